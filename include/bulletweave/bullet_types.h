@@ -1,0 +1,160 @@
+// Bullet types: what a bullet hits, how it moves, what it does on impact and how it is drawn.
+#ifndef BULLETWEAVE_BULLET_TYPES_H
+#define BULLETWEAVE_BULLET_TYPES_H
+
+#include <bulletweave/base.h>
+
+BW_BEGIN_DECLS
+
+/// The passages that a piercing bullet remembers. Inside more targets than this at once, it may
+/// hit the earliest of them again in a later step.
+#define BW_MAX_PASSAGES 4
+/// The most child attacks of one bullet type.
+#define BW_MAX_CHILDREN 8
+
+/// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
+/// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).
+typedef struct bw_pierce {
+    uint32_t count;  ///< Hits that it survives, or BW_UNLIMITED. Default 0.
+    float keep;      ///< The share of its speed that it keeps. Below 1, it leaves its tree.
+    double delay;    ///< After this it hits again within one passage. Default BW_FOREVER.
+    bw_bool by_part; ///< Whether each part of a target is a passage of its own.
+    uint32_t reserved[3];
+} bw_pierce;
+
+/// Leaving targets that stop the bullet, along the reflection of its velocity relative to the
+/// surface, times `keep`, plus the surface's own. A bullet that bounces leaves its tree.
+///
+/// If `count` is BW_UNLIMITED or `friction` is above 0, a bullet whose bounces have become shorter
+/// than a step lands: it rolls along the surface and can come to rest.
+typedef struct bw_bounce {
+    uint32_t count; ///< Contacts that it survives, or BW_UNLIMITED. Default 0.
+    float keep;     ///< Default 1.
+    float scatter;  ///< The half-angle of a seeded cone about the reflection.
+    float friction; ///< While rolling. It rests on slopes whose tangent is below this.
+    uint32_t reserved[4];
+} bw_bounce;
+
+/// How a free bullet changes its own speed and heading. All zero, with no speed limit, by default.
+typedef struct bw_steering {
+    float thrust;    ///< Change of speed per second.
+    float min_speed; ///< Negative thrust stops here.
+    float max_speed; ///< Positive thrust stops here.
+    float turn;      ///< Radians per second about the world's up.
+    float homing;    ///< The fastest turn toward its target, in radians per second.
+    /// With no target, or once that is gone, it homes on the nearest target in these groups.
+    /// With none it flies straight on.
+    uint32_t homing_groups;
+    float homing_range; ///< How far it looks for that target. Default BW_MAX_MAGNITUDE.
+    uint32_t reserved[5];
+} bw_steering;
+
+/// Damage to every shape within `radius` of the targets that the bullet hurts. Walls give no cover.
+typedef struct bw_explosion {
+    float radius;        ///< Default 0: no explosion.
+    float damage;        ///< At the centre. Default 1.
+    float edge;          ///< The share of that left at `radius`; it falls linearly. Default 0.
+    bw_bool on_impact;   ///< When a hit ends the bullet. Default true.
+    bw_bool on_lifetime; ///< When its lifetime ends, which makes that a fuse. Default true.
+    uint32_t reserved[3];
+} bw_explosion;
+
+/// When a bullet fires a child attack.
+typedef enum bw_trigger {
+    BW_TRIGGER_TIME = 0,  ///< At the ages `delay + k * every`, for k below `count`.
+    BW_TRIGGER_HIT = 1,   ///< At each hit.
+    BW_TRIGGER_DEATH = 2, ///< When a hit or its lifetime ends it; not when the host does.
+} bw_trigger;
+
+/// Where the forward axis of a child attack points.
+typedef enum bw_heading {
+    BW_HEADING_VELOCITY = 0,
+    BW_HEADING_WORLD = 1,  ///< The world's forward.
+    BW_HEADING_NORMAL = 2, ///< Out of the surface that was hit, or else as the velocity.
+    BW_HEADING_TARGET = 3, ///< At the nearest target in `groups`, or else as the velocity.
+} bw_heading;
+
+/// An attack that a bullet fires from its centre, with its own shooter, team and user data.
+typedef struct bw_child {
+    bw_pattern_id pattern;
+    uint32_t trigger; ///< A bw_trigger.
+    uint32_t heading; ///< A bw_heading.
+    double delay;
+    double every;    ///< At least 0.0001 if `count` is above 1.
+    uint32_t count;  ///< Default 1; may be BW_UNLIMITED.
+    uint32_t groups; ///< For BW_HEADING_TARGET. Default BW_GROUP_ALL.
+    uint32_t reserved[6];
+} bw_child;
+
+/// When the world's bounds end a bullet.
+typedef enum bw_culling {
+    BW_CULL_OUTSIDE = 0,
+    BW_CULL_AFTER_ENTRY = 1, ///< Only once it has been inside, so that it can fly in.
+    BW_CULL_NEVER = 2,
+} bw_culling;
+
+/// How an instance is turned. A model's nose lies along the world's forward axis.
+typedef enum bw_facing {
+    BW_FACING_NODE = 0, ///< As its tree's leaf. A free bullet is not turned.
+    BW_FACING_VELOCITY = 1,
+    BW_FACING_CAMERA = 2, ///< Its up axis points at the camera; if stretched, about its velocity.
+} bw_facing;
+
+/// A kind of bullet.
+typedef struct bw_bullet_def {
+    const char *name; ///< Optional.
+    const bw_child *children;
+    uint64_t user_data;
+    double lifetime; ///< From the shot or the firing of its attack. Default 30; may be BW_FOREVER.
+    uint32_t child_count;
+
+    float radius;        ///< Default 0.1. At 0 it is a ray.
+    float damage;        ///< Default 1.
+    uint32_t hurts;      ///< Groups that take its damage. Default BW_GROUP_ALL.
+    uint32_t stopped_by; ///< Groups on which it dies, bounces or sticks. Default none.
+    bw_bool sticks;      ///< Out of bounces, it rides on what stopped it until its lifetime ends.
+    uint32_t culling;    ///< A bw_culling.
+
+    bw_vec3 acceleration; ///< Of free bullets, in the host's axes.
+    float drag;           ///< Of free bullets: velocity decays as exp(-drag * t).
+
+    /// Half-lengths that are drawn: forward, sideways and up. A zero stands for the radius, or for
+    /// 0.05 on a ray, since nothing is drawn flat. Collision ignores it.
+    bw_vec3 size;
+    uint32_t color;  ///< 0xRRGGBBAA, for the host. Default opaque white.
+    uint32_t facing; ///< A bw_facing.
+    /// Seconds of travel that are added to the drawn length, behind the bullet. A stretched bullet
+    /// lies along its velocity.
+    float stretch;
+    uint32_t trail; ///< The trail style that follows these bullets (see trails.h); 0 is none.
+
+    bw_pierce pierce;
+    bw_bounce bounce;
+    bw_steering steering;
+    bw_explosion explosion;
+    uint32_t reserved[16];
+} bw_bullet_def;
+
+/// A bullet that flies straight, hurts everything and dies on its first hit.
+BW_API bw_bullet_def bw_bullet_def_default(void);
+
+/// A child attack of `pattern` that is fired once on `trigger`, along the bullet's velocity.
+BW_API bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger);
+
+/// Defines a bullet type, or replaces the one that has the same name.
+BW_API bw_bullet_type_id bw_bullet_type_create(bw_world *world, const bw_bullet_def *def);
+
+/// The bullet type called `name`, or a null id.
+BW_API bw_bullet_type_id bw_bullet_type_find(const bw_world *world, const char *name);
+
+/// Reads a type back, with its `size` filled in. Its pointers last until it is replaced or
+/// removed. A removed type can be read for as long as its bullets live.
+BW_API bw_result bw_bullet_type_get(bw_world *world, bw_bullet_type_id type, bw_bullet_def *def);
+
+/// Writes up to `capacity` of the world's bullet types to `types`, and returns how many it has.
+BW_API size_t bw_bullet_types_list(const bw_world *world, bw_bullet_type_id *types,
+                                   size_t capacity);
+
+BW_END_DECLS
+
+#endif

@@ -1,0 +1,19 @@
+// The whole of the core library.
+#ifndef BULLETWEAVE_BULLETWEAVE_H
+#define BULLETWEAVE_BULLETWEAVE_H
+
+#include <bulletweave/attacks.h>
+#include <bulletweave/base.h>
+#include <bulletweave/bullet_types.h>
+#include <bulletweave/bullets.h>
+#include <bulletweave/definitions.h>
+#include <bulletweave/events.h>
+#include <bulletweave/hooks.h>
+#include <bulletweave/instances.h>
+#include <bulletweave/layers.h>
+#include <bulletweave/queries.h>
+#include <bulletweave/shapes.h>
+#include <bulletweave/targets.h>
+#include <bulletweave/world.h>
+
+#endif

@@ -1,0 +1,89 @@
+// Names, groups and parameters, and sets of definitions that load and unload whole.
+//
+// Bullet types, patterns, emitter types and meshes are definitions. Creating one under a name that
+// is taken replaces it and keeps its id: new shots use the new version, and what is in flight
+// finishes with the old one. Definitions refer to each other by id, and may do so in cycles.
+#ifndef BULLETWEAVE_DEFINITIONS_H
+#define BULLETWEAVE_DEFINITIONS_H
+
+#include <bulletweave/base.h>
+
+BW_BEGIN_DECLS
+
+/// The group that targets are in unless they say otherwise. Its name is "default".
+#define BW_GROUP_DEFAULT 1u
+/// Every group, present or future.
+#define BW_GROUP_ALL 0xFFFFFFFFu
+/// The most parameters in a world.
+#define BW_MAX_PARAMETERS 64
+
+/// The mask of the group called `name`, which takes the lowest free of the 32 bits if it is new.
+/// Hosts that need no names may use any bits directly. Zero if refused.
+BW_API uint32_t bw_group_create(bw_world *world, const char *name);
+
+/// The mask of the group called `name`, or zero.
+BW_API uint32_t bw_group_find(const bw_world *world, const char *name);
+
+/// A number that patterns and emitters can depend on, such as a difficulty. If `name` exists
+/// already, returns its id and leaves its value.
+BW_API bw_parameter_id bw_parameter_create(bw_world *world, const char *name, double value);
+
+/// The parameter called `name`, or a null id.
+BW_API bw_parameter_id bw_parameter_find(const bw_world *world, const char *name);
+
+/// Sets a parameter. Attacks that are in flight keep the value that they were fired with.
+BW_API bw_result bw_parameter_set(bw_world *world, bw_parameter_id parameter, double value);
+
+/// A parameter's value, or 0 if refused.
+BW_API double bw_parameter_get(bw_world *world, bw_parameter_id parameter);
+
+/// Opens the set called `name`. Definitions, groups and parameters that are created from now on
+/// take effect together at bw_set_commit, or not at all. Until then the world only takes calls
+/// that create, declare or find those.
+BW_API bw_result bw_set_begin(bw_world *world, const char *name);
+
+/// Puts the open set into effect, and removes whatever an earlier set of that name defined and
+/// this one does not. If a declared name was never created, it cancels the set instead.
+BW_API bw_result bw_set_commit(bw_world *world);
+
+/// Drops the open set, leaving the world as it was at bw_set_begin.
+BW_API bw_result bw_set_cancel(bw_world *world);
+
+/// Removes every definition of the set called `name`. Their ids go stale at once, and their memory
+/// is freed when their last user ends. Groups and parameters stay.
+BW_API bw_result bw_set_remove(bw_world *world, const char *name);
+
+/// The id that the pattern called `name` has, or will have once the open set creates it. This is
+/// how a bullet type names a pattern that fires that same type.
+BW_API bw_pattern_id bw_pattern_declare(bw_world *world, const char *name);
+
+/// As bw_pattern_declare, for an emitter type.
+BW_API bw_emitter_type_id bw_emitter_type_declare(bw_world *world, const char *name);
+
+/// The numbers that a bw_variation can change.
+typedef enum bw_field {
+    BW_FIELD_COUNT = 0,  ///< Of a layer or an emitter. Rounded, and at least 1.
+    BW_FIELD_START = 1,  ///< Of a layer's amount.
+    BW_FIELD_SPEED = 2,  ///< Of a layer's amount, or of an emitter's free bullets.
+    BW_FIELD_ACCEL = 3,  ///< Of a layer's amount.
+    BW_FIELD_SPREAD = 4, ///< Of a layer.
+    BW_FIELD_EVERY = 5,  ///< Of an emitter.
+    BW_FIELD_TURN = 6,   ///< Of an emitter.
+    BW_FIELD_BURST = 7,  ///< Of an emitter. Rounded, and at least 1.
+} bw_field;
+
+/// Adds to a number, each time that it is fired:
+/// per_volley * (volley mod cycle) + per_parameter * parameter + a seeded draw from +-random.
+typedef struct bw_variation {
+    uint32_t field; ///< A bw_field.
+    uint32_t cycle; ///< Volleys after which `per_volley` starts over; 0 is never.
+    double per_volley;
+    double random;
+    double per_parameter;
+    bw_parameter_id parameter; ///< May be null.
+    uint32_t reserved[4];
+} bw_variation;
+
+BW_END_DECLS
+
+#endif

@@ -1,0 +1,61 @@
+// Optional callbacks through which the host takes part in collision.
+#ifndef BULLETWEAVE_HOOKS_H
+#define BULLETWEAVE_HOOKS_H
+
+#include <bulletweave/base.h>
+#include <bulletweave/events.h>
+
+BW_BEGIN_DECLS
+
+/// A stretch of a bullet's path through the bounding sphere of a host-resolved target. The host
+/// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
+/// own motion during the step is already folded into the segment.
+typedef struct bw_host_cast {
+    bw_bullet_id bullet;
+    bw_target_id target;
+    uint64_t target_user_data;
+    bw_vec3 from, to;
+    float radius;
+
+    // The answer, which starts as a miss. One that is not finite counts as a miss.
+    bw_bool hit;
+    float fraction; ///< From 0 at `from` to 1 at `to`.
+    bw_vec3 point;  ///< On the surface.
+    bw_vec3 normal; ///< Out of the surface.
+    uint32_t reserved[5];
+    uint64_t part; ///< Comes back as the hit event's `part_user_data`.
+} bw_host_cast;
+
+/// What the host wants done with an impact.
+typedef enum bw_impact_action {
+    BW_IMPACT_ACCEPT = 0,
+    BW_IMPACT_IGNORE = 1,   ///< No damage and no event; the bullet passes through.
+    BW_IMPACT_STOP = 2,     ///< The damage is dealt and the bullet dies.
+    BW_IMPACT_REDIRECT = 3, ///< The damage is dealt and the bullet leaves with `velocity`.
+} bw_impact_action;
+
+/// An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.
+typedef struct bw_impact {
+    bw_hit_event hit; ///< What would happen. The host may change `damage`.
+    uint32_t action;  ///< A bw_impact_action.
+    bw_vec3 velocity; ///< For BW_IMPACT_REDIRECT.
+    uint32_t reserved[4];
+} bw_impact;
+
+/// Each hook may be null. `cast` and `impact` get batches, on the thread that calls
+/// bw_world_step_end, perhaps several in a step. They may read the world but not change it.
+typedef struct bw_hooks {
+    void (*cast)(void *context, bw_host_cast *casts, uint32_t count);
+    void (*impact)(void *context, bw_impact *impacts, uint32_t count);
+    /// Nanoseconds on any steady clock, for the times in bw_stats.
+    uint64_t (*clock)(void *context);
+    void *context;
+    void *reserved[4];
+} bw_hooks;
+
+/// Replaces the hooks that the world's def gave. Null removes them all.
+BW_API bw_result bw_world_set_hooks(bw_world *world, const bw_hooks *hooks);
+
+BW_END_DECLS
+
+#endif

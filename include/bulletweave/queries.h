@@ -1,0 +1,67 @@
+// Finding and cancelling bullets, and casting against targets.
+#ifndef BULLETWEAVE_QUERIES_H
+#define BULLETWEAVE_QUERIES_H
+
+#include <bulletweave/base.h>
+#include <bulletweave/shapes.h>
+
+BW_BEGIN_DECLS
+
+/// Picks the bullets that meet all of its conditions. The default picks every active bullet.
+typedef struct bw_filter {
+    bw_shape region;        ///< A sphere, box, capsule or plane that they touch; or none.
+    bw_bullet_type_id type; ///< Null is any.
+    bw_attack_id attack;    ///< Null is any.
+    bw_transform transform; ///< Of the region.
+    uint32_t team;          ///< 0 is any.
+    uint32_t except_team;   ///< 0 is none.
+    bw_bool include_inactive;
+    uint32_t reserved[8];
+} bw_filter;
+
+/// A ray, or a sphere swept along a segment.
+typedef struct bw_cast {
+    bw_vec3 from, to;
+    float radius;
+    uint32_t groups;      ///< Default BW_GROUP_ALL.
+    bw_target_id shooter; ///< A target to pass through. May be null or stale.
+    uint32_t team;        ///< A team to pass through; 0 is none.
+    uint32_t reserved[5];
+} bw_cast;
+
+/// The first thing that a cast touches.
+typedef struct bw_cast_hit {
+    bw_target_id target; ///< Null if it touches nothing.
+    bw_part_id part;
+    uint64_t target_user_data;
+    uint64_t part_user_data;
+    bw_vec3 point;  ///< On the target's surface.
+    bw_vec3 normal; ///< Out of the target.
+    float fraction; ///< From 0 at `from` to 1 at `to`.
+    uint32_t reserved[5];
+} bw_cast_hit;
+
+/// The filter that picks every active bullet.
+BW_API bw_filter bw_filter_default(void);
+
+/// Writes up to `capacity` of the bullets that `filter` picks, grouped by type, and returns how
+/// many it picks. Either array may be null.
+BW_API size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *bullets,
+                              bw_vec3 *positions, size_t capacity);
+
+/// Of the bullets that `filter` picks, the one whose centre is nearest to `point`, or a null id.
+BW_API bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);
+
+/// Kills the bullets that `filter` picks, and returns how many. Their death events lead the next
+/// step's array.
+BW_API size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
+
+/// A ray from `from` to `to` against every group.
+BW_API bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);
+
+/// Casts against the targets at their latest transforms. One that starts inside hits at once.
+BW_API bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit);
+
+BW_END_DECLS
+
+#endif
