@@ -80,7 +80,8 @@ typedef struct bw_volley_event {
     bw_transform transform;
     float time;
     uint32_t volley; ///< Counted from 0.
-    uint32_t reserved[3];
+    bw_beam_id beam; ///< What was fired, if it was a beam.
+    uint32_t reserved[1];
 } bw_volley_event;
 
 /// A bullet left a target's graze ring without having hit the target.
