@@ -1,0 +1,48 @@
+// Searches index sets through their summaries.
+#include "base/bits.h"
+
+#include <string.h>
+
+static uint32_t words_for(uint32_t bits) {
+    return (bits + 31) / 32;
+}
+
+void bw_index_set_carve(bw_index_set *set, bw_arena *arena, uint32_t capacity) {
+    const uint32_t words = words_for(capacity);
+    set->words = bw_arena_take(arena, words, sizeof(uint32_t));
+    set->any = bw_arena_take(arena, words_for(words), sizeof(uint32_t));
+    set->full = bw_arena_take(arena, words_for(words), sizeof(uint32_t));
+    set->capacity = capacity;
+    set->count = 0;
+    if (arena->base != NULL) {
+        bw_index_set_clear(set);
+    }
+}
+
+void bw_index_set_clear(bw_index_set *set) {
+    const uint32_t words = words_for(set->capacity);
+    memset(set->words, 0, words * sizeof(uint32_t));
+    memset(set->any, 0, words_for(words) * sizeof(uint32_t));
+    memset(set->full, 0, words_for(words) * sizeof(uint32_t));
+    set->count = 0;
+}
+
+static uint32_t search(const bw_index_set *set, const uint32_t *summary, uint32_t from,
+                       uint32_t flip) {
+    if (from >= set->capacity) {
+        return BW_NONE;
+    }
+    if ((set->words[from / 32] ^ flip) >> (from % 32) == 0) {
+        from = 32 * bw_bit_scan(summary, from / 32 + 1, words_for(set->capacity), flip);
+    }
+    const uint32_t found = bw_bit_scan(set->words, from, set->capacity, flip);
+    return found < set->capacity ? found : BW_NONE;
+}
+
+uint32_t bw_index_set_next_slow(const bw_index_set *set, uint32_t from) {
+    return search(set, set->any, from, 0);
+}
+
+uint32_t bw_index_set_next_gap(const bw_index_set *set, uint32_t from) {
+    return search(set, set->full, from, ~0u);
+}

@@ -1,0 +1,70 @@
+// The few things that each compiler spells in its own way.
+#ifndef BW_BASE_COMPILER_H
+#define BW_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define BW_INLINE static __forceinline
+#define BW_PRINTF(format_index)
+#else
+/// For the small functions of inner loops, whose vectors must stay in registers.
+#ifdef __OPTIMIZE__
+#define BW_INLINE static inline __attribute__((always_inline))
+#else
+#define BW_INLINE static inline
+#endif
+#define BW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
+
+/// The index that stands for nothing.
+#define BW_NONE 0xFFFFFFFFu
+
+#define BW_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/// The position of the lowest set bit of a nonzero word.
+BW_INLINE uint32_t bw_lowest_bit(uint32_t word) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long index;
+    _BitScanForward(&index, word);
+    return index;
+#else
+    return (uint32_t)__builtin_ctz(word);
+#endif
+}
+
+BW_INLINE uint32_t bw_count_bits(uint32_t word) {
+    word -= (word >> 1) & 0x55555555u;
+    word = (word & 0x33333333u) + ((word >> 2) & 0x33333333u);
+    return (((word + (word >> 4)) & 0x0F0F0F0Fu) * 0x01010101u) >> 24;
+}
+
+BW_INLINE void bw_prefetch(const void *address) {
+#if defined(__GNUC__) || defined(__clang__)
+    __builtin_prefetch(address);
+#else
+    (void)address;
+#endif
+}
+
+/// Adds to a counter that threads share, and returns its old value. It orders nothing else.
+BW_INLINE uint32_t bw_atomic_add(uint32_t *counter, uint32_t amount) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return (uint32_t)_InterlockedExchangeAdd((volatile long *)counter, (long)amount);
+#else
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+#endif
+}
+
+BW_INLINE uint32_t bw_min_u32(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+BW_INLINE uint32_t bw_max_u32(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+#endif
