@@ -28,7 +28,8 @@ typedef enum bw_death_cause {
     BW_DEATH_RECYCLED = 5,
 } bw_death_cause;
 
-// In every event, `time` is in seconds from the start of the step.
+// In every event, `time` is in seconds from the start of the step. Events from the GPU can arrive
+// late, so there `step` is the number of that step, counted from 1 (see gpu.h); elsewhere it is 0.
 
 /// A bullet, a blast or a beam touched a target.
 typedef struct bw_hit_event {
@@ -46,7 +47,8 @@ typedef struct bw_hit_event {
     float time;
     float damage;     ///< Zero if the target only stops the bullet.
     uint32_t outcome; ///< A bw_outcome.
-    uint32_t reserved[4];
+    uint32_t step;
+    uint32_t reserved[3];
 } bw_hit_event;
 
 /// A bullet ended. Each is reported once.
@@ -57,7 +59,8 @@ typedef struct bw_death_event {
     bw_vec3 position; ///< Of its centre.
     float time;
     uint32_t cause; ///< A bw_death_cause.
-    uint32_t reserved[5];
+    uint32_t step;
+    uint32_t reserved[4];
 } bw_death_event;
 
 /// An attack lost its last bullet, by death or by release.
@@ -66,7 +69,8 @@ typedef struct bw_attack_end_event {
     bw_pattern_id pattern;
     uint64_t user_data;
     float time;
-    uint32_t reserved[3];
+    uint32_t step;
+    uint32_t reserved[2];
 } bw_attack_end_event;
 
 /// The world fired a volley by itself, for an emitter or for a bullet.
@@ -114,7 +118,8 @@ typedef struct bw_break_event {
     uint64_t target_user_data;
     uint64_t part_user_data;
     float time;
-    uint32_t reserved[3];
+    uint32_t step;
+    uint32_t reserved[2];
 } bw_break_event;
 
 /// The events of the last step. Those of calls made before it come first, with time 0.
