@@ -21,6 +21,10 @@ endif()
 
 if(BW_BUILD_EXAMPLES OR BW_BUILD_TESTS)
     include(CheckLanguage)
+    if(NOT CMAKE_CXX_COMPILER)
+        # Look again, in case one has been installed since.
+        unset(CMAKE_CXX_COMPILER CACHE)
+    endif()
     check_language(CXX)
     if(CMAKE_CXX_COMPILER)
         enable_language(CXX)
@@ -28,6 +32,7 @@ if(BW_BUILD_EXAMPLES OR BW_BUILD_TESTS)
 endif()
 if(BW_BUILD_TESTS)
     enable_testing()
+    add_custom_target(threaded_tests)
 endif()
 
 include(src/cmake/flags.cmake)

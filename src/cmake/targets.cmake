@@ -141,6 +141,9 @@ endfunction()
 function(bw_register_test name arguments labels)
     add_test(NAME ${name} COMMAND ${name} ${arguments})
     set_tests_properties(${name} PROPERTIES LABELS "${labels}" TIMEOUT 300 SKIP_RETURN_CODE 77)
+    if("threaded" IN_LIST labels)
+        add_dependencies(threaded_tests ${name})
+    endif()
 endfunction()
 
 # bw_add_example(<name> [TEST] [ARGS ...] [LABELS ...] ...) makes bin/<name>, which sees the public

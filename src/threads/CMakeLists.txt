@@ -1,0 +1,13 @@
+unset(system)
+if(EMSCRIPTEN AND NOT CMAKE_C_FLAGS MATCHES "-pthread")
+    message(STATUS "bulletweave: leaving out bulletweave::threads, which needs -pthread")
+elseif(WIN32)
+    set(system system_windows.c)
+else()
+    find_package(Threads QUIET)
+    set(system system_posix.c USES Threads::Threads)
+endif()
+
+if(DEFINED system)
+    bw_add_library(threads DESCRIPTION "A thread pool for bulletweave" SOURCES pool.c ${system})
+endif()
