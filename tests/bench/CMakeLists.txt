@@ -1,0 +1,32 @@
+# The benchmark. Each .c file here needs the core alone; those that need more lie in optional/.
+
+option(BW_BENCH_PORTABLE "Build the benchmark without outside libraries" OFF)
+if(NOT UNIX OR EMSCRIPTEN OR BW_SANITIZE)
+    return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+bw_add_program(bench SOURCES ${sources} ../support/geometry.c ../support/random.c)
+target_include_directories(bench PRIVATE . ../support)
+target_compile_definitions(bench PRIVATE "BW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+
+# Adds SOURCES to the benchmark, and defines BW_HAS_<NAME>, if all that they use is there.
+function(bw_add_to_bench name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    bw_can_build("${name} from the benchmark" "${arg_SOURCES}" "${arg_USES}" possible)
+    if(possible)
+        string(TOUPPER "BW_HAS_${name}" macro)
+        target_compile_definitions(bench PRIVATE ${macro})
+        target_sources(bench PRIVATE ${arg_SOURCES})
+        foreach(used IN LISTS arg_USES)
+            bw_resolve(${used} library)
+            target_link_libraries(bench PRIVATE ${library})
+        endforeach()
+    endif()
+endfunction()
+
+bw_add_to_bench(threads SOURCES optional/scene_threads.c USES threads)
+if(NOT BW_BENCH_PORTABLE)
+    bw_add_to_bench(embree SOURCES optional/embree.c USES embree)
+    bw_add_to_bench(bullet SOURCES optional/bullet.cpp USES bullet)
+endif()
