@@ -20,12 +20,12 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(BW_BUILD_EXAMPLES OR BW_BUILD_TESTS)
-    include(CheckLanguage)
-    if(NOT CMAKE_CXX_COMPILER)
-        # Look again, in case one has been installed since.
+    # A few of these are C++. A cross build has only the compiler that its toolchain names.
+    if(NOT CMAKE_CXX_COMPILER AND NOT CMAKE_CROSSCOMPILING)
         unset(CMAKE_CXX_COMPILER CACHE)
+        include(CheckLanguage)
+        check_language(CXX)
     endif()
-    check_language(CXX)
     if(CMAKE_CXX_COMPILER)
         enable_language(CXX)
     endif()
