@@ -1,0 +1,278 @@
+// What the host does in the scene that uses every feature.
+#include "everything.h"
+
+#include "everything_names.h"
+#include "random.h"
+
+static bw_vec3 in_scene(const everything *scene, bw_vec3 point) {
+    return (bw_vec3){scene->origin.x + point.x, scene->origin.y + point.y,
+                     scene->origin.z + point.z};
+}
+
+/// Goes from -reach to reach and back in `period` frames.
+static float swing(const everything *scene, uint32_t period, float reach) {
+    const uint32_t phase = scene->frame % period;
+    const uint32_t folded = phase < period - phase ? phase : period - phase;
+    return reach * (4.0f * (float)folded / (float)period - 1.0f);
+}
+
+static bw_transform pose(const everything *scene, bw_vec3 point, double angle) {
+    return (bw_transform){in_scene(scene, point),
+                          bw_quat_from_axis_angle((bw_vec3){0, 0.1f, 1}, angle)};
+}
+
+static bw_vec3 random_flat(rng *random, double extent) {
+    bw_vec3 point = random_point(random, extent);
+    point.z /= 16;
+    return point;
+}
+
+static bw_target_def target_of(bw_shape shape, uint32_t groups, bw_transform transform) {
+    bw_target_def def = bw_target_def_default();
+    def.shape = shape;
+    def.groups = groups;
+    def.transform = transform;
+    return def;
+}
+
+static void add_walls(const everything *scene, bw_world *world) {
+    const bw_target_def walls[] = {
+        target_of(bw_shape_plane((bw_vec3){0.1f, 0, 1}), WALLS, bw_transform_at(0, 0, -3)),
+        target_of(bw_shape_box(30, 1, 8), WALLS, bw_transform_at(0, 13, 0)),
+        target_of(bw_shape_mesh(scene->pyramid), WALLS, bw_transform_at(9, 2, 0)),
+        target_of(bw_shape_host(2), WALLS | SHIPS, bw_transform_at(-9, 2, 0)),
+    };
+    for (size_t i = 0; i < sizeof walls / sizeof walls[0]; i++) {
+        bw_target_create(world, &walls[i]);
+    }
+}
+
+static void add_wing(everything *scene, bw_world *world, float side) {
+    bw_part_def def = bw_part_def_default();
+    def.shape = bw_shape_capsule((bw_vec3){0, 0, 0}, (bw_vec3){side, 0, 0}, 0.5f);
+    def.transform = bw_transform_at(side, 0, 0);
+    def.health = 6;
+    def.user_data = scene->frame;
+    scene->wing = bw_part_create(world, scene->ship, &def);
+}
+
+static bw_target_id add_drone(const everything *scene, bw_world *world, rng *random) {
+    bw_target_def def =
+        target_of(bw_shape_sphere(1), SHIPS, pose(scene, random_flat(random, 10), 0));
+    def.health = 12;
+    def.team = random_below(random, 3);
+    return bw_target_create(world, &def);
+}
+
+bool everything_begin(everything *scene, bw_world *world) {
+    everything_define(scene, world);
+    add_walls(scene, world);
+    bw_target_def def = target_of(bw_shape_sphere(0.4f), SHIPS, bw_transform_at(-8, -7, 0));
+    def.graze_radius = 2;
+    scene->player = bw_target_create(world, &def);
+    def = target_of(bw_shape_box(2, 2, 1), SHIPS, bw_transform_at(-3, 4, 0));
+    scene->ship = bw_target_create(world, &def);
+    add_wing(scene, world, -1.5f);
+    add_wing(scene, world, 1.5f);
+    rng random = {1};
+    for (int i = 0; i < SCENE_DRONES; i++) {
+        scene->drones[i] = add_drone(scene, world, &random);
+    }
+
+    bw_fire_def from = bw_fire_def_default();
+    from.attach_to = scene->ship;
+    from.shooter = scene->ship;
+    from.target = scene->player;
+    from.team = 1;
+    bw_emitter_start(world, scene->emitter_types[BOSS], &from);
+    from.attach_part = scene->wing;
+    scene->turret = bw_emitter_start_after(world, scene->emitter_types[TURRET], &from, 0.123);
+    return bw_world_last_error(world)->code == BW_OK;
+}
+
+static void change_targets(everything *scene, bw_world *world, rng *random) {
+    bw_target_move(world, scene->player, pose(scene, (bw_vec3){swing(scene, 200, 8), -7, 0}, 0));
+    bw_target_move(world, scene->ship,
+                   pose(scene, (bw_vec3){swing(scene, 310, 3), 4, 0}, scene->frame * 0.02));
+    bw_target_id *const drone = &scene->drones[random_below(random, SCENE_DRONES)];
+    const bw_transform place = pose(scene, random_flat(random, 10), 1);
+    switch (random_below(random, 24)) {
+    case 0:
+    case 1:
+        bw_target_remove(world, *drone);
+        *drone = add_drone(scene, world, random);
+        break;
+    case 2:
+        bw_target_teleport(world, *drone, place);
+        break;
+    case 3:
+        bw_target_move(world, *drone, place);
+        break;
+    case 4:
+        bw_target_set_enabled(world, *drone, random_chance(random, 0.7));
+        break;
+    case 5:
+        bw_part_remove(world, scene->wing);
+        add_wing(scene, world, 1.5f);
+        break;
+    case 6:
+        bw_part_move(world, scene->wing, bw_transform_at(2, swing(scene, 30, 1), 0));
+        break;
+    default:
+        break;
+    }
+}
+
+static bw_fire_def random_fire_def(const everything *scene, rng *random) {
+    bw_fire_def def = bw_fire_def_default();
+    const bw_vec3 point = random_flat(random, 8);
+    def.transform = pose(scene, point, random_between(random, 0, 6));
+    def.velocity = random_flat(random, 2);
+    def.target = scene->drones[random_below(random, SCENE_DRONES)];
+    def.age = random_chance(random, 0.3) ? 0.25 : 0;
+    def.user_data = scene->frame;
+    def.volley = scene->frame;
+    return def;
+}
+
+static void change_bullets(everything *scene, bw_world *world, rng *random) {
+    const bw_bullet_type_id type = scene->types[random_below(random, SCENE_BULLET_TYPES)];
+    bw_shot shot = bw_shot_default();
+    shot.position = in_scene(scene, random_flat(random, 10));
+    shot.velocity = random_flat(random, 15);
+    shot.target = scene->drones[0];
+    shot.user_data = scene->frame;
+    bw_filter bomb = bw_filter_default();
+    bomb.region = bw_shape_sphere(3);
+    bomb.transform.position = shot.position;
+    switch (random_below(random, 16)) {
+    case 0:
+        bw_bullet_kill(world, scene->bullet);
+        break;
+    case 1:
+        bw_bullet_set_position(world, scene->bullet, shot.position);
+        break;
+    case 2:
+        bw_bullet_set_velocity(world, scene->bullet, shot.velocity);
+        break;
+    case 3:
+        bw_bullet_set_type(world, scene->bullet, type);
+        break;
+    case 4:
+        bw_bullets_cancel(world, &bomb);
+        break;
+    case 5:
+        bw_bullet_shoot_after(world, type, &shot, 0.21);
+        break;
+    default:
+        bw_bullet_shoot(world, type, &shot);
+        scene->bullet = bw_bullets_nearest(world, &bomb, in_scene(scene, random_flat(random, 9)));
+        break;
+    }
+}
+
+static void change_attacks(everything *scene, bw_world *world, rng *random) {
+    const bw_pattern_id pattern = scene->patterns[random_below(random, SCENE_PATTERNS)];
+    const bw_fire_def from = random_fire_def(scene, random);
+    switch (random_below(random, 32)) {
+    case 0:
+    case 1:
+    case 2:
+        scene->attack = bw_attack_fire(world, pattern, &from);
+        break;
+    case 3:
+        bw_attack_fire_after(world, pattern, &from, 0.17);
+        break;
+    case 4:
+        bw_attack_implode(world, scene->attack);
+        break;
+    case 5:
+        bw_attack_release(world, scene->attack);
+        break;
+    case 6:
+        bw_attack_move(world, scene->attack, from.transform);
+        break;
+    case 7:
+        bw_attack_attach(world, scene->attack, scene->ship, scene->wing, bw_transform_at(1, 1, 0));
+        break;
+    case 8:
+        bw_attack_set_time_scale(world, scene->attack, random_between(random, 0.2, 2));
+        break;
+    default:
+        break;
+    }
+}
+
+static void change_emitters(everything *scene, bw_world *world, rng *random) {
+    const bw_fire_def from = random_fire_def(scene, random);
+    bw_beam_def laser = bw_beam_def_default();
+    laser.stopped_by = WALLS;
+    switch (random_below(random, 48)) {
+    case 0:
+        bw_emitter_stop(world, scene->turret);
+        scene->turret = bw_emitter_start(world, scene->emitter_types[TURRET], &from);
+        break;
+    case 1:
+        bw_emitter_switch(world, scene->turret, scene->emitter_types[LASERS]);
+        break;
+    case 2:
+        bw_emitter_move(world, scene->turret, from.transform);
+        break;
+    case 3:
+        bw_emitter_set_time_scale(world, scene->turret, 1.37);
+        break;
+    case 4:
+        scene->beam = bw_beam_fire(world, &laser, &from);
+        break;
+    case 5:
+        bw_beam_move(world, scene->beam, from.transform);
+        break;
+    case 6:
+        bw_beam_follow(world, &laser, scene->bullet);
+        break;
+    case 7:
+        bw_beam_fire_after(world, &laser, &from, 0.3);
+        break;
+    default:
+        break;
+    }
+}
+
+void everything_act(everything *scene, bw_world *world) {
+    rng random = {scene->frame};
+    random.state = random_bits(&random);
+    if (scene->frame % 97 == 96) {
+        const bw_vec3 shift = {4, -2, 1};
+        bw_world_shift_origin(world, shift);
+        scene->origin = in_scene(scene, (bw_vec3){-shift.x, -shift.y, -shift.z});
+    }
+    bw_world_set_time_scale(world, scene->frame % 150 < 130 ? 1 : 0.6);
+    bw_parameter_set(world, scene->health, 1 - scene->frame % 180 / 180.0);
+    change_targets(scene, world, &random);
+    change_bullets(scene, world, &random);
+    change_attacks(scene, world, &random);
+    change_emitters(scene, world, &random);
+}
+
+/// FNV-1a. Events have no padding.
+static void digest(everything *scene, const void *events, size_t size) {
+    const unsigned char *const bytes = events;
+    for (size_t i = 0; i < size; i++) {
+        scene->digest = (scene->digest ^ bytes[i]) * 0x100000001B3u;
+    }
+}
+
+void everything_step(everything *scene, bw_world *world) {
+    static const double steps[] = {1.0 / 60, 1.0 / 60, 1.0 / 144, 1.0 / 30, 0, 0.0173, 1.0 / 60};
+    bw_world_step(world, steps[scene->frame % (sizeof steps / sizeof steps[0])]);
+    scene->frame++;
+    const bw_events events = bw_world_events(world);
+    digest(scene, events.hits, events.hit_count * sizeof(bw_hit_event));
+    digest(scene, events.deaths, events.death_count * sizeof(bw_death_event));
+    digest(scene, events.attack_ends, events.attack_end_count * sizeof(bw_attack_end_event));
+    digest(scene, events.volleys, events.volley_count * sizeof(bw_volley_event));
+    digest(scene, events.grazes, events.graze_count * sizeof(bw_graze_event));
+    digest(scene, events.explosions, events.explosion_count * sizeof(bw_explosion_event));
+    digest(scene, events.breaks, events.break_count * sizeof(bw_break_event));
+    digest(scene, &events.missed, sizeof events.missed);
+}
