@@ -1,0 +1,129 @@
+// Expands attacks into bullets, and keeps their time and place.
+#include "attacks/attack.h"
+
+/// The bullet types of a branch's leaves.
+typedef struct type_cycle {
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t children; ///< Of the stage across which they alternate.
+    uint32_t below;    ///< Leaves under each of those children.
+} type_cycle;
+
+void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
+                      uint32_t max_attacks, uint32_t max_nodes) {
+    attacks->patterns = patterns;
+    attacks->items = bw_arena_take(arena, max_attacks, sizeof(bw_attack));
+    attacks->extras = bw_arena_take(arena, max_attacks, sizeof(bw_attack_extra));
+    bw_pool_carve(&attacks->pool, arena, max_attacks);
+    bw_index_set_carve(&attacks->restless, arena, max_attacks);
+    bw_nodes_carve(&attacks->nodes, arena, max_nodes);
+}
+
+static type_cycle types_of(const bw_pattern *pattern, const bw_branch *branch,
+                           const bw_stage *stages) {
+    uint32_t below = 1;
+    for (uint32_t i = branch->stage_count; i-- > 0;) {
+        if (stages[i].bullet_count > 0) {
+            return (type_cycle){bw_pattern_data(pattern, stages[i].bullets), stages[i].bullet_count,
+                                stages[i].count, below};
+        }
+        below *= stages[i].count;
+    }
+    return (type_cycle){&branch->bullet, 1, 1, below};
+}
+
+bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types,
+                            bw_errors *errors) {
+    for (uint32_t i = 0; i < pattern->branch_count; i++) {
+        const bw_branch *const branch = &pattern->branches[i];
+        const type_cycle cycle =
+            types_of(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        for (uint32_t k = 0; k < cycle.type_count; k++) {
+            if (bw_registry_require(types, errors, "the pattern's bullet type",
+                                    BW_HANDLE(cycle.types[k])) == BW_NONE) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *builder,
+                          uint32_t owner, const bw_record *record) {
+    const uint32_t attack = bw_owner_attack(owner);
+    const bw_pattern *const pattern = bw_attack_pattern(attacks, attack);
+    bw_varied_branch varied;
+    bw_branch_vary(&varied, pattern, bw_owner_branch(owner), attacks->extras[attack].offsets);
+    bw_tree_begin_branch(builder, &varied);
+    const uint32_t leaves = varied.branch->leaves;
+    const bool is_hidden = !bw_branch_is_active(varied.branch, attacks->items[attack].age);
+    const type_cycle cycle = types_of(pattern, varied.branch, varied.stages);
+    for (uint32_t first = 0, child = 0; first < leaves; first += cycle.below, child++) {
+        const bw_bullet_type_id type = cycle.types[child % cycle.children % cycle.type_count];
+        const uint32_t list = bw_list_for(bw_registry_current(rows->types, BW_HANDLE(type)), true);
+        for (uint32_t leaf = first; leaf < first + cycle.below; leaf++) {
+            const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record);
+            rows->owner[row] = owner;
+            rows->leaf[row] = leaf;
+            rows->node[row] =
+                bw_tree_add_leaf(builder, &attacks->nodes, leaf, rows->records[row].id.index);
+            if (is_hidden) {
+                bw_bit_set(rows->masks[BW_HIDDEN], row);
+            }
+        }
+    }
+}
+
+void bw_attack_expand(bw_attacks *attacks, bw_rows *rows, uint32_t attack,
+                      const bw_record *record) {
+    bw_tree_builder builder;
+    attacks->items[attack].root = bw_tree_begin(&builder, &attacks->nodes);
+    bw_registry_hold(attacks->patterns, attacks->items[attack].pattern);
+    for (uint32_t i = 0; i < bw_attack_pattern(attacks, attack)->branch_count; i++) {
+        expand_branch(attacks, rows, &builder, bw_owner(attack, i), record);
+    }
+}
+
+void bw_attack_free(bw_attacks *attacks, uint32_t attack) {
+    bw_registry_release(attacks->patterns, attacks->items[attack].pattern);
+    bw_index_set_put(&attacks->restless, attack, false);
+    bw_pool_release(&attacks->pool, attack);
+}
+
+bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age) {
+    const bw_ticks ahead = age - attack->age;
+    if (ahead <= 0) {
+        return attack->since;
+    }
+    if (age >= BW_NEVER || attack->time_scale == 0.0f) {
+        return BW_NEVER;
+    }
+    if (attack->time_scale == 1.0f) {
+        return attack->since + ahead;
+    }
+    // The first tick at which bw_attack_age rounds up to `age`.
+    const double wait = ((double)ahead - 0.5) / (double)attack->time_scale;
+    if (wait >= (double)BW_NEVER) {
+        return BW_NEVER;
+    }
+    const bw_ticks moment = attack->since + (bw_ticks)wait;
+    return bw_attack_age(attack, moment) >= age ? moment : moment + 1;
+}
+
+bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span step,
+                            bw_ticks moment, bw_ticks age) {
+    const bw_attack *const item = &attacks->items[attack];
+    const bw_attack_extra *const extra = &attacks->extras[attack];
+    bw_transform pose = item->pose;
+    if (item->moves && moment < step.end) {
+        // The start is taken as it is, so that it has the bits of the last step's end.
+        pose = moment <= step.start ? extra->start
+                                    : bw_transform_from(bw_pose_between(
+                                          &extra->start, &pose, bw_span_fraction(step, moment)));
+    }
+    if (item->drifts) {
+        pose.position = bw_vec3_from(bw_add_scaled(
+            bw_vec_from(pose.position), bw_vec_from(extra->velocity), bw_seconds_from(age)));
+    }
+    return pose;
+}

@@ -1,0 +1,109 @@
+// Attacks in flight: their clocks, their poses and their trees.
+#ifndef BW_ATTACKS_ATTACK_H
+#define BW_ATTACKS_ATTACK_H
+
+#include "attacks/tree.h"
+#include "base/maths.h"
+#include "bullets/rows.h"
+
+/// What every step reads of an attack: one cache line.
+typedef struct bw_attack {
+    bw_ticks since; ///< When it was fired, or last changed its time scale...
+    bw_ticks age;   ///< ...and its age then.
+    /// At the end of the step, before drift. Its rotation includes the world's basis.
+    bw_transform pose;
+    float time_scale;
+    uint32_t pattern; ///< A version.
+    uint32_t seed;
+    uint32_t root;
+    bool moves; ///< Its pose at the start of the step is not `pose`.
+    bool drifts;
+    bool jumped; ///< Its rows do not hold the positions at which the next sweep starts.
+} bw_attack;
+
+/// How an attack gets its next pose.
+typedef enum bw_carriage {
+    BW_CARRIAGE_NONE,
+    BW_CARRIAGE_MOVE,      ///< It goes to `offset`.
+    BW_CARRIAGE_ATTACHING, ///< It goes to `offset` from its carrier.
+    BW_CARRIAGE_ATTACHED,  ///< It is there already, and follows the carrier's teleports too.
+} bw_carriage;
+
+/// The rest of an attack.
+typedef struct bw_attack_extra {
+    uint64_t user_data;
+    bw_target_id goal; ///< What its bullets home on once they are free.
+    float offsets[BW_MAX_VARIATIONS];
+    bw_transform start; ///< Its pose at the start of the step, if it moves.
+    bw_transform offset;
+    bw_vec3 velocity;                     ///< It drifts by this times its age.
+    uint32_t carriage;                    ///< A bw_carriage.
+    uint32_t carrier, carrier_generation; ///< A piece of a target.
+    uint32_t bullets;
+} bw_attack_extra;
+
+typedef struct bw_attacks {
+    bw_pool pool;
+    bw_attack *items;
+    bw_attack_extra *extras;
+    bw_index_set restless; ///< Those that move, have jumped or have a carriage.
+    bw_nodes nodes;
+    bw_registry *patterns;
+} bw_attacks;
+
+void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
+                      uint32_t max_attacks, uint32_t max_nodes);
+
+/// Checks that every bullet type that a pattern fires still exists.
+bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types, bw_errors *errors);
+
+/// Expands a new attack into its tree and its bullets, which all fit, with copies of `record`.
+void bw_attack_expand(bw_attacks *attacks, bw_rows *rows, uint32_t attack, const bw_record *record);
+
+/// Frees an attack whose tree is gone. This may free the version of its pattern.
+void bw_attack_free(bw_attacks *attacks, uint32_t attack);
+
+/// The moment at which an attack reaches an age: `since` if it was past it then, or BW_NEVER.
+bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age);
+
+/// An attack's pose, with its drift, at a moment of `step` when it has the given age.
+bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span step,
+                            bw_ticks moment, bw_ticks age);
+
+/// An attack's age at a moment. Before `since` it holds still.
+BW_INLINE bw_ticks bw_attack_age(const bw_attack *attack, bw_ticks moment) {
+    const bw_ticks elapsed = bw_later(moment - attack->since, 0);
+    if (attack->time_scale == 1.0f) {
+        return attack->age + elapsed;
+    }
+    const double scaled = (double)elapsed * (double)attack->time_scale + 0.5;
+    return bw_earlier(attack->age + (bw_ticks)bw_min(scaled, (double)BW_NEVER), BW_NEVER - 1);
+}
+
+BW_INLINE bw_attack_id bw_attack_id_of(const bw_attacks *attacks, uint32_t attack) {
+    return (bw_attack_id){attack, attacks->pool.generations[attack]};
+}
+
+// A row's `owner` holds its attack and its branch.
+
+BW_INLINE uint32_t bw_owner(uint32_t attack, uint32_t branch) {
+    return attack * BW_MAX_BRANCHES + branch;
+}
+
+BW_INLINE uint32_t bw_owner_attack(uint32_t owner) {
+    return owner / BW_MAX_BRANCHES;
+}
+
+BW_INLINE uint32_t bw_owner_branch(uint32_t owner) {
+    return owner % BW_MAX_BRANCHES;
+}
+
+BW_INLINE const bw_pattern *bw_attack_pattern(const bw_attacks *attacks, uint32_t attack) {
+    return bw_registry_data(attacks->patterns, attacks->items[attack].pattern);
+}
+
+BW_INLINE bool bw_branch_is_active(const bw_branch *branch, bw_ticks age) {
+    return age >= branch->active.start && age < branch->active.end;
+}
+
+#endif

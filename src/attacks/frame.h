@@ -1,0 +1,76 @@
+// One branch of one attack at one moment: each layer's amount, worked out once for all its nodes.
+#ifndef BW_ATTACKS_FRAME_H
+#define BW_ATTACKS_FRAME_H
+
+#include "attacks/attack.h"
+#include "base/simd.h"
+
+/// A stage at one moment. Spins are folded into the fan that follows them.
+typedef struct bw_op {
+    const bw_stage *stage;
+    uint32_t kind; ///< A bw_op_kind.
+    float count;
+    float amount; ///< For a rotation, in turns.
+    float first;  ///< The turns of a spin, or of a fan's child 0.
+    bw_vec3 scale;
+} bw_op;
+
+typedef struct bw_frame {
+    const bw_pattern *pattern;
+    uint32_t seed;
+    uint32_t op_count;
+    uint32_t split, inner; ///< As in its branch, but counting ops.
+    float radius_scale;
+    bw_transform pose;
+    bw_op ops[BW_MAX_LAYERS];
+    bw_varied_branch varied;
+} bw_frame;
+
+/// Writes the positions of `count` leaves, given in ascending order. Both kernels read and write
+/// whole vectors, and so up to BW_LANES - 1 items past `count`. A leaf's bits do not depend on
+/// which others are placed with it.
+BW_KERNEL_DECLARE(void, bw_place_leaves,
+                  (const bw_frame *frame, const uint32_t *leaves, uint32_t count, float *x,
+                   float *y, float *z));
+
+/// Writes the four columns of the leaves' rotations, from a pattern's axes to the world.
+BW_KERNEL_DECLARE(void, bw_orient_leaves,
+                  (const bw_frame *frame, const uint32_t *leaves, uint32_t count,
+                   float *const columns[4]));
+
+/// The first row, from `first` up to `end`, whose owner is not that of `first`; or `end`.
+BW_KERNEL_DECLARE(uint32_t, bw_run_end, (const uint32_t *owners, uint32_t first, uint32_t end));
+
+/// Chooses a frame's attack and branch.
+BW_INLINE void bw_frame_open(bw_frame *frame, const bw_attacks *attacks, uint32_t owner) {
+    const uint32_t attack = bw_owner_attack(owner);
+    frame->pattern = bw_attack_pattern(attacks, attack);
+    frame->seed = attacks->items[attack].seed;
+    bw_branch_vary(&frame->varied, frame->pattern, bw_owner_branch(owner),
+                   attacks->extras[attack].offsets);
+}
+
+/// Works out the layers of an open frame at an age, and leaves its pose.
+void bw_frame_set_age(bw_frame *frame, bw_ticks age);
+
+/// Works out an open frame of `attack` at a moment of `step`.
+BW_INLINE void bw_frame_set(bw_frame *frame, const bw_attacks *attacks, uint32_t attack,
+                            bw_span step, bw_ticks moment) {
+    const bw_attack *const item = &attacks->items[attack];
+    const bw_ticks age = bw_attack_age(item, moment);
+    frame->pose = item->moves || item->drifts ? bw_attack_pose(attacks, attack, step, moment, age)
+                                              : item->pose;
+    bw_frame_set_age(frame, age);
+}
+
+/// The position of one leaf.
+bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf);
+
+/// The rotation of one leaf, from a pattern's axes to the world.
+bw_quat bw_frame_rotation(const bw_frame *frame, bw_simd simd, uint32_t leaf);
+
+/// The velocity of one leaf of an open frame at a moment of `step`. It overwrites the frame.
+bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd simd, uint32_t attack,
+                          uint32_t leaf, bw_span step, bw_ticks moment);
+
+#endif

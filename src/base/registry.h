@@ -1,0 +1,116 @@
+// The definitions of one kind: their names, their versions and the sets that they belong to.
+//
+// An id names an entry, which points to its current version. What is in flight holds a version,
+// which lives until its last user ends. Versions refer to other definitions only by id, so counts
+// of users never form a cycle. A version's data holds no pointers.
+#ifndef BW_BASE_REGISTRY_H
+#define BW_BASE_REGISTRY_H
+
+#include "base/heap.h"
+#include "base/pool.h"
+
+/// The two words of any definition's id.
+typedef struct bw_handle {
+    uint32_t index, generation;
+} bw_handle;
+
+#define BW_HANDLE(id) ((bw_handle){(id).index, (id).generation})
+
+typedef struct bw_entry {
+    uint64_t set;     ///< The hash of its set's name, or 0.
+    uint32_t name;    ///< An offset in the heap, or BW_NONE.
+    uint32_t chain;   ///< The next entry of its bucket.
+    uint32_t current; ///< A version, or BW_NONE if it is new in the open set.
+    uint32_t staged;  ///< The version that the open set will make current, or BW_NONE.
+    bool declared;    ///< Whether the open set has promised to create it.
+} bw_entry;
+
+typedef struct bw_revision {
+    bw_handle id;
+    uint32_t offset; ///< Of its data in the heap. Its name follows the data.
+    uint32_t size;
+    uint32_t users; ///< Its entry is one.
+} bw_revision;
+
+typedef struct bw_registry {
+    bw_heap *heap;
+    const char *capacity_name;
+    bw_pool ids;
+    bw_entry *entries;
+    uint32_t *buckets;
+    bw_pool versions;
+    bw_revision *revisions;
+} bw_registry;
+
+void bw_registry_carve(bw_registry *registry, bw_arena *arena, bw_heap *heap,
+                       const char *capacity_name, uint32_t capacity);
+
+/// A nonzero digest of a name.
+uint64_t bw_hash_name(const char *name);
+
+/// The id of `name`, which may be null, or a null id.
+bw_handle bw_registry_find(const bw_registry *registry, const char *name);
+
+/// The id that `name` has, or will have once the open set creates it. Null if refused.
+bw_handle bw_registry_declare(bw_registry *registry, bw_errors *errors, const char *name);
+
+/// Makes a version of `size` zeroed bytes, for the caller to fill, or returns BW_NONE. It replaces
+/// the current version of `name` at once, or if `staged`, when the open set is committed.
+uint32_t bw_registry_create(bw_registry *registry, bw_errors *errors, const char *name,
+                            uint64_t size, bool staged);
+
+/// Checks that the open set has created all that it declared.
+bool bw_registry_check_complete(const bw_registry *registry, bw_errors *errors);
+
+/// Makes the staged versions current and members of `set`, whose other members are removed.
+/// Returns how many were removed.
+uint32_t bw_registry_commit(bw_registry *registry, uint64_t set);
+
+/// Drops the staged versions, and the entries that were new.
+void bw_registry_cancel(bw_registry *registry);
+
+/// Ends one use of a version, which is freed if that was the last.
+void bw_registry_release(bw_registry *registry, uint32_t version);
+
+static inline void bw_registry_hold(bw_registry *registry, uint32_t version) {
+    registry->revisions[version].users++;
+}
+
+/// The current version of an id, or BW_NONE.
+BW_INLINE uint32_t bw_registry_current(const bw_registry *registry, bw_handle id) {
+    return bw_pool_has(&registry->ids, id.index, id.generation)
+               ? registry->entries[id.index].current
+               : BW_NONE;
+}
+
+/// As bw_registry_current, but refuses a stale id that the host passed as `name`.
+static inline uint32_t bw_registry_require(const bw_registry *registry, bw_errors *errors,
+                                           const char *name, bw_handle id) {
+    const uint32_t version = bw_registry_current(registry, id);
+    if (version == BW_NONE) {
+        bw_refuse_id(errors, name, id.index, id.generation);
+    }
+    return version;
+}
+
+/// Checks an id that another definition refers to, which may so far be only declared.
+static inline bool bw_registry_check_reference(const bw_registry *registry, bw_errors *errors,
+                                               const char *name, bw_handle id) {
+    return bw_pool_check_id(&registry->ids, errors, name, id.index, id.generation);
+}
+
+BW_INLINE void *bw_registry_data(const bw_registry *registry, uint32_t version) {
+    return registry->heap->bytes + registry->revisions[version].offset;
+}
+
+/// The id of a version; null for BW_NONE.
+BW_INLINE bw_handle bw_registry_id(const bw_registry *registry, uint32_t version) {
+    return version == BW_NONE ? (bw_handle){0, 0} : registry->revisions[version].id;
+}
+
+/// A version's name, which is empty if it has none.
+static inline const char *bw_registry_name(const bw_registry *registry, uint32_t version) {
+    return (const char *)bw_registry_data(registry, version) + registry->revisions[version].size;
+}
+
+#endif

@@ -1,0 +1,100 @@
+// Moves survivors together, in order, so that time follows what is alive.
+#include "bullets/rows.h"
+
+/// Moves a live row to the end of a block that is being filled.
+static void move_row(bw_rows *rows, uint32_t row, uint32_t into) {
+    const uint32_t to = into * BW_GRANULE + rows->blocks[into].used++;
+    if (to != row) {
+        bw_rows_copy(rows, row, to);
+        for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
+            bw_bit_clear(rows->masks[mask], row);
+        }
+    }
+}
+
+/// Closes a block's own holes.
+static void squeeze(bw_rows *rows, uint32_t index) {
+    bw_block *const block = &rows->blocks[index];
+    if (block->live == block->used) {
+        return;
+    }
+    const uint32_t end = index * BW_GRANULE + block->used;
+    const uint32_t *const live = rows->masks[BW_LIVE];
+    block->used = 0;
+    block->oldest = BW_NONE;
+    for (uint32_t row = bw_bit_next(live, index * BW_GRANULE, end); row < end;
+         row = bw_bit_next(live, row + 1, end)) {
+        move_row(rows, row, index);
+    }
+}
+
+/// Fills a squeezed block from the front of the next one, which is freed if that empties it.
+static void draw_from_next(bw_rows *rows, uint32_t index) {
+    bw_block *const block = &rows->blocks[index];
+    const uint32_t source = block->next;
+    bw_block *const next = &rows->blocks[source];
+    block->eldest = bw_earlier(block->eldest, next->eldest);
+    block->scaled |= next->scaled;
+    block->oldest = BW_NONE;
+    next->oldest = BW_NONE;
+    for (uint32_t row = bw_block_first(rows, source, BW_LIVE);
+         row != BW_NONE && block->used < block->capacity;
+         row = bw_block_next(rows, source, BW_LIVE, row + 1)) {
+        move_row(rows, row, index);
+        block->live++;
+        next->live--;
+    }
+    if (next->live == 0) {
+        bw_rows_free_block(rows, source);
+    }
+}
+
+/// Whether a quarter of the rows that kernels visit are dead. Those before the first live one are
+/// not visited, so a block whose bullets die in order is left alone.
+static bool is_riddled(const bw_rows *rows, uint32_t index) {
+    const bw_block *const block = &rows->blocks[index];
+    if ((uint32_t)block->live + 8 > block->used) {
+        return false;
+    }
+    const uint32_t span = index * BW_GRANULE + block->used - bw_block_first(rows, index, BW_LIVE);
+    return 4u * block->live < 3 * span;
+}
+
+static bool can_absorb_next(const bw_rows *rows, const bw_block *block) {
+    return block->next != BW_NONE &&
+           8u * ((uint32_t)block->live + rows->blocks[block->next].live) <= 7u * block->capacity;
+}
+
+void bw_rows_tidy(bw_rows *rows) {
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        bw_list *const list = &rows->lists[rows->order[i]];
+        for (uint32_t index = list->head; list->thinned && index != BW_NONE;
+             index = rows->blocks[index].next) {
+            const bw_block *const block = &rows->blocks[index];
+            if (is_riddled(rows, index) || can_absorb_next(rows, block)) {
+                squeeze(rows, index);
+            }
+            while (can_absorb_next(rows, block)) {
+                draw_from_next(rows, index);
+            }
+        }
+        list->thinned = false;
+    }
+}
+
+void bw_rows_pack(bw_rows *rows) {
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        const bw_list *const list = &rows->lists[rows->order[i]];
+        for (uint32_t index = list->head; index != BW_NONE; index = rows->blocks[index].next) {
+            bw_block *const block = &rows->blocks[index];
+            squeeze(rows, index);
+            while (block->next != BW_NONE && block->used < block->capacity) {
+                draw_from_next(rows, index);
+            }
+            while (block->capacity / BW_GRANULE > bw_block_words(block)) {
+                block->capacity = (uint16_t)(block->capacity - BW_GRANULE);
+                bw_index_set_remove(&rows->granules, index + block->capacity / BW_GRANULE);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+// How free bullets move.
+#ifndef BW_BULLETS_MOTION_H
+#define BW_BULLETS_MOTION_H
+
+#include "base/maths.h"
+#include "base/simd.h"
+#include "bullets/rows.h"
+
+/// A scratch column has room for a vector that starts at a block's last row.
+#define BW_SCRATCH_ROWS (BW_BLOCK_ROWS + BW_LANES)
+
+/// A point or a vector for each row of a block.
+typedef struct bw_points {
+    _Alignas(32) float x[BW_SCRATCH_ROWS];
+    float y[BW_SCRATCH_ROWS];
+    float z[BW_SCRATCH_ROWS];
+} bw_points;
+
+/// Three columns, from a block's first row on.
+typedef struct bw_columns {
+    const float *x, *y, *z;
+} bw_columns;
+
+/// A free bullet at one moment.
+typedef struct bw_motion {
+    bw_vec3 position, velocity;
+} bw_motion;
+
+/// The host's axes.
+typedef struct bw_axes {
+    bw_vec forward, up;
+    bw_rotation basis; ///< From a pattern's axes to these.
+} bw_axes;
+
+/// Writes where the free bullets of a block are at `start`, unless `from` is null, and at `end`.
+/// One that is anchored later waits at its anchor.
+BW_KERNEL_DECLARE(void, bw_fly,
+                  (const bw_rows *rows, uint32_t block, bw_span span, bw_points *from,
+                   bw_points *to));
+
+/// A free bullet on its parabola at `moment`, with the same bits as bw_fly.
+bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment);
+
+/// Where a free bullet was at a moment of `step`, allowing for a change of course after it.
+bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *type, bw_span step,
+                           bw_ticks moment);
+
+/// A bullet of a stepped type after `seconds`. `goal` is the point that it homes on, or null.
+bw_motion bw_motion_advance(const bw_type *type, const bw_axes *axes, bw_motion motion,
+                            double seconds, const bw_vec *goal);
+
+/// Starts a free bullet's parabola anew. `previous` is where it was as the step began, or null if
+/// it did not fly here.
+BW_INLINE void bw_motion_anchor(const bw_rows *rows, uint32_t row, bw_motion motion,
+                                bw_ticks moment, const bw_vec3 *previous) {
+    rows->x[row] = motion.position.x;
+    rows->y[row] = motion.position.y;
+    rows->z[row] = motion.position.z;
+    rows->vx[row] = motion.velocity.x;
+    rows->vy[row] = motion.velocity.y;
+    rows->vz[row] = motion.velocity.z;
+    rows->anchor[row] = (double)moment;
+    bw_record_put(&rows->records[row], BW_KINKED, previous != NULL);
+    if (previous != NULL) {
+        bw_row_memory(rows, row)->previous = *previous;
+    }
+}
+
+BW_INLINE bw_ticks bw_row_anchor(const bw_rows *rows, uint32_t row) {
+    return (bw_ticks)rows->anchor[row];
+}
+
+BW_INLINE bw_vec3 bw_row_position(const bw_rows *rows, uint32_t row) {
+    return (bw_vec3){rows->x[row], rows->y[row], rows->z[row]};
+}
+
+BW_INLINE bw_columns bw_points_columns(const bw_points *points) {
+    return (bw_columns){points->x, points->y, points->z};
+}
+
+BW_INLINE bw_columns bw_block_positions(const bw_rows *rows, uint32_t block) {
+    const uint32_t first = block * BW_GRANULE;
+    return (bw_columns){rows->x + first, rows->y + first, rows->z + first};
+}
+
+BW_INLINE bw_vec3 bw_columns_get(bw_columns columns, uint32_t i) {
+    return (bw_vec3){columns.x[i], columns.y[i], columns.z[i]};
+}
+
+BW_INLINE bw_vec3 bw_points_get(const bw_points *points, uint32_t i) {
+    return bw_columns_get(bw_points_columns(points), i);
+}
+
+BW_INLINE void bw_points_put(bw_points *points, uint32_t i, bw_vec3 point) {
+    points->x[i] = point.x;
+    points->y[i] = point.y;
+    points->z[i] = point.z;
+}
+
+/// The byte of a block's mask that covers the vector at row `i`.
+BW_INLINE uint32_t bw_lanes_at(const uint32_t *mask, uint32_t i) {
+    return mask[i / 32] >> (i % 32) & 0xFFu;
+}
+
+#endif

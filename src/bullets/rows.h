@@ -1,0 +1,211 @@
+// The store of bullets: columns that are cut into blocks, each of one type, linked into lists.
+//
+// Each version of a type has two lists: its free bullets, and those in trees. Rows are appended to
+// a list and keep their order, so the order of lists and rows is simulation state. Where blocks
+// begin and end is not, and no result may depend on it.
+#ifndef BW_BULLETS_ROWS_H
+#define BW_BULLETS_ROWS_H
+
+#include "bullets/record.h"
+#include "bullets/ring.h"
+#include "bullets/types.h"
+
+/// Blocks are made of granules of this many rows: one word of each mask.
+#define BW_GRANULE 32u
+#define BW_BLOCK_WORDS 16u
+#define BW_BLOCK_ROWS (BW_GRANULE * BW_BLOCK_WORDS)
+
+/// The sets that a row can be in. Only live rows are in any.
+typedef enum bw_mask {
+    BW_LIVE,
+    BW_HIDDEN,  ///< Outside its layers' active windows.
+    BW_ENTERED, ///< It has been within the bounds.
+    BW_WATCHED, ///< It needs a flight every step: it is stuck, landed or in a passage.
+    BW_FRESH,   ///< No pass has covered it yet; in a tree, its position is not in the columns.
+    // What a pass leaves for the resolve that follows it.
+    BW_TOUCHING, ///< It needs a flight.
+    BW_ENDING,   ///< Its lifetime or the bounds end it, with nothing in its way.
+    BW_DUE,      ///< It fires a timed child attack in this step.
+    BW_MASK_COUNT,
+} bw_mask;
+
+/// A block has the number of its first granule.
+typedef struct bw_block {
+    bw_ticks eldest; ///< No free bullet in it was born before this.
+    uint32_t list;
+    uint32_t previous, next;
+    uint32_t oldest; ///< The row that was fired first, or BW_NONE if that is not known.
+    uint16_t capacity, used, live;
+    bool scaled; ///< Whether a free bullet in it may have a scale other than 1.
+} bw_block;
+
+typedef struct bw_list {
+    uint32_t head, tail;
+    uint32_t live;
+    bool thinned;  ///< It has lost rows since it was tidied.
+    bool shuffled; ///< A bullet has joined it from another list, out of the order of firing.
+} bw_list;
+
+typedef struct bw_rows {
+    // A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its anchor.
+    // For a bullet in a tree, the position is a cache of where the last pass left it.
+    float *x, *y, *z;
+    float *vx, *vy, *vz;
+    double *anchor; ///< In ticks.
+    // A bullet in a tree has these in place of its velocity.
+    uint32_t *owner; ///< Its attack and branch.
+    uint32_t *leaf;  ///< Its number among the leaves of that branch.
+    uint32_t *node;
+
+    bw_record *records;
+    bw_memory *memories;
+    uint32_t *masks[BW_MASK_COUNT];
+
+    bw_ring ring;
+    bw_registry *types;
+    bw_index_set granules; ///< Those that blocks have taken.
+    uint32_t *block_of;    ///< For each taken granule.
+    bw_block *blocks;
+    bw_list *lists;
+    uint32_t *order; ///< The lists that have rows, by type and then by the age of the version.
+    uint32_t list_count;
+    uint32_t *sequence; ///< Their blocks in order; see bw_rows_sequence.
+    uint32_t block_count;
+    bool sequence_is_stale;
+} bw_rows;
+
+void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t max_bullets);
+
+/// Links a new block to the end of a list that is about to get `expected` more rows.
+/// It may move any row.
+void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected);
+
+/// Unlinks and frees a block that has no live row.
+void bw_rows_free_block(bw_rows *rows, uint32_t block);
+
+/// Removes a row, and its bullet's id. This may free the version of its type.
+void bw_rows_remove(bw_rows *rows, uint32_t row);
+
+/// Moves a bullet to the end of another list, and returns its new row. It may move any row.
+uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list);
+
+/// Copies a bullet to another row, and points its id there.
+void bw_rows_copy(bw_rows *rows, uint32_t from, uint32_t to);
+
+/// Brings `sequence` and `block_count` up to date. Removing rows leaves the array as it is.
+void bw_rows_sequence(bw_rows *rows);
+
+/// Closes the holes that deaths have left, where that pays. It may move any row.
+void bw_rows_tidy(bw_rows *rows);
+
+/// Closes every hole, and frees each granule that no row needs.
+void bw_rows_pack(bw_rows *rows);
+
+/// The row of the bullet that was fired first, of all or of those in trees; or BW_NONE.
+uint32_t bw_rows_oldest(bw_rows *rows, bool in_trees);
+
+BW_INLINE uint32_t bw_list_for(uint32_t type_version, bool in_tree) {
+    return 2 * type_version + (in_tree ? 1u : 0u);
+}
+
+BW_INLINE bool bw_list_is_tree(uint32_t list) {
+    return list % 2 != 0;
+}
+
+BW_INLINE uint32_t bw_list_version(uint32_t list) {
+    return list / 2;
+}
+
+BW_INLINE const bw_type *bw_list_type(const bw_rows *rows, uint32_t list) {
+    return bw_type_at(rows->types, bw_list_version(list));
+}
+
+BW_INLINE bw_bullet_type_id bw_list_type_id(const bw_rows *rows, uint32_t list) {
+    return bw_type_id(rows->types, bw_list_version(list));
+}
+
+BW_INLINE bw_block *bw_row_block(const bw_rows *rows, uint32_t row) {
+    return &rows->blocks[rows->block_of[row / BW_GRANULE]];
+}
+
+BW_INLINE uint32_t bw_row_list(const bw_rows *rows, uint32_t row) {
+    return bw_row_block(rows, row)->list;
+}
+
+BW_INLINE bool bw_row_is(const bw_rows *rows, uint32_t row, bw_mask mask) {
+    return bw_bit(rows->masks[mask], row);
+}
+
+/// The words of each mask that a block's rows reach into.
+BW_INLINE uint32_t bw_block_words(const bw_block *block) {
+    return (block->used + BW_GRANULE - 1) / BW_GRANULE;
+}
+
+/// The first row of a block, from `from` on, that is in `mask`; or BW_NONE.
+BW_INLINE uint32_t bw_block_next(const bw_rows *rows, uint32_t block, bw_mask mask, uint32_t from) {
+    const uint32_t end = block * BW_GRANULE + rows->blocks[block].used;
+    const uint32_t row = bw_bit_next(rows->masks[mask], from, end);
+    return row < end ? row : BW_NONE;
+}
+
+BW_INLINE uint32_t bw_block_first(const bw_rows *rows, uint32_t block, bw_mask mask) {
+    return bw_block_next(rows, block, mask, block * BW_GRANULE);
+}
+
+/// The row of a bullet, or BW_NONE if its id is stale.
+BW_INLINE uint32_t bw_rows_find(const bw_rows *rows, bw_bullet_id id) {
+    if (!bw_index_set_has(&rows->ring.taken, id.index)) {
+        return BW_NONE;
+    }
+    const uint32_t row = rows->ring.rows[id.index];
+    return rows->records[row].id.generation == id.generation ? row : BW_NONE;
+}
+
+/// Adds a live row to the end of a list that is about to get `expected` rows, this one included.
+/// The caller fills it, and gives it an id, before the next call. It may move any row.
+BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expected) {
+    bw_list *const into = &rows->lists[list];
+    if (into->tail == BW_NONE ||
+        rows->blocks[into->tail].used == rows->blocks[into->tail].capacity) {
+        bw_rows_grow(rows, list, expected);
+    }
+    bw_block *const block = &rows->blocks[into->tail];
+    const uint32_t row = into->tail * BW_GRANULE + block->used++;
+    block->live++;
+    into->live++;
+    bw_bit_set(rows->masks[BW_LIVE], row);
+    return row;
+}
+
+/// Adds a new, fresh bullet with the next id of the ring, which has room, and returns its row.
+BW_INLINE uint32_t bw_rows_add(bw_rows *rows, uint32_t list, uint32_t expected,
+                               const bw_record *record) {
+    const uint32_t row = bw_rows_append(rows, list, expected);
+    bw_block *const block = &rows->blocks[rows->lists[list].tail];
+    block->eldest = bw_earlier(block->eldest, record->born);
+    rows->records[row] = *record;
+    rows->records[row].id = bw_ring_take(&rows->ring, row);
+    bw_bit_set(rows->masks[BW_FRESH], row);
+    return row;
+}
+
+/// A bullet's memory, which is set up if it had none.
+BW_INLINE bw_memory *bw_row_memory(const bw_rows *rows, uint32_t row) {
+    if ((rows->records[row].flags & BW_HAS_MEMORY) == 0) {
+        rows->records[row].flags |= BW_HAS_MEMORY;
+        rows->memories[row] = (bw_memory){.scale = 1.0f};
+    }
+    return &rows->memories[row];
+}
+
+/// A bullet's memory for reading, which is blank if it has none.
+BW_INLINE const bw_memory *bw_row_recall(const bw_rows *rows, uint32_t row) {
+    static const bw_memory blank = {.scale = 1.0f};
+    return (rows->records[row].flags & BW_HAS_MEMORY) != 0 ? &rows->memories[row] : &blank;
+}
+
+BW_INLINE void bw_record_put(bw_record *record, bw_bullet_flag flag, bool value) {
+    record->flags = (uint8_t)((record->flags & ~(uint32_t)flag) | (value ? (uint32_t)flag : 0u));
+}
+
+#endif

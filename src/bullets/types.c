@@ -1,0 +1,155 @@
+// Checks a bullet def and derives what the step needs from it.
+#include "bullets/types.h"
+
+#include "base/maths.h"
+
+#include <bulletweave/definitions.h>
+#include <string.h>
+
+/// What is drawn for a ray that has no size of its own.
+#define RAY_SIZE 0.05f
+/// The shortest interval of a repeating child attack or hit.
+#define SHORTEST_INTERVAL 1e-4
+/// A bullet counts its pierces and bounces in 16 bits.
+#define MOST_CONTACTS 65535u
+#define MOST_KEPT 1000.0
+
+bw_bullet_def bw_bullet_def_default(void) {
+    return (bw_bullet_def){
+        .lifetime = 30.0,
+        .radius = 0.1f,
+        .damage = 1.0f,
+        .hurts = BW_GROUP_ALL,
+        .color = 0xFFFFFFFFu,
+        .pierce = {.keep = 1.0f, .delay = BW_FOREVER},
+        .bounce = {.keep = 1.0f},
+        .steering = {.max_speed = (float)BW_MAX_MAGNITUDE, .homing_range = (float)BW_MAX_MAGNITUDE},
+        .explosion = {.damage = 1.0f, .on_impact = true, .on_lifetime = true},
+    };
+}
+
+bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger) {
+    return (bw_child){
+        .pattern = pattern, .trigger = (uint32_t)trigger, .count = 1, .groups = BW_GROUP_ALL};
+}
+
+static bool check_contacts(bw_errors *errors, const char *name, uint32_t count) {
+    return count == BW_UNLIMITED || bw_check_count(errors, name, count, 0, MOST_CONTACTS);
+}
+
+static bool check_pierce(bw_errors *errors, const bw_pierce *pierce) {
+    return check_contacts(errors, "pierce.count", pierce->count) &&
+           bw_check_range(errors, "pierce.keep", (double)pierce->keep, 0.0, MOST_KEPT) &&
+           bw_check_duration(errors, "pierce.delay", pierce->delay) &&
+           bw_check_range(errors, "pierce.delay", pierce->delay, SHORTEST_INTERVAL, HUGE_VAL) &&
+           bw_check_reserved(errors, "pierce", pierce->reserved, sizeof pierce->reserved);
+}
+
+static bool check_bounce(bw_errors *errors, const bw_bounce *bounce) {
+    return check_contacts(errors, "bounce.count", bounce->count) &&
+           bw_check_range(errors, "bounce.keep", (double)bounce->keep, 0.0, MOST_KEPT) &&
+           bw_check_range(errors, "bounce.scatter", (double)bounce->scatter, 0.0,
+                          (double)(float)BW_PI) &&
+           bw_check_size(errors, "bounce.friction", (double)bounce->friction) &&
+           bw_check_reserved(errors, "bounce", bounce->reserved, sizeof bounce->reserved);
+}
+
+static bool check_steering(bw_errors *errors, const bw_steering *steering) {
+    return bw_check_number(errors, "steering.thrust", (double)steering->thrust) &&
+           bw_check_size(errors, "steering.max_speed", (double)steering->max_speed) &&
+           bw_check_range(errors, "steering.min_speed", (double)steering->min_speed, 0.0,
+                          (double)steering->max_speed) &&
+           bw_check_number(errors, "steering.turn", (double)steering->turn) &&
+           bw_check_size(errors, "steering.homing", (double)steering->homing) &&
+           bw_check_size(errors, "steering.homing_range", (double)steering->homing_range) &&
+           bw_check_reserved(errors, "steering", steering->reserved, sizeof steering->reserved);
+}
+
+static bool check_explosion(bw_errors *errors, const bw_explosion *explosion) {
+    return bw_check_size(errors, "explosion.radius", (double)explosion->radius) &&
+           bw_check_number(errors, "explosion.damage", (double)explosion->damage) &&
+           bw_check_range(errors, "explosion.edge", (double)explosion->edge, 0.0, 1.0) &&
+           bw_check_reserved(errors, "explosion", explosion->reserved, sizeof explosion->reserved);
+}
+
+static bool check_child(const bw_registry *patterns, bw_errors *errors, const bw_child *child) {
+    const bool repeats = child->trigger == BW_TRIGGER_TIME && child->count > 1;
+    return bw_registry_check_reference(patterns, errors, "child.pattern",
+                                       BW_HANDLE(child->pattern)) &&
+           bw_check_count(errors, "child.trigger", child->trigger, 0, BW_TRIGGER_DEATH) &&
+           bw_check_count(errors, "child.heading", child->heading, 0, BW_HEADING_TARGET) &&
+           bw_check_size(errors, "child.delay", child->delay) &&
+           bw_check_count(errors, "child.count", child->count, 1, BW_UNLIMITED) &&
+           bw_check_range(errors, "child.every", child->every, repeats ? SHORTEST_INTERVAL : 0.0,
+                          BW_MAX_MAGNITUDE) &&
+           bw_check_reserved(errors, "child", child->reserved, sizeof child->reserved);
+}
+
+static bool check_look(bw_errors *errors, const bw_bullet_def *def) {
+    return bw_check_size(errors, "size.x", (double)def->size.x) &&
+           bw_check_size(errors, "size.y", (double)def->size.y) &&
+           bw_check_size(errors, "size.z", (double)def->size.z) &&
+           bw_check_count(errors, "facing", def->facing, 0, BW_FACING_CAMERA) &&
+           bw_check_size(errors, "stretch", (double)def->stretch);
+}
+
+static bool check_def(const bw_registry *patterns, bw_errors *errors, const bw_bullet_def *def) {
+    bool good = bw_check_pointer(errors, "def", def) && bw_check_name(errors, "name", def->name) &&
+                bw_check_duration(errors, "lifetime", def->lifetime) &&
+                bw_check_size(errors, "radius", (double)def->radius) &&
+                bw_check_number(errors, "damage", (double)def->damage) &&
+                bw_check_count(errors, "culling", def->culling, 0, BW_CULL_NEVER) &&
+                bw_check_vec3(errors, "acceleration", def->acceleration) &&
+                bw_check_size(errors, "drag", (double)def->drag) && check_look(errors, def) &&
+                check_pierce(errors, &def->pierce) && check_bounce(errors, &def->bounce) &&
+                check_steering(errors, &def->steering) &&
+                check_explosion(errors, &def->explosion) &&
+                bw_check_count(errors, "child_count", def->child_count, 0, BW_MAX_CHILDREN) &&
+                bw_check_array(errors, "children", def->children, def->child_count) &&
+                bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
+    for (uint32_t i = 0; good && i < def->child_count; i++) {
+        good = check_child(patterns, errors, &def->children[i]);
+    }
+    return good;
+}
+
+static float drawn(float size, float radius) {
+    if (size > 0.0f) {
+        return size;
+    }
+    return radius > 0.0f ? radius : RAY_SIZE;
+}
+
+uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
+                        const bw_bullet_def *def, bool staged) {
+    if (!check_def(patterns, errors, def)) {
+        return BW_NONE;
+    }
+    // A def that was read back points into the version that it is about to replace.
+    bw_child children[BW_MAX_CHILDREN];
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        children[i] = def->children[i];
+    }
+    const size_t size = sizeof(bw_type) + def->child_count * sizeof(bw_child);
+    const uint32_t version = bw_registry_create(types, errors, def->name, size, staged);
+    if (version == BW_NONE) {
+        return BW_NONE;
+    }
+    bw_type *const type = bw_registry_data(types, version);
+    const bw_steering *const steering = &def->steering;
+    type->def = *def;
+    type->def.name = NULL;
+    type->def.children = NULL;
+    type->def.size = (bw_vec3){drawn(def->size.x, def->radius), drawn(def->size.y, def->radius),
+                               drawn(def->size.z, def->radius)};
+    type->lifetime = bw_ticks_from(def->lifetime);
+    type->groups = def->hurts | def->stopped_by;
+    type->accelerates = !bw_vec3_is_zero(def->acceleration);
+    type->steers = steering->thrust != 0.0f || steering->turn != 0.0f || steering->homing > 0.0f;
+    type->stepped = type->steers || def->drag > 0.0f;
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        type->children[i] = children[i];
+        type->has_timers |= children[i].trigger == BW_TRIGGER_TIME;
+    }
+    return version;
+}

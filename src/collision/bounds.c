@@ -1,0 +1,179 @@
+// Keeps the targets' bounding spheres, their boxes and the hierarchy over those up to date.
+#include "collision/targets.h"
+
+/// Bounds are grown by this share of their coordinates: more than all rounding, and than the least
+/// radius that a bouncing ray is given.
+#define MARGIN 4e-6
+/// The hierarchy is sorted again when its lowest nodes have grown by 2 to this power.
+#define STALE_GROWTH 0.35f
+
+typedef struct sphere {
+    bw_vec center;
+    double radius;
+} sphere;
+
+static bw_extent measure_piece(const bw_targets *targets, bw_piece *piece) {
+    const bw_extent extent = bw_solid_extent(targets->meshes, &piece->solid);
+    piece->reach = (float)((bw_length(extent.center) + extent.radius) * (1.0 + MARGIN));
+    piece->turn = bw_quat_equal(piece->from.rotation, piece->to.rotation)
+                      ? 0.0f
+                      : (float)bw_angle_between(bw_rotation_from(piece->from.rotation),
+                                                bw_rotation_from(piece->to.rotation));
+    return extent;
+}
+
+/// A sphere, in its target's frame, that holds a piece throughout the step.
+static sphere sphere_of(const bw_targets *targets, uint32_t index) {
+    bw_piece *const piece = &targets->pieces[index];
+    const bw_extent extent = measure_piece(targets, piece);
+    if (piece->target == index) {
+        return (sphere){extent.center, extent.radius};
+    }
+    const bw_vec from = bw_vec_from(piece->from.position);
+    const bw_vec half_way = bw_scale(bw_sub(bw_vec_from(piece->to.position), from), 0.5);
+    const bw_vec middle = bw_add(from, half_way);
+    if (piece->turn > 0.0f) {
+        return (sphere){middle, (double)piece->reach + bw_length(half_way)};
+    }
+    return (sphere){bw_add(middle, bw_rotate(bw_rotation_from(piece->to.rotation), extent.center)),
+                    extent.radius + bw_length(half_way)};
+}
+
+static bw_vec all(double value) {
+    return bw_vec_of(value, value, value);
+}
+
+static bw_extent measure_compound(const bw_targets *targets, uint32_t target) {
+    const bw_piece *const own = &targets->pieces[target];
+    const uint32_t first = own->solid.kind == BW_SHAPE_NONE ? own->next : target;
+    bw_vec low = all(HUGE_VAL);
+    bw_vec high = all(-HUGE_VAL);
+    for (uint32_t i = first; i != BW_NONE; i = targets->pieces[i].next) {
+        const sphere part = sphere_of(targets, i);
+        low = bw_vec_min(low, bw_sub(part.center, all(part.radius)));
+        high = bw_vec_max(high, bw_add(part.center, all(part.radius)));
+    }
+    bw_extent extent = {bw_lerp(low, high, 0.5), bw_scale(bw_sub(high, low), 0.5), 0.0};
+    for (uint32_t i = first; i != BW_NONE; i = targets->pieces[i].next) {
+        const sphere part = sphere_of(targets, i);
+        extent.radius =
+            bw_max(extent.radius, bw_length(bw_sub(part.center, extent.center)) + part.radius);
+    }
+    return extent;
+}
+
+/// The box, relative to a target's position, that holds its extent throughout the step.
+static bw_extent turned_extent(const bw_piece *own, bw_extent extent) {
+    const bw_pose pose = bw_pose_from(&own->to);
+    const bw_vec x = bw_vec_abs(bw_rotate(pose.rotation, bw_vec_of(extent.half.x, 0.0, 0.0)));
+    const bw_vec y = bw_vec_abs(bw_rotate(pose.rotation, bw_vec_of(0.0, extent.half.y, 0.0)));
+    const bw_vec z = bw_vec_abs(bw_rotate(pose.rotation, bw_vec_of(0.0, 0.0, extent.half.z)));
+    // No point strays from where it ends by more than its arc, or leaves the sphere that it turns
+    // in.
+    const double reach = bw_length(extent.center) + extent.radius;
+    const double arc = reach * (double)own->turn;
+    if (arc > reach - extent.radius && arc > 0.5 * reach) {
+        return (bw_extent){all(0.0), all(reach), reach};
+    }
+    const bw_vec half = bw_vec_min(bw_add(x, bw_add(y, z)), all(extent.radius));
+    return (bw_extent){bw_rotate(pose.rotation, extent.center), bw_add(half, all(arc)), reach};
+}
+
+static bw_box swept_box(const bw_piece *own, const bw_target *item, bw_vec center, bw_vec half) {
+    const bw_vec from = bw_vec_from(own->from.position);
+    const bw_vec to = bw_vec_from(own->to.position);
+    bw_vec low = bw_sub(center, half);
+    bw_vec high = bw_add(center, half);
+    if (item->graze_radius > 0.0f) {
+        low = bw_vec_min(low, all(-(double)item->graze_radius));
+        high = bw_vec_max(high, all((double)item->graze_radius));
+    }
+    low = bw_add(low, bw_vec_min(from, to));
+    high = bw_add(high, bw_vec_max(from, to));
+    const bw_vec margin = all(MARGIN * (bw_largest(bw_vec_max(bw_scale(low, -1.0), high)) + 2.0));
+    return bw_box_of(bw_sub(low, margin), bw_add(high, margin));
+}
+
+void bw_target_measure(bw_targets *targets, uint32_t target) {
+    bw_piece *const own = &targets->pieces[target];
+    bw_target *const item = &targets->items[target];
+    bw_box *const box = &targets->boxes[target];
+    if (own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0) {
+        // The usual target of a horde needs none of the work below.
+        item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
+        item->radius = own->solid.radius;
+        own->reach = own->solid.radius;
+        own->turn = 0.0f;
+        *box = swept_box(own, item, all(0.0), all((double)own->solid.radius));
+    } else {
+        const bw_extent alone = measure_piece(targets, own);
+        const bw_extent extent = item->part_count > 0 ? measure_compound(targets, target) : alone;
+        const bw_extent turned = turned_extent(own, extent);
+        item->center = bw_vec3_from(extent.center);
+        item->radius = (float)(extent.radius + MARGIN * (extent.radius + bw_length(extent.center)));
+        *box = swept_box(own, item, turned.center, turned.half);
+    }
+    if (own->solid.kind == BW_SHAPE_PLANE) {
+        item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
+        item->radius = HUGE_VALF;
+        own->reach = HUGE_VALF;
+        *box = bw_box_of(all(-(double)BW_FAR), all((double)BW_FAR));
+    }
+    if (!item->enabled) {
+        *box = bw_box_empty();
+    }
+}
+
+static float refit(bw_targets *targets) {
+    targets->bvh = bw_bvh_layout(targets->listed.count);
+    for (uint32_t i = 0; i < targets->listed.count; i++) {
+        bw_bvh_put(targets->nodes, i, &targets->boxes[targets->order[i].index]);
+    }
+    return bw_bvh_refit(&targets->bvh, targets->nodes);
+}
+
+static void list(bw_targets *targets, uint32_t target) {
+    const bw_box *const box = &targets->boxes[target];
+    bw_bvh_item *const item = &targets->order[targets->listed.count];
+    for (int axis = 0; axis < 3; axis++) {
+        item->center[axis] = box->low[axis] + box->high[axis];
+    }
+    item->index = target;
+    bw_index_set_add(&targets->listed, target);
+}
+
+static void sort(bw_targets *targets) {
+    const bw_pool *const pool = &targets->pool;
+    bw_index_set_clear(&targets->listed);
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
+        list(targets, i);
+    }
+    bw_bvh_sort(targets->order, targets->listed.count);
+    targets->sorted_count = targets->listed.count;
+    targets->sorted_size = refit(targets);
+}
+
+void bw_targets_refresh(bw_targets *targets) {
+    if (targets->stale.count == 0) {
+        return;
+    }
+    for (uint32_t i = bw_index_set_next(&targets->stale, 0); i != BW_NONE;
+         i = bw_index_set_next(&targets->stale, i + 1)) {
+        bw_index_set_remove(&targets->stale, i);
+        if (!bw_index_set_has(&targets->pool.taken, i)) {
+            targets->boxes[i] = bw_box_empty();
+            continue;
+        }
+        bw_target_measure(targets, i);
+        if (!bw_index_set_has(&targets->listed, i)) {
+            list(targets, i);
+        }
+    }
+    targets->revision++;
+    const uint32_t listed = targets->listed.count;
+    if (listed > targets->sorted_count + targets->sorted_count / 8 ||
+        listed > 2 * targets->pool.taken.count ||
+        refit(targets) > targets->sorted_size + STALE_GROWTH) {
+        sort(targets);
+    }
+}

@@ -1,0 +1,237 @@
+// Chooses the grid, and marks the targets in it.
+#include "collision/broadphase.h"
+
+#include <string.h>
+
+/// So few targets are tested faster one by one than through the grid.
+#define FEW_TARGETS 6u
+/// Besides planes. With more, the cells are made larger.
+#define MOST_OUTSIZES 12u
+#define MOST_CELLS_A_TARGET 4096.0f
+#define FEWEST_BITS 15u
+#define MOST_BITS 24u
+/// Beyond this many cells from the origin, floats no longer tell cells apart.
+#define FARTHEST_CELL 2e6f
+
+/// What the size of the grid is chosen from.
+typedef struct survey {
+    bw_box all;
+    float log_sizes;
+    uint32_t count;
+} survey;
+
+/// The log2 of the cells for so many targets: about 4,096 each.
+static uint32_t bits_for(uint32_t target_count) {
+    uint32_t bits = FEWEST_BITS;
+    while (bits < MOST_BITS && 1u << (bits - 12) < target_count) {
+        bits++;
+    }
+    return bits;
+}
+
+void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets) {
+    *broadphase = (bw_broadphase){.most_bits = bits_for(max_targets), .reach = 0.5f};
+    broadphase->cells = bw_arena_take(arena, 1u << (broadphase->most_bits - 5), sizeof(uint32_t));
+    broadphase->outsizes = bw_arena_take(arena, max_targets, sizeof(bw_outsize));
+}
+
+static survey survey_targets(const bw_targets *targets, float reach) {
+    const bw_pool *const pool = &targets->pool;
+    survey found = {bw_box_empty(), 0.0f, 0};
+    // A sample is enough to choose by.
+    const uint32_t stride = 1 + pool->taken.count / 256;
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + stride)) {
+        const bw_box *const box = &targets->boxes[i];
+        const float size = bw_box_size(box);
+        if (size < 0.0f || size >= BW_FAR) {
+            continue;
+        }
+        found.count++;
+        found.log_sizes += bw_rough_log2(size + 2.0f * reach);
+        for (int axis = 0; axis < 3; axis++) {
+            found.all.low[axis] =
+                box->low[axis] < found.all.low[axis] ? box->low[axis] : found.all.low[axis];
+            found.all.high[axis] =
+                box->high[axis] > found.all.high[axis] ? box->high[axis] : found.all.high[axis];
+        }
+    }
+    return found;
+}
+
+/// Shares the bits among the axes by how far the targets spread along each, and clears the grid.
+static void shape_grid(bw_broadphase *broadphase, const survey *found, float cell, uint32_t total) {
+    uint32_t bits[3] = {5, 0, 0}; // A row of X is whole words.
+    float spreads[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double cells = (double)((found->all.high[axis] - found->all.low[axis]) / cell);
+        spreads[axis] = (float)bw_clamp(cells, 4.0, 1024.0) / (float)(1u << bits[axis]);
+    }
+    for (uint32_t given = bits[0]; given < total; given++) {
+        int widest = spreads[1] > spreads[0] ? 1 : 0;
+        widest = spreads[2] > spreads[widest] ? 2 : widest;
+        bits[widest]++;
+        spreads[widest] *= 0.5f;
+    }
+    for (uint32_t axis = 0, shift = 0; axis < 3; shift += bits[axis++]) {
+        broadphase->masks[axis] = (1u << bits[axis]) - 1;
+        broadphase->shifts[axis] = shift;
+    }
+    broadphase->inverse_cell = 1.0f / cell;
+    memset(broadphase->cells, 0, (size_t)1 << (total - 3));
+}
+
+/// The cell of a coordinate that has been scaled to cells, as the kernel finds it.
+static uint32_t cell_at(float scaled) {
+    const float sum = scaled + BW_CELL_ROUNDER;
+    uint32_t bits = 0;
+    memcpy(&bits, &sum, sizeof bits);
+    return bits;
+}
+
+/// Marks a box's cells, unless it is too large or too far away.
+static bool mark(const bw_broadphase *broadphase, const bw_box *box) {
+    uint32_t first[3];
+    uint32_t counts[3];
+    float cells = 1.0f;
+    for (int axis = 0; axis < 3; axis++) {
+        const float low = (box->low[axis] - broadphase->reach) * broadphase->inverse_cell;
+        const float high = (box->high[axis] + broadphase->reach) * broadphase->inverse_cell;
+        cells *= high - low + 1.0f;
+        if (low < -FARTHEST_CELL || high > FARTHEST_CELL || cells > MOST_CELLS_A_TARGET) {
+            return false;
+        }
+        first[axis] = cell_at(low);
+        counts[axis] = bw_min_u32(cell_at(high) - first[axis], broadphase->masks[axis]) + 1;
+    }
+    const uint32_t *const masks = broadphase->masks;
+    for (uint32_t done = 0; done < counts[0];) {
+        const uint32_t x = (first[0] + done) & masks[0];
+        const uint32_t count = bw_min_u32(counts[0] - done, 32 - x % 32);
+        const uint32_t run = ~0u >> (32 - count) << (x % 32);
+        for (uint32_t z = first[2]; z != first[2] + counts[2]; z++) {
+            uint32_t *const layer =
+                broadphase->cells + ((z & masks[2]) << broadphase->shifts[2] | x) / 32;
+            for (uint32_t y = first[1]; y != first[1] + counts[1]; y++) {
+                layer[(y & masks[1]) << (broadphase->shifts[1] - 5)] |= run;
+            }
+        }
+        done += count;
+    }
+    return true;
+}
+
+/// Adds a slab for a plane or a tilted wall, whose box says little.
+static void add_slab(bw_outsize *outsize, const bw_piece *own) {
+    const bw_vec3 a = own->solid.a;
+    bw_vec normal = bw_vec_from(a);
+    double thickness = 0.0;
+    if (own->solid.kind == BW_SHAPE_BOX) {
+        thickness = bw_min((double)a.x, bw_min((double)a.y, (double)a.z));
+        normal = (double)a.x == thickness   ? bw_vec_of(1.0, 0.0, 0.0)
+                 : (double)a.y == thickness ? bw_vec_of(0.0, 1.0, 0.0)
+                                            : bw_vec_of(0.0, 0.0, 1.0);
+    }
+    normal = bw_rotate(bw_pose_from(&own->to).rotation, normal);
+    const bw_vec from = bw_vec_from(own->from.position);
+    const bw_vec to = bw_vec_from(own->to.position);
+    const double margin = thickness + 4e-6 * (bw_largest(from) + bw_largest(to) + thickness + 2.0);
+    const bool is_plane = own->solid.kind == BW_SHAPE_PLANE;
+    outsize->has_slab = is_plane || bw_largest(normal) < 0.9999;
+    outsize->normal = bw_vec3_from(normal);
+    outsize->low =
+        is_plane ? -BW_FAR : (float)(bw_min(bw_dot(normal, from), bw_dot(normal, to)) - margin);
+    outsize->high = (float)(bw_max(bw_dot(normal, from), bw_dot(normal, to)) + margin);
+}
+
+static void add_outsize(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
+    const bw_piece *const own = &targets->pieces[target];
+    const bw_target *const item = &targets->items[target];
+    bw_outsize *const outsize = &broadphase->outsizes[broadphase->outsize_count++];
+    *outsize = (bw_outsize){.box = targets->boxes[target], .groups = item->groups};
+    if ((own->solid.kind == BW_SHAPE_PLANE || own->solid.kind == BW_SHAPE_BOX) &&
+        own->turn == 0.0f && item->part_count == 0 && item->graze_radius == 0.0f) {
+        add_slab(outsize, own);
+    }
+}
+
+/// Sorts every target into the grid or the outsizes. False if too many were too large for it.
+static bool fill(bw_broadphase *broadphase, const bw_targets *targets, bool has_grid) {
+    const bw_pool *const pool = &targets->pool;
+    uint32_t too_large = 0;
+    broadphase->outsize_count = 0;
+    broadphase->grid_groups = 0;
+    broadphase->groups = 0;
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
+        const bw_box *const box = &targets->boxes[i];
+        if (box->high[0] < box->low[0]) {
+            continue;
+        }
+        broadphase->groups |= targets->items[i].groups;
+        if (has_grid && mark(broadphase, box)) {
+            broadphase->grid_groups |= targets->items[i].groups;
+        } else if (box->high[0] < BW_FAR && ++too_large > MOST_OUTSIZES) {
+            return false;
+        } else {
+            add_outsize(broadphase, targets, i);
+        }
+    }
+    return true;
+}
+
+void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach) {
+    const bool suits =
+        reach == 0.0f || (reach <= broadphase->reach && 2.5f * reach > broadphase->reach);
+    if (suits && broadphase->revision == targets->revision) {
+        return;
+    }
+    broadphase->reach = suits ? broadphase->reach : reach;
+    broadphase->revision = targets->revision;
+    const survey found = survey_targets(targets, broadphase->reach);
+    if (targets->pool.taken.count <= FEW_TARGETS) {
+        (void)fill(broadphase, targets, false);
+        return;
+    }
+    const uint32_t bits = bw_min_u32(bits_for(targets->pool.taken.count), broadphase->most_bits);
+    float cell = 0.6f * bw_rough_exp2(found.log_sizes / (float)bw_max_u32(found.count, 1));
+    do {
+        shape_grid(broadphase, &found, cell, bits);
+        cell *= 2.0f;
+    } while (!fill(broadphase, targets, true));
+}
+
+float bw_chords_reach(const bw_chords *chords, const uint32_t *mask) {
+    // The second largest of about eight, so that one very fast bullet does not set it.
+    const uint32_t stride = chords->count / 8 + 1;
+    double largest = 0.0;
+    double second = 0.0;
+    uint32_t samples = 0;
+    for (uint32_t i = bw_bit_next(mask, 0, chords->count); i < chords->count;
+         i = bw_bit_next(mask, i + stride, chords->count)) {
+        const double length = bw_largest(bw_sub(bw_vec_from(bw_columns_get(chords->to, i)),
+                                                bw_vec_from(bw_columns_get(chords->from, i))));
+        second = bw_max(bw_min(length, largest), second);
+        largest = bw_max(length, largest);
+        samples++;
+    }
+    const double chord = samples > 2 ? second : largest;
+    return samples > 0 ? (float)(0.7 * chord + 1e-6) + chords->radius : 0.0f;
+}
+
+void bw_reaches_add(bw_reaches *reaches, float reach, uint32_t count) {
+    if (reach > 0.0f) {
+        const double bin = 2.0 * (double)bw_rough_log2(reach) + 65.0;
+        reaches->bins[(size_t)bw_clamp(bin, 0.0, 127.0)] += count;
+        reaches->total += count;
+    }
+}
+
+float bw_reaches_ordinary(const bw_reaches *reaches) {
+    if (reaches->total == 0) {
+        return 0.0f;
+    }
+    uint32_t bin = 127;
+    for (uint32_t above = reaches->bins[bin]; above <= reaches->total / 10;) {
+        above += reaches->bins[--bin];
+    }
+    return bw_rough_exp2(0.5f * (float)bin - 32.0f);
+}

@@ -1,0 +1,74 @@
+// Rejects nearly every bullet before any sweep. It only ever errs toward a closer look, so the way
+// in which it tunes itself changes no result.
+//
+// Ordinary targets mark the cells of a bit grid, grown by the reach of an ordinary bullet. The
+// grid wraps round, so a distant target costs no more than a near one. Planes and huge targets are
+// tested directly, and a bullet of more than ordinary reach goes straight to the hierarchy.
+#ifndef BW_COLLISION_BROADPHASE_H
+#define BW_COLLISION_BROADPHASE_H
+
+#include "bullets/motion.h"
+#include "collision/targets.h"
+
+/// A target that is tested directly: its box, and perhaps a slab that holds it too.
+typedef struct bw_outsize {
+    bw_box box;
+    uint32_t groups;
+    bool has_slab;
+    bw_vec3 normal;
+    float low, high; ///< Of dot(normal, p) in the slab.
+} bw_outsize;
+
+typedef struct bw_broadphase {
+    uint32_t *cells;
+    uint32_t most_bits; ///< The log2 of the cells that there is room for.
+    uint32_t masks[3], shifts[3];
+    float inverse_cell;
+    float reach; ///< A bullet's radius and half its chord, on any axis, that the grid allows for.
+    uint32_t grid_groups;
+    uint32_t groups; ///< Of every target.
+    bw_outsize *outsizes;
+    uint32_t outsize_count;
+    uint32_t revision; ///< Of the targets that it was built from.
+} bw_broadphase;
+
+/// The chords of a block's bullets.
+typedef struct bw_chords {
+    bw_columns from, to;
+    uint32_t count;
+    float radius; ///< The largest.
+} bw_chords;
+
+/// A histogram of bullets' reaches, in half octaves.
+typedef struct bw_reaches {
+    uint32_t bins[128];
+    uint32_t total;
+} bw_reaches;
+
+void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets);
+
+/// Builds it again if the targets, which are refreshed, have changed, or if `reach` is far from
+/// its own. A `reach` of 0 keeps its own.
+void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach);
+
+/// The reach of an ordinary bullet among the rows of `mask`, from a few of them; or 0.
+float bw_chords_reach(const bw_chords *chords, const uint32_t *mask);
+
+void bw_reaches_add(bw_reaches *reaches, float reach, uint32_t count);
+
+/// The reach that covers nine bullets in ten, or 0 if there are none.
+float bw_reaches_ordinary(const bw_reaches *reaches);
+
+/// Clears the rows of `mask` whose chords cannot touch a target in `groups`.
+BW_KERNEL_DECLARE(void, bw_broadphase_filter,
+                  (const bw_broadphase *broadphase, const bw_chords *chords, uint32_t groups,
+                   uint32_t *mask));
+
+/// Sets the words of `inside` to the rows whose points are in a box. NaN is outside.
+BW_KERNEL_DECLARE(void, bw_points_inside,
+                  (bw_columns points, uint32_t count, const bw_box *box, uint32_t *inside));
+
+/// Adding this to a float below 2^22 leaves the nearest whole number in the sum's low bits.
+#define BW_CELL_ROUNDER 12582912.0f
+
+#endif

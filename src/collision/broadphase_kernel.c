@@ -1,0 +1,120 @@
+// Tests eight chords at a time against the grid, the outsize targets and the world's bounds.
+#include "base/wide.h"
+#include "collision/broadphase.h"
+
+/// The share of a coordinate by which the floats of these tests may be off, with room to spare.
+#define ROUNDING 4e-6f
+
+BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
+    return wide3_load(columns.x + i, columns.y + i, columns.z + i);
+}
+
+BW_INLINE wide largest(wide3 v) {
+    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
+}
+
+/// The grid's numbers, in every lane.
+typedef struct wide_grid {
+    wide scale, longest;
+    widei masks[3];
+    uint32_t shifts[3];
+    const uint32_t *cells;
+} wide_grid;
+
+BW_INLINE widei cell_bits(const wide_grid *grid, int axis, wide twice_middle) {
+    const wide rounded = wide_add_scaled(wide_set(BW_CELL_ROUNDER), twice_middle, grid->scale);
+    return widei_and(wide_to_bits(rounded), grid->masks[axis]);
+}
+
+/// The lanes whose middle is in a marked cell, or which reach too far for the grid to tell.
+BW_INLINE uint32_t test_grid(const wide_grid *grid, wide3 from, wide3 to) {
+    const wide3 sum = wide3_add(from, to);
+    const widei cell = widei_or(cell_bits(grid, 0, sum.x),
+                                widei_or(widei_left(cell_bits(grid, 1, sum.y), grid->shifts[1]),
+                                         widei_left(cell_bits(grid, 2, sum.z), grid->shifts[2])));
+    return wide_test_bits(grid->cells, cell) |
+           widei_signs(wide_less(grid->longest, largest(wide3_sub(to, from))));
+}
+
+BW_INLINE widei overlaps(wide low, wide high, float other_low, float other_high) {
+    return widei_and(wide_less_equal(low, wide_set(other_high)),
+                     wide_less_equal(wide_set(other_low), high));
+}
+
+BW_INLINE widei overlaps_box(wide3 low, wide3 high, const bw_box *box) {
+    return widei_and(overlaps(low.x, high.x, box->low[0], box->high[0]),
+                     widei_and(overlaps(low.y, high.y, box->low[1], box->high[1]),
+                               overlaps(low.z, high.z, box->low[2], box->high[2])));
+}
+
+BW_INLINE widei overlaps_slab(const bw_outsize *outsize, wide3 from, wide3 to, wide radius) {
+    const wide size = wide_add(largest(from), largest(to));
+    const wide margin = wide_add_scaled(radius, size, wide_set(ROUNDING));
+    const wide a = wide3_dot(from, wide3_set(outsize->normal));
+    const wide b = wide3_dot(to, wide3_set(outsize->normal));
+    return overlaps(wide_sub(wide_min(a, b), margin), wide_add(wide_max(a, b), margin),
+                    outsize->low, outsize->high);
+}
+
+BW_INLINE uint32_t test_outsizes(const bw_broadphase *broadphase, uint32_t groups, wide3 from,
+                                 wide3 to, wide radius) {
+    const wide3 grown = {radius, radius, radius};
+    const wide3 low = wide3_sub(
+        (wide3){wide_min(from.x, to.x), wide_min(from.y, to.y), wide_min(from.z, to.z)}, grown);
+    const wide3 high = wide3_add(
+        (wide3){wide_max(from.x, to.x), wide_max(from.y, to.y), wide_max(from.z, to.z)}, grown);
+    widei near = widei_set(0);
+    for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
+        const bw_outsize *const outsize = &broadphase->outsizes[i];
+        if ((outsize->groups & groups) != 0) {
+            widei lanes = overlaps_box(low, high, &outsize->box);
+            if (outsize->has_slab) {
+                lanes = widei_and(lanes, overlaps_slab(outsize, from, to, radius));
+            }
+            near = widei_or(near, lanes);
+        }
+    }
+    return widei_signs(near);
+}
+
+void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_chords *chords,
+                                     uint32_t groups, uint32_t *mask) {
+    const float radius = chords->radius * (1.0f + ROUNDING);
+    const float spare = broadphase->reach * (1.0f - ROUNDING) - radius;
+    const wide_grid grid = {wide_set(0.5f * broadphase->inverse_cell),
+                            wide_set(2.0f * spare),
+                            {widei_set(broadphase->masks[0]), widei_set(broadphase->masks[1]),
+                             widei_set(broadphase->masks[2])},
+                            {broadphase->shifts[0], broadphase->shifts[1], broadphase->shifts[2]},
+                            broadphase->cells};
+    const bool has_grid = (broadphase->grid_groups & groups) != 0;
+    const bool has_outsizes = broadphase->outsize_count > 0;
+    const bw_chords own = *chords;
+    for (uint32_t word = 0; word * 32 < own.count; word++) {
+        uint32_t near = 0;
+        for (uint32_t lane = 0; lane < 32 && mask[word] >> lane != 0; lane += BW_LANES) {
+            const wide3 from = load(own.from, word * 32 + lane);
+            const wide3 to = load(own.to, word * 32 + lane);
+            if (has_grid) {
+                near |= test_grid(&grid, from, to) << lane;
+            }
+            if (has_outsizes) {
+                near |= test_outsizes(broadphase, groups, from, to, wide_set(radius)) << lane;
+            }
+        }
+        mask[word] &= near;
+    }
+}
+
+void BW_KERNEL(bw_points_inside)(bw_columns points, uint32_t count, const bw_box *box,
+                                 uint32_t *inside) {
+    const bw_box own = *box;
+    for (uint32_t word = 0; word * 32 < count; word++) {
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < 32; lane += BW_LANES) {
+            const wide3 point = load(points, word * 32 + lane);
+            bits |= widei_signs(overlaps_box(point, point, &own)) << lane;
+        }
+        inside[word] = bits;
+    }
+}

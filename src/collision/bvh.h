@@ -1,0 +1,110 @@
+// A bounding volume hierarchy with BW_LANES children a node, for targets and for triangles.
+//
+// It is implicit: child i of node n is node n * BW_LANES + i of the level below, and the lanes of
+// level 0 are the items, in order. So it holds no links, and is refitted by one walk upward.
+#ifndef BW_COLLISION_BVH_H
+#define BW_COLLISION_BVH_H
+
+#include "base/maths.h"
+#include "base/simd.h"
+
+/// Enough for 8^9 items.
+#define BW_BVH_LEVELS 9
+/// Farther than anything that can be hit.
+#define BW_FAR 1e30f
+
+typedef struct bw_box {
+    float low[3], high[3];
+} bw_box;
+
+typedef struct bw_bvh_node {
+    float low[3][BW_LANES];
+    float high[3][BW_LANES];
+} bw_bvh_node;
+
+/// Where the levels are in an array of nodes.
+typedef struct bw_bvh {
+    uint32_t item_count;
+    uint32_t level_count;
+    uint32_t first[BW_BVH_LEVELS + 1]; ///< The last is the number of nodes.
+} bw_bvh;
+
+/// An item that is being put in order.
+typedef struct bw_bvh_item {
+    float center[3];
+    uint32_t index;
+} bw_bvh_item;
+
+/// A search for the items whose boxes a swept sphere may touch.
+typedef struct bw_bvh_walk {
+    const bw_bvh *bvh;
+    const bw_bvh_node *nodes;
+    float near_origin[3], far_origin[3]; ///< The start, moved by the radius toward each face.
+    float inverse[3];                    ///< Of the segment's extent on each axis.
+    uint32_t near_face[3], far_face[3];  ///< Offsets in a node, in floats.
+    float limit; ///< The fraction of the segment that matters. The caller may lower it.
+    uint32_t level, node;
+    uint32_t pending[BW_BVH_LEVELS + 1]; ///< The lanes still to visit at each level.
+} bw_bvh_walk;
+
+bw_bvh bw_bvh_layout(uint32_t item_count);
+
+/// Orders items so that each aligned run of a power of two is compact in space.
+void bw_bvh_sort(bw_bvh_item *items, uint32_t count);
+
+/// Computes the upper levels from the items' boxes, and returns the mean log2 of the size of the
+/// lowest nodes, by which a caller can tell that the order has gone stale.
+float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes);
+
+void bw_bvh_walk_begin(bw_bvh_walk *walk, const bw_bvh *bvh, const bw_bvh_node *nodes, bw_vec from,
+                       bw_vec to, double radius);
+
+/// The next item of a walk, or BW_NONE.
+BW_KERNEL_DECLARE(uint32_t, bw_bvh_walk_next, (bw_bvh_walk * walk));
+
+/// The box that nothing touches.
+BW_INLINE bw_box bw_box_empty(void) {
+    return (bw_box){{BW_FAR, BW_FAR, BW_FAR}, {-BW_FAR, -BW_FAR, -BW_FAR}};
+}
+
+BW_INLINE bw_box bw_box_of(bw_vec low, bw_vec high) {
+    return (bw_box){{(float)low.x, (float)low.y, (float)low.z},
+                    {(float)high.x, (float)high.y, (float)high.z}};
+}
+
+/// The length of a box's longest side; negative if it is empty.
+BW_INLINE float bw_box_size(const bw_box *box) {
+    const float x = box->high[0] - box->low[0];
+    const float y = box->high[1] - box->low[1];
+    const float z = box->high[2] - box->low[2];
+    const float longer = x > y ? x : y;
+    return longer > z ? longer : z;
+}
+
+/// Sets the box of lane `index`, counted across the nodes of one level.
+BW_INLINE void bw_bvh_put(bw_bvh_node *level, uint32_t index, const bw_box *box) {
+    for (int axis = 0; axis < 3; axis++) {
+        level[index / BW_LANES].low[axis][index % BW_LANES] = box->low[axis];
+        level[index / BW_LANES].high[axis][index % BW_LANES] = box->high[axis];
+    }
+}
+
+// A float's bits are nearly its logarithm, which is close enough for choosing sizes.
+
+BW_INLINE float bw_rough_log2(float positive) {
+    const union {
+        float value;
+        int32_t bits;
+    } pun = {positive};
+    return (float)pun.bits / 8388608.0f - 127.0f;
+}
+
+BW_INLINE float bw_rough_exp2(float exponent) {
+    const union {
+        int32_t bits;
+        float value;
+    } pun = {(int32_t)((exponent + 127.0f) * 8388608.0f)};
+    return pun.value;
+}
+
+#endif

@@ -1,0 +1,56 @@
+// Spheres swept against convex shapes and triangles, in the shape's own frame.
+#ifndef BW_COLLISION_GEOMETRY_H
+#define BW_COLLISION_GEOMETRY_H
+
+#include "base/maths.h"
+
+/// A fraction that is never reached.
+#define BW_MISS 2.0
+
+/// A sphere that moves from `from` by `travel`.
+typedef struct bw_segment {
+    bw_vec from, travel;
+    double radius;
+    /// An overlap at the start is no contact if it is at most this deep and the sphere is leaving.
+    /// Zero makes every overlap a contact.
+    double slop;
+} bw_segment;
+
+/// The nearest place on a surface.
+typedef struct bw_nearest {
+    bw_vec point, normal;
+    double distance; ///< Negative inside.
+} bw_nearest;
+
+typedef struct bw_triangle {
+    bw_vec3 corners[3];
+} bw_triangle;
+
+// `fallback` is the normal for a point that has no one nearest place.
+
+bw_nearest bw_nearest_on_sphere(bw_vec center, double radius, bw_vec point, bw_vec fallback);
+bw_nearest bw_nearest_on_box(bw_vec half, bw_vec point);
+bw_nearest bw_nearest_on_triangle(const bw_triangle *triangle, bw_vec point, bw_vec travel);
+/// The point of a segment that is nearest to `point`.
+bw_vec bw_nearest_on_segment(bw_vec from, bw_vec to, bw_vec point);
+
+/// The fractions at which a line enters and leaves a sphere about the origin; false if it never
+/// does. One that does not move is inside from before 0 until after 1, or never.
+bool bw_cross_sphere(bw_vec from, bw_vec travel, double radius, double *enter, double *leave);
+
+// For a segment that starts outside, the fraction at which it first touches; or BW_MISS.
+
+double bw_enter_sphere(const bw_segment *segment, bw_vec center, double radius);
+double bw_enter_capsule(const bw_segment *segment, bw_vec from, bw_vec to, double radius);
+double bw_enter_box(const bw_segment *segment, bw_vec half);
+
+/// The fraction at which a segment first touches a triangle, 0 if it starts so; or BW_MISS.
+double bw_touch_triangle(const bw_segment *segment, const bw_triangle *triangle);
+
+/// Whether an overlap at the start of a segment is one that its slop forgives.
+BW_INLINE bool bw_is_leaving(const bw_segment *segment, const bw_nearest *nearest) {
+    return segment->slop > 0.0 && segment->radius - nearest->distance <= segment->slop &&
+           bw_dot(segment->travel, nearest->normal) >= 0.0;
+}
+
+#endif

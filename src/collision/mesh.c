@@ -1,0 +1,169 @@
+// Builds meshes and sweeps spheres against them.
+#include "collision/mesh.h"
+
+#include "base/strided.h"
+
+/// What a definition costs besides its data: two copies of its name, and rounding.
+#define NAME_BYTES (2 * (BW_MAX_NAME + 1 + BW_HEAP_UNIT))
+
+bw_mesh_def bw_mesh_def_default(void) {
+    return (bw_mesh_def){.name = NULL};
+}
+
+static size_t size_for(uint32_t triangle_count) {
+    const bw_bvh bvh = bw_bvh_layout(triangle_count);
+    return sizeof(bw_mesh) + bvh.first[bvh.level_count] * sizeof(bw_bvh_node) +
+           triangle_count * sizeof(bw_triangle);
+}
+
+size_t bw_mesh_memory_size(uint32_t triangle_count) {
+    return size_for(bw_min_u32(triangle_count, BW_MAX_TRIANGLES)) + (size_t)NAME_BYTES;
+}
+
+static uint32_t vertex_of(const bw_mesh_def *def, uint32_t corner) {
+    return def->indices != NULL ? def->indices[corner] : corner;
+}
+
+static bw_triangle triangle_of(const bw_mesh_def *def, uint32_t index) {
+    bw_triangle triangle;
+    for (uint32_t i = 0; i < 3; i++) {
+        triangle.corners[i] =
+            bw_strided_vec3(def->positions, def->stride, vertex_of(def, 3 * index + i));
+    }
+    return triangle;
+}
+
+static bool has_area(const bw_triangle *triangle) {
+    const bw_vec a = bw_vec_from(triangle->corners[0]);
+    const bw_vec ab = bw_sub(bw_vec_from(triangle->corners[1]), a);
+    const bw_vec ac = bw_sub(bw_vec_from(triangle->corners[2]), a);
+    const bw_vec normal = bw_cross(ab, ac);
+    return bw_dot(normal, normal) > 1e-24 * bw_dot(ab, ab) * bw_dot(ac, ac) + 1e-100;
+}
+
+static bool check_corner(bw_errors *errors, const bw_mesh_def *def, uint32_t corner) {
+    const uint32_t vertex = vertex_of(def, corner);
+    if (vertex >= def->vertex_count) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT,
+                  "indices[%u] is %u, in triangle %u, but vertex_count is %u", corner, vertex,
+                  corner / 3, def->vertex_count);
+        return false;
+    }
+    return bw_check_vec3(errors, "one of positions",
+                         bw_strided_vec3(def->positions, def->stride, vertex));
+}
+
+/// Checks a def, and counts its triangles that have an area. Zero if it is refused.
+static uint32_t count_triangles(bw_errors *errors, const bw_mesh_def *def) {
+    bool good =
+        bw_check_pointer(errors, "def", def) && bw_check_name(errors, "name", def->name) &&
+        bw_check_pointer(errors, "positions", def->positions) &&
+        bw_check_stride(errors, "stride", def->stride, sizeof(bw_vec3)) &&
+        bw_check_count(errors, "triangle_count", def->triangle_count, 1, BW_MAX_TRIANGLES) &&
+        bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
+    for (uint32_t corner = 0; good && corner < 3 * def->triangle_count; corner++) {
+        good = check_corner(errors, def, corner);
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; good && i < def->triangle_count; i++) {
+        const bw_triangle triangle = triangle_of(def, i);
+        count += has_area(&triangle) ? 1 : 0;
+    }
+    if (good && count == 0) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "none of the %u triangles has an area",
+                  def->triangle_count);
+    }
+    return count;
+}
+
+static void corners_of(const bw_triangle *triangle, bw_vec *low, bw_vec *high) {
+    const bw_vec a = bw_vec_from(triangle->corners[0]);
+    const bw_vec b = bw_vec_from(triangle->corners[1]);
+    const bw_vec c = bw_vec_from(triangle->corners[2]);
+    *low = bw_vec_min(a, bw_vec_min(b, c));
+    *high = bw_vec_max(a, bw_vec_max(b, c));
+}
+
+/// Copies the triangles in the hierarchy's order. They are sorted in the nodes' own memory.
+static void copy_triangles(bw_mesh *mesh, bw_triangle *triangles, const bw_mesh_def *def) {
+    bw_bvh_item *const items = (void *)mesh->nodes;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < def->triangle_count; i++) {
+        const bw_triangle triangle = triangle_of(def, i);
+        bw_vec low;
+        bw_vec high;
+        corners_of(&triangle, &low, &high);
+        const bw_vec3 center = bw_vec3_from(bw_lerp(low, high, 0.5));
+        if (has_area(&triangle)) {
+            items[count++] = (bw_bvh_item){{center.x, center.y, center.z}, i};
+        }
+    }
+    bw_bvh_sort(items, count);
+    for (uint32_t i = 0; i < count; i++) {
+        triangles[i] = triangle_of(def, items[i].index);
+    }
+}
+
+static void fit(bw_mesh *mesh) {
+    const bw_triangle *const triangles = bw_mesh_triangles(mesh);
+    bw_vec all_low = bw_vec_from(triangles[0].corners[0]);
+    bw_vec all_high = all_low;
+    for (uint32_t i = 0; i < mesh->bvh.item_count; i++) {
+        bw_vec low;
+        bw_vec high;
+        corners_of(&triangles[i], &low, &high);
+        const bw_box box = bw_box_of(low, high);
+        bw_bvh_put(mesh->nodes, i, &box);
+        all_low = bw_vec_min(all_low, low);
+        all_high = bw_vec_max(all_high, high);
+    }
+    (void)bw_bvh_refit(&mesh->bvh, mesh->nodes);
+    mesh->center = bw_vec3_from(bw_lerp(all_low, all_high, 0.5));
+    const bw_vec center = bw_vec_from(mesh->center);
+    mesh->half = bw_vec3_from(bw_vec_max(bw_sub(all_high, center), bw_sub(center, all_low)));
+    double radius = 0.0;
+    for (uint32_t i = 0; i < 3 * mesh->bvh.item_count; i++) {
+        const bw_vec corner = bw_vec_from(triangles[i / 3].corners[i % 3]);
+        radius = bw_max(radius, bw_length(bw_sub(corner, center)));
+    }
+    mesh->radius = (float)radius;
+}
+
+uint32_t bw_mesh_build(bw_registry *meshes, bw_errors *errors, const bw_mesh_def *def,
+                       bool staged) {
+    const uint32_t count = count_triangles(errors, def);
+    const uint32_t version =
+        count > 0 ? bw_registry_create(meshes, errors, def->name, size_for(count), staged)
+                  : BW_NONE;
+    if (version != BW_NONE) {
+        bw_mesh *const mesh = bw_registry_data(meshes, version);
+        mesh->bvh = bw_bvh_layout(count);
+        copy_triangles(mesh, (void *)&mesh->nodes[mesh->bvh.first[mesh->bvh.level_count]], def);
+        fit(mesh);
+    }
+    return version;
+}
+
+double bw_mesh_touch(const bw_mesh *mesh, bw_simd simd, const bw_segment *segment,
+                     bw_nearest *nearest) {
+    uint32_t (*const next)(bw_bvh_walk *) = BW_KERNEL_FOR(simd, bw_bvh_walk_next);
+    const bw_triangle *const triangles = bw_mesh_triangles(mesh);
+    double first = BW_MISS;
+    bw_bvh_walk walk;
+    bw_bvh_walk_begin(&walk, &mesh->bvh, mesh->nodes, segment->from,
+                      bw_add(segment->from, segment->travel), segment->radius);
+    for (uint32_t i = next(&walk); i != BW_NONE; i = next(&walk)) {
+        const double fraction = bw_touch_triangle(segment, &triangles[i]);
+        if (fraction > 1.0 || fraction > first) {
+            continue;
+        }
+        const bw_vec center = bw_add_scaled(segment->from, segment->travel, fraction);
+        const bw_nearest found = bw_nearest_on_triangle(&triangles[i], center, segment->travel);
+        if (fraction < first || found.distance < nearest->distance) {
+            first = fraction;
+            *nearest = found;
+            walk.limit = (float)fraction;
+        }
+    }
+    return first;
+}

@@ -1,0 +1,25 @@
+// How a bullet leaves a surface, or rolls along it. Velocities are relative to the surface.
+#ifndef BW_COLLISION_RESPONSE_H
+#define BW_COLLISION_RESPONSE_H
+
+#include "base/maths.h"
+#include "bullets/types.h"
+
+/// Where a rolling bullet gets to, and its velocity there.
+typedef struct bw_roll {
+    bw_vec travel, velocity;
+} bw_roll;
+
+/// The velocity after a bounce, with the scatter that `seed` draws.
+bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed);
+
+/// The speed away from a surface below which a bounce would be over within a step of `seconds`, so
+/// that the bullet lands instead; 0 if its type never lands.
+double bw_landing_speed(const bw_type *type, double seconds);
+
+/// Rolls for `seconds` along a surface, or along its crease with a second one if `other` is not
+/// null and is in the way.
+bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec normal, const bw_vec *other,
+                      double seconds);
+
+#endif

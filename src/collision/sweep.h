@@ -1,0 +1,107 @@
+// The one query behind bullets, casts, beams, explosions and grazes: a sphere that is swept against
+// targets while they move. The targets must have been refreshed.
+#ifndef BW_COLLISION_SWEEP_H
+#define BW_COLLISION_SWEEP_H
+
+#include "collision/targets.h"
+
+/// Whom something meets.
+typedef struct bw_side {
+    uint32_t groups;
+    uint32_t shooter; ///< The generation of a target to pass through, or 0.
+    uint32_t team;    ///< A team to pass through, or 0.
+} bw_side;
+
+typedef struct bw_sweep {
+    bw_vec from, to;
+    double radius;
+    double start, end; ///< The fractions of the step at which it is at `from` and at `to`.
+    bw_side side;
+    /// Set for a bullet that can bounce. It then meets a mesh with a radius of at least a few
+    /// skins, so that rounding can never put its centre on the wrong side.
+    bool keeps_clear;
+    bool has_rebounded; ///< It may start in touch with a surface that it is leaving.
+} bw_sweep;
+
+typedef struct bw_contact {
+    double fraction; ///< Of the sweep.
+    bw_vec point, normal;
+    double distance; ///< From the surface to the sphere's centre; negative if that is inside.
+    uint32_t piece;  ///< BW_NONE if there is no contact.
+    uint64_t host_part;
+} bw_contact;
+
+/// A search for the targets, and then the pieces of each, that a sweep may touch. The order in
+/// which it finds targets is not simulation state.
+typedef struct bw_search {
+    const bw_targets *targets;
+    const bw_sweep *sweep;
+    bw_bvh_walk walk;
+    uint32_t piece;  ///< The next of the current target.
+    bw_vec from, to; ///< For a compound, the sweep in its frame...
+    double reach;    ///< ...and how far from that line its sphere may reach.
+} bw_search;
+
+void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep);
+
+/// The next target that the sweep meets and may touch, or BW_NONE.
+uint32_t bw_search_target(bw_search *search);
+
+/// The next piece of that target that collides and may be touched, or BW_NONE.
+uint32_t bw_search_piece(bw_search *search);
+
+/// Finds a sweep's first contact with one piece, from the fraction `earliest` on.
+bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                    double earliest, bw_contact *contact);
+
+/// A sweep's first contact with anything.
+bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep);
+
+/// Adds every piece that a sweep may touch to `targets->marks`, for bw_marks_take.
+void bw_sweep_mark(bw_targets *targets, const bw_sweep *sweep);
+
+/// Removes and returns the lowest marked piece, or BW_NONE.
+uint32_t bw_marks_take(bw_targets *targets);
+
+/// The fraction at which a sweep leaves a target's graze ring, or BW_MISS.
+double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep);
+
+/// The target of `side` whose centre is nearest to `point`, within `range`; or BW_NONE.
+uint32_t bw_targets_nearest(const bw_targets *targets, bw_side side, bw_vec point, double range,
+                            double fraction);
+
+/// How far from a surface a bullet near `point` is set, to stay clear of it as a float.
+BW_INLINE double bw_skin(bw_vec point) {
+    return 2.5e-7 * (bw_largest(point) + 2.0);
+}
+
+/// The radius with which a sweep meets a piece.
+BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
+    const bool is_thin = piece->solid.kind == BW_SHAPE_MESH || piece->solid.kind == BW_SHAPE_HOST;
+    return sweep->keeps_clear && is_thin ? bw_max(sweep->radius, 4.0 * bw_skin(sweep->from))
+                                         : sweep->radius;
+}
+
+/// The fraction of the step at a fraction of a sweep.
+BW_INLINE double bw_sweep_when(const bw_sweep *sweep, double fraction) {
+    return fraction >= 1.0 ? sweep->end : sweep->start + (sweep->end - sweep->start) * fraction;
+}
+
+BW_INLINE bw_contact bw_no_contact(void) {
+    return (bw_contact){.fraction = BW_MISS, .piece = BW_NONE};
+}
+
+/// The order of contacts along a sweep. Ties go by piece, never by the order of a search.
+BW_INLINE bool bw_contact_precedes(const bw_contact *a, const bw_contact *b) {
+    return a->fraction < b->fraction || (a->fraction == b->fraction && a->piece < b->piece);
+}
+
+/// Whether `side` meets a target that is alive.
+BW_INLINE bool bw_side_meets(const bw_targets *targets, bw_side side, uint32_t target) {
+    const bw_target *const item = &targets->items[target];
+    return (item->groups & side.groups) != 0 && (side.team == 0 || side.team != item->team) &&
+           (side.shooter == 0 || side.shooter != targets->pool.generations[target]) &&
+           bw_piece_collides(targets, target);
+}
+
+#endif

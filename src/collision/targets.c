@@ -1,0 +1,162 @@
+// Adds, removes and poses targets and their parts.
+#include "collision/targets.h"
+
+#include <bulletweave/definitions.h>
+
+bw_target_def bw_target_def_default(void) {
+    return (bw_target_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
+                           .groups = BW_GROUP_DEFAULT,
+                           .health = BW_UNBREAKABLE};
+}
+
+bw_part_def bw_part_def_default(void) {
+    return (bw_part_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f), .health = BW_UNBREAKABLE};
+}
+
+void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes, bw_simd simd,
+                      uint32_t max_targets, uint32_t max_parts) {
+    const bw_bvh largest = bw_bvh_layout(max_targets);
+    *targets = (bw_targets){.meshes = meshes, .simd = simd, .bvh = bw_bvh_layout(0)};
+    bw_pool_carve(&targets->pool, arena, max_targets);
+    bw_pool_carve(&targets->parts, arena, max_parts);
+    targets->pieces = bw_arena_take(arena, max_targets + max_parts, sizeof(bw_piece));
+    targets->items = bw_arena_take(arena, max_targets, sizeof(bw_target));
+    targets->boxes = bw_arena_take(arena, max_targets, sizeof(bw_box));
+    targets->order = bw_arena_take(arena, max_targets, sizeof(bw_bvh_item));
+    targets->nodes = bw_arena_take(arena, largest.first[largest.level_count], sizeof(bw_bvh_node));
+    bw_index_set_carve(&targets->moving, arena, max_targets + max_parts);
+    bw_index_set_carve(&targets->marks, arena, max_targets + max_parts);
+    bw_index_set_carve(&targets->stale, arena, max_targets);
+    bw_index_set_carve(&targets->listed, arena, max_targets);
+    if (targets->nodes != NULL) {
+        (void)bw_bvh_refit(&targets->bvh, targets->nodes);
+    }
+}
+
+static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_shape *shape,
+                         bw_transform transform, float health, uint64_t user_data) {
+    const bw_piece piece = {.from = bw_transform_unit(transform),
+                            .to = bw_transform_unit(transform),
+                            .solid = bw_solid_from(targets->meshes, shape),
+                            .target = target,
+                            .next = BW_NONE,
+                            .health = health < BW_UNBREAKABLE ? health : BW_UNBREAKABLE,
+                            .user_data = user_data};
+    if (piece.solid.mesh != BW_NONE) {
+        bw_registry_hold(targets->meshes, piece.solid.mesh);
+    }
+    bw_target_touch(targets, target);
+    return piece;
+}
+
+uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
+    const uint32_t target = bw_pool_take(&targets->pool);
+    targets->pieces[target] =
+        piece_of(targets, target, &def->shape, def->transform, def->health, def->user_data);
+    targets->items[target] = (bw_target){.groups = def->groups,
+                                         .team = (uint16_t)def->team,
+                                         .enabled = true,
+                                         .graze_radius = def->graze_radius,
+                                         .last = target};
+    targets->host_count += def->shape.kind == BW_SHAPE_HOST ? 1 : 0;
+    targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
+    return target;
+}
+
+uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part_def *def) {
+    const uint32_t piece = bw_part_piece(targets, bw_pool_take(&targets->parts));
+    bw_target *const item = &targets->items[target];
+    targets->pieces[piece] =
+        piece_of(targets, target, &def->shape, def->transform, def->health, def->user_data);
+    targets->pieces[item->last].next = piece;
+    item->last = piece;
+    item->part_count++;
+    return piece;
+}
+
+static void free_piece(bw_targets *targets, uint32_t piece) {
+    if (targets->pieces[piece].solid.mesh != BW_NONE) {
+        bw_registry_release(targets->meshes, targets->pieces[piece].solid.mesh);
+    }
+    bw_index_set_put(&targets->moving, piece, false);
+    if (bw_piece_is_part(targets, piece)) {
+        bw_pool_release(&targets->parts, bw_piece_part_id(targets, piece).index);
+    } else {
+        bw_pool_release(&targets->pool, piece);
+    }
+}
+
+void bw_targets_remove(bw_targets *targets, uint32_t piece) {
+    const uint32_t target = targets->pieces[piece].target;
+    bw_target *const item = &targets->items[target];
+    bw_target_touch(targets, target);
+    if (piece == target) {
+        targets->host_count -= targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
+        targets->graze_count -= item->graze_radius > 0.0f ? 1 : 0;
+        for (; piece != BW_NONE; piece = targets->pieces[piece].next) {
+            free_piece(targets, piece);
+        }
+        return;
+    }
+    uint32_t before = target;
+    while (targets->pieces[before].next != piece) {
+        before = targets->pieces[before].next;
+    }
+    targets->pieces[before].next = targets->pieces[piece].next;
+    item->last = item->last == piece ? before : item->last;
+    item->part_count--;
+    free_piece(targets, piece);
+}
+
+void bw_targets_settle(bw_targets *targets, double seconds) {
+    const double rate = 1.0 / seconds;
+    for (uint32_t i = bw_index_set_next(&targets->moving, 0); i != BW_NONE;
+         i = bw_index_set_next(&targets->moving, i + 1)) {
+        bw_piece *const piece = &targets->pieces[i];
+        if (!bw_piece_is_part(targets, i)) {
+            const bw_vec moved =
+                bw_sub(bw_vec_from(piece->to.position), bw_vec_from(piece->from.position));
+            targets->items[i].velocity = bw_vec3_from(bw_scale(moved, rate));
+        }
+        if (bw_transform_equal(&piece->from, &piece->to)) {
+            bw_index_set_remove(&targets->moving, i);
+        } else {
+            piece->from = piece->to;
+            bw_target_touch(targets, piece->target);
+        }
+    }
+}
+
+bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction) {
+    const bw_piece *const own = &targets->pieces[piece];
+    const bw_pose pose = bw_pose_between(&own->from, &own->to, fraction);
+    if (own->target == piece) {
+        return pose;
+    }
+    const bw_piece *const target = &targets->pieces[own->target];
+    const bw_pose outer = bw_pose_between(&target->from, &target->to, fraction);
+    return bw_pose_mul(&outer, &pose);
+}
+
+bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction,
+                         double seconds) {
+    const bw_piece *const own = &targets->pieces[piece];
+    const bw_piece *const target = &targets->pieces[own->target];
+    if (bw_transform_equal(&own->from, &own->to) &&
+        bw_transform_equal(&target->from, &target->to)) {
+        return bw_vec_of(0.0, 0.0, 0.0);
+    }
+    const double before = bw_max(fraction - 1e-4, 0.0);
+    const double after = bw_min(fraction + 1e-4, 1.0);
+    const bw_pose poses[] = {bw_piece_pose(targets, piece, fraction),
+                             bw_piece_pose(targets, piece, before),
+                             bw_piece_pose(targets, piece, after)};
+    const bw_vec local = bw_to_local(&poses[0], point);
+    const bw_vec moved = bw_sub(bw_to_world(&poses[2], local), bw_to_world(&poses[1], local));
+    return bw_scale(moved, 1.0 / ((after - before) * seconds));
+}
+
+bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction) {
+    const bw_pose pose = bw_piece_pose(targets, target, fraction);
+    return bw_to_world(&pose, bw_vec_from(targets->items[target].center));
+}

@@ -1,0 +1,152 @@
+// Targets and their parts.
+//
+// Both are pieces: a shape with two poses and a health. A target's own piece has the target's
+// index, and is followed by its parts, whose poses are relative to it.
+#ifndef BW_COLLISION_TARGETS_H
+#define BW_COLLISION_TARGETS_H
+
+#include "collision/solid.h"
+
+#include <bulletweave/targets.h>
+
+/// The most targets, and the most parts, so that a piece's index fits in a passage's key.
+#define BW_MAX_TARGETS (1u << 20)
+
+typedef struct bw_piece {
+    bw_transform from, to; ///< At the start and the end of the coming, or running, step.
+    bw_solid solid;
+    uint32_t target;
+    uint32_t next; ///< The target's next piece, or BW_NONE.
+    float health;
+    float turn;  ///< The angle from `from` to `to`. Derived.
+    float reach; ///< From its origin to the farthest point of its own shape. Derived.
+    double damage;
+    uint64_t user_data;
+} bw_piece;
+
+typedef struct bw_target {
+    uint32_t groups;
+    uint16_t team;
+    bool enabled;
+    float graze_radius;
+    uint32_t part_count;
+    uint32_t last;    ///< Its last piece.
+    bw_vec3 velocity; ///< Over the last step.
+    bw_vec3 center;   ///< Of its bounding sphere, in its own frame. Derived.
+    float radius;     ///< Of that sphere; infinite for a plane. Derived.
+} bw_target;
+
+typedef struct bw_targets {
+    bw_pool pool;
+    bw_pool parts;
+    bw_piece *pieces;
+    bw_target *items;
+    bw_registry *meshes;
+    bw_simd simd;
+    uint32_t host_count;  ///< Targets that the host resolves.
+    uint32_t graze_count; ///< Targets that have a graze ring.
+    bw_index_set moving;  ///< Pieces that have a move to make, or made one in the last step.
+
+    // The rest is derived; see bw_targets_refresh.
+    bw_index_set stale; ///< Targets whose derived fields and boxes are out of date.
+    bw_box *boxes;      ///< Each holds its target throughout the step.
+    uint32_t revision;  ///< Changes whenever a box does.
+    bw_bvh bvh;
+    bw_bvh_node *nodes;
+    bw_bvh_item *order;  ///< The hierarchy's items. Some may be targets that are gone.
+    bw_index_set listed; ///< The targets in `order`.
+    uint32_t sorted_count;
+    float sorted_size;  ///< What bw_bvh_refit returned after the last sort.
+    bw_index_set marks; ///< Scratch, for putting pieces in order. Empty between uses.
+} bw_targets;
+
+void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes, bw_simd simd,
+                      uint32_t max_targets, uint32_t max_parts);
+
+/// Adds a checked target, for which there is room.
+uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def);
+
+/// Adds a checked part, for which there is room, and returns its piece.
+uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part_def *def);
+
+/// Removes a part, or a target with its parts.
+void bw_targets_remove(bw_targets *targets, uint32_t piece);
+
+/// Ends a step: every piece is now where it was going.
+void bw_targets_settle(bw_targets *targets, double seconds);
+
+/// Brings a target's bounding sphere and box up to date.
+void bw_target_measure(bw_targets *targets, uint32_t target);
+
+/// Brings all that is derived up to date. Every sweep needs this first.
+void bw_targets_refresh(bw_targets *targets);
+
+/// A piece's pose in the world at a fraction of the step.
+bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction);
+
+/// The velocity of the point of a piece that is at `point` at a fraction of a step of `seconds`.
+bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction,
+                         double seconds);
+
+/// The centre of a target's bounding sphere in the world at a fraction of the step.
+bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction);
+
+BW_INLINE void bw_target_touch(bw_targets *targets, uint32_t target) {
+    bw_index_set_put(&targets->stale, target, true);
+}
+
+/// Sends a piece to `to` in the next step.
+BW_INLINE void bw_piece_move(bw_targets *targets, uint32_t piece, bw_transform to) {
+    targets->pieces[piece].to = to;
+    bw_index_set_put(&targets->moving, piece, true);
+    bw_target_touch(targets, targets->pieces[piece].target);
+}
+
+BW_INLINE uint32_t bw_part_piece(const bw_targets *targets, uint32_t part) {
+    return targets->pool.taken.capacity + part;
+}
+
+BW_INLINE bool bw_piece_is_part(const bw_targets *targets, uint32_t piece) {
+    return piece >= targets->pool.taken.capacity;
+}
+
+/// The generation of a piece's id, or 0 if there is no such piece.
+BW_INLINE uint32_t bw_piece_generation(const bw_targets *targets, uint32_t piece) {
+    const bool is_part = bw_piece_is_part(targets, piece);
+    const bw_pool *const pool = is_part ? &targets->parts : &targets->pool;
+    const uint32_t index = is_part ? piece - bw_part_piece(targets, 0) : piece;
+    return bw_index_set_has(&pool->taken, index) ? pool->generations[index] : 0;
+}
+
+BW_INLINE bw_target_id bw_piece_target_id(const bw_targets *targets, uint32_t piece) {
+    const uint32_t target = targets->pieces[piece].target;
+    return (bw_target_id){target, targets->pool.generations[target]};
+}
+
+/// Null for a target's own piece.
+BW_INLINE bw_part_id bw_piece_part_id(const bw_targets *targets, uint32_t piece) {
+    if (!bw_piece_is_part(targets, piece)) {
+        return (bw_part_id){0, 0};
+    }
+    return (bw_part_id){piece - bw_part_piece(targets, 0), bw_piece_generation(targets, piece)};
+}
+
+/// Zero for a target's own piece.
+BW_INLINE uint64_t bw_piece_part_user_data(const bw_targets *targets, uint32_t piece) {
+    return bw_piece_is_part(targets, piece) ? targets->pieces[piece].user_data : 0;
+}
+
+/// Whether a piece and its target are enabled and unbroken.
+BW_INLINE bool bw_piece_collides(const bw_targets *targets, uint32_t piece) {
+    const uint32_t target = targets->pieces[piece].target;
+    return targets->items[target].enabled && targets->pieces[target].health > 0.0f &&
+           targets->pieces[piece].health > 0.0f;
+}
+
+/// Whether an id names a target that is alive, enabled and unbroken.
+BW_INLINE bool bw_target_is_present(const bw_targets *targets, bw_target_id id) {
+    return bw_pool_has(&targets->pool, id.index, id.generation) &&
+           bw_piece_collides(targets, id.index);
+}
+
+#endif

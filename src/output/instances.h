@@ -1,0 +1,56 @@
+// Turns a block of placed bullets into instances.
+#ifndef BW_OUTPUT_INSTANCES_H
+#define BW_OUTPUT_INSTANCES_H
+
+#include "base/errors.h"
+#include "bullets/motion.h"
+
+#include <bulletweave/instances.h>
+
+/// A block's bullets at the moment that is drawn. What a type's look does not need is null.
+typedef struct bw_placed {
+    bw_columns position;
+    bw_columns velocity;
+    const float *rotation[4]; ///< From a pattern's axes to the world; null for free bullets.
+    const float *scale;       ///< Null if all are 1.
+    const float *age;
+    const bw_record *records;
+} bw_placed;
+
+/// What is the same for every instance of one call.
+typedef struct bw_canvas {
+    bw_view view;      ///< With its stride filled in and its planes normalised.
+    bw_vec3 axes[3];   ///< A pattern's axes in the host's.
+    bool has_own_axes; ///< Whether those are not X, Y and Z.
+    bool has_attributes;
+    bool streams; ///< Whether packed 4x4 matrices bypass the cache.
+    unsigned char *instances;
+    size_t capacity;
+} bw_canvas;
+
+/// Checks a view and makes the canvas for it.
+bool bw_canvas_init(bw_canvas *canvas, bw_errors *errors, const bw_view *view, const bw_axes *axes,
+                    void *instances, size_t capacity);
+
+/// Decides whether to stream, once the number of instances is known.
+void bw_canvas_expect(bw_canvas *canvas, size_t count);
+
+/// Writes the rows of `mask`, from `first` up to `end`, that are in view, as the instances from
+/// `index` on, as far as they fit. Returns how many are in view. At an index of SIZE_MAX it only
+/// counts.
+BW_KERNEL_DECLARE(uint32_t, bw_draw,
+                  (const bw_canvas *canvas, const bw_type *type, const bw_placed *placed,
+                   const uint32_t *mask, uint32_t first, uint32_t end, size_t index));
+
+/// Makes what bw_draw streamed visible to other threads. Each thread calls it when it is done.
+BW_KERNEL_DECLARE(void, bw_draw_finish, (void));
+
+static inline bool bw_look_needs_velocity(const bw_type *type) {
+    return type->def.facing == BW_FACING_VELOCITY || type->def.stretch > 0.0f;
+}
+
+static inline bool bw_look_needs_rotation(const bw_type *type) {
+    return type->def.facing == BW_FACING_NODE && type->def.stretch == 0.0f;
+}
+
+#endif
