@@ -94,6 +94,11 @@ BW_API bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *
 /// To reload in place, leave room for more versions of the definitions.
 BW_API bw_world_def bw_file_world_def(const bw_file *file, double seconds);
 
+/// As bw_file_world_def, which assumes the file's own `parameters` and a `longest_step` of 0.25 s.
+/// `parameters` is null, or has a value for each name in BW_FILE_PARAMETERS.
+BW_API bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double longest_step,
+                                          const double *parameters);
+
 /// How many names `list` has. Zero for a null file.
 BW_API size_t bw_file_count(const bw_file *file, bw_file_list list);
 

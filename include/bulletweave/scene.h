@@ -54,7 +54,7 @@ typedef struct bw_scene_def {
     void *reserved[4];
 } bw_scene_def;
 
-/// How the file would like to be shown: its scene's `preview`.
+/// How the file would like to be shown: its `preview`.
 typedef struct bw_preview {
     double time;    ///< A good moment for a picture; 0 if it does not say.
     bw_vec3 center; ///< What to look at, if `radius` is above 0.
@@ -64,7 +64,8 @@ typedef struct bw_preview {
     /// to the right. Only if `has_angles`.
     float pitch;
     bw_bool has_angles;
-    uint32_t reserved[7];
+    float trail; ///< Seconds of each bullet's path to show; 0 if it does not say.
+    uint32_t reserved[6];
 } bw_preview;
 
 /// The file's own scene, with no hooks.
@@ -89,7 +90,7 @@ BW_API bw_result bw_scene_after_step(bw_scene *scene);
 /// Simulated seconds since the scene started. Zero for a null scene.
 BW_API double bw_scene_time(const bw_scene *scene);
 
-/// Removes the scene's targets, stops its emitters and beams, and frees it. Bullets fly on.
+/// Removes the scene's targets, stops its emitters, and frees it. What they fired goes on.
 /// Does nothing if `scene` is null.
 BW_API void bw_scene_stop(bw_scene *scene);
 

@@ -109,6 +109,9 @@ BW_API double bw_world_time(const bw_world *world);
 /// Multiplies every later `dt` by `scale`, from 0 to 1000.
 BW_API bw_result bw_world_set_time_scale(bw_world *world, double scale);
 
+/// What bw_world_set_time_scale last set; 1 at first, and for a null world.
+BW_API double bw_world_time_scale(const bw_world *world);
+
 /// Makes `origin` the new (0, 0, 0), by subtracting it from every position and from the bounds.
 BW_API bw_result bw_world_shift_origin(bw_world *world, bw_vec3 origin);
 

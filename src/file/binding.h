@@ -1,0 +1,25 @@
+// Turns the ids and group masks in a file's defs into those of one world.
+#ifndef BW_FILE_BINDING_H
+#define BW_FILE_BINDING_H
+
+#include "model.h"
+
+typedef struct bw_binding {
+    const bw_file *file;
+    bw_world *world;
+} bw_binding;
+
+/// Refuses a null file or world.
+bool bw_binding_check(bw_binding binding, bw_mistakes *mistakes);
+
+// Each finds its name in the world. A null id stays null.
+
+bw_bullet_type_id bw_bound_bullet(bw_binding binding, bw_bullet_type_id id);
+bw_parameter_id bw_bound_parameter(bw_binding binding, bw_parameter_id id);
+uint32_t bw_bound_groups(bw_binding binding, uint32_t mask);
+bw_beam_def bw_bound_beam(bw_binding binding, const bw_beam_def *beam);
+
+/// The name of the set that holds what `prefix` and `file_name` stand for. A long one is shortened.
+void bw_binding_set_name(char name[BW_MAX_NAME + 1], const char *prefix, const char *file_name);
+
+#endif

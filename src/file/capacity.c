@@ -1,0 +1,426 @@
+// An upper bound on what a file's scene takes from each of a world's pools.
+#include "base/maths.h"
+#include "model.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_LONGEST_STEP 0.25
+/// Hits of a bullet that can go on for ever, for the children that they fire.
+#define ASSUMED_HITS 256.0
+
+/// Chains of children or phases that are longer than this count as endless, as cycles do.
+enum { MAX_CHAIN = 32 };
+
+typedef enum pool { BULLETS, NODES, ATTACKS, CHILDREN, BEAMS, EMITTERS, POOL_COUNT } pool;
+
+typedef struct usage {
+    double of[POOL_COUNT];
+} usage;
+
+/// What one firing takes, with its descendants, and for how long.
+typedef struct load {
+    usage amount;
+    double span;
+} load;
+
+/// What an emitter fires: in any t seconds at most burst + rate * t, and `total` in all.
+typedef struct flow {
+    usage burst, rate, total;
+    double span;     ///< Of one volley.
+    double length;   ///< The least time that it runs.
+    double interval; ///< The least mean time from one volley to the next.
+    double emitters; ///< That run at once.
+} flow;
+
+typedef enum progress { UNSEEN, OPEN, DONE } progress;
+
+typedef struct known_load {
+    load value;
+    progress state;
+} known_load;
+
+typedef struct known_flow {
+    flow value;
+    progress state;
+} known_flow;
+
+typedef struct range {
+    double low, high;
+} range;
+
+typedef struct estimator {
+    const bw_file *file;
+    double seconds, step;
+    double first_volley; ///< The highest that a `fire` entry starts at.
+    range parameters[BW_MAX_PARAMETERS];
+    known_load *types;
+    known_flow *emitters;
+    size_t chain;
+} estimator;
+
+static const usage endless = {{INFINITY, INFINITY, INFINITY, INFINITY, 0.0, 0.0}};
+
+/// Nothing times infinity is nothing.
+static double times(double a, double b) {
+    return a > 0.0 && b > 0.0 ? a * b : 0.0;
+}
+
+static usage plus(usage a, usage b, double factor) {
+    for (size_t i = 0; i < POOL_COUNT; i++) {
+        a.of[i] += times(b.of[i], factor);
+    }
+    return a;
+}
+
+static usage scaled(usage a, double factor) {
+    return plus((usage){{0}}, a, factor);
+}
+
+static usage each(double (*pick)(double, double), usage a, usage b) {
+    for (size_t i = 0; i < POOL_COUNT; i++) {
+        a.of[i] = pick(a.of[i], b.of[i]);
+    }
+    return a;
+}
+
+static load either(load a, load b) {
+    return (load){each(fmax, a.amount, b.amount), fmax(a.span, b.span)};
+}
+
+/// The values that a number can take in volleys up to `last_volley`.
+static range varied(const estimator *estimate, double base, bw_field field,
+                    const bw_variation *variations, uint32_t count, double last_volley) {
+    range values = {base, base};
+    for (const bw_variation *v = variations; count > 0; v++, count--) {
+        if (v->field != field) {
+            continue;
+        }
+        const double volleys = v->cycle ? fmin(last_volley, v->cycle - 1.0) : last_volley;
+        const range parameter = estimate->parameters[v->parameter.index];
+        const double a = v->per_parameter * parameter.low;
+        const double b = v->per_parameter * parameter.high;
+        values.low += fmin(a, b) - v->random - times(-v->per_volley, volleys);
+        values.high += fmax(a, b) + v->random + times(v->per_volley, volleys);
+    }
+    return values;
+}
+
+static double whole(double count) {
+    return fmax(floor(count + 0.5), 1.0);
+}
+
+static double or_endless(uint32_t count) {
+    return count == BW_UNLIMITED ? INFINITY : (double)count;
+}
+
+static load type_load(estimator *estimate, bw_bullet_type_id type);
+
+/// Adds what hangs under `nodes` nodes. `leaf` is the most that a bullet of theirs takes.
+static void add_arm(estimator *estimate, const bw_pattern_def *arm, double nodes, load leaf,
+                    double last_volley, load *sum) {
+    if (arm->bullet.generation) {
+        leaf = either(leaf, type_load(estimate, arm->bullet));
+    }
+    sum->amount.of[NODES] += nodes;
+    for (uint32_t i = 0; i < arm->layer_count; i++) {
+        const bw_layer *layer = &arm->layers[i];
+        const range counts = varied(estimate, layer->count, BW_FIELD_COUNT, layer->variations,
+                                    layer->variation_count, last_volley);
+        nodes *= whole(counts.high);
+        sum->amount.of[NODES] += whole(counts.high) > 1.0 ? nodes : 0.0;
+        for (uint32_t k = 0; k < layer->bullet_count; k++) {
+            leaf = either(leaf, type_load(estimate, layer->bullets[k]));
+        }
+    }
+    for (uint32_t i = 0; i < arm->fork_count; i++) {
+        add_arm(estimate, &arm->fork[i], nodes, leaf, last_volley, sum);
+    }
+    if (arm->fork_count == 0) {
+        sum->amount = plus(sum->amount, leaf.amount, nodes);
+        sum->span = fmax(sum->span, leaf.span);
+    }
+}
+
+static load pattern_load(estimator *estimate, bw_pattern_id pattern, double last_volley) {
+    load sum = {.amount.of = {[ATTACKS] = 1.0, [NODES] = 1.0}};
+    add_arm(estimate, &estimate->file->patterns[pattern.index].def, 1.0, (load){0},
+            estimate->first_volley + last_volley, &sum);
+    return sum;
+}
+
+static double child_firings(const bw_bullet_def *def, const bw_child *child, double life) {
+    if (child->trigger == BW_TRIGGER_HIT) {
+        return 1.0 + fmin((double)def->pierce.count + def->bounce.count, ASSUMED_HITS);
+    }
+    if (child->trigger == BW_TRIGGER_DEATH) {
+        return 1.0;
+    }
+    const double repeats = child->count > 1 ? floor((life - child->delay) / child->every) : 0.0;
+    return child->delay > life ? 0.0 : fmin(or_endless(child->count), 1.0 + repeats);
+}
+
+static load family_load(estimator *estimate, const bw_bullet_def *def) {
+    const double lifetime = def->lifetime < BW_FOREVER ? def->lifetime : INFINITY;
+    load sum = {.amount.of = {[BULLETS] = 1.0, [CHILDREN] = def->child_count}, .span = lifetime};
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        const bw_child *child = &def->children[i];
+        double firings = child_firings(def, child, fmin(lifetime, estimate->seconds));
+        if (firings > 0.0) {
+            const load fired = pattern_load(estimate, child->pattern, firings - 1.0);
+            if (child->trigger == BW_TRIGGER_TIME && firings > 1.0) {
+                firings = fmin(firings, 1.0 + (fired.span + estimate->step) / child->every);
+            }
+            sum.amount = plus(sum.amount, fired.amount, firings);
+            sum.span = fmax(sum.span, lifetime + fired.span);
+        }
+    }
+    return sum;
+}
+
+static load type_load(estimator *estimate, bw_bullet_type_id type) {
+    known_load *known = &estimate->types[type.index];
+    if (known->state == UNSEEN && estimate->chain < MAX_CHAIN) {
+        known->state = OPEN;
+        estimate->chain++;
+        known->value = family_load(estimate, &estimate->file->bullets[type.index].def);
+        estimate->chain--;
+        known->state = DONE;
+    }
+    return known->state == DONE ? known->value : (load){endless, INFINITY};
+}
+
+static load beam_load(const bw_beam_def *beam) {
+    return (load){.amount.of[BEAMS] = 1.0, .span = beam->warning + beam->duration};
+}
+
+static load volley_load(estimator *estimate, const bw_emitter_def *def, double last_volley) {
+    if (def->pattern.generation) {
+        return pattern_load(estimate, def->pattern, last_volley);
+    }
+    const load bullet = def->bullet.generation ? type_load(estimate, def->bullet) : (load){0};
+    return def->beam ? either(bullet, beam_load(def->beam)) : bullet;
+}
+
+static range emitter_range(const estimator *estimate, const bw_emitter_def *def, double base,
+                           bw_field field) {
+    const double most = fmin(or_endless(def->count), estimate->seconds / BW_MIN_INTERVAL);
+    return varied(estimate, base, field, def->variations, def->variation_count,
+                  estimate->first_volley + most);
+}
+
+static flow volley_flow(estimator *estimate, const bw_emitter_def *def) {
+    const range counts = emitter_range(estimate, def, or_endless(def->count), BW_FIELD_COUNT);
+    const range bursts = emitter_range(estimate, def, def->burst, BW_FIELD_BURST);
+    const double every = fmax(emitter_range(estimate, def, def->every, BW_FIELD_EVERY).low, 0.0);
+    const double burst = whole(bursts.high);
+    const double interval = fmax(every + def->rest / burst, BW_MIN_INTERVAL / burst);
+    const double volleys = fmin(whole(counts.high), burst + floor(estimate->seconds / interval));
+    const load volley = volley_load(estimate, def, volleys - 1.0);
+    return (flow){.burst = scaled(volley.amount, burst),
+                  .rate = scaled(volley.amount, 1.0 / interval),
+                  .total = scaled(volley.amount, volleys),
+                  .span = volley.span,
+                  .length = def->delay + times(whole(counts.low), every),
+                  .interval = every,
+                  .emitters = 1.0};
+}
+
+static flow emitter_flow(estimator *estimate, bw_emitter_type_id type);
+
+static flow phase_flow(estimator *estimate, const bw_phase *phase) {
+    flow run = {.emitters = 1.0};
+    if (phase->emitter.generation) {
+        run = emitter_flow(estimate, phase->emitter);
+    }
+    const bool is_timed = phase->duration < BW_FOREVER;
+    if (is_timed) {
+        run.total = each(fmin, run.total, plus(run.burst, run.rate, phase->duration));
+    }
+    run.length = is_timed ? phase->duration : run.length;
+    if (phase->count != BW_UNLIMITED) {
+        run.length = fmin(run.length, phase->count * run.interval);
+    }
+    run.length = phase->until == BW_UNTIL_NONE ? run.length : 0.0;
+    return run;
+}
+
+static flow phases_flow(estimator *estimate, const bw_emitter_def *def) {
+    flow sum = {.interval = def->together ? 0.0 : INFINITY};
+    for (uint32_t i = 0; i < def->phase_count; i++) {
+        const flow run = phase_flow(estimate, &def->phases[i]);
+        sum.burst = plus(sum.burst, run.burst, 1.0);
+        sum.total = plus(sum.total, run.total, 1.0);
+        sum.rate = def->together ? plus(sum.rate, run.rate, 1.0) : each(fmax, sum.rate, run.rate);
+        sum.span = fmax(sum.span, run.span);
+        sum.length = def->together ? fmax(sum.length, run.length) : sum.length + run.length;
+        sum.emitters =
+            def->together ? sum.emitters + run.emitters : fmax(sum.emitters, run.emitters);
+        sum.interval = fmin(sum.interval, run.interval);
+    }
+    if (def->loops > 1) {
+        // Each loop can start with a whole burst of every phase.
+        sum.rate =
+            plus(sum.rate, sum.burst, 1.0 / (sum.length > 0.0 ? sum.length : estimate->step));
+        sum.burst = scaled(sum.burst, 2.0);
+        sum.total = scaled(sum.total, or_endless(def->loops));
+        sum.length = times(sum.length, or_endless(def->loops));
+    }
+    sum.length += def->delay;
+    sum.emitters += 1.0;
+    return sum;
+}
+
+static flow emitter_flow(estimator *estimate, bw_emitter_type_id type) {
+    known_flow *known = &estimate->emitters[type.index];
+    if (known->state == UNSEEN && estimate->chain < MAX_CHAIN) {
+        const bw_emitter_def *def = &estimate->file->emitters[type.index].def;
+        known->state = OPEN;
+        estimate->chain++;
+        known->value = def->phase_count ? phases_flow(estimate, def) : volley_flow(estimate, def);
+        estimate->chain--;
+        known->state = DONE;
+    }
+    const flow unknown = {endless, endless, endless, .span = INFINITY, .emitters = INFINITY};
+    return known->state == DONE ? known->value : unknown;
+}
+
+/// What a step fires is born before what dies in it is freed, which adds a step to each span.
+static load emitter_load(estimator *estimate, bw_emitter_type_id type) {
+    const flow fired = emitter_flow(estimate, type);
+    const double window = fmin(fired.span + estimate->step, estimate->seconds);
+    load peak = {each(fmin, fired.total, plus(fired.burst, fired.rate, window)), INFINITY};
+    peak.amount.of[EMITTERS] = fired.emitters;
+    return peak;
+}
+
+static load cue_load(estimator *estimate, const bw_model_cue *entry) {
+    load fired = {0};
+    if (entry->cue.kind == BW_CUE_PATTERN) {
+        fired = pattern_load(estimate, entry->cue.pattern, 0.0);
+    } else if (entry->cue.kind == BW_CUE_EMITTER) {
+        fired = emitter_load(estimate, entry->cue.emitter);
+    } else if (entry->cue.kind == BW_CUE_BULLET) {
+        fired = type_load(estimate, entry->cue.bullet);
+    } else if (entry->cue.kind == BW_CUE_BEAM) {
+        fired = beam_load(&estimate->file->beams[entry->beam.index]);
+    }
+    fired.span = entry->time_scale < 1.0 ? INFINITY : fired.span;
+    fired.amount.of[EMITTERS] += 1.0; // It waits for its moment as an emitter.
+    return fired;
+}
+
+static int compare_spans(const void *left, const void *right) {
+    const load *a = left;
+    const load *b = right;
+    return (a->span > b->span) - (a->span < b->span);
+}
+
+/// The most that the entries which overlap take together. `endings` has room for a load for each.
+static usage scene_peak(estimator *estimate, double last_time, load *endings) {
+    const bw_model_scene *scene = &estimate->file->scene;
+    uint32_t count = 0;
+    for (; count < scene->cue_count && scene->cues[count].time <= last_time; count++) {
+        endings[count] = cue_load(estimate, &scene->cues[count]);
+        endings[count].span += scene->cues[count].time + 2.0 * estimate->step;
+    }
+    qsort(endings, count, sizeof *endings, compare_spans);
+    usage now = {{0}};
+    usage peak = now;
+    for (uint32_t begun = 0, ended = 0; begun < count; begun++) {
+        for (; ended < begun && endings[ended].span < scene->cues[begun].time; ended++) {
+            for (size_t i = 0; i < POOL_COUNT; i++) {
+                now.of[i] -= isfinite(now.of[i]) ? endings[ended].amount.of[i] : 0.0;
+            }
+        }
+        now = plus(now, cue_load(estimate, &scene->cues[begun]).amount, 1.0);
+        peak = each(fmax, peak, now);
+    }
+    return peak;
+}
+
+/// Finds the values that the scene gives parameters, and how far ahead it starts anything.
+static void survey_cues(estimator *estimate, const double *parameters) {
+    const bw_file *file = estimate->file;
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PARAMETERS); i++) {
+        const double value = parameters ? parameters[i] : file->parameters[i].value;
+        estimate->parameters[i] = (range){value, value};
+    }
+    double oldest = 0.0;
+    double fastest = 1.0;
+    for (uint32_t i = 0; i < file->scene.cue_count; i++) {
+        const bw_model_cue *entry = &file->scene.cues[i];
+        for (uint32_t k = 0; k < entry->setting_count; k++) {
+            range *values = &estimate->parameters[entry->settings[k].parameter.index];
+            values->low = fmin(values->low, entry->settings[k].value);
+            values->high = fmax(values->high, entry->settings[k].value);
+        }
+        estimate->first_volley = fmax(estimate->first_volley, entry->cue.fire.volley);
+        oldest = fmax(oldest, entry->cue.fire.age);
+        fastest = fmax(fastest, entry->time_scale);
+    }
+    estimate->seconds = estimate->seconds * fastest + oldest;
+}
+
+static usage estimate_usage(estimator *estimate, const double *parameters) {
+    const bw_file *file = estimate->file;
+    const double last_time = estimate->seconds;
+    bw_store scratch = {0};
+    load *endings = bw_store_take(&scratch, file->scene.cue_count, sizeof *endings);
+    estimate->types =
+        bw_store_take(&scratch, bw_section_count(file, BW_SECTION_BULLETS), sizeof(known_load));
+    estimate->emitters =
+        bw_store_take(&scratch, bw_section_count(file, BW_SECTION_EMITTERS), sizeof(known_flow));
+    usage peak = endless;
+    if (endings && estimate->types && estimate->emitters) {
+        survey_cues(estimate, parameters);
+        peak = scene_peak(estimate, last_time, endings);
+        for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
+            peak = each(fmax, peak, pattern_load(estimate, (bw_pattern_id){i, 1}, 0.0).amount);
+        }
+    }
+    bw_store_free(&scratch);
+    return peak;
+}
+
+static uint32_t capacity_of(usage peak, pool which) {
+    static const double when_endless[POOL_COUNT] = {1 << 20, 1 << 21, 1 << 18,
+                                                    1 << 20, 1 << 12, 1 << 12};
+    static const double most[POOL_COUNT] = {1 << 24, 1 << 26, 1 << 22, 1 << 24, 1 << 16, 1 << 20};
+    const double needed = isfinite(peak.of[which]) ? peak.of[which] : when_endless[which];
+    return (uint32_t)bw_clamp(ceil(needed), 1.0, most[which]);
+}
+
+static size_t definition_bytes(const bw_file *file) {
+    const bw_model_mesh *meshes = file->scene.meshes.items;
+    size_t bytes = file->definition_bytes + 1024; // The scene's meshes are a set with a name.
+    for (size_t i = 0; i < file->scene.meshes.count; i++) {
+        bytes += bw_mesh_memory_size(meshes[i].def.triangle_count);
+    }
+    return bytes;
+}
+
+bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double longest_step,
+                                   const double *parameters) {
+    if (!file) {
+        return bw_world_def_default();
+    }
+    const double time_scale = file->scene.time_scale;
+    estimator estimate = {.file = file};
+    estimate.step = fmax(times(longest_step, time_scale), BW_MIN_INTERVAL);
+    estimate.seconds = seconds < BW_FOREVER ? times(seconds, time_scale) + 1e-6 : INFINITY;
+    const usage peak = estimate_usage(&estimate, parameters);
+    bw_world_def def = bw_model_definitions_def(file, definition_bytes(file));
+    def.max_bullets = capacity_of(peak, BULLETS);
+    def.max_nodes = capacity_of(peak, NODES);
+    def.max_attacks = capacity_of(peak, ATTACKS);
+    def.max_child_attacks = capacity_of(peak, CHILDREN);
+    def.max_beams = capacity_of(peak, BEAMS);
+    def.max_emitters = capacity_of(peak, EMITTERS);
+    def.max_targets = file->scene.target_count ? file->scene.target_count : 1;
+    def.max_parts = file->scene.parts.count ? (uint32_t)file->scene.parts.count : 1;
+    return def;
+}
+
+bw_world_def bw_file_world_def(const bw_file *file, double seconds) {
+    return bw_file_world_def_for(file, seconds, DEFAULT_LONGEST_STEP, NULL);
+}

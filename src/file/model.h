@@ -1,0 +1,140 @@
+// What a file says, held as the core's own defs.
+//
+// Nothing here belongs to a world yet. An id's index is the number of a name in the file, and bit k
+// of a group mask is the file's k-th group; a bw_binding turns both into a world's.
+#ifndef BW_FILE_MODEL_H
+#define BW_FILE_MODEL_H
+
+#include "mistakes.h"
+#include "storage.h"
+
+#include <bulletweave/bulletweave.h>
+#include <bulletweave/file.h>
+#include <bulletweave/scene.h>
+
+/// The kinds of name in a file. The first five are those of bw_file_list.
+typedef enum bw_section {
+    BW_SECTION_BULLETS,
+    BW_SECTION_PATTERNS,
+    BW_SECTION_EMITTERS,
+    BW_SECTION_PARAMETERS,
+    BW_SECTION_ASSETS,
+    BW_SECTION_BEAMS,
+    BW_SECTION_TARGETS,
+    BW_SECTION_GROUPS,
+    BW_SECTION_COUNT,
+} bw_section;
+
+typedef struct bw_model_bullet {
+    bw_bullet_def def;
+    bw_file_bullet info;
+    bw_place place;
+} bw_model_bullet;
+
+typedef struct bw_model_pattern {
+    bw_pattern_def def;
+    bw_place place;
+} bw_model_pattern;
+
+typedef struct bw_model_emitter {
+    bw_emitter_def def;
+    bw_place place;
+} bw_model_emitter;
+
+typedef struct bw_model_parameter {
+    double value;
+    bw_place place;
+} bw_model_parameter;
+
+typedef struct bw_model_mesh {
+    bw_mesh_def def;
+    bw_place place;
+} bw_model_mesh;
+
+/// A turn about an axis: an angle, or an angle a second.
+typedef struct bw_turning {
+    bw_vec3 axis;
+    double angle;
+} bw_turning;
+
+/// Where a target, a part or a `fire` entry starts, and how it moves.
+typedef struct bw_placement {
+    bw_vec3 position;
+    bw_vec3 velocity;
+    bw_turning rotation;
+    bw_turning spin;
+} bw_placement;
+
+typedef struct bw_model_part {
+    const char *name;
+    bw_part_def def;
+    bw_placement placement;
+    bw_place place;
+} bw_model_part;
+
+typedef struct bw_model_target {
+    const char *name;
+    bw_target_def def;
+    bw_placement placement;
+    bw_place place;
+    uint32_t first_part, part_count; ///< In the scene's parts.
+} bw_model_target;
+
+typedef struct bw_model_setting {
+    bw_parameter_id parameter;
+    double value;
+} bw_model_setting;
+
+/// A `fire` entry.
+typedef struct bw_model_cue {
+    bw_cue cue;
+    bw_placement placement;
+    double time;
+    double time_scale;
+    bw_beam_id beam;
+    const bw_filter *filter;
+    const bw_model_setting *settings;
+    uint32_t setting_count;
+    bw_place place;
+} bw_model_cue;
+
+typedef struct bw_model_scene {
+    bw_world_def world; ///< Its axes, bounds, seed and policy.
+    double time_scale;
+    bw_model_target *targets;
+    bw_model_cue *cues; ///< In order of time.
+    bw_growing parts;   ///< Of bw_model_part.
+    bw_growing meshes;  ///< Of bw_model_mesh.
+    uint32_t target_count, cue_count;
+} bw_model_scene;
+
+struct bw_file {
+    bw_store store;
+    const char *name;
+    bw_lookup names[BW_SECTION_COUNT];
+    bw_model_bullet *bullets;
+    bw_model_pattern *patterns;
+    bw_model_emitter *emitters;
+    bw_model_parameter *parameters;
+    bw_beam_def *beams;
+    bw_model_scene scene;
+    bw_preview preview;
+    size_t definition_bytes; ///< That its definitions take in a world.
+};
+
+static inline uint32_t bw_section_count(const bw_file *file, bw_section section) {
+    return bw_lookup_count(&file->names[section]);
+}
+
+static inline const char *bw_section_name(const bw_file *file, bw_section section, size_t number) {
+    return bw_lookup_name(&file->names[section], number);
+}
+
+/// A def with room for the file's definitions, given the bytes that they take.
+bw_world_def bw_model_definitions_def(const bw_file *file, size_t definition_bytes);
+
+/// Installs the file in a world of its own, so that the core checks what the readers do not, and
+/// sets `definition_bytes`.
+bool bw_model_rehearse(bw_file *file, bw_mistakes *mistakes);
+
+#endif

@@ -1,0 +1,12 @@
+// Readies a file's bytes for libyaml.
+#ifndef BW_FILE_SOURCE_H
+#define BW_FILE_SOURCE_H
+
+#include "mistakes.h"
+#include "text.h"
+
+/// Decodes the bytes, and refuses, with a line and a column, what libyaml would refuse without one
+/// or take too long over. Whatever the result, free `text->converted.items`.
+bool bw_yaml_prepare(bw_text *text, const void *bytes, size_t size, bw_mistakes *mistakes);
+
+#endif
