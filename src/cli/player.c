@@ -1,0 +1,262 @@
+// A file that is being played: its world, its scene, and the operations that suit the CPU.
+#include "player.h"
+
+#ifdef BW_HAS_THREADS
+#include <bulletweave/threads.h>
+#endif
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WARNINGS = 20 };
+
+static bool step_world(player *playing, double dt) {
+    return bw_world_step(playing->world, dt) == BW_OK ||
+           complain("%s", bw_world_last_error(playing->world)->message);
+}
+
+static player_bullet *list_world_bullets(player *playing, size_t *count) {
+    const bw_filter active = bw_filter_default();
+    const size_t capacity = (size_t)bw_world_stats(playing->world).bullets + 1;
+    bw_bullet_id *ids = calloc(capacity, sizeof *ids);
+    player_bullet *bullets = ids ? calloc(capacity, sizeof *bullets) : NULL;
+    *count = bullets ? bw_bullets_find(playing->world, &active, ids, NULL, capacity) : 0;
+    for (size_t i = 0; i < *count; i++) {
+        bw_bullet_state state = {0};
+        (void)bw_bullet_get(playing->world, ids[i], &state);
+        bullets[i] = (player_bullet){ids[i], state.type, state.position, state.radius};
+    }
+    free(ids);
+    if (!bullets) {
+        complain("out of memory");
+    }
+    return bullets;
+}
+
+static bw_events world_events(player *playing) {
+    return bw_world_events(playing->world);
+}
+
+static bw_stats world_stats(player *playing) {
+    return bw_world_stats(playing->world);
+}
+
+static uint64_t world_hash(player *playing) {
+    return bw_world_hash(playing->world);
+}
+
+bool player_instances(player *playing, const bw_view *view, size_t floats, size_t *count) {
+    const size_t bullets = bw_world_stats(playing->world).bullets;
+    if (!playing->instances || bullets * floats > playing->instance_capacity) {
+        free(playing->instances);
+        playing->instance_capacity = (bullets + bullets / 2 + 1) * floats;
+        playing->instances = malloc(playing->instance_capacity * sizeof(float));
+    }
+    if (!playing->instances) {
+        return complain("out of memory");
+    }
+    *count = bw_world_write_instances(playing->world, view, playing->instances, bullets);
+    return true;
+}
+
+static bool write_world_instances(player *playing) {
+    size_t count = 0;
+    return player_instances(playing, NULL, 16, &count);
+}
+
+void player_warn(player *playing, const char *warning) {
+    if (!playing->is_quiet && ++playing->warning_count <= MAX_WARNINGS) {
+        complain("warning: step %u: %s", (unsigned)playing->step, warning);
+    }
+}
+
+static void warn_of_refusals(player *playing) {
+    const uint32_t refused = playing->operations.stats(playing).refused;
+    if (refused > 0) {
+        char warning[640];
+        (void)snprintf(warning, sizeof warning, "%u %s refused: %s", (unsigned)refused,
+                       refused == 1 ? "shot was" : "shots were",
+                       bw_world_last_error(playing->world)->message);
+        player_warn(playing, warning);
+    }
+}
+
+static void hear_refusal(void *context, const bw_file_error *refusal) {
+    char warning[1200];
+    (void)snprintf(warning, sizeof warning, "%s:%u:%u: %s", refusal->file, (unsigned)refusal->line,
+                   (unsigned)refusal->column, refusal->message);
+    player_warn(context, warning);
+}
+
+static bw_bool offer_cue(void *context, const bw_cue *cue) {
+    player *playing = context;
+    return playing->operations.take_cue && playing->operations.take_cue(playing, cue);
+}
+
+static bool lend_workers(player *playing, bw_workers *workers) {
+    if (playing->chosen->threads.value <= 1.0) {
+        return true;
+    }
+#ifdef BW_HAS_THREADS
+    bw_threads_def def = bw_threads_def_default();
+    bw_error error;
+    def.count = (uint32_t)playing->chosen->threads.value - 1;
+    playing->threads = bw_threads_create(&def, &error);
+    *workers = bw_threads_workers(playing->threads);
+    return playing->threads || complain("%s", error.message);
+#else
+    (void)workers;
+    return complain("this build has no threads");
+#endif
+}
+
+/// Events are few unless they are shown, and then none should be missed.
+static void make_room_for_events(bw_world_def *def) {
+    const double bullets = def->max_bullets;
+    def->max_death_events = (uint32_t)fmin(2.0 * bullets + 4096.0, 1 << 24);
+    def->max_hit_events = (uint32_t)fmin(4.0 * bullets + 262144.0, 1 << 22);
+    def->max_other_events = (uint32_t)fmin(2.0 * bullets + 65536.0, 1 << 20);
+}
+
+bool player_make_world(player *playing, bw_world_def def) {
+    const options *chosen = playing->chosen;
+    def.max_bullets =
+        chosen->max_bullets.is_given ? (uint32_t)chosen->max_bullets.value : def.max_bullets;
+    def.seed = chosen->has_seed ? chosen->seed : def.seed;
+    def.simd = chosen->simd;
+    if (chosen->events || chosen->command == COMMAND_RENDER) {
+        make_room_for_events(&def);
+    }
+    bw_error error;
+    if (!lend_workers(playing, &def.workers)) {
+        return false;
+    }
+    if (bw_world_def_check(&def, &error) != BW_OK) {
+        return complain("%s: %s", playing->path, error.message);
+    }
+    const size_t size = bw_world_memory_size(&def);
+    playing->memory = malloc(size);
+    playing->world = playing->memory ? bw_world_init(&def, playing->memory, size) : NULL;
+    return playing->world ||
+           complain("%s: out of memory: a world of %u bullets takes %.0f MiB; try --max-bullets",
+                    playing->path, (unsigned)def.max_bullets, (double)size / (1 << 20));
+}
+
+bool player_world_def(const bw_file *file, const options *chosen, double seconds,
+                      bw_world_def *def) {
+    double values[BW_MAX_PARAMETERS] = {0};
+    const size_t count = bw_file_count(file, BW_FILE_PARAMETERS);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = bw_file_parameter(file, bw_file_name(file, BW_FILE_PARAMETERS, i));
+    }
+    for (size_t i = 0; i < chosen->setting_count; i++) {
+        const setting *set = &chosen->settings[i];
+        size_t k = 0;
+        while (k < count && strcmp(set->name, bw_file_name(file, BW_FILE_PARAMETERS, k)) != 0) {
+            k++;
+        }
+        if (k == count) {
+            return complain("--set: the file has no parameter '%s'", set->name);
+        }
+        values[k] = set->value;
+    }
+    *def = bw_file_world_def_for(file, seconds, 1.0 / options_hz(chosen), values);
+    return true;
+}
+
+static bool report(const bw_file_error *error) {
+    (void)fprintf(stderr, "%s\n", error->text);
+    return false;
+}
+
+static bool install_attack_file(player *playing) {
+    const options *chosen = playing->chosen;
+    bw_file_error error;
+    bw_world_def def;
+    playing->file = bw_file_read(playing->path, &error);
+    if (!playing->file) {
+        return report(&error);
+    }
+    if (!player_world_def(playing->file, chosen, playing->seconds, &def) ||
+        !player_make_world(playing, def)) {
+        return false;
+    }
+    if (bw_file_install(playing->file, playing->world, &error) != BW_OK) {
+        return report(&error);
+    }
+    for (size_t i = 0; i < chosen->setting_count; i++) {
+        const bw_parameter_id id = bw_parameter_find(playing->world, chosen->settings[i].name);
+        (void)bw_parameter_set(playing->world, id, chosen->settings[i].value);
+    }
+    return true;
+}
+
+static bool start_scene(player *playing) {
+    bw_file_error error;
+    bw_scene_def def = bw_scene_def_default();
+    def.pattern = playing->chosen->pattern;
+    def.on_cue = offer_cue;
+    def.on_refusal = hear_refusal;
+    def.context = playing;
+    playing->scene = bw_scene_start(playing->file, playing->world, &def, &error);
+    return playing->scene || report(&error);
+}
+
+static bool move_to_gpu(player *playing) {
+    (void)playing;
+    return complain("this build has no GPU library");
+}
+
+bool player_open(player *playing, const options *chosen, double seconds, bool is_quiet) {
+    *playing = (player){.chosen = chosen,
+                        .path = chosen->files[0],
+                        .seconds = seconds,
+                        .is_quiet = is_quiet,
+                        .operations = {.step = step_world,
+                                       .list_bullets = list_world_bullets,
+                                       .events = world_events,
+                                       .stats = world_stats,
+                                       .hash = world_hash,
+                                       .write_instances = write_world_instances}};
+    if (!install_attack_file(playing) || (chosen->gpu && !move_to_gpu(playing)) ||
+        !start_scene(playing)) {
+        return false;
+    }
+    warn_of_refusals(playing);
+    return true;
+}
+
+bool player_step(player *playing) {
+    const double dt = 1.0 / options_hz(playing->chosen);
+    playing->step++;
+    if (playing->scene) {
+        (void)bw_scene_before_step(playing->scene, dt);
+    }
+    if (!playing->operations.step(playing, dt)) {
+        return false;
+    }
+    warn_of_refusals(playing);
+    if (playing->scene) {
+        (void)bw_scene_after_step(playing->scene);
+    }
+    return true;
+}
+
+void player_close(player *playing) {
+    if (playing->warning_count > MAX_WARNINGS) {
+        complain("warning: %.0f more warnings were left out",
+                 (double)(playing->warning_count - MAX_WARNINGS));
+    }
+    bw_scene_stop(playing->scene);
+    if (playing->operations.close) {
+        playing->operations.close(playing);
+    }
+#ifdef BW_HAS_THREADS
+    bw_threads_destroy(playing->threads);
+#endif
+    bw_file_free(playing->file);
+    free(playing->memory);
+    free(playing->instances);
+}
