@@ -12,4 +12,11 @@
 /// The number of elements in an array.
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/// The size of a long test, which is smaller in slow builds such as those with sanitizers.
+#ifdef BW_TESTS_SMALL
+#define SIZED(full, small) (small)
+#else
+#define SIZED(full, small) (full)
+#endif
+
 #endif

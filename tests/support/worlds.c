@@ -56,6 +56,11 @@ void free_world(bw_world *world) {
     }
 }
 
+int provide_world(void **state) {
+    *state = make_world(4096);
+    return 0;
+}
+
 int free_worlds(void **state) {
     (void)state;
     for (size_t slot = 0; slot < MAX_WORLDS; slot++) {
@@ -114,6 +119,25 @@ bw_part_id add_part(bw_world *world, bw_target_id target, bw_shape shape, bw_vec
     const bw_part_id part = bw_part_create(world, target, &def);
     require(world, part.generation != 0);
     return part;
+}
+
+bw_mesh_id add_box_mesh(bw_world *world, bw_vec3 size) {
+    static const uint32_t indices[] = {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                                       2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5};
+    float corners[8][3];
+    for (uint32_t i = 0; i < 8; i++) {
+        corners[i][0] = size.x * (i & 1u ? 0.5f : -0.5f);
+        corners[i][1] = size.y * (i & 2u ? 0.5f : -0.5f);
+        corners[i][2] = size.z * (i & 4u ? 0.5f : -0.5f);
+    }
+    bw_mesh_def def = bw_mesh_def_default();
+    def.positions = corners[0];
+    def.vertex_count = 8;
+    def.indices = indices;
+    def.triangle_count = 12;
+    const bw_mesh_id mesh = bw_mesh_create(world, &def);
+    require(world, mesh.generation != 0);
+    return mesh;
 }
 
 bw_bullet_id shoot(bw_world *world, bw_bullet_type_id type, bw_vec3 position, bw_vec3 velocity) {

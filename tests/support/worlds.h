@@ -6,6 +6,8 @@
 
 /// Lists a test whose worlds are freed when it ends.
 #define WORLD_TEST(test) cmocka_unit_test_teardown(test, free_worlds)
+/// As WORLD_TEST, for a test that finds a default world of 4,096 bullets in `*state`.
+#define TEST_IN_WORLD(test) cmocka_unit_test_setup_teardown(test, provide_world, free_worlds)
 
 /// The events of each kind that an event_log keeps.
 #define LOG_CAPACITY 64
@@ -30,6 +32,8 @@ bw_world_def world_def(uint32_t max_bullets);
 bw_world *make_world_from(const bw_world_def *def);
 bw_world *make_world(uint32_t max_bullets);
 void free_world(bw_world *world);
+/// A cmocka setup that puts a world in `*state`.
+int provide_world(void **state);
 /// A cmocka teardown that frees every world made here.
 int free_worlds(void **state);
 
@@ -44,6 +48,8 @@ bw_target_id add_target_from(bw_world *world, const bw_target_def *def);
 bw_target_id add_target(bw_world *world, bw_shape shape, bw_vec3 position);
 bw_target_id add_target_in(bw_world *world, uint32_t groups, bw_shape shape, bw_vec3 position);
 bw_part_id add_part(bw_world *world, bw_target_id target, bw_shape shape, bw_vec3 position);
+/// A mesh of the 12 triangles of a box of these whole lengths.
+bw_mesh_id add_box_mesh(bw_world *world, bw_vec3 size);
 bw_bullet_id shoot(bw_world *world, bw_bullet_type_id type, bw_vec3 position, bw_vec3 velocity);
 bw_attack_id fire_from(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def);
 /// Fires from the origin.

@@ -1,0 +1,216 @@
+// The host's part in collision: its own casts, and its word on each impact.
+#include "support.h"
+
+// A host whose targets are the half-space x >= 5, and which treats every impact alike.
+typedef struct host {
+    bw_world *world;
+    uint32_t batches, items;
+    uint32_t action;
+    bw_vec3 velocity;
+    float damage;
+    bw_host_cast last_cast;
+    bw_hit_event last_hit;
+    bw_result kill_result;
+    bool answers_nan;
+} host;
+
+static void cast_against_wall(void *context, bw_host_cast *casts, uint32_t count) {
+    host *self = context;
+    self->batches++;
+    self->items += count;
+    for (uint32_t i = 0; i < count; i++) {
+        bw_host_cast *cast = &casts[i];
+        assert_false(cast->hit);
+        self->last_cast = *cast;
+        const float reach = 5.0f - cast->radius;
+        if (cast->from.x < reach && cast->to.x >= reach) {
+            cast->hit = 1;
+            cast->fraction = (reach - cast->from.x) / (cast->to.x - cast->from.x);
+            cast->point =
+                narrow(d3_lerp(widen(cast->from), widen(cast->to), (double)cast->fraction));
+            cast->point.x = 5.0f;
+            cast->normal = (bw_vec3){self->answers_nan ? NAN : -1.0f, 0, 0};
+            cast->part = 31;
+        }
+    }
+}
+
+static void judge_impacts(void *context, bw_impact *impacts, uint32_t count) {
+    host *self = context;
+    self->batches++;
+    self->items += count;
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(impacts[i].action, BW_IMPACT_ACCEPT);
+        self->last_hit = impacts[i].hit;
+        self->kill_result = bw_bullet_kill(self->world, impacts[i].hit.bullet);
+        assert_near(get_target(self->world, impacts[i].hit.target).shape.radius, 1, 0);
+        impacts[i].action = self->action;
+        impacts[i].velocity = self->velocity;
+        impacts[i].hit.damage = self->damage;
+    }
+}
+
+static bw_target_id lend_wall(host *self) {
+    const bw_hooks hooks = {.cast = cast_against_wall, .context = self};
+    assert_ok(bw_world_set_hooks(self->world, &hooks));
+    return add_target(self->world, bw_shape_host(3), v3(6, 0, 0));
+}
+
+// Shoots a ray at 10 a second at a unit sphere whose surface is 4 away.
+static bw_bullet_id shoot_under_judge(host *self, uint32_t pierces) {
+    const bw_hooks hooks = {.impact = judge_impacts, .context = self};
+    assert_ok(bw_world_set_hooks(self->world, &hooks));
+    add_target(self->world, bw_shape_sphere(1), v3(5, 0, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.0f;
+    def.pierce.count = pierces;
+    return shoot(self->world, add_type(self->world, &def), v3(0, 0, 0), v3(10, 0, 0));
+}
+
+static void the_host_gets_its_candidates_in_one_batch(void **state) {
+    host self = {.world = *state};
+    const bw_target_id wall = lend_wall(&self);
+    const bw_bullet_type_id type = add_plain_type(self.world, 0.5f);
+    for (int i = 0; i < 20; i++) {
+        shoot(self.world, type, v3(0, 0.1 * i, 0), v3(9, 0, 0));
+        shoot(self.world, type, v3(0, 10 + i, 0), v3(9, 0, 0));
+    }
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(self.batches, 1);
+    assert_int_equal(self.items, 20);
+    assert_same_id(self.last_cast.target, wall);
+    assert_int_equal(events.hit_count, 20);
+    assert_int_equal(events.death_count, 20);
+    assert_near(events.hits[0].time, 0.5, 1e-5);
+    assert_near(events.hits[0].point.x, 5, 1e-5);
+    assert_int_equal(events.hits[0].part_user_data, 31);
+    assert_near(get_target(self.world, wall).damage, 20, 0);
+}
+
+static void a_bullet_bounces_off_a_host_target_in_the_same_step(void **state) {
+    host self = {.world = *state};
+    lend_wall(&self);
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.5f;
+    def.stopped_by = BW_GROUP_ALL;
+    def.bounce.count = 1;
+    const bw_bullet_id bullet =
+        shoot(self.world, add_type(self.world, &def), v3(0, 0, 0), v3(9, 1, 0));
+    assert_int_equal(step(self.world, 1.0).hit_count, 1);
+    assert_vec3(get_bullet(self.world, bullet).position, 0, 1, 0, 1e-3);
+}
+
+static void host_and_own_targets_are_hit_in_path_order(void **state) {
+    host self = {.world = *state};
+    const bw_target_id wall = lend_wall(&self);
+    const bw_target_id before = add_target(self.world, bw_shape_sphere(0.25f), v3(4.5, 1, 0));
+    const bw_target_id behind = add_target(self.world, bw_shape_sphere(0.25f), v3(6, 0, 0));
+    const bw_bullet_type_id type = add_plain_type(self.world, 0);
+    shoot(self.world, type, v3(0, 1, 0), v3(10, 0, 0));
+    shoot(self.world, type, v3(0, 0, 0), v3(10, 0, 0));
+    step(self.world, 1.0);
+    assert_near(get_target(self.world, before).damage, 1, 0);
+    assert_near(get_target(self.world, wall).damage, 1, 0);
+    assert_near(get_target(self.world, behind).damage, 0, 0);
+}
+
+static void a_host_targets_motion_is_folded_into_the_segment(void **state) {
+    host self = {.world = *state};
+    const bw_target_id wall = lend_wall(&self);
+    assert_ok(bw_target_teleport(self.world, wall, at(v3(16, 0, 0))));
+    assert_ok(bw_target_move(self.world, wall, at(v3(6, 0, 0))));
+    shoot(self.world, add_plain_type(self.world, 0), v3(12, 0, 0), v3(0, 0, 0));
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(events.hit_count, 1);
+    assert_near(events.hits[0].time, 0.3, 1e-5);
+    assert_vec3(events.hits[0].point, 12, 0, 0, 1e-4);
+}
+
+static void a_broken_answer_or_a_missing_hook_is_a_miss(void **state) {
+    host self = {.world = *state, .answers_nan = true};
+    lend_wall(&self);
+    const bw_bullet_type_id type = add_plain_type(self.world, 0);
+    const bw_bullet_id bullet = shoot(self.world, type, v3(0, 0, 0), v3(10, 0, 0));
+    assert_int_equal(step(self.world, 1.0).hit_count, 0);
+    assert_vec3(get_bullet(self.world, bullet).position, 10, 0, 0, 1e-5);
+
+    assert_ok(bw_world_set_hooks(self.world, NULL));
+    shoot(self.world, type, v3(0, 0, 0), v3(10, 0, 0));
+    assert_int_equal(step(self.world, 1.0).hit_count, 0);
+    assert_int_equal(self.batches, 1);
+}
+
+static void an_accepted_impact_deals_the_hosts_damage(void **state) {
+    host self = {.world = *state, .action = BW_IMPACT_ACCEPT, .damage = 7};
+    shoot_under_judge(&self, 1);
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(self.last_hit.outcome, BW_OUTCOME_PIERCED);
+    assert_near(self.last_hit.damage, 1, 0);
+    assert_vec3(self.last_hit.point, 4, 0, 0, 1e-5);
+    assert_int_equal(self.kill_result, BW_ERROR_STATE);
+    assert_near(events.hits[0].damage, 7, 0);
+    assert_near(get_target(self.world, events.hits[0].target).damage, 7, 0);
+}
+
+static void an_ignored_impact_is_asked_about_once_and_leaves_no_trace(void **state) {
+    host self = {.world = *state, .action = BW_IMPACT_IGNORE, .damage = 1};
+    const bw_bullet_id bullet = shoot_under_judge(&self, 0);
+    assert_int_equal(play(self.world, 1.0, 60)->hit_count, 0);
+    assert_int_equal(self.items, 1);
+    assert_near(get_target(self.world, self.last_hit.target).damage, 0, 0);
+    assert_vec3(get_bullet(self.world, bullet).position, 10, 0, 0, 1e-4);
+}
+
+static void a_stopped_bullet_dies_though_it_could_pierce(void **state) {
+    host self = {.world = *state, .action = BW_IMPACT_STOP, .damage = 1};
+    shoot_under_judge(&self, 5);
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(events.hits[0].outcome, BW_OUTCOME_DIED);
+    assert_int_equal(events.death_count, 1);
+}
+
+static void a_redirected_bullet_uses_the_rest_of_the_step(void **state) {
+    host self = {.world = *state, .action = BW_IMPACT_REDIRECT, .velocity = {-5, 5, 0}};
+    const bw_bullet_id bullet = shoot_under_judge(&self, 0);
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(events.hit_count, 1);
+    assert_int_equal(events.hits[0].outcome, BW_OUTCOME_REDIRECTED);
+    assert_vec3(get_bullet(self.world, bullet).position, 1, 3, 0, 1e-3);
+}
+
+static void nonsense_from_the_impact_hook_does_not_poison_the_world(void **state) {
+    host self = {
+        .world = *state, .action = BW_IMPACT_REDIRECT, .velocity = {NAN, 0, 0}, .damage = NAN};
+    const bw_bullet_id bullet = shoot_under_judge(&self, 1);
+    step(self.world, 1.0);
+    assert_true(isfinite(get_target(self.world, self.last_hit.target).damage));
+    assert_true(isfinite(get_bullet(self.world, bullet).position.x));
+}
+
+static void an_impact_is_dropped_if_an_earlier_one_breaks_its_target(void **state) {
+    host self = {.world = *state, .action = BW_IMPACT_ACCEPT, .damage = 5};
+    const bw_bullet_id late = shoot_under_judge(&self, 0);
+    bw_target_id target;
+    assert_int_equal(bw_targets_list(self.world, &target, 1), 1);
+    assert_ok(bw_target_set_health(self.world, target, 3));
+    shoot(self.world, add_plain_type(self.world, 0), v3(2, 0, 0), v3(10, 0, 0));
+    assert_int_equal(step(self.world, 1.0).hit_count, 1);
+    assert_vec3(get_bullet(self.world, late).position, 10, 0, 0, 1e-4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST_IN_WORLD(the_host_gets_its_candidates_in_one_batch),
+        TEST_IN_WORLD(a_bullet_bounces_off_a_host_target_in_the_same_step),
+        TEST_IN_WORLD(host_and_own_targets_are_hit_in_path_order),
+        TEST_IN_WORLD(a_host_targets_motion_is_folded_into_the_segment),
+        TEST_IN_WORLD(a_broken_answer_or_a_missing_hook_is_a_miss),
+        TEST_IN_WORLD(an_accepted_impact_deals_the_hosts_damage),
+        TEST_IN_WORLD(an_ignored_impact_is_asked_about_once_and_leaves_no_trace),
+        TEST_IN_WORLD(a_stopped_bullet_dies_though_it_could_pierce),
+        TEST_IN_WORLD(a_redirected_bullet_uses_the_rest_of_the_step),
+        TEST_IN_WORLD(nonsense_from_the_impact_hook_does_not_poison_the_world),
+        TEST_IN_WORLD(an_impact_is_dropped_if_an_earlier_one_breaks_its_target),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
