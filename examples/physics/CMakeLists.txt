@@ -1,0 +1,1 @@
+bw_add_example(physics SOURCES physics.cpp USES bullet TEST)
