@@ -8,6 +8,7 @@
 #include <bulletweave/beams.h>
 #include <bulletweave/bullet_types.h>
 #include <bulletweave/bullets.h>
+#include <bulletweave/crowd.h>
 #include <bulletweave/debug.h>
 #include <bulletweave/definitions.h>
 #include <bulletweave/emitters.h>
@@ -19,6 +20,7 @@
 #include <bulletweave/shapes.h>
 #include <bulletweave/snapshot.h>
 #include <bulletweave/targets.h>
+#include <bulletweave/trails.h>
 #include <bulletweave/world.h>
 
 #endif

@@ -132,6 +132,19 @@ bool bw_check_stride(bw_errors *errors, const char *name, size_t stride, size_t 
     return false;
 }
 
+bool bw_check_block(bw_errors *errors, const void *memory, size_t size, size_t needed) {
+    if (needed == 0) {
+        bw_refuse(errors, BW_ERROR_CAPACITY, "def needs more memory than can be addressed");
+        return false;
+    }
+    if (size < needed) {
+        bw_refuse(errors, BW_ERROR_CAPACITY, "size is %.0f, but def needs %.0f bytes", (double)size,
+                  (double)needed);
+        return false;
+    }
+    return bw_check_pointer(errors, "memory", memory);
+}
+
 bool bw_check_reserved(bw_errors *errors, const char *name, const void *words, size_t size) {
     const unsigned char *const bytes = words;
     unsigned char any = 0;

@@ -63,6 +63,8 @@ bool bw_check_transform(bw_errors *errors, const char *name, bw_transform value)
 bool bw_check_name(bw_errors *errors, const char *name, const char *value);
 /// Zero, or a multiple of 4 that is at least `item_size`.
 bool bw_check_stride(bw_errors *errors, const char *name, size_t stride, size_t item_size);
+/// The host's block, for an object that takes `needed` bytes, or 0 if size_t cannot count them.
+bool bw_check_block(bw_errors *errors, const void *memory, size_t size, size_t needed);
 /// Reserved words, which a later version may give a meaning, are zero.
 bool bw_check_reserved(bw_errors *errors, const char *name, const void *words, size_t size);
 

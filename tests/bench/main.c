@@ -24,6 +24,8 @@ static const scene scenes[] = {
 #if defined(BW_HAS_THREADS)
     {"threads", scene_threads, true},
 #endif
+    {"trails", scene_trails, true},
+    {"crowd", scene_crowd, true},
     {"memory", scene_memory, true},
     {"scaling", scene_scaling, false},
 };

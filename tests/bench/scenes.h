@@ -16,6 +16,8 @@ void scene_stragglers(void);
 void scene_horde(void);
 void scene_terrain(void);
 void scene_threads(void);
+void scene_trails(void);
+void scene_crowd(void);
 void scene_memory(void);
 void scene_scaling(void);
 

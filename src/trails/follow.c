@@ -1,0 +1,114 @@
+// Keeps a trail behind each bullet whose type asks for one, through the world's public API.
+#include "trails/state.h"
+
+#include <bulletweave/bullet_types.h>
+#include <bulletweave/events.h>
+#include <bulletweave/queries.h>
+#include <bulletweave/world.h>
+#include <string.h>
+
+/// The slot of the table that holds a bullet's trail, or else BW_NONE.
+static uint32_t *find_slot(const bw_trails *trails, bw_bullet_id bullet) {
+    const bw_trail_search *const search = &trails->search;
+    const uint32_t scrambled = bullet.index * 0x9E3779B1u;
+    uint32_t slot = (uint32_t)((uint64_t)scrambled * search->table_size >> 32);
+    while (search->table[slot] != BW_NONE) {
+        const bw_bullet_id held = trails->items[search->table[slot]].bullet;
+        if (held.index == bullet.index && held.generation == bullet.generation) {
+            break;
+        }
+        slot = slot + 1 < search->table_size ? slot + 1 : 0;
+    }
+    return &search->table[slot];
+}
+
+/// Enters every bullet's trail in the table, as released until its bullet is found again.
+static void index_trails(bw_trails *trails) {
+    const bw_pool *const pool = &trails->pool;
+    trails->search.table_size = 2 * pool->taken.count + 1;
+    memset(trails->search.table, 0xFF, sizeof(uint32_t) * trails->search.table_size);
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
+        bw_trail *const trail = &trails->items[i];
+        if (trail->owner == BW_TRAIL_BULLET) {
+            trail->owner = BW_TRAIL_RELEASED;
+            *find_slot(trails, trail->bullet) = i;
+        }
+    }
+}
+
+static void follow_bullet(bw_trails *trails, bw_bullet_id bullet, uint32_t style,
+                          bw_vec3 position) {
+    uint32_t index = *find_slot(trails, bullet);
+    if (index == BW_NONE || trails->items[index].style != style) {
+        if (trails->pool.taken.count == trails->def.max_trails) {
+            trails->stats.refused++;
+            return;
+        }
+        index = bw_trails_take(trails, style, position);
+    }
+    bw_trail *const trail = &trails->items[index];
+    trail->owner = BW_TRAIL_BULLET;
+    trail->bullet = bullet;
+    trail->goal = position;
+}
+
+static void follow_type(bw_trails *trails, bw_world *world, bw_bullet_type_id type,
+                        uint32_t style) {
+    const bw_trail_search *const search = &trails->search;
+    bw_filter filter = bw_filter_default();
+    filter.type = type;
+    const uint32_t capacity = style <= trails->def.max_styles ? trails->def.max_trails : 0;
+    const uint32_t found =
+        (uint32_t)bw_bullets_find(world, &filter, search->bullets, search->positions, capacity);
+    const uint32_t count = bw_min_u32(found, capacity);
+    for (uint32_t i = 0; i < count; i++) {
+        follow_bullet(trails, search->bullets[i], style, search->positions[i]);
+    }
+    trails->stats.refused += found - count;
+}
+
+/// Sends the trails of bullets that have just died to the places where they did.
+static void follow_deaths(bw_trails *trails, const bw_world *world) {
+    const bw_events events = bw_world_events(world);
+    for (uint32_t i = 0; i < events.death_count; i++) {
+        const uint32_t index = *find_slot(trails, events.deaths[i].bullet);
+        if (index != BW_NONE) {
+            trails->items[index].goal = events.deaths[i].position;
+        }
+    }
+}
+
+/// Checks that the world can be read now, which it cannot in a step, and lists its bullet types.
+static bool list_types(bw_trails *trails, bw_world *world, size_t *count) {
+    const uint32_t capacity = trails->def.max_bullet_types;
+    *count = bw_bullet_types_list(world, trails->search.types, capacity);
+    if (*count > capacity) {
+        bw_refuse_capacity(&trails->errors, "max_bullet_types", capacity, *count, capacity);
+        return false;
+    }
+    bw_bullet_def def;
+    if (*count > 0 && bw_bullet_type_get(world, trails->search.types[0], &def) != BW_OK) {
+        const bw_error *const error = bw_world_last_error(world);
+        bw_refuse(&trails->errors, (bw_result)error->code, "%.400s", error->message);
+        return false;
+    }
+    return true;
+}
+
+bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
+    size_t type_count = 0;
+    if (!bw_trails_enter(trails, __func__) || !bw_check_pointer(&trails->errors, "world", world) ||
+        !list_types(trails, world, &type_count)) {
+        return bw_trails_result(trails, false);
+    }
+    trails->stats.refused = 0;
+    index_trails(trails);
+    for (size_t i = 0; i < type_count; i++) {
+        bw_bullet_def def;
+        if (bw_bullet_type_get(world, trails->search.types[i], &def) == BW_OK && def.trail != 0) {
+            follow_type(trails, world, trails->search.types[i], def.trail);
+        }
+    }
+    follow_deaths(trails, world);
+    return BW_OK;
+}
