@@ -1,0 +1,331 @@
+// Gathers a frame's drawing, and hands it to OpenGL: the backdrop, solids, lights, then the HUD.
+#include "canvas.h"
+
+#include "film.h"
+
+#include <SDL.h>
+#include <bulletweave/world.h>
+#include <stb_easy_font.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// The uniform block of shaders/common.glsl.
+typedef struct frame_block {
+    mat4s view, projection;
+    vec4s eye, up, zenith, horizon, clouds, grid, screen;
+} frame_block;
+
+typedef struct glow {
+    float matrix[16];
+    rgba color;
+} glow;
+
+/// One instanced draw call.
+typedef struct batch {
+    GLuint buffer;
+    uint32_t first, count, color;
+} batch;
+
+/// Ribbons, lines and the HUD share the layout of the library's trails.
+typedef bw_trail_vertex vertex;
+
+struct canvas {
+    film film;
+    solids solids;
+    GLuint backdrop_program, glow_program, ribbon_program, hud_program;
+    GLuint glow_array, ribbon_array;
+    GLuint frame_buffer, bullet_buffer, scratch_buffer, trail_buffer, index_buffer;
+    list batches, glows, ribbons, lines, hud;
+    GLsizei trail_indices;
+    camera eye;
+    int width, height;
+    bool coarse;
+};
+
+canvas *canvas_create(bool coarse) {
+    canvas *c = allocate(sizeof *c);
+    c->coarse = coarse;
+    c->film = film_create(coarse ? 0 : 4);
+    c->solids = solids_create();
+    c->backdrop_program = gl_program("backdrop");
+    c->glow_program = gl_program("glow");
+    c->ribbon_program = gl_program("ribbon");
+    c->hud_program = gl_program("hud");
+    glGenVertexArrays(1, &c->glow_array);
+    glGenVertexArrays(1, &c->ribbon_array);
+    glGenBuffers(1, &c->frame_buffer);
+    glGenBuffers(1, &c->bullet_buffer);
+    glGenBuffers(1, &c->scratch_buffer);
+    glGenBuffers(1, &c->trail_buffer);
+    glGenBuffers(1, &c->index_buffer);
+    return c;
+}
+
+void canvas_destroy(canvas *c) {
+    solids_destroy(&c->solids);
+    free(c->batches.items);
+    free(c->glows.items);
+    free(c->ribbons.items);
+    free(c->lines.items);
+    free(c->hud.items);
+    free(c);
+}
+
+static vec4s linear_color(uint32_t color, float w) {
+    const rgba bytes = rgba_of(color);
+    return (vec4s){{powf((float)bytes.r / 255, 2.2f), powf((float)bytes.g / 255, 2.2f),
+                    powf((float)bytes.b / 255, 2.2f), w}};
+}
+
+void canvas_begin(canvas *c, int width, int height, const camera *eye, const backdrop *behind) {
+    c->eye = *eye;
+    c->width = SDL_max(width, 2);
+    c->height = SDL_max(height, 2);
+    const int shrink = c->coarse ? 2 : 1;
+    film_begin(&c->film, c->width / shrink, c->height / shrink);
+
+    const float pixel = 2 * tanf(eye->field_of_view / 2) / (float)c->film.height;
+    const frame_block frame = {
+        .view = camera_view(eye),
+        .projection = camera_projection(eye, hud_width(c) / HUD_HEIGHT),
+        .eye = glms_vec4(to_glm(eye->position), pixel),
+        .up = glms_vec4(to_glm(behind->up), behind->fog),
+        .zenith = linear_color(behind->zenith, behind->stars),
+        .horizon = linear_color(behind->horizon, 0),
+        .clouds = linear_color(behind->clouds, 0),
+        .grid = linear_color(behind->grid, behind->grid_spacing),
+        .screen = {{hud_width(c), HUD_HEIGHT, 0, 0}},
+    };
+    gl_upload(GL_UNIFORM_BUFFER, c->frame_buffer, &frame, sizeof frame);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, c->frame_buffer);
+    glUseProgram(c->backdrop_program);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+const camera *canvas_camera(const canvas *c) {
+    return &c->eye;
+}
+
+double draw_bullets(canvas *c, bw_world *world, bw_vec3 observer_velocity) {
+    const size_t capacity = bw_world_stats(world).bullets + 1;
+    const size_t size = capacity * sizeof(float[16]);
+    gl_upload(GL_ARRAY_BUFFER, c->bullet_buffer, NULL, size);
+    void *matrices = glMapBufferRange(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size,
+                                      GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    if (matrices == NULL) {
+        fail("OpenGL", "no memory for the bullets' matrices");
+    }
+    bw_view view = bw_view_default();
+    view.camera = c->eye.position;
+    view.observer_velocity = observer_velocity;
+    const uint64_t start = SDL_GetPerformanceCounter();
+    bw_world_write_instances(world, &view, matrices, capacity);
+    const uint64_t ticks = SDL_GetPerformanceCounter() - start;
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+
+    const bw_ranges ranges = bw_world_instance_ranges(world);
+    for (size_t i = 0; i < ranges.count; i++) {
+        const bw_range *range = &ranges.items[i];
+        draw_bullet_buffer(c, c->bullet_buffer, range->first, range->count, range->color);
+    }
+    return 1e3 * (double)ticks / (double)SDL_GetPerformanceFrequency();
+}
+
+void draw_bullet_buffer(canvas *c, GLuint buffer, uint32_t first, uint32_t count, uint32_t color) {
+    batch *added = list_add(&c->batches, 1, sizeof *added);
+    *added = (batch){buffer, first, count, color};
+}
+
+void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trails_stats *written) {
+    glBindVertexArray(c->ribbon_array);
+    gl_upload(GL_ARRAY_BUFFER, c->trail_buffer, mesh->vertices, written->vertices * sizeof(vertex));
+    gl_upload(GL_ELEMENT_ARRAY_BUFFER, c->index_buffer, mesh->indices,
+              written->indices * sizeof(uint32_t));
+    c->trail_indices = (GLsizei)written->indices;
+}
+
+static mat4s matrix_of(bw_transform pose, bw_vec3 size) {
+    mat4s matrix = glms_quat_mat4(quat_to_glm(pose.rotation));
+    matrix.col[3] = glms_vec4(to_glm(pose.position), 1);
+    return glms_scale(matrix, to_glm(size));
+}
+
+void draw_solid(canvas *c, solid_shape shape, bw_transform pose, bw_vec3 size, paint colors) {
+    const mat4s matrix = matrix_of(pose, size);
+    solids_add(&c->solids, shape, (const float *)&matrix, colors);
+}
+
+void draw_solids(canvas *c, solid_shape shape, const float *matrices, size_t count, bw_vec3 size,
+                 paint colors) {
+    for (size_t i = 0; i < count; i++) {
+        mat4s matrix;
+        memcpy(&matrix, matrices + 16 * i, sizeof matrix);
+        matrix = glms_scale(matrix, to_glm(size));
+        solids_add(&c->solids, shape, (const float *)&matrix, colors);
+    }
+}
+
+void draw_glow(canvas *c, bw_vec3 position, float radius, bw_vec3 streak, uint32_t color) {
+    const bw_vec3 size = v3(radius + v3_length(streak), radius, radius);
+    const mat4s matrix = matrix_of(pose_facing(position, streak), size);
+    glow *added = list_add(&c->glows, 1, sizeof *added);
+    memcpy(added->matrix, &matrix, sizeof added->matrix);
+    added->color = rgba_of(color);
+}
+
+static vertex vertex_at(bw_vec3 position, float across, uint32_t color) {
+    const rgba bytes = rgba_of(color);
+    return (vertex){position, 0, across, {bytes.r, bytes.g, bytes.b, bytes.a}};
+}
+
+// The corners are the two edges of one end, then those of the other.
+static void add_quad(list *to, const bw_vec3 corners[4], uint32_t color) {
+    static const int order[6] = {0, 1, 2, 2, 1, 3};
+    vertex *quad = list_add(to, 6, sizeof *quad);
+    for (int i = 0; i < 6; i++) {
+        quad[i] = vertex_at(corners[order[i]], (float)(order[i] % 2), color);
+    }
+}
+
+void draw_beam(canvas *c, bw_vec3 from, bw_vec3 to, float radius, uint32_t color) {
+    const bw_vec3 side = v3_unit(v3_cross(v3_sub(to, from), v3_sub(c->eye.position, from)));
+    const float reach = 2 * radius; // The light fades toward the edges.
+    const bw_vec3 corners[4] = {v3_along(from, side, -reach), v3_along(from, side, reach),
+                                v3_along(to, side, -reach), v3_along(to, side, reach)};
+    add_quad(&c->ribbons, corners, color);
+}
+
+void draw_ring(canvas *c, bw_transform pose, float radius, float width, uint32_t color) {
+    enum { SEGMENTS = 64 };
+    for (int segment = 0; segment < SEGMENTS; segment++) {
+        bw_vec3 corners[4];
+        for (int i = 0; i < 4; i++) {
+            const int spoke = segment + i / 2;
+            const bw_vec3 outward = v3_polar(TAU * (float)spoke / SEGMENTS, 0);
+            corners[i] = pose_point(pose, v3_scale(outward, radius + (i % 2 ? width : -width)));
+        }
+        add_quad(&c->ribbons, corners, color);
+    }
+}
+
+void draw_line(canvas *c, bw_vec3 from, bw_vec3 to, uint32_t color) {
+    vertex *ends = list_add(&c->lines, 2, sizeof *ends);
+    ends[0] = vertex_at(from, 0.75f, color);
+    ends[1] = vertex_at(to, 0.75f, color);
+}
+
+float hud_width(const canvas *c) {
+    return HUD_HEIGHT * (float)c->width / (float)c->height;
+}
+
+void hud_rect(canvas *c, float x, float y, float width, float height, uint32_t color) {
+    const bw_vec3 corners[4] = {v3(x, y, 0), v3(x, y + height, 0), v3(x + width, y, 0),
+                                v3(x + width, y + height, 0)};
+    add_quad(&c->hud, corners, color);
+}
+
+void hud_bar(canvas *c, float x, float y, float width, float share, uint32_t color) {
+    hud_rect(c, x - 2, y - 2, width + 4, 10, 0x05060CB0);
+    hud_rect(c, x, y, width, 6, faded(color, 0.2f));
+    hud_rect(c, x, y, width * glm_clamp_zo(share), 6, color);
+}
+
+void hud_text(canvas *c, float x, float y, float scale, float align, uint32_t color,
+              const char *text) {
+    char ascii[200] = {0};
+    for (size_t i = 0; text[i] != '\0' && i + 1 < sizeof ascii; i++) {
+        ascii[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+    }
+    // The font makes each letter of a few upright rectangles, four corners of four words each.
+    static float rects[sizeof ascii * 12][4][4];
+    const int count = stb_easy_font_print(0, 0, ascii, NULL, rects, sizeof rects);
+    const float left = roundf(x - align * scale * (float)stb_easy_font_width(ascii));
+    for (int layer = 0; layer < 2; layer++) {
+        const float shift = layer == 0 ? 1 : 0;
+        const uint32_t ink = layer == 0 ? faded(color & 0xFFu, 0.8f) : color;
+        for (int i = 0; i < count; i++) {
+            const float *low = rects[i][0];
+            const float *high = rects[i][2];
+            hud_rect(c, left + low[0] * scale + shift, y + low[1] * scale + shift,
+                     (high[0] - low[0]) * scale, (high[1] - low[1]) * scale, ink);
+        }
+    }
+}
+
+void hud_banner(canvas *c, const char *headline, const char *detail) {
+    hud_rect(c, 0, 290, hud_width(c), 120, 0x05060CB0);
+    hud_text(c, hud_width(c) / 2, 312, 5, 0.5f, 0xFFFFFFFF, headline);
+    hud_text(c, hud_width(c) / 2, 372, 2, 0.5f, 0xB8C4E0FF, detail);
+}
+
+static void use_vertices(const canvas *c, GLuint program, GLuint buffer) {
+    glUseProgram(program);
+    glBindVertexArray(c->ribbon_array);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    gl_attribute(0, 3, GL_FLOAT, sizeof(vertex), offsetof(vertex, position));
+    gl_attribute(1, 2, GL_FLOAT, sizeof(vertex), offsetof(vertex, u));
+    gl_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(vertex), offsetof(vertex, color));
+}
+
+static void flush_vertices(const canvas *c, GLuint program, GLenum mode, list *vertices) {
+    use_vertices(c, program, c->scratch_buffer);
+    gl_upload(GL_ARRAY_BUFFER, c->scratch_buffer, vertices->items,
+              vertices->count * sizeof(vertex));
+    glDrawArrays(mode, 0, (GLsizei)vertices->count);
+    vertices->count = 0;
+}
+
+static void flush_ribbons(canvas *c) {
+    if (c->trail_indices > 0) {
+        use_vertices(c, c->ribbon_program, c->trail_buffer);
+        glDrawElements(GL_TRIANGLES, c->trail_indices, GL_UNSIGNED_INT, NULL);
+        c->trail_indices = 0;
+    }
+    flush_vertices(c, c->ribbon_program, GL_TRIANGLES, &c->ribbons);
+}
+
+// Bullets go last, so that no spark hides one.
+static void flush_glows_and_bullets(canvas *c) {
+    const GLint opacity = glGetUniformLocation(c->glow_program, "opacity");
+    glUseProgram(c->glow_program);
+    glBindVertexArray(c->glow_array);
+
+    glUniform1f(opacity, 0);
+    gl_upload(GL_ARRAY_BUFFER, c->scratch_buffer, c->glows.items, c->glows.count * sizeof(glow));
+    gl_matrix_attribute(sizeof(glow), 0);
+    gl_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(glow), offsetof(glow, color));
+    glVertexAttribDivisor(4, 1);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)c->glows.count);
+    c->glows.count = 0;
+
+    glUniform1f(opacity, 1);
+    const batch *batches = c->batches.items;
+    for (size_t i = 0; i < c->batches.count; i++) {
+        glBindBuffer(GL_ARRAY_BUFFER, batches[i].buffer);
+        gl_matrix_attribute(sizeof(float[16]), batches[i].first * sizeof(float[16]));
+        gl_constant_color(4, batches[i].color);
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batches[i].count);
+    }
+    c->batches.count = 0;
+}
+
+static void blend_premultiplied(void) {
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+void canvas_end(canvas *c) {
+    glEnable(GL_DEPTH_TEST);
+    solids_flush(&c->solids);
+
+    glDepthMask(GL_FALSE);
+    blend_premultiplied();
+    flush_ribbons(c);
+    flush_glows_and_bullets(c);
+    glDisable(GL_DEPTH_TEST);
+    flush_vertices(c, c->ribbon_program, GL_LINES, &c->lines);
+
+    film_present(&c->film, c->width, c->height);
+    blend_premultiplied();
+    flush_vertices(c, c->hud_program, GL_TRIANGLES, &c->hud);
+}

@@ -1,0 +1,243 @@
+// Fleet: the battlefield, the controls, and what each event does.
+#include "fleet.h"
+
+#include <stdio.h>
+
+#define GUN_RANGE 110.0f
+
+typedef struct rock {
+    bw_transform pose;
+    bw_vec3 size;
+} rock;
+
+typedef struct fleet {
+    stage *stage;
+    ship ship;
+    turret turrets[TURRETS];
+    rock rocks[ROCKS];
+    storm storm;
+    orbit orbit;      ///< Its yaw is relative to `camera_yaw`.
+    float camera_yaw; ///< Trails the ship's.
+} fleet;
+
+bw_bullet_def stretched_bullet(float radius, float stretch, uint32_t color) {
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = radius;
+    def.stretch = stretch;
+    def.color = color;
+    def.facing = BW_FACING_VELOCITY;
+    return def;
+}
+
+/// Adds the rocks, which share one mesh for each of a few sizes.
+static void scatter_rocks(fleet *f) {
+    static const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
+                                     2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
+    stage *s = f->stage;
+    bw_target_def def = bw_target_def_default();
+    def.groups = GROUP_ROCKS;
+    bw_vec3 size = v3(0, 0, 0);
+    for (int i = 0; i < ROCKS; i++) {
+        if (i % (ROCKS / 3) == 0) {
+            size = v3_scale(v3(1.5f, 1, 0.8f), 3 + 0.3f * (float)i);
+            const float corners[6][3] = {{size.x, 0, 0},  {-size.x, 0, 0}, {0, size.y, 0},
+                                         {0, -size.y, 0}, {0, 0, size.z},  {0, 0, -size.z}};
+            bw_mesh_def mesh = bw_mesh_def_default();
+            mesh.positions = &corners[0][0];
+            mesh.vertex_count = 6;
+            mesh.indices = faces;
+            mesh.triangle_count = 8;
+            def.shape = bw_shape_mesh(bw_mesh_create(s->world, &mesh));
+        }
+        bw_vec3 position = v3_scale(v3_polar(2.4f * (float)i + 1.2f, 0), 44 * sqrtf((float)i + 1));
+        position.z = random_between(&s->seed, -40, 15);
+        def.transform = pose_turned(position, (float)i, 0.7f * (float)i, 1.9f * (float)i);
+        bw_target_create(s->world, &def);
+        f->rocks[i] = (rock){def.transform, size};
+    }
+}
+
+static void start(void *state, stage *s, const char *file) {
+    (void)file;
+    fleet *f = state;
+    f->stage = s;
+    f->orbit = (orbit){GLM_PIf + 0.3f, 0.36f, 46};
+    bw_world_def def = bw_world_def_default();
+    def.max_bullets = 1u << 20;
+    stage_need_world(s, def);
+    ship_build(&f->ship, s, v3(-240, -20, 0));
+    turrets_build(f->turrets, s, f->ship.target);
+    scatter_rocks(f);
+    storm_define(&f->storm, s->world);
+}
+
+/// The nearest turret that is left, or null.
+static const turret *nearest_turret(const fleet *f, float *distance) {
+    const turret *nearest = NULL;
+    *distance = INFINITY;
+    for (const turret *t = f->turrets; t < f->turrets + TURRETS; t++) {
+        const float gap = v3_length(v3_sub(t->aim.position, f->ship.pose.position));
+        if (!t->lost && gap < *distance) {
+            nearest = t;
+            *distance = gap;
+        }
+    }
+    return nearest;
+}
+
+static void take_hit(fleet *f, const bw_hit_event *hit) {
+    if (hit->part.generation != 0) {
+        f->ship.modules[hit->part_user_data].heat += 0.2f * hit->damage;
+    }
+    // The storm's bullets are too many, and too slow, to strike sparks.
+    if (hit->outcome != BW_OUTCOME_BLAST && v3_length(hit->velocity) > 10) {
+        const uint32_t color = stage_color(f->stage, hit->type);
+        sparks_flash(&f->stage->sparks, hit->point, 0.7f, color);
+        sparks_spray(&f->stage->sparks, hit->point, hit->normal, 3, 14, color);
+    }
+}
+
+static void take_events(fleet *f) {
+    stage *s = f->stage;
+    const bw_events events = bw_world_events(s->world);
+    for (uint32_t i = 0; i < events.volley_count; i++) {
+        f->turrets[events.volleys[i].user_data].aim.rotation = events.volleys[i].transform.rotation;
+    }
+    for (uint32_t i = 0; i < events.hit_count; i++) {
+        take_hit(f, &events.hits[i]);
+    }
+    stage_show_explosions(s);
+    for (uint32_t i = 0; i < events.break_count; i++) {
+        const bw_break_event *broken = &events.breaks[i];
+        if (broken->part.generation != 0) {
+            ship_lose_module(&f->ship, s, broken->part_user_data);
+        } else {
+            turret_lose(&f->turrets[broken->target_user_data], s);
+            ship_repair(&f->ship, s, 4);
+        }
+    }
+}
+
+static void update(void *state, const input *in, double dt) {
+    fleet *f = state;
+    stage *s = f->stage;
+    const float helm = input_axis(in, SDL_SCANCODE_D, SDL_SCANCODE_A) +
+                       input_axis(in, SDL_SCANCODE_RIGHT, SDL_SCANCODE_LEFT);
+    const float throttle = input_axis(in, SDL_SCANCODE_S, SDL_SCANCODE_W) +
+                           input_axis(in, SDL_SCANCODE_DOWN, SDL_SCANCODE_UP);
+    ship_fly(&f->ship, s, f->ship.lost ? 0 : glm_clamp(helm, -1, 1), glm_clamp(throttle, -1, 1),
+             (float)dt);
+
+    float distance = 0;
+    const turret *mark = nearest_turret(f, &distance);
+    if ((in->held[SDL_SCANCODE_SPACE] || in->left_button) && !f->ship.lost) {
+        const bw_vec3 ahead = pose_point(f->ship.pose, v3(GUN_RANGE, 0, 0));
+        ship_shoot(&f->ship, s, distance < GUN_RANGE ? mark->aim.position : ahead);
+    }
+    if (in->pressed[SDL_SCANCODE_M]) {
+        storm_toggle(&f->storm, s->world);
+    }
+    turrets_watch(f->turrets, s, f->ship.pose.position);
+    storm_feed(&f->storm, s);
+    stage_step(s, dt);
+    take_events(f);
+
+    const float drag = in->right_button ? 2 : 0;
+    orbit_move(&f->orbit, -drag * in->look_x, -drag * in->look_y, in->wheel);
+    f->camera_yaw = glm_lerp(f->camera_yaw, f->ship.yaw, 1 - expf(-2 * (float)dt));
+}
+
+// The scripted pilot weaves toward the middle of the field, firing at whatever is in range.
+static void play(void *state, input *in) {
+    const fleet *f = state;
+    const bw_vec3 position = f->ship.pose.position;
+    const float weave = 0.5f * sinf(0.8f * (float)bw_world_time(f->stage->world));
+    const float error = remainderf(atan2f(-position.y, -position.x) + weave - f->ship.yaw, TAU);
+    in->held[SDL_SCANCODE_A] = error > 0.2f;
+    in->held[SDL_SCANCODE_D] = error < -0.2f;
+    float distance = 0;
+    in->held[SDL_SCANCODE_SPACE] = nearest_turret(f, &distance) != NULL && distance < GUN_RANGE;
+}
+
+static camera look(const void *state, backdrop *behind) {
+    const fleet *f = state;
+    behind->zenith = 0x05060FFF;
+    behind->horizon = 0x121634FF;
+    behind->clouds = 0x4A2462FF;
+    behind->stars = 1.2f;
+    behind->fog = 1.0f / 900;
+    orbit around = f->orbit;
+    around.yaw += f->camera_yaw;
+    const bw_vec3 ahead = v3_scale(v3_polar(around.yaw, 0), -10);
+    return camera_in_orbit(around, v3_add(f->ship.pose.position, v3(ahead.x, ahead.y, 3)));
+}
+
+static void draw_hud(const fleet *f, canvas *c) {
+    int left = 0;
+    for (int i = 0; i < TURRETS; i++) {
+        left += !f->turrets[i].lost;
+    }
+    char text[32];
+    snprintf(text, sizeof text, "TURRETS %d", left);
+    const float right = hud_width(c) - 22;
+    hud_text(c, right, 17, 2, 1, 0xFFFFFFFF, text);
+    hud_text(c, right - 190, 46, 1, 1, 0x93A3C8FF, "MODULES");
+    hud_bar(c, right - 180, 47, 180, ship_integrity(&f->ship), 0x58FFB4FF);
+    if (f->ship.lost) {
+        hud_banner(c, "SHIP LOST", "Turrets lead a steady course: weave. Press R.");
+    } else if (left == 0) {
+        hud_banner(c, "FIELD CLEARED", "Press M for the storm, or R to start again.");
+    }
+}
+
+/// Rings the turret that the guns would fire at, or points the way to it.
+static void draw_mark(const fleet *f, canvas *c) {
+    float distance = 0;
+    const turret *mark = nearest_turret(f, &distance);
+    if (mark == NULL || f->ship.lost) {
+        return;
+    }
+    const bw_vec3 from = f->ship.pose.position;
+    const bw_vec3 way = v3_unit(v3_sub(mark->aim.position, from));
+    draw_solid(c, SOLID_GEM, pose_facing(v3_along(from, way, 17), way), v3(1, 0.3f, 0.1f),
+               (paint){0x103020FF, 0x58FFB4C0});
+    if (distance < GUN_RANGE) {
+        const bw_vec3 sight = v3_sub(canvas_camera(c)->position, mark->aim.position);
+        const bw_transform upright =
+            pose_turned(mark->aim.position, atan2f(sight.y, sight.x), GLM_PI_2f, 0);
+        draw_ring(c, upright, 8, 0.15f, 0x58FFB4A0);
+    }
+}
+
+static void draw(void *state, canvas *c) {
+    fleet *f = state;
+    draw_solid(c, SOLID_SPHERE, pose_at(v3(760, -330, -250)), v3(300, 300, 300),
+               (paint){0x3868B8FF, 0x3C90FFC0});
+    for (int i = 0; i < ROCKS; i++) {
+        draw_solid(c, SOLID_GEM, f->rocks[i].pose, f->rocks[i].size,
+                   (paint){0x585470FF, 0x8070D008});
+    }
+    for (int i = 0; i < TURRETS; i++) {
+        turret_draw(&f->turrets[i], f->stage, c);
+    }
+    ship_draw(&f->ship, f->stage, c);
+    draw_mark(f, c);
+    stage_draw(f->stage, c, f->ship.velocity);
+    draw_hud(f, c);
+}
+
+int main(int argc, char **argv) {
+    const example app = {
+        .name = "fleet",
+        .help = "A D steer     W S throttle     SPACE fire     M a million bullets     "
+                "RIGHT DRAG and WHEEL camera",
+        .state_size = sizeof(fleet),
+        .good_frame = 540,
+        .start = start,
+        .play = play,
+        .update = update,
+        .look = look,
+        .draw = draw,
+    };
+    return shell_run(&app, argc, argv);
+}

@@ -1,0 +1,76 @@
+// Fleet: fly a ship of modules through turrets that lead it, and destroy them before it wears away.
+#ifndef FLEET_H
+#define FLEET_H
+
+#include "shell.h"
+
+enum { GROUP_SHIP = 1, GROUP_TURRETS = 2, GROUP_ROCKS = 4 };
+enum { TEAM_SHIP = 1, TEAM_TURRETS = 2 };
+enum { TRAIL_ENGINE = 1, TRAIL_MISSILE, TRAIL_LANCE };
+enum { MAX_MODULES = 128, ENGINES = 4, TURRETS = 16, ROCKS = 36, STORM_TYPES = 3 };
+
+#define STORM_BULLETS 1000000u
+
+/// A piece of the ship. It is a part of the ship's target, and its index is the part's user data.
+typedef struct module {
+    bw_part_id part;
+    const struct module_kind *kind;
+    bw_vec3 place; ///< On the ship.
+    float heat;    ///< From recent hits.
+    bool lost;
+    bw_vec3 wreck, drift; ///< The position and velocity of a lost one.
+} module;
+
+typedef struct ship {
+    bw_target_id target;
+    bw_transform pose;
+    bw_vec3 velocity;
+    float yaw, turn, speed, reload;
+    uint32_t shots;
+    bool lost;
+    module modules[MAX_MODULES];
+    uint32_t module_count;
+    bw_trail_id wakes[ENGINES];
+    bw_bullet_type_id bolt;
+} ship;
+
+/// Its index is its target's user data.
+typedef struct turret {
+    bw_target_id target;
+    bw_emitter_id gun;
+    bw_transform aim; ///< Of its last volley.
+    uint32_t color;
+    bool lost;
+} turret;
+
+typedef struct storm {
+    bool raging;
+    bw_bullet_type_id types[STORM_TYPES];
+} storm;
+
+/// A bullet type that is drawn out by `stretch` seconds of its travel.
+bw_bullet_def stretched_bullet(float radius, float stretch, uint32_t color);
+
+void ship_build(ship *sh, stage *s, bw_vec3 position);
+/// `helm` is positive to the left, and both it and `throttle` run from -1 to 1.
+void ship_fly(ship *sh, stage *s, float helm, float throttle, float dt);
+void ship_shoot(ship *sh, stage *s, bw_vec3 mark);
+void ship_lose_module(ship *sh, stage *s, uint64_t index);
+/// Brings back up to `count` lost modules.
+void ship_repair(ship *sh, stage *s, int count);
+/// The share of its modules that it still has.
+float ship_integrity(const ship *sh);
+void ship_draw(const ship *sh, stage *s, canvas *c);
+
+void turrets_build(turret turrets[TURRETS], stage *s, bw_target_id enemy);
+/// Holds the fire of those that are out of range of `enemy`.
+void turrets_watch(const turret turrets[TURRETS], stage *s, bw_vec3 enemy);
+void turret_lose(turret *t, stage *s);
+void turret_draw(const turret *t, stage *s, canvas *c);
+
+void storm_define(storm *st, bw_world *world);
+void storm_toggle(storm *st, bw_world *world);
+/// While it rages, shoots bullets until the world has STORM_BULLETS.
+void storm_feed(const storm *st, stage *s);
+
+#endif

@@ -1,0 +1,137 @@
+// The player's craft: flying, four guns and the bomb.
+#include "gunner.h"
+
+#define TRAIL_WAKE 5
+#define SPEED 17.0f
+#define FINE_SPEED 7.0f
+#define GRAZE_RADIUS 1.6f
+
+static const struct {
+    const char *name, *label;
+} weapons[WEAPONS] = {
+    {"lance", "1 LANCE"}, {"shell", "2 SHELL"}, {"grenade", "3 GRENADE"}, {"flak", "4 FLAK"}};
+
+void pilot_create(pilot *p, stage *s) {
+    *p = (pilot){.position = v3(-22, 0, 0), .lives = 5, .charge = 1};
+    bw_target_def def = bw_target_def_default();
+    def.shape = bw_shape_sphere(0.18f);
+    def.transform = pose_at(p->position);
+    def.groups = bw_group_find(s->world, "player");
+    def.team = TEAM_PLAYER;
+    def.graze_radius = GRAZE_RADIUS;
+    p->target = bw_target_create(s->world, &def);
+    stage_trail_style(s, TRAIL_WAKE, 0.7f, 0.35f, 0.3f, 0x40B8FFC0);
+    p->wake = bw_trail_create(s->trails, TRAIL_WAKE, p->position);
+
+    bw_fire_def fire = bw_fire_def_default();
+    fire.transform = def.transform;
+    fire.team = TEAM_PLAYER;
+    for (int i = 0; i < WEAPONS; i++) {
+        const bw_emitter_type_id type = bw_emitter_type_find(s->world, weapons[i].name);
+        p->guns[i] = bw_emitter_start_after(s->world, type, &fire, 0.001);
+    }
+}
+
+static void fly(pilot *p, const input *in, float dt) {
+    const bw_vec3 wish = v3_unit(v3(input_axis(in, SDL_SCANCODE_A, SDL_SCANCODE_D),
+                                    input_axis(in, SDL_SCANCODE_S, SDL_SCANCODE_W), 0));
+    const float speed = in->held[SDL_SCANCODE_LSHIFT] ? FINE_SPEED : SPEED;
+    p->velocity = v3_ease(p->velocity, v3_scale(wish, speed), 20, dt);
+    const bw_vec3 next = v3_along(p->position, p->velocity, dt);
+    p->position.x = glm_clamp(next.x, 1 - HALF_WIDTH, HALF_WIDTH - 1);
+    p->position.y = glm_clamp(next.y, terrain_height(p->position.x) + 1, HALF_HEIGHT - 1);
+}
+
+static void take_aim(pilot *p, const input *in, bw_vec3 pointer, float dt) {
+    const float x = input_axis(in, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT);
+    const float y = input_axis(in, SDL_SCANCODE_DOWN, SDL_SCANCODE_UP);
+    p->aims_by_mouse = (p->aims_by_mouse || in->pointer_moved) && x == 0 && y == 0;
+    if (p->aims_by_mouse) {
+        p->aim = atan2f(pointer.y - p->position.y, pointer.x - p->position.x);
+    } else if (x != 0 || y != 0) {
+        p->aim += glm_clamp(remainderf(atan2f(y, x) - p->aim, TAU), -4 * dt, 4 * dt);
+    }
+}
+
+/// Cancels the enemies' bullets within `radius`. Their death events turn them into stars.
+static void clear_bullets(const pilot *p, stage *s, float radius) {
+    bw_filter filter = bw_filter_default();
+    filter.team = TEAM_ENEMIES;
+    filter.region = bw_shape_sphere(radius);
+    filter.transform = pose_at(p->position);
+    stage_count(s, "cancelled", bw_bullets_cancel(s->world, &filter));
+    sparks_ring(&s->sparks, p->position, radius, 0xFFE070FF);
+}
+
+void pilot_control(pilot *p, stage *s, const input *in, bw_vec3 pointer, float dt) {
+    const bool alive = p->lives > 0;
+    if (alive) {
+        fly(p, in, dt);
+        take_aim(p, in, pointer, dt);
+    }
+    p->shield = fmaxf(p->shield - dt, 0);
+    bw_target_move(s->world, p->target, pose_at(p->position));
+    bw_trail_move(s->trails, p->wake, p->position);
+
+    p->weapon = (p->weapon + (in->wheel < 0) + (in->wheel > 0 ? WEAPONS - 1 : 0)) % WEAPONS;
+    for (int i = 0; i < WEAPONS; i++) {
+        p->weapon = in->pressed[SDL_SCANCODE_1 + i] ? i : p->weapon;
+    }
+    const bool firing = alive && (in->left_button || in->held[SDL_SCANCODE_SPACE]);
+    for (int i = 0; i < WEAPONS; i++) {
+        bw_emitter_move(s->world, p->guns[i], pose_turned(p->position, p->aim, 0, 0));
+        bw_emitter_set_time_scale(s->world, p->guns[i], firing && i == p->weapon ? 1 : 0);
+    }
+
+    if (alive && p->charge >= 1 && (in->pressed[SDL_SCANCODE_B] || in->right_button)) {
+        p->charge = 0;
+        p->shield = 1.5f;
+        clear_bullets(p, s, 2.5f * HALF_WIDTH);
+        sparks_explode(&s->sparks, p->position, 9, 0xFFE070FF);
+        stage_count(s, "bombs", 1);
+    }
+}
+
+void pilot_take_hit(pilot *p, stage *s) {
+    if (p->shield == 0) {
+        p->shield = 2.5f;
+        p->lives--;
+        bw_target_set_enabled(s->world, p->target, p->lives > 0);
+        clear_bullets(p, s, 7);
+        sparks_explode(&s->sparks, p->position, 4, 0x58E0FFFF);
+        stage_count(s, "lives lost", 1);
+    }
+}
+
+static void draw_panel(const pilot *p, canvas *c) {
+    const float middle = hud_width(c) / 2;
+    for (int i = 0; i < WEAPONS; i++) {
+        const float x = middle + 124 * ((float)i - 1.5f);
+        hud_text(c, x, 17, 2, 0.5f, i == p->weapon ? 0x58E0FFFF : 0x6874A0FF, weapons[i].label);
+    }
+    const float right = 2 * middle - 22;
+    hud_text(c, right - 150, 46, 1, 1, 0x93A3C8FF, "LIVES");
+    for (int i = 0; i < p->lives; i++) {
+        hud_bar(c, right - 140 + 29 * (float)i, 47, 24, 1, 0x58E0FFFF);
+    }
+    hud_text(c, right - 150, 62, 1, 1, 0x93A3C8FF,
+             p->charge < 1 ? "GRAZE TO CHARGE" : "BOMB READY");
+    hud_bar(c, right - 140, 63, 140, p->charge, 0xFFE070FF);
+}
+
+void pilot_draw(const pilot *p, canvas *c) {
+    draw_panel(p, c);
+    if (p->lives <= 0) {
+        return;
+    }
+    const bw_transform pose = pose_turned(v3_add(p->position, v3(0, 0, -0.6f)), p->aim, 0, 0);
+    const paint hull = {0xB8CCF0FF, 0x58E0FF80};
+    draw_solid(c, SOLID_GEM, pose, v3(1.3f, 0.45f, 0.4f), hull);
+    for (int side = -1; side <= 1; side += 2) {
+        const bw_transform wing =
+            pose_turned(v3(-0.5f, 0.55f * (float)side, 0), -0.6f * (float)side, 0, 0);
+        draw_solid(c, SOLID_GEM, pose_compose(pose, wing), v3(0.8f, 0.22f, 0.2f), hull);
+    }
+    draw_glow(c, p->position, 0.25f, v3(0, 0, 0), 0xFFFFFFFF);
+    draw_ring(c, pose_at(p->position), GRAZE_RADIUS, p->shield > 0 ? 0.2f : 0.06f, 0x58E0FF80);
+}
