@@ -1,6 +1,7 @@
 // Learns how long a scene is and how to frame it.
 #include "survey.h"
 
+#include <SDL.h>
 #include <stdlib.h>
 
 #define LONGEST 60.0
