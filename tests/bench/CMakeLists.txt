@@ -29,4 +29,7 @@ bw_add_to_bench(threads SOURCES optional/scene_threads.c USES threads)
 if(NOT BW_BENCH_PORTABLE)
     bw_add_to_bench(embree SOURCES optional/embree.c USES embree)
     bw_add_to_bench(bullet SOURCES optional/bullet.cpp USES bullet)
+    bw_add_to_bench(libbulletml USES bulletml libbulletml
+                    SOURCES optional/scene_bulletml.c ../property/bulletml/games.c
+                            ../property/bulletml/reference.cpp)
 endif()

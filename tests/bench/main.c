@@ -26,6 +26,9 @@ static const scene scenes[] = {
 #endif
     {"trails", scene_trails, true},
     {"crowd", scene_crowd, true},
+#if defined(BW_HAS_LIBBULLETML)
+    {"bulletml", scene_bulletml, true},
+#endif
     {"memory", scene_memory, true},
     {"scaling", scene_scaling, false},
 };

@@ -1,0 +1,108 @@
+// A compiled BulletML file: routines of instructions, and their expressions in postfix order.
+//
+// A script keeps its state in a stack of cells. Each call has a frame there: the place of the
+// calling instruction, then the parameters, then a counter for each open <repeat>.
+#ifndef BW_BULLETML_PROGRAM_H
+#define BW_BULLETML_PROGRAM_H
+
+#include "base/compiler.h"
+
+#include <bulletweave/bulletml.h>
+
+/// The highest n in $n.
+#define BW_ML_MAX_PARAMETERS 32u
+/// The most brackets and signs that are open at once in an expression.
+#define BW_ML_MAX_NESTING 32u
+/// The most values that evaluation holds: two wait outside each bracket, and three meet inside.
+#define BW_ML_MAX_OPERANDS (2 * BW_ML_MAX_NESTING + 3)
+
+typedef enum bw_ml_term_kind {
+    BW_ML_TERM_END,
+    BW_ML_TERM_NUMBER,
+    BW_ML_TERM_PARAMETER,
+    BW_ML_TERM_RANK,
+    BW_ML_TERM_RAND,
+    BW_ML_TERM_NEGATE,
+    BW_ML_TERM_ADD,
+    BW_ML_TERM_SUBTRACT,
+    BW_ML_TERM_MULTIPLY,
+    BW_ML_TERM_DIVIDE,
+    BW_ML_TERM_MODULO,
+} bw_ml_term_kind;
+
+typedef struct bw_ml_term {
+    uint32_t kind; ///< A bw_ml_term_kind.
+    uint32_t cell; ///< Of a parameter, in the frame.
+    double number;
+} bw_ml_term;
+
+/// A `type` attribute.
+typedef enum bw_ml_type {
+    BW_ML_UNTYPED,
+    BW_ML_AIM,
+    BW_ML_ABSOLUTE,
+    BW_ML_RELATIVE,
+    BW_ML_SEQUENCE,
+} bw_ml_type;
+
+typedef enum bw_ml_op {
+    // These four only find the next element, so a script passes them as it goes to sleep.
+    BW_ML_RETURN,
+    BW_ML_LOOP,        ///< Counts down its frame's last cell, and goes back to `target`.
+    BW_ML_NEXT_ACTION, ///< A bullet starts at most one of its actions in a frame.
+    BW_ML_END,
+
+    BW_ML_NOTHING, ///< An empty action, which a sleeping script must still wake up for.
+    BW_ML_CALL,    ///< Of routine `target`, with an expression for each of its parameters.
+    BW_ML_RESTART, ///< A recursive call. It can never return, so it drops the stack.
+    BW_ML_REPEAT,  ///< Pushes a counter.
+    BW_ML_WAIT,
+    BW_ML_FIRE, ///< Forgets the direction and speed of the last shot.
+    BW_ML_DIRECTION,
+    BW_ML_SPEED,
+    BW_ML_SHOOT,    ///< A bullet with `label`, which runs routine `target` unless that is BW_NONE.
+    BW_ML_DURATION, ///< The <term> of the changes that follow.
+    BW_ML_CHANGE_DIRECTION,
+    BW_ML_CHANGE_SPEED,
+    BW_ML_ACCEL_X,
+    BW_ML_ACCEL_Y,
+    BW_ML_VANISH,
+} bw_ml_op;
+
+typedef struct bw_ml_instruction {
+    uint8_t op;          ///< A bw_ml_op.
+    uint8_t type;        ///< A bw_ml_type.
+    uint16_t cells;      ///< Of its frame, in use as it starts.
+    uint32_t cost;       ///< In operations: one, and one for each term.
+    uint32_t expression; ///< Its first term.
+    uint32_t target;
+    uint32_t label; ///< An index into the file's labels, or BW_NONE.
+    uint32_t routine;
+    uint32_t line, column;
+} bw_ml_instruction;
+
+/// An element that is called, a top action, or the actions of a bullet.
+typedef struct bw_ml_routine {
+    uint32_t first, end; ///< Its instructions.
+    uint32_t parameters;
+    uint32_t cells; ///< The most that it and its calls use.
+} bw_ml_routine;
+
+struct bw_bulletml {
+    bw_ml_instruction *instructions;
+    bw_ml_term *terms;
+    bw_ml_routine *routines; ///< The top actions come first.
+    char **labels;
+    uint32_t instruction_count, term_count, routine_count, label_count;
+    uint32_t top_count;
+    uint32_t stack_size;
+    uint32_t warning_count;
+    bool horizontal;
+    uint64_t digest;       ///< Of all that scripts depend on.
+    bw_file_error warning; ///< Its `file` is the file's name, whether or not there is a warning.
+};
+
+/// The index of a bullet's label, or BW_NONE.
+uint32_t bw_ml_find_label(const bw_bulletml *file, const char *label);
+
+#endif

@@ -1,0 +1,53 @@
+// The layout of a runner's snapshot: a header, its emitters, its actors oldest first, and a digest.
+//
+// Records have fixed-width fields and no padding, and are read and written with memcpy.
+#ifndef BW_BULLETML_SNAPSHOT_H
+#define BW_BULLETML_SNAPSHOT_H
+
+#include "base/hash.h"
+#include "bulletml/runner.h"
+
+#define BW_ML_SNAPSHOT_MAGIC 0x4C4D5742u // "BWML"
+
+typedef struct bw_ml_saved_header {
+    uint32_t magic, version;
+    bw_ticks time;
+    uint32_t seed;
+    uint32_t last_generation;
+    uint32_t emitter_count, actor_count, late_count;
+    uint32_t unused;
+} bw_ml_saved_header;
+
+typedef struct bw_ml_saved_emitter {
+    uint32_t index, generation;
+    uint64_t file_digest;
+    bw_ml_emitter emitter;
+} bw_ml_saved_emitter;
+
+/// Its cells follow it.
+typedef struct bw_ml_saved_actor {
+    uint32_t emitter, is_top;
+    uint32_t sleep; ///< Frames that pass before its turn.
+    uint32_t cell_count;
+    bw_ml_body body;
+    bw_ml_script script;
+} bw_ml_saved_actor;
+
+_Static_assert(sizeof(bw_ml_saved_header) == 40 && sizeof(bw_ml_saved_emitter) == 384 &&
+                   sizeof(bw_ml_saved_actor) == 392,
+               "records must be alike on every platform");
+
+/// The digest that ends a snapshot, of all that comes before it.
+static inline uint64_t bw_ml_snapshot_digest(const void *bytes, size_t size) {
+    bw_hash hash = {size};
+    bw_hash_bytes(&hash, bytes, size);
+    return hash.state;
+}
+
+/// The file that an emitter plays, or null if its scripts have been stopped.
+static inline const bw_bulletml *bw_ml_file_of(const bw_bulletml_runner *runner,
+                                               const bw_ml_emitter *emitter) {
+    return emitter->pattern != BW_NONE ? runner->patterns[emitter->pattern].file : NULL;
+}
+
+#endif

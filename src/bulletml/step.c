@@ -1,0 +1,324 @@
+// Runs the script frames of one step: gives each waking actor its turn, oldest first.
+//
+// A frame that begins with the step sets velocities at once. One that begins later makes its
+// bullets `late`: they fly this step along the chord to where their scripts put them at its end,
+// and get their true velocities back as the next begins. So positions agree at every step rate.
+#include "bulletml/runner.h"
+
+#include "base/float_mode.h"
+
+#include <bulletweave/world.h>
+#include <string.h>
+
+#define MAX_STEP_SECONDS 3600.0
+/// A step this close to whole frames, per frame, is taken as whole: 1/60 in a float is not exact.
+#define SNAP_TICKS 1000
+
+/// An actor's turn. The machine's hooks get back to it from its first member.
+typedef struct play {
+    bw_ml_turn turn;
+    bw_bulletml_runner *runner;
+    bw_ml_emitter *emitter;
+    bw_ml_body *body;
+    bw_ml_moment now;
+    uint32_t emitter_index;
+    bool is_located, is_aimed;
+    bw_vec position; ///< If it is located.
+    double aim;      ///< If it is aimed.
+} play;
+
+static bw_vec locate(play *p) {
+    if (!p->is_located) {
+        if (p->body->bullet.generation != 0) {
+            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->now);
+        }
+        p->position = bw_ml_body_position(p->body, p->now.frame);
+        p->is_located = true;
+    }
+    return p->position;
+}
+
+static double aim(bw_ml_turn *turn) {
+    play *const p = (play *)turn;
+    if (!p->is_aimed) {
+        const bw_vec way =
+            p->emitter->has_aim ? bw_sub(p->emitter->aim, locate(p)) : bw_vec_of(0.0, 1.0, 0.0);
+        p->aim = bw_atan2(way.x, -way.y) * 180.0 / BW_PI;
+        p->is_aimed = true;
+    }
+    return p->aim;
+}
+
+static bw_bullet_type_id type_of(const bw_ml_pattern *pattern, uint32_t label) {
+    for (uint32_t i = 0; i < pattern->label_count; i++) {
+        if (pattern->labels[i] == label) {
+            return pattern->label_types[i];
+        }
+    }
+    return pattern->type;
+}
+
+/// Counts a shot that did not happen. Only the step's first leaves a message.
+static void refuse_shot(bw_bulletml_runner *runner) {
+    if (runner->refused++ > 0) {
+        return;
+    }
+    if (bw_ml_actor_count(runner) == runner->def.max_scripts) {
+        bw_refuse_capacity(&runner->errors, "max_scripts", runner->def.max_scripts, 1, 0);
+    } else {
+        const bw_error *const cause = bw_world_last_error(runner->world);
+        bw_refuse(&runner->errors, (bw_result)cause->code, "%s", cause->message);
+    }
+}
+
+static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
+    play *const p = (play *)turn;
+    bw_bulletml_runner *const runner = p->runner;
+    const bw_ml_emitter *const emitter = p->emitter;
+    if (bw_ml_actor_count(runner) == runner->def.max_scripts) {
+        refuse_shot(runner);
+        return;
+    }
+    const int64_t first_frame = p->now.frame + 1;
+    bw_shot whose = {.user_data = emitter->user_data,
+                     .shooter = emitter->shooter,
+                     .target = emitter->target,
+                     .team = emitter->team};
+    bw_ml_body body;
+    bw_ml_body_start(&body, locate(p), first_frame, shot->direction, shot->speed);
+    if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane,
+                          type_of(&runner->patterns[emitter->pattern], shot->label), &whose)) {
+        refuse_shot(runner);
+        return;
+    }
+    bw_ml_actor *const actor = bw_ml_actor_add(runner, p->emitter_index, false, first_frame);
+    actor->body = body;
+    bw_ml_script_start(&actor->script, actor->cells, turn->file, shot->routine, shot->frame,
+                       first_frame, shot->seed);
+}
+
+static void stop_runaway(play *p) {
+    const bw_bulletml *const file = p->turn.file;
+    p->emitter->pattern = BW_NONE;
+    p->runner->runaways++;
+    bw_refuse(&p->runner->errors, BW_ERROR_CAPACITY,
+              "%.300s:%u:%u: scripts ran %u operations (max_operations) in one frame with no "
+              "<wait>, and were stopped",
+              file->warning.file, file->instructions[p->turn.script->next].line,
+              file->instructions[p->turn.script->next].column, p->runner->def.max_operations);
+}
+
+/// Runs an actor's instructions, and returns whether it vanished.
+static bool run_script(play *p, bw_ml_actor *actor, bw_ml_body *body) {
+    bw_ml_emitter *const emitter = &p->runner->emitters[actor->emitter];
+    p->emitter_index = actor->emitter;
+    p->emitter = emitter;
+    p->body = body;
+    p->is_located = p->is_aimed = false;
+    p->turn = (bw_ml_turn){.file = p->runner->patterns[emitter->pattern].file,
+                           .script = &actor->script,
+                           .cells = actor->cells,
+                           .controls = body->controls,
+                           .frame = p->now.frame,
+                           .rank = emitter->rank,
+                           .rand_min = emitter->rand_min,
+                           .rand_max = emitter->rand_max,
+                           .budget = emitter->budget,
+                           .aim = aim,
+                           .shoot = shoot};
+    bw_ml_script_run(&p->turn);
+    emitter->budget = p->turn.budget;
+    if (emitter->budget < 0) {
+        stop_runaway(p);
+    }
+    return p->turn.vanished;
+}
+
+static void end_script(bw_ml_script *script) {
+    script->next = BW_NONE;
+    script->changing = 0;
+}
+
+/// Frames until a script's next turn, or 0 if it needs none.
+static uint32_t sleep_of(const bw_ml_script *script, int64_t frame) {
+    if (script->changing != 0) {
+        return 1;
+    }
+    if (script->next == BW_NONE) {
+        return 0;
+    }
+    return (uint32_t)bw_earlier(bw_later(script->clock - frame, 1), BW_ML_LONGEST_SLEEP);
+}
+
+static bool is_due(const bw_ml_script *script, int64_t frame) {
+    return script->next != BW_NONE && script->clock <= frame;
+}
+
+/// The turn of a top action. Returns as sleep_of does.
+static uint32_t play_top(play *p, bw_ml_actor *actor) {
+    bw_ml_emitter *const emitter = &p->runner->emitters[actor->emitter];
+    bw_ml_script *const script = &actor->script;
+    const int64_t frame = p->now.frame;
+    if (emitter->pattern == BW_NONE || frame > emitter->last_frame) {
+        return 0;
+    }
+    bw_ml_script_change(script, emitter->body.controls, frame);
+    if (is_due(script, frame) && run_script(p, actor, &emitter->body)) {
+        emitter->last_frame = frame;
+    }
+    bw_ml_body_steer(&emitter->body, (bw_ml_moment){frame, 0.0});
+    if (script->next == BW_NONE && script->changing == 0 && script->clock > frame) {
+        // It is still firing during a last wait, for hosts that then start it again.
+        return (uint32_t)bw_earlier(script->clock - frame - 1, BW_ML_LONGEST_SLEEP);
+    }
+    return sleep_of(script, frame);
+}
+
+static void steer_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
+    bw_bulletml_runner *const runner = p->runner;
+    if (!bw_ml_body_steer(&actor->body, p->now)) {
+        return;
+    }
+    if (p->now.delay == 0.0) {
+        bw_ml_body_send(&actor->body, runner->world, &runner->emitters[actor->emitter].plane);
+    } else if (actor->body.late_place == 0) {
+        runner->late[runner->late_count++] = index;
+        actor->body.late_place = runner->late_count;
+    }
+}
+
+/// Runs a bullet's instructions, and returns whether it lives on.
+static bool run_bullet(play *p, bw_ml_actor *actor) {
+    bw_world *const world = p->runner->world;
+    const bool vanished = run_script(p, actor, &actor->body);
+    // A full world may have recycled it for one of its own shots.
+    if (p->is_located && !bw_bullet_is_alive(world, actor->body.bullet)) {
+        return false;
+    }
+    if (vanished) {
+        bw_bullet_kill(world, actor->body.bullet);
+    }
+    return !vanished;
+}
+
+/// The turn of a bullet. Returns as sleep_of does.
+static uint32_t play_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
+    bw_ml_script *const script = &actor->script;
+    const int64_t frame = p->now.frame;
+    bool lives = bw_bullet_is_alive(p->runner->world, actor->body.bullet);
+    if (!lives || p->runner->emitters[actor->emitter].pattern == BW_NONE) {
+        end_script(script);
+    }
+    bw_ml_script_change(script, actor->body.controls, frame);
+    if (is_due(script, frame)) {
+        lives = run_bullet(p, actor);
+    }
+    if (lives) {
+        steer_bullet(p, index, actor);
+    } else {
+        end_script(script);
+    }
+    return actor->body.late_place != 0 ? 1 : sleep_of(script, frame);
+}
+
+static void remove_actor(bw_bulletml_runner *runner, uint32_t index, const bw_ml_actor *actor) {
+    bw_ml_emitter *const emitter = &runner->emitters[actor->emitter];
+    runner->spare[runner->spare_count++] = index;
+    emitter->tops -= actor->is_top;
+    if (--emitter->actors == 0) {
+        bw_pool_release(&runner->emitter_pool, actor->emitter);
+    }
+}
+
+static void prepare_emitters(bw_bulletml_runner *runner) {
+    const bw_pool *const pool = &runner->emitter_pool;
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
+        runner->emitters[i].budget = runner->def.max_operations;
+        bw_ml_emitter_follow(&runner->emitters[i], runner->world);
+    }
+}
+
+static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
+    prepare_emitters(runner);
+    play p = {.runner = runner, .now = now};
+    bw_ml_entry *const queue = runner->queue;
+    const uint32_t count = runner->queue_count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bw_ml_entry entry = queue[i];
+        if (entry.wake == (uint32_t)now.frame) {
+            bw_ml_actor *const actor = bw_ml_actor_at(runner, entry.actor);
+            const uint32_t frames =
+                actor->is_top ? play_top(&p, actor) : play_bullet(&p, entry.actor, actor);
+            if (frames == 0) {
+                remove_actor(runner, entry.actor, actor);
+                continue;
+            }
+            entry.wake += frames;
+        }
+        queue[kept++] = entry;
+    }
+    const uint32_t born = runner->queue_count - count;
+    memmove(queue + kept, queue + count, born * sizeof *queue);
+    runner->queue_count = kept + born;
+}
+
+static void settle_late(bw_bulletml_runner *runner) {
+    for (uint32_t i = 0; i < runner->late_count; i++) {
+        bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
+        bw_ml_body_settle(&actor->body, runner->world, &runner->emitters[actor->emitter].plane);
+        actor->body.late_place = 0;
+    }
+    runner->late_count = 0;
+}
+
+static void send_late(bw_bulletml_runner *runner, double frames) {
+    for (uint32_t i = 0; i < runner->late_count; i++) {
+        bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
+        bw_ml_body_send_chord(&actor->body, runner->world, &runner->emitters[actor->emitter].plane,
+                              frames);
+    }
+}
+
+static double frames_in(bw_ticks ticks) {
+    return (double)ticks / (double)BW_ML_TICKS_PER_FRAME;
+}
+
+static bw_ticks snap(bw_ticks ticks) {
+    const int64_t frames = (ticks + BW_ML_TICKS_PER_FRAME / 2) / BW_ML_TICKS_PER_FRAME;
+    const bw_ticks miss = ticks - frames * BW_ML_TICKS_PER_FRAME;
+    return bw_later(miss, -miss) <= frames * SNAP_TICKS ? ticks - miss : ticks;
+}
+
+static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
+    settle_late(runner);
+    const bw_ticks end = runner->time + ticks;
+    for (; runner->frame * BW_ML_TICKS_PER_FRAME < end; runner->frame++) {
+        const bw_ticks delay = runner->frame * BW_ML_TICKS_PER_FRAME - runner->time;
+        run_frame(runner, (bw_ml_moment){runner->frame, frames_in(delay)});
+    }
+    send_late(runner, frames_in(ticks));
+    runner->time = end;
+}
+
+bw_result bw_bulletml_runner_step(bw_bulletml_runner *runner, double dt) {
+    if (!bw_ml_enter(runner, __func__) ||
+        !bw_check_range(&runner->errors, "dt", dt, 0.0, MAX_STEP_SECONDS)) {
+        return BW_ERROR_ARGUMENT;
+    }
+    // Setting the scale that it has changes nothing, and is refused if the world takes no changes.
+    const double scale = bw_world_time_scale(runner->world);
+    if (bw_world_set_time_scale(runner->world, scale) != BW_OK) {
+        bw_refuse(&runner->errors, BW_ERROR_STATE,
+                  "the world is in a step, or has a set of definitions open");
+        return BW_ERROR_STATE;
+    }
+    const bw_float_mode host = bw_float_mode_enter();
+    const bw_ticks ticks = snap(bw_ticks_from(dt * scale));
+    runner->refused = runner->runaways = 0;
+    if (ticks > 0) {
+        advance(runner, ticks);
+    }
+    bw_float_mode_leave(host);
+    return BW_OK;
+}

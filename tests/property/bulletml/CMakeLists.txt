@@ -1,0 +1,10 @@
+if(NOT UNIX)
+    return()
+endif()
+
+set(arcade "${PROJECT_SOURCE_DIR}/tests/unit/bulletml")
+bw_add_test(property_bulletml USES bulletml libbulletml LABELS property
+            SOURCES test_reference.c games.c programs.c reference.cpp "${arcade}/arcade.c")
+if(TARGET property_bulletml)
+    target_include_directories(property_bulletml PRIVATE "${arcade}")
+endif()

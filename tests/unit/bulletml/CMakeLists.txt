@@ -1,0 +1,6 @@
+foreach(name reader language runner snapshot)
+    bw_add_test(unit_bulletml_${name} SOURCES test_${name}.c arcade.c USES bulletml LABELS unit)
+endforeach()
+if(TARGET unit_bulletml_reader AND BW_HAS_ICONV)
+    target_compile_definitions(unit_bulletml_reader PRIVATE BW_HAS_ICONV)
+endif()

@@ -1,0 +1,171 @@
+// A runner's snapshots: rollback beside the world's, and what restoring refuses.
+#include "arcade.h"
+
+#include "bulletml/snapshot.h"
+
+#include <bulletweave/snapshot.h>
+#include <stdlib.h>
+
+#define BUSY                                                                                       \
+    BULLETML(TOP(SPEED_UP("1", "50") REPEAT("99", CALL("a", PARAM("$rand*360")) WAIT("7")))        \
+                 NAMED("a", REPEAT("2", SHOT("$1", "2", CALL("b", PARAM("$rand*5"))) WAIT("2")))   \
+                     NAMED("b", TURN("sequence", "$1", "20") WAIT("11") SHOT("$rand*360", "1", "") \
+                                    WAIT("5") "<vanish/>"))
+/// A rate at which some bullets are always on a chord between steps.
+#define ODD_STEP (1.0 / 47.0)
+
+typedef struct saved {
+    unsigned char *bytes;
+    size_t size;
+} saved;
+
+static saved save_runner(const arcade *a) {
+    const size_t size = bw_bulletml_runner_snapshot_size(a->runner);
+    const saved s = {malloc(size), size};
+    assert_int_equal(bw_bulletml_runner_snapshot(a->runner, s.bytes, size), size);
+    return s;
+}
+
+static saved save_world(const arcade *a) {
+    const size_t size = bw_world_snapshot_size(a->world);
+    const saved s = {malloc(size), size};
+    assert_int_equal(bw_world_snapshot(a->world, s.bytes, size), size);
+    return s;
+}
+
+static void assert_state(const arcade *a, saved expected) {
+    const saved now = save_runner(a);
+    assert_int_equal(now.size, expected.size);
+    assert_memory_equal(now.bytes, expected.bytes, now.size);
+    free(now.bytes);
+}
+
+static arcade busy_arcade(void) {
+    arcade a = arcade_play(BUSY, 0);
+    arcade_run(&a, 30, ODD_STEP);
+    return a;
+}
+
+static void a_restored_runner_plays_on_alike_here_or_elsewhere(void **state) {
+    (void)state;
+    arcade a = busy_arcade();
+    const saved runner = save_runner(&a);
+    const saved world = save_world(&a);
+    arcade_run(&a, 100, ODD_STEP);
+    const uint64_t hash = bw_world_hash(a.world);
+    const saved later = save_runner(&a);
+    arcade other = arcade_of(BUSY);
+    const arcade *const both[] = {&a, &other};
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(bw_world_restore(both[i]->world, world.bytes, world.size));
+        assert_ok(bw_bulletml_runner_restore(both[i]->runner, runner.bytes, runner.size));
+        assert_state(both[i], runner);
+        arcade_run(both[i], 100, ODD_STEP);
+        assert_true(bw_world_hash(both[i]->world) == hash);
+        assert_state(both[i], later);
+        assert_true(bw_bulletml_emitter_is_alive(both[i]->runner, a.emitter));
+    }
+    free(runner.bytes);
+    free(world.bytes);
+    free(later.bytes);
+    arcade_close(&other);
+    arcade_close(&a);
+}
+
+static void a_snapshot_outlives_a_removed_pattern_only_if_taken_after(void **state) {
+    (void)state;
+    arcade a = busy_arcade();
+    const saved before = save_runner(&a);
+    assert_ok(bw_bulletml_pattern_remove(a.runner, a.pattern));
+    const saved after = save_runner(&a);
+    assert_int_equal(bw_bulletml_runner_restore(a.runner, before.bytes, before.size),
+                     BW_ERROR_DATA);
+    assert_ok(bw_bulletml_runner_restore(a.runner, after.bytes, after.size));
+    arcade_run(&a, 40, FRAME);
+    assert_int_equal(bw_bulletml_runner_stats(a.runner).scripts, 0);
+    free(before.bytes);
+    free(after.bytes);
+    arcade_close(&a);
+}
+
+static void a_snapshot_of_another_file_or_in_a_small_buffer_is_refused(void **state) {
+    (void)state;
+    arcade a = busy_arcade();
+    const saved s = save_runner(&a);
+    assert_int_equal(bw_bulletml_runner_snapshot(a.runner, s.bytes, s.size - 1), 0);
+    assert_int_equal(bw_bulletml_runner_last_error(a.runner)->code, BW_ERROR_CAPACITY);
+    arcade other = arcade_of(BULLETML(TOP(MARK)));
+    assert_int_equal(bw_bulletml_runner_restore(other.runner, s.bytes, s.size), BW_ERROR_DATA);
+    assert_non_null(strstr(bw_bulletml_runner_last_error(other.runner)->message, "other patterns"));
+    free(s.bytes);
+    arcade_close(&other);
+    arcade_close(&a);
+}
+
+static void every_cut_and_every_flipped_byte_is_refused(void **state) {
+    (void)state;
+    arcade a = busy_arcade();
+    const saved s = save_runner(&a);
+    arcade_run(&a, 3, FRAME);
+    const saved now = save_runner(&a);
+    for (size_t i = 0; i < s.size; i++) {
+        assert_int_equal(bw_bulletml_runner_restore(a.runner, s.bytes, i), BW_ERROR_DATA);
+        s.bytes[i] ^= 0x10;
+        assert_int_equal(bw_bulletml_runner_restore(a.runner, s.bytes, s.size), BW_ERROR_DATA);
+        s.bytes[i] ^= 0x10;
+    }
+    assert_state(&a, now);
+    free(s.bytes);
+    free(now.bytes);
+    arcade_close(&a);
+}
+
+static void put_word(saved s, size_t offset, uint32_t word) {
+    memcpy(s.bytes + offset, &word, sizeof word);
+    const uint64_t digest = bw_ml_snapshot_digest(s.bytes, s.size - sizeof digest);
+    memcpy(s.bytes + s.size - sizeof digest, &digest, sizeof digest);
+}
+
+static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
+    (void)state;
+    static const uint32_t forgeries[] = {0, 1, 2, 9, 0x40100000, 0x7FF80000, 0x7FFFFFFF, ~0u};
+    arcade a = busy_arcade();
+    const saved s = save_runner(&a);
+    const bw_filter all = bw_filter_default();
+    const saved world = save_world(&a);
+    uint32_t refusals = 0;
+    for (size_t offset = 0; offset + sizeof(uint64_t) < s.size; offset += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, s.bytes + offset, sizeof word);
+        for (size_t i = 0; i < BW_COUNT_OF(forgeries); i++) {
+            put_word(s, offset, forgeries[i]);
+            if (bw_bulletml_runner_restore(a.runner, s.bytes, s.size) != BW_OK) {
+                refusals++;
+                continue;
+            }
+            assert_ok(bw_world_restore(a.world, world.bytes, world.size));
+            arcade_run(&a, 2, 6 * FRAME);
+            bw_vec3 positions[64];
+            const size_t count = bw_bullets_find(a.world, &all, NULL, positions, 64);
+            for (size_t k = 0; k < count && k < 64; k++) {
+                assert_true(isfinite(positions[k].x + positions[k].y + positions[k].z));
+            }
+        }
+        put_word(s, offset, word);
+    }
+    assert_true(refusals > 1000);
+    free(s.bytes);
+    free(world.bytes);
+    arcade_close(&a);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_restored_runner_plays_on_alike_here_or_elsewhere),
+        WORLD_TEST(a_snapshot_outlives_a_removed_pattern_only_if_taken_after),
+        WORLD_TEST(a_snapshot_of_another_file_or_in_a_small_buffer_is_refused),
+        WORLD_TEST(every_cut_and_every_flipped_byte_is_refused),
+        WORLD_TEST(a_forged_snapshot_is_refused_or_plays_safely),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
