@@ -1,0 +1,100 @@
+// Poses mounts, and bounds their motion.
+#include "collision/mount.h"
+
+/// The share of a step over which a velocity is measured.
+#define VELOCITY_SHARE 1e-4
+
+static bw_pose pose_before_drift(const bw_mount *mount, const bw_targets *targets,
+                                 double fraction) {
+    if (!bw_mount_is_carried(mount, targets)) {
+        return bw_pose_between(&mount->from, &mount->to, fraction);
+    }
+    const bw_pose carrier = bw_piece_pose(targets, mount->carrier, fraction);
+    const bw_pose offset = bw_pose_from(&mount->offset);
+    return bw_pose_mul(&carrier, &offset);
+}
+
+bw_mount bw_mount_at(const bw_targets *targets, uint32_t carrier, bw_transform transform) {
+    bw_mount mount = {.from = bw_transform_unit(transform), .offset = bw_transform_at(0, 0, 0)};
+    if (carrier != BW_NONE) {
+        mount.offset = mount.from;
+        mount.carrier = carrier;
+        mount.carrier_generation = bw_piece_generation(targets, carrier);
+        mount.from = bw_transform_from(pose_before_drift(&mount, targets, 0.0));
+    }
+    mount.to = mount.from;
+    return mount;
+}
+
+bw_pose bw_mount_pose(const bw_mount *mount, const bw_targets *targets, bw_instant instant) {
+    bw_pose pose = pose_before_drift(mount, targets, instant.fraction);
+    pose.position = bw_add_scaled(pose.position, bw_vec_from(mount->velocity),
+                                  bw_max(bw_seconds_since(mount->since, instant), 0.0));
+    return pose;
+}
+
+bw_vec bw_mount_velocity(const bw_mount *mount, const bw_targets *targets, bw_instant instant,
+                         bw_vec point) {
+    const bw_vec drift = bw_vec_from(mount->velocity);
+    if (instant.step.end == instant.step.start) {
+        const bw_target_id target = bw_mount_target(mount, targets);
+        return target.generation == 0
+                   ? drift
+                   : bw_add(drift, bw_vec_from(targets->items[target.index].velocity));
+    }
+    const double before = bw_max(instant.fraction - VELOCITY_SHARE, 0.0);
+    const double after = bw_min(instant.fraction + VELOCITY_SHARE, 1.0);
+    const bw_pose first = pose_before_drift(mount, targets, before);
+    const bw_pose second = pose_before_drift(mount, targets, after);
+    return bw_add_scaled(drift, bw_sub(bw_to_world(&second, point), bw_to_world(&first, point)),
+                         1.0 / ((after - before) * bw_span_seconds(instant.step)));
+}
+
+static bw_stride stride_between(const bw_transform *from, const bw_transform *to) {
+    return (bw_stride){
+        bw_length(bw_sub(bw_vec_from(to->position), bw_vec_from(from->position))),
+        bw_quat_equal(from->rotation, to->rotation)
+            ? 0.0
+            : bw_angle_between(bw_rotation_from(from->rotation), bw_rotation_from(to->rotation))};
+}
+
+bw_stride bw_piece_stride(const bw_piece *piece) {
+    return stride_between(&piece->from, &piece->to);
+}
+
+static double distance_of(const bw_transform *transform) {
+    return bw_length(bw_vec_from(transform->position));
+}
+
+bw_stride bw_mount_stride(const bw_mount *mount, const bw_targets *targets, bw_span step,
+                          bw_vec point) {
+    // Each frame on the way out to the world swings the point on a longer arm.
+    double arm = bw_length(point);
+    bw_stride stride = stride_between(&mount->from, &mount->to);
+    if (bw_mount_is_carried(mount, targets)) {
+        arm += distance_of(&mount->offset);
+        stride = bw_piece_stride(&targets->pieces[mount->carrier]);
+    }
+    stride.travel += stride.turn * arm;
+    if (bw_mount_is_carried(mount, targets) && bw_piece_is_part(targets, mount->carrier)) {
+        const bw_piece *const part = &targets->pieces[mount->carrier];
+        const bw_stride outer = bw_piece_stride(&targets->pieces[part->target]);
+        arm += bw_max(distance_of(&part->from), distance_of(&part->to));
+        stride.travel += outer.travel + outer.turn * arm;
+        stride.turn += outer.turn;
+    }
+    stride.travel += bw_length(bw_vec_from(mount->velocity)) * bw_span_seconds(step);
+    return stride;
+}
+
+void bw_mount_settle(bw_mount *mount, const bw_targets *targets) {
+    if (bw_mount_is_carried(mount, targets)) {
+        mount->to = bw_transform_from(pose_before_drift(mount, targets, 1.0));
+    }
+    mount->from = mount->to;
+}
+
+void bw_mount_shift(bw_mount *mount, bw_vec origin) {
+    mount->from.position = bw_vec3_from(bw_sub(bw_vec_from(mount->from.position), origin));
+    mount->to.position = bw_vec3_from(bw_sub(bw_vec_from(mount->to.position), origin));
+}
