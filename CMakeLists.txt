@@ -42,7 +42,7 @@ include(src/cmake/install.cmake)
 include(src/cmake/targets.cmake)
 include(src/cmake/core.cmake)
 
-foreach(part threads file bulletml gpu)
+foreach(part threads bulletml file gpu)
     if(EXISTS "${PROJECT_SOURCE_DIR}/src/${part}/CMakeLists.txt")
         add_subdirectory(src/${part})
     endif()

@@ -91,13 +91,14 @@ typedef struct bw_bulletml_start_def {
     double rank;        ///< $rank. Default 0.5.
     double rand_min;    ///< $rand is drawn evenly from here, by default 0...
     double rand_max;    ///< ...up to here, by default 1. Make them equal to fix it.
+    double delay;       ///< Seconds of the world's time before it starts.
     uint64_t user_data; ///< Given to each of its bullets.
     bw_target_id attach_to; ///< A target that carries the emitter, but does not turn it.
     bw_target_id target;    ///< What it aims at, and its bullets home on. May be null or stale.
     bw_target_id shooter;   ///< A target that its bullets pass through. May be null or stale.
     uint32_t team;   ///< Its bullets pass through targets of this team. 0 is none; at most 65,535.
     bw_bool has_aim; ///< With nothing to aim at, it aims along `down`.
-    uint32_t reserved[12];
+    uint32_t reserved[10];
 } bw_bulletml_start_def;
 
 /// An emitter, as it is now.
@@ -183,8 +184,9 @@ BW_API bw_result bw_bulletml_pattern_remove(bw_bulletml_runner *runner,
 /// Playing from the origin in the plane z = 0, with y up, at rank 0.5, for no team.
 BW_API bw_bulletml_start_def bw_bulletml_start_def_default(void);
 
-/// Starts a pattern's top actions, with the next script frame. The emitter lasts until they and the
-/// scripts of all its bullets have ended. Returns a null id if it or its top actions don't fit.
+/// Starts a pattern's top actions, with the first script frame that begins once `def->delay` is
+/// over. The emitter lasts until they and the scripts of all its bullets have ended.
+/// Returns a null id if it or its top actions don't fit.
 BW_API bw_bulletml_emitter_id bw_bulletml_start(bw_bulletml_runner *runner,
                                                 bw_bulletml_pattern_id pattern,
                                                 const bw_bulletml_start_def *def);

@@ -66,9 +66,11 @@ typedef enum bw_file_list {
     BW_FILE_EMITTERS = 2,
     BW_FILE_PARAMETERS = 3,
     BW_FILE_ASSETS = 4, ///< Paths as they were opened, for a host that watches them for changes.
+    BW_FILE_BULLETML = 5,
 } bw_file_list;
 
 /// Reads the file at `path`, and its assets, from disk. Returns null on the first mistake.
+/// A path that ends in .xml is BulletML, and gives a file whose scene plays it (see scene.h).
 BW_API bw_file *bw_file_read(const char *path, bw_file_error *error);
 
 /// Reads a file from `size` bytes of `text`, which are not kept. `name` stands for its path in

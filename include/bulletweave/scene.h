@@ -12,6 +12,7 @@
 
 #include <bulletweave/attacks.h>
 #include <bulletweave/base.h>
+#include <bulletweave/bulletml.h>
 #include <bulletweave/file.h>
 
 BW_BEGIN_DECLS
@@ -40,7 +41,9 @@ typedef struct bw_cue {
     bw_bullet_type_id bullet;
     uint32_t kind;  ///< A bw_cue_kind.
     uint32_t index; ///< Its place in the file's `fire` list.
-    uint32_t reserved[8];
+    /// How a BulletML entry starts, or null for any other kind. `on_cue` may change it.
+    bw_bulletml_start_def *bulletml;
+    uint32_t reserved[6];
 } bw_cue;
 
 /// How a scene is played. Each pointer may be null.
@@ -105,6 +108,20 @@ BW_API const char *bw_scene_part_name(const bw_scene *scene, bw_part_id part);
 
 /// The file's `preview`; all zero if it has none.
 BW_API bw_preview bw_file_preview(const bw_file *file);
+
+/// The runner that plays the scene's BulletML, or null if its file has none. The scene steps it.
+BW_API bw_bulletml_runner *bw_scene_bulletml_runner(const bw_scene *scene);
+
+/// What the file's BulletML called `name` holds and needs; all zero if it has none such. In a file
+/// that was read from a .xml, that name is "top".
+BW_API bw_bulletml_info bw_file_bulletml_info(const bw_file *file, const char *name);
+
+/// That BulletML as a pattern for a runner of your own, with the bullet types that the file has
+/// installed in `world`. It points into the file, and to `labels`, which has room for
+/// BW_BULLETML_MAX_LABELS. All zero if there is none such.
+BW_API bw_bulletml_pattern_def bw_file_bulletml_pattern(const bw_file *file, const bw_world *world,
+                                                        const char *name,
+                                                        bw_bulletml_label *labels);
 
 BW_END_DECLS
 

@@ -77,6 +77,7 @@ static bool check_def(bw_bulletml_runner *runner, const bw_bulletml_start_def *d
            bw_check_vec3(errors, "aim", def->aim) && bw_check_number(errors, "rank", def->rank) &&
            bw_check_number(errors, "rand_min", def->rand_min) &&
            bw_check_range(errors, "rand_max", def->rand_max, def->rand_min, BW_MAX_MAGNITUDE) &&
+           bw_check_range(errors, "delay", def->delay, 0.0, BW_MAX_MAGNITUDE) &&
            bw_check_count(errors, "team", def->team, 0, UINT16_MAX) &&
            bw_check_reserved(errors, "reserved", def->reserved, sizeof def->reserved);
 }
@@ -96,13 +97,15 @@ static bool check_room(bw_bulletml_runner *runner, const bw_bulletml *file) {
     return bw_pool_check_room(&runner->emitter_pool, &runner->errors, "max_emitters", 1);
 }
 
-static void add_top_actions(bw_bulletml_runner *runner, uint32_t emitter, const bw_bulletml *file) {
+static void add_top_actions(bw_bulletml_runner *runner, uint32_t emitter, const bw_bulletml *file,
+                            double delay) {
+    const int64_t first_frame = bw_ml_frame_from(runner->time + bw_ticks_from(delay));
     const uint32_t seed = bw_mix(runner->seed, runner->emitter_pool.generations[emitter]);
     for (uint32_t i = 0; i < actors_of(file); i++) {
         bw_ml_actor *const actor = bw_ml_actor_add(runner, emitter, true, runner->frame);
         actor->body = (bw_ml_body){0};
         bw_ml_script_start(&actor->script, actor->cells, file, i < file->top_count ? i : BW_NONE,
-                           NULL, runner->frame, bw_mix(seed, i));
+                           NULL, first_frame, bw_mix(seed, i));
     }
 }
 
@@ -134,7 +137,7 @@ static bw_bulletml_emitter_id start(bw_bulletml_runner *runner, bw_bulletml_patt
                                .has_aim = def->has_aim != 0};
     bw_ml_body_start(&emitter->body, emitter->origin, runner->frame, DOWN, 0.0);
     bw_ml_emitter_follow(emitter, runner->world);
-    add_top_actions(runner, index, runner->patterns[pattern.index].file);
+    add_top_actions(runner, index, runner->patterns[pattern.index].file, def->delay);
     return (bw_bulletml_emitter_id){index, runner->emitter_pool.generations[index]};
 }
 

@@ -244,7 +244,7 @@ static void load_actor(bw_bulletml_runner *runner, reader *r) {
 static void load(bw_bulletml_runner *runner, reader r) {
     take(&r, &r.header, sizeof r.header);
     runner->time = r.header.time;
-    runner->frame = (r.header.time + BW_ML_TICKS_PER_FRAME - 1) / BW_ML_TICKS_PER_FRAME;
+    runner->frame = bw_ml_frame_from(r.header.time);
     runner->seed = r.header.seed;
     runner->late_count = r.header.late_count;
     runner->spare_count = runner->actor_end = runner->queue_count = 0;

@@ -82,6 +82,11 @@ struct bw_bulletml_runner {
     uint32_t refused, runaways;
 };
 
+/// The first frame that begins at or after `time`.
+static inline int64_t bw_ml_frame_from(bw_ticks time) {
+    return (time + BW_ML_TICKS_PER_FRAME - 1) / BW_ML_TICKS_PER_FRAME;
+}
+
 BW_INLINE bw_ml_actor *bw_ml_actor_at(const bw_bulletml_runner *runner, uint32_t index) {
     return (bw_ml_actor *)(void *)(runner->actors + index * runner->actor_size);
 }

@@ -1,4 +1,5 @@
 // bw check: says whether each file loads, and the capacities that it needs.
+#include "bulletml.h"
 #include "commands.h"
 #include "player.h"
 
@@ -32,8 +33,10 @@ static bool check_attack_file(const char *path, const options *chosen) {
     bw_file *file = bw_file_read(path, &error);
     const bool loads = file && player_world_def(file, chosen, BW_FOREVER, &def);
     if (loads) {
+        print_bulletml_warnings(file);
         print_verdict(path);
         print_capacities(&def);
+        print_bulletml_capacities(file);
     } else if (!file) {
         (void)fprintf(stderr, "%s\n", error.text);
     }

@@ -37,8 +37,9 @@ static const char help[] =
     "  --trail SECONDS      of the streak behind each bullet (0.25)\n"
     "  --debug              add bounding spheres, candidates' paths and normals\n"
     "BulletML files (.xml):\n"
-    "  --rank N  --rand N   the values of $rank and $rand\n"
-    "  --emitter X,Y  --player X,Y\n"
+    "  --rank N  --rand N   $rank (0.5), and a fixed $rand (drawn from the seed)\n"
+    "  --emitter X,Y        where it starts, in pixels with y down (0,0)\n"
+    "  --player X,Y         what it aims at (0,200)\n"
     "\n"
     "Exit status: 0, 1 for bad input, 2 for bad usage.\n";
 

@@ -1,6 +1,8 @@
 // A file that is being played: its world, its scene, and the operations that suit the CPU.
 #include "player.h"
 
+#include "bulletml.h"
+
 #ifdef BW_HAS_THREADS
 #include <bulletweave/threads.h>
 #endif
@@ -92,6 +94,9 @@ static void hear_refusal(void *context, const bw_file_error *refusal) {
 
 static bw_bool offer_cue(void *context, const bw_cue *cue) {
     player *playing = context;
+    if (cue->bulletml) {
+        apply_bulletml_options(playing->chosen, cue->bulletml);
+    }
     return playing->operations.take_cue && playing->operations.take_cue(playing, cue);
 }
 
@@ -179,7 +184,11 @@ static bool install_attack_file(player *playing) {
     if (!playing->file) {
         return report(&error);
     }
-    if (!player_world_def(playing->file, chosen, playing->seconds, &def) ||
+    if (!playing->is_quiet) {
+        print_bulletml_warnings(playing->file);
+    }
+    if (!check_bulletml_options(chosen, playing->file) ||
+        !player_world_def(playing->file, chosen, playing->seconds, &def) ||
         !player_make_world(playing, def)) {
         return false;
     }

@@ -1,3 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 bw_add_library(file DESCRIPTION "Attack files for bulletweave"
-               SOURCES ${sources} USES yaml OPTIONAL assimp)
+               SOURCES ${sources} USES yaml OPTIONAL assimp bulletml)

@@ -8,6 +8,11 @@
 /// Hits of a bullet that can go on for ever, for the children that they fire.
 #define ASSUMED_HITS 256.0
 
+/// What scripts fire cannot be known without running them. A scene's BulletML gets room for this
+/// many bullets, and for so many more in each second, which is ten times what games have used.
+#define SCRIPT_BULLETS 32768.0
+#define SCRIPT_BULLETS_A_SECOND 16384.0
+
 /// Chains of children or phases that are longer than this count as endless, as cycles do.
 enum { MAX_CHAIN = 32 };
 
@@ -361,6 +366,21 @@ static void survey_cues(estimator *estimate, const double *parameters) {
     estimate->seconds = estimate->seconds * fastest + oldest;
 }
 
+static usage script_usage(estimator *estimate) {
+    load heaviest = {0};
+    for (uint32_t i = 0; i < bw_section_count(estimate->file, BW_SECTION_BULLETML); i++) {
+        const bw_model_bulletml *model = &estimate->file->bulletml[i];
+        heaviest = either(heaviest, type_load(estimate, model->bullet));
+        for (uint32_t k = 0; k < model->label_count; k++) {
+            heaviest = either(heaviest, type_load(estimate, model->labels[k].type));
+        }
+    }
+    const double seconds = fmin(estimate->seconds, heaviest.span);
+    const double bullets = SCRIPT_BULLETS + SCRIPT_BULLETS_A_SECOND * seconds;
+    const bool is_endless = times(heaviest.amount.of[BULLETS], bullets) > 1 << 20;
+    return scaled(heaviest.amount, is_endless ? INFINITY : bullets);
+}
+
 static usage estimate_usage(estimator *estimate, const double *parameters) {
     const bw_file *file = estimate->file;
     const double last_time = estimate->seconds;
@@ -373,7 +393,7 @@ static usage estimate_usage(estimator *estimate, const double *parameters) {
     usage peak = endless;
     if (endings && estimate->types && estimate->emitters) {
         survey_cues(estimate, parameters);
-        peak = scene_peak(estimate, last_time, endings);
+        peak = plus(scene_peak(estimate, last_time, endings), script_usage(estimate), 1.0);
         for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
             peak = each(fmax, peak, pattern_load(estimate, (bw_pattern_id){i, 1}, 0.0).amount);
         }

@@ -1,5 +1,6 @@
 // The life of a bw_file, and what a host can ask of it.
 #include "base/float_mode.h"
+#include "bulletml.h"
 #include "keys.h"
 
 #include <stdlib.h>
@@ -11,6 +12,10 @@ static void read_into(bw_file *file, const void *text, size_t size, bw_asset_sou
     assets.opened = &file->names[BW_SECTION_ASSETS];
     bw_reader reader = {.file = file, .mistakes = mistakes, .assets = assets};
     file->name = bw_reader_keep(&reader, NULL, mistakes->file_name);
+    if (bw_is_bulletml_name(file->name)) {
+        bw_read_lone_bulletml(&reader, text, size);
+        return;
+    }
     const bw_yaml *root = bw_yaml_parse(text, size, &reader.scratch, mistakes);
     if (root) {
         bw_read_document(&reader, root);
@@ -80,6 +85,7 @@ void bw_file_free(bw_file *file) {
     if (!file) {
         return;
     }
+    bw_bulletml_models_free(file);
     for (size_t i = 0; i < BW_SECTION_COUNT; i++) {
         bw_lookup_free(&file->names[i]);
     }
@@ -98,7 +104,7 @@ bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error) 
 }
 
 size_t bw_file_count(const bw_file *file, bw_file_list list) {
-    const bool exists = file && (unsigned)list <= BW_FILE_ASSETS;
+    const bool exists = file && (unsigned)list <= BW_FILE_BULLETML;
     return exists ? bw_section_count(file, (bw_section)list) : 0;
 }
 

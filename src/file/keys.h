@@ -10,10 +10,17 @@ extern const bw_keys bw_pattern_keys, bw_path_keys, bw_keyframe_keys, bw_mesh_fi
 extern const bw_keys bw_layer_keys[]; ///< By bw_layer_kind, then one with no name.
 extern const bw_keys bw_emitter_keys, bw_phase_keys, bw_beam_keys;
 extern const bw_keys bw_scene_keys, bw_bounds_keys, bw_target_keys, bw_part_keys, bw_capsule_keys;
-extern const bw_keys bw_cue_keys, bw_cancel_keys;
+extern const bw_keys bw_cue_keys, bw_cancel_keys, bw_bulletml_keys;
 
 /// Reads the whole document into `reader->file`.
 void bw_read_document(bw_reader *reader, const bw_yaml *root);
+
+/// Whether a file of this name is BulletML.
+bool bw_is_bulletml_name(const char *name);
+
+/// Makes `reader->file` one that plays this BulletML in its own coordinates, as the bullets of its
+/// labels.
+void bw_read_lone_bulletml(bw_reader *reader, const void *text, size_t size);
 
 // Each of these reads the definition called `name`.
 
@@ -22,6 +29,8 @@ void bw_read_bullet(bw_reader *reader, const bw_yaml *node, const char *name,
 void bw_read_pattern(bw_reader *reader, const bw_yaml *node, const char *name, bw_pattern_def *def);
 void bw_read_emitter(bw_reader *reader, const bw_yaml *node, const char *name, bw_emitter_def *def);
 void bw_read_beam(bw_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def);
+void bw_read_bulletml(bw_reader *reader, const bw_yaml *node, const char *name,
+                      bw_model_bulletml *model);
 
 /// Reads an item of a pattern's `layers`.
 void bw_read_layer(bw_reader *reader, const bw_yaml *item, bw_layer *layer);

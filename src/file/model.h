@@ -12,13 +12,14 @@
 #include <bulletweave/file.h>
 #include <bulletweave/scene.h>
 
-/// The kinds of name in a file. The first five are those of bw_file_list.
+/// The kinds of name in a file. The first six are those of bw_file_list.
 typedef enum bw_section {
     BW_SECTION_BULLETS,
     BW_SECTION_PATTERNS,
     BW_SECTION_EMITTERS,
     BW_SECTION_PARAMETERS,
     BW_SECTION_ASSETS,
+    BW_SECTION_BULLETML,
     BW_SECTION_BEAMS,
     BW_SECTION_TARGETS,
     BW_SECTION_GROUPS,
@@ -40,6 +41,15 @@ typedef struct bw_model_emitter {
     bw_emitter_def def;
     bw_place place;
 } bw_model_emitter;
+
+typedef struct bw_model_bulletml {
+    bw_bulletml *compiled;
+    bw_bulletml_info info;
+    bw_bullet_type_id bullet;
+    bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
+    uint32_t label_count;
+    bw_place place;
+} bw_model_bulletml;
 
 typedef struct bw_model_parameter {
     double value;
@@ -85,6 +95,13 @@ typedef struct bw_model_setting {
     double value;
 } bw_model_setting;
 
+/// What only a `fire` entry of BulletML has.
+typedef struct bw_model_script {
+    double scale, rank, rand_min, rand_max;
+    bw_vec3 aim;
+    bool has_aim;
+} bw_model_script;
+
 /// A `fire` entry.
 typedef struct bw_model_cue {
     bw_cue cue;
@@ -92,6 +109,8 @@ typedef struct bw_model_cue {
     double time;
     double time_scale;
     bw_beam_id beam;
+    bw_bulletml_pattern_id bulletml;
+    bw_model_script script;
     const bw_filter *filter;
     const bw_model_setting *settings;
     uint32_t setting_count;
@@ -117,6 +136,7 @@ struct bw_file {
     bw_model_emitter *emitters;
     bw_model_parameter *parameters;
     bw_beam_def *beams;
+    bw_model_bulletml *bulletml;
     bw_model_scene scene;
     bw_preview preview;
     size_t definition_bytes; ///< That its definitions take in a world.

@@ -1,7 +1,7 @@
 // Reading a whole file: its version, then its names, then what each name defines.
 #include "keys.h"
 
-enum { MAX_DEFINITIONS = 131072 };
+enum { MAX_DEFINITIONS = 131072, MAX_BULLETML_FILES = 1024 };
 
 const bw_keys bw_preview_keys = {
     "preview",
@@ -24,6 +24,7 @@ const bw_keys bw_file_keys = {"file",
                                   {"patterns", BW_OTHER},
                                   {"beams", BW_OTHER},
                                   {"emitters", BW_OTHER},
+                                  {"bulletml", BW_OTHER},
                                   {"scene", BW_OTHER},
                                   {"preview", BW_OTHER},
                                   {"anchors", BW_OTHER},
@@ -130,6 +131,15 @@ static void read_emitters(bw_reader *reader, section from) {
     reader->file->emitters = emitters;
 }
 
+static void read_bulletml(bw_reader *reader, section from) {
+    bw_model_bulletml *models = take_section(reader, from, sizeof *models);
+    for (uint32_t i = 0; name_at(reader, from, i); i++) {
+        models[i].place = bw_yaml_key(from.map, i)->place;
+        bw_read_bulletml(reader, bw_yaml_value(from.map, i), name_at(reader, from, i), &models[i]);
+    }
+    reader->file->bulletml = models;
+}
+
 static void read_preview(bw_reader *reader, const bw_yaml *node, bw_preview *preview) {
     if (bw_yaml_get(node, "yaw") || bw_yaml_get(node, "pitch")) {
         preview->has_angles = true;
@@ -154,11 +164,14 @@ void bw_read_document(bw_reader *reader, const bw_yaml *root) {
     const section beams = read_names(reader, root, "beams", BW_SECTION_BEAMS, MAX_DEFINITIONS);
     const section emitters =
         read_names(reader, root, "emitters", BW_SECTION_EMITTERS, MAX_DEFINITIONS);
+    const section bulletml =
+        read_names(reader, root, "bulletml", BW_SECTION_BULLETML, MAX_BULLETML_FILES);
     read_parameters(reader, parameters);
     read_bullets(reader, bullets);
     read_patterns(reader, patterns);
     read_beams(reader, beams);
     read_emitters(reader, emitters);
+    read_bulletml(reader, bulletml);
     bw_read_scene(reader, bw_yaml_get(root, "scene"));
     read_preview(reader, bw_yaml_get(root, "preview"), &reader->file->preview);
 }

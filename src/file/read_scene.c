@@ -52,6 +52,7 @@ const bw_keys bw_cue_keys = {
         {"beam", MEMBER(beam), BW_REFERENCE(BW_SECTION_BEAMS)},
         {"cancel", BW_OTHER},
         {"set", BW_OTHER},
+        {"bulletml", MEMBER(bulletml), BW_REFERENCE(BW_SECTION_BULLETML)},
         {"time", MEMBER(time), BW_NUMBER(bw_not_negative)},
         BW_PLACEMENT_RULES(bw_model_cue),
         {"attach", MEMBER(cue.fire.attach_to), BW_REFERENCE(BW_SECTION_TARGETS)},
@@ -64,18 +65,23 @@ const bw_keys bw_cue_keys = {
         {"volley", MEMBER(cue.fire.volley), BW_NUMBER(bw_whole)},
         {"time_scale", MEMBER(time_scale), BW_NUMBER(bw_time_scale_number)},
         {"user_data", MEMBER(cue.fire.user_data), BW_NUMBER(bw_user_number)},
+        {"scale", MEMBER(script.scale), BW_NUMBER(bw_positive)},
+        {"rank", MEMBER(script.rank), BW_NUMBER(bw_share)},
+        {"rand", MEMBER(script.rand_min), BW_NUMBER(bw_share)},
+        {"aim", MEMBER(script.aim), BW_VECTOR},
         {0},
     },
     NULL};
 
 /// By bw_cue_kind.
-static const char *const cue_kinds[] = {"pattern", "emitter", "bullet", "beam",
-                                        "cancel",  "set",     NULL};
+static const char *const cue_kinds[] = {"pattern", "emitter", "bullet",   "beam",
+                                        "cancel",  "set",     "bulletml", NULL};
 
 static bw_model_cue default_cue(uint32_t index, bw_place place) {
     return (bw_model_cue){.cue = {.name = "", .fire = bw_fire_def_default(), .index = index},
                           .placement = bw_placement_default(),
                           .time_scale = 1.0,
+                          .script = {.scale = 1.0, .rank = 0.5, .rand_max = 1.0},
                           .place = place};
 }
 
@@ -84,12 +90,22 @@ static void check_cue_keys(bw_reader *reader, const bw_yaml *node, bw_cue_kind k
     static const char *const keys[] = {
         "position", "rotation",    "velocity",    "shooter", "target", "team",       "user_data",
         "attach",   "attach_part", "target_part", "age",     "volley", "time_scale", NULL};
+    static const char *const script_keys[] = {"scale", "rank", "rand", "aim", NULL};
     static const struct {
         size_t first_refused;
         const char *what;
     } kinds[] = {{13, "a pattern"}, {12, "an emitter"}, {7, "a bullet"},
                  {11, "a beam"},    {2, "a cancel"},    {0, "a 'set'"}};
     bw_read_none_of(reader, node, keys + kinds[kind].first_refused, kinds[kind].what);
+    bw_read_none_of(reader, node, script_keys, kinds[kind].what);
+}
+
+static void read_script(bw_reader *reader, const bw_yaml *node, bw_model_script *script) {
+    static const char *const others[] = {"velocity", "attach_part", "target_part", "age",
+                                         "volley",   "time_scale",  NULL};
+    bw_read_none_of(reader, node, others, "BulletML");
+    script->rand_max = bw_yaml_get(node, "rand") ? script->rand_min : script->rand_max;
+    script->has_aim = bw_yaml_get(node, "aim") != NULL;
 }
 
 static void read_cue_part(bw_reader *reader, const bw_yaml *cue, const char *key,
@@ -134,7 +150,11 @@ static void read_cue(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry
     if (cue->kind == BW_NOT_FOUND) {
         return;
     }
-    check_cue_keys(reader, node, (bw_cue_kind)cue->kind);
+    if (cue->kind == BW_CUE_BULLETML) {
+        read_script(reader, node, &entry->script);
+    } else {
+        check_cue_keys(reader, node, (bw_cue_kind)cue->kind);
+    }
     read_cue_part(reader, node, "attach_part", "attach", fire->attach_to, &fire->attach_part);
     read_cue_part(reader, node, "target_part", "target", fire->target, &fire->target_part);
     const bw_yaml *subject = bw_yaml_get(node, cue_kinds[cue->kind]);
@@ -194,11 +214,24 @@ static void check_axes(bw_reader *reader, const bw_yaml *node, const bw_world_de
     }
 }
 
+static void play_first_bulletml(const bw_file *file, bw_model_scene *scene) {
+    if (bw_section_count(file, BW_SECTION_BULLETML) > 0) {
+        scene->cue_count = 1;
+        *scene->cues = default_cue(0, file->bulletml->place);
+        scene->cues->cue.kind = BW_CUE_BULLETML;
+        scene->cues->cue.name = bw_section_name(file, BW_SECTION_BULLETML, 0);
+    }
+}
+
 static void play_first(bw_reader *reader, bw_model_scene *scene) {
     const bw_file *file = reader->file;
     const bool has_emitter = bw_section_count(file, BW_SECTION_EMITTERS) > 0;
     scene->cues = bw_reader_take(reader, NULL, 1, sizeof *scene->cues);
-    if (!scene->cues || !(has_emitter || bw_section_count(file, BW_SECTION_PATTERNS) > 0)) {
+    if (bw_reader_failed(reader)) {
+        return;
+    }
+    if (!has_emitter && bw_section_count(file, BW_SECTION_PATTERNS) == 0) {
+        play_first_bulletml(file, scene);
         return;
     }
     scene->cue_count = 1;

@@ -2,7 +2,7 @@
 #include "base/float_mode.h"
 #include "base/maths.h"
 #include "base/ticks.h"
-#include "binding.h"
+#include "bulletml.h"
 
 #include <stdlib.h>
 
@@ -22,6 +22,7 @@ struct bw_scene {
     uint32_t next_settled; ///< The first that has not been looked at after a step.
     uint32_t *target_numbers, *part_numbers; ///< By the index of an id in the world.
     uint32_t target_slots, part_slots;
+    bw_scripts scripts;
     bw_ticks start;
     double host_time_scale;
 };
@@ -260,6 +261,10 @@ static bool perform(bw_scene *scene, const bw_model_cue *entry, const bw_cue *cu
 
 static void play_cue(bw_scene *scene, const bw_model_cue *entry, double delay) {
     const bw_cue cue = bound_cue(scene, entry, delay);
+    if (cue.kind == BW_CUE_BULLETML) {
+        bw_scripts_play(&scene->scripts, entry, cue);
+        return;
+    }
     const bool is_taken = scene->def.on_cue && scene->def.on_cue(scene->def.context, &cue);
     if (!is_taken && !perform(scene, entry, &cue) && scene->def.on_refusal) {
         bw_file_error warning;
@@ -297,6 +302,7 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
             play_cue(scene, entry, bw_seconds_from(bw_later(bw_ticks_from(entry->time) - now, 0)));
         }
     }
+    bw_scripts_step(&scene->scripts, dt);
     bw_float_mode_leave(host);
     return BW_OK;
 }
@@ -375,6 +381,9 @@ static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
                              : create_targets(scene, mistakes))) {
         return false;
     }
+    if (!bw_scripts_open(&scene->scripts, scene->binding, &scene->def, mistakes)) {
+        return false;
+    }
     if (model->time_scale != 1.0) {
         (void)bw_world_set_time_scale(scene->binding.world, model->time_scale);
     }
@@ -431,8 +440,13 @@ void bw_scene_stop(bw_scene *scene) {
     if (scene->binding.file->scene.time_scale != 1.0) {
         (void)bw_world_set_time_scale(world, scene->host_time_scale);
     }
+    bw_scripts_close(&scene->scripts);
     bw_store_free(&scene->store);
     free(scene);
+}
+
+bw_bulletml_runner *bw_scene_bulletml_runner(const bw_scene *scene) {
+    return scene ? scene->scripts.runner : NULL;
 }
 
 bw_target_id bw_scene_find_target(const bw_scene *scene, const char *name) {

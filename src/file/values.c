@@ -236,8 +236,9 @@ uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key)
 
 void bw_read_reference(bw_reader *reader, const bw_yaml *node, const char *key, bw_section section,
                        void *id) {
-    static const char *const kinds[BW_SECTION_COUNT] = {"bullet", "pattern", "emitter", "parameter",
-                                                        "asset",  "beam",    "target",  "group"};
+    static const char *const kinds[BW_SECTION_COUNT] = {"bullet",    "pattern", "emitter",
+                                                        "parameter", "asset",   "BulletML pattern",
+                                                        "beam",      "target",  "group"};
     if (!bw_read_name(reader, node, key)) {
         return;
     }
