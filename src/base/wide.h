@@ -16,6 +16,7 @@
 //   wide_test_bits(words, bit)     eight bits of a bit set, as a byte
 //   wide_elapsed(now, since, unit) (now - since[i]) * unit, in double, rounded to float
 //   wide_transpose(rows)           8x8, in place
+//   wide_store_quads(to, stride, words) each lane of four vectors as four words, `stride` apart
 //   widei_add, mul, and, or, xor, equal, left, right
 //   widei_signs                    the top bit of each lane, as a byte
 #ifndef BW_BASE_WIDE_H

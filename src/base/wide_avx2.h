@@ -169,4 +169,13 @@ BW_INLINE void wide_transpose(wide rows[8]) {
     }
 }
 
+BW_INLINE void wide_store_quads(void *to, size_t stride, const wide words[4]) {
+    wide quads[4];
+    wide_transpose_halves(words, quads);
+    for (size_t i = 0; i < 4; i++) {
+        _mm_storeu_ps((void *)((char *)to + stride * i), _mm256_castps256_ps128(quads[i]));
+        _mm_storeu_ps((void *)((char *)to + stride * (i + 4)), _mm256_extractf128_ps(quads[i], 1));
+    }
+}
+
 #endif

@@ -129,4 +129,15 @@ BW_INLINE void wide_transpose(wide rows[8]) {
     }
 }
 
+BW_INLINE void wide_store_quads(void *to, size_t stride, const wide words[4]) {
+    quad low[4] = {words[0].low, words[1].low, words[2].low, words[3].low};
+    quad high[4] = {words[0].high, words[1].high, words[2].high, words[3].high};
+    quad_transpose(low);
+    quad_transpose(high);
+    for (size_t i = 0; i < 4; i++) {
+        quad_store((char *)to + stride * i, low[i]);
+        quad_store((char *)to + stride * (i + 4), high[i]);
+    }
+}
+
 #endif

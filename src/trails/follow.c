@@ -1,11 +1,18 @@
 // Keeps a trail behind each bullet whose type asks for one, through the world's public API.
 #include "trails/state.h"
 
+#include "base/float_mode.h"
+#include "base/maths.h"
+
 #include <bulletweave/bullet_types.h>
+#include <bulletweave/bullets.h>
 #include <bulletweave/events.h>
 #include <bulletweave/queries.h>
 #include <bulletweave/world.h>
 #include <string.h>
+
+/// Seconds by which rounding may part a bullet's age from the world's clock.
+#define TIME_TOLERANCE 1e-6
 
 /// The slot of the table that holds a bullet's trail, or else BW_NONE.
 static uint32_t *find_slot(const bw_trails *trails, bw_bullet_id bullet) {
@@ -36,7 +43,18 @@ static void index_trails(bw_trails *trails) {
     }
 }
 
-static void follow_bullet(bw_trails *trails, bw_bullet_id bullet, uint32_t style,
+/// Where a bullet's trail starts: at the muzzle, if it was fired in the `seconds` just gone.
+static bw_vec3 start_of(bw_world *world, bw_bullet_id bullet, bw_vec3 position, double seconds) {
+    bw_bullet_state state;
+    if (bw_bullet_get(world, bullet, &state) != BW_OK || state.bounces > 0 ||
+        state.age > seconds + TIME_TOLERANCE) {
+        return position;
+    }
+    return bw_vec3_from(
+        bw_sub(bw_vec_from(position), bw_scale(bw_vec_from(state.velocity), state.age)));
+}
+
+static void follow_bullet(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
                           bw_vec3 position) {
     uint32_t index = *find_slot(trails, bullet);
     if (index == BW_NONE || trails->items[index].style != style) {
@@ -44,7 +62,9 @@ static void follow_bullet(bw_trails *trails, bw_bullet_id bullet, uint32_t style
             trails->stats.refused++;
             return;
         }
-        index = bw_trails_take(trails, style, position);
+        const double seconds = bw_min(bw_world_time(world) - trails->followed_at,
+                                      (double)trails->styles[style].lifetime);
+        index = bw_trails_take(trails, style, start_of(world, bullet, position, seconds));
     }
     bw_trail *const trail = &trails->items[index];
     trail->owner = BW_TRAIL_BULLET;
@@ -62,7 +82,7 @@ static void follow_type(bw_trails *trails, bw_world *world, bw_bullet_type_id ty
         (uint32_t)bw_bullets_find(world, &filter, search->bullets, search->positions, capacity);
     const uint32_t count = bw_min_u32(found, capacity);
     for (uint32_t i = 0; i < count; i++) {
-        follow_bullet(trails, search->bullets[i], style, search->positions[i]);
+        follow_bullet(trails, world, search->bullets[i], style, search->positions[i]);
     }
     trails->stats.refused += found - count;
 }
@@ -101,6 +121,7 @@ bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
         !list_types(trails, world, &type_count)) {
         return bw_trails_result(trails, false);
     }
+    const bw_float_mode host = bw_float_mode_enter();
     trails->stats.refused = 0;
     index_trails(trails);
     for (size_t i = 0; i < type_count; i++) {
@@ -110,5 +131,7 @@ bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
         }
     }
     follow_deaths(trails, world);
+    trails->followed_at = bw_world_time(world);
+    bw_float_mode_leave(host);
     return BW_OK;
 }

@@ -1,7 +1,8 @@
 // Meshes a trail, eight points at a time.
 //
 // Each segment has a side: the unit vector across it, as the camera sees it. A point's vertices lie
-// along the mean of its two segments' sides.
+// along the mitre of its two segments' sides. The stages are loops of their own, since short chains
+// of dependent operations overlap better.
 #include "trails/ribbon.h"
 
 #include "base/maths.h"
@@ -12,7 +13,8 @@
 /// A segment within this sine of the line of sight has no side of its own.
 #define SMALLEST_SINE 1e-3f
 
-/// Entry i is the side of the segment that ends at point i. Both ends of the list are repeated.
+/// Entry i is the side of the segment that ends at point i. Each end of the list is repeated,
+/// the last for a whole vector.
 typedef struct side_list {
     float x[BW_MAX_TRAIL_POINTS + 2 * BW_LANES];
     float y[BW_MAX_TRAIL_POINTS + 2 * BW_LANES];
@@ -36,11 +38,15 @@ BW_INLINE void set_side(side_list *sides, uint32_t i, bw_vec3 side) {
     sides->z[i] = side.z;
 }
 
-BW_INLINE wide3 load_sides(const side_list *sides, uint32_t i) {
+BW_INLINE wide3 load_sides(const side_list *sides, size_t i) {
     return wide3_load(sides->x + i, sides->y + i, sides->z + i);
 }
 
-BW_INLINE wide3 load_points(const bw_trail_path *path, uint32_t i) {
+BW_INLINE void store_sides(side_list *sides, size_t i, wide3 side) {
+    wide3_store(sides->x + i, sides->y + i, sides->z + i, side);
+}
+
+BW_INLINE wide3 load_points(const bw_trail_path *path, size_t i) {
     return wide3_load(bw_trail_column(path, 0) + i, bw_trail_column(path, 1) + i,
                       bw_trail_column(path, 2) + i);
 }
@@ -58,34 +64,44 @@ static bw_vec3 first_side(const side_list *sides, const bw_trail_path *path,
     return bw_vec3_from(bw_perpendicular(mesh->flat ? normal : bw_unit_or(sight, normal)));
 }
 
-/// Gives each segment its side, or zero if it has no length or lies along the line of sight.
-static void find_sides(side_list *sides, const bw_trail_path *path, const bw_trail_mesh *mesh) {
-    const wide3 eye = wide3_set(mesh->flat ? mesh->normal : mesh->camera);
-    const wide nearness = wide_set(mesh->flat ? 0.0f : -1.0f);
-    const wide zero = wide_set(0.0f);
-    uint32_t i = 0;
-    for (; i + 1 < path->count; i += BW_LANES) {
-        const wide3 point = load_points(path, i);
-        const wide3 along = wide3_sub(load_points(path, i + 1), point);
-        const wide3 sight = wide3_add_scaled(eye, point, nearness);
+/// Gives each segment a vector across it, and the square of that one's length. The square is
+/// infinite if the segment has no length or lies along the line of sight.
+BW_INLINE void cross_segments(side_list *sides, float *squares, bw_trail_path path, bw_vec3 eye,
+                              bool flat) {
+    for (size_t i = 0; i + 1 < path.count; i += BW_LANES) {
+        const wide3 point = load_points(&path, i);
+        const wide3 along = wide3_sub(load_points(&path, i + 1), point);
+        const wide3 sight = flat ? wide3_set(eye) : wide3_sub(wide3_set(eye), point);
         const wide3 side = wide3_cross(sight, along);
         const wide square = wide3_dot(side, side);
         const wide slant = wide_mul(wide3_dot(sight, along), wide_set(SMALLEST_SINE));
         const wide least = wide_add_scaled(wide_set(1e-30f), slant, slant);
-        const wide inverse = wide_div(wide_set(1.0f), wide_sqrt(wide_max(square, least)));
-        const wide factor = wide_select(wide_less(least, square), inverse, zero);
-        wide3_store(sides->x + i + 1, sides->y + i + 1, sides->z + i + 1,
-                    wide3_scale(side, factor));
+        wide_store(squares + i, wide_select(wide_less(least, square), square, wide_set(INFINITY)));
+        store_sides(sides, i + 1, side);
     }
-    wide3_store(sides->x + i + 1, sides->y + i + 1, sides->z + i + 1, (wide3){zero, zero, zero});
-    set_side(sides, path->count, get_side(sides, path->count - 1));
+}
+
+/// Gives each segment its side, or zero if it has none of its own.
+static void find_sides(side_list *sides, const bw_trail_path *path, const bw_trail_mesh *mesh) {
+    float squares[BW_MAX_TRAIL_POINTS + BW_LANES];
+    const size_t count = path->count;
+    if (mesh->flat) {
+        cross_segments(sides, squares, *path, mesh->normal, true);
+    } else {
+        cross_segments(sides, squares, *path, mesh->camera, false);
+    }
+    for (size_t i = 0; i + 1 < count; i += BW_LANES) {
+        const wide factor = wide_div(wide_set(1.0f), wide_sqrt(wide_load(squares + i)));
+        store_sides(sides, i + 1, wide3_scale(load_sides(sides, i + 1), factor));
+    }
+    store_sides(sides, count, wide3_set(get_side(sides, path->count - 1)));
     set_side(sides, 0, first_side(sides, path, mesh));
 }
 
-/// Makes the `count` sides after `first` agree with those before them: a missing one is carried
+/// Makes a vector of sides after `first` agree with those before them: a missing one is carried
 /// on, and one that has turned by more than a right angle is reversed, so the ribbon never twists.
-static void mend_sides(side_list *sides, uint32_t first, uint32_t count) {
-    for (uint32_t i = first; i < first + count; i++) {
+static void mend_sides(side_list *sides, uint32_t first) {
+    for (uint32_t i = first; i < first + BW_LANES; i++) {
         const bw_vec3 before = get_side(sides, i);
         const bw_vec3 side = get_side(sides, i + 1);
         if (bw_vec3_is_zero(side)) {
@@ -96,13 +112,24 @@ static void mend_sides(side_list *sides, uint32_t first, uint32_t count) {
     }
 }
 
-/// The sum of the sides that meet at each of `count` points. None is shorter than sqrt(2).
-BW_INLINE wide3 sum_sides(side_list *sides, uint32_t first, uint32_t count) {
-    const wide agreement = wide3_dot(load_sides(sides, first), load_sides(sides, first + 1));
-    if ((widei_signs(wide_less_equal(agreement, wide_set(0.0f))) & ((1u << count) - 1)) != 0) {
-        mend_sides(sides, first, count);
+/// Replaces each point's entry with its mitre. For unit sides a and b that is (a + b) / (1 + a.b),
+/// which is one unit from both segments and, as they agree, at most sqrt(2) long.
+static void find_mitres(side_list *sides, uint32_t points) {
+    const wide zero = wide_set(0.0f);
+    const wide one = wide_set(1.0f);
+    for (size_t i = 0; i < points; i += BW_LANES) {
+        wide3 before = load_sides(sides, i);
+        wide3 after = load_sides(sides, i + 1);
+        wide cosine = wide3_dot(before, after);
+        if (widei_signs(wide_less_equal(cosine, zero)) != 0) {
+            mend_sides(sides, (uint32_t)i);
+            before = load_sides(sides, i);
+            after = load_sides(sides, i + 1);
+            cosine = wide_max(wide3_dot(before, after), zero);
+        }
+        const wide factor = wide_div(one, wide_add(one, cosine));
+        store_sides(sides, i, wide3_scale(wide3_add(before, after), factor));
     }
-    return wide3_add(load_sides(sides, first), load_sides(sides, first + 1));
 }
 
 /// The word whose bytes in memory are red, green, blue and alpha.
@@ -133,48 +160,40 @@ BW_INLINE wide color_at(const color_ramp *ramp, wide u) {
                                    widei_and(odd, widei_set(~EVEN_BYTES))));
 }
 
-// A point's two vertices are twelve words, written as words 0 to 7 and words 4 to 11.
-BW_INLINE void store_points(bw_trail_vertex *to, uint32_t count, wide3 right, wide3 left, wide u,
-                            wide color) {
-    const wide zero = wide_set(0.0f);
-    wide front[BW_LANES] = {right.x, right.y, right.z, u, zero, color, left.x, left.y};
-    wide back[BW_LANES] = {zero, color, left.x, left.y, left.z, u, wide_set(1.0f), color};
-    wide_transpose(front);
-    wide_transpose(back);
-    for (uint32_t i = 0; i < count; i++) {
-        unsigned char *const point = (unsigned char *)(to + BW_RIBBON_POINT_VERTICES * i);
-        wide_store(point, front[i]);
-        wide_store(point + offsetof(bw_trail_vertex, v), back[i]);
+// A point's two vertices are twelve words.
+BW_INLINE void store_points(bw_trail_vertex *to, wide3 right, wide3 left, wide u, wide color) {
+    const wide words[3][4] = {{right.x, right.y, right.z, u},
+                              {wide_set(0.0f), color, left.x, left.y},
+                              {left.z, u, wide_set(1.0f), color}};
+    for (size_t i = 0; i < 3; i++) {
+        wide_store_quads((char *)to + sizeof(float[4]) * i, BW_RIBBON_POINT_VERTICES * sizeof *to,
+                         words[i]);
     }
 }
 
-static void write_vertices(bw_trail_vertex *to, side_list *sides, const bw_trail_path *shared,
-                           const bw_trail_style *style) {
+static void write_vertices(bw_trail_vertex *to, const side_list *mitres,
+                           const bw_trail_path *shared, const bw_trail_style *style) {
     const bw_trail_path path = *shared; // A copy, which the stores cannot alias.
     const color_ramp ramp = ramp_of(style);
     const wide now = wide_set((float)path.clock);
     const wide per_second = wide_set(1.0f / style->lifetime);
     const wide head_reach = wide_set(0.5f * style->head_width);
     const wide taper = wide_set(0.5f * (style->tail_width - style->head_width));
-    for (uint32_t i = 0; i < path.count; i += BW_LANES) {
-        const uint32_t count = bw_min_u32(path.count - i, BW_LANES);
-        const wide3 side = sum_sides(sides, i, count);
+    const uint32_t whole = path.count - path.count % BW_LANES;
+    bw_trail_vertex last[BW_RIBBON_POINT_VERTICES * BW_LANES];
+    for (size_t i = 0; i < path.count; i += BW_LANES) {
         const wide age = wide_sub(now, wide_load(bw_trail_column(&path, BW_TRAIL_BIRTH) + i));
         const wide u = wide_clamp(wide_mul(age, per_second), wide_set(0.0f), wide_set(1.0f));
-        const wide length = wide_sqrt(wide_max(wide3_dot(side, side), wide_set(1.0f)));
-        const wide reach = wide_div(wide_add_scaled(head_reach, taper, u), length);
-        const wide3 offset = wide3_scale(side, reach);
+        const wide3 offset =
+            wide3_scale(load_sides(mitres, i), wide_add_scaled(head_reach, taper, u));
         const wide3 point = load_points(&path, i);
         const wide3 right = wide3_sub(point, offset);
         const wide3 left = wide3_add(point, offset);
-        bw_trail_vertex *const vertices = to + BW_RIBBON_POINT_VERTICES * i;
-        // A constant count lets whole vectors go straight from the registers.
-        if (count == BW_LANES) {
-            store_points(vertices, BW_LANES, right, left, u, color_at(&ramp, u));
-        } else {
-            store_points(vertices, count, right, left, u, color_at(&ramp, u));
-        }
+        store_points(i < whole ? to + BW_RIBBON_POINT_VERTICES * i : last, right, left, u,
+                     color_at(&ramp, u));
     }
+    memcpy(to + BW_RIBBON_POINT_VERTICES * whole, last,
+           (path.count - whole) * BW_RIBBON_POINT_VERTICES * sizeof *to);
 }
 
 // Until a ribbon first folds, its triangles run anticlockwise as the camera sees them.
@@ -200,5 +219,6 @@ void BW_KERNEL(bw_ribbon_write)(const bw_trail_path *path, const bw_trail_style 
     side_list sides;
     find_sides(&sides, path, mesh);
     write_indices(mesh->indices + place.first_index, place.first_vertex, path->count - 1);
+    find_mitres(&sides, path->count);
     write_vertices(mesh->vertices + place.first_vertex, &sides, path, style);
 }

@@ -46,6 +46,7 @@ struct bw_trails {
     float *columns;
     bw_trail_style *styles; ///< Indexed by number.
     bw_trail_search search;
+    double followed_at; ///< The world's time at the last bw_trails_follow.
     bw_trails_stats stats;
 
     // The update that is running.

@@ -37,8 +37,9 @@ static void check_ribbons(const bw_trail_mesh *mesh, bw_trails_stats stats) {
         assert_in_range(a, 0, stats.vertices - 4);
         const dvec3 older = widen(mesh_span(mesh, a / 2));
         const dvec3 newer = widen(mesh_span(mesh, a / 2 + 1));
-        assert_near(d3_length(older), 0.2, 1e-4);
-        assert_near(d3_length(newer), 0.2, 1e-4);
+        // The width is 0.2, and a mitre at a right angle is the longest.
+        assert_in_range(lround(d3_length(older) * 1e4), 1999, 2829);
+        assert_in_range(lround(d3_length(newer) * 1e4), 1999, 2829);
         assert_true(d3_dot(older, newer) > -1e-4);
         assert_true(mesh->vertices[a].u >= mesh->vertices[a + 2].u - 1e-5f);
     }

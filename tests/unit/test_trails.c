@@ -139,7 +139,7 @@ static void a_corner_is_mitred_and_a_reversal_folds(void **state) {
     travel(trails, trail, v3(1, 1, 0), 1.0, &mesh);
     assert_int_equal(travel(trails, trail, v3(1, 0, 0), 1.0, &mesh), 4);
     assert_vec3(mesh_span(&mesh, 0), 0, 2, 0, TOLERANCE);
-    assert_vec3(mesh_span(&mesh, 1), -sqrt(2), sqrt(2), 0, TOLERANCE);
+    assert_vec3(mesh_span(&mesh, 1), -2, 2, 0, TOLERANCE);
     assert_vec3(mesh_span(&mesh, 2), -2, 0, 0, TOLERANCE);
     assert_vec3(mesh_span(&mesh, 3), -2, 0, 0, TOLERANCE);
 }

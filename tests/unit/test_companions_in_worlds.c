@@ -1,0 +1,176 @@
+// Where trails and crowds meet a world: trails behind bullets, and agents as targets.
+#include "companions.h"
+#include "support.h"
+
+#include <string.h>
+
+#define TOLERANCE 1e-4
+
+static bw_bullet_type_id add_trailed_type(bw_world *world, uint32_t style, double lifetime) {
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.0f;
+    def.trail = style;
+    def.lifetime = lifetime;
+    return add_type(world, &def);
+}
+
+/// One frame of a host. Returns the number of points in the mesh.
+static uint32_t frame(bw_world *world, bw_trails *trails, double dt, const bw_trail_mesh *mesh) {
+    step(world, dt);
+    assert_ok(bw_trails_follow(trails, world));
+    return update_trails(trails, dt, mesh);
+}
+
+static void a_trail_follows_its_bullet_to_the_wall_and_fades(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    bw_trails *trails = make_trails(4, 1.0f, 3.0f);
+    const bw_trail_mesh mesh = make_mesh(64);
+    add_target(world, bw_shape_plane(v3(-1, 0, 0)), v3(3.5, 0, 0));
+    shoot(world, add_trailed_type(world, 1, 9), v3(0, 0, 0), v3(2, 0, 0));
+    shoot(world, add_plain_type(world, 0.1f), v3(0, 5, 0), v3(0, 1, 0));
+    assert_ok(bw_trails_follow(trails, world));
+    assert_int_equal(bw_trails_get_stats(trails).trails, 1);
+
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 3);
+    assert_vec3(mesh_point(&mesh, 0), 0, 0, 0, TOLERANCE);
+    assert_vec3(mesh_point(&mesh, 2), 2, 0, 0, TOLERANCE);
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 5);
+    assert_vec3(mesh_point(&mesh, 4), 3.5, 0, 0, 1e-3);
+
+    assert_int_equal(frame(world, trails, 2.9, &mesh), 2);
+    assert_int_equal(frame(world, trails, 0.2, &mesh), 0);
+    assert_int_equal(bw_trails_get_stats(trails).trails, 0);
+}
+
+static void a_trail_reaches_back_to_the_muzzle(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    bw_trails *trails = make_trails(4, 1.0f, 3.0f);
+    const bw_trail_mesh mesh = make_mesh(64);
+    shoot(world, add_trailed_type(world, 1, 9), v3(1, 2, 0), v3(0, 30, 0));
+    assert_int_equal(frame(world, trails, 0.1, &mesh), 4);
+    assert_vec3(mesh_point(&mesh, 0), 1, 2, 0, TOLERANCE);
+    assert_vec3(mesh_point(&mesh, 3), 1, 5, 0, TOLERANCE);
+}
+
+static void a_reused_slot_starts_a_trail_of_its_own(void **state) {
+    (void)state;
+    bw_world *world = make_world(1);
+    bw_trails *trails = make_trails(4, 9.0f, 9.0f);
+    const bw_trail_mesh mesh = make_mesh(64);
+    const bw_bullet_type_id type = add_trailed_type(world, 1, 9);
+    const bw_bullet_id first = shoot(world, type, v3(0, 0, 0), v3(1, 0, 0));
+    frame(world, trails, 1.0, &mesh);
+    assert_ok(bw_bullet_kill(world, first));
+    assert_int_equal(shoot(world, type, v3(0, 50, 0), v3(1, 0, 0)).index, first.index);
+
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 4);
+    assert_vec3(mesh_point(&mesh, 1), 1, 0, 0, TOLERANCE);
+    assert_vec3(mesh_point(&mesh, 2), 0, 50, 0, TOLERANCE);
+    assert_vec3(mesh_point(&mesh, 3), 1, 50, 0, TOLERANCE);
+}
+
+static void bullets_without_room_or_style_are_counted_and_the_hash_stays(void **state) {
+    (void)state;
+    bw_world *worlds[2] = {make_world(64), make_world(64)};
+    const bw_layer ring = bw_layer_ring(5, 0.0, 1.0);
+    for (int i = 0; i < 2; i++) {
+        fire(worlds[i], add_pattern(worlds[i], add_trailed_type(worlds[i], 1, 9), &ring, 1));
+        shoot(worlds[i], add_trailed_type(worlds[i], 65, 9), v3(0, 0, 0), v3(0, 0, 1));
+    }
+    bw_trails *trails = make_trails(3, 1.0f, 1.0f);
+    for (int i = 0; i < 5; i++) {
+        frame(worlds[0], trails, 0.1, NULL);
+        step(worlds[1], 0.1);
+    }
+    assert_int_equal(bw_trails_get_stats(trails).trails, 3);
+    assert_int_equal(bw_trails_get_stats(trails).refused, 3);
+    assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
+
+    assert_ok(bw_world_step_begin(worlds[0], 0.1));
+    assert_int_equal(bw_trails_follow(trails, worlds[0]), BW_ERROR_STATE);
+    assert_ok(bw_world_step_end(worlds[0]));
+    assert_int_equal(bw_trails_follow(trails, NULL), BW_ERROR_ARGUMENT);
+}
+
+static bw_target_def ball(void) {
+    bw_target_def def = bw_target_def_default();
+    def.shape = bw_shape_sphere(0.1f);
+    return def;
+}
+
+static void an_agent_is_hit_on_its_way_but_not_in_a_jump(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    const bw_crowd_def def = bw_crowd_def_default();
+    bw_crowd *crowd = make_crowd_from(&def);
+    const bw_target_def body = ball();
+    bw_agent_def walker_def = bw_agent_def_default();
+    walker_def.user_data = 77;
+    const bw_agent_id walker = bw_agent_create(crowd, &walker_def);
+    assert_ok(bw_agent_set_goal(crowd, walker, v3(0, 1, 0)));
+    const bw_agent_id jumper = add_agent(crowd, v3(5, 0, 0), v3(5, 3, 0));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+
+    const bw_bullet_type_id mine = add_plain_type(world, 0.1f);
+    shoot(world, mine, v3(0, 0.5, 0), v3(0, 0, 0));
+    shoot(world, mine, v3(5, 0.5, 0), v3(0, 0, 0));
+    assert_ok(bw_crowd_update(crowd, 0.5));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    const bw_events events = step(world, 0.5);
+    assert_int_equal(events.hit_count, 1);
+    assert_int_equal(events.hits[0].target_user_data, 77);
+    assert_vec3(events.hits[0].point, 0, 0.4, 0, 1e-3);
+    assert_vec3(get_target(world, get_agent(crowd, jumper).target).transform.position, 5, 3, 0, 0);
+
+    // A turn about Z by the angle a is the quaternion (0, 0, sin(a / 2), cos(a / 2)).
+    const bw_agent_state agent = get_agent(crowd, walker);
+    const bw_quat turn = get_target(world, agent.target).transform.rotation;
+    assert_near(2 * turn.z * turn.w, agent.heading.y, TOLERANCE);
+
+    assert_ok(bw_agent_remove(crowd, walker));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    assert_false(bw_target_is_alive(world, agent.target));
+    assert_int_equal(bw_world_stats(world).targets, 1);
+}
+
+static void agents_that_find_no_target_get_one_when_there_is_room(void **state) {
+    (void)state;
+    bw_world_def small = world_def(16);
+    small.max_targets = 2;
+    bw_world *world = make_world_from(&small);
+    const bw_crowd_def def = bw_crowd_def_default();
+    bw_crowd *crowd = make_crowd_from(&def);
+    const bw_target_def body = ball();
+    bw_agent_id agents[3];
+    for (int i = 0; i < 3; i++) {
+        agents[i] = add_agent(crowd, v3(i, 0, 0), v3(i, 0, 0));
+    }
+    assert_int_equal(bw_crowd_sync_targets(crowd, world, &body), BW_ERROR_CAPACITY);
+    assert_error(bw_crowd_last_error(crowd), BW_ERROR_CAPACITY, "max_targets");
+    assert_null_id(get_agent(crowd, agents[2]).target);
+
+    assert_ok(bw_agent_remove(crowd, agents[0]));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    const bw_target_id target = get_agent(crowd, agents[2]).target;
+    assert_vec3(get_target(world, target).transform.position, 2, 0, 0, 0);
+}
+
+static int free_everything(void **state) {
+    return free_worlds(state) + free_companions(state);
+}
+
+#define BOTH_TEST(test) cmocka_unit_test_teardown(test, free_everything)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        BOTH_TEST(a_trail_follows_its_bullet_to_the_wall_and_fades),
+        BOTH_TEST(a_trail_reaches_back_to_the_muzzle),
+        BOTH_TEST(a_reused_slot_starts_a_trail_of_its_own),
+        BOTH_TEST(bullets_without_room_or_style_are_counted_and_the_hash_stays),
+        BOTH_TEST(an_agent_is_hit_on_its_way_but_not_in_a_jump),
+        BOTH_TEST(agents_that_find_no_target_get_one_when_there_is_room),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
