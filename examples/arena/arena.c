@@ -128,7 +128,11 @@ static void take_hit(arena *a, const bw_hit_event *hit) {
     stage *s = a->stage;
     player *p = &a->player;
     if (!SAME_ID(hit->target, p->target)) {
-        a->boss_flash = SAME_ID(hit->target, a->boss) ? 1 : a->boss_flash;
+        if (SAME_ID(hit->target, a->boss)) {
+            a->boss_flash = 1;
+            stage_count(s, "boss hits", 1);
+        }
+        stage_count(s, "wall hits", hit->damage == 0);
         if (hit->outcome == BW_OUTCOME_DIED) {
             sparks_spray(&s->sparks, hit->point, hit->normal, 2, 4, stage_color(s, hit->type));
         }
@@ -207,6 +211,7 @@ static camera look(const void *state, backdrop *behind) {
     behind->clouds = 0x1C2C60FF;
     behind->grid = 0x2C5C9CFF;
     behind->grid_spacing = 1.5f;
+    behind->gloss = 0.2f;
     behind->stars = 0.8f;
     behind->fog = 1.0f / 95;
     const bw_vec3 eye = player_eye(&a->player);

@@ -2,10 +2,10 @@
 #include "canvas.h"
 
 #include "film.h"
+#include "font.h"
 
 #include <SDL.h>
 #include <bulletweave/world.h>
-#include <stb_easy_font.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +31,7 @@ typedef bw_trail_vertex vertex;
 
 struct canvas {
     film film;
+    font font;
     solids solids;
     GLuint backdrop_program, glow_program, ribbon_program, hud_program;
     GLuint glow_array, ribbon_array;
@@ -38,6 +39,7 @@ struct canvas {
     list batches, glows, ribbons, lines, hud;
     GLsizei trail_indices;
     camera eye;
+    backdrop behind;
     int width, height;
     bool coarse;
 };
@@ -46,6 +48,7 @@ canvas *canvas_create(bool coarse) {
     canvas *c = allocate(sizeof *c);
     c->coarse = coarse;
     c->film = film_create(coarse ? 0 : 4);
+    font_load(&c->font);
     c->solids = solids_create();
     c->backdrop_program = gl_program("backdrop");
     c->glow_program = gl_program("glow");
@@ -79,27 +82,10 @@ static vec4s linear_color(uint32_t color, float w) {
 
 void canvas_begin(canvas *c, int width, int height, const camera *eye, const backdrop *behind) {
     c->eye = *eye;
+    c->behind = *behind;
+    c->behind.gloss = c->coarse ? 0 : behind->gloss;
     c->width = SDL_max(width, 2);
     c->height = SDL_max(height, 2);
-    const int shrink = c->coarse ? 2 : 1;
-    film_begin(&c->film, c->width / shrink, c->height / shrink);
-
-    const float pixel = 2 * tanf(eye->field_of_view / 2) / (float)c->film.height;
-    const frame_block frame = {
-        .view = camera_view(eye),
-        .projection = camera_projection(eye, hud_width(c) / HUD_HEIGHT),
-        .eye = glms_vec4(to_glm(eye->position), pixel),
-        .up = glms_vec4(to_glm(behind->up), behind->fog),
-        .zenith = linear_color(behind->zenith, behind->stars),
-        .horizon = linear_color(behind->horizon, 0),
-        .clouds = linear_color(behind->clouds, 0),
-        .grid = linear_color(behind->grid, behind->grid_spacing),
-        .screen = {{hud_width(c), HUD_HEIGHT, 0, 0}},
-    };
-    gl_upload(GL_UNIFORM_BUFFER, c->frame_buffer, &frame, sizeof frame);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, c->frame_buffer);
-    glUseProgram(c->backdrop_program);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 const camera *canvas_camera(const canvas *c) {
@@ -178,12 +164,13 @@ static vertex vertex_at(bw_vec3 position, float across, uint32_t color) {
     return (vertex){position, 0, across, {bytes.r, bytes.g, bytes.b, bytes.a}};
 }
 
-// The corners are the two edges of one end, then those of the other.
-static void add_quad(list *to, const bw_vec3 corners[4], uint32_t color) {
-    static const int order[6] = {0, 1, 2, 2, 1, 3};
+/// Two triangles, of corners that are the two edges of one end, then those of the other.
+static const int quad_corners[6] = {0, 1, 2, 2, 1, 3};
+
+static void add_quad(list *to, const bw_vec3 corners[4], float last_v, uint32_t color) {
     vertex *quad = list_add(to, 6, sizeof *quad);
     for (int i = 0; i < 6; i++) {
-        quad[i] = vertex_at(corners[order[i]], (float)(order[i] % 2), color);
+        quad[i] = vertex_at(corners[quad_corners[i]], last_v * (float)(quad_corners[i] % 2), color);
     }
 }
 
@@ -192,7 +179,7 @@ void draw_beam(canvas *c, bw_vec3 from, bw_vec3 to, float radius, uint32_t color
     const float reach = 2 * radius; // The light fades toward the edges.
     const bw_vec3 corners[4] = {v3_along(from, side, -reach), v3_along(from, side, reach),
                                 v3_along(to, side, -reach), v3_along(to, side, reach)};
-    add_quad(&c->ribbons, corners, color);
+    add_quad(&c->ribbons, corners, 1, color);
 }
 
 void draw_ring(canvas *c, bw_transform pose, float radius, float width, uint32_t color) {
@@ -204,7 +191,7 @@ void draw_ring(canvas *c, bw_transform pose, float radius, float width, uint32_t
             const bw_vec3 outward = v3_polar(TAU * (float)spoke / SEGMENTS, 0);
             corners[i] = pose_point(pose, v3_scale(outward, radius + (i % 2 ? width : -width)));
         }
-        add_quad(&c->ribbons, corners, color);
+        add_quad(&c->ribbons, corners, 1, color);
     }
 }
 
@@ -221,7 +208,7 @@ float hud_width(const canvas *c) {
 void hud_rect(canvas *c, float x, float y, float width, float height, uint32_t color) {
     const bw_vec3 corners[4] = {v3(x, y, 0), v3(x, y + height, 0), v3(x + width, y, 0),
                                 v3(x + width, y + height, 0)};
-    add_quad(&c->hud, corners, color);
+    add_quad(&c->hud, corners, 0, color);
 }
 
 void hud_bar(canvas *c, float x, float y, float width, float share, uint32_t color) {
@@ -230,25 +217,23 @@ void hud_bar(canvas *c, float x, float y, float width, float share, uint32_t col
     hud_rect(c, x, y, width * glm_clamp_zo(share), 6, color);
 }
 
+static void add_letter(canvas *c, const stbtt_aligned_quad *q, float x, float y, uint32_t color) {
+    hud_rect(c, x + q->x0, y + q->y0, q->x1 - q->x0, q->y1 - q->y0, color);
+    vertex *added = (vertex *)c->hud.items + c->hud.count - 6;
+    for (int i = 0; i < 6; i++) {
+        added[i].u = quad_corners[i] / 2 ? q->s1 : q->s0;
+        added[i].v = quad_corners[i] % 2 ? q->t1 : q->t0;
+    }
+}
+
 void hud_text(canvas *c, float x, float y, float scale, float align, uint32_t color,
               const char *text) {
-    char ascii[200] = {0};
-    for (size_t i = 0; text[i] != '\0' && i + 1 < sizeof ascii; i++) {
-        ascii[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
-    }
-    // The font makes each letter of a few upright rectangles, four corners of four words each.
-    static float rects[sizeof ascii * 12][4][4];
-    const int count = stb_easy_font_print(0, 0, ascii, NULL, rects, sizeof rects);
-    const float left = roundf(x - align * scale * (float)stb_easy_font_width(ascii));
-    for (int layer = 0; layer < 2; layer++) {
-        const float shift = layer == 0 ? 1 : 0;
-        const uint32_t ink = layer == 0 ? faded(color & 0xFFu, 0.8f) : color;
-        for (int i = 0; i < count; i++) {
-            const float *low = rects[i][0];
-            const float *high = rects[i][2];
-            hud_rect(c, left + low[0] * scale + shift, y + low[1] * scale + shift,
-                     (high[0] - low[0]) * scale, (high[1] - low[1]) * scale, ink);
-        }
+    stbtt_aligned_quad quads[200];
+    const size_t count = font_lay_out(&c->font, text, 5 + 8 * scale, quads, SDL_arraysize(quads));
+    const float left = x - align * (count > 0 ? quads[count - 1].x1 : 0);
+    for (size_t i = 0; i < count; i++) {
+        add_letter(c, &quads[i], left + 1, y - 1, faded(color & 0xFFu, 0.8f));
+        add_letter(c, &quads[i], left, y - 2, color);
     }
 }
 
@@ -267,25 +252,23 @@ static void use_vertices(const canvas *c, GLuint program, GLuint buffer) {
     gl_attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(vertex), offsetof(vertex, color));
 }
 
-static void flush_vertices(const canvas *c, GLuint program, GLenum mode, list *vertices) {
+static void render_vertices(const canvas *c, GLuint program, GLenum mode, const list *vertices) {
     use_vertices(c, program, c->scratch_buffer);
     gl_upload(GL_ARRAY_BUFFER, c->scratch_buffer, vertices->items,
               vertices->count * sizeof(vertex));
     glDrawArrays(mode, 0, (GLsizei)vertices->count);
-    vertices->count = 0;
 }
 
-static void flush_ribbons(canvas *c) {
+static void render_ribbons(const canvas *c) {
     if (c->trail_indices > 0) {
         use_vertices(c, c->ribbon_program, c->trail_buffer);
         glDrawElements(GL_TRIANGLES, c->trail_indices, GL_UNSIGNED_INT, NULL);
-        c->trail_indices = 0;
     }
-    flush_vertices(c, c->ribbon_program, GL_TRIANGLES, &c->ribbons);
+    render_vertices(c, c->ribbon_program, GL_TRIANGLES, &c->ribbons);
 }
 
 // Bullets go last, so that no spark hides one.
-static void flush_glows_and_bullets(canvas *c) {
+static void render_glows_and_bullets(const canvas *c) {
     const GLint opacity = glGetUniformLocation(c->glow_program, "opacity");
     glUseProgram(c->glow_program);
     glBindVertexArray(c->glow_array);
@@ -296,7 +279,6 @@ static void flush_glows_and_bullets(canvas *c) {
     gl_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(glow), offsetof(glow, color));
     glVertexAttribDivisor(4, 1);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)c->glows.count);
-    c->glows.count = 0;
 
     glUniform1f(opacity, 1);
     const batch *batches = c->batches.items;
@@ -306,7 +288,6 @@ static void flush_glows_and_bullets(canvas *c) {
         gl_constant_color(4, batches[i].color);
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batches[i].count);
     }
-    c->batches.count = 0;
 }
 
 static void blend_premultiplied(void) {
@@ -314,18 +295,61 @@ static void blend_premultiplied(void) {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
-void canvas_end(canvas *c) {
+/// Tells the shaders where the camera is, or its image in the floor.
+static void use_camera(const canvas *c, bool mirrored) {
+    const backdrop *behind = &c->behind;
+    const mat4s mirror = glms_scale_make((vec3s){{1, 1, mirrored ? -1 : 1}});
+    const float pixel = 2 * tanf(c->eye.field_of_view / 2) / (float)c->film.height;
+    const frame_block frame = {
+        .view = glms_mat4_mul(camera_view(&c->eye), mirror),
+        .projection = camera_projection(&c->eye, hud_width(c) / HUD_HEIGHT),
+        .eye = glms_mat4_mulv(mirror, glms_vec4(to_glm(c->eye.position), pixel)),
+        .up = glms_vec4(to_glm(behind->up), behind->fog),
+        .zenith = linear_color(behind->zenith, behind->stars),
+        .horizon = linear_color(behind->horizon, behind->gloss),
+        .clouds = linear_color(behind->clouds, 0),
+        .grid = linear_color(behind->grid, behind->grid_spacing),
+        .screen = {{hud_width(c), HUD_HEIGHT, 0, 0}},
+    };
+    gl_upload(GL_UNIFORM_BUFFER, c->frame_buffer, &frame, sizeof frame);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, c->frame_buffer);
+}
+
+static void render_things(const canvas *c) {
     glEnable(GL_DEPTH_TEST);
-    solids_flush(&c->solids);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDisable(GL_BLEND);
+    solids_render(&c->solids);
 
     glDepthMask(GL_FALSE);
     blend_premultiplied();
-    flush_ribbons(c);
-    flush_glows_and_bullets(c);
+    render_ribbons(c);
+    render_glows_and_bullets(c);
     glDisable(GL_DEPTH_TEST);
-    flush_vertices(c, c->ribbon_program, GL_LINES, &c->lines);
+}
+
+void canvas_end(canvas *c) {
+    const int shrink = c->coarse ? 2 : 1;
+    film_begin(&c->film, c->width / shrink, c->height / shrink);
+    // The backdrop's floor lets some of the mirror image through.
+    if (c->behind.gloss > 0) {
+        use_camera(c, true);
+        render_things(c);
+    }
+    use_camera(c, false);
+    glUseProgram(c->backdrop_program);
+    glBindVertexArray(c->film.vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    render_things(c);
+    render_vertices(c, c->ribbon_program, GL_LINES, &c->lines);
 
     film_present(&c->film, c->width, c->height);
     blend_premultiplied();
-    flush_vertices(c, c->hud_program, GL_TRIANGLES, &c->hud);
+    glBindTexture(GL_TEXTURE_2D, c->font.texture);
+    render_vertices(c, c->hud_program, GL_TRIANGLES, &c->hud);
+
+    solids_clear(&c->solids);
+    c->batches.count = c->glows.count = c->ribbons.count = c->lines.count = c->hud.count = 0;
+    c->trail_indices = 0;
 }

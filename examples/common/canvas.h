@@ -22,10 +22,11 @@ typedef struct backdrop {
     float stars;        ///< Their brightness.
     float fog;          ///< One over the distance at which things fade into the horizon.
     float grid_spacing; ///< Of a floor through the origin; 0 is no floor.
+    float gloss;        ///< The share of light that the floor mirrors at a glance. It needs Z up.
 } backdrop;
 
-/// Needs a current OpenGL 3.3 context. A `coarse` canvas draws the scene at half the size and
-/// without multisampling, which keeps a software renderer playable.
+/// Needs a current OpenGL 3.3 context. A `coarse` canvas draws the scene at half the size,
+/// without multisampling or reflections, which keeps a software renderer playable.
 canvas *canvas_create(bool coarse);
 void canvas_destroy(canvas *c);
 
@@ -70,7 +71,7 @@ void hud_rect(canvas *c, float x, float y, float width, float height, uint32_t c
 /// A gauge that is filled to `share`.
 void hud_bar(canvas *c, float x, float y, float width, float share, uint32_t color);
 
-/// One line of ASCII, 12 * `scale` high; anything else shows as '?'. `align` is the share of its
+/// One line of UTF-8. A `scale` of 1 is small print, and 2 a heading. `align` is the share of its
 /// width that lies left of `x`.
 void hud_text(canvas *c, float x, float y, float scale, float align, uint32_t color,
               const char *text);

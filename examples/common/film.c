@@ -48,11 +48,8 @@ void film_begin(film *f, int width, int height) {
     }
     glBindFramebuffer(GL_FRAMEBUFFER, f->scene);
     glViewport(0, 0, width, height);
-    glDepthMask(GL_TRUE);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glDisable(GL_DEPTH_TEST);
+    glClear(GL_COLOR_BUFFER_BIT);
     glDisable(GL_BLEND);
-    glBindVertexArray(f->vertex_array);
 }
 
 static void blur(const film *f, int from, int to) {

@@ -133,6 +133,7 @@ static void run_for_player(shell *sh) {
         in.seconds = (float)fmin((double)(now - last) / 1e9, LONGEST_STEP);
         last = now;
     }
+    stage_report(sh->stage);
 }
 
 // Only the last frame is drawn, so a script is quick even without a GPU.

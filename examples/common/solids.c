@@ -85,17 +85,22 @@ void solids_add(solids *s, solid_shape shape, const float *matrix, paint colors)
     added->edges = rgba_of(colors.edges);
 }
 
-void solids_flush(solids *s) {
+void solids_clear(solids *s) {
+    for (int shape = 0; shape < SOLID_SHAPES; shape++) {
+        s->instances[shape].count = 0;
+    }
+}
+
+void solids_render(const solids *s) {
     glUseProgram(s->program);
     glBindVertexArray(s->vertex_array);
     for (int shape = 0; shape < SOLID_SHAPES; shape++) {
-        list *instances = &s->instances[shape];
+        const list *instances = &s->instances[shape];
         const GLint first = s->first_vertex[shape];
         gl_upload(GL_ARRAY_BUFFER, s->instance_buffer, instances->items,
                   instances->count * sizeof(solid));
         glUniform1i(glGetUniformLocation(s->program, "shape"), shape);
         glDrawArraysInstanced(GL_TRIANGLES, first, s->first_vertex[shape + 1] - first,
                               (GLsizei)instances->count);
-        instances->count = 0;
     }
 }

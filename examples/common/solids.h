@@ -30,7 +30,9 @@ void solids_destroy(solids *s);
 /// Adds a shape under a column-major 4x4 matrix.
 void solids_add(solids *s, solid_shape shape, const float *matrix, paint colors);
 
-/// Draws what has been added, and forgets it.
-void solids_flush(solids *s);
+void solids_render(const solids *s);
+
+/// Forgets what has been added.
+void solids_clear(solids *s);
 
 #endif

@@ -159,6 +159,7 @@ void stage_step(stage *s, double dt) {
 }
 
 void stage_report(const stage *s) {
+    printf("time: %.3f\n", bw_world_time(s->world));
     printf("bullets: %" PRIu32 "\n", bw_world_stats(s->world).bullets);
     printf("trails: %" PRIu32 "\n", bw_trails_get_stats(s->trails).trails);
     for (size_t i = 0; i < SDL_arraysize(s->tallies); i++) {

@@ -73,6 +73,12 @@ static void take_events(gunner *g) {
     for (uint32_t i = 0; i < events.break_count; i++) {
         g->score += army_kill(&g->army, s, events.breaks[i].target_user_data);
     }
+    for (uint32_t i = 0; i < events.volley_count; i++) {
+        if (events.volleys[i].parent.generation != 0) {
+            sparks_flash(&s->sparks, events.volleys[i].transform.position, 1.2f, 0x8CC8FFFF);
+            stage_count(s, "flak bursts", 1);
+        }
+    }
     for (uint32_t i = 0; i < events.death_count; i++) {
         if (events.deaths[i].cause == BW_DEATH_CANCELLED) {
             bw_shot shot = bw_shot_default();

@@ -216,6 +216,9 @@ static void write_indices(uint32_t *to, uint32_t first_vertex, uint32_t segments
 
 void BW_KERNEL(bw_ribbon_write)(const bw_trail_path *path, const bw_trail_style *style,
                                 const bw_trail_mesh *mesh, bw_ribbon_place place) {
+    if (path->count < 2) {
+        return;
+    }
     side_list sides;
     find_sides(&sides, path, mesh);
     write_indices(mesh->indices + place.first_index, place.first_vertex, path->count - 1);

@@ -54,7 +54,8 @@ void main() {
     float cover = 0.3 * lines(cell) + lines(cell / 5.0);
     if (grid.w > 0.0 && reach > 0.0) {
         vec3 ground = zenith.rgb + grid.rgb * (0.02 + cover);
-        result = vec4(mix(horizon.rgb, ground, clearness(point)), 1.0);
+        float mirrored = horizon.w * mix(0.15, 1.0, pow(1.0 + dot(direction, up.xyz), 4.0));
+        result = vec4(mix(horizon.rgb, ground, clearness(point)), 1.0 - mirrored);
     } else {
         result = vec4(sky(direction), 1.0);
     }

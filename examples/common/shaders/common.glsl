@@ -5,7 +5,7 @@ layout(std140) uniform Frame {
     vec4 eye;    // w: the height of a pixel at a distance of 1
     vec4 up;     // w: the density of the fog
     vec4 zenith; // w: how bright the stars are
-    vec4 horizon;
+    vec4 horizon; // w: the gloss of the floor
     vec4 clouds;
     vec4 grid;   // w: its spacing, or 0 for no floor
     vec4 screen; // xy: its size in the units of the HUD
