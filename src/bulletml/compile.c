@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/// A label inside another element is compiled with what surrounds it, once for each such label.
+/// This many bytes may be compiled again, so that the work stays in proportion to the file.
+#define MAX_REPEATED_BYTES BW_BULLETML_MAX_BYTES
+
 /// What is known of an element.
 typedef struct usage {
     uint32_t called; ///< The routine that a reference to it calls, or BW_NONE.
@@ -26,6 +30,7 @@ typedef struct compiler {
     bw_ml_array sources; ///< The element of each routine.
     uint32_t routine;    ///< The one being compiled.
     uint32_t cells;      ///< Of its frame, in use here.
+    uint32_t repeated_bytes;
 } compiler;
 
 static bool compile_command(compiler *c, uint32_t index);
@@ -87,12 +92,20 @@ static bool add_routine(compiler *c, uint32_t source, uint32_t parameters, uint3
 /// Queues the routine that runs an element, unless it has one. It may run on into all that
 /// surrounds the element, so it takes the parameters of that.
 static bool add_called(compiler *c, uint32_t index) {
+    if (c->usages[index].called != BW_NONE) {
+        return true;
+    }
     uint32_t outermost = index;
     while (element(c, outermost)->parent != 0) {
         outermost = element(c, outermost)->parent;
     }
-    return c->usages[index].called != BW_NONE ||
-           add_routine(c, index, element(c, outermost)->parameters, &c->usages[index].called);
+    c->repeated_bytes += outermost != index ? element(c, outermost)->bytes : 0;
+    if (c->repeated_bytes > MAX_REPEATED_BYTES) {
+        return bw_ml_fail(c->report, element(c, index)->place,
+                          "too many labels are used inside other elements; make them children "
+                          "of <bulletml>");
+    }
+    return add_routine(c, index, element(c, outermost)->parameters, &c->usages[index].called);
 }
 
 /// An instruction for an element, whose expressions are those copied from now until `finish`.

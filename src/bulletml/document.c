@@ -23,6 +23,7 @@ typedef struct open_element {
     uint32_t index;
     uint32_t last_child;
     uint32_t text_start;
+    XML_Index first_byte;
 } open_element;
 
 typedef struct reader {
@@ -154,7 +155,8 @@ static bool begin_element(reader *r, const char *name, const char **attributes) 
     if (r->depth > 0) {
         link_to_parent(r, index);
     }
-    r->open[r->depth++] = (open_element){index, BW_NONE, r->text.count};
+    r->open[r->depth++] =
+        (open_element){index, BW_NONE, r->text.count, XML_GetCurrentByteIndex(r->parser)};
     return true;
 }
 
@@ -180,6 +182,7 @@ static bool end_element(reader *r) {
         return false;
     }
     r->text.count = open.text_start;
+    element->bytes = (uint32_t)(XML_GetCurrentByteIndex(r->parser) - open.first_byte);
     if (element->parent != BW_NONE) {
         bw_ml_element *const parent = element_at(r, element->parent);
         parent->parameters = bw_max_u32(parent->parameters, element->parameters);

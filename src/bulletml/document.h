@@ -42,6 +42,7 @@ typedef struct bw_ml_element {
     uint32_t label;      ///< An offset into the document's strings, or BW_NONE.
     uint32_t expression; ///< Its first term, if it holds one.
     uint32_t parameters; ///< The highest $n in it and below it.
+    uint32_t bytes;      ///< From its start tag to its end tag.
 } bw_ml_element;
 
 typedef struct bw_ml_document {

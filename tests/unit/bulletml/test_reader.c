@@ -131,6 +131,20 @@ static void limits_are_kept(void **state) {
     free(text);
 }
 
+static void labels_inside_one_element_cannot_make_compiling_quadratic(void **state) {
+    (void)state;
+    enum { LABELS = 2000 };
+    char *const text = malloc(LABELS * 64);
+    assert_non_null(text);
+    char *end = text + sprintf(text, "<bulletml><action>");
+    for (int i = 0; i < LABELS; i++) {
+        end += sprintf(end, NAMED("top%d", ""), i);
+    }
+    sprintf(end, "</action></bulletml>");
+    assert_mistake(text, 1, "too many labels are used inside other elements");
+    free(text);
+}
+
 static void the_deepest_expression_evaluates(void **state) {
     (void)state;
     char *const text = nest("<bulletml><action label='top'><fire><bullet/><speed>", "1+1*(",
@@ -260,6 +274,7 @@ int main(void) {
         WORLD_TEST(entities_are_never_expanded),
         WORLD_TEST(a_doctype_is_not_opened),
         WORLD_TEST(limits_are_kept),
+        WORLD_TEST(labels_inside_one_element_cannot_make_compiling_quadratic),
         WORLD_TEST(the_deepest_expression_evaluates),
         WORLD_TEST(every_truncation_is_refused),
         WORLD_TEST(what_can_hardly_be_meant_is_warned_of),

@@ -172,6 +172,21 @@ static void pauses_time_scales_and_float_steps_keep_the_beat(void **state) {
     arcade_close(&a);
 }
 
+static void a_delayed_start_takes_the_first_frame_after_its_delay(void **state) {
+    (void)state;
+    static const uint32_t rates[] = {2, 60, 144};
+    for (size_t i = 0; i < sizeof rates / sizeof rates[0]; i++) {
+        arcade a = arcade_of(STREAM);
+        bw_bulletml_start_def def = arcade_start_def();
+        def.delay = 44.5 * FRAME;
+        arcade_start(&a, &def);
+        arcade_run(&a, rates[i], 1.0 / rates[i]);
+        assert_int_equal(arcade_count(&a), 15);
+        assert_near(arcade_bullet(&a, 0).position.x, 14.0, 1e-3);
+        arcade_close(&a);
+    }
+}
+
 static void an_emitter_follows_its_carrier_and_the_host(void **state) {
     (void)state;
     arcade a = arcade_of(BULLETML(TOP(REPEAT("9", MARK WAIT("1")))));
@@ -308,7 +323,7 @@ static void bad_start_defs_are_refused(void **state) {
     (void)state;
     arcade a = arcade_of(STREAM);
     const bw_bulletml_start_def good = arcade_start_def();
-    bw_bulletml_start_def bad[7] = {good, good, good, good, good, good, good};
+    bw_bulletml_start_def bad[8] = {good, good, good, good, good, good, good, good};
     bad[0].position.y = NAN;
     bad[1].down = good.right;
     bad[2].scale = 0.0;
@@ -316,9 +331,10 @@ static void bad_start_defs_are_refused(void **state) {
     bad[4].rand_min = 2.0;
     bad[5].team = 70000;
     bad[6].reserved[3] = 1;
-    const char *const words[] = {"position", "down", "scale",   "rank",
-                                 "rand_max", "team", "reserved"};
-    for (size_t i = 0; i < 7; i++) {
+    bad[7].delay = -1.0;
+    const char *const words[] = {"position", "down", "scale",    "rank",
+                                 "rand_max", "team", "reserved", "delay"};
+    for (size_t i = 0; i < 8; i++) {
         assert_start_refused(&a, &bad[i], words[i]);
     }
     assert_start_refused(&a, NULL, "def is null");
@@ -368,6 +384,7 @@ int main(void) {
         WORLD_TEST(a_bullet_that_is_born_inside_a_long_step_does_not_tunnel),
         WORLD_TEST(a_bounce_in_a_bullets_first_step_is_not_undone),
         WORLD_TEST(pauses_time_scales_and_float_steps_keep_the_beat),
+        WORLD_TEST(a_delayed_start_takes_the_first_frame_after_its_delay),
         WORLD_TEST(an_emitter_follows_its_carrier_and_the_host),
         WORLD_TEST(the_host_can_move_aim_and_rank_a_running_emitter),
         WORLD_TEST(an_emitter_fires_until_its_last_wait_is_over),
