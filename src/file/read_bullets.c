@@ -117,7 +117,8 @@ static void read_size(bw_reader *reader, const bw_yaml *node, bw_vec3 *size) {
     }
 }
 
-/// `pierce` and `bounce` are a map, or their count alone.
+/// `pierce` and `bounce` are a map, or their count alone. A count that is higher than a bullet can
+/// keep is a way of saying "unlimited".
 static void read_counted(bw_reader *reader, const bw_yaml *bullet, const bw_keys *keys,
                          void *object, uint32_t *count) {
     const bw_yaml *node = bw_yaml_get(bullet, keys->name);
@@ -126,6 +127,7 @@ static void read_counted(bw_reader *reader, const bw_yaml *bullet, const bw_keys
     } else if (node && !(node->kind == BW_YAML_TEXT && bw_text_is_word(node->text, "none"))) {
         *count = (uint32_t)bw_read_number(reader, node, keys->name, &bw_whole_or_unlimited);
     }
+    *count = *count > UINT16_MAX ? BW_UNLIMITED : *count;
 }
 
 static void read_child(bw_reader *reader, const bw_yaml *node, bw_child *child) {

@@ -54,7 +54,7 @@ const bw_keys bw_part_keys = {
 
 const bw_keys bw_target_keys = {"target",
                                 (const bw_rule[]){
-                                    {"name", BW_OTHER},
+                                    {"name", BW_OTHER, BW_REQUIRED},
                                     {"group", MEMBER(def.groups), BW_GROUPS},
                                     BW_PLACEMENT_RULES(bw_model_target),
                                     {"spin", MEMBER(placement.spin), BW_MAP(spin_keys)},
@@ -185,14 +185,10 @@ static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number)
                                 .placement = bw_placement_default(),
                                 .place = node->place,
                                 .first_part = (uint32_t)scene->parts.count};
-    if (!bw_read_map(reader, node, "targets", &bw_target_keys, target)) {
+    if (!bw_read_map(reader, node, "target", &bw_target_keys, target)) {
         return;
     }
     const bw_yaml *name = bw_yaml_get(node, "name");
-    if (!name) {
-        bw_mistake(reader->mistakes, node->place, "a target is missing the key 'name'");
-        return;
-    }
     target->name = read_optional_name(reader, name);
     claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
     const bw_yaml *parts = bw_yaml_get(node, "parts");
