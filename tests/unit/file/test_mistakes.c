@@ -1,0 +1,211 @@
+// Each kind of mistake gets its line, its column and its cause.
+#include "reading.h"
+
+#include <string.h>
+
+#define BULLET(keys) VERSION "bullets:\n  orb: {" keys "}\n"
+#define LAYER(layer) ORB "patterns:\n  p:\n    bullet: orb\n    layers:\n      - " layer "\n"
+#define EMITTER(keys) ORB "parameters: {rank: 1}\nemitters:\n  e: {" keys "}\n"
+#define TARGET(keys) ORB "scene:\n  targets:\n    - {" keys "}\n"
+#define FIRE(keys)                                                                                 \
+    ORB "scene:\n  targets: [{name: ship, parts: [{name: bow, sphere: 1}]}]\n"                     \
+        "  fire:\n    - {" keys "}\n"
+
+/// In `text`, a ^ stands before the place of the mistake.
+typedef struct mistake {
+    const char *text, *cause;
+} mistake;
+
+static void assert_found(mistake expected) {
+    const char *mark = strchr(expected.text, '^');
+    unsigned line = 1;
+    unsigned column = 1;
+    for (const char *at = expected.text; at < mark; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
+    }
+    const bw_file_error error =
+        mistake_in(text_of("%.*s%s", (int)(mark - expected.text), expected.text, mark + 1));
+    assert_says(error.message, expected.cause);
+    assert_string_equal(error.text,
+                        text_of("test.yaml:%u:%u: error: %s", line, column, error.message));
+    assert_int_equal(error.line, line);
+    assert_int_equal(error.column, column);
+}
+
+static void assert_all_found(const mistake *mistakes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        assert_found(mistakes[i]);
+    }
+}
+
+static void broken_yaml(void **state) {
+    (void)state;
+    static const mistake mistakes[] = {
+        {"^", "empty"},
+        {"^# only a comment\n", "empty"},
+        {"^- 1\n", "expected a map"},
+        {VERSION "bullets:\n^\torb: {}\n", "tab"},
+        {VERSION "bullets: {orb: {}\n^", "starts at line 2, column 10"},
+        {VERSION "bullets:\n  a: {}\n ^b: {}\n", "invalid YAML"},
+        {VERSION "anchors: \"open\n^", "quoted scalar"},
+        {VERSION "---\n^bulletweave: 1\n", "second document"},
+        {VERSION "# caf^\xE9\n", "invalid UTF-8"},
+        {VERSION "anchors: a^\x1B[2J\n", "U+001B"},
+        {VERSION "anchors: ^\"a\\0b\"\n", "zero byte"},
+        {VERSION "anchors: ^!include other.yaml\n", "unknown tag '!include'"},
+        {VERSION "^[a]: 1\n", "a key must be a name"},
+        {VERSION "anchors: [&base 1, ^*bass]\n", "did you mean 'base'?"},
+        {VERSION "anchors: &loop [^*loop]\n", "recursive"},
+        {BULLET("<<: ^3"), "merge key"},
+        {BULLET("radius: 1, ^radius: 2"), "repeated key 'radius'"},
+        {ORB "^bullets: {}\n", "line 2"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+}
+
+static void wrong_versions(void **state) {
+    (void)state;
+    static const mistake mistakes[] = {
+        {"^bullets: {}\n", "version is missing"},
+        {"lasers: {}\nbulletweave: ^2\n", "version 2 is newer"},
+        {"bulletweave: ^0\n", "whole number from 1"},
+        {"bulletweave: ^one\n", "not 'one'"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+}
+
+static void unknown_names_come_with_the_nearest(void **state) {
+    (void)state;
+    static const mistake mistakes[] = {
+        {"^bulletwave: 1\n", "did you mean 'bulletweave'?"},
+        {VERSION "^pattern: {}\n", "did you mean 'patterns'?"},
+        {BULLET("^raduis: 1"), "unknown key 'raduis'; did you mean 'radius'?"},
+        {BULLET("^Colour: 1"), "did you mean 'color'?"},
+        {BULLET("bounce: {^zzz: 1}"), "the choices are count, keep, scatter, friction"},
+        {BULLET("^radius:1"), "space after the colon"},
+        {BULLET("radius: 0,^5"), "point, not a comma"},
+        {BULLET("facing: ^camra"), "did you mean 'camera'?"},
+        {BULLET("children: [pattern: ^burst]"), "unknown pattern 'burst'; the file defines none"},
+        {VERSION "bullets: {弾幕: {^lifetim: 1}}\n", "did you mean 'lifetime'?"},
+        {ORB "patterns: {p: {bullet: ^orbs}}\n", "unknown bullet 'orbs'; did you mean 'orb'?"},
+        {LAYER("^rign: {count: 3}"), "unknown layer 'rign'; did you mean 'ring'?"},
+        {LAYER("ring: {count: 3, bullets: [orb, ^rob]}"), "did you mean 'orb'?"},
+        {EMITTER("phases: [emitter: ^ee]"), "unknown emitter 'ee'"},
+        {EMITTER("beam: ^ray"), "unknown beam 'ray'"},
+        {EMITTER("bullet: orb, every: {base: 1, per_parameter: {^rnak: 1}}"), "mean 'rank'?"},
+        {FIRE("bullet: orb, target: ^shop"), "unknown target 'shop'; did you mean 'ship'?"},
+        {FIRE("cancel: {bullet: ^rice}"), "the choices are orb"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+}
+
+static void wrong_values(void **state) {
+    (void)state;
+    static const mistake mistakes[] = {
+        {BULLET("radius: ^-1"), "'radius' must be a number that is not negative, not '-1'"},
+        {BULLET("radius: ^big"), "not 'big'"},
+        {BULLET("radius: ^.nan"), "not '.nan'"},
+        {BULLET("radius: ^.inf"), "not '.inf'"},
+        {BULLET("radius: ^1e999"), "too large"},
+        {BULLET("radius: ^\"0,5\""), "not '0,5'"},
+        {BULLET("radius: ^[1]"), "not a list of 1"},
+        {BULLET("lifetime: ^0"), "above 0, or 'forever'"},
+        {BULLET("pierce: ^1.5"), "whole number"},
+        {BULLET("size: ^[1, -1]"), "must not be negative"},
+        {BULLET("sticks: ^maybe"), "true or false"},
+        {BULLET("color: ^red"), "colour in quotes"},
+        {BULLET("acceleration: ^[1, 2, 3, 4]"), "vector of 2 or 3"},
+        {BULLET("acceleration: [1, ^x]"), "not 'x'"},
+        {BULLET("hurts: ^{a: 1}"), "list of group names"},
+        {BULLET("min_speed: ^5, max_speed: 2"), "at most 'max_speed'"},
+        {VERSION "bullets: ^[orb]\n", "must be a map"},
+        {VERSION "bullets: {^\"a\\eb\": {}}\n", "the name 'a?b' holds a control character"},
+        {LAYER("^ring"), "such as 'ring: {count: 6}'"},
+        {LAYER("ring: {count: ^0}"), "whole number from 1"},
+        {LAYER("rotate: {axis: ^[0, 0, 0]}"), "must not be zero"},
+        {LAYER("rotate: {active: ^[2, 1]}"), "end before it begins"},
+        {LAYER("rotate: {keys: [{time: 1, value: 0}, ^{time: 1, value: 1}]}"), "later"},
+        {LAYER("scale: {factor: ^[1, 2], resize: true}"), "not a vector"},
+        {LAYER("linear: {paths: ^[]}"), "at least one path"},
+        {LAYER("polygon: {sides: ^2, count: 4}"), "at least 3"},
+        {LAYER("mesh: {file: ^gone.obj}"), "'gone.obj': there is no such asset"},
+        {LAYER("mesh: {file: ^ship.blend}"), "must end in .obj"},
+        {EMITTER("bullet: orb, every: ^0"), "at least 0.0001"},
+        {TARGET("name: a, sphere: ^0"), "above 0"},
+        {TARGET("name: a, box: ^[1, -1, 1]"), "must not be negative"},
+        {TARGET("name: a, plane: ^[0, 0]"), "must not be zero"},
+        {ORB "scene: {bounds: ^{min: [1, 1], max: [0, 2]}}\n", "'min' must not be above"},
+        {ORB "scene: {up: ^[2, 0, 0]}\n", "forward"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+}
+
+static void keys_that_are_missing_or_do_not_go_together(void **state) {
+    (void)state;
+    static const mistake mistakes[] = {
+        {BULLET("bounce: ^{keep: 1}"), "missing the key 'count'"},
+        {ORB "patterns: {p: ^{layers: []}}\n", "missing the key 'bullet'"},
+        {LAYER("arc: ^{count: 3}"), "missing the key 'spread'"},
+        {LAYER("ring: {count: 3}\n        ^speed: 2"), "must be inside 'ring'"},
+        {ORB "emitters: {e: ^{every: 1}}\n", "missing one of the keys pattern, bullet"},
+        {EMITTER("phases: [duration: 1], ^every: 1"), "does not apply"},
+        {EMITTER("phases: [^{count: 1}]"), "needs an 'emitter'"},
+        {EMITTER("phases: [until: ^{parameter: rank}]"), "below, above"},
+        {EMITTER("bullet: orb, aim: ^lead"), "needs the 'speed'"},
+        {ORB "scene: {targets: [^{sphere: 1}]}\n", "missing the key 'name'"},
+        {ORB "scene: {targets: [^{name: a}]}\n", "sphere, box, capsule, plane, mesh"},
+        {TARGET("name: a, sphere: 1, ^box: [1, 1, 1]"), "only one of 'sphere' and 'box'"},
+        {TARGET("name: a, sphere: 1}\n    - {sphere: 1, name: ^a"), "repeated name 'a'"},
+        {FIRE("bullet: orb, ^attach: ship"), "does not apply to a bullet"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+}
+
+static void what_only_the_core_refuses_is_placed_at_its_definition(void **state) {
+    (void)state;
+    assert_found((mistake){VERSION "bullets:\n  ^orb: {bounce: {count: 1, keep: 5000}}\n",
+                           "bullet 'orb': bounce.keep"});
+}
+
+static void a_file_that_cannot_be_read_says_why(void **state) {
+    (void)state;
+    bw_file_error error;
+    assert_null(bw_file_read("no/such\n.yaml", &error));
+    assert_int_equal(error.code, BW_ERROR_DATA);
+    assert_says(error.text, "no/such?.yaml:1:1: error: cannot read the file: ");
+    assert_null(bw_file_read(BW_SOURCE_DIR "/docs", &error));
+    assert_says(error.message, "cannot read the file");
+}
+
+static void null_arguments_are_refused(void **state) {
+    (void)state;
+    bw_file_error error;
+    assert_null(bw_file_read(NULL, NULL));
+    assert_null(bw_file_parse(NULL, ORB, 1, NULL, &error));
+    assert_says(error.message, "name is null");
+    assert_null(bw_file_parse("a", NULL, 1, NULL, &error));
+    assert_says(error.message, "text is null");
+    assert_int_equal(bw_file_install(NULL, make_world(1), NULL), BW_ERROR_ARGUMENT);
+    assert_int_equal(bw_file_install(parse(ORB), NULL, NULL), BW_ERROR_ARGUMENT);
+    assert_null(bw_scene_start(parse(ORB), NULL, NULL, &error));
+    assert_says(error.message, "world is null");
+    assert_int_equal(bw_scene_step(NULL, 0.1), BW_ERROR_ARGUMENT);
+    assert_int_equal(bw_file_count(NULL, BW_FILE_BULLETS), 0);
+    assert_null(bw_file_user_value(parse(ORB), NULL, NULL));
+    assert_null_id(bw_scene_find_target(start(ORB).scene, NULL));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(broken_yaml),
+        FILE_TEST(wrong_versions),
+        FILE_TEST(unknown_names_come_with_the_nearest),
+        FILE_TEST(wrong_values),
+        FILE_TEST(keys_that_are_missing_or_do_not_go_together),
+        FILE_TEST(what_only_the_core_refuses_is_placed_at_its_definition),
+        FILE_TEST(a_file_that_cannot_be_read_says_why),
+        FILE_TEST(null_arguments_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,116 @@
+// Loading a file again replaces its definitions, or else changes nothing.
+#include "reading.h"
+
+#include <stdio.h>
+
+static const char *version_of(int number) {
+    return text_of(VERSION
+                   "parameters: {rank: %d}\n"
+                   "bullets:\n"
+                   "  orb: {radius: %d, lifetime: 1, hurts: [players]}\n"
+                   "  only%d: {children: [{pattern: ring, trigger: death}]}\n"
+                   "patterns: {ring: {bullet: orb, layers: [ring: {count: 2, speed: %d}]}}\n"
+                   "emitters: {gun: {pattern: ring, every: 0.5}}\n",
+                   number, number, number, number);
+}
+
+static void install(bw_world *world, const char *text) {
+    assert_ok(bw_file_install(parse(text), world, NULL));
+}
+
+static void new_shots_change_while_those_in_flight_finish_as_they_were(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    install(world, version_of(1));
+    const bw_pattern_id ring = bw_pattern_find(world, "ring");
+    const bw_bullet_id old = get_leaf(world, fire(world, ring), 0);
+    install(world, version_of(2));
+    const bw_bullet_id young = get_leaf(world, fire(world, ring), 0);
+    step(world, 0.5);
+    assert_vec3(get_bullet(world, old).position, 0.5, 0, 0, 1e-6);
+    assert_near(get_bullet(world, old).radius, 1, 0);
+    assert_vec3(get_bullet(world, young).position, 1, 0, 0, 1e-6);
+    assert_near(get_bullet(world, young).radius, 2, 0);
+    assert_null_id(bw_bullet_type_find(world, "only1"));
+    assert_id(bw_bullet_type_find(world, "only2"));
+    assert_near(bw_parameter_get(world, bw_parameter_find(world, "rank")), 1, 0);
+}
+
+static bw_result save_and_load(bw_world *world, const char *text) {
+    FILE *stream = fopen("reloaded.yaml", "wb");
+    assert_non_null(stream);
+    assert_true(fputs(text, stream) >= 0);
+    assert_int_equal(fclose(stream), 0);
+    return bw_file_load(world, "reloaded.yaml", NULL);
+}
+
+static void assert_unchanged_by(const char *text, bw_result refusal) {
+    bw_world_def def = world_def(16);
+    def.max_bullet_types = 6;
+    bw_world *world = make_world_from(&def);
+    assert_ok(save_and_load(world, version_of(1)));
+    const uint64_t hash = bw_world_hash(world);
+    const bw_stats before = bw_world_stats(world);
+    assert_int_equal(save_and_load(world, text), refusal);
+    const bw_stats after = bw_world_stats(world);
+    assert_int_equal(bw_world_hash(world), hash);
+    assert_memory_equal(&before, &after, sizeof before);
+    assert_int_equal(bw_group_find(world, "ghosts"), 0);
+    assert_null_id(bw_parameter_find(world, "mood"));
+    const bw_attack_id attack = fire(world, bw_pattern_find(world, "ring"));
+    assert_near(get_bullet(world, get_leaf(world, attack, 0)).radius, 1, 0);
+}
+
+static void a_file_that_is_broken_or_does_not_fit_changes_nothing(void **state) {
+    (void)state;
+    const char *head = VERSION "parameters: {mood: 1}\nbullets:\n  orb: {hurts: [ghosts]}\n";
+    assert_unchanged_by(text_of("%s  rice: {radius: -1}\n", head), BW_ERROR_DATA);
+    assert_unchanged_by("", BW_ERROR_DATA);
+    assert_unchanged_by(repeated(head, "  b#: {}\n", 20, ""), BW_ERROR_CAPACITY);
+}
+
+static void files_of_other_names_are_left_alone(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    assert_ok(save_and_load(world, VERSION "bullets: {rice: {hurts: [walls, players]}}"));
+    install(world, version_of(1));
+    install(world, version_of(2));
+    bw_bullet_def orb;
+    assert_ok(bw_bullet_type_get(world, bw_bullet_type_find(world, "orb"), &orb));
+    assert_int_equal(orb.hurts, bw_group_find(world, "players"));
+    assert_id(bw_bullet_type_find(world, "rice"));
+}
+
+static void a_thousand_reloads_in_play_leak_nothing(void **state) {
+    (void)state;
+    const bw_file *versions[] = {parse(version_of(1)), parse(version_of(2))};
+    bw_world_def def = world_def(32);
+    def.max_bullet_types = def.max_patterns = def.max_emitter_types = 16;
+    def.max_definition_bytes = 32768;
+    bw_world *world = make_world_from(&def);
+    assert_ok(bw_file_install(versions[0], world, NULL));
+    const bw_stats before = bw_world_stats(world);
+    const bw_fire_def from = bw_fire_def_default();
+    const bw_emitter_id gun = bw_emitter_start(world, bw_emitter_type_find(world, "gun"), &from);
+    for (int i = 1; i <= 1000; i++) {
+        assert_ok(bw_file_install(versions[i % 2], world, NULL));
+        assert_true(step(world, 0.5).volley_count > 0);
+    }
+    assert_ok(bw_emitter_stop(world, gun));
+    play(world, 2.0, 2.0);
+    const bw_stats after = bw_world_stats(world);
+    assert_int_equal(after.bullet_types, before.bullet_types);
+    assert_int_equal(after.patterns, before.patterns);
+    assert_int_equal(after.emitter_types, before.emitter_types);
+    assert_int_equal(after.definition_bytes, before.definition_bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(new_shots_change_while_those_in_flight_finish_as_they_were),
+        FILE_TEST(a_file_that_is_broken_or_does_not_fit_changes_nothing),
+        FILE_TEST(files_of_other_names_are_left_alone),
+        FILE_TEST(a_thousand_reloads_in_play_leak_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,153 @@
+// Files play the same however they are saved, and in any locale.
+#include "reading.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TRIANGLE "v 0.5 0 0\nv 0 1.5 0\nv 0 0 2.5\nf 1 2 3\n"
+
+static const char plain[] = "bulletweave: 1\n"
+                            "bullets:\n"
+                            "  orb: {radius: 0.5, lifetime: 1000}\n"
+                            "patterns:\n"
+                            "  fan:\n"
+                            "    bullet: orb\n"
+                            "    layers:\n"
+                            "      - ring: {count: 4, speed: 2.5}\n"
+                            "      - mesh: {file: a.obj}\n";
+
+/// Four triangles have flown 2.5 out; the first has its corners along the axes.
+static void assert_plays_as_plain(const void *bytes, size_t size) {
+    offer_asset(TRIANGLE);
+    const show playing = start_file(parse_bytes(bytes, size), 1.0);
+    run(playing, 1.0);
+    bw_bullet_state bullets[12];
+    assert_int_equal(list_bullets(playing.world, bullets, 12), 12);
+    assert_vec3(bullets[0].position, 3.0, 0.0, 0.0, 1e-5);
+    assert_vec3(bullets[1].position, 2.5, 1.5, 0.0, 1e-5);
+    assert_vec3(bullets[5].position, 0.0, 2.5, 2.5, 1e-5);
+    bw_bullet_def type;
+    assert_ok(bw_bullet_type_get(playing.world, bullets[0].type, &type));
+    assert_near(type.radius, 0.5, 0.0);
+    assert_near(type.lifetime, 1000.0, 0.0);
+}
+
+static void assert_text_plays_as_plain(const char *text) {
+    assert_plays_as_plain(text, strlen(text));
+}
+
+static const char *with_line_ends(const char *text, const char *line_end) {
+    const char *changed = "";
+    for (const char *end; (end = strchr(text, '\n')) != NULL; text = end + 1) {
+        changed = text_of("%s%.*s%s", changed, (int)(end - text), text, line_end);
+    }
+    return changed;
+}
+
+static void any_line_ends_marks_and_comments(void **state) {
+    (void)state;
+    assert_text_plays_as_plain(plain);
+    assert_plays_as_plain(plain, strlen(plain) - 1);
+    assert_text_plays_as_plain(with_line_ends(plain, "\r\n"));
+    assert_text_plays_as_plain(with_line_ends(plain, "\r"));
+    assert_text_plays_as_plain(with_line_ends(plain, "  \t# größer: [\n\n"));
+    assert_text_plays_as_plain(text_of("\xEF\xBB\xBF%s", plain));
+    assert_text_plays_as_plain(text_of("%%YAML 1.2\n---\n%s...\n", plain));
+    assert_text_plays_as_plain(text_of("---\n%s---\n", plain));
+}
+
+static void utf16_and_utf32_in_either_order_with_or_without_a_mark(void **state) {
+    (void)state;
+    for (unsigned form = 0; form < 8; form++) {
+        const size_t width = form & 1 ? 4 : 2;
+        const size_t marks = form >> 2;
+        unsigned char bytes[4 * sizeof plain] = {0};
+        for (size_t i = 0; i < marks + strlen(plain); i++) {
+            const unsigned code = i < marks ? 0xFEFFU : (unsigned)plain[i - marks];
+            bytes[i * width + (form & 2 ? width - 1 : 0)] = (unsigned char)code;
+            bytes[i * width + (form & 2 ? width - 2 : 1)] = (unsigned char)(code >> 8);
+        }
+        assert_plays_as_plain(bytes, (marks + strlen(plain)) * width);
+    }
+}
+
+static void sections_in_any_order_and_numbers_in_any_spelling(void **state) {
+    (void)state;
+    assert_text_plays_as_plain("patterns:\n"
+                               "  fan:\n"
+                               "    layers:\n"
+                               "    - ring:\n"
+                               "        speed: +25E-1\n"
+                               "        count: '4.0'\n"
+                               "    - mesh: {file: .\\A.OBJ}\n"
+                               "    bullet: \"orb\"\n"
+                               "bullets: {orb: {lifetime: 1e3, radius: .5}}\n"
+                               "emitters:\n"
+                               "bulletweave: \"1\"\n");
+}
+
+static void anchors_and_merge_keys_where_own_and_earlier_keys_win(void **state) {
+    (void)state;
+    assert_text_plays_as_plain(VERSION
+                               "anchors:\n"
+                               "  - &small {radius: 0.5, lifetime: 1}\n"
+                               "  - &large {radius: 9}\n"
+                               "  - &ring {ring: {count: 4, speed: 2.5}}\n"
+                               "bullets:\n"
+                               "  orb: {lifetime: 1000, <<: [*small, *large]}\n"
+                               "patterns:\n"
+                               "  fan: {bullet: orb, layers: [*ring, mesh: {file: a.obj}]}");
+}
+
+static void json_with_tabs_and_escaped_names(void **state) {
+    (void)state;
+    assert_text_plays_as_plain(
+        "{\n\t\"$schema\":\"a\\/b.json\",\"bulletweave\":1,\n"
+        "\t\"bullets\":{\"\\ud83c\\udf38\":{\"radius\":0.5,\"lifetime\":1000.0}},\n"
+        "\t\"patterns\":{\"fan\":{\"bullet\":\"🌸\",\"layers\":[\n"
+        "\t\t{\"ring\":{\"count\":4,\"speed\":2.5}},{\"mesh\":{\"file\":\"a.obj\"}}]}}\n}");
+}
+
+static void names_in_any_script_stay_as_they_are_written(void **state) {
+    (void)state;
+    static const char *const names[] = {"弾", "пуля", "رصاصة", "big one", "no", "007", "1e3"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const show playing = start(text_of(
+            VERSION "bullets: {%s: {}}\npatterns: {p: {bullet: %s}}\n", names[i], names[i]));
+        bw_bullet_state bullet;
+        assert_int_equal(list_bullets(playing.world, &bullet, 1), 1);
+        assert_same_id(bullet.type, bw_bullet_type_find(playing.world, names[i]));
+    }
+}
+
+static void a_mistake_keeps_its_place_after_a_mark_and_with_crlf(void **state) {
+    (void)state;
+    assert_says(mistake_in("\xEF\xBB\xBF{bulletweave: x}").text, ":1:15:");
+    assert_says(mistake_in("bulletweave: 1\r\n\r\nbullets: 3\r\n").text, ":3:10:");
+    assert_says(mistake_in("bulletweave: 1\r\n\r\n# \xFF\r\n").text, ":3:3:");
+}
+
+static void a_decimal_comma_locale_changes_nothing(void **state) {
+    (void)state;
+    if (!setlocale(LC_ALL, "de_DE") && !setlocale(LC_ALL, "de_DE.UTF-8")) {
+        assert_null(getenv("LOCPATH")); // Where it is set, the build has made that locale.
+        skip();
+    }
+    assert_near(strtod("2.5", NULL), 2.0, 0.0);
+    assert_text_plays_as_plain(plain);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(any_line_ends_marks_and_comments),
+        FILE_TEST(utf16_and_utf32_in_either_order_with_or_without_a_mark),
+        FILE_TEST(sections_in_any_order_and_numbers_in_any_spelling),
+        FILE_TEST(anchors_and_merge_keys_where_own_and_earlier_keys_win),
+        FILE_TEST(json_with_tabs_and_escaped_names),
+        FILE_TEST(names_in_any_script_stay_as_they_are_written),
+        FILE_TEST(a_mistake_keeps_its_place_after_a_mark_and_with_crlf),
+        FILE_TEST(a_decimal_comma_locale_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,215 @@
+// Scenes and emitters do what their keys say.
+#include "reading.h"
+
+#include <math.h>
+
+#define DOT ORB "patterns: {dot: {bullet: orb, layers: [ring: {count: 1, speed: 1}]}}\n"
+
+/// The `count` bullets that `text` has after `seconds`.
+static const bw_bullet_state *bullets_after(const char *text, double seconds, size_t count) {
+    static bw_bullet_state bullets[16];
+    const show playing = start(text);
+    run(playing, seconds);
+    assert_int_equal(list_bullets(playing.world, bullets, COUNT_OF(bullets)), count);
+    return bullets;
+}
+
+static bw_target_state target_named(show playing, const char *name) {
+    return get_target(playing.world, bw_scene_find_target(playing.scene, name));
+}
+
+static void without_a_scene_the_first_emitter_plays_or_else_the_first_pattern(void **state) {
+    (void)state;
+    bullets_after(ORB, 0, 0);
+    bullets_after(DOT, 0, 1);
+    bullets_after(DOT "emitters: {z: {pattern: dot, every: 0.5}, a: {pattern: dot}}", 1, 3);
+    bullets_after(DOT "scene: {fire: []}", 1, 0);
+}
+
+static void entries_fire_at_their_own_moment_inside_a_step(void **state) {
+    (void)state;
+    const bw_bullet_state *bullets = bullets_after(
+        DOT "scene:\n  fire:\n"
+            "  - {pattern: dot, time: 0.505, position: [4, 0], rotation: {angle: 90}}\n"
+            "  - {bullet: orb, time: 0.255, velocity: [0, 0, 2], team: 3, user_data: 9}\n"
+            "  - {pattern: dot, age: 2, velocity: [0, 5]}\n"
+            "  - {pattern: dot, time: 0.755, time_scale: 2}\n"
+            "  - {pattern: dot, time: 1.001}\n",
+        1, 4);
+    assert_vec3(bullets[0].position, 3, 5, 0, 1e-5);
+    assert_vec3(bullets[1].position, 0, 0, 1.49, 1e-5);
+    assert_true(bullets[1].team == 3 && bullets[1].user_data == 9);
+    assert_vec3(bullets[2].position, 4, 0.495, 0, 1e-5);
+    assert_vec3(bullets[3].position, 0.49, 0, 0, 1e-5);
+}
+
+static void axes_bounds_and_time_scale(void **state) {
+    (void)state;
+    const char *fire = "fire: [pattern: dot]}";
+    const char *y_up = text_of(DOT "scene: {forward: [0, 0, -1], up: [0, 1, 0], %s", fire);
+    assert_vec3(bullets_after(y_up, 1, 1)->position, 0, 0, -1, 1e-5);
+    const char *slow = text_of(DOT "scene: {time_scale: 0.5, %s", fire);
+    assert_vec3(bullets_after(slow, 1, 1)->position, 0.5, 0, 0, 1e-5);
+    const char *bounded = text_of(DOT "scene: {bounds: {min: [-1, -1], max: [1, 1]}, %s", fire);
+    bullets_after(bounded, 0.9, 1);
+    bullets_after(bounded, 1.1, 0);
+}
+
+static void targets_and_parts_move_spin_and_keep_their_names(void **state) {
+    (void)state;
+    const show playing = start(
+        ORB "scene:\n  targets:\n"
+            "  - {name: ship, group: ships, team: 2, health: 9, graze: 4, position: [1, 0],\n"
+            "     velocity: [0, 2], rotation: {angle: 90}, spin: {speed: 90},\n"
+            "     parts: [{name: bow, sphere: 1, position: [3, 0], velocity: [1, 0], health: 5}]}\n"
+            "  - {name: rod, capsule: {radius: 2, from: [1, 0], to: [0, 0, 3]}}\n");
+    run(playing, 1);
+    const bw_target_state ship = target_named(playing, "ship");
+    assert_vec3(ship.transform.position, 1, 2, 0, 1e-6);
+    assert_near(fabsf(ship.transform.rotation.z), 1, 1e-6);
+    assert_true(ship.team == 2 && ship.health == 9 && ship.graze_radius == 4);
+    assert_int_equal(ship.groups, bw_group_find(playing.world, "ships"));
+    bw_part_id bow;
+    bw_target_parts(playing.world, bw_scene_find_target(playing.scene, "ship"), &bow, 1);
+    assert_vec3(get_part(playing.world, bow).transform.position, 4, 0, 0, 1e-6);
+    assert_near(get_part(playing.world, bow).health, 5, 0);
+    assert_string_equal(bw_scene_part_name(playing.scene, bow), "bow");
+    assert_vec3(target_named(playing, "rod").shape.to, 0, 0, 3, 0);
+    assert_int_equal(target_named(playing, "rod").groups, BW_GROUP_DEFAULT);
+}
+
+static void volleys_keep_their_schedule(void **state) {
+    (void)state;
+    const bw_bullet_state *bullets = bullets_after(
+        DOT "emitters: {e: {pattern: dot, delay: 0.25, every: 0.5, burst: 2, rest: 1, count: 3,\n"
+            "               angle: 90, turn: 90, offset: [0, 0, 7]}}",
+        4, 3);
+    assert_vec3(bullets[0].position, 0, 3.75, 7, 1e-5);
+    assert_vec3(bullets[1].position, -3.25, 0, 7, 1e-5);
+    assert_vec3(bullets[2].position, 0, -1.75, 7, 1e-5);
+    bullets = bullets_after(ORB "emitters: {e: {bullet: orb, every: 0, count: 3,\n"
+                                "               speed: {base: 1, per_volley: 2, cycle: 2}}}",
+                            1, 3);
+    assert_vec3(bullets[1].position, 3, 0, 0, 1e-5);
+    assert_vec3(bullets[2].position, 1, 0, 0, 1e-5);
+}
+
+static void attached_emitters_leave_share_or_carry_their_volleys(void **state) {
+    (void)state;
+    const bw_bullet_state *bullets =
+        bullets_after(DOT "emitters:\n"
+                          "  left: {pattern: dot, count: 1}\n"
+                          "  carried: {pattern: dot, count: 1, follow: true}\n"
+                          "  thrown: {pattern: dot, count: 1, delay: 0.5, inherit: 0.5}\n"
+                          "scene:\n"
+                          "  targets: [{name: ship, velocity: [0, 4],\n"
+                          "             parts: [{name: gun, sphere: 1, position: [0, 0, 2]}]}]\n"
+                          "  fire:\n"
+                          "  - {emitter: left, attach: ship, attach_part: gun, shooter: ship}\n"
+                          "  - {emitter: carried, attach: ship, shooter: ship}\n"
+                          "  - {emitter: thrown, attach: ship, shooter: ship}\n",
+                      1, 3);
+    assert_vec3(bullets[0].position, 1, 0, 2, 1e-5);
+    assert_vec3(bullets[1].position, 1, 4, 0, 1e-5);
+    assert_vec3(bullets[2].position, 0.5, 3, 0, 1e-4);
+}
+
+static void a_lead_hits_a_moving_target_that_direct_aim_misses(void **state) {
+    (void)state;
+    static const char *const aims[] = {"direct", "lead"};
+    for (size_t i = 0; i < 2; i++) {
+        const show playing = start(text_of(
+            ORB
+            "emitters: {e: {bullet: orb, speed: 9, delay: 0.1, count: 1, aim: %s, "
+            "aim_groups: prey}}\n"
+            "scene:\n  fire: [emitter: e]\n"
+            "  targets: [{name: a, group: prey, sphere: 0.2, position: [0, 8], velocity: [3, 0]}]",
+            aims[i]));
+        run(playing, 2);
+        assert_near(target_named(playing, "a").damage, i, 0);
+    }
+}
+
+static void phases_end_by_time_count_and_parameter_and_loop(void **state) {
+    (void)state;
+    const char *gun = DOT "parameters: {health: 9}\nemitters:\n  gun: {pattern: dot, every: 0.5}\n";
+    const char *fire = "scene: {fire: [emitter: boss, {time: 1.2, set: {health: 2}}]}";
+    static const struct {
+        const char *keys;
+        size_t volleys;
+    } cases[] = {
+        {"phases: [{emitter: gun, duration: 2}]", 4},
+        {"phases: [{emitter: gun, count: 2}], loops: 3", 6},
+        {"phases: [{emitter: gun, until: {parameter: health, below: 5}}]", 3},
+        {"phases: [duration: 3, emitter: gun]", 3},
+        {"phases: [duration: 3, emitter: gun], together: true", 9},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bullets_after(text_of("%s  boss: {%s}\n%s", gun, cases[i].keys, fire), 4, cases[i].volleys);
+    }
+}
+
+static void a_beam_warns_then_burns_up_to_a_wall(void **state) {
+    (void)state;
+    const show playing = start(
+        VERSION "beams: {ray: {warning: 1, duration: 2, damage: 3, hurts: [x], stopped_by: [y]}}\n"
+                "scene:\n  fire: [{beam: ray, rotation: {angle: 90}}]\n  targets:\n"
+                "  - {name: near, group: x, sphere: 1, position: [0, 3]}\n"
+                "  - {name: wall, group: y, plane: [0, -1], position: [0, 5]}\n"
+                "  - {name: far, group: x, sphere: 1, position: [0, 8]}\n");
+    run(playing, 1);
+    assert_near(target_named(playing, "near").damage, 0, 1e-6);
+    run(playing, 3);
+    assert_near(target_named(playing, "near").damage, 6, 1e-3);
+    assert_near(target_named(playing, "far").damage, 0, 0);
+}
+
+static void a_cancel_takes_only_what_it_names(void **state) {
+    (void)state;
+    const char *scene = VERSION "bullets: {a: {}, b: {}}\nscene:\n  fire:\n"
+                                "  - {bullet: a, position: [5, 0], team: 1}\n"
+                                "  - {bullet: a, team: 2}\n"
+                                "  - {bullet: b, team: 2}\n"
+                                "  - {time: 0.5, position: [5, 0], cancel:";
+    bullets_after(text_of("%s {}}", scene), 0.4, 3);
+    bullets_after(text_of("%s {}}", scene), 0.5, 0);
+    assert_int_equal(bullets_after(text_of("%s {sphere: 1}}", scene), 1, 2)->team, 2);
+    assert_int_equal(bullets_after(text_of("%s {team: 2}}", scene), 1, 1)->team, 1);
+    bullets_after(text_of("%s {bullet: a, except_team: 1}}", scene), 1, 2);
+}
+
+static void stopping_a_scene_takes_away_its_targets_meshes_and_emitters(void **state) {
+    (void)state;
+    offer_asset("v 0 9 0\nv 1 9 0\nv 0 9 1\nf 1 2 3\n");
+    const bw_file *file =
+        parse(DOT "emitters: {e: {pattern: dot}}\n"
+                  "scene: {fire: [emitter: e], targets: [{name: m, mesh: a.obj}]}");
+    bw_world *world = make_world(16);
+    assert_ok(bw_file_install(file, world, NULL));
+    const uint32_t bytes = bw_world_stats(world).definition_bytes;
+    bw_scene *scene = bw_scene_start(file, world, NULL, NULL);
+    assert_true(bw_world_stats(world).meshes == 1 && bw_world_stats(world).emitters == 1);
+    bw_scene_stop(scene);
+    step(world, 0.1);
+    const bw_stats after = bw_world_stats(world);
+    assert_true(after.targets == 0 && after.meshes == 0 && after.emitters == 0);
+    assert_int_equal(after.bullets, 1);
+    assert_int_equal(after.definition_bytes, bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
+        FILE_TEST(entries_fire_at_their_own_moment_inside_a_step),
+        FILE_TEST(axes_bounds_and_time_scale),
+        FILE_TEST(targets_and_parts_move_spin_and_keep_their_names),
+        FILE_TEST(volleys_keep_their_schedule),
+        FILE_TEST(attached_emitters_leave_share_or_carry_their_volleys),
+        FILE_TEST(a_lead_hits_a_moving_target_that_direct_aim_misses),
+        FILE_TEST(phases_end_by_time_count_and_parameter_and_loop),
+        FILE_TEST(a_beam_warns_then_burns_up_to_a_wall),
+        FILE_TEST(a_cancel_takes_only_what_it_names),
+        FILE_TEST(stopping_a_scene_takes_away_its_targets_meshes_and_emitters),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
