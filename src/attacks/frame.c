@@ -94,40 +94,61 @@ bw_quat bw_frame_rotation(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
     return (bw_quat){out[0][0], out[1][0], out[2][0], out[3][0]};
 }
 
-/// A leaf's offset from its attack's origin at an age. Far from the world's origin, differences of
-/// whole positions would be mostly rounding.
-static bw_vec offset_at(bw_frame *frame, bw_simd simd, uint32_t leaf, bw_ticks age) {
+/// The leaves' offsets from their attack's origin at an age. Far from the world's origin,
+/// differences of whole positions would be mostly rounding.
+static void offsets_at(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, bw_ticks age,
+                       bw_points *out) {
     bw_frame_set_age(frame, age);
-    return bw_vec_from(bw_frame_position(frame, simd, leaf));
+    BW_KERNEL_FOR(simd, bw_place_leaves)
+    (frame, leaves->numbers, leaves->count, out->x, out->y, out->z);
+}
+
+/// The velocity that an attack's move gives to what is at `offset` from its origin in `frame`.
+static bw_vec carried_velocity(const bw_frame *frame, const bw_attacks *attacks, uint32_t attack,
+                               bw_span step, bw_vec offset) {
+    const bw_pose start = bw_pose_from(&attacks->extras[attack].start);
+    const bw_pose end = bw_pose_from(&attacks->items[attack].pose);
+    const bw_vec local = bw_unrotate(bw_rotation_from(frame->pose.rotation), offset);
+    const bw_vec carried = bw_sub(bw_to_world(&end, local), bw_to_world(&start, local));
+    return bw_scale(carried, 1.0 / bw_seconds_from(step.end - step.start));
+}
+
+void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd simd,
+                         const bw_leaves *leaves, bw_span step, bw_ticks moment, bw_points *out,
+                         uint32_t first) {
+    const bw_attack *const item = &attacks->items[leaves->attack];
+    const bw_ticks age = bw_attack_age(item, moment);
+    frame->pose = bw_attack_pose(attacks, leaves->attack, step, moment, age);
+    frame->pose.position = (bw_vec3){0.0f, 0.0f, 0.0f};
+    // f' = (3 f(t) - 4 f(t - h) + f(t - 2h)) / 2h looks back, so that a bullet which leaves as its
+    // layer stops or loops has the velocity that it had. A newborn one can only look ahead.
+    const bw_ticks h = age >= 2 * VELOCITY_INTERVAL ? VELOCITY_INTERVAL : -VELOCITY_INTERVAL;
+    bw_points samples[3];
+    offsets_at(frame, simd, leaves, h > 0 ? age - 1 : age, &samples[0]);
+    offsets_at(frame, simd, leaves, age - h, &samples[1]);
+    offsets_at(frame, simd, leaves, age - 2 * h, &samples[2]);
+    const double rate = 0.5 / bw_seconds_from(h);
+    const bw_vec drift = item->drifts ? bw_vec_from(attacks->extras[leaves->attack].velocity)
+                                      : bw_vec_of(0.0, 0.0, 0.0);
+    for (uint32_t i = 0; i < leaves->count; i++) {
+        const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
+        const bw_vec last = bw_vec_from(bw_points_get(&samples[1], i));
+        const bw_vec oldest = bw_vec_from(bw_points_get(&samples[2], i));
+        const bw_vec sum = bw_add_scaled(bw_sub(oldest, last), bw_sub(here, last), 3.0);
+        bw_vec velocity = bw_scale(bw_add_scaled(drift, sum, rate), (double)item->time_scale);
+        if (item->moves && step.end > step.start) {
+            velocity =
+                bw_add(velocity, carried_velocity(frame, attacks, leaves->attack, step, here));
+        }
+        bw_points_put(out, first + i, bw_vec3_from(velocity));
+    }
 }
 
 bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd simd, uint32_t attack,
                           uint32_t leaf, bw_span step, bw_ticks moment) {
-    const bw_attack *const item = &attacks->items[attack];
-    const bw_attack_extra *const extra = &attacks->extras[attack];
-    const bw_ticks age = bw_attack_age(item, moment);
-    frame->pose = bw_attack_pose(attacks, attack, step, moment, age);
-    frame->pose.position = (bw_vec3){0.0f, 0.0f, 0.0f};
-
-    // f' = (3 f(t) - 4 f(t - h) + f(t - 2h)) / 2h looks back, so that a bullet which leaves as its
-    // layer stops or loops has the velocity that it had. A newborn one can only look ahead.
-    const bw_ticks h = age >= 2 * VELOCITY_INTERVAL ? VELOCITY_INTERVAL : -VELOCITY_INTERVAL;
-    const bw_vec near = offset_at(frame, simd, leaf, age - 1 * h);
-    const bw_vec far = offset_at(frame, simd, leaf, age - 2 * h);
-    const bw_vec here = offset_at(frame, simd, leaf, h > 0 ? age - 1 : age);
-    const bw_vec sum = bw_add_scaled(bw_sub(far, near), bw_sub(here, near), 3.0);
-    bw_vec velocity = bw_scale(sum, 0.5 / bw_seconds_from(h));
-    if (item->drifts) {
-        velocity = bw_add(velocity, bw_vec_from(extra->velocity));
-    }
-    velocity = bw_scale(velocity, (double)item->time_scale);
-
-    if (item->moves && step.end > step.start) {
-        const bw_pose start = bw_pose_from(&extra->start);
-        const bw_pose end = bw_pose_from(&item->pose);
-        const bw_vec local = bw_unrotate(bw_rotation_from(frame->pose.rotation), here);
-        const bw_vec carried = bw_sub(bw_to_world(&end, local), bw_to_world(&start, local));
-        velocity = bw_add_scaled(velocity, carried, 1.0 / bw_seconds_from(step.end - step.start));
-    }
-    return bw_vec3_from(velocity);
+    const uint32_t numbers[BW_LANES] = {leaf};
+    bw_points velocity;
+    bw_frame_velocities(frame, attacks, simd, &(bw_leaves){attack, 1, numbers}, step, moment,
+                        &velocity, 0);
+    return bw_points_get(&velocity, 0);
 }

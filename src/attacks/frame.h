@@ -4,6 +4,7 @@
 
 #include "attacks/attack.h"
 #include "base/simd.h"
+#include "bullets/motion.h"
 
 /// A stage at one moment. Spins are folded into the fan that follows them.
 typedef struct bw_op {
@@ -25,6 +26,12 @@ typedef struct bw_frame {
     bw_op ops[BW_MAX_LAYERS];
     bw_varied_branch varied;
 } bw_frame;
+
+/// Up to a block's worth of leaves of one branch of an attack, in ascending order.
+typedef struct bw_leaves {
+    uint32_t attack, count;
+    const uint32_t *numbers;
+} bw_leaves;
 
 /// Writes the positions of `count` leaves, given in ascending order. Both kernels read and write
 /// whole vectors, and so up to BW_LANES - 1 items past `count`. A leaf's bits do not depend on
@@ -69,7 +76,13 @@ bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf);
 /// The rotation of one leaf, from a pattern's axes to the world.
 bw_quat bw_frame_rotation(const bw_frame *frame, bw_simd simd, uint32_t leaf);
 
-/// The velocity of one leaf of an open frame at a moment of `step`. It overwrites the frame.
+/// Writes the velocities of leaves of an open frame, at a moment of `step`, to `out` from `first`
+/// on. It overwrites the frame.
+void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd simd,
+                         const bw_leaves *leaves, bw_span step, bw_ticks moment, bw_points *out,
+                         uint32_t first);
+
+/// Likewise, for one leaf.
 bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd simd, uint32_t attack,
                           uint32_t leaf, bw_span step, bw_ticks moment);
 

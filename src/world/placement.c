@@ -1,0 +1,140 @@
+// Evaluates a block again, with whatever the step itself did not need.
+#include "world/placement.h"
+
+#include "world/bullet.h"
+
+/// Starts the column of scales, which is left out as long as all are 1.
+static void begin_scales(bw_placement *out) {
+    if (out->placed.scale == NULL) {
+        for (uint32_t i = 0; i < BW_SCRATCH_ROWS; i++) {
+            out->scale[i] = 1.0f;
+        }
+        out->placed.scale = out->scale;
+    }
+}
+
+static void place_free(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                       bw_placement *out) {
+    const bw_rows *const rows = &world->rows;
+    const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
+    const uint32_t first = block * BW_GRANULE;
+    const bool bends = (wishes & BW_WISH_VELOCITY) != 0 && type->accelerates;
+    BW_KERNEL_FOR(world->simd, bw_fly)
+    (rows, block, (bw_span){moment, moment}, NULL, &out->position);
+    out->placed.velocity = bends
+                               ? bw_points_columns(&out->velocity)
+                               : (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
+    if (rows->blocks[block].scaled) {
+        begin_scales(out);
+    } else if (moment == world->step.end && !bends && (wishes & BW_WISH_AGE) == 0) {
+        return;
+    }
+    for (uint32_t i = bw_placement_next(out, 0); i < out->count;
+         i = bw_placement_next(out, i + 1)) {
+        if (rows->anchor[first + i] > (double)moment) {
+            bw_points_put(&out->position, i,
+                          bw_position_within(rows, first + i, type, world->step, moment));
+        }
+        if (bends) {
+            bw_points_put(&out->velocity, i, bw_motion_at(rows, first + i, type, moment).velocity);
+        }
+        if ((wishes & BW_WISH_AGE) != 0) {
+            out->age[i] =
+                (float)bw_seconds_from(bw_later(moment - rows->records[first + i].born, 0));
+        }
+        if (out->placed.scale != NULL) {
+            out->scale[i] = bw_row_recall(rows, first + i)->scale;
+        }
+    }
+}
+
+/// Whether the rows hold the positions of a placement's bullets.
+static bool is_cached(const bw_world *world, uint32_t block, bw_ticks moment,
+                      const bw_placement *placement) {
+    const bw_rows *const rows = &world->rows;
+    uint32_t stale = moment != world->step.end || bw_world_is_stepping(world) ? 1 : 0;
+    for (uint32_t word = 0; word * 32 < placement->count; word++) {
+        stale |= placement->mask[word] &
+                 (rows->masks[BW_FRESH][block + word] | rows->masks[BW_HIDDEN][block + word]);
+    }
+    return stale == 0;
+}
+
+static void fill(float *column, uint32_t count, float value) {
+    for (uint32_t i = 0; i < count; i++) {
+        column[i] = value;
+    }
+}
+
+/// Places the leaves that start at row `i` of the block.
+static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *leaves, uint32_t i,
+                      bw_ticks moment, uint32_t wishes, bw_placement *out) {
+    const bw_attack *const attack = &world->attacks.items[leaves->attack];
+    if (moment < world->step.end) {
+        const bw_ticks arrival = bw_attack_moment(attack, frame->varied.branch->active.start);
+        moment = bw_earlier(bw_later(moment, arrival), world->step.end);
+    }
+    bw_frame_set(frame, &world->attacks, leaves->attack, world->step, moment);
+    if (out->placed.position.x == out->position.x) {
+        BW_KERNEL_FOR(world->simd, bw_place_leaves)
+        (frame, leaves->numbers, leaves->count, out->position.x + i, out->position.y + i,
+         out->position.z + i);
+    }
+    if ((wishes & BW_WISH_ROTATION) != 0) {
+        float *const columns[4] = {out->rotation[0] + i, out->rotation[1] + i, out->rotation[2] + i,
+                                   out->rotation[3] + i};
+        BW_KERNEL_FOR(world->simd, bw_orient_leaves)
+        (frame, leaves->numbers, leaves->count, columns);
+    }
+    if (frame->radius_scale != 1.0f) {
+        begin_scales(out);
+        fill(out->scale + i, leaves->count, frame->radius_scale);
+    }
+    if ((wishes & BW_WISH_AGE) != 0) {
+        fill(out->age + i, leaves->count, (float)bw_seconds_from(bw_attack_age(attack, moment)));
+    }
+    if ((wishes & BW_WISH_VELOCITY) != 0) {
+        bw_frame_velocities(frame, &world->attacks, world->simd, leaves, world->step, moment,
+                            &out->velocity, i);
+    }
+}
+
+static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                        bw_placement *out) {
+    const uint32_t *const owners = world->rows.owner + (size_t)block * BW_GRANULE;
+    const uint32_t *const numbers = world->rows.leaf + (size_t)block * BW_GRANULE;
+    if (is_cached(world, block, moment, out)) {
+        out->placed.position = bw_block_positions(&world->rows, block);
+    }
+    for (size_t i = 0; i < 4 && (wishes & BW_WISH_ROTATION) != 0; i++) {
+        out->placed.rotation[i] = out->rotation[i];
+    }
+    bw_frame frame;
+    for (uint32_t first = bw_placement_next(out, 0); first < out->count;) {
+        const uint32_t end = BW_KERNEL_FOR(world->simd, bw_run_end)(owners, first, out->count);
+        const bw_leaves leaves = {bw_owner_attack(owners[first]), end - first, numbers + first};
+        bw_frame_open(&frame, &world->attacks, owners[first]);
+        place_run(world, &frame, &leaves, first, moment, wishes, out);
+        first = bw_placement_next(out, end);
+    }
+}
+
+void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                    bw_placement *placement) {
+    const bw_rows *const rows = &world->rows;
+    const uint32_t hiding = (wishes & BW_WISH_HIDDEN) != 0 ? 0 : ~0u;
+    placement->count = rows->blocks[block].used;
+    for (uint32_t word = 0; word * 32 < placement->count; word++) {
+        placement->mask[word] =
+            rows->masks[BW_LIVE][block + word] & ~(rows->masks[BW_HIDDEN][block + word] & hiding);
+    }
+    placement->placed = (bw_placed){.position = bw_points_columns(&placement->position),
+                                    .velocity = bw_points_columns(&placement->velocity),
+                                    .age = placement->age,
+                                    .records = rows->records + (size_t)block * BW_GRANULE};
+    if (bw_list_is_tree(rows->blocks[block].list)) {
+        place_trees(world, block, moment, wishes, placement);
+    } else {
+        place_free(world, block, moment, wishes, placement);
+    }
+}

@@ -1,0 +1,35 @@
+// A block's bullets as they are at a moment of the last step, for instances, queries and the hash.
+#ifndef BW_WORLD_PLACEMENT_H
+#define BW_WORLD_PLACEMENT_H
+
+#include "output/instances.h"
+#include "world/world.h"
+
+/// What is wanted besides positions and scales.
+typedef enum bw_wish {
+    BW_WISH_VELOCITY = 1 << 0,
+    BW_WISH_ROTATION = 1 << 1,
+    BW_WISH_AGE = 1 << 2,
+    BW_WISH_HIDDEN = 1 << 3, ///< Inactive bullets too.
+} bw_wish;
+
+typedef struct bw_placement {
+    bw_placed placed; ///< Points into this struct, or into the rows.
+    uint32_t mask[BW_BLOCK_WORDS];
+    uint32_t count; ///< Of rows, in the mask or not.
+    bw_points position, velocity;
+    float rotation[4][BW_SCRATCH_ROWS];
+    float scale[BW_SCRATCH_ROWS];
+    float age[BW_SCRATCH_ROWS];
+} bw_placement;
+
+/// Places a block. A bullet that came later than `moment` is placed where it did.
+void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                    bw_placement *placement);
+
+/// The next row of a placement's mask, counted within its block, or else its `count`.
+BW_INLINE uint32_t bw_placement_next(const bw_placement *placement, uint32_t from) {
+    return bw_bit_next(placement->mask, from, placement->count);
+}
+
+#endif

@@ -1,0 +1,99 @@
+// The order of the passes of a step.
+#include "world/call.h"
+#include "world/carriage.h"
+#include "world/children.h"
+#include "world/pass.h"
+#include "world/resolve.h"
+
+#define LONGEST_STEP 3600.0
+/// Some fifty years, which leaves room to add any duration to a moment.
+#define END_OF_TIME (BW_NEVER / 2)
+/// The generations of child attacks that fly in the step of their birth. Later ones are fired at
+/// its end, so a pattern that feeds itself cannot hang it.
+#define MOST_GENERATIONS 8
+
+/// The nanoseconds since the last call, by the host's clock.
+static uint64_t lap(bw_world *world) {
+    const bw_hooks *const hooks = &world->def.hooks;
+    const uint64_t before = world->clocked;
+    world->clocked = hooks->clock != NULL ? hooks->clock(hooks->context) : before;
+    return world->clocked - before;
+}
+
+static void prepare(bw_world *world) {
+    bw_rows_tidy(&world->rows);
+    bw_targets_refresh(&world->targets);
+    bw_broadphase_update(&world->broadphase, &world->targets, world->pass.reach);
+    bw_carriage_advance_all(world);
+}
+
+static bool begin(bw_world *world, double dt) {
+    if (!bw_check_range(&world->errors, "dt", dt, 0.0, LONGEST_STEP)) {
+        return false;
+    }
+    const bw_span step = {world->step.end, world->step.end + bw_ticks_from(dt * world->time_scale)};
+    if (!bw_check_range(&world->errors, "the world's time after dt", bw_seconds_from(step.end), 0.0,
+                        bw_seconds_from(END_OF_TIME))) {
+        return false;
+    }
+    world->mode = BW_MODE_STEP;
+    world->stats = (bw_stats){.moved = 0};
+    world->is_paused = step.end == step.start;
+    if (!world->is_paused) {
+        world->step = step;
+        (void)lap(world);
+        prepare(world);
+        world->stats.prepare_ns = lap(world);
+        bw_pass_start(world, false);
+    }
+    return true;
+}
+
+static void resolve(bw_world *world) {
+    bw_resolve(world);
+    for (int generation = 0; world->births.count > 0; generation++) {
+        const bool flies = generation < MOST_GENERATIONS;
+        bw_children_fire(world, flies ? world->step.start : world->step.end);
+        if (flies) {
+            bw_pass_start(world, true);
+            bw_pass_finish(world);
+            bw_resolve(world);
+        }
+    }
+    bw_targets_settle(&world->targets, bw_world_step_seconds(world));
+}
+
+static void end(bw_world *world) {
+    if (!world->is_paused) {
+        bw_pass_finish(world);
+        world->stats.motion_ns = lap(world);
+        resolve(world);
+        world->stats.resolve_ns = lap(world);
+    }
+    bw_journal_turn(&world->journal);
+    world->mode = BW_MODE_IDLE;
+}
+
+bw_result bw_world_step(bw_world *world, double dt) {
+    bw_call call;
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) && begin(world, dt);
+    if (good) {
+        end(world);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_world_step_begin(bw_world *world, double dt) {
+    bw_call call;
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) && begin(world, dt);
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_world_step_end(bw_world *world) {
+    bw_call call;
+    const bool good = bw_call_begin(&call, world, __func__, BW_ENDS_STEP);
+    if (good) {
+        end(world);
+    }
+    return bw_call_end(&call, good);
+}
