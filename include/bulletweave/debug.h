@@ -10,7 +10,7 @@ BW_BEGIN_DECLS
 typedef enum bw_debug_kind {
     BW_DEBUG_SHAPES = 1,     ///< Of targets and parts; grey if disabled or broken.
     BW_DEBUG_BOUNDS = 2,     ///< Targets' bounding spheres and graze rings, and the world's bounds.
-    BW_DEBUG_CANDIDATES = 4, ///< The last step's paths of bullets that reached a bounding sphere.
+    BW_DEBUG_CANDIDATES = 4, ///< The last step's paths of bullets that came near to a target.
     BW_DEBUG_NORMALS = 8,    ///< Of the last step's hits.
     BW_DEBUG_BEAMS = 16,     ///< Their centre lines.
     BW_DEBUG_EMITTERS = 32,  ///< Their forward and up axes.

@@ -27,6 +27,7 @@ typedef enum bw_carriage {
     BW_CARRIAGE_MOVE,      ///< It goes to `offset`.
     BW_CARRIAGE_ATTACHING, ///< It goes to `offset` from its carrier.
     BW_CARRIAGE_ATTACHED,  ///< It is there already, and follows the carrier's teleports too.
+    BW_CARRIAGE_FOLLOWING, ///< It is at `offset` from an emitter, which is its carrier.
 } bw_carriage;
 
 /// The rest of an attack.
@@ -38,7 +39,7 @@ typedef struct bw_attack_extra {
     bw_transform offset;
     bw_vec3 velocity;                     ///< It drifts by this times its age.
     uint32_t carriage;                    ///< A bw_carriage.
-    uint32_t carrier, carrier_generation; ///< A piece of a target.
+    uint32_t carrier, carrier_generation; ///< A piece of a target, or an emitter.
     uint32_t bullets;
 } bw_attack_extra;
 

@@ -16,7 +16,7 @@ typedef struct bw_load {
     bw_pattern_id pattern;
     bw_bullet_type_id bullet;
     bw_bool has_beam;
-    uint32_t unused;
+    bw_vec3 velocity; ///< Of a single delayed bullet.
 } bw_load;
 
 /// One version of an emitter type.

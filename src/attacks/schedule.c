@@ -227,7 +227,6 @@ static bw_volley take_volley(const bw_schedules *schedules, bw_run *run) {
         .angle = varied(schedules, run, BW_FIELD_START, run->turns * BW_TAU),
         .speed = varied(schedules, run, BW_FIELD_SPEED, def->speed),
         .number = run->first_volley + run->volley,
-        .seed = bw_mix(bw_mix(run->seed, BW_MAX_VARIATIONS), run->volley),
         .opens_burst = run->burst_left == 0,
     };
     if (volley.opens_burst) {

@@ -43,7 +43,6 @@ typedef struct bw_volley {
     bw_run *run;
     double angle, speed;
     uint32_t number;
-    uint32_t seed;
     bool opens_burst;
 } bw_volley;
 

@@ -13,7 +13,8 @@ typedef enum bw_bullet_flag {
     BW_REBOUNDED = 1 << 2, ///< It has left a surface, which it may still be touching.
     BW_LANDED = 1 << 3,
     BW_STUCK = 1 << 4,
-    BW_CROWDED = 1 << 5, ///< It has had to forget a passage that may still be open.
+    BW_CROWDED = 1 << 5,    ///< It has had to forget a passage that may still be open.
+    BW_HEADS_BEAM = 1 << 6, ///< A curved beam has been started behind it.
 } bw_bullet_flag;
 
 /// What every bullet has.

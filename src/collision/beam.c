@@ -18,7 +18,7 @@ bw_beam_def bw_beam_def_default(void) {
                          .color = 0xFFFFFFFFu};
 }
 
-void bw_beams_carve(bw_beams *beams, bw_arena *arena, bw_rotation basis, uint32_t max_beams,
+void bw_beams_carve(bw_beams *beams, bw_arena *arena, const bw_rotation *basis, uint32_t max_beams,
                     uint32_t max_targets) {
     beams->basis = basis;
     bw_pool_carve(&beams->pool, arena, max_beams);
@@ -27,7 +27,8 @@ void bw_beams_carve(bw_beams *beams, bw_arena *arena, bw_rotation basis, uint32_
 }
 
 bool bw_check_beam(bw_errors *errors, const bw_beam_def *def) {
-    return bw_check_size(errors, "beam.warning", def->warning) &&
+    return bw_check_pointer(errors, "beam", def) &&
+           bw_check_size(errors, "beam.warning", def->warning) &&
            bw_check_duration(errors, "beam.duration", def->duration) &&
            bw_check_number(errors, "beam.turn", def->turn) &&
            bw_check_size(errors, "beam.tail", def->tail) &&
@@ -48,6 +49,32 @@ bw_span bw_beam_burning(const bw_beam *beam) {
     return (bw_span){bw_later(start, beam->fired), end};
 }
 
+void bw_beams_lose_head(bw_beams *beams, bw_bullet_id head, bw_ticks moment, bw_vec3 position) {
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_beam *const beam = &beams->items[i];
+        if (beam->head.index == head.index && beam->head.generation == head.generation) {
+            bw_track_add(&beam->track, moment, position);
+            beam->track.is_over = true;
+        }
+    }
+}
+
+void bw_beams_shift(bw_beams *beams, bw_vec origin) {
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_track *const track = &beams->items[i].track;
+        bw_mount_shift(&beams->items[i].mount, origin);
+        for (uint32_t k = 0; k < track->count; k++) {
+            track->points[k] = bw_vec3_from(bw_sub(bw_vec_from(track->points[k]), origin));
+        }
+    }
+}
+
+bw_pose bw_beam_muzzle(const bw_beam *beam, const bw_targets *targets, bw_instant instant) {
+    const bw_pose mount = bw_mount_pose(&beam->mount, targets, instant);
+    const bw_pose muzzle = bw_pose_from(&beam->muzzle);
+    return bw_pose_mul(&mount, &muzzle);
+}
+
 void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
                    bw_instant instant, bw_polyline *line) {
     const bw_beam_def *const def = &beam->def;
@@ -58,11 +85,9 @@ void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets 
         const bw_vec axis = bw_unit_or(bw_vec_from(def->axis), bw_vec_of(0.0, 0.0, 1.0));
         reach = bw_rotate(bw_rotation_about(axis, angle), reach);
     }
-    const bw_pose mount = bw_mount_pose(&beam->mount, targets, instant);
-    const bw_pose local = bw_pose_from(&beam->muzzle);
-    const bw_pose muzzle = bw_pose_mul(&mount, &local);
+    const bw_pose muzzle = bw_beam_muzzle(beam, targets, instant);
     line->points[0] = muzzle.position;
-    line->points[1] = bw_to_world(&muzzle, bw_rotate(beams->basis, reach));
+    line->points[1] = bw_to_world(&muzzle, bw_rotate(*beams->basis, reach));
     line->count = 2;
 }
 
@@ -75,12 +100,13 @@ bw_contact bw_beam_wall(const bw_beam *beam, const bw_targets *targets, const bw
     return bw_sweep_first(targets, &sweep);
 }
 
-bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
                         bw_instant instant, bw_polyline *line) {
     if (bw_beam_is_curved(beam)) {
         bw_track_line(&beam->track, instant, beam->def.tail, line);
         return bw_no_contact();
     }
+    bw_targets_refresh(targets);
     bw_beam_reach(beams, beam, targets, instant, line);
     const bw_contact wall = bw_beam_wall(beam, targets, line, instant.fraction);
     line->points[1] = bw_lerp(line->points[0], line->points[1], wall.fraction);

@@ -41,8 +41,8 @@ typedef struct bw_burn {
 typedef struct bw_beams {
     bw_pool pool;
     bw_beam *items;
-    bw_rotation basis; ///< From a pattern's axes to the host's.
-    bw_burn *burns;    ///< Scratch, with room for every target.
+    const bw_rotation *basis; ///< From a pattern's axes to the host's.
+    bw_burn *burns;           ///< Scratch, with room for every target.
 } bw_beams;
 
 /// The centre line of a beam.
@@ -51,14 +51,23 @@ typedef struct bw_polyline {
     uint32_t count; ///< At least 2.
 } bw_polyline;
 
-void bw_beams_carve(bw_beams *beams, bw_arena *arena, bw_rotation basis, uint32_t max_beams,
+void bw_beams_carve(bw_beams *beams, bw_arena *arena, const bw_rotation *basis, uint32_t max_beams,
                     uint32_t max_targets);
 
-/// Checks the def that the host passed as "beam", which is not null.
+/// Checks the def that the host passed as "beam".
 bool bw_check_beam(bw_errors *errors, const bw_beam_def *def);
 
 /// The moments at which a beam burns. It ends with them.
 bw_span bw_beam_burning(const bw_beam *beam);
+
+/// Ends the track of each beam whose head is dying.
+void bw_beams_lose_head(bw_beams *beams, bw_bullet_id head, bw_ticks moment, bw_vec3 position);
+
+/// Makes `origin` the new (0, 0, 0).
+void bw_beams_shift(bw_beams *beams, bw_vec origin);
+
+/// The pose of a straight beam's muzzle, before its own turn.
+bw_pose bw_beam_muzzle(const bw_beam *beam, const bw_targets *targets, bw_instant instant);
 
 /// Writes the line of a straight beam that meets no wall.
 void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
@@ -69,7 +78,7 @@ bw_contact bw_beam_wall(const bw_beam *beam, const bw_targets *targets, const bw
                         double fraction);
 
 /// Writes the line of a beam of either kind, and returns the wall at which it ends, if any.
-bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
                         bw_instant instant, bw_polyline *line);
 
 /// Writes the stretch of a track that the head covered in the `seconds` up to an instant.
@@ -87,6 +96,15 @@ void bw_track_thin(bw_track *track, bw_ticks now, double tail);
 /// Writes what a beam does in `step` to `beams->burns`, by target, and returns how many there are.
 uint32_t bw_beam_sweep(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
                        bw_span step);
+
+/// The first beam from `from` on, or BW_NONE.
+BW_INLINE uint32_t bw_beams_next(const bw_beams *beams, uint32_t from) {
+    return beams->pool.taken.count > 0 ? bw_pool_next(&beams->pool, from) : BW_NONE;
+}
+
+BW_INLINE bw_beam_id bw_beam_id_of(const bw_beams *beams, uint32_t beam) {
+    return (bw_beam_id){beam, beams->pool.generations[beam]};
+}
 
 BW_INLINE bool bw_beam_is_curved(const bw_beam *beam) {
     return beam->track.count > 0;

@@ -87,6 +87,11 @@ bw_stride bw_mount_stride(const bw_mount *mount, const bw_targets *targets, bw_s
     return stride;
 }
 
+void bw_mount_stop(bw_mount *mount, const bw_targets *targets, bw_instant instant) {
+    const bw_transform here = bw_transform_from(bw_mount_pose(mount, targets, instant));
+    *mount = bw_mount_at(targets, BW_NONE, here);
+}
+
 void bw_mount_settle(bw_mount *mount, const bw_targets *targets) {
     if (bw_mount_is_carried(mount, targets)) {
         mount->to = bw_transform_from(pose_before_drift(mount, targets, 1.0));

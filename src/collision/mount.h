@@ -42,6 +42,9 @@ bw_stride bw_mount_stride(const bw_mount *mount, const bw_targets *targets, bw_s
 /// The stride of a piece in its target's frame, or of a target in the world.
 bw_stride bw_piece_stride(const bw_piece *piece);
 
+/// Leaves a mount where it is at an instant, with no drift and no carrier.
+void bw_mount_stop(bw_mount *mount, const bw_targets *targets, bw_instant instant);
+
 /// Ends a step: the mount is now where it was going.
 void bw_mount_settle(bw_mount *mount, const bw_targets *targets);
 
@@ -61,11 +64,6 @@ BW_INLINE bw_target_id bw_mount_target(const bw_mount *mount, const bw_targets *
 
 BW_INLINE double bw_span_seconds(bw_span span) {
     return bw_seconds_from(span.end - span.start);
-}
-
-/// The instant of a moment of `step`.
-BW_INLINE bw_instant bw_instant_at(bw_span step, bw_ticks moment) {
-    return (bw_instant){step, step.end > step.start ? bw_span_fraction(step, moment) : 0.0};
 }
 
 /// The seconds from `moment` to an instant.

@@ -53,6 +53,8 @@ bw_stats bw_world_stats(const bw_world *world) {
     stats.bullets = world->rows.ring.taken.count;
     stats.attacks = world->attacks.pool.taken.count;
     stats.nodes = world->attacks.nodes.count;
+    stats.emitters = world->emitters.schedules.pool.taken.count;
+    stats.beams = world->beams.pool.taken.count;
     stats.targets = world->targets.pool.taken.count;
     stats.parts = world->targets.parts.taken.count;
     stats.bullet_types = world->types.versions.taken.count;

@@ -150,6 +150,9 @@ void bw_bullet_end(bw_world *world, uint32_t row, bw_death_cause cause, bw_ticks
                                   .time = bw_event_time(world, moment),
                                   .cause = (uint32_t)cause};
     }
+    if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) {
+        bw_beams_lose_head(&world->beams, rows->records[row].id, moment, reachable(position));
+    }
     if (bw_list_is_tree(list)) {
         prune(world, row, moment);
     }

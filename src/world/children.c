@@ -67,7 +67,7 @@ static bool is_full(const bw_world *world) {
 static void refuse(bw_world *world, int64_t count) {
     bw_refuse_capacity(&world->errors, "max_child_attacks", world->def.max_child_attacks,
                        (uint64_t)count, 0);
-    world->stats.refused = (uint32_t)bw_earlier(world->stats.refused + count, UINT32_MAX);
+    bw_world_count_refused(world, count);
 }
 
 static void queue(bw_world *world, uint32_t row, const bw_child *child, uint32_t volley,
@@ -154,7 +154,7 @@ void bw_children_fire(bw_world *world, bw_ticks earliest) {
         }
         const uint32_t attack = bw_world_fire(world, birth->pattern, &def, moment);
         if (attack == BW_NONE) {
-            world->stats.refused += world->stats.refused < UINT32_MAX ? 1 : 0;
+            bw_world_count_refused(world, 1);
             continue;
         }
         const bw_volley_event event = {.parent = birth->parent,

@@ -14,7 +14,7 @@ typedef struct bw_emitter {
     uint64_t user_data;
     uint64_t volleys;
     bw_mount mount;
-    bw_load load; ///< Its one volley, if it has no type. A bullet leaves at its mount's velocity.
+    bw_load load; ///< Its one volley, if it has no type.
     bw_target_id shooter, target;
     bw_part_id target_part;
     uint32_t team;
@@ -34,5 +34,44 @@ typedef struct bw_emitters {
     bw_emitter *items;      ///< Valid for those.
     bw_appointment *agenda; ///< Scratch: a binary heap, with the earliest first.
 } bw_emitters;
+
+void bw_emitters_carve(bw_emitters *emitters, bw_arena *arena, bw_registry *types,
+                       const bw_parameters *parameters, uint32_t capacity);
+
+/// What an emitter's clock reads at a moment.
+bw_ticks bw_emitter_clock(const bw_emitter *emitter, bw_ticks moment);
+
+/// The moment at which an emitter's clock reads `clock`: `since` if it has passed that, or
+/// BW_NEVER.
+bw_ticks bw_emitter_moment(const bw_emitter *emitter, bw_ticks clock);
+
+/// Fires all that falls due in the step that has begun, in order of time.
+void bw_emitters_run(bw_world *world);
+
+/// Fires what one emitter has due now, between steps. This may end it.
+void bw_emitter_catch_up(bw_world *world, uint32_t emitter);
+
+/// Frees an emitter. What follows it keeps its drift and its carrier.
+void bw_emitter_end(bw_world *world, uint32_t emitter);
+
+/// Ends a step: every emitter is now where it was going.
+void bw_emitters_settle(bw_emitters *emitters, const bw_targets *targets);
+
+/// Makes `origin` the new (0, 0, 0).
+void bw_emitters_shift(bw_emitters *emitters, bw_vec origin);
+
+/// The first emitter from `from` on, or BW_NONE.
+BW_INLINE uint32_t bw_emitters_next(const bw_emitters *emitters, uint32_t from) {
+    return emitters->roots.count > 0 ? bw_index_set_next(&emitters->roots, from) : BW_NONE;
+}
+
+BW_INLINE bw_emitter_id bw_emitter_id_of(const bw_emitters *emitters, uint32_t emitter) {
+    return (bw_emitter_id){emitter, emitters->schedules.pool.generations[emitter]};
+}
+
+BW_INLINE bool bw_emitters_have(const bw_emitters *emitters, bw_emitter_id id) {
+    return bw_index_set_has(&emitters->roots, id.index) &&
+           emitters->schedules.pool.generations[id.index] == id.generation;
+}
 
 #endif

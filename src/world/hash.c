@@ -105,6 +105,29 @@ static void hash_targets(bw_hash *hash, const bw_targets *targets) {
     }
 }
 
+static void hash_emitters(bw_hash *hash, const bw_emitters *emitters) {
+    const bw_schedules *const schedules = &emitters->schedules;
+    const bw_pool *const pool = &schedules->pool;
+    bw_hash_pair(hash, pool->last_generation, pool->taken.count);
+    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
+        bw_run run = schedules->runs[i];
+        run.type = run.type != BW_NONE ? bw_registry_id(schedules->types, run.type).index : BW_NONE;
+        bw_hash_pair(hash, i, pool->generations[i]);
+        bw_hash_bytes(hash, &run, sizeof run);
+        if (run.parent == BW_NONE) {
+            bw_hash_bytes(hash, &emitters->items[i], sizeof(bw_emitter));
+        }
+    }
+}
+
+static void hash_beams(bw_hash *hash, const bw_beams *beams) {
+    bw_hash_pair(hash, beams->pool.last_generation, beams->pool.taken.count);
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_hash_pair(hash, i, beams->pool.generations[i]);
+        bw_hash_bytes(hash, &beams->items[i], sizeof(bw_beam));
+    }
+}
+
 static uint64_t hash_world(bw_world *world) {
     bw_hash hash = {0};
     bw_hash_word(&hash, (uint64_t)world->step.end);
@@ -119,6 +142,8 @@ static uint64_t hash_world(bw_world *world) {
     hash_bullets(&hash, world);
     hash_attacks(&hash, &world->attacks);
     hash_targets(&hash, &world->targets);
+    hash_emitters(&hash, &world->emitters);
+    hash_beams(&hash, &world->beams);
     return hash.state != 0 ? hash.state : 1;
 }
 

@@ -74,6 +74,8 @@ static void shift_world(bw_world *world, bw_vec origin) {
     shift_bullets(world, origin);
     shift_attacks(&world->attacks, origin);
     shift_targets(&world->targets, origin);
+    bw_emitters_shift(&world->emitters, origin);
+    bw_beams_shift(&world->beams, origin);
     shift_events(&world->journal.open, origin);
     if (world->def.has_bounds) {
         shift(&world->def.bounds_min, origin);

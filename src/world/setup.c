@@ -155,6 +155,9 @@ static bw_world *carve(const bw_world_def *def, bw_arena *arena, bw_world *stand
     bw_attacks_carve(&world->attacks, arena, &world->patterns, def->max_attacks, def->max_nodes);
     bw_targets_carve(&world->targets, arena, &world->meshes, world->simd, def->max_targets,
                      def->max_parts);
+    bw_emitters_carve(&world->emitters, arena, &world->emitter_types, &world->parameters,
+                      def->max_emitters);
+    bw_beams_carve(&world->beams, arena, &world->axes.basis, def->max_beams, def->max_targets);
     bw_broadphase_carve(&world->broadphase, arena, def->max_targets);
     bw_journal_carve(&world->journal, arena, def);
     carve_scratch(world, arena);

@@ -1,4 +1,5 @@
 // The order of the passes of a step.
+#include "world/beams.h"
 #include "world/call.h"
 #include "world/carriage.h"
 #include "world/children.h"
@@ -25,6 +26,7 @@ static void prepare(bw_world *world) {
     bw_targets_refresh(&world->targets);
     bw_broadphase_update(&world->broadphase, &world->targets, world->pass.reach);
     bw_carriage_advance_all(world);
+    bw_emitters_run(world);
 }
 
 static bool begin(bw_world *world, double dt) {
@@ -60,6 +62,8 @@ static void resolve(bw_world *world) {
             bw_resolve(world);
         }
     }
+    bw_beams_burn(world);
+    bw_emitters_settle(&world->emitters, &world->targets);
     bw_targets_settle(&world->targets, bw_world_step_seconds(world));
 }
 

@@ -10,8 +10,10 @@
 #include "base/registry.h"
 #include "bullets/motion.h"
 #include "bullets/rows.h"
+#include "collision/beam.h"
 #include "collision/broadphase.h"
 #include "collision/targets.h"
+#include "world/emitter.h"
 #include "world/journal.h"
 #include "world/scratch.h"
 
@@ -63,6 +65,8 @@ struct bw_world {
     bw_rows rows;
     bw_attacks attacks;
     bw_targets targets;
+    bw_emitters emitters;
+    bw_beams beams;
 
     // What is derived from it.
     bw_broadphase broadphase;
@@ -102,6 +106,22 @@ BW_INLINE float bw_event_time(const bw_world *world, bw_ticks moment) {
 /// make their moves.
 BW_INLINE double bw_world_when(const bw_world *world, bw_ticks moment) {
     return bw_world_is_stepping(world) ? bw_world_fraction(world, moment) : 0.0;
+}
+
+/// The instant for mounts and beams that is now: the start of the running step, or of the next.
+BW_INLINE bw_instant bw_world_now(const bw_world *world) {
+    const bw_span none = {world->step.end, world->step.end};
+    return (bw_instant){bw_world_is_stepping(world) ? world->step : none, 0.0};
+}
+
+/// The instant of a moment of the running step, or now if none is running.
+BW_INLINE bw_instant bw_world_instant(const bw_world *world, bw_ticks moment) {
+    return (bw_instant){bw_world_now(world).step, bw_world_when(world, moment)};
+}
+
+/// Counts volleys, phases or child attacks that did not fit.
+BW_INLINE void bw_world_count_refused(bw_world *world, int64_t count) {
+    world->stats.refused = (uint32_t)bw_earlier(world->stats.refused + count, UINT32_MAX);
 }
 
 /// A host's transform as an attack keeps it: from a pattern's axes, and of unit length.
