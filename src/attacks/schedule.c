@@ -259,10 +259,15 @@ static bool advance_type(bw_schedules *schedules, uint32_t index, uint32_t depth
     return run->left > 0 || run->parent != BW_NONE;
 }
 
-/// Whether a run stays, with nothing to do, until a duration or a condition ends its phase.
+/// Whether a run stays, with nothing to do, until a duration, a condition or the host ends its
+/// phase.
 static bool lingers(const bw_schedules *schedules, const bw_run *run) {
-    return run->parent != BW_NONE &&
-           (run->limit != BW_NEVER || phase_of(schedules, run)->until != BW_UNTIL_NONE);
+    if (run->parent == BW_NONE) {
+        return false;
+    }
+    const bw_phase *const phase = phase_of(schedules, run);
+    return run->limit != BW_NEVER || phase->until != BW_UNTIL_NONE ||
+           phase->emitter.generation == 0;
 }
 
 /// Does what is due at a run's `next`. False if the run is over.

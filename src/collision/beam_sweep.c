@@ -9,8 +9,9 @@
 /// The share of a step to which a change is timed, even if only a wall moves.
 #define LONGEST_DOUBT (1.0 / 1024)
 #define MOST_HALVINGS 32u
-/// For one beam and one target in one step.
-#define MOST_SAMPLES 4096u
+/// Once a beam and a target have taken this many samples in a step, they get FEW_HALVINGS.
+#define MANY_SAMPLES 4096u
+#define FEW_HALVINGS 10u
 
 typedef enum touch { TOUCH_NONE, TOUCH_SHIELDED, TOUCH_BURNING } touch;
 
@@ -105,7 +106,8 @@ static bool is_in_doubt(const encounter *e, sample first, sample last) {
 }
 
 static void add_up(encounter *e, sample first, sample last, uint32_t halvings) {
-    if (halvings < MOST_HALVINGS && e->samples < MOST_SAMPLES && is_in_doubt(e, first, last)) {
+    const uint32_t most = e->samples < MANY_SAMPLES ? MOST_HALVINGS : FEW_HALVINGS;
+    if (halvings < most && is_in_doubt(e, first, last)) {
         const sample middle = sample_at(e, 0.5 * (first.fraction + last.fraction));
         add_up(e, first, middle, halvings + 1);
         add_up(e, middle, last, halvings + 1);

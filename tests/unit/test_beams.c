@@ -222,6 +222,52 @@ static void a_fast_target_that_crosses_a_curved_beam_is_hit(void **state) {
     assert_int_equal(step(world, 1.0 / 60).hit_count, 1);
 }
 
+static void a_killed_head_leaves_its_beam_to_run_out_and_its_slot_to_others(void **state) {
+    (void)state;
+    bw_world *world = make_world(1);
+    const bw_bullet_type_id type = add_plain_type(world, 0);
+    const bw_bullet_id head = shoot(world, type, v3(0, 0, 0), v3(2, 0, 0));
+    const bw_beam_def def = endless();
+    const bw_beam_id beam = bw_beam_follow(world, &def, head);
+    play(world, 2, 30);
+    assert_ok(bw_bullet_kill(world, head));
+    shoot(world, type, v3(0, 50, 0), v3(0, 9, 0));
+    assert_ok(bw_world_shift_origin(world, v3(0, 0, 7)));
+    play(world, 0.5, 30);
+    assert_vec3(get_beam(world, beam).from, 3, 0, -7, 1e-5);
+    assert_vec3(get_beam(world, beam).to, 4, 0, -7, 1e-5);
+    play(world, 0.5, 30);
+    assert_false(bw_beam_is_alive(world, beam));
+}
+
+static void a_beam_turns_level_in_a_y_up_world_once_it_burns(void **state) {
+    (void)state;
+    bw_world_def settings = world_def(64);
+    settings.forward = v3(0, 0, -1);
+    settings.up = v3(0, 1, 0);
+    bw_world *world = make_world_from(&settings);
+    bw_beam_def def = endless();
+    def.warning = 1;
+    def.turn = PI / 2;
+    const bw_beam_id beam = fire_beam(world, &def, at(v3(0, 2, 0)));
+    step(world, 1);
+    assert_vec3(get_beam(world, beam).to, 0, 2, -100, 1e-4);
+    step(world, 1);
+    assert_vec3(get_beam(world, beam).to, -100, 2, 0, 1e-4);
+}
+
+static void a_door_that_closes_on_a_still_beam_shields_from_that_moment(void **state) {
+    (void)state;
+    bw_world *world = make_world(64);
+    const bw_target_id door = add_target_in(world, WALLS, bw_shape_box(1, 4, 4), v3(5, 3, 0));
+    const bw_target_id player = add_target(world, bw_shape_sphere(1), v3(10, 0, 0));
+    const bw_beam_def def = endless();
+    fire_beam(world, &def, at(v3(0, 0, 0)));
+    assert_ok(bw_target_move(world, door, bw_transform_at(5, 0, 0)));
+    step(world, 1);
+    assert_near(get_target(world, player).damage, 1.0 / 3, 1e-3);
+}
+
 static void emitters_fire_beams_of_both_kinds(void **state) {
     (void)state;
     bw_world *world = make_world(64);
@@ -286,6 +332,9 @@ int main(void) {
         WORLD_TEST(an_attached_beam_passes_its_shooter_and_team_and_hits_a_part),
         WORLD_TEST(a_curved_beam_lies_along_the_path_of_its_head),
         WORLD_TEST(a_fast_target_that_crosses_a_curved_beam_is_hit),
+        WORLD_TEST(a_killed_head_leaves_its_beam_to_run_out_and_its_slot_to_others),
+        WORLD_TEST(a_beam_turns_level_in_a_y_up_world_once_it_burns),
+        WORLD_TEST(a_door_that_closes_on_a_still_beam_shields_from_that_moment),
         WORLD_TEST(emitters_fire_beams_of_both_kinds),
         WORLD_TEST(bad_beams_are_refused),
     };

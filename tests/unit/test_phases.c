@@ -136,6 +136,18 @@ static void the_host_can_jump_to_a_phase(void **state) {
     assert_refused(world, BW_ERROR_ARGUMENT, "phase");
 }
 
+static void a_pause_with_no_limit_waits_for_the_host(void **state) {
+    (void)state;
+    bw_world *world = make_world(256);
+    const bw_phase phases[] = {bw_phase_default((bw_emitter_type_id){0}),
+                               bw_phase_default(add_gun(world, 1, 1, 1))};
+    const bw_emitter_def def = sequence(phases, 2, 1);
+    const bw_emitter_id boss = start(world, &def);
+    assert_int_equal(step(world, 3600).volley_count, 0);
+    assert_ok(bw_emitter_set_phase(world, boss, 1));
+    assert_int_equal(step(world, 0).volley_count, 1);
+}
+
 static void an_emitter_that_contains_itself_is_bounded(void **state) {
     (void)state;
     for (int together = 0; together < 2; together++) {
@@ -189,6 +201,7 @@ int main(void) {
         WORLD_TEST(a_count_covers_the_phases_inside_a_phase),
         WORLD_TEST(a_phase_lasts_until_a_parameter_crosses_its_threshold),
         WORLD_TEST(the_host_can_jump_to_a_phase),
+        WORLD_TEST(a_pause_with_no_limit_waits_for_the_host),
         WORLD_TEST(an_emitter_that_contains_itself_is_bounded),
         WORLD_TEST(bad_phases_are_refused),
     };
