@@ -26,9 +26,10 @@ static bool check_paths(bw_errors *errors, const bw_layer *layer) {
     bool good = bw_check_pointer(errors, "starts", layer->starts) &&
                 bw_check_stride(errors, "stride", layer->stride, sizeof(bw_vec3));
     for (uint32_t i = 0; good && i < layer->count; i++) {
-        good = bw_check_vec3(errors, "a start", bw_strided_vec3(layer->starts, layer->stride, i)) &&
+        good = bw_check_vec3(errors, "one of starts",
+                             bw_strided_vec3(layer->starts, layer->stride, i)) &&
                (layer->directions == NULL ||
-                bw_check_vec3(errors, "a direction",
+                bw_check_vec3(errors, "one of directions",
                               bw_strided_vec3(layer->directions, layer->stride, i)));
     }
     return good;

@@ -32,14 +32,14 @@ static bool check_length(bw_errors *errors, const char *name, float length) {
     return bw_check_range(errors, name, (double)length, THINNEST, BW_MAX_MAGNITUDE);
 }
 
-bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const bw_shape *shape,
-                    uint32_t kinds) {
+bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const char *name,
+                    const bw_shape *shape, uint32_t kinds) {
     if (shape->kind > BW_SHAPE_HOST || (kinds >> shape->kind & 1u) == 0) {
-        bw_refuse(errors, BW_ERROR_ARGUMENT, "shape.kind is %u, which is not a shape allowed here",
-                  shape->kind);
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "%s.kind is %u, which is not a shape allowed here",
+                  name, shape->kind);
         return false;
     }
-    if (!bw_check_reserved(errors, "shape", shape->reserved, sizeof shape->reserved)) {
+    if (!bw_check_reserved(errors, name, shape->reserved, sizeof shape->reserved)) {
         return false;
     }
     switch (shape->kind) {

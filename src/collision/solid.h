@@ -19,8 +19,8 @@ typedef struct bw_extent {
 } bw_extent;
 
 /// Checks a shape, whose kind must be among the bits of `kinds`.
-bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const bw_shape *shape,
-                    uint32_t kinds);
+bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const char *name,
+                    const bw_shape *shape, uint32_t kinds);
 
 /// The solid of a checked shape. The caller holds its mesh.
 bw_solid bw_solid_from(const bw_registry *meshes, const bw_shape *shape);

@@ -30,7 +30,8 @@ bw_filter bw_filter_default(void) {
 static bool check_filter(bw_world *world, const bw_filter *filter) {
     bw_errors *const errors = &world->errors;
     return bw_check_pointer(errors, "filter", filter) &&
-           bw_check_shape(&world->meshes, errors, &filter->region, REGION_SHAPES) &&
+           bw_check_shape(&world->meshes, errors, "filter.region", &filter->region,
+                          REGION_SHAPES) &&
            bw_check_transform(errors, "filter.transform", filter->transform) &&
            (filter->type.generation == 0 ||
             bw_registry_require(&world->types, errors, "filter.type", BW_HANDLE(filter->type)) !=

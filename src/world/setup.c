@@ -44,6 +44,11 @@ static uint32_t within(uint32_t value, uint32_t low, uint32_t high) {
     return bw_min_u32(bw_max_u32(value, low), high);
 }
 
+/// The heap that a capacity for definitions needs, if the host has chosen it.
+static uint32_t bytes_for(uint32_t definitions) {
+    return definitions <= MOST_DEFINITIONS ? 640 * definitions : 0;
+}
+
 /// Checks the capacities, and replaces each BW_AUTO. A large pool can fill with attacks of twelve,
 /// and a small one with attacks of any size.
 static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
@@ -67,7 +72,8 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
         {"max_emitter_types", &def->max_emitter_types, 0, MOST_DEFINITIONS, 2 * kinds},
         {"max_meshes", &def->max_meshes, 0, MOST_DEFINITIONS, kinds},
         {"max_definition_bytes", &def->max_definition_bytes, 0, INT32_MAX,
-         within(n, 1u << 18, 1u << 24)},
+         within(n, 1u << 18, 1u << 24) + bytes_for(def->max_bullet_types) +
+             bytes_for(def->max_patterns) + bytes_for(def->max_emitter_types)},
         {"max_hit_events", &def->max_hit_events, 0, MOST_BULLETS, bw_max_u32(n / 8, 1024)},
         {"max_death_events", &def->max_death_events, 0, 2 * MOST_BULLETS, bw_max_u32(n, 1024)},
         {"max_other_events", &def->max_other_events, 0, MOST_BULLETS, bw_max_u32(attacks, 256)},

@@ -126,7 +126,7 @@ static void a_host_targets_motion_is_folded_into_the_segment(void **state) {
     assert_vec3(events.hits[0].point, 12, 0, 0, 1e-4);
 }
 
-static void a_broken_answer_or_a_missing_hook_is_a_miss(void **state) {
+static void a_broken_answer_is_a_miss_and_with_no_hook_the_sphere_is_hit(void **state) {
     host self = {.world = *state, .answers_nan = true};
     lend_wall(&self);
     const bw_bullet_type_id type = add_plain_type(self.world, 0);
@@ -136,7 +136,8 @@ static void a_broken_answer_or_a_missing_hook_is_a_miss(void **state) {
 
     assert_ok(bw_world_set_hooks(self.world, NULL));
     shoot(self.world, type, v3(0, 0, 0), v3(10, 0, 0));
-    assert_int_equal(step(self.world, 1.0).hit_count, 0);
+    assert_int_equal(step(self.world, 1.0).hit_count, 1);
+    assert_vec3(bw_world_events(self.world).hits[0].point, 3, 0, 0, 1e-5);
     assert_int_equal(self.batches, 1);
 }
 
@@ -204,7 +205,7 @@ int main(void) {
         TEST_IN_WORLD(a_bullet_bounces_off_a_host_target_in_the_same_step),
         TEST_IN_WORLD(host_and_own_targets_are_hit_in_path_order),
         TEST_IN_WORLD(a_host_targets_motion_is_folded_into_the_segment),
-        TEST_IN_WORLD(a_broken_answer_or_a_missing_hook_is_a_miss),
+        TEST_IN_WORLD(a_broken_answer_is_a_miss_and_with_no_hook_the_sphere_is_hit),
         TEST_IN_WORLD(an_accepted_impact_deals_the_hosts_damage),
         TEST_IN_WORLD(an_ignored_impact_is_asked_about_once_and_leaves_no_trace),
         TEST_IN_WORLD(a_stopped_bullet_dies_though_it_could_pierce),
