@@ -64,6 +64,11 @@ BW_API bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw
 /// Gives a bullet a new velocity.
 BW_API bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity);
 
+/// Gives each of `count` bullets a new velocity, in order, at much less cost than a call for each.
+/// Stale ids are passed over. If any velocity is refused, nothing changes.
+BW_API bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
+                                           const bw_vec3 *velocities, size_t count);
+
 /// Turns a bullet into another type. If it is past that type's lifetime it dies in the next step.
 BW_API bw_result bw_bullet_set_type(bw_world *world, bw_bullet_id bullet, bw_bullet_type_id type);
 

@@ -21,41 +21,16 @@ bw_vec3 bw_ml_to_world(const bw_ml_plane *plane, bw_vec pixels) {
     return within_limits(bw_scale(bw_add_scaled(flat, plane->normal, pixels.z), plane->scale));
 }
 
-static bw_vec3 to_world_velocity(const bw_ml_plane *plane, double x, double y) {
-    const double factor = plane->scale * BW_ML_FRAMES_PER_SECOND;
-    return within_limits(
-        bw_add_scaled(bw_scale(plane->right, x * factor), plane->down, y * factor));
-}
-
-static void turn_to(bw_ml_body *body, double direction) {
-    const bw_sincos turn = bw_sincos_of(direction * (BW_PI / 180.0));
-    body->heading = direction;
+void bw_ml_body_turn(bw_ml_body *body) {
+    body->heading = body->controls[BW_ML_CONTROL_DIRECTION];
+    const bw_sincos turn = bw_sincos_of(body->heading * (BW_PI / 180.0));
     body->unit = (bw_ml_pair){turn.sin, -turn.cos};
 }
 
 void bw_ml_body_start(bw_ml_body *body, bw_vec position, int64_t frame, double direction,
                       double speed) {
     *body = (bw_ml_body){.controls = {direction, speed}, .since = frame, .position = position};
-    turn_to(body, direction);
-}
-
-bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now) {
-    const double *const controls = body->controls;
-    if (controls[BW_ML_CONTROL_DIRECTION] != body->heading) {
-        turn_to(body, controls[BW_ML_CONTROL_DIRECTION]);
-    }
-    const double speed = controls[BW_ML_CONTROL_SPEED];
-    const bw_ml_pair velocity = {body->unit.x * speed + controls[BW_ML_CONTROL_ACCEL_X],
-                                 body->unit.y * speed + controls[BW_ML_CONTROL_ACCEL_Y]};
-    if (velocity.x == body->velocity.x && velocity.y == body->velocity.y) {
-        return false;
-    }
-    body->position = bw_ml_body_position(body, now.frame);
-    body->since = now.frame;
-    body->lag.x += (velocity.x - body->velocity.x) * now.delay;
-    body->lag.y += (velocity.y - body->velocity.y) * now.delay;
-    body->velocity = velocity;
-    return true;
+    bw_ml_body_turn(body);
 }
 
 bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
@@ -63,7 +38,7 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
     const double speed = body->controls[BW_ML_CONTROL_SPEED] * CREEP;
     const bw_vec creep = bw_vec_of(body->unit.x * speed, body->unit.y * speed, 0.0);
     shot->position = bw_ml_to_world(plane, bw_sub(body->position, creep));
-    shot->velocity = to_world_velocity(plane, creep.x, creep.y);
+    shot->velocity = bw_ml_to_world_velocity(plane, (bw_ml_pair){creep.x, creep.y});
     body->bullet = bw_bullet_shoot(world, type, shot);
     return body->bullet.generation != 0;
 }
@@ -85,31 +60,23 @@ void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *pla
     }
 }
 
-void bw_ml_body_send(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane) {
-    bw_bullet_set_velocity(world, body->bullet,
-                           to_world_velocity(plane, body->velocity.x, body->velocity.y));
-}
-
 static bool get_live(bw_world *world, bw_bullet_id bullet, bw_bullet_state *state) {
     return bw_bullet_is_alive(world, bullet) && bw_bullet_get(world, bullet, state) == BW_OK;
 }
 
-void bw_ml_body_send_chord(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
-                           double frames) {
+bw_ml_pair bw_ml_body_chord(bw_ml_body *body, bw_world *world, double frames) {
     bw_bullet_state state;
     if (get_live(world, body->bullet, &state)) {
         body->bounces = state.bounces;
-        bw_bullet_set_velocity(world, body->bullet,
-                               to_world_velocity(plane, body->velocity.x - body->lag.x / frames,
-                                                 body->velocity.y - body->lag.y / frames));
     }
+    const bw_ml_pair chord = {body->velocity.x - body->lag.x / frames,
+                              body->velocity.y - body->lag.y / frames};
     body->lag = (bw_ml_pair){0.0, 0.0};
+    return chord;
 }
 
-void bw_ml_body_settle(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane) {
+bool bw_ml_body_kept_chord(const bw_ml_body *body, bw_world *world) {
     bw_bullet_state state;
-    if (get_live(world, body->bullet, &state) && state.bounces == body->bounces &&
-        state.stuck_to.generation == 0) {
-        bw_ml_body_send(body, world, plane);
-    }
+    return get_live(world, body->bullet, &state) && state.bounces == body->bounces &&
+           state.stuck_to.generation == 0;
 }

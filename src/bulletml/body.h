@@ -11,8 +11,6 @@
 #include <bulletweave/bullets.h>
 
 #define BW_ML_FRAMES_PER_SECOND 60.0
-/// The largest magnitude of a position or a velocity, in pixels.
-#define BW_ML_MAX_PIXELS 1e24
 
 /// Maps pixels to the world, about its origin. The axes are of unit length and square.
 typedef struct bw_ml_plane {
@@ -54,6 +52,18 @@ static inline bw_vec bw_ml_to_pixels(const bw_ml_plane *plane, bw_vec3 point) {
 /// It stays within what the world takes.
 bw_vec3 bw_ml_to_world(const bw_ml_plane *plane, bw_vec pixels);
 
+/// Likewise, for a velocity.
+BW_INLINE bw_vec3 bw_ml_to_world_velocity(const bw_ml_plane *plane, bw_ml_pair velocity) {
+    const double factor = plane->scale * BW_ML_FRAMES_PER_SECOND;
+    const double most = 0.5 * BW_MAX_MAGNITUDE;
+    return bw_vec3_from(
+        bw_add_scaled(bw_scale(plane->right, bw_clamp(velocity.x * factor, -most, most)),
+                      plane->down, bw_clamp(velocity.y * factor, -most, most)));
+}
+
+/// Works out `unit` for the body's direction.
+void bw_ml_body_turn(bw_ml_body *body);
+
 /// Makes a body that rests at `position` from `frame` until it is steered.
 void bw_ml_body_start(bw_ml_body *body, bw_vec position, int64_t frame, double direction,
                       double speed);
@@ -61,14 +71,31 @@ void bw_ml_body_start(bw_ml_body *body, bw_vec position, int64_t frame, double d
 /// Where a body is at the start of a frame.
 static inline bw_vec bw_ml_body_position(const bw_ml_body *body, int64_t frame) {
     const double frames = (double)(frame - body->since);
-    return bw_vec_of(
-        bw_clamp(body->position.x + body->velocity.x * frames, -BW_ML_MAX_PIXELS, BW_ML_MAX_PIXELS),
-        bw_clamp(body->position.y + body->velocity.y * frames, -BW_ML_MAX_PIXELS, BW_ML_MAX_PIXELS),
-        body->position.z);
+    return bw_vec_of(body->position.x + body->velocity.x * frames,
+                     body->position.y + body->velocity.y * frames, body->position.z);
 }
 
 /// Gives a body the velocity that its controls come to, and returns whether that is a change.
-bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now);
+BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now) {
+    const double *const controls = body->controls;
+    if (controls[BW_ML_CONTROL_DIRECTION] != body->heading) {
+        bw_ml_body_turn(body);
+    }
+    const double speed = controls[BW_ML_CONTROL_SPEED];
+    const bw_ml_pair velocity = {body->unit.x * speed + controls[BW_ML_CONTROL_ACCEL_X],
+                                 body->unit.y * speed + controls[BW_ML_CONTROL_ACCEL_Y]};
+    if (velocity.x == body->velocity.x && velocity.y == body->velocity.y) {
+        return false;
+    }
+    body->position = bw_ml_body_position(body, now.frame);
+    body->since = now.frame;
+    if (now.delay > 0.0) {
+        body->lag.x += (velocity.x - body->velocity.x) * now.delay;
+        body->lag.y += (velocity.y - body->velocity.y) * now.delay;
+    }
+    body->velocity = velocity;
+    return true;
+}
 
 /// Shoots the bullet of a body that has just been started. `shot` says whose it is.
 bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
@@ -78,14 +105,11 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
 void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
                        bw_ml_moment now);
 
-/// Gives a live bullet its body's velocity.
-void bw_ml_body_send(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane);
+/// The velocity that takes a bullet straight to where its body will be after a step of `frames`.
+/// The body is then no longer behind.
+bw_ml_pair bw_ml_body_chord(bw_ml_body *body, bw_world *world, double frames);
 
-/// Sends a bullet straight to where its body will be after a step of `frames`.
-void bw_ml_body_send_chord(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
-                           double frames);
-
-/// After that step, gives the bullet its body's velocity, unless it has bounced, stuck or died.
-void bw_ml_body_settle(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane);
+/// After that step, whether the bullet has kept to its chord: it has not bounced, stuck or died.
+bool bw_ml_body_kept_chord(const bw_ml_body *body, bw_world *world);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "base/float_mode.h"
 
-/// Beyond any number that a runner holds, and small enough that no product of two overflows.
-#define MAX_NUMBER 1e100
+/// Beyond any number that a runner holds, and small enough that no product of six overflows.
+#define MAX_NUMBER 1e40
 /// Beyond any frame that a runner holds, and small enough that no sum of a few overflows.
 #define MAX_FRAME ((int64_t)1 << 48)
 

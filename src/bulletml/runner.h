@@ -9,7 +9,8 @@
 #define BW_ML_TICKS_PER_FRAME ((bw_ticks)11760000)
 /// A script wakes at least this often, to notice that its bullet or its emitter has gone.
 #define BW_ML_LONGEST_SLEEP 32u
-/// The least `scale`, which keeps every place in the world within BW_ML_MAX_PIXELS.
+#define BW_ML_OUTBOX_SIZE 128u
+/// The least `scale`, which keeps every place in the world far within the range of a double.
 #define BW_ML_MIN_SCALE 1e-9
 
 typedef struct bw_ml_pattern {
@@ -53,6 +54,13 @@ typedef struct bw_ml_entry {
     uint32_t actor;
 } bw_ml_entry;
 
+/// New velocities, which the world gets together. It is empty between steps.
+typedef struct bw_ml_outbox {
+    uint32_t count;
+    bw_bullet_id bullets[BW_ML_OUTBOX_SIZE];
+    bw_vec3 velocities[BW_ML_OUTBOX_SIZE];
+} bw_ml_outbox;
+
 struct bw_bulletml_runner {
     bw_world *world;
     bw_bulletml_runner_def def;
@@ -80,6 +88,7 @@ struct bw_bulletml_runner {
     int64_t frame; ///< The next to run.
     uint32_t seed;
     uint32_t refused, runaways;
+    bw_ml_outbox outbox;
 };
 
 /// The first frame that begins at or after `time`.

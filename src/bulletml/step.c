@@ -174,13 +174,33 @@ static uint32_t play_top(play *p, bw_ml_actor *actor) {
     return sleep_of(script, frame);
 }
 
-static void steer_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
-    bw_bulletml_runner *const runner = p->runner;
-    if (!bw_ml_body_steer(&actor->body, p->now)) {
+static void flush(bw_bulletml_runner *runner) {
+    bw_ml_outbox *const outbox = &runner->outbox;
+    if (outbox->count > 0) {
+        bw_bullets_set_velocities(runner->world, outbox->bullets, outbox->velocities,
+                                  outbox->count);
+        outbox->count = 0;
+    }
+}
+
+BW_INLINE void post(bw_bulletml_runner *runner, const bw_ml_actor *actor, bw_ml_pair velocity) {
+    bw_ml_outbox *const outbox = &runner->outbox;
+    const uint32_t place = outbox->count++;
+    outbox->bullets[place] = actor->body.bullet;
+    outbox->velocities[place] =
+        bw_ml_to_world_velocity(&runner->emitters[actor->emitter].plane, velocity);
+    if (place + 1 == BW_ML_OUTBOX_SIZE) {
+        flush(runner);
+    }
+}
+
+BW_INLINE void steer_bullet(bw_bulletml_runner *runner, uint32_t index, bw_ml_actor *actor,
+                            bw_ml_moment now) {
+    if (!bw_ml_body_steer(&actor->body, now)) {
         return;
     }
-    if (p->now.delay == 0.0) {
-        bw_ml_body_send(&actor->body, runner->world, &runner->emitters[actor->emitter].plane);
+    if (now.delay == 0.0) {
+        post(runner, actor, actor->body.velocity);
     } else if (actor->body.late_place == 0) {
         runner->late[runner->late_count++] = index;
         actor->body.late_place = runner->late_count;
@@ -214,11 +234,20 @@ static uint32_t play_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
         lives = run_bullet(p, actor);
     }
     if (lives) {
-        steer_bullet(p, index, actor);
+        steer_bullet(p->runner, index, actor, p->now);
     } else {
         end_script(script);
     }
     return actor->body.late_place != 0 ? 1 : sleep_of(script, frame);
+}
+
+/// Whether a bullet's turn is only one more frame of its changes, as nearly all are. It need not
+/// know that its bullet lives, as long as it finds out now and then.
+BW_INLINE bool only_glides(const bw_bulletml_runner *runner, const bw_ml_actor *actor,
+                           int64_t frame) {
+    return actor->script.changing != 0 && !actor->is_top && !is_due(&actor->script, frame) &&
+           (uint32_t)frame % BW_ML_LONGEST_SLEEP != 0 &&
+           runner->emitters[actor->emitter].pattern != BW_NONE;
 }
 
 static void remove_actor(bw_bulletml_runner *runner, uint32_t index, const bw_ml_actor *actor) {
@@ -238,20 +267,34 @@ static void prepare_emitters(bw_bulletml_runner *runner) {
     }
 }
 
+/// Gives an actor its turn. Returns as sleep_of does.
+BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, bw_ml_moment now) {
+    bw_ml_actor *const actor = bw_ml_actor_at(runner, index);
+    if (only_glides(runner, actor, now.frame)) {
+        bw_ml_script_change(&actor->script, actor->body.controls, now.frame);
+        steer_bullet(runner, index, actor, now);
+        return 1;
+    }
+    play p;
+    p.runner = runner;
+    p.now = now;
+    const uint32_t frames = actor->is_top ? play_top(&p, actor) : play_bullet(&p, index, actor);
+    if (frames == 0) {
+        remove_actor(runner, index, actor);
+    }
+    return frames;
+}
+
 static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
     prepare_emitters(runner);
-    play p = {.runner = runner, .now = now};
     bw_ml_entry *const queue = runner->queue;
     const uint32_t count = runner->queue_count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         bw_ml_entry entry = queue[i];
         if (entry.wake == (uint32_t)now.frame) {
-            bw_ml_actor *const actor = bw_ml_actor_at(runner, entry.actor);
-            const uint32_t frames =
-                actor->is_top ? play_top(&p, actor) : play_bullet(&p, entry.actor, actor);
+            const uint32_t frames = take_turn(runner, entry.actor, now);
             if (frames == 0) {
-                remove_actor(runner, entry.actor, actor);
                 continue;
             }
             entry.wake += frames;
@@ -266,7 +309,9 @@ static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
 static void settle_late(bw_bulletml_runner *runner) {
     for (uint32_t i = 0; i < runner->late_count; i++) {
         bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
-        bw_ml_body_settle(&actor->body, runner->world, &runner->emitters[actor->emitter].plane);
+        if (bw_ml_body_kept_chord(&actor->body, runner->world)) {
+            post(runner, actor, actor->body.velocity);
+        }
         actor->body.late_place = 0;
     }
     runner->late_count = 0;
@@ -275,8 +320,7 @@ static void settle_late(bw_bulletml_runner *runner) {
 static void send_late(bw_bulletml_runner *runner, double frames) {
     for (uint32_t i = 0; i < runner->late_count; i++) {
         bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
-        bw_ml_body_send_chord(&actor->body, runner->world, &runner->emitters[actor->emitter].plane,
-                              frames);
+        post(runner, actor, bw_ml_body_chord(&actor->body, runner->world, frames));
     }
 }
 
@@ -298,6 +342,7 @@ static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
         run_frame(runner, (bw_ml_moment){runner->frame, frames_in(delay)});
     }
     send_late(runner, frames_in(ticks));
+    flush(runner);
     runner->time = end;
 }
 
