@@ -153,14 +153,37 @@ bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 p
     return bw_call_end(&call, good);
 }
 
+BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
+    const uint32_t loose = loosen(world, row);
+    anchor_now(world, loose, velocity);
+    lift(&world->rows.records[loose]);
+}
+
 bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity) {
     bw_call call;
     const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
     const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "velocity", velocity);
     if (good) {
-        const uint32_t loose = loosen(world, row);
-        anchor_now(world, loose, &velocity);
-        lift(&world->rows.records[loose]);
+        redirect(world, row, &velocity);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
+                                    const bw_vec3 *velocities, size_t count) {
+    bw_call call;
+    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                bw_check_array(&world->errors, "bullets", bullets, count) &&
+                bw_check_array(&world->errors, "velocities", velocities, count);
+    for (size_t i = 0; good && i < count; i++) {
+        good = bw_is_sane_vec3(velocities[i]) ||
+               bw_check_vec3(&world->errors, "velocity", velocities[i]);
+    }
+    for (size_t i = 0; good && i < count; i++) {
+        const uint32_t row = bw_rows_find(&world->rows, bullets[i]);
+        if (row != BW_NONE) {
+            redirect(world, row, &velocities[i]);
+        }
     }
     return bw_call_end(&call, good);
 }

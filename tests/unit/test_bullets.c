@@ -254,6 +254,25 @@ static void a_teleport_hits_nothing_on_the_way(void **state) {
     assert_near(get_bullet(world, bullet).age, 2, 0);
 }
 
+static void velocities_are_set_together_or_not_at_all_and_pass_over_the_dead(void **state) {
+    bw_world *world = *state;
+    const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+    const bw_layer ring = bw_layer_ring(1, 0.0, 3.0);
+    const bw_bullet_id bullets[] = {
+        shoot(world, type, v3(0, 0, 0), v3(1, 0, 0)), shoot(world, type, v3(0, 0, 0), v3(0, 0, 0)),
+        get_leaf(world, fire(world, add_pattern(world, type, &ring, 1)), 0)};
+    bw_vec3 velocities[] = {v3(0, 1, 0), v3(0, 2, 0), v3(0, 2e9, 0)};
+    assert_int_equal(bw_bullets_set_velocities(world, bullets, velocities, 3), BW_ERROR_ARGUMENT);
+    assert_int_equal(bw_bullets_set_velocities(world, NULL, velocities, 1), BW_ERROR_ARGUMENT);
+    step(world, 1.0);
+    assert_ok(bw_bullet_kill(world, bullets[1]));
+    velocities[2] = v3(0, 0, 4);
+    assert_ok(bw_bullets_set_velocities(world, bullets, velocities, 3));
+    step(world, 1.0);
+    assert_vec3(get_bullet(world, bullets[0]).position, 1, 1, 0, 1e-6);
+    assert_vec3(get_bullet(world, bullets[2]).position, 3, 0, 4, 1e-5);
+}
+
 static void a_setter_takes_a_bullet_out_of_its_tree(void **state) {
     bw_world *world = *state;
     bw_layer ring = bw_layer_ring(2, 0.0, 3.0);
@@ -333,6 +352,7 @@ int main(void) {
         TEST_IN_WORLD(a_kill_leads_the_next_steps_events_even_in_a_pause),
         TEST_IN_WORLD(events_stay_put_while_the_host_kills_and_fires),
         TEST_IN_WORLD(a_teleport_hits_nothing_on_the_way),
+        TEST_IN_WORLD(velocities_are_set_together_or_not_at_all_and_pass_over_the_dead),
         TEST_IN_WORLD(a_setter_takes_a_bullet_out_of_its_tree),
         TEST_IN_WORLD(a_new_type_keeps_the_id_and_the_age),
         TEST_IN_WORLD(a_bullet_that_changes_type_still_dies_on_time_among_younger_ones),
