@@ -110,7 +110,7 @@ show start_file(const bw_file *file, double seconds) {
     return playing;
 }
 
-show start(const char *text) {
+show start_text(const char *text) {
     return start_file(parse(text), 10.0);
 }
 

@@ -44,7 +44,7 @@ const bw_file *parse(const char *text);
 const bw_file *read_file(const char *path);
 show start_file(const bw_file *file, double seconds);
 /// Has room for ten seconds.
-show start(const char *text);
+show start_text(const char *text);
 
 /// The mistake that `size` bytes must have.
 bw_file_error mistake_in_bytes(const void *bytes, size_t size);

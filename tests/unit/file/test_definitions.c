@@ -13,7 +13,7 @@ static bw_bullet_def type_named(bw_world *world, const char *name) {
 
 static void a_bullet_with_no_keys_has_the_documented_defaults(void **state) {
     (void)state;
-    const bw_bullet_def orb = type_named(start(VERSION "bullets:\n  orb:\n").world, "orb");
+    const bw_bullet_def orb = type_named(start_text(VERSION "bullets:\n  orb:\n").world, "orb");
     assert_true(orb.radius == 0.1F && orb.lifetime == 30.0 && orb.damage == 1.0F);
     assert_true(orb.hurts == BW_GROUP_ALL && orb.stopped_by == 0);
     assert_true(orb.pierce.count == 0 && orb.bounce.count == 0);
@@ -23,18 +23,18 @@ static void a_bullet_with_no_keys_has_the_documented_defaults(void **state) {
 static void keys_of_impacts(void **state) {
     (void)state;
     bw_world *world =
-        start(VERSION "bullets:\n"
-                      "  a:\n"
-                      "    damage: 7\n"
-                      "    lifetime: forever\n"
-                      "    hurts: [x, default]\n"
-                      "    stopped_by: y\n"
-                      "    culling: after_entry\n"
-                      "    sticks: true\n"
-                      "    pierce: {count: 2, keep: 0.5, delay: 3, by_part: yes}\n"
-                      "    bounce: {count: 4, keep: 0.25, scatter: 90, friction: 5}\n"
-                      "    explosion: {radius: 6, damage: 8, edge: 1, on_impact: no}\n"
-                      "  b: {pierce: 3, bounce: 1000000, hurts: []}\n")
+        start_text(VERSION "bullets:\n"
+                           "  a:\n"
+                           "    damage: 7\n"
+                           "    lifetime: forever\n"
+                           "    hurts: [x, default]\n"
+                           "    stopped_by: y\n"
+                           "    culling: after_entry\n"
+                           "    sticks: true\n"
+                           "    pierce: {count: 2, keep: 0.5, delay: 3, by_part: yes}\n"
+                           "    bounce: {count: 4, keep: 0.25, scatter: 90, friction: 5}\n"
+                           "    explosion: {radius: 6, damage: 8, edge: 1, on_impact: no}\n"
+                           "  b: {pierce: 3, bounce: 1000000, hurts: []}\n")
             .world;
     const bw_bullet_def a = type_named(world, "a");
     assert_true(a.damage == 7 && a.lifetime >= BW_FOREVER && a.sticks);
@@ -54,14 +54,14 @@ static void keys_of_impacts(void **state) {
 static void keys_of_motion_and_children(void **state) {
     (void)state;
     bw_world *world =
-        start(VERSION
-              "bullets:\n"
-              "  a:\n"
-              "    {acceleration: [1, 2], drag: 3, thrust: -4, min_speed: 5, max_speed: 6,\n"
-              "     turn: 30, homing: {turn: 60, groups: [x], range: 7}, children: [\n"
-              "       {pattern: p, delay: 40, every: 2},\n"
-              "       {pattern: p, trigger: hit, heading: target, groups: [y]}]}\n"
-              "patterns: {p: {bullet: a}}\n")
+        start_text(VERSION
+                   "bullets:\n"
+                   "  a:\n"
+                   "    {acceleration: [1, 2], drag: 3, thrust: -4, min_speed: 5, max_speed: 6,\n"
+                   "     turn: 30, homing: {turn: 60, groups: [x], range: 7}, children: [\n"
+                   "       {pattern: p, delay: 40, every: 2},\n"
+                   "       {pattern: p, trigger: hit, heading: target, groups: [y]}]}\n"
+                   "patterns: {p: {bullet: a}}\n")
             .world;
     const bw_bullet_def a = type_named(world, "a");
     assert_vec3(a.acceleration, 1, 2, 0, 0);
@@ -80,12 +80,12 @@ static void keys_of_motion_and_children(void **state) {
 
 static void keys_for_the_host(void **state) {
     (void)state;
-    const show playing =
-        start(VERSION "bullets:\n"
-                      "  a: {size: [3, 2], radius: 1, facing: camera, stretch: 0.5, trail: 4,\n"
-                      "      color: '#ff5a8c', user_data: 1e12,\n"
-                      "      user: {sprite: rice, frames: [1, .5, 'a\"b', {loop: true}]}}\n"
-                      "  b: {size: 2, color: '#1238'}\n");
+    const show playing = start_text(
+        VERSION "bullets:\n"
+                "  a: {size: [3, 2], radius: 1, facing: camera, stretch: 0.5, trail: 4,\n"
+                "      color: '#ff5a8c', user_data: 1e12,\n"
+                "      user: {sprite: rice, frames: [1, .5, 'a\"b', {loop: true}]}}\n"
+                "  b: {size: 2, color: '#1238'}\n");
     const bw_bullet_def a = type_named(playing.world, "a");
     assert_vec3(a.size, 3, 2, 1, 0);
     assert_true(a.facing == BW_FACING_CAMERA && a.stretch == 0.5F && a.trail == 4);
@@ -141,10 +141,10 @@ static const struct {
 };
 
 static bw_world *two_seconds_of(const char *pattern) {
-    const show playing = start(text_of(VERSION "parameters: {rank: 3}\n"
-                                               "bullets: {orb: {}, big: {radius: 2}}\n"
-                                               "patterns: {p: {bullet: orb, %s}}",
-                                       pattern));
+    const show playing = start_text(text_of(VERSION "parameters: {rank: 3}\n"
+                                                    "bullets: {orb: {}, big: {radius: 2}}\n"
+                                                    "patterns: {p: {bullet: orb, %s}}",
+                                            pattern));
     run(playing, 2.0);
     return playing.world;
 }

@@ -83,7 +83,7 @@ static void a_file_of_thousands_of_definitions_installs(void **state) {
     const char *bullets =
         repeated(VERSION "bullets:\n", "  b#: {radius: #}\n", 5000, "patterns:\n");
     const show playing =
-        start(repeated(bullets, "  p#: {bullet: b#, layers: [ring: {count: 3}]}\n", 5000, ""));
+        start_text(repeated(bullets, "  p#: {bullet: b#, layers: [ring: {count: 3}]}\n", 5000, ""));
     assert_ok(bw_scene_step(playing.scene, 31.0));
     const bw_attack_id attack = fire(playing.world, bw_pattern_find(playing.world, "p4321"));
     assert_int_equal(bw_world_stats(playing.world).patterns, 5000);

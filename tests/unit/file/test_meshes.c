@@ -126,7 +126,7 @@ static void a_broken_mesh_is_reported_with_its_own_line(void **state) {
 static void a_concave_face_of_a_target_keeps_its_notch(void **state) {
     (void)state;
     offer_asset("v 0 0 0\nv 4 0 0\nv 4 4 0\nv 2 1 0\nv 0 4 0\nf 1 2 3 4 5\n");
-    const show playing = start(VERSION "scene: {targets: [{name: m, mesh: {file: a.obj}}]}");
+    const show playing = start_text(VERSION "scene: {targets: [{name: m, mesh: {file: a.obj}}]}");
     static const struct {
         float x, y;
         bw_bool is_solid;

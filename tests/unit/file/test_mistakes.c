@@ -193,7 +193,7 @@ static void null_arguments_are_refused(void **state) {
     assert_int_equal(bw_scene_step(NULL, 0.1), BW_ERROR_ARGUMENT);
     assert_int_equal(bw_file_count(NULL, BW_FILE_BULLETS), 0);
     assert_null(bw_file_user_value(parse(ORB), NULL, NULL));
-    assert_null_id(bw_scene_find_target(start(ORB).scene, NULL));
+    assert_null_id(bw_scene_find_target(start_text(ORB).scene, NULL));
 }
 
 int main(void) {

@@ -113,7 +113,7 @@ static void names_in_any_script_stay_as_they_are_written(void **state) {
     (void)state;
     static const char *const names[] = {"弾", "пуля", "رصاصة", "big one", "no", "007", "1e3"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const show playing = start(text_of(
+        const show playing = start_text(text_of(
             VERSION "bullets: {%s: {}}\npatterns: {p: {bullet: %s}}\n", names[i], names[i]));
         bw_bullet_state bullet;
         assert_int_equal(list_bullets(playing.world, &bullet, 1), 1);

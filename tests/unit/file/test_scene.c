@@ -8,7 +8,7 @@
 /// The `count` bullets that `text` has after `seconds`.
 static const bw_bullet_state *bullets_after(const char *text, double seconds, size_t count) {
     static bw_bullet_state bullets[16];
-    const show playing = start(text);
+    const show playing = start_text(text);
     run(playing, seconds);
     assert_int_equal(list_bullets(playing.world, bullets, COUNT_OF(bullets)), count);
     return bullets;
@@ -57,7 +57,7 @@ static void axes_bounds_and_time_scale(void **state) {
 
 static void targets_and_parts_move_spin_and_keep_their_names(void **state) {
     (void)state;
-    const show playing = start(
+    const show playing = start_text(
         ORB "scene:\n  targets:\n"
             "  - {name: ship, group: ships, team: 2, health: 9, graze: 4, position: [1, 0],\n"
             "     velocity: [0, 2], rotation: {angle: 90}, spin: {speed: 90},\n"
@@ -118,7 +118,7 @@ static void a_lead_hits_a_moving_target_that_direct_aim_misses(void **state) {
     (void)state;
     static const char *const aims[] = {"direct", "lead"};
     for (size_t i = 0; i < 2; i++) {
-        const show playing = start(text_of(
+        const show playing = start_text(text_of(
             ORB
             "emitters: {e: {bullet: orb, speed: 9, delay: 0.1, count: 1, aim: %s, "
             "aim_groups: prey}}\n"
@@ -151,7 +151,7 @@ static void phases_end_by_time_count_and_parameter_and_loop(void **state) {
 
 static void a_beam_warns_then_burns_up_to_a_wall(void **state) {
     (void)state;
-    const show playing = start(
+    const show playing = start_text(
         VERSION "beams: {ray: {warning: 1, duration: 2, damage: 3, hurts: [x], stopped_by: [y]}}\n"
                 "scene:\n  fire: [{beam: ray, rotation: {angle: 90}}]\n  targets:\n"
                 "  - {name: near, group: x, sphere: 1, position: [0, 3]}\n"
