@@ -58,11 +58,27 @@ static uint32_t hang(bw_tree_builder *builder, bw_nodes *nodes, uint32_t depth) 
     return node;
 }
 
+/// Whether a leaf needs a new node above it at `depth`, which is then the latest.
+static bool opens_node(bw_tree_builder *builder, uint32_t depth, uint32_t leaf) {
+    if (leaf < builder->ends[depth]) {
+        return false;
+    }
+    builder->ends[depth] = (leaf / builder->sizes[depth] + 1) * builder->sizes[depth];
+    return true;
+}
+
+uint32_t bw_tree_count_leaf(bw_tree_builder *builder, uint32_t leaf) {
+    uint32_t count = 1;
+    for (uint32_t depth = 1; depth < builder->depth; depth++) {
+        count += opens_node(builder, depth, leaf) ? 1 : 0;
+    }
+    return count;
+}
+
 uint32_t bw_tree_add_leaf(bw_tree_builder *builder, bw_nodes *nodes, uint32_t leaf, uint32_t slot) {
     for (uint32_t depth = 1; depth < builder->depth; depth++) {
-        if (leaf >= builder->ends[depth]) {
+        if (opens_node(builder, depth, leaf)) {
             hang(builder, nodes, depth);
-            builder->ends[depth] = (leaf / builder->sizes[depth] + 1) * builder->sizes[depth];
         }
     }
     const uint32_t node = hang(builder, nodes, builder->depth);

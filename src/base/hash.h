@@ -24,7 +24,7 @@ BW_INLINE void bw_hash_pair(bw_hash *hash, uint32_t high, uint32_t low) {
 /// Processors disagree on the bits of a NaN, so all hash alike; and so do both zeros.
 BW_INLINE void bw_hash_double(bw_hash *hash, double value) {
     uint64_t bits = 1;
-    if (!isnan(value)) {
+    if (fabs(value) <= HUGE_VAL) {
         value += 0.0;
         memcpy(&bits, &value, sizeof bits);
     }

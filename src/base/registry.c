@@ -119,7 +119,7 @@ uint32_t bw_registry_create(bw_registry *registry, bw_errors *errors, const char
         return BW_NONE;
     }
     const uint32_t version = bw_pool_take(&registry->versions);
-    registry->revisions[version] = (bw_revision){id, offset, (uint32_t)size, 1};
+    registry->revisions[version] = (bw_revision){id, offset, (uint32_t)size, 1, 0};
     bw_entry *const entry = &registry->entries[id.index];
     replace(registry, staged ? &entry->staged : &entry->current, version);
     return version;

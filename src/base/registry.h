@@ -29,7 +29,8 @@ typedef struct bw_revision {
     bw_handle id;
     uint32_t offset; ///< Of its data in the heap. Its name follows the data.
     uint32_t size;
-    uint32_t users; ///< Its entry is one.
+    uint32_t users;  ///< Its entry is one.
+    uint64_t digest; ///< Of its data, once a snapshot has needed that; or 0.
 } bw_revision;
 
 typedef struct bw_registry {

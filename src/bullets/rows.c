@@ -147,6 +147,15 @@ void bw_rows_free_block(bw_rows *rows, uint32_t block) {
     }
 }
 
+void bw_rows_clear(bw_rows *rows) {
+    while (rows->list_count > 0) {
+        close_list(rows, rows->order[rows->list_count - 1]);
+    }
+    bw_index_set_clear(&rows->granules);
+    bw_index_set_clear(&rows->ring.taken);
+    rows->sequence_is_stale = true;
+}
+
 static void vacate(bw_rows *rows, uint32_t row) {
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         bw_bit_clear(rows->masks[mask], row);

@@ -83,6 +83,9 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected);
 /// Unlinks and frees a block that has no live row.
 void bw_rows_free_block(bw_rows *rows, uint32_t block);
 
+/// Removes every row and every id. This may free versions of types.
+void bw_rows_clear(bw_rows *rows);
+
 /// Removes a row, and its bullet's id. This may free the version of its type.
 void bw_rows_remove(bw_rows *rows, uint32_t row);
 

@@ -1,7 +1,7 @@
 # The core library. Each *_kernel.c is compiled once for every SIMD level of the target.
 
 set(core_sources "")
-foreach(folder base bullets attacks collision output world trails crowd)
+foreach(folder base bullets attacks collision output world world/snapshot trails crowd)
     file(GLOB sources CONFIGURE_DEPENDS "src/${folder}/*.c")
     list(APPEND core_sources ${sources})
 endforeach()

@@ -12,6 +12,12 @@
 /// The most targets, and the most parts, so that a piece's index fits in a passage's key.
 #define BW_MAX_TARGETS (1u << 20)
 
+// The kinds of shape that each may have, as bits.
+#define BW_PART_SHAPES                                                                             \
+    (1u << BW_SHAPE_SPHERE | 1u << BW_SHAPE_BOX | 1u << BW_SHAPE_CAPSULE | 1u << BW_SHAPE_MESH)
+#define BW_TARGET_SHAPES                                                                           \
+    (BW_PART_SHAPES | 1u << BW_SHAPE_NONE | 1u << BW_SHAPE_PLANE | 1u << BW_SHAPE_HOST)
+
 typedef struct bw_piece {
     bw_transform from, to; ///< At the start and the end of the coming, or running, step.
     bw_solid solid;

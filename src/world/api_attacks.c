@@ -4,8 +4,6 @@
 #include "world/carriage.h"
 #include "world/fire.h"
 
-#define MOST_TIME_SCALE 1000.0
-
 bw_fire_def bw_fire_def_default(void) {
     return (bw_fire_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f)};
 }
@@ -145,7 +143,7 @@ bw_result bw_attack_detach(bw_world *world, bw_attack_id attack) {
 bw_result bw_attack_set_time_scale(bw_world *world, bw_attack_id attack, double scale) {
     bw_call call;
     const bool good = begin(&call, world, __func__, BW_CHANGES, attack) &&
-                      bw_check_range(&world->errors, "scale", scale, 0.0, MOST_TIME_SCALE);
+                      bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good && world->attacks.items[attack.index].time_scale != (float)scale) {
         bw_attack *const item = &world->attacks.items[attack.index];
         item->age = bw_attack_age(item, world->step.end);

@@ -313,7 +313,8 @@ bw_result bw_emitter_set_target(bw_world *world, bw_emitter_id emitter, bw_targe
 bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, double scale) {
     bw_call call;
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
-    const bool good = item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, 1000.0);
+    const bool good =
+        item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good) {
         set_clock(item, world->step.end, bw_emitter_clock(item, world->step.end), scale);
     }

@@ -2,11 +2,6 @@
 #include "base/strided.h"
 #include "world/call.h"
 
-#define PART_SHAPES                                                                                \
-    (1u << BW_SHAPE_SPHERE | 1u << BW_SHAPE_BOX | 1u << BW_SHAPE_CAPSULE | 1u << BW_SHAPE_MESH)
-#define TARGET_SHAPES                                                                              \
-    (PART_SHAPES | 1u << BW_SHAPE_NONE | 1u << BW_SHAPE_PLANE | 1u << BW_SHAPE_HOST)
-
 static bool check_health(bw_errors *errors, float health) {
     return health >= BW_UNBREAKABLE || bw_check_size(errors, "health", (double)health);
 }
@@ -14,7 +9,7 @@ static bool check_health(bw_errors *errors, float health) {
 static bool check_target_def(bw_world *world, const bw_target_def *def) {
     bw_errors *const errors = &world->errors;
     return bw_check_pointer(errors, "def", def) &&
-           bw_check_shape(&world->meshes, errors, "shape", &def->shape, TARGET_SHAPES) &&
+           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_TARGET_SHAPES) &&
            bw_check_transform(errors, "transform", def->transform) &&
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
            check_health(errors, def->health) &&
@@ -212,7 +207,7 @@ static bool check_part_def(bw_world *world, uint32_t target, const bw_part_def *
         return false;
     }
     return bw_check_pointer(errors, "def", def) &&
-           bw_check_shape(&world->meshes, errors, "shape", &def->shape, PART_SHAPES) &&
+           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_PART_SHAPES) &&
            bw_check_transform(errors, "transform", def->transform) &&
            check_health(errors, def->health) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&

@@ -2,8 +2,6 @@
 #include "world/call.h"
 #include "world/hooks.h"
 
-#define MOST_TIME_SCALE 1000.0
-
 bw_world_def bw_world_get_def(const bw_world *world) {
     return world != NULL ? world->def : (bw_world_def){.max_bullets = 0};
 }
@@ -28,7 +26,7 @@ double bw_world_time_scale(const bw_world *world) {
 bw_result bw_world_set_time_scale(bw_world *world, double scale) {
     bw_call call;
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
-                      bw_check_range(&world->errors, "scale", scale, 0.0, MOST_TIME_SCALE);
+                      bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good) {
         world->time_scale = scale;
     }

@@ -1,6 +1,5 @@
 // Checks a world's def, chooses its capacities and carves its memory.
 #include "base/float_mode.h"
-#include "base/random.h"
 #include "base/simd.h"
 #include "world/hooks.h"
 #include "world/world.h"
@@ -145,6 +144,7 @@ static void carve_scratch(bw_world *world, bw_arena *arena) {
     flights->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
     flights->questions = bw_arena_take(arena, def->max_contacts, sizeof(bw_question));
     world->births.items = bw_arena_take(arena, def->max_child_attacks, sizeof(bw_birth));
+    bw_snapshot_scratch_carve(&world->snapshot_scratch, arena, def);
     world->drawing.firsts = bw_arena_take(arena, blocks + 1, sizeof(uint32_t));
     world->drawing.ranges = bw_arena_take(arena, def->max_bullet_types, sizeof(bw_range));
 }
@@ -235,7 +235,7 @@ static bw_world *make(bw_errors *errors, const bw_world_def *def, void *memory, 
     const bw_vec forward = bw_unit_or(bw_vec_from(settled.forward), basis.v);
     world->axes =
         (bw_axes){forward, bw_unit_or(bw_reject(bw_vec_from(settled.up), forward), basis.v), basis};
-    world->seed = bw_mix(bw_mix(0, (uint32_t)settled.seed), (uint32_t)(settled.seed >> 32));
+    world->seed = bw_world_seed_from(settled.seed);
     world->errors = (bw_errors){.callback = settled.on_error, .context = settled.error_context};
     world->time_scale = 1.0;
     (void)bw_names_add(&world->groups, errors, "groups", "default");

@@ -6,9 +6,6 @@
 #include "world/pass.h"
 #include "world/resolve.h"
 
-#define LONGEST_STEP 3600.0
-/// Some fifty years, which leaves room to add any duration to a moment.
-#define END_OF_TIME (BW_NEVER / 2)
 /// The generations of child attacks that fly in the step of their birth. Later ones are fired at
 /// its end, so a pattern that feeds itself cannot hang it.
 #define MOST_GENERATIONS 8
@@ -30,12 +27,12 @@ static void prepare(bw_world *world) {
 }
 
 static bool begin(bw_world *world, double dt) {
-    if (!bw_check_range(&world->errors, "dt", dt, 0.0, LONGEST_STEP)) {
+    if (!bw_check_range(&world->errors, "dt", dt, 0.0, BW_LONGEST_STEP)) {
         return false;
     }
     const bw_span step = {world->step.end, world->step.end + bw_ticks_from(dt * world->time_scale)};
     if (!bw_check_range(&world->errors, "the world's time after dt", bw_seconds_from(step.end), 0.0,
-                        bw_seconds_from(END_OF_TIME))) {
+                        bw_seconds_from(BW_END_OF_TIME))) {
         return false;
     }
     world->mode = BW_MODE_STEP;

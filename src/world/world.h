@@ -7,6 +7,7 @@
 #include "base/errors.h"
 #include "base/heap.h"
 #include "base/names.h"
+#include "base/random.h"
 #include "base/registry.h"
 #include "bullets/motion.h"
 #include "bullets/rows.h"
@@ -16,11 +17,16 @@
 #include "world/emitter.h"
 #include "world/journal.h"
 #include "world/scratch.h"
+#include "world/snapshot/scratch.h"
 
 #include <bulletweave/bulletweave.h>
 
 /// A bullet that gets this far from the origin is ended, with or without bounds.
 #define BW_FARTHEST 1e12f
+#define BW_LONGEST_STEP 3600.0
+#define BW_MAX_TIME_SCALE 1000.0
+/// Some fifty years, which leaves room to add any duration to a moment.
+#define BW_END_OF_TIME (BW_NEVER / 2)
 
 /// What a world is in the middle of, which decides the calls that it takes.
 typedef enum bw_mode {
@@ -80,7 +86,13 @@ struct bw_world {
     bw_pass pass;
     bw_flights flights;
     bw_births births;
+    bw_snapshot_scratch snapshot_scratch;
 };
+
+/// A world's `seed`, from that of its def.
+BW_INLINE uint32_t bw_world_seed_from(uint64_t seed) {
+    return bw_mix(bw_mix(0, (uint32_t)seed), (uint32_t)(seed >> 32));
+}
 
 BW_INLINE bool bw_world_is_stepping(const bw_world *world) {
     return world->mode >= BW_MODE_STEP;

@@ -26,6 +26,7 @@ static const scene scenes[] = {
 #endif
     {"trails", scene_trails, true},
     {"crowd", scene_crowd, true},
+    {"rollback", scene_rollback, true},
 #if defined(BW_HAS_LIBBULLETML)
     {"bulletml", scene_bulletml, true},
 #endif

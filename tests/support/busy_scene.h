@@ -5,6 +5,7 @@
 #ifndef BW_TESTS_BUSY_SCENE_H
 #define BW_TESTS_BUSY_SCENE_H
 
+#include "digest.h"
 #include "random.h"
 
 #include <bulletweave/bulletweave.h>
@@ -32,10 +33,5 @@ busy_scene busy_scene_make(bw_world *world, uint64_t seed);
 /// Moves a target, then makes `calls` calls such as a host makes between two steps. The world may
 /// refuse some, when it is full or an id has gone stale.
 void busy_scene_act(busy_scene *scene, uint32_t calls);
-
-/// Folds some bytes into a running digest.
-uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size);
-/// Folds the last step's events into a running digest.
-uint64_t digest_events(uint64_t digest, const bw_world *world);
 
 #endif

@@ -1,6 +1,7 @@
 // What the host does in the scene that uses every feature.
 #include "everything.h"
 
+#include "digest.h"
 #include "everything_names.h"
 #include "random.h"
 
@@ -254,25 +255,9 @@ void everything_act(everything *scene, bw_world *world) {
     change_emitters(scene, world, &random);
 }
 
-/// FNV-1a. Events have no padding.
-static void digest(everything *scene, const void *events, size_t size) {
-    const unsigned char *const bytes = events;
-    for (size_t i = 0; i < size; i++) {
-        scene->digest = (scene->digest ^ bytes[i]) * 0x100000001B3u;
-    }
-}
-
 void everything_step(everything *scene, bw_world *world) {
     static const double steps[] = {1.0 / 60, 1.0 / 60, 1.0 / 144, 1.0 / 30, 0, 0.0173, 1.0 / 60};
     bw_world_step(world, steps[scene->frame % (sizeof steps / sizeof steps[0])]);
     scene->frame++;
-    const bw_events events = bw_world_events(world);
-    digest(scene, events.hits, events.hit_count * sizeof(bw_hit_event));
-    digest(scene, events.deaths, events.death_count * sizeof(bw_death_event));
-    digest(scene, events.attack_ends, events.attack_end_count * sizeof(bw_attack_end_event));
-    digest(scene, events.volleys, events.volley_count * sizeof(bw_volley_event));
-    digest(scene, events.grazes, events.graze_count * sizeof(bw_graze_event));
-    digest(scene, events.explosions, events.explosion_count * sizeof(bw_explosion_event));
-    digest(scene, events.breaks, events.break_count * sizeof(bw_break_event));
-    digest(scene, &events.missed, sizeof events.missed);
+    scene->digest = digest_events(scene->digest, world);
 }

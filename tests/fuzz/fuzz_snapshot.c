@@ -1,0 +1,19 @@
+// Restores forged snapshots whose checksums are right, and plays on from those that are accepted.
+// An input is a script of edits (see forgery.h), so the corpus outlasts changes of the format.
+#include "everything.h"
+#include "forgery.h"
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static forgery *forger = NULL;
+    if (forger == NULL) {
+        forger = forgery_open();
+    }
+    REQUIRE(forger != NULL);
+    const char *const fault = forgery_try(forger, data, size);
+    if (fault != NULL) {
+        (void)fprintf(stderr, "%s\n", fault);
+    }
+    REQUIRE(fault == NULL);
+    return 0;
+}
