@@ -4,7 +4,8 @@
 /// A decaying speed snaps to zero below this, long before it would turn denormal.
 #define SLOWEST 1e-12
 
-bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment) {
+BW_INLINE bw_motion motion_at(const bw_rows *rows, uint32_t row, const bw_type *type,
+                              bw_ticks moment) {
     const float elapsed = (float)(((double)moment - rows->anchor[row]) * BW_SECONDS_PER_TICK);
     const float t = elapsed > 0.0f ? elapsed : 0.0f;
     const bw_vec3 p = bw_row_position(rows, row);
@@ -18,17 +19,34 @@ bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, b
                        {v.x + a.x * t, v.y + a.y * t, v.z + a.z * t}};
 }
 
-bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *type, bw_span step,
-                           bw_ticks moment) {
+BW_INLINE bw_vec3 position_within(const bw_rows *rows, uint32_t row, const bw_type *type,
+                                  bw_span step, bw_ticks moment) {
     const bw_record *const record = &rows->records[row];
     const bw_ticks anchor = bw_row_anchor(rows, row);
     if (moment >= anchor || (record->flags & BW_KINKED) == 0) {
-        return bw_motion_at(rows, row, type, moment).position;
+        return motion_at(rows, row, type, moment).position;
     }
     const bw_span approach = {bw_later(step.start, record->born), anchor};
     return bw_vec3_from(bw_lerp(bw_vec_from(rows->memories[row].previous),
                                 bw_vec_from(bw_row_position(rows, row)),
                                 bw_span_fraction(approach, moment)));
+}
+
+bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment) {
+    return motion_at(rows, row, type, moment);
+}
+
+bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *type, bw_span step,
+                           bw_ticks moment) {
+    return position_within(rows, row, type, step, moment);
+}
+
+void bw_motion_restart(const bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity) {
+    const bw_type *const type = bw_list_type(rows, bw_row_list(rows, row));
+    const bw_vec3 previous = position_within(rows, row, type, step, step.start);
+    bw_motion motion = motion_at(rows, row, type, step.end);
+    motion.velocity = velocity != NULL ? *velocity : motion.velocity;
+    bw_motion_anchor(rows, row, motion, step.end, &previous);
 }
 
 /// Changes `speed` by the thrust, up to its limit, and returns the distance covered.

@@ -45,6 +45,9 @@ bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, b
 bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *type, bw_span step,
                            bw_ticks moment);
 
+/// Anchors a free bullet where it is at the end of `step`, with a new velocity unless that is null.
+void bw_motion_restart(const bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity);
+
 /// A bullet of a stepped type after `seconds`. `goal` is the point that it homes on, or null.
 bw_motion bw_motion_advance(const bw_type *type, const bw_axes *axes, bw_motion motion,
                             double seconds, const bw_vec *goal);

@@ -112,22 +112,14 @@ bw_result bw_bullet_kill(bw_world *world, bw_bullet_id bullet) {
 }
 
 /// Takes a bullet out of its tree or off what holds it, and returns its row.
-static uint32_t loosen(bw_world *world, uint32_t row) {
+BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
     if (bw_bullet_attack(world, row) != BW_NONE) {
         return bw_bullet_release(world, row, world->step.end);
     }
-    bw_bullet_unstick(&world->rows, row);
+    if ((world->rows.records[row].flags & BW_STUCK) != 0) {
+        bw_bullet_unstick(&world->rows, row);
+    }
     return row;
-}
-
-/// Anchors a free bullet where it is now, with a new velocity unless that is null.
-static void anchor_now(const bw_world *world, uint32_t row, const bw_vec3 *velocity) {
-    const bw_rows *const rows = &world->rows;
-    const bw_type *const type = bw_bullet_type(world, row);
-    const bw_vec3 previous = bw_position_within(rows, row, type, world->step, world->step.start);
-    bw_motion motion = bw_motion_at(rows, row, type, world->step.end);
-    motion.velocity = velocity != NULL ? *velocity : motion.velocity;
-    bw_motion_anchor(rows, row, motion, world->step.end, &previous);
 }
 
 static void lift(bw_record *record) {
@@ -155,7 +147,7 @@ bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 p
 
 BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
     const uint32_t loose = loosen(world, row);
-    anchor_now(world, loose, velocity);
+    bw_motion_restart(&world->rows, loose, world->step, velocity);
     lift(&world->rows.records[loose]);
 }
 
@@ -196,7 +188,7 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
     }
     const uint32_t loose = loosen(world, row);
     if (bw_row_list(&world->rows, loose) != bw_list_for(version, false)) {
-        anchor_now(world, loose, NULL);
+        bw_motion_restart(&world->rows, loose, world->step, NULL);
         lift(&world->rows.records[loose]);
         (void)bw_rows_transfer(&world->rows, loose, bw_list_for(version, false));
     }
