@@ -44,7 +44,7 @@ static void build_walls(arena *a) {
     for (int i = 0; i < WALLS; i++) {
         const bool is_pillar = i < PILLARS;
         const float angle = TAU * ((float)i + 0.5f) / (is_pillar ? PILLARS : OUTER_WALLS);
-        const float height = is_pillar ? 11 : 4 + 3 * (float)(i % 2);
+        const float height = is_pillar ? PILLAR_HEIGHT : 3 + 2 * (float)(i % 2);
         bw_vec3 position =
             is_pillar ? pillar_foot(i) : v3_scale(v3_polar(angle, 0), ARENA_RADIUS + 1);
         position.z = height / 2;
@@ -85,9 +85,9 @@ static void start(void *state, stage *s, const char *file) {
     if (bw_file_load(s->world, EXAMPLES_DIR "/arena/arena.yaml", &error) != BW_OK) {
         fail("arena", error.text);
     }
-    stage_trail_style(s, 1, 0.12f, 0.45f, 0.3f, 0x40FFA0E0);
+    stage_trail_style(s, 1, 0.07f, 0.4f, 0.3f, 0x40FFA0E0);
     stage_trail_style(s, 2, 0.5f, 1.2f, 0.4f, 0xA048FFE0);
-    stage_trail_style(s, 3, 0.3f, 0.5f, 0.5f, 0x48C8FFE0);
+    stage_trail_style(s, 3, 0.2f, 0.5f, 0.5f, 0x48C8FFE0);
     build_walls(a);
     player_create(&a->player, s);
     horde_create(&a->horde, s);
@@ -207,13 +207,16 @@ static void play(void *state, input *in) {
 static camera look(const void *state, backdrop *behind) {
     const arena *a = state;
     behind->zenith = 0x080816FF;
-    behind->horizon = 0x2A1840FF;
+    behind->horizon = 0x301848FF;
     behind->clouds = 0x1C2C60FF;
     behind->grid = 0x2C5C9CFF;
     behind->grid_spacing = 1.5f;
+    behind->planet = v3(-0.5f, 1, 0.2f);
+    behind->planet_size = 0.5f;
+    behind->planet_color = 0x5070D0FF;
     behind->gloss = 0.2f;
     behind->stars = 0.8f;
-    behind->fog = 1.0f / 95;
+    behind->fog = 1.0f / 110;
     const bw_vec3 eye = player_eye(&a->player);
     return (camera){eye, v3_add(eye, v3_polar(a->player.yaw, a->player.pitch)), v3(0, 0, 1), 1.15f};
 }
@@ -221,17 +224,19 @@ static camera look(const void *state, backdrop *behind) {
 static void draw_boss(const arena *a, canvas *c) {
     const float time = (float)bw_world_time(a->stage->world);
     const bw_vec3 centre = v3(0, 0, BOSS_HEIGHT);
-    const paint shell = {0x402850FF, a->boss_flash > 0.5f ? 0xFFB8D8FF : 0xFF3C8EFF};
-    draw_solid(c, SOLID_GEM, pose_turned(centre, 0.5f * time, 0, 0), v3(3.2f, 3.2f, 4.8f), shell);
+    const paint shell = {a->boss_flash > 0.5f ? 0xA04070FF : 0x501838FF, 0xFF3C8EFF};
+    draw_solid(c, SOLID_GEM, pose_turned(centre, 0.5f * time, 0, 0), v3(3.8f, 3.8f, 6), shell);
+    const bw_vec3 gaze = v3_unit(v3_sub(player_eye(&a->player), centre));
+    draw_glow(c, v3_along(centre, gaze, 4), 0.9f, v3(0, 0, 0), 0xFF9A3CFF);
     for (int i = 0; i < 12; i++) {
         const float angle = TAU * (float)i / 12 - 0.4f * time;
         const bw_vec3 outward = v3_polar(angle, i % 2 ? 0.5f : -0.5f);
-        draw_solid(c, SOLID_GEM, pose_facing(v3_along(centre, outward, 5.4f), outward),
-                   v3(1.5f, 0.4f, 0.4f), (paint){0x403060FF, 0xFF9A3CE0});
+        draw_solid(c, SOLID_GEM, pose_facing(v3_along(centre, outward, 7.2f), outward),
+                   v3(2.4f, 0.6f, 0.6f), (paint){0x502838FF, 0xFF9A3CFF});
     }
     for (int i = 0; i < 2; i++) {
         const bw_transform tilt = pose_turned(centre, time * (0.6f - (float)i), 0.45f, 0);
-        draw_ring(c, tilt, 7.2f + (float)i, 0.12f, 0xFF70B0FF);
+        draw_ring(c, tilt, 10 + (float)i, 0.12f, 0xFF70B0FF);
     }
     draw_beam(c, v3(0, 0, 0), centre, 0.3f, 0xFF3C8EA0);
 }
@@ -254,9 +259,14 @@ static void draw_hud(const arena *a, canvas *c) {
 static void draw(void *state, canvas *c) {
     arena *a = state;
     for (int i = 0; i < WALLS; i++) {
-        draw_shape(c, &a->walls[i].shape, a->walls[i].transform, (paint){0x2C3254FF, 0x48A8FFA0});
+        draw_shape(c, &a->walls[i].shape, a->walls[i].transform, (paint){0x1C2038FF, 0x3C98FF70});
     }
     draw_ring(c, bw_transform_at(0, 0, 0.02f), 4, 0.3f, 0xFF3C8EC0);
+    for (int i = 0; i < PILLARS; i++) {
+        const bw_vec3 top = v3_add(pillar_foot(i), v3(0, 0, PILLAR_HEIGHT + 1.4f));
+        draw_solid(c, SOLID_GEM, pose_turned(top, (float)bw_world_time(a->stage->world), 0, 0),
+                   v3(0.5f, 0.5f, 0.9f), (paint){0x70C8FFFF, 0x48C8FFFF});
+    }
     if (a->boss_health > 0) {
         draw_boss(a, c);
     }

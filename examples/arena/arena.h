@@ -8,7 +8,8 @@ enum { TEAM_PLAYER = 1, TEAM_BOSS = 2 };
 enum { PILLARS = 8, HORDE = 3000 };
 
 #define ARENA_RADIUS 42.0f
-#define PILLAR_WIDTH 3.0f
+#define PILLAR_WIDTH 2.4f
+#define PILLAR_HEIGHT 7.0f
 #define PLAYER_HEALTH 100.0f
 
 typedef struct player {

@@ -19,7 +19,7 @@ bullets:
   # The player's
   bolt:
     radius: 0.3
-    size: 0.05
+    size: 0.035
     stretch: 0.02
     lifetime: 1.2
     pierce: 3
@@ -37,7 +37,7 @@ bullets:
     color: "#70e4ff"
   pickup:
     radius: 0.3
-    size: 0.07
+    size: 0.045
     damage: 0
     lifetime: 8
     hurts: [player]

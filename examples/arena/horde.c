@@ -14,7 +14,7 @@
 static bw_vec3 post_of(uint32_t index, double time) {
     uint32_t seed = index * 2654435761u;
     const float radius = 5 + 24 * sqrtf(random_between(&seed, 0, 1));
-    const float arm = TAU * ((float)(index % 5) + random_between(&seed, 0, 0.45f)) / 5;
+    const float arm = TAU * ((float)(index % 5) + random_between(&seed, 0, 0.6f)) / 5;
     const bw_vec3 post = v3_scale(v3_polar(arm - 0.09f * radius + 0.09f * (float)time, 0), radius);
     return v3(post.x, post.y, HOVER);
 }
@@ -104,6 +104,6 @@ void horde_draw(horde *h, stage *s, canvas *c) {
     const uint64_t start = stage_clock();
     const size_t count = bw_crowd_write_instances(h->crowd, &h->matrices[0][0], HORDE);
     stage_charge(s, PASS_CROWD, start);
-    draw_solids(c, SOLID_GEM, &h->matrices[0][0], count, v3(0.42f, 0.22f, 0.2f),
-                (paint){0x6A3050FF, 0xFF503818});
+    draw_solids(c, SOLID_GEM, &h->matrices[0][0], count, v3(0.36f, 0.17f, 0.17f),
+                (paint){0x9C2838FF, 0xFF482820});
 }

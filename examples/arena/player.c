@@ -77,9 +77,9 @@ void player_control(player *p, stage *s, const input *in, float dt) {
 void player_draw(const player *p, canvas *c) {
     for (uint32_t gun = 0; gun < 2; gun++) {
         const float recoil = p->shots % 2 != gun ? fmaxf(p->bolt_reload, 0) : 0;
-        const bw_vec3 place = v3(0.7f - recoil, gun ? 0.42f : -0.42f, -0.36f);
-        draw_solid(c, SOLID_GEM, pose_compose(head_pose(p), pose_at(place)), v3(0.5f, 0.09f, 0.07f),
-                   (paint){0x3C4664FF, 0x48D8FF08});
+        const bw_vec3 place = v3(0.85f - recoil, gun ? 0.42f : -0.42f, -0.42f);
+        draw_solid(c, SOLID_GEM, pose_compose(head_pose(p), pose_at(place)),
+                   v3(0.35f, 0.06f, 0.05f), (paint){0x28304CFF, 0x48D8FF70});
     }
     const float middle = hud_width(c) / 2;
     hud_rect(c, 0, 0, 2 * middle, HUD_HEIGHT, faded(0xFF204038, p->pain));

@@ -12,7 +12,7 @@
 /// The uniform block of shaders/common.glsl.
 typedef struct frame_block {
     mat4s view, projection;
-    vec4s eye, up, zenith, horizon, clouds, grid, screen;
+    vec4s eye, up, zenith, horizon, clouds, grid, planet, planet_color, screen;
 } frame_block;
 
 typedef struct glow {
@@ -174,24 +174,35 @@ static void add_quad(list *to, const bw_vec3 corners[4], float last_v, uint32_t 
     }
 }
 
+/// Writes the two edges of a band of light through `point`, which faces the camera and is never
+/// thinner than about a pixel.
+static void find_edges(const canvas *c, bw_vec3 point, bw_vec3 along, float reach,
+                       bw_vec3 edges[2]) {
+    const bw_vec3 sight = v3_sub(c->eye.position, point);
+    const bw_vec3 side = v3_unit(v3_cross(along, sight));
+    reach = fmaxf(reach, 1.5f * c->eye.field_of_view * v3_length(sight) / (float)c->height);
+    edges[0] = v3_along(point, side, -reach);
+    edges[1] = v3_along(point, side, reach);
+}
+
 void draw_beam(canvas *c, bw_vec3 from, bw_vec3 to, float radius, uint32_t color) {
-    const bw_vec3 side = v3_unit(v3_cross(v3_sub(to, from), v3_sub(c->eye.position, from)));
     const float reach = 2 * radius; // The light fades toward the edges.
-    const bw_vec3 corners[4] = {v3_along(from, side, -reach), v3_along(from, side, reach),
-                                v3_along(to, side, -reach), v3_along(to, side, reach)};
+    bw_vec3 corners[4];
+    find_edges(c, from, v3_sub(to, from), reach, corners);
+    find_edges(c, to, v3_sub(to, from), reach, corners + 2);
     add_quad(&c->ribbons, corners, 1, color);
 }
 
 void draw_ring(canvas *c, bw_transform pose, float radius, float width, uint32_t color) {
     enum { SEGMENTS = 64 };
-    for (int segment = 0; segment < SEGMENTS; segment++) {
-        bw_vec3 corners[4];
-        for (int i = 0; i < 4; i++) {
-            const int spoke = segment + i / 2;
-            const bw_vec3 outward = v3_polar(TAU * (float)spoke / SEGMENTS, 0);
-            corners[i] = pose_point(pose, v3_scale(outward, radius + (i % 2 ? width : -width)));
-        }
-        add_quad(&c->ribbons, corners, 1, color);
+    bw_vec3 edges[2 * (SEGMENTS + 1)];
+    for (int i = 0; i <= SEGMENTS; i++) {
+        const bw_vec3 spoke = v3_scale(v3_polar(TAU * (float)i / SEGMENTS, 0), radius);
+        const bw_vec3 along = v3_sub(pose_point(pose, v3(-spoke.y, spoke.x, 0)), pose.position);
+        find_edges(c, pose_point(pose, spoke), along, width, edges + 2 * i);
+    }
+    for (int i = 0; i < SEGMENTS; i++) {
+        add_quad(&c->ribbons, edges + 2 * i, 1, color);
     }
 }
 
@@ -309,6 +320,8 @@ static void use_camera(const canvas *c, bool mirrored) {
         .horizon = linear_color(behind->horizon, behind->gloss),
         .clouds = linear_color(behind->clouds, 0),
         .grid = linear_color(behind->grid, behind->grid_spacing),
+        .planet = glms_vec4(to_glm(v3_unit(behind->planet)), behind->planet_size),
+        .planet_color = linear_color(behind->planet_color, 0),
         .screen = {{hud_width(c), HUD_HEIGHT, 0, 0}},
     };
     gl_upload(GL_UNIFORM_BUFFER, c->frame_buffer, &frame, sizeof frame);

@@ -17,8 +17,10 @@ typedef struct canvas canvas;
 
 /// What lies behind everything else.
 typedef struct backdrop {
-    uint32_t zenith, horizon, clouds, grid;
+    uint32_t zenith, horizon, clouds, grid, planet_color;
     bw_vec3 up;
+    bw_vec3 planet;     ///< The direction in which it hangs.
+    float planet_size;  ///< Its radius over its distance; 0 is no planet.
     float stars;        ///< Their brightness.
     float fog;          ///< One over the distance at which things fade into the horizon.
     float grid_spacing; ///< Of a floor through the origin; 0 is no floor.
@@ -59,7 +61,7 @@ void draw_glow(canvas *c, bw_vec3 position, float radius, bw_vec3 streak, uint32
 /// A bar of light.
 void draw_beam(canvas *c, bw_vec3 from, bw_vec3 to, float radius, uint32_t color);
 
-/// A flat band of light about the Z axis of `pose`.
+/// A hoop of light about the Z axis of `pose`.
 void draw_ring(canvas *c, bw_transform pose, float radius, float width, uint32_t color);
 
 /// A line one pixel wide, which nothing hides.

@@ -59,14 +59,15 @@ static void blur(const film *f, int from, int to) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-// Level 1 ends as the sum of the scene blurred at every scale.
+// Level 1 ends as the sum of the scene blurred at every scale, each fainter than the last.
 static void bloom(const film *f) {
     glUseProgram(f->blur);
     for (int level = 1; level < FILM_LEVELS; level++) {
         blur(f, level - 1, level);
     }
     glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
+    glBlendColor(0, 0, 0, 0.72f);
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE);
     for (int level = FILM_LEVELS - 1; level > 1; level--) {
         blur(f, level, level - 1);
     }

@@ -39,6 +39,16 @@ static double smoothed(double shown, double latest) {
     return shown > 0 ? shown + 0.15 * (latest - shown) : latest;
 }
 
+/// Moves the times of the passes that have run into the figures that are shown.
+static void settle_times(stage *s) {
+    for (int which = 0; which < PASS_COUNT; which++) {
+        if (s->spent_ms[which] > 0) {
+            s->shown_ms[which] = smoothed(s->shown_ms[which], s->spent_ms[which]);
+        }
+        s->spent_ms[which] = 0;
+    }
+}
+
 static void draw(const shell *sh, bool with_help) {
     int width = 0;
     int height = 0;
@@ -49,11 +59,8 @@ static void draw(const shell *sh, bool with_help) {
     canvas_begin(c, width, height, &eye, &behind);
     sh->app->draw(sh->state, c);
 
-    stage *s = sh->stage;
-    for (int which = 0; which < PASS_COUNT; which++) {
-        s->shown_ms[which] = smoothed(s->shown_ms[which], s->spent_ms[which]);
-    }
-    stage_draw_stats(s, c, sh->frame_ms);
+    settle_times(sh->stage);
+    stage_draw_stats(sh->stage, c, sh->frame_ms);
     if (with_help) {
         hud_text(c, hud_width(c) / 2, HUD_HEIGHT - 32, 1, 0.5f, 0xDCE4F8FF, sh->app->help);
         hud_text(
@@ -67,7 +74,7 @@ static void draw(const shell *sh, bool with_help) {
 }
 
 static void update(shell *sh, const input *in) {
-    memset(sh->stage->spent_ms, 0, sizeof sh->stage->spent_ms);
+    settle_times(sh->stage);
     sh->paused = (sh->paused != in->pressed[SDL_SCANCODE_P]) || in->pressed[SDL_SCANCODE_PERIOD];
     sh->stage->show_debug ^= in->pressed[SDL_SCANCODE_TAB];
     if (in->pressed[SDL_SCANCODE_R]) {

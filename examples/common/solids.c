@@ -18,6 +18,13 @@ static bw_vec3 on_sphere(float around, float along) {
     return v3_polar(around * TAU, (along - 0.5f) * GLM_PIf);
 }
 
+static bw_vec3 on_rock(float around, float along) {
+    const bw_vec3 p = on_sphere(around + 0.33f * along, along);
+    const bw_vec3 lumps =
+        v3(sinf(7 * p.y + 5 * p.z), sinf(6 * p.z - 8 * p.x), sinf(9 * p.x + 4 * p.y));
+    return v3_along(p, lumps, 0.12f);
+}
+
 static bw_vec3 on_tube(float around, float along) {
     return v3(along * 2 - 1, cosf(around * TAU), sinf(around * TAU));
 }
@@ -41,17 +48,20 @@ static void add_surface(list *vertices, surface_fn *surface, int columns, int ro
     }
 }
 
-solids solids_create(void) {
+void solid_triangles(solid_shape shape, list *vertices) {
     static const struct {
         surface_fn *surface;
         int columns, rows;
     } shapes[SOLID_SHAPES] = {
-        {on_box, 4, 3}, {on_sphere, 4, 2}, {on_sphere, 48, 24}, {on_tube, 24, 1}};
+        {on_box, 4, 3}, {on_sphere, 4, 2}, {on_rock, 8, 5}, {on_sphere, 32, 16}, {on_tube, 24, 1}};
+    add_surface(vertices, shapes[shape].surface, shapes[shape].columns, shapes[shape].rows);
+}
 
+solids solids_create(void) {
     solids s = {.program = gl_program("solid")};
     list vertices = {0};
-    for (int shape = 0; shape < SOLID_SHAPES; shape++) {
-        add_surface(&vertices, shapes[shape].surface, shapes[shape].columns, shapes[shape].rows);
+    for (solid_shape shape = 0; shape < SOLID_SHAPES; shape++) {
+        solid_triangles(shape, &vertices);
         s.first_vertex[shape + 1] = (GLint)vertices.count;
     }
     glGenVertexArrays(1, &s.vertex_array);

@@ -4,10 +4,11 @@
 
 #include "gl.h"
 
-/// Each reaches from -1 to 1 on every axis. A gem is an octahedron, and a tube lies along X.
+/// Each reaches from about -1 to 1 on every axis. A gem is an octahedron, and a tube lies along X.
 typedef enum solid_shape {
     SOLID_BOX,
     SOLID_GEM,
+    SOLID_ROCK,
     SOLID_SPHERE,
     SOLID_TUBE,
     SOLID_SHAPES
@@ -23,6 +24,9 @@ typedef struct solids {
     GLint first_vertex[SOLID_SHAPES + 1];
     list instances[SOLID_SHAPES];
 } solids;
+
+/// Adds three bw_vec3 to `vertices` for each triangle of a shape.
+void solid_triangles(solid_shape shape, list *vertices);
 
 solids solids_create(void);
 void solids_destroy(solids *s);

@@ -260,16 +260,22 @@ bool draw_shape(canvas *c, const bw_shape *shape, bw_transform pose, paint color
 static void draw_stat(canvas *c, int row, const char *name, const char *value, uint32_t color) {
     const float y = 20 + 14 * (float)row;
     hud_text(c, 22, y, 1, 0, 0x93A3C8FF, name);
-    hud_text(c, 160, y, 1, 1, color, value);
+    hud_text(c, 176, y, 1, 1, color, value);
 }
 
 void stage_draw_stats(stage *s, canvas *c, double frame_ms) {
     static const char *const names[PASS_COUNT] = {"PREPARE",   "MOTION", "RESOLVE",
                                                   "INSTANCES", "TRAILS", "CROWD"};
+    int rows = 2 + (frame_ms > 0);
+    for (int which = 0; which < PASS_COUNT; which++) {
+        rows += s->shown_ms[which] > 0;
+    }
+    hud_rect(c, 12, 10, 174, 16 + 14 * (float)rows, 0x05060C90);
+
     char text[32];
     snprintf(text, sizeof text, "%" PRIu32, bw_world_stats(s->world).bullets);
     hud_text(c, 22, 24, 1, 0, 0x93A3C8FF, "BULLETS");
-    hud_text(c, 160, 17, 2, 1, 0xFFFFFFFF, text);
+    hud_text(c, 176, 17, 2, 1, 0xFFFFFFFF, text);
     int row = 2;
     for (int which = 0; which < PASS_COUNT; which++) {
         if (s->shown_ms[which] > 0) {
@@ -279,6 +285,6 @@ void stage_draw_stats(stage *s, canvas *c, double frame_ms) {
     }
     if (frame_ms > 0) {
         snprintf(text, sizeof text, "%.1f ms", frame_ms);
-        draw_stat(c, row, "WHOLE FRAME", text, 0xDCE4F8FF);
+        draw_stat(c, row, "FRAME", text, 0xDCE4F8FF);
     }
 }

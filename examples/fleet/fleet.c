@@ -2,6 +2,7 @@
 #include "fleet.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define GUN_RANGE 110.0f
 
@@ -29,25 +30,33 @@ bw_bullet_def stretched_bullet(float radius, float stretch, uint32_t color) {
     return def;
 }
 
+/// The mesh of the rock that the canvas draws, at a size.
+static bw_mesh_id make_rock(bw_world *world, bw_vec3 size) {
+    list vertices = {0};
+    solid_triangles(SOLID_ROCK, &vertices);
+    bw_vec3 *points = vertices.items;
+    for (size_t i = 0; i < vertices.count; i++) {
+        points[i] = v3(points[i].x * size.x, points[i].y * size.y, points[i].z * size.z);
+    }
+    bw_mesh_def def = bw_mesh_def_default();
+    def.positions = vertices.items;
+    def.vertex_count = (uint32_t)vertices.count;
+    def.triangle_count = def.vertex_count / 3;
+    const bw_mesh_id mesh = bw_mesh_create(world, &def);
+    free(vertices.items);
+    return mesh;
+}
+
 /// Adds the rocks, which share one mesh for each of a few sizes.
 static void scatter_rocks(fleet *f) {
-    static const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
-                                     2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
     stage *s = f->stage;
     bw_target_def def = bw_target_def_default();
     def.groups = GROUP_ROCKS;
     bw_vec3 size = v3(0, 0, 0);
     for (int i = 0; i < ROCKS; i++) {
         if (i % (ROCKS / 3) == 0) {
-            size = v3_scale(v3(1.5f, 1, 0.8f), 3 + 0.3f * (float)i);
-            const float corners[6][3] = {{size.x, 0, 0},  {-size.x, 0, 0}, {0, size.y, 0},
-                                         {0, -size.y, 0}, {0, 0, size.z},  {0, 0, -size.z}};
-            bw_mesh_def mesh = bw_mesh_def_default();
-            mesh.positions = &corners[0][0];
-            mesh.vertex_count = 6;
-            mesh.indices = faces;
-            mesh.triangle_count = 8;
-            def.shape = bw_shape_mesh(bw_mesh_create(s->world, &mesh));
+            size = v3_scale(v3(1.3f, 1, 0.8f), 3 + 0.25f * (float)i);
+            def.shape = bw_shape_mesh(make_rock(s->world, size));
         }
         bw_vec3 position = v3_scale(v3_polar(2.4f * (float)i + 1.2f, 0), 44 * sqrtf((float)i + 1));
         position.z = random_between(&s->seed, -40, 15);
@@ -162,8 +171,11 @@ static void play(void *state, input *in) {
 static camera look(const void *state, backdrop *behind) {
     const fleet *f = state;
     behind->zenith = 0x05060FFF;
-    behind->horizon = 0x121634FF;
-    behind->clouds = 0x4A2462FF;
+    behind->horizon = 0x101430FF;
+    behind->clouds = 0x3C2868FF;
+    behind->planet = v3(1, -0.42f, -0.3f);
+    behind->planet_size = 0.42f;
+    behind->planet_color = 0x58A8F0FF;
     behind->stars = 1.2f;
     behind->fog = 1.0f / 900;
     orbit around = f->orbit;
@@ -211,11 +223,9 @@ static void draw_mark(const fleet *f, canvas *c) {
 
 static void draw(void *state, canvas *c) {
     fleet *f = state;
-    draw_solid(c, SOLID_SPHERE, pose_at(v3(760, -330, -250)), v3(300, 300, 300),
-               (paint){0x3868B8FF, 0x3C90FFC0});
     for (int i = 0; i < ROCKS; i++) {
-        draw_solid(c, SOLID_GEM, f->rocks[i].pose, f->rocks[i].size,
-                   (paint){0x585470FF, 0x8070D008});
+        draw_solid(c, SOLID_ROCK, f->rocks[i].pose, f->rocks[i].size,
+                   (paint){0x4A4660FF, 0x5070D010});
     }
     for (int i = 0; i < TURRETS; i++) {
         turret_draw(&f->turrets[i], f->stage, c);

@@ -11,11 +11,11 @@ typedef struct module_kind {
 } module_kind;
 
 static const module_kind kinds[] = {
-    {'A', 60, 1.3f, {0xAEB9D0FF, 0x6FB8FF10}},  // armour
-    {'h', 25, 0.9f, {0x5E6C8EFF, 0x6FB8FF18}},  // hull
-    {'w', 20, 0.4f, {0x3F7FB8FF, 0x6FD8FF30}},  // wing
-    {'E', 50, 1.2f, {0x39435EFF, 0x50D0FF90}},  // engine
-    {'C', 150, 2.2f, {0x9CFFE0FF, 0x60FFC8FF}}, // core: without it the ship is lost
+    {'A', 130, 1.3f, {0x8490ACFF, 0x6FB8FF18}}, // armour
+    {'h', 55, 0.9f, {0x3C4664FF, 0x6FB8FF18}},  // hull
+    {'w', 35, 0.4f, {0x24487CFF, 0x50C8FF50}},  // wing
+    {'E', 110, 1.2f, {0x39435EFF, 0x50D0FF90}}, // engine
+    {'C', 400, 2.2f, {0x9CFFE0FF, 0x60FFC8FF}}, // core: without it the ship is lost
 };
 
 // From above, with the bow to the right.

@@ -6,9 +6,9 @@ enum { BATCH = 1024, BATCHES_A_FRAME = 96, ARMS = 3 };
 #define STORM_RADIUS 520.0f
 
 void storm_define(storm *st, bw_world *world) {
-    static const uint32_t colors[STORM_TYPES] = {0xFF8A50FF, 0xE0409CFF, 0x4870FFFF};
+    static const uint32_t colors[STORM_TYPES] = {0xFF8A5038, 0xE0409C50, 0x4870FF80};
     for (int i = 0; i < STORM_TYPES; i++) {
-        bw_bullet_def def = stretched_bullet(0.05f, 0.03f, colors[i]);
+        bw_bullet_def def = stretched_bullet(0.04f, 0.02f, colors[i]);
         def.lifetime = 7 + 2 * i;
         def.damage = 0.05f;
         def.hurts = GROUP_SHIP;

@@ -54,7 +54,7 @@ static weapon railgun(bw_world *world) {
 
 // Plasma comes as spinning hoops.
 static weapon plasma_thrower(bw_world *world) {
-    const bw_bullet_def plasma = hostile_bullet(0.32f, 0.04f, 4, 0xFF3C9CFF);
+    const bw_bullet_def plasma = hostile_bullet(0.24f, 0.04f, 6, 0xFF3C9CFF);
     const bw_layer layers[] = {bw_layer_rotate(BW_AXIS_X, 1.2), bw_layer_cone(28, 0.2, 0, 42)};
     bw_emitter_def gun = leading_gun(42, 6, 0.14, 1.8);
     gun.pattern = bw_pattern_create(world, bw_bullet_type_create(world, &plasma), layers, 2);
@@ -132,16 +132,20 @@ void turret_lose(turret *t, stage *s) {
 void turret_draw(const turret *t, stage *s, canvas *c) {
     const bw_vec3 centre = t->aim.position;
     const float spin = 0.3f * (float)bw_world_time(s->world);
-    const paint metal = {0x4A4E68FF, faded(t->color, t->lost ? 0.04f : 0.7f)};
-    draw_solid(c, SOLID_GEM, pose_turned(v3_add(centre, v3(0, 0, -6)), spin, 0, 0),
-               v3(3.5f, 3.5f, 6), metal);
+    const paint metal = {0x34364CFF, faded(t->color, t->lost ? 0.04f : 0.7f)};
+    const bw_transform base = pose_turned(v3_add(centre, v3(0, 0, -3.5f)), spin, 0, 0);
+    draw_solid(c, SOLID_GEM, base, v3(4, 4, 2), metal);
+    for (int i = 0; i < 4; i++) {
+        const bw_vec3 outward = v3_polar(TAU * (float)i / 4, -0.7f);
+        draw_solid(c, SOLID_GEM, pose_compose(base, pose_facing(v3_scale(outward, 6), outward)),
+                   v3(3.5f, 0.7f, 0.7f), metal);
+    }
     if (!t->lost) {
-        draw_solid(c, SOLID_SPHERE, t->aim, v3(2.6f, 2.6f, 2.6f), metal);
+        draw_solid(c, SOLID_BOX, t->aim, v3(2.4f, 2, 1.4f), metal);
         for (int side = -1; side <= 1; side += 2) {
-            const bw_vec3 barrel = pose_point(t->aim, v3(3.5f, 0.8f * (float)side, 0));
-            draw_solid(c, SOLID_BOX, (bw_transform){barrel, t->aim.rotation}, v3(2.5f, 0.3f, 0.3f),
-                       metal);
+            const bw_transform barrel = bw_transform_at(4.5f, 1.2f * (float)side, 0);
+            draw_solid(c, SOLID_BOX, pose_compose(t->aim, barrel), v3(2.5f, 0.35f, 0.35f), metal);
         }
-        draw_ring(c, pose_at(v3_add(centre, v3(0, 0, -2.5f))), 5.5f, 0.3f, t->color);
+        draw_glow(c, pose_point(t->aim, v3(3, 0, 0)), 0.7f, v3(0, 0, 0), t->color);
     }
 }

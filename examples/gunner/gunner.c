@@ -141,12 +141,15 @@ static void play(void *state, input *in) {
 
 static camera look(const void *state, backdrop *behind) {
     (void)state;
-    behind->zenith = 0x06081AFF;
-    behind->horizon = 0x442650FF;
-    behind->clouds = 0x182858FF;
-    behind->up = v3_unit(v3(0, 2.5f, -0.6f));
-    behind->stars = 0.7f;
-    behind->fog = 1.0f / 230;
+    behind->zenith = 0x06081CFF;
+    behind->horizon = 0x3C2858FF;
+    behind->clouds = 0x142448FF;
+    behind->up = v3_unit(v3(0, 1, -0.19f));
+    behind->planet = v3(-0.1f, -0.13f, -1);
+    behind->planet_size = 0.27f;
+    behind->planet_color = 0x2C6C98FF;
+    behind->stars = 0.45f;
+    behind->fog = 1.0f / 260;
     return (camera){v3(0, 0, CAMERA_DISTANCE), v3(0, 0, 0), v3(0, 1, 0),
                     2 * atanf(HALF_HEIGHT / CAMERA_DISTANCE)};
 }

@@ -24,11 +24,11 @@ bullets:
     color: "#b4f0ff"
   grenade:
     radius: 0.32
-    lifetime: 3
+    lifetime: 4
     acceleration: [0, -26]
     hurts: [enemies]
     stopped_by: [ground]
-    bounce: {count: unlimited, keep: 0.55, friction: 0.08}
+    bounce: {count: unlimited, keep: 0.35, friction: 0.08}
     explosion: {radius: 5, damage: 26, edge: 0.3}
     trail: 3
     color: "#c8ff58"
@@ -58,7 +58,7 @@ bullets:
 
   # The enemies'
   rose: &hostile
-    {radius: 0.15, size: 0.23, hurts: [player], stopped_by: [ground], color: "#ff3c82"}
+    {radius: 0.15, size: 0.27, hurts: [player], stopped_by: [ground], color: "#ff3c82"}
   amber: {<<: *hostile, color: "#ff9030"}
   violet: {<<: *hostile, color: "#b060ff"}
   rice: {<<: *hostile, radius: 0.12, size: [0.42, 0.15], facing: velocity, color: "#ff6048"}
@@ -84,9 +84,9 @@ patterns:
     bullet: rose
     layers:
       - rotate: {speed: -7}
-      - ring: {count: 12, speed: 4.6, bullets: [rose, amber]}
+      - ring: {count: 14, speed: 4.6, bullets: [rose, amber]}
       - rotate: {speed: 70}
-      - ring: {count: 7, speed: 0.3}
+      - ring: {count: 8, speed: 0.3}
 
 emitters:
   # The gunner's: each runs while the trigger is held.

@@ -105,6 +105,8 @@ void pilot_take_hit(pilot *p, stage *s) {
 
 static void draw_panel(const pilot *p, canvas *c) {
     const float middle = hud_width(c) / 2;
+    hud_rect(c, middle - 250, 10, 500, 31, 0x05060C90);
+    hud_rect(c, 2 * middle - 292, 10, 280, 70, 0x05060C90);
     for (int i = 0; i < WEAPONS; i++) {
         const float x = middle + 124 * ((float)i - 1.5f);
         hud_text(c, x, 17, 2, 0.5f, i == p->weapon ? 0x58E0FFFF : 0x6874A0FF, weapons[i].label);

@@ -36,12 +36,12 @@ static void draw_mountains(canvas *c) {
     for (int range = 0; range < 4; range++) {
         const float depth = 25 + 45 * (float)range;
         for (int i = -6; i <= 6; i++) {
-            const float size = (1 + depth / 70) * random_between(&seed, 10, 19);
+            const float size = (1 + depth / 70) * random_between(&seed, 8, 15);
             const float x = (1 + depth / 70) * (11 * (float)i + random_between(&seed, -4, 4));
             const bw_transform pose = {v3(x, -(1 + depth / 70) * 22, -depth),
                                        bw_quat_from_axis_angle(v3(0, 1, 0), i + range)};
             draw_solid(c, SOLID_GEM, pose, v3(1.2f * size, size, 1.2f * size),
-                       (paint){0x1C1838FF, 0});
+                       (paint){0x141028FF, 0x7050C004});
         }
     }
 }
@@ -56,7 +56,7 @@ void terrain_draw(canvas *c) {
                                     {0, THICKNESS / 2, 0, 0},
                                     {0, 0, 2, 0},
                                     {top.x, top.y - THICKNESS / 2, -2.05f, 1}};
-        draw_solids(c, SOLID_BOX, &matrix[0][0], 1, v3(1, 1, 1), (paint){0x161A34FF, 0x3878C008});
+        draw_solids(c, SOLID_BOX, &matrix[0][0], 1, v3(1, 1, 1), (paint){0x182448FF, 0x3890C00C});
         draw_beam(c, corner(i), corner(i + 1), 0.07f, 0x40D0E0E0);
     }
 }

@@ -8,11 +8,20 @@ layout(std140) uniform Frame {
     vec4 horizon; // w: the gloss of the floor
     vec4 clouds;
     vec4 grid;   // w: its spacing, or 0 for no floor
+    vec4 planet; // its direction; w: the sine of its radius, or 0 for none
+    vec4 planet_color;
     vec4 screen; // xy: its size in the units of the HUD
 };
 
 vec3 to_linear(vec3 color) {
     return pow(color, vec3(2.2));
+}
+
+// Three numbers from 0 to 1 that look random.
+vec3 scramble(vec3 cell) {
+    vec3 p = fract(cell * vec3(0.1173, 0.1391, 0.0977));
+    p += dot(p, p.zxy + 27.19);
+    return fract(p.xyz * (p.yzx + p.zxy));
 }
 
 // The share of a point's own colour that the fog lets through.

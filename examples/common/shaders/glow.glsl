@@ -2,6 +2,7 @@
 const float HALO = 1.7; // in radii
 VARYING vec2 offset;
 flat VARYING vec4 tint;
+flat VARYING float resolved; // Specks get no white core, so that far swarms keep their colours.
 
 #ifdef VERTEX
 layout(location = 0) in mat4 model;
@@ -26,6 +27,7 @@ void main() {
     vec3 corner = center + right * (a * offset.x) + above * (b * offset.x + c * offset.y);
     float near_fade = smoothstep(0.3, 1.5, -center.z);
     tint = vec4(to_linear(color.rgb), color.a * sqrt(share) * near_fade * clearness(model[3].xyz));
+    resolved = share * share;
     gl_Position = projection * vec4(corner, 1.0);
 }
 #else
@@ -33,9 +35,10 @@ uniform float opacity; // Bullets hide what is behind them, so that a swarm keep
 
 void main() {
     float r = length(offset);
-    float body = 1.0 - smoothstep(0.75 * opacity, 1.05, r);
-    float core = 1.0 - smoothstep(0.1, 0.65, r);
+    float body = 1.0 - smoothstep(0.82 * opacity, 1.02, r);
+    float core = 1.0 - smoothstep(0.15, 0.6, r);
     float halo = pow(max(1.0 - r / HALO, 0.0), 2.0);
-    result = vec4(tint.rgb * (1.7 * body + 1.2 * halo) + 1.3 * core, body * opacity) * tint.a;
+    vec3 light = tint.rgb * (1.7 * body + 1.5 * halo) + 1.5 * core * resolved;
+    result = vec4(light, body * opacity) * tint.a;
 }
 #endif

@@ -9,8 +9,10 @@ void main() {
 }
 #else
 void main() {
-    vec3 light = texture(source, uv).rgb + 0.11 * texture(bloom, uv).rgb;
-    light *= 1.0 - 0.9 * dot(uv - 0.5, uv - 0.5);
-    result = vec4(pow(1.0 - exp(-light), vec3(1.0 / 2.2)), 1.0);
+    vec3 light = texture(source, uv).rgb + 0.2 * texture(bloom, uv).rgb;
+    light *= 1.0 - 0.8 * dot(uv - 0.5, uv - 0.5);
+    light *= (light + 0.012) / (light + 0.035); // Deepens the shadows.
+    float grain = (scramble(gl_FragCoord.xyx).x - 0.5) / 255.0; // Hides the steps of gradients.
+    result = vec4(pow(1.0 - exp(-light), vec3(1.0 / 2.2)) + grain, 1.0);
 }
 #endif

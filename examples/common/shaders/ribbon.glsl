@@ -9,7 +9,8 @@ layout(location = 2) in vec4 color;
 
 void main() {
     across = uv.y * 2.0 - 1.0;
-    tint = vec4(to_linear(color.rgb), color.a * color.a * clearness(position));
+    float near_fade = smoothstep(0.5, 4.0, distance(position, eye.xyz));
+    tint = vec4(to_linear(color.rgb), color.a * color.a * near_fade * clearness(position));
     gl_Position = projection * view * vec4(position, 1.0);
 }
 #else
