@@ -89,12 +89,12 @@ void bw_bulletml_models_free(bw_file *file) {
     }
 }
 
+/// Besides the file, it has the default room for patterns and emitters that the host may add.
 static bw_bulletml_runner_def runner_def(bw_binding binding) {
     const bw_file *file = binding.file;
     bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
-    def.max_patterns = bw_section_count(file, BW_SECTION_BULLETML);
-    def.stack_size = 0;
-    for (uint32_t i = 0; i < def.max_patterns; i++) {
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETML); i++) {
+        def.max_patterns++;
         const uint32_t needed = file->bulletml[i].info.stack_size;
         def.stack_size = needed > def.stack_size ? needed : def.stack_size;
     }
@@ -121,7 +121,8 @@ static bool report(const bw_scripts *scripts, bw_place place, bw_mistakes *mista
 bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def *hooks,
                      bw_mistakes *mistakes) {
     const bw_file *file = binding.file;
-    if (bw_section_count(file, BW_SECTION_BULLETML) == 0) {
+    const uint32_t count = bw_section_count(file, BW_SECTION_BULLETML);
+    if (count == 0) {
         return true;
     }
     const bw_bulletml_runner_def def = runner_def(binding);
@@ -129,12 +130,12 @@ bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def
     scripts->binding = binding;
     scripts->hooks = hooks;
     scripts->memory = malloc(size);
-    scripts->patterns = calloc(def.max_patterns, sizeof *scripts->patterns);
+    scripts->patterns = calloc(count, sizeof *scripts->patterns);
     if (!scripts->memory || !scripts->patterns) {
         return bw_mistake_memory(mistakes, file->bulletml->place);
     }
     scripts->runner = bw_bulletml_runner_init(binding.world, &def, scripts->memory, size);
-    for (uint32_t i = 0; i < def.max_patterns; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
         const bw_bulletml_pattern_def pattern = bw_file_bulletml_pattern(
             file, binding.world, bw_section_name(file, BW_SECTION_BULLETML, i), labels);
