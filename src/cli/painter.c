@@ -80,20 +80,31 @@ static instance *instances_at(painter *artist, float moment, size_t *count) {
     return is_written ? (instance *)artist->playing->instances : NULL;
 }
 
+/// Bullets of a type that has a trail leave a bolder streak.
+static void draw_streaks(painter *artist, const bw_range *range, const bw_vec *starts,
+                         const instance *ends) {
+    bw_bullet_def type = {0};
+    (void)bw_bullet_type_get(artist->playing->world, range->type, &type);
+    const light color = light_times(light_of(range->color), type.trail ? 0.9F : 0.3F);
+    for (uint32_t i = range->first; i < range->first + range->count; i++) {
+        const float radius = (type.trail ? 0.6F : 0.4F) * (float)bw_length(column_of(&ends[i], 1));
+        draw_line(artist, &artist->streaks, starts[i], column_of(&ends[i], 3), radius, 0.0F, color);
+    }
+}
+
 static bool add_streaks(painter *artist, double dt) {
     size_t count = 0;
     const instance *bullets = instances_at(artist, 0.0F, &count);
-    bw_vec *starts = bullets ? calloc(count + 1, sizeof *starts) : NULL;
+    bw_vec *starts =
+        bullets ? calloc(bw_world_stats(artist->playing->world).bullets + 1, sizeof *starts) : NULL;
     for (size_t i = 0; starts && i < count; i++) {
         starts[i] = column_of(&bullets[i], 3);
     }
-    size_t end_count = 0;
-    bullets = starts ? instances_at(artist, 1.0F, &end_count) : NULL;
+    bullets = starts ? instances_at(artist, 1.0F, &count) : NULL;
     canvas_copy(&artist->streaks, &artist->streaks, (float)exp(-4.0 * dt / artist->trail));
-    for (size_t i = 0; bullets && i < count && i < end_count; i++) {
-        const float radius = 0.4F * (float)bw_length(column_of(&bullets[i], 1));
-        draw_line(artist, &artist->streaks, starts[i], column_of(&bullets[i], 3), radius, 0.0F,
-                  light_times(light_of_instance(&bullets[i]), 0.3F));
+    const bw_ranges ranges = bw_world_instance_ranges(artist->playing->world);
+    for (size_t i = 0; bullets && i < ranges.count; i++) {
+        draw_streaks(artist, &ranges.items[i], starts, bullets);
     }
     free(starts);
     return bullets != NULL;

@@ -49,11 +49,18 @@ bool bw_mistake(bw_mistakes *mistakes, bw_place place, const char *format, ...) 
     return bw_mistake_result(mistakes, place, BW_ERROR_DATA, cause);
 }
 
+/// The core's messages open with the name of the call, which the author of a file never made.
+static const char *without_call(const char *message) {
+    const char *colon = strstr(message, ": ");
+    return colon && strncmp(message, "bw_", 3) == 0 ? colon + 2 : message;
+}
+
 bool bw_mistake_refusal(bw_mistakes *mistakes, bw_place place, const bw_world *world,
                         const char *kind, const char *name) {
     const bw_error *refusal = bw_world_last_error(world);
     char cause[1024];
-    (void)snprintf(cause, sizeof cause, "%s '%.127s': %s", kind, name, refusal->message);
+    (void)snprintf(cause, sizeof cause, "%s '%.127s': %s", kind, name,
+                   without_call(refusal->message));
     return bw_mistake_result(mistakes, place, (bw_result)refusal->code, cause);
 }
 

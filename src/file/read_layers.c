@@ -10,6 +10,8 @@
     { "count", MEMBER(count), BW_NUMBER(bw_count), BW_VARIES(BW_FIELD_COUNT), BW_REQUIRED }
 #define SPREAD "spread", MEMBER(spread), BW_NUMBER(bw_angle), BW_VARIES(BW_FIELD_SPREAD)
 
+enum { MAX_LAYER_TYPES = 64 };
+
 static const char *const eases[] = {"linear", "in", "out", "in_out", "step", NULL};
 
 const bw_keys bw_keyframe_keys = {
@@ -185,7 +187,7 @@ static void read_keyframes(bw_reader *reader, const bw_yaml *node, double unit, 
 }
 
 static void read_bullets(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
-    layer->bullet_count = bw_read_length(reader, node, "bullets", BW_YAML_LIST, 256);
+    layer->bullet_count = bw_read_length(reader, node, "bullets", BW_YAML_LIST, MAX_LAYER_TYPES);
     bw_bullet_type_id *types = bw_reader_take(reader, node, layer->bullet_count, sizeof *types);
     for (uint32_t i = 0; types && i < layer->bullet_count; i++) {
         bw_read_reference(reader, &node->items[i], "bullets", BW_SECTION_BULLETS, &types[i]);

@@ -57,6 +57,13 @@ class Render(CommandTest):
                         "\nscene: {fire: [{bullet: a, time: 1, velocity: [5, 0]}]}",
                         (-3, 0), (3, 0))
 
+    def test_a_trail_is_bolder_than_a_streak(self):
+        text = ("\nbullets: {a: {radius: 0.5}, b: {radius: 0.5, trail: 1}}\nscene: {fire: ["
+                "{bullet: a, position: [-6, 4], velocity: [12, 0]},"
+                "{bullet: b, position: [-6, -4], velocity: [12, 0]}]}")
+        rows = self.picture(text, *FRAMED, "--trail", 2)
+        self.assertGreater(self.light_at(rows, 0, -4)[0], self.light_at(rows, 0, 4)[0] + 30)
+
     def test_targets_and_parts_show(self):
         self.assert_lit("\nscene: {targets: [{name: a, position: [3, 0],"
                         " parts: [{box: [4, 4, 1], position: [0, 3]}]}]}", (5, 3), (-5, 3))

@@ -62,7 +62,7 @@ static void parts_of_a_pattern(void **state) {
     assert_limit(PATTERN("fork: ["), "{},", 16, "]}", "16");
     assert_limit(PATTERN("layers: ["), "rotate: {speed: {base: 1, random: 1}},", 8, "]}", "8");
     assert_limit(PATTERN("layers: [rotate: {keys: ["), "{time: #, value: 1},", 256, "]}]}", "256");
-    assert_limit(PATTERN("layers: [rotate: {bullets: ["), "orb,", 256, "]}]}", "256");
+    assert_limit(PATTERN("layers: [rotate: {bullets: ["), "orb,", 64, "]}]}", "64");
     parse(nested(PATTERN(""), "fork: [{", "}]", 8, "}"));
     assert_past_limit(nested(PATTERN(""), "fork: [{", "}]", 9, "}"), "8");
 }

@@ -222,7 +222,7 @@ static void a_cube_is_the_same_attack_in_gltf_glb_and_fbx(void **state) {
         {"glTF2/BoxTextured-glTF/BoxTextured.gltf", "scale: 2, distance: 1"},
         {"glTF2/BoxTextured-glTF-Embedded/BoxTextured.gltf", "scale: 2, distance: 1"},
         {"glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", "scale: 2, distance: 1"},
-        {"FBX/box.fbx", "scale: 0.02, distance: 1"},
+        {"FBX/phong_cube.fbx", "scale: 2, distance: 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cubes); i++) {
         assert_same_points(fire_obj(CORNERS FLAT_QUADS, "distance: 1"),

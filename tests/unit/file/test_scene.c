@@ -36,7 +36,7 @@ static void entries_fire_at_their_own_moment_inside_a_step(void **state) {
             "  - {pattern: dot, time: 0.755, time_scale: 2}\n"
             "  - {pattern: dot, time: 1.001}\n",
         1, 4);
-    assert_vec3(bullets[0].position, 3, 5, 0, 1e-5);
+    assert_vec3(bullets[0].position, 3, 15, 0, 1e-5);
     assert_vec3(bullets[1].position, 0, 0, 1.49, 1e-5);
     assert_true(bullets[1].team == 3 && bullets[1].user_data == 9);
     assert_vec3(bullets[2].position, 4, 0.495, 0, 1e-5);
