@@ -52,7 +52,7 @@ patterns:
   star:
     layers:
       - ring: {count: 2, bullets: [pearl, ember]}
-      - polygon: {sides: 3, count: 54, radius: 0.6, speed: 3.2}
+      - polygon: {sides: 3, count: 96, radius: 0.6, speed: 3.6}
 
 emitters:
   boss:
@@ -71,7 +71,7 @@ emitters:
   garden: {pattern: seeds, every: 1, turn: 30}
 
   fury: {together: true, phases: [emitter: stars, emitter: lances]}
-  stars: {pattern: star, every: 0.55, turn: 10}
+  stars: {pattern: star, every: 1.1, turn: 30}
   lances: {beam: lance, every: 0, burst: 6, rest: 2.6, turn: 60}
 
 scene:

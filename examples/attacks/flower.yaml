@@ -2,8 +2,8 @@
 bulletweave: 1
 
 bullets:
-  petal: {radius: 0.13, lifetime: 6, color: "#ff5a8c"}
-  heart: {radius: 0.18, lifetime: 6, color: "#ffd36e"}
+  petal: {radius: 0.15, lifetime: 6, color: "#ff5a8c"}
+  heart: {radius: 0.2, lifetime: 6, color: "#ffd36e"}
 
 patterns:
   flower:
@@ -20,4 +20,4 @@ patterns:
 emitters:
   bloom: {pattern: flower, every: 0.45, turn: 24}
 
-preview: {time: 4.2, radius: 11.5}
+preview: {time: 3.6, radius: 10}

@@ -20,7 +20,7 @@ patterns:
     release: 0.25
     layers:
       - rotate: {angle: 180}
-      - arc: {count: 28, spread: 260, speed: 5, bullets: [coral, ice]}
+      - arc: {count: 41, spread: 260, speed: 5, bullets: [coral, ice]}
 
 emitters:
   launcher: {pattern: salvo, every: 3}
