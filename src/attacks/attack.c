@@ -1,14 +1,6 @@
 // Expands attacks into bullets, and keeps their time and place.
 #include "attacks/attack.h"
 
-/// The bullet types of a branch's leaves.
-typedef struct type_cycle {
-    const bw_bullet_type_id *types;
-    uint32_t type_count;
-    uint32_t children; ///< Of the stage across which they alternate.
-    uint32_t below;    ///< Leaves under each of those children.
-} type_cycle;
-
 void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
                       uint32_t max_attacks, uint32_t max_nodes) {
     attacks->patterns = patterns;
@@ -19,25 +11,25 @@ void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *pattern
     bw_nodes_carve(&attacks->nodes, arena, max_nodes);
 }
 
-static type_cycle types_of(const bw_pattern *pattern, const bw_branch *branch,
-                           const bw_stage *stages) {
+bw_type_cycle bw_branch_types(const bw_pattern *pattern, const bw_branch *branch,
+                              const bw_stage *stages) {
     uint32_t below = 1;
     for (uint32_t i = branch->stage_count; i-- > 0;) {
         if (stages[i].bullet_count > 0) {
-            return (type_cycle){bw_pattern_data(pattern, stages[i].bullets), stages[i].bullet_count,
-                                stages[i].count, below};
+            return (bw_type_cycle){bw_pattern_data(pattern, stages[i].bullets),
+                                   stages[i].bullet_count, stages[i].count, below};
         }
         below *= stages[i].count;
     }
-    return (type_cycle){&branch->bullet, 1, 1, below};
+    return (bw_type_cycle){&branch->bullet, 1, 1, below};
 }
 
 bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types,
                             bw_errors *errors) {
     for (uint32_t i = 0; i < pattern->branch_count; i++) {
         const bw_branch *const branch = &pattern->branches[i];
-        const type_cycle cycle =
-            types_of(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        const bw_type_cycle cycle =
+            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
         for (uint32_t k = 0; k < cycle.type_count; k++) {
             if (bw_registry_require(types, errors, "the pattern's bullet type",
                                     BW_HANDLE(cycle.types[k])) == BW_NONE) {
@@ -57,7 +49,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
     bw_tree_begin_branch(builder, &varied);
     const uint32_t leaves = varied.branch->leaves;
     const bool is_hidden = !bw_branch_is_active(varied.branch, attacks->items[attack].age);
-    const type_cycle cycle = types_of(pattern, varied.branch, varied.stages);
+    const bw_type_cycle cycle = bw_branch_types(pattern, varied.branch, varied.stages);
     for (uint32_t first = 0, child = 0; first < leaves; first += cycle.below, child++) {
         const bw_bullet_type_id type = cycle.types[child % cycle.children % cycle.type_count];
         const uint32_t list = bw_list_for(bw_registry_current(rows->types, BW_HANDLE(type)), true);

@@ -55,6 +55,17 @@ typedef struct bw_attacks {
 void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
                       uint32_t max_attacks, uint32_t max_nodes);
 
+/// The bullet types of a branch's leaves.
+typedef struct bw_type_cycle {
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t children; ///< Of the stage across which they alternate.
+    uint32_t below;    ///< Leaves under each of those children.
+} bw_type_cycle;
+
+bw_type_cycle bw_branch_types(const bw_pattern *pattern, const bw_branch *branch,
+                              const bw_stage *stages);
+
 /// Checks that every bullet type that a pattern fires still exists.
 bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types, bw_errors *errors);
 

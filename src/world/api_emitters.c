@@ -34,11 +34,17 @@ bw_emitter_type_id bw_emitter_type_find(const bw_world *world, const char *name)
                                     : (bw_handle){0, 0});
 }
 
+static bool suits_guest(const bw_world *world, uint32_t type, const bw_load *load) {
+    const bw_guest *const guest = &world->guest;
+    return guest->check_emitter == NULL || guest->check_emitter(guest->context, type, load);
+}
+
 /// Starts an emitter of a type's version, or else with a single load, if the rest is good.
 static bw_emitter_id start(bw_world *world, uint32_t type, const bw_load *load,
                            const bw_fire_def *def, double delay) {
     bw_emitters *const emitters = &world->emitters;
     if (!bw_check_fire_def(world, def) || !bw_check_size(&world->errors, "delay", delay) ||
+        !suits_guest(world, type, load) ||
         !bw_pool_check_room(&emitters->schedules.pool, &world->errors, "max_emitters", 1)) {
         return (bw_emitter_id){0, 0};
     }
@@ -228,7 +234,8 @@ bw_result bw_emitter_switch(bw_world *world, bw_emitter_id emitter, bw_emitter_t
     bw_call call;
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
     const uint32_t version = item != NULL ? require_type(world, type) : BW_NONE;
-    if (version != BW_NONE) {
+    const bool good = version != BW_NONE && suits_guest(world, version, NULL);
+    if (good) {
         item->head_start = 0;
         item->volleys = 0;
         item->load = (bw_load){0};
@@ -236,7 +243,7 @@ bw_result bw_emitter_switch(bw_world *world, bw_emitter_id emitter, bw_emitter_t
         bw_schedule_restart(&world->emitters.schedules, emitter.index, version);
         bw_emitter_catch_up(world, emitter.index);
     }
-    return bw_call_end(&call, version != BW_NONE);
+    return bw_call_end(&call, good);
 }
 
 static bool check_phase(bw_world *world, uint32_t emitter, uint32_t phase) {

@@ -14,6 +14,7 @@ static bool check_target_def(bw_world *world, const bw_target_def *def) {
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
            check_health(errors, def->health) &&
            bw_check_size(errors, "graze_radius", (double)def->graze_radius) &&
+           bw_guest_allows(&world->guest, errors, def->graze_radius > 0.0f, "graze_radius") &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            bw_pool_check_room(&world->targets.pool, errors, "max_targets", 1);
 }

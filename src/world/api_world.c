@@ -36,7 +36,9 @@ bw_result bw_world_set_time_scale(bw_world *world, double scale) {
 bw_result bw_world_set_hooks(bw_world *world, const bw_hooks *hooks) {
     bw_call call;
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
-                      (hooks == NULL || bw_check_hooks(&world->errors, hooks));
+                      (hooks == NULL || (bw_check_hooks(&world->errors, hooks) &&
+                                         bw_guest_allows(&world->guest, &world->errors,
+                                                         hooks->impact != NULL, "hooks.impact")));
     if (good) {
         world->def.hooks = hooks != NULL ? *hooks : (bw_hooks){.context = NULL};
     }

@@ -17,11 +17,11 @@ bw_hit_event bw_hit_at(const bw_world *world, const bw_contact *contact, bw_tick
                           .time = bw_event_time(world, moment)};
 }
 
-static void wear(bw_world *world, uint32_t index, const bw_hit_event *hit) {
-    bw_targets *const targets = &world->targets;
+static void wear(bw_targets *targets, bw_journal *journal, uint32_t index,
+                 const bw_hit_event *hit) {
     bw_piece *const piece = &targets->pieces[index];
     piece->damage += (double)hit->damage;
-    if (piece->health >= BW_UNBREAKABLE) {
+    if (piece->health >= BW_UNBREAKABLE || piece->health <= 0.0f) {
         return;
     }
     piece->health -= hit->damage;
@@ -31,17 +31,23 @@ static void wear(bw_world *world, uint32_t index, const bw_hit_event *hit) {
                                       .part = bw_piece_part_id(targets, index),
                                       .target_user_data = hit->target_user_data,
                                       .part_user_data = bw_piece_part_user_data(targets, index),
-                                      .time = hit->time};
-        bw_journal_write(&world->journal, BW_EVENT_BREAK, &event, sizeof event);
+                                      .time = hit->time,
+                                      .step = hit->step};
+        bw_journal_write(journal, BW_EVENT_BREAK, &event, sizeof event);
+    }
+}
+
+void bw_hit_record(bw_targets *targets, bw_journal *journal, uint32_t piece,
+                   const bw_hit_event *hit) {
+    bw_journal_write(journal, BW_EVENT_HIT, hit, sizeof *hit);
+    wear(targets, journal, piece, hit);
+    if (piece != hit->target.index) {
+        wear(targets, journal, hit->target.index, hit);
     }
 }
 
 void bw_hit_deal(bw_world *world, uint32_t piece, const bw_hit_event *hit) {
-    bw_journal_write(&world->journal, BW_EVENT_HIT, hit, sizeof *hit);
-    wear(world, piece, hit);
-    if (piece != hit->target.index) {
-        wear(world, hit->target.index, hit);
-    }
+    bw_hit_record(&world->targets, &world->journal, piece, hit);
 }
 
 void bw_explode(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion) {

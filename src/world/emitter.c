@@ -49,6 +49,9 @@ void bw_emitter_end(bw_world *world, uint32_t emitter) {
     if (emitters->items[emitter].leads) {
         bw_carriage_leave_all(world, emitter);
         bw_beams_follow_leaders(world);
+        if (world->guest.leave_emitter != NULL) {
+            world->guest.leave_emitter(world->guest.context, emitter);
+        }
     }
     bw_index_set_remove(&emitters->roots, emitter);
     bw_schedule_free(&emitters->schedules, emitter);

@@ -149,7 +149,8 @@ static uint64_t hash_world(bw_world *world) {
 
 uint64_t bw_world_hash(bw_world *world) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES);
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                      bw_guest_allows(&world->guest, &world->errors, true, "hashes");
     const uint64_t hash = good ? hash_world(world) : 0;
     (void)bw_call_end(&call, good);
     return hash;

@@ -86,7 +86,8 @@ static void shift_world(bw_world *world, bw_vec origin) {
 bw_result bw_world_shift_origin(bw_world *world, bw_vec3 origin) {
     bw_call call;
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
-                      bw_check_vec3(&world->errors, "origin", origin);
+                      bw_check_vec3(&world->errors, "origin", origin) &&
+                      bw_guest_allows(&world->guest, &world->errors, true, "origin shifts");
     if (good) {
         shift_world(world, bw_vec_from(origin));
     }

@@ -27,6 +27,10 @@ static void prepare(bw_world *world) {
 }
 
 static bool begin(bw_world *world, double dt) {
+    if (world->guest.context != NULL && !world->guest.is_stepping) {
+        bw_refuse(&world->errors, BW_ERROR_STATE, "a GPU is attached: call bw_gpu_step instead");
+        return false;
+    }
     if (!bw_check_range(&world->errors, "dt", dt, 0.0, BW_LONGEST_STEP)) {
         return false;
     }

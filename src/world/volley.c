@@ -106,6 +106,12 @@ static bool fire_beam(bw_world *world, const launch *out, const bw_fire_def *def
 
 static bool fire_load(bw_world *world, const launch *out, const bw_fire_def *def,
                       bw_volley_event *event) {
+    if (world->guest.fire != NULL &&
+        (out->load->pattern.generation != 0 || has_bullet(out->load))) {
+        const bw_guest_volley volley = {out->load, def,          out->moment,
+                                        out->age,  out->follows, local_muzzle(out)};
+        return world->guest.fire(world->guest.context, &volley, event);
+    }
     if (out->load->pattern.generation != 0) {
         return fire_attack(world, out, def, event);
     }
@@ -120,7 +126,7 @@ static bool is_removed(const bw_registry *registry, bw_handle id) {
     return id.generation != 0 && bw_registry_current(registry, id) == BW_NONE;
 }
 
-/// Fires a volley, and returns its attack; or BW_NONE if it has none.
+/// Fires a volley, and returns its attack; or BW_NONE if the world has none of it.
 static uint32_t fire(bw_world *world, const launch *out) {
     bw_emitter *const emitter = &world->emitters.items[out->emitter];
     const bw_fire_def def = fire_def_of(emitter, out);
@@ -140,7 +146,7 @@ static uint32_t fire(bw_world *world, const launch *out) {
         return BW_NONE;
     }
     bw_journal_write(&world->journal, BW_EVENT_VOLLEY, &event, sizeof event);
-    return event.attack.generation != 0 ? event.attack.index : BW_NONE;
+    return bw_attack_is_alive(world, event.attack) ? event.attack.index : BW_NONE;
 }
 
 void bw_volley_fire_single(bw_world *world, uint32_t emitter, bw_ticks moment, bw_ticks age) {

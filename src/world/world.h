@@ -15,6 +15,7 @@
 #include "collision/broadphase.h"
 #include "collision/targets.h"
 #include "world/emitter.h"
+#include "world/guest.h"
 #include "world/journal.h"
 #include "world/scratch.h"
 #include "world/snapshot/scratch.h"
@@ -57,6 +58,7 @@ struct bw_world {
     uint32_t seed;
     bw_errors errors;
     bw_mode mode;
+    bw_guest guest;
 
     // Definitions.
     bw_heap heap;

@@ -1,0 +1,41 @@
+// How a world reaches the GPU that is attached to it, which is a library of its own.
+#ifndef BW_WORLD_GUEST_H
+#define BW_WORLD_GUEST_H
+
+#include "attacks/emitter_type.h"
+#include "base/ticks.h"
+
+#include <bulletweave/events.h>
+
+/// An emitter's attack or free bullet.
+typedef struct bw_guest_volley {
+    const bw_load *load;
+    const bw_fire_def *def; ///< Of a free bullet, `velocity` is the bullet's own.
+    bw_ticks moment, age;
+    bool follows;        ///< It goes with its emitter's mount...
+    bw_transform muzzle; ///< ...at this offset.
+} bw_guest_volley;
+
+/// All null if there is no GPU. The functions are null if emitters go on firing in the world.
+typedef struct bw_guest {
+    void *context;
+    /// Checks all that a version of an emitter type fires, or `load` if that is BW_NONE.
+    bool (*check_emitter)(void *context, uint32_t type, const bw_load *load);
+    /// Fires a volley and names what it fired in `event`, or refuses it.
+    bool (*fire)(void *context, const bw_guest_volley *volley, bw_volley_event *event);
+    /// Hears that an emitter which attacks may be following is about to end.
+    void (*leave_emitter)(void *context, uint32_t emitter);
+    bool is_stepping; ///< The step that begins is the GPU's.
+} bw_guest;
+
+/// Refuses a feature that `is_used` while a GPU is attached.
+static inline bool bw_guest_allows(const bw_guest *guest, bw_errors *errors, bool is_used,
+                                   const char *feature) {
+    const bool is_refused = is_used && guest->context != NULL;
+    if (is_refused) {
+        bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU that is attached lacks %s", feature);
+    }
+    return !is_refused;
+}
+
+#endif
