@@ -11,13 +11,18 @@
 #define SEEK_STEP (4 * SHELL_STEP)
 
 // The file itself is read, since two saves within a second can share their time and size.
-static uint32_t fingerprint_of(const show *sh) {
+static uint32_t fingerprint_text(const show *sh) {
     size_t size = 0;
     struct stat status;
     const bool fits = stat(sh->path, &status) == 0 && status.st_size <= (long)BW_FILE_MAX_BYTES;
     void *text = fits ? SDL_LoadFile(sh->path, &size) : NULL;
-    uint32_t sum = SDL_crc32(1, text, size);
+    const uint32_t sum = SDL_crc32(1, text, size);
     SDL_free(text);
+    return sum;
+}
+
+static uint32_t with_assets(const show *sh, uint32_t sum) {
+    struct stat status;
     for (size_t i = 0; i < bw_file_count(sh->file, BW_FILE_ASSETS); i++) {
         if (stat(bw_file_name(sh->file, BW_FILE_ASSETS, i), &status) == 0) {
             sum = SDL_crc32(sum, &status.st_mtime, sizeof status.st_mtime);
@@ -67,8 +72,8 @@ static bool restart(show *sh, bw_file_error *error) {
 
 bool show_refresh(show *sh) {
     // A broken version is tried again and again, since it may name an asset that is yet to come.
-    const uint32_t fingerprint = fingerprint_of(sh);
-    if (sh->file != NULL && sh->error.code == BW_OK && fingerprint == sh->fingerprint) {
+    const uint32_t text = fingerprint_text(sh);
+    if (sh->file != NULL && sh->error.code == BW_OK && with_assets(sh, text) == sh->fingerprint) {
         return false;
     }
     bw_file_error error = {0};
@@ -78,8 +83,7 @@ bool show_refresh(show *sh) {
         sh->file = file;
         sh->def = bw_file_world_def(file, BW_FOREVER);
         sh->warning = (bw_file_error){0};
-        // If assets came or went this is out of date, which costs one more reload.
-        sh->fingerprint = fingerprint;
+        sh->fingerprint = with_assets(sh, text);
         if (restart(sh, &error)) {
             printf("loaded: %s\n", sh->path);
             sh->error = (bw_file_error){0};
