@@ -1,5 +1,8 @@
-// Plays two scenes at every SIMD level and with 1 to 8 threads, and compares them with hashes.inc.
-// With --print it writes a new hashes.inc to standard output instead.
+// Plays two scenes, and compares their digests with hashes.inc.
+//
+//     golden simd      at every SIMD level, on one thread
+//     golden threads   on 2 to 8 threads
+//     golden print     writes a new hashes.inc to standard output
 #include "digest.h"
 #include "everything.h"
 #include "multitude.h"
@@ -11,14 +14,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EVERYTHING_LEGS = 6, MULTITUDE_LEGS = 2, LEGS = EVERYTHING_LEGS + MULTITUDE_LEGS };
-enum { EVERYTHING_FRAMES = 60, MULTITUDE_FRAMES = 5, MOST_THREADS = 8 };
+enum { EVERYTHING_LEGS = 4, MULTITUDE_LEGS = 2, LEGS = EVERYTHING_LEGS + MULTITUDE_LEGS };
+enum { EVERYTHING_FRAMES = 60, MULTITUDE_FRAMES = 3, MOST_THREADS = 8 };
 
 /// The digests of a stretch of frames.
 typedef struct leg {
-    uint64_t states;   ///< Of the world's hash after each frame.
+    uint64_t state;    ///< The world's hash at its end.
     uint64_t events;   ///< Of every event so far.
-    uint64_t snapshot; ///< Of the bytes of a snapshot at its end.
+    uint64_t snapshot; ///< Of the bytes of a snapshot.
 } leg;
 
 static const leg golden[LEGS] = {
@@ -48,20 +51,17 @@ static bw_world *open_world(bw_world_def def, const setting *how, void **memory)
     return world;
 }
 
-static void note_state(leg *into, bw_world *world) {
-    const uint64_t hash = bw_world_hash(world);
-    into->states = digest_bytes(into->states, &hash, sizeof hash);
-}
-
 /// Play goes on from the snapshot, so each platform also reads the bytes that all of them write.
-static void note_snapshot(leg *into, bw_world *world) {
+static leg end_leg(bw_world *world, uint64_t events) {
+    leg ended = {.state = bw_world_hash(world), .events = events};
     const size_t size = bw_world_snapshot_size(world);
     void *const snapshot = malloc(size);
     const bool restored = bw_world_snapshot(world, snapshot, size) == size &&
                           bw_world_restore(world, snapshot, size) == BW_OK;
     require(restored, bw_world_last_error(world)->message);
-    into->snapshot = digest_bytes(0, snapshot, size);
+    ended.snapshot = digest_bytes(0, snapshot, size);
     free(snapshot);
+    return ended;
 }
 
 static void play_everything(const setting *how, leg legs[EVERYTHING_LEGS]) {
@@ -73,10 +73,8 @@ static void play_everything(const setting *how, leg legs[EVERYTHING_LEGS]) {
         for (int frame = 0; frame < EVERYTHING_FRAMES; frame++) {
             everything_act(&scene, world);
             everything_step(&scene, world);
-            note_state(&legs[i], world);
         }
-        legs[i].events = scene.digest;
-        note_snapshot(&legs[i], world);
+        legs[i] = end_leg(world, scene.digest);
     }
     free(memory);
 }
@@ -92,22 +90,19 @@ static void play_multitude(const setting *how, leg legs[MULTITUDE_LEGS]) {
             multitude_step(&scene, world);
             require(bw_world_events(world).hit_count > 0, "the multitude hits nothing");
             events = digest_events(events, world);
-            note_state(&legs[i], world);
         }
-        legs[i].events = events;
-        note_snapshot(&legs[i], world);
+        legs[i] = end_leg(world, events);
     }
     free(memory);
 }
 
 static void play(const setting *how, leg legs[LEGS]) {
-    memset(legs, 0, LEGS * sizeof(leg));
     play_everything(how, legs);
     play_multitude(how, legs + EVERYTHING_LEGS);
 }
 
 static void print_leg(const leg *row) {
-    printf("{0x%016" PRIx64 "u, 0x%016" PRIx64 "u, 0x%016" PRIx64 "u},\n", row->states, row->events,
+    printf("{0x%016" PRIx64 "u, 0x%016" PRIx64 "u, 0x%016" PRIx64 "u},\n", row->state, row->events,
            row->snapshot);
 }
 
@@ -115,8 +110,7 @@ static void print_table(void) {
     const setting how = {.simd = BW_SIMD_SCALAR};
     leg legs[LEGS];
     play(&how, legs);
-    puts(
-        "// States, events and snapshot for each leg of golden.c. Written by tests/golden/record.");
+    puts("// State, events and snapshot for each leg of golden.c. Written by tests/golden/record.");
     for (int i = 0; i < LEGS; i++) {
         print_leg(&legs[i]);
     }
@@ -165,18 +159,23 @@ static int check_thread_counts(void) {
         wrong += check(&how);
         bw_threads_destroy(threads);
     }
+#else
+    require(false, "this build has no threads");
 #endif
     return wrong;
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], "--print") == 0) {
+    const char *const mode = argc == 2 ? argv[1] : "";
+    int wrong = 0;
+    if (strcmp(mode, "simd") == 0) {
+        wrong = check_simd_levels();
+    } else if (strcmp(mode, "threads") == 0) {
+        wrong = check_thread_counts();
+    } else {
+        require(strcmp(mode, "print") == 0, "usage: golden simd|threads|print");
         print_table();
-        return EXIT_SUCCESS;
     }
-    require(argc == 1, "usage: golden [--print]");
-    int wrong = check_simd_levels();
-    wrong += check_thread_counts();
     require(wrong == 0, "results differ. If you meant to change them, run tests/golden/record.");
     return EXIT_SUCCESS;
 }

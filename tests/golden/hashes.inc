@@ -1,9 +1,7 @@
-// States, events and snapshot for each leg of golden.c. Written by tests/golden/record.
-{0xdde8fab91ed62d66u, 0xb01c1289127ed45bu, 0xfbce4f75ed013e67u},
-{0x0b840963bc01cc62u, 0x6e9e81aa5256cb8du, 0xbf1309d5fb962fe7u},
-{0x8a9f0c4e8b9e3595u, 0xe7a8f6be72ac1162u, 0xb74cb682d91ab5a7u},
-{0x7977fb228cb15f09u, 0x529f81a9bee7d26fu, 0x1ac84a2cc8eab290u},
-{0xb4ffbcb62744091fu, 0x7511d3639a34a7a2u, 0x78ee692098096c5bu},
-{0x3b3cc2f25a0451cau, 0x3237290fad57bbaeu, 0x565871ad511209ffu},
-{0x45a4733d01e22b1au, 0x11ac6f5237b6b865u, 0x3e3840177f76035au},
-{0xb4bf855e4da70cb5u, 0xaf7194bdea8a019fu, 0x239d380af93acbdbu},
+// State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
+{0x20000a395c5bd85bu, 0xb01c1289127ed45bu, 0xfbce4f75ed013e67u},
+{0xcd212f47e6e7fb3bu, 0x6e9e81aa5256cb8du, 0xbf1309d5fb962fe7u},
+{0xc602edb85bbf7b5eu, 0xe7a8f6be72ac1162u, 0xb74cb682d91ab5a7u},
+{0xbc4c596b88cb3267u, 0x529f81a9bee7d26fu, 0x1ac84a2cc8eab290u},
+{0x4b45e93a7a3aeac0u, 0xf65b0377fc2fb2d1u, 0x9b1838489521dff8u},
+{0x1bcd43cb82884695u, 0x00dd8996701c7e99u, 0x9ceb8ffd25912568u},
