@@ -8,8 +8,12 @@
 #include "bulletml/expression.h"
 
 #include <expat.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/// Expat goes through a DOCTYPE's attributes for every element. BulletML's own DTD has a dozen.
+#define MAX_DECLARED_ATTRIBUTES 64u
 
 static const char *const tag_names[BW_ML_TAG_COUNT] = {
     "action",          "bullet",      "fire",  "actionRef", "bulletRef", "fireRef",   "repeat",
@@ -32,6 +36,7 @@ typedef struct reader {
     bw_ml_report *report;
     bw_ml_array text; ///< Of all the open elements, one after another.
     uint32_t skipped_lines;
+    uint32_t declared_attributes;
     uint32_t depth;
     open_element open[BW_ML_MAX_DEPTH];
 } reader;
@@ -72,15 +77,17 @@ static int likeness(const char *known, const char *name) {
            (int)(strlen(known) + strlen(name));
 }
 
-static bool refuse_tag(const reader *r, const char *name) {
+static bool refuse_tag(const reader *r, const char *whole_name) {
+    char name[61];
+    (void)snprintf(name, sizeof name, "%s", whole_name);
     const char *nearest = tag_names[0];
     for (size_t i = 1; i < BW_ML_TAG_COUNT; i++) {
         nearest = likeness(tag_names[i], name) > likeness(nearest, name) ? tag_names[i] : nearest;
     }
     if (likeness(nearest, name) < -2) {
-        return bw_ml_fail(r->report, here(r), "unknown element <%.60s>", name);
+        return bw_ml_fail(r->report, here(r), "unknown element <%s>", name);
     }
-    return bw_ml_fail(r->report, here(r), "unknown element <%.60s>; did you mean <%s>?", name,
+    return bw_ml_fail(r->report, here(r), "unknown element <%s>; did you mean <%s>?", name,
                       nearest);
 }
 
@@ -230,6 +237,18 @@ static void XMLCALL on_entity(void *context, const XML_Char *name, int is_parame
     on_entity_use(context, name, is_parameter);
 }
 
+static void XMLCALL on_declared_attribute(void *context, const XML_Char *element,
+                                          const XML_Char *name, const XML_Char *type,
+                                          const XML_Char *value, int is_required) {
+    reader *const r = context;
+    (void)element, (void)name, (void)type, (void)value, (void)is_required;
+    if (++r->declared_attributes > MAX_DECLARED_ATTRIBUTES) {
+        bw_ml_fail(r->report, here(r), "the DOCTYPE declares more than %u attributes",
+                   MAX_DECLARED_ATTRIBUTES);
+        (void)XML_StopParser(r->parser, XML_FALSE);
+    }
+}
+
 static void report_malformed(const reader *r) {
     const enum XML_Error code = XML_GetErrorCode(r->parser);
     if (r->depth > 0 && (code == XML_ERROR_TAG_MISMATCH || code == XML_ERROR_NO_ELEMENTS)) {
@@ -246,6 +265,7 @@ static void run_parser(reader *r, const bw_ml_text *text) {
     XML_SetElementHandler(r->parser, on_start, on_end);
     XML_SetCharacterDataHandler(r->parser, on_text);
     XML_SetEntityDeclHandler(r->parser, on_entity);
+    XML_SetAttlistDeclHandler(r->parser, on_declared_attribute);
     XML_SetSkippedEntityHandler(r->parser, on_entity_use);
     if (XML_Parse(r->parser, text->bytes, (int)text->size, XML_TRUE) != XML_STATUS_OK) {
         report_malformed(r);

@@ -88,6 +88,9 @@ struct bw_bulletml_runner {
     int64_t frame; ///< The next to run.
     uint32_t seed;
     uint32_t refused, runaways;
+    /// The world has had no room in this step, and nothing has vanished since. Asking it again
+    /// would only have it word the same refusal for every shot.
+    bool world_is_full;
     bw_ml_outbox outbox;
 };
 

@@ -75,7 +75,7 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
     play *const p = (play *)turn;
     bw_bulletml_runner *const runner = p->runner;
     const bw_ml_emitter *const emitter = p->emitter;
-    if (bw_ml_actor_count(runner) == runner->def.max_scripts) {
+    if (runner->world_is_full || bw_ml_actor_count(runner) == runner->def.max_scripts) {
         refuse_shot(runner);
         return;
     }
@@ -88,6 +88,7 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
     bw_ml_body_start(&body, locate(p), first_frame, shot->direction, shot->speed);
     if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane,
                           type_of(&runner->patterns[emitter->pattern], shot->label), &whose)) {
+        runner->world_is_full = bw_world_last_error(runner->world)->code == BW_ERROR_CAPACITY;
         refuse_shot(runner);
         return;
     }
@@ -217,6 +218,7 @@ static bool run_bullet(play *p, bw_ml_actor *actor) {
     }
     if (vanished) {
         bw_bullet_kill(world, actor->body.bullet);
+        p->runner->world_is_full = false;
     }
     return !vanished;
 }
@@ -335,6 +337,7 @@ static bw_ticks snap(bw_ticks ticks) {
 }
 
 static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
+    runner->world_is_full = false;
     settle_late(runner);
     const bw_ticks end = runner->time + ticks;
     for (; runner->frame * BW_ML_TICKS_PER_FRAME < end; runner->frame++) {

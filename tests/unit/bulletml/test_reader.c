@@ -120,6 +120,10 @@ static void limits_are_kept(void **state) {
     text = nest("<bulletml><wait>", "(", "1", ")", "</wait></bulletml>", 100000);
     assert_mistake(text, 1, "more than 32 brackets");
     free(text);
+    text =
+        nest("<!DOCTYPE bulletml [<!ATTLIST vanish", " a CDATA 'b'", ">]>", "", "<bulletml/>", 65);
+    assert_mistake(text, 1, "declares more than 64 attributes");
+    free(text);
     text = nest("<bulletml>", " ", "", " ", "</bulletml>", BW_BULLETML_MAX_BYTES / 2);
     assert_mistake(text, 1, "larger than");
     char *end = text + sprintf(text, "<bulletml>" TOP(CALL("0", "")));

@@ -283,6 +283,18 @@ static void shots_that_do_not_fit_are_counted_and_name_the_capacity(void **state
     arcade_close(&a);
 }
 
+static void a_bullet_that_vanishes_makes_room_within_its_frame(void **state) {
+    (void)state;
+    const bw_world_def world = world_def(2);
+    arcade a = play_within(BULLETML(TOP(SHOT("0", "1", ACTION(MARK MARK "<vanish/>"))
+                                            SHOT("0", "1", ACTION(MARK MARK)))),
+                           &world, 8);
+    arcade_run(&a, 1, FRAME);
+    assert_int_equal(bw_bulletml_runner_stats(a.runner).refused, 3);
+    assert_int_equal(arcade_count(&a), 2);
+    arcade_close(&a);
+}
+
 static void a_bullet_can_be_recycled_for_its_own_shot(void **state) {
     (void)state;
     bw_world_def world = world_def(8);
@@ -390,6 +402,7 @@ int main(void) {
         WORLD_TEST(an_emitter_fires_until_its_last_wait_is_over),
         WORLD_TEST(stopping_spares_bullets_scripts_and_removing_the_pattern_does_not),
         WORLD_TEST(shots_that_do_not_fit_are_counted_and_name_the_capacity),
+        WORLD_TEST(a_bullet_that_vanishes_makes_room_within_its_frame),
         WORLD_TEST(a_bullet_can_be_recycled_for_its_own_shot),
         WORLD_TEST(the_worlds_seed_decides_rand),
         WORLD_TEST(bad_start_defs_are_refused),
