@@ -166,6 +166,15 @@ static uint32_t sequence_length(const bw_world *world, const bw_run *root) {
     return def->together ? 0 : def->phase_count;
 }
 
+/// The phase of a sequence that is running, or else the one that is about to.
+static uint32_t running_phase(const bw_world *world, const bw_run *root) {
+    const uint32_t count = sequence_length(world, root);
+    if (count == 0) {
+        return 0;
+    }
+    return root->child != BW_NONE ? root->phase - 1 : root->phase % count;
+}
+
 static bw_emitter_state state_of(const bw_world *world, uint32_t index) {
     const bw_emitter *const emitter = &world->emitters.items[index];
     const bw_run *const root = &world->emitters.schedules.runs[index];
@@ -180,9 +189,7 @@ static bw_emitter_state state_of(const bw_world *world, uint32_t index) {
         .age = bw_seconds_from(clock < 0 ? clock : clock + emitter->head_start),
         .time_scale = emitter->time_scale,
         .transform = bw_transform_from(bw_mount_pose(&emitter->mount, &world->targets, now)),
-        .phase = sequence_length(world, root) == 0 ? 0
-                 : root->child != BW_NONE          ? root->phase - 1
-                                                   : root->phase % sequence_length(world, root),
+        .phase = running_phase(world, root),
         .loop = root->loop};
 }
 

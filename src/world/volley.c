@@ -47,8 +47,9 @@ static bw_transform local_muzzle(const launch *out) {
 }
 
 static bw_fire_def fire_def_of(const bw_emitter *emitter, const launch *out) {
+    const bw_vec velocity = out->follows ? bw_vec_of(0.0, 0.0, 0.0) : out->velocity;
     return (bw_fire_def){.transform = bw_transform_from(out->muzzle),
-                         .velocity = out->follows ? (bw_vec3){0} : bw_vec3_from(out->velocity),
+                         .velocity = bw_vec3_from(velocity),
                          .shooter = emitter->shooter,
                          .target = emitter->target,
                          .user_data = emitter->user_data,

@@ -252,7 +252,7 @@ static void followers_keep_the_drift_and_the_target_of_an_emitter_that_has_ended
         start_from(world, &def, &from);
         assert_id(bw_attack_fire_after(world, def.pattern, &from, 0.51));
 
-        bw_volley_event volleys[5];
+        bw_volley_event volleys[5] = {0};
         size_t count = 0;
         for (int k = 1; k <= hz; k++) {
             assert_ok(bw_target_move(world, from.shooter, at(v3(0, 0, 5 * k / hz))));
