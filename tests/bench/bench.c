@@ -109,10 +109,11 @@ bench_times bench_measure(const bench_match *match) {
         time_frames(match->ours, match->frames, ours + done);
         time_frames(match->theirs, match->frames, theirs + done);
     }
+    const double in_call = match->frames_in_call > 0 ? match->frames_in_call : 1;
     bench_times times;
-    times.ours = quantile(ours, count, 0.5);
-    times.theirs = quantile(theirs, count, 0.5);
-    times.ours_in_100 = quantile(ours, count, 0.99);
+    times.ours = quantile(ours, count, 0.5) / in_call;
+    times.theirs = quantile(theirs, count, 0.5) / in_call;
+    times.ours_in_100 = quantile(ours, count, 0.99) / in_call;
     free(ours);
     free(theirs);
 

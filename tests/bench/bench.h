@@ -24,6 +24,7 @@ typedef struct bench_match {
     const char *variant; ///< Optional: tells apart a scene's matches against one baseline.
     bench_side ours, theirs;
     uint32_t turns, frames;
+    uint32_t frames_in_call; ///< Optional: for sides whose `frame` plays this many at once.
     // The goal, if there is one, is either of these.
     double at_most; ///< Our time, in multiples of theirs.
     double faster;  ///< Their time, in multiples of ours.
