@@ -61,7 +61,12 @@ static void ride_piece(const bw_world *world, bw_flight *flight, uint32_t row) {
     const bw_vec position = bw_to_world(&pose, bw_vec_from(memory->stuck.offset));
     const bw_vec velocity = bw_piece_velocity(&world->targets, memory->stuck.piece, position, when,
                                               bw_world_step_seconds(world));
+    const bw_pose before = bw_piece_pose(&world->targets, memory->stuck.piece,
+                                         bw_world_fraction(world, flight->leg.start));
     flight->gait = BW_GAIT_STUCK;
+    // That is not where the last step left it, if its target has been teleported since.
+    flight->departure.position =
+        bw_vec3_from(bw_to_world(&before, bw_vec_from(memory->stuck.offset)));
     flight->arrival = (bw_motion){bw_vec3_from(position), bw_vec3_from(velocity)};
 }
 

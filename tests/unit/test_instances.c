@@ -251,6 +251,21 @@ static void a_bouncing_bullet_is_never_drawn_behind_the_wall(void **state) {
     assert_vec3(drawn_at(world, 1.0f), 4, 4, 0, 1e-3);
 }
 
+static void a_stuck_bullet_leaves_no_streak_when_its_target_teleports(void **state) {
+    bw_world *world = *state;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.0f;
+    def.stopped_by = BW_GROUP_ALL;
+    def.sticks = 1;
+    const bw_target_id target = add_target(world, bw_shape_sphere(1), v3(5, 0, 0));
+    shoot(world, add_type(world, &def), v3(0, 0, 0), v3(8, 0, 0));
+    step(world, 1.0);
+    assert_ok(bw_target_teleport(world, target, at(v3(100, 0, 0))));
+    assert_ok(bw_target_move(world, target, at(v3(100, 2, 0))));
+    step(world, 1.0);
+    assert_vec3(drawn_at(world, 0.5f), 99, 1, 0, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_matrix_maps_the_unit_sphere_onto_the_drawn_size),
@@ -267,6 +282,7 @@ int main(void) {
         TEST_IN_WORLD(a_bullet_born_inside_a_step_waits_at_its_birthplace),
         TEST_IN_WORLD(a_teleport_or_a_new_velocity_leaves_no_streak),
         TEST_IN_WORLD(a_bouncing_bullet_is_never_drawn_behind_the_wall),
+        TEST_IN_WORLD(a_stuck_bullet_leaves_no_streak_when_its_target_teleports),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
