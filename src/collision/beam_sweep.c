@@ -57,7 +57,7 @@ static bw_contact first_contact(const encounter *e, const bw_polyline *line, dou
         sweep.radius += margin;
         for (uint32_t piece = e->target; piece != BW_NONE; piece = pieces[piece].next) {
             bw_contact contact;
-            if (pieces[piece].solid.kind != BW_SHAPE_NONE && pieces[piece].health > 0.0f &&
+            if (pieces[piece].solid.kind != BW_SHAPE_NONE && pieces[piece].health > 0.0 &&
                 bw_sweep_piece(e->targets, piece, &sweep, 0.0, &contact) &&
                 bw_contact_precedes(&contact, &first)) {
                 first = contact;

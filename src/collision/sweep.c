@@ -89,7 +89,7 @@ uint32_t bw_search_piece(bw_search *search) {
         const bw_piece *const piece = &search->targets->pieces[index];
         search->piece = piece->next;
         if (piece->target == index ? piece->solid.kind != BW_SHAPE_NONE
-                                   : piece->health > 0.0f && is_near_part(search, piece)) {
+                                   : piece->health > 0.0 && is_near_part(search, piece)) {
             return index;
         }
     }

@@ -40,7 +40,7 @@ static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_shape *s
                             .solid = bw_solid_from(targets->meshes, shape),
                             .target = target,
                             .next = BW_NONE,
-                            .health = health < BW_UNBREAKABLE ? health : BW_UNBREAKABLE,
+                            .health = bw_min((double)health, (double)BW_UNBREAKABLE),
                             .user_data = user_data};
     if (piece.solid.mesh != BW_NONE) {
         bw_registry_hold(targets->meshes, piece.solid.mesh);

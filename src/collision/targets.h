@@ -23,9 +23,9 @@ typedef struct bw_piece {
     bw_solid solid;
     uint32_t target;
     uint32_t next; ///< The target's next piece, or BW_NONE.
-    float health;
-    float turn;  ///< The angle from `from` to `to`. Derived.
-    float reach; ///< From its origin to the farthest point of its own shape. Derived.
+    float turn;    ///< The angle from `from` to `to`. Derived.
+    float reach;   ///< From its origin to the farthest point of its own shape. Derived.
+    double health; ///< A float would lose a beam's small damage beside a boss's health.
     double damage;
     uint64_t user_data;
 } bw_piece;
@@ -145,8 +145,8 @@ BW_INLINE uint64_t bw_piece_part_user_data(const bw_targets *targets, uint32_t p
 /// Whether a piece and its target are enabled and unbroken.
 BW_INLINE bool bw_piece_collides(const bw_targets *targets, uint32_t piece) {
     const uint32_t target = targets->pieces[piece].target;
-    return targets->items[target].enabled && targets->pieces[target].health > 0.0f &&
-           targets->pieces[piece].health > 0.0f;
+    return targets->items[target].enabled && targets->pieces[target].health > 0.0 &&
+           targets->pieces[piece].health > 0.0;
 }
 
 /// Whether an id names a target that is alive, enabled and unbroken.

@@ -76,7 +76,7 @@ static void read_target(bw_targets *targets, uint32_t target, bw_target_state *s
                           .velocity = item->velocity,
                           .bounds_center = bw_vec3_from(bw_target_center(targets, target, 1.0)),
                           .bounds_radius = item->radius,
-                          .health = piece->health,
+                          .health = (float)piece->health,
                           .graze_radius = item->graze_radius,
                           .groups = item->groups,
                           .team = item->team,
@@ -187,7 +187,7 @@ bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool en
 static bool set_health(bw_world *world, uint32_t piece, float health) {
     const bool good = check_health(&world->errors, health);
     if (good) {
-        world->targets.pieces[piece].health = health < BW_UNBREAKABLE ? health : BW_UNBREAKABLE;
+        world->targets.pieces[piece].health = bw_min((double)health, (double)BW_UNBREAKABLE);
     }
     return good;
 }
@@ -247,7 +247,7 @@ bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state) {
                                  .user_data = piece->user_data,
                                  .damage = piece->damage,
                                  .transform = piece->to,
-                                 .health = piece->health};
+                                 .health = (float)piece->health};
     }
     return bw_call_end(&call, good);
 }

@@ -3,6 +3,10 @@
 
 #include "world/bullet.h"
 
+/// Health below this share of the last hit is only the rounding of damage to a float, so that ten
+/// hits of 0.7 break a health of 7.
+#define ROUNDING_LEFT 1e-4
+
 bw_hit_event bw_hit_at(const bw_world *world, const bw_contact *contact, bw_ticks moment) {
     const bw_targets *const targets = &world->targets;
     const bw_target_id target = bw_piece_target_id(targets, contact->piece);
@@ -21,12 +25,12 @@ static void wear(bw_targets *targets, bw_journal *journal, uint32_t index,
                  const bw_hit_event *hit) {
     bw_piece *const piece = &targets->pieces[index];
     piece->damage += (double)hit->damage;
-    if (piece->health >= BW_UNBREAKABLE || piece->health <= 0.0f) {
+    if (piece->health >= (double)BW_UNBREAKABLE || piece->health <= 0.0) {
         return;
     }
-    piece->health -= hit->damage;
-    if (piece->health <= 0.0f) {
-        piece->health = 0.0f;
+    piece->health -= (double)hit->damage;
+    if (piece->health <= ROUNDING_LEFT * (double)hit->damage) {
+        piece->health = 0.0;
         const bw_break_event event = {.target = hit->target,
                                       .part = bw_piece_part_id(targets, index),
                                       .target_user_data = hit->target_user_data,

@@ -86,7 +86,7 @@ static void hash_piece(bw_hash *hash, const bw_targets *targets, uint32_t index)
     bw_hash_float(hash, piece->solid.radius);
     bw_hash_vec3(hash, piece->solid.a);
     bw_hash_vec3(hash, piece->solid.b);
-    bw_hash_float(hash, piece->health);
+    bw_hash_double(hash, piece->health);
     bw_hash_double(hash, piece->damage);
     bw_hash_word(hash, piece->user_data);
 }

@@ -250,6 +250,36 @@ static void no_ray_slips_between_the_triangles_of_a_mesh(void **state) {
     assert_int_equal(bw_world_stats(world).bullets, 0);
 }
 
+// Returns how many of `count` bullets that start inside a target of this health hit it.
+static uint32_t wear_down(bw_world *world, float health, float damage, uint32_t count,
+                          float *left) {
+    bw_target_def def = bw_target_def_default();
+    def.shape = bw_shape_sphere(1);
+    def.health = health;
+    const bw_target_id target = add_target_from(world, &def);
+    bw_bullet_def bullet = bw_bullet_def_default();
+    bullet.damage = damage;
+    bullet.lifetime = 0.5;
+    const bw_layer ring = bw_layer_ring(count, 0.0, 0.0);
+    fire(world, add_pattern(world, add_type(world, &bullet), &ring, 1));
+    const uint32_t hits = step(world, 1.0).hit_count;
+    *left = get_target(world, target).health;
+    assert_ok(bw_target_remove(world, target));
+    return hits;
+}
+
+static void rounding_neither_loses_small_hits_nor_asks_for_one_more(void **state) {
+    bw_world *world = *state;
+    float left = 0;
+    assert_int_equal(wear_down(world, 1e6f, 0.01f, 1000, &left), 1000);
+    assert_near(left, 1e6 - 10, 0);
+    for (uint32_t tenths = 1; tenths < 10; tenths++) {
+        assert_int_equal(wear_down(world, (float)(10 * tenths), (float)tenths / 10, 200, &left),
+                         100);
+        assert_near(left, 0, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_teleport_meets_nothing_and_a_move_happens_once),
@@ -264,6 +294,7 @@ int main(void) {
         TEST_IN_WORLD(a_far_module_of_a_spinning_ship_hits_along_its_arc),
         TEST_IN_WORLD(a_mesh_is_shared_two_sided_and_skips_empty_triangles),
         TEST_IN_WORLD(no_ray_slips_between_the_triangles_of_a_mesh),
+        TEST_IN_WORLD(rounding_neither_loses_small_hits_nor_asks_for_one_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

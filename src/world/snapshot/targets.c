@@ -5,14 +5,12 @@
 #include <float.h>
 
 typedef struct saved_piece {
-    double damage;
+    double health, damage;
     uint64_t user_data;
     bw_handle id; ///< Of its target or part.
     bw_transform from, to;
     bw_solid solid; ///< With a reference for its mesh.
-    float health;
     bw_bool is_moving;
-    uint32_t unused;
 } saved_piece;
 
 /// It is followed by its own piece.
@@ -92,7 +90,7 @@ static bool check_piece(bw_audit *audit, bool is_part) {
         bw_transform_within(&saved.from, BW_FARTHEST) &&
         bw_transform_within(&saved.to, BW_FARTHEST) &&
         (saved.is_moving || bw_transform_equal(&saved.from, &saved.to)) &&
-        bw_is_between((double)saved.health, 0.0, (double)FLT_MAX) &&
+        bw_is_between(saved.health, 0.0, (double)FLT_MAX) &&
         bw_is_between(saved.damage, -DBL_MAX, DBL_MAX) &&
         is_solid(targets->meshes, saved.solid, is_part);
     return bw_expect(&audit->reader, good, is_part ? "a part" : "a target");
