@@ -43,6 +43,7 @@ window window_open(const char *title, int width, int height) {
     if (lacks_display()) {
         SDL_setenv("SDL_VIDEODRIVER", "offscreen", 0);
     }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     window w = {0};
     if (!try_open(&w, title, width, height)) {
         fprintf(stderr, "error: cannot start OpenGL 3.3: %s\n", SDL_GetError());

@@ -13,12 +13,13 @@ enum { WEAPONS = 4, MAX_ENEMIES = 24 };
 
 typedef struct pilot {
     bw_target_id target;
-    bw_emitter_id guns[WEAPONS];
+    bw_emitter_id gun; ///< Runs while the trigger is held.
     bw_trail_id wake;
     bw_vec3 position, velocity;
     float aim; ///< An angle.
     bool aims_by_mouse;
     int weapon, lives;
+    float reload; ///< Seconds until a gun may start.
     float shield; ///< Seconds left in which nothing hurts.
     float charge; ///< Of the bomb, from 0 to 1.
 } pilot;

@@ -22,14 +22,6 @@ void pilot_create(pilot *p, stage *s) {
     p->target = bw_target_create(s->world, &def);
     stage_trail_style(s, TRAIL_WAKE, 0.7f, 0.35f, 0.3f, 0x40B8FFC0);
     p->wake = bw_trail_create(s->trails, TRAIL_WAKE, p->position);
-
-    bw_fire_def fire = bw_fire_def_default();
-    fire.transform = def.transform;
-    fire.team = TEAM_PLAYER;
-    for (int i = 0; i < WEAPONS; i++) {
-        const bw_emitter_type_id type = bw_emitter_type_find(s->world, weapons[i].name);
-        p->guns[i] = bw_emitter_start_after(s->world, type, &fire, 0.001);
-    }
 }
 
 static void fly(pilot *p, const input *in, float dt) {
@@ -53,6 +45,30 @@ static void take_aim(pilot *p, const input *in, bw_vec3 pointer, float dt) {
     }
 }
 
+static void work_guns(pilot *p, stage *s, const input *in, float dt) {
+    const int before = p->weapon;
+    p->weapon = (p->weapon + (in->wheel < 0) + (in->wheel > 0 ? WEAPONS - 1 : 0)) % WEAPONS;
+    for (int i = 0; i < WEAPONS; i++) {
+        p->weapon = in->pressed[SDL_SCANCODE_1 + i] ? i : p->weapon;
+    }
+    p->reload -= dt;
+
+    bw_fire_def fire = bw_fire_def_default();
+    fire.transform = pose_turned(p->position, p->aim, 0, 0);
+    fire.team = TEAM_PLAYER;
+    const bool firing = p->lives > 0 && (in->left_button || in->held[SDL_SCANCODE_SPACE]);
+    const bool running = bw_emitter_is_alive(s->world, p->gun);
+    if (running && firing && p->weapon == before) {
+        bw_emitter_move(s->world, p->gun, fire.transform);
+    } else if (running) {
+        bw_emitter_stop(s->world, p->gun);
+    } else if (firing && p->reload <= 0) {
+        const char *name = weapons[p->weapon].name;
+        p->gun = bw_emitter_start(s->world, bw_emitter_type_find(s->world, name), &fire);
+        p->reload = 0.25f;
+    }
+}
+
 /// Cancels the enemies' bullets within `radius`. Their death events turn them into stars.
 static void clear_bullets(const pilot *p, stage *s, float radius) {
     bw_filter filter = bw_filter_default();
@@ -73,15 +89,7 @@ void pilot_control(pilot *p, stage *s, const input *in, bw_vec3 pointer, float d
     bw_target_move(s->world, p->target, pose_at(p->position));
     bw_trail_move(s->trails, p->wake, p->position);
 
-    p->weapon = (p->weapon + (in->wheel < 0) + (in->wheel > 0 ? WEAPONS - 1 : 0)) % WEAPONS;
-    for (int i = 0; i < WEAPONS; i++) {
-        p->weapon = in->pressed[SDL_SCANCODE_1 + i] ? i : p->weapon;
-    }
-    const bool firing = alive && (in->left_button || in->held[SDL_SCANCODE_SPACE]);
-    for (int i = 0; i < WEAPONS; i++) {
-        bw_emitter_move(s->world, p->guns[i], pose_turned(p->position, p->aim, 0, 0));
-        bw_emitter_set_time_scale(s->world, p->guns[i], firing && i == p->weapon ? 1 : 0);
-    }
+    work_guns(p, s, in, dt);
 
     if (alive && p->charge >= 1 && (in->pressed[SDL_SCANCODE_B] || in->right_button)) {
         p->charge = 0;

@@ -173,10 +173,13 @@ static void draw_targets(stage *s, canvas *c) {
 
 /// Shows a message in a panel, broken into lines at spaces where it can be.
 static void draw_message(canvas *c, const char *text, uint32_t color) {
-    const size_t columns = (size_t)glm_clamp((hud_width(c) - 80) / 13, 10, 150);
+    const size_t columns = (size_t)glm_clamp((hud_width(c) - 80) / 12, 10, 150);
     float y = 150;
     while (*text != '\0') {
         size_t length = SDL_min(strlen(text), columns);
+        while (length > 1 && (text[length] & 0xC0) == 0x80) { // Inside a character.
+            length--;
+        }
         for (size_t end = length; text[length] != '\0' && end > columns / 2; end--) {
             if (text[end - 1] == ' ') {
                 length = end;

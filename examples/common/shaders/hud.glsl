@@ -15,6 +15,6 @@ void main() {
 }
 #else
 void main() {
-    result = tint * pow(texture(letters, texel, -0.6).r, 0.8);
+    result = tint * pow(texture(letters, texel, -0.25).r, 0.75);
 }
 #endif
