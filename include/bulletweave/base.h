@@ -30,8 +30,11 @@
 
 BW_BEGIN_DECLS
 
+/// The version of these headers. Programs keep working until this number changes.
 #define BW_VERSION_MAJOR 1
+/// Grows when the API does.
 #define BW_VERSION_MINOR 0
+/// Grows with each release that only mends.
 #define BW_VERSION_PATCH 0
 
 /// A capacity that follows from `max_bullets`.
