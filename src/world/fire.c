@@ -6,6 +6,10 @@
 #include "world/call.h"
 #include "world/carriage.h"
 
+/// A steering bullet that is fired with an age gets there in steps of 1/60 s, or in this many
+/// longer ones, so that an old emitter's volleys cannot hang the call that starts it.
+#define MOST_CATCH_UP_STEPS 128
+
 /// What one firing takes from the pools.
 typedef struct needs {
     uint64_t bullets;
@@ -137,7 +141,8 @@ static void catch_up(bw_world *world, uint32_t row, bw_motion motion, bw_ticks m
     const bw_type *const type = bw_bullet_type(world, row);
     const bw_ticks flown = bw_earlier(age, type->lifetime);
     // Steering is only exact in short steps.
-    const int64_t parts = type->steers ? bw_earlier(flown / bw_ticks_from(1.0 / 60) + 1, 4096) : 1;
+    const int64_t parts =
+        type->steers ? bw_earlier(flown / bw_ticks_from(1.0 / 60) + 1, MOST_CATCH_UP_STEPS) : 1;
     for (int64_t i = 0; i < parts; i++) {
         motion = bw_bullet_advance(world, row, type, motion, bw_seconds_from(flown) / (double)parts,
                                    bw_world_when(world, moment));
