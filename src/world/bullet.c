@@ -38,7 +38,7 @@ bw_vec3 bw_bullet_position(const bw_world *world, uint32_t row, bw_ticks moment)
     }
     bw_frame frame;
     bw_bullet_frame(world, row, moment, &frame);
-    return bw_frame_position(&frame, world->simd, rows->leaf[row]);
+    return bw_tame_vec3(bw_frame_position(&frame, world->simd, rows->leaf[row]));
 }
 
 bw_vec3 bw_bullet_velocity(const bw_world *world, uint32_t row, bw_ticks moment) {
@@ -49,8 +49,8 @@ bw_vec3 bw_bullet_velocity(const bw_world *world, uint32_t row, bw_ticks moment)
     }
     bw_frame frame;
     bw_frame_open(&frame, &world->attacks, rows->owner[row]);
-    return bw_frame_velocity(&frame, &world->attacks, world->simd, attack, rows->leaf[row],
-                             world->step, moment);
+    return bw_tame_vec3(bw_frame_velocity(&frame, &world->attacks, world->simd, attack,
+                                          rows->leaf[row], world->step, moment));
 }
 
 bw_target_id bw_bullet_goal(const bw_world *world, uint32_t row) {
@@ -102,24 +102,15 @@ static void prune(bw_world *world, uint32_t row, bw_ticks moment) {
     bw_attack_free(attacks, attack);
 }
 
-/// A tree's numbers can overflow, and NaN has no bits that every processor agrees on.
-static bw_vec3 reachable(bw_vec3 v) {
-    const double most = 2.0 * (double)BW_FARTHEST;
-    return bw_is_reachable(v) ? v
-                              : bw_vec3_from(bw_vec_of(bw_clamp((double)v.x, -most, most),
-                                                       bw_clamp((double)v.y, -most, most),
-                                                       bw_clamp((double)v.z, -most, most)));
-}
-
 uint32_t bw_bullet_release(bw_world *world, uint32_t row, bw_ticks moment) {
     bw_rows *const rows = &world->rows;
     const bw_attack *const attack = &world->attacks.items[bw_bullet_attack(world, row)];
     const bw_vec3 previous =
-        reachable(bw_bullet_position(world, row, bw_later(world->step.start, attack->since)));
+        bw_bullet_position(world, row, bw_later(world->step.start, attack->since));
     bw_frame frame;
     bw_bullet_frame(world, row, moment, &frame);
-    const bw_motion motion = {reachable(bw_frame_position(&frame, world->simd, rows->leaf[row])),
-                              reachable(bw_bullet_velocity(world, row, moment))};
+    const bw_motion motion = {bw_tame_vec3(bw_frame_position(&frame, world->simd, rows->leaf[row])),
+                              bw_bullet_velocity(world, row, moment)};
     bw_memory *const memory = bw_row_memory(rows, row);
     memory->scale = frame.radius_scale;
     memory->goal = bw_bullet_goal(world, row);
@@ -146,12 +137,12 @@ void bw_bullet_end(bw_world *world, uint32_t row, bw_death_cause cause, bw_ticks
         *event = (bw_death_event){.bullet = rows->records[row].id,
                                   .type = bw_list_type_id(rows, list),
                                   .user_data = rows->records[row].user_data,
-                                  .position = reachable(position),
+                                  .position = bw_tame_vec3(position),
                                   .time = bw_event_time(world, moment),
                                   .cause = (uint32_t)cause};
     }
     if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) {
-        bw_beams_lose_head(&world->beams, rows->records[row].id, moment, reachable(position));
+        bw_beams_lose_head(&world->beams, rows->records[row].id, moment, bw_tame_vec3(position));
     }
     if (bw_list_is_tree(list)) {
         prune(world, row, moment);

@@ -66,6 +66,14 @@ static void fill(float *column, uint32_t count, float value) {
     }
 }
 
+static void tame(bw_points *points, uint32_t count) {
+    for (size_t i = 0; i < count; i++) {
+        points->x[i] = bw_tame(points->x[i]);
+        points->y[i] = bw_tame(points->y[i]);
+        points->z[i] = bw_tame(points->z[i]);
+    }
+}
+
 /// Places the leaves that start at row `i` of the block.
 static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *leaves, uint32_t i,
                       bw_ticks moment, uint32_t wishes, bw_placement *out) {
@@ -117,6 +125,9 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
         place_run(world, &frame, &leaves, first, moment, wishes, out);
         first = bw_placement_next(out, end);
     }
+    // The step ends a bullet that overflows, so the positions that it leaves need no taming.
+    tame(&out->position, out->placed.position.x == out->position.x ? out->count : 0);
+    tame(&out->velocity, (wishes & BW_WISH_VELOCITY) != 0 ? out->count : 0);
 }
 
 void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,

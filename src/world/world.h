@@ -155,4 +155,14 @@ BW_INLINE bool bw_is_reachable(bw_vec3 p) {
     return fabsf(p.x) <= BW_FARTHEST && fabsf(p.y) <= BW_FARTHEST && fabsf(p.z) <= BW_FARTHEST;
 }
 
+/// A tree's numbers can overflow. This keeps one finite, and still out of reach if it was.
+BW_INLINE float bw_tame(float value) {
+    const float above = value > -2.0f * BW_FARTHEST ? value : -2.0f * BW_FARTHEST;
+    return above < 2.0f * BW_FARTHEST ? above : 2.0f * BW_FARTHEST;
+}
+
+BW_INLINE bw_vec3 bw_tame_vec3(bw_vec3 v) {
+    return (bw_vec3){bw_tame(v.x), bw_tame(v.y), bw_tame(v.z)};
+}
+
 #endif

@@ -353,6 +353,28 @@ static void an_attack_is_as_exact_after_ten_hours(void **state) {
     assert_vec3(leaf_position(world, attack, 0), cos(angle), sin(angle), 0, 1e-6);
 }
 
+static void an_attack_that_overflows_reads_back_finite_and_dies_out_of_bounds(void **state) {
+    bw_world *world = *state;
+    bw_layer layers[8];
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        layers[i] = i % 7 == 0 ? bw_layer_ring(2, 1.0, 1.0) : bw_layer_scale(1e9, 0.0);
+    }
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stretch = 1.0f;
+    const bw_attack_id attack = fire(world, add_pattern(world, add_type(world, &def), layers, 8));
+    const bw_bullet_state bullet = get_bullet(world, get_leaf(world, attack, 1));
+    assert_true(isfinite(d3_length(widen(bullet.position)) + d3_length(widen(bullet.velocity))));
+    float matrices[4 * 16];
+    assert_int_equal(bw_world_write_instances(world, NULL, matrices, 4), 4);
+    for (size_t i = 0; i < COUNT_OF(matrices); i++) {
+        assert_true(isfinite(matrices[i]));
+    }
+    const bw_events events = step(world, 0.1);
+    assert_int_equal(events.death_count, 4);
+    assert_int_equal(events.deaths[0].cause, BW_DEATH_BOUNDS);
+    assert_true(isfinite(d3_length(widen(events.deaths[0].position))));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(an_attack_and_its_bullets_read_back),
@@ -374,6 +396,7 @@ int main(void) {
         TEST_IN_WORLD(a_teleported_target_takes_its_attack_along_without_a_sweep),
         TEST_IN_WORLD(an_attacks_time_scale_rules_its_motion_and_lifetime),
         TEST_IN_WORLD(an_attack_is_as_exact_after_ten_hours),
+        TEST_IN_WORLD(an_attack_that_overflows_reads_back_finite_and_dies_out_of_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

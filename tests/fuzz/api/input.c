@@ -8,7 +8,7 @@
 #define HOSTILE 250u
 
 input input_over(const uint8_t *bytes, size_t size) {
-    input in = {bytes, size, 0};
+    input in = {bytes, size, 0, size > 0 && bytes[0] % 4 == 3};
     for (size_t i = 0; i < size && i < 8; i++) {
         in.state = in.state << 8 | bytes[i];
     }
@@ -47,8 +47,12 @@ static double take_hostile(input *in) {
 }
 
 double take_size(input *in, double extent) {
-    // Few distinct values make exact ties and tangents common.
+    static const double extremes[] = {1e-40, 1e-9, 1e-4, 1e3, 1e5, 1e9, 1e9, 1e9};
     const uint32_t byte = take_byte(in);
+    if (in->is_extreme && byte % 4 == 3) {
+        return extremes[byte / 4 % COUNT_OF(extremes)];
+    }
+    // Few distinct values make exact ties and tangents common.
     return byte < HOSTILE ? extent * (byte % 17) / 16.0 : take_hostile(in);
 }
 

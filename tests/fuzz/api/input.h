@@ -14,6 +14,7 @@ typedef struct input {
     const uint8_t *bytes;
     size_t left;
     uint64_t state;
+    bool is_extreme; ///< Many numbers are at the ends of what calls accept, so that they multiply.
 } input;
 
 input input_over(const uint8_t *bytes, size_t size);
