@@ -271,7 +271,8 @@ static void rehearse_in(bw_file *file, size_t definition_bytes, bw_mistakes *mis
 
 bool bw_model_rehearse(bw_file *file, bw_mistakes *mistakes) {
     const size_t most_bytes = (size_t)1 << 30;
-    for (size_t bytes = (size_t)1 << 20;; bytes *= 4) {
+    // A world's copy of the definitions is about as large as the file's own.
+    for (size_t bytes = 65536 + file->store.size;; bytes *= 2) {
         bw_mistakes attempt = bw_mistakes_begin(mistakes->file_name, mistakes->error);
         rehearse_in(file, bytes, &attempt);
         if (attempt.result != BW_ERROR_CAPACITY || bytes >= most_bytes) {

@@ -41,6 +41,7 @@ void *bw_store_take(bw_store *store, size_t count, size_t item_size) {
         return NULL;
     }
     chunk->used += words;
+    store->size += words * sizeof(uint64_t);
     return chunk->words + chunk->used - words;
 }
 
@@ -58,6 +59,7 @@ void bw_store_free(bw_store *store) {
         free(store->chunks);
         store->chunks = next;
     }
+    store->size = 0;
 }
 
 bool bw_growing_add(bw_growing *list, const void *items, size_t count, size_t item_size) {

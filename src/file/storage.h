@@ -12,6 +12,7 @@
 /// Allocations that end together. All zero is an empty store.
 typedef struct bw_store {
     struct bw_store_chunk *chunks;
+    size_t size; ///< The bytes that have been taken.
 } bw_store;
 
 /// Zeroed room for `count` items, or null if memory ran out. A count of 0 still succeeds.

@@ -9,12 +9,18 @@
 /// Cutting a concave face takes time in the square of its corners.
 enum { MAX_CONCAVE_CORNERS = 1024 };
 
+enum { MAX_ITEMS = 4194304 };
+
 bool bw_surface_fail(bw_surface *surface, const char *problem) {
     (void)snprintf(surface->problem, sizeof surface->problem, "%s", problem);
     return false;
 }
 
 bool bw_surface_add(bw_surface *surface, bw_growing *list, const void *item, size_t item_size) {
+    if (list->count == MAX_ITEMS) {
+        return bw_surface_fail(
+            surface, "too many vertices, normals or corners of faces: the limit is 4194304");
+    }
     return bw_growing_add(list, item, 1, item_size) || bw_surface_fail(surface, "out of memory");
 }
 

@@ -1,6 +1,7 @@
 // Text as people save it: encodings, control characters, and numbers in any locale.
 #include "text.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -194,6 +195,25 @@ static bool read_exponent(decimal *number) {
     return found;
 }
 
+/// Up to 15 digits and 10^22 are exact in a double, so one operation rounds as strtod would.
+static double magnitude_of(decimal *number) {
+    if (FLT_EVAL_METHOD == 0 && number->digit_count <= 15 && labs(number->exponent) <= 22) {
+        double digits = 0.0;
+        double power = 1.0;
+        for (size_t i = 0; i < number->digit_count; i++) {
+            digits = 10.0 * digits + (number->digits[i] - '0');
+        }
+        for (long i = labs(number->exponent); i > 0; i--) {
+            power *= 10.0;
+        }
+        return number->exponent < 0 ? digits / power : digits * power;
+    }
+    // With the point folded into the exponent, nothing is left for strtod's locale to misread.
+    (void)snprintf(number->digits + number->digit_count,
+                   sizeof number->digits - number->digit_count, "e%ld", number->exponent);
+    return number->digit_count ? strtod(number->digits, NULL) : 0.0;
+}
+
 bool bw_text_number(const char *text, size_t length, double *number) {
     decimal read = {.at = text, .end = text + length};
     const bool negative = accept_minus(&read);
@@ -204,10 +224,7 @@ bool bw_text_number(const char *text, size_t length, double *number) {
         read.at != read.end) {
         return false;
     }
-    // With the point folded into the exponent, nothing is left for strtod's locale to misread.
-    (void)snprintf(read.digits + read.digit_count, sizeof read.digits - read.digit_count, "e%ld",
-                   read.exponent);
-    const double magnitude = read.digit_count ? strtod(read.digits, NULL) : 0.0;
+    const double magnitude = magnitude_of(&read);
     *number = negative && magnitude > 0.0 ? -magnitude : magnitude;
     return true;
 }

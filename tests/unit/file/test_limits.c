@@ -78,6 +78,16 @@ static void names_and_lists(void **state) {
     assert_past_limit(repeated(VERSION "scene: {fire: [", "0,", 262145, "]}"), "262144");
 }
 
+static void vertices_of_meshes(void **state) {
+    (void)state;
+    offer_asset(repeated("v 0 0 0\nf", " 1", 4194305, ""));
+    assert_past_limit(PATTERN("layers: [mesh: {file: a.obj}]}"), "4194304");
+    offer_asset(repeated("", "v # 0 0\n", 8192, ""));
+    assert_past_limit(repeated(ORB "patterns:\n",
+                               "  p#: {bullet: orb, layers: [mesh: {file: a.obj}]}\n", 513, ""),
+                      "4194304");
+}
+
 static void a_file_of_thousands_of_definitions_installs(void **state) {
     (void)state;
     const char *bullets =
@@ -92,9 +102,13 @@ static void a_file_of_thousands_of_definitions_installs(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(size_and_depth),        FILE_TEST(aliases_count_as_if_they_were_written_out),
-        FILE_TEST(bullets_in_one_attack), FILE_TEST(parts_of_a_pattern),
-        FILE_TEST(names_and_lists),       FILE_TEST(a_file_of_thousands_of_definitions_installs),
+        FILE_TEST(size_and_depth),
+        FILE_TEST(aliases_count_as_if_they_were_written_out),
+        FILE_TEST(bullets_in_one_attack),
+        FILE_TEST(parts_of_a_pattern),
+        FILE_TEST(names_and_lists),
+        FILE_TEST(vertices_of_meshes),
+        FILE_TEST(a_file_of_thousands_of_definitions_installs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

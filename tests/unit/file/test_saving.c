@@ -121,6 +121,18 @@ static void names_in_any_script_stay_as_they_are_written(void **state) {
     }
 }
 
+static void numbers_round_as_strtod_rounds_them(void **state) {
+    rng random = {5};
+    for (int i = 0; i < 300; i++) {
+        const double value = random_between(&random, -1.0, 1.0);
+        const int digits = (int)random_below(&random, 20);
+        const char *number = text_of("%.*fe%d", digits, value, 9 - (int)random_below(&random, 30));
+        const bw_file *file = parse(text_of(VERSION "parameters: {a: %s}", number));
+        assert_near(bw_file_parameter(file, "a"), strtod(number, NULL), 0.0);
+        free_readings(state);
+    }
+}
+
 static void a_mistake_keeps_its_place_after_a_mark_and_with_crlf(void **state) {
     (void)state;
     assert_says(mistake_in("\xEF\xBB\xBF{bulletweave: x}").text, ":1:15:");
@@ -146,6 +158,7 @@ int main(void) {
         FILE_TEST(anchors_and_merge_keys_where_own_and_earlier_keys_win),
         FILE_TEST(json_with_tabs_and_escaped_names),
         FILE_TEST(names_in_any_script_stay_as_they_are_written),
+        FILE_TEST(numbers_round_as_strtod_rounds_them),
         FILE_TEST(a_mistake_keeps_its_place_after_a_mark_and_with_crlf),
         FILE_TEST(a_decimal_comma_locale_changes_nothing),
     };
