@@ -67,6 +67,7 @@ typedef enum bw_file_list {
     BW_FILE_PARAMETERS = 3,
     BW_FILE_ASSETS = 4, ///< Paths as they were opened, for a host that watches them for changes.
     BW_FILE_BULLETML = 5,
+    BW_FILE_WARNINGS = 6, ///< What loads but looks wrong, as "FILE:LINE:COLUMN: warning: CAUSE".
 } bw_file_list;
 
 /// Reads the file at `path`, and its assets, from disk. Returns null on the first mistake.

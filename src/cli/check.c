@@ -34,6 +34,9 @@ static bool check_attack_file(const char *path, const options *chosen) {
     const bool loads = file && player_world_def(file, chosen, BW_FOREVER, &def);
     if (loads) {
         print_bulletml_warnings(file);
+        for (size_t i = 0; i < bw_file_count(file, BW_FILE_WARNINGS); i++) {
+            (void)fprintf(stderr, "%s\n", bw_file_name(file, BW_FILE_WARNINGS, i));
+        }
         print_verdict(path);
         print_capacities(&def);
         print_bulletml_capacities(file);

@@ -315,11 +315,14 @@ static bool take_event(builder *build, const yaml_event_t *event) {
     }
 }
 
-static void report_syntax(const yaml_parser_t *parser, bw_mistakes *mistakes) {
+static void report_syntax(const yaml_parser_t *parser, const bw_text *text, bw_mistakes *mistakes) {
+    const bw_place false_space = bw_yaml_find_false_space(text);
     const bw_place place = place_of(parser->problem_mark);
     const bw_place start = place_of(parser->context_mark);
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
         bw_mistake_memory(mistakes, place);
+    } else if (false_space.line <= place.line) {
+        bw_mistake(mistakes, false_space, "invalid YAML: a no-break space; use an ordinary one");
     } else if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
         bw_mistake(mistakes, place, "a tab cannot indent YAML; use spaces");
     } else if (parser->context) {
@@ -341,7 +344,7 @@ static void take_events(builder *build, const bw_text *text) {
     for (bool goes_on = true; goes_on;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            report_syntax(&parser, build->mistakes);
+            report_syntax(&parser, text, build->mistakes);
             break;
         }
         goes_on = take_event(build, &event) && event.type != YAML_STREAM_END_EVENT;

@@ -104,7 +104,7 @@ bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error) 
 }
 
 size_t bw_file_count(const bw_file *file, bw_file_list list) {
-    const bool exists = file && (unsigned)list <= BW_FILE_BULLETML;
+    const bool exists = file && (unsigned)list <= BW_FILE_WARNINGS;
     return exists ? bw_section_count(file, (bw_section)list) : 0;
 }
 

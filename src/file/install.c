@@ -184,12 +184,37 @@ static bool create_emitter(installer *install, uint32_t number) {
     return bw_emitter_type_create(binding.world, &def).generation;
 }
 
+typedef struct pass {
+    bw_section section;
+    const char *kind;
+    bool (*create)(installer *install, uint32_t number);
+} pass;
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/// In order of name, so that a tool which sorts a file's keys changes no id, and so no replay.
+static bool create_section(installer *install, const pass *work) {
+    const bw_lookup *lookup = &install->binding.file->names[work->section];
+    const uint32_t count = bw_lookup_count(lookup);
+    const char **names = copy_of(install, lookup->names.items, count, sizeof *names);
+    if (!names) {
+        return count == 0;
+    }
+    qsort(names, count, sizeof *names, compare_names);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!work->create(install, bw_lookup_find(lookup, names[i])) ||
+            bw_mistakes_any(install->mistakes)) {
+            return bw_mistake_refusal(install->mistakes, install->place, install->binding.world,
+                                      work->kind, names[i]);
+        }
+    }
+    return true;
+}
+
 static bool create_all(installer *install) {
-    static const struct {
-        bw_section section;
-        const char *kind;
-        bool (*create)(installer *install, uint32_t number);
-    } passes[] = {
+    static const pass passes[] = {
         {BW_SECTION_GROUPS, "group", create_group},
         {BW_SECTION_PARAMETERS, "parameter", create_parameter},
         {BW_SECTION_PATTERNS, "pattern", declare_pattern},
@@ -198,14 +223,9 @@ static bool create_all(installer *install) {
         {BW_SECTION_PATTERNS, "pattern", create_pattern},
         {BW_SECTION_EMITTERS, "emitter", create_emitter},
     };
-    const bw_file *file = install->binding.file;
-    for (size_t pass = 0; pass < sizeof passes / sizeof *passes; pass++) {
-        for (uint32_t i = 0; i < bw_section_count(file, passes[pass].section); i++) {
-            if (!passes[pass].create(install, i) || bw_mistakes_any(install->mistakes)) {
-                return bw_mistake_refusal(install->mistakes, install->place, install->binding.world,
-                                          passes[pass].kind,
-                                          bw_section_name(file, passes[pass].section, i));
-            }
+    for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
+        if (!create_section(install, &passes[i])) {
+            return false;
         }
     }
     return true;

@@ -12,7 +12,7 @@
 #include <bulletweave/file.h>
 #include <bulletweave/scene.h>
 
-/// The kinds of name in a file. The first six are those of bw_file_list.
+/// The kinds of name in a file. The first seven are those of bw_file_list.
 typedef enum bw_section {
     BW_SECTION_BULLETS,
     BW_SECTION_PATTERNS,
@@ -20,6 +20,7 @@ typedef enum bw_section {
     BW_SECTION_PARAMETERS,
     BW_SECTION_ASSETS,
     BW_SECTION_BULLETML,
+    BW_SECTION_WARNINGS,
     BW_SECTION_BEAMS,
     BW_SECTION_TARGETS,
     BW_SECTION_GROUPS,

@@ -1,5 +1,6 @@
 // Reading a scene's targets, their parts and their shapes.
 #include "keys.h"
+#include "text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -199,11 +200,50 @@ static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number)
     }
 }
 
+static void warn_of_group(bw_reader *reader, bw_place place, const bw_suggestion *suggestion) {
+    char text[1024];
+    char shown[sizeof text];
+    (void)snprintf(text, sizeof text,
+                   "%.500s:%u:%u: warning: no target of the scene is in the group '%s'; did you "
+                   "mean '%s'?",
+                   reader->file->name, (unsigned)place.line, (unsigned)place.column,
+                   suggestion->wrong, suggestion->nearest);
+    bw_text_copy_printable(shown, sizeof shown, text);
+    if (bw_lookup_add(&reader->file->names[BW_SECTION_WARNINGS],
+                      bw_reader_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
+        bw_mistake_memory(reader->mistakes, place);
+    }
+}
+
+/// A group with no target may be the host's own, so one that looks like a slip is only a warning.
+static void check_groups(bw_reader *reader) {
+    const bw_file *file = reader->file;
+    const uint32_t count = bw_section_count(file, BW_SECTION_GROUPS);
+    uint32_t filled = BW_GROUP_DEFAULT;
+    for (uint32_t i = 0; i < file->scene.target_count; i++) {
+        filled |= file->scene.targets[i].def.groups;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};
+        for (uint32_t k = 0; k < count && !(filled >> i & 1U); k++) {
+            if (filled >> k & 1U) {
+                bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
+            }
+        }
+        if (suggestion.nearest) {
+            warn_of_group(reader, reader->group_places[i], &suggestion);
+        }
+    }
+}
+
 void bw_read_targets(bw_reader *reader, const bw_yaml *node) {
     bw_model_scene *scene = &reader->file->scene;
     scene->target_count = bw_read_length(reader, node, "targets", BW_YAML_LIST, MAX_TARGETS);
     scene->targets = bw_reader_take(reader, node, scene->target_count, sizeof *scene->targets);
     for (uint32_t i = 0; i < scene->target_count && !bw_reader_failed(reader); i++) {
         read_target(reader, &node->items[i], i);
+    }
+    if (!bw_reader_failed(reader)) {
+        check_groups(reader);
     }
 }

@@ -22,6 +22,7 @@ typedef struct bw_reader {
     uint32_t variation_count;
     size_t layer_count, path_count, triangle_count; ///< In the whole file so far.
     size_t bulletml_bytes;                          ///< Likewise.
+    bw_place group_places[32];                      ///< Where each group was last named.
     bw_lookup mesh_keys;                            ///< Each mesh with its options...
     bw_growing meshes;                              ///< ...and what was made of it.
     bw_lookup part_keys;                            ///< Each part, by its target and name...

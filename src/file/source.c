@@ -18,6 +18,26 @@ static bool yaml_allows(uint32_t code) {
     return (code < 0x7F || code > 0x9F || code == 0x85) && code != 0xFFFE && code != 0xFFFF;
 }
 
+static void move_past(bw_place *place, uint32_t previous, uint32_t code) {
+    place->line += code == '\r' || (code == '\n' && previous != '\r');
+    place->column = code == '\r' || code == '\n' ? 1 : place->column + 1;
+}
+
+bw_place bw_yaml_find_false_space(const bw_text *text) {
+    bw_place place = BW_FILE_START;
+    uint32_t previous = 0;
+    for (size_t at = 0; at < text->size;) {
+        uint32_t code = 0;
+        at += bw_text_character(text->bytes + at, text->size - at, &code);
+        if (code == 0xA0 && (place.column == 1 || previous == ':' || previous == '-')) {
+            return place;
+        }
+        move_past(&place, previous, code);
+        previous = code;
+    }
+    return (bw_place){UINT32_MAX, 1};
+}
+
 static bool check_characters(const bw_text *text, bw_mistakes *mistakes) {
     bw_place place = BW_FILE_START;
     uint32_t previous = 0;
@@ -39,8 +59,7 @@ static bool check_characters(const bw_text *text, bw_mistakes *mistakes) {
             return bw_mistake(mistakes, place, "too many %%TAG directives: the limit is %d",
                               MAX_DIRECTIVES);
         }
-        place.line += code == '\r' || (code == '\n' && previous != '\r');
-        place.column = code == '\r' || code == '\n' ? 1 : place.column + 1;
+        move_past(&place, previous, code);
         previous = code;
         at += length;
     }

@@ -216,7 +216,11 @@ static uint32_t read_group(bw_reader *reader, const bw_yaml *node, const char *k
         bw_mistake(reader->mistakes, node->place,
                    "'%s' makes too many groups: the limit is 32, with 'default'", node->text);
     }
-    return number < 32 ? 1U << number : 0;
+    if (number >= 32) {
+        return 0;
+    }
+    reader->group_places[number] = node->place;
+    return 1U << number;
 }
 
 uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key) {
@@ -236,9 +240,13 @@ uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key)
 
 void bw_read_reference(bw_reader *reader, const bw_yaml *node, const char *key, bw_section section,
                        void *id) {
-    static const char *const kinds[BW_SECTION_COUNT] = {"bullet",    "pattern", "emitter",
-                                                        "parameter", "asset",   "BulletML pattern",
-                                                        "beam",      "target",  "group"};
+    static const char *const kinds[BW_SECTION_COUNT] = {[BW_SECTION_BULLETS] = "bullet",
+                                                        [BW_SECTION_PATTERNS] = "pattern",
+                                                        [BW_SECTION_EMITTERS] = "emitter",
+                                                        [BW_SECTION_PARAMETERS] = "parameter",
+                                                        [BW_SECTION_BULLETML] = "BulletML pattern",
+                                                        [BW_SECTION_BEAMS] = "beam",
+                                                        [BW_SECTION_TARGETS] = "target"};
     if (!bw_read_name(reader, node, key)) {
         return;
     }

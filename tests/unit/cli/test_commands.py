@@ -15,6 +15,13 @@ class Commands(CommandTest):
         self.assertIn("gone.yaml:1:1: error: cannot read", errors[1])
         self.assertIn("a.yaml: ok\n  max_bullets 4, max_attacks 1,", result.stdout)
 
+    def test_check_warns_of_a_group_that_looks_misspelt_but_not_of_the_hosts_own(self):
+        self.write("\nbullets: {orb: {hurts: [players], stopped_by: [wall]}}"
+                   "\nscene: {targets: [{name: a, group: walls, sphere: 1}]}")
+        self.assertEqual(self.bw("check", "a.yaml").stderr,
+                         "a.yaml:2:48: warning: no target of the scene is in the group 'wall';"
+                         " did you mean 'walls'?\n")
+
     def test_bad_input_prints_nothing_but_its_error(self):
         self.write(RING)
         self.write("\nscene: 3", "bad.yaml")

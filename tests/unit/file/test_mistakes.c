@@ -48,6 +48,7 @@ static void broken_yaml(void **state) {
         {VERSION "bullets:\n^\torb: {}\n", "tab"},
         {VERSION "bullets: {orb: {}\n^", "starts at line 2, column 10"},
         {VERSION "bullets:\n  a: {}\n ^b: {}\n", "invalid YAML"},
+        {VERSION "bullets:^\xC2\xA0\n  orb: {}\n", "no-break space"},
         {VERSION "anchors: \"open\n^", "quoted scalar"},
         {VERSION "---\n^bulletweave: 1\n", "second document"},
         {VERSION "# caf^\xE9\n", "invalid UTF-8"},

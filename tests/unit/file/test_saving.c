@@ -121,6 +121,20 @@ static void names_in_any_script_stay_as_they_are_written(void **state) {
     }
 }
 
+static uint64_t hash_of(const char *bullets) {
+    const show playing = start_text(
+        text_of(VERSION "bullets: {%s}\nscene: {fire: [bullet: a, {bullet: b, velocity: [1, 0]}]}",
+                bullets));
+    run(playing, 0.1);
+    return bw_world_hash(playing.world);
+}
+
+static void the_order_of_definitions_leaves_the_hash_alone(void **state) {
+    (void)state;
+    assert_int_equal(hash_of("a: {hurts: [x]}, b: {hurts: [y]}"),
+                     hash_of("b: {hurts: [y]}, a: {hurts: [x]}"));
+}
+
 static void numbers_round_as_strtod_rounds_them(void **state) {
     rng random = {5};
     for (int i = 0; i < 300; i++) {
@@ -158,6 +172,7 @@ int main(void) {
         FILE_TEST(anchors_and_merge_keys_where_own_and_earlier_keys_win),
         FILE_TEST(json_with_tabs_and_escaped_names),
         FILE_TEST(names_in_any_script_stay_as_they_are_written),
+        FILE_TEST(the_order_of_definitions_leaves_the_hash_alone),
         FILE_TEST(numbers_round_as_strtod_rounds_them),
         FILE_TEST(a_mistake_keeps_its_place_after_a_mark_and_with_crlf),
         FILE_TEST(a_decimal_comma_locale_changes_nothing),
