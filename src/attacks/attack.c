@@ -57,8 +57,8 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
             const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record);
             rows->owner[row] = owner;
             rows->leaf[row] = leaf;
-            rows->node[row] =
-                bw_tree_add_leaf(builder, &attacks->nodes, leaf, rows->records[row].id.index);
+            const uint32_t slot = rows->records[row].id.index;
+            bw_row_set_node(rows, row, bw_tree_add_leaf(builder, &attacks->nodes, leaf, slot));
             if (is_hidden) {
                 bw_bit_set(rows->masks[BW_HIDDEN], row);
             }

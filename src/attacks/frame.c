@@ -21,6 +21,7 @@ static void add_spin(bw_frame *frame, const bw_stage *stage, double turns) {
 static void add_other(bw_frame *frame, const bw_stage *stage, double amount, double t) {
     bw_op *const op = &frame->ops[frame->op_count++];
     *op = (bw_op){stage, stage->op, (float)stage->count, (float)amount, 0.0f, {0.0f, 0.0f, 0.0f}};
+    frame->is_flat &= stage->op == BW_OP_SCALE || bw_stage_only_moves(stage);
     if (stage->op == BW_OP_SCALE) {
         op->scale = scale_at(stage, amount, t);
         if (stage->resize) {
@@ -42,6 +43,7 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
     frame->split = BW_NONE;
     frame->inner = branch->inner;
     frame->radius_scale = 1.0f;
+    frame->is_flat = true;
     for (uint32_t i = 0; i < branch->stage_count; i++) {
         const bw_stage *const stage = &frame->varied.stages[i];
         const bw_curve *const curve = &stage->curve;
@@ -81,9 +83,9 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
 
 bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
     const uint32_t leaves[BW_LANES] = {leaf};
-    float out[3][BW_LANES];
-    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves, 1, out[0], out[1], out[2]);
-    return (bw_vec3){out[0][0], out[1][0], out[2][0]};
+    bw_points out;
+    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves, 1, &out, 0);
+    return bw_points_get(&out, 0);
 }
 
 bw_quat bw_frame_rotation(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
@@ -100,7 +102,7 @@ static void offsets_at(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, b
                        bw_points *out) {
     bw_frame_set_age(frame, age);
     BW_KERNEL_FOR(simd, bw_place_leaves)
-    (frame, leaves->numbers, leaves->count, out->x, out->y, out->z);
+    (frame, leaves->numbers, leaves->count, out, 0);
 }
 
 /// The velocity that an attack's move gives to what is at `offset` from its origin in `frame`.

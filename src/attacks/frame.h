@@ -22,6 +22,7 @@ typedef struct bw_frame {
     uint32_t op_count;
     uint32_t split, inner; ///< As in its branch, but counting ops.
     float radius_scale;
+    bool is_flat; ///< Its leaves only turn about Z.
     bw_transform pose;
     bw_op ops[BW_MAX_LAYERS];
     bw_varied_branch varied;
@@ -33,20 +34,29 @@ typedef struct bw_leaves {
     const uint32_t *numbers;
 } bw_leaves;
 
-/// Writes the positions of `count` leaves, given in ascending order. Both kernels read and write
-/// whole vectors, and so up to BW_LANES - 1 items past `count`. A leaf's bits do not depend on
-/// which others are placed with it.
+/// Writes the positions and turns of `count` leaves, given in ascending order, to `out` from
+/// `first` on. These kernels read and write whole vectors, and so up to BW_LANES - 1 items past
+/// `count`. A leaf's bits do not depend on which others are placed with it.
 BW_KERNEL_DECLARE(void, bw_place_leaves,
-                  (const bw_frame *frame, const uint32_t *leaves, uint32_t count, float *x,
-                   float *y, float *z));
+                  (const bw_frame *frame, const uint32_t *leaves, uint32_t count, bw_points *out,
+                   uint32_t first));
 
 /// Writes the four columns of the leaves' rotations, from a pattern's axes to the world.
 BW_KERNEL_DECLARE(void, bw_orient_leaves,
                   (const bw_frame *frame, const uint32_t *leaves, uint32_t count,
                    float *const columns[4]));
 
-/// The first row, from `first` up to `end`, whose owner is not that of `first`; or `end`.
-BW_KERNEL_DECLARE(uint32_t, bw_run_end, (const uint32_t *owners, uint32_t first, uint32_t end));
+/// Likewise for every row of a flat block at the end of the step, from the turns that it holds.
+BW_KERNEL_DECLARE(void, bw_orient_block,
+                  (const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
+                   float *const columns[4]));
+
+/// Sets the bits of the rows of a block whose owner is not that of the row before, and starts to
+/// fetch their attacks. A run of rows with one owner holds ascending leaves, once it has a live
+/// one.
+BW_KERNEL_DECLARE(void, bw_find_runs,
+                  (const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
+                   uint32_t starts[BW_BLOCK_WORDS]));
 
 /// Chooses a frame's attack and branch.
 BW_INLINE void bw_frame_open(bw_frame *frame, const bw_attacks *attacks, uint32_t owner) {

@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-/// The most points below a node of a split branch, and room for a vector past them.
-#define INNER_ROOM (256 + BW_LANES)
-
 /// Splits `index` into the nodes of an op, and moves it up to their parents.
 BW_INLINE wide_nodes climb(wide *index, const bw_op *op, bool is_outermost) {
     wide_nodes nodes = {*index, *index};
@@ -17,18 +14,27 @@ BW_INLINE wide_nodes climb(wide *index, const bw_op *op, bool is_outermost) {
     return nodes;
 }
 
-/// Takes `point` from below the ops [first, end) to above them. Translations count `weight` times,
-/// so that lanes with a weight of 0 carry directions.
-BW_INLINE wide3 carry(const bw_frame *frame, uint32_t first, uint32_t end, wide index, wide3 point,
-                      wide weight) {
+/// Eight points, and the turns about Z that have been applied to them.
+typedef struct placed {
+    wide3 point;
+    wide turns;
+} placed;
+
+/// Takes `at` from below the ops [first, end) to above them. Translations count `weight` times, so
+/// that lanes with a weight of 0 carry directions.
+BW_INLINE placed carry(const bw_frame *frame, uint32_t first, uint32_t end, wide index, placed at,
+                       wide weight) {
+    wide3 point = at.point;
     for (uint32_t i = end; i-- > first;) {
         const bw_op *const op = &frame->ops[i];
         const wide_nodes nodes = climb(&index, op, i == first);
         if (op->kind == BW_OP_FAN || op->kind == BW_OP_SPIN) {
-            const wide_sincos angle = wide_sincos_of(fan_turns(op, nodes.k));
+            const wide turns = fan_turns(op, nodes.k);
+            const wide_sincos angle = wide_sincos_of(turns);
             const wide x = wide_add_scaled(point.x, amount_for(frame, op, nodes), weight);
             point.x = wide_sub(wide_mul(x, angle.cos), wide_mul(point.y, angle.sin));
             point.y = wide_add(wide_mul(x, angle.sin), wide_mul(point.y, angle.cos));
+            at.turns = wide_add(at.turns, turns);
         } else if (op->kind == BW_OP_SCALE) {
             const wide3 scale = wide3_set(op->scale);
             point = (wide3){wide_mul(point.x, scale.x), wide_mul(point.y, scale.y),
@@ -41,7 +47,7 @@ BW_INLINE wide3 carry(const bw_frame *frame, uint32_t first, uint32_t end, wide 
             point = wide3_add_scaled(point, child.offset, weight);
         }
     }
-    return point;
+    return (placed){point, at.turns};
 }
 
 BW_INLINE bool is_turned(const bw_frame *frame) {
@@ -57,57 +63,63 @@ BW_INLINE wide3 to_world(const bw_frame *frame, wide3 point, wide weight) {
 }
 
 /// Where nodes of the last op are, seen from above op `first`.
-BW_INLINE wide3 place_below(const bw_frame *frame, uint32_t first, widei index) {
+BW_INLINE placed place_below(const bw_frame *frame, uint32_t first, widei index) {
+    const wide zero = wide_set(0.0f);
     return carry(frame, first, frame->op_count, wide_from_int(index),
-                 wide3_set((bw_vec3){0.0f, 0.0f, 0.0f}), wide_set(1.0f));
+                 (placed){{zero, zero, zero}, zero}, wide_set(1.0f));
 }
 
-/// The points that lie below each node of a split branch.
-typedef struct inner_points {
-    float x[INNER_ROOM], y[INNER_ROOM], z[INNER_ROOM];
-} inner_points;
+BW_INLINE void store(bw_points *out, uint32_t i, placed at) {
+    wide3_store(out->x + i, out->y + i, out->z + i, at.point);
+    wide_store(out->turns + i, at.turns);
+}
 
 /// An affine map: the images of the three axes, and of the origin.
 typedef struct affine {
     wide3 columns[4];
+    wide turns;
 } affine;
 
 /// The map of one node above the split. Four lanes carry its four columns up together.
 BW_INLINE affine map_of_node(const bw_frame *frame, uint32_t node) {
     static const float unit[BW_LANES + 3] = {0.0f, 0.0f, 0.0f, 1.0f};
-    const wide3 axes = wide3_load(unit + 3, unit + 2, unit + 1);
+    const placed axes = {wide3_load(unit + 3, unit + 2, unit + 1), wide_set(0.0f)};
     const wide weight = wide_load(unit);
     float out[3][BW_LANES];
-    const wide3 local = carry(frame, 0, frame->split, wide_set((float)node), axes, weight);
-    wide3_store(out[0], out[1], out[2], to_world(frame, local, weight));
+    const placed local = carry(frame, 0, frame->split, wide_set((float)node), axes, weight);
+    wide3_store(out[0], out[1], out[2], to_world(frame, local.point, weight));
     affine map;
     for (int i = 0; i < 4; i++) {
         map.columns[i] = wide3_set((bw_vec3){out[0][i], out[1][i], out[2][i]});
     }
+    map.turns = local.turns;
     return map;
 }
 
-BW_INLINE wide3 apply(const affine *map, wide3 point) {
+BW_INLINE placed apply(const affine *map, placed at) {
     const wide3 sum =
-        wide3_add_scaled(wide3_scale(map->columns[0], point.x), map->columns[1], point.y);
-    return wide3_add(wide3_add_scaled(sum, map->columns[2], point.z), map->columns[3]);
+        wide3_add_scaled(wide3_scale(map->columns[0], at.point.x), map->columns[1], at.point.y);
+    return (placed){wide3_add(wide3_add_scaled(sum, map->columns[2], at.point.z), map->columns[3]),
+                    wide_add(at.turns, map->turns)};
 }
 
 /// The inner points of eight leaves of the node whose first leaf is `base`.
-BW_INLINE wide3 inner_at(const bw_frame *frame, const inner_points *table, const uint32_t *leaves,
-                         uint32_t count, uint32_t base) {
+BW_INLINE placed inner_at(const bw_frame *frame, const bw_points *table, const uint32_t *leaves,
+                          uint32_t count, uint32_t base) {
     const uint32_t last = bw_min_u32(count, BW_LANES) - 1;
     if (table != NULL && leaves[last] - leaves[0] == last) {
         const uint32_t i = leaves[0] - base;
-        return wide3_load(table->x + i, table->y + i, table->z + i);
+        return (placed){wide3_load(table->x + i, table->y + i, table->z + i),
+                        wide_load(table->turns + i)};
     }
     const widei index =
         widei_and(widei_add(widei_load(leaves), widei_set(0u - base)), widei_set(255));
     if (table == NULL) {
         return place_below(frame, frame->split, index);
     }
-    return (wide3){wide_gather(table->x, index), wide_gather(table->y, index),
-                   wide_gather(table->z, index)};
+    return (placed){
+        {wide_gather(table->x, index), wide_gather(table->y, index), wide_gather(table->z, index)},
+        wide_gather(table->turns, index)};
 }
 
 /// The first of ascending leaves, from `first` on, that is at least `limit`.
@@ -120,15 +132,13 @@ BW_INLINE uint32_t first_from(const uint32_t *leaves, uint32_t first, uint32_t c
     return end;
 }
 
-static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t count, float *x,
-                        float *y, float *z) {
+static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t count,
+                        bw_points *out, uint32_t offset) {
     // A few survivors are placed for less than the table would cost, and with the same bits.
-    inner_points points;
-    const inner_points *const table = count > frame->inner ? &points : NULL;
+    bw_points points;
+    const bw_points *const table = count > frame->inner ? &points : NULL;
     for (uint32_t i = 0; table != NULL && i < frame->inner; i += BW_LANES) {
-        const wide3 point =
-            place_below(frame, frame->split, widei_add(widei_lanes(), widei_set(i)));
-        wide3_store(points.x + i, points.y + i, points.z + i, point);
+        store(&points, i, place_below(frame, frame->split, widei_add(widei_lanes(), widei_set(i))));
     }
     for (uint32_t first = 0; first < count;) {
         const uint32_t node = leaves[first] / frame->inner;
@@ -136,22 +146,21 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
         const uint32_t end = first_from(leaves, first, count, base + frame->inner);
         const affine map = map_of_node(frame, node);
         for (uint32_t i = first; i < end; i += BW_LANES) {
-            const wide3 point = inner_at(frame, table, leaves + i, end - i, base);
-            wide3_store(x + i, y + i, z + i, apply(&map, point));
+            store(out, offset + i, apply(&map, inner_at(frame, table, leaves + i, end - i, base)));
         }
         first = end;
     }
 }
 
 void BW_KERNEL(bw_place_leaves)(const bw_frame *frame, const uint32_t *leaves, uint32_t count,
-                                float *x, float *y, float *z) {
+                                bw_points *out, uint32_t first) {
     if (frame->split != BW_NONE) {
-        place_split(frame, leaves, count, x, y, z);
+        place_split(frame, leaves, count, out, first);
         return;
     }
     for (uint32_t i = 0; i < count; i += BW_LANES) {
-        const wide3 point = place_below(frame, 0, widei_load(leaves + i));
-        wide3_store(x + i, y + i, z + i, to_world(frame, point, wide_set(1.0f)));
+        const placed at = place_below(frame, 0, widei_load(leaves + i));
+        store(out, first + i, (placed){to_world(frame, at.point, wide_set(1.0f)), at.turns});
     }
 }
 
@@ -165,8 +174,7 @@ BW_INLINE wide_quat orient(const bw_frame *frame, wide index) {
         const wide_nodes nodes = climb(&index, op, i == 0);
         if (op->kind == BW_OP_FAN || op->kind == BW_OP_SPIN) {
             turns = wide_add(turns, fan_turns(op, nodes.k));
-        } else if (op->kind == BW_OP_OTHER && op->stage->kind != BW_LAYER_LINEAR &&
-                   op->stage->kind != BW_LAYER_MESH) {
+        } else if (op->kind == BW_OP_OTHER && !bw_stage_only_moves(op->stage)) {
             const wide_nodes copy = nodes;
             wide_child child;
             other_children(frame, op, &copy, &child);
@@ -192,13 +200,58 @@ void BW_KERNEL(bw_orient_leaves)(const bw_frame *frame, const uint32_t *leaves, 
     }
 }
 
-uint32_t BW_KERNEL(bw_run_end)(const uint32_t *owners, uint32_t first, uint32_t end) {
-    const widei owner = widei_set(owners[first]);
-    for (uint32_t i = first; i < end; i += BW_LANES) {
-        const uint32_t others = widei_signs(widei_equal(widei_load(owners + i), owner)) ^ 0xFFu;
-        if (others != 0) {
-            return bw_min_u32(i + bw_lowest_bit(others), end);
+/// The rotations of the attacks of eight rows.
+BW_INLINE wide_quat rotations_of(const bw_attack *items, const uint32_t *owners) {
+    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
+        return wide_quat_set(items[bw_owner_attack(owners[0])].pose.rotation);
+    }
+    wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        poses[lane] = wide_load((const char *)&items[bw_owner_attack(owners[lane])] +
+                                offsetof(bw_attack, pose));
+    }
+    wide_transpose(poses);
+    return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
+}
+
+void BW_KERNEL(bw_orient_block)(const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
+                                float *const columns[4]) {
+    const uint32_t *const owners = rows->owner + (size_t)block * BW_GRANULE;
+    const float *const turns = rows->turns + (size_t)block * BW_GRANULE;
+    const bw_attack *const items = attacks->items;
+    const uint32_t used = rows->blocks[block].used;
+    float *const out[4] = {columns[0], columns[1], columns[2], columns[3]};
+    for (uint32_t i = 0; i < used; i += BW_LANES) {
+        bw_prefetch(&items[bw_owner_attack(owners[i])]);
+    }
+    for (uint32_t i = 0; i < used; i += BW_LANES) {
+        const wide_quat q = rotations_of(items, owners + i);
+        const wide_sincos half = wide_sincos_of(wide_mul(wide_load(turns + i), wide_set(0.5f)));
+        // q * (0, 0, sin, cos)
+        wide_store(out[0] + i, wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)));
+        wide_store(out[1] + i, wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)));
+        wide_store(out[2] + i, wide_add(wide_mul(q.v.z, half.cos), wide_mul(q.w, half.sin)));
+        wide_store(out[3] + i, wide_sub(wide_mul(q.w, half.cos), wide_mul(q.v.z, half.sin)));
+    }
+}
+
+void BW_KERNEL(bw_find_runs)(const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
+                             uint32_t starts[BW_BLOCK_WORDS]) {
+    const uint32_t *const owners = rows->owner + (size_t)block * BW_GRANULE;
+    const uint32_t words = bw_block_words(&rows->blocks[block]);
+    for (uint32_t word = 0, carried = 1; word < words; word++) {
+        // The last row of a block has no next one that is the block's to read.
+        uint32_t ends = 0;
+        for (uint32_t lane = 0; lane < 32; lane += BW_LANES) {
+            const uint32_t *const row = owners + word * 32 + lane;
+            const uint32_t back = lane + BW_LANES == 32 ? 1 : 0;
+            const widei same = widei_equal(widei_load(row - back), widei_load(row - back + 1));
+            ends |= (widei_signs(same) ^ 0xFFu) << (lane - back);
+        }
+        starts[word] = ends << 1 | carried;
+        carried = word + 1 < words && owners[word * 32 + 31] != owners[word * 32 + 32];
+        for (uint32_t bits = starts[word]; bits != 0; bits &= bits - 1) {
+            bw_prefetch(&attacks->items[bw_owner_attack(owners[word * 32 + bw_lowest_bit(bits)])]);
         }
     }
-    return end;
 }

@@ -61,6 +61,12 @@ void bw_stage_derive(bw_stage *stage);
 /// The children of each node, for a checked layer.
 uint32_t bw_layer_children(const bw_layer *layer);
 
+/// Whether a stage moves its children without turning them.
+static inline bool bw_stage_only_moves(const bw_stage *stage) {
+    return stage->kind == BW_LAYER_LINEAR || stage->kind == BW_LAYER_MESH ||
+           stage->kind == BW_LAYER_LINE || stage->kind == BW_LAYER_GRID;
+}
+
 /// Whether each node of a stage makes draws of its own.
 static inline bool bw_stage_is_random(const bw_stage *stage) {
     return stage->kind == BW_LAYER_JITTER || stage->scatter > 0.0f;

@@ -51,6 +51,14 @@ BW_INLINE void bw_prefetch(const void *address) {
 #endif
 }
 
+/// Stops the compiler from moving stores across it. Streaming stores that interleave cache lines
+/// take five times as long as those that fill one after another.
+BW_INLINE void bw_keep_order(void) {
+#if defined(__GNUC__) || defined(__clang__)
+    __asm__ volatile("" ::: "memory");
+#endif
+}
+
 /// Adds to a counter that threads share, and returns its old value. It orders nothing else.
 BW_INLINE uint32_t bw_atomic_add(uint32_t *counter, uint32_t amount) {
 #if defined(_MSC_VER) && !defined(__clang__)

@@ -132,6 +132,7 @@ BW_INLINE quad quad_elapsed(double now, const double *since, double unit) {
 
 BW_INLINE void quad_stream(float *to, quad a) {
     _mm_stream_ps(to, a);
+    bw_keep_order();
 }
 
 BW_INLINE void wide_stream_fence(void) {

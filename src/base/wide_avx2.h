@@ -139,7 +139,9 @@ BW_INLINE wide wide_elapsed(double now, const double *since, double unit) {
 
 BW_INLINE void wide_stream(float *to, wide a) {
     _mm_stream_ps(to, _mm256_castps256_ps128(a));
+    bw_keep_order();
     _mm_stream_ps(to + 4, _mm256_extractf128_ps(a, 1));
+    bw_keep_order();
 }
 
 BW_INLINE void wide_stream_fence(void) {

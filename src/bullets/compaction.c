@@ -35,6 +35,7 @@ static void draw_from_next(bw_rows *rows, uint32_t index) {
     bw_block *const next = &rows->blocks[source];
     block->eldest = bw_earlier(block->eldest, next->eldest);
     block->scaled |= next->scaled;
+    block->is_flat &= next->is_flat;
     block->oldest = BW_NONE;
     next->oldest = BW_NONE;
     for (uint32_t row = bw_block_first(rows, source, BW_LIVE);

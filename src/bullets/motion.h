@@ -6,6 +6,8 @@
 #include "base/simd.h"
 #include "bullets/rows.h"
 
+#include <string.h>
+
 /// A scratch column has room for a vector that starts at a block's last row.
 #define BW_SCRATCH_ROWS (BW_BLOCK_ROWS + BW_LANES)
 
@@ -14,6 +16,7 @@ typedef struct bw_points {
     _Alignas(32) float x[BW_SCRATCH_ROWS];
     float y[BW_SCRATCH_ROWS];
     float z[BW_SCRATCH_ROWS];
+    float turns[BW_SCRATCH_ROWS]; ///< Of the leaves of a flat branch.
 } bw_points;
 
 /// Three columns, from a block's first row on.
@@ -92,6 +95,15 @@ BW_INLINE bw_vec3 bw_columns_get(bw_columns columns, uint32_t i) {
 
 BW_INLINE bw_vec3 bw_points_get(const bw_points *points, uint32_t i) {
     return bw_columns_get(bw_points_columns(points), i);
+}
+
+/// Zeroes rows. Kernels compute on the lanes of dead rows too, where what the stack has left could
+/// be slow denormals.
+static inline void bw_points_clear(bw_points *points, uint32_t first, uint32_t end) {
+    float *const columns[] = {points->x, points->y, points->z, points->turns};
+    for (size_t i = 0; i < BW_COUNT_OF(columns); i++) {
+        memset(columns[i] + first, 0, (end - first) * sizeof(float));
+    }
 }
 
 BW_INLINE void bw_points_put(bw_points *points, uint32_t i, bw_vec3 point) {

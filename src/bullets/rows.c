@@ -24,7 +24,7 @@ void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t 
     rows->anchor = bw_arena_take_column(arena, count, sizeof(double));
     rows->owner = (void *)rows->vx;
     rows->leaf = (void *)rows->vy;
-    rows->node = (void *)rows->vz;
+    rows->turns = rows->vz;
     rows->records = bw_arena_take(arena, count, sizeof(bw_record));
     rows->memories = bw_arena_take(arena, count, sizeof(bw_memory));
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
@@ -221,6 +221,19 @@ void bw_rows_sequence(bw_rows *rows) {
     }
     rows->block_count = count;
     rows->sequence_is_stale = false;
+}
+
+bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place) {
+    if (place >= rows->block_count) {
+        return (bw_lookahead){.row_count = 0};
+    }
+    const bw_block *const block = &rows->blocks[rows->sequence[place]];
+    const uint32_t row = rows->sequence[place] * BW_GRANULE;
+    const float *const anchors = (const void *)(rows->anchor + row);
+    return (bw_lookahead){{rows->x + row, rows->y + row, rows->z + row, rows->vx + row,
+                           rows->vy + row, rows->vz + row, anchors, anchors + block->used},
+                          bw_list_is_tree(block->list) ? 6 : 8,
+                          block->used};
 }
 
 static uint32_t older_row(const bw_rows *rows, uint32_t best, uint32_t row) {

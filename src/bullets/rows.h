@@ -6,6 +6,7 @@
 #ifndef BW_BULLETS_ROWS_H
 #define BW_BULLETS_ROWS_H
 
+#include "base/lookahead.h"
 #include "bullets/record.h"
 #include "bullets/ring.h"
 #include "bullets/types.h"
@@ -37,6 +38,8 @@ typedef struct bw_block {
     uint32_t oldest; ///< The row that was fired first, or BW_NONE if that is not known.
     uint16_t capacity, used, live;
     bool scaled; ///< Whether a free bullet in it may have a scale other than 1.
+    /// The last pass found that every leaf in it only turns about Z, and is not resized.
+    bool is_flat;
 } bw_block;
 
 typedef struct bw_list {
@@ -51,11 +54,11 @@ typedef struct bw_rows {
     // For a bullet in a tree, the position is a cache of where the last pass left it.
     float *x, *y, *z;
     float *vx, *vy, *vz;
-    double *anchor; ///< In ticks.
+    double *anchor; ///< In ticks. For a bullet in a tree, its node.
     // A bullet in a tree has these in place of its velocity.
     uint32_t *owner; ///< Its attack and branch.
     uint32_t *leaf;  ///< Its number among the leaves of that branch.
-    uint32_t *node;
+    float *turns;    ///< A cache of its turn about its attack's Z, if its block `is_flat`.
 
     bw_record *records;
     bw_memory *memories;
@@ -104,6 +107,9 @@ void bw_rows_tidy(bw_rows *rows);
 /// Closes every hole, and frees each granule that no row needs.
 void bw_rows_pack(bw_rows *rows);
 
+/// The columns that a pass reads of the block at a place in the sequence, if there is one.
+bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place);
+
 /// The row of the bullet that was fired first, of all or of those in trees; or BW_NONE.
 uint32_t bw_rows_oldest(bw_rows *rows, bool in_trees);
 
@@ -137,6 +143,14 @@ BW_INLINE uint32_t bw_row_list(const bw_rows *rows, uint32_t row) {
 
 BW_INLINE bool bw_row_is(const bw_rows *rows, uint32_t row, bw_mask mask) {
     return bw_bit(rows->masks[mask], row);
+}
+
+BW_INLINE uint32_t bw_row_node(const bw_rows *rows, uint32_t row) {
+    return (uint32_t)rows->anchor[row];
+}
+
+BW_INLINE void bw_row_set_node(const bw_rows *rows, uint32_t row, uint32_t node) {
+    rows->anchor[row] = (double)node;
 }
 
 /// The words of each mask that a block's rows reach into.

@@ -37,6 +37,7 @@ typedef struct bw_chords {
     bw_columns from, to;
     uint32_t count;
     float radius; ///< The largest.
+    const bw_lookahead *ahead;
 } bw_chords;
 
 /// A histogram of bullets' reaches, in half octaves.

@@ -90,11 +90,13 @@ void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_c
     const bool has_grid = (broadphase->grid_groups & groups) != 0;
     const bool has_outsizes = broadphase->outsize_count > 0;
     const bw_chords own = *chords;
+    const bw_lookahead ahead = *chords->ahead;
     for (uint32_t word = 0; word * 32 < own.count; word++) {
         uint32_t near = 0;
         for (uint32_t lane = 0; lane < 32 && mask[word] >> lane != 0; lane += BW_LANES) {
             const wide3 from = load(own.from, word * 32 + lane);
             const wide3 to = load(own.to, word * 32 + lane);
+            bw_look_ahead(&ahead, word * 32 + lane);
             if (has_grid) {
                 near |= test_grid(&grid, from, to) << lane;
             }

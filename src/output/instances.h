@@ -15,6 +15,7 @@ typedef struct bw_placed {
     const float *scale;       ///< Null if all are 1.
     const float *age;
     const bw_record *records;
+    const bw_lookahead *ahead;
 } bw_placed;
 
 /// What is the same for every instance of one call.

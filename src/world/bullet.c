@@ -90,7 +90,7 @@ static void prune(bw_world *world, uint32_t row, bw_ticks moment) {
     bw_attacks *const attacks = &world->attacks;
     const uint32_t attack = bw_owner_attack(world->rows.owner[row]);
     attacks->extras[attack].bullets--;
-    if (!bw_tree_prune(&attacks->nodes, world->rows.node[row])) {
+    if (!bw_tree_prune(&attacks->nodes, bw_row_node(&world->rows, row))) {
         return;
     }
     const bw_attack_end_event event = {

@@ -36,6 +36,7 @@ static void hash_bullets(bw_hash *hash, bw_world *world) {
     bw_rows_sequence(rows);
     bw_hash_pair(hash, rows->ring.cursor, rows->ring.lap);
     bw_placement at;
+    bw_placement_begin(&at);
     for (uint32_t place = 0; place < rows->block_count; place++) {
         const uint32_t block = rows->sequence[place];
         const uint32_t list = rows->blocks[block].list;

@@ -35,15 +35,10 @@ static uint32_t draw_block(const drawer *job, uint32_t block, bw_placement *plac
                      index);
 }
 
-/// Kernels compute on the lanes of dead rows too, where leftovers could be slow denormals.
-static void clear(bw_placement *placement) {
-    memset(placement, 0, sizeof *placement);
-}
-
 static void count_blocks(void *data, uint32_t first, uint32_t end) {
     const drawer *const job = data;
     bw_placement placement;
-    clear(&placement);
+    bw_placement_begin(&placement);
     for (uint32_t i = first; i < end; i++) {
         job->world->drawing.firsts[i] =
             draw_block(job, job->world->rows.sequence[i], &placement, SIZE_MAX);
@@ -54,9 +49,10 @@ static void draw_blocks(void *data, uint32_t first, uint32_t end) {
     const drawer *const job = data;
     const uint32_t *const firsts = job->world->drawing.firsts;
     bw_placement placement;
-    clear(&placement);
+    bw_placement_begin(&placement);
     for (uint32_t i = first; i < end && firsts[i] < job->canvas.capacity; i++) {
         if (firsts[i + 1] > firsts[i]) {
+            placement.ahead = bw_rows_lookahead(&job->world->rows, i + 1 < end ? i + 1 : BW_NONE);
             (void)draw_block(job, job->world->rows.sequence[i], &placement, firsts[i]);
         }
     }
@@ -148,8 +144,8 @@ static uint32_t version_at(const bw_rows *rows, uint32_t place) {
 static void draw_in_turn(const drawer *job) {
     const bw_rows *const rows = &job->world->rows;
     cursor cursors[2];
-    clear(&cursors[0].at);
-    clear(&cursors[1].at);
+    bw_placement_begin(&cursors[0].at);
+    bw_placement_begin(&cursors[1].at);
     uint32_t total = 0;
     for (uint32_t i = 0; i < rows->block_count; i++) {
         job->world->drawing.firsts[i] = total;

@@ -141,6 +141,13 @@ static uint32_t cover(const bw_world *world, uint32_t index, bw_paths *paths) {
     }
     paths->block = index;
     paths->type = bw_list_type(&world->rows, block->list);
+    paths->is_tested = (paths->type->groups & world->broadphase.groups) != 0;
+    const uint32_t reach = bw_block_words(block) * BW_GRANULE;
+    if (paths->clean < reach) {
+        bw_points_clear(&paths->from, paths->clean, reach);
+        bw_points_clear(&paths->to, paths->clean, reach);
+        paths->clean = reach;
+    }
     return count;
 }
 
@@ -155,7 +162,7 @@ static bw_report pass_block(const bw_world *world, uint32_t block, bw_paths *pat
     } else {
         bw_paths_of_free(world, paths);
     }
-    if ((paths->type->groups & world->broadphase.groups) != 0) {
+    if (paths->is_tested) {
         report.reach = bw_chords_reach(&paths->chords, paths->swept);
         report.candidates = (uint16_t)find_touching(world, paths);
     }
@@ -170,10 +177,9 @@ static bw_report pass_block(const bw_world *world, uint32_t block, bw_paths *pat
 static void pass_blocks(void *data, uint32_t first, uint32_t end) {
     const bw_world *const world = data;
     bw_paths paths;
-    // Kernels compute on the lanes of dead rows too, where leftovers could be slow denormals.
-    memset(&paths.from, 0, sizeof paths.from);
-    memset(&paths.to, 0, sizeof paths.to);
+    paths.clean = 0;
     for (uint32_t i = first; i < end; i++) {
+        paths.ahead = bw_rows_lookahead(&world->rows, i + 1 < end ? i + 1 : BW_NONE);
         world->pass.reports[i] = pass_block(world, world->rows.sequence[i], &paths);
     }
 }

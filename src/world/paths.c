@@ -77,12 +77,15 @@ void bw_paths_of_free(const bw_world *world, bw_paths *paths) {
     const bw_block *const block = &rows->blocks[paths->block];
     const bw_type *const type = paths->type;
     paths->chords = (bw_chords){bw_points_columns(&paths->from), bw_points_columns(&paths->to),
-                                block->used, type->def.radius};
+                                block->used, type->def.radius, &paths->ahead};
     for (uint32_t word = 0; word < bw_block_words(block); word++) {
         paths->swept[word] = paths->covered[word] & ~rows->masks[BW_WATCHED][paths->block + word];
         paths->unusual[word] = rows->masks[BW_FRESH][paths->block + word];
     }
-    BW_KERNEL_FOR(world->simd, bw_fly)(rows, paths->block, world->step, &paths->from, &paths->to);
+    if (paths->is_tested || world->def.has_bounds || type->stepped) {
+        BW_KERNEL_FOR(world->simd, bw_fly)
+        (rows, paths->block, world->step, &paths->from, &paths->to);
+    }
     if (block->eldest + type->lifetime <= world->step.end) {
         find_expiring(world, paths);
     }
@@ -103,13 +106,13 @@ typedef struct run {
     bw_frame frame;
 } run;
 
-static void place(const bw_world *world, const bw_paths *paths, run *leaves, bw_ticks moment,
-                  bw_points *out) {
+BW_INLINE void place(const bw_world *world, const bw_paths *paths, run *leaves, bw_ticks moment,
+                     bw_points *out) {
     const uint32_t i = leaves->first;
     bw_frame_set(&leaves->frame, &world->attacks, leaves->attack, world->step, moment);
     BW_KERNEL_FOR(world->simd, bw_place_leaves)
-    (&leaves->frame, world->rows.leaf + (size_t)paths->block * BW_GRANULE + i, leaves->end - i,
-     out->x + i, out->y + i, out->z + i);
+    (&leaves->frame, world->rows.leaf + (size_t)paths->block * BW_GRANULE + i, leaves->end - i, out,
+     i);
 }
 
 /// Places the starts of a run's chords in its rows, which no other run's vectors may spill into.
@@ -123,9 +126,11 @@ static void place_starts(const bw_world *world, bw_paths *paths, run *leaves, bw
     memcpy(world->rows.z + row, paths->from.z + i, size);
 }
 
-static void place_ends(const bw_world *world, bw_paths *paths, run *leaves, bw_ticks moment) {
+BW_INLINE void place_ends(const bw_world *world, bw_paths *paths, run *leaves, bw_ticks moment) {
     place(world, paths, leaves, moment, &paths->to);
+    paths->is_flat &= leaves->frame.is_flat;
     if (leaves->frame.radius_scale != 1.0f) {
+        paths->is_flat = false;
         paths->chords.radius =
             fmaxf(paths->chords.radius, paths->type->def.radius * leaves->frame.radius_scale);
         bw_bits_put(paths->unusual, leaves->first, leaves->end, true);
@@ -176,12 +181,15 @@ void bw_paths_of_trees(const bw_world *world, bw_paths *paths) {
     const uint32_t *const owners = rows->owner + (size_t)paths->block * BW_GRANULE;
     paths->chords =
         (bw_chords){bw_block_positions(rows, paths->block), bw_points_columns(&paths->to),
-                    block->used, paths->type->def.radius};
+                    block->used, paths->type->def.radius, &paths->ahead};
     memcpy(paths->swept, paths->covered, sizeof paths->swept);
+    paths->is_flat = true;
+    uint32_t starts[BW_BLOCK_WORDS];
+    BW_KERNEL_FOR(world->simd, bw_find_runs)(&world->attacks, rows, paths->block, starts);
     run leaves;
     for (leaves.first = next_in(paths, paths->covered, 0); leaves.first < block->used;
          leaves.first = next_in(paths, paths->covered, leaves.end)) {
-        leaves.end = BW_KERNEL_FOR(world->simd, bw_run_end)(owners, leaves.first, block->used);
+        leaves.end = next_in(paths, starts, leaves.first + 1);
         leaves.attack = bw_owner_attack(owners[leaves.first]);
         bw_frame_open(&leaves.frame, &world->attacks, owners[leaves.first]);
         follow_run(world, paths, &leaves);
@@ -225,4 +233,7 @@ void bw_paths_commit(const bw_world *world, const bw_paths *paths) {
     memcpy(rows->x + row, paths->to.x + i, size);
     memcpy(rows->y + row, paths->to.y + i, size);
     memcpy(rows->z + row, paths->to.z + i, size);
+    memcpy(rows->turns + row, paths->to.turns + i, size);
+    bw_block *const block = &rows->blocks[paths->block];
+    block->is_flat = paths->is_flat && (block->is_flat || !world->pass.is_late);
 }

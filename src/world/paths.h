@@ -11,6 +11,10 @@ typedef struct bw_paths {
     bw_chords chords;
     const bw_type *type;
     uint32_t block;
+    uint32_t clean; ///< The rows of `from` and `to` that hold numbers, if only stale ones.
+    bool is_tested; ///< There are targets that its bullets can meet.
+    bool is_flat;
+    bw_lookahead ahead;
 
     uint32_t covered[BW_BLOCK_WORDS]; ///< The rows that the pass is for. The rest is among these.
     uint32_t swept[BW_BLOCK_WORDS];   ///< Those that have a chord.
@@ -18,7 +22,7 @@ typedef struct bw_paths {
     uint32_t touching[BW_BLOCK_WORDS], ending[BW_BLOCK_WORDS], due[BW_BLOCK_WORDS];
 } bw_paths;
 
-// Each of these starts from `type`, `block` and `covered`, with the other masks empty.
+// Each of these starts from `covered`, with the other masks empty.
 
 void bw_paths_of_free(const bw_world *world, bw_paths *paths);
 

@@ -85,8 +85,7 @@ static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *l
     bw_frame_set(frame, &world->attacks, leaves->attack, world->step, moment);
     if (out->placed.position.x == out->position.x) {
         BW_KERNEL_FOR(world->simd, bw_place_leaves)
-        (frame, leaves->numbers, leaves->count, out->position.x + i, out->position.y + i,
-         out->position.z + i);
+        (frame, leaves->numbers, leaves->count, &out->position, i);
     }
     if ((wishes & BW_WISH_ROTATION) != 0) {
         float *const columns[4] = {out->rotation[0] + i, out->rotation[1] + i, out->rotation[2] + i,
@@ -111,15 +110,28 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
                         bw_placement *out) {
     const uint32_t *const owners = world->rows.owner + (size_t)block * BW_GRANULE;
     const uint32_t *const numbers = world->rows.leaf + (size_t)block * BW_GRANULE;
-    if (is_cached(world, block, moment, out)) {
+    const bool is_placed = is_cached(world, block, moment, out);
+    if (is_placed) {
         out->placed.position = bw_block_positions(&world->rows, block);
     }
     for (size_t i = 0; i < 4 && (wishes & BW_WISH_ROTATION) != 0; i++) {
         out->placed.rotation[i] = out->rotation[i];
     }
+    if (is_placed && world->rows.blocks[block].is_flat &&
+        (wishes & (BW_WISH_VELOCITY | BW_WISH_AGE)) == 0) {
+        float *const columns[4] = {out->rotation[0], out->rotation[1], out->rotation[2],
+                                   out->rotation[3]};
+        if ((wishes & BW_WISH_ROTATION) != 0) {
+            BW_KERNEL_FOR(world->simd, bw_orient_block)
+            (&world->attacks, &world->rows, block, columns);
+        }
+        return;
+    }
+    uint32_t starts[BW_BLOCK_WORDS];
+    BW_KERNEL_FOR(world->simd, bw_find_runs)(&world->attacks, &world->rows, block, starts);
     bw_frame frame;
     for (uint32_t first = bw_placement_next(out, 0); first < out->count;) {
-        const uint32_t end = BW_KERNEL_FOR(world->simd, bw_run_end)(owners, first, out->count);
+        const uint32_t end = bw_bit_next(starts, first + 1, out->count);
         const bw_leaves leaves = {bw_owner_attack(owners[first]), end - first, numbers + first};
         bw_frame_open(&frame, &world->attacks, owners[first]);
         place_run(world, &frame, &leaves, first, moment, wishes, out);
@@ -130,11 +142,24 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
     tame(&out->velocity, (wishes & BW_WISH_VELOCITY) != 0 ? out->count : 0);
 }
 
+/// Zeroes the rows that kernels may read for the first time (see bw_points_clear).
+static void clean(bw_placement *placement, uint32_t end) {
+    if (placement->clean < end) {
+        bw_points_clear(&placement->position, placement->clean, end);
+        bw_points_clear(&placement->velocity, placement->clean, end);
+        for (size_t i = 0; i < BW_COUNT_OF(placement->rotation); i++) {
+            fill(placement->rotation[i] + placement->clean, end - placement->clean, 0.0f);
+        }
+        placement->clean = end;
+    }
+}
+
 void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
                     bw_placement *placement) {
     const bw_rows *const rows = &world->rows;
     const uint32_t hiding = (wishes & BW_WISH_HIDDEN) != 0 ? 0 : ~0u;
     placement->count = rows->blocks[block].used;
+    clean(placement, bw_block_words(&rows->blocks[block]) * BW_GRANULE);
     for (uint32_t word = 0; word * 32 < placement->count; word++) {
         placement->mask[word] =
             rows->masks[BW_LIVE][block + word] & ~(rows->masks[BW_HIDDEN][block + word] & hiding);
@@ -142,6 +167,7 @@ void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint
     placement->placed = (bw_placed){.position = bw_points_columns(&placement->position),
                                     .velocity = bw_points_columns(&placement->velocity),
                                     .age = placement->age,
+                                    .ahead = &placement->ahead,
                                     .records = rows->records + (size_t)block * BW_GRANULE};
     if (bw_list_is_tree(rows->blocks[block].list)) {
         place_trees(world, block, moment, wishes, placement);

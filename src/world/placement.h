@@ -16,12 +16,20 @@ typedef enum bw_wish {
 typedef struct bw_placement {
     bw_placed placed; ///< Points into this struct, or into the rows.
     uint32_t mask[BW_BLOCK_WORDS];
-    uint32_t count; ///< Of rows, in the mask or not.
+    uint32_t count;     ///< Of rows, in the mask or not.
+    uint32_t clean;     ///< The rows of the columns that hold numbers, if only stale ones.
+    bw_lookahead ahead; ///< For whoever draws it.
     bw_points position, velocity;
     float rotation[4][BW_SCRATCH_ROWS];
     float scale[BW_SCRATCH_ROWS];
     float age[BW_SCRATCH_ROWS];
 } bw_placement;
+
+/// Makes a placement ready for its first block.
+BW_INLINE void bw_placement_begin(bw_placement *placement) {
+    placement->count = placement->clean = 0;
+    placement->ahead = (bw_lookahead){.row_count = 0};
+}
 
 /// Places a block. A bullet that came later than `moment` is placed where it did.
 void bw_place_block(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,

@@ -61,7 +61,7 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
     const capacity capacities[] = {
         {"max_attacks", &def->max_attacks, 0, MOST_BULLETS, attacks},
         {"max_nodes", &def->max_nodes, 0, 4 * MOST_BULLETS,
-         bw_max_u32(n + n / 2, bw_min_u32(3 * n, 16384))},
+         bw_max_u32(n + n / 8 * 3, bw_min_u32(3 * n, 16384))},
         {"max_emitters", &def->max_emitters, 0, MOST_DEFINITIONS, things},
         {"max_targets", &def->max_targets, 0, BW_MAX_TARGETS, things},
         {"max_parts", &def->max_parts, 0, BW_MAX_TARGETS, things},

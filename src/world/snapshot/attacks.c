@@ -228,8 +228,9 @@ static void load_leaves(bw_reader *reader, bw_world *world, uint32_t attack) {
         bw_bit_set(rows->masks[BW_FRESH], row);
         rows->owner[row] = bw_owner(attack, branch);
         rows->leaf[row] = saved.place % BW_MAX_ATTACK_BULLETS;
-        rows->node[row] = bw_tree_add_leaf(&builder, &attacks->nodes, rows->leaf[row],
-                                           rows->records[row].id.index);
+        bw_row_set_node(rows, row,
+                        bw_tree_add_leaf(&builder, &attacks->nodes, rows->leaf[row],
+                                         rows->records[row].id.index));
     }
 }
 
