@@ -9,10 +9,10 @@
 
 void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t max_bullets) {
     // Packed tight, each list wastes less than a granule, and a transfer needs one row more. The
-    // sixteenth on top keeps a full pool from being packed again at every few shots.
+    // 3% on top keeps a full pool from being packed again at every few shots.
     const uint32_t lists = 2 * types->versions.taken.capacity;
     const uint32_t granules =
-        (max_bullets + max_bullets / 16) / BW_GRANULE + bw_min_u32(lists, max_bullets) + 3;
+        (max_bullets + max_bullets / 32) / BW_GRANULE + bw_min_u32(lists, max_bullets) + 3;
     const uint32_t count = granules * BW_GRANULE;
     *rows = (bw_rows){.types = types};
     rows->x = bw_arena_take_column(arena, count, sizeof(float));
@@ -229,10 +229,11 @@ bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place) {
     }
     const bw_block *const block = &rows->blocks[rows->sequence[place]];
     const uint32_t row = rows->sequence[place] * BW_GRANULE;
-    const float *const anchors = (const void *)(rows->anchor + row);
+    const bool is_tree = bw_list_is_tree(block->list);
+    const float *const anchors = is_tree ? rows->x + row : (const void *)(rows->anchor + row);
     return (bw_lookahead){{rows->x + row, rows->y + row, rows->z + row, rows->vx + row,
-                           rows->vy + row, rows->vz + row, anchors, anchors + block->used},
-                          bw_list_is_tree(block->list) ? 6 : 8,
+                           rows->vy + row, rows->vz + row, anchors,
+                           anchors + (is_tree ? 0 : block->used)},
                           block->used};
 }
 

@@ -56,55 +56,94 @@ BW_INLINE widei overlaps_slab(const bw_outsize *outsize, wide3 from, wide3 to, w
                     outsize->low, outsize->high);
 }
 
-BW_INLINE uint32_t test_outsizes(const bw_broadphase *broadphase, uint32_t groups, wide3 from,
-                                 wide3 to, wide radius) {
-    const wide3 grown = {radius, radius, radius};
-    const wide3 low = wide3_sub(
-        (wide3){wide_min(from.x, to.x), wide_min(from.y, to.y), wide_min(from.z, to.z)}, grown);
-    const wide3 high = wide3_add(
-        (wide3){wide_max(from.x, to.x), wide_max(from.y, to.y), wide_max(from.z, to.z)}, grown);
-    widei near = widei_set(0);
-    for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
-        const bw_outsize *const outsize = &broadphase->outsizes[i];
-        if ((outsize->groups & groups) != 0) {
-            widei lanes = overlaps_box(low, high, &outsize->box);
-            if (outsize->has_slab) {
-                lanes = widei_and(lanes, overlaps_slab(outsize, from, to, radius));
-            }
-            near = widei_or(near, lanes);
-        }
-    }
-    return widei_signs(near);
-}
-
-void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_chords *chords,
-                                     uint32_t groups, uint32_t *mask) {
-    const float radius = chords->radius * (1.0f + ROUNDING);
-    const float spare = broadphase->reach * (1.0f - ROUNDING) - radius;
+/// Sets the words of `near` for the grid.
+static void filter_by_grid(const bw_broadphase *broadphase, const bw_chords *chords,
+                           const uint32_t *mask, uint32_t *near) {
+    const float spare = broadphase->reach * (1.0f - ROUNDING) - chords->radius * (1.0f + ROUNDING);
     const wide_grid grid = {wide_set(0.5f * broadphase->inverse_cell),
                             wide_set(2.0f * spare),
                             {widei_set(broadphase->masks[0]), widei_set(broadphase->masks[1]),
                              widei_set(broadphase->masks[2])},
                             {broadphase->shifts[0], broadphase->shifts[1], broadphase->shifts[2]},
                             broadphase->cells};
-    const bool has_grid = (broadphase->grid_groups & groups) != 0;
-    const bool has_outsizes = broadphase->outsize_count > 0;
     const bw_chords own = *chords;
-    const bw_lookahead ahead = *chords->ahead;
-    for (uint32_t word = 0; word * 32 < own.count; word++) {
-        uint32_t near = 0;
-        for (uint32_t lane = 0; lane < 32 && mask[word] >> lane != 0; lane += BW_LANES) {
-            const wide3 from = load(own.from, word * 32 + lane);
-            const wide3 to = load(own.to, word * 32 + lane);
-            bw_look_ahead(&ahead, word * 32 + lane);
-            if (has_grid) {
-                near |= test_grid(&grid, from, to) << lane;
-            }
-            if (has_outsizes) {
-                near |= test_outsizes(broadphase, groups, from, to, wide_set(radius)) << lane;
+    for (uint32_t first = 0; first < own.count; first += 32) {
+        bw_look_ahead(own.ahead, first);
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < 32 && mask[first / 32] != 0; lane += BW_LANES) {
+            bits |= test_grid(&grid, load(own.from, first + lane), load(own.to, first + lane))
+                    << lane;
+        }
+        near[first / 32] = bits;
+    }
+}
+
+/// The boxes of the chords of a word's rows.
+typedef struct chord_boxes {
+    wide3 low[32 / BW_LANES], high[32 / BW_LANES];
+} chord_boxes;
+
+BW_INLINE uint32_t test_outsize(const bw_outsize *outsize, const bw_chords *chords, uint32_t first,
+                                const chord_boxes *boxes, float radius) {
+    const bw_box box = outsize->box;
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
+        bits |= widei_signs(overlaps_box(boxes->low[i], boxes->high[i], &box)) << (i * BW_LANES);
+    }
+    if (!outsize->has_slab || bits == 0) {
+        return bits;
+    }
+    uint32_t in_slab = 0;
+    for (uint32_t lane = 0; lane < 32; lane += BW_LANES) {
+        in_slab |= widei_signs(overlaps_slab(outsize, load(chords->from, first + lane),
+                                             load(chords->to, first + lane), wide_set(radius)))
+                   << lane;
+    }
+    return bits & in_slab;
+}
+
+/// Adds to the words of `near` for the outsize targets.
+static void filter_by_outsizes(const bw_broadphase *broadphase, const bw_chords *chords,
+                               uint32_t groups, const uint32_t *mask, uint32_t *near) {
+    const float radius = chords->radius * (1.0f + ROUNDING);
+    const wide3 grown = {wide_set(radius), wide_set(radius), wide_set(radius)};
+    for (uint32_t first = 0; first < chords->count; first += 32) {
+        if ((broadphase->grid_groups & groups) == 0) {
+            bw_look_ahead(chords->ahead, first);
+        }
+        if (mask[first / 32] == 0) {
+            continue;
+        }
+        chord_boxes boxes;
+        for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
+            const wide3 a = load(chords->from, first + i * BW_LANES);
+            const wide3 b = load(chords->to, first + i * BW_LANES);
+            boxes.low[i] = wide3_sub(
+                (wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)}, grown);
+            boxes.high[i] = wide3_add(
+                (wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)}, grown);
+        }
+        uint32_t bits = near[first / 32];
+        for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
+            if ((broadphase->outsizes[i].groups & groups) != 0) {
+                bits |= test_outsize(&broadphase->outsizes[i], chords, first, &boxes, radius);
             }
         }
-        mask[word] &= near;
+        near[first / 32] = bits;
+    }
+}
+
+void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_chords *chords,
+                                     uint32_t groups, uint32_t *mask) {
+    uint32_t near[BW_BLOCK_WORDS] = {0};
+    if ((broadphase->grid_groups & groups) != 0) {
+        filter_by_grid(broadphase, chords, mask, near);
+    }
+    if (broadphase->outsize_count > 0) {
+        filter_by_outsizes(broadphase, chords, groups, mask, near);
+    }
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+        mask[word] &= near[word];
     }
 }
 

@@ -252,10 +252,12 @@ BW_INLINE float *draw_unturned(float *out, const bw_canvas *canvas, const bw_typ
     (void)put_matrices(matrix, &s, 1, false);
     const wide low = wide_load(matrix);
     const bw_columns position = placed->position;
-    const bw_lookahead ahead = *placed->ahead;
+
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         uint32_t lanes = lanes_of(mask, first, end, i);
-        bw_look_ahead(&ahead, i);
+        if (i % 32 == 0) {
+            bw_look_ahead(placed->ahead, i);
+        }
         const wide3 p = load(position, i);
         wide high[8] = {s.z.x, s.z.y, s.z.z, wide_set(0.0f), p.x, p.y, p.z, wide_set(1.0f)};
         wide_transpose(high);
@@ -280,7 +282,9 @@ BW_INLINE float *draw_packed(float *out, const bw_canvas *canvas, const bw_type 
     }
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         const uint32_t lanes = lanes_of(mask, first, end, i);
-        bw_look_ahead(placed->ahead, i);
+        if (i % 32 == 0) {
+            bw_look_ahead(placed->ahead, i);
+        }
         if (lanes != 0) {
             const shape s = shape_at(canvas, type, placed, i);
             out = put_matrices(out, &s, lanes, streams);

@@ -56,7 +56,7 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
     }
     const uint32_t n = def->max_bullets;
     const uint32_t attacks = bw_max_u32(n / 11, bw_min_u32(n, 4096));
-    const uint32_t kinds = within(n / 512, 64, 256);
+    const uint32_t kinds = within(n / 1024, 64, 256);
     const uint32_t things = within(n / 1024, 256, 4096);
     const capacity capacities[] = {
         {"max_attacks", &def->max_attacks, 0, MOST_BULLETS, attacks},
