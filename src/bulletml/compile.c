@@ -417,8 +417,10 @@ bool bw_ml_compile(bw_bulletml *file, const bw_ml_document *document, bw_ml_repo
                   .terms.item_size = sizeof(bw_ml_term),
                   .routines.item_size = sizeof(bw_ml_routine),
                   .sources.item_size = sizeof(uint32_t)};
-    if (c.usages != NULL && bw_ml_collect_labels(&c.definitions, file, document, report) &&
-        add_top_actions(&c)) {
+    // A call with no arguments points at the terms too, so there is always an array of them.
+    const bw_ml_term end = {.kind = BW_ML_TERM_END};
+    if (c.usages != NULL && bw_ml_append(report, &c.terms, &end, 1) &&
+        bw_ml_collect_labels(&c.definitions, file, document, report) && add_top_actions(&c)) {
         file->top_count = c.routines.count;
         if (compile_routines(&c)) {
             warn_of_unused(&c);

@@ -66,7 +66,7 @@ static void read_declaration(bw_ml_text text, char *name, size_t capacity) {
 static bool convert(bw_ml_text *text) {
     char name[41];
     read_declaration(*text, name, sizeof name);
-    if (name[0] == '\0') {
+    if (text->size == 0 || name[0] == '\0') {
         return false;
     }
     iconv_t converter = iconv_open("UTF-8", name);

@@ -43,19 +43,18 @@ static bool find_pause(linker *l, uint32_t routine, uint32_t depth) {
     l->marks[routine] = OPEN;
     for (uint32_t i = l->file->routines[routine].first; i < l->file->routines[routine].end; i++) {
         const bw_ml_instruction *const instruction = &l->file->instructions[i];
-        const uint8_t *const callee =
-            instruction->op == BW_ML_CALL ? &l->marks[instruction->target] : NULL;
-        if (callee != NULL && *callee == OPEN) {
+        const bool is_call = instruction->op == BW_ML_CALL;
+        const uint32_t callee = instruction->target;
+        if (is_call && l->marks[callee] == OPEN) {
             return bw_ml_fail(l->report, place_of(instruction),
                               "endless recursion: this reference leads back to itself, with no "
                               "<wait> on the way");
         }
-        if (callee != NULL && *callee == UNSEEN &&
-            !(check_depth(l, instruction, depth) &&
-              find_pause(l, instruction->target, depth + 1))) {
+        if (is_call && l->marks[callee] == UNSEEN &&
+            !(check_depth(l, instruction, depth) && find_pause(l, callee, depth + 1))) {
             return false;
         }
-        if (may_pause(l->file, instruction) || (callee != NULL && *callee == PAUSES)) {
+        if (may_pause(l->file, instruction) || (is_call && l->marks[callee] == PAUSES)) {
             l->marks[routine] = PAUSES;
             return true;
         }

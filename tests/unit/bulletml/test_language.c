@@ -74,6 +74,12 @@ static void a_plain_shot_flies_at_the_player_at_speed_one(void **state) {
     arcade_close(&a);
 }
 
+static void a_file_with_no_expression_at_all_can_make_calls(void **state) {
+    (void)state;
+    assert_int_equal(
+        count_after(BULLETML(TOP(CALL("a", "")) NAMED("a", "<fire><bullet/></fire>")), 1), 1);
+}
+
 static void children_may_come_in_any_order(void **state) {
     (void)state;
     arcade a = arcade_play(BULLETML(TOP("<repeat>" ACTION("<fire><bullet/>" SPEED("3") DIRECTION(
@@ -154,6 +160,7 @@ int main(void) {
         WORLD_TEST(huge_values_leave_the_world_sound),
         WORLD_TEST(a_bullet_rests_for_its_first_frame_but_faces_its_way),
         WORLD_TEST(a_plain_shot_flies_at_the_player_at_speed_one),
+        WORLD_TEST(a_file_with_no_expression_at_all_can_make_calls),
         WORLD_TEST(children_may_come_in_any_order),
         WORLD_TEST(recursion_with_a_wait_loops_for_ever),
         WORLD_TEST(a_parameter_is_drawn_once_and_rand_each_time),

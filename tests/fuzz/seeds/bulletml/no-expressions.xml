@@ -1,0 +1,1 @@
+<bulletml><action label="top"><actionRef label="a"/></action><action label="a"/></bulletml>
