@@ -17,11 +17,16 @@ fail() {
     exit 1
 }
 
+# Prints a block of the docs. Usage: sample PAGE LANGUAGE NUMBER
+sample() {
+    awk -v language="$2" -v number="$3" '/^```/ { inside = 0 } inside
+        $0 == "```" language { inside = ++seen == number }' "$checkout/$1"
+}
+
 # Copies a project of this folder here, with the README's first C block as its example.c.
 copy_project() {
     cp -R "$checkout/tests/package/$1" .
-    awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$checkout/README.md" \
-        >"$1/example.c"
+    sample README.md c 1 >"$1/example.c"
 }
 
 # Fails unless the libraries that nm reads with these arguments define bw_ names, and no others.
@@ -38,6 +43,7 @@ check_names() {
 use_package() {
     mv "$1" moved
     copy_project consumer
+    sample docs/building.md cmake 1 >consumer/sample.cmake
     cmake -S consumer -B consumer/build -DCMAKE_PREFIX_PATH="$work/moved"
     cmake --build consumer/build
     ctest --test-dir consumer/build --output-on-failure --no-tests=error

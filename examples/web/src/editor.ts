@@ -23,6 +23,8 @@ const theme = EditorView.theme(
         "&.cm-focused": { outline: "none" },
         ".cm-scroller": { font: "12.5px/1.65 var(--mono)" },
         ".cm-content": { padding: "12px 0" },
+        // What wraps must not look like a key.
+        ".cm-line": { paddingLeft: "calc(12ch + 6px)", textIndent: "-12ch" },
         ".cm-gutters": { background: "var(--panel)", color: "#525b80", border: "none" },
         ".cm-activeLine": { background: "#ffffff08" },
         ".cm-lintRange-error": { backgroundColor: "#ff4f6b30" },

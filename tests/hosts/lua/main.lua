@@ -4,6 +4,7 @@ local ffi = require("ffi")
 require("played")
 local bw = require("native")
 local fight = require("fight")
+local painter = require("painter")
 
 local held = {}
 love.keyboard.isDown = function(...)
@@ -25,19 +26,23 @@ local function bullets()
     return bw.world_stats(fight.world).bullets
 end
 
+local function write(path, bytes)
+    local file = assert(io.open(path, "wb"))
+    file:write(bytes)
+    file:close()
+end
+
 local function look(path)
     local canvas = love.graphics.newCanvas()
     canvas:renderTo(love.draw)
     local picture = canvas:newImageData()
-    local file = assert(io.open(path, "wb"))
-    file:write(picture:encode("png"):getString())
-    file:close()
+    write(path, picture:encode("png"):getString())
     return picture
 end
 
 -- Wherever the simulation has a bullet the picture is bright, and most of the rest is dark.
 local function check_picture(picture)
-    local to_screen = require("painter").field_to_screen()
+    local to_screen = painter.field_to_screen()
     local positions = ffi.new("bw_vec3[4096]")
     local count = tonumber(bw.bullets_find(fight.world, bw.filter_default(), nil, positions, 4096))
     local seen, lit, beside = 0, 0, 0
@@ -54,11 +59,28 @@ local function check_picture(picture)
     assert(seen > 200 and lit > 0.97 * seen and beside < 0.3 * seen)
 end
 
+-- Saves the attack file, and returns the mistake that the game then shows.
+local function save_attack(text)
+    local path = love.filesystem.getSource() .. "/boss.yaml"
+    assert(os.remove(path)) -- It starts as a link into the checkout.
+    write(path, text)
+    love.timer.sleep(0.55)
+    love.update(0)
+    local draw, shown = painter.draw, nil
+    painter.draw = function(mistake)
+        shown = mistake
+        draw(mistake)
+    end
+    love.draw()
+    painter.draw = draw
+    return shown
+end
+
 local function check_reloading()
     local before = bullets()
     local good = love.filesystem.read("boss.yaml")
-    assert(fight.install("bulletweave: 1\nbullets: {a: {radios: 1}}"):find("^boss.yaml:2:15: "))
-    assert(fight.install(good) == nil and bullets() == before)
+    assert(save_attack("bulletweave: 1\nbullets: {a: {radios: 1}}"):find("^boss.yaml:2:15: "))
+    assert(save_attack(good) == nil and bullets() == before)
 end
 
 local function run(picture_path)

@@ -13,6 +13,12 @@ add_executable(example example.c)
 target_link_libraries(example PRIVATE bulletweave::bulletweave)
 add_test(NAME example COMMAND example)
 
+if(EXISTS "${bulletweave_DIR}/file-targets.cmake")
+    add_executable(game file.c)
+    include(sample.cmake) # From docs/building.md.
+    add_test(NAME game COMMAND game)
+endif()
+
 foreach(part threads file bulletml gpu)
     if(EXISTS "${bulletweave_DIR}/${part}-targets.cmake")
         add_executable(${part} ${part}.c)

@@ -1,4 +1,4 @@
-# A project with bulletweave as a subproject, from BULLETWEAVE_FOLDER or from BULLETWEAVE_URL.
+# A project with bulletweave as a subproject, from BULLETWEAVE_FOLDER or from `url` at `commit`.
 cmake_minimum_required(VERSION 3.21)
 project(parent LANGUAGES C)
 
@@ -18,10 +18,8 @@ describe_settings(before)
 if(BULLETWEAVE_FOLDER)
     add_subdirectory("${BULLETWEAVE_FOLDER}" bulletweave)
 else()
-    include(FetchContent)
-    FetchContent_Declare(bulletweave GIT_REPOSITORY "${BULLETWEAVE_URL}"
-                         GIT_TAG "${BULLETWEAVE_COMMIT}")
-    FetchContent_MakeAvailable(bulletweave)
+    add_executable(game example.c)
+    include(sample.cmake) # From docs/building.md.
 endif()
 describe_settings(after)
 if(NOT before STREQUAL after)
