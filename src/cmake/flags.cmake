@@ -27,8 +27,13 @@ else()
     set(BW_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef
                     -Wvla)
     set(BW_C_WARNINGS -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings)
-    # The order matters: Clang's -fno-fast-math turns contraction back on.
-    set(BW_EXACT_MATHS "-fno-fast-math -fno-math-errno -ffp-contract=off")
+    # The order matters: Clang's -fno-fast-math turns contraction back on, and warns if that undoes
+    # a parent's -ffp-contract=fast.
+    set(BW_EXACT_MATHS "-ffp-contract=off -fno-fast-math -fno-math-errno -ffp-contract=off")
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # From -O2 on, GCC 12 can pair two (double)(float) conversions and then drop the rounding.
+        string(APPEND BW_EXACT_MATHS " -fno-tree-slp-vectorize")
+    endif()
     if(BW_ARCH_X86_32)
         string(APPEND BW_EXACT_MATHS " -msse2 -mfpmath=sse")
     endif()

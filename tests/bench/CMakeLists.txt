@@ -9,6 +9,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 bw_add_program(bench SOURCES ${sources} ../support/geometry.c ../support/random.c)
 target_include_directories(bench PRIVATE . ../support)
 target_compile_definitions(bench PRIVATE "BW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # The library gives this up to be exact, but the baselines need not.
+    target_compile_options(bench PRIVATE -ftree-slp-vectorize)
+endif()
 
 # Adds SOURCES to the benchmark, and defines BW_HAS_<NAME>, if all that they use is there.
 function(bw_add_to_bench name)
