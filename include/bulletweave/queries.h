@@ -53,7 +53,7 @@ BW_API size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bulle
 BW_API bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);
 
 /// Kills the bullets that `filter` picks, and returns how many. Their death events lead the next
-/// step's array.
+/// step's array. It also kills those of an attached GPU (see gpu.h), which it does not count.
 BW_API size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
 
 /// A ray from `from` to `to` against every group.

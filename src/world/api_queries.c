@@ -151,11 +151,16 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
     return nearest;
 }
 
+static bool cancel_on_guest(const bw_guest *guest, const bw_filter *filter) {
+    return guest->cancel == NULL || filter->attack.generation != 0 ||
+           guest->cancel(guest->context, filter);
+}
+
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter) {
     bw_call call;
     picker walk;
-    const bool good =
-        bw_call_begin(&call, world, __func__, BW_CHANGES) && start_picking(&walk, world, filter);
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                      start_picking(&walk, world, filter) && cancel_on_guest(&world->guest, filter);
     size_t count = 0;
     for (; good && pick(&walk); count++) {
         bw_bullet_end(world, walk.row, BW_DEATH_CANCELLED, world->step.end, walk.position);

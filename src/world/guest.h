@@ -6,6 +6,7 @@
 #include "base/ticks.h"
 
 #include <bulletweave/events.h>
+#include <bulletweave/queries.h>
 
 /// An emitter's attack or free bullet.
 typedef struct bw_guest_volley {
@@ -16,15 +17,20 @@ typedef struct bw_guest_volley {
     bw_transform muzzle; ///< ...at this offset.
 } bw_guest_volley;
 
-/// All null if there is no GPU. The functions are null if emitters go on firing in the world.
+/// All null if there is no GPU.
 typedef struct bw_guest {
     void *context;
+    /// Ends the bullets that a checked filter, which names no attack, picks; or refuses.
+    bool (*cancel)(void *context, const bw_filter *filter);
+
+    // These three are null if emitters go on firing in the world.
     /// Checks all that a version of an emitter type fires, or `load` if that is BW_NONE.
     bool (*check_emitter)(void *context, uint32_t type, const bw_load *load);
     /// Fires a volley and names what it fired in `event`, or refuses it.
     bool (*fire)(void *context, const bw_guest_volley *volley, bw_volley_event *event);
     /// Hears that an emitter which attacks may be following is about to end.
     void (*leave_emitter)(void *context, uint32_t emitter);
+
     bool is_stepping; ///< The step that begins is the GPU's.
 } bw_guest;
 

@@ -31,6 +31,7 @@ endfunction()
 
 bw_add_to_bench(threads SOURCES optional/scene_threads.c USES threads)
 if(NOT BW_BENCH_PORTABLE)
+    bw_add_to_bench(gpu SOURCES optional/scene_gpu.c USES gpu_headless)
     bw_add_to_bench(embree SOURCES optional/embree.c USES embree)
     bw_add_to_bench(bullet SOURCES optional/bullet.cpp USES bullet)
     bw_add_to_bench(libbulletml USES bulletml libbulletml

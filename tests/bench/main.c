@@ -30,6 +30,9 @@ static const scene scenes[] = {
 #if defined(BW_HAS_LIBBULLETML)
     {"bulletml", scene_bulletml, true},
 #endif
+#if defined(BW_HAS_GPU)
+    {"gpu", scene_gpu, false},
+#endif
     {"memory", scene_memory, true},
     {"scaling", scene_scaling, false},
 };

@@ -20,6 +20,7 @@ void scene_trails(void);
 void scene_crowd(void);
 void scene_rollback(void);
 void scene_bulletml(void);
+void scene_gpu(void);
 void scene_memory(void);
 void scene_scaling(void);
 

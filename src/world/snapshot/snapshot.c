@@ -79,18 +79,22 @@ static size_t measure(bw_world *world, size_t capacity) {
     return (size_t)size;
 }
 
+static bool begin(bw_call *call, bw_world *world, const char *name) {
+    return bw_call_begin(call, world, name, BW_CHANGES) &&
+           bw_guest_allows(&world->guest, &world->errors, true, "snapshots");
+}
+
 size_t bw_world_snapshot_size(bw_world *world) {
     bw_call call;
-    const size_t size =
-        bw_call_begin(&call, world, __func__, BW_CHANGES) ? measure(world, SIZE_MAX) : 0;
+    const size_t size = begin(&call, world, __func__) ? measure(world, SIZE_MAX) : 0;
     (void)bw_call_end(&call, true);
     return size;
 }
 
 size_t bw_world_snapshot(bw_world *world, void *buffer, size_t capacity) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
-                      bw_check_array(&world->errors, "buffer", buffer, capacity);
+    const bool good =
+        begin(&call, world, __func__) && bw_check_array(&world->errors, "buffer", buffer, capacity);
     const size_t size = good ? measure(world, capacity) : 0;
     if (size > 0) {
         (void)save(world, buffer);
@@ -160,7 +164,6 @@ static bool restore(bw_world *world, const unsigned char *snapshot, size_t size)
 
 bw_result bw_world_restore(bw_world *world, const void *snapshot, size_t size) {
     bw_call call;
-    const bool good =
-        bw_call_begin(&call, world, __func__, BW_CHANGES) && restore(world, snapshot, size);
+    const bool good = begin(&call, world, __func__) && restore(world, snapshot, size);
     return bw_call_end(&call, good);
 }

@@ -1,0 +1,35 @@
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+set(texts "${CMAKE_CURRENT_BINARY_DIR}/shader_texts.h")
+
+# Each shader, and records.h, becomes an array named after its file, without comments or includes.
+set(arrays "")
+foreach(path IN LISTS shaders ITEMS "${CMAKE_CURRENT_SOURCE_DIR}/records.h")
+    get_filename_component(name "${path}" NAME_WE)
+    file(READ "${path}" text)
+    string(REGEX REPLACE "(//|#include)[^\n]*" "" text "${text}")
+    string(HEX "${text}" text)
+    string(REGEX REPLACE "(..)" "0x\\1," text "${text}")
+    string(REPLACE "0x0a," "0x0a,\n" text "${text}")
+    string(APPEND arrays "static const char ${name}_text[] = {${text}0};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+endforeach()
+file(CONFIGURE OUTPUT "${texts}" CONTENT "${arrays}" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+bw_add_library(gpu DESCRIPTION "Bullets on the GPU for bulletweave" SOURCES ${sources})
+target_include_directories(bulletweave_gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(bulletweave_gpu PRIVATE ${BW_SIMD_DEFINITIONS})
+
+if(BUILD_SHARED_LIBS)
+    # A shared core hides the code that this library uses, so it links a private copy.
+    add_library(bulletweave_inside STATIC $<TARGET_OBJECTS:bulletweave>)
+    get_target_property(kernels bulletweave SOURCES)
+    list(FILTER kernels INCLUDE REGEX TARGET_OBJECTS)
+    target_sources(bulletweave_inside PRIVATE ${kernels})
+    set_target_properties(bulletweave_inside PROPERTIES LINKER_LANGUAGE C)
+    target_link_libraries(bulletweave_gpu PRIVATE bulletweave_inside)
+endif()
+
+if(BW_BUILD_CLI OR BW_BUILD_TESTS)
+    add_subdirectory(headless)
+endif()

@@ -1,0 +1,103 @@
+// The list of what the GPU lacks. docs/gpu.md has it as a table.
+#include "gpu/features.h"
+
+static const char *lacked_by(const bw_type *type) {
+    const bw_bullet_def *const def = &type->def;
+    const struct {
+        bool is_used;
+        const char *name;
+    } features[] = {
+        {def->steering.homing > 0.0f, "steering.homing"},
+        {def->steering.thrust != 0.0f, "steering.thrust"},
+        {def->steering.turn != 0.0f, "steering.turn"},
+        {def->explosion.radius > 0.0f, "explosion"},
+        {def->child_count > 0, "children"},
+        {def->sticks != 0, "sticks"},
+        {def->trail != 0, "trail"},
+        {def->pierce.delay < BW_FOREVER, "pierce.delay"},
+        {def->bounce.friction > 0.0f, "bounce.friction"},
+        {def->bounce.count == BW_UNLIMITED && type->accelerates,
+         "landing, which an unlimited bounce.count with acceleration needs"},
+    };
+    for (size_t i = 0; i < BW_COUNT_OF(features); i++) {
+        if (features[i].is_used) {
+            return features[i].name;
+        }
+    }
+    return NULL;
+}
+
+uint32_t bw_gpu_require_type(bw_world *world, bw_bullet_type_id type) {
+    const uint32_t version =
+        bw_registry_require(&world->types, &world->errors, "type", BW_HANDLE(type));
+    const char *const lacked =
+        version != BW_NONE ? lacked_by(bw_type_at(&world->types, version)) : NULL;
+    if (lacked != NULL) {
+        bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED,
+                  "the GPU lacks %s, in the bullet type \"%s\"", lacked,
+                  bw_registry_name(&world->types, version));
+    }
+    return lacked == NULL ? version : BW_NONE;
+}
+
+uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
+    const uint32_t version =
+        bw_registry_require(&world->patterns, &world->errors, "pattern", BW_HANDLE(pattern));
+    if (version == BW_NONE) {
+        return BW_NONE;
+    }
+    const bw_pattern *const data = bw_registry_data(&world->patterns, version);
+    bool good = bw_pattern_check_types(data, &world->types, &world->errors);
+    for (uint32_t i = 0; good && i < data->branch_count; i++) {
+        const bw_branch *const branch = &data->branches[i];
+        const bw_type_cycle cycle =
+            bw_branch_types(data, branch, bw_pattern_data(data, branch->stages));
+        for (uint32_t k = 0; good && k < cycle.type_count; k++) {
+            good = bw_gpu_require_type(world, cycle.types[k]) != BW_NONE;
+        }
+    }
+    return good ? version : BW_NONE;
+}
+
+bool bw_gpu_check_load(bw_world *world, const bw_load *load) {
+    if (load->has_beam && load->bullet.generation != 0) {
+        bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks curved beams");
+        return false;
+    }
+    return (bw_registry_current(&world->patterns, BW_HANDLE(load->pattern)) == BW_NONE ||
+            bw_gpu_require_pattern(world, load->pattern) != BW_NONE) &&
+           (bw_registry_current(&world->types, BW_HANDLE(load->bullet)) == BW_NONE ||
+            bw_gpu_require_type(world, load->bullet) != BW_NONE);
+}
+
+bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_survey *survey) {
+    bw_index_set_clear(&survey->seen);
+    bw_index_set_clear(&survey->pending);
+    bool good = true;
+    for (; good && version != BW_NONE; version = bw_index_set_next(&survey->pending, 0)) {
+        const bw_emitter_type *const type = bw_emitter_type_at(&world->emitter_types, version);
+        bw_index_set_add(&survey->seen, version);
+        bw_index_set_put(&survey->pending, version, false);
+        good = bw_gpu_check_load(world, &type->load);
+        for (uint32_t i = 0; i < type->def.phase_count; i++) {
+            const uint32_t next =
+                bw_registry_current(&world->emitter_types, BW_HANDLE(type->phases[i].emitter));
+            if (next != BW_NONE && !bw_index_set_has(&survey->seen, next)) {
+                bw_index_set_put(&survey->pending, next, true);
+            }
+        }
+    }
+    return good;
+}
+
+bool bw_gpu_check_world(bw_world *world) {
+    const char *const lacked = world->def.when_full == BW_FULL_RECYCLE ? "BW_FULL_RECYCLE"
+                               : world->def.hooks.impact != NULL       ? "hooks.impact"
+                               : world->targets.graze_count > 0        ? "graze_radius"
+                                                                       : NULL;
+    if (lacked != NULL) {
+        bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks %s, which the world uses",
+                  lacked);
+    }
+    return lacked == NULL;
+}
