@@ -261,6 +261,8 @@ namespace Bulletweave
         /// <summary>Paths as they were opened, for a host that watches them for changes.</summary>
         Assets = 4,
         Bulletml = 5,
+        /// <summary>What loads but looks wrong, as "FILE:LINE:COLUMN: warning: CAUSE".</summary>
+        Warnings = 6,
     }
 
     /// <summary>The most triangles in one mesh.
@@ -2162,6 +2164,122 @@ namespace Bulletweave
         private fixed uint reserved[10];
     }
 
+    /// <summary>The most steps by which events may be set to lag.
+    /// Bullets on one GPU. Use it from the thread on which its context is current.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpu
+    {
+        public IntPtr Pointer;
+
+        public bool IsNull => Pointer == IntPtr.Zero;
+    }
+
+    /// <summary>The capacities and settings of a bw_gpu. Every capacity but `max_bullets` defaults to BW_AUTO.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuDef
+    {
+        public IntPtr Loader;
+        /// <summary>Steps after which events arrive; default 2. At 0, each step waits for the GPU. Above 0, no
+        /// step ever waits, and events come later than this while the GPU is further behind.</summary>
+        public uint Latency;
+        /// <summary>The steps for which the targets' poses are remembered, so that held bullets can catch up:
+        /// from 4 * (latency + 1) to 256. See bw_gpu_step.</summary>
+        public uint MaxLag;
+        /// <summary>Default 262,144. A slot is free again once its death has arrived.</summary>
+        public uint MaxBullets;
+        public uint MaxAttacks;
+        /// <summary>Of all attacks. One with no fork has one.</summary>
+        public uint MaxBranches;
+        /// <summary>Tree nodes, leaves included.</summary>
+        public uint MaxNodes;
+        /// <summary>That have been moved or attached.</summary>
+        public uint MaxMovingAttacks;
+        /// <summary>Holds the patterns of the attacks in flight.</summary>
+        public uint MaxPatternBytes;
+        /// <summary>Bullets near mesh and host-resolved targets that are answered in one round trip. Others are
+        /// held where they are, and catch up when their turn comes.</summary>
+        public uint MaxCandidates;
+        /// <summary>Delivered in one step. More queue up for later steps.</summary>
+        public uint MaxHitEvents;
+        /// <summary>Likewise.</summary>
+        public uint MaxDeathEvents;
+        /// <summary>When this many wait, bullets are held short of their next hit.</summary>
+        public uint MaxQueuedHits;
+        /// <summary>Whether the world's emitters fire on the GPU. Default true.</summary>
+        public BwBool TakesVolleys;
+        private fixed uint reserved[15];
+    }
+
+    /// <summary>What is alive, as far as the CPU has heard, and what the last step cost it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuStats
+    {
+        /// <summary>Spent waiting for the GPU, by `bw_hooks.clock`; zero without one.</summary>
+        public ulong WaitNs;
+        /// <summary>Times that it waited for the GPU.</summary>
+        public uint Waits;
+        public uint Bullets;
+        public uint Attacks;
+        public uint Nodes;
+        /// <summary>Steps so far. Pauses do not count.</summary>
+        public uint Step;
+        /// <summary>The latest step that the GPU has been heard to finish.</summary>
+        public uint ReportedStep;
+        /// <summary>Bullets that asked for a round trip, whether or not they fitted.</summary>
+        public uint Candidates;
+        /// <summary>Bullets that are behind, waiting for an answer or for room.</summary>
+        public uint Held;
+        /// <summary>Events that wait on the GPU for room in the arrays.</summary>
+        public uint Queued;
+        private fixed uint reserved[13];
+    }
+
+    /// <summary>The vertices that one bullet type is drawn with.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuModel
+    {
+        /// <summary>Of indices, or of vertices if it is not indexed.</summary>
+        public uint Count;
+        /// <summary>Index, or vertex.</summary>
+        public uint First;
+        /// <summary>If indexed.</summary>
+        public int BaseVertex;
+        /// <summary>For glDrawElementsIndirect rather than glDrawArraysIndirect.</summary>
+        public BwBool Indexed;
+    }
+
+    /// <summary>The bytes from one draw command to the next.
+    /// The draw command of one bullet type.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuDraw
+    {
+        public BwBulletTypeId Type;
+        /// <summary>The type's.</summary>
+        public ulong UserData;
+        /// <summary>In bytes, into the command buffer.</summary>
+        public uint Offset;
+        /// <summary>The type's, as 0xRRGGBBAA.</summary>
+        public uint Color;
+        private fixed uint reserved[4];
+    }
+
+    /// <summary>The commands of the last bw_gpu_write_instances, which lie one after another from offset 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuDraws
+    {
+        private BwGpuDraw* items;
+        public ReadOnlySpan<BwGpuDraw> Items => new ReadOnlySpan<BwGpuDraw>(items, (int)Count);
+        public UIntPtr Count;
+    }
+
+    /// <summary>A bullet that was read back from the GPU.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwGpuBullet
+    {
+        public BwBulletId Id;
+        public BwBulletState State;
+    }
+
     /// <summary>A scene that is being played.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwScene
@@ -2287,6 +2405,10 @@ namespace Bulletweave
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void BwAssetsCloseFn(void* context, void* bytes);
 
+    /// <summary>Finds an OpenGL function, as SDL_GL_GetProcAddress does.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void* BwGlLoaderFn(byte* name);
+
     /// <summary>The type of `bw_scene_def.on_cue`.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate bool BwSceneDefOnCueFn(void* context, BwCue* cue);
@@ -2356,6 +2478,10 @@ namespace Bulletweave
         public const uint FileMaxBytes = 16777216u;
         /// <summary>The largest asset that a file may name, in bytes.</summary>
         public const uint FileMaxAssetBytes = 268435456u;
+        /// <summary>The most steps by which events may be set to lag.</summary>
+        public const int GpuMaxLatency = 8;
+        /// <summary>The bytes from one draw command to the next.</summary>
+        public const int GpuCommandSize = 20;
         /// <summary>The offset of an attribute that is not written.</summary>
         public const uint NoAttribute = 0xFFFFFFFFu;
         /// <summary>The most keyframes of one amount.</summary>
@@ -3450,7 +3576,7 @@ namespace Bulletweave
             BwNative.bw_bullets_nearest(world, &filter, point);
 
         /// <summary>Kills the bullets that `filter` picks, and returns how many. Their death events lead the next
-        /// step's array.</summary>
+        /// step's array. It also kills those of an attached GPU (see gpu.h), which it does not count.</summary>
         public static long BulletsCancel(BwWorld world, BwFilter filter) =>
             (long)BwNative.bw_bullets_cancel(world, &filter);
 
@@ -3570,6 +3696,110 @@ namespace Bulletweave
         /// <summary>The live count and the results of the last finished update. All zero for null.</summary>
         public static BwTrailsStats TrailsGetStats(BwTrails trails) =>
             BwNative.bw_trails_get_stats(trails);
+
+        /// <summary>A pipelined def for 262,144 bullets.</summary>
+        public static BwGpuDef GpuDefDefault(IntPtr loader) =>
+            BwNative.bw_gpu_def_default(loader);
+
+        /// <summary>The bytes of CPU memory that `def` needs beside `world`, at any alignment. Zero if refused.</summary>
+        public static long GpuMemorySize(BwWorld world, BwGpuDef def) =>
+            (long)BwNative.bw_gpu_memory_size(world, &def);
+
+        /// <summary>Attaches a GPU to `world`, in `memory`, which must not move, and makes every buffer and program
+        /// that it will need. Returns null if there is no context, if OpenGL is older than 4.3, or if a
+        /// capacity is past the device's limits. A world has at most one.</summary>
+        public static BwGpu GpuInit(BwWorld world, BwGpuDef* def, void* memory, long size) =>
+            BwNative.bw_gpu_init(world, def, memory, checked((UIntPtr)(ulong)size));
+
+        /// <summary>Deletes its OpenGL objects and detaches it. Its bullets vanish, with no events. The world goes
+        /// on, and the memory may be freed. Does nothing if `gpu` is null.</summary>
+        public static void GpuDestroy(BwGpu gpu) =>
+            BwNative.bw_gpu_destroy(gpu);
+
+        /// <summary>Says whether the GPU can run bullets of `type`, and if not, names the feature that it lacks.
+        /// Shooting checks the same.</summary>
+        public static BwResult GpuCheckType(BwGpu gpu, BwBulletTypeId type) =>
+            BwNative.bw_gpu_check_type(gpu, type);
+
+        /// <summary>Likewise for a pattern and all of its bullet types.</summary>
+        public static BwResult GpuCheckPattern(BwGpu gpu, BwPatternId pattern) =>
+            BwNative.bw_gpu_check_pattern(gpu, pattern);
+
+        /// <summary>As bw_bullet_shoot. Shots go to the GPU together, at the next step or write of instances.</summary>
+        public static BwBulletId GpuBulletShoot(BwGpu gpu, BwBulletTypeId type, BwShot shot) =>
+            BwNative.bw_gpu_bullet_shoot(gpu, type, &shot);
+
+        /// <summary>As bw_bullets_shoot.</summary>
+        public static BwResult GpuBulletsShoot(BwGpu gpu, BwBulletTypeId type, BwShot* shots, long count, BwBulletId* ids) =>
+            BwNative.bw_gpu_bullets_shoot(gpu, type, shots, checked((UIntPtr)(ulong)count), ids);
+
+        /// <summary>Whether `bullet` was shot here, and has been neither killed nor reported dead.</summary>
+        public static bool GpuBulletIsAlive(BwGpu gpu, BwBulletId bullet) =>
+            BwNative.bw_gpu_bullet_is_alive(gpu, bullet);
+
+        /// <summary>As bw_bullet_kill. If the bullet has died on the GPU meanwhile, that death is the one reported.</summary>
+        public static BwResult GpuBulletKill(BwGpu gpu, BwBulletId bullet) =>
+            BwNative.bw_gpu_bullet_kill(gpu, bullet);
+
+        /// <summary>As bw_attack_fire.</summary>
+        public static BwAttackId GpuAttackFire(BwGpu gpu, BwPatternId pattern, BwFireDef def) =>
+            BwNative.bw_gpu_attack_fire(gpu, pattern, &def);
+
+        /// <summary>Whether `attack` was fired here, and has been neither imploded nor reported ended.</summary>
+        public static bool GpuAttackIsAlive(BwGpu gpu, BwAttackId attack) =>
+            BwNative.bw_gpu_attack_is_alive(gpu, attack);
+
+        /// <summary>As bw_attack_move.</summary>
+        public static BwResult GpuAttackMove(BwGpu gpu, BwAttackId attack, BwTransform transform) =>
+            BwNative.bw_gpu_attack_move(gpu, attack, transform);
+
+        /// <summary>As bw_attack_implode.</summary>
+        public static BwResult GpuAttackImplode(BwGpu gpu, BwAttackId attack) =>
+            BwNative.bw_gpu_attack_implode(gpu, attack);
+
+        /// <summary>Steps the world and the GPU's bullets, and replaces the event arrays of both. It takes the place
+        /// of bw_world_step. Allocates nothing. If the GPU, or a held bullet, is `max_lag` steps behind,
+        /// no time passes: the step is a pause in which they catch up, and returns BW_ERROR_CAPACITY.</summary>
+        public static BwResult GpuStep(BwGpu gpu, double dt) =>
+            BwNative.bw_gpu_step(gpu, dt);
+
+        /// <summary>The hits, deaths, attack ends and breaks of the GPU's bullets that arrived in the last step,
+        /// each marked with the `step` in which it happened. Hits on targets that have been removed since
+        /// are left out. The arrays last until the next step or bw_gpu_drain.</summary>
+        public static BwEvents GpuEvents(BwGpu gpu) =>
+            BwNative.bw_gpu_events(gpu);
+
+        /// <summary>Waits for the GPU, lets held bullets catch up, and replaces the event arrays with events that
+        /// were still on their way. Returns whether there were any, so call it until it returns false.</summary>
+        public static bool GpuDrain(BwGpu gpu) =>
+            BwNative.bw_gpu_drain(gpu);
+
+        /// <summary>Sets what the draw commands of `type` draw. The default is four vertices, not indexed.</summary>
+        public static BwResult GpuSetModel(BwGpu gpu, BwBulletTypeId type, BwGpuModel model) =>
+            BwNative.bw_gpu_set_model(gpu, type, model);
+
+        /// <summary>As bw_world_write_instances, into the OpenGL buffer `instances`, with an indirect draw command
+        /// for each type in flight into the buffer `commands`. A command's base instance is the first of
+        /// its type; within a type the order varies. Both can be drawn from at once, with no barrier.
+        /// `instances` must have room for every bullet that is alive. Never waits.</summary>
+        public static BwResult GpuWriteInstances(BwGpu gpu, BwView view, uint instances, uint commands) =>
+            BwNative.bw_gpu_write_instances(gpu, &view, instances, commands);
+
+        /// <summary>The commands that the last bw_gpu_write_instances wrote, valid until the next.</summary>
+        public static BwGpuDraws GpuInstanceDraws(BwGpu gpu) =>
+            BwNative.bw_gpu_instance_draws(gpu);
+
+        /// <summary>Writes up to `capacity` of the GPU's bullets to `bullets`, and returns how many it has. It waits
+        /// for the GPU and copies every bullet: it is for tools and tests.</summary>
+        public static int GpuReadBullets(BwGpu gpu, Span<BwGpuBullet> bullets)
+        {
+            fixed (BwGpuBullet* bulletsPointer = &MemoryMarshal.GetReference(bullets))
+                return (int)BwNative.bw_gpu_read_bullets(gpu, bulletsPointer, (UIntPtr)bullets.Length);
+        }
+
+        /// <summary>Live counts and the last step's counters. All zero for a null `gpu`.</summary>
+        public static BwGpuStats GpuGetStats(BwGpu gpu) =>
+            BwNative.bw_gpu_get_stats(gpu);
 
         /// <summary>The file's own scene, with no hooks.</summary>
         public static BwSceneDef SceneDefDefault() =>
@@ -4351,6 +4581,72 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwTrailsStats bw_trails_get_stats(BwTrails trails);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpuDef bw_gpu_def_default(IntPtr loader);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_gpu_memory_size(BwWorld world, BwGpuDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpu bw_gpu_init(BwWorld world, BwGpuDef* def, void* memory, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern void bw_gpu_destroy(BwGpu gpu);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_check_type(BwGpu gpu, BwBulletTypeId type);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_check_pattern(BwGpu gpu, BwPatternId pattern);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletId bw_gpu_bullet_shoot(BwGpu gpu, BwBulletTypeId type, BwShot* shot);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_bullets_shoot(BwGpu gpu, BwBulletTypeId type, BwShot* shots, UIntPtr count, BwBulletId* ids);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_gpu_bullet_is_alive(BwGpu gpu, BwBulletId bullet);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_bullet_kill(BwGpu gpu, BwBulletId bullet);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwAttackId bw_gpu_attack_fire(BwGpu gpu, BwPatternId pattern, BwFireDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_gpu_attack_is_alive(BwGpu gpu, BwAttackId attack);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_attack_move(BwGpu gpu, BwAttackId attack, BwTransform transform);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_attack_implode(BwGpu gpu, BwAttackId attack);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_step(BwGpu gpu, double dt);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwEvents bw_gpu_events(BwGpu gpu);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_gpu_drain(BwGpu gpu);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_set_model(BwGpu gpu, BwBulletTypeId type, BwGpuModel model);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_write_instances(BwGpu gpu, BwView* view, uint instances, uint commands);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpuDraws bw_gpu_instance_draws(BwGpu gpu);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_gpu_read_bullets(BwGpu gpu, BwGpuBullet* bullets, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpuStats bw_gpu_get_stats(BwGpu gpu);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwSceneDef bw_scene_def_default();

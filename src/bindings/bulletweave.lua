@@ -128,6 +128,13 @@ typedef struct bw_trail_style bw_trail_style;
 typedef struct bw_trail_vertex bw_trail_vertex;
 typedef struct bw_trail_mesh bw_trail_mesh;
 typedef struct bw_trails_stats bw_trails_stats;
+typedef struct bw_gpu bw_gpu;
+typedef struct bw_gpu_def bw_gpu_def;
+typedef struct bw_gpu_stats bw_gpu_stats;
+typedef struct bw_gpu_model bw_gpu_model;
+typedef struct bw_gpu_draw bw_gpu_draw;
+typedef struct bw_gpu_draws bw_gpu_draws;
+typedef struct bw_gpu_bullet bw_gpu_bullet;
 typedef struct bw_scene bw_scene;
 typedef struct bw_cue bw_cue;
 typedef struct bw_scene_def bw_scene_def;
@@ -143,6 +150,7 @@ typedef void bw_hooks_impact_fn(void *context, bw_impact *impacts, uint32_t coun
 typedef uint64_t bw_hooks_clock_fn(void *context);
 typedef const void *bw_assets_open_fn(void *context, const char *path, size_t *size);
 typedef void bw_assets_close_fn(void *context, const void *bytes);
+typedef void *bw_gl_loader_fn(const char *name);
 typedef bw_bool bw_scene_def_on_cue_fn(void *context, const bw_cue *cue);
 typedef void bw_scene_def_on_refusal_fn(void *context, const bw_file_error *warning);
 struct bw_vec3 {
@@ -990,6 +998,57 @@ struct bw_trails_stats {
     uint32_t refused;
     uint32_t reserved[10];
 };
+struct bw_gpu_def {
+    bw_gl_loader_fn *loader;
+    uint32_t latency;
+    uint32_t max_lag;
+    uint32_t max_bullets;
+    uint32_t max_attacks;
+    uint32_t max_branches;
+    uint32_t max_nodes;
+    uint32_t max_moving_attacks;
+    uint32_t max_pattern_bytes;
+    uint32_t max_candidates;
+    uint32_t max_hit_events;
+    uint32_t max_death_events;
+    uint32_t max_queued_hits;
+    bw_bool takes_volleys;
+    uint32_t reserved[15];
+};
+struct bw_gpu_stats {
+    uint64_t wait_ns;
+    uint32_t waits;
+    uint32_t bullets;
+    uint32_t attacks;
+    uint32_t nodes;
+    uint32_t step;
+    uint32_t reported_step;
+    uint32_t candidates;
+    uint32_t held;
+    uint32_t queued;
+    uint32_t reserved[13];
+};
+struct bw_gpu_model {
+    uint32_t count;
+    uint32_t first;
+    int32_t base_vertex;
+    bw_bool indexed;
+};
+struct bw_gpu_draw {
+    bw_bullet_type_id type;
+    uint64_t user_data;
+    uint32_t offset;
+    uint32_t color;
+    uint32_t reserved[4];
+};
+struct bw_gpu_draws {
+    const bw_gpu_draw *items;
+    size_t count;
+};
+struct bw_gpu_bullet {
+    bw_bullet_id id;
+    bw_bullet_state state;
+};
 struct bw_cue {
     const char *name;
     bw_fire_def fire;
@@ -1251,6 +1310,28 @@ bw_result bw_trails_update(bw_trails *trails, double dt, const bw_trail_mesh *me
 bw_result bw_trails_update_begin(bw_trails *trails, double dt, const bw_trail_mesh *mesh);
 bw_result bw_trails_update_end(bw_trails *trails);
 bw_trails_stats bw_trails_get_stats(const bw_trails *trails);
+bw_gpu_def bw_gpu_def_default(bw_gl_loader_fn *loader);
+size_t bw_gpu_memory_size(bw_world *world, const bw_gpu_def *def);
+bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory, size_t size);
+void bw_gpu_destroy(bw_gpu *gpu);
+bw_result bw_gpu_check_type(bw_gpu *gpu, bw_bullet_type_id type);
+bw_result bw_gpu_check_pattern(bw_gpu *gpu, bw_pattern_id pattern);
+bw_bullet_id bw_gpu_bullet_shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_shot *shot);
+bw_result bw_gpu_bullets_shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_shot *shots, size_t count, bw_bullet_id *ids);
+bw_bool bw_gpu_bullet_is_alive(const bw_gpu *gpu, bw_bullet_id bullet);
+bw_result bw_gpu_bullet_kill(bw_gpu *gpu, bw_bullet_id bullet);
+bw_attack_id bw_gpu_attack_fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *def);
+bw_bool bw_gpu_attack_is_alive(const bw_gpu *gpu, bw_attack_id attack);
+bw_result bw_gpu_attack_move(bw_gpu *gpu, bw_attack_id attack, bw_transform transform);
+bw_result bw_gpu_attack_implode(bw_gpu *gpu, bw_attack_id attack);
+bw_result bw_gpu_step(bw_gpu *gpu, double dt);
+bw_events bw_gpu_events(const bw_gpu *gpu);
+bw_bool bw_gpu_drain(bw_gpu *gpu);
+bw_result bw_gpu_set_model(bw_gpu *gpu, bw_bullet_type_id type, bw_gpu_model model);
+bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances, uint32_t commands);
+bw_gpu_draws bw_gpu_instance_draws(const bw_gpu *gpu);
+size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity);
+bw_gpu_stats bw_gpu_get_stats(const bw_gpu *gpu);
 bw_scene_def bw_scene_def_default(void);
 bw_scene *bw_scene_start(const bw_file *file, bw_world *world, const bw_scene_def *def, bw_file_error *error);
 bw_result bw_scene_step(bw_scene *scene, double dt);
@@ -1300,6 +1381,8 @@ local constants = {
     FILE_VERSION = 1,
     FILE_MAX_BYTES = 16777216,
     FILE_MAX_ASSET_BYTES = 268435456,
+    GPU_MAX_LATENCY = 8,
+    GPU_COMMAND_SIZE = 20,
     NO_ATTRIBUTE = 0xFFFFFFFF,
     MAX_KEYS = 256,
     MAX_TRIANGLES = 16777216,
@@ -1386,6 +1469,7 @@ local constants = {
     FILE_PARAMETERS = 3,
     FILE_ASSETS = 4,
     FILE_BULLETML = 5,
+    FILE_WARNINGS = 6,
     SHAPE_NONE = 0,
     SHAPE_SPHERE = 1,
     SHAPE_BOX = 2,
