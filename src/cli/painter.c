@@ -10,6 +10,9 @@ typedef struct instance {
     float nearness; ///< The painter's own.
 } instance;
 
+/// Of more bullets than this, only an even sample leaves streaks.
+enum { MAX_STREAKS = 50000 };
+
 enum { INSTANCE_FLOATS = sizeof(instance) / sizeof(float) };
 
 painter *painter_create(player *playing, camera eye, double trail) {
@@ -82,11 +85,11 @@ static instance *instances_at(painter *artist, float moment, size_t *count) {
 
 /// Bullets of a type that has a trail leave a bolder streak.
 static void draw_streaks(painter *artist, const bw_range *range, const bw_vec *starts,
-                         const instance *ends) {
+                         const instance *ends, size_t stride) {
     bw_bullet_def type = {0};
     (void)bw_bullet_type_get(artist->playing->world, range->type, &type);
     const light color = light_times(light_of(range->color), type.trail ? 0.9F : 0.3F);
-    for (uint32_t i = range->first; i < range->first + range->count; i++) {
+    for (size_t i = range->first; i < range->first + range->count; i += stride) {
         const float radius = (type.trail ? 0.6F : 0.4F) * (float)bw_length(column_of(&ends[i], 1));
         draw_line(artist, &artist->streaks, starts[i], column_of(&ends[i], 3), radius, 0.0F, color);
     }
@@ -104,7 +107,7 @@ static bool add_streaks(painter *artist, double dt) {
     canvas_copy(&artist->streaks, &artist->streaks, (float)exp(-4.0 * dt / artist->trail));
     const bw_ranges ranges = bw_world_instance_ranges(artist->playing->world);
     for (size_t i = 0; bullets && i < ranges.count; i++) {
-        draw_streaks(artist, &ranges.items[i], starts, bullets);
+        draw_streaks(artist, &ranges.items[i], starts, bullets, 1 + count / MAX_STREAKS);
     }
     free(starts);
     return bullets != NULL;

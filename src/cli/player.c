@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WARNINGS = 20 };
+enum { MAX_WARNINGS = 20, SMALL_WORLD = 131072 };
 
 static bool step_world(player *playing, double dt) {
     return bw_world_step(playing->world, dt) == BW_OK ||
@@ -125,10 +125,23 @@ static void make_room_for_events(bw_world_def *def) {
     def->max_other_events = (uint32_t)fmin(2.0 * bullets + 65536.0, 1 << 20);
 }
 
+/// The pools that serve bullets grow with them, and hold no more than that many could use.
+static void set_max_bullets(bw_world_def *def, double bullets) {
+    const double growth = def->max_bullets > SMALL_WORLD ? fmax(bullets / def->max_bullets, 1) : 1;
+    const double room = bullets + 4096.0;
+    def->max_bullets = (uint32_t)bullets;
+    def->max_attacks = (uint32_t)fmin(growth * def->max_attacks, fmin(room, 1 << 26));
+    def->max_nodes =
+        (uint32_t)fmin(growth * def->max_nodes, fmin(2 * BW_MAX_LAYERS * room, 1 << 28));
+    def->max_child_attacks =
+        (uint32_t)fmin(growth * def->max_child_attacks, fmin(BW_MAX_CHILDREN * room, 1 << 26));
+}
+
 bool player_make_world(player *playing, bw_world_def def) {
     const options *chosen = playing->chosen;
-    def.max_bullets =
-        chosen->max_bullets.is_given ? (uint32_t)chosen->max_bullets.value : def.max_bullets;
+    if (chosen->max_bullets.is_given) {
+        set_max_bullets(&def, chosen->max_bullets.value);
+    }
     def.seed = chosen->has_seed ? chosen->seed : def.seed;
     def.simd = chosen->simd;
     if (chosen->events || chosen->command == COMMAND_RENDER) {
@@ -167,7 +180,13 @@ bool player_world_def(const bw_file *file, const options *chosen, double seconds
         }
         values[k] = set->value;
     }
-    *def = bw_file_world_def_for(file, seconds, 1.0 / options_hz(chosen), values);
+    // Ids depend on the size of the pool, so a small scene gets one world whatever the steps.
+    const double dt = 1.0 / options_hz(chosen);
+    const bw_world_def lasting = bw_file_world_def_for(file, BW_FOREVER, fmax(dt, 0.25), values);
+    *def = bw_file_world_def_for(file, seconds, dt, values);
+    if (lasting.max_bullets <= SMALL_WORLD && lasting.max_beams >= def->max_beams) {
+        *def = lasting;
+    }
     return true;
 }
 

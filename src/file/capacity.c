@@ -195,15 +195,23 @@ static load type_load(estimator *estimate, bw_bullet_type_id type) {
 }
 
 static load beam_load(const bw_beam_def *beam) {
-    return (load){.amount.of[BEAMS] = 1.0, .span = beam->warning + beam->duration};
+    const double duration = beam->duration < BW_FOREVER ? beam->duration : INFINITY;
+    return (load){.amount.of[BEAMS] = 1.0, .span = beam->warning + duration};
 }
 
 static load volley_load(estimator *estimate, const bw_emitter_def *def, double last_volley) {
     if (def->pattern.generation) {
         return pattern_load(estimate, def->pattern, last_volley);
     }
-    const load bullet = def->bullet.generation ? type_load(estimate, def->bullet) : (load){0};
-    return def->beam ? either(bullet, beam_load(def->beam)) : bullet;
+    if (def->bullet.generation == 0) {
+        return beam_load(def->beam);
+    }
+    load bullet = type_load(estimate, def->bullet);
+    if (def->beam) { // A curved beam ends when its tail reaches the place where its head died.
+        bullet.amount.of[BEAMS] += 1.0;
+        bullet.span += def->beam->tail + estimate->step;
+    }
+    return bullet;
 }
 
 static range emitter_range(const estimator *estimate, const bw_emitter_def *def, double base,

@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/// The core has no flat boxes, but a 2D file gives a box two lengths.
+#define THINNEST_BOX 1e-7F
+
 enum { MAX_TARGETS = 262144, MAX_PARTS = 262144, PART_KEY_SIZE = BW_MAX_NAME + 16 };
 
 const bw_keys bw_rotation_keys = {"rotation",
@@ -79,7 +82,8 @@ static bw_shape read_box(bw_reader *reader, const bw_yaml *node) {
         bw_mistake(reader->mistakes, node->place,
                    "the lengths of a 'box' must not be negative, or all zero");
     }
-    return bw_shape_box(size.x, size.y, size.z);
+    return bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
+                        fmaxf(size.z, THINNEST_BOX));
 }
 
 static bw_shape read_plane(bw_reader *reader, const bw_yaml *node) {

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LARGEST BW_MAX_MAGNITUDE
+#define SMALLEST 1e-8
 #define NUMBERS(text, from, to) .expected = (text), .low = (from), .high = (to)
 #define WHOLE .unit = 1.0, .is_whole = true
 #define FOREVER .unit = 1.0, .word = "forever", .word_value = BW_FOREVER
@@ -112,6 +113,11 @@ double bw_read_number(bw_reader *reader, const bw_yaml *node, const char *key,
     if (is_number && fabs(number) > LARGEST && quantity->high == LARGEST) {
         bw_mistake(reader->mistakes, node->place,
                    "'%.127s' is too large: %.60s is past the limit of 1e9", key, node->text);
+        return 0.0;
+    }
+    if (quantity->excludes_low && number > 0.0 && number < SMALLEST) {
+        bw_mistake(reader->mistakes, node->place,
+                   "'%.127s' is too small: %.60s is past the limit of 1e-8", key, node->text);
         return 0.0;
     }
     if (!is_number || number < quantity->low || number > quantity->high ||

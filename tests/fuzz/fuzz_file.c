@@ -29,8 +29,8 @@ static void play(const bw_file *file, bw_world *world) {
     bw_file_error error;
     REQUIRE(bw_file_install(file, world, &error) == BW_OK);
     bw_scene *scene = bw_scene_start(file, world, NULL, &error);
-    REQUIRE(scene || error.code == BW_ERROR_ARGUMENT);
-    for (int i = 0; scene && i < 4; i++) {
+    REQUIRE(scene);
+    for (int i = 0; i < 4; i++) {
         REQUIRE(bw_scene_step(scene, 0.4) == BW_OK);
     }
     bw_scene_stop(scene);

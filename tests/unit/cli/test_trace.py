@@ -36,6 +36,16 @@ class Trace(CommandTest):
                           "--hz", 1, "--at", "0,3,6", "--max-bullets", 4)
         self.assertEqual(len({row["id"] for row in rows}), 12)
 
+    def test_a_step_is_the_same_however_long_the_run(self):
+        text = RING + "emitters: {e: {pattern: ring, every: 1.1}}"
+        for output in (["--at", 140], ["--at", 140, "--hash"]):
+            self.assertEqual(self.trace(text, *output), self.trace(text, *output, "--steps", 900))
+
+    def test_a_small_pool_plays_a_scene_that_asks_for_a_vast_one(self):
+        text = RING.replace("count: 4", "count: 16e6") + "emitters: {e: {pattern: ring}}"
+        result = self.bw("trace", self.write(text), "--max-bullets", 10)
+        self.assertIn("refused", result.stderr)
+
     def test_events_give_times_points_and_damage(self):
         bullet = self.trace(RANGE, "--at", 0)[0]["id"]
         hit, broken, stop, death = self.trace(RANGE, "--events")

@@ -12,6 +12,15 @@ static void a_steady_emitter_gets_room_for_one_lifetime_of_volleys(void **state)
     assert_int_equal(bw_file_world_def(file, 0.0).max_bullets, 50);
 }
 
+static void a_curved_beam_takes_room_only_until_its_tail_has_run_out(void **state) {
+    (void)state;
+    const bw_file *file = parse(VERSION "bullets: {orb: {lifetime: 1}}\n"
+                                        "beams: {b: {duration: forever, tail: 2}}\n"
+                                        "emitters: {e: {bullet: orb, beam: b, every: 0.1}}\n");
+    assert_in_range(bw_file_world_def(file, BW_FOREVER).max_beams, 30, 40);
+    run(start_file(file, BW_FOREVER), 8.0);
+}
+
 static void a_pattern_that_feeds_itself_gets_a_bounded_pool(void **state) {
     (void)state;
     const bw_file *file =
@@ -75,6 +84,7 @@ static void random_scenes_play_with_no_refusal(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_steady_emitter_gets_room_for_one_lifetime_of_volleys),
+        FILE_TEST(a_curved_beam_takes_room_only_until_its_tail_has_run_out),
         FILE_TEST(a_pattern_that_feeds_itself_gets_a_bounded_pool),
         FILE_TEST(random_scenes_play_with_no_refusal),
     };

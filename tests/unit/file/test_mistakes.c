@@ -134,6 +134,7 @@ static void wrong_values(void **state) {
         {LAYER("mesh: {file: ^ship.blend}"), "must end in .obj"},
         {EMITTER("bullet: orb, every: ^0"), "at least 0.0001"},
         {TARGET("name: a, sphere: ^0"), "above 0"},
+        {TARGET("name: a, sphere: ^1e-40"), "too small"},
         {TARGET("name: a, box: ^[1, -1, 1]"), "must not be negative"},
         {TARGET("name: a, plane: ^[0, 0]"), "must not be zero"},
         {ORB "scene: {bounds: ^{min: [1, 1], max: [0, 2]}}\n", "'min' must not be above"},

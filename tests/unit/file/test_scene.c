@@ -78,6 +78,21 @@ static void targets_and_parts_move_spin_and_keep_their_names(void **state) {
     assert_int_equal(target_named(playing, "rod").groups, BW_GROUP_DEFAULT);
 }
 
+static void a_box_of_two_lengths_is_hit_on_its_edge(void **state) {
+    (void)state;
+    for (int radius = 0; radius < 2; radius++) {
+        const show playing =
+            start_text(text_of(VERSION "bullets: {orb: {radius: %d}}\n"
+                                       "scene:\n  fire: [{bullet: orb, velocity: [600, 0]}]\n"
+                                       "  targets: [{name: a, box: [2, 4], position: [5, 1]}]",
+                               radius));
+        const bw_events events = run(playing, 1.0 / 60);
+        assert_int_equal(events.hit_count, 1);
+        assert_vec3(events.hits->point, 4, 0, 0, 1e-5);
+        assert_vec3(events.hits->normal, -1, 0, 0, 1e-5);
+    }
+}
+
 static void volleys_keep_their_schedule(void **state) {
     (void)state;
     const bw_bullet_state *bullets = bullets_after(
@@ -203,6 +218,7 @@ int main(void) {
         FILE_TEST(entries_fire_at_their_own_moment_inside_a_step),
         FILE_TEST(axes_bounds_and_time_scale),
         FILE_TEST(targets_and_parts_move_spin_and_keep_their_names),
+        FILE_TEST(a_box_of_two_lengths_is_hit_on_its_edge),
         FILE_TEST(volleys_keep_their_schedule),
         FILE_TEST(attached_emitters_leave_share_or_carry_their_volleys),
         FILE_TEST(a_lead_hits_a_moving_target_that_direct_aim_misses),
