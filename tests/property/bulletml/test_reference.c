@@ -23,7 +23,6 @@ typedef struct trial {
     const char *path;
     reference_def def;
     uint32_t frames;
-    uint32_t every; ///< Frames between comparisons of positions. Counts are compared in each.
     uint32_t most_bullets; ///< The trial ends early with more than these.
 } trial;
 
@@ -60,7 +59,7 @@ static bool frames_agree(const trial *t, reference *theirs) {
                         arcade_count(&ours), reference_count(theirs));
             return false;
         }
-        if (frame % t->every == 0 && !positions_agree(t, theirs, frame)) {
+        if (!positions_agree(t, theirs, frame)) {
             return false;
         }
     }
@@ -107,7 +106,7 @@ static uint32_t count_differences(char *const *paths, size_t count, size_t strid
     uint32_t differences = 0;
     for (size_t i = 0; i < count; i += stride) {
         for (int halves = 0; halves <= 2; halves++) {
-            const trial t = {paths[i], {halves / 2.0, 0.5, {30.0, 200.0}}, 600, 10, MAX_BULLETS};
+            const trial t = {paths[i], {halves / 2.0, 0.5, {30.0, 200.0}}, 600, MAX_BULLETS};
             differences += !agrees(&t);
         }
     }
@@ -136,7 +135,7 @@ static void random_programs_agree(void **state) {
     (void)state;
     positions_compared = 0;
     for (uint64_t seed = 0; seed < PROGRAMS; seed++) {
-        const trial t = {"random.xml", {0.83, 0.29, {-310.0, 2900.0}}, 120, 3, 300};
+        const trial t = {"random.xml", {0.83, 0.29, {-310.0, 2900.0}}, 120, 300};
         FILE *const out = fopen(t.path, "w");
         assert_non_null(out);
         write_random_program(out, seed);
