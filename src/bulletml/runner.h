@@ -81,7 +81,8 @@ struct bw_bulletml_runner {
     /// for twice `max_scripts`.
     bw_ml_entry *queue;
     uint32_t queue_count;
-    uint32_t *late; ///< The actors whose bullets fly a chord in this step.
+    uint32_t *waking; ///< Places in the queue, for the frame that is running.
+    uint32_t *late;   ///< The actors whose bullets fly a chord in this step.
     uint32_t late_count;
 
     bw_ticks time;

@@ -8,11 +8,12 @@
 #include "base/float_mode.h"
 
 #include <bulletweave/world.h>
-#include <string.h>
 
 #define MAX_STEP_SECONDS 3600.0
 /// A step this close to whole frames, per frame, is taken as whole: 1/60 in a float is not exact.
 #define SNAP_TICKS 1000
+/// Turns between fetching an actor and its own.
+#define FETCH_AHEAD 4u
 
 /// An actor's turn. The machine's hooks get back to it from its first member.
 typedef struct play {
@@ -287,25 +288,58 @@ BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, bw_ml_m
     return frames;
 }
 
+/// Lists the places in the queue of the actors that wake in `frame`, and returns their number.
+static uint32_t list_waking(const bw_bulletml_runner *runner, int64_t frame) {
+    const bw_ml_entry *const queue = runner->queue;
+    uint32_t *const waking = runner->waking;
+    uint32_t count = 0;
+    for (uint32_t i = 0, end = runner->queue_count; i < end; i++) {
+        waking[count] = i;
+        count += queue[i].wake == (uint32_t)frame;
+    }
+    return count;
+}
+
+/// Fetches what most turns read: the body, and the script up to its changes of direction and speed.
+BW_INLINE void fetch_actor(const bw_ml_actor *actor) {
+    const size_t end = offsetof(bw_ml_actor, script.changes[BW_ML_CONTROL_ACCEL_X]);
+    for (size_t offset = 0; offset < end; offset += BW_CACHE_LINE) {
+        bw_prefetch((const unsigned char *)actor + offset);
+    }
+}
+
+/// Drops the entries that have no actor, of which the first is at `gap`.
+static void close_gaps(bw_bulletml_runner *runner, uint32_t gap) {
+    bw_ml_entry *const queue = runner->queue;
+    for (uint32_t i = gap, end = runner->queue_count; i < end; i++) {
+        const bw_ml_entry entry = queue[i];
+        queue[gap] = entry;
+        gap += entry.actor != BW_NONE;
+    }
+    runner->queue_count = gap;
+}
+
 static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
     prepare_emitters(runner);
     bw_ml_entry *const queue = runner->queue;
-    const uint32_t count = runner->queue_count;
-    uint32_t kept = 0;
+    const uint32_t *const waking = runner->waking;
+    const uint32_t count = list_waking(runner, now.frame);
+    uint32_t gap = BW_NONE;
     for (uint32_t i = 0; i < count; i++) {
-        bw_ml_entry entry = queue[i];
-        if (entry.wake == (uint32_t)now.frame) {
-            const uint32_t frames = take_turn(runner, entry.actor, now);
-            if (frames == 0) {
-                continue;
-            }
-            entry.wake += frames;
+        if (i + FETCH_AHEAD < count) {
+            fetch_actor(bw_ml_actor_at(runner, queue[waking[i + FETCH_AHEAD]].actor));
         }
-        queue[kept++] = entry;
+        bw_ml_entry *const entry = &queue[waking[i]];
+        const uint32_t frames = take_turn(runner, entry->actor, now);
+        entry->wake += frames;
+        if (frames == 0) {
+            entry->actor = BW_NONE;
+            gap = gap != BW_NONE ? gap : waking[i];
+        }
     }
-    const uint32_t born = runner->queue_count - count;
-    memmove(queue + kept, queue + count, born * sizeof *queue);
-    runner->queue_count = kept + born;
+    if (gap != BW_NONE) {
+        close_gaps(runner, gap);
+    }
 }
 
 static void settle_late(bw_bulletml_runner *runner) {
