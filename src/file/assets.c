@@ -134,6 +134,7 @@ char *bw_asset_path(bw_store *store, const char *file_name, const char *path) {
         return NULL;
     }
     memcpy(joined, file_name, directory);
+    joined[directory + length] = '\0';
     for (size_t i = 0; i < length; i++) {
         joined[directory + i] = (char)(is_separator(path[i]) ? '/' : path[i]);
     }

@@ -10,7 +10,14 @@ typedef struct bw_binding {
 } bw_binding;
 
 /// Refuses a null file or world.
-bool bw_binding_check(bw_binding binding, bw_mistakes *mistakes);
+static inline bool bw_binding_check(bw_binding binding, bw_mistakes *mistakes) {
+    if (binding.file && binding.world) {
+        return true;
+    }
+    bw_mistake_result(mistakes, BW_FILE_START, BW_ERROR_ARGUMENT,
+                      binding.file ? "world is null" : "file is null");
+    return false;
+}
 
 // Each finds its name in the world. A null id stays null.
 

@@ -86,7 +86,7 @@ static bool begin_anchor(builder *build, const yaml_char_t *name, bw_place place
 }
 
 static bool finish_node(builder *build, bw_yaml node, extent size, uint32_t anchor_number) {
-    if (anchor_number != BW_NOT_FOUND) {
+    if (anchor_number < build->anchors.count) {
         ((anchor *)build->anchors.items)[anchor_number] = (anchor){node, size, true};
     }
     if (build->open_count > 0 && build->open[build->open_count - 1].depth < size.depth) {
@@ -139,7 +139,7 @@ static bool add_alias(builder *build, const yaml_event_t *event) {
     const char *name = (const char *)event->data.alias.anchor;
     const bw_place place = place_of(event->start_mark);
     const uint32_t number = bw_lookup_find(&build->anchor_names, name);
-    if (number == BW_NOT_FOUND) {
+    if (number >= build->anchors.count) {
         return bw_mistake_unknown_name(build->mistakes, place, "anchor for the alias", name,
                                        &build->anchor_names);
     }

@@ -6,15 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool bw_binding_check(bw_binding binding, bw_mistakes *mistakes) {
-    if (binding.file && binding.world) {
-        return true;
-    }
-    bw_mistake_result(mistakes, BW_FILE_START, BW_ERROR_ARGUMENT,
-                      binding.file ? "world is null" : "file is null");
-    return false;
-}
-
 bw_bullet_type_id bw_bound_bullet(bw_binding binding, bw_bullet_type_id id) {
     const char *name = bw_section_name(binding.file, BW_SECTION_BULLETS, id.index);
     return id.generation ? bw_bullet_type_find(binding.world, name) : id;

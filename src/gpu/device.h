@@ -71,12 +71,12 @@ void bw_device_run_indirect(bw_device *device, bw_program program);
 void bw_device_bind_report(bw_device *device, uint32_t binding, uint32_t report, size_t offset,
                            size_t size);
 /// Marks the end of the work that writes a report.
-void bw_device_send_report(bw_device *device, uint32_t report);
+void bw_device_send_report(bw_device *device, uint32_t index);
 /// The contents of a report that was sent, or null if it is unfinished and `wait` is false, or if
 /// the device is lost.
-const void *bw_device_open_report(bw_device *device, uint32_t report, bool wait);
+const void *bw_device_open_report(bw_device *device, uint32_t index, bool wait);
 /// Ends the reading of a report, which stays ready to be opened until it is sent again.
-void bw_device_close_report(bw_device *device, uint32_t report);
+void bw_device_close_report(bw_device *device, uint32_t index);
 
 /// Binds a buffer of the host's, called `name`, if it has at least `size` bytes.
 bool bw_device_bind_output(bw_device *device, uint32_t binding, uint32_t buffer, uint64_t size,

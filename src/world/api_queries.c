@@ -54,7 +54,7 @@ static bool start_picking(picker *walk, bw_world *world, const bw_filter *filter
     walk->filter = filter;
     walk->region = bw_solid_from(&world->meshes, &filter->region);
     walk->pose = bw_pose_from(&transform);
-    walk->place = walk->next = 0;
+    walk->block = walk->place = walk->next = 0;
     bw_placement_begin(&walk->at);
     return true;
 }

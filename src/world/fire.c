@@ -141,8 +141,8 @@ static void catch_up(bw_world *world, uint32_t row, bw_motion motion, bw_ticks m
     const bw_type *const type = bw_bullet_type(world, row);
     const bw_ticks flown = bw_earlier(age, type->lifetime);
     // Steering is only exact in short steps.
-    const int64_t parts =
-        type->steers ? bw_earlier(flown / bw_ticks_from(1.0 / 60) + 1, MOST_CATCH_UP_STEPS) : 1;
+    const bw_ticks frame = (bw_ticks)BW_TICKS_PER_SECOND / 60;
+    const int64_t parts = type->steers ? bw_earlier(flown / frame + 1, MOST_CATCH_UP_STEPS) : 1;
     for (int64_t i = 0; i < parts; i++) {
         motion = bw_bullet_advance(world, row, type, motion, bw_seconds_from(flown) / (double)parts,
                                    bw_world_when(world, moment));

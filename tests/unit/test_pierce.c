@@ -105,7 +105,8 @@ static void two_parts_are_one_hit_unless_the_type_pierces_by_part(void **state) 
         assert_int_equal(log->hit_count, 1 + def.pierce.by_part);
         assert_same_id(log->hits[0].part, armour);
     }
-    assert_near(get_part(world, engine).damage, COUNT_OF(rates), 0);
+    const size_t shots = COUNT_OF(rates);
+    assert_near(get_part(world, engine).damage, (double)shots, 0);
 }
 
 static void a_slowed_bullet_leaves_its_tree_and_uses_the_rest_of_the_step(void **state) {
