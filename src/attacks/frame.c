@@ -84,6 +84,7 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
 bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
     const uint32_t leaves[BW_LANES] = {leaf};
     bw_points out;
+    // cppcheck-suppress uninitvar ; the kernel only writes it
     BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves, 1, &out, 0);
     return bw_points_get(&out, 0);
 }

@@ -136,6 +136,7 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
                         bw_points *out, uint32_t offset) {
     // A few survivors are placed for less than the table would cost, and with the same bits.
     bw_points points;
+    // cppcheck-suppress uninitvar ; the loop below fills it
     const bw_points *const table = count > frame->inner ? &points : NULL;
     for (uint32_t i = 0; table != NULL && i < frame->inner; i += BW_LANES) {
         store(&points, i, place_below(frame, frame->split, widei_add(widei_lanes(), widei_set(i))));

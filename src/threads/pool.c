@@ -223,7 +223,7 @@ bw_threads_def bw_threads_def_default(void) {
 }
 
 bw_threads *bw_threads_create(const bw_threads_def *def, bw_error *error) {
-    bw_error unheard;
+    bw_error unheard = {0};
     error = error != NULL ? error : &unheard;
     *error = (bw_error){.code = BW_OK};
     if (!check_def(def, error)) {

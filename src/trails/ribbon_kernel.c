@@ -189,6 +189,7 @@ static void write_vertices(bw_trail_vertex *to, const side_list *mitres,
         const wide3 point = load_points(&path, i);
         const wide3 right = wide3_sub(point, offset);
         const wide3 left = wide3_add(point, offset);
+        // cppcheck-suppress legacyUninitvar ; store_points only writes it
         store_points(i < whole ? to + BW_RIBBON_POINT_VERTICES * i : last, right, left, u,
                      color_at(&ramp, u));
     }

@@ -54,7 +54,7 @@ static bool start_picking(picker *walk, bw_world *world, const bw_filter *filter
     walk->filter = filter;
     walk->region = bw_solid_from(&world->meshes, &filter->region);
     walk->pose = bw_pose_from(&transform);
-    walk->block = walk->place = walk->next = 0;
+    walk->place = walk->next = 0;
     bw_placement_begin(&walk->at);
     return true;
 }
@@ -98,7 +98,7 @@ static bool picks(const picker *walk, uint32_t i) {
 static bool pick(picker *walk) {
     for (;;) {
         const uint32_t i = bw_placement_next(&walk->at, walk->next);
-        if (i == walk->at.count) {
+        if (i >= walk->at.count) {
             if (!next_block(walk)) {
                 return false;
             }
