@@ -57,7 +57,7 @@ static uint32_t find_touching(const bw_world *world, bw_paths *paths) {
 /// Ends the shown bullets among `subject` that are outside a box.
 static void cull(const bw_world *world, bw_paths *paths, const bw_box *box,
                  const uint32_t *subject) {
-    uint32_t inside[BW_BLOCK_WORDS];
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
     BW_KERNEL_FOR(world->simd, bw_points_inside)
     (paths->chords.to, paths->chords.count, box, inside);
     for (uint32_t word = 0; word * 32 < paths->chords.count; word++) {
@@ -68,7 +68,7 @@ static void cull(const bw_world *world, bw_paths *paths, const bw_box *box,
 
 /// Notes the bullets whose chords start inside a box. The end of one step is the start of the next.
 static void note_entries(const bw_world *world, const bw_paths *paths, const bw_box *box) {
-    uint32_t inside[BW_BLOCK_WORDS];
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
     BW_KERNEL_FOR(world->simd, bw_points_inside)
     (paths->chords.from, paths->chords.count, box, inside);
     for (uint32_t word = 0; word * 32 < paths->chords.count; word++) {

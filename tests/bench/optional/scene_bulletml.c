@@ -1,5 +1,6 @@
-// Every game pattern for 600 frames, through us and through libbulletml: all on one screen, and then
-// each alone. Files are parsed beforehand on both sides, and both write a matrix for each bullet.
+// Every game pattern for 600 frames, through us and through libbulletml: all on one screen, and
+// then each alone. Files are parsed beforehand on both sides, and both write a matrix for each
+// bullet.
 #include "../../property/bulletml/games.h"
 #include "../../property/bulletml/reference.h"
 #include "scenes.h"
