@@ -136,4 +136,5 @@ void show_seek(show *sh, double time) {
         show_step(sh, dt);
         left -= dt;
     }
+    memset(sh->stage->spent_ms, 0, sizeof sh->stage->spent_ms); // It is not what a frame costs.
 }

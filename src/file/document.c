@@ -36,7 +36,8 @@ typedef struct builder {
     bw_growing pending; ///< The finished items of all open nodes, then the documents' roots.
     bw_growing anchors;
     bw_lookup anchor_names;
-    bw_growing order; ///< Scratch for sorting a map's keys.
+    size_t anchor_count; ///< With those that take an earlier one's name.
+    bw_growing order;    ///< Scratch for sorting a map's keys.
     open_node open[BW_YAML_MAX_DEPTH];
     size_t open_count;
     extent total;
@@ -72,6 +73,10 @@ static bool begin_anchor(builder *build, const yaml_char_t *name, bw_place place
     *number = BW_NOT_FOUND;
     if (!name) {
         return true;
+    }
+    if (++build->anchor_count > BW_YAML_MAX_ANCHORS) {
+        return bw_mistake(build->mistakes, place, "too many anchors: the limit is %d",
+                          BW_YAML_MAX_ANCHORS);
     }
     const anchor incomplete = {0};
     const char *copy = bw_store_text(build->store, (const char *)name, strlen((const char *)name));
@@ -316,14 +321,16 @@ static bool take_event(builder *build, const yaml_event_t *event) {
 }
 
 static void report_syntax(const yaml_parser_t *parser, const bw_text *text, bw_mistakes *mistakes) {
-    const bw_place false_space = bw_yaml_find_false_space(text);
     const bw_place place = place_of(parser->problem_mark);
     const bw_place start = place_of(parser->context_mark);
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
         bw_mistake_memory(mistakes, place);
-    } else if (false_space.line <= place.line) {
-        bw_mistake(mistakes, false_space, "invalid YAML: a no-break space; use an ordinary one");
-    } else if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
+        return;
+    }
+    if (bw_yaml_report_slip(text, place.line, mistakes)) {
+        return;
+    }
+    if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
         bw_mistake(mistakes, place, "a tab cannot indent YAML; use spaces");
     } else if (parser->context) {
         bw_mistake(mistakes, place, "invalid YAML: %s %s that starts at line %u, column %u",

@@ -190,9 +190,27 @@ static bool add_point_cloud(obj_reader *obj) {
     return true;
 }
 
+/// Refuses a mesh that is plainly too large, far sooner than reading its numbers would.
+static bool check_size(bw_surface *surface, const bw_text *text) {
+    size_t positions = 0;
+    size_t normals = 0;
+    size_t corners = 0;
+    const char *end = text->bytes + text->size;
+    for (const char *line = text->bytes; line && end - line > 2;) {
+        positions += line[0] == 'v' && line[1] == ' ';
+        normals += line[0] == 'v' && line[1] == 'n' && line[2] == ' ';
+        corners += line[0] == 'f' && line[1] == ' ' ? 3 : 0;
+        const char *line_end = memchr(line, '\n', (size_t)(end - line));
+        line = line_end ? line_end + 1 : NULL;
+    }
+    return bw_surface_check_count(surface, positions) && bw_surface_check_count(surface, normals) &&
+           bw_surface_check_count(surface, corners);
+}
+
 bool bw_surface_read_obj(bw_surface *surface, const void *bytes, size_t size) {
     bw_text text;
-    bool is_good = bw_text_decode(&text, bytes, size) || bw_surface_fail(surface, "out of memory");
+    bool is_good = bw_text_decode(&text, bytes, size) ? check_size(surface, &text)
+                                                      : bw_surface_fail(surface, "out of memory");
     obj_reader obj = {
         .surface = surface, .at = text.bytes, .end = text.bytes + text.size, .line = 1};
     for (; is_good && obj.at < obj.end; next_line(&obj)) {

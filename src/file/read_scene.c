@@ -2,6 +2,7 @@
 #include "keys.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_CUES = 262144 };
 
@@ -210,7 +211,9 @@ static void check_axes(bw_reader *reader, const bw_yaml *node, const bw_world_de
     const bw_yaml *axis = up ? up : bw_yaml_get(node, "forward");
     bw_error error;
     if (axis && !bw_reader_failed(reader) && bw_world_def_check(world, &error) != BW_OK) {
-        bw_mistake(reader->mistakes, axis->place, "%s", error.message);
+        const char *after_call = strchr(error.message, ' ');
+        bw_mistake(reader->mistakes, axis->place, "%s",
+                   after_call ? after_call + 1 : error.message);
     }
 }
 

@@ -23,19 +23,45 @@ static void move_past(bw_place *place, uint32_t previous, uint32_t code) {
     place->column = code == '\r' || code == '\n' ? 1 : place->column + 1;
 }
 
-bw_place bw_yaml_find_false_space(const bw_text *text) {
+static bool has_at(const bw_text *text, size_t at, const char *wanted) {
+    const size_t length = strlen(wanted);
+    return text->size - at >= length && memcmp(text->bytes + at, wanted, length) == 0;
+}
+
+/// The slip that begins at `at`, or null. `previous` is a line break at the start of a line.
+static const char *slip_at(const bw_text *text, size_t at, uint32_t previous) {
+    const bool starts_line = previous == '\n' || previous == '\r';
+    const bool starts_word = starts_line || previous == ' ' || previous == '\t';
+    if (has_at(text, at, "\xC2\xA0") && (starts_line || previous == ':' || previous == '-')) {
+        return "a no-break space; use an ordinary one";
+    }
+    if (starts_line && has_at(text, at, "```")) {
+        return "a Markdown fence; remove this line";
+    }
+    if (starts_word && (has_at(text, at, "// ") || has_at(text, at, "/* "))) {
+        return "comments start with '#'";
+    }
+    return has_at(text, at, "color: #") ? "a colour needs quotes, or its '#' starts a comment"
+                                        : NULL;
+}
+
+bool bw_yaml_report_slip(const bw_text *text, uint32_t last_line, bw_mistakes *mistakes) {
     bw_place place = BW_FILE_START;
-    uint32_t previous = 0;
-    for (size_t at = 0; at < text->size;) {
+    uint32_t previous = '\n';
+    uint32_t commented_line = 0;
+    for (size_t at = 0; at < text->size && place.line <= last_line;) {
+        const char *slip = place.line != commented_line ? slip_at(text, at, previous) : NULL;
+        if (slip) {
+            bw_mistake(mistakes, place, "invalid YAML: %s", slip);
+            return true;
+        }
         uint32_t code = 0;
         at += bw_text_character(text->bytes + at, text->size - at, &code);
-        if (code == 0xA0 && (place.column == 1 || previous == ':' || previous == '-')) {
-            return place;
-        }
+        commented_line = code == '#' && previous != '"' ? place.line : commented_line;
         move_past(&place, previous, code);
         previous = code;
     }
-    return (bw_place){UINT32_MAX, 1};
+    return false;
 }
 
 static bool check_characters(const bw_text *text, bw_mistakes *mistakes) {
@@ -53,9 +79,7 @@ static bool check_characters(const bw_text *text, bw_mistakes *mistakes) {
             return bw_mistake(mistakes, place, "the control character U+%04X is not allowed",
                               (unsigned)code);
         }
-        const bool is_directive =
-            code == '%' && text->size - at > 4 && memcmp(text->bytes + at, "%TAG", 4) == 0;
-        if (is_directive && ++directives > MAX_DIRECTIVES) {
+        if (code == '%' && has_at(text, at, "%TAG") && ++directives > MAX_DIRECTIVES) {
             return bw_mistake(mistakes, place, "too many %%TAG directives: the limit is %d",
                               MAX_DIRECTIVES);
         }

@@ -5,9 +5,9 @@
 #include "mistakes.h"
 #include "text.h"
 
-/// The first no-break space that indents a line or follows a colon or a dash, as in text that was
-/// pasted from a web page. Its line is UINT32_MAX if there is none. The text has been prepared.
-bw_place bw_yaml_find_false_space(const bw_text *text);
+/// Reports the first common slip up to `last_line` that would explain a syntax error there, such as
+/// a pasted no-break space, and returns whether there was one. The text has been prepared.
+bool bw_yaml_report_slip(const bw_text *text, uint32_t last_line, bw_mistakes *mistakes);
 
 /// Decodes the bytes, and refuses, with a line and a column, what libyaml would refuse without one
 /// or take too long over. Whatever the result, free `text->converted.items`.

@@ -16,12 +16,15 @@ bool bw_surface_fail(bw_surface *surface, const char *problem) {
     return false;
 }
 
+bool bw_surface_check_count(bw_surface *surface, size_t count) {
+    return count <= MAX_ITEMS ||
+           bw_surface_fail(surface,
+                           "too many vertices, normals or corners of faces: the limit is 4194304");
+}
+
 bool bw_surface_add(bw_surface *surface, bw_growing *list, const void *item, size_t item_size) {
-    if (list->count == MAX_ITEMS) {
-        return bw_surface_fail(
-            surface, "too many vertices, normals or corners of faces: the limit is 4194304");
-    }
-    return bw_growing_add(list, item, 1, item_size) || bw_surface_fail(surface, "out of memory");
+    return bw_surface_check_count(surface, list->count + 1) &&
+           (bw_growing_add(list, item, 1, item_size) || bw_surface_fail(surface, "out of memory"));
 }
 
 void bw_surface_free(bw_surface *surface) {

@@ -26,6 +26,9 @@ typedef struct bw_surface {
 /// Records why a call failed, and returns false.
 bool bw_surface_fail(bw_surface *surface, const char *problem);
 
+/// Refuses a count that is past the limit of a surface's lists.
+bool bw_surface_check_count(bw_surface *surface, size_t count);
+
 /// Appends one item to one of the surface's lists.
 bool bw_surface_add(bw_surface *surface, bw_growing *list, const void *item, size_t item_size);
 

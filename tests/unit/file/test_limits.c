@@ -73,6 +73,7 @@ static void names_and_lists(void **state) {
     assert_limit(VERSION "bullets: {orb: {hurts: [", "g#,", 31, "]}}", "32");
     assert_limit(VERSION "parameters: {", "p#: 0,", 64, "}", "64");
     assert_limit(VERSION "emitters: {e: {phases: [", "duration: 1,", 256, "]}}", "256");
+    assert_limit(VERSION "anchors: [", "&a 0,", 262144, "]", "262144");
     assert_past_limit(repeated(VERSION "bullets: {", "b#,", 131073, "}"), "131072");
     assert_past_limit(repeated(VERSION "scene: {targets: [", "0,", 262145, "]}"), "262144");
     assert_past_limit(repeated(VERSION "scene: {fire: [", "0,", 262145, "]}"), "262144");
@@ -81,6 +82,8 @@ static void names_and_lists(void **state) {
 static void vertices_of_meshes(void **state) {
     (void)state;
     offer_asset(repeated("v 0 0 0\nf", " 1", 4194305, ""));
+    assert_past_limit(PATTERN("layers: [mesh: {file: a.obj}]}"), "4194304");
+    offer_asset(repeated("v unread\n", "f 1 1 1\n", 1398102, ""));
     assert_past_limit(PATTERN("layers: [mesh: {file: a.obj}]}"), "4194304");
     offer_asset(repeated("", "v # 0 0\n", 8192, ""));
     assert_past_limit(repeated(ORB "patterns:\n",
