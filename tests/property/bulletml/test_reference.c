@@ -110,6 +110,8 @@ static uint32_t count_differences(char *const *paths, size_t count, size_t strid
             differences += !agrees(&t);
         }
     }
+    print_message("%zu patterns, %llu positions, %u runs that differ\n", count / stride,
+                  (unsigned long long)positions_compared, (unsigned)differences);
     return differences;
 }
 
@@ -124,8 +126,6 @@ static void every_game_pattern_agrees_at_three_ranks(void **state) {
     }
     positions_compared = 0;
     const uint32_t differences = count_differences(files.gl_pathv, files.gl_pathc, PATTERN_STRIDE);
-    print_message("%zu patterns, %llu positions\n", (size_t)files.gl_pathc / PATTERN_STRIDE,
-                  (unsigned long long)positions_compared);
     globfree(&files);
     assert_int_equal(differences, 0);
     assert_true(positions_compared > 100000);
