@@ -19,6 +19,8 @@ typedef enum bw_program {
     BW_PROGRAM_ANSWER,
     BW_PROGRAM_FLY,
     BW_PROGRAM_FLY_WITH_TREES,
+    BW_PROGRAM_SIFT,
+    BW_PROGRAM_SIFT_WITH_TREES,
     BW_PROGRAM_RESOLVE,
     BW_PROGRAM_ASK,
     BW_PROGRAM_REPORT,
@@ -64,8 +66,8 @@ void bw_device_download(bw_device *device, uint32_t binding, size_t offset, void
 /// Runs at least `groups` groups of a kernel. What it writes is seen by all that follows, the
 /// host's draws included.
 void bw_device_run(bw_device *device, bw_program program, uint32_t groups);
-/// Likewise, with as many groups as the start of the state says.
-void bw_device_run_indirect(bw_device *device, bw_program program);
+/// Likewise, with the groups that cover one of the state's lists.
+void bw_device_run_list(bw_device *device, bw_program program, uint32_t list);
 
 /// Binds a part of a report. `offset` is a multiple of 256.
 void bw_device_bind_report(bw_device *device, uint32_t binding, uint32_t report, size_t offset,

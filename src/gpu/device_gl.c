@@ -13,6 +13,8 @@
 enum {
     GL_UNSIGNED_INT = 0x1405,
     GL_VERSION = 0x1F02,
+    GL_EXTENSIONS = 0x1F03,
+    GL_NUM_EXTENSIONS = 0x821D,
     GL_R32UI = 0x8236,
     GL_RED_INTEGER = 0x8D94,
     GL_BUFFER_SIZE = 0x8764,
@@ -24,7 +26,6 @@ enum {
     GL_UNIFORM_BUFFER_BINDING = 0x8A28,
     GL_UNIFORM_BUFFER_START = 0x8A29,
     GL_UNIFORM_BUFFER_SIZE = 0x8A2A,
-    GL_COMPILE_STATUS = 0x8B81,
     GL_LINK_STATUS = 0x8B82,
     GL_CURRENT_PROGRAM = 0x8B8D,
     GL_SHADER_STORAGE_BUFFER = 0x90D2,
@@ -57,7 +58,6 @@ enum {
 };
 
 #define GL_FUNCTIONS(X)                                                                            \
-    X(void, AttachShader, uint32_t, uint32_t)                                                      \
     X(void, BindBuffer, uint32_t, uint32_t)                                                        \
     X(void, BindBufferBase, uint32_t, uint32_t, uint32_t)                                          \
     X(void, BindBufferRange, uint32_t, uint32_t, uint32_t, ptrdiff_t, ptrdiff_t)                   \
@@ -65,12 +65,9 @@ enum {
     X(void, BufferSubData, uint32_t, ptrdiff_t, ptrdiff_t, const void *)                           \
     X(void, ClearBufferData, uint32_t, uint32_t, uint32_t, uint32_t, const void *)                 \
     X(uint32_t, ClientWaitSync, void *, uint32_t, uint64_t)                                        \
-    X(void, CompileShader, uint32_t)                                                               \
-    X(uint32_t, CreateProgram, void)                                                               \
-    X(uint32_t, CreateShader, uint32_t)                                                            \
+    X(uint32_t, CreateShaderProgramv, uint32_t, int32_t, const char *const *)                      \
     X(void, DeleteBuffers, int32_t, const uint32_t *)                                              \
     X(void, DeleteProgram, uint32_t)                                                               \
-    X(void, DeleteShader, uint32_t)                                                                \
     X(void, DeleteSync, void *)                                                                    \
     X(void, DispatchCompute, uint32_t, uint32_t, uint32_t)                                         \
     X(void, DispatchComputeIndirect, ptrdiff_t)                                                    \
@@ -84,15 +81,12 @@ enum {
     X(void, GetInteger64v, uint32_t, int64_t *)                                                    \
     X(void, GetProgramInfoLog, uint32_t, int32_t, int32_t *, char *)                               \
     X(void, GetProgramiv, uint32_t, uint32_t, int32_t *)                                           \
-    X(void, GetShaderInfoLog, uint32_t, int32_t, int32_t *, char *)                                \
-    X(void, GetShaderiv, uint32_t, uint32_t, int32_t *)                                            \
     X(const char *, GetString, uint32_t)                                                           \
+    X(const char *, GetStringi, uint32_t, uint32_t)                                                \
     X(uint8_t, IsBuffer, uint32_t)                                                                 \
     X(uint8_t, IsProgram, uint32_t)                                                                \
-    X(void, LinkProgram, uint32_t)                                                                 \
     X(void *, MapBufferRange, uint32_t, ptrdiff_t, ptrdiff_t, uint32_t)                            \
     X(void, MemoryBarrier, uint32_t)                                                               \
-    X(void, ShaderSource, uint32_t, int32_t, const char *const *, const int32_t *)                 \
     X(uint8_t, UnmapBuffer, uint32_t)                                                              \
     X(void, UseProgram, uint32_t)
 
@@ -101,7 +95,7 @@ enum {
 
 typedef struct gl_functions {
     GL_FUNCTIONS(GL_MEMBER)
-    /// From OpenGL 4.4, which lets reports stay mapped; or null.
+    /// From OpenGL 4.4 or an extension, which lets reports stay mapped; or null.
     void(GL_CALL *BufferStorage)(uint32_t, ptrdiff_t, const void *, uint32_t);
 } gl_functions;
 
@@ -186,6 +180,16 @@ static bool is_at_least(const char *version, char minor) {
            (version[0] > '4' || version[2] >= minor);
 }
 
+static bool has_extension(const gl_functions *gl, const char *name) {
+    const int64_t count = get(gl, GL_NUM_EXTENSIONS);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(gl->GetStringi(GL_EXTENSIONS, i), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool bw_device_open(bw_device *device, bw_gl_loader_fn *loader, bw_errors *errors) {
     memset(device, 0, sizeof *device);
     gl_functions *const gl = &device->gl;
@@ -203,7 +207,7 @@ bool bw_device_open(bw_device *device, bw_gl_loader_fn *loader, bw_errors *error
     if (!load_all(gl, loader, errors)) {
         return false;
     }
-    if (is_at_least(version, '4')) {
+    if (is_at_least(version, '4') || has_extension(gl, "GL_ARB_buffer_storage")) {
         load(&gl->BufferStorage, loader, "glBufferStorage");
     }
     // Some drivers give a size of 2 GiB or more as a negative 32-bit number.
@@ -370,24 +374,14 @@ bool bw_device_add_report(bw_device *device, uint32_t index, uint64_t size, bw_e
 bool bw_device_add_program(bw_device *device, bw_program program, const char *const *sources,
                            uint32_t source_count, bw_errors *errors) {
     const gl_functions *const gl = &device->gl;
-    char log[400] = "";
     int32_t succeeded = 0;
-    const uint32_t shader = gl->CreateShader(GL_COMPUTE_SHADER);
-    gl->ShaderSource(shader, (int32_t)source_count, sources, NULL);
-    gl->CompileShader(shader);
-    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
-    if (succeeded) {
-        const uint32_t name = gl->CreateProgram();
-        device->programs[program] = name;
-        gl->AttachShader(name, shader);
-        gl->LinkProgram(name);
-        gl->GetProgramiv(name, GL_LINK_STATUS, &succeeded);
-        gl->GetProgramInfoLog(name, sizeof log, NULL, log);
-    } else {
-        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
-    }
-    gl->DeleteShader(shader);
+    const uint32_t name =
+        gl->CreateShaderProgramv(GL_COMPUTE_SHADER, (int32_t)source_count, sources);
+    device->programs[program] = name;
+    gl->GetProgramiv(name, GL_LINK_STATUS, &succeeded);
     if (!succeeded) {
+        char log[400] = "";
+        gl->GetProgramInfoLog(name, sizeof log, NULL, log);
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the driver rejects kernel %d: %s", (int)program,
                   log);
     }
@@ -428,9 +422,9 @@ void bw_device_run(bw_device *device, bw_program program, uint32_t groups) {
     }
 }
 
-void bw_device_run_indirect(bw_device *device, bw_program program) {
+void bw_device_run_list(bw_device *device, bw_program program, uint32_t list) {
     device->gl.UseProgram(device->programs[program]);
-    device->gl.DispatchComputeIndirect(0);
+    device->gl.DispatchComputeIndirect((ptrdiff_t)(list * sizeof(bw_gpu_list)));
     publish_writes(&device->gl);
 }
 

@@ -47,6 +47,11 @@
 #define BW_MAX_OUTSIZES 32u
 #define BW_REACH_SAMPLES 64u
 
+// The lists of a round.
+#define BW_LIST_SUSPECTS 0u ///< Bullets that only fly on or expire, unless they touch a target.
+#define BW_LIST_BUSY 1u     ///< Bullets that need a closer look.
+#define BW_LISTS 2u
+
 // A slot's tag is the version of its bullet's type, under these flags.
 #define BW_TAG_TYPE 0x000FFFFFu
 #define BW_TAG_ALIVE 0x00100000u
@@ -303,10 +308,15 @@ BW_RECORD(bw_gpu_tally) {
     float reaches[BW_REACH_SAMPLES]; ///< Of some bullets, as in bw_broadphase; or 0.
 };
 
-/// The start of the state's buffer. The slots of the busy bullets follow it.
+/// The length of a list of slots.
+BW_RECORD(bw_gpu_list) {
+    uint32_t groups[3]; ///< That cover it.
+    uint32_t count;
+};
+
+/// The start of the state's buffer. The slots of its lists follow it, taking turns.
 BW_RECORD(bw_gpu_state) {
-    uint32_t groups[3]; ///< That cover the busy bullets.
-    uint32_t busy;      ///< Bullets that need a closer look in this round.
+    bw_gpu_list lists[BW_LISTS];
     bw_gpu_queue hits, notices;
     bw_gpu_tally tally;
 };

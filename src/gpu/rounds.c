@@ -33,7 +33,7 @@ static void list_candidates(bw_gpu *gpu) {
     bw_gpu_constants *const constants = &gpu->constants;
     for (constants->rank = 0; constants->rank < RANKS; constants->rank++) {
         bw_device_set_constants(gpu->device, constants);
-        bw_device_run_indirect(gpu->device, BW_PROGRAM_ASK);
+        bw_device_run_list(gpu->device, BW_PROGRAM_ASK, BW_LIST_BUSY);
     }
 }
 
@@ -47,9 +47,11 @@ void bw_gpu_play_round(bw_gpu *gpu, bool settling) {
     // The answers all fit one batch, where they stay until they have been resolved.
     run_batch(gpu, BW_PROGRAM_ANSWER, gpu->answers.items, bw_answers_find(gpu),
               sizeof(bw_gpu_answer));
-    bw_gpu_run(gpu, gpu->trees.pool.taken.count > 0 ? BW_PROGRAM_FLY_WITH_TREES : BW_PROGRAM_FLY,
-               pages, 1);
-    bw_device_run_indirect(gpu->device, BW_PROGRAM_RESOLVE);
+    const bool has_trees = gpu->trees.pool.taken.count > 0;
+    bw_gpu_run(gpu, has_trees ? BW_PROGRAM_FLY_WITH_TREES : BW_PROGRAM_FLY, pages, 1);
+    bw_device_run_list(gpu->device, has_trees ? BW_PROGRAM_SIFT_WITH_TREES : BW_PROGRAM_SIFT,
+                       BW_LIST_SUSPECTS);
+    bw_device_run_list(gpu->device, BW_PROGRAM_RESOLVE, BW_LIST_BUSY);
     constants->finished_step = constants->step;
     if (is_read && constants->step < gpu->history.remote_until) {
         list_candidates(gpu);

@@ -155,7 +155,8 @@ static bool add_buffers(bw_gpu *gpu) {
         {BW_BINDING_MOTIONS, slots * sizeof(bw_gpu_motion), "max_bullets"},
         {BW_BINDING_TAGS, slots * sizeof(uint32_t), "max_bullets"},
         {BW_BINDING_NOTICES, 2 * slots * sizeof(bw_gpu_notice), "max_bullets"},
-        {BW_BINDING_STATE, sizeof(bw_gpu_state) + slots * sizeof(uint32_t), "max_bullets"},
+        {BW_BINDING_STATE, sizeof(bw_gpu_state) + BW_LISTS * slots * sizeof(uint32_t),
+         "max_bullets"},
         {BW_BINDING_TYPES, (gpu->world->def.max_bullet_types + 1ull) * sizeof(bw_gpu_type),
          "the world's max_bullet_types"},
         {BW_BINDING_ARMS, (def->max_branches + 1ull) * sizeof(bw_gpu_arm), "max_branches"},
@@ -185,7 +186,7 @@ static bool add_buffers(bw_gpu *gpu) {
 static void start(bw_gpu *gpu) {
     const bw_world_def *const world = &gpu->world->def;
     const bw_ticks now = gpu->world->step.end;
-    const bw_gpu_state state = {.groups = {0, 0, 1}};
+    const bw_gpu_state state = {.lists = {{.groups = {0, 0, 1}}, {.groups = {0, 0, 1}}}};
     gpu->constants = (bw_gpu_constants){.start = now,
                                         .end = now,
                                         .max_lag = gpu->def.max_lag,

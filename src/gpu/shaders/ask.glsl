@@ -39,10 +39,10 @@ bool is_heading_for_remote(Bullet bullet) {
 }
 
 void main() {
-    if (item_index() >= state.busy) {
+    uint slot = listed_slot(BW_LIST_BUSY);
+    if (slot == BW_NONE) {
         return;
     }
-    uint slot = busy_slots[item_index()];
     Bullet bullet = Bullet(slot, tags[slot], motions[slot]);
     if (!has(bullet.tag, BW_TAG_ALIVE) || rank_of(slot, bullet.tag) != constants.rank ||
         !(has(bullet.tag, BW_TAG_HELD) || is_heading_for_remote(bullet))) {

@@ -8,7 +8,7 @@ layout(std430, binding = BW_BINDING_RECORDS) buffer Records { bw_gpu_record reco
 layout(std430, binding = BW_BINDING_NOTICES) buffer Notices { bw_gpu_notice notices[]; };
 layout(std430, binding = BW_BINDING_STATE) buffer State {
     bw_gpu_state state;
-    uint busy_slots[];
+    uint listed_slots[];
 };
 
 layout(std430, binding = BW_BINDING_TYPES) readonly buffer Types { bw_gpu_type types[]; };
@@ -35,6 +35,22 @@ uint group_index() {
 // This thread's place in a list.
 uint item_index() {
     return group_index() * BW_GROUP_SIZE + gl_LocalInvocationID.x;
+}
+
+void add_to_list(uint list, uint slot) {
+    uint item = atomicAdd(state.lists[list].count, 1u);
+    listed_slots[BW_LISTS * item + list] = slot;
+    if (item % BW_GROUP_SIZE == 0u) {
+        uint group = item / BW_GROUP_SIZE;
+        atomicMax(state.lists[list].groups[0], min(group + 1u, BW_GROUP_ROW));
+        atomicMax(state.lists[list].groups[1], group / BW_GROUP_ROW + 1u);
+    }
+}
+
+// This thread's slot in a list, or BW_NONE.
+uint listed_slot(uint list) {
+    uint item = item_index();
+    return item < state.lists[list].count ? listed_slots[BW_LISTS * item + list] : BW_NONE;
 }
 
 // This thread's slot, if its group has a page, as the first `constants.count` do.

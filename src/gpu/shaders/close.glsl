@@ -28,8 +28,9 @@ void main() {
     summary.tally.held = state.tally.held;
     summary.tally.lag = state.tally.lag;
 
-    state.groups = uint[3](0u, 0u, 1u);
-    state.busy = 0u;
+    for (uint list = 0u; list < BW_LISTS; list++) {
+        state.lists[list] = bw_gpu_list(uint[3](0u, 0u, 1u), 0u);
+    }
     state.tally.candidates = 0u;
     state.tally.held = 0u;
     state.tally.lag = 0u;

@@ -46,35 +46,40 @@ bool is_in_step(bw_ticks moment) {
     return is_before(constants.start, moment) && !is_before(constants.end, moment);
 }
 
-bool is_busy(Bullet bullet) {
-    if (has(bullet.tag, BW_TAG_HELD | BW_TAG_ANSWERED | BW_TAG_PASSING) ||
-        !is_before(constants.end, add_ticks(birth_of(bullet), TYPE(bullet.tag).lifetime))) {
-        return true;
+// The list that a bullet goes on, or BW_NONE.
+uint list_for(Bullet bullet) {
+    uint tag = bullet.tag;
+    if (has(tag, BW_TAG_HELD | BW_TAG_ANSWERED | BW_TAG_PASSING)) {
+        return BW_LIST_BUSY;
     }
     if (is_in_tree(bullet) && (is_in_step(ARM(bullet).shown) || is_in_step(ARM(bullet).hidden) ||
                                !is_before(constants.end, ARM(bullet).freed))) {
-        return true;
+        return BW_LIST_BUSY;
+    }
+    uint list = has(TYPE(tag).groups, constants.remote_groups) ? BW_LIST_BUSY : BW_LIST_SUSPECTS;
+    if (!is_before(constants.end, expiry_of(bullet))) {
+        return list;
     }
     if (!is_active(bullet, constants.end)) {
-        return false;
+        return BW_NONE;
     }
-    uint tag = bullet.tag;
     Place from = place_of(bullet, constants.step, constants.start);
     Place to = place_of(bullet, constants.step, constants.end);
-    return is_culled(tag, to.position) || has(~tag, entry_flag(tag, from.position)) ||
-           is_near_target(TYPE(tag).groups, from.position, to.position, TYPE(tag).radius * to.scale);
+    if (is_culled(tag, to.position) || has(~tag, entry_flag(tag, from.position))) {
+        return BW_LIST_BUSY;
+    }
+    float radius = TYPE(tag).radius * to.scale;
+    return is_near_target(TYPE(tag).groups, from.position, to.position, radius) ? list : BW_NONE;
 }
 
 void main() {
     uint slot = page_slot();
     Bullet bullet = Bullet(slot, tags[slot], motions[slot]);
-    if (group_index() < constants.count && has(bullet.tag, BW_TAG_ALIVE) && is_busy(bullet)) {
-        uint item = atomicAdd(state.busy, 1u);
-        busy_slots[item] = slot;
-        if (item % BW_GROUP_SIZE == 0u) {
-            uint group = item / BW_GROUP_SIZE;
-            atomicMax(state.groups[0], min(group + 1u, BW_GROUP_ROW));
-            atomicMax(state.groups[1], group / BW_GROUP_ROW + 1u);
-        }
+    if (group_index() >= constants.count || !has(bullet.tag, BW_TAG_ALIVE)) {
+        return;
+    }
+    uint list = list_for(bullet);
+    if (list != BW_NONE) {
+        add_to_list(list, slot);
     }
 }

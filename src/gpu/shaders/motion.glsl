@@ -30,6 +30,10 @@ bw_ticks birth_of(Bullet bullet) {
                                               : anchor_of(bullet);
 }
 
+bw_ticks expiry_of(Bullet bullet) {
+    return add_ticks(birth_of(bullet), TYPE(bullet.tag).lifetime);
+}
+
 bool is_active(Bullet bullet, bw_ticks moment) {
     return !is_in_tree(bullet) ||
            (!is_before(moment, ARM(bullet).shown) && is_before(moment, ARM(bullet).hidden));

@@ -183,10 +183,11 @@ bool is_unfinished() {
 }
 
 void main() {
-    if (item_index() >= state.busy) {
+    uint slot = listed_slot(BW_LIST_BUSY);
+    if (slot == BW_NONE) {
         return;
     }
-    load(busy_slots[item_index()]);
+    load(slot);
     bool goes_on = true;
     for (int i = 0; i < MOST_STRETCHES && goes_on && is_unfinished(); i++) {
         goes_on = advance();

@@ -12,7 +12,7 @@ enum { MOST_SIDES = 4, MOST_SHOWN = 5 };
 static side sides[MOST_SIDES];
 
 bw_gpu_def gpu_def(uint32_t max_bullets, uint32_t latency) {
-    bw_gpu_def def = bw_gpu_def_default(bw_headless_loader);
+    bw_gpu_def def = bw_gpu_def_default(thrifty_loader);
     def.max_bullets = max_bullets;
     def.latency = latency;
     return def;

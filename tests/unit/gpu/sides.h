@@ -3,6 +3,7 @@
 #define BW_TESTS_GPU_SIDES_H
 
 #include "headless.h"
+#include "loader.h"
 #include "support.h"
 
 #include <bulletweave/gpu.h>

@@ -11,11 +11,21 @@ enum { BINDINGS = 16 };
 static struct {
     const char *version; ///< Null is the driver's own.
     bool is_stuck;       ///< No fence ever passes.
+    bool hides_extensions;
     uint32_t waits, allocations, downloads;
 } driver;
 
 static const GLubyte *get_string(GLenum name) {
     return driver.version != NULL ? (const GLubyte *)driver.version : glGetString(name);
+}
+
+static const GLubyte *get_extension(GLenum name, GLuint index) {
+    return driver.hides_extensions ? (const GLubyte *)"GL_other" : glGetStringi(name, index);
+}
+
+static void *map_buffer(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access) {
+    driver.downloads += (access & GL_MAP_PERSISTENT_BIT) == 0;
+    return glMapBufferRange(target, offset, size, access);
 }
 
 static GLenum wait_sync(GLsync fence, GLbitfield flags, GLuint64 timeout) {
@@ -40,21 +50,14 @@ static void get_data(GLenum target, GLintptr offset, GLsizeiptr size, void *data
 }
 
 static void *watching_loader(const char *name) {
-    static const struct {
-        const char *name;
-        void (*function)(void);
-    } watched[] = {{"glGetString", (void (*)(void))get_string},
-                   {"glClientWaitSync", (void (*)(void))wait_sync},
-                   {"glBufferData", (void (*)(void))buffer_data},
-                   {"glGenBuffers", (void (*)(void))gen_buffers},
-                   {"glGetBufferSubData", (void (*)(void))get_data}};
-    void *address = bw_headless_loader(name);
-    for (size_t i = 0; i < COUNT_OF(watched); i++) {
-        if (strcmp(name, watched[i].name) == 0) {
-            memcpy(&address, &watched[i].function, sizeof address);
-        }
-    }
-    return address;
+    static const stand_in watched[] = {{"glGetString", (gl_function *)get_string},
+                                       {"glGetStringi", (gl_function *)get_extension},
+                                       {"glClientWaitSync", (gl_function *)wait_sync},
+                                       {"glBufferData", (gl_function *)buffer_data},
+                                       {"glGenBuffers", (gl_function *)gen_buffers},
+                                       {"glGetBufferSubData", (gl_function *)get_data},
+                                       {"glMapBufferRange", (gl_function *)map_buffer}};
+    return load_among(watched, COUNT_OF(watched), name, thrifty_loader);
 }
 
 static bw_gpu_def watched_def(const char *version) {
@@ -175,12 +178,17 @@ static void a_gpu_that_never_answers_pauses_the_world_with_a_reason(void **state
     assert_ok(bw_gpu_step(gpu->gpu, DT));
 }
 
-static void opengl_4_3_does_without_persistent_maps(void **state) {
+static void opengl_4_3_keeps_reports_mapped_only_with_the_extension(void **state) {
     (void)state;
-    side *const gpu = open_gpu(watched_def("4.3.0"));
-    play_range(gpu, 10);
-    assert_int_equal(gpu->hits.count, 7);
-    assert_vec3(gpu->hits.items[6].point, 1.5, 0, 0, 1e-5);
+    for (int hidden = 0; hidden <= 1; hidden++) {
+        const bw_gpu_def def = watched_def("4.3.0");
+        driver.hides_extensions = hidden;
+        side *const gpu = open_gpu(def);
+        play_range(gpu, 10);
+        assert_int_equal(gpu->hits.count, 7);
+        assert_vec3(gpu->hits.items[6].point, 1.5, 0, 0, 1e-5);
+        assert_int_equal(driver.downloads, hidden ? 8 : 0);
+    }
 }
 
 static void no_context_and_an_old_one_are_refused(void **state) {
@@ -337,7 +345,7 @@ int run_host_tests(void) {
         GPU_TEST(the_hosts_state_is_left_as_it_was),
         GPU_TEST(a_pipelined_step_never_waits_or_allocates),
         GPU_TEST(a_gpu_that_never_answers_pauses_the_world_with_a_reason),
-        GPU_TEST(opengl_4_3_does_without_persistent_maps),
+        GPU_TEST(opengl_4_3_keeps_reports_mapped_only_with_the_extension),
         GPU_TEST(no_context_and_an_old_one_are_refused),
         GPU_TEST(capacities_past_the_limits_are_refused),
         GPU_TEST(bullet_features_that_it_lacks_are_refused_by_name),
