@@ -24,6 +24,7 @@ typedef struct bw_frame {
     float radius_scale;
     bool is_flat; ///< Its leaves only turn about Z.
     bw_transform pose;
+    bw_lookahead *ahead; ///< To fetch from while placing leaves, or null.
     bw_op ops[BW_MAX_LAYERS];
     bw_varied_branch varied;
 } bw_frame;
@@ -46,11 +47,6 @@ BW_KERNEL_DECLARE(void, bw_orient_leaves,
                   (const bw_frame *frame, const uint32_t *leaves, uint32_t count,
                    float *const columns[4]));
 
-/// Likewise for every row of a flat block at the end of the step, from the turns that it holds.
-BW_KERNEL_DECLARE(void, bw_orient_block,
-                  (const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
-                   float *const columns[4]));
-
 /// Sets the bits of the rows of a block whose owner is not that of the row before, and starts to
 /// fetch their attacks. A run of rows with one owner holds ascending leaves, once it has a live
 /// one.
@@ -62,6 +58,7 @@ BW_KERNEL_DECLARE(void, bw_find_runs,
 BW_INLINE void bw_frame_open(bw_frame *frame, const bw_attacks *attacks, uint32_t owner) {
     const uint32_t attack = bw_owner_attack(owner);
     frame->pattern = bw_attack_pattern(attacks, attack);
+    frame->ahead = NULL;
     frame->seed = attacks->items[attack].seed;
     bw_branch_vary(&frame->varied, frame->pattern, bw_owner_branch(owner),
                    attacks->extras[attack].offsets);

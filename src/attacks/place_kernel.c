@@ -132,6 +132,12 @@ BW_INLINE uint32_t first_from(const uint32_t *leaves, uint32_t first, uint32_t c
     return end;
 }
 
+BW_INLINE void look_ahead(const bw_frame *frame, uint32_t done) {
+    if (done % 32 == 0 && frame->ahead != NULL) {
+        bw_look_ahead(frame->ahead);
+    }
+}
+
 static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t count,
                         bw_points *out, uint32_t offset) {
     // A few survivors are placed for less than the table would cost, and with the same bits.
@@ -147,6 +153,7 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
         const uint32_t end = first_from(leaves, first, count, base + frame->inner);
         const affine map = map_of_node(frame, node);
         for (uint32_t i = first; i < end; i += BW_LANES) {
+            look_ahead(frame, i - first);
             store(out, offset + i, apply(&map, inner_at(frame, table, leaves + i, end - i, base)));
         }
         first = end;
@@ -160,6 +167,7 @@ void BW_KERNEL(bw_place_leaves)(const bw_frame *frame, const uint32_t *leaves, u
         return;
     }
     for (uint32_t i = 0; i < count; i += BW_LANES) {
+        look_ahead(frame, i);
         const placed at = place_below(frame, 0, widei_load(leaves + i));
         store(out, first + i, (placed){to_world(frame, at.point, wide_set(1.0f)), at.turns});
     }
@@ -198,41 +206,6 @@ void BW_KERNEL(bw_orient_leaves)(const bw_frame *frame, const uint32_t *leaves, 
         }
         wide3_store(columns[0] + i, columns[1] + i, columns[2] + i, rotation.v);
         wide_store(columns[3] + i, rotation.w);
-    }
-}
-
-/// The rotations of the attacks of eight rows.
-BW_INLINE wide_quat rotations_of(const bw_attack *items, const uint32_t *owners) {
-    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
-        return wide_quat_set(items[bw_owner_attack(owners[0])].pose.rotation);
-    }
-    wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        poses[lane] = wide_load((const char *)&items[bw_owner_attack(owners[lane])] +
-                                offsetof(bw_attack, pose));
-    }
-    wide_transpose(poses);
-    return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
-}
-
-void BW_KERNEL(bw_orient_block)(const bw_attacks *attacks, const bw_rows *rows, uint32_t block,
-                                float *const columns[4]) {
-    const uint32_t *const owners = rows->owner + (size_t)block * BW_GRANULE;
-    const float *const turns = rows->turns + (size_t)block * BW_GRANULE;
-    const bw_attack *const items = attacks->items;
-    const uint32_t used = rows->blocks[block].used;
-    float *const out[4] = {columns[0], columns[1], columns[2], columns[3]};
-    for (uint32_t i = 0; i < used; i += BW_LANES) {
-        bw_prefetch(&items[bw_owner_attack(owners[i])]);
-    }
-    for (uint32_t i = 0; i < used; i += BW_LANES) {
-        const wide_quat q = rotations_of(items, owners + i);
-        const wide_sincos half = wide_sincos_of(wide_mul(wide_load(turns + i), wide_set(0.5f)));
-        // q * (0, 0, sin, cos)
-        wide_store(out[0] + i, wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)));
-        wide_store(out[1] + i, wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)));
-        wide_store(out[2] + i, wide_add(wide_mul(q.v.z, half.cos), wide_mul(q.w, half.sin)));
-        wide_store(out[3] + i, wide_sub(wide_mul(q.w, half.cos), wide_mul(q.v.z, half.sin)));
     }
 }
 

@@ -9,18 +9,19 @@
 /// Columns with four bytes a row, from the first row of the next block. They may repeat.
 typedef struct bw_lookahead {
     const float *columns[BW_LOOKAHEAD_COLUMNS];
-
     uint32_t row_count;
+    uint32_t fetched; ///< Rows so far.
 } bw_lookahead;
 
-/// A kernel calls this for the first row of each word of its mask, which is two cache lines of each
-/// column. Spread out so, the fetches cost nothing.
-BW_INLINE void bw_look_ahead(const bw_lookahead *ahead, uint32_t row) {
+/// Fetches the next cache line of each column, which is about as many as a core can wait for. Two
+/// kernels in turn that each call this for every 32 rows fetch the whole block, at no cost.
+BW_INLINE void bw_look_ahead(bw_lookahead *ahead) {
+    const size_t row = ahead->fetched;
     if (row < ahead->row_count) {
-        for (uint32_t i = 0; i < BW_LOOKAHEAD_COLUMNS; i++) {
+        for (size_t i = 0; i < BW_LOOKAHEAD_COLUMNS; i++) {
             bw_prefetch(ahead->columns[i] + row);
-            bw_prefetch(ahead->columns[i] + row + 16);
         }
+        ahead->fetched += 16;
     }
 }
 

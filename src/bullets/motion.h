@@ -39,7 +39,7 @@ typedef struct bw_axes {
 /// One that is anchored later waits at its anchor.
 BW_KERNEL_DECLARE(void, bw_fly,
                   (const bw_rows *rows, uint32_t block, bw_span span, bw_points *from,
-                   bw_points *to));
+                   bw_points *to, bw_lookahead *ahead));
 
 /// A free bullet on its parabola at `moment`, with the same bits as bw_fly.
 bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment);

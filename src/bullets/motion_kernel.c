@@ -17,7 +17,7 @@ BW_INLINE void place(const parabolas *p, bool accelerates, double moment, bw_poi
 }
 
 void BW_KERNEL(bw_fly)(const bw_rows *rows, uint32_t block, bw_span span, bw_points *from,
-                       bw_points *to) {
+                       bw_points *to, bw_lookahead *ahead) {
     const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
     const uint32_t first = block * BW_GRANULE;
     const uint32_t used = rows->blocks[block].used;
@@ -30,6 +30,9 @@ void BW_KERNEL(bw_fly)(const bw_rows *rows, uint32_t block, bw_span span, bw_poi
     const double start = (double)span.start;
     const double end = (double)span.end;
     for (uint32_t i = bw_bit_next(live, 0, used) / BW_LANES * BW_LANES; i < used; i += BW_LANES) {
+        if (i % 32 == 0) {
+            bw_look_ahead(ahead);
+        }
         const parabolas p = {wide3_load(position.x + i, position.y + i, position.z + i),
                              wide3_load(velocity.x + i, velocity.y + i, velocity.z + i),
                              half_acceleration, anchor + i};

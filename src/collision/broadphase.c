@@ -32,6 +32,7 @@ static uint32_t bits_for(uint32_t target_count) {
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets) {
     *broadphase = (bw_broadphase){.most_bits = bits_for(max_targets), .reach = 0.5f};
     broadphase->cells = bw_arena_take(arena, 1u << (broadphase->most_bits - 5), sizeof(uint32_t));
+    broadphase->gridded = bw_arena_take(arena, max_targets / BW_LANES + 1, sizeof(uint8_t));
     broadphase->outsizes = bw_arena_take(arena, max_targets, sizeof(bw_outsize));
 }
 
@@ -88,6 +89,28 @@ static uint32_t cell_at(float scaled) {
     return bits;
 }
 
+/// Marks `run` in one word of each row that a box covers. Most boxes cover two or three cells each
+/// way, so it goes by threes, repeating the last, and the branches are predictable.
+BW_INLINE void mark_rows(const bw_broadphase *broadphase, uint32_t word, uint32_t run,
+                         const uint32_t first[3], const uint32_t counts[3]) {
+    uint32_t *const cells = broadphase->cells + word;
+    for (uint32_t z = 0; z < counts[2]; z += 3) {
+        for (uint32_t y = 0; y < counts[1]; y += 3) {
+            uint32_t rows[3];
+            uint32_t layers[3];
+            for (uint32_t i = 0; i < 3; i++) {
+                rows[i] = ((first[1] + bw_min_u32(y + i, counts[1] - 1)) & broadphase->masks[1])
+                          << (broadphase->shifts[1] - 5);
+                layers[i] = ((first[2] + bw_min_u32(z + i, counts[2] - 1)) & broadphase->masks[2])
+                            << (broadphase->shifts[2] - 5);
+            }
+            for (uint32_t i = 0; i < 9; i++) {
+                cells[layers[i / 3] + rows[i % 3]] |= run;
+            }
+        }
+    }
+}
+
 /// Marks a box's cells, unless it is too large or too far away.
 static bool mark(const bw_broadphase *broadphase, const bw_box *box) {
     uint32_t first[3];
@@ -103,18 +126,10 @@ static bool mark(const bw_broadphase *broadphase, const bw_box *box) {
         first[axis] = cell_at(low);
         counts[axis] = bw_min_u32(cell_at(high) - first[axis], broadphase->masks[axis]) + 1;
     }
-    const uint32_t *const masks = broadphase->masks;
     for (uint32_t done = 0; done < counts[0];) {
-        const uint32_t x = (first[0] + done) & masks[0];
+        const uint32_t x = (first[0] + done) & broadphase->masks[0];
         const uint32_t count = bw_min_u32(counts[0] - done, 32 - x % 32);
-        const uint32_t run = ~0u >> (32 - count) << (x % 32);
-        for (uint32_t z = first[2]; z != first[2] + counts[2]; z++) {
-            uint32_t *const layer =
-                broadphase->cells + ((z & masks[2]) << broadphase->shifts[2] | x) / 32;
-            for (uint32_t y = first[1]; y != first[1] + counts[1]; y++) {
-                layer[(y & masks[1]) << (broadphase->shifts[1] - 5)] |= run;
-            }
-        }
+        mark_rows(broadphase, x / 32, ~0u >> (32 - count) << (x % 32), first, counts);
         done += count;
     }
     return true;
@@ -143,32 +158,49 @@ static void add_slab(bw_outsize *outsize, const bw_piece *own) {
     outsize->high = (float)(bw_max(bw_dot(normal, from), bw_dot(normal, to)) + margin);
 }
 
+static void add_mesh(bw_outsize *outsize, const bw_piece *own, const bw_mesh *mesh) {
+    const bw_vec from = bw_vec_from(own->from.position);
+    const bw_vec to = bw_vec_from(own->to.position);
+    const double size = bw_largest(from) + bw_largest(to) + (double)own->reach + 2.0;
+    outsize->mesh = mesh;
+    outsize->pose = (bw_transform){bw_vec3_from(bw_lerp(from, to, 0.5)), own->to.rotation};
+    outsize->slack = (float)(0.5 * bw_length(bw_sub(to, from)) + 4e-6 * size);
+}
+
 static void add_outsize(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const bw_target *const item = &targets->items[target];
     bw_outsize *const outsize = &broadphase->outsizes[broadphase->outsize_count++];
     *outsize = (bw_outsize){.box = targets->boxes[target], .groups = item->groups};
-    if ((own->solid.kind == BW_SHAPE_PLANE || own->solid.kind == BW_SHAPE_BOX) &&
-        own->turn == 0.0f && item->part_count == 0 && item->graze_radius == 0.0f) {
+    if (own->turn != 0.0f || item->part_count > 0 || item->graze_radius != 0.0f) {
+        return;
+    }
+    if (own->solid.kind == BW_SHAPE_PLANE || own->solid.kind == BW_SHAPE_BOX) {
         add_slab(outsize, own);
+    } else if (own->solid.kind == BW_SHAPE_MESH) {
+        add_mesh(outsize, own, bw_registry_data(targets->meshes, own->solid.mesh));
     }
 }
 
 /// Sorts every target into the grid or the outsizes. False if too many were too large for it.
 static bool fill(bw_broadphase *broadphase, const bw_targets *targets, bool has_grid) {
-    const bw_pool *const pool = &targets->pool;
     uint32_t too_large = 0;
     broadphase->outsize_count = 0;
     broadphase->grid_groups = 0;
     broadphase->groups = 0;
-    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
-        const bw_box *const box = &targets->boxes[i];
+    memset(broadphase->gridded, 0, targets->bvh.first[1]);
+    // In the hierarchy's order, neighbours mark the same cache lines.
+    for (uint32_t place = 0; place < targets->bvh.item_count; place++) {
+        const uint32_t i = targets->order[place].index;
+        const bw_box own = bw_bvh_get(targets->nodes, place);
+        const bw_box *const box = &own;
         if (box->high[0] < box->low[0]) {
             continue;
         }
         broadphase->groups |= targets->items[i].groups;
         if (has_grid && mark(broadphase, box)) {
             broadphase->grid_groups |= targets->items[i].groups;
+            broadphase->gridded[place / BW_LANES] |= (uint8_t)(1u << place % BW_LANES);
         } else if (box->high[0] < BW_FAR && ++too_large > MOST_OUTSIZES) {
             return false;
         } else {
@@ -180,7 +212,7 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, bool has_
 
 void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach) {
     const bool suits =
-        reach == 0.0f || (reach <= broadphase->reach && 2.5f * reach > broadphase->reach);
+        reach == 0.0f || (reach <= broadphase->reach && 1.6f * reach > broadphase->reach);
     if (suits && broadphase->revision == targets->revision) {
         return;
     }

@@ -3,20 +3,25 @@
 //
 // Ordinary targets mark the cells of a bit grid, grown by the reach of an ordinary bullet. The
 // grid wraps round, so a distant target costs no more than a near one. Planes and huge targets are
-// tested directly, and a bullet of more than ordinary reach goes straight to the hierarchy.
+// tested directly, and a bullet of more than ordinary reach goes straight to the hierarchy. What
+// is left is sifted through the targets' hierarchy, or through that of a huge mesh.
 #ifndef BW_COLLISION_BROADPHASE_H
 #define BW_COLLISION_BROADPHASE_H
 
 #include "bullets/motion.h"
+#include "collision/mesh.h"
 #include "collision/targets.h"
 
-/// A target that is tested directly: its box, and perhaps a slab that holds it too.
+/// A target that is tested directly: its box, and perhaps a slab that holds it too, or its mesh.
 typedef struct bw_outsize {
     bw_box box;
     uint32_t groups;
     bool has_slab;
     bw_vec3 normal;
-    float low, high; ///< Of dot(normal, p) in the slab.
+    float low, high;     ///< Of dot(normal, p) in the slab.
+    const bw_mesh *mesh; ///< Null unless it is a mesh that does not turn.
+    bw_transform pose;   ///< The mesh's, half way through the step...
+    float slack;         ///< ...and how far from there it may be, rounding included.
 } bw_outsize;
 
 typedef struct bw_broadphase {
@@ -26,7 +31,8 @@ typedef struct bw_broadphase {
     float inverse_cell;
     float reach; ///< A bullet's radius and half its chord, on any axis, that the grid allows for.
     uint32_t grid_groups;
-    uint32_t groups; ///< Of every target.
+    uint8_t *gridded; ///< A bit for each item of the targets' hierarchy that is in the grid.
+    uint32_t groups;  ///< Of every target.
     bw_outsize *outsizes;
     uint32_t outsize_count;
     uint32_t revision; ///< Of the targets that it was built from.
@@ -37,7 +43,7 @@ typedef struct bw_chords {
     bw_columns from, to;
     uint32_t count;
     float radius; ///< The largest.
-    const bw_lookahead *ahead;
+    bw_lookahead *ahead;
 } bw_chords;
 
 /// A histogram of bullets' reaches, in half octaves.
@@ -48,7 +54,7 @@ typedef struct bw_reaches {
 
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets);
 
-/// Builds it again if the targets, which are refreshed, have changed, or if `reach` is far from
+/// Builds it again if the targets, which are refreshed, have changed, or if `reach` is not near
 /// its own. A `reach` of 0 keeps its own.
 void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach);
 
@@ -62,8 +68,8 @@ float bw_reaches_ordinary(const bw_reaches *reaches);
 
 /// Clears the rows of `mask` whose chords cannot touch a target in `groups`.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
-                  (const bw_broadphase *broadphase, const bw_chords *chords, uint32_t groups,
-                   uint32_t *mask));
+                  (const bw_broadphase *broadphase, const bw_targets *targets,
+                   const bw_chords *chords, uint32_t groups, uint32_t *mask));
 
 /// Sets the words of `inside` to the rows whose points are in a box. NaN is outside.
 BW_KERNEL_DECLARE(void, bw_points_inside,

@@ -56,9 +56,63 @@ BW_INLINE widei overlaps_slab(const bw_outsize *outsize, wide3 from, wide3 to, w
                     outsize->low, outsize->high);
 }
 
-/// Sets the words of `near` for the grid.
-static void filter_by_grid(const bw_broadphase *broadphase, const bw_chords *chords,
-                           const uint32_t *mask, uint32_t *near) {
+typedef struct chord_box {
+    wide3 low, high;
+} chord_box;
+
+BW_INLINE chord_box box_of_chord(const bw_chords *chords, uint32_t i, wide radius) {
+    const wide3 a = load(chords->from, i);
+    const wide3 b = load(chords->to, i);
+    const wide3 grown = {radius, radius, radius};
+    return (chord_box){
+        wide3_sub((wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)}, grown),
+        wide3_add((wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)}, grown)};
+}
+
+_Static_assert(BW_BVH_BATCH == BW_BLOCK_ROWS, "a block is sifted as one batch");
+
+BW_INLINE void put_span(bw_bvh_batch *batch, int axis, uint32_t i, wide a, wide b, wide margin) {
+    // These limits keep NaN and infinity out of the hierarchy's empty lanes.
+    wide_store(batch->low[axis] + i,
+               wide_max(wide_sub(wide_min(a, b), margin), wide_set(-0.5f * BW_FAR)));
+    wide_store(batch->high[axis] + i,
+               wide_min(wide_add(wide_max(a, b), margin), wide_set(0.5f * BW_FAR)));
+}
+
+/// Boxes the chords of `mask` in the frame of an outsize mesh, or in the world's if that is null.
+/// Returns whether there are any.
+BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const bw_outsize *frame,
+                          bw_bvh_batch *batch) {
+    const float radius = chords->radius * (1.0f + ROUNDING) + (frame != NULL ? frame->slack : 0.0f);
+    uint32_t i = bw_bit_next(mask, 0, chords->count);
+    const bool any = i < chords->count;
+    for (; i < chords->count; i = bw_bit_next(mask, i + BW_LANES, chords->count)) {
+        i -= i % BW_LANES;
+        wide3 from = load(chords->from, i);
+        wide3 to = load(chords->to, i);
+        wide margin = wide_set(radius);
+        if (frame != NULL) {
+            const bw_quat q = frame->pose.rotation;
+            margin =
+                wide_add_scaled(margin, wide_add(largest(from), largest(to)), wide_set(ROUNDING));
+            from = wide3_sub(from, wide3_set(frame->pose.position));
+            to = wide3_sub(to, wide3_set(frame->pose.position));
+            if (q.x != 0.0f || q.y != 0.0f || q.z != 0.0f) {
+                const wide_quat back = wide_quat_set((bw_quat){q.x, q.y, q.z, -q.w});
+                from = wide3_rotate(back, from);
+                to = wide3_rotate(back, to);
+            }
+        }
+        put_span(batch, 0, i, from.x, to.x, margin);
+        put_span(batch, 1, i, from.y, to.y, margin);
+        put_span(batch, 2, i, from.z, to.z, margin);
+    }
+    return any;
+}
+
+/// Sets the words of `near` for the targets in the grid.
+static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *targets,
+                           const bw_chords *chords, const uint32_t *mask, uint32_t *near) {
     const float spare = broadphase->reach * (1.0f - ROUNDING) - chords->radius * (1.0f + ROUNDING);
     const wide_grid grid = {wide_set(0.5f * broadphase->inverse_cell),
                             wide_set(2.0f * spare),
@@ -67,28 +121,47 @@ static void filter_by_grid(const bw_broadphase *broadphase, const bw_chords *cho
                             {broadphase->shifts[0], broadphase->shifts[1], broadphase->shifts[2]},
                             broadphase->cells};
     const bw_chords own = *chords;
+    uint32_t marked[BW_BLOCK_WORDS] = {0};
     for (uint32_t first = 0; first < own.count; first += 32) {
-        bw_look_ahead(own.ahead, first);
+        bw_look_ahead(own.ahead);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < 32 && mask[first / 32] != 0; lane += BW_LANES) {
             bits |= test_grid(&grid, load(own.from, first + lane), load(own.to, first + lane))
                     << lane;
         }
-        near[first / 32] = bits;
+        marked[first / 32] = bits & mask[first / 32];
+    }
+    bw_bvh_batch batch;
+    if (box_chords(chords, marked, NULL, &batch)) {
+        BW_KERNEL(bw_bvh_sift)
+        (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, near);
     }
 }
 
-/// The boxes of the chords of a word's rows.
-typedef struct chord_boxes {
-    wide3 low[32 / BW_LANES], high[32 / BW_LANES];
-} chord_boxes;
+/// Adds to the words of `near` for an outsize mesh.
+static void filter_by_mesh(const bw_outsize *outsize, const bw_chords *chords, const uint32_t *mask,
+                           uint32_t *near) {
+    const bw_box box = outsize->box;
+    const wide radius = wide_set(chords->radius * (1.0f + ROUNDING));
+    uint32_t within[BW_BLOCK_WORDS] = {0};
+    for (uint32_t i = 0; i < chords->count; i += BW_LANES) {
+        const chord_box own = box_of_chord(chords, i, radius);
+        within[i / 32] |=
+            widei_signs(overlaps_box(own.low, own.high, &box)) << (i % 32) & mask[i / 32];
+    }
+    bw_bvh_batch batch;
+    if (box_chords(chords, within, outsize, &batch)) {
+        BW_KERNEL(bw_bvh_sift)
+        (&outsize->mesh->bvh, outsize->mesh->nodes, NULL, &batch, within, near);
+    }
+}
 
 BW_INLINE uint32_t test_outsize(const bw_outsize *outsize, const bw_chords *chords, uint32_t first,
-                                const chord_boxes *boxes, float radius) {
+                                const chord_box boxes[32 / BW_LANES], float radius) {
     const bw_box box = outsize->box;
     uint32_t bits = 0;
     for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
-        bits |= widei_signs(overlaps_box(boxes->low[i], boxes->high[i], &box)) << (i * BW_LANES);
+        bits |= widei_signs(overlaps_box(boxes[i].low, boxes[i].high, &box)) << (i * BW_LANES);
     }
     if (!outsize->has_slab || bits == 0) {
         return bits;
@@ -102,44 +175,49 @@ BW_INLINE uint32_t test_outsize(const bw_outsize *outsize, const bw_chords *chor
     return bits & in_slab;
 }
 
-/// Adds to the words of `near` for the outsize targets.
+/// Adds to the words of `near` for the other outsize targets.
 static void filter_by_outsizes(const bw_broadphase *broadphase, const bw_chords *chords,
                                uint32_t groups, const uint32_t *mask, uint32_t *near) {
     const float radius = chords->radius * (1.0f + ROUNDING);
-    const wide3 grown = {wide_set(radius), wide_set(radius), wide_set(radius)};
+
     for (uint32_t first = 0; first < chords->count; first += 32) {
         if ((broadphase->grid_groups & groups) == 0) {
-            bw_look_ahead(chords->ahead, first);
+            bw_look_ahead(chords->ahead);
         }
         if (mask[first / 32] == 0) {
             continue;
         }
-        chord_boxes boxes;
+        chord_box boxes[32 / BW_LANES];
         for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
-            const wide3 a = load(chords->from, first + i * BW_LANES);
-            const wide3 b = load(chords->to, first + i * BW_LANES);
-            boxes.low[i] = wide3_sub(
-                (wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)}, grown);
-            boxes.high[i] = wide3_add(
-                (wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)}, grown);
+            boxes[i] = box_of_chord(chords, first + i * BW_LANES, wide_set(radius));
         }
         uint32_t bits = near[first / 32];
         for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
-            if ((broadphase->outsizes[i].groups & groups) != 0) {
-                bits |= test_outsize(&broadphase->outsizes[i], chords, first, &boxes, radius);
+            if ((broadphase->outsizes[i].groups & groups) != 0 &&
+                broadphase->outsizes[i].mesh == NULL) {
+                bits |= test_outsize(&broadphase->outsizes[i], chords, first, boxes, radius);
             }
         }
         near[first / 32] = bits;
     }
 }
 
-void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_chords *chords,
-                                     uint32_t groups, uint32_t *mask) {
+void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_targets *targets,
+                                     const bw_chords *chords, uint32_t groups, uint32_t *mask) {
     uint32_t near[BW_BLOCK_WORDS] = {0};
     if ((broadphase->grid_groups & groups) != 0) {
-        filter_by_grid(broadphase, chords, mask, near);
+        filter_by_grid(broadphase, targets, chords, mask, near);
     }
-    if (broadphase->outsize_count > 0) {
+    bool has_others = false;
+    for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
+        const bw_outsize *const outsize = &broadphase->outsizes[i];
+        if ((outsize->groups & groups) != 0 && outsize->mesh != NULL) {
+            filter_by_mesh(outsize, chords, mask, near);
+        } else {
+            has_others |= (outsize->groups & groups) != 0;
+        }
+    }
+    if (has_others) {
         filter_by_outsizes(broadphase, chords, groups, mask, near);
     }
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {

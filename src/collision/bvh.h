@@ -47,6 +47,15 @@ typedef struct bw_bvh_walk {
     uint32_t pending[BW_BVH_LEVELS + 1]; ///< The lanes still to visit at each level.
 } bw_bvh_walk;
 
+/// The boxes that are sifted together.
+#define BW_BVH_BATCH 512u
+
+/// No coordinate reaches BW_FAR.
+typedef struct bw_bvh_batch {
+    float low[3][BW_BVH_BATCH];
+    float high[3][BW_BVH_BATCH];
+} bw_bvh_batch;
+
 bw_bvh bw_bvh_layout(uint32_t item_count);
 
 /// Orders items so that each aligned run of a power of two is compact in space.
@@ -61,6 +70,12 @@ void bw_bvh_walk_begin(bw_bvh_walk *walk, const bw_bvh *bvh, const bw_bvh_node *
 
 /// The next item of a walk, or BW_NONE.
 BW_KERNEL_DECLARE(uint32_t, bw_bvh_walk_next, (bw_bvh_walk * walk));
+
+/// Sets the bits of `near` for the boxes in `mask` that may overlap an item's. Only the items in
+/// `wanted`, a byte for each lowest node, count, unless that is null.
+BW_KERNEL_DECLARE(void, bw_bvh_sift,
+                  (const bw_bvh *bvh, const bw_bvh_node *nodes, const uint8_t *wanted,
+                   const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near));
 
 /// The box that nothing touches.
 BW_INLINE bw_box bw_box_empty(void) {
@@ -87,6 +102,15 @@ BW_INLINE void bw_bvh_put(bw_bvh_node *level, uint32_t index, const bw_box *box)
         level[index / BW_LANES].low[axis][index % BW_LANES] = box->low[axis];
         level[index / BW_LANES].high[axis][index % BW_LANES] = box->high[axis];
     }
+}
+
+BW_INLINE bw_box bw_bvh_get(const bw_bvh_node *level, uint32_t index) {
+    bw_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = level[index / BW_LANES].low[axis][index % BW_LANES];
+        box.high[axis] = level[index / BW_LANES].high[axis][index % BW_LANES];
+    }
+    return box;
 }
 
 // A float's bits are nearly its logarithm, which is close enough for choosing sizes.

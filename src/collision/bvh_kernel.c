@@ -1,4 +1,5 @@
-// Walks a hierarchy, testing a segment against all the boxes of a node at once.
+// Searches a hierarchy, testing all the boxes of a node at once.
+#include "base/bits.h"
 #include "base/wide.h"
 #include "collision/bvh.h"
 
@@ -49,4 +50,80 @@ uint32_t BW_KERNEL(bw_bvh_walk_next)(bw_bvh_walk *walk) {
     walk->level = level;
     walk->pending[level] = 0;
     return BW_NONE;
+}
+
+// A sift goes a level at a time through a queue of visits, each of one box to one node. Unlike a
+// walk it has no branch to mispredict, and its cache misses overlap.
+
+#define QUEUE_SIZE (4 * BW_BVH_BATCH)
+/// A box that overlaps more of a node's children is large, and is left to a walk.
+#define MOST_CHILDREN 4u
+
+/// A visit is its node times BW_BVH_BATCH, plus its box.
+typedef struct queue {
+    uint32_t visits[QUEUE_SIZE];
+} queue;
+
+BW_INLINE uint32_t lanes_overlapped(const bw_bvh_node *level, const bw_bvh_batch *boxes,
+                                    uint32_t visit) {
+    const bw_bvh_node *const node = &level[visit / BW_BVH_BATCH];
+    const size_t box = visit % BW_BVH_BATCH;
+    widei overlaps = widei_set(~0u);
+    for (size_t axis = 0; axis < 3; axis++) {
+        const widei below =
+            wide_less_equal(wide_load(node->low[axis]), wide_set(boxes->high[axis][box]));
+        const widei above =
+            wide_less_equal(wide_set(boxes->low[axis][box]), wide_load(node->high[axis]));
+        overlaps = widei_and(overlaps, widei_and(below, above));
+    }
+    return widei_signs(overlaps);
+}
+
+/// Pays `count` visits to a level, and returns how many they lead to in the level below.
+BW_INLINE uint32_t descend(const bw_bvh_node *level, const bw_bvh_batch *boxes, const queue *from,
+                           uint32_t count, queue *to, uint32_t *near) {
+    uint32_t made = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t box = from->visits[i] % BW_BVH_BATCH;
+        const uint32_t first = (from->visits[i] - box) * BW_LANES + box;
+        uint32_t lanes = lanes_overlapped(level, boxes, from->visits[i]);
+        const uint32_t children = bw_count_bits(lanes);
+        if (children > MOST_CHILDREN || made > QUEUE_SIZE - MOST_CHILDREN) {
+            bw_bit_set(near, box);
+            continue;
+        }
+        // Two are written whether they count or not, since there are seldom more.
+        uint32_t k = 0;
+        do {
+            to->visits[made + k] = first + bw_lowest_bit(lanes | 0x100u) * BW_BVH_BATCH;
+            lanes &= lanes - 1;
+            to->visits[made + k + 1] = first + bw_lowest_bit(lanes | 0x100u) * BW_BVH_BATCH;
+            lanes &= lanes - 1;
+            k += 2;
+        } while (k < children);
+        made += children;
+    }
+    return made;
+}
+
+void BW_KERNEL(bw_bvh_sift)(const bw_bvh *bvh, const bw_bvh_node *nodes, const uint8_t *wanted,
+                            const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near) {
+    queue queues[2];
+    uint32_t level = bvh->level_count - 1;
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < BW_BVH_BATCH / 32; word++) {
+        for (uint32_t bits = mask[word]; bits != 0; bits &= bits - 1) {
+            queues[level % 2].visits[count++] = word * 32 + bw_lowest_bit(bits);
+        }
+    }
+    for (; level > 0; level--) {
+        count = descend(nodes + bvh->first[level], boxes, &queues[level % 2], count,
+                        &queues[(level - 1) % 2], near);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t visit = queues[0].visits[i];
+        const uint32_t lanes = lanes_overlapped(nodes, boxes, visit) &
+                               (wanted != NULL ? wanted[visit / BW_BVH_BATCH] : 0xFFu);
+        near[visit % BW_BVH_BATCH / 32] |= (lanes != 0 ? 1u : 0u) << (visit % 32);
+    }
 }

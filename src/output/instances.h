@@ -2,6 +2,7 @@
 #ifndef BW_OUTPUT_INSTANCES_H
 #define BW_OUTPUT_INSTANCES_H
 
+#include "attacks/attack.h"
 #include "base/errors.h"
 #include "bullets/motion.h"
 
@@ -12,10 +13,14 @@ typedef struct bw_placed {
     bw_columns position;
     bw_columns velocity;
     const float *rotation[4]; ///< From a pattern's axes to the world; null for free bullets.
-    const float *scale;       ///< Null if all are 1.
+    /// Or else, for a flat block, each row's turn about the Z of the attack that owns it.
+    const float *turns;
+    const uint32_t *owners;
+    const bw_attack *attacks;
+    const float *scale; ///< Null if all are 1.
     const float *age;
     const bw_record *records;
-    const bw_lookahead *ahead;
+    bw_lookahead *ahead;
 } bw_placed;
 
 /// What is the same for every instance of one call.

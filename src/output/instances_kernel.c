@@ -17,11 +17,40 @@ BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
     return wide3_load(columns.x + i, columns.y + i, columns.z + i);
 }
 
-BW_INLINE void turn_by_node(shape *s, const bw_placed *placed, uint32_t i) {
-    const wide3 v =
-        wide3_load(placed->rotation[0] + i, placed->rotation[1] + i, placed->rotation[2] + i);
+/// The rotations of the attacks of eight rows.
+BW_INLINE wide_quat rotations_of(const bw_attack *items, const uint32_t *owners) {
+    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
+        return wide_quat_set(items[bw_owner_attack(owners[0])].pose.rotation);
+    }
+    wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        poses[lane] = wide_load((const char *)&items[bw_owner_attack(owners[lane])] +
+                                offsetof(bw_attack, pose));
+    }
+    wide_transpose(poses);
+    return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
+}
+
+BW_INLINE wide_quat flat_rotation(const bw_placed *placed, uint32_t i) {
+    const wide_quat q = rotations_of(placed->attacks, placed->owners + i);
+    const wide_sincos half = wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
+    // q * (0, 0, sin, cos)
+    return (wide_quat){{wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)),
+                        wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)),
+                        wide_add(wide_mul(q.v.z, half.cos), wide_mul(q.w, half.sin))},
+                       wide_sub(wide_mul(q.w, half.cos), wide_mul(q.v.z, half.sin))};
+}
+
+BW_INLINE wide_quat node_rotation(const bw_placed *placed, uint32_t i) {
+    const float *const *const columns = placed->rotation;
+    return (wide_quat){wide3_load(columns[0] + i, columns[1] + i, columns[2] + i),
+                       wide_load(columns[3] + i)};
+}
+
+BW_INLINE void turn(shape *s, wide_quat rotation) {
+    const wide3 v = rotation.v;
     const wide3 twice = wide3_add(v, v);
-    const wide3 w = wide3_scale(twice, wide_load(placed->rotation[3] + i));
+    const wide3 w = wide3_scale(twice, rotation.w);
     const wide3 squares = {wide_mul(twice.x, v.x), wide_mul(twice.y, v.y), wide_mul(twice.z, v.z)};
     const wide xy = wide_mul(twice.x, v.y);
     const wide xz = wide_mul(twice.x, v.z);
@@ -88,8 +117,8 @@ BW_INLINE shape shape_at(const bw_canvas *canvas, const bw_type *type, const bw_
     if (placed->scale != NULL) {
         size = wide3_scale(size, wide_load(placed->scale + i));
     }
-    if (placed->rotation[0] != NULL) {
-        turn_by_node(&s, placed, i);
+    if (placed->turns != NULL || placed->rotation[0] != NULL) {
+        turn(&s, placed->turns != NULL ? flat_rotation(placed, i) : node_rotation(placed, i));
     } else if (!bw_look_needs_rotation(type)) {
         shape turned = s; // Keeps `s` in registers on the other paths.
         const wide speed = turn_by_look(&turned, canvas, type, placed, i);
@@ -256,7 +285,7 @@ BW_INLINE float *draw_unturned(float *out, const bw_canvas *canvas, const bw_typ
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         uint32_t lanes = lanes_of(mask, first, end, i);
         if (i % 32 == 0) {
-            bw_look_ahead(placed->ahead, i);
+            bw_look_ahead(placed->ahead);
         }
         const wide3 p = load(position, i);
         wide high[8] = {s.z.x, s.z.y, s.z.z, wide_set(0.0f), p.x, p.y, p.z, wide_set(1.0f)};
@@ -274,16 +303,47 @@ BW_INLINE float *draw_unturned(float *out, const bw_canvas *canvas, const bw_typ
     return out;
 }
 
+/// Packed 4x4 matrices of a flat block. It has a loop of its own, which is short enough to run
+/// while the last stores drain.
+BW_INLINE float *draw_flat(float *out, const bw_type *type, const bw_placed *placed,
+                           const uint32_t *mask, uint32_t first, uint32_t end, bool streams) {
+    const bw_placed own = *placed; // A copy, which the stores cannot alias.
+    const bw_vec3 size = type->def.size;
+    for (uint32_t i = first; i < end; i += BW_LANES) {
+        bw_prefetch(&own.attacks[bw_owner_attack(own.owners[i])]);
+    }
+    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
+        const uint32_t lanes = lanes_of(mask, first, end, i);
+        if (i % 16 == 0) {
+            bw_look_ahead(own.ahead);
+        }
+        if (lanes != 0) {
+            shape s;
+            turn(&s, flat_rotation(&own, i));
+            s.x = wide3_scale(s.x, wide_set(size.x));
+            s.y = wide3_scale(s.y, wide_set(size.y));
+            s.z = wide3_scale(s.z, wide_set(size.z));
+            s.position = load(own.position, i);
+            out = put_matrices(out, &s, lanes, streams);
+        }
+    }
+    return out;
+}
+
 BW_INLINE float *draw_packed(float *out, const bw_canvas *canvas, const bw_type *type,
                              const bw_placed *placed, const uint32_t *mask, uint32_t first,
                              uint32_t end, bool streams) {
-    if (placed->rotation[0] == NULL && placed->scale == NULL && bw_look_needs_rotation(type)) {
+    if (placed->turns != NULL && !canvas->has_own_axes) {
+        return draw_flat(out, type, placed, mask, first, end, streams);
+    }
+    if (placed->turns == NULL && placed->rotation[0] == NULL && placed->scale == NULL &&
+        bw_look_needs_rotation(type)) {
         return draw_unturned(out, canvas, type, placed, mask, first, end, streams);
     }
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         const uint32_t lanes = lanes_of(mask, first, end, i);
-        if (i % 32 == 0) {
-            bw_look_ahead(placed->ahead, i);
+        if (i % 16 == 0) {
+            bw_look_ahead(placed->ahead);
         }
         if (lanes != 0) {
             const shape s = shape_at(canvas, type, placed, i);

@@ -52,7 +52,7 @@ static void draw_blocks(void *data, uint32_t first, uint32_t end) {
     bw_placement_begin(&placement);
     for (uint32_t i = first; i < end && firsts[i] < job->canvas.capacity; i++) {
         if (firsts[i + 1] > firsts[i]) {
-            placement.ahead = bw_rows_lookahead(&job->world->rows, i + 1 < end ? i + 1 : BW_NONE);
+            placement.ahead = bw_rows_lookahead(&job->world->rows, i + 1);
             (void)draw_block(job, job->world->rows.sequence[i], &placement, firsts[i]);
         }
     }

@@ -42,7 +42,7 @@ static uint32_t find_touching(const bw_world *world, bw_paths *paths) {
     uint32_t near[BW_BLOCK_WORDS];
     memcpy(near, paths->swept, sizeof near);
     BW_KERNEL_FOR(world->simd, bw_broadphase_filter)
-    (&world->broadphase, &paths->chords, paths->type->groups, near);
+    (&world->broadphase, &world->targets, &paths->chords, paths->type->groups, near);
     uint32_t candidates = 0;
     for (uint32_t word = 0; word * 32 < paths->chords.count; word++) {
         for (uint32_t bits = near[word]; bits != 0; bits &= bits - 1, candidates++) {
@@ -151,7 +151,8 @@ static uint32_t cover(const bw_world *world, uint32_t index, bw_paths *paths) {
     return count;
 }
 
-static bw_report pass_block(const bw_world *world, uint32_t block, bw_paths *paths) {
+static bw_report pass_block(const bw_world *world, uint32_t place, bw_paths *paths) {
+    const uint32_t block = world->rows.sequence[place];
     bw_report report = {.moved = (uint16_t)cover(world, block, paths)};
     if (report.moved == 0) {
         return report;
@@ -163,7 +164,10 @@ static bw_report pass_block(const bw_world *world, uint32_t block, bw_paths *pat
         bw_paths_of_free(world, paths);
     }
     if (paths->is_tested) {
-        report.reach = bw_chords_reach(&paths->chords, paths->swept);
+        // A sample of the blocks is enough to tune by.
+        if (place % (1 + world->rows.block_count / 64) == 0) {
+            report.reach = bw_chords_reach(&paths->chords, paths->swept);
+        }
         report.candidates = (uint16_t)find_touching(world, paths);
     }
     // A parabola from the numbers that calls accept stays finite for as long as the clock runs.
@@ -179,8 +183,8 @@ static void pass_blocks(void *data, uint32_t first, uint32_t end) {
     bw_paths paths;
     paths.clean = 0;
     for (uint32_t i = first; i < end; i++) {
-        paths.ahead = bw_rows_lookahead(&world->rows, i + 1 < end ? i + 1 : BW_NONE);
-        world->pass.reports[i] = pass_block(world, world->rows.sequence[i], &paths);
+        paths.ahead = bw_rows_lookahead(&world->rows, i + 1);
+        world->pass.reports[i] = pass_block(world, i, &paths);
     }
 }
 

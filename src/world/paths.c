@@ -84,7 +84,7 @@ void bw_paths_of_free(const bw_world *world, bw_paths *paths) {
     }
     if (paths->is_tested || world->def.has_bounds || type->stepped) {
         BW_KERNEL_FOR(world->simd, bw_fly)
-        (rows, paths->block, world->step, &paths->from, &paths->to);
+        (rows, paths->block, world->step, &paths->from, &paths->to, &paths->ahead);
     }
     if (block->eldest + type->lifetime <= world->step.end) {
         find_expiring(world, paths);
@@ -192,6 +192,7 @@ void bw_paths_of_trees(const bw_world *world, bw_paths *paths) {
         leaves.end = next_in(paths, starts, leaves.first + 1);
         leaves.attack = bw_owner_attack(owners[leaves.first]);
         bw_frame_open(&leaves.frame, &world->attacks, owners[leaves.first]);
+        leaves.frame.ahead = &paths->ahead;
         follow_run(world, paths, &leaves);
     }
     // Runs have dead rows in them too.

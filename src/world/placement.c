@@ -20,7 +20,7 @@ static void place_free(const bw_world *world, uint32_t block, bw_ticks moment, u
     const uint32_t first = block * BW_GRANULE;
     const bool bends = (wishes & BW_WISH_VELOCITY) != 0 && type->accelerates;
     BW_KERNEL_FOR(world->simd, bw_fly)
-    (rows, block, (bw_span){moment, moment}, NULL, &out->position);
+    (rows, block, (bw_span){moment, moment}, NULL, &out->position, &out->ahead);
     out->placed.velocity = bends
                                ? bw_points_columns(&out->velocity)
                                : (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
@@ -114,18 +114,17 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
     if (is_placed) {
         out->placed.position = bw_block_positions(&world->rows, block);
     }
-    for (size_t i = 0; i < 4 && (wishes & BW_WISH_ROTATION) != 0; i++) {
-        out->placed.rotation[i] = out->rotation[i];
-    }
     if (is_placed && world->rows.blocks[block].is_flat &&
         (wishes & (BW_WISH_VELOCITY | BW_WISH_AGE)) == 0) {
-        float *const columns[4] = {out->rotation[0], out->rotation[1], out->rotation[2],
-                                   out->rotation[3]};
         if ((wishes & BW_WISH_ROTATION) != 0) {
-            BW_KERNEL_FOR(world->simd, bw_orient_block)
-            (&world->attacks, &world->rows, block, columns);
+            out->placed.turns = world->rows.turns + (size_t)block * BW_GRANULE;
+            out->placed.owners = owners;
+            out->placed.attacks = world->attacks.items;
         }
         return;
+    }
+    for (size_t i = 0; i < 4 && (wishes & BW_WISH_ROTATION) != 0; i++) {
+        out->placed.rotation[i] = out->rotation[i];
     }
     uint32_t starts[BW_BLOCK_WORDS];
     BW_KERNEL_FOR(world->simd, bw_find_runs)(&world->attacks, &world->rows, block, starts);
