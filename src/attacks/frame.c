@@ -81,6 +81,40 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
     }
 }
 
+/// The farthest that an op moves a child from its parent.
+static double reach_of(const bw_op *op) {
+    const uint32_t kind = op->stage->kind;
+    if (op->kind == BW_OP_SPIN || kind == BW_LAYER_ROTATE) {
+        return 0.0;
+    }
+    const bool is_round = op->kind == BW_OP_FAN || kind == BW_LAYER_CONE ||
+                          kind == BW_LAYER_SPHERE || kind == BW_LAYER_POLYGON;
+    return is_round && !op->stage->is_uneven ? fabs((double)op->amount) : HUGE_VAL;
+}
+
+double bw_frame_bound_nodes(bw_frame *frame, bw_simd simd, uint32_t first, uint32_t count,
+                            bw_points *origins) {
+    const uint32_t op_count = frame->op_count;
+    const uint32_t split = frame->split;
+    double reach = 0.0;
+    for (uint32_t i = 0; i < op_count; i++) {
+        reach += frame->ops[i].kind == BW_OP_SCALE ? HUGE_VAL
+                 : i < split                       ? 0.0
+                                                   : reach_of(&frame->ops[i]);
+    }
+    uint32_t nodes[BW_LANES];
+    for (uint32_t i = 0; i < BW_LANES; i++) {
+        nodes[i] = first + i;
+    }
+    // Cut off below the split, the tree has those nodes for its leaves.
+    frame->op_count = split;
+    frame->split = BW_NONE;
+    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, nodes, count, origins, 0);
+    frame->op_count = op_count;
+    frame->split = split;
+    return reach;
+}
+
 bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
     const uint32_t leaves[BW_LANES] = {leaf};
     bw_points out;

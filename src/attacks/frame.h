@@ -77,6 +77,11 @@ BW_INLINE void bw_frame_set(bw_frame *frame, const bw_attacks *attacks, uint32_t
     bw_frame_set_age(frame, age);
 }
 
+/// Writes the origins of up to BW_LANES nodes above a frame's split, from `first` on. Returns how
+/// far from its node's origin a leaf can be, or infinity if the layers give no simple bound.
+double bw_frame_bound_nodes(bw_frame *frame, bw_simd simd, uint32_t first, uint32_t count,
+                            bw_points *origins);
+
 /// The position of one leaf.
 bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf);
 

@@ -230,17 +230,24 @@ bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place) {
     const bw_block *const block = &rows->blocks[rows->sequence[place]];
     const uint32_t row = rows->sequence[place] * BW_GRANULE;
     const bool is_tree = bw_list_is_tree(block->list);
-    static const bw_mask read[] = {BW_LIVE, BW_HIDDEN, BW_WATCHED, BW_FRESH};
+    static const bw_mask read[] = {BW_LIVE, BW_HIDDEN, BW_WATCHED, BW_FRESH, BW_UNPLACED};
     for (size_t i = 0; i < BW_COUNT_OF(read); i++) {
         bw_prefetch(&rows->masks[read[i]][rows->sequence[place]]);
     }
     bw_prefetch(&rows->blocks[rows->sequence[bw_min_u32(place + 1, rows->block_count - 1)]]);
-    const float *const anchors = is_tree ? rows->x + row : (const void *)(rows->anchor + row);
-    return (bw_lookahead){{rows->x + row, rows->y + row, rows->z + row, rows->vx + row,
-                           rows->vy + row, rows->vz + row, anchors,
-                           anchors + (is_tree ? 0 : block->used)},
+    const float *const anchors = (const void *)(rows->anchor + row);
+    bw_lookahead ahead = {{rows->vx + row, rows->vy + row, rows->x + row, rows->y + row,
+                           rows->z + row, rows->vz + row, anchors, anchors + block->used},
                           block->used,
                           0};
+    // Of leaves that are not placed, only the owners and the numbers are read.
+    const size_t needed = !is_tree                            ? BW_LOOKAHEAD_COLUMNS
+                          : bw_row_is(rows, row, BW_UNPLACED) ? 2
+                                                              : 6;
+    for (size_t i = needed; i < BW_LOOKAHEAD_COLUMNS; i++) {
+        ahead.columns[i] = ahead.columns[i % 2];
+    }
+    return ahead;
 }
 
 static uint32_t older_row(const bw_rows *rows, uint32_t best, uint32_t row) {

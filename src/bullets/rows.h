@@ -19,11 +19,12 @@
 /// The sets that a row can be in. Only live rows are in any.
 typedef enum bw_mask {
     BW_LIVE,
-    BW_HIDDEN,  ///< Outside its layers' active windows.
-    BW_ENTERED, ///< It has been within the bounds.
-    BW_WATCHED, ///< It needs a flight every step: it is stuck, landed or in a passage.
-    BW_FRESH,   ///< No pass has covered it yet; in a tree, its position is not in the columns.
-    // What a pass leaves for the resolve that follows it.
+    BW_HIDDEN,   ///< Outside its layers' active windows.
+    BW_ENTERED,  ///< It has been within the bounds.
+    BW_WATCHED,  ///< It needs a flight every step: it is stuck, landed or in a passage.
+    BW_FRESH,    ///< No pass has covered it yet; in a tree, its position is not in the columns.
+    BW_UNPLACED, ///< Nor is it if the last pass skipped this leaf, which had nothing near it.
+                 // What a pass leaves for the resolve that follows it.
     BW_TOUCHING, ///< It needs a flight.
     BW_ENDING,   ///< Its lifetime or the bounds end it, with nothing in its way.
     BW_DUE,      ///< It fires a timed child attack in this step.

@@ -94,6 +94,23 @@ static bw_box swept_box(const bw_piece *own, const bw_target *item, bw_vec cente
     return bw_box_of(bw_sub(low, margin), bw_add(high, margin));
 }
 
+/// Likewise for a sphere about the target's origin. Floats will do, since nothing cancels.
+static bw_box swept_sphere(const bw_piece *own, float radius) {
+    const float from[3] = {own->from.position.x, own->from.position.y, own->from.position.z};
+    const float to[3] = {own->to.position.x, own->to.position.y, own->to.position.z};
+    float size = radius + 2.0f;
+    for (int axis = 0; axis < 3; axis++) {
+        size += fabsf(from[axis]) > fabsf(to[axis]) ? fabsf(from[axis]) : fabsf(to[axis]);
+    }
+    const float reach = radius + (float)MARGIN * size;
+    bw_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = (from[axis] < to[axis] ? from[axis] : to[axis]) - reach;
+        box.high[axis] = (from[axis] > to[axis] ? from[axis] : to[axis]) + reach;
+    }
+    return box;
+}
+
 void bw_target_measure(bw_targets *targets, uint32_t target) {
     bw_piece *const own = &targets->pieces[target];
     bw_target *const item = &targets->items[target];
@@ -104,7 +121,8 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
         item->radius = own->solid.radius;
         own->reach = own->solid.radius;
         own->turn = 0.0f;
-        *box = swept_box(own, item, all(0.0), all((double)own->solid.radius));
+        *box = swept_sphere(own,
+                            item->graze_radius > item->radius ? item->graze_radius : item->radius);
     } else {
         const bw_extent alone = measure_piece(targets, own);
         const bw_extent extent = item->part_count > 0 ? measure_compound(targets, target) : alone;

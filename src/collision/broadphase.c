@@ -9,6 +9,7 @@
 #define MOST_OUTSIZES 12u
 #define MOST_CELLS_A_TARGET 4096.0f
 #define FEWEST_BITS 15u
+#define CACHED_BITS 21u
 #define MOST_BITS 24u
 /// Beyond this many cells from the origin, floats no longer tell cells apart.
 #define FARTHEST_CELL 2e6f
@@ -20,10 +21,11 @@ typedef struct survey {
     uint32_t count;
 } survey;
 
-/// The log2 of the cells for so many targets: about 4,096 each.
+/// The log2 of the cells for so many targets: about 4,096 each while the grid stays in the cache,
+/// and at least 128.
 static uint32_t bits_for(uint32_t target_count) {
     uint32_t bits = FEWEST_BITS;
-    while (bits < MOST_BITS && 1u << (bits - 12) < target_count) {
+    while (bits < MOST_BITS && 1u << (bits - (bits < CACHED_BITS ? 12 : 7)) < target_count) {
         bits++;
     }
     return bits;
@@ -89,30 +91,26 @@ static uint32_t cell_at(float scaled) {
     return bits;
 }
 
-/// Marks `run` in one word of each row that a box covers. Most boxes cover two or three cells each
-/// way, so it goes by threes, repeating the last, and the branches are predictable.
+/// Marks `run` in one word of each row that a box covers. Most boxes of a horde cover one or two
+/// cells each way, so it goes by twos, repeating the last, and the branches are predictable.
 BW_INLINE void mark_rows(const bw_broadphase *broadphase, uint32_t word, uint32_t run,
                          const uint32_t first[3], const uint32_t counts[3]) {
     uint32_t *const cells = broadphase->cells + word;
-    for (uint32_t z = 0; z < counts[2]; z += 3) {
-        for (uint32_t y = 0; y < counts[1]; y += 3) {
-            uint32_t rows[3];
-            uint32_t layers[3];
-            for (uint32_t i = 0; i < 3; i++) {
-                rows[i] = ((first[1] + bw_min_u32(y + i, counts[1] - 1)) & broadphase->masks[1])
-                          << (broadphase->shifts[1] - 5);
-                layers[i] = ((first[2] + bw_min_u32(z + i, counts[2] - 1)) & broadphase->masks[2])
-                            << (broadphase->shifts[2] - 5);
-            }
-            for (uint32_t i = 0; i < 9; i++) {
-                cells[layers[i / 3] + rows[i % 3]] |= run;
+    const uint32_t masks[2] = {broadphase->masks[1], broadphase->masks[2]};
+    const uint32_t shifts[2] = {broadphase->shifts[1] - 5, broadphase->shifts[2] - 5};
+    for (uint32_t z = 0; z < counts[2]; z += 2) {
+        for (uint32_t y = 0; y < counts[1]; y += 2) {
+            for (uint32_t i = 0; i < 4; i++) {
+                const uint32_t row = first[1] + bw_min_u32(y + i % 2, counts[1] - 1);
+                const uint32_t layer = first[2] + bw_min_u32(z + i / 2, counts[2] - 1);
+                cells[(layer & masks[1]) << shifts[1] | (row & masks[0]) << shifts[0]] |= run;
             }
         }
     }
 }
 
 /// Marks a box's cells, unless it is too large or too far away.
-static bool mark(const bw_broadphase *broadphase, const bw_box *box) {
+BW_INLINE bool mark(const bw_broadphase *broadphase, const bw_box *box) {
     uint32_t first[3];
     uint32_t counts[3];
     float cells = 1.0f;
@@ -192,6 +190,9 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, bool has_
     // In the hierarchy's order, neighbours mark the same cache lines.
     for (uint32_t place = 0; place < targets->bvh.item_count; place++) {
         const uint32_t i = targets->order[place].index;
+        bw_prefetch(
+            &targets->items[targets->order[bw_min_u32(place + 16, targets->bvh.item_count - 1)]
+                                .index]);
         const bw_box own = bw_bvh_get(targets->nodes, place);
         const bw_box *const box = &own;
         if (box->high[0] < box->low[0]) {
@@ -224,7 +225,9 @@ void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, 
         return;
     }
     const uint32_t bits = bw_min_u32(bits_for(targets->pool.taken.count), broadphase->most_bits);
-    float cell = 0.6f * bw_rough_exp2(found.log_sizes / (float)bw_max_u32(found.count, 1));
+    // Small cells let few bullets through; large ones are quick to mark.
+    float cell = (bits < CACHED_BITS ? 0.6f : 1.1f) *
+                 bw_rough_exp2(found.log_sizes / (float)bw_max_u32(found.count, 1));
     do {
         shape_grid(broadphase, &found, cell, bits);
         cell *= 2.0f;

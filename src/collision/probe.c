@@ -82,6 +82,23 @@ bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep) {
     return false;
 }
 
+bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep) {
+    bw_search search;
+    bw_search_begin(&search, targets, sweep);
+    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
+        // For any other, it is enough to have reached its box.
+        const bw_piece *const own = &targets->pieces[t];
+        const bool is_simple = targets->items[t].graze_radius == 0.0f &&
+                               targets->items[t].part_count == 0 && own->turn == 0.0f &&
+                               own->solid.kind != BW_SHAPE_MESH && own->solid.kind != BW_SHAPE_NONE;
+        bw_contact contact;
+        if (!is_simple || bw_sweep_piece(targets, t, sweep, 0.0, &contact)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// Carries a point along with a target, from one fraction of the step to another.
 static bw_vec carry(const bw_targets *targets, uint32_t target, bw_vec point, double from,
                     double to) {

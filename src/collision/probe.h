@@ -25,6 +25,9 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe,
 /// Whether a sweep needs a closer look: it touches something, or leaves a graze ring.
 bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep);
 
+/// Whether anything within a large sphere, all through its sweep, might touch or graze a target.
+bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);
+
 /// Fills in the host's cast against a target, and the fraction of the probe at which it starts.
 /// False if the probe does not reach that target's sphere.
 bool bw_probe_ask(const bw_targets *targets, const bw_probe *probe, const bw_passage *passages,

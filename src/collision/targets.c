@@ -113,6 +113,7 @@ void bw_targets_settle(bw_targets *targets, double seconds) {
     for (uint32_t i = bw_index_set_next(&targets->moving, 0); i != BW_NONE;
          i = bw_index_set_next(&targets->moving, i + 1)) {
         bw_piece *const piece = &targets->pieces[i];
+        bw_prefetch(&targets->pieces[bw_min_u32(i + 16, targets->moving.capacity - 1)]);
         if (!bw_piece_is_part(targets, i)) {
             const bw_vec moved =
                 bw_sub(bw_vec_from(piece->to.position), bw_vec_from(piece->from.position));

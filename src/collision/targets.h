@@ -101,11 +101,16 @@ BW_INLINE void bw_target_touch(bw_targets *targets, uint32_t target) {
     bw_index_set_put(&targets->stale, target, true);
 }
 
+/// Notes that a piece of `target` has a new `to`.
+BW_INLINE void bw_piece_stir(bw_targets *targets, uint32_t piece, uint32_t target) {
+    bw_index_set_put(&targets->moving, piece, true);
+    bw_target_touch(targets, target);
+}
+
 /// Sends a piece to `to` in the next step.
 BW_INLINE void bw_piece_move(bw_targets *targets, uint32_t piece, bw_transform to) {
     targets->pieces[piece].to = to;
-    bw_index_set_put(&targets->moving, piece, true);
-    bw_target_touch(targets, targets->pieces[piece].target);
+    bw_piece_stir(targets, piece, targets->pieces[piece].target);
 }
 
 BW_INLINE uint32_t bw_part_piece(const bw_targets *targets, uint32_t part) {

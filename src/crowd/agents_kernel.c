@@ -1,4 +1,4 @@
-// Eases agents and writes their matrices, eight at a time and without a branch.
+// Eases agents and writes their matrices, eight at a time and with no branch for any one agent.
 #include "crowd/columns.h"
 
 #include "base/wide.h"
@@ -117,11 +117,21 @@ BW_INLINE void move(const bw_agent_columns *columns, const bw_easing *easing, ui
     next->distance = wide_div(distance, hold);
 }
 
-// An agent turns until the moment at which it comes within the hold distance.
-BW_INLINE void time_turn(const bw_easing *easing, course *next) {
-    const wide until_held = wide_mul(logarithm(next->distance), wide_set(easing->move_time));
-    const wide seconds = wide_min(until_held, wide_set(easing->dt));
-    next->factor = exponential(wide_mul(seconds, wide_set(-easing->turn_rate)));
+// An agent turns until the moment at which it comes within the hold distance. Few do that in any
+// one update, so a vector that has none is spared the logarithm. `whole` is the factor of the
+// others.
+BW_INLINE void time_turn(const bw_easing *easing, wide whole, course *next) {
+    const wide one = wide_set(1.0f);
+    const widei turns = wide_less(one, next->distance);
+    const widei arrives =
+        widei_and(turns, wide_less(wide_mul(next->distance, wide_set(easing->decay)), one));
+    next->factor = wide_select(turns, whole, one);
+    if (widei_signs(arrives) != 0) {
+        const wide until_held = wide_mul(logarithm(next->distance), wide_set(easing->move_time));
+        const wide seconds = wide_min(until_held, wide_set(easing->dt));
+        const wide part = exponential(wide_mul(seconds, wide_set(-easing->turn_rate)));
+        next->factor = wide_select(arrives, part, next->factor);
+    }
 }
 
 BW_INLINE void turn(const bw_agent_columns *columns, const bw_easing *easing, uint32_t row,
@@ -137,6 +147,7 @@ void BW_KERNEL(bw_agents_ease)(const bw_agent_columns *columns, const bw_easing 
     // Copies, which the stores cannot alias.
     const bw_agent_columns own_columns = *columns;
     const bw_easing own_easing = *easing;
+    const wide whole = exponential(wide_set(easing->dt * -easing->turn_rate));
     course courses[BATCH];
     for (uint32_t row = first; row < end; row += BATCH * BW_LANES) {
         const uint32_t count = bw_min_u32((end - row + BW_LANES - 1) / BW_LANES, BATCH);
@@ -144,7 +155,7 @@ void BW_KERNEL(bw_agents_ease)(const bw_agent_columns *columns, const bw_easing 
             move(&own_columns, &own_easing, row + i * BW_LANES, &courses[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
-            time_turn(&own_easing, &courses[i]);
+            time_turn(&own_easing, whole, &courses[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
             turn(&own_columns, &own_easing, row + i * BW_LANES, &courses[i]);

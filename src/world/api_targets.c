@@ -163,13 +163,14 @@ bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, size_t c
     const moves all = {targets, count, positions, position_stride, rotations, rotation_stride};
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) && check_moves(world, &all);
     for (size_t i = 0; good && i < count; i++) {
-        bw_transform to = world->targets.pieces[targets[i].index].to;
-        to.position = bw_strided_vec3(positions, position_stride, i);
+        bw_prefetch(&world->targets.pieces[targets[i + 16 < count ? i + 16 : i].index]);
+        bw_transform *const to = &world->targets.pieces[targets[i].index].to;
+        to->position = bw_strided_vec3(positions, position_stride, i);
         if (rotations != NULL) {
-            to.rotation = bw_strided_quat(rotations, rotation_stride, i);
-            to = bw_transform_unit(to);
+            to->rotation = bw_strided_quat(rotations, rotation_stride, i);
+            *to = bw_transform_unit(*to);
         }
-        bw_piece_move(&world->targets, targets[i].index, to);
+        bw_piece_stir(&world->targets, targets[i].index, targets[i].index);
     }
     return bw_call_end(&call, good);
 }

@@ -33,7 +33,8 @@ bw_vec3 bw_bullet_position(const bw_world *world, uint32_t row, bw_ticks moment)
         return bw_position_within(rows, row, bw_bullet_type(world, row), world->step, moment);
     }
     if (!bw_world_is_stepping(world) && moment == world->step.end &&
-        !bw_row_is(rows, row, BW_FRESH) && !bw_row_is(rows, row, BW_HIDDEN)) {
+        !bw_row_is(rows, row, BW_FRESH) && !bw_row_is(rows, row, BW_UNPLACED) &&
+        !bw_row_is(rows, row, BW_HIDDEN)) {
         return bw_row_position(rows, row);
     }
     bw_frame frame;

@@ -163,6 +163,10 @@ static bw_report pass_block(const bw_world *world, uint32_t place, bw_paths *pat
     } else {
         bw_paths_of_free(world, paths);
     }
+    if (bw_bit_next(paths->covered, 0, paths->chords.count) == paths->chords.count) {
+        (void)publish(&world->rows, paths);
+        return report;
+    }
     if (paths->is_tested) {
         // A sample of the blocks is enough to tune by.
         if (place % (1 + world->rows.block_count / 64) == 0) {

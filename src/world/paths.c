@@ -3,6 +3,7 @@
 
 #include "world/bullet.h"
 #include "world/children.h"
+#include "world/clearance.h"
 
 /// The next row of a mask of the block, or its count of rows.
 BW_INLINE uint32_t next_in(const bw_paths *paths, const uint32_t *mask, uint32_t from) {
@@ -160,7 +161,9 @@ BW_INLINE void follow_run(const bw_world *world, bw_paths *paths, run *leaves) {
     const bw_branch *const branch = leaves->frame.varied.branch;
     const bw_span step = world->step;
     const bw_span ages = {bw_attack_age(attack, step.start), bw_attack_age(attack, step.end)};
-    if (paths->type->has_timers && bw_timers_are_due(paths->type, ages)) {
+    const uint32_t row = paths->block * BW_GRANULE;
+    const bool is_due = paths->type->has_timers && bw_timers_are_due(paths->type, ages);
+    if (is_due) {
         bw_bits_put(paths->due, leaves->first, leaves->end, true);
     }
     if (attack->since > step.start || ages.start < branch->active.start ||
@@ -169,7 +172,15 @@ BW_INLINE void follow_run(const bw_world *world, bw_paths *paths, run *leaves) {
         follow_window(world, paths, leaves);
         return;
     }
-    if (attack->jumped || bw_bit(world->rows.masks[BW_FRESH] + paths->block, leaves->first)) {
+    if (leaves->end - leaves->first >= BW_FEWEST_TO_CLEAR && !is_due &&
+        bw_leaves_are_clear(world, &leaves->frame, paths->type, row + leaves->first,
+                            row + leaves->end)) {
+        bw_bits_put(paths->skipped, leaves->first, leaves->end, true);
+        return;
+    }
+    if (attack->jumped || bw_row_is(&world->rows, row + leaves->first, BW_FRESH) ||
+        bw_bit_next(world->rows.masks[BW_UNPLACED] + paths->block, leaves->first, leaves->end) <
+            leaves->end) {
         place_starts(world, paths, leaves, step.start);
     }
     place_ends(world, paths, leaves, step.end);
@@ -183,6 +194,7 @@ void bw_paths_of_trees(const bw_world *world, bw_paths *paths) {
         (bw_chords){bw_block_positions(rows, paths->block), bw_points_columns(&paths->to),
                     block->used, paths->type->def.radius, &paths->ahead};
     memcpy(paths->swept, paths->covered, sizeof paths->swept);
+    memset(paths->skipped, 0, sizeof paths->skipped);
     paths->is_flat = true;
     uint32_t starts[BW_BLOCK_WORDS];
     BW_KERNEL_FOR(world->simd, bw_find_runs)(&world->attacks, rows, paths->block, starts);
@@ -197,6 +209,10 @@ void bw_paths_of_trees(const bw_world *world, bw_paths *paths) {
     }
     // Runs have dead rows in them too.
     for (uint32_t word = 0; word < bw_block_words(block); word++) {
+        uint32_t *const unplaced = &rows->masks[BW_UNPLACED][paths->block + word];
+        *unplaced =
+            (*unplaced & ~paths->covered[word]) | (paths->skipped[word] & paths->covered[word]);
+        paths->covered[word] &= ~paths->skipped[word];
         paths->swept[word] &= paths->covered[word];
         paths->touching[word] &= paths->covered[word];
         paths->ending[word] &= paths->covered[word];

@@ -17,7 +17,9 @@ typedef struct bw_paths {
     bw_lookahead ahead;
 
     uint32_t covered[BW_BLOCK_WORDS]; ///< The rows that the pass is for. The rest is among these.
-    uint32_t swept[BW_BLOCK_WORDS];   ///< Those that have a chord.
+    uint32_t
+        skipped[BW_BLOCK_WORDS];    ///< Leaves that have nothing near, and are taken out of those.
+    uint32_t swept[BW_BLOCK_WORDS]; ///< Those that have a chord.
     uint32_t unusual[BW_BLOCK_WORDS]; ///< It is for part of the step, or for another radius.
     uint32_t touching[BW_BLOCK_WORDS], ending[BW_BLOCK_WORDS], due[BW_BLOCK_WORDS];
 } bw_paths;
@@ -26,7 +28,7 @@ typedef struct bw_paths {
 
 void bw_paths_of_free(const bw_world *world, bw_paths *paths);
 
-/// Also brings BW_HIDDEN up to date.
+/// Also brings BW_HIDDEN and BW_UNPLACED up to date.
 void bw_paths_of_trees(const bw_world *world, bw_paths *paths);
 
 /// Moves the bullets that need no flight to the ends of their chords.

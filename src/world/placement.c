@@ -48,16 +48,14 @@ static void place_free(const bw_world *world, uint32_t block, bw_ticks moment, u
     }
 }
 
-/// Whether the rows hold the positions of a placement's bullets.
-static bool is_cached(const bw_world *world, uint32_t block, bw_ticks moment,
-                      const bw_placement *placement) {
-    const bw_rows *const rows = &world->rows;
-    uint32_t stale = moment != world->step.end || bw_world_is_stepping(world) ? 1 : 0;
+/// Whether any of a placement's bullets is in a mask.
+static bool has_any(const bw_rows *rows, uint32_t block, const bw_placement *placement,
+                    bw_mask mask) {
+    uint32_t any = 0;
     for (uint32_t word = 0; word * 32 < placement->count; word++) {
-        stale |= placement->mask[word] &
-                 (rows->masks[BW_FRESH][block + word] | rows->masks[BW_HIDDEN][block + word]);
+        any |= placement->mask[word] & rows->masks[mask][block + word];
     }
-    return stale == 0;
+    return any != 0;
 }
 
 static void fill(float *column, uint32_t count, float value) {
@@ -74,15 +72,10 @@ static void tame(bw_points *points, uint32_t count) {
     }
 }
 
-/// Places the leaves that start at row `i` of the block.
+/// Places the leaves that start at row `i` of the block, from their frame at `moment`.
 static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *leaves, uint32_t i,
                       bw_ticks moment, uint32_t wishes, bw_placement *out) {
     const bw_attack *const attack = &world->attacks.items[leaves->attack];
-    if (moment < world->step.end) {
-        const bw_ticks arrival = bw_attack_moment(attack, frame->varied.branch->active.start);
-        moment = bw_earlier(bw_later(moment, arrival), world->step.end);
-    }
-    bw_frame_set(frame, &world->attacks, leaves->attack, world->step, moment);
     if (out->placed.position.x == out->position.x) {
         BW_KERNEL_FOR(world->simd, bw_place_leaves)
         (frame, leaves->numbers, leaves->count, &out->position, i);
@@ -106,26 +99,12 @@ static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *l
     }
 }
 
-static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
-                        bw_placement *out) {
+/// Places each run of a block. If it `needs_flat`, it gives up at the first whose rotations do not
+/// follow from their turns and their attack's pose.
+static bool place_runs(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                       bool needs_flat, bw_placement *out) {
     const uint32_t *const owners = world->rows.owner + (size_t)block * BW_GRANULE;
     const uint32_t *const numbers = world->rows.leaf + (size_t)block * BW_GRANULE;
-    const bool is_placed = is_cached(world, block, moment, out);
-    if (is_placed) {
-        out->placed.position = bw_block_positions(&world->rows, block);
-    }
-    if (is_placed && world->rows.blocks[block].is_flat &&
-        (wishes & (BW_WISH_VELOCITY | BW_WISH_AGE)) == 0) {
-        if ((wishes & BW_WISH_ROTATION) != 0) {
-            out->placed.turns = world->rows.turns + (size_t)block * BW_GRANULE;
-            out->placed.owners = owners;
-            out->placed.attacks = world->attacks.items;
-        }
-        return;
-    }
-    for (size_t i = 0; i < 4 && (wishes & BW_WISH_ROTATION) != 0; i++) {
-        out->placed.rotation[i] = out->rotation[i];
-    }
     uint32_t starts[BW_BLOCK_WORDS];
     BW_KERNEL_FOR(world->simd, bw_find_runs)(&world->attacks, &world->rows, block, starts);
     bw_frame frame;
@@ -133,11 +112,54 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
         const uint32_t end = bw_bit_next(starts, first + 1, out->count);
         const bw_leaves leaves = {bw_owner_attack(owners[first]), end - first, numbers + first};
         bw_frame_open(&frame, &world->attacks, owners[first]);
-        place_run(world, &frame, &leaves, first, moment, wishes, out);
+        const bw_attack *const attack = &world->attacks.items[leaves.attack];
+        const bw_ticks arrival = moment < world->step.end
+                                     ? bw_attack_moment(attack, frame.varied.branch->active.start)
+                                     : moment;
+        const bw_ticks shown = bw_earlier(bw_later(moment, arrival), world->step.end);
+        bw_frame_set(&frame, &world->attacks, leaves.attack, world->step, shown);
+        if (needs_flat && !(frame.is_flat && frame.radius_scale == 1.0f &&
+                            bw_quat_equal(frame.pose.rotation, attack->pose.rotation))) {
+            return false;
+        }
+        frame.ahead = &out->ahead;
+        place_run(world, &frame, &leaves, first, shown, wishes, out);
         first = bw_placement_next(out, end);
     }
-    // The step ends a bullet that overflows, so the positions that it leaves need no taming.
-    tame(&out->position, out->placed.position.x == out->position.x ? out->count : 0);
+    return true;
+}
+
+static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, uint32_t wishes,
+                        bw_placement *out) {
+    const bw_rows *const rows = &world->rows;
+    // The step ends a bullet that overflows, so what it has covered needs no taming.
+    const bool is_covered = moment == world->step.end && !bw_world_is_stepping(world) &&
+                            !has_any(rows, block, out, BW_FRESH) &&
+                            !has_any(rows, block, out, BW_HIDDEN);
+    const bool is_cached = is_covered && !has_any(rows, block, out, BW_UNPLACED);
+    const uint32_t others = wishes & ~(uint32_t)BW_WISH_ROTATION;
+    if (is_cached) {
+        out->placed.position = bw_block_positions(rows, block);
+    }
+    bool is_flat = false;
+    if (!is_cached) {
+        is_flat = wishes != others && place_runs(world, block, moment, others, true, out);
+    } else if (rows->blocks[block].is_flat) {
+        is_flat = (others & (BW_WISH_VELOCITY | BW_WISH_AGE)) == 0 ||
+                  place_runs(world, block, moment, others, false, out);
+    }
+    if (!is_flat) {
+        (void)place_runs(world, block, moment, wishes, false, out);
+        for (size_t i = 0; i < 4 && wishes != others; i++) {
+            out->placed.rotation[i] = out->rotation[i];
+        }
+    } else if (wishes != others) {
+        out->placed.turns =
+            is_cached ? rows->turns + (size_t)block * BW_GRANULE : out->position.turns;
+        out->placed.owners = rows->owner + (size_t)block * BW_GRANULE;
+        out->placed.attacks = world->attacks.items;
+    }
+    tame(&out->position, is_covered ? 0 : out->count);
     tame(&out->velocity, (wishes & BW_WISH_VELOCITY) != 0 ? out->count : 0);
 }
 
