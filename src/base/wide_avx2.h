@@ -138,6 +138,11 @@ BW_INLINE wide wide_elapsed(double now, const double *since, double unit) {
 }
 
 BW_INLINE void wide_stream(float *to, wide a) {
+    if ((uintptr_t)to % sizeof a == 0) {
+        _mm256_stream_ps(to, a);
+        bw_keep_order();
+        return;
+    }
     _mm_stream_ps(to, _mm256_castps256_ps128(a));
     bw_keep_order();
     _mm_stream_ps(to + 4, _mm256_extractf128_ps(a, 1));
