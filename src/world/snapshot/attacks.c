@@ -40,17 +40,33 @@ typedef struct saved_leaf {
     uint32_t place; ///< Its branch times BW_MAX_ATTACK_BULLETS, plus its number in that.
 } saved_leaf;
 
+BW_INLINE uint32_t place_of(const bw_rows *rows, uint32_t row) {
+    return bw_owner_branch(rows->owner[row]) * BW_MAX_ATTACK_BULLETS + rows->leaf[row];
+}
+
 static void save_leaves(bw_writer *writer, const bw_world *world, uint32_t root) {
     const bw_rows *const rows = &world->rows;
     const bw_nodes *const nodes = &world->attacks.nodes;
-    for (uint32_t node = bw_tree_first_leaf(nodes, root); node != BW_NONE;
-         node = bw_tree_next_leaf(nodes, node)) {
-        const uint32_t row = rows->ring.rows[bw_leaf_slot(nodes, node)];
-        const saved_leaf leaf = {
-            bw_reference_to(rows->types, bw_list_version(bw_row_list(rows, row))),
-            bw_owner_branch(rows->owner[row]) * BW_MAX_ATTACK_BULLETS + rows->leaf[row]};
-        bw_write(writer, &leaf, sizeof leaf);
-        bw_bullet_save(writer, rows, row, LEAF_TRAITS);
+    uint32_t list = BW_NONE;
+    saved_leaf leaf = {0, 0};
+    for (uint32_t node = bw_tree_first_leaf(nodes, root); node != BW_NONE;) {
+        const uint32_t first = rows->ring.rows[bw_leaf_slot(nodes, node)];
+        const bw_block *const block = bw_row_block(rows, first);
+        const uint32_t end = rows->block_of[first / BW_GRANULE] * BW_GRANULE + block->used;
+        if (list != block->list) {
+            list = block->list;
+            leaf.type = bw_reference_to(rows->types, bw_list_version(list));
+        }
+        // The next row nearly always holds the very next leaf, which spares a walk through the
+        // tree.
+        uint32_t row = first;
+        do {
+            leaf.place = place_of(rows, row);
+            bw_bullet_save(writer, rows, row++, LEAF_TRAITS, &leaf, sizeof leaf);
+        } while (row < end && bw_row_is(rows, row, BW_LIVE) &&
+                 rows->owner[row] == rows->owner[first] &&
+                 rows->leaf[row] == rows->leaf[row - 1] + 1);
+        node = bw_tree_next_leaf(nodes, bw_row_node(rows, row - 1));
     }
 }
 
@@ -90,7 +106,19 @@ static void save_attack(bw_writer *writer, const bw_world *world, uint32_t index
     if (is_restless) {
         save_carriage(writer, item, extra);
     }
-    save_leaves(writer, world, item->root);
+    if (writer->bytes != NULL) {
+        save_leaves(writer, world, item->root);
+    }
+}
+
+static void measure_leaves(bw_writer *writer, const bw_rows *rows) {
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        const uint32_t list = rows->order[i];
+        if (bw_list_is_tree(list)) {
+            writer->used += bw_list_saved_size(rows, list) +
+                            rows->lists[list].live * (uint64_t)sizeof(saved_leaf);
+        }
+    }
 }
 
 static void save(bw_writer *writer, const bw_world *world) {
@@ -101,7 +129,11 @@ static void save(bw_writer *writer, const bw_world *world) {
         // Counted from the next generation, which is right across their wrap too.
         order[count++] = (uint64_t)(pool->generations[i] - pool->last_generation - 1) << 32 | i;
     }
-    bw_sort(order, world->snapshot_scratch.spare, count);
+    if (writer->bytes != NULL) {
+        bw_sort(order, world->snapshot_scratch.spare, count);
+    } else {
+        measure_leaves(writer, &world->rows);
+    }
     bw_pool_save(writer, pool, count);
     for (uint32_t i = 0; i < count; i++) {
         save_attack(writer, world, (uint32_t)order[i]);

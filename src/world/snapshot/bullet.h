@@ -16,19 +16,27 @@ typedef struct bw_traits {
 /// Whether the memory of a bullet that has these flags and masks is sound.
 bool bw_memory_is_sound(const bw_memory *memory, uint32_t flags, uint32_t masks);
 
+/// The bytes that the bullets of a list take, besides their courses or leaves.
+uint64_t bw_list_saved_size(const bw_rows *rows, uint32_t list);
+
 BW_INLINE uint32_t bw_mask_bit(const bw_rows *rows, uint32_t row, bw_mask mask, bw_traits traits) {
-    return (traits.masks >> mask & 1u) != 0 && bw_row_is(rows, row, mask) ? 1u << mask : 0;
+    return (traits.masks >> mask & 1u) != 0 ? (rows->masks[mask][row / 32] >> row % 32 & 1u) << mask
+                                            : 0;
 }
 
+/// Writes a bullet, after the `size` bytes of `before`. The writer is not measuring.
 BW_INLINE void bw_bullet_save(bw_writer *writer, const bw_rows *rows, uint32_t row,
-                              bw_traits traits) {
-    const uint8_t masks = (uint8_t)(bw_mask_bit(rows, row, BW_HIDDEN, traits) |
-                                    bw_mask_bit(rows, row, BW_ENTERED, traits) |
-                                    bw_mask_bit(rows, row, BW_WATCHED, traits) |
-                                    bw_mask_bit(rows, row, BW_FRESH, traits));
-    const bool has_memory = (rows->records[row].flags & BW_HAS_MEMORY) != 0;
-    bw_write(writer, &rows->records[row], sizeof(bw_record));
-    bw_write(writer, &masks, sizeof masks);
+                              bw_traits traits, const void *before, size_t size) {
+    const bw_record *const record = &rows->records[row];
+    const bool has_memory = (record->flags & BW_HAS_MEMORY) != 0;
+    const uint32_t masks =
+        bw_mask_bit(rows, row, BW_HIDDEN, traits) | bw_mask_bit(rows, row, BW_ENTERED, traits) |
+        bw_mask_bit(rows, row, BW_WATCHED, traits) | bw_mask_bit(rows, row, BW_FRESH, traits);
+    unsigned char *const to = writer->bytes + (size_t)writer->used;
+    writer->used += size + BW_SAVED_BULLET_SIZE;
+    memcpy(to, before, size);
+    memcpy(to + size, record, sizeof *record);
+    to[size + sizeof *record] = (unsigned char)masks;
     if (has_memory) {
         bw_write(writer, &rows->memories[row], sizeof(bw_memory));
     }

@@ -10,7 +10,7 @@ typedef struct saved_ring {
     uint32_t list_count;
 } saved_ring;
 
-/// It is followed by its bullets, each with its course.
+/// It is followed by its bullets, each after its course.
 typedef struct saved_list {
     uint32_t type; ///< A reference.
     uint32_t count;
@@ -29,10 +29,23 @@ static void save_block(bw_writer *writer, const bw_rows *rows, uint32_t block) {
             const saved_course course = {
                 bw_row_anchor(rows, row),
                 {bw_row_position(rows, row), {rows->vx[row], rows->vy[row], rows->vz[row]}}};
-            bw_bullet_save(writer, rows, row, FREE_TRAITS);
-            bw_write(writer, &course, sizeof course);
+            bw_bullet_save(writer, rows, row, FREE_TRAITS, &course, sizeof course);
         }
     }
+}
+
+uint64_t bw_list_saved_size(const bw_rows *rows, uint32_t list) {
+    uint64_t memories = 0;
+    for (uint32_t block = rows->lists[list].head; block != BW_NONE;
+         block = rows->blocks[block].next) {
+        for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
+            const bw_record *const records = rows->records + (size_t)word * BW_GRANULE;
+            for (uint32_t bits = rows->masks[BW_LIVE][word]; bits != 0; bits &= bits - 1) {
+                memories += (records[bw_lowest_bit(bits)].flags & BW_HAS_MEMORY) != 0 ? 1 : 0;
+            }
+        }
+    }
+    return rows->lists[list].live * (uint64_t)BW_SAVED_BULLET_SIZE + memories * sizeof(bw_memory);
 }
 
 static void save_list(bw_writer *writer, const bw_rows *rows, uint32_t index) {
@@ -40,6 +53,11 @@ static void save_list(bw_writer *writer, const bw_rows *rows, uint32_t index) {
     const saved_list saved = {bw_reference_to(rows->types, bw_list_version(index)), list->live,
                               list->shuffled};
     bw_write(writer, &saved, sizeof saved);
+    if (writer->bytes == NULL) {
+        writer->used +=
+            bw_list_saved_size(rows, index) + list->live * (uint64_t)sizeof(saved_course);
+        return;
+    }
     for (uint32_t block = list->head; block != BW_NONE; block = rows->blocks[block].next) {
         save_block(writer, rows, block);
     }
@@ -84,7 +102,7 @@ static bool check_list(bw_audit *audit) {
                   "a list of bullets");
     for (uint32_t i = 0; good && i < list.count; i++) {
         saved_course course;
-        good = bw_bullet_check(audit, FREE_TRAITS) && bw_read(reader, &course, sizeof course) &&
+        good = bw_read(reader, &course, sizeof course) && bw_bullet_check(audit, FREE_TRAITS) &&
                bw_expect(reader,
                          bw_ticks_between(course.anchor, 0, latest) &&
                              bw_vec3_within(course.motion.position, BW_MOST_POSITION) &&
@@ -115,9 +133,9 @@ static void load_list(bw_reader *reader, bw_rows *rows) {
     bw_reread(reader, &saved, sizeof saved);
     const uint32_t list = bw_list_for(bw_version_from(rows->types, saved.type), false);
     for (uint32_t left = saved.count; left > 0; left--) {
-        const uint32_t row = bw_bullet_load(reader, rows, list, left);
         saved_course course;
         bw_reread(reader, &course, sizeof course);
+        const uint32_t row = bw_bullet_load(reader, rows, list, left);
         rows->x[row] = course.motion.position.x;
         rows->y[row] = course.motion.position.y;
         rows->z[row] = course.motion.position.z;
