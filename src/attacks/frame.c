@@ -109,7 +109,7 @@ double bw_frame_bound_nodes(bw_frame *frame, bw_simd simd, uint32_t first, uint3
     // Cut off below the split, the tree has those nodes for its leaves.
     frame->op_count = split;
     frame->split = BW_NONE;
-    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, nodes, count, origins, 0);
+    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, nodes, count, origins, 0, NULL);
     frame->op_count = op_count;
     frame->split = split;
     return reach;
@@ -119,7 +119,7 @@ bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf) {
     const uint32_t leaves[BW_LANES] = {leaf};
     bw_points out;
     // cppcheck-suppress uninitvar ; the kernel only writes it
-    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves, 1, &out, 0);
+    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves, 1, &out, 0, NULL);
     return bw_points_get(&out, 0);
 }
 
@@ -137,7 +137,7 @@ static void offsets_at(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, b
                        bw_points *out) {
     bw_frame_set_age(frame, age);
     BW_KERNEL_FOR(simd, bw_place_leaves)
-    (frame, leaves->numbers, leaves->count, out, 0);
+    (frame, leaves->numbers, leaves->count, out, 0, NULL);
 }
 
 /// The velocity that an attack's move gives to what is at `offset` from its origin in `frame`.

@@ -24,7 +24,7 @@ typedef struct bw_frame {
     float radius_scale;
     bool is_flat; ///< Its leaves only turn about Z.
     bw_transform pose;
-    bw_lookahead *ahead; ///< To fetch from while placing leaves, or null.
+
     bw_op ops[BW_MAX_LAYERS];
     bw_varied_branch varied;
 } bw_frame;
@@ -37,10 +37,10 @@ typedef struct bw_leaves {
 
 /// Writes the positions and turns of `count` leaves, given in ascending order, to `out` from
 /// `first` on. These kernels read and write whole vectors, and so up to BW_LANES - 1 items past
-/// `count`. A leaf's bits do not depend on which others are placed with it.
+/// `count`. A leaf's bits do not depend on which others are placed with it. `ahead` may be null.
 BW_KERNEL_DECLARE(void, bw_place_leaves,
                   (const bw_frame *frame, const uint32_t *leaves, uint32_t count, bw_points *out,
-                   uint32_t first));
+                   uint32_t first, bw_lookahead *ahead));
 
 /// Writes the four columns of the leaves' rotations, from a pattern's axes to the world.
 BW_KERNEL_DECLARE(void, bw_orient_leaves,
@@ -58,7 +58,7 @@ BW_KERNEL_DECLARE(void, bw_find_runs,
 BW_INLINE void bw_frame_open(bw_frame *frame, const bw_attacks *attacks, uint32_t owner) {
     const uint32_t attack = bw_owner_attack(owner);
     frame->pattern = bw_attack_pattern(attacks, attack);
-    frame->ahead = NULL;
+
     frame->seed = attacks->items[attack].seed;
     bw_branch_vary(&frame->varied, frame->pattern, bw_owner_branch(owner),
                    attacks->extras[attack].offsets);

@@ -132,14 +132,14 @@ BW_INLINE uint32_t first_from(const uint32_t *leaves, uint32_t first, uint32_t c
     return end;
 }
 
-BW_INLINE void look_ahead(const bw_frame *frame, uint32_t done) {
-    if (done % 32 == 0 && frame->ahead != NULL) {
-        bw_look_ahead(frame->ahead);
+BW_INLINE void look_ahead(bw_lookahead *ahead, uint32_t done) {
+    if (done % 32 == 0 && ahead != NULL) {
+        bw_look_ahead(ahead);
     }
 }
 
 static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t count,
-                        bw_points *out, uint32_t offset) {
+                        bw_points *out, uint32_t offset, bw_lookahead *ahead) {
     // A few survivors are placed for less than the table would cost, and with the same bits.
     bw_points points;
     // cppcheck-suppress uninitvar ; the loop below fills it
@@ -153,7 +153,7 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
         const uint32_t end = first_from(leaves, first, count, base + frame->inner);
         const affine map = map_of_node(frame, node);
         for (uint32_t i = first; i < end; i += BW_LANES) {
-            look_ahead(frame, i - first);
+            look_ahead(ahead, i - first);
             store(out, offset + i, apply(&map, inner_at(frame, table, leaves + i, end - i, base)));
         }
         first = end;
@@ -161,13 +161,13 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
 }
 
 void BW_KERNEL(bw_place_leaves)(const bw_frame *frame, const uint32_t *leaves, uint32_t count,
-                                bw_points *out, uint32_t first) {
+                                bw_points *out, uint32_t first, bw_lookahead *ahead) {
     if (frame->split != BW_NONE) {
-        place_split(frame, leaves, count, out, first);
+        place_split(frame, leaves, count, out, first, ahead);
         return;
     }
     for (uint32_t i = 0; i < count; i += BW_LANES) {
-        look_ahead(frame, i);
+        look_ahead(ahead, i);
         const placed at = place_below(frame, 0, widei_load(leaves + i));
         store(out, first + i, (placed){to_world(frame, at.point, wide_set(1.0f)), at.turns});
     }

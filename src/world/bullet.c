@@ -118,8 +118,11 @@ uint32_t bw_bullet_release(bw_world *world, uint32_t row, bw_ticks moment) {
     rows->records[row].born = moment - bw_attack_age(attack, moment);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);
     prune(world, row, moment);
-    bw_motion_anchor(rows, row, motion, moment, &previous);
-    return bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
+    // Kernels read the owner and the number of a dead leaf, so no velocity may overwrite those.
+    const uint32_t loose =
+        bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
+    bw_motion_anchor(rows, loose, motion, moment, &previous);
+    return loose;
 }
 
 void bw_bullet_unstick(const bw_rows *rows, uint32_t row) {

@@ -107,13 +107,13 @@ typedef struct run {
     bw_frame frame;
 } run;
 
-BW_INLINE void place(const bw_world *world, const bw_paths *paths, run *leaves, bw_ticks moment,
+BW_INLINE void place(const bw_world *world, bw_paths *paths, run *leaves, bw_ticks moment,
                      bw_points *out) {
     const uint32_t i = leaves->first;
     bw_frame_set(&leaves->frame, &world->attacks, leaves->attack, world->step, moment);
     BW_KERNEL_FOR(world->simd, bw_place_leaves)
     (&leaves->frame, world->rows.leaf + (size_t)paths->block * BW_GRANULE + i, leaves->end - i, out,
-     i);
+     i, &paths->ahead);
 }
 
 /// Places the starts of a run's chords in its rows, which no other run's vectors may spill into.
@@ -204,7 +204,7 @@ void bw_paths_of_trees(const bw_world *world, bw_paths *paths) {
         leaves.end = next_in(paths, starts, leaves.first + 1);
         leaves.attack = bw_owner_attack(owners[leaves.first]);
         bw_frame_open(&leaves.frame, &world->attacks, owners[leaves.first]);
-        leaves.frame.ahead = &paths->ahead;
+
         follow_run(world, paths, &leaves);
     }
     // Runs have dead rows in them too.

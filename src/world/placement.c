@@ -78,7 +78,7 @@ static void place_run(const bw_world *world, bw_frame *frame, const bw_leaves *l
     const bw_attack *const attack = &world->attacks.items[leaves->attack];
     if (out->placed.position.x == out->position.x) {
         BW_KERNEL_FOR(world->simd, bw_place_leaves)
-        (frame, leaves->numbers, leaves->count, &out->position, i);
+        (frame, leaves->numbers, leaves->count, &out->position, i, &out->ahead);
     }
     if ((wishes & BW_WISH_ROTATION) != 0) {
         float *const columns[4] = {out->rotation[0] + i, out->rotation[1] + i, out->rotation[2] + i,
@@ -122,7 +122,7 @@ static bool place_runs(const bw_world *world, uint32_t block, bw_ticks moment, u
                             bw_quat_equal(frame.pose.rotation, attack->pose.rotation))) {
             return false;
         }
-        frame.ahead = &out->ahead;
+
         place_run(world, &frame, &leaves, first, shown, wishes, out);
         first = bw_placement_next(out, end);
     }

@@ -30,9 +30,13 @@ static sky open_sky(uint32_t culling, bool is_scaled) {
     bw_bullet_def type = bw_bullet_def_default();
     type.radius = 0.2f;
     type.culling = culling;
-    const bw_layer layers[] = {bw_layer_scale(1.0, 0.0),    bw_layer_rotate(BW_AXIS_Z, 0.8),
-                               bw_layer_ring(7, 4.0, 12.0), bw_layer_rotate(BW_AXIS_X, 2.0),
-                               bw_layer_ring(5, 2.0, 1.0),  bw_layer_ring(20, 1.5, -2.0)};
+    const bw_layer layers[] = {
+        bw_layer_scale(1.0, 0.0),
+        bw_layer_rotate(BW_AXIS_Z, 0.8),
+        bw_layer_ring(7, 4.0, 12.0),
+        bw_layer_rotate(culling == BW_CULL_OUTSIDE ? BW_AXIS_X : BW_AXIS_Z, 2.0),
+        bw_layer_ring(5, 2.0, 1.0),
+        bw_layer_ring(20, 1.5, -2.0)};
     const uint32_t skip = is_scaled ? 0 : 1;
     const bw_pattern_id pattern =
         add_pattern(made.world, add_type(made.world, &type), layers + skip, 6 - skip);
@@ -86,6 +90,25 @@ static void skipped_nodes_lose_no_hit_graze_or_cull(void **state) {
             hits += events.hit_count;
         }
         assert_true(hits > 50);
+    }
+}
+
+// A leaf that is set free leaves a dead row among its siblings, which are placed a vector at a
+// time.
+static void a_freed_leaf_disturbs_none_of_its_siblings(void **state) {
+    (void)state;
+    sky freeing = open_sky(BW_CULL_NEVER, false);
+    sky killing = open_sky(BW_CULL_NEVER, false);
+    const bw_filter all = bw_filter_default();
+    for (uint32_t i = 0; i < 20; i++) {
+        bw_bullet_id bullets[400];
+        assert_true(bw_bullets_find(freeing.world, &all, bullets, NULL, 400) > 400);
+        assert_ok(bw_bullet_set_velocity(freeing.world, bullets[19 * i], v3(3, 4, 5)));
+        assert_ok(bw_bullet_kill(freeing.world, bullets[19 * i]));
+        assert_ok(bw_bullet_kill(killing.world, bullets[19 * i]));
+        const bw_events events = step_sky(&freeing);
+        assert_same_hits(events, step_sky(&killing));
+        assert_same_matrices((bw_world *[]){freeing.world, killing.world});
     }
 }
 
@@ -146,6 +169,7 @@ static void a_sifted_mesh_loses_no_hit_as_it_slides(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(skipped_nodes_lose_no_hit_graze_or_cull),
+        WORLD_TEST(a_freed_leaf_disturbs_none_of_its_siblings),
         WORLD_TEST(a_sifted_mesh_loses_no_hit_as_it_slides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
