@@ -24,6 +24,8 @@ typedef struct glow {
 typedef struct batch {
     GLuint buffer;
     uint32_t first, count, color;
+    GLuint commands; ///< If not 0, it has the first and the count...
+    size_t offset;   ///< ...here.
 } batch;
 
 /// Ribbons, lines and the HUD share the layout of the library's trails.
@@ -112,14 +114,16 @@ double draw_bullets(canvas *c, bw_world *world, bw_vec3 observer_velocity) {
     const bw_ranges ranges = bw_world_instance_ranges(world);
     for (size_t i = 0; i < ranges.count; i++) {
         const bw_range *range = &ranges.items[i];
-        draw_bullet_buffer(c, c->bullet_buffer, range->first, range->count, range->color);
+        batch *added = list_add(&c->batches, 1, sizeof *added);
+        *added = (batch){c->bullet_buffer, range->first, range->count, range->color, 0, 0};
     }
     return 1e3 * (double)ticks / (double)SDL_GetPerformanceFrequency();
 }
 
-void draw_bullet_buffer(canvas *c, GLuint buffer, uint32_t first, uint32_t count, uint32_t color) {
+void draw_bullet_command(canvas *c, GLuint matrices, GLuint commands, size_t offset,
+                         uint32_t color) {
     batch *added = list_add(&c->batches, 1, sizeof *added);
-    *added = (batch){buffer, first, count, color};
+    *added = (batch){.buffer = matrices, .color = color, .commands = commands, .offset = offset};
 }
 
 void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trails_stats *written) {
@@ -297,7 +301,12 @@ static void render_glows_and_bullets(const canvas *c) {
         glBindBuffer(GL_ARRAY_BUFFER, batches[i].buffer);
         gl_matrix_attribute(sizeof(float[16]), batches[i].first * sizeof(float[16]));
         gl_constant_color(4, batches[i].color);
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batches[i].count);
+        if (batches[i].commands != 0) {
+            glBindBuffer(GL_DRAW_INDIRECT_BUFFER, batches[i].commands);
+            glDrawArraysIndirect(GL_TRIANGLE_STRIP, (const void *)batches[i].offset);
+        } else {
+            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batches[i].count);
+        }
     }
 }
 

@@ -42,8 +42,9 @@ const camera *canvas_camera(const canvas *c);
 /// Returns the milliseconds that the writing took.
 double draw_bullets(canvas *c, bw_world *world, bw_vec3 observer_velocity);
 
-/// Draws `count` bullets from a buffer of packed 4x4 matrices, starting at matrix `first`.
-void draw_bullet_buffer(canvas *c, GLuint buffer, uint32_t first, uint32_t count, uint32_t color);
+/// Draws bullets from packed 4x4 matrices, by the command at `offset` bytes. Needs OpenGL 4.3.
+void draw_bullet_command(canvas *c, GLuint matrices, GLuint commands, size_t offset,
+                         uint32_t color);
 
 /// Draws the mesh that an update of trails wrote.
 void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trails_stats *written);

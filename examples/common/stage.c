@@ -158,9 +158,13 @@ void stage_step(stage *s, double dt) {
     stage_after_step(s, dt);
 }
 
+uint32_t stage_bullets(const stage *s) {
+    return bw_world_stats(s->world).bullets + s->gpu_bullets;
+}
+
 void stage_report(const stage *s) {
     printf("time: %.3f\n", bw_world_time(s->world));
-    printf("bullets: %" PRIu32 "\n", bw_world_stats(s->world).bullets);
+    printf("bullets: %" PRIu32 "\n", stage_bullets(s));
     printf("trails: %" PRIu32 "\n", bw_trails_get_stats(s->trails).trails);
     for (size_t i = 0; i < SDL_arraysize(s->tallies); i++) {
         if (s->tallies[i].count > 0) {
@@ -273,7 +277,7 @@ void stage_draw_stats(stage *s, canvas *c, double frame_ms) {
     hud_rect(c, 12, 10, 174, 16 + 14 * (float)rows, 0x05060C90);
 
     char text[32];
-    snprintf(text, sizeof text, "%" PRIu32, bw_world_stats(s->world).bullets);
+    snprintf(text, sizeof text, "%" PRIu32, stage_bullets(s));
     hud_text(c, 22, 24, 1, 0, 0x93A3C8FF, "BULLETS");
     hud_text(c, 176, 17, 2, 1, 0xFFFFFFFF, text);
     int row = 2;

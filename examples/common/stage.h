@@ -31,8 +31,9 @@ typedef struct stage {
     bw_trails *trails;
     sparks sparks;
     bw_workers workers;
-    uint32_t seed;   ///< For the game's own random numbers.
-    bool show_debug; ///< Whether to draw what collision sees.
+    uint32_t seed;        ///< For the game's own random numbers.
+    uint32_t gpu_bullets; ///< That are alive beside the world's.
+    bool show_debug;      ///< Whether to draw what collision sees.
 
     double spent_ms[PASS_COUNT]; ///< In this frame so far.
     double shown_ms[PASS_COUNT]; ///< Smoothed over frames.
@@ -75,6 +76,9 @@ void stage_charge(stage *s, pass which, uint64_t start);
 void stage_count(stage *s, const char *name, uint64_t amount);
 
 void stage_forget_counts(stage *s);
+
+/// The bullets that are alive, in the world and on the GPU.
+uint32_t stage_bullets(const stage *s);
 
 /// Prints a line "name: count" for each tally.
 void stage_report(const stage *s);

@@ -1,1 +1,1 @@
-bw_add_example(fleet SOURCES fleet.c ship.c storm.c turrets.c USES example_shell)
+bw_add_example(fleet SOURCES fleet.c ship.c storm.c turrets.c USES example_shell gpu)

@@ -80,6 +80,11 @@ static void start(void *state, stage *s, const char *file) {
     storm_define(&f->storm, s->world);
 }
 
+static void stop(void *state) {
+    fleet *f = state;
+    storm_leave_gpu(&f->storm, f->stage);
+}
+
 /// The nearest turret that is left, or null.
 static const turret *nearest_turret(const fleet *f, float *distance) {
     const turret *nearest = NULL;
@@ -106,16 +111,14 @@ static void take_hit(fleet *f, const bw_hit_event *hit) {
     }
 }
 
-static void take_events(fleet *f) {
+static void take_events(fleet *f, bw_events events) {
     stage *s = f->stage;
-    const bw_events events = bw_world_events(s->world);
     for (uint32_t i = 0; i < events.volley_count; i++) {
         f->turrets[events.volleys[i].user_data].aim.rotation = events.volleys[i].transform.rotation;
     }
     for (uint32_t i = 0; i < events.hit_count; i++) {
         take_hit(f, &events.hits[i]);
     }
-    stage_show_explosions(s);
     for (uint32_t i = 0; i < events.break_count; i++) {
         const bw_break_event *broken = &events.breaks[i];
         if (broken->part.generation != 0) {
@@ -146,10 +149,17 @@ static void update(void *state, const input *in, double dt) {
     if (in->pressed[SDL_SCANCODE_M]) {
         storm_toggle(&f->storm, s->world);
     }
+    if (in->pressed[SDL_SCANCODE_G] && f->storm.gpu == NULL) {
+        storm_enter_gpu(&f->storm, s);
+    } else if (in->pressed[SDL_SCANCODE_G]) {
+        storm_leave_gpu(&f->storm, s);
+    }
     turrets_watch(f->turrets, s, f->ship.pose.position);
     storm_feed(&f->storm, s);
-    stage_step(s, dt);
-    take_events(f);
+    storm_step(&f->storm, s, dt);
+    stage_show_explosions(s);
+    take_events(f, bw_world_events(s->world));
+    take_events(f, bw_gpu_events(f->storm.gpu));
 
     const float drag = in->right_button ? 2 : 0;
     orbit_move(&f->orbit, -drag * in->look_x, -drag * in->look_y, in->wheel);
@@ -195,6 +205,9 @@ static void draw_hud(const fleet *f, canvas *c) {
     hud_text(c, right, 17, 2, 1, 0xFFFFFFFF, text);
     hud_text(c, right - 190, 46, 1, 1, 0x93A3C8FF, "MODULES");
     hud_bar(c, right - 180, 47, 180, ship_integrity(&f->ship), 0x58FFB4FF);
+    if (f->storm.gpu != NULL) {
+        hud_text(c, right, 64, 1, 1, 0x93A3C8FF, "STORM ON THE GPU");
+    }
     if (f->ship.lost) {
         hud_banner(c, "SHIP LOST", "Turrets lead a steady course: weave. Press R.");
     } else if (left == 0) {
@@ -232,6 +245,7 @@ static void draw(void *state, canvas *c) {
     }
     ship_draw(&f->ship, f->stage, c);
     draw_mark(f, c);
+    storm_draw(&f->storm, f->stage, c, f->ship.velocity);
     stage_draw(f->stage, c, f->ship.velocity);
     draw_hud(f, c);
 }
@@ -240,10 +254,11 @@ int main(int argc, char **argv) {
     const example app = {
         .name = "fleet",
         .help = "A D steer     W S throttle     SPACE fire     M a million bullets     "
-                "RIGHT DRAG and WHEEL camera",
+                "G on the GPU     RIGHT DRAG and WHEEL camera",
         .state_size = sizeof(fleet),
         .good_frame = 540,
         .start = start,
+        .stop = stop,
         .play = play,
         .update = update,
         .look = look,

@@ -4,6 +4,8 @@
 
 #include "shell.h"
 
+#include <bulletweave/gpu.h>
+
 enum { GROUP_SHIP = 1, GROUP_TURRETS = 2, GROUP_ROCKS = 4 };
 enum { TEAM_SHIP = 1, TEAM_TURRETS = 2 };
 enum { TRAIL_ENGINE = 1, TRAIL_MISSILE, TRAIL_LANCE };
@@ -46,6 +48,9 @@ typedef struct turret {
 typedef struct storm {
     bool raging;
     bw_bullet_type_id types[STORM_TYPES];
+    bw_gpu *gpu; ///< Null while its bullets are in the world.
+    void *gpu_memory;
+    GLuint matrices, commands;
 } storm;
 
 /// A bullet type that is drawn out by `stretch` seconds of its travel.
@@ -70,7 +75,15 @@ void turret_draw(const turret *t, stage *s, canvas *c);
 
 void storm_define(storm *st, bw_world *world);
 void storm_toggle(storm *st, bw_world *world);
-/// While it rages, shoots bullets until the world has STORM_BULLETS.
+/// Raises it anew on the GPU, unless that is refused.
+void storm_enter_gpu(storm *st, stage *s);
+/// Ends its bullets on the GPU, if it is there. Later ones go to the world.
+void storm_leave_gpu(storm *st, stage *s);
+/// While it rages, shoots bullets until there are STORM_BULLETS.
 void storm_feed(const storm *st, stage *s);
+/// Steps the stage, and the GPU with it.
+void storm_step(const storm *st, stage *s, double dt);
+/// Draws the GPU's bullets. The stage draws those of the world.
+void storm_draw(const storm *st, stage *s, canvas *c, bw_vec3 observer_velocity);
 
 #endif

@@ -2308,7 +2308,9 @@ namespace Bulletweave
         public uint Index;
         /// <summary>How a BulletML entry starts, or null for any other kind. `on_cue` may change it.</summary>
         public BwBulletmlStartDef* Bulletml;
-        private fixed uint reserved[6];
+        /// <summary>Of a pattern's attack, as in bw_attack_set_time_scale; otherwise 1.</summary>
+        public float TimeScale;
+        private fixed uint reserved[5];
     }
 
     /// <summary>How a scene is played. Each pointer may be null.</summary>

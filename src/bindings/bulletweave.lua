@@ -1059,7 +1059,8 @@ struct bw_cue {
     uint32_t kind;
     uint32_t index;
     bw_bulletml_start_def *bulletml;
-    uint32_t reserved[6];
+    float time_scale;
+    uint32_t reserved[5];
 };
 struct bw_scene_def {
     const char *pattern;

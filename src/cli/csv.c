@@ -54,7 +54,8 @@ bool print_positions(player *playing) {
         if (i == 0 || bullets[i].type.index != bullets[i - 1].type.index) {
             (void)bw_bullet_type_get(playing->world, bullets[i].type, &type);
         }
-        printf("%" PRIu32 ",%" PRIu64, playing->step, bullet_number(bullets[i].id));
+        printf("%" PRIu32 ",%" PRIu64, playing->step,
+               bullet_number(bullets[i].id) - playing->first_bullet);
         print_name(type.name ? type.name : "");
         print_vector(&bullets[i].position);
         printf(",%.9g\n", (double)bullets[i].radius);
@@ -139,7 +140,7 @@ static void print_target(const player *playing, const event_row *row) {
 static void print_event(const player *playing, const event_row *row, double start) {
     printf("%" PRIu32 ",%.9g,%s,", playing->step, start + (double)row->time, row->word);
     if (row->bullet.generation != 0) {
-        printf("%" PRIu64, bullet_number(row->bullet));
+        printf("%" PRIu64, bullet_number(row->bullet) - playing->first_bullet);
     }
     print_target(playing, row);
     print_vector(row->point);

@@ -222,6 +222,9 @@ static bool check_trace(const options *chosen) {
     if (chosen->events + chosen->hash + chosen->stats > 1) {
         return complain("give only one of --events, --hash and --stats");
     }
+    if (chosen->gpu && chosen->hash) {
+        return complain("the GPU lacks hashes, so --gpu cannot go with --hash");
+    }
     const uint32_t last = chosen->at_count ? chosen->at[chosen->at_count - 1] : 0;
     if (chosen->steps.is_given && last > chosen->steps.value) {
         return complain("--at %u is past the last step, %.0f", (unsigned)last, chosen->steps.value);

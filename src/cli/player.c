@@ -2,6 +2,7 @@
 #include "player.h"
 
 #include "bulletml.h"
+#include "gpu.h"
 
 #ifdef BW_HAS_THREADS
 #include <bulletweave/threads.h>
@@ -85,11 +86,26 @@ static void warn_of_refusals(player *playing) {
     }
 }
 
+void player_fail(player *playing, const char *reason) {
+    if (!playing->has_failed) {
+        complain("step %u: %s", (unsigned)playing->step, reason);
+    }
+    playing->has_failed = true;
+}
+
+void player_hear_refusal(player *playing, const char *refusal) {
+    if (bw_world_last_error(playing->world)->code == BW_ERROR_UNSUPPORTED) {
+        player_fail(playing, refusal);
+    } else {
+        player_warn(playing, refusal);
+    }
+}
+
 static void hear_refusal(void *context, const bw_file_error *refusal) {
     char warning[1200];
     (void)snprintf(warning, sizeof warning, "%s:%u:%u: %s", refusal->file, (unsigned)refusal->line,
                    (unsigned)refusal->column, refusal->message);
-    player_warn(context, warning);
+    player_hear_refusal(context, warning);
 }
 
 static bw_bool offer_cue(void *context, const bw_cue *cue) {
@@ -232,11 +248,6 @@ static bool start_scene(player *playing) {
     return playing->scene || report(&error);
 }
 
-static bool move_to_gpu(player *playing) {
-    (void)playing;
-    return complain("this build has no GPU library");
-}
-
 bool player_open(player *playing, const options *chosen, double seconds, bool is_quiet) {
     *playing = (player){.chosen = chosen,
                         .path = chosen->files[0],
@@ -253,7 +264,7 @@ bool player_open(player *playing, const options *chosen, double seconds, bool is
         return false;
     }
     warn_of_refusals(playing);
-    return true;
+    return !playing->has_failed;
 }
 
 bool player_step(player *playing) {
@@ -269,7 +280,7 @@ bool player_step(player *playing) {
     if (playing->scene) {
         (void)bw_scene_after_step(playing->scene);
     }
-    return true;
+    return !playing->has_failed;
 }
 
 void player_close(player *playing) {

@@ -46,9 +46,11 @@ struct player {
     player_operations operations;
     void *context; ///< For operations that have been replaced.
     bw_world *world;
-    bw_file *file;   ///< Null unless the input is an attack file.
-    bw_scene *scene; ///< Likewise.
-    uint32_t step;   ///< Steps so far.
+    bw_file *file;         ///< Null unless the input is an attack file.
+    bw_scene *scene;       ///< Likewise.
+    uint32_t step;         ///< Steps so far.
+    uint32_t first_bullet; ///< The index from which the ids of its bullets start.
+    bool has_failed;
 
     void *memory;
     struct bw_threads *threads;
@@ -73,6 +75,12 @@ bool player_step(player *playing);
 
 /// Prints a warning about the current step, unless there have been too many.
 void player_warn(player *playing, const char *warning);
+
+/// Prints why the scene cannot be played, and has the current step fail.
+void player_fail(player *playing, const char *reason);
+
+/// Warns that the world has just refused to fire, or fails if that was for lack of a feature.
+void player_hear_refusal(player *playing, const char *refusal);
 
 /// Writes instances of `floats` floats each to `playing->instances`. False if memory ran out.
 bool player_instances(player *playing, const bw_view *view, size_t floats, size_t *count);

@@ -161,6 +161,7 @@ static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double
     bw_cue cue = entry->cue;
     bw_fire_def *fire = &cue.fire;
     cue.delay = delay;
+    cue.time_scale = (float)entry->time_scale;
     fire->transform = transform_at(&entry->placement, 0.0);
     fire->velocity = entry->placement.velocity;
     fire->attach_to = bound_target(scene, fire->attach_to);

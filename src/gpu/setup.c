@@ -61,7 +61,7 @@ static bool settle(const bw_world *world, bw_errors *errors, bw_gpu_def *def) {
         {"max_moving_attacks", &def->max_moving_attacks, 0, BW_MAX_TARGETS,
          bw_min_u32(attacks, 1024)},
         {"max_pattern_bytes", &def->max_pattern_bytes, 0, INT32_MAX,
-         2 * bw_min_u32(world->def.max_definition_bytes, 1u << 24) +
+         262144 + 2 * bw_min_u32(world->def.max_definition_bytes, 1u << 24) +
              768 * bw_min_u32(attacks, 16384)},
         {"max_candidates", &def->max_candidates, 1, MOST_REPORTED,
          within(n / 8, bw_min_u32(n, 16384), 131072)},

@@ -91,6 +91,16 @@ static void one_key_raises_fleet_to_a_million_bullets(void **state) {
     assert_in_range(count_of("bullets"), 1000000, 1048576);
 }
 
+static void another_key_raises_the_storm_on_the_gpu(void **state) {
+    (void)state;
+#ifdef BW_TESTS_SMALL
+    skip();
+#endif
+    run("\"$BIN/fleet\" --frames 5 --press G" PICTURE, 0);
+    check_play((const char *[]){"hits on the GPU", NULL});
+    assert_in_range(count_of("bullets"), 480000, 500000);
+}
+
 static void gunner_uses_every_weapon_grazes_and_bombs(void **state) {
     (void)state;
     run("\"$BIN/gunner\" --frames 1000" PICTURE, 0);
@@ -132,6 +142,7 @@ int main(void) {
         cmocka_unit_test(arena_has_a_boss_a_horde_and_pickups),
         cmocka_unit_test(fleet_wears_the_ship_away),
         cmocka_unit_test(one_key_raises_fleet_to_a_million_bullets),
+        cmocka_unit_test(another_key_raises_the_storm_on_the_gpu),
         cmocka_unit_test(gunner_uses_every_weapon_grazes_and_bombs),
         cmocka_unit_test(the_viewer_shows_bullets_and_not_an_empty_scene),
         cmocka_unit_test(with_no_display_there_is_a_picture_and_a_report),

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { BULLETS = 10000000, BULLETS_IN_SOFTWARE = 200000, TURNS = 4, FRAMES = 25, PROFILED = 50 };
+enum { BULLETS = 10000000, BULLETS_IN_SOFTWARE = 200000, TURNS = 3, FRAMES = 25, PROFILED = 50 };
 
 /// A field whose spheres are in a world, and whose bullets are on the GPU.
 typedef struct gpu_stage {
@@ -92,10 +92,17 @@ static void gpu_frame(void *context) {
     ours->last_frame = frame;
 }
 
+/// Reads a copy of the count, since a driver may move a buffer that is read to slower memory.
 static uint32_t count_matrices(const gpu_stage *ours) {
     uint32_t count = 0;
-    glBindBuffer(GL_ARRAY_BUFFER, ours->buffers[1]);
-    glGetBufferSubData(GL_ARRAY_BUFFER, sizeof count, sizeof count, &count);
+    GLuint copy = 0;
+    glGenBuffers(1, &copy);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    glBufferData(GL_COPY_WRITE_BUFFER, sizeof count, NULL, GL_STREAM_READ);
+    glBindBuffer(GL_COPY_READ_BUFFER, ours->buffers[1]);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, sizeof count, 0, sizeof count);
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, sizeof count, &count);
+    glDeleteBuffers(1, &copy);
     return count;
 }
 

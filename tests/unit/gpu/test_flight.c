@@ -63,7 +63,11 @@ static void one_shot_a_second_reacts_across_the_wrap_of_the_ring(void **state) {
     run_trial(&tried);
 }
 
+#ifdef BW_TESTS_SMALL
+enum { FLOOD = 5000, FLOOD_STEPS = 7 };
+#else
 enum { FLOOD = 100000, FLOOD_STEPS = 7 };
+#endif
 
 /// One bullet in fifty outlives the flood, so that the ring has to step round it as it wraps.
 static void play_flood(side *playing) {
@@ -88,7 +92,7 @@ static void a_hundred_thousand_shots_a_step_match_the_cpu(void **state) {
     trial tried = trial_of(play_flood, 4 * FLOOD + FLOOD / 5);
     tried.check = check_lateness;
     tried.strays = 3;
-    tried.least_hits = 3000;
+    tried.least_hits = FLOOD * 3 / 100;
     run_trial(&tried);
 }
 

@@ -1,0 +1,233 @@
+// The operations of a player whose bullets are on the GPU. Each step waits for all of its events.
+#include "gpu.h"
+
+#ifndef BW_HAS_GPU_HEADLESS
+
+bool move_to_gpu(player *playing) {
+    (void)playing;
+    return complain("this build has no --gpu, which needs EGL and libepoxy");
+}
+
+#else
+
+#include "headless.h"
+
+#include <bulletweave/gpu.h>
+#include <epoxy/gl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// Events of one kind, from the world and from each delivery of the GPU.
+typedef struct pile {
+    void *items;
+    uint32_t count;
+} pile;
+
+typedef struct gpu_player {
+    bw_headless context;
+    bool has_context;
+    bw_gpu *gpu;
+    void *memory;
+    pile hits, deaths, attack_ends, breaks;
+    GLuint buffers[2]; ///< Instances and commands.
+} gpu_player;
+
+static bool complain_of_world(const player *playing) {
+    return complain("%s: %s", playing->path, bw_world_last_error(playing->world)->message);
+}
+
+static bool pile_up(pile *to, const void *items, uint32_t count, size_t size) {
+    if (count == 0) {
+        return true;
+    }
+    char *grown = realloc(to->items, ((size_t)to->count + count) * size);
+    if (!grown) {
+        return complain("out of memory");
+    }
+    memcpy(grown + to->count * size, items, count * size);
+    *to = (pile){grown, to->count + count};
+    return true;
+}
+
+static bool gather(gpu_player *ours, bw_events events) {
+    return pile_up(&ours->hits, events.hits, events.hit_count, sizeof *events.hits) &&
+           pile_up(&ours->deaths, events.deaths, events.death_count, sizeof *events.deaths) &&
+           pile_up(&ours->attack_ends, events.attack_ends, events.attack_end_count,
+                   sizeof *events.attack_ends) &&
+           pile_up(&ours->breaks, events.breaks, events.break_count, sizeof *events.breaks);
+}
+
+static bool step_gpu(player *playing, double dt) {
+    gpu_player *ours = playing->context;
+    if (bw_gpu_step(ours->gpu, dt) != BW_OK) {
+        return complain_of_world(playing);
+    }
+    ours->hits.count = ours->deaths.count = ours->attack_ends.count = ours->breaks.count = 0;
+    bool has_room =
+        gather(ours, bw_world_events(playing->world)) && gather(ours, bw_gpu_events(ours->gpu));
+    // What did not fit the GPU's arrays still belongs to this step.
+    while (has_room && bw_gpu_get_stats(ours->gpu).queued > 0 && bw_gpu_drain(ours->gpu)) {
+        has_room = gather(ours, bw_gpu_events(ours->gpu));
+    }
+    return has_room;
+}
+
+static bool fire_now(bw_gpu *gpu, const bw_cue *cue) {
+    if (cue->kind == BW_CUE_PATTERN) {
+        return bw_gpu_attack_fire(gpu, cue->pattern, &cue->fire).generation != 0;
+    }
+    bw_shot shot = bw_shot_default();
+    shot.position = cue->fire.transform.position;
+    shot.velocity = cue->fire.velocity;
+    shot.user_data = cue->fire.user_data;
+    shot.shooter = cue->fire.shooter;
+    shot.team = cue->fire.team;
+    return bw_gpu_bullet_shoot(gpu, cue->bullet, &shot).generation != 0;
+}
+
+/// The scene hands all other cues to the world's emitters, which fire on the GPU.
+static bool take_cue(player *playing, const bw_cue *cue) {
+    const gpu_player *ours = playing->context;
+    if (cue->kind == BW_CUE_BULLETML || cue->time_scale != 1.0f) {
+        player_fail(playing, cue->kind == BW_CUE_BULLETML ? "the GPU lacks BulletML"
+                                                          : "the GPU lacks an attack's time_scale");
+        return true;
+    }
+    const bool is_ours =
+        cue->delay == 0.0 && (cue->kind == BW_CUE_PATTERN || cue->kind == BW_CUE_BULLET);
+    if (is_ours && !fire_now(ours->gpu, cue)) {
+        char refusal[720];
+        (void)snprintf(refusal, sizeof refusal, "refused to fire '%s': %s", cue->name,
+                       bw_world_last_error(playing->world)->message);
+        player_hear_refusal(playing, refusal);
+    }
+    return is_ours;
+}
+
+static player_bullet *list_gpu_bullets(player *playing, size_t *count) {
+    const gpu_player *ours = playing->context;
+    const size_t capacity = (size_t)bw_gpu_get_stats(ours->gpu).bullets + 1;
+    bw_gpu_bullet *read = calloc(capacity, sizeof *read);
+    player_bullet *bullets = read ? calloc(capacity, sizeof *bullets) : NULL;
+    const size_t alive = bullets ? bw_gpu_read_bullets(ours->gpu, read, capacity) : 0;
+    *count = 0;
+    for (size_t i = 0; i < alive; i++) {
+        const bw_bullet_state *state = &read[i].state;
+        if (state->active) {
+            bullets[(*count)++] =
+                (player_bullet){read[i].id, state->type, state->position, state->radius};
+        }
+    }
+    free(read);
+    if (!bullets) {
+        complain("out of memory");
+    }
+    return bullets;
+}
+
+static bw_events gpu_events(player *playing) {
+    const gpu_player *ours = playing->context;
+    bw_events events = bw_world_events(playing->world);
+    events.hits = ours->hits.items;
+    events.hit_count = ours->hits.count;
+    events.deaths = ours->deaths.items;
+    events.death_count = ours->deaths.count;
+    events.attack_ends = ours->attack_ends.items;
+    events.attack_end_count = ours->attack_ends.count;
+    events.breaks = ours->breaks.items;
+    events.break_count = ours->breaks.count;
+    return events;
+}
+
+static bw_stats gpu_stats(player *playing) {
+    const gpu_player *ours = playing->context;
+    const bw_gpu_stats live = bw_gpu_get_stats(ours->gpu);
+    bw_stats stats = bw_world_stats(playing->world);
+    stats.bullets += live.bullets;
+    stats.attacks += live.attacks;
+    stats.nodes += live.nodes;
+    return stats;
+}
+
+static bool write_gpu_instances(player *playing) {
+    gpu_player *ours = playing->context;
+    if (ours->buffers[0] == 0) {
+        const bw_world_def def = bw_world_get_def(playing->world);
+        const size_t sizes[2] = {def.max_bullets * sizeof(float[16]),
+                                 (size_t)def.max_bullet_types * BW_GPU_COMMAND_SIZE};
+        glGenBuffers(2, ours->buffers);
+        for (int i = 0; i < 2; i++) {
+            glBindBuffer(GL_ARRAY_BUFFER, ours->buffers[i]);
+            glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)sizes[i], NULL, GL_DYNAMIC_COPY);
+        }
+    }
+    const bw_result result =
+        bw_gpu_write_instances(ours->gpu, NULL, ours->buffers[0], ours->buffers[1]);
+    glFinish();
+    return result == BW_OK || complain_of_world(playing);
+}
+
+static void close_gpu(player *playing) {
+    gpu_player *ours = playing->context;
+    bw_gpu_destroy(ours->gpu);
+    if (ours->has_context) {
+        bw_headless_close(&ours->context);
+    }
+    free(ours->hits.items);
+    free(ours->deaths.items);
+    free(ours->attack_ends.items);
+    free(ours->breaks.items);
+    free(ours->memory);
+    free(ours);
+}
+
+static uint32_t at_most(uint32_t value, uint32_t most) {
+    return value < most ? value : most;
+}
+
+/// The world's capacities, which suit the scene, within what any device has room for.
+static bw_gpu_def def_beside(const bw_world_def *world) {
+    bw_gpu_def def = bw_gpu_def_default(bw_headless_loader);
+    def.latency = 0;
+    def.max_lag = 8;
+    def.max_bullets = world->max_bullets;
+    def.max_attacks = world->max_attacks;
+    def.max_nodes = world->max_nodes;
+    def.max_branches = at_most(world->max_attacks + world->max_nodes, 1u << 20);
+    def.max_pattern_bytes = (1u << 25) + 2 * at_most(world->max_definition_bytes, 1u << 25);
+    def.max_moving_attacks = at_most(world->max_attacks, 1u << 15);
+    return def;
+}
+
+bool move_to_gpu(player *playing) {
+    gpu_player *ours = calloc(1, sizeof *ours);
+    if (!ours) {
+        return complain("out of memory");
+    }
+    const bw_world_def world = bw_world_get_def(playing->world);
+    playing->context = ours;
+    playing->first_bullet = world.max_bullets;
+    playing->operations.step = step_gpu;
+    playing->operations.take_cue = take_cue;
+    playing->operations.list_bullets = list_gpu_bullets;
+    playing->operations.events = gpu_events;
+    playing->operations.stats = gpu_stats;
+    playing->operations.write_instances = write_gpu_instances;
+    playing->operations.close = close_gpu;
+
+    ours->has_context = bw_headless_open(&ours->context);
+    if (!ours->has_context) {
+        return complain("--gpu needs OpenGL 4.3 through EGL, and no device has it");
+    }
+    const bw_gpu_def def = def_beside(&world);
+    const size_t size = bw_gpu_memory_size(playing->world, &def);
+    ours->memory = malloc(size + 1);
+    if (!ours->memory) {
+        return complain("out of memory");
+    }
+    ours->gpu = bw_gpu_init(playing->world, &def, ours->memory, size);
+    return ours->gpu || complain_of_world(playing);
+}
+
+#endif

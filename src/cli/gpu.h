@@ -1,0 +1,10 @@
+// bw trace --gpu.
+#ifndef BW_CLI_GPU_H
+#define BW_CLI_GPU_H
+
+#include "player.h"
+
+/// Has the player's bullets simulated on the GPU from now on. If it fails it says why.
+bool move_to_gpu(player *playing);
+
+#endif
