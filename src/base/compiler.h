@@ -68,6 +68,15 @@ BW_INLINE uint32_t bw_atomic_add(uint32_t *counter, uint32_t amount) {
 #endif
 }
 
+/// Likewise, sets bits of a word that threads share.
+BW_INLINE void bw_atomic_or(uint32_t *word, uint32_t bits) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    (void)_InterlockedOr((volatile long *)word, (long)bits);
+#else
+    (void)__atomic_fetch_or(word, bits, __ATOMIC_RELAXED);
+#endif
+}
+
 BW_INLINE uint32_t bw_min_u32(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

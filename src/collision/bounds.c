@@ -7,6 +7,9 @@
 /// The hierarchy is sorted again when its lowest nodes have grown by 2 to this power.
 #define STALE_GROWTH 0.35f
 
+/// Targets that a thread claims at once.
+#define GRAIN 512u
+
 typedef struct sphere {
     bw_vec center;
     double radius;
@@ -142,11 +145,16 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
     }
 }
 
-static float refit(bw_targets *targets) {
-    targets->bvh = bw_bvh_layout(targets->listed.count);
-    for (uint32_t i = 0; i < targets->listed.count; i++) {
+static void copy_boxes(void *data, uint32_t first, uint32_t end) {
+    const bw_targets *const targets = data;
+    for (uint32_t i = first; i < end; i++) {
         bw_bvh_put(targets->nodes, i, &targets->boxes[targets->order[i].index]);
     }
+}
+
+static float refit(bw_targets *targets, const bw_workers *workers) {
+    targets->bvh = bw_bvh_layout(targets->listed.count);
+    bw_job_run(workers, copy_boxes, targets, targets->listed.count, 4 * GRAIN);
     return bw_bvh_refit(&targets->bvh, targets->nodes);
 }
 
@@ -160,7 +168,7 @@ static void list(bw_targets *targets, uint32_t target) {
     bw_index_set_add(&targets->listed, target);
 }
 
-static void sort(bw_targets *targets) {
+static void sort(bw_targets *targets, const bw_workers *workers) {
     const bw_pool *const pool = &targets->pool;
     bw_index_set_clear(&targets->listed);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
@@ -168,30 +176,44 @@ static void sort(bw_targets *targets) {
     }
     bw_bvh_sort(targets->order, targets->listed.count);
     targets->sorted_count = targets->listed.count;
-    targets->sorted_size = refit(targets);
+    targets->sorted_size = refit(targets, workers);
+}
+
+static void measure_stale(void *data, uint32_t first, uint32_t end) {
+    bw_targets *const targets = data;
+    const uint32_t *const stale = targets->stale.words;
+    for (uint32_t i = bw_bit_next(stale, first, end); i < end; i = bw_bit_next(stale, i + 1, end)) {
+        if (bw_index_set_has(&targets->pool.taken, i)) {
+            bw_target_measure(targets, i);
+        } else {
+            targets->boxes[i] = bw_box_empty();
+        }
+    }
 }
 
 void bw_targets_refresh(bw_targets *targets) {
-    if (targets->stale.count == 0) {
+    bw_targets_refresh_on(targets, &(bw_workers){.count = 0});
+}
+
+void bw_targets_refresh_on(bw_targets *targets, const bw_workers *workers) {
+    bw_index_set *const stale = &targets->stale;
+    if (stale->count == 0) {
         return;
     }
-    for (uint32_t i = bw_index_set_next(&targets->stale, 0); i != BW_NONE;
-         i = bw_index_set_next(&targets->stale, i + 1)) {
-        bw_index_set_remove(&targets->stale, i);
-        if (!bw_index_set_has(&targets->pool.taken, i)) {
-            targets->boxes[i] = bw_box_empty();
-            continue;
-        }
-        bw_target_measure(targets, i);
-        if (!bw_index_set_has(&targets->listed, i)) {
-            list(targets, i);
+    bw_job_run(workers, measure_stale, targets, stale->capacity,
+               stale->count > GRAIN ? GRAIN : stale->capacity);
+    for (uint32_t word = 0; word * 32 < stale->capacity; word++) {
+        const uint32_t unlisted = targets->pool.taken.words[word] & ~targets->listed.words[word];
+        for (uint32_t bits = stale->words[word] & unlisted; bits != 0; bits &= bits - 1) {
+            list(targets, word * 32 + bw_lowest_bit(bits));
         }
     }
+    bw_index_set_clear(stale);
     targets->revision++;
     const uint32_t listed = targets->listed.count;
     if (listed > targets->sorted_count + targets->sorted_count / 8 ||
         listed > 2 * targets->pool.taken.count ||
-        refit(targets) > targets->sorted_size + STALE_GROWTH) {
-        sort(targets);
+        refit(targets, workers) > targets->sorted_size + STALE_GROWTH) {
+        sort(targets, workers);
     }
 }

@@ -8,6 +8,8 @@
 /// Besides planes. With more, the cells are made larger.
 #define MOST_OUTSIZES 12u
 #define MOST_CELLS_A_TARGET 4096.0f
+/// The lowest nodes of the hierarchy that a thread marks at once.
+#define NODES_A_CLAIM 64u
 #define FEWEST_BITS 15u
 #define CACHED_BITS 21u
 #define MOST_BITS 24u
@@ -94,7 +96,7 @@ static uint32_t cell_at(float scaled) {
 /// Marks `run` in one word of each row that a box covers. Most boxes of a horde cover one or two
 /// cells each way, so it goes by twos, repeating the last, and the branches are predictable.
 BW_INLINE void mark_rows(const bw_broadphase *broadphase, uint32_t word, uint32_t run,
-                         const uint32_t first[3], const uint32_t counts[3]) {
+                         const uint32_t first[3], const uint32_t counts[3], bool is_shared) {
     uint32_t *const cells = broadphase->cells + word;
     const uint32_t masks[2] = {broadphase->masks[1], broadphase->masks[2]};
     const uint32_t shifts[2] = {broadphase->shifts[1] - 5, broadphase->shifts[2] - 5};
@@ -103,14 +105,20 @@ BW_INLINE void mark_rows(const bw_broadphase *broadphase, uint32_t word, uint32_
             for (uint32_t i = 0; i < 4; i++) {
                 const uint32_t row = first[1] + bw_min_u32(y + i % 2, counts[1] - 1);
                 const uint32_t layer = first[2] + bw_min_u32(z + i / 2, counts[2] - 1);
-                cells[(layer & masks[1]) << shifts[1] | (row & masks[0]) << shifts[0]] |= run;
+                uint32_t *const cell =
+                    &cells[(layer & masks[1]) << shifts[1] | (row & masks[0]) << shifts[0]];
+                if (is_shared) {
+                    bw_atomic_or(cell, run);
+                } else {
+                    *cell |= run;
+                }
             }
         }
     }
 }
 
 /// Marks a box's cells, unless it is too large or too far away.
-BW_INLINE bool mark(const bw_broadphase *broadphase, const bw_box *box) {
+BW_INLINE bool mark(const bw_broadphase *broadphase, const bw_box *box, bool is_shared) {
     uint32_t first[3];
     uint32_t counts[3];
     float cells = 1.0f;
@@ -127,7 +135,7 @@ BW_INLINE bool mark(const bw_broadphase *broadphase, const bw_box *box) {
     for (uint32_t done = 0; done < counts[0];) {
         const uint32_t x = (first[0] + done) & broadphase->masks[0];
         const uint32_t count = bw_min_u32(counts[0] - done, 32 - x % 32);
-        mark_rows(broadphase, x / 32, ~0u >> (32 - count) << (x % 32), first, counts);
+        mark_rows(broadphase, x / 32, ~0u >> (32 - count) << (x % 32), first, counts, is_shared);
         done += count;
     }
     return true;
@@ -180,38 +188,60 @@ static void add_outsize(bw_broadphase *broadphase, const bw_targets *targets, ui
     }
 }
 
+typedef struct marking {
+    bw_broadphase *broadphase;
+    const bw_targets *targets;
+    bool is_shared; ///< Among threads.
+} marking;
+
+/// Marks the targets of some of the hierarchy's lowest nodes. Neighbours share cache lines.
+static void mark_nodes(void *data, uint32_t first, uint32_t end) {
+    const marking *const job = data;
+    const bw_targets *const targets = job->targets;
+    const uint32_t count = bw_min_u32(end * BW_LANES, targets->bvh.item_count);
+    uint32_t groups = 0;
+    for (uint32_t place = first * BW_LANES; place < count; place++) {
+        bw_prefetch(&targets->items[targets->order[bw_min_u32(place + 16, count - 1)].index]);
+        const bw_box box = bw_bvh_get(targets->nodes, place);
+        if (box.low[0] <= box.high[0] && mark(job->broadphase, &box, job->is_shared)) {
+            groups |= targets->items[targets->order[place].index].groups;
+            job->broadphase->gridded[place / BW_LANES] |= (uint8_t)(1u << place % BW_LANES);
+        }
+    }
+    bw_atomic_or(&job->broadphase->grid_groups, groups);
+}
+
 /// Sorts every target into the grid or the outsizes. False if too many were too large for it.
-static bool fill(bw_broadphase *broadphase, const bw_targets *targets, bool has_grid) {
-    uint32_t too_large = 0;
+static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_workers *workers,
+                 bool has_grid) {
+    const uint32_t nodes = targets->bvh.first[1];
     broadphase->outsize_count = 0;
     broadphase->grid_groups = 0;
-    broadphase->groups = 0;
-    memset(broadphase->gridded, 0, targets->bvh.first[1]);
-    // In the hierarchy's order, neighbours mark the same cache lines.
-    for (uint32_t place = 0; place < targets->bvh.item_count; place++) {
-        const uint32_t i = targets->order[place].index;
-        bw_prefetch(
-            &targets->items[targets->order[bw_min_u32(place + 16, targets->bvh.item_count - 1)]
-                                .index]);
-        const bw_box own = bw_bvh_get(targets->nodes, place);
-        const bw_box *const box = &own;
-        if (box->high[0] < box->low[0]) {
-            continue;
-        }
-        broadphase->groups |= targets->items[i].groups;
-        if (has_grid && mark(broadphase, box)) {
-            broadphase->grid_groups |= targets->items[i].groups;
-            broadphase->gridded[place / BW_LANES] |= (uint8_t)(1u << place % BW_LANES);
-        } else if (box->high[0] < BW_FAR && ++too_large > MOST_OUTSIZES) {
-            return false;
-        } else {
-            add_outsize(broadphase, targets, i);
+    memset(broadphase->gridded, 0, nodes);
+    marking job = {broadphase, targets, workers->count > 0 && nodes > 4 * NODES_A_CLAIM};
+    bw_job_run(workers, mark_nodes, &job, has_grid ? nodes : 0,
+               job.is_shared ? NODES_A_CLAIM : nodes);
+    broadphase->groups = broadphase->grid_groups;
+    uint32_t too_large = 0;
+    for (uint32_t node = 0; node < nodes; node++) {
+        for (uint32_t lanes = broadphase->gridded[node] ^ 0xFFu; lanes != 0; lanes &= lanes - 1) {
+            const uint32_t place = node * BW_LANES + bw_lowest_bit(lanes);
+            const bw_box box = bw_bvh_get(targets->nodes, place);
+            if (box.high[0] < box.low[0]) {
+                continue;
+            }
+            if (box.high[0] < BW_FAR && ++too_large > MOST_OUTSIZES) {
+                return false;
+            }
+            broadphase->groups |= targets->items[targets->order[place].index].groups;
+            add_outsize(broadphase, targets, targets->order[place].index);
         }
     }
     return true;
 }
 
-void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach) {
+void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
+                          const bw_workers *workers, float reach) {
     const bool suits =
         reach == 0.0f || (reach <= broadphase->reach && 1.6f * reach > broadphase->reach);
     if (suits && broadphase->revision == targets->revision) {
@@ -221,7 +251,7 @@ void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, 
     broadphase->revision = targets->revision;
     const survey found = survey_targets(targets, broadphase->reach);
     if (targets->pool.taken.count <= FEW_TARGETS) {
-        (void)fill(broadphase, targets, false);
+        (void)fill(broadphase, targets, workers, false);
         return;
     }
     const uint32_t bits = bw_min_u32(bits_for(targets->pool.taken.count), broadphase->most_bits);
@@ -231,7 +261,7 @@ void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, 
     do {
         shape_grid(broadphase, &found, cell, bits);
         cell *= 2.0f;
-    } while (!fill(broadphase, targets, true));
+    } while (!fill(broadphase, targets, workers, true));
 }
 
 float bw_chords_reach(const bw_chords *chords, const uint32_t *mask) {

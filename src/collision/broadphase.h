@@ -56,7 +56,8 @@ void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t ma
 
 /// Builds it again if the targets, which are refreshed, have changed, or if `reach` is not near
 /// its own. A `reach` of 0 keeps its own.
-void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets, float reach);
+void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
+                          const bw_workers *workers, float reach);
 
 /// The reach of an ordinary bullet among the rows of `mask`, from a few of them; or 0.
 float bw_chords_reach(const bw_chords *chords, const uint32_t *mask);

@@ -5,6 +5,7 @@
 #ifndef BW_COLLISION_TARGETS_H
 #define BW_COLLISION_TARGETS_H
 
+#include "base/jobs.h"
 #include "collision/solid.h"
 
 #include <bulletweave/targets.h>
@@ -86,6 +87,9 @@ void bw_target_measure(bw_targets *targets, uint32_t target);
 
 /// Brings all that is derived up to date. Every sweep needs this first.
 void bw_targets_refresh(bw_targets *targets);
+
+/// Likewise, with the help of workers.
+void bw_targets_refresh_on(bw_targets *targets, const bw_workers *workers);
 
 /// A piece's pose in the world at a fraction of the step.
 bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction);

@@ -264,7 +264,7 @@ static void update_broadphase(bw_history *history, bw_device *device, const bw_t
                               bw_gpu_constants *constants) {
     bw_broadphase *const broadphase = &history->broadphase;
     const uint32_t revision = broadphase->revision;
-    bw_broadphase_update(broadphase, targets, history->reach);
+    bw_broadphase_update(broadphase, targets, &(bw_workers){.count = 0}, history->reach);
     if (broadphase->revision == revision && broadphase->reach == constants->reach) {
         return;
     }

@@ -20,8 +20,9 @@ static uint64_t lap(bw_world *world) {
 
 static void prepare(bw_world *world) {
     bw_rows_tidy(&world->rows);
-    bw_targets_refresh(&world->targets);
-    bw_broadphase_update(&world->broadphase, &world->targets, world->pass.reach);
+    bw_targets_refresh_on(&world->targets, &world->def.workers);
+    bw_broadphase_update(&world->broadphase, &world->targets, &world->def.workers,
+                         world->pass.reach);
     bw_carriage_advance_all(world);
     bw_emitters_run(world);
 }

@@ -116,6 +116,44 @@ static void every_thread_count_gives_the_same_bits(void **state) {
 }
 
 // Workers that run at once on the calling thread, or never.
+/// So many targets that the workers share the measuring and the marking of them too.
+static uint64_t play_horde(bw_workers workers) {
+    enum { TARGETS = 3000 };
+    static bw_target_id targets[TARGETS];
+    static bw_vec3 places[TARGETS];
+    bw_world_def def = world_def(MAX_BULLETS);
+    def.max_targets = TARGETS;
+    def.workers = workers;
+    bw_world *world = make_world_from(&def);
+    const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+    rng random = {7};
+    for (uint32_t i = 0; i < TARGETS; i++) {
+        places[i] = random_point(&random, 25);
+        targets[i] = add_target(world, bw_shape_sphere(0.5f), places[i]);
+        const bw_vec3 from = random_point(&random, 25);
+        shoot(world, type, from, random_point(&random, 10));
+    }
+    for (uint32_t round = 0; round < 10; round++) {
+        for (uint32_t i = 0; i < TARGETS; i++) {
+            places[i] = narrow(d3_add(widen(places[i]), widen(random_point(&random, 0.3))));
+        }
+        assert_ok(bw_targets_move(world, targets, TARGETS, places, 0, NULL, 0));
+        assert_true(step(world, 0x1p-6).hit_count > 0);
+    }
+    return bw_world_hash(world);
+}
+
+static void a_horde_gives_the_same_bits_on_threads(void **state) {
+    (void)state;
+    bw_threads_def pool = bw_threads_def_default();
+    pool.count = 3;
+    bw_threads *threads = bw_threads_create(&pool, NULL);
+    assert_non_null(threads);
+    const uint64_t shared = play_horde(bw_threads_workers(threads));
+    bw_threads_destroy(threads);
+    assert_int_equal(shared, play_horde((bw_workers){.count = 0}));
+}
+
 typedef struct fake_workers {
     bool eager;
     uint32_t starts, waits;
@@ -201,6 +239,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(every_simd_level_gives_the_same_bits),
         WORLD_TEST(every_thread_count_gives_the_same_bits),
+        WORLD_TEST(a_horde_gives_the_same_bits_on_threads),
         WORLD_TEST(workers_that_run_at_once_or_never_give_the_same_bits),
         WORLD_TEST(reading_the_world_leaves_no_mark),
         WORLD_TEST(the_hosts_rounding_mode_changes_nothing_and_is_kept),
