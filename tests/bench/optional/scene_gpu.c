@@ -12,6 +12,7 @@
 #include <time.h>
 
 enum { BULLETS = 10000000, BULLETS_IN_SOFTWARE = 200000, TURNS = 3, FRAMES = 25, PROFILED = 50 };
+enum { IDLE_NS = 50000000, WAKING_NS = 1000000000 };
 
 /// A field whose spheres are in a world, and whose bullets are on the GPU.
 typedef struct gpu_stage {
@@ -20,6 +21,7 @@ typedef struct gpu_stage {
     void *memory;
     GLuint buffers[2]; ///< Instances and commands.
     GLsync last_frame;
+    uint64_t last_ns; ///< When that frame ended.
     // Over all frames.
     uint64_t frames, hits, waits, wait_ns, call_ns;
 } gpu_stage;
@@ -70,6 +72,17 @@ static void gpu_stage_close(gpu_stage *ours) {
     field_stage_close(&ours->host);
 }
 
+/// A GPU lowers its clocks while it idles through the CPU's turn. This brings them back, with work
+/// that changes no bullet.
+static void wake(void *context) {
+    const gpu_stage *ours = context;
+    const uint64_t start = clock_ns(NULL);
+    while (start - ours->last_ns > IDLE_NS && clock_ns(NULL) - start < WAKING_NS) {
+        bw_gpu_write_instances(ours->gpu, NULL, ours->buffers[0], ours->buffers[1]);
+        glFinish();
+    }
+}
+
 /// Like a swap of buffers, a frame ends by waiting for the one before it. So its time is the GPU's
 /// or the CPU's, whichever is slower.
 static void gpu_frame(void *context) {
@@ -90,6 +103,7 @@ static void gpu_frame(void *context) {
         glDeleteSync(ours->last_frame);
     }
     ours->last_frame = frame;
+    ours->last_ns = clock_ns(NULL);
 }
 
 /// Reads a copy of the count, since a driver may move a buffer that is read to slower memory.
@@ -138,7 +152,7 @@ static void measure(const char *variant, uint32_t bullets, uint32_t latency) {
         field_stage_open(field_with_spheres(bullets, false), stage_def(bullets), BULLET_RADIUS);
     bench_measure(&(bench_match){.baseline = "cpu",
                                  .variant = variant,
-                                 .ours = {.frame = gpu_frame, .context = &ours},
+                                 .ours = {.frame = gpu_frame, .context = &ours, .prepare = wake},
                                  .theirs = field_stage_side(&theirs, true),
                                  .turns = TURNS,
                                  .frames = FRAMES,
@@ -153,6 +167,7 @@ static void measure(const char *variant, uint32_t bullets, uint32_t latency) {
     bench_same_work("hits", ours.hits, theirs.stage.hits, 0.001);
     bench_same_work("matrices", count_matrices(&ours), theirs.stage.drawn, 0.00001);
     if (latency > 0) {
+        wake(&ours);
         profile(&ours);
     }
     field_stage_close(&theirs);
