@@ -1,4 +1,4 @@
-// Chooses the grid, and marks the targets in it.
+// Chooses the grid, and sorts the targets into it or among the outsizes.
 #include "collision/broadphase.h"
 
 #include <string.h>
@@ -7,14 +7,12 @@
 #define FEW_TARGETS 6u
 /// Besides planes. With more, the cells are made larger.
 #define MOST_OUTSIZES 12u
-#define MOST_CELLS_A_TARGET 4096.0f
+
 /// The lowest nodes of the hierarchy that a thread marks at once.
 #define NODES_A_CLAIM 64u
 #define FEWEST_BITS 15u
 #define CACHED_BITS 21u
 #define MOST_BITS 24u
-/// Beyond this many cells from the origin, floats no longer tell cells apart.
-#define FARTHEST_CELL 2e6f
 
 /// What the size of the grid is chosen from.
 typedef struct survey {
@@ -85,62 +83,6 @@ static void shape_grid(bw_broadphase *broadphase, const survey *found, float cel
     memset(broadphase->cells, 0, (size_t)1 << (total - 3));
 }
 
-/// The cell of a coordinate that has been scaled to cells, as the kernel finds it.
-static uint32_t cell_at(float scaled) {
-    const float sum = scaled + BW_CELL_ROUNDER;
-    uint32_t bits = 0;
-    memcpy(&bits, &sum, sizeof bits);
-    return bits;
-}
-
-/// Marks `run` in one word of each row that a box covers. Most boxes of a horde cover one or two
-/// cells each way, so it goes by twos, repeating the last, and the branches are predictable.
-BW_INLINE void mark_rows(const bw_broadphase *broadphase, uint32_t word, uint32_t run,
-                         const uint32_t first[3], const uint32_t counts[3], bool is_shared) {
-    uint32_t *const cells = broadphase->cells + word;
-    const uint32_t masks[2] = {broadphase->masks[1], broadphase->masks[2]};
-    const uint32_t shifts[2] = {broadphase->shifts[1] - 5, broadphase->shifts[2] - 5};
-    for (uint32_t z = 0; z < counts[2]; z += 2) {
-        for (uint32_t y = 0; y < counts[1]; y += 2) {
-            for (uint32_t i = 0; i < 4; i++) {
-                const uint32_t row = first[1] + bw_min_u32(y + i % 2, counts[1] - 1);
-                const uint32_t layer = first[2] + bw_min_u32(z + i / 2, counts[2] - 1);
-                uint32_t *const cell =
-                    &cells[(layer & masks[1]) << shifts[1] | (row & masks[0]) << shifts[0]];
-                if (is_shared) {
-                    bw_atomic_or(cell, run);
-                } else {
-                    *cell |= run;
-                }
-            }
-        }
-    }
-}
-
-/// Marks a box's cells, unless it is too large or too far away.
-BW_INLINE bool mark(const bw_broadphase *broadphase, const bw_box *box, bool is_shared) {
-    uint32_t first[3];
-    uint32_t counts[3];
-    float cells = 1.0f;
-    for (int axis = 0; axis < 3; axis++) {
-        const float low = (box->low[axis] - broadphase->reach) * broadphase->inverse_cell;
-        const float high = (box->high[axis] + broadphase->reach) * broadphase->inverse_cell;
-        cells *= high - low + 1.0f;
-        if (low < -FARTHEST_CELL || high > FARTHEST_CELL || cells > MOST_CELLS_A_TARGET) {
-            return false;
-        }
-        first[axis] = cell_at(low);
-        counts[axis] = bw_min_u32(cell_at(high) - first[axis], broadphase->masks[axis]) + 1;
-    }
-    for (uint32_t done = 0; done < counts[0];) {
-        const uint32_t x = (first[0] + done) & broadphase->masks[0];
-        const uint32_t count = bw_min_u32(counts[0] - done, 32 - x % 32);
-        mark_rows(broadphase, x / 32, ~0u >> (32 - count) << (x % 32), first, counts, is_shared);
-        done += count;
-    }
-    return true;
-}
-
 /// Adds a slab for a plane or a tilted wall, whose box says little.
 static void add_slab(bw_outsize *outsize, const bw_piece *own) {
     const bw_vec3 a = own->solid.a;
@@ -198,14 +140,15 @@ typedef struct marking {
 static void mark_nodes(void *data, uint32_t first, uint32_t end) {
     const marking *const job = data;
     const bw_targets *const targets = job->targets;
-    const uint32_t count = bw_min_u32(end * BW_LANES, targets->bvh.item_count);
+    uint8_t *const gridded = job->broadphase->gridded;
     uint32_t groups = 0;
-    for (uint32_t place = first * BW_LANES; place < count; place++) {
-        bw_prefetch(&targets->items[targets->order[bw_min_u32(place + 16, count - 1)].index]);
-        const bw_box box = bw_bvh_get(targets->nodes, place);
-        if (box.low[0] <= box.high[0] && mark(job->broadphase, &box, job->is_shared)) {
+    for (uint32_t node = first; node < end; node++) {
+        gridded[node] = (uint8_t)BW_KERNEL_FOR(targets->simd, bw_grid_mark)(
+            job->broadphase, &targets->nodes[node], job->is_shared);
+    }
+    for (uint32_t place = first * BW_LANES; place < end * BW_LANES; place++) {
+        if (((uint32_t)gridded[place / BW_LANES] >> place % BW_LANES & 1u) != 0) {
             groups |= targets->items[targets->order[place].index].groups;
-            job->broadphase->gridded[place / BW_LANES] |= (uint8_t)(1u << place % BW_LANES);
         }
     }
     bw_atomic_or(&job->broadphase->grid_groups, groups);

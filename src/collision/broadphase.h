@@ -67,6 +67,11 @@ void bw_reaches_add(bw_reaches *reaches, float reach, uint32_t count);
 /// The reach that covers nine bullets in ten, or 0 if there are none.
 float bw_reaches_ordinary(const bw_reaches *reaches);
 
+/// Marks the cells of a node's boxes, and returns their lanes. It leaves out those that are empty,
+/// too large or too far away. If the grid `is_shared`, other threads may be marking it too.
+BW_KERNEL_DECLARE(uint32_t, bw_grid_mark,
+                  (const bw_broadphase *broadphase, const bw_bvh_node *node, bool is_shared));
+
 /// Clears the rows of `mask` whose chords cannot touch a target in `groups`.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
                   (const bw_broadphase *broadphase, const bw_targets *targets,
@@ -75,8 +80,5 @@ BW_KERNEL_DECLARE(void, bw_broadphase_filter,
 /// Sets the words of `inside` to the rows whose points are in a box. NaN is outside.
 BW_KERNEL_DECLARE(void, bw_points_inside,
                   (bw_columns points, uint32_t count, const bw_box *box, uint32_t *inside));
-
-/// Adding this to a float below 2^22 leaves the nearest whole number in the sum's low bits.
-#define BW_CELL_ROUNDER 12582912.0f
 
 #endif

@@ -22,7 +22,7 @@ typedef struct wide_grid {
 } wide_grid;
 
 BW_INLINE widei cell_bits(const wide_grid *grid, int axis, wide twice_middle) {
-    const wide rounded = wide_add_scaled(wide_set(BW_CELL_ROUNDER), twice_middle, grid->scale);
+    const wide rounded = wide_add_scaled(wide_set(WIDE_ROUNDER), twice_middle, grid->scale);
     return widei_and(wide_to_bits(rounded), grid->masks[axis]);
 }
 

@@ -146,9 +146,9 @@ static bool check_moves(bw_world *world, const moves *all) {
                 bw_check_stride(errors, "position_stride", all->position_stride, sizeof(bw_vec3)) &&
                 bw_check_stride(errors, "rotation_stride", all->rotation_stride, sizeof(bw_quat));
     for (size_t i = 0; good && i < all->count; i++) {
+        const bw_vec3 position = bw_strided_vec3(all->positions, all->position_stride, i);
         good = check_target(world, all->targets[i]) &&
-               bw_check_vec3(errors, "a position",
-                             bw_strided_vec3(all->positions, all->position_stride, i)) &&
+               (bw_is_sane_vec3(position) || bw_check_vec3(errors, "a position", position)) &&
                (all->rotations == NULL ||
                 bw_check_quat(errors, "a rotation",
                               bw_strided_quat(all->rotations, all->rotation_stride, i)));
