@@ -46,7 +46,8 @@ static bool pile_up(pile *to, const void *items, uint32_t count, size_t size) {
         return complain("out of memory");
     }
     memcpy(grown + to->count * size, items, count * size);
-    *to = (pile){grown, to->count + count};
+    to->items = grown;
+    to->count += count;
     return true;
 }
 

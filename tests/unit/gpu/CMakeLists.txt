@@ -9,7 +9,7 @@ set_tests_properties(unit_gpu PROPERTIES COST 60)
 find_program(BW_PYTHON python3)
 if(TARGET bw AND BW_PYTHON AND NOT CMAKE_CROSSCOMPILING)
     add_test(NAME unit_gpu_command
-             COMMAND ${BW_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/test_command.py")
+             COMMAND ${BW_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/test_trace_on_gpu.py")
     # It follows the program above, which leaves the kernels in the driver's cache.
     set_tests_properties(unit_gpu_command PROPERTIES LABELS "unit;gpu" TIMEOUT 300 DEPENDS unit_gpu
         ENVIRONMENT "BW=$<TARGET_FILE:bw>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/../cli")
