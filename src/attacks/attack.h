@@ -4,6 +4,7 @@
 
 #include "attacks/tree.h"
 #include "base/maths.h"
+#include "bullets/owner.h"
 #include "bullets/rows.h"
 
 /// What every step reads of an attack: one cache line.
@@ -94,20 +95,6 @@ BW_INLINE bw_ticks bw_attack_age(const bw_attack *attack, bw_ticks moment) {
 
 BW_INLINE bw_attack_id bw_attack_id_of(const bw_attacks *attacks, uint32_t attack) {
     return (bw_attack_id){attack, attacks->pool.generations[attack]};
-}
-
-// A row's `owner` holds its attack and its branch.
-
-BW_INLINE uint32_t bw_owner(uint32_t attack, uint32_t branch) {
-    return attack * BW_MAX_BRANCHES + branch;
-}
-
-BW_INLINE uint32_t bw_owner_attack(uint32_t owner) {
-    return owner / BW_MAX_BRANCHES;
-}
-
-BW_INLINE uint32_t bw_owner_branch(uint32_t owner) {
-    return owner % BW_MAX_BRANCHES;
 }
 
 BW_INLINE const bw_pattern *bw_attack_pattern(const bw_attacks *attacks, uint32_t attack) {

@@ -2,7 +2,6 @@
 #ifndef BW_OUTPUT_INSTANCES_H
 #define BW_OUTPUT_INSTANCES_H
 
-#include "attacks/attack.h"
 #include "base/errors.h"
 #include "bullets/motion.h"
 
@@ -16,8 +15,8 @@ typedef struct bw_placed {
     /// Or else, for a flat block, each row's turn about the Z of the attack that owns it.
     const float *turns;
     const uint32_t *owners;
-    const bw_attack *attacks;
-    const float *scale; ///< Null if all are 1.
+    const unsigned char *poses; ///< Each attack's bw_transform, a cache line after the one before.
+    const float *scale;         ///< Null if all are 1.
     const float *age;
     const bw_record *records;
     bw_lookahead *ahead;

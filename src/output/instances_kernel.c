@@ -1,5 +1,6 @@
 // Builds eight matrices at a time, and writes them in order.
 #include "base/wide.h"
+#include "bullets/owner.h"
 #include "output/instances.h"
 
 #include <string.h>
@@ -17,22 +18,25 @@ BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
     return wide3_load(columns.x + i, columns.y + i, columns.z + i);
 }
 
+BW_INLINE const bw_transform *pose_of(const bw_placed *placed, uint32_t owner) {
+    return (const void *)(placed->poses + (size_t)bw_owner_attack(owner) * BW_CACHE_LINE);
+}
+
 /// The rotations of the attacks of eight rows.
-BW_INLINE wide_quat rotations_of(const bw_attack *items, const uint32_t *owners) {
+BW_INLINE wide_quat rotations_of(const bw_placed *placed, const uint32_t *owners) {
     if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
-        return wide_quat_set(items[bw_owner_attack(owners[0])].pose.rotation);
+        return wide_quat_set(pose_of(placed, owners[0])->rotation);
     }
     wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
     for (size_t lane = 0; lane < BW_LANES; lane++) {
-        poses[lane] = wide_load((const char *)&items[bw_owner_attack(owners[lane])] +
-                                offsetof(bw_attack, pose));
+        poses[lane] = wide_load(pose_of(placed, owners[lane]));
     }
     wide_transpose(poses);
     return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
 }
 
 BW_INLINE wide_quat flat_rotation(const bw_placed *placed, uint32_t i) {
-    const wide_quat q = rotations_of(placed->attacks, placed->owners + i);
+    const wide_quat q = rotations_of(placed, placed->owners + i);
     const wide_sincos half = wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
     // q * (0, 0, sin, cos)
     return (wide_quat){{wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)),
@@ -310,7 +314,7 @@ BW_INLINE float *draw_flat(float *out, const bw_type *type, const bw_placed *pla
     const bw_placed own = *placed; // A copy, which the stores cannot alias.
     const bw_vec3 size = type->def.size;
     for (uint32_t i = first; i < end; i += BW_LANES) {
-        bw_prefetch(&own.attacks[bw_owner_attack(own.owners[i])]);
+        bw_prefetch(pose_of(&own, own.owners[i]));
     }
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         const uint32_t lanes = lanes_of(mask, first, end, i);

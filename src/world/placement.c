@@ -157,7 +157,8 @@ static void place_trees(const bw_world *world, uint32_t block, bw_ticks moment, 
         out->placed.turns =
             is_cached ? rows->turns + (size_t)block * BW_GRANULE : out->position.turns;
         out->placed.owners = rows->owner + (size_t)block * BW_GRANULE;
-        out->placed.attacks = world->attacks.items;
+        _Static_assert(sizeof(bw_attack) == BW_CACHE_LINE, "poses lie a cache line apart");
+        out->placed.poses = (const unsigned char *)world->attacks.items + offsetof(bw_attack, pose);
     }
     tame(&out->position, is_covered ? 0 : out->count);
     tame(&out->velocity, (wishes & BW_WISH_VELOCITY) != 0 ? out->count : 0);
