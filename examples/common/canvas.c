@@ -126,7 +126,7 @@ void draw_bullet_command(canvas *c, GLuint matrices, GLuint commands, size_t off
     *added = (batch){.buffer = matrices, .color = color, .commands = commands, .offset = offset};
 }
 
-void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trails_stats *written) {
+void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trail_stats *written) {
     glBindVertexArray(c->ribbon_array);
     gl_upload(GL_ARRAY_BUFFER, c->trail_buffer, mesh->vertices, written->vertices * sizeof(vertex));
     gl_upload(GL_ELEMENT_ARRAY_BUFFER, c->index_buffer, mesh->indices,

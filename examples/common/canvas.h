@@ -47,7 +47,7 @@ void draw_bullet_command(canvas *c, GLuint matrices, GLuint commands, size_t off
                          uint32_t color);
 
 /// Draws the mesh that an update of trails wrote.
-void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trails_stats *written);
+void draw_trails(canvas *c, const bw_trail_mesh *mesh, const bw_trail_stats *written);
 
 /// A shape whose half-lengths are `size`.
 void draw_solid(canvas *c, solid_shape shape, bw_transform pose, bw_vec3 size, paint colors);

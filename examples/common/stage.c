@@ -165,7 +165,7 @@ uint32_t stage_bullets(const stage *s) {
 void stage_report(const stage *s) {
     printf("time: %.3f\n", bw_world_time(s->world));
     printf("bullets: %" PRIu32 "\n", stage_bullets(s));
-    printf("trails: %" PRIu32 "\n", bw_trails_get_stats(s->trails).trails);
+    printf("trails: %" PRIu32 "\n", bw_trails_stats(s->trails).trails);
     for (size_t i = 0; i < SDL_arraysize(s->tallies); i++) {
         if (s->tallies[i].count > 0) {
             printf("%s: %" PRIu64 "\n", s->tallies[i].name, s->tallies[i].count);
@@ -235,7 +235,7 @@ void stage_draw(stage *s, canvas *c, bw_vec3 observer_velocity) {
     const uint64_t start = stage_clock();
     bw_trails_update_end(s->trails);
     stage_charge(s, PASS_TRAILS, start);
-    const bw_trails_stats written = bw_trails_get_stats(s->trails);
+    const bw_trail_stats written = bw_trails_stats(s->trails);
     draw_trails(c, &s->mesh, &written);
 }
 

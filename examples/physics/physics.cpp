@@ -55,7 +55,7 @@ struct Answer : btCollisionWorld::ConvexResultCallback {
         // Despite their names, a convex sweep gives both in world coordinates.
         cast.point = from_engine(result.m_hitPointLocal);
         cast.normal = from_engine(result.m_hitNormalLocal);
-        cast.part = child != nullptr ? static_cast<uint64_t>(child->m_triangleIndex) : 0;
+        cast.part_user_data = child != nullptr ? static_cast<uint64_t>(child->m_triangleIndex) : 0;
         m_closestHitFraction = result.m_hitFraction;
         return result.m_hitFraction;
     }

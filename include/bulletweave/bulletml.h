@@ -69,14 +69,14 @@ typedef struct bw_bulletml_runner_def {
 /// The bullet type of the `<bullet>` elements that have a label.
 typedef struct bw_bulletml_label {
     const char *label;
-    bw_bullet_type_id type;
+    bw_bullet_type_id bullet;
 } bw_bulletml_label;
 
 /// A file, and what its bullets are.
 typedef struct bw_bulletml_pattern_def {
     const bw_bulletml *file;         ///< Not copied: it must outlast the pattern.
     const bw_bulletml_label *labels; ///< Those that the file lacks are passed over.
-    bw_bullet_type_id type;          ///< Of all other bullets.
+    bw_bullet_type_id bullet;        ///< The type of all other bullets.
     uint32_t label_count;
     uint32_t reserved[9];
 } bw_bulletml_pattern_def;
@@ -134,6 +134,9 @@ BW_API bw_bulletml_info bw_bulletml_get_info(const bw_bulletml *file);
 /// Capacities that hold the busiest patterns of well-known games.
 BW_API bw_bulletml_runner_def bw_bulletml_runner_def_default(void);
 
+/// Says whether `def` is valid, and if not writes why to `error`, which may be null.
+BW_API bw_result bw_bulletml_runner_def_check(const bw_bulletml_runner_def *def, bw_error *error);
+
 /// The bytes that a runner of `def` needs, at any alignment. Zero if `def` is invalid.
 BW_API size_t bw_bulletml_runner_memory_size(const bw_bulletml_runner_def *def);
 
@@ -169,9 +172,9 @@ BW_API size_t bw_bulletml_runner_snapshot(bw_bulletml_runner *runner, void *buff
 BW_API bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *snapshot,
                                             size_t size);
 
-/// A pattern of `file` whose bullets are all of `type`.
+/// A pattern of `file` whose bullets are all of the type `bullet`.
 BW_API bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file,
-                                                               bw_bullet_type_id type);
+                                                               bw_bullet_type_id bullet);
 
 /// Makes a file ready to be started, any number of times.
 BW_API bw_bulletml_pattern_id bw_bulletml_pattern_create(bw_bulletml_runner *runner,

@@ -21,6 +21,9 @@ typedef struct bw_agent_id {
 
 /// The capacity and settings of a crowd.
 typedef struct bw_crowd_def {
+    bw_workers workers;
+    bw_error_fn *on_error; ///< Optional.
+    void *error_context;
     uint32_t max_agents; ///< Default 4,096; at most 2^24.
     float move_rate;     ///< The distance to the goal decays as exp(-move_rate * t). Default 4.
     /// With a the angle from the heading to the direction of travel, tan(a / 4) decays as
@@ -35,9 +38,6 @@ typedef struct bw_crowd_def {
     bw_vec3 up;      ///< At right angles to `forward`. Default (0, 0, 1).
     uint32_t simd;   ///< A bw_simd.
     uint32_t reserved[11];
-    bw_workers workers;
-    bw_error_fn *on_error; ///< Optional.
-    void *error_context;
 } bw_crowd_def;
 
 /// An agent that is to be added. Its goal starts as its position.

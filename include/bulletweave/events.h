@@ -28,8 +28,8 @@ typedef enum bw_death_cause {
     BW_DEATH_RECYCLED = 5,
 } bw_death_cause;
 
-// In every event, `time` is in seconds from the start of the step. Events from the GPU can arrive
-// late, so there `step` is the number of that step, counted from 1 (see gpu.h); elsewhere it is 0.
+// In every event, `time` is in seconds from the start of the step. Those that can arrive late from
+// the GPU also have `step`: the number of that step, from 1 (see gpu.h). A world leaves it 0.
 
 /// A bullet, a blast or a beam touched a target.
 typedef struct bw_hit_event {
@@ -40,7 +40,7 @@ typedef struct bw_hit_event {
     bw_part_id part;    ///< Null for a target's own shape.
     uint64_t user_data; ///< The bullet's or the beam's.
     uint64_t target_user_data;
-    uint64_t part_user_data; ///< For a host-resolved target, the `part` of the host's answer.
+    uint64_t part_user_data; ///< For a host-resolved target, that of the host's answer.
     bw_vec3 point;           ///< On the target's surface.
     bw_vec3 normal;          ///< Of unit length, out of the target.
     bw_vec3 velocity;        ///< The bullet's, as it arrived.
@@ -85,7 +85,7 @@ typedef struct bw_volley_event {
     float time;
     uint32_t volley; ///< Counted from 0.
     bw_beam_id beam; ///< What was fired, if it was a beam.
-    uint32_t reserved[1];
+    uint32_t reserved[7];
 } bw_volley_event;
 
 /// A bullet left a target's graze ring without having hit the target.

@@ -19,11 +19,11 @@ typedef struct bw_host_cast {
 
     // The answer, which starts as a miss. One that is not finite counts as a miss.
     bw_bool hit;
-    float fraction; ///< From 0 at `from` to 1 at `to`.
-    bw_vec3 point;  ///< On the surface.
-    bw_vec3 normal; ///< Out of the surface.
+    uint64_t part_user_data; ///< Comes back in the hit event.
+    float fraction;          ///< From 0 at `from` to 1 at `to`.
+    bw_vec3 point;           ///< On the surface.
+    bw_vec3 normal;          ///< Out of the surface.
     uint32_t reserved[5];
-    uint64_t part; ///< Comes back as the hit event's `part_user_data`.
 } bw_host_cast;
 
 /// What the host wants done with an impact.

@@ -106,6 +106,9 @@ BW_API bw_part_id bw_part_create(bw_world *world, bw_target_id target, const bw_
 /// Removes a part.
 BW_API bw_result bw_part_remove(bw_world *world, bw_part_id part);
 
+/// Whether `part` exists, broken or not. A stale id is no error here.
+BW_API bw_bool bw_part_is_alive(const bw_world *world, bw_part_id part);
+
 /// Reads a part into `state`.
 BW_API bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state);
 

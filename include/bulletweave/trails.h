@@ -21,6 +21,9 @@ typedef struct bw_trail_id {
 
 /// The capacities and settings of a set of trails.
 typedef struct bw_trails_def {
+    bw_workers workers;
+    bw_error_fn *on_error; ///< Optional.
+    void *error_context;
     uint32_t max_trails; ///< Fading ones included. Default 1,024; at most 2^24 points in all.
     /// Of each trail, from 2 to BW_MAX_TRAIL_POINTS; a full trail drops its oldest. Default 64.
     uint32_t max_points;
@@ -28,9 +31,6 @@ typedef struct bw_trails_def {
     uint32_t max_bullet_types; ///< Of the world that is followed. Default 1,024; at most 2^20.
     uint32_t simd;             ///< A bw_simd.
     uint32_t reserved[11];
-    bw_workers workers;
-    bw_error_fn *on_error; ///< Optional.
-    void *error_context;
 } bw_trails_def;
 
 /// How a trail looks. Width and colour go linearly with a point's age, from the head's at age 0 to
@@ -67,13 +67,13 @@ typedef struct bw_trail_mesh {
 } bw_trail_mesh;
 
 /// What is alive, and what the last update wrote.
-typedef struct bw_trails_stats {
+typedef struct bw_trail_stats {
     uint32_t trails;
     uint32_t vertices, indices; ///< Written. A trail that does not fit is left out whole.
     uint32_t vertices_needed, indices_needed;
     uint32_t refused; ///< Bullets for which the last bw_trails_follow had no trail or no style.
     uint32_t reserved[10];
-} bw_trails_stats;
+} bw_trail_stats;
 
 /// A def for 1,024 trails of 64 points, with no workers.
 BW_API bw_trails_def bw_trails_def_default(void);
@@ -100,6 +100,9 @@ BW_API bw_result bw_trails_set_style(bw_trails *trails, uint32_t number,
 
 /// Starts a trail at `position`, for the host to move. Returns a null id if there is no room.
 BW_API bw_trail_id bw_trail_create(bw_trails *trails, uint32_t style, bw_vec3 position);
+
+/// Whether `trail` is still the host's to move. A stale id is no error here.
+BW_API bw_bool bw_trail_is_alive(const bw_trails *trails, bw_trail_id trail);
 
 /// Moves a trail's head to `position` during the next update, in a straight line.
 BW_API bw_result bw_trail_move(bw_trails *trails, bw_trail_id trail, bw_vec3 position);
@@ -132,7 +135,7 @@ BW_API bw_result bw_trails_update_begin(bw_trails *trails, double dt, const bw_t
 BW_API bw_result bw_trails_update_end(bw_trails *trails);
 
 /// The live count and the results of the last finished update. All zero for null.
-BW_API bw_trails_stats bw_trails_get_stats(const bw_trails *trails);
+BW_API bw_trail_stats bw_trails_stats(const bw_trails *trails);
 
 BW_END_DECLS
 

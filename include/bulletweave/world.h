@@ -41,6 +41,11 @@ typedef struct bw_world_def {
     uint32_t simd;      ///< A bw_simd.
     uint64_t seed;      ///< Of every random number.
 
+    bw_workers workers;
+    bw_hooks hooks;
+    bw_error_fn *on_error; ///< Optional.
+    void *error_context;
+
     bw_vec3 forward; ///< The host's axis for a pattern's +X. Default (1, 0, 0).
     bw_vec3 up;      ///< The host's axis for a pattern's +Z. Default (0, 0, 1).
 
@@ -48,11 +53,6 @@ typedef struct bw_world_def {
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
     uint32_t reserved[15];
-
-    bw_workers workers;
-    bw_hooks hooks;
-    bw_error_fn *on_error; ///< Optional.
-    void *error_context;
 } bw_world_def;
 
 /// What is alive, and the work that the last step did.

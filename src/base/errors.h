@@ -22,6 +22,14 @@ static inline bw_result bw_result_of(const bw_errors *errors, bool succeeded) {
     return succeeded ? BW_OK : (bw_result)errors->last.code;
 }
 
+/// Ends a check that belongs to no object: copies its outcome to `error`, unless that is null.
+static inline bw_result bw_errors_report(const bw_errors *errors, bw_error *error) {
+    if (error != NULL) {
+        *error = errors->last;
+    }
+    return (bw_result)errors->last.code;
+}
+
 /// Whether a number is finite and at most BW_MAX_MAGNITUDE either side of zero.
 static inline bool bw_is_sane(double value) {
     return value >= -BW_MAX_MAGNITUDE && value <= BW_MAX_MAGNITUDE;

@@ -1051,7 +1051,7 @@ namespace Bulletweave
         /// <summary>The bullet's or the beam's.</summary>
         public ulong UserData;
         public ulong TargetUserData;
-        /// <summary>For a host-resolved target, the `part` of the host's answer.</summary>
+        /// <summary>For a host-resolved target, that of the host's answer.</summary>
         public ulong PartUserData;
         /// <summary>On the target's surface.</summary>
         public BwVec3 Point;
@@ -1116,7 +1116,7 @@ namespace Bulletweave
         public uint Volley;
         /// <summary>What was fired, if it was a beam.</summary>
         public BwBeamId Beam;
-        private fixed uint reserved[1];
+        private fixed uint reserved[7];
     }
 
     /// <summary>A bullet left a target's graze ring without having hit the target.</summary>
@@ -1205,6 +1205,8 @@ namespace Bulletweave
         public BwVec3 To;
         public float Radius;
         public BwBool Hit;
+        /// <summary>Comes back in the hit event.</summary>
+        public ulong PartUserData;
         /// <summary>From 0 at `from` to 1 at `to`.</summary>
         public float Fraction;
         /// <summary>On the surface.</summary>
@@ -1212,8 +1214,6 @@ namespace Bulletweave
         /// <summary>Out of the surface.</summary>
         public BwVec3 Normal;
         private fixed uint reserved[5];
-        /// <summary>Comes back as the hit event's `part_user_data`.</summary>
-        public ulong Part;
     }
 
     /// <summary>An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.</summary>
@@ -1279,6 +1279,11 @@ namespace Bulletweave
         public BwSimd Simd;
         /// <summary>Of every random number.</summary>
         public ulong Seed;
+        public BwWorkers Workers;
+        public BwHooks Hooks;
+        /// <summary>Optional.</summary>
+        public IntPtr OnError;
+        public void* ErrorContext;
         /// <summary>The host's axis for a pattern's +X. Default (1, 0, 0).</summary>
         public BwVec3 Forward;
         /// <summary>The host's axis for a pattern's +Z. Default (0, 0, 1).</summary>
@@ -1288,11 +1293,6 @@ namespace Bulletweave
         public BwVec3 BoundsMin;
         public BwVec3 BoundsMax;
         private fixed uint reserved[15];
-        public BwWorkers Workers;
-        public BwHooks Hooks;
-        /// <summary>Optional.</summary>
-        public IntPtr OnError;
-        public void* ErrorContext;
     }
 
     /// <summary>What is alive, and the work that the last step did.</summary>
@@ -1503,7 +1503,7 @@ namespace Bulletweave
     public unsafe struct BwBulletmlLabel
     {
         public byte* Label;
-        public BwBulletTypeId Type;
+        public BwBulletTypeId Bullet;
     }
 
     /// <summary>A file, and what its bullets are.</summary>
@@ -1514,8 +1514,8 @@ namespace Bulletweave
         public BwBulletml File;
         /// <summary>Those that the file lacks are passed over.</summary>
         public BwBulletmlLabel* Labels;
-        /// <summary>Of all other bullets.</summary>
-        public BwBulletTypeId Type;
+        /// <summary>The type of all other bullets.</summary>
+        public BwBulletTypeId Bullet;
         public uint LabelCount;
         private fixed uint reserved[9];
     }
@@ -1765,6 +1765,10 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwCrowdDef
     {
+        public BwWorkers Workers;
+        /// <summary>Optional.</summary>
+        public IntPtr OnError;
+        public void* ErrorContext;
         /// <summary>Default 4,096; at most 2^24.</summary>
         public uint MaxAgents;
         /// <summary>The distance to the goal decays as exp(-move_rate * t). Default 4.</summary>
@@ -1786,10 +1790,6 @@ namespace Bulletweave
         /// <summary>A bw_simd.</summary>
         public BwSimd Simd;
         private fixed uint reserved[11];
-        public BwWorkers Workers;
-        /// <summary>Optional.</summary>
-        public IntPtr OnError;
-        public void* ErrorContext;
     }
 
     /// <summary>An agent that is to be added. Its goal starts as its position.</summary>
@@ -2078,6 +2078,10 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwTrailsDef
     {
+        public BwWorkers Workers;
+        /// <summary>Optional.</summary>
+        public IntPtr OnError;
+        public void* ErrorContext;
         /// <summary>Fading ones included. Default 1,024; at most 2^24 points in all.</summary>
         public uint MaxTrails;
         /// <summary>Of each trail, from 2 to BW_MAX_TRAIL_POINTS; a full trail drops its oldest. Default 64.</summary>
@@ -2089,10 +2093,6 @@ namespace Bulletweave
         /// <summary>A bw_simd.</summary>
         public BwSimd Simd;
         private fixed uint reserved[11];
-        public BwWorkers Workers;
-        /// <summary>Optional.</summary>
-        public IntPtr OnError;
-        public void* ErrorContext;
     }
 
     /// <summary>How a trail looks. Width and colour go linearly with a point's age, from the head's at age 0 to
@@ -2150,7 +2150,7 @@ namespace Bulletweave
 
     /// <summary>What is alive, and what the last update wrote.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwTrailsStats
+    public unsafe struct BwTrailStats
     {
         public uint Trails;
         /// <summary>Written. A trail that does not fit is left out whole.</summary>
@@ -3072,6 +3072,14 @@ namespace Bulletweave
         public static BwBulletmlRunnerDef BulletmlRunnerDefDefault() =>
             BwNative.bw_bulletml_runner_def_default();
 
+        /// <summary>Says whether `def` is valid, and if not writes why to `error`, which may be null.</summary>
+        public static BwResult BulletmlRunnerDefCheck(BwBulletmlRunnerDef def, out BwError error)
+        {
+            error = default(BwError);
+            fixed (BwError* errorPointer = &error)
+                return BwNative.bw_bulletml_runner_def_check(&def, errorPointer);
+        }
+
         /// <summary>The bytes that a runner of `def` needs, at any alignment. Zero if `def` is invalid.</summary>
         public static long BulletmlRunnerMemorySize(BwBulletmlRunnerDef def) =>
             (long)BwNative.bw_bulletml_runner_memory_size(&def);
@@ -3117,9 +3125,9 @@ namespace Bulletweave
                 return BwNative.bw_bulletml_runner_restore(runner, snapshotPointer, (UIntPtr)snapshot.Length);
         }
 
-        /// <summary>A pattern of `file` whose bullets are all of `type`.</summary>
-        public static BwBulletmlPatternDef BulletmlPatternDefDefault(BwBulletml file, BwBulletTypeId type) =>
-            BwNative.bw_bulletml_pattern_def_default(file, type);
+        /// <summary>A pattern of `file` whose bullets are all of the type `bullet`.</summary>
+        public static BwBulletmlPatternDef BulletmlPatternDefDefault(BwBulletml file, BwBulletTypeId bullet) =>
+            BwNative.bw_bulletml_pattern_def_default(file, bullet);
 
         /// <summary>Makes a file ready to be started, any number of times.</summary>
         public static BwBulletmlPatternId BulletmlPatternCreate(BwBulletmlRunner runner, BwBulletmlPatternDef def) =>
@@ -3322,6 +3330,10 @@ namespace Bulletweave
         /// <summary>Removes a part.</summary>
         public static BwResult PartRemove(BwWorld world, BwPartId part) =>
             BwNative.bw_part_remove(world, part);
+
+        /// <summary>Whether `part` exists, broken or not. A stale id is no error here.</summary>
+        public static bool PartIsAlive(BwWorld world, BwPartId part) =>
+            BwNative.bw_part_is_alive(world, part);
 
         /// <summary>Reads a part into `state`.</summary>
         public static BwResult PartGet(BwWorld world, BwPartId part, out BwPartState state)
@@ -3656,6 +3668,10 @@ namespace Bulletweave
         public static BwTrailId TrailCreate(BwTrails trails, uint style, BwVec3 position) =>
             BwNative.bw_trail_create(trails, style, position);
 
+        /// <summary>Whether `trail` is still the host's to move. A stale id is no error here.</summary>
+        public static bool TrailIsAlive(BwTrails trails, BwTrailId trail) =>
+            BwNative.bw_trail_is_alive(trails, trail);
+
         /// <summary>Moves a trail's head to `position` during the next update, in a straight line.</summary>
         public static BwResult TrailMove(BwTrails trails, BwTrailId trail, BwVec3 position) =>
             BwNative.bw_trail_move(trails, trail, position);
@@ -3696,8 +3712,8 @@ namespace Bulletweave
             BwNative.bw_trails_update_end(trails);
 
         /// <summary>The live count and the results of the last finished update. All zero for null.</summary>
-        public static BwTrailsStats TrailsGetStats(BwTrails trails) =>
-            BwNative.bw_trails_get_stats(trails);
+        public static BwTrailStats TrailsStats(BwTrails trails) =>
+            BwNative.bw_trails_stats(trails);
 
         /// <summary>A pipelined def for 262,144 bullets.</summary>
         public static BwGpuDef GpuDefDefault(IntPtr loader) =>
@@ -4198,6 +4214,9 @@ namespace Bulletweave
         public static extern BwBulletmlRunnerDef bw_bulletml_runner_def_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_bulletml_runner_def_check(BwBulletmlRunnerDef* def, BwError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern UIntPtr bw_bulletml_runner_memory_size(BwBulletmlRunnerDef* def);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4222,7 +4241,7 @@ namespace Bulletweave
         public static extern BwResult bw_bulletml_runner_restore(BwBulletmlRunner runner, void* snapshot, UIntPtr size);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwBulletmlPatternDef bw_bulletml_pattern_def_default(BwBulletml file, BwBulletTypeId type);
+        public static extern BwBulletmlPatternDef bw_bulletml_pattern_def_default(BwBulletml file, BwBulletTypeId bullet);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletmlPatternId bw_bulletml_pattern_create(BwBulletmlRunner runner, BwBulletmlPatternDef* def);
@@ -4358,6 +4377,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_part_remove(BwWorld world, BwPartId part);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_part_is_alive(BwWorld world, BwPartId part);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_part_get(BwWorld world, BwPartId part, BwPartState* state);
@@ -4555,6 +4577,9 @@ namespace Bulletweave
         public static extern BwTrailId bw_trail_create(BwTrails trails, uint style, BwVec3 position);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_trail_is_alive(BwTrails trails, BwTrailId trail);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_trail_move(BwTrails trails, BwTrailId trail, BwVec3 position);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4582,7 +4607,7 @@ namespace Bulletweave
         public static extern BwResult bw_trails_update_end(BwTrails trails);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwTrailsStats bw_trails_get_stats(BwTrails trails);
+        public static extern BwTrailStats bw_trails_stats(BwTrails trails);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwGpuDef bw_gpu_def_default(IntPtr loader);

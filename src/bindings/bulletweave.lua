@@ -127,7 +127,7 @@ typedef struct bw_trails_def bw_trails_def;
 typedef struct bw_trail_style bw_trail_style;
 typedef struct bw_trail_vertex bw_trail_vertex;
 typedef struct bw_trail_mesh bw_trail_mesh;
-typedef struct bw_trails_stats bw_trails_stats;
+typedef struct bw_trail_stats bw_trail_stats;
 typedef struct bw_gpu bw_gpu;
 typedef struct bw_gpu_def bw_gpu_def;
 typedef struct bw_gpu_stats bw_gpu_stats;
@@ -484,7 +484,7 @@ struct bw_volley_event {
     float time;
     uint32_t volley;
     bw_beam_id beam;
-    uint32_t reserved[1];
+    uint32_t reserved[7];
 };
 struct bw_graze_event {
     bw_bullet_id bullet;
@@ -541,11 +541,11 @@ struct bw_host_cast {
     bw_vec3 to;
     float radius;
     bw_bool hit;
+    uint64_t part_user_data;
     float fraction;
     bw_vec3 point;
     bw_vec3 normal;
     uint32_t reserved[5];
-    uint64_t part;
 };
 struct bw_impact {
     bw_hit_event hit;
@@ -582,16 +582,16 @@ struct bw_world_def {
     uint32_t when_full;
     uint32_t simd;
     uint64_t seed;
+    bw_workers workers;
+    bw_hooks hooks;
+    bw_error_fn *on_error;
+    void *error_context;
     bw_vec3 forward;
     bw_vec3 up;
     bw_bool has_bounds;
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
     uint32_t reserved[15];
-    bw_workers workers;
-    bw_hooks hooks;
-    bw_error_fn *on_error;
-    void *error_context;
 };
 struct bw_stats {
     uint32_t bullets;
@@ -671,12 +671,12 @@ struct bw_bulletml_runner_def {
 };
 struct bw_bulletml_label {
     const char *label;
-    bw_bullet_type_id type;
+    bw_bullet_type_id bullet;
 };
 struct bw_bulletml_pattern_def {
     const bw_bulletml *file;
     const bw_bulletml_label *labels;
-    bw_bullet_type_id type;
+    bw_bullet_type_id bullet;
     uint32_t label_count;
     uint32_t reserved[9];
 };
@@ -804,6 +804,9 @@ struct bw_agent_id {
     uint32_t generation;
 };
 struct bw_crowd_def {
+    bw_workers workers;
+    bw_error_fn *on_error;
+    void *error_context;
     uint32_t max_agents;
     float move_rate;
     float turn_rate;
@@ -814,9 +817,6 @@ struct bw_crowd_def {
     bw_vec3 up;
     uint32_t simd;
     uint32_t reserved[11];
-    bw_workers workers;
-    bw_error_fn *on_error;
-    void *error_context;
 };
 struct bw_agent_def {
     uint64_t user_data;
@@ -954,15 +954,15 @@ struct bw_trail_id {
     uint32_t generation;
 };
 struct bw_trails_def {
+    bw_workers workers;
+    bw_error_fn *on_error;
+    void *error_context;
     uint32_t max_trails;
     uint32_t max_points;
     uint32_t max_styles;
     uint32_t max_bullet_types;
     uint32_t simd;
     uint32_t reserved[11];
-    bw_workers workers;
-    bw_error_fn *on_error;
-    void *error_context;
 };
 struct bw_trail_style {
     float spacing;
@@ -989,7 +989,7 @@ struct bw_trail_mesh {
     bw_vec3 normal;
     uint32_t reserved[9];
 };
-struct bw_trails_stats {
+struct bw_trail_stats {
     uint32_t trails;
     uint32_t vertices;
     uint32_t indices;
@@ -1182,6 +1182,7 @@ bw_bulletml *bw_bulletml_parse(const char *name, const void *text, size_t size, 
 void bw_bulletml_free(bw_bulletml *file);
 bw_bulletml_info bw_bulletml_get_info(const bw_bulletml *file);
 bw_bulletml_runner_def bw_bulletml_runner_def_default(void);
+bw_result bw_bulletml_runner_def_check(const bw_bulletml_runner_def *def, bw_error *error);
 size_t bw_bulletml_runner_memory_size(const bw_bulletml_runner_def *def);
 bw_bulletml_runner *bw_bulletml_runner_init(bw_world *world, const bw_bulletml_runner_def *def, void *memory, size_t size);
 bw_result bw_bulletml_runner_step(bw_bulletml_runner *runner, double dt);
@@ -1190,7 +1191,7 @@ bw_bulletml_stats bw_bulletml_runner_stats(const bw_bulletml_runner *runner);
 size_t bw_bulletml_runner_snapshot_size(const bw_bulletml_runner *runner);
 size_t bw_bulletml_runner_snapshot(bw_bulletml_runner *runner, void *buffer, size_t capacity);
 bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *snapshot, size_t size);
-bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file, bw_bullet_type_id type);
+bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file, bw_bullet_type_id bullet);
 bw_bulletml_pattern_id bw_bulletml_pattern_create(bw_bulletml_runner *runner, const bw_bulletml_pattern_def *def);
 bw_result bw_bulletml_pattern_remove(bw_bulletml_runner *runner, bw_bulletml_pattern_id pattern);
 bw_bulletml_start_def bw_bulletml_start_def_default(void);
@@ -1236,6 +1237,7 @@ bw_result bw_target_set_health(bw_world *world, bw_target_id target, float healt
 bw_part_def bw_part_def_default(void);
 bw_part_id bw_part_create(bw_world *world, bw_target_id target, const bw_part_def *def);
 bw_result bw_part_remove(bw_world *world, bw_part_id part);
+bw_bool bw_part_is_alive(const bw_world *world, bw_part_id part);
 bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state);
 size_t bw_target_parts(bw_world *world, bw_target_id target, bw_part_id *parts, size_t capacity);
 bw_result bw_part_move(bw_world *world, bw_part_id part, bw_transform transform);
@@ -1301,6 +1303,7 @@ const bw_error *bw_trails_last_error(const bw_trails *trails);
 bw_trail_style bw_trail_style_default(void);
 bw_result bw_trails_set_style(bw_trails *trails, uint32_t number, const bw_trail_style *style);
 bw_trail_id bw_trail_create(bw_trails *trails, uint32_t style, bw_vec3 position);
+bw_bool bw_trail_is_alive(const bw_trails *trails, bw_trail_id trail);
 bw_result bw_trail_move(bw_trails *trails, bw_trail_id trail, bw_vec3 position);
 bw_result bw_trail_release(bw_trails *trails, bw_trail_id trail);
 bw_result bw_trails_follow(bw_trails *trails, bw_world *world);
@@ -1310,7 +1313,7 @@ bw_trail_mesh bw_trail_mesh_default(void);
 bw_result bw_trails_update(bw_trails *trails, double dt, const bw_trail_mesh *mesh);
 bw_result bw_trails_update_begin(bw_trails *trails, double dt, const bw_trail_mesh *mesh);
 bw_result bw_trails_update_end(bw_trails *trails);
-bw_trails_stats bw_trails_get_stats(const bw_trails *trails);
+bw_trail_stats bw_trails_stats(const bw_trails *trails);
 bw_gpu_def bw_gpu_def_default(bw_gl_loader_fn *loader);
 size_t bw_gpu_memory_size(bw_world *world, const bw_gpu_def *def);
 bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory, size_t size);

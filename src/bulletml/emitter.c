@@ -79,7 +79,7 @@ static bool check_def(bw_bulletml_runner *runner, const bw_bulletml_start_def *d
            bw_check_range(errors, "rand_max", def->rand_max, def->rand_min, BW_MAX_MAGNITUDE) &&
            bw_check_range(errors, "delay", def->delay, 0.0, BW_MAX_MAGNITUDE) &&
            bw_check_count(errors, "team", def->team, 0, UINT16_MAX) &&
-           bw_check_reserved(errors, "reserved", def->reserved, sizeof def->reserved);
+           bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
 }
 
 /// A file with no top action gets one that does nothing, so that its emitter ends like any other.

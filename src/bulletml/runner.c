@@ -24,7 +24,13 @@ static bool check_def(bw_errors *errors, const bw_bulletml_runner_def *def) {
            bw_check_count(errors, "max_patterns", def->max_patterns, 1, MAX_CAPACITY) &&
            bw_check_count(errors, "stack_size", def->stack_size, 0, MAX_STACK_SIZE) &&
            bw_check_count(errors, "max_operations", def->max_operations, 1, UINT32_MAX) &&
-           bw_check_reserved(errors, "reserved", def->reserved, sizeof def->reserved);
+           bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
+}
+
+bw_result bw_bulletml_runner_def_check(const bw_bulletml_runner_def *def, bw_error *error) {
+    bw_errors errors = {.call = __func__};
+    (void)check_def(&errors, def);
+    return bw_errors_report(&errors, error);
 }
 
 /// Takes the memory of a runner of `def`, and returns what should be put in its place.
@@ -64,11 +70,8 @@ bw_bulletml_runner *bw_bulletml_runner_init(bw_world *world, const bw_bulletml_r
     const bw_world_def world_def = bw_world_get_def(world);
     bw_errors errors = {
         .call = __func__, .callback = world_def.on_error, .context = world_def.error_context};
-    if (!check_def(&errors, def) || !bw_check_pointer(&errors, "memory", memory)) {
-        return NULL;
-    }
-    const size_t needed = bw_bulletml_runner_memory_size(def);
-    if (!bw_check_count(&errors, "size", size, needed > 0 ? needed : UINT64_MAX, SIZE_MAX)) {
+    if (!check_def(&errors, def) ||
+        !bw_check_block(&errors, memory, size, bw_bulletml_runner_memory_size(def))) {
         return NULL;
     }
     bw_arena arena = bw_arena_over(memory);
@@ -97,8 +100,8 @@ bw_bulletml_stats bw_bulletml_runner_stats(const bw_bulletml_runner *runner) {
 }
 
 bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file,
-                                                        bw_bullet_type_id type) {
-    return (bw_bulletml_pattern_def){.file = file, .type = type};
+                                                        bw_bullet_type_id bullet) {
+    return (bw_bulletml_pattern_def){.file = file, .bullet = bullet};
 }
 
 static bool check_type(bw_bulletml_runner *runner, const char *name, bw_bullet_type_id type) {
@@ -115,7 +118,7 @@ static bool check_pattern(bw_bulletml_runner *runner, const bw_bulletml_pattern_
     bw_errors *const errors = &runner->errors;
     if (!bw_check_pointer(errors, "def", def) || !bw_check_pointer(errors, "file", def->file) ||
         !bw_check_array(errors, "labels", def->labels, def->label_count) ||
-        !bw_check_reserved(errors, "reserved", def->reserved, sizeof def->reserved)) {
+        !bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved)) {
         return false;
     }
     if (def->file->stack_size > runner->def.stack_size) {
@@ -123,14 +126,14 @@ static bool check_pattern(bw_bulletml_runner *runner, const bw_bulletml_pattern_
                   runner->def.stack_size, def->file->warning.file, def->file->stack_size);
         return false;
     }
-    return check_type(runner, "type", def->type) &&
+    return check_type(runner, "bullet", def->bullet) &&
            bw_pool_check_room(&runner->pattern_pool, errors, "max_patterns", 1);
 }
 
 static bool add_label(bw_bulletml_runner *runner, bw_ml_pattern *pattern,
                       const bw_bulletml_label *label) {
     if (!bw_check_pointer(&runner->errors, "label", label->label) ||
-        !check_type(runner, "a label's type", label->type)) {
+        !check_type(runner, "a label's bullet", label->bullet)) {
         return false;
     }
     const uint32_t index = bw_ml_find_label(pattern->file, label->label);
@@ -143,7 +146,7 @@ static bool add_label(bw_bulletml_runner *runner, bw_ml_pattern *pattern,
         return false;
     }
     pattern->labels[pattern->label_count] = index;
-    pattern->label_types[pattern->label_count++] = label->type;
+    pattern->label_types[pattern->label_count++] = label->bullet;
     return true;
 }
 
@@ -152,7 +155,7 @@ bw_bulletml_pattern_id bw_bulletml_pattern_create(bw_bulletml_runner *runner,
     if (!bw_ml_enter(runner, __func__) || !check_pattern(runner, def)) {
         return (bw_bulletml_pattern_id){0};
     }
-    bw_ml_pattern pattern = {.file = def->file, .type = def->type};
+    bw_ml_pattern pattern = {.file = def->file, .type = def->bullet};
     for (uint32_t i = 0; i < def->label_count; i++) {
         if (!add_label(runner, &pattern, &def->labels[i])) {
             return (bw_bulletml_pattern_id){0};

@@ -145,8 +145,8 @@ void bw_probe_hear(const bw_targets *targets, const bw_probe *probe, uint32_t ta
     const double when = bw_sweep_when(&probe->sweep, fraction);
     const bw_vec point = carry(targets, target, bw_vec_from(cast->point), 1.0, when);
     const bw_vec tip = carry(targets, target, bw_add(bw_vec_from(cast->point), normal), 1.0, when);
-    const bw_contact contact = {fraction, point,     bw_sub(tip, point), probe->sweep.radius,
-                                target,   cast->part};
+    const bw_contact contact = {
+        fraction, point, bw_sub(tip, point), probe->sweep.radius, target, cast->part_user_data};
     if (is_new(targets, probe, &contact, start > 0.0) && bw_contact_precedes(&contact, first)) {
         *first = contact;
     }

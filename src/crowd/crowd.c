@@ -53,10 +53,7 @@ static bool check_def(bw_errors *errors, const bw_crowd_def *def) {
 bw_result bw_crowd_def_check(const bw_crowd_def *def, bw_error *error) {
     bw_errors errors = {.call = __func__};
     (void)check_def(&errors, def);
-    if (error != NULL) {
-        *error = errors.last;
-    }
-    return (bw_result)errors.last.code;
+    return bw_errors_report(&errors, error);
 }
 
 static bw_column3 carve_column3(bw_arena *arena, uint32_t count) {

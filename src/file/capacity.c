@@ -380,7 +380,7 @@ static usage script_usage(estimator *estimate) {
         const bw_model_bulletml *model = &estimate->file->bulletml[i];
         heaviest = either(heaviest, type_load(estimate, model->bullet));
         for (uint32_t k = 0; k < model->label_count; k++) {
-            heaviest = either(heaviest, type_load(estimate, model->labels[k].type));
+            heaviest = either(heaviest, type_load(estimate, model->labels[k].bullet));
         }
     }
     const double seconds = fmin(estimate->seconds, heaviest.span);

@@ -70,7 +70,7 @@ void bw_read_bulletml(bw_reader *reader, const bw_yaml *node, const char *name,
     for (uint32_t i = 0; i < model->label_count && !bw_reader_failed(reader); i++) {
         model->labels[i].label = read_label(reader, bw_yaml_key(labels, i), &model->info);
         bw_read_reference(reader, bw_yaml_value(labels, i), "labels", BW_SECTION_BULLETS,
-                          &model->labels[i].type);
+                          &model->labels[i].bullet);
     }
 }
 

@@ -47,13 +47,13 @@ struct bw_trails {
     bw_trail_style *styles; ///< Indexed by number.
     bw_trail_search search;
     double followed_at; ///< The world's time at the last bw_trails_follow.
-    bw_trails_stats stats;
+    bw_trail_stats stats;
 
     // The update that is running.
     bool updating;
     double dt;
     bw_trail_mesh mesh;
-    bw_trails_stats pending;
+    bw_trail_stats pending;
     bw_trail_work *work;
     bw_job job;
 };

@@ -38,10 +38,7 @@ static bool check_def(bw_errors *errors, const bw_trails_def *def) {
 bw_result bw_trails_def_check(const bw_trails_def *def, bw_error *error) {
     bw_errors errors = {.call = __func__};
     (void)check_def(&errors, def);
-    if (error != NULL) {
-        *error = errors.last;
-    }
-    return (bw_result)errors.last.code;
+    return bw_errors_report(&errors, error);
 }
 
 /// Lays the arrays out in `arena`, after the struct itself, which it returns.
@@ -97,8 +94,8 @@ const bw_error *bw_trails_last_error(const bw_trails *trails) {
     return trails != NULL ? &trails->errors.last : &null_trails;
 }
 
-bw_trails_stats bw_trails_get_stats(const bw_trails *trails) {
-    bw_trails_stats stats = {0};
+bw_trail_stats bw_trails_stats(const bw_trails *trails) {
+    bw_trail_stats stats = {0};
     if (trails != NULL) {
         stats = trails->stats;
         stats.trails = trails->pool.taken.count;
@@ -161,9 +158,13 @@ bw_trail_id bw_trail_create(bw_trails *trails, uint32_t style, bw_vec3 position)
     return (bw_trail_id){index, trails->pool.generations[index]};
 }
 
+bw_bool bw_trail_is_alive(const bw_trails *trails, bw_trail_id trail) {
+    return trails != NULL && bw_pool_has(&trails->pool, trail.index, trail.generation) &&
+           trails->items[trail.index].owner == BW_TRAIL_HOST;
+}
+
 static bool check_trail(bw_trails *trails, bw_trail_id id) {
-    const bool held = bw_pool_has(&trails->pool, id.index, id.generation) &&
-                      trails->items[id.index].owner == BW_TRAIL_HOST;
+    const bool held = bw_trail_is_alive(trails, id);
     if (!held) {
         bw_refuse_id(&trails->errors, "trail", id.index, id.generation);
     }

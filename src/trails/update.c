@@ -21,7 +21,7 @@ static bool check_mesh(bw_errors *errors, const bw_trail_mesh *mesh) {
 }
 
 /// Finds room in the mesh for a ribbon of `points`, and counts it.
-static bw_ribbon_place place_ribbon(bw_trails_stats *stats, const bw_trail_mesh *mesh,
+static bw_ribbon_place place_ribbon(bw_trail_stats *stats, const bw_trail_mesh *mesh,
                                     uint32_t points) {
     const uint32_t vertices = BW_RIBBON_POINT_VERTICES * points;
     const uint32_t indices = BW_RIBBON_SEGMENT_INDICES * (points - 1);
@@ -53,7 +53,7 @@ static bw_trail_plan plan_trail(const bw_trails *trails, bw_trail *trail) {
 static uint32_t plan_trails(bw_trails *trails) {
     bw_pool *const pool = &trails->pool;
     uint32_t count = 0;
-    trails->pending = (bw_trails_stats){.refused = trails->stats.refused};
+    trails->pending = (bw_trail_stats){.refused = trails->stats.refused};
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         bw_trail_work *const work = &trails->work[count];
         work->plan = plan_trail(trails, &trails->items[i]);

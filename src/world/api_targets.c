@@ -237,6 +237,10 @@ bw_result bw_part_remove(bw_world *world, bw_part_id part) {
     return bw_call_end(&call, piece != BW_NONE);
 }
 
+bw_bool bw_part_is_alive(const bw_world *world, bw_part_id part) {
+    return world != NULL && bw_pool_has(&world->targets.parts, part.index, part.generation);
+}
+
 bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state) {
     bw_call call;
     const uint32_t index = begin_part(&call, world, __func__, BW_READS, part);

@@ -205,11 +205,8 @@ static size_t measure(bw_errors *errors, const bw_world_def *def) {
 
 bw_result bw_world_def_check(const bw_world_def *def, bw_error *error) {
     bw_errors errors = {.call = __func__};
-    const bool good = measure(&errors, def) > 0;
-    if (error != NULL) {
-        *error = errors.last;
-    }
-    return bw_result_of(&errors, good);
+    (void)measure(&errors, def);
+    return bw_errors_report(&errors, error);
 }
 
 size_t bw_world_memory_size(const bw_world_def *def) {

@@ -78,8 +78,7 @@ static void measure(uint32_t count, const char *variant, uint32_t frames) {
                                  .turns = 9,
                                  .frames = frames,
                                  .at_most = 3.0});
-    bench_same_work("vertices", bw_trails_get_stats(f.trails).vertices, f.mesh.vertex_capacity,
-                    0.0);
+    bench_same_work("vertices", bw_trails_stats(f.trails).vertices, f.mesh.vertex_capacity, 0.0);
     free(f.mesh.vertices);
     free(f.mesh.indices);
     free(f.copy);

@@ -27,7 +27,7 @@ static bw_vec3 next_stride(rng *random, bw_vec3 last) {
     }
 }
 
-static void check_ribbons(const bw_trail_mesh *mesh, bw_trails_stats stats) {
+static void check_ribbons(const bw_trail_mesh *mesh, bw_trail_stats stats) {
     assert_int_equal(stats.vertices, stats.vertices_needed);
     assert_int_equal(stats.indices, 3 * stats.vertices - 6 * stats.trails);
     for (uint32_t i = 0; i < stats.indices; i += 6) {
@@ -77,10 +77,10 @@ static size_t play_trails(bw_simd simd, bw_workers workers, const void **bytes) 
         mesh.flat = frame % 2 == 0;
         mesh.camera = owners[frame].position;
         update_trails(trails, random_between(&random, 0, 0.06), &mesh);
-        check_ribbons(&mesh, bw_trails_get_stats(trails));
+        check_ribbons(&mesh, bw_trails_stats(trails));
     }
     *bytes = mesh.vertices;
-    return bw_trails_get_stats(trails).vertices * sizeof(bw_trail_vertex);
+    return bw_trails_stats(trails).vertices * sizeof(bw_trail_vertex);
 }
 
 /// The documented easing of one agent in 3D, with libm's trigonometry.

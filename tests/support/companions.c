@@ -63,7 +63,7 @@ bw_trail_mesh make_mesh(uint32_t points) {
 
 uint32_t update_trails(bw_trails *trails, double dt, const bw_trail_mesh *mesh) {
     assert_ok(bw_trails_update(trails, dt, mesh));
-    return bw_trails_get_stats(trails).vertices / 2;
+    return bw_trails_stats(trails).vertices / 2;
 }
 
 bw_vec3 mesh_point(const bw_trail_mesh *mesh, uint32_t point) {

@@ -13,7 +13,7 @@ static void cast_in_host(void *context, bw_host_cast *casts, uint32_t count) {
         casts[i].fraction = 0.5f;
         casts[i].point = casts[i].from;
         casts[i].normal = (bw_vec3){-1, 0, 0};
-        casts[i].part = 7;
+        casts[i].part_user_data = 7;
     }
 }
 

@@ -30,7 +30,7 @@ static void a_trail_follows_its_bullet_to_the_wall_and_fades(void **state) {
     shoot(world, add_trailed_type(world, 1, 9), v3(0, 0, 0), v3(2, 0, 0));
     shoot(world, add_plain_type(world, 0.1f), v3(0, 5, 0), v3(0, 1, 0));
     assert_ok(bw_trails_follow(trails, world));
-    assert_int_equal(bw_trails_get_stats(trails).trails, 1);
+    assert_int_equal(bw_trails_stats(trails).trails, 1);
 
     assert_int_equal(frame(world, trails, 1.0, &mesh), 3);
     assert_vec3(mesh_point(&mesh, 0), 0, 0, 0, TOLERANCE);
@@ -40,7 +40,7 @@ static void a_trail_follows_its_bullet_to_the_wall_and_fades(void **state) {
 
     assert_int_equal(frame(world, trails, 2.9, &mesh), 2);
     assert_int_equal(frame(world, trails, 0.2, &mesh), 0);
-    assert_int_equal(bw_trails_get_stats(trails).trails, 0);
+    assert_int_equal(bw_trails_stats(trails).trails, 0);
 }
 
 static void a_trail_reaches_back_to_the_muzzle(void **state) {
@@ -84,8 +84,8 @@ static void bullets_without_room_or_style_are_counted_and_the_hash_stays(void **
         frame(worlds[0], trails, 0.1, NULL);
         step(worlds[1], 0.1);
     }
-    assert_int_equal(bw_trails_get_stats(trails).trails, 3);
-    assert_int_equal(bw_trails_get_stats(trails).refused, 3);
+    assert_int_equal(bw_trails_stats(trails).trails, 3);
+    assert_int_equal(bw_trails_stats(trails).refused, 3);
     assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
 
     assert_ok(bw_world_step_begin(worlds[0], 0.1));

@@ -30,7 +30,7 @@ static void cast_against_wall(void *context, bw_host_cast *casts, uint32_t count
                 narrow(d3_lerp(widen(cast->from), widen(cast->to), (double)cast->fraction));
             cast->point.x = 5.0f;
             cast->normal = (bw_vec3){self->answers_nan ? NAN : -1.0f, 0, 0};
-            cast->part = 31;
+            cast->part_user_data = 31;
         }
     }
 }

@@ -159,8 +159,12 @@ static void parts_are_listed_oldest_first_and_end_with_their_target(void **state
     assert_int_equal(get_target(world, ship).part_count, 3);
     assert_same_id(get_part(world, parts[3]).target, ship);
 
+    assert_true(bw_part_is_alive(world, parts[0]));
+    assert_false(bw_part_is_alive(world, parts[1]));
+    assert_false(bw_part_is_alive(NULL, parts[0]));
     assert_ok(bw_target_remove(world, ship));
     assert_int_equal(bw_world_stats(world).parts, 0);
+    assert_false(bw_part_is_alive(world, parts[0]));
     assert_int_equal(bw_part_remove(world, parts[0]), BW_ERROR_STALE_ID);
 }
 

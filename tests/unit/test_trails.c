@@ -37,7 +37,7 @@ static void a_straight_trail_has_the_vertices_of_its_style(void **state) {
         assert_memory_equal(mesh.vertices[i].color, colors[x], 4);
     }
     const uint32_t indices[18] = {0, 2, 1, 1, 2, 3, 2, 4, 3, 3, 4, 5, 4, 6, 5, 5, 6, 7};
-    assert_int_equal(bw_trails_get_stats(trails).indices, 18);
+    assert_int_equal(bw_trails_stats(trails).indices, 18);
     assert_memory_equal(mesh.indices, indices, sizeof indices);
 }
 
@@ -91,7 +91,10 @@ static void a_released_trail_fades_and_frees_itself(void **state) {
     const bw_trail_mesh mesh = make_mesh(64);
     const bw_trail_id trail = bw_trail_create(trails, 1, v3(0, 0, 0));
     assert_ok(bw_trail_move(trails, trail, v3(4, 0, 0)));
+    assert_true(bw_trail_is_alive(trails, trail));
     assert_ok(bw_trail_release(trails, trail));
+    assert_false(bw_trail_is_alive(trails, trail));
+    assert_false(bw_trail_is_alive(NULL, trail));
     assert_int_equal(bw_trail_move(trails, trail, v3(9, 0, 0)), BW_ERROR_STALE_ID);
     assert_int_equal(update_trails(trails, 1.0, &mesh), 5);
 
@@ -154,7 +157,7 @@ static void trails_share_a_mesh_and_never_overrun_it(void **state) {
         assert_ok(bw_trail_move(trails, trail, v3(lengths[y], y, 0)));
     }
     assert_int_equal(update_trails(trails, 1.0, &mesh), 5);
-    const bw_trails_stats stats = bw_trails_get_stats(trails);
+    const bw_trail_stats stats = bw_trails_stats(trails);
     assert_int_equal(stats.indices, 18);
     assert_int_equal(stats.vertices_needed, 30);
     assert_int_equal(stats.indices_needed, 72);
@@ -255,7 +258,7 @@ static void bad_calls_are_refused_and_change_nothing(void **state) {
     assert_int_equal(bw_trail_release(trails, trail), BW_ERROR_STATE);
     assert_int_equal(bw_trails_update(trails, 1.0, &mesh), BW_ERROR_STATE);
     assert_ok(bw_trails_update_end(trails));
-    assert_int_equal(bw_trails_get_stats(trails).vertices, 6);
+    assert_int_equal(bw_trails_stats(trails).vertices, 6);
     assert_vec3(mesh.vertices[5].position, 2, 1, 0, 0);
 }
 

@@ -367,7 +367,7 @@ static void bad_calls_are_refused(void **state) {
     bw_bulletml_pattern_def pattern =
         bw_bulletml_pattern_def_default(a.file, (bw_bullet_type_id){0});
     assert_null_id(bw_bulletml_pattern_create(a.runner, &pattern));
-    assert_message(&a, BW_ERROR_STALE_ID, "type");
+    assert_message(&a, BW_ERROR_STALE_ID, "bullet");
 
     bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
     def.max_scripts = 4;
@@ -376,10 +376,14 @@ static void bad_calls_are_refused(void **state) {
     void *const memory = malloc(size);
     assert_null(bw_bulletml_runner_init(a.world, &def, memory, size - 1));
     a.runner = bw_bulletml_runner_init(a.world, &def, memory, size);
-    pattern.type = a.type;
+    pattern.bullet = a.type;
     assert_null_id(bw_bulletml_pattern_create(a.runner, &pattern));
     assert_message(&a, BW_ERROR_CAPACITY, "stack_size is 1, but test.xml needs 2");
+    assert_ok(bw_bulletml_runner_def_check(&def, NULL));
     def.max_scripts = 0;
+    bw_error error;
+    assert_int_equal(bw_bulletml_runner_def_check(&def, &error), BW_ERROR_ARGUMENT);
+    assert_non_null(strstr(error.message, "max_scripts is 0"));
     assert_int_equal(bw_bulletml_runner_memory_size(&def), 0);
     free(memory);
     arcade_close(&a);

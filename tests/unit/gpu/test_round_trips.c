@@ -46,7 +46,7 @@ static void cast_at_cores(void *world, bw_host_cast *casts, uint32_t count) {
         cast->fraction = (float)fraction;
         cast->point = narrow(d3_add(center, d3_scale(normal, CORE)));
         cast->normal = narrow(normal);
-        cast->part = cast->target_user_data + 1;
+        cast->part_user_data = cast->target_user_data + 1;
     }
 }
 
