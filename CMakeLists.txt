@@ -7,6 +7,7 @@ option(BW_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BW_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(BW_WERROR "Make warnings errors" OFF)
+set(BW_CORE_FLAGS "" CACHE STRING "A list of flags for the core alone, such as -O2")
 set(BW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)

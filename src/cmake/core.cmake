@@ -33,6 +33,7 @@ endif()
 list(TRANSFORM simd_levels PREPEND BW_HAS_ OUTPUT_VARIABLE BW_SIMD_DEFINITIONS)
 
 function(bw_compile_as_core target)
+    target_compile_options(${target} PRIVATE ${BW_CORE_FLAGS})
     bw_apply_flags(${target})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_definitions(${target} PRIVATE ${BW_SIMD_DEFINITIONS})

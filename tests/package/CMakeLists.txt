@@ -38,3 +38,5 @@ foreach(check includes objects static shared subdirectory fetch-content missing-
     set_tests_properties(package_${check} PROPERTIES LABELS package TIMEOUT 600
         ENVIRONMENT "BW_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};BW_CGLM=${BW_CGLM_HEADERS}")
 endforeach()
+# These build the library again, so they start first.
+set_tests_properties(package_fetch-content package_shared PROPERTIES COST 100 TIMEOUT 1200)

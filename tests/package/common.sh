@@ -39,6 +39,13 @@ check_names() {
     fi
 }
 
+# Builds the golden program against the core and the thread pool, which the arguments link.
+build_golden() {
+    "$CC" -std=c11 -ffp-contract=off -DBW_HAS_THREADS -I"$checkout"/{include,tests/support} \
+        "$checkout"/tests/golden/*.c -o golden \
+        "$checkout"/tests/support/{digest,everything,everything_define,random}.c "$@" -lm -pthread
+}
+
 # Moves an installed package, then builds and runs programs with find_package and with pkg-config.
 use_package() {
     mv "$1" moved
