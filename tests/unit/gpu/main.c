@@ -17,6 +17,6 @@ int main(int argc, char **argv) {
     }
     const int failed = run_flight_tests() + run_attack_tests() + run_round_trip_tests() +
                        run_instance_tests() + run_host_tests();
-    bw_headless_close(&context);
+    // The context stays open: closing it unloads Mesa, whose own memory then looks leaked.
     return failed != 0;
 }

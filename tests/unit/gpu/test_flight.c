@@ -63,11 +63,7 @@ static void one_shot_a_second_reacts_across_the_wrap_of_the_ring(void **state) {
     run_trial(&tried);
 }
 
-#ifdef BW_TESTS_SMALL
-enum { FLOOD = 5000, FLOOD_STEPS = 7 };
-#else
-enum { FLOOD = 100000, FLOOD_STEPS = 7 };
-#endif
+enum { FLOOD = SIZED(100000, 5000), FLOOD_STEPS = 7 };
 
 /// One bullet in fifty outlives the flood, so that the ring has to step round it as it wraps.
 static void play_flood(side *playing) {
