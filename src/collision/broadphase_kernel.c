@@ -2,6 +2,8 @@
 #include "base/wide.h"
 #include "collision/broadphase.h"
 
+#include <string.h>
+
 /// The share of a coordinate by which the floats of these tests may be off, with room to spare.
 #define ROUNDING 4e-6f
 
@@ -54,19 +56,6 @@ BW_INLINE widei overlaps_slab(const bw_outsize *outsize, wide3 from, wide3 to, w
     const wide b = wide3_dot(to, wide3_set(outsize->normal));
     return overlaps(wide_sub(wide_min(a, b), margin), wide_add(wide_max(a, b), margin),
                     outsize->low, outsize->high);
-}
-
-typedef struct chord_box {
-    wide3 low, high;
-} chord_box;
-
-BW_INLINE chord_box box_of_chord(const bw_chords *chords, uint32_t i, wide radius) {
-    const wide3 a = load(chords->from, i);
-    const wide3 b = load(chords->to, i);
-    const wide3 grown = {radius, radius, radius};
-    return (chord_box){
-        wide3_sub((wide3){wide_min(a.x, b.x), wide_min(a.y, b.y), wide_min(a.z, b.z)}, grown),
-        wide3_add((wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)}, grown)};
 }
 
 _Static_assert(BW_BVH_BATCH == BW_BLOCK_ROWS, "a block is sifted as one batch");
@@ -138,67 +127,74 @@ static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *ta
     }
 }
 
-/// Adds to the words of `near` for an outsize mesh.
-static void filter_by_mesh(const bw_outsize *outsize, const bw_chords *chords, const uint32_t *mask,
-                           uint32_t *near) {
-    const bw_box box = outsize->box;
-    const wide radius = wide_set(chords->radius * (1.0f + ROUNDING));
-    uint32_t within[BW_BLOCK_WORDS] = {0};
-    for (uint32_t i = 0; i < chords->count; i += BW_LANES) {
-        const chord_box own = box_of_chord(chords, i, radius);
-        within[i / 32] |=
-            widei_signs(overlaps_box(own.low, own.high, &box)) << (i % 32) & mask[i / 32];
+/// The axis on which a box is thinnest. Chords are mostly clear of a wall on that axis alone.
+static size_t thinnest_axis(const bw_box *box) {
+    size_t axis = 0;
+    for (size_t other = 1; other < 3; other++) {
+        axis = box->high[other] - box->low[other] < box->high[axis] - box->low[axis] ? other : axis;
     }
-    bw_bvh_batch batch;
-    if (box_chords(chords, within, outsize, &batch)) {
-        BW_KERNEL(bw_bvh_sift)
-        (&outsize->mesh->bvh, outsize->mesh->nodes, NULL, &batch, within, near);
-    }
+    return axis;
 }
 
-BW_INLINE uint32_t test_outsize(const bw_outsize *outsize, const bw_chords *chords, uint32_t first,
-                                const chord_box boxes[32 / BW_LANES], float radius) {
-    const bw_box box = outsize->box;
-    uint32_t bits = 0;
-    for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
-        bits |= widei_signs(overlaps_box(boxes[i].low, boxes[i].high, &box)) << (i * BW_LANES);
-    }
-    if (!outsize->has_slab || bits == 0) {
-        return bits;
-    }
-    uint32_t in_slab = 0;
-    for (uint32_t lane = 0; lane < 32; lane += BW_LANES) {
-        in_slab |= widei_signs(overlaps_slab(outsize, load(chords->from, first + lane),
-                                             load(chords->to, first + lane), wide_set(radius)))
-                   << lane;
-    }
-    return bits & in_slab;
-}
-
-/// Adds to the words of `near` for the other outsize targets.
-static void filter_by_outsizes(const bw_broadphase *broadphase, const bw_chords *chords,
-                               uint32_t groups, const uint32_t *mask, uint32_t *near) {
+/// Sets the words of `within` to the rows of `mask` whose chords overlap a box.
+static void filter_by_box(const bw_box *box, const bw_chords *chords, const uint32_t *mask,
+                          uint32_t *within) {
+    const float *const from[3] = {chords->from.x, chords->from.y, chords->from.z};
+    const float *const to[3] = {chords->to.x, chords->to.y, chords->to.z};
     const float radius = chords->radius * (1.0f + ROUNDING);
-
-    for (uint32_t first = 0; first < chords->count; first += 32) {
-        if ((broadphase->grid_groups & groups) == 0) {
-            bw_look_ahead(chords->ahead);
-        }
-        if (mask[first / 32] == 0) {
-            continue;
-        }
-        chord_box boxes[32 / BW_LANES];
-        for (uint32_t i = 0; i < 32 / BW_LANES; i++) {
-            boxes[i] = box_of_chord(chords, first + i * BW_LANES, wide_set(radius));
-        }
-        uint32_t bits = near[first / 32];
-        for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
-            if ((broadphase->outsizes[i].groups & groups) != 0 &&
-                broadphase->outsizes[i].mesh == NULL) {
-                bits |= test_outsize(&broadphase->outsizes[i], chords, first, boxes, radius);
+    const uint32_t words = (chords->count + 31) / 32;
+    memcpy(within, mask, words * sizeof *within);
+    // A word is tested on another axis only while it has rows left.
+    for (size_t i = 0, axis = thinnest_axis(box); i < 3; i++, axis = (axis + 1) % 3) {
+        const float low = box->low[axis] - radius;
+        const float high = box->high[axis] + radius;
+        for (size_t word = 0; word < words; word++) {
+            if (within[word] == 0) {
+                continue;
             }
+            if (i == 0) {
+                bw_look_ahead(chords->ahead);
+            }
+            uint32_t bits = 0;
+            for (size_t lane = 0; lane < 32; lane += BW_LANES) {
+                const wide a = wide_load(from[axis] + word * 32 + lane);
+                const wide b = wide_load(to[axis] + word * 32 + lane);
+                bits |= widei_signs(overlaps(wide_min(a, b), wide_max(a, b), low, high)) << lane;
+            }
+            within[word] &= bits;
         }
-        near[first / 32] = bits;
+    }
+}
+
+/// Adds to the words of `near` for an outsize target.
+static void filter_by_outsize(const bw_outsize *outsize, const bw_chords *chords,
+                              const uint32_t *mask, uint32_t *near) {
+    uint32_t within[BW_BLOCK_WORDS] = {0};
+    if (outsize->box.high[0] < BW_FAR) {
+        filter_by_box(&outsize->box, chords, mask, within);
+    } else {
+        memcpy(within, mask, sizeof within);
+    }
+    if (outsize->mesh != NULL) {
+        bw_bvh_batch batch;
+        if (box_chords(chords, within, outsize, &batch)) {
+            BW_KERNEL(bw_bvh_sift)
+            (&outsize->mesh->bvh, outsize->mesh->nodes, NULL, &batch, within, near);
+        }
+        return;
+    }
+    const wide radius = wide_set(chords->radius * (1.0f + ROUNDING));
+    for (uint32_t first = 0; outsize->has_slab && first < chords->count; first += 32) {
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < 32 && within[first / 32] != 0; lane += BW_LANES) {
+            bits |= widei_signs(overlaps_slab(outsize, load(chords->from, first + lane),
+                                              load(chords->to, first + lane), radius))
+                    << lane;
+        }
+        within[first / 32] &= bits;
+    }
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+        near[word] |= within[word];
     }
 }
 
@@ -208,17 +204,10 @@ void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_t
     if ((broadphase->grid_groups & groups) != 0) {
         filter_by_grid(broadphase, targets, chords, mask, near);
     }
-    bool has_others = false;
     for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
-        const bw_outsize *const outsize = &broadphase->outsizes[i];
-        if ((outsize->groups & groups) != 0 && outsize->mesh != NULL) {
-            filter_by_mesh(outsize, chords, mask, near);
-        } else {
-            has_others |= (outsize->groups & groups) != 0;
+        if ((broadphase->outsizes[i].groups & groups) != 0) {
+            filter_by_outsize(&broadphase->outsizes[i], chords, mask, near);
         }
-    }
-    if (has_others) {
-        filter_by_outsizes(broadphase, chords, groups, mask, near);
     }
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
         mask[word] &= near[word];
