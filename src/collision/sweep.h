@@ -75,6 +75,13 @@ BW_INLINE double bw_skin(bw_vec point) {
     return 2.5e-7 * (bw_largest(point) + 2.0);
 }
 
+/// The centre of a contact's sphere, lifted off the surface by a few skins, so that rounding cannot
+/// decide whether a sphere as large that starts there touches it.
+BW_INLINE bw_vec bw_contact_lifted(const bw_contact *contact) {
+    const bw_vec center = bw_add_scaled(contact->point, contact->normal, contact->distance);
+    return bw_add_scaled(center, contact->normal, 4.0 * bw_skin(center));
+}
+
 /// The radius with which a sweep meets a piece.
 BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
     const bool is_thin = piece->solid.kind == BW_SHAPE_MESH || piece->solid.kind == BW_SHAPE_HOST;

@@ -41,7 +41,7 @@ bool bw_timers_are_due(const bw_type *type, bw_span ages) {
 }
 
 static bw_vec heading_of(const bw_world *world, uint32_t row, const bw_child *child,
-                         bw_ticks moment, bw_motion motion, const bw_vec *normal) {
+                         bw_ticks moment, bw_motion motion, const bw_contact *contact) {
     const bw_vec along = bw_unit_or(bw_vec_from(motion.velocity), world->axes.forward);
     if (child->heading == BW_HEADING_WORLD) {
         return world->axes.forward;
@@ -57,7 +57,7 @@ static bw_vec heading_of(const bw_world *world, uint32_t row, const bw_child *ch
                    : bw_unit_or(bw_sub(bw_target_center(&world->targets, target, when), position),
                                 along);
     }
-    return child->heading == BW_HEADING_NORMAL && normal != NULL ? *normal : along;
+    return child->heading == BW_HEADING_NORMAL && contact != NULL ? contact->normal : along;
 }
 
 static bool is_full(const bw_world *world) {
@@ -71,13 +71,16 @@ static void refuse(bw_world *world, int64_t count) {
 }
 
 static void queue(bw_world *world, uint32_t row, const bw_child *child, uint32_t volley,
-                  bw_ticks moment, bw_motion motion, const bw_vec *normal) {
+                  bw_ticks moment, bw_motion motion, const bw_contact *contact) {
+    if (contact != NULL) {
+        motion.position = bw_vec3_from(bw_contact_lifted(contact));
+    }
     if (!bw_is_reachable(motion.position) || !bw_is_reachable(motion.velocity)) {
         return;
     }
     const bw_record *const record = &world->rows.records[row];
     const bw_rotation rotation =
-        bw_rotation_toward(heading_of(world, row, child, moment, motion, normal), world->axes.up);
+        bw_rotation_toward(heading_of(world, row, child, moment, motion, contact), world->axes.up);
     world->births.items[world->births.count++] =
         (bw_birth){.moment = moment,
                    .user_data = record->user_data,
@@ -121,7 +124,7 @@ void bw_children_time(bw_world *world, uint32_t row, bw_span part) {
 }
 
 void bw_children_trigger(bw_world *world, uint32_t row, bw_trigger trigger, bw_ticks moment,
-                         bw_motion motion, const bw_vec *normal) {
+                         bw_motion motion, const bw_contact *contact) {
     const bw_type *const type = bw_bullet_type(world, row);
     for (uint32_t i = 0; i < type->def.child_count; i++) {
         if (type->children[i].trigger != (uint32_t)trigger) {
@@ -133,7 +136,7 @@ void bw_children_trigger(bw_world *world, uint32_t row, bw_trigger trigger, bw_t
             refuse(world, 1);
         } else {
             queue(world, row, &type->children[i], trigger == BW_TRIGGER_HIT ? hits : 0, moment,
-                  motion, normal);
+                  motion, contact);
         }
     }
 }
@@ -170,14 +173,14 @@ void bw_children_fire(bw_world *world, bw_ticks earliest) {
 }
 
 void bw_bullet_die(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion,
-                   const bw_vec *normal) {
+                   const bw_contact *contact) {
     const bw_explosion *const blast = &bw_bullet_type(world, row)->def.explosion;
-    if (blast->radius > 0.0f && (normal != NULL ? blast->on_impact : blast->on_lifetime) &&
+    if (blast->radius > 0.0f && (contact != NULL ? blast->on_impact : blast->on_lifetime) &&
         bw_is_reachable(motion.position)) {
         bw_explode(world, row, moment, motion);
     }
-    bw_children_trigger(world, row, BW_TRIGGER_DEATH, moment, motion, normal);
-    bw_bullet_end(world, row, normal != NULL ? BW_DEATH_HIT : BW_DEATH_LIFETIME, moment,
+    bw_children_trigger(world, row, BW_TRIGGER_DEATH, moment, motion, contact);
+    bw_bullet_end(world, row, contact != NULL ? BW_DEATH_HIT : BW_DEATH_LIFETIME, moment,
                   motion.position);
 }
 

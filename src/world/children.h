@@ -10,17 +10,17 @@ bool bw_timers_are_due(const bw_type *type, bw_span ages);
 /// Queues a bullet's timed children of a part of the step.
 void bw_children_time(bw_world *world, uint32_t row, bw_span part);
 
-/// Queues a bullet's children of a trigger. `normal` is that of what it hit, or null.
+/// Queues a bullet's children of a trigger. `contact` is its hit, or null.
 void bw_children_trigger(bw_world *world, uint32_t row, bw_trigger trigger, bw_ticks moment,
-                         bw_motion motion, const bw_vec *normal);
+                         bw_motion motion, const bw_contact *contact);
 
 /// Fires all that is queued, each at its own moment, or at `earliest` if that is later.
 void bw_children_fire(bw_world *world, bw_ticks earliest);
 
-/// Ends a bullet by a hit, with the `normal` of that, or by its lifetime, with null. Unlike
+/// Ends a bullet by a hit, with the `contact` of that, or by its lifetime, with null. Unlike
 /// bw_bullet_end, this sets off its explosion and its last children.
 void bw_bullet_die(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion,
-                   const bw_vec *normal);
+                   const bw_contact *contact);
 
 /// Ends a bullet that is at `position` by its lifetime.
 void bw_bullet_expire(bw_world *world, uint32_t row, bw_ticks moment, bw_vec3 position);

@@ -200,10 +200,11 @@ static void stick(meeting *at) {
     const uint32_t piece = flight->contact.piece;
     const bw_pose pose = bw_piece_pose(
         targets, piece, bw_sweep_when(&flight->probe.sweep, flight->contact.fraction));
-    change_course(at, at->center, surface_velocity(at->world, flight));
+    const bw_vec position = bw_contact_lifted(&flight->contact);
+    change_course(at, position, surface_velocity(at->world, flight));
     bw_memory *const memory = bw_row_memory(&at->world->rows, at->row);
     memset(memory->passages, 0, sizeof memory->passages);
-    memory->stuck.offset = bw_vec3_from(bw_to_local(&pose, at->center));
+    memory->stuck.offset = bw_vec3_from(bw_to_local(&pose, position));
     memory->stuck.piece = piece;
     memory->stuck.generation = bw_piece_generation(targets, piece);
     bw_record *const record = &at->world->rows.records[at->row];
@@ -233,9 +234,9 @@ static bool strike(meeting *at) {
     const bw_motion motion = {bw_vec3_from(at->center), hit->velocity};
     world->stats.contacts++;
     bw_hit_deal(world, contact->piece, hit);
-    bw_children_trigger(world, at->row, BW_TRIGGER_HIT, at->moment, motion, &contact->normal);
+    bw_children_trigger(world, at->row, BW_TRIGGER_HIT, at->moment, motion, contact);
     if (hit->outcome == BW_OUTCOME_DIED) {
-        bw_bullet_die(world, at->row, at->moment, motion, &contact->normal);
+        bw_bullet_die(world, at->row, at->moment, motion, contact);
         return false;
     }
     if (world->targets.items[hit->target.index].graze_radius > 0.0f) {

@@ -288,6 +288,23 @@ static void a_bullet_sticks_to_a_part_after_its_bounces_and_a_setter_frees_it(vo
     assert_vec3(get_bullet(world, dart).position, -1.5, 0, 3, 1e-3);
 }
 
+static void a_stuck_bullet_that_is_pulled_out_does_not_stick_again(void **state) {
+    bw_world *world = *state;
+    bw_bullet_def def = bouncing(0);
+    def.sticks = 1;
+    const bw_bullet_type_id type = add_type(world, &def);
+    for (uint32_t i = 0; i < 100; i++) {
+        const bw_shape shape = i % 2 == 0 ? bw_shape_box(1, 9, 9) : bw_shape_sphere(3);
+        const bw_target_id wall = add_target(world, shape, v3(5 + 0.013 * i, 0, 0));
+        const bw_bullet_id dart = shoot(world, type, v3(0, 0, 0), v3(10, 0.01 * i, 0));
+        assert_int_equal(step(world, 1.0).hit_count, 1);
+        assert_ok(bw_bullet_set_velocity(world, dart, v3(-5, 0, 0)));
+        assert_int_equal(step(world, 1.0).hit_count, 0);
+        assert_ok(bw_bullet_kill(world, dart));
+        assert_ok(bw_target_remove(world, wall));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_bounce_reflects_keeps_a_share_and_runs_out),
@@ -304,6 +321,7 @@ int main(void) {
         TEST_IN_WORLD(a_grenade_rides_a_lift),
         TEST_IN_WORLD(a_stuck_bullet_rides_its_target_until_that_is_removed),
         TEST_IN_WORLD(a_bullet_sticks_to_a_part_after_its_bounces_and_a_setter_frees_it),
+        TEST_IN_WORLD(a_stuck_bullet_that_is_pulled_out_does_not_stick_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

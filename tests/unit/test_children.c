@@ -97,6 +97,34 @@ static void a_hit_fires_along_the_normal_each_time(void **state) {
     assert_vec3(spark_position(world, log->volleys[1]), 6.4, 0, 0, 1e-3);
 }
 
+static void shrapnel_as_large_as_its_parent_leaves_the_surface_that_was_hit(void **state) {
+    bw_world *world = *state;
+    const bw_shape shapes[] = {bw_shape_plane(v3(-1, 0.2, 0)), bw_shape_box(2, 20, 20),
+                               bw_shape_sphere(3), bw_shape_capsule(v3(0, -5, 0), v3(1, 5, 0), 1),
+                               bw_shape_mesh(add_box_mesh(world, v3(2, 20, 20)))};
+    const bw_filter everything = bw_filter_default();
+    const bw_layer fan = bw_layer_arc(5, 2.0, 0.0, 20.0);
+    for (uint32_t is_ray = 0; is_ray < 2; is_ray++) {
+        const bw_bullet_type_id shard = add_plain_type(world, is_ray ? 0.0f : 0.25f);
+        bw_child child = bw_child_default(add_pattern(world, shard, &fan, 1), BW_TRIGGER_DEATH);
+        child.heading = BW_HEADING_NORMAL;
+        bw_bullet_def def = parent_of(&child);
+        def.radius = is_ray ? 0.0f : 0.25f;
+        const bw_bullet_type_id shell = add_type(world, &def);
+        for (uint32_t i = 0; i < 40 * COUNT_OF(shapes); i++) {
+            const double x = i % 2 == 0 ? 0.013 * i : 37.0 * i;
+            const bw_target_id wall =
+                add_target(world, shapes[i % COUNT_OF(shapes)], v3(x + 5, 0, 0));
+            assert_ok(bw_target_move(world, wall,
+                                     turned(v3(x + 5 - 0.5 * (i % 3), 0, 0), 0.1 * (i % 3))));
+            shoot(world, shell, v3(x, 0, 0), v3(10, 0.01 * i, 0));
+            assert_int_equal(step(world, 1.0).hit_count, 1);
+            assert_int_equal(bw_bullets_cancel(world, &everything), 5);
+            assert_ok(bw_target_remove(world, wall));
+        }
+    }
+}
+
 static void a_death_fires_unless_the_host_caused_it(void **state) {
     bw_world *world = *state;
     bw_child child = bw_child_default(add_spark(world), BW_TRIGGER_DEATH);
@@ -224,6 +252,7 @@ int main(void) {
         TEST_IN_WORLD(a_child_with_no_delay_is_fired_once),
         TEST_IN_WORLD(a_timer_stops_when_its_bullet_dies_within_the_step),
         TEST_IN_WORLD(a_hit_fires_along_the_normal_each_time),
+        TEST_IN_WORLD(shrapnel_as_large_as_its_parent_leaves_the_surface_that_was_hit),
         TEST_IN_WORLD(a_death_fires_unless_the_host_caused_it),
         TEST_IN_WORLD(a_child_inherits_its_side_and_hits_in_the_step_of_its_birth),
         TEST_IN_WORLD(timers_follow_their_attacks_time_scale),
