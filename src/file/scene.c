@@ -1,8 +1,9 @@
-// Plays a file's scene: moves its targets, and hands its `fire` entries to the world on time.
+// Plays a file's scene: keeps its clock, and hands its `fire` entries to the world on time.
 #include "base/float_mode.h"
 #include "base/maths.h"
 #include "base/ticks.h"
 #include "bulletml.h"
+#include "props.h"
 
 #include <stdlib.h>
 
@@ -10,18 +11,13 @@ struct bw_scene {
     bw_binding binding;
     bw_scene_def def;
     bw_store store;
-    bw_target_id *targets; ///< By their numbers in the file, as are the parts and meshes.
-    bw_part_id *parts;
-    bw_mesh_id *meshes;
-    uint32_t target_count; ///< That have been created.
+    bw_props props;
     bw_model_cue lone_cue; ///< Stands for the file's when one pattern is played.
     const bw_model_cue *cues;
     bw_emitter_id *emitters; ///< That each cue started, if any.
     uint32_t cue_count;
     uint32_t next_timed;   ///< The first cue that has not been offered to a coming step.
     uint32_t next_settled; ///< The first that has not been looked at after a step.
-    uint32_t *target_numbers, *part_numbers; ///< By the index of an id in the world.
-    uint32_t target_slots, part_slots;
     bw_scripts scripts;
     bw_ticks start;
     double host_time_scale;
@@ -39,143 +35,25 @@ double bw_scene_time(const bw_scene *scene) {
     return scene ? bw_seconds_from(scene_ticks(scene)) : 0.0;
 }
 
-static bw_rotation rotation_of(bw_turning turning, double factor) {
-    const bw_vec axis = bw_unit_or(bw_vec_from(turning.axis), bw_vec_of(0.0, 0.0, 1.0));
-    return bw_rotation_about(axis, turning.angle * factor);
-}
-
-static bw_transform transform_at(const bw_placement *placement, double time) {
-    const bw_pose pose = {
-        bw_add_scaled(bw_vec_from(placement->position), bw_vec_from(placement->velocity), time),
-        bw_rotation_mul(rotation_of(placement->spin, time), rotation_of(placement->rotation, 1.0))};
-    return bw_transform_from(pose);
-}
-
-static bool moves(const bw_placement *placement) {
-    return !bw_vec3_is_zero(placement->velocity) || placement->spin.angle != 0.0;
-}
-
-static bw_shape bound_shape(const bw_scene *scene, bw_shape shape) {
-    return shape.kind == BW_SHAPE_MESH ? bw_shape_mesh(scene->meshes[shape.mesh.index]) : shape;
-}
-
-static void mesh_set_name(const bw_scene *scene, char name[BW_MAX_NAME + 1]) {
-    bw_binding_set_name(name, "scene of ", scene->binding.file->name);
-}
-
-static bool create_meshes(bw_scene *scene, bw_mistakes *mistakes) {
-    bw_world *world = scene->binding.world;
-    const bw_growing *list = &scene->binding.file->scene.meshes;
-    const bw_model_mesh *meshes = list->items;
-    char name[BW_MAX_NAME + 1];
-    mesh_set_name(scene, name);
-    if (bw_set_begin(world, name) != BW_OK) {
-        return bw_mistake_refusal(mistakes, meshes->place, world, "set", name);
-    }
-    for (size_t i = 0; i < list->count; i++) {
-        scene->meshes[i] = bw_mesh_create(world, &meshes[i].def);
-        if (scene->meshes[i].generation == 0) {
-            bw_mistake_refusal(mistakes, meshes[i].place, world, "a mesh of the", name);
-            (void)bw_set_cancel(world);
-            return false;
-        }
-    }
-    return bw_set_commit(world) == BW_OK ||
-           bw_mistake_refusal(mistakes, meshes->place, world, "set", name);
-}
-
-static bool create_part(bw_scene *scene, bw_target_id target, uint32_t number,
-                        bw_mistakes *mistakes) {
-    const bw_model_part *part = (bw_model_part *)scene->binding.file->scene.parts.items + number;
-    bw_part_def def = part->def;
-    def.shape = bound_shape(scene, def.shape);
-    def.transform = transform_at(&part->placement, 0.0);
-    const bw_part_id id = bw_part_create(scene->binding.world, target, &def);
-    if (id.generation == 0) {
-        return bw_mistake_refusal(mistakes, part->place, scene->binding.world, "part", part->name);
-    }
-    scene->parts[number] = id;
-    scene->part_numbers[id.index] = number;
-    return true;
-}
-
-static bool create_target(bw_scene *scene, const bw_model_target *target, bw_mistakes *mistakes) {
-    bw_target_def def = target->def;
-    def.shape = bound_shape(scene, def.shape);
-    def.groups = bw_bound_groups(scene->binding, def.groups);
-    def.transform = transform_at(&target->placement, 0.0);
-    const bw_target_id id = bw_target_create(scene->binding.world, &def);
-    if (id.generation == 0) {
-        return bw_mistake_refusal(mistakes, target->place, scene->binding.world, "target",
-                                  target->name);
-    }
-    scene->target_numbers[id.index] = scene->target_count;
-    scene->targets[scene->target_count++] = id;
-    for (uint32_t i = 0; i < target->part_count; i++) {
-        if (!create_part(scene, id, target->first_part + i, mistakes)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool create_targets(bw_scene *scene, bw_mistakes *mistakes) {
-    const bw_model_scene *model = &scene->binding.file->scene;
-    bool is_created = model->meshes.count == 0 || create_meshes(scene, mistakes);
-    for (uint32_t i = 0; is_created && i < model->target_count; i++) {
-        is_created = create_target(scene, &model->targets[i], mistakes);
-    }
-    return is_created;
-}
-
-/// A target that the host has removed, or that has flown out of range, is left alone.
-static void move_targets(const bw_scene *scene, double time) {
-    bw_world *world = scene->binding.world;
-    const bw_model_scene *model = &scene->binding.file->scene;
-    const bw_model_part *parts = model->parts.items;
-    for (uint32_t i = 0; i < scene->target_count; i++) {
-        const bw_model_target *target = &model->targets[i];
-        if (!bw_target_is_alive(world, scene->targets[i])) {
-            continue;
-        }
-        if (moves(&target->placement)) {
-            (void)bw_target_move(world, scene->targets[i], transform_at(&target->placement, time));
-        }
-        for (uint32_t k = target->first_part; k < target->first_part + target->part_count; k++) {
-            if (moves(&parts[k].placement)) {
-                (void)bw_part_move(world, scene->parts[k], transform_at(&parts[k].placement, time));
-            }
-        }
-    }
-}
-
-static bw_target_id bound_target(const bw_scene *scene, bw_target_id id) {
-    return id.generation ? scene->targets[id.index] : id;
-}
-
-static bw_part_id bound_part(const bw_scene *scene, bw_part_id id) {
-    return id.generation ? scene->parts[id.index] : id;
-}
-
 static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double delay) {
     bw_cue cue = entry->cue;
     bw_fire_def *fire = &cue.fire;
     cue.delay = delay;
     cue.time_scale = (float)entry->time_scale;
-    fire->transform = transform_at(&entry->placement, 0.0);
+    fire->transform = bw_placement_at(&entry->placement, 0.0);
     fire->velocity = entry->placement.velocity;
-    fire->attach_to = bound_target(scene, fire->attach_to);
-    fire->attach_part = bound_part(scene, fire->attach_part);
-    fire->shooter = bound_target(scene, fire->shooter);
-    fire->target = bound_target(scene, fire->target);
-    fire->target_part = bound_part(scene, fire->target_part);
+    fire->attach_to = bw_props_target(&scene->props, fire->attach_to);
+    fire->attach_part = bw_props_part(&scene->props, fire->attach_part);
+    fire->shooter = bw_props_target(&scene->props, fire->shooter);
+    fire->target = bw_props_target(&scene->props, fire->target);
+    fire->target_part = bw_props_part(&scene->props, fire->target_part);
     cue.bullet = bw_bound_bullet(scene->binding, cue.bullet);
     if (cue.kind == BW_CUE_PATTERN) {
         cue.pattern = bw_pattern_find(scene->binding.world, cue.name);
     } else if (cue.kind == BW_CUE_EMITTER) {
         cue.emitter = bw_emitter_type_find(scene->binding.world, cue.name);
     } else if (cue.kind == BW_CUE_BULLET) {
-        const bw_rotation rotation = rotation_of(entry->placement.rotation, 1.0);
+        const bw_rotation rotation = bw_turning_rotation(entry->placement.rotation, 1.0);
         fire->velocity = bw_vec3_from(bw_rotate(rotation, bw_vec_from(fire->velocity)));
     }
     return cue;
@@ -296,7 +174,7 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
     const bw_ticks now = scene_ticks(scene);
     const bw_ticks end = now + bw_ticks_from(dt * bw_world_time_scale(scene->binding.world));
     if (end > now) {
-        move_targets(scene, bw_seconds_from(end));
+        bw_props_move(&scene->props, bw_seconds_from(end));
     }
     for (const bw_model_cue *entry; (entry = take_due(scene, &scene->next_timed, end)) != NULL;) {
         if (!waits_for_step_end(entry)) {
@@ -353,33 +231,18 @@ static bool choose_lone_pattern(bw_scene *scene, const char *name, bw_mistakes *
     return true;
 }
 
-static bool take_memory(bw_scene *scene) {
-    const bw_model_scene *model = &scene->binding.file->scene;
-    const bw_world_def world = bw_world_get_def(scene->binding.world);
-    bw_store *store = &scene->store;
-    scene->target_slots = model->target_count ? world.max_targets : 0;
-    scene->part_slots = model->parts.count ? world.max_parts : 0;
-    scene->targets = bw_store_take(store, model->target_count, sizeof *scene->targets);
-    scene->parts = bw_store_take(store, model->parts.count, sizeof *scene->parts);
-    scene->meshes = bw_store_take(store, model->meshes.count + 1, sizeof *scene->meshes);
-    scene->emitters = bw_store_take(store, model->cue_count + 1, sizeof *scene->emitters);
-    scene->target_numbers = bw_store_take(store, scene->target_slots, sizeof(uint32_t));
-    scene->part_numbers = bw_store_take(store, scene->part_slots, sizeof(uint32_t));
-    return scene->targets && scene->parts && scene->meshes && scene->emitters &&
-           scene->target_numbers && scene->part_numbers;
-}
-
 static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
     const bw_model_scene *model = &scene->binding.file->scene;
     scene->start = world_ticks(scene);
     scene->host_time_scale = bw_world_time_scale(scene->binding.world);
     scene->cues = model->cues;
     scene->cue_count = model->cue_count;
-    if (!take_memory(scene)) {
+    scene->emitters = bw_store_take(&scene->store, model->cue_count + 1, sizeof *scene->emitters);
+    if (!bw_props_open(&scene->props, scene->binding, &scene->store) || !scene->emitters) {
         return bw_mistake_memory(mistakes, BW_FILE_START);
     }
     if (!(scene->def.pattern ? choose_lone_pattern(scene, scene->def.pattern, mistakes)
-                             : create_targets(scene, mistakes))) {
+                             : bw_props_create(&scene->props, mistakes))) {
         return false;
     }
     if (!bw_scripts_open(&scene->scripts, scene->binding, &scene->def, mistakes)) {
@@ -428,16 +291,7 @@ void bw_scene_stop(bw_scene *scene) {
             (void)bw_emitter_stop(world, scene->emitters[i]);
         }
     }
-    for (uint32_t i = 0; i < scene->target_count; i++) {
-        if (bw_target_is_alive(world, scene->targets[i])) {
-            (void)bw_target_remove(world, scene->targets[i]);
-        }
-    }
-    if (scene->meshes && scene->meshes[0].generation != 0) {
-        char name[BW_MAX_NAME + 1];
-        mesh_set_name(scene, name);
-        (void)bw_set_remove(world, name);
-    }
+    bw_props_close(&scene->props);
     if (scene->binding.file->scene.time_scale != 1.0) {
         (void)bw_world_set_time_scale(world, scene->host_time_scale);
     }
@@ -451,29 +305,13 @@ bw_bulletml_runner *bw_scene_bulletml_runner(const bw_scene *scene) {
 }
 
 bw_target_id bw_scene_find_target(const bw_scene *scene, const char *name) {
-    if (!scene) {
-        return (bw_target_id){0};
-    }
-    const uint32_t number = bw_lookup_find(&scene->binding.file->names[BW_SECTION_TARGETS], name);
-    return number < scene->target_count ? scene->targets[number] : (bw_target_id){0};
+    return scene ? bw_props_find_target(&scene->props, name) : (bw_target_id){0};
 }
 
 const char *bw_scene_target_name(const bw_scene *scene, bw_target_id target) {
-    if (!scene || target.generation == 0 || target.index >= scene->target_slots) {
-        return NULL;
-    }
-    const uint32_t number = scene->target_numbers[target.index];
-    const bw_target_id own = scene->targets[number];
-    const bool is_own = own.index == target.index && own.generation == target.generation;
-    return is_own ? scene->binding.file->scene.targets[number].name : NULL;
+    return scene ? bw_props_target_name(&scene->props, target) : NULL;
 }
 
 const char *bw_scene_part_name(const bw_scene *scene, bw_part_id part) {
-    if (!scene || part.generation == 0 || part.index >= scene->part_slots) {
-        return NULL;
-    }
-    const uint32_t number = scene->part_numbers[part.index];
-    const bw_part_id own = scene->parts[number];
-    const bw_model_part *parts = scene->binding.file->scene.parts.items;
-    return own.index == part.index && own.generation == part.generation ? parts[number].name : NULL;
+    return scene ? bw_props_part_name(&scene->props, part) : NULL;
 }

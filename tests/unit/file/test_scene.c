@@ -212,6 +212,28 @@ static void stopping_a_scene_takes_away_its_targets_meshes_and_emitters(void **s
     assert_int_equal(after.definition_bytes, bytes);
 }
 
+static void a_host_can_step_the_world_itself(void **state) {
+    (void)state;
+    const show playing = start_text(
+        ORB "scene:\n  time_scale: 2\n"
+            "  targets: [{name: ship, sphere: 1, position: [5, 0], velocity: [-1, 0]}]\n"
+            "  fire: [{bullet: orb, time: 0.5, velocity: [0, 4]}, {cancel: {}, time: 1.5}]\n");
+    for (uint32_t i = 1; i <= 2; i++) {
+        assert_ok(bw_scene_before_step(playing.scene, 0.5));
+        step(playing.world, 0.5);
+        assert_int_equal(bw_world_stats(playing.world).bullets, 1);
+        assert_ok(bw_scene_after_step(playing.scene));
+        assert_int_equal(bw_world_stats(playing.world).bullets, 2 - i);
+        assert_near(bw_scene_time(playing.scene), i, 1e-9);
+        assert_vec3(target_named(playing, "ship").transform.position, 5 - i, 0, 0, 1e-6);
+    }
+    const bw_target_id ship = bw_scene_find_target(playing.scene, "ship");
+    assert_string_equal(bw_scene_target_name(playing.scene, ship), "ship");
+    assert_ok(bw_target_remove(playing.world, ship));
+    const bw_target_id successor = add_target(playing.world, bw_shape_sphere(1), v3(0, 0, 9));
+    assert_null(bw_scene_target_name(playing.scene, successor));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
@@ -226,6 +248,7 @@ int main(void) {
         FILE_TEST(a_beam_warns_then_burns_up_to_a_wall),
         FILE_TEST(a_cancel_takes_only_what_it_names),
         FILE_TEST(stopping_a_scene_takes_away_its_targets_meshes_and_emitters),
+        FILE_TEST(a_host_can_step_the_world_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
