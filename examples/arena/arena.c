@@ -21,7 +21,8 @@ typedef struct arena {
     uint32_t kills;
 } arena;
 
-bw_vec3 pillar_foot(int index) {
+/// Where a pillar meets the floor.
+static bw_vec3 pillar_foot(int index) {
     return v3_scale(v3_polar(TAU * ((float)index + 0.5f) / PILLARS, 0), 24);
 }
 

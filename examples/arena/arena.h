@@ -39,8 +39,6 @@ typedef struct horde {
     float matrices[HORDE][16];
 } horde;
 
-/// Where a pillar meets the floor.
-bw_vec3 pillar_foot(int index);
 /// The nearest place to `position` that is `margin` clear of the pillars and the outer wall.
 bw_vec3 clear_of_walls(bw_vec3 position, float margin);
 

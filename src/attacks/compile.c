@@ -49,9 +49,13 @@ static bool end_route(const bw_pattern_context *context, outline *all, const rou
         leaves *= bw_layer_children(all->layers[way->layers[i]]);
     }
     all->bullets += leaves;
-    if (!bw_check_range(context->errors, "the product of the counts", all->bullets, 1.0,
-                        BW_MAX_ATTACK_BULLETS) ||
-        !bw_check_count(context->errors, "the number of branches", all->route_count + 1, 1,
+    if (all->bullets > BW_MAX_ATTACK_BULLETS) {
+        bw_refuse(context->errors, BW_ERROR_ARGUMENT,
+                  "the product of the counts is %.15g, but an attack has at most %u bullets",
+                  all->bullets, BW_MAX_ATTACK_BULLETS);
+        return false;
+    }
+    if (!bw_check_count(context->errors, "the number of branches", all->route_count + 1, 1,
                         BW_MAX_BRANCHES) ||
         !(has_types || bw_registry_check_reference(context->types, context->errors, "bullet",
                                                    BW_HANDLE(way->bullet)))) {

@@ -153,7 +153,8 @@ static void set_max_bullets(bw_world_def *def, double bullets) {
         (uint32_t)fmin(growth * def->max_child_attacks, fmin(BW_MAX_CHILDREN * room, 1 << 26));
 }
 
-bool player_make_world(player *playing, bw_world_def def) {
+/// Makes the player's world from `def`, with what the options say of its size, seed and threads.
+static bool player_make_world(player *playing, bw_world_def def) {
     const options *chosen = playing->chosen;
     if (chosen->max_bullets.is_given) {
         set_max_bullets(&def, chosen->max_bullets.value);

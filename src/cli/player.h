@@ -63,9 +63,6 @@ struct player {
 /// player either way.
 bool player_open(player *playing, const options *chosen, double seconds, bool is_quiet);
 
-/// Makes the player's world from `def`, with what the options say of its size, seed and threads.
-bool player_make_world(player *playing, bw_world_def def);
-
 /// The def that an attack file needs with the parameters of --set. False if one is unknown.
 bool player_world_def(const bw_file *file, const options *chosen, double seconds,
                       bw_world_def *def);

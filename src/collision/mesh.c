@@ -43,6 +43,12 @@ static bool has_area(const bw_triangle *triangle) {
 
 static bool check_corner(bw_errors *errors, const bw_mesh_def *def, uint32_t corner) {
     const uint32_t vertex = vertex_of(def, corner);
+    if (vertex >= def->vertex_count && def->indices == NULL) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT,
+                  "vertex_count is %u, but %u triangles with no indices need %u", def->vertex_count,
+                  def->triangle_count, 3 * def->triangle_count);
+        return false;
+    }
     if (vertex >= def->vertex_count) {
         bw_refuse(errors, BW_ERROR_ARGUMENT,
                   "indices[%u] is %u, in triangle %u, but vertex_count is %u", corner, vertex,

@@ -217,12 +217,7 @@ size_t bw_world_memory_size(const bw_world_def *def) {
 static bw_world *make(bw_errors *errors, const bw_world_def *def, void *memory, size_t size) {
     bw_world_def settled;
     const size_t needed = settle(errors, def, &settled);
-    if (needed == 0 || !bw_check_pointer(errors, "memory", memory)) {
-        return NULL;
-    }
-    if (size < needed) {
-        bw_refuse(errors, BW_ERROR_CAPACITY, "size is %.0f, but the def needs %.0f bytes",
-                  (double)size, (double)needed);
+    if (needed == 0 || !bw_check_block(errors, memory, size, needed)) {
         return NULL;
     }
     bw_arena arena = bw_arena_over(memory);

@@ -33,7 +33,8 @@ static double triangle_distance(dvec3 point, const bw_vec3 corners[3]) {
     return over_face ? fabs(d3_dot(d3_sub(point, first), normal)) : to_edges;
 }
 
-double shape_distance(const reference_shape *shape, dvec3 point) {
+/// From a point in the shape's own axes to its surface; negative inside a solid.
+static double shape_distance(const reference_shape *shape, dvec3 point) {
     const bw_shape *solid = &shape->shape;
     switch (solid->kind) {
     case BW_SHAPE_SPHERE:
@@ -61,7 +62,8 @@ static double quat_dot(bw_quat a, bw_quat b) {
            (double)a.w * (double)b.w;
 }
 
-double sweep_turn(const reference_sweep *sweep) {
+/// The angle through which the target turns.
+static double sweep_turn(const reference_sweep *sweep) {
     const bw_quat a = sweep->start.rotation;
     const bw_quat b = sweep->end.rotation;
     return 2 * acos(fmin(fabs(quat_dot(a, b)) / sqrt(quat_dot(a, a) * quat_dot(b, b)), 1));

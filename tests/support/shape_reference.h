@@ -22,11 +22,6 @@ typedef struct reference_sweep {
     double radius;
 } reference_sweep;
 
-/// From a point in the shape's own axes to its surface; negative inside a solid.
-double shape_distance(const reference_shape *shape, dvec3 point);
-
-/// The angle through which the target turns.
-double sweep_turn(const reference_sweep *sweep);
 /// From a point in the world to the shape's surface, `share` of the way through the sweep.
 double sweep_distance(const reference_sweep *sweep, dvec3 point, double share);
 /// Between the sphere and the shape, `share` of the way through; negative if they overlap.

@@ -367,7 +367,7 @@ static void a_bad_mesh_is_refused(void **state) {
     BAD_MESH(positions, broken, "positions");
     BAD_MESH(positions, NULL, "positions");
     BAD_MESH(stride, 4, "stride");
-    BAD_MESH(triangle_count, 2, "_count");
+    BAD_MESH(triangle_count, 2, "vertex_count is 3, but 2 triangles with no indices need 6");
     BAD_MESH(triangle_count, BW_MAX_TRIANGLES + 1, "triangle_count");
 }
 
