@@ -5,7 +5,9 @@
 // - A def comes from its _default() function and is copied by the call that takes it, with all
 //   that it points to. `reserved` words stay zero. No struct ever changes size.
 // - A call that is refused changes nothing, returns a null id, zero or a bw_result other than
-//   BW_OK, and leaves a message (see bw_world_last_error).
+//   BW_OK, and leaves a message (see bw_world_last_error). One that takes a const object leaves
+//   none.
+// - A call that fills an array of `capacity` returns how many items there are, which may be more.
 #ifndef BULLETWEAVE_BASE_H
 #define BULLETWEAVE_BASE_H
 

@@ -3,6 +3,7 @@
 // Bullet types, patterns, emitter types and meshes are definitions. Creating one under a name that
 // is taken replaces it and keeps its id: new shots use the new version, and what is in flight
 // finishes with the old one. Definitions refer to each other by id, and may do so in cycles.
+// A name is the same throughout a world, and belongs to the set that last defined it.
 #ifndef BULLETWEAVE_DEFINITIONS_H
 #define BULLETWEAVE_DEFINITIONS_H
 

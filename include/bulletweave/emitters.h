@@ -2,7 +2,8 @@
 //
 // Each volley is fired at its own moment inside a step, from where the emitter is at that moment,
 // and leaves a bw_volley_event. One that is due at the very end of a step belongs to that step.
-// One that does not fit the pools is skipped, and counted in `bw_stats.refused`.
+// One that does not fit the pools is skipped, and counted in `bw_stats.refused`. One whose pattern
+// or bullet type has been removed is skipped and not counted.
 #ifndef BULLETWEAVE_EMITTERS_H
 #define BULLETWEAVE_EMITTERS_H
 

@@ -83,13 +83,17 @@ BW_API bw_file *bw_file_parse(const char *name, const void *text, size_t size,
 /// Frees a file, which may be null. What it installed stays in the world. Its scenes must be over.
 BW_API void bw_file_free(bw_file *file);
 
-/// Defines all that the file does as one set, named as the file is (see definitions.h), or changes
-/// nothing. Installing a file of that name again replaces its definitions and keeps their ids,
+/// Defines all that the file does as one set (see definitions.h), or changes nothing.
+/// Installing a file of the same name again replaces its definitions and keeps their ids,
 /// while what is in flight finishes as it was. Parameters that exist keep their values.
 BW_API bw_result bw_file_install(const bw_file *file, bw_world *world, bw_file_error *error);
 
 /// bw_file_read, bw_file_install and bw_file_free in one. Call it again to reload.
 BW_API bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error);
+
+/// Removes the definitions that the file called `name` installed, as bw_set_remove does, which also
+/// leaves the message if it is refused. `name` is the path that it was read from.
+BW_API bw_result bw_file_unload(bw_world *world, const char *name);
 
 /// A def with the scene's axes and bounds, and capacities that hold the file's definitions, its
 /// largest attack, and its scene for `seconds`, which may be BW_FOREVER. Bullets are assumed to

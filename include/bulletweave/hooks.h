@@ -35,6 +35,7 @@ typedef enum bw_impact_action {
 } bw_impact_action;
 
 /// An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.
+/// An answer that is out of range leaves a message, and the impact happens as it would have.
 typedef struct bw_impact {
     bw_hit_event hit; ///< What would happen. The host may change `damage`.
     uint32_t action;  ///< A bw_impact_action.
@@ -44,6 +45,7 @@ typedef struct bw_impact {
 
 /// Each hook may be null. `cast` and `impact` get batches, on the thread that calls
 /// bw_world_step_end, perhaps several in a step. They may read the world but not change it.
+/// A bullet that they read is where it would end the step without that contact.
 typedef struct bw_hooks {
     void (*cast)(void *context, bw_host_cast *casts, uint32_t count);
     void (*impact)(void *context, bw_impact *impacts, uint32_t count);

@@ -42,7 +42,8 @@ typedef struct bw_mesh_def {
     uint32_t reserved[7];
 } bw_mesh_def;
 
-// These fill in a shape and check nothing: the call that takes the shape does that.
+// These fill in a shape and check nothing: the call that takes the shape does that. Radii and
+// lengths must be above zero, in 2D too.
 
 /// A solid sphere.
 BW_API bw_shape bw_shape_sphere(float radius);

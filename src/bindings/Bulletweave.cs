@@ -1216,7 +1216,8 @@ namespace Bulletweave
         private fixed uint reserved[5];
     }
 
-    /// <summary>An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.</summary>
+    /// <summary>An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.
+    /// An answer that is out of range leaves a message, and the impact happens as it would have.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwImpact
     {
@@ -1230,7 +1231,8 @@ namespace Bulletweave
     }
 
     /// <summary>Each hook may be null. `cast` and `impact` get batches, on the thread that calls
-    /// bw_world_step_end, perhaps several in a step. They may read the world but not change it.</summary>
+    /// bw_world_step_end, perhaps several in a step. They may read the world but not change it.
+    /// A bullet that they read is where it would end the step without that contact.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHooks
     {
@@ -2992,8 +2994,8 @@ namespace Bulletweave
         public static void FileFree(BwFile file) =>
             BwNative.bw_file_free(file);
 
-        /// <summary>Defines all that the file does as one set, named as the file is (see definitions.h), or changes
-        /// nothing. Installing a file of that name again replaces its definitions and keeps their ids,
+        /// <summary>Defines all that the file does as one set (see definitions.h), or changes nothing.
+        /// Installing a file of the same name again replaces its definitions and keeps their ids,
         /// while what is in flight finishes as it was. Parameters that exist keep their values.</summary>
         public static BwResult FileInstall(BwFile file, BwWorld world, out BwFileError error)
         {
@@ -3009,6 +3011,11 @@ namespace Bulletweave
             fixed (BwFileError* errorPointer = &error)
                 return BwNative.bw_file_load(world, path, errorPointer);
         }
+
+        /// <summary>Removes the definitions that the file called `name` installed, as bw_set_remove does, which also
+        /// leaves the message if it is refused. `name` is the path that it was read from.</summary>
+        public static BwResult FileUnload(BwWorld world, string name) =>
+            BwNative.bw_file_unload(world, name);
 
         /// <summary>A def with the scene's axes and bounds, and capacities that hold the file's definitions, its
         /// largest attack, and its scene for `seconds`, which may be BW_FOREVER. Bullets are assumed to
@@ -4176,6 +4183,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_file_load(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, BwFileError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_file_unload(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwWorldDef bw_file_world_def(BwFile file, double seconds);

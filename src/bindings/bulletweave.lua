@@ -1170,6 +1170,7 @@ bw_file *bw_file_parse(const char *name, const void *text, size_t size, const bw
 void bw_file_free(bw_file *file);
 bw_result bw_file_install(const bw_file *file, bw_world *world, bw_file_error *error);
 bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error);
+bw_result bw_file_unload(bw_world *world, const char *name);
 bw_world_def bw_file_world_def(const bw_file *file, double seconds);
 bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double longest_step, const double *parameters);
 size_t bw_file_count(const bw_file *file, bw_file_list list);

@@ -292,3 +292,12 @@ bool bw_model_rehearse(bw_file *file, bw_mistakes *mistakes) {
         }
     }
 }
+
+bw_result bw_file_unload(bw_world *world, const char *name) {
+    if (!name) {
+        return bw_set_remove(world, NULL);
+    }
+    char set[BW_MAX_NAME + 1];
+    bw_binding_set_name(set, "", name);
+    return bw_set_remove(world, set);
+}

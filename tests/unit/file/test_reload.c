@@ -105,12 +105,29 @@ static void a_thousand_reloads_in_play_leak_nothing(void **state) {
     assert_int_equal(after.definition_bytes, before.definition_bytes);
 }
 
+static void a_file_is_unloaded_by_its_path_however_long(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    const char *paths[] = {"boss.yaml", repeated("", "folder#/", 40, "boss.yaml")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        bw_file *file = bw_file_parse(paths[i], ORB, sizeof ORB - 1, NULL, NULL);
+        assert_ok(bw_file_install(file, world, NULL));
+        bw_file_free(file);
+        assert_int_equal(bw_file_unload(world, "other.yaml"), BW_ERROR_ARGUMENT);
+        assert_id(bw_bullet_type_find(world, "orb"));
+        assert_ok(bw_file_unload(world, paths[i]));
+        assert_null_id(bw_bullet_type_find(world, "orb"));
+    }
+    assert_int_equal(bw_file_unload(world, NULL), BW_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(new_shots_change_while_those_in_flight_finish_as_they_were),
         FILE_TEST(a_file_that_is_broken_or_does_not_fit_changes_nothing),
         FILE_TEST(files_of_other_names_are_left_alone),
         FILE_TEST(a_thousand_reloads_in_play_leak_nothing),
+        FILE_TEST(a_file_is_unloaded_by_its_path_however_long),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
