@@ -94,7 +94,7 @@ void storm_feed(const storm *st, stage *s) {
     for (int batch = 0; batch < BATCHES_A_FRAME && st->raging; batch++) {
         // The margin covers those that the coming step will take.
         const uint32_t alive =
-            st->gpu != NULL ? bw_gpu_get_stats(st->gpu).bullets : bw_world_stats(s->world).bullets;
+            st->gpu != NULL ? bw_gpu_stats(st->gpu).bullets : bw_world_stats(s->world).bullets;
         if (alive >= STORM_BULLETS + 4 * BATCH) {
             break;
         }
@@ -118,7 +118,7 @@ void storm_step(const storm *st, stage *s, double dt) {
     bw_gpu_step(st->gpu, dt);
     stage_after_step(s, dt);
     stage_count(s, "hits on the GPU", bw_gpu_events(st->gpu).hit_count);
-    s->gpu_bullets = bw_gpu_get_stats(st->gpu).bullets;
+    s->gpu_bullets = bw_gpu_stats(st->gpu).bullets;
 }
 
 void storm_draw(const storm *st, stage *s, canvas *c, bw_vec3 observer_velocity) {

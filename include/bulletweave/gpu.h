@@ -51,7 +51,7 @@ typedef struct bw_gpu_def {
 } bw_gpu_def;
 
 /// What is alive, as far as the CPU has heard, and what the last step cost it.
-typedef struct bw_gpu_stats {
+typedef struct bw_gpu_counters {
     uint64_t wait_ns; ///< Spent waiting for the GPU, by `bw_hooks.clock`; zero without one.
     uint32_t waits;   ///< Times that it waited for the GPU.
     uint32_t bullets, attacks, nodes;
@@ -62,7 +62,7 @@ typedef struct bw_gpu_stats {
     uint32_t held;       ///< Bullets that are behind, waiting for an answer or for room.
     uint32_t queued;     ///< Events that wait on the GPU for room in the arrays.
     uint32_t reserved[13];
-} bw_gpu_stats;
+} bw_gpu_counters;
 
 /// The vertices that one bullet type is drawn with.
 typedef struct bw_gpu_model {
@@ -178,7 +178,7 @@ BW_API bw_gpu_draws bw_gpu_instance_draws(const bw_gpu *gpu);
 BW_API size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity);
 
 /// Live counts and the last step's counters. All zero for a null `gpu`.
-BW_API bw_gpu_stats bw_gpu_get_stats(const bw_gpu *gpu);
+BW_API bw_gpu_counters bw_gpu_stats(const bw_gpu *gpu);
 
 BW_END_DECLS
 

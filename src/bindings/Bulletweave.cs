@@ -2214,7 +2214,7 @@ namespace Bulletweave
 
     /// <summary>What is alive, as far as the CPU has heard, and what the last step cost it.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwGpuStats
+    public unsafe struct BwGpuCounters
     {
         /// <summary>Spent waiting for the GPU, by `bw_hooks.clock`; zero without one.</summary>
         public ulong WaitNs;
@@ -3823,8 +3823,8 @@ namespace Bulletweave
         }
 
         /// <summary>Live counts and the last step's counters. All zero for a null `gpu`.</summary>
-        public static BwGpuStats GpuGetStats(BwGpu gpu) =>
-            BwNative.bw_gpu_get_stats(gpu);
+        public static BwGpuCounters GpuStats(BwGpu gpu) =>
+            BwNative.bw_gpu_stats(gpu);
 
         /// <summary>The file's own scene, with no hooks.</summary>
         public static BwSceneDef SceneDefDefault() =>
@@ -4683,7 +4683,7 @@ namespace Bulletweave
         public static extern UIntPtr bw_gpu_read_bullets(BwGpu gpu, BwGpuBullet* bullets, UIntPtr capacity);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwGpuStats bw_gpu_get_stats(BwGpu gpu);
+        public static extern BwGpuCounters bw_gpu_stats(BwGpu gpu);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwSceneDef bw_scene_def_default();

@@ -130,7 +130,7 @@ typedef struct bw_trail_mesh bw_trail_mesh;
 typedef struct bw_trail_stats bw_trail_stats;
 typedef struct bw_gpu bw_gpu;
 typedef struct bw_gpu_def bw_gpu_def;
-typedef struct bw_gpu_stats bw_gpu_stats;
+typedef struct bw_gpu_counters bw_gpu_counters;
 typedef struct bw_gpu_model bw_gpu_model;
 typedef struct bw_gpu_draw bw_gpu_draw;
 typedef struct bw_gpu_draws bw_gpu_draws;
@@ -1015,7 +1015,7 @@ struct bw_gpu_def {
     bw_bool takes_volleys;
     uint32_t reserved[15];
 };
-struct bw_gpu_stats {
+struct bw_gpu_counters {
     uint64_t wait_ns;
     uint32_t waits;
     uint32_t bullets;
@@ -1336,7 +1336,7 @@ bw_result bw_gpu_set_model(bw_gpu *gpu, bw_bullet_type_id type, bw_gpu_model mod
 bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances, uint32_t commands);
 bw_gpu_draws bw_gpu_instance_draws(const bw_gpu *gpu);
 size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity);
-bw_gpu_stats bw_gpu_get_stats(const bw_gpu *gpu);
+bw_gpu_counters bw_gpu_stats(const bw_gpu *gpu);
 bw_scene_def bw_scene_def_default(void);
 bw_scene *bw_scene_start(const bw_file *file, bw_world *world, const bw_scene_def *def, bw_file_error *error);
 bw_result bw_scene_step(bw_scene *scene, double dt);

@@ -68,7 +68,7 @@ static bool step_gpu(player *playing, double dt) {
     bool has_room =
         gather(ours, bw_world_events(playing->world)) && gather(ours, bw_gpu_events(ours->gpu));
     // What did not fit the GPU's arrays still belongs to this step.
-    while (has_room && bw_gpu_get_stats(ours->gpu).queued > 0 && bw_gpu_drain(ours->gpu)) {
+    while (has_room && bw_gpu_stats(ours->gpu).queued > 0 && bw_gpu_drain(ours->gpu)) {
         has_room = gather(ours, bw_gpu_events(ours->gpu));
     }
     return has_room;
@@ -108,7 +108,7 @@ static bool take_cue(player *playing, const bw_cue *cue) {
 
 static player_bullet *list_gpu_bullets(player *playing, size_t *count) {
     const gpu_player *ours = playing->context;
-    const size_t capacity = (size_t)bw_gpu_get_stats(ours->gpu).bullets + 1;
+    const size_t capacity = (size_t)bw_gpu_stats(ours->gpu).bullets + 1;
     bw_gpu_bullet *read = calloc(capacity, sizeof *read);
     player_bullet *bullets = read ? calloc(capacity, sizeof *bullets) : NULL;
     const size_t alive = bullets ? bw_gpu_read_bullets(ours->gpu, read, capacity) : 0;
@@ -143,7 +143,7 @@ static bw_events gpu_events(player *playing) {
 
 static bw_stats gpu_stats(player *playing) {
     const gpu_player *ours = playing->context;
-    const bw_gpu_stats live = bw_gpu_get_stats(ours->gpu);
+    const bw_gpu_counters live = bw_gpu_stats(ours->gpu);
     bw_stats stats = bw_world_stats(playing->world);
     stats.bullets += live.bullets;
     stats.attacks += live.attacks;

@@ -73,19 +73,20 @@ bw_events bw_gpu_events(const bw_gpu *gpu) {
     return gpu != NULL ? bw_journal_events(&gpu->reports.journal) : (bw_events){.missed = 0};
 }
 
-bw_gpu_stats bw_gpu_get_stats(const bw_gpu *gpu) {
+bw_gpu_counters bw_gpu_stats(const bw_gpu *gpu) {
     if (gpu == NULL) {
-        return (bw_gpu_stats){.step = 0};
+        return (bw_gpu_counters){.step = 0};
     }
     const bw_reports *const reports = &gpu->reports;
-    return (bw_gpu_stats){.wait_ns = reports->wait_ns,
-                          .waits = reports->waits,
-                          .bullets = gpu->slots.ring.taken.count,
-                          .attacks = gpu->trees.pool.taken.count,
-                          .nodes = gpu->trees.nodes.count,
-                          .step = gpu->constants.step,
-                          .reported_step = reports->step,
-                          .candidates = reports->summary.tally.candidates,
-                          .held = reports->summary.tally.held,
-                          .queued = reports->summary.queued_hits + reports->summary.queued_deaths};
+    return (bw_gpu_counters){.wait_ns = reports->wait_ns,
+                             .waits = reports->waits,
+                             .bullets = gpu->slots.ring.taken.count,
+                             .attacks = gpu->trees.pool.taken.count,
+                             .nodes = gpu->trees.nodes.count,
+                             .step = gpu->constants.step,
+                             .reported_step = reports->step,
+                             .candidates = reports->summary.tally.candidates,
+                             .held = reports->summary.tally.held,
+                             .queued =
+                                 reports->summary.queued_hits + reports->summary.queued_deaths};
 }

@@ -93,8 +93,8 @@ static void gpu_frame(void *context) {
     ours->call_ns += clock_ns(NULL) - start;
     ours->frames++;
     ours->hits += bw_gpu_events(ours->gpu).hit_count;
-    ours->waits += bw_gpu_get_stats(ours->gpu).waits;
-    ours->wait_ns += bw_gpu_get_stats(ours->gpu).wait_ns;
+    ours->waits += bw_gpu_stats(ours->gpu).waits;
+    ours->wait_ns += bw_gpu_stats(ours->gpu).wait_ns;
 
     GLsync frame = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();

@@ -148,7 +148,7 @@ static bool step_gpu(side *playing) {
     if (!playing->is_untimed) {
         glFinish();
     }
-    const bw_gpu_stats stats = bw_gpu_get_stats(playing->gpu);
+    const bw_gpu_counters stats = bw_gpu_stats(playing->gpu);
     playing->waits += stats.waits;
     playing->stalls += result != BW_OK;
     playing->most_held = stats.held > playing->most_held ? stats.held : playing->most_held;
@@ -184,7 +184,7 @@ sighting *side_bullets(side *playing, size_t *count) {
     bw_filter all = bw_filter_default();
     all.include_inactive = true;
     const size_t capacity =
-        bw_world_stats(playing->world).bullets + bw_gpu_get_stats(playing->gpu).bullets + 1;
+        bw_world_stats(playing->world).bullets + bw_gpu_stats(playing->gpu).bullets + 1;
     bw_gpu_bullet *const read = calloc(capacity, sizeof *read);
     bw_bullet_id *const ids = calloc(capacity, sizeof *ids);
     sighting *const bullets = calloc(capacity, sizeof *bullets);
@@ -314,7 +314,7 @@ void assert_same_play(side *cpu, side *gpu, double tolerance, size_t strays) {
     assert_in_range(hits, 0, strays);
     assert_in_range(deaths, 0, strays);
     assert_in_range(states, 0, strays);
-    assert_int_equal(bw_gpu_get_stats(gpu->gpu).bullets, right.count);
+    assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, right.count);
 }
 
 trial trial_of(void (*scene)(side *playing), uint32_t max_bullets) {
@@ -339,7 +339,7 @@ void run_trial(const trial *tried) {
         }
         assert_same_play(cpu, gpu, tried->tolerance, tried->strays);
         if (tried->strays == 0) {
-            const bw_gpu_stats stats = bw_gpu_get_stats(gpu->gpu);
+            const bw_gpu_counters stats = bw_gpu_stats(gpu->gpu);
             assert_int_equal(stats.attacks, bw_world_stats(cpu->world).attacks);
             assert_int_equal(stats.nodes, bw_world_stats(cpu->world).nodes);
             assert_int_equal(gpu->attack_ends, cpu->attack_ends);

@@ -285,8 +285,8 @@ static void an_attack_that_does_not_fit_is_refused_whole(void **state) {
         from.attach_to = add_target(gpu->world, bw_shape_sphere(1), v3(0, 0, 0));
         assert_null_id(bw_gpu_attack_fire(gpu->gpu, pattern, &from));
         assert_refused(gpu->world, BW_ERROR_CAPACITY, names[i]);
-        assert_int_equal(bw_gpu_get_stats(gpu->gpu).bullets, 0);
-        assert_int_equal(bw_gpu_get_stats(gpu->gpu).attacks, 0);
+        assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 0);
+        assert_int_equal(bw_gpu_stats(gpu->gpu).attacks, 0);
         close_side(gpu);
     }
 }

@@ -278,7 +278,7 @@ static void bullet_features_that_it_lacks_are_refused_by_name(void **state) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_type_refused(gpu, &defs[i], names[i]);
     }
-    assert_int_equal(bw_gpu_get_stats(gpu->gpu).bullets, 0);
+    assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 0);
 }
 
 static void ignore_impacts(void *unused, bw_impact *impacts, uint32_t count) {
@@ -330,7 +330,7 @@ static void bad_arguments_change_nothing(void **state) {
     assert_null_id(bw_gpu_attack_fire(gpu->gpu, (bw_pattern_id){0, 0}, NULL));
     assert_int_equal(bw_gpu_attack_implode(gpu->gpu, (bw_attack_id){0, 1}), BW_ERROR_STALE_ID);
     assert_int_equal(bw_gpu_step(gpu->gpu, NAN), BW_ERROR_ARGUMENT);
-    assert_int_equal(bw_gpu_get_stats(gpu->gpu).bullets + bw_gpu_get_stats(gpu->gpu).step, 0);
+    assert_int_equal(bw_gpu_stats(gpu->gpu).bullets + bw_gpu_stats(gpu->gpu).step, 0);
 
     assert_int_equal(bw_gpu_step(NULL, DT), BW_ERROR_ARGUMENT);
     assert_int_equal(bw_gpu_write_instances(NULL, NULL, 1, 2), BW_ERROR_ARGUMENT);
