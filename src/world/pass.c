@@ -187,7 +187,9 @@ static void pass_blocks(void *data, uint32_t first, uint32_t end) {
     bw_paths paths;
     paths.clean = 0;
     for (uint32_t i = first; i < end; i++) {
-        paths.ahead = bw_rows_lookahead(&world->rows, i + 1);
+        // Another worker may be writing the masks of the block after `end`.
+        const bool is_ours = i + 1 < end || world->def.workers.count == 0;
+        paths.ahead = bw_rows_lookahead(&world->rows, is_ours ? i + 1 : BW_NONE);
         world->pass.reports[i] = pass_block(world, i, &paths);
     }
 }
