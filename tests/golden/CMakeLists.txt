@@ -4,7 +4,8 @@ bw_add_program(golden OPTIONAL threads SOURCES golden.c multitude.c
     ../support/digest.c ../support/everything.c ../support/everything_define.c ../support/random.c)
 target_include_directories(golden PRIVATE ../support)
 if(EMSCRIPTEN)
-    target_link_options(golden PRIVATE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSINGLE_FILE)
+    # Linking at -O2 minifies the JavaScript, with a module that only Debian's own Node.js finds.
+    target_link_options(golden PRIVATE -O1 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSINGLE_FILE)
 endif()
 
 add_test(NAME golden_simd COMMAND golden simd)
