@@ -80,6 +80,7 @@ uint32_t BW_KERNEL(bw_grid_mark)(const bw_broadphase *broadphase, const bw_bvh_n
         const wide high = wide_mul(wide_add(wide_load(node->high[axis]), reach), scale);
         const wide first = wide_add(low, wide_set(WIDE_ROUNDER));
         const wide last = wide_add(high, wide_set(WIDE_ROUNDER));
+        // cppcheck-suppress uninitvar ; wide_store only writes it
         wide_store(all.first[axis], first);
         wide_store(all.last[axis], last);
         cells = wide_mul(cells, wide_add(wide_sub(high, low), wide_set(1.0f)));
