@@ -6,6 +6,19 @@
 
 #define BW_CACHE_LINE 64u
 
+// To ASan the host's block is one allocation. A build for fuzzing tells it which bytes are in use,
+// and leaves a gap after each array. Hosts that reuse their block would trip over that.
+#ifdef BW_GUARD_MEMORY
+#include <sanitizer/asan_interface.h>
+#define BW_GUARD_BYTES 256u
+#define BW_FORBID(bytes, size) __asan_poison_memory_region(bytes, (size_t)(size))
+#define BW_ALLOW(bytes, size) __asan_unpoison_memory_region(bytes, (size_t)(size))
+#else
+#define BW_GUARD_BYTES 0u
+#define BW_FORBID(bytes, size) ((void)0)
+#define BW_ALLOW(bytes, size) ((void)0)
+#endif
+
 typedef struct bw_arena {
     unsigned char *base; ///< Null while measuring.
     uint64_t used;
@@ -23,7 +36,11 @@ static inline bw_arena bw_arena_over(void *memory) {
 /// Takes `count` items of `size` bytes, aligned to a cache line and not zeroed. Null if measuring.
 static inline void *bw_arena_take(bw_arena *arena, uint64_t count, size_t size) {
     void *const items = arena->base != NULL ? arena->base + (size_t)arena->used : NULL;
-    arena->used += (count * size + BW_CACHE_LINE - 1) / BW_CACHE_LINE * BW_CACHE_LINE;
+    const uint64_t taken =
+        (count * size + BW_GUARD_BYTES + BW_CACHE_LINE - 1) / BW_CACHE_LINE * BW_CACHE_LINE;
+    BW_FORBID(items, items != NULL ? taken : 0);
+    BW_ALLOW(items, items != NULL ? count * size : 0);
+    arena->used += taken;
     return items;
 }
 

@@ -18,6 +18,7 @@ void bw_heap_carve(bw_heap *heap, bw_arena *arena, uint32_t capacity) {
     if (heap->bytes != NULL && capacity > 0) {
         heap->first_hole = 0;
         *hole_at(heap, 0) = (hole){capacity, BW_NONE};
+        BW_FORBID(heap->bytes + sizeof(hole), capacity - sizeof(hole));
     }
 }
 
@@ -35,9 +36,11 @@ uint32_t bw_heap_take(bw_heap *heap, uint64_t size) {
     *link = found.next;
     if (found.size > size) {
         *link = offset + (uint32_t)size;
+        BW_ALLOW(hole_at(heap, *link), sizeof(hole));
         *hole_at(heap, *link) = (hole){found.size - (uint32_t)size, found.next};
     }
     heap->used += (uint32_t)size;
+    BW_ALLOW(heap->bytes + offset, size);
     memset(heap->bytes + offset, 0, (size_t)size);
     return offset;
 }
@@ -59,6 +62,7 @@ void bw_heap_release(bw_heap *heap, uint32_t offset, uint32_t size) {
         link = &hole_at(heap, before)->next;
     }
     *hole_at(heap, offset) = (hole){size, *link};
+    BW_FORBID(heap->bytes + offset + sizeof(hole), size - sizeof(hole));
     *link = offset;
     heap->used -= size;
     absorb_next(heap, offset);

@@ -1,7 +1,9 @@
 // Makes random calls with hostile values, and checks that no call crashes or poisons a world:
 // - A refused call changes nothing, and all that the world reports is finite and consistent.
-// - Scalar code, in a world that nobody inspects or restores, gives the same events and hash.
+// - Scalar code, in a world that nobody inspects or restores, gives the same events, hash
+//   and drawn positions.
 // - Once everything has been ended, every pool is empty.
+// Options: -len_control=0 -max_len=2048
 #include "api/host.h"
 #include "fuzz.h"
 
@@ -12,7 +14,7 @@ static void hear_refusal(void *context, const bw_error *error) {
 }
 
 static bw_world_def take_world_def(host *h) {
-    static const uint32_t sizes[] = {MOST_BULLETS, 64, 40, 5};
+    static const uint32_t sizes[] = {MOST_BULLETS, 200, 64, 40, 5};
     bw_world_def def = bw_world_def_default();
     def.max_bullets = sizes[take_below(&h->in, COUNT_OF(sizes))];
     def.when_full = take_below(&h->in, 2);
@@ -28,6 +30,7 @@ static bw_world_def take_world_def(host *h) {
         const uint32_t roomy = capacities[i] == &def.max_nodes ? BW_AUTO : 32;
         *capacities[i] = take_chance(&h->in, 8) ? take_below(&h->in, 6) : roomy;
     }
+    def.max_targets = take_chance(&h->in, 4) ? 80 : def.max_targets;
     def.has_bounds = take_chance(&h->in, 4);
     def.bounds_min = (bw_vec3){-6.0f, -6.0f, -6.0f};
     def.bounds_max = (bw_vec3){6.0f, 6.0f, 6.0f};
@@ -41,8 +44,8 @@ static bw_world_def take_world_def(host *h) {
 }
 
 static const call *take_call(host *h) {
-    const call *const lists[] = {world_calls, bullet_calls, target_calls, defining_calls,
-                                 emitter_calls};
+    const call *const lists[] = {world_calls,   bullet_calls,    target_calls,   defining_calls,
+                                 emitter_calls, multitude_calls, companion_calls};
     uint32_t left = take_below(&h->in, 256);
     for (size_t i = 0;; i = (i + 1) % COUNT_OF(lists)) {
         for (const call *c = lists[i]; c->weight > 0; c++) {
@@ -97,6 +100,7 @@ static uint64_t play(const uint8_t *data, size_t size, bool audits) {
     REQUIRE(memory != NULL);
     h.world = bw_world_init(&def, memset(memory, audits ? 0xFF : 0, bytes), bytes);
     REQUIRE(h.world != NULL);
+    open_companions(&h, (bw_simd)def.simd);
     for (uint32_t i = 0; i < call_count; i++) {
         // It opens with types, patterns and a mesh, which most other calls need.
         make_call(&h, i < 6 ? &defining_calls[i % 3] : take_call(&h));
@@ -105,6 +109,8 @@ static uint64_t play(const uint8_t *data, size_t size, bool audits) {
     const uint64_t hash = bw_world_hash(h.world);
     digest(&h, &hash, sizeof hash);
     end_everything(h.world);
+    free(h.crowd_memory);
+    free(h.trails_memory);
     free(memory);
     return h.digest;
 }

@@ -107,6 +107,7 @@ static void create_type(host *h) {
     take_fields(&h->in, &def, type_fields, COUNT_OF(type_fields), 6);
     bw_child children[2];
     def.name = take_name(&h->in);
+    def.trail = take_below(&h->in, 4);
     def.children = children;
     def.child_count = h->patterns.count > 0 ? take_below(&h->in, 3) : 0;
     for (uint32_t i = 0; i < def.child_count; i++) {
@@ -134,14 +135,6 @@ bw_variation take_variation(host *h) {
     take_id_or_not(h, &h->parameters, &variation.parameter);
     return variation;
 }
-
-/// What a layer points to.
-typedef struct layer_data {
-    bw_vec3 points[6];
-    bw_key keys[2];
-    bw_bullet_type_id types[2];
-    bw_variation variation;
-} layer_data;
 
 static void take_layer_lists(host *h, bw_layer *layer, layer_data *data) {
     if (layer->kind == BW_LAYER_LINEAR || layer->kind == BW_LAYER_MESH) {
@@ -172,7 +165,7 @@ static void take_layer_lists(host *h, bw_layer *layer, layer_data *data) {
     }
 }
 
-static bw_layer take_layer(host *h, layer_data *data) {
+bw_layer take_layer(host *h, layer_data *data) {
     const uint32_t count = take_chance(&h->in, 16) ? 32 : 1 + take_count(&h->in, 5);
     bw_layer layer = bw_layer_grid(count, 2, 1, 0.0, 0.0);
     layer.kind = take_below(&h->in, BW_LAYER_JITTER + 1);

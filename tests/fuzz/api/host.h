@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MOST_BULLETS = 300, KEPT_IDS = 4 };
+enum { MOST_BULLETS = 600, KEPT_IDS = 4 };
 
 /// The latest ids of one kind, alive or not.
 typedef struct ids {
@@ -19,11 +19,15 @@ typedef struct ids {
 typedef struct host {
     input in;
     bw_world *world;
+    bw_trails *trails;
+    bw_crowd *crowd;
+    void *trails_memory, *crowd_memory;
     ids types, patterns, emitter_types, meshes, parameters;
-    ids bullets, attacks, emitters, beams, targets, parts;
+    ids bullets, attacks, emitters, beams, targets, parts, trail_ids, agents;
     uint32_t refusals;
     uint64_t digest; ///< Of all that the world has reported.
     bool audits;
+    bool may_lack_events; ///< A restore, in the run that has them, has emptied the last step's.
     uint32_t last_deaths[MOST_BULLETS]; ///< The generation that last died in each slot.
 } host;
 
@@ -35,6 +39,10 @@ typedef struct call {
 
 /// Each of these lists ends with a weight of 0.
 extern const call defining_calls[], bullet_calls[], target_calls[], emitter_calls[], world_calls[];
+extern const call multitude_calls[], companion_calls[];
+
+/// Makes the trails and the crowd, in memory that the caller frees.
+void open_companions(host *h, bw_simd simd);
 
 /// Keeps an id of any kind, unless it is null.
 void keep_id(ids *kept, const void *id);
@@ -59,6 +67,15 @@ DECLARE_TAKE(bw_beam_id, take_beam, beams)
 DECLARE_TAKE(bw_target_id, take_target, targets)
 DECLARE_TAKE(bw_part_id, take_part, parts)
 
+/// What a layer points to.
+typedef struct layer_data {
+    bw_vec3 points[6];
+    bw_key keys[2];
+    bw_bullet_type_id types[2];
+    bw_variation variation;
+} layer_data;
+
+bw_layer take_layer(host *h, layer_data *data);
 bw_shape take_shape(host *h);
 bw_shot take_shot(host *h);
 bw_fire_def take_firing(host *h);

@@ -41,6 +41,7 @@ static void step(host *h) {
     const uint32_t refusals = h->refusals;
     if (bw_world_step(h->world, dt) == BW_OK) {
         h->refusals = refusals; // Those were of volleys, and of the hooks' answers.
+        h->may_lack_events = false;
         audit_events(h, dt * bw_world_time_scale(h->world));
         audit_bullets(h);
     }
@@ -95,6 +96,11 @@ static void write_instances(host *h) {
         for (size_t i = 0; i < 16 * written; i++) {
             REQUIRE(isfinite(floats[i / 16 * (view.stride / 4) + i % 16]));
         }
+        // Rotations may round differently by the route, but positions have the same bits.
+        for (size_t i = 0; view.layout == BW_LAYOUT_4X4 && view.plane_count == 0 && i < written;
+             i++) {
+            digest(h, &floats[i * (view.stride / 4) + 12], 3 * sizeof(float));
+        }
     }
     free(floats);
 }
@@ -110,6 +116,7 @@ static void write_debug_lines(host *h) {
 
 /// Only the audited run goes through the snapshot, so the other shows that nothing was lost.
 static void save_and_restore(host *h) {
+    h->may_lack_events = true;
     if (!h->audits) {
         return;
     }
@@ -123,6 +130,12 @@ static void save_and_restore(host *h) {
 }
 
 const call world_calls[] = {
-    {step, 36},           {set_hooks, 1},         {set_time_scale, 1},   {shift_origin, 1},
-    {write_instances, 4}, {write_debug_lines, 1}, {save_and_restore, 2}, {NULL, 0},
+    {step, 42},
+    {set_hooks, 1},
+    {set_time_scale, 1},
+    {shift_origin, 1},
+    {write_instances, 10},
+    {write_debug_lines, 1},
+    {save_and_restore, 2},
+    {NULL, 0},
 };
