@@ -1,5 +1,6 @@
 // A million steps of busy play leak nothing and lose no precision.
 #include "busy_scene.h"
+#include "emitting.h"
 #include "support.h"
 
 enum { STEPS = SIZED(1000000, 10000) };
@@ -20,6 +21,23 @@ static uint64_t probe(bw_world *world, bw_pattern_id pattern, bw_bullet_type_id 
     return digest_bytes(digest, &log->deaths[0].time, sizeof log->deaths[0].time);
 }
 
+/// Fires a beam at the start of a phase of half a second, which it repeats for ever.
+static bw_emitter_id start_metronome(bw_world *world) {
+    bw_beam_def beam = bw_beam_def_default();
+    beam.warning = 0.0;
+    beam.duration = 0.1;
+    beam.hurts = 0;
+    bw_emitter_def def = bw_emitter_def_default();
+    def.beam = &beam;
+    bw_phase phase = bw_phase_default(add_emitter_type(world, &def));
+    phase.duration = 0.5;
+    def = bw_emitter_def_default();
+    def.phases = &phase;
+    def.phase_count = 1;
+    def.loops = BW_UNLIMITED;
+    return start(world, &def);
+}
+
 static void a_million_steps_end_with_empty_pools_and_an_exact_clock(void **state) {
     (void)state;
     bw_world_def def = busy_world_def(48);
@@ -35,6 +53,7 @@ static void a_million_steps_end_with_empty_pools_and_an_exact_clock(void **state
     const uint64_t when_new = probe(world, pattern, type);
 
     busy_scene scene = busy_scene_make(world, 9);
+    const bw_emitter_id metronome = start_metronome(world);
     const bw_stats before = bw_world_stats(world);
     uint64_t hits = 0;
     for (uint32_t i = 0; i < STEPS; i++) {
@@ -43,11 +62,13 @@ static void a_million_steps_end_with_empty_pools_and_an_exact_clock(void **state
         }
         hits += step(world, 1.0 / 25).hit_count;
     }
+    assert_int_equal(get_emitter(world, metronome).volleys, 1 + STEPS * 2 / 25);
+    assert_ok(bw_emitter_stop(world, metronome));
     play(world, BUSY_SCENE_TAIL, 25);
 
     const bw_stats after = bw_world_stats(world);
     assert_true(scene.born > STEPS / 2 && hits > STEPS / 20);
-    assert_int_equal(after.bullets + after.attacks + after.nodes, 0);
+    assert_int_equal(after.bullets + after.attacks + after.nodes + after.emitters + after.beams, 0);
     assert_int_equal(after.targets, before.targets);
     assert_int_equal(after.definition_bytes, before.definition_bytes);
     assert_near(bw_world_time(world), 2 + STEPS / 25.0 + BUSY_SCENE_TAIL, 0);

@@ -321,6 +321,31 @@ static void bad_beams_are_refused(void **state) {
     assert_int_equal(bw_beam_stop(world, curved), BW_ERROR_STALE_ID);
 }
 
+static void a_beam_that_is_attached_to_a_part_sweeps_with_its_ship(void **state) {
+    (void)state;
+    bw_world *world = make_world(64);
+    const bw_target_id ship = add_target(world, (bw_shape){0}, v3(0, 0, 0));
+    const bw_part_id turret = add_part(world, ship, bw_shape_sphere(0.5f), v3(2, 0, 0));
+    const bw_target_id player = add_target(world, bw_shape_sphere(0.1f), v3(30, 30, 0));
+    const bw_beam_def def = endless();
+    bw_fire_def from = bw_fire_def_default();
+    from.transform = at(v3(0, -50, 0));
+    const bw_beam_id beam = bw_beam_fire(world, &def, &from);
+    assert_int_equal(bw_beam_attach(world, beam, player, turret, at(v3(1, 0, 0))),
+                     BW_ERROR_ARGUMENT);
+    assert_vec3(get_beam(world, beam).from, 0, -50, 0, 0);
+    assert_ok(bw_beam_attach(world, beam, ship, turret, at(v3(1, 0, 0))));
+    assert_same_id(get_beam(world, beam).attached_to, ship);
+    assert_vec3(get_beam(world, beam).from, 3, 0, 0, 1e-6);
+
+    assert_ok(bw_target_move(world, ship, turned(v3(0, 0, 0), PI / 2)));
+    const bw_events events = step(world, 1.0);
+    assert_int_equal(events.hit_count, 1);
+    assert_same_id(events.hits[0].target, player);
+    assert_near(events.hits[0].time, 0.5, 0.01);
+    assert_vec3(get_beam(world, beam).from, 0, 3, 0, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_beam_warns_then_burns_for_its_duration_at_any_frame_rate),
@@ -337,6 +362,7 @@ int main(void) {
         WORLD_TEST(a_door_that_closes_on_a_still_beam_shields_from_that_moment),
         WORLD_TEST(emitters_fire_beams_of_both_kinds),
         WORLD_TEST(bad_beams_are_refused),
+        WORLD_TEST(a_beam_that_is_attached_to_a_part_sweeps_with_its_ship),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // Every pool and every event array, filled in turn.
+#include "emitting.h"
 #include "support.h"
 
 static bw_pattern_id add_ring(bw_world *world, uint32_t count) {
@@ -303,6 +304,52 @@ static void child_attacks_past_their_capacity_are_counted(void **state) {
     assert_int_equal(fired + bw_world_stats(world).refused, 10);
 }
 
+static void emitters_and_their_types_run_out_by_name_and_come_back(void **state) {
+    (void)state;
+    bw_world_def limited = world_def(100);
+    limited.max_emitters = 2;
+    limited.max_emitter_types = 1;
+    bw_world *world = make_world_from(&limited);
+    const bw_emitter_def def = gun(world, 1, 1);
+    const bw_emitter_type_id type = add_emitter_type(world, &def);
+    assert_null_id(bw_emitter_type_create(world, &def));
+    assert_refused(world, BW_ERROR_CAPACITY, "max_emitter_types");
+
+    const bw_fire_def from = bw_fire_def_default();
+    const bw_shot shot = bw_shot_default();
+    assert_id(bw_emitter_start(world, type, &from));
+    assert_id(bw_bullet_shoot_after(world, def.bullet, &shot, 0.25));
+    const uint64_t hash = bw_world_hash(world);
+    assert_null_id(bw_emitter_start(world, type, &from));
+    assert_refused(world, BW_ERROR_CAPACITY, "max_emitters");
+    assert_null_id(bw_bullet_shoot_after(world, def.bullet, &shot, 0.25));
+    assert_int_equal(bw_world_hash(world), hash);
+    step(world, 0.5);
+    assert_id(bw_emitter_start(world, type, &from));
+    step(world, 1.25);
+    assert_int_equal(bw_world_stats(world).bullets, 2 + 1 + 2);
+}
+
+static void a_volley_of_beams_that_does_not_fit_is_counted_and_the_next_is_fired(void **state) {
+    (void)state;
+    bw_world_def limited = world_def(8);
+    limited.max_beams = 1;
+    bw_world *world = make_world_from(&limited);
+    bw_beam_def beam = bw_beam_def_default();
+    beam.warning = 0.0;
+    beam.duration = 1.5;
+    bw_emitter_def def = bw_emitter_def_default();
+    def.beam = &beam;
+    def.count = 3;
+    start(world, &def);
+    assert_int_equal(step(world, 1.25).volley_count, 1);
+    assert_int_equal(bw_world_stats(world).refused, 1);
+    const event_log *log = play(world, 2.5, 10);
+    assert_int_equal(log->volley_count, 1);
+    assert_near(log->volleys[0].time, 0.75, 1e-6);
+    assert_int_equal(bw_world_stats(world).beams, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_full_pool_refuses_by_default),
@@ -318,6 +365,8 @@ int main(void) {
         TEST_IN_WORLD(small_event_arrays_change_nothing_but_the_missed_count),
         WORLD_TEST(more_contacts_than_one_batch_holds_are_all_resolved),
         WORLD_TEST(child_attacks_past_their_capacity_are_counted),
+        WORLD_TEST(emitters_and_their_types_run_out_by_name_and_come_back),
+        WORLD_TEST(a_volley_of_beams_that_does_not_fit_is_counted_and_the_next_is_fired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

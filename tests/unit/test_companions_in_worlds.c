@@ -163,6 +163,41 @@ static int free_everything(void **state) {
 
 #define BOTH_TEST(test) cmocka_unit_test_teardown(test, free_everything)
 
+static void every_target_of_a_large_crowd_follows_its_agent(void **state) {
+    (void)state;
+    enum { AGENTS = 150 };
+    bw_world *world = make_world(16);
+    const bw_crowd_def def = bw_crowd_def_default();
+    bw_crowd *crowd = make_crowd_from(&def);
+    const bw_target_def body = ball();
+    bw_agent_id agents[AGENTS];
+    for (uint32_t i = 0; i < AGENTS; i++) {
+        agents[i] = add_agent(crowd, v3(i, 0, 0), v3(i, 0.5, 0));
+    }
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    assert_ok(bw_crowd_update(crowd, 0.25));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    step(world, 0.25);
+    for (uint32_t i = 0; i < AGENTS; i++) {
+        const bw_target_state target = get_target(world, get_agent(crowd, agents[i]).target);
+        assert_vec3(target.transform.position, i, 0.5 * (1 - exp(-1.0)), 0, 1e-5);
+    }
+}
+
+static void trails_refuse_a_world_with_more_types_than_they_can_list(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    bw_trails_def def = bw_trails_def_default();
+    def.max_trails = 4;
+    def.max_bullet_types = 1;
+    bw_trails *trails = make_trails_from(&def);
+    add_trailed_type(world, 1, 1);
+    assert_ok(bw_trails_follow(trails, world));
+    add_trailed_type(world, 1, 1);
+    assert_int_equal(bw_trails_follow(trails, world), BW_ERROR_CAPACITY);
+    assert_error(bw_trails_last_error(trails), BW_ERROR_CAPACITY, "max_bullet_types");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_TEST(a_trail_follows_its_bullet_to_the_wall_and_fades),
@@ -171,6 +206,8 @@ int main(void) {
         BOTH_TEST(bullets_without_room_or_style_are_counted_and_the_hash_stays),
         BOTH_TEST(an_agent_is_hit_on_its_way_but_not_in_a_jump),
         BOTH_TEST(agents_that_find_no_target_get_one_when_there_is_room),
+        BOTH_TEST(every_target_of_a_large_crowd_follows_its_agent),
+        BOTH_TEST(trails_refuse_a_world_with_more_types_than_they_can_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

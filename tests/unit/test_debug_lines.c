@@ -109,12 +109,46 @@ static void beams_and_emitters_are_drawn_and_a_small_buffer_is_respected(void **
     assert_int_equal(bw_world_hash(world), hash);
 }
 
+static void a_graze_ring_a_host_sphere_and_the_worlds_bounds_are_drawn(void **state) {
+    (void)state;
+    bw_world_def def = world_def(64);
+    def.has_bounds = 1;
+    def.bounds_min = v3(-10, -20, -30);
+    def.bounds_max = v3(10, 20, 30);
+    bw_world *world = make_world_from(&def);
+    assert_int_equal(draw(world, BW_DEBUG_BOUNDS), 12);
+    for (size_t k = 0; k < 12; k++) {
+        const dvec3 corner = widen(lines[k].to);
+        assert_dvec3(d3(fabs(corner.x), fabs(corner.y), fabs(corner.z)), d3(10, 20, 30), 0);
+    }
+
+    bw_target_def player = bw_target_def_default();
+    player.shape = bw_shape_sphere(1);
+    player.graze_radius = 3.0f;
+    add_target_from(world, &player);
+    size_t on_ring = 0;
+    const size_t count = draw(world, BW_DEBUG_BOUNDS);
+    for (size_t k = 0; k < count; k++) {
+        on_ring += fabs(d3_distance(widen(lines[k].to), d3(0, 0, 0)) - 3) < 1e-4;
+    }
+    assert_true(on_ring > 0);
+    assert_int_equal(2 * on_ring + 12, count);
+
+    world = make_world(64);
+    add_target(world, bw_shape_host(2), v3(1, 1, 1));
+    assert_int_equal(draw(world, BW_DEBUG_SHAPES), on_ring);
+    for (size_t k = 0; k < on_ring; k++) {
+        assert_near(d3_distance(widen(lines[k].to), d3(1, 1, 1)), 2, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_box_is_its_twelve_edges_inside_its_bounding_sphere),
         WORLD_TEST(a_capsule_part_a_plane_and_a_mesh_are_drawn_on_their_surfaces),
         WORLD_TEST(only_bullets_near_a_target_show_their_paths),
         WORLD_TEST(beams_and_emitters_are_drawn_and_a_small_buffer_is_respected),
+        WORLD_TEST(a_graze_ring_a_host_sphere_and_the_worlds_bounds_are_drawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -279,6 +279,22 @@ static void a_thousand_reloads_in_play_leak_nothing(void **state) {
     assert_int_equal(stats.definition_bytes, 0);
 }
 
+static void only_an_open_set_can_declare_what_does_not_exist(void **state) {
+    (void)state;
+    bw_world *world = make_world(8);
+    assert_null_id(bw_pattern_declare(world, "burst"));
+    assert_refused(world, BW_ERROR_STATE, "no set is open");
+    bw_pattern_def def = bw_pattern_def_default();
+    def.name = "burst";
+    def.bullet = add_plain_type(world, 0);
+    const bw_pattern_id defined = bw_pattern_define(world, &def);
+    const bw_pattern_id declared = bw_pattern_declare(world, "burst");
+    assert_id(declared);
+    assert_same_id(declared, defined);
+    assert_int_equal(bw_set_remove(world, "level"), BW_ERROR_ARGUMENT);
+    assert_refused(world, BW_ERROR_ARGUMENT, "level");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(each_kind_has_its_own_names_which_are_copied),
@@ -292,6 +308,7 @@ int main(void) {
         TEST_IN_WORLD(a_reloaded_set_drops_what_it_no_longer_defines),
         TEST_IN_WORLD(a_removed_set_is_freed_when_its_last_bullet_ends),
         TEST_IN_WORLD(a_thousand_reloads_in_play_leak_nothing),
+        WORLD_TEST(only_an_open_set_can_declare_what_does_not_exist),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

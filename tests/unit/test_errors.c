@@ -268,6 +268,11 @@ static void a_bad_layer_is_refused(void **state) {
     good = bw_layer_polygon(3, 6, 1.0, 0.0);
     BAD_LAYER(sides, 0, "sides");
     good = bw_layer_scale(1.0, 0.0);
+    const bw_variation of_count = {.field = BW_FIELD_COUNT};
+    good.variations = &of_count;
+    BAD_LAYER(variation_count, 1, "cannot vary");
+    good.stretch.x = 1.0f;
+    BAD_LAYER(resize, 1, "resize");
     BAD_LAYER(scatter, 0.5f, "scatter");
     const float starts[] = {0, 0, 0, 1, NAN, 0};
     good = bw_layer_mesh(starts, NULL, 0, 1, 1.0);
@@ -365,6 +370,8 @@ static void a_bad_mesh_is_refused(void **state) {
 #define BAD_MESH(field, value, word) BAD_FIELD(bw_mesh_create(world, &def), field, value, word)
     BAD_MESH(indices, past_the_end, "indices");
     BAD_MESH(positions, broken, "positions");
+    const uint32_t on_a_line[] = {0, 1, 1};
+    BAD_MESH(indices, on_a_line, "area");
     BAD_MESH(positions, NULL, "positions");
     BAD_MESH(stride, 4, "stride");
     BAD_MESH(triangle_count, 2, "vertex_count is 3, but 2 triangles with no indices need 6");

@@ -1,5 +1,7 @@
 // Ids across the wrap of their 32-bit generations. Reaching that by play would take hours, so these
 // tests wind the world's counters on.
+#include "emitting.h"
+#include "everything.h"
 #include "support.h"
 #include "world/world.h"
 
@@ -116,6 +118,64 @@ static void a_removed_type_stays_stale_across_the_wrap(void **state) {
     assert_int_equal(bw_world_stats(world).bullet_types, 0);
 }
 
+static void emitter_and_beam_ids_go_stale_across_the_wrap(void **state) {
+    (void)state;
+    bw_world *world = make_world(64);
+    world->emitters.schedules.pool.last_generation = NEAR_THE_WRAP;
+    world->beams.pool.last_generation = NEAR_THE_WRAP;
+    const bw_emitter_def def = gun(world, 1, 1);
+    const bw_beam_def laser = bw_beam_def_default();
+    const bw_fire_def from = bw_fire_def_default();
+    bw_emitter_id old_emitter = {0, 0};
+    bw_beam_id old_beam = {0, 0};
+    for (uint32_t i = 0; i < 6; i++) {
+        const bw_emitter_id emitter = start(world, &def);
+        const bw_beam_id beam = bw_beam_fire(world, &laser, &from);
+        assert_id(beam);
+        assert_int_equal(bw_emitter_stop(world, old_emitter), BW_ERROR_STALE_ID);
+        assert_int_equal(bw_beam_stop(world, old_beam), BW_ERROR_STALE_ID);
+        assert_ok(bw_emitter_stop(world, emitter));
+        assert_ok(bw_beam_stop(world, beam));
+        old_emitter = emitter;
+        old_beam = beam;
+    }
+    assert_true(old_emitter.generation < NEAR_THE_WRAP && old_beam.generation < NEAR_THE_WRAP);
+}
+
+static void a_game_moves_to_another_world_at_any_moment_of_the_wrap(void **state) {
+    (void)state;
+    bw_world_def def = everything_world_def();
+    def.max_bullets = 200;
+    bw_world *world = make_world_from(&def);
+    bw_world *joiner = make_world_from(&def);
+    uint32_t *const counters[] = {&world->rows.ring.lap,
+                                  &world->attacks.pool.last_generation,
+                                  &world->targets.pool.last_generation,
+                                  &world->targets.parts.last_generation,
+                                  &world->emitters.schedules.pool.last_generation,
+                                  &world->beams.pool.last_generation};
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        *counters[i] = NEAR_THE_WRAP;
+    }
+    everything scene;
+    assert_true(everything_define(&scene, joiner) && everything_begin(&scene, world));
+    for (uint32_t frame = 0; frame < 300; frame++) {
+        static unsigned char snapshot[1 << 17];
+        const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+        assert_ok(bw_world_restore(joiner, snapshot, size));
+        everything joined = scene;
+        everything_act(&scene, world);
+        everything_step(&scene, world);
+        everything_act(&joined, joiner);
+        everything_step(&joined, joiner);
+        assert_int_equal(joined.digest, scene.digest);
+        assert_int_equal(bw_world_hash(joiner), bw_world_hash(world));
+    }
+    for (size_t i = 0; i < COUNT_OF(counters); i++) {
+        assert_true(*counters[i] < NEAR_THE_WRAP);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_bullet_id_is_never_null_or_reused_across_the_wrap),
@@ -123,6 +183,8 @@ int main(void) {
         TEST_IN_WORLD(an_attack_id_goes_stale_across_the_wrap),
         TEST_IN_WORLD(shooters_and_passages_hold_across_the_wrap),
         TEST_IN_WORLD(a_removed_type_stays_stale_across_the_wrap),
+        WORLD_TEST(emitter_and_beam_ids_go_stale_across_the_wrap),
+        WORLD_TEST(a_game_moves_to_another_world_at_any_moment_of_the_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

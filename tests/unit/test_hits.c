@@ -250,6 +250,35 @@ static void a_bullet_hits_what_it_reaches_before_its_lifetime_or_the_bounds(void
     assert_int_equal(events.deaths[1].cause, BW_DEATH_HIT);
 }
 
+static void a_bullet_that_is_inactive_dead_or_unborn_is_not_drawn_and_hits_nothing(void **state) {
+    bw_world *world = *state;
+    const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+    const bw_shot shot = bw_shot_default();
+    const bw_fire_def from = bw_fire_def_default();
+    bw_layer ring = bw_layer_ring(3, 0.5, 0.0);
+    const bw_pattern_id plain = add_pattern(world, type, &ring, 1);
+    ring.active_to = 0.125;
+    fire(world, add_pattern(world, type, &ring, 1));
+    ring.active_from = 1.25;
+    ring.active_to = BW_FOREVER;
+    fire(world, add_pattern(world, type, &ring, 1));
+    assert_id(bw_bullet_shoot_after(world, type, &shot, 1.25));
+    assert_id(bw_attack_fire_after(world, plain, &from, 1.25));
+    step(world, 0.25);
+    assert_ok(bw_bullet_kill(world, shoot(world, type, v3(0, 0, 0), v3(0, 0, 0))));
+    assert_ok(bw_attack_implode(world, fire(world, plain)));
+    add_target(world, bw_shape_sphere(2), v3(0, 0, 0));
+
+    bw_view view = bw_view_default();
+    float matrices[16][16];
+    for (uint32_t i = 0; i < 7; i++) {
+        view.interpolation = i % 2 == 0 ? 1.0f : 0.5f;
+        assert_int_equal(bw_world_write_instances(world, &view, matrices, 16), 0);
+        assert_int_equal(step(world, 0.125).hit_count, 0);
+    }
+    assert_int_equal(step(world, 0.25).hit_count, 3 + 1 + 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_hit_says_who_where_when_and_how_hard),
@@ -264,6 +293,7 @@ int main(void) {
         TEST_IN_WORLD(a_target_that_breaks_lets_later_bullets_through_in_that_step),
         TEST_IN_WORLD(a_bullet_in_a_tree_reports_the_velocity_it_arrived_with),
         WORLD_TEST(a_bullet_hits_what_it_reaches_before_its_lifetime_or_the_bounds),
+        TEST_IN_WORLD(a_bullet_that_is_inactive_dead_or_unborn_is_not_drawn_and_hits_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,6 +199,27 @@ static void an_impact_is_dropped_if_an_earlier_one_breaks_its_target(void **stat
     assert_vec3(get_bullet(self.world, late).position, 10, 0, 0, 1e-4);
 }
 
+static void more_casts_than_one_batch_holds_are_all_asked(void **state) {
+    (void)state;
+    bw_world_def def = world_def(64);
+    def.max_contacts = 4;
+    host self = {.world = make_world_from(&def)};
+    for (int i = 0; i < 3; i++) {
+        lend_wall(&self);
+    }
+    const bw_bullet_type_id type = add_plain_type(self.world, 0.5f);
+    for (int i = 0; i < 7; i++) {
+        shoot(self.world, type, v3(0, 0.1 * i, 0), v3(9, 0, 0));
+    }
+    const bw_events events = step(self.world, 1.0);
+    assert_int_equal(self.items, 3 * 7);
+    assert_true(self.batches >= 3 * 7 / 4 + 1);
+    assert_int_equal(events.hit_count, 7);
+    for (uint32_t i = 0; i < events.hit_count; i++) {
+        assert_near(events.hits[i].time, 0.5, 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_host_gets_its_candidates_in_one_batch),
@@ -212,6 +233,7 @@ int main(void) {
         TEST_IN_WORLD(a_redirected_bullet_uses_the_rest_of_the_step),
         TEST_IN_WORLD(nonsense_from_the_impact_hook_does_not_poison_the_world),
         TEST_IN_WORLD(an_impact_is_dropped_if_an_earlier_one_breaks_its_target),
+        WORLD_TEST(more_casts_than_one_batch_holds_are_all_asked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

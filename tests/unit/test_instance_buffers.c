@@ -290,6 +290,68 @@ static void a_bad_view_is_refused_by_the_name_of_its_field(void **state) {
     assert_refused(world, BW_ERROR_ARGUMENT, "instances");
 }
 
+static void *run_at_once(void *context, bw_task_fn *task, void *data, uint32_t count) {
+    (void)context;
+    (void)count;
+    task(data);
+    return NULL;
+}
+
+static void wait_for_nothing(void *context, void *handle) {
+    (void)context;
+    (void)handle;
+}
+
+static void workers_cull_many_blocks_and_keep_their_order(void **state) {
+    (void)state;
+    enum { COUNT = 20000 };
+    bw_world_def def = world_def(COUNT);
+    def.workers = (bw_workers){.start = run_at_once, .wait = wait_for_nothing, .count = 2};
+    bw_world *world = make_world_from(&def);
+    const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        shoot(world, type, v3(i, i % 3 == 0 ? 10 : -10, 0), v3(0, 0, 0));
+    }
+    bw_view view = bw_view_default();
+    view.layout = BW_LAYOUT_SPHERE;
+    view.plane_count = 1;
+    view.planes[0].normal = v3(0, 1, 0);
+    static float spheres[COUNT / 3][4];
+    assert_int_equal(bw_world_write_instances(world, &view, spheres, COUNT / 3), COUNT / 3 + 1);
+    for (uint32_t i = 0; i < COUNT / 3; i++) {
+        assert_near(spheres[i][0], 3 * i, 0);
+    }
+}
+
+static void a_buffer_larger_than_the_caches_is_the_same_at_any_alignment(void **state) {
+    (void)state;
+    enum { COUNT = (1 << 17) + 3 };
+    static _Alignas(16) float aligned[COUNT * 16];
+    static _Alignas(16) float shifted[COUNT * 16 + 1];
+    const bw_simd levels[] = {BW_SIMD_BEST, BW_SIMD_SCALAR};
+    for (size_t i = 0; i < SIZED(COUNT_OF(levels), 1); i++) {
+        bw_world_def def = world_def(COUNT);
+        def.simd = levels[i];
+        bw_world *world = make_world_from(&def);
+        const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+        const bw_layer ring = bw_layer_ring(COUNT - 11, 5.0, 0.0);
+        fire(world, add_pattern(world, type, &ring, 1));
+        for (uint32_t k = 0; k < 11; k++) {
+            shoot(world, type, v3(3, 0, 4), v3(0, 0, 0));
+        }
+        const bw_view view = bw_view_default();
+        memset(aligned, 0, sizeof aligned);
+        assert_int_equal(bw_world_write_instances(world, &view, aligned, COUNT), COUNT);
+        assert_int_equal(bw_world_write_instances(world, &view, shifted + 1, COUNT), COUNT);
+        assert_memory_equal(aligned, shifted + 1, sizeof aligned);
+        for (size_t k = 0; k < COUNT; k += 97) {
+            const float *const p = &aligned[16 * k + 12];
+            assert_near(p[0] * p[0] + p[1] * p[1] + p[2] * p[2], 25, 1e-3);
+        }
+        free_world(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(each_layout_writes_its_floats_and_no_more),
@@ -301,6 +363,8 @@ int main(void) {
         TEST_IN_WORLD(a_plane_culls_by_the_drawn_size_and_the_stretch),
         TEST_IN_WORLD(a_frustum_keeps_what_the_camera_sees),
         TEST_IN_WORLD(a_bad_view_is_refused_by_the_name_of_its_field),
+        WORLD_TEST(workers_cull_many_blocks_and_keep_their_order),
+        WORLD_TEST(a_buffer_larger_than_the_caches_is_the_same_at_any_alignment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -284,6 +284,34 @@ static void rounding_neither_loses_small_hits_nor_asks_for_one_more(void **state
     }
 }
 
+static void many_huge_targets_among_small_ones_lose_no_hit(void **state) {
+    (void)state;
+    enum { SMALL = 200, HUGE_ONES = 20 };
+    bw_world *world = make_world(512);
+    const bw_bullet_type_id type = add_plain_type(world, 0);
+    for (uint32_t i = 0; i < SMALL + HUGE_ONES; i++) {
+        const double radius = i < SMALL ? 0.125 : 64;
+        const double y = i < SMALL ? -(double)i : 256.0 * (i - SMALL + 1);
+        add_target(world, bw_shape_sphere((float)radius), v3(0, y, 0));
+        shoot(world, type, v3(radius + 0.25, y, 0), v3(-1, 0, 0));
+        shoot(world, type, v3(radius + 0.25, y, 0), v3(1, 0, 0));
+    }
+    assert_int_equal(play(world, 0.5, 30)->hit_count, SMALL + HUGE_ONES);
+}
+
+static void a_plane_and_a_host_shape_take_no_parts(void **state) {
+    (void)state;
+    bw_world *world = make_world(8);
+    const bw_shape shapes[] = {bw_shape_plane(v3(0, 0, 1)), bw_shape_host(1)};
+    bw_part_def def = bw_part_def_default();
+    def.shape = bw_shape_sphere(1);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        assert_null_id(bw_part_create(world, add_target(world, shapes[i], v3(0, 0, 0)), &def));
+        assert_refused(world, BW_ERROR_ARGUMENT, "no parts");
+    }
+    assert_int_equal(bw_world_stats(world).parts, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_teleport_meets_nothing_and_a_move_happens_once),
@@ -299,6 +327,8 @@ int main(void) {
         TEST_IN_WORLD(a_mesh_is_shared_two_sided_and_skips_empty_triangles),
         TEST_IN_WORLD(no_ray_slips_between_the_triangles_of_a_mesh),
         TEST_IN_WORLD(rounding_neither_loses_small_hits_nor_asks_for_one_more),
+        WORLD_TEST(many_huge_targets_among_small_ones_lose_no_hit),
+        WORLD_TEST(a_plane_and_a_host_shape_take_no_parts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

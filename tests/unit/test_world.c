@@ -332,6 +332,22 @@ static void axis_and_angle_give_a_right_handed_rotation(void **state) {
     assert_near(bw_quat_from_axis_angle(v3(0, 0, 1), (double)NAN).w, 0, 0);
 }
 
+static void shifting_the_origin_moves_what_waits_for_the_next_step(void **state) {
+    (void)state;
+    bw_world *world = make_world(8);
+    const bw_pattern_id single = add_pattern(world, add_plain_type(world, 0), NULL, 0);
+    const bw_attack_id attack = fire(world, single);
+    assert_ok(bw_attack_move(world, attack, at(v3(0, 8, 0))));
+    bw_fire_def from = bw_fire_def_default();
+    from.transform = at(v3(0, 0, 5));
+    assert_id(bw_attack_fire_after(world, single, &from, 0.0));
+    assert_ok(bw_world_shift_origin(world, v3(100, 0, 0)));
+    const bw_events events = step(world, 1.0);
+    assert_int_equal(events.volley_count, 1);
+    assert_vec3(events.volleys[0].transform.position, -100, 0, 5, 0);
+    assert_vec3(get_bullet(world, get_leaf(world, attack, 0)).position, -100, 8, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(memory_may_be_dirty_and_at_any_alignment),
@@ -350,6 +366,7 @@ int main(void) {
         TEST_IN_WORLD(stats_count_what_is_alive_and_what_the_step_did),
         TEST_IN_WORLD(the_hash_tells_different_states_apart),
         WORLD_TEST(axis_and_angle_give_a_right_handed_rotation),
+        WORLD_TEST(shifting_the_origin_moves_what_waits_for_the_next_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

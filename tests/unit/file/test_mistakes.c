@@ -7,6 +7,7 @@
 #define LAYER(layer) ORB "patterns:\n  p:\n    bullet: orb\n    layers:\n      - " layer "\n"
 #define EMITTER(keys) ORB "parameters: {rank: 1}\nemitters:\n  e: {" keys "}\n"
 #define TARGET(keys) ORB "scene:\n  targets:\n    - {" keys "}\n"
+#define PATTERN "patterns: {p: {bullet: orb}}\n"
 #define FIRE(keys)                                                                                 \
     ORB "scene:\n  targets: [{name: ship, parts: [{name: bow, sphere: 1}]}]\n"                     \
         "  fire:\n    - {" keys "}\n"
@@ -100,6 +101,8 @@ static void unknown_names_come_with_the_nearest(void **state) {
         {EMITTER("beam: ^ray"), "unknown beam 'ray'"},
         {EMITTER("bullet: orb, every: {base: 1, per_parameter: {^rnak: 1}}"), "mean 'rank'?"},
         {FIRE("bullet: orb, target: ^shop"), "unknown target 'shop'; did you mean 'ship'?"},
+        {FIRE("pattern: p, attach: ship, attach_part: ^bov") PATTERN, "did you mean 'bow'?"},
+        {FIRE("pattern: p, attach_part: ^bow") PATTERN, "needs 'attach'"},
         {FIRE("cancel: {bullet: ^rice}"), "the choices are orb"},
     };
     assert_all_found(mistakes, COUNT_OF(mistakes));

@@ -164,6 +164,23 @@ static void a_decimal_comma_locale_changes_nothing(void **state) {
     assert_text_plays_as_plain(plain);
 }
 
+static void a_surrogate_pair_is_one_character_and_half_of_one_is_a_mistake(void **state) {
+    (void)state;
+    static const char text[] = VERSION "bullets: {12: {}}\npatterns: {p: {bullet: 12}}\n";
+    const size_t digits = (size_t)(strstr(text, "12") - text);
+    unsigned char bytes[2 * (sizeof text - 1)] = {0};
+    for (size_t i = 0; i + 1 < sizeof text; i++) {
+        bytes[2 * i] = (unsigned char)text[i];
+    }
+    static const unsigned char fire[] = {0x3D, 0xD8, 0x25, 0xDD}; // U+1F525
+    memcpy(bytes + 2 * digits, fire, sizeof fire);
+    memcpy(bytes + sizeof bytes - 10, fire, sizeof fire);
+    const show playing = start_file(parse_bytes(bytes, sizeof bytes), 1.0);
+    assert_id(bw_bullet_type_find(playing.world, "\xF0\x9F\x94\xA5"));
+    bytes[2 * digits + 3] = 0;
+    assert_int_equal(mistake_in_bytes(bytes, sizeof bytes).code, BW_ERROR_DATA);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(any_line_ends_marks_and_comments),
@@ -176,6 +193,7 @@ int main(void) {
         FILE_TEST(numbers_round_as_strtod_rounds_them),
         FILE_TEST(a_mistake_keeps_its_place_after_a_mark_and_with_crlf),
         FILE_TEST(a_decimal_comma_locale_changes_nothing),
+        FILE_TEST(a_surrogate_pair_is_one_character_and_half_of_one_is_a_mistake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
