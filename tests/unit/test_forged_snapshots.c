@@ -3,9 +3,11 @@
 // Each test corrupts a world from inside and takes a snapshot of it, so none knows the format.
 #include "support.h"
 
+#include "world/snapshot/header.h"
 #include "world/world.h"
 
 #include <math.h>
+#include <string.h>
 
 /// A world with one of everything, and its parts.
 typedef struct specimen {
@@ -202,6 +204,33 @@ static void impossible_beams_are_refused(void **state) {
     assert_caught(it.beam->track.count = 0, "a beam");
 }
 
+/// Saving sorts the attacks, so this one edits the bytes, wherever it finds an id in them.
+static void attacks_out_of_their_order_of_firing_are_refused(void **state) {
+    (void)state;
+    bw_world *world = make_world(8);
+    world->attacks.pool.last_generation = 0x12345678;
+    const bw_pattern_id single = add_pattern(world, add_plain_type(world, 0), NULL, 0);
+    const bw_attack_id first = fire(world, single);
+    const bw_attack_id second = fire(world, single);
+    assert_ok(bw_attack_implode(world, fire(world, single)));
+    step(world, 0.1);
+    static unsigned char snapshot[8192];
+    const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+    const bw_attack_id forged = {first.index, second.generation + 1};
+    uint32_t edits = 0;
+    for (size_t i = 0; i + sizeof first <= size; i++) {
+        if (memcmp(snapshot + i, &first, sizeof first) == 0) {
+            memcpy(snapshot + i, &forged, sizeof forged);
+            edits++;
+        }
+    }
+    assert_int_equal(edits, 1);
+    bw_snapshot_seal(BW_SIMD_SCALAR, snapshot, size);
+    assert_int_equal(bw_world_restore(world, snapshot, size), BW_ERROR_DATA);
+    assert_refused(world, BW_ERROR_DATA, "order of attacks");
+    assert_true(bw_attack_is_alive(world, first));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_specimen_itself_is_accepted),
@@ -214,6 +243,7 @@ int main(void) {
         WORLD_TEST(impossible_targets_and_parts_are_refused),
         WORLD_TEST(impossible_emitters_are_refused),
         WORLD_TEST(impossible_beams_are_refused),
+        WORLD_TEST(attacks_out_of_their_order_of_firing_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

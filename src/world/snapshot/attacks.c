@@ -121,13 +121,18 @@ static void measure_leaves(bw_writer *writer, const bw_rows *rows) {
     }
 }
 
+/// Sorts attacks into order of firing. Counted from the next generation, it is right across their
+/// wrap too.
+static uint64_t rank_of(bw_handle id, uint32_t last_generation) {
+    return (uint64_t)(id.generation - last_generation - 1) << 32 | id.index;
+}
+
 static void save(bw_writer *writer, const bw_world *world) {
     const bw_pool *const pool = &world->attacks.pool;
     uint64_t *const order = world->snapshot_scratch.order;
     uint32_t count = 0;
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
-        // Counted from the next generation, which is right across their wrap too.
-        order[count++] = (uint64_t)(pool->generations[i] - pool->last_generation - 1) << 32 | i;
+        order[count++] = rank_of(bw_pool_id(pool, i), pool->last_generation);
     }
     if (writer->bytes != NULL) {
         bw_sort(order, world->snapshot_scratch.spare, count);
@@ -210,17 +215,15 @@ static bool check_leaves(bw_audit *audit, const saved_attack *attack, uint64_t *
     return true;
 }
 
-static bool check_attack(bw_audit *audit, uint64_t *nodes) {
+static bool check_attack(bw_audit *audit, const saved_attack *saved, uint64_t *nodes) {
     bw_reader *const reader = &audit->reader;
-    saved_attack saved;
     saved_carriage carriage;
-    return bw_read(reader, &saved, sizeof saved) &&
-           bw_expect(reader, is_attack(audit, &saved), "an attack") &&
-           ((saved.flags & RESTLESS) == 0 ||
+    return bw_expect(reader, is_attack(audit, saved), "an attack") &&
+           ((saved->flags & RESTLESS) == 0 ||
             (bw_read(reader, &carriage, sizeof carriage) &&
-             bw_expect(reader, is_carriage(audit->world, &carriage, (saved.flags & MOVES) != 0),
+             bw_expect(reader, is_carriage(audit->world, &carriage, (saved->flags & MOVES) != 0),
                        "an attack's carriage"))) &&
-           check_leaves(audit, &saved, nodes);
+           check_leaves(audit, saved, nodes);
 }
 
 static bool check(bw_audit *audit) {
@@ -231,10 +234,19 @@ static bool check(bw_audit *audit) {
     }
     bw_unsee(audit->world->snapshot_scratch.seen, def->max_attacks);
     uint64_t nodes = pool.count; // The roots.
+    uint64_t last_rank = 0;
     for (uint32_t i = 0; i < pool.count; i++) {
-        if (!check_attack(audit, &nodes)) {
+        saved_attack saved;
+        if (!bw_read(&audit->reader, &saved, sizeof saved) ||
+            !check_attack(audit, &saved, &nodes)) {
             return false;
         }
+        // Out of order, they would load into rows that the next snapshot does not bring back.
+        const uint64_t rank = rank_of(saved.id, pool.last_generation);
+        if (!bw_expect(&audit->reader, rank >= last_rank, "an order of attacks")) {
+            return false;
+        }
+        last_rank = rank;
     }
     return bw_expect(&audit->reader, nodes <= def->max_nodes, "a count of nodes");
 }
