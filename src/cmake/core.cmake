@@ -39,7 +39,6 @@ function(bw_compile_as_core target)
     target_compile_definitions(${target} PRIVATE ${BW_SIMD_DEFINITIONS})
     target_include_directories(${target}
         PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE src)
-    target_include_directories(${target} SYSTEM PRIVATE "${BW_CGLM_HEADERS}")
     if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
         # Lets public functions be inlined into each other in position-independent code.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)

@@ -29,8 +29,8 @@ add_subdirectory(../../.. bulletweave EXCLUDE_FROM_ALL)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(playground ${sources})
 target_link_libraries(playground PRIVATE bulletweave::file bulletweave::bulletweave)
-get_directory_property(cglm DIRECTORY ../../.. DEFINITION BW_CGLM_HEADERS)
-target_include_directories(playground SYSTEM PRIVATE "${cglm}")
+include(../../../src/cmake/cglm.cmake)
+target_include_directories(playground SYSTEM PRIVATE "${BW_CGLM_HEADERS}")
 
 # With this suffix Emscripten writes no JavaScript: the page instantiates the module itself.
 set_target_properties(playground PROPERTIES SUFFIX .wasm)
