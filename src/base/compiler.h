@@ -12,8 +12,9 @@
 #define BW_PRINTF(format_index)
 #else
 /// For the small functions of inner loops, whose vectors must stay in registers. Scalar kernels
-/// have none that fit, and forcing them makes GCC take most of a minute over one file.
-#if defined(__OPTIMIZE__) && !defined(BW_WIDE_SCALAR)
+/// have none that fit, and forcing them makes GCC take most of a minute over one file. So do
+/// sanitizers.
+#if defined(__OPTIMIZE__) && !defined(BW_WIDE_SCALAR) && !defined(BW_SANITIZED)
 #define BW_INLINE static inline __attribute__((always_inline))
 #else
 #define BW_INLINE static inline

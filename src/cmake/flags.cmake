@@ -62,6 +62,7 @@ function(bw_apply_flags target)
         target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
     endif()
     if(BW_SANITIZE)
+        target_compile_definitions(${target} PRIVATE BW_SANITIZED)
         target_compile_options(${target} PRIVATE
             -fsanitize=${BW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
         target_link_options(${target} PUBLIC -fsanitize=${BW_SANITIZE})

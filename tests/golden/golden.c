@@ -145,10 +145,10 @@ static int check_simd_levels(void) {
     return wrong;
 }
 
-static int check_thread_counts(void) {
+static int check_thread_counts(uint32_t fewest) {
     int wrong = 0;
 #ifdef BW_HAS_THREADS
-    for (uint32_t count = 2; count <= MOST_THREADS; count++) {
+    for (uint32_t count = fewest; count <= MOST_THREADS; count++) {
         bw_threads_def def = bw_threads_def_default();
         def.count = count - 1;
         def.spin_time = 0;
@@ -160,6 +160,7 @@ static int check_thread_counts(void) {
         bw_threads_destroy(threads);
     }
 #else
+    (void)fewest;
     require(false, "this build has no threads");
 #endif
     return wrong;
@@ -171,9 +172,11 @@ int main(int argc, char **argv) {
     if (strcmp(mode, "simd") == 0) {
         wrong = check_simd_levels();
     } else if (strcmp(mode, "threads") == 0) {
-        wrong = check_thread_counts();
+        wrong = check_thread_counts(2);
+    } else if (strcmp(mode, "most-threads") == 0) {
+        wrong = check_thread_counts(MOST_THREADS);
     } else {
-        require(strcmp(mode, "print") == 0, "usage: golden simd|threads|print");
+        require(strcmp(mode, "print") == 0, "usage: golden simd|threads|most-threads|print");
         print_table();
     }
     require(wrong == 0, "results differ. If you meant to change them, run tests/golden/record.");
