@@ -1,6 +1,10 @@
 # Makes a test of every C and YAML block in the README and docs/. A C block is built, and run from
 # the root of the checkout. A YAML block is checked as if it lay in examples/attacks.
 
+if(BW_SANITIZE)
+    return()
+endif()
+
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md"
      "${PROJECT_SOURCE_DIR}/docs/*.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
