@@ -1,6 +1,14 @@
-# Sets BW_CGLM_HEADERS to the system's cglm, or else to a pinned release. Only headers are used.
+# Sets BW_CGLM_HEADERS to a parent project's cglm, the system's, or else a pinned release. Only its
+# headers are used, and only privately, so an installed package does not need it.
 
 option(BW_FETCH_CGLM "Fetch cglm even if the system has it" OFF)
+
+foreach(target cglm::cglm cglm_headers cglm)
+    if(TARGET ${target} AND NOT BW_FETCH_CGLM)
+        set(BW_CGLM_HEADERS "$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>")
+        return()
+    endif()
+endforeach()
 
 if(NOT BW_FETCH_CGLM)
     # Headers suit any target, so a cross build may take those of the build machine.

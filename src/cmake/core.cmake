@@ -1,8 +1,9 @@
 # The core library. Each *_kernel.c is compiled once for every SIMD level of the target.
 
 set(core_sources "")
-foreach(folder base bullets attacks collision output world world/snapshot trails crowd)
-    file(GLOB sources CONFIGURE_DEPENDS "src/${folder}/*.c")
+foreach(folder base base/wide bullets attacks collision collision/shapes output emitters beams
+               world world/snapshot step api trails crowd)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "src/${folder}/*.c")
     list(APPEND core_sources ${sources})
 endforeach()
 set(kernel_sources ${core_sources})
@@ -39,6 +40,7 @@ function(bw_compile_as_core target)
     target_compile_definitions(${target} PRIVATE ${BW_SIMD_DEFINITIONS})
     target_include_directories(${target}
         PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE src)
+    target_include_directories(${target} SYSTEM PRIVATE ${BW_CGLM_HEADERS})
     if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
         # Lets public functions be inlined into each other in position-independent code.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
@@ -63,7 +65,7 @@ foreach(level SCALAR ${simd_levels})
 endforeach()
 
 if(BUILD_SHARED_LIBS)
-    list(FILTER core_sources INCLUDE REGEX "/src/base/[^/]*$")
+    list(FILTER core_sources INCLUDE REGEX "^src/base/")
     add_library(bulletweave_base STATIC ${core_sources})
     bw_compile_as_core(bulletweave_base)
 endif()

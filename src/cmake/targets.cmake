@@ -6,7 +6,7 @@
 #             in dependencies.cmake, or any CMake target. If one is missing, the target is left out
 #             with a message, so guard further commands with if(TARGET ...).
 #   OPTIONAL  the same, but linked only where found, which defines BW_HAS_<NAME>
-# All link the core and libm. Examples and tests can include cglm.
+# All link the core and libm, and can include cglm.
 
 # Sets `result` to the target that a name in USES stands for, or to nothing.
 function(bw_resolve name result)

@@ -49,6 +49,9 @@ build_golden() {
 # Moves an installed package, then builds and runs programs with find_package and with pkg-config.
 use_package() {
     mv "$1" moved
+    if grep -rlE '<cglm/|-lcglm|CGLM|cglm::' moved --include="*.h" --include="*.cmake" --include="*.pc"; then
+        fail "the files above make users need cglm"
+    fi
     copy_project consumer
     sample docs/building.md cmake 1 >consumer/sample.cmake
     cmake -S consumer -B consumer/build -DCMAKE_PREFIX_PATH="$work/moved"
