@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../text/*.c)
 bw_add_library(bulletml DESCRIPTION "Plays BulletML files" SOURCES ${sources} USES expat)
 
 # Only an iconv inside the C library is used, so that users have nothing more to link.

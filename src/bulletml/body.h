@@ -49,10 +49,10 @@ static inline bw_vec bw_ml_to_pixels(const bw_ml_plane *plane, bw_vec3 point) {
                      bw_dot(p, plane->normal) / plane->scale);
 }
 
-/// It stays within what the world takes.
+/// The world position of a point, clamped to the range that the world accepts.
 bw_vec3 bw_ml_to_world(const bw_ml_plane *plane, bw_vec pixels);
 
-/// Likewise, for a velocity.
+/// The world velocity, clamped in the same way.
 BW_INLINE bw_vec3 bw_ml_to_world_velocity(const bw_ml_plane *plane, bw_ml_pair velocity) {
     const double factor = plane->scale * BW_ML_FRAMES_PER_SECOND;
     const double most = 0.5 * BW_MAX_MAGNITUDE;
@@ -75,7 +75,7 @@ static inline bw_vec bw_ml_body_position(const bw_ml_body *body, int64_t frame) 
                      body->position.y + body->velocity.y * frames, body->position.z);
 }
 
-/// Gives a body the velocity that its controls come to, and returns whether that is a change.
+/// Sets a body's velocity from its direction, speed and accel. Returns whether it changed.
 BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now) {
     const double *const controls = body->controls;
     if (controls[BW_ML_CONTROL_DIRECTION] != body->heading) {

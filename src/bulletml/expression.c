@@ -1,20 +1,17 @@
 // Parses an expression by recursive descent into postfix terms.
 #include "bulletml/expression.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "text/number.h"
+
 #include <string.h>
 
 #define SPACES " \t\r\n"
-/// Digits past these change a double by less than its rounding.
-#define MAX_DIGITS 40
 
 typedef struct parser {
     bw_ml_report *report;
     bw_ml_place place;
     const char *element;
-    const char *text;
-    const char *next;
+    const char *text, *next, *end;
     bw_ml_array *terms;
     uint32_t parameters;
     uint32_t nesting;
@@ -59,38 +56,10 @@ static long read_whole(parser *p, long limit) {
     return value;
 }
 
-static long read_exponent(parser *p) {
-    if (*p->next != 'e' && *p->next != 'E') {
-        return 0;
-    }
-    const char sign = p->next[1];
-    const size_t length = sign == '-' || sign == '+' ? 2 : 1;
-    if (!is_digit(p->next[length])) {
-        return 0;
-    }
-    p->next += length;
-    const long size = read_whole(p, 9999);
-    return sign == '-' ? -size : size;
-}
-
-/// The number is rewritten with no decimal point, which strtod would expect in the locale's form.
 static bool parse_number(parser *p) {
-    char digits[MAX_DIGITS + 32] = "0";
-    size_t count = 1;
-    long exponent = 0;
-    for (bool fraction = false; is_digit(*p->next) || (*p->next == '.' && !fraction); p->next++) {
-        if (*p->next == '.') {
-            fraction = true;
-        } else if (count > MAX_DIGITS) {
-            exponent += !fraction;
-        } else {
-            digits[count] = *p->next;
-            count += count > 1 || *p->next != '0';
-            exponent -= fraction;
-        }
-    }
-    (void)snprintf(digits + count, sizeof digits - count, "e%ld", exponent + read_exponent(p));
-    return emit(p, (bw_ml_term){.kind = BW_ML_TERM_NUMBER, .number = strtod(digits, NULL)});
+    double number = 0.0;
+    p->next += bw_number_scan(p->next, (size_t)(p->end - p->next), &number);
+    return emit(p, (bw_ml_term){.kind = BW_ML_TERM_NUMBER, .number = number});
 }
 
 static bool parse_variable(parser *p) {
@@ -172,7 +141,7 @@ bool bw_ml_compile_expression(bw_ml_report *report, bw_ml_place place, const cha
     if (*text == '\0') {
         return bw_ml_fail(report, place, "<%s> is empty, but needs an expression", element);
     }
-    parser p = {report, place, element, text, text, terms, *parameters, 0};
+    parser p = {report, place, element, text, text, text + strlen(text), terms, *parameters, 0};
     if (!parse_sum(&p)) {
         return false;
     }

@@ -46,7 +46,7 @@ typedef enum bw_ml_type {
 } bw_ml_type;
 
 typedef enum bw_ml_op {
-    // These four only find the next element, so a script passes them as it goes to sleep.
+    // These four only choose the next instruction, so a script runs them before it sleeps.
     BW_ML_RETURN,
     BW_ML_LOOP,        ///< Counts down its frame's last cell, and goes back to `target`.
     BW_ML_NEXT_ACTION, ///< A bullet starts at most one of its actions in a frame.

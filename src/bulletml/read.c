@@ -3,10 +3,11 @@
 
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "text/disk.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /// Lines and columns are left out, so that a file may be laid out anew between snapshots.
 static uint64_t digest_of(const bw_bulletml *file) {
@@ -24,10 +25,13 @@ static uint64_t digest_of(const bw_bulletml *file) {
     return hash.state;
 }
 
+static void refuse_size(bw_ml_report *report) {
+    bw_ml_fail(report, BW_ML_FILE_START, "the file is larger than %u bytes", BW_BULLETML_MAX_BYTES);
+}
+
 static bw_bulletml *compile(bw_ml_report *report, const char *text, size_t size) {
     if (size > BW_BULLETML_MAX_BYTES) {
-        bw_ml_fail(report, BW_ML_FILE_START, "the file is larger than %u bytes",
-                   BW_BULLETML_MAX_BYTES);
+        refuse_size(report);
         return NULL;
     }
     bw_bulletml *const file = bw_ml_allocate(report, 1, sizeof *file);
@@ -50,25 +54,6 @@ static bw_bulletml *compile(bw_ml_report *report, const char *text, size_t size)
     return file;
 }
 
-/// Reads one byte past the limit, if there is one.
-static bool read_bytes(bw_ml_report *report, const char *path, bw_ml_array *bytes) {
-    FILE *const stream = fopen(path, "rb");
-    if (stream == NULL) {
-        return bw_ml_fail(report, BW_ML_FILE_START, "cannot open the file: %s", strerror(errno));
-    }
-    char chunk[4096];
-    size_t size = sizeof chunk;
-    while (size == sizeof chunk && bytes->count <= BW_BULLETML_MAX_BYTES && !bw_ml_failed(report)) {
-        size = fread(chunk, 1, sizeof chunk, stream);
-        if (ferror(stream)) {
-            bw_ml_fail(report, BW_ML_FILE_START, "cannot read the file: %s", strerror(errno));
-        }
-        bw_ml_append(report, bytes, chunk, size);
-    }
-    (void)fclose(stream);
-    return !bw_ml_failed(report);
-}
-
 static bool check_argument(bw_ml_report *report, const char *name, bool is_given) {
     if (!is_given) {
         bw_ml_fail(report, BW_ML_FILE_START, "%s is null", name);
@@ -86,12 +71,21 @@ static bw_bulletml *hand_over(bw_bulletml *file, const bw_ml_report *report, bw_
 
 bw_bulletml *bw_bulletml_read(const char *path, bw_file_error *error) {
     bw_ml_report report = bw_ml_report_for(path);
-    bw_ml_array bytes = {.item_size = 1};
-    bw_bulletml *file = NULL;
-    if (check_argument(&report, "path", path != NULL) && read_bytes(&report, path, &bytes)) {
-        file = compile(&report, bytes.items, bytes.count);
+    if (!check_argument(&report, "path", path != NULL)) {
+        return hand_over(NULL, &report, error);
     }
-    free(bytes.items);
+    void *bytes;
+    size_t size;
+    bw_bulletml *file = NULL;
+    const int failure = bw_disk_read(path, BW_BULLETML_MAX_BYTES, &bytes, &size);
+    if (failure == EFBIG) {
+        refuse_size(&report);
+    } else if (failure != 0) {
+        bw_ml_fail(&report, BW_ML_FILE_START, "cannot open the file: %s", strerror(failure));
+    } else {
+        file = compile(&report, bytes, size);
+    }
+    free(bytes);
     return hand_over(file, &report, error);
 }
 

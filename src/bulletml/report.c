@@ -1,5 +1,7 @@
-// Words the mistakes in a file, and allocates for its reader.
+// Records the mistakes and warnings in a file, and allocates for its reader.
 #include "bulletml/report.h"
+
+#include "text/characters.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,69 +12,47 @@
 /// repeats itself through references.
 #define MAX_ARRAY_BYTES (64u << 20)
 
-/// The bytes of the printable UTF-8 character at `text`, or 0 if there is none.
-static size_t printable_length(const unsigned char *text) {
-    if (text[0] < 0x80) {
-        return text[0] >= ' ' && text[0] != 0x7F;
+/// Fills in a mistake or a warning, whose `file` is set already.
+static void write_note(bw_file_error *note, const char *severity, bw_ml_place place,
+                       char *message) {
+    for (char *gap = message; (gap = strpbrk(gap, "\t\r\n")) != NULL;) {
+        *gap = ' '; // Quoted text may span lines.
     }
-    if (text[0] < 0xC2 || text[0] > 0xF4 || (text[0] == 0xC2 && text[1] < 0xA0)) {
-        return 0;
-    }
-    const size_t length = 2u + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-    }
-    return length;
-}
-
-static void make_printable(char *text) {
-    while (*text != '\0') {
-        const size_t length = printable_length((const unsigned char *)text);
-        if (length == 0) {
-            *text = strchr("\t\r\n", *text) != NULL ? ' ' : '?';
-        }
-        text += length > 0 ? length : 1;
-    }
-}
-
-/// Completes a note whose message has been written.
-static void finish(bw_file_error *note, const char *severity, bw_ml_place place) {
     note->code = BW_ERROR_DATA;
     note->line = place.line;
     note->column = place.column;
-    make_printable(note->message);
+    bw_text_copy_printable(note->message, sizeof note->message, message);
     (void)snprintf(note->text, sizeof note->text, "%s:%u:%u: %s: %s", note->file, place.line,
                    place.column, severity, note->message);
 }
 
 bw_ml_report bw_ml_report_for(const char *name) {
     bw_ml_report report = {0};
-    (void)snprintf(report.error.file, sizeof report.error.file, "%s", name != NULL ? name : "");
-    make_printable(report.error.file);
+    bw_text_copy_printable(report.error.file, sizeof report.error.file, name != NULL ? name : "");
     report.warning = report.error;
     return report;
 }
 
 bool bw_ml_fail(bw_ml_report *report, bw_ml_place place, const char *format, ...) {
     if (!bw_ml_failed(report)) {
+        char message[sizeof report->error.message];
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(report->error.message, sizeof report->error.message, format, arguments);
+        (void)vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
-        finish(&report->error, "error", place);
+        write_note(&report->error, "error", place, message);
     }
     return false;
 }
 
 void bw_ml_warn(bw_ml_report *report, bw_ml_place place, const char *format, ...) {
     if (report->warning_count++ == 0) {
+        char message[sizeof report->warning.message];
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(report->warning.message, sizeof report->warning.message, format, arguments);
+        (void)vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
-        finish(&report->warning, "warning", place);
+        write_note(&report->warning, "warning", place, message);
     }
 }
 

@@ -33,7 +33,7 @@ bw_result bw_bulletml_runner_def_check(const bw_bulletml_runner_def *def, bw_err
     return bw_errors_report(&errors, error);
 }
 
-/// Takes the memory of a runner of `def`, and returns what should be put in its place.
+/// Carves a runner's arrays out of the arena, and returns the runner that points to them.
 static bw_bulletml_runner carve(bw_arena *arena, const bw_bulletml_runner_def *def) {
     bw_bulletml_runner runner = {.def = *def};
     bw_arena_take(arena, 1, sizeof runner);

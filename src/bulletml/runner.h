@@ -28,7 +28,7 @@ typedef struct bw_ml_emitter {
     bw_vec origin; ///< Where the host has put it, in pixels. Its body has moved on from there.
     bw_vec aim;    ///< In pixels.
     double rank, rand_min, rand_max;
-    int64_t last_frame; ///< In which its top actions may run.
+    int64_t last_frame; ///< The last frame in which its top actions may run.
     int64_t budget;     ///< Operations left in the frame that is running.
     uint64_t user_data;
     bw_target_id attach_to, target, shooter;
@@ -36,11 +36,11 @@ typedef struct bw_ml_emitter {
     uint32_t team;
     uint32_t pattern; ///< BW_NONE once all its scripts have been stopped.
     uint32_t has_aim;
-    uint32_t actors; ///< That refer to it. It ends with the last.
-    uint32_t tops;   ///< Those of them that run its top actions.
+    uint32_t actors; ///< How many refer to it. It ends when none does.
+    uint32_t tops;   ///< How many of those run its top actions.
 } bw_ml_emitter;
 
-/// A script, and the body of its bullet. That of a top action is unused: it moves its emitter's.
+/// A script, and the body of its bullet. A top action moves its emitter's body instead.
 typedef struct bw_ml_actor {
     uint32_t emitter;
     uint32_t is_top;
@@ -90,7 +90,7 @@ struct bw_bulletml_runner {
     uint32_t seed;
     uint32_t refused, runaways;
     /// The world has had no room in this step, and nothing has vanished since. Asking it again
-    /// would only have it word the same refusal for every shot.
+    /// would only format the same error message for every shot.
     bool world_is_full;
     bw_ml_outbox outbox;
 };

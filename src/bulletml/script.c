@@ -74,7 +74,7 @@ static int64_t count_of(const bw_ml_turn *turn, const bw_ml_instruction *instruc
     return (int64_t)bw_clamp(value_of(turn, instruction), -BW_ML_MAX_COUNT, BW_ML_MAX_COUNT);
 }
 
-/// From 0 to 360, both included, as adding or taking away whole turns one at a time leaves it.
+/// Wraps an angle into 0 to 360, both included: as in libbulletml, 360 and 720 give 360, not 0.
 static double normalise(double degrees) {
     if (degrees < -360.0 || degrees > 720.0) {
         const double rest = fmod(degrees, 360.0);
@@ -86,7 +86,7 @@ static double normalise(double degrees) {
     return degrees < 0.0 ? degrees + 360.0 : degrees;
 }
 
-/// What a <direction> comes to. `sequence` goes on from that, even after a <changeDirection>.
+/// Evaluates a <direction>. The next `sequence` adds to the result, even of a <changeDirection>.
 static double take_direction(bw_ml_turn *turn, const bw_ml_instruction *instruction) {
     bw_ml_memory *const memory = &turn->script->sequence;
     double direction = value_of(turn, instruction);
@@ -155,7 +155,7 @@ static double sequence_end(const bw_ml_turn *turn, const bw_ml_instruction *inst
     return turn->controls[control] + value_of(turn, instruction) * (double)frames;
 }
 
-/// It takes one whole turn off the way, if that shortens it, and never more than one.
+/// Turns the short way round. As in libbulletml, at most one whole turn is taken off.
 static double short_way(double from, double to) {
     const double direct = to - from;
     const double other = direct > 0.0 ? direct - 360.0 : direct + 360.0;

@@ -12,7 +12,7 @@
 #define MAX_STEP_SECONDS 3600.0
 /// A step this close to whole frames, per frame, is taken as whole: 1/60 in a float is not exact.
 #define SNAP_TICKS 1000
-/// Turns between fetching an actor and its own.
+/// How many turns ahead an actor is prefetched.
 #define FETCH_AHEAD 4u
 
 /// An actor's turn. The machine's hooks get back to it from its first member.
@@ -244,8 +244,8 @@ static uint32_t play_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
     return actor->body.late_place != 0 ? 1 : sleep_of(script, frame);
 }
 
-/// Whether a bullet's turn is only one more frame of its changes, as nearly all are. It need not
-/// know that its bullet lives, as long as it finds out now and then.
+/// Whether this turn only advances a change of direction or speed, as nearly all do. Such a turn
+/// skips the check that its bullet is alive, which is still made now and then.
 BW_INLINE bool only_glides(const bw_bulletml_runner *runner, const bw_ml_actor *actor,
                            int64_t frame) {
     return actor->script.changing != 0 && !actor->is_top && !is_due(&actor->script, frame) &&
@@ -388,7 +388,7 @@ bw_result bw_bulletml_runner_step(bw_bulletml_runner *runner, double dt) {
         !bw_check_range(&runner->errors, "dt", dt, 0.0, MAX_STEP_SECONDS)) {
         return BW_ERROR_ARGUMENT;
     }
-    // Setting the scale that it has changes nothing, and is refused if the world takes no changes.
+    // Tests whether the world accepts calls now, by setting its time scale to what it is already.
     const double scale = bw_world_time_scale(runner->world);
     if (bw_world_set_time_scale(runner->world, scale) != BW_OK) {
         bw_refuse(&runner->errors, BW_ERROR_STATE,

@@ -1,5 +1,7 @@
-// The command line. The program stays in the "C" locale, so strtod reads a decimal point.
+// The command line.
 #include "options.h"
+
+#include "text/number.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -61,11 +63,10 @@ static void *member_of(options *chosen, const option *rule) {
 
 /// Reads a number in the rule's range, and moves `text` past it.
 static bool scan_number(const option *rule, const char **text, double *number) {
-    char *end = NULL;
-    *number = strtod(*text, &end);
-    const bool is_number = end != *text;
-    *text = end;
-    return is_number && *number >= rule->low && *number <= rule->high;
+    *text += strspn(*text, " ");
+    const size_t length = bw_number_scan(*text, strlen(*text), number);
+    *text += length;
+    return length > 0 && *number >= rule->low && *number <= rule->high;
 }
 
 static bool read_number(options *chosen, const option *rule, const char *text) {

@@ -1,14 +1,12 @@
 // Where a file's bytes, and those of the assets that it names, come from.
-#include "assets.h"
+#include "file/assets.h"
+
+#include "text/disk.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef _WIN32
-#include <windows.h>
-#endif
 
 static bool fail(bw_asset *asset, const char *problem) {
     (void)snprintf(asset->problem, sizeof asset->problem, "%s", problem);
@@ -21,58 +19,13 @@ static bool fail_too_large(bw_asset *asset, size_t max_size) {
     return false;
 }
 
-/// Paths are UTF-8, which Windows' fopen would read in the user's code page.
-static FILE *open_stream(const char *path) {
-#ifdef _WIN32
-    wchar_t wide[4096];
-    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, 4096) > 0) {
-        return _wfopen(wide, L"rb");
-    }
-#endif
-    return fopen(path, "rb");
-}
-
-/// The bytes that are left in a stream, or 0 if it cannot say, as a pipe cannot.
-static size_t bytes_left(FILE *stream) {
-    const long here = ftell(stream);
-    if (here < 0 || fseek(stream, 0, SEEK_END) != 0) {
-        return 0;
-    }
-    const long end = ftell(stream);
-    return fseek(stream, here, SEEK_SET) == 0 && end > here ? (size_t)(end - here) : 0;
-}
-
-static bool read_stream(bw_asset *asset, FILE *stream, size_t max_size) {
-    for (size_t wanted = 4096;;) {
-        char *bytes = realloc(asset->from_disk, asset->size + wanted);
-        if (!bytes) {
-            return fail(asset, "out of memory");
-        }
-        asset->bytes = asset->from_disk = bytes;
-        const size_t count = fread(bytes + asset->size, 1, wanted, stream);
-        asset->size += count;
-        if (ferror(stream)) {
-            return fail(asset, strerror(errno));
-        }
-        const size_t left = count < wanted ? 0 : bytes_left(stream);
-        if (asset->size > max_size || left > max_size - asset->size) {
-            return fail_too_large(asset, max_size);
-        }
-        if (count < wanted) {
-            return true;
-        }
-        wanted = left > 0 ? left + 1 : asset->size / 2;
-    }
-}
-
 static bool read_disk(bw_asset *asset, const char *path, size_t max_size) {
-    FILE *stream = open_stream(path);
-    if (!stream) {
-        return fail(asset, strerror(errno));
+    const int error = bw_disk_read(path, max_size, &asset->from_disk, &asset->size);
+    asset->bytes = asset->from_disk;
+    if (error == EFBIG) {
+        return fail_too_large(asset, max_size);
     }
-    const bool is_read = read_stream(asset, stream, max_size);
-    (void)fclose(stream);
-    return is_read;
+    return error == 0 || fail(asset, strerror(error));
 }
 
 static bool ask_host(bw_asset *asset, const bw_assets *hook, const char *path, size_t max_size) {

@@ -2,7 +2,7 @@
 #ifndef BW_FILE_ASSETS_H
 #define BW_FILE_ASSETS_H
 
-#include "storage.h"
+#include "file/storage.h"
 
 #include <bulletweave/file.h>
 

@@ -2,7 +2,7 @@
 #ifndef BW_FILE_BINDING_H
 #define BW_FILE_BINDING_H
 
-#include "model.h"
+#include "file/model.h"
 
 typedef struct bw_binding {
     const bw_file *file;
@@ -26,7 +26,8 @@ bw_parameter_id bw_bound_parameter(bw_binding binding, bw_parameter_id id);
 uint32_t bw_bound_groups(bw_binding binding, uint32_t mask);
 bw_beam_def bw_bound_beam(bw_binding binding, const bw_beam_def *beam);
 
-/// The name of the set that holds what `prefix` and `file_name` stand for. A long one is shortened.
+/// Writes the name of a file's set of definitions: `prefix`, then the file's name, or a hash of it
+/// if that is too long or not printable.
 void bw_binding_set_name(char name[BW_MAX_NAME + 1], const char *prefix, const char *file_name);
 
 #endif

@@ -1,5 +1,5 @@
 // Calls bulletweave::bulletml, in builds that have it.
-#include "bulletml.h"
+#include "file/bulletml.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #ifndef BW_FILE_BULLETML_H
 #define BW_FILE_BULLETML_H
 
-#include "binding.h"
+#include "file/binding.h"
 
 /// A scene's runner. All zero if its file has no BulletML.
 typedef struct bw_scripts {

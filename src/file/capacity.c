@@ -1,11 +1,11 @@
 // An upper bound on what a file's scene takes from each of a world's pools.
 #include "base/maths.h"
-#include "model.h"
+#include "file/model.h"
 
 #include <stdlib.h>
 
 #define DEFAULT_LONGEST_STEP 0.25
-/// Hits of a bullet that can go on for ever, for the children that they fire.
+/// How often a bullet with unlimited pierce or bounce is assumed to fire its children on a hit.
 #define ASSUMED_HITS 256.0
 
 /// What scripts fire cannot be known without running them. A scene's BulletML gets room for this
@@ -31,10 +31,10 @@ typedef struct load {
 /// What an emitter fires: in any t seconds at most burst + rate * t, and `total` in all.
 typedef struct flow {
     usage burst, rate, total;
-    double span;     ///< Of one volley.
+    double span;     ///< How long one volley lasts.
     double length;   ///< The least time that it runs.
     double interval; ///< The least mean time from one volley to the next.
-    double emitters; ///< That run at once.
+    double emitters; ///< How many run at once.
 } flow;
 
 typedef enum progress { UNSEEN, OPEN, DONE } progress;
@@ -56,7 +56,7 @@ typedef struct range {
 typedef struct estimator {
     const bw_file *file;
     double seconds, step;
-    double first_volley; ///< The highest that a `fire` entry starts at.
+    double first_volley; ///< The highest volley number that a `fire` entry starts at.
     range parameters[BW_MAX_PARAMETERS];
     known_load *types;
     known_flow *emitters;
@@ -65,7 +65,7 @@ typedef struct estimator {
 
 static const usage endless = {{INFINITY, INFINITY, INFINITY, INFINITY, 0.0, 0.0}};
 
-/// Nothing times infinity is nothing.
+/// A product in which zero times infinity is zero.
 static double times(double a, double b) {
     return a > 0.0 && b > 0.0 ? a * b : 0.0;
 }
@@ -352,7 +352,7 @@ static usage scene_peak(estimator *estimate, double last_time, load *endings) {
 }
 
 /// Finds the values that the scene gives parameters, and how far ahead it starts anything.
-static void survey_cues(estimator *estimate, const double *parameters) {
+static void find_cue_ranges(estimator *estimate, const double *parameters) {
     const bw_file *file = estimate->file;
     for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PARAMETERS); i++) {
         const double value = parameters ? parameters[i] : file->parameters[i].value;
@@ -400,7 +400,7 @@ static usage estimate_usage(estimator *estimate, const double *parameters) {
         bw_store_take(&scratch, bw_section_count(file, BW_SECTION_EMITTERS), sizeof(known_flow));
     usage peak = endless;
     if (endings && estimate->types && estimate->emitters) {
-        survey_cues(estimate, parameters);
+        find_cue_ranges(estimate, parameters);
         peak = plus(scene_peak(estimate, last_time, endings), script_usage(estimate), 1.0);
         for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
             peak = each(fmax, peak, pattern_load(estimate, (bw_pattern_id){i, 1}, 0.0).amount);

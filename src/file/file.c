@@ -1,7 +1,7 @@
 // The life of a bw_file, and what a host can ask of it.
 #include "base/float_mode.h"
-#include "bulletml.h"
-#include "keys.h"
+#include "file/bulletml.h"
+#include "file/read/keys.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +13,7 @@ static void read_into(bw_file *file, const void *text, size_t size, bw_asset_sou
     bw_reader reader = {.file = file, .mistakes = mistakes, .assets = assets};
     file->name = bw_reader_keep(&reader, NULL, mistakes->file_name);
     if (bw_is_bulletml_name(file->name)) {
-        bw_read_lone_bulletml(&reader, text, size);
+        bw_read_bulletml_file(&reader, text, size);
         return;
     }
     const bw_yaml *root = bw_yaml_parse(text, size, &reader.scratch, mistakes);
@@ -37,7 +37,7 @@ static bw_file *make_file(const void *text, size_t size, bw_asset_source assets,
     const bw_float_mode host = bw_float_mode_enter();
     read_into(file, text, size, assets, mistakes);
     bw_float_mode_leave(host);
-    if (bw_mistakes_any(mistakes) || !bw_model_rehearse(file, mistakes)) {
+    if (bw_mistakes_any(mistakes) || !bw_model_validate(file, mistakes)) {
         bw_file_free(file);
         return NULL;
     }

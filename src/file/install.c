@@ -1,6 +1,6 @@
 // Installing a file's definitions in a world, as one set.
-#include "binding.h"
-#include "text.h"
+#include "file/binding.h"
+#include "text/characters.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -261,7 +261,7 @@ bw_world_def bw_model_definitions_def(const bw_file *file, size_t definition_byt
     return def;
 }
 
-static void rehearse_in(bw_file *file, size_t definition_bytes, bw_mistakes *mistakes) {
+static void try_install(bw_file *file, size_t definition_bytes, bw_mistakes *mistakes) {
     bw_world_def def = bw_model_definitions_def(file, definition_bytes);
     bw_error error;
     def.max_bullets = 1;
@@ -280,12 +280,12 @@ static void rehearse_in(bw_file *file, size_t definition_bytes, bw_mistakes *mis
     free(memory);
 }
 
-bool bw_model_rehearse(bw_file *file, bw_mistakes *mistakes) {
+bool bw_model_validate(bw_file *file, bw_mistakes *mistakes) {
     const size_t most_bytes = (size_t)1 << 30;
     // A world's copy of the definitions is about as large as the file's own.
     for (size_t bytes = 65536 + file->store.size;; bytes *= 2) {
         bw_mistakes attempt = bw_mistakes_begin(mistakes->file_name, mistakes->error);
-        rehearse_in(file, bytes, &attempt);
+        try_install(file, bytes, &attempt);
         if (attempt.result != BW_ERROR_CAPACITY || bytes >= most_bytes) {
             *mistakes = attempt;
             return !bw_mistakes_any(mistakes);

@@ -1,8 +1,9 @@
-// Reporting the first mistake in a file, and suggesting the name that was meant.
+// Reporting the first mistake in a file.
 #ifndef BW_FILE_MISTAKES_H
 #define BW_FILE_MISTAKES_H
 
-#include "storage.h"
+#include "file/storage.h"
+#include "text/spelling.h"
 
 #include <bulletweave/file.h>
 
@@ -44,17 +45,6 @@ bool bw_mistake_refusal(bw_mistakes *mistakes, bw_place place, const bw_world *w
                         const char *kind, const char *name);
 
 bool bw_mistake_memory(bw_mistakes *mistakes, bw_place place);
-
-/// Finds, among the names that it is offered, the one nearest to a wrong one.
-typedef struct bw_suggestion {
-    const char *wrong;
-    const char *nearest;
-    size_t distance;
-    size_t offered;
-    char choices[256]; ///< As many of the names as fit, for when none is near.
-} bw_suggestion;
-
-void bw_suggestion_offer(bw_suggestion *suggestion, const char *name);
 
 /// "unknown KIND 'WRONG'", then the nearest name or else the choices.
 bool bw_mistake_unknown(bw_mistakes *mistakes, bw_place place, const char *kind,

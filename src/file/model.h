@@ -5,8 +5,8 @@
 #ifndef BW_FILE_MODEL_H
 #define BW_FILE_MODEL_H
 
-#include "mistakes.h"
-#include "storage.h"
+#include "file/mistakes.h"
+#include "file/storage.h"
 
 #include <bulletweave/bulletweave.h>
 #include <bulletweave/file.h>
@@ -63,30 +63,30 @@ typedef struct bw_model_mesh {
 } bw_model_mesh;
 
 /// A turn about an axis: an angle, or an angle a second.
-typedef struct bw_turning {
+typedef struct bw_axis_angle {
     bw_vec3 axis;
     double angle;
-} bw_turning;
+} bw_axis_angle;
 
 /// Where a target, a part or a `fire` entry starts, and how it moves.
-typedef struct bw_placement {
+typedef struct bw_trajectory {
     bw_vec3 position;
     bw_vec3 velocity;
-    bw_turning rotation;
-    bw_turning spin;
-} bw_placement;
+    bw_axis_angle rotation;
+    bw_axis_angle spin;
+} bw_trajectory;
 
 typedef struct bw_model_part {
     const char *name;
     bw_part_def def;
-    bw_placement placement;
+    bw_trajectory trajectory;
     bw_place place;
 } bw_model_part;
 
 typedef struct bw_model_target {
     const char *name;
     bw_target_def def;
-    bw_placement placement;
+    bw_trajectory trajectory;
     bw_place place;
     uint32_t first_part, part_count; ///< In the scene's parts.
 } bw_model_target;
@@ -96,7 +96,7 @@ typedef struct bw_model_setting {
     double value;
 } bw_model_setting;
 
-/// What only a `fire` entry of BulletML has.
+/// The extra keys of a `fire` entry that plays BulletML.
 typedef struct bw_model_script {
     double scale, rank, rand_min, rand_max;
     bw_vec3 aim;
@@ -106,7 +106,7 @@ typedef struct bw_model_script {
 /// A `fire` entry.
 typedef struct bw_model_cue {
     bw_cue cue;
-    bw_placement placement;
+    bw_trajectory trajectory;
     double time;
     double time_scale;
     bw_beam_id beam;
@@ -123,8 +123,8 @@ typedef struct bw_model_scene {
     double time_scale;
     bw_model_target *targets;
     bw_model_cue *cues; ///< In order of time.
-    bw_growing parts;   ///< Of bw_model_part.
-    bw_growing meshes;  ///< Of bw_model_mesh.
+    bw_array parts;     ///< Of bw_model_part.
+    bw_array meshes;    ///< Of bw_model_mesh.
     uint32_t target_count, cue_count;
 } bw_model_scene;
 
@@ -140,7 +140,7 @@ struct bw_file {
     bw_model_bulletml *bulletml;
     bw_model_scene scene;
     bw_preview preview;
-    size_t definition_bytes; ///< That its definitions take in a world.
+    size_t definition_bytes; ///< How much of a world's heap its definitions take.
 };
 
 static inline uint32_t bw_section_count(const bw_file *file, bw_section section) {
@@ -154,8 +154,8 @@ static inline const char *bw_section_name(const bw_file *file, bw_section sectio
 /// A def with room for the file's definitions, given the bytes that they take.
 bw_world_def bw_model_definitions_def(const bw_file *file, size_t definition_bytes);
 
-/// Installs the file in a world of its own, so that the core checks what the readers do not, and
+/// Installs the file in a scratch world, so that the core checks what the readers do not, and
 /// sets `definition_bytes`.
-bool bw_model_rehearse(bw_file *file, bw_mistakes *mistakes);
+bool bw_model_validate(bw_file *file, bw_mistakes *mistakes);
 
 #endif

@@ -1,5 +1,5 @@
-// Memory for the file library: a store that is freed whole, growing lists, and look-up by name.
-#include "storage.h"
+// Memory for the file library: a store that is freed whole, growing arrays, and look-up by name.
+#include "file/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +62,7 @@ void bw_store_free(bw_store *store) {
     store->size = 0;
 }
 
-bool bw_growing_add(bw_growing *list, const void *items, size_t count, size_t item_size) {
+bool bw_array_add(bw_array *list, const void *items, size_t count, size_t item_size) {
     if (count == 0) {
         return true;
     }
@@ -137,7 +137,7 @@ uint32_t bw_lookup_add(bw_lookup *lookup, const char *name) {
     }
     uint32_t *slot = find_slot(lookup, name);
     if (*slot == 0) {
-        if (!bw_growing_add(&lookup->names, &name, 1, sizeof name)) {
+        if (!bw_array_add(&lookup->names, &name, 1, sizeof name)) {
             return BW_NOT_FOUND;
         }
         *slot = bw_lookup_count(lookup);

@@ -1,4 +1,4 @@
-// Memory for the file library: a store that is freed whole, growing lists, and look-up by name.
+// Memory for the file library: a store that is freed whole, growing arrays, and look-up by name.
 #ifndef BW_FILE_STORAGE_H
 #define BW_FILE_STORAGE_H
 
@@ -24,18 +24,18 @@ char *bw_store_text(bw_store *store, const char *text, size_t length);
 void bw_store_free(bw_store *store);
 
 /// An array that grows. All zero is an empty list, and `items` is freed with free().
-typedef struct bw_growing {
+typedef struct bw_array {
     void *items;
     size_t count, capacity;
-} bw_growing;
+} bw_array;
 
 /// Appends copies of `count` items. False if memory ran out.
-bool bw_growing_add(bw_growing *list, const void *items, size_t count, size_t item_size);
+bool bw_array_add(bw_array *list, const void *items, size_t count, size_t item_size);
 
 /// Names, numbered in the order in which they were added. It keeps the pointers, not copies.
 typedef struct bw_lookup {
-    bw_growing names; ///< Of `const char *`.
-    uint32_t *slots;  ///< Open addressing: a name's number plus one, or 0.
+    bw_array names;  ///< Of `const char *`.
+    uint32_t *slots; ///< Open addressing: a name's number plus one, or 0.
     size_t slot_count;
 } bw_lookup;
 

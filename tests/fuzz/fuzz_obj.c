@@ -1,12 +1,12 @@
 // Any bytes are an OBJ file that gives sound paths and triangles, or get a message.
 #include "fuzz.h"
 
-#include "file/surface.h"
+#include "file/mesh/surface.h"
 
 #include <bulletweave/file.h>
 
 static void check_paths(bw_surface *surface, double weld) {
-    bw_growing list = {0};
+    bw_array list = {0};
     REQUIRE(bw_surface_paths(surface, weld, &list));
     REQUIRE(list.count >= 1 && list.count <= surface->corners.count);
     const bw_path *paths = list.items;
@@ -19,7 +19,7 @@ static void check_paths(bw_surface *surface, double weld) {
 }
 
 static void check_triangles(bw_surface *surface) {
-    bw_growing list = {0};
+    bw_array list = {0};
     if (bw_surface_triangles(surface, &list)) {
         const uint32_t *sizes = surface->face_sizes.items;
         size_t triangles = 0;

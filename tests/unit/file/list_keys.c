@@ -1,6 +1,6 @@
 // Prints the loader's tables for the schema's test: a line for each key, with the name of its map,
 // whether it is required, and the words that it takes.
-#include "file/keys.h"
+#include "file/read/keys.h"
 
 #include <stdio.h>
 

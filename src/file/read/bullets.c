@@ -1,0 +1,251 @@
+// Reading bullet types.
+#include "file/read/keys.h"
+#include "text/characters.h"
+#include "text/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const bw_quantity half_angle = {"a number of degrees from 0 to 180", 0, 180,
+                                       .unit = BW_DEGREE};
+static const char *const triggers[] = {"time", "hit", "death", NULL};
+static const char *const headings[] = {"velocity", "world", "normal", "target", NULL};
+static const char *const cullings[] = {"outside", "after_entry", "never", NULL};
+static const char *const facings[] = {"node", "velocity", "camera", NULL};
+
+const bw_keys bw_pierce_keys = {
+    "pierce",
+    (const bw_rule[]){
+        {"count", BW_MEMBER(bw_pierce, count), BW_NUMBER(bw_whole_or_unlimited), BW_REQUIRED},
+        {"keep", BW_MEMBER(bw_pierce, keep), BW_NUMBER(bw_share)},
+        {"delay", BW_MEMBER(bw_pierce, delay), BW_NUMBER(bw_positive_duration)},
+        {"by_part", BW_MEMBER(bw_pierce, by_part), BW_BOOL},
+        {0},
+    },
+    NULL};
+
+const bw_keys bw_bounce_keys = {
+    "bounce",
+    (const bw_rule[]){
+        {"count", BW_MEMBER(bw_bounce, count), BW_NUMBER(bw_whole_or_unlimited), BW_REQUIRED},
+        {"keep", BW_MEMBER(bw_bounce, keep), BW_NUMBER(bw_not_negative)},
+        {"scatter", BW_MEMBER(bw_bounce, scatter), BW_NUMBER(half_angle)},
+        {"friction", BW_MEMBER(bw_bounce, friction), BW_NUMBER(bw_not_negative)},
+        {0},
+    },
+    NULL};
+
+static const bw_keys homing_keys = {
+    "homing",
+    (const bw_rule[]){
+        {"turn", BW_MEMBER(bw_steering, homing), BW_NUMBER(bw_angle_not_negative), BW_REQUIRED},
+        {"groups", BW_MEMBER(bw_steering, homing_groups), BW_GROUPS},
+        {"range", BW_MEMBER(bw_steering, homing_range), BW_NUMBER(bw_not_negative)},
+        {0},
+    },
+    NULL};
+
+static const bw_keys explosion_keys = {
+    "explosion",
+    (const bw_rule[]){
+        {"radius", BW_MEMBER(bw_explosion, radius), BW_NUMBER(bw_not_negative), BW_REQUIRED},
+        {"damage", BW_MEMBER(bw_explosion, damage), BW_NUMBER(bw_any_number)},
+        {"edge", BW_MEMBER(bw_explosion, edge), BW_NUMBER(bw_share)},
+        {"on_impact", BW_MEMBER(bw_explosion, on_impact), BW_BOOL},
+        {"on_lifetime", BW_MEMBER(bw_explosion, on_lifetime), BW_BOOL},
+        {0},
+    },
+    NULL};
+
+const bw_keys bw_child_keys = {
+    "child",
+    (const bw_rule[]){
+        {"pattern", BW_MEMBER(bw_child, pattern), BW_REFERENCE(BW_SECTION_PATTERNS), BW_REQUIRED},
+        {"trigger", BW_MEMBER(bw_child, trigger), BW_CHOICE(triggers)},
+        {"heading", BW_MEMBER(bw_child, heading), BW_CHOICE(headings)},
+        {"delay", BW_MEMBER(bw_child, delay), BW_NUMBER(bw_not_negative)},
+        {"every", BW_MEMBER(bw_child, every), BW_NUMBER(bw_positive)},
+        {"count", BW_MEMBER(bw_child, count), BW_NUMBER(bw_count_or_unlimited)},
+        {"groups", BW_MEMBER(bw_child, groups), BW_GROUPS},
+        {0},
+    },
+    NULL};
+
+#define MEMBER(member) BW_MEMBER(bw_bullet_def, member)
+
+const bw_keys bw_bullet_keys = {
+    "bullet",
+    (const bw_rule[]){
+        {"radius", MEMBER(radius), BW_NUMBER(bw_not_negative)},
+        {"size", BW_OTHER},
+        {"lifetime", MEMBER(lifetime), BW_NUMBER(bw_positive_duration)},
+        {"damage", MEMBER(damage), BW_NUMBER(bw_any_number)},
+        {"hurts", MEMBER(hurts), BW_GROUPS},
+        {"stopped_by", MEMBER(stopped_by), BW_GROUPS},
+        {"pierce", BW_OTHER},
+        {"bounce", BW_OTHER},
+        {"acceleration", MEMBER(acceleration), BW_VECTOR},
+        {"color", MEMBER(color), BW_COLOR},
+        {"user", BW_OTHER},
+        {"sticks", MEMBER(sticks), BW_BOOL},
+        {"explosion", MEMBER(explosion), BW_MAP(explosion_keys)},
+        {"drag", MEMBER(drag), BW_NUMBER(bw_not_negative)},
+        {"thrust", MEMBER(steering.thrust), BW_NUMBER(bw_any_number)},
+        {"min_speed", MEMBER(steering.min_speed), BW_NUMBER(bw_not_negative)},
+        {"max_speed", MEMBER(steering.max_speed), BW_NUMBER(bw_not_negative)},
+        {"turn", MEMBER(steering.turn), BW_NUMBER(bw_angle)},
+        {"homing", MEMBER(steering), BW_MAP(homing_keys)},
+        {"children", BW_OTHER},
+        {"culling", MEMBER(culling), BW_CHOICE(cullings)},
+        {"facing", MEMBER(facing), BW_CHOICE(facings)},
+        {"stretch", MEMBER(stretch), BW_NUMBER(bw_not_negative)},
+        {"trail", MEMBER(trail), BW_NUMBER(bw_whole)},
+        {"user_data", MEMBER(user_data), BW_NUMBER(bw_user_number)},
+        {0},
+    },
+    NULL};
+
+static void read_size(bw_reader *reader, const bw_yaml *node, bw_vec3 *size) {
+    if (bw_yaml_is(node, BW_YAML_LIST)) {
+        *size = bw_read_vector(reader, node, "size", 0.0F);
+        if (size->x < 0.0F || size->y < 0.0F || size->z < 0.0F) {
+            bw_mistake(reader->mistakes, node->place, "'size' must not be negative");
+        }
+    } else if (node) {
+        const float length = (float)bw_read_number(reader, node, "size", &bw_not_negative);
+        *size = (bw_vec3){length, length, length};
+    }
+}
+
+/// `pierce` and `bounce` are a map, or their count alone. A count that is higher than a bullet can
+/// keep is a way of saying "unlimited".
+static void read_counted(bw_reader *reader, const bw_yaml *bullet, const bw_keys *keys,
+                         void *object, uint32_t *count) {
+    const bw_yaml *node = bw_yaml_get(bullet, keys->name);
+    if (bw_yaml_is(node, BW_YAML_MAP)) {
+        bw_read_map(reader, node, keys->name, keys, object);
+    } else if (node && !(node->kind == BW_YAML_TEXT && bw_text_is_word(node->text, "none"))) {
+        *count = (uint32_t)bw_read_number(reader, node, keys->name, &bw_whole_or_unlimited);
+    }
+    *count = *count > UINT16_MAX ? BW_UNLIMITED : *count;
+}
+
+static void read_child(bw_reader *reader, const bw_yaml *node, bw_child *child) {
+    static const char *const timing[] = {"delay", "every", "count", NULL};
+    *child = bw_child_default((bw_pattern_id){0}, BW_TRIGGER_TIME);
+    if (!bw_read_map(reader, node, "children", &bw_child_keys, child)) {
+        return;
+    }
+    const bw_yaml *every = bw_yaml_get(node, "every");
+    if (child->trigger != BW_TRIGGER_TIME) {
+        bw_read_none_of(reader, node, timing, "a child that a hit or a death fires");
+    } else if (every && child->every < BW_MIN_INTERVAL) {
+        bw_read_wrong(reader, every, "every", "at least 0.0001");
+    } else if (every && !bw_yaml_get(node, "count")) {
+        child->count = BW_UNLIMITED;
+    } else if (!every && child->count > 1) {
+        bw_mistake(reader->mistakes, node->place, "a child with a 'count' is missing 'every'");
+    }
+}
+
+static void read_children(bw_reader *reader, const bw_yaml *node, bw_bullet_def *def) {
+    def->child_count = bw_read_length(reader, node, "children", BW_YAML_LIST, BW_MAX_CHILDREN);
+    bw_child *children = bw_reader_take(reader, node, def->child_count, sizeof *children);
+    for (uint32_t i = 0; children && i < def->child_count; i++) {
+        read_child(reader, &node->items[i], &children[i]);
+    }
+    def->children = children;
+}
+
+static bool append(bw_array *json, const char *text) {
+    return bw_array_add(json, text, strlen(text), 1);
+}
+
+static bool append_string(bw_array *json, const char *text) {
+    bool fits = append(json, "\"");
+    for (; fits && *text; text++) {
+        char piece[8] = {*text};
+        if ((unsigned char)*text < 0x20) {
+            (void)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)(unsigned char)*text);
+        }
+        fits = (!strchr("\"\\", *text) || append(json, "\\")) && append(json, piece);
+    }
+    return fits && append(json, "\"");
+}
+
+/// Whether JSON can take a value as it is written. YAML's `.5`, `+1` and `007` it cannot.
+static bool is_json_literal(const bw_yaml *node) {
+    const char *digits = node->text + (node->text[0] == '-');
+    const size_t whole = strspn(digits, "0123456789");
+    const bool has_bare_point = digits[whole] == '.' && !strspn(digits + whole + 1, "0123456789");
+    double number = 0.0;
+    const bool is_number = bw_number_parse(node->text, node->count, &number) && !has_bare_point &&
+                           (whole == 1 || (whole > 1 && digits[0] != '0'));
+    return !node->is_quoted &&
+           (is_number || strcmp(node->text, "true") == 0 || strcmp(node->text, "false") == 0);
+}
+
+/// The document's depth limit bounds the recursion.
+static bool append_json(bw_array *json, const bw_yaml *node) {
+    if (node->kind == BW_YAML_EMPTY) {
+        return append(json, "null");
+    }
+    if (node->kind == BW_YAML_TEXT) {
+        return is_json_literal(node) ? append(json, node->text) : append_string(json, node->text);
+    }
+    const bool is_map = node->kind == BW_YAML_MAP;
+    bool fits = append(json, is_map ? "{" : "[");
+    for (uint32_t i = 0; fits && i < node->count; i++) {
+        fits =
+            append(json, i ? "," : "") &&
+            (!is_map || (append_string(json, bw_yaml_key(node, i)->text) && append(json, ":"))) &&
+            append_json(json, is_map ? bw_yaml_value(node, i) : &node->items[i]);
+    }
+    return fits && append(json, is_map ? "}" : "]");
+}
+
+static const char *read_user_value(bw_reader *reader, const bw_yaml *node) {
+    if (node->kind == BW_YAML_TEXT || node->kind == BW_YAML_EMPTY) {
+        return bw_reader_keep(reader, node, node->kind == BW_YAML_TEXT ? node->text : "");
+    }
+    bw_array json = {0};
+    const char *value = "";
+    if (append_json(&json, node) && bw_array_add(&json, "", 1, 1)) {
+        value = bw_reader_keep(reader, node, json.items);
+    } else {
+        bw_mistake_memory(reader->mistakes, node->place);
+    }
+    free(json.items);
+    return value;
+}
+
+static void read_user(bw_reader *reader, const bw_yaml *node, bw_file_bullet *info) {
+    info->user_count = bw_read_length(reader, node, "user", BW_YAML_MAP, UINT32_MAX);
+    bw_file_property *user = bw_reader_take(reader, node, info->user_count, sizeof *user);
+    for (uint32_t i = 0; user && i < info->user_count; i++) {
+        user[i].key = bw_reader_keep(reader, node, bw_yaml_key(node, i)->text);
+        user[i].value = read_user_value(reader, bw_yaml_value(node, i));
+    }
+    info->user = user;
+}
+
+void bw_read_bullet(bw_reader *reader, const bw_yaml *node, const char *name,
+                    bw_model_bullet *bullet) {
+    bw_bullet_def *def = &bullet->def;
+    *def = bw_bullet_def_default();
+    def->name = name;
+    if (!bw_read_map(reader, node, name, &bw_bullet_keys, def)) {
+        return;
+    }
+    const bw_yaml *min_speed = bw_yaml_get(node, "min_speed");
+    if (min_speed && def->steering.min_speed > def->steering.max_speed) {
+        bw_read_wrong(reader, min_speed, "min_speed", "at most 'max_speed'");
+    }
+    read_size(reader, bw_yaml_get(node, "size"), &def->size);
+    read_counted(reader, node, &bw_pierce_keys, &def->pierce, &def->pierce.count);
+    read_counted(reader, node, &bw_bounce_keys, &def->bounce, &def->bounce.count);
+    read_children(reader, bw_yaml_get(node, "children"), def);
+    bullet->info = (bw_file_bullet){.name = name, .color = def->color};
+    read_user(reader, bw_yaml_get(node, "user"), &bullet->info);
+}

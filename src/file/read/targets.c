@@ -1,0 +1,254 @@
+// Reading a scene's targets, their parts and their shapes.
+#include "file/read/keys.h"
+#include "text/characters.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/// The core has no flat boxes, but a 2D file gives a box two lengths.
+#define THINNEST_BOX 1e-7F
+
+enum { MAX_TARGETS = 262144, MAX_PARTS = 262144, PART_KEY_SIZE = BW_MAX_NAME + 16 };
+
+const bw_keys bw_rotation_keys = {
+    "rotation",
+    (const bw_rule[]){
+        {"axis", BW_MEMBER(bw_axis_angle, axis), BW_AXIS},
+        {"angle", BW_MEMBER(bw_axis_angle, angle), BW_NUMBER(bw_angle)},
+        {0},
+    },
+    NULL};
+
+static const bw_keys spin_keys = {
+    "spin",
+    (const bw_rule[]){
+        {"axis", BW_MEMBER(bw_axis_angle, axis), BW_AXIS},
+        {"speed", BW_MEMBER(bw_axis_angle, angle), BW_NUMBER(bw_angle), BW_REQUIRED},
+        {0},
+    },
+    NULL};
+
+const bw_keys bw_capsule_keys = {
+    "capsule",
+    (const bw_rule[]){
+        {"radius", BW_MEMBER(bw_shape, radius), BW_NUMBER(bw_positive), BW_REQUIRED},
+        {"from", BW_MEMBER(bw_shape, from), BW_VECTOR},
+        {"to", BW_MEMBER(bw_shape, to), BW_VECTOR},
+        {0},
+    },
+    NULL};
+
+static const bw_keys solid_keys = {
+    "solid",
+    (const bw_rule[]){
+        {"sphere", BW_OTHER}, {"box", BW_OTHER}, {"capsule", BW_OTHER}, {"mesh", BW_OTHER}, {0}},
+    NULL};
+
+const bw_keys bw_part_keys = {
+    "part",
+    (const bw_rule[]){
+        {"name", BW_OTHER},
+        BW_TRAJECTORY_RULES(bw_model_part),
+        {"spin", BW_MEMBER(bw_model_part, trajectory.spin), BW_MAP(spin_keys)},
+        {"health", BW_MEMBER(bw_model_part, def.health), BW_NUMBER(bw_positive)},
+        {0},
+    },
+    &solid_keys};
+
+#define MEMBER(member) BW_MEMBER(bw_model_target, member)
+
+const bw_keys bw_target_keys = {"target",
+                                (const bw_rule[]){
+                                    {"name", BW_OTHER, BW_REQUIRED},
+                                    {"group", MEMBER(def.groups), BW_GROUPS},
+                                    BW_TRAJECTORY_RULES(bw_model_target),
+                                    {"spin", MEMBER(trajectory.spin), BW_MAP(spin_keys)},
+                                    {"team", MEMBER(def.team), BW_NUMBER(bw_team_number)},
+                                    {"health", MEMBER(def.health), BW_NUMBER(bw_positive)},
+                                    {"graze", MEMBER(def.graze_radius), BW_NUMBER(bw_not_negative)},
+                                    {"parts", BW_OTHER},
+                                    {"plane", BW_OTHER},
+                                    {0},
+                                },
+                                &solid_keys};
+
+bw_trajectory bw_trajectory_default(void) {
+    const bw_axis_angle none = {{0.0F, 0.0F, 1.0F}, 0.0};
+    return (bw_trajectory){.rotation = none, .spin = none};
+}
+
+static bw_shape read_box(bw_reader *reader, const bw_yaml *node) {
+    const bw_vec3 size = bw_read_vector(reader, node, "box", 0.0F);
+    if (size.x < 0.0F || size.y < 0.0F || size.z < 0.0F || bw_vec3_is_zero(size)) {
+        bw_mistake(reader->mistakes, node->place,
+                   "the lengths of a 'box' must not be negative, or all zero");
+    }
+    return bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
+                        fmaxf(size.z, THINNEST_BOX));
+}
+
+static bw_shape read_plane(bw_reader *reader, const bw_yaml *node) {
+    const bw_vec3 normal = bw_read_vector(reader, node, "plane", 0.0F);
+    if (bw_vec3_is_zero(normal)) {
+        bw_mistake(reader->mistakes, node->place, "the normal of a 'plane' must not be zero");
+    }
+    return bw_shape_plane(normal);
+}
+
+bw_shape bw_read_shape(bw_reader *reader, const bw_yaml *map, bool is_required) {
+    static const char *const kinds[] = {"sphere", "box", "capsule", "plane", "mesh", NULL};
+    const uint32_t choice = bw_read_one_of(reader, map, kinds, is_required);
+    if (choice == BW_NOT_FOUND) {
+        return (bw_shape){0};
+    }
+    const bw_yaml *node = bw_yaml_get(map, kinds[choice]);
+    bw_shape capsule = bw_shape_capsule((bw_vec3){0}, (bw_vec3){0}, 0.0F);
+    switch (BW_SHAPE_SPHERE + choice) {
+    case BW_SHAPE_SPHERE:
+        return bw_shape_sphere((float)bw_read_number(reader, node, "sphere", &bw_positive));
+    case BW_SHAPE_BOX:
+        return read_box(reader, node);
+    case BW_SHAPE_CAPSULE:
+        bw_read_map(reader, node, "capsule", &bw_capsule_keys, &capsule);
+        return capsule;
+    case BW_SHAPE_PLANE:
+        return read_plane(reader, node);
+    default:
+        return bw_shape_mesh(bw_read_mesh_shape(reader, node));
+    }
+}
+
+/// Adds `key` to `lookup`. If it is there already, `name` is reported as repeated.
+static void claim(bw_reader *reader, const bw_yaml *name, bw_lookup *lookup, const char *key) {
+    const uint32_t count = bw_lookup_count(lookup);
+    const uint32_t number = key ? bw_lookup_add(lookup, key) : BW_NOT_FOUND;
+    if (number == BW_NOT_FOUND) {
+        bw_mistake_memory(reader->mistakes, name->place);
+    } else if (number < count) {
+        bw_mistake(reader->mistakes, name->place, "repeated name '%s'", name->text);
+    }
+}
+
+static const char *read_optional_name(bw_reader *reader, const bw_yaml *name) {
+    const bool is_named = name && bw_read_name(reader, name, "name");
+    return is_named ? bw_reader_keep(reader, name, name->text) : "";
+}
+
+/// Parts are looked up by their target's number and their own name.
+static void write_part_key(char key[PART_KEY_SIZE], uint32_t target, const char *name) {
+    (void)snprintf(key, PART_KEY_SIZE, "%u %s", (unsigned)target, name);
+}
+
+static void read_part(bw_reader *reader, const bw_yaml *node, uint32_t target) {
+    bw_array *parts = &reader->file->scene.parts;
+    bw_model_part part = {"", bw_part_def_default(), bw_trajectory_default(), node->place};
+    if (!bw_read_map(reader, node, "parts", &bw_part_keys, &part)) {
+        return;
+    }
+    const bw_yaml *name = bw_yaml_get(node, "name");
+    const uint32_t number = (uint32_t)parts->count;
+    part.def.shape = bw_read_shape(reader, node, true);
+    part.name = read_optional_name(reader, name);
+    if (name) {
+        char key[PART_KEY_SIZE];
+        write_part_key(key, target, part.name);
+        claim(reader, name, &reader->part_keys, bw_store_text(&reader->scratch, key, strlen(key)));
+    }
+    if ((name && !bw_array_add(&reader->part_numbers, &number, 1, sizeof number)) ||
+        !bw_array_add(parts, &part, 1, sizeof part)) {
+        bw_mistake_memory(reader->mistakes, node->place);
+    } else if (parts->count > MAX_PARTS) {
+        bw_mistake(reader->mistakes, node->place, "too many parts: the limit is %d", MAX_PARTS);
+    }
+}
+
+void bw_read_part_name(bw_reader *reader, const bw_yaml *node, bw_target_id target,
+                       bw_part_id *part) {
+    if (!bw_read_name(reader, node, "part")) {
+        return;
+    }
+    char key[PART_KEY_SIZE];
+    write_part_key(key, target.index, node->text);
+    const uint32_t found = bw_lookup_find(&reader->part_keys, key);
+    if (found != BW_NOT_FOUND) {
+        *part = (bw_part_id){((const uint32_t *)reader->part_numbers.items)[found], 1};
+        return;
+    }
+    const bw_model_scene *scene = &reader->file->scene;
+    const bw_model_target *owner = &scene->targets[target.index];
+    const bw_model_part *parts = scene->parts.items;
+    bw_suggestion suggestion = {.wrong = node->text};
+    for (uint32_t i = 0; i < owner->part_count; i++) {
+        bw_suggestion_offer(&suggestion, parts[owner->first_part + i].name);
+    }
+    bw_mistake_unknown(reader->mistakes, node->place, "part", &suggestion);
+}
+
+static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number) {
+    bw_model_scene *scene = &reader->file->scene;
+    bw_model_target *target = &scene->targets[number];
+    *target = (bw_model_target){.def = bw_target_def_default(),
+                                .trajectory = bw_trajectory_default(),
+                                .place = node->place,
+                                .first_part = (uint32_t)scene->parts.count};
+    if (!bw_read_map(reader, node, "target", &bw_target_keys, target)) {
+        return;
+    }
+    const bw_yaml *name = bw_yaml_get(node, "name");
+    target->name = read_optional_name(reader, name);
+    claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
+    const bw_yaml *parts = bw_yaml_get(node, "parts");
+    target->part_count = bw_read_length(reader, parts, "parts", BW_YAML_LIST, MAX_PARTS);
+    target->def.shape = bw_read_shape(reader, node, target->part_count == 0);
+    for (uint32_t i = 0; i < target->part_count; i++) {
+        read_part(reader, &parts->items[i], number);
+    }
+}
+
+static void warn_of_group(bw_reader *reader, bw_place place, const bw_suggestion *suggestion) {
+    char text[1024];
+    char shown[sizeof text];
+    (void)snprintf(text, sizeof text,
+                   "%.500s:%u:%u: warning: no target of the scene is in the group '%s'; did you "
+                   "mean '%s'?",
+                   reader->file->name, (unsigned)place.line, (unsigned)place.column,
+                   suggestion->wrong, suggestion->nearest);
+    bw_text_copy_printable(shown, sizeof shown, text);
+    if (bw_lookup_add(&reader->file->names[BW_SECTION_WARNINGS],
+                      bw_reader_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
+        bw_mistake_memory(reader->mistakes, place);
+    }
+}
+
+/// A group with no target may be the host's own, so one that looks like a slip is only a warning.
+static void check_groups(bw_reader *reader) {
+    const bw_file *file = reader->file;
+    const uint32_t count = bw_section_count(file, BW_SECTION_GROUPS);
+    uint32_t filled = BW_GROUP_DEFAULT;
+    for (uint32_t i = 0; i < file->scene.target_count; i++) {
+        filled |= file->scene.targets[i].def.groups;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};
+        for (uint32_t k = 0; k < count && !(filled >> i & 1U); k++) {
+            if (filled >> k & 1U) {
+                bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
+            }
+        }
+        if (suggestion.nearest) {
+            warn_of_group(reader, reader->group_places[i], &suggestion);
+        }
+    }
+}
+
+void bw_read_targets(bw_reader *reader, const bw_yaml *node) {
+    bw_model_scene *scene = &reader->file->scene;
+    scene->target_count = bw_read_length(reader, node, "targets", BW_YAML_LIST, MAX_TARGETS);
+    scene->targets = bw_reader_take(reader, node, scene->target_count, sizeof *scene->targets);
+    for (uint32_t i = 0; i < scene->target_count && !bw_reader_failed(reader); i++) {
+        read_target(reader, &node->items[i], i);
+    }
+    if (!bw_reader_failed(reader)) {
+        check_groups(reader);
+    }
+}
