@@ -43,7 +43,7 @@ include(src/cmake/install.cmake)
 include(src/cmake/targets.cmake)
 include(src/cmake/core.cmake)
 
-foreach(part threads bulletml file gpu)
+foreach(part threads bulletml file gpu preview)
     add_subdirectory(src/${part})
 endforeach()
 if(BW_BUILD_CLI)

@@ -1,1 +1,1 @@
-bw_add_example(viewer SOURCES show.c survey.c viewer.c USES example_shell file)
+bw_add_example(viewer SOURCES show.c viewer.c USES example_shell bw_preview)

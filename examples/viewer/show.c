@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/// The timeline starts out at most this many seconds long.
+#define LONGEST_SCENE 60.0
 /// Until the last second of a seek, steps are this long. Results barely depend on the step.
 #define SEEK_STEP (4 * SHELL_STEP)
 
@@ -84,7 +86,9 @@ bool show_refresh(show *sh) {
         sh->def = bw_file_world_def(file, BW_FOREVER);
         sh->warning = (bw_file_error){0};
         sh->fingerprint = with_assets(sh, text);
-        if (restart(sh, &error)) {
+        if (restart(sh, &error) &&
+            rehearse(file, sh->stage->world, sh->scene, LONGEST_SCENE, &sh->outline) &&
+            restart(sh, &error)) {
             printf("loaded: %s\n", sh->path);
             sh->error = (bw_file_error){0};
             return true;

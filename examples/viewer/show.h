@@ -2,9 +2,8 @@
 #ifndef VIEWER_SHOW_H
 #define VIEWER_SHOW_H
 
+#include "rehearsal.h"
 #include "stage.h"
-
-#include <bulletweave/scene.h>
 
 typedef struct show {
     const char *path;
@@ -12,6 +11,7 @@ typedef struct show {
     bw_file *file;   ///< The last version that loaded, or null.
     bw_scene *scene; ///< Null while there is no file.
     bw_world_def def;
+    rehearsal outline;     ///< Of the last version that loaded.
     bw_file_error error;   ///< Why the version on disk does not load; its code is BW_OK if it does.
     bw_file_error warning; ///< The latest entry of the scene that the world refused.
     uint32_t fingerprint;  ///< Of the file and its assets, when they were last read.

@@ -1,6 +1,6 @@
 // The viewer: plays an attack file, and shows each change to it as soon as it is saved.
 #include "shell.h"
-#include "survey.h"
+#include "show.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +11,6 @@
 
 typedef struct viewer {
     show show;
-    survey survey;
     orbit orbit;
     bw_vec3 focus;
     bool camera_moved; ///< By the user, after which reloads leave it alone.
@@ -19,18 +18,20 @@ typedef struct viewer {
     float until_watch;
 } viewer;
 
-/// A direction of the pattern's axes, in the scene's own.
+/// Turns a direction of the orbit, which has Z up, into the scene's axes.
 static bw_vec3 in_scene_axes(const viewer *v, bw_vec3 direction) {
-    const bw_vec3 forward = v3_unit(v->show.def.forward);
-    const bw_vec3 up = v3_unit(v->show.def.up);
-    const bw_vec3 level =
-        v3_along(v3_scale(forward, direction.x), v3_cross(up, forward), direction.y);
-    return v3_along(level, up, direction.z);
+    const framing *view = &v->show.outline.view;
+    const mat3s axes = {
+        .col = {view->forward, glms_vec3_cross(view->pole, view->forward), view->pole}};
+    return from_glm(glms_mat3_mulv(axes, to_glm(direction)));
 }
 
 static void reset_camera(viewer *v) {
-    v->orbit = v->survey.view;
-    v->focus = v->survey.center;
+    const framing *view = &v->show.outline.view;
+    // An orbit's yaw of 0 looks against X, and a framing's has X to the right.
+    v->orbit = (orbit){view->yaw - GLM_PI_2f, view->pitch, 2.3f * view->radius};
+    orbit_move(&v->orbit, 0, 0, 0);
+    v->focus = from_glm(view->center);
     v->camera_moved = false;
 }
 
@@ -38,8 +39,7 @@ static void reset_camera(viewer *v) {
 static void watch(viewer *v) {
     const double time = show_time(&v->show);
     if (show_refresh(&v->show)) {
-        v->survey = survey_take(&v->show);
-        show_seek(&v->show, fmin(time, v->survey.length));
+        show_seek(&v->show, fmin(time, v->show.outline.length));
         if (!v->camera_moved) {
             reset_camera(v);
         }
@@ -50,11 +50,13 @@ static void watch(viewer *v) {
 static void start(void *state, stage *s, const char *file) {
     viewer *v = state;
     v->show = (show){.path = file, .stage = s, .def = bw_world_def_default()};
-    v->survey = (survey){.length = 1, .radius = 10, .view = {0, 0.5f, 25}};
+    v->show.outline = (rehearsal){
+        .view = {.forward = {{1, 0, 0}}, .pole = {{0, 0, 1}}, .pitch = 0.5f, .radius = 10},
+        .length = 1};
     stage_need_world(s, v->show.def);
     reset_camera(v);
     watch(v);
-    stage_forget_counts(s); // Those of the survey.
+    stage_forget_counts(s); // The rehearsal's refusals.
 }
 
 static void stop(void *state) {
@@ -64,7 +66,7 @@ static void stop(void *state) {
 
 static int choose_frame(const void *state) {
     const viewer *v = state;
-    return v->show.scene != NULL ? (int)fmax(round(v->survey.moment / SHELL_STEP), 1) : 0;
+    return v->show.scene != NULL ? (int)fmax(round(v->show.outline.moment / SHELL_STEP), 1) : 0;
 }
 
 static camera look(const void *state, backdrop *behind) {
@@ -74,7 +76,7 @@ static camera look(const void *state, backdrop *behind) {
     behind->grid = 0x222848FF;
     behind->grid_spacing = powf(10, roundf(log10f(v->orbit.distance / 25)));
     behind->up = in_scene_axes(v, v3(0, 0, 1));
-    behind->fog = 0.15f / fmaxf(v->orbit.distance, v->survey.radius);
+    behind->fog = 0.15f / fmaxf(v->orbit.distance, v->show.outline.view.radius);
     camera eye = camera_in_orbit(v->orbit, v3(0, 0, 0));
     eye.position = v3_add(v->focus, in_scene_axes(v, eye.position));
     eye.focus = v->focus;
@@ -110,7 +112,7 @@ static double asked_time(viewer *v, const input *in, double now) {
     v->scrubbing = in->left_button && (v->dragging ? v->scrubbing : on_timeline);
     v->dragging = in->left_button;
     if (v->scrubbing) {
-        return v->survey.length * (double)glm_clamp_zo(x / TIMELINE_WIDTH + 0.5f);
+        return v->show.outline.length * (double)glm_clamp_zo(x / TIMELINE_WIDTH + 0.5f);
     }
     if (in->pressed[SDL_SCANCODE_HOME]) {
         return 0;
@@ -130,8 +132,8 @@ static void update(void *state, const input *in, double dt) {
     move_camera(v, in);
     if (fabs(asked - now) > 1e-6) {
         show_seek(&v->show, asked);
-    } else if (dt > 0 && now >= v->survey.length && in->seconds > 0 && !v->scrubbing &&
-               bw_world_stats(v->show.stage->world).bullets == 0) {
+    } else if (dt > 0 && now >= v->show.outline.length && in->seconds > 0 && !v->scrubbing &&
+               !v->show.outline.is_endless) {
         show_seek(&v->show, 0);
     } else if (!v->scrubbing) {
         show_step(&v->show, dt);
@@ -204,11 +206,12 @@ static void draw(void *state, canvas *c) {
 
     // A scene that never ends stretches the timeline as it plays.
     const double now = show_time(sh);
-    v->survey.length = fmax(v->survey.length, now);
+    v->show.outline.length = fmax(v->show.outline.length, now);
     const float left = (hud_width(c) - TIMELINE_WIDTH) / 2;
     char text[32];
     snprintf(text, sizeof text, "%.2f s", now);
-    hud_bar(c, left, TIMELINE_Y - 3, TIMELINE_WIDTH, (float)(now / v->survey.length), 0x78B4FFFF);
+    hud_bar(c, left, TIMELINE_Y - 3, TIMELINE_WIDTH, (float)(now / v->show.outline.length),
+            0x78B4FFFF);
     hud_text(c, left + TIMELINE_WIDTH + 12, TIMELINE_Y - 4, 1, 0, 0xDCE4F8FF, text);
     hud_text(c, hud_width(c) - 22, 24, 1, 1, 0xDCE4F8FF, sh->path);
     if (sh->error.code != BW_OK) {

@@ -2,4 +2,4 @@
 # the warnings and linters of an ordinary build cover it.
 
 file(GLOB sources CONFIGURE_DEPENDS wasm/*.c)
-bw_add_helper(playground SOURCES ${sources} USES file)
+bw_add_helper(playground SOURCES ${sources} USES bw_preview)

@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 
 const RING = `bulletweave: 1
 bullets:
-  orb: {radius: 0.4, lifetime: 8, color: "#00ff00"}
+  orb: {radius: 0.4, lifetime: 6, color: "#00ff00"}
 patterns:
   ring: {bullet: orb, layers: [ring: {count: 5, speed: 2}]}
 preview: {radius: 10}
@@ -105,7 +105,7 @@ test("the slider puts bullets where the file says, forward and back", async () =
             `${green}`,
         );
     }
-    await seek(8.5);
+    await seek(6.25);
     assert.equal(await count(), 0);
 });
 

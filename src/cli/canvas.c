@@ -9,6 +9,7 @@
 
 enum { GLOW_LEVELS = 6, TONE_STEPS = 4096 };
 
+/// Unlike glm_clamp, this promises `low` for NaN, so that the result is safe as an index.
 static float clamp(float value, float low, float high) {
     return value > low ? (value < high ? value : high) : low;
 }

@@ -46,7 +46,7 @@ void canvas_line(canvas *target, spot from, spot to, float radius, light color);
 void canvas_ring(canvas *target, spot center, float radius, light edge, light fill);
 
 /// Writes red, green and blue bytes for each pixel: the light and its glow, over a night sky.
-/// It spoils the canvas. False if memory ran out.
+/// It overwrites the canvas. False if memory ran out.
 bool canvas_develop(canvas *source, uint8_t *rgb);
 
 #endif

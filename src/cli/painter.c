@@ -7,7 +7,7 @@
 typedef struct instance {
     float rows[3][4];
     uint8_t color[4];
-    float nearness; ///< The painter's own.
+    float nearness; ///< For sorting; the world does not write it.
 } instance;
 
 /// Of more bullets than this, only an even sample leaves streaks.
@@ -49,20 +49,19 @@ static float pixel_size(const painter *artist) {
     return fmaxf(fminf(artist->eye.middle.x, artist->eye.middle.y) / 400.0F, 0.55F);
 }
 
-/// Its radius is `radius` in the world plus `pixels`.
-static void draw_line(const painter *artist, canvas *target, bw_vec from, bw_vec to, float radius,
+/// Draws a line whose half-width is `radius`, in the world's units, plus `pixels`.
+static void draw_line(const painter *artist, canvas *target, vec3s from, vec3s to, float radius,
                       float pixels, light color) {
     if (camera_clip(&artist->eye, &from, &to)) {
-        const projection middle = camera_project(&artist->eye, bw_lerp(from, to, 0.5));
-        const float dimming = artist->eye.distance > 0.0 ? brightness_at(middle) : 1.0F;
+        const projection middle = camera_project(&artist->eye, glms_vec3_center(from, to));
         canvas_line(target, camera_project(&artist->eye, from).at,
                     camera_project(&artist->eye, to).at, radius * middle.scale + pixels,
-                    light_times(color, dimming));
+                    light_times(color, brightness_at(middle)));
     }
 }
 
-static bw_vec column_of(const instance *bullet, size_t column) {
-    return bw_vec_of(bullet->rows[0][column], bullet->rows[1][column], bullet->rows[2][column]);
+static vec3s column_of(const instance *bullet, size_t column) {
+    return (vec3s){{bullet->rows[0][column], bullet->rows[1][column], bullet->rows[2][column]}};
 }
 
 static light light_of_instance(const instance *bullet) {
@@ -78,19 +77,19 @@ static instance *instances_at(painter *artist, float moment, size_t *count) {
     view.stride = sizeof(instance);
     view.color_offset = offsetof(instance, color);
     view.interpolation = moment;
-    view.camera = bw_vec3_from(camera_position(&artist->eye));
+    view.camera = as_bw_vec3(artist->eye.position);
     const bool is_written = player_instances(artist->playing, &view, INSTANCE_FLOATS, count);
     return is_written ? (instance *)artist->playing->instances : NULL;
 }
 
 /// Bullets of a type that has a trail leave a bolder streak.
-static void draw_streaks(painter *artist, const bw_range *range, const bw_vec *starts,
+static void draw_streaks(painter *artist, const bw_range *range, const vec3s *starts,
                          const instance *ends, size_t stride) {
     bw_bullet_def type = {0};
     (void)bw_bullet_type_get(artist->playing->world, range->type, &type);
     const light color = light_times(light_of(range->color), type.trail ? 0.9F : 0.3F);
     for (size_t i = range->first; i < range->first + range->count; i += stride) {
-        const float radius = (type.trail ? 0.6F : 0.4F) * (float)bw_length(column_of(&ends[i], 1));
+        const float radius = (type.trail ? 0.6F : 0.4F) * glms_vec3_norm(column_of(&ends[i], 1));
         draw_line(artist, &artist->streaks, starts[i], column_of(&ends[i], 3), radius, 0.0F, color);
     }
 }
@@ -98,7 +97,7 @@ static void draw_streaks(painter *artist, const bw_range *range, const bw_vec *s
 static bool add_streaks(painter *artist, double dt) {
     size_t count = 0;
     const instance *bullets = instances_at(artist, 0.0F, &count);
-    bw_vec *starts =
+    vec3s *starts =
         bullets ? calloc(bw_world_stats(artist->playing->world).bullets + 1, sizeof *starts) : NULL;
     for (size_t i = 0; starts && i < count; i++) {
         starts[i] = column_of(&bullets[i], 3);
@@ -115,7 +114,7 @@ static bool add_streaks(painter *artist, double dt) {
 
 static void add_flash(painter *artist, bw_vec3 center, double time, float radius, uint32_t color) {
     artist->flashes[artist->flash_count++ % MAX_FLASHES] =
-        (flash){bw_vec_from(center), time, radius, light_of(color)};
+        (flash){as_vec3s(center), time, radius, light_of(color)};
 }
 
 static void add_flashes(painter *artist, double start) {
@@ -178,8 +177,8 @@ static bool draw_debug_lines(painter *artist, uint32_t kinds, float brightness) 
             const bool is_broken = color.red == color.green && color.green == color.blue;
             color = light_of(is_broken ? 0x58343CFF : 0x86A8E8FF);
         }
-        draw_line(artist, &artist->picture, bw_vec_from(lines[i].from), bw_vec_from(lines[i].to),
-                  0.0F, 0.75F * pixel_size(artist), light_times(color, brightness));
+        draw_line(artist, &artist->picture, as_vec3s(lines[i].from), as_vec3s(lines[i].to), 0.0F,
+                  0.75F * pixel_size(artist), light_times(color, brightness));
     }
     free(lines);
     return true;
@@ -197,7 +196,7 @@ static bool draw_graze_rings(painter *artist) {
         bw_target_state state;
         if (bw_target_get(world, targets[i], &state) == BW_OK && state.graze_radius > 0.0F) {
             const projection where =
-                camera_project(&artist->eye, bw_vec_from(state.transform.position));
+                camera_project(&artist->eye, as_vec3s(state.transform.position));
             canvas_ring(&artist->picture, where.at, state.graze_radius * where.scale,
                         light_of(0x80FFB020), light_of(0x80FFB018));
         }
@@ -217,8 +216,8 @@ static void draw_beam(painter *artist, bw_beam_id beam) {
     const light color = light_of(state.def.color);
     const light bands[] = {light_times(color, 0.7F), light_times(color, 2.2F), {1.6F, 1.6F, 1.6F}};
     for (size_t i = 1; i < count; i++) {
-        const bw_vec from = bw_vec_from(points[i - 1]);
-        const bw_vec to = bw_vec_from(points[i]);
+        const vec3s from = as_vec3s(points[i - 1]);
+        const vec3s to = as_vec3s(points[i]);
         const float taper = 0.25F + 0.75F * (float)i / (float)(count - 1);
         for (size_t band = 0; band < (state.burning ? 3U : 1U); band++) {
             const float width = state.burning ? taper * (1.0F - 0.36F * (float)band) : 0.0F;
@@ -249,15 +248,15 @@ static void draw_bullet(painter *artist, const instance *bullet) {
     const projection where = camera_project(eye, column_of(bullet, 3));
     ellipse shape = {.center = where.at};
     for (size_t i = 0; i < 3; i++) {
-        const float x = where.scale * (float)bw_dot(column_of(bullet, i), eye->right);
-        const float y = -where.scale * (float)bw_dot(column_of(bullet, i), eye->up);
+        const vec3s axis = glms_mat4_mulv3(eye->view, column_of(bullet, i), 0.0F);
+        const float x = where.scale * axis.raw[0];
+        const float y = where.scale * axis.raw[1];
         shape.xx += x * x;
         shape.xy += x * y;
         shape.yy += y * y;
     }
     if (where.scale > 0.0F) {
-        canvas_bead(&artist->picture, shape, light_of_instance(bullet),
-                    eye->distance > 0.0 ? brightness_at(where) : 1.0F);
+        canvas_bead(&artist->picture, shape, light_of_instance(bullet), brightness_at(where));
     }
 }
 
@@ -273,9 +272,10 @@ static bool draw_bullets(painter *artist) {
     if (!bullets) {
         return false;
     }
-    if (artist->eye.distance > 0.0) {
+    if (artist->eye.distance > 0.0F) {
         for (size_t i = 0; i < count; i++) {
-            bullets[i].nearness = (float)bw_dot(column_of(&bullets[i], 3), artist->eye.back);
+            bullets[i].nearness =
+                glms_mat4_mulv3(artist->eye.view, column_of(&bullets[i], 3), 1.0F).raw[2];
         }
         qsort(bullets, count, sizeof *bullets, compare_nearness);
     }

@@ -12,7 +12,7 @@ enum { MAX_FLASHES = 4096 };
 
 /// The mark of an event, which spreads and fades.
 typedef struct flash {
-    bw_vec center;
+    vec3s center;
     double time;
     float radius; ///< In the world, or 0 for a spark of a few pixels.
     light color;

@@ -133,7 +133,7 @@ static bool lend_workers(player *playing, bw_workers *workers) {
 #endif
 }
 
-/// Events are few unless they are shown, and then none should be missed.
+/// Enlarges the event arrays, for a command that shows events and so must miss none.
 static void make_room_for_events(bw_world_def *def) {
     const double bullets = def->max_bullets;
     def->max_death_events = (uint32_t)fmin(2.0 * bullets + 4096.0, 1 << 24);
@@ -141,7 +141,7 @@ static void make_room_for_events(bw_world_def *def) {
     def->max_other_events = (uint32_t)fmin(2.0 * bullets + 65536.0, 1 << 20);
 }
 
-/// The pools that serve bullets grow with them, and hold no more than that many could use.
+/// Sets `max_bullets`, and resizes the pools of attacks and nodes to suit.
 static void set_max_bullets(bw_world_def *def, double bullets) {
     const double growth = def->max_bullets > SMALL_WORLD ? fmax(bullets / def->max_bullets, 1) : 1;
     const double room = bullets + 4096.0;
@@ -197,7 +197,8 @@ bool player_world_def(const bw_file *file, const options *chosen, double seconds
         }
         values[k] = set->value;
     }
-    // Ids depend on the size of the pool, so a small scene gets one world whatever the steps.
+    // Ids depend on the size of the pool. A small scene always gets the world that would hold it
+    // for ever, so that a short trace and a long one agree.
     const double dt = 1.0 / options_hz(chosen);
     const bw_world_def lasting = bw_file_world_def_for(file, BW_FOREVER, fmax(dt, 0.25), values);
     *def = bw_file_world_def_for(file, seconds, dt, values);

@@ -1,6 +1,5 @@
 // bw render: plays a scene once to choose a moment, once to frame it, and once to draw it.
 #include "commands.h"
-#include "framing.h"
 #include "image.h"
 #include "painter.h"
 
@@ -34,12 +33,11 @@ static uint32_t first_step(const plan *shot, double seconds) {
 /// The options have the last word over the file's `preview`.
 static void take_wishes(plan *shot, const bw_file *file) {
     const options *chosen = shot->chosen;
-    const double degree = BW_PI / 180.0;
     shot->wish = bw_file_preview(file);
     if (chosen->view.is_given) {
         shot->wish.has_angles = true;
-        shot->wish.yaw = (float)(chosen->view.value * degree);
-        shot->wish.pitch = (float)(chosen->view.second * degree);
+        shot->wish.yaw = glm_rad((float)chosen->view.value);
+        shot->wish.pitch = glm_rad((float)chosen->view.second);
     }
     shot->wish.radius = chosen->radius.is_given ? (float)chosen->radius.value : shot->wish.radius;
     shot->trail = shot->wish.trail > 0.0F ? shot->wish.trail : DEFAULT_TRAIL;
@@ -75,9 +73,35 @@ static bool choose_steps(plan *shot, player *playing) {
     return true;
 }
 
+/// Shows `seen` the steps that will leave a mark on the picture.
+static bool watch_steps(const plan *shot, player *playing, framer *seen) {
+    const uint32_t first = first_step(shot, shot->trail);
+    const uint32_t stride = (shot->steps - first) / (FRAMER_LOOKS / 2) + 1;
+    for (;;) {
+        const uint32_t left = shot->steps - playing->step;
+        if (playing->step >= first) {
+            const bw_events events = playing->operations.events(playing);
+            framer_add_explosions(seen, &events);
+            if (left % stride == 0 && !framer_look(seen, playing->world)) {
+                return complain("out of memory");
+            }
+        }
+        if (left == 0 || !player_step(playing)) {
+            return left == 0;
+        }
+    }
+}
+
 static bool choose_camera(plan *shot, player *playing) {
-    return frame_scene(playing, first_step(shot, shot->trail), shot->steps, &shot->wish, shot->size,
-                       &shot->eye);
+    framer *seen = framer_create();
+    const bool is_seen = seen ? watch_steps(shot, playing, seen) : complain("out of memory");
+    if (seen && is_seen) {
+        const bw_world_def def = bw_world_get_def(playing->world);
+        const framing view = framer_fit(seen, &shot->wish, &def, shot->size.x / shot->size.y);
+        shot->eye = camera_make(&view, shot->size);
+    }
+    free(seen);
+    return is_seen;
 }
 
 static bool draw_frames(const plan *shot, painter *artist, image_file *image, uint8_t *rgb) {

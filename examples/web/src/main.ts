@@ -46,7 +46,7 @@ class Page {
         status.onclick = () => this.mistake && this.editor.goTo(this.mistake);
         element("share").onclick = () => this.share();
         element("play").onclick = () => this.setPlaying(!this.isPlaying);
-        element("frame").onclick = () => player.survey && this.stage.frame(player.survey);
+        element("frame").onclick = () => player.outline && this.stage.frame(player.outline);
         debug.onchange = () => this.redraw();
         slider.oninput = () => {
             this.time = slider.valueAsNumber;
@@ -125,18 +125,18 @@ class Page {
     private open(): void {
         this.mistake = this.player.open(this.editor.text);
         this.editor.mark(this.mistake);
-        const { survey } = this.player;
+        const { outline } = this.player;
         if (this.mistake) {
             say(`Line ${this.mistake.line}: ${this.mistake.message}`, true);
-        } else if (survey) {
+        } else if (outline) {
             say("No mistakes. The attack follows as you type.");
             if (this.isNew) {
-                this.stage.frame(survey);
-                this.time = survey.moment;
+                this.stage.frame(outline);
+                this.time = outline.moment;
                 this.isNew = false;
             }
-            slider.max = String(survey.length);
-            this.time = Math.min(this.time, survey.length);
+            slider.max = String(outline.length);
+            this.time = Math.min(this.time, outline.length);
             this.redraw();
         }
     }
@@ -153,20 +153,20 @@ class Page {
 
     private draw(now: number): void {
         this.request = 0;
-        const { survey } = this.player;
-        if (!survey) {
+        const { outline } = this.player;
+        if (!outline) {
             return;
         }
         if (this.isPlaying && !this.isDragging) {
             this.time += Math.min((now - (this.lastFrame ?? now)) / 1000, 0.1);
-            this.time = this.time > survey.length ? 0 : this.time;
+            this.time = this.time > outline.length ? 0 : this.time;
         }
         const reached = this.player.seek(this.time);
         const picture = this.player.draw(reached, this.stage.eye, debug.checked);
         this.stage.draw(picture);
 
         slider.valueAsNumber = this.time;
-        slider.style.setProperty("--played", `${(100 * reached) / survey.length}%`);
+        slider.style.setProperty("--played", `${(100 * reached) / outline.length}%`);
         element("clock").textContent = `${reached.toFixed(2)} s`;
         element("bullets").textContent = (picture.bullets.length / INSTANCE_BYTES).toLocaleString(
             "en",

@@ -17,7 +17,7 @@ export interface Mistake {
     message: string;
 }
 
-export interface Survey {
+export interface Outline {
     length: number;
     moment: number;
     trail: number;
@@ -44,7 +44,7 @@ interface Exports {
     free(address: number): void;
     player_add_asset(path: number, bytes: number, size: number): void;
     player_open(text: number, size: number): number;
-    player_survey(): number;
+    player_rehearse(): number;
     player_restart(): void;
     player_step(watched: boolean): void;
     player_draw(interpolation: number, x: number, y: number, z: number, debug: boolean): number;
@@ -52,7 +52,7 @@ interface Exports {
 
 export class Player {
     /** Of the file that is playing; null until one has opened. */
-    survey: Survey | null = null;
+    outline: Outline | null = null;
     private steps = 0;
 
     private constructor(private readonly wasm: Exports) {}
@@ -90,13 +90,13 @@ export class Player {
             const end = message.indexOf(0);
             return { line, column, message: new TextDecoder().decode(message.subarray(0, end)) };
         }
-        const found = this.wasm.player_survey();
+        const found = this.wasm.player_rehearse();
         const floats = new Float32Array(this.wasm.memory.buffer, found, 15);
         const vector = (at: number): Vector => [floats[at], floats[at + 1], floats[at + 2]];
         const [length, moment, trail] = floats;
         const [radius, yaw, pitch] = floats.subarray(12);
         const [forward, up, center] = [3, 6, 9].map(vector);
-        this.survey = { length, moment, trail, forward, up, center, radius, yaw, pitch };
+        this.outline = { length, moment, trail, forward, up, center, radius, yaw, pitch };
         this.steps = 0;
         return null;
     }
@@ -111,7 +111,7 @@ export class Player {
             this.wasm.player_restart();
             this.steps = 0;
         }
-        const watched = goal - Math.max(this.survey?.trail ?? 0, FLASH_TIME) * STEPS_A_SECOND - 2;
+        const watched = goal - Math.max(this.outline?.trail ?? 0, FLASH_TIME) * STEPS_A_SECOND - 2;
         const deadline = performance.now() + BUDGET;
         while (this.steps < goal && performance.now() < deadline) {
             this.wasm.player_step(this.steps++ >= watched);

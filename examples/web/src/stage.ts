@@ -1,7 +1,7 @@
 // Draws the player's pictures with three.js, under a camera that the user can turn.
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { INSTANCE_BYTES, type Picture, STROKE_BYTES, type Survey, type Vector } from "./player";
+import { INSTANCE_BYTES, type Outline, type Picture, STROKE_BYTES, type Vector } from "./player";
 import { bulletShader, strokeShader } from "./shaders";
 
 const FIELD_OF_VIEW = 32;
@@ -118,18 +118,18 @@ export class Stage {
         return this.world.worldToLocal(this.camera.position.clone()).toArray();
     }
 
-    frame(survey: Survey): void {
-        const forward = new THREE.Vector3(...survey.forward).normalize();
-        const up = new THREE.Vector3(...survey.up).projectOnPlane(forward).normalize();
+    frame(outline: Outline): void {
+        const forward = new THREE.Vector3(...outline.forward).normalize();
+        const up = new THREE.Vector3(...outline.up).projectOnPlane(forward).normalize();
         const axes = new THREE.Matrix4().makeBasis(forward, up, forward.clone().cross(up));
         this.world.setRotationFromMatrix(axes.transpose());
         this.world.updateMatrixWorld();
-        this.floor.scale.setScalar(2 * survey.radius);
+        this.floor.scale.setScalar(2 * outline.radius);
 
-        const distance = survey.radius / HALF_HEIGHT;
-        const tilt = Math.max(Math.PI / 2 - survey.pitch, 1e-4);
-        this.world.localToWorld(this.controls.target.set(...survey.center));
-        this.camera.position.setFromSphericalCoords(distance, tilt, survey.yaw);
+        const distance = outline.radius / HALF_HEIGHT;
+        const tilt = Math.max(Math.PI / 2 - outline.pitch, 1e-4);
+        this.world.localToWorld(this.controls.target.set(...outline.center));
+        this.camera.position.setFromSphericalCoords(distance, tilt, outline.yaw);
         this.camera.position.add(this.controls.target);
         this.camera.near = distance / 1000;
         this.camera.far = distance * 1000;

@@ -28,13 +28,13 @@ add_subdirectory(../../.. bulletweave EXCLUDE_FROM_ALL)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(playground ${sources})
-target_link_libraries(playground PRIVATE bulletweave::file bulletweave::bulletweave)
+target_link_libraries(playground PRIVATE bw_preview)
 include(../../../src/cmake/cglm.cmake)
 target_include_directories(playground SYSTEM PRIVATE "${BW_CGLM_HEADERS}")
 
 # With this suffix Emscripten writes no JavaScript: the page instantiates the module itself.
 set_target_properties(playground PROPERTIES SUFFIX .wasm)
-set(exports malloc free player_add_asset player_open player_survey player_restart player_step
+set(exports malloc free player_add_asset player_open player_rehearse player_restart player_step
             player_draw)
 list(TRANSFORM exports PREPEND _)
 list(JOIN exports , exports)

@@ -1,9 +1,13 @@
 // What the page calls: one attack file, played in steps of 1/60 s.
 #include "player.h"
 
+#include "rehearsal.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define LONGEST_SCENE 30.0
 
 enum { MAX_ASSETS = 64, MAX_BULLETS = 1 << 18 };
 
@@ -116,13 +120,22 @@ void player_restart(void) {
     strokes_reset(trail_of(playing.file));
 }
 
-const survey *player_survey(void) {
-    static survey found;
+const outline *player_rehearse(void) {
+    static outline result;
+    rehearsal found;
+    (void)rehearse(playing.file, playing.world, playing.scene, LONGEST_SCENE, &found);
     player_restart();
-    found = rehearse(playing.file, playing.world, playing.scene);
-    found.trail = trail_of(playing.file);
-    player_restart();
-    return &found;
+    const framing *view = &found.view;
+    result = (outline){(float)found.length,
+                       (float)found.moment,
+                       trail_of(playing.file),
+                       as_bw_vec3(view->forward),
+                       as_bw_vec3(view->pole),
+                       as_bw_vec3(view->center),
+                       view->radius,
+                       view->yaw,
+                       view->pitch};
+    return &result;
 }
 
 void player_step(bw_bool watched) {

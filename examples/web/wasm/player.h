@@ -2,12 +2,19 @@
 #ifndef PLAYGROUND_PLAYER_H
 #define PLAYGROUND_PLAYER_H
 
-#include "rehearsal.h"
 #include "strokes.h"
 
 #include <bulletweave/scene.h>
 
 enum { STEPS_A_SECOND = 60 };
+
+/// How long a scene is and where to look, as in `rehearsal` and `framing`.
+typedef struct outline {
+    float length, moment;
+    float trail; ///< Seconds of streak.
+    bw_vec3 forward, up, center;
+    float radius, yaw, pitch;
+} outline;
 
 /// A bullet as it is drawn.
 typedef struct instance {
@@ -33,7 +40,7 @@ const bw_file_error *player_open(const char *text, size_t size);
 // The rest need an open file.
 
 /// Rehearses the scene to learn how long it is and where to look, then restarts it.
-const survey *player_survey(void);
+const outline *player_rehearse(void);
 
 void player_restart(void);
 

@@ -1,0 +1,239 @@
+// Chooses where a camera should stand to show a scene.
+#include "framing.h"
+
+#include <bulletweave/bulletweave.h>
+#include <stdlib.h>
+
+#define DEFAULT_YAW (GLM_PIf * 25.0F / 180.0F)
+#define DEFAULT_PITCH (GLM_PIf * 25.0F / 180.0F)
+/// In radii of the scene.
+#define EYE_DISTANCE 3.5F
+#define MARGIN 1.08F
+/// A picture is at least this many times as large as any bullet in it.
+#define ROOM_FOR_A_BULLET 8.0F
+
+/// One look samples at most this many bullets, and fewer targets and beams.
+enum { BULLETS_A_LOOK = 2048, MAX_BALLS = (FRAMER_LOOKS + 1) * BULLETS_A_LOOK * 3 };
+
+/// Something that the picture should show.
+typedef struct ball {
+    vec3s center;
+    float radius;
+    bool is_bullet; ///< A few bullets that stray far may be left out.
+} ball;
+
+struct framer {
+    ball balls[MAX_BALLS];
+    float scratch[MAX_BALLS];
+    size_t count;
+};
+
+typedef struct interval {
+    float low, high;
+} interval;
+
+framer *framer_create(void) {
+    return calloc(1, sizeof(framer));
+}
+
+static void add_ball(framer *seen, vec3s center, float radius, bool is_bullet) {
+    if (seen->count < MAX_BALLS && isfinite(glms_vec3_norm(center) + radius)) {
+        seen->balls[seen->count++] = (ball){center, radius, is_bullet};
+    }
+}
+
+static bool add_bullets(framer *seen, bw_world *world) {
+    const size_t capacity = bw_world_stats(world).bullets;
+    float(*spheres)[4] = calloc(capacity + 1, sizeof *spheres);
+    if (!spheres) {
+        return false;
+    }
+    bw_view view = bw_view_default();
+    view.layout = BW_LAYOUT_SPHERE;
+    const size_t count = bw_world_write_instances(world, &view, spheres, capacity);
+    for (size_t i = 0; i < count && i < BULLETS_A_LOOK; i++) {
+        // A prime stride keeps the sample out of step with any pattern's symmetry.
+        const float *sphere = spheres[count > BULLETS_A_LOOK ? i * 2654435761ULL % count : i];
+        add_ball(seen, (vec3s){{sphere[0], sphere[1], sphere[2]}}, sphere[3], true);
+    }
+    free(spheres);
+    return true;
+}
+
+/// A box counts as its outline in XY, so that the height of a wall does not make a scene 3D.
+static void add_target(framer *seen, const bw_target_state *target) {
+    if (target->shape.kind == BW_SHAPE_BOX && target->part_count == 0) {
+        const bw_quat q = target->transform.rotation;
+        const bw_vec3 size = target->shape.size;
+        for (int corner = 0; corner < 4; corner++) {
+            const vec3s local = {
+                {(corner & 1 ? 0.5F : -0.5F) * size.x, (corner & 2 ? 0.5F : -0.5F) * size.y, 0.0F}};
+            const vec3s turned = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, local);
+            add_ball(seen, glms_vec3_add(as_vec3s(target->transform.position), turned), 0, false);
+        }
+    } else if (target->shape.kind != BW_SHAPE_PLANE) {
+        add_ball(seen, as_vec3s(target->bounds_center),
+                 fmaxf(target->bounds_radius, target->graze_radius), false);
+    }
+}
+
+static void add_targets(framer *seen, bw_world *world) {
+    bw_target_id targets[BULLETS_A_LOOK / 4];
+    const size_t capacity = sizeof targets / sizeof *targets;
+    const size_t count = bw_targets_list(world, targets, capacity);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        bw_target_state state;
+        if (bw_target_get(world, targets[i], &state) == BW_OK) {
+            add_target(seen, &state);
+        }
+    }
+}
+
+/// A beam that meets nothing may be very long, so then only its first tenth is kept in view.
+static void add_beams(framer *seen, bw_world *world) {
+    bw_beam_id beams[BULLETS_A_LOOK / 2];
+    const size_t capacity = sizeof beams / sizeof *beams;
+    const size_t count = bw_beams_list(world, beams, capacity);
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        bw_beam_state beam;
+        if (bw_beam_get(world, beams[i], &beam) == BW_OK) {
+            const bool has_end = beam.head.generation != 0 || beam.stopped_on.generation != 0;
+            const vec3s from = as_vec3s(beam.from);
+            add_ball(seen, from, beam.def.radius, false);
+            add_ball(seen, glms_vec3_lerp(from, as_vec3s(beam.to), has_end ? 1 : 0.1F), 0, false);
+        }
+    }
+}
+
+bool framer_look(framer *seen, bw_world *world) {
+    add_targets(seen, world);
+    add_beams(seen, world);
+    return add_bullets(seen, world);
+}
+
+void framer_add_explosions(framer *seen, const bw_events *events) {
+    for (uint32_t i = 0; i < events->explosion_count && i < 8; i++) {
+        const bw_explosion_event *blast = &events->explosions[i];
+        add_ball(seen, as_vec3s(blast->position), blast->radius, false);
+    }
+}
+
+static int compare_floats(const void *left, const void *right) {
+    const float a = *(const float *)left;
+    const float b = *(const float *)right;
+    return (a > b) - (a < b);
+}
+
+/// The stretch of an axis beyond which a bullet is a stray: twice that of the middle 98%.
+static interval without_strays(framer *seen, vec3s axis) {
+    size_t count = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        if (seen->balls[i].is_bullet) {
+            seen->scratch[count++] = glms_vec3_dot(seen->balls[i].center, axis);
+        }
+    }
+    if (count < 100) {
+        return (interval){-INFINITY, INFINITY};
+    }
+    qsort(seen->scratch, count, sizeof *seen->scratch, compare_floats);
+    const interval most = {seen->scratch[count / 100], seen->scratch[count - 1 - count / 100]};
+    const float spare = 0.5F * (most.high - most.low);
+    return (interval){most.low - spare, most.high + spare};
+}
+
+/// The stretch of an axis that the balls cover, or their centres alone.
+static interval extent_along(framer *seen, vec3s axis, bool with_radii) {
+    const interval kept = without_strays(seen, axis);
+    interval all = {INFINITY, -INFINITY};
+    for (const ball *one = seen->balls; one < seen->balls + seen->count; one++) {
+        const float at = glms_vec3_dot(one->center, axis);
+        const float radius = with_radii ? one->radius : 0.0F;
+        if (!one->is_bullet || (at >= kept.low && at <= kept.high)) {
+            all = (interval){fminf(all.low, at - radius), fmaxf(all.high, at + radius)};
+        }
+    }
+    return all.low <= all.high ? all : (interval){0.0F, 0.0F};
+}
+
+static float length_along(framer *seen, vec3s axis) {
+    const interval extent = extent_along(seen, axis, false);
+    return extent.high - extent.low;
+}
+
+picture_axes framing_axes(const framing *view) {
+    const vec3s right = glms_vec3_rotate(view->forward, view->yaw, view->pole);
+    const vec3s back = glms_vec3_rotate(glms_vec3_cross(right, view->pole), -view->pitch, right);
+    return (picture_axes){right, glms_vec3_cross(back, right), back};
+}
+
+/// Sets the view's axes and angles, and returns whether the scene is flat as it is then seen.
+static bool choose_angles(framing *view, framer *seen, const bw_preview *wish,
+                          const bw_world_def *world) {
+    const vec3s x = {{1.0F, 0.0F, 0.0F}};
+    const vec3s z = {{0.0F, 0.0F, 1.0F}};
+    const vec3s forward = glms_vec3_normalize(as_vec3s(world->forward));
+    const vec3s left = glms_vec3_normalize(glms_vec3_cross(as_vec3s(world->up), forward));
+    const vec3s up = glms_vec3_cross(forward, left);
+    const float height = length_along(seen, up);
+    const float thin = 1e-3F * (length_along(seen, forward) + length_along(seen, left) + height);
+    *view = (framing){.forward = forward, .pole = up, .pitch = GLM_PI_2f};
+    if (wish->has_angles) {
+        view->yaw = wish->yaw;
+        view->pitch = wish->pitch;
+    } else if (length_along(seen, z) <= thin) {
+        view->forward = x;
+        view->pole = z;
+    } else if (height > thin) {
+        view->yaw = DEFAULT_YAW;
+        view->pitch = DEFAULT_PITCH;
+    }
+    return length_along(seen, framing_axes(view).back) <= thin;
+}
+
+/// Centres the view on the balls, and returns half of their size along the picture's axes.
+static vec3s choose_center(framing *view, framer *seen) {
+    const picture_axes picture = framing_axes(view);
+    const vec3s axes[3] = {picture.right, picture.up, picture.back};
+    vec3s half;
+    view->center = glms_vec3_zero();
+    for (size_t i = 0; i < 3; i++) {
+        const interval extent = extent_along(seen, axes[i], true);
+        view->center = glms_vec3_muladds(axes[i], (extent.low + extent.high) / 2, view->center);
+        half.raw[i] = (extent.high - extent.low) / 2;
+    }
+    return half;
+}
+
+/// The radius at which the balls within `half` of the centre just fit the picture.
+static float fitting_radius(const framing *view, const framer *seen, vec3s half, float aspect) {
+    const picture_axes picture = framing_axes(view);
+    const float width = fmaxf(aspect, 1.0F); // As `height`, in units of the shorter side.
+    const float height = width / aspect;
+    const float slack = 1e-3F * glms_vec3_max(half);
+    float radius = 0.0F;
+    for (const ball *one = seen->balls; one < seen->balls + seen->count; one++) {
+        const vec3s offset = glms_vec3_sub(one->center, view->center);
+        const float x = fabsf(glms_vec3_dot(offset, picture.right));
+        const float y = fabsf(glms_vec3_dot(offset, picture.up));
+        const float z = glms_vec3_dot(offset, picture.back);
+        if (glms_vec3_max(glms_vec3_sub((vec3s){{x, y, fabsf(z)}}, half)) <= slack) {
+            const float perspective = view->distance > 0.0F ? 1.0F - z / view->distance : 1.0F;
+            const float needed = fmaxf((x + one->radius) / width, (y + one->radius) / height);
+            radius = fmaxf(radius, needed / perspective);
+            radius = fmaxf(radius, one->is_bullet ? ROOM_FOR_A_BULLET * one->radius / height : 0);
+        }
+    }
+    return radius > 0.0F ? MARGIN * radius : 1.0F;
+}
+
+framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *world, float aspect) {
+    framing view;
+    const bool is_flat = choose_angles(&view, seen, wish, world);
+    const vec3s half = choose_center(&view, seen);
+    const bool is_given = wish->radius > 0.0F;
+    view.center = is_given ? as_vec3s(wish->center) : view.center;
+    view.depth = is_given ? wish->radius : fmaxf(glms_vec3_max(half), 1e-6F);
+    view.distance = is_flat ? 0.0F : EYE_DISTANCE * view.depth;
+    view.radius = is_given ? wish->radius : fitting_radius(&view, seen, half, aspect);
+    return view;
+}
