@@ -4,11 +4,12 @@
 // mistake, so nothing can expand.
 #include "bulletml/document.h"
 
-#include "bulletml/encoding.h"
+#include "bulletml/charset.h"
 #include "bulletml/expression.h"
+#include "text/characters.h"
+#include "text/spelling.h"
 
 #include <expat.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,8 +35,10 @@ typedef struct reader {
     XML_Parser parser;
     bw_ml_document *document;
     bw_ml_report *report;
-    bw_ml_array text; ///< Of all the open elements, one after another.
-    uint32_t skipped_lines;
+    bw_ml_array text;       ///< Of all the open elements, one after another.
+    uint32_t skipped_lines; ///< Blank ones before the XML declaration, which expat never sees.
+    uint32_t skipped_depth; ///< How many open elements are, or are inside, one that is skipped.
+    uint32_t own_namespace; ///< The root's `xmlns`, in the document's strings, or BW_NONE.
     uint32_t declared_attributes;
     uint32_t depth;
     open_element open[BW_ML_MAX_DEPTH];
@@ -54,60 +57,84 @@ static bw_ml_place here(const reader *r) {
                          (uint32_t)XML_GetCurrentColumnNumber(r->parser) + 1};
 }
 
-/// The index of `name` in `names`, or `count`.
-static uint32_t find_name(const char *const *names, uint32_t count, const char *name) {
-    uint32_t index = 0;
-    while (index < count && strcmp(names[index], name) != 0) {
-        index++;
+static bw_ml_tag find_tag(const char *name) {
+    uint32_t tag = 0;
+    while (tag < BW_ML_TAG_COUNT && strcmp(tag_names[tag], name) != 0) {
+        tag++;
     }
-    return index;
+    return (bw_ml_tag)tag;
 }
 
-/// How many pairs of neighbouring letters two names share, in either case, less those they don't.
-static int likeness(const char *known, const char *name) {
-    int shared = 0;
-    for (const char *k = known; k[1] != '\0'; k++) {
-        const char *n = name;
-        while (n[1] != '\0' && ((n[0] | 32) != (k[0] | 32) || (n[1] | 32) != (k[1] | 32))) {
-            n++;
+/// The element's own `xmlns`, or null.
+static const char *declared_namespace(const reader *r, const char **attributes) {
+    for (int i = 0; i < XML_GetSpecifiedAttributeCount(r->parser); i += 2) {
+        if (strcmp(attributes[i], "xmlns") == 0) {
+            return attributes[i + 1];
         }
-        shared += n[1] != '\0';
     }
-    return 4 * shared + 2 * ((known[0] | 32) == (name[0] | 32)) -
-           (int)(strlen(known) + strlen(name));
+    return NULL;
 }
 
-static bool refuse_tag(const reader *r, const char *whole_name) {
-    char name[61];
-    (void)snprintf(name, sizeof name, "%s", whole_name);
-    const char *nearest = tag_names[0];
-    for (size_t i = 1; i < BW_ML_TAG_COUNT; i++) {
-        nearest = likeness(tag_names[i], name) > likeness(nearest, name) ? tag_names[i] : nearest;
+/// Expat's own handling of namespaces is not used, since it refuses a prefix that is not declared.
+static bool is_foreign(const reader *r, const char *name, const char **attributes) {
+    const char *const space = declared_namespace(r, attributes);
+    const char *const strings = r->document->strings.items;
+    const bool is_own =
+        space == NULL || space[0] == '\0' || strstr(space, "bulletml") != NULL ||
+        (r->own_namespace != BW_NONE && strcmp(space, strings + r->own_namespace) == 0);
+    return strchr(name, ':') != NULL || !is_own;
+}
+
+/// Games add elements such as <size> and <option>, which must not pass for <fire> and <action>. So
+/// a typo is one edit, or two in a long name with the right initial, or a name cut short.
+static bool is_typo(const bw_suggestion *spelling) {
+    const char *const name = spelling->wrong;
+    const size_t length = strlen(name);
+    return spelling->nearest != NULL &&
+           (spelling->distance <= 1 || strncmp(name, spelling->nearest, length) == 0 ||
+            (spelling->distance == 2 && length >= 6 &&
+             bw_text_lower(name[0]) == spelling->nearest[0]));
+}
+
+/// Skips an element that is not BulletML's, with all that it holds, unless it is a typo.
+static bool skip_element(reader *r, const char *name, bool is_foreign_element) {
+    bw_suggestion spelling = {.wrong = name};
+    for (size_t i = 0; i < BW_ML_TAG_COUNT && !is_foreign_element; i++) {
+        bw_suggestion_offer(&spelling, tag_names[i]);
     }
-    if (likeness(nearest, name) < -2) {
-        return bw_ml_fail(r->report, here(r), "unknown element <%s>", name);
+    if (is_typo(&spelling)) {
+        return bw_ml_fail(r->report, here(r), "unknown element <%.60s>; did you mean <%s>?", name,
+                          spelling.nearest);
     }
-    return bw_ml_fail(r->report, here(r), "unknown element <%s>; did you mean <%s>?", name,
-                      nearest);
+    bw_ml_warn(r->report, here(r), "the element <%.60s> is not BulletML's, and is skipped", name);
+    r->skipped_depth = 1;
+    return true;
 }
 
 static bool read_type(reader *r, bw_ml_element *element, const char *value) {
     if (element->tag == BW_ML_TAG_BULLETML) {
-        r->document->horizontal = strcmp(value, "horizontal") == 0;
-        if (!r->document->horizontal && strcmp(value, "vertical") != 0 &&
-            strcmp(value, "none") != 0) {
+        r->document->horizontal = bw_text_is_word(value, "horizontal");
+        if (!r->document->horizontal && !bw_text_is_word(value, "vertical") &&
+            !bw_text_is_word(value, "none")) {
             bw_ml_warn(r->report, element->place, "unknown type \"%.60s\" is taken as vertical",
                        value);
         }
         return true;
     }
-    const uint32_t type = find_name(type_names, BW_COUNT_OF(type_names), value);
-    if (type == BW_COUNT_OF(type_names)) {
-        return bw_ml_fail(r->report, element->place,
-                          "unknown type \"%.60s\": use aim, absolute, relative or sequence", value);
+    for (size_t type = 0; type < BW_COUNT_OF(type_names); type++) {
+        if (bw_text_is_word(value, type_names[type])) {
+            element->type = (bw_ml_type)type;
+            return true;
+        }
     }
-    element->type = (bw_ml_type)type;
-    return true;
+    return bw_ml_fail(r->report, element->place,
+                      "unknown type \"%.60s\": use aim, absolute, relative or sequence", value);
+}
+
+/// Adds text to the document's strings, and writes where it is to `offset`.
+static bool keep_string(reader *r, const char *text, uint32_t *offset) {
+    *offset = r->document->strings.count;
+    return bw_ml_append(r->report, &r->document->strings, text, strlen(text) + 1);
 }
 
 static bool read_attribute(reader *r, bw_ml_element *element, const char *name, const char *value) {
@@ -115,8 +142,10 @@ static bool read_attribute(reader *r, bw_ml_element *element, const char *name, 
         return read_type(r, element, value);
     }
     if (strcmp(name, "label") == 0) {
-        element->label = r->document->strings.count;
-        return bw_ml_append(r->report, &r->document->strings, value, strlen(value) + 1);
+        return keep_string(r, value, &element->label);
+    }
+    if (strcmp(name, "xmlns") == 0 && r->depth == 0) {
+        return keep_string(r, value, &r->own_namespace);
     }
     if (strcmp(name, "xmlns") != 0 && strchr(name, ':') == NULL) {
         bw_ml_warn(r->report, element->place, "unknown attribute \"%.60s\" is ignored", name);
@@ -136,15 +165,20 @@ static void link_to_parent(reader *r, uint32_t index) {
 }
 
 static bool begin_element(reader *r, const char *name, const char **attributes) {
-    const bw_ml_tag tag = (bw_ml_tag)find_name(tag_names, BW_ML_TAG_COUNT, name);
+    const bw_ml_tag tag = find_tag(name);
     if (r->depth == 0 && tag != BW_ML_TAG_BULLETML) {
         return bw_ml_fail(r->report, here(r), "the root is <%.60s>, but must be <bulletml>", name);
     }
-    if (tag == BW_ML_TAG_COUNT) {
-        return refuse_tag(r, name);
-    }
-    if (r->depth == BW_ML_MAX_DEPTH) {
+    if (r->depth + r->skipped_depth == BW_ML_MAX_DEPTH) {
         return bw_ml_fail(r->report, here(r), "elements nest more than %u deep", BW_ML_MAX_DEPTH);
+    }
+    if (r->skipped_depth > 0) {
+        r->skipped_depth++;
+        return true;
+    }
+    const bool is_foreign_element = r->depth > 0 && is_foreign(r, name, attributes);
+    if (is_foreign_element || tag == BW_ML_TAG_COUNT) {
+        return skip_element(r, name, is_foreign_element);
     }
     bw_ml_element element = {.tag = tag, .place = here(r), .label = BW_NONE};
     element.parent = element.first_child = element.next_sibling = BW_NONE;
@@ -168,12 +202,15 @@ static bool begin_element(reader *r, const char *name, const char **attributes) 
 }
 
 static bool read_text(reader *r, bw_ml_element *element, const char *text) {
+    text += strspn(text, " \t\r\n");
+    if (element->tag == BW_ML_TAG_DIRECTION && *text == '\0') {
+        text = "0";
+    }
     if (element->tag >= BW_ML_TAG_WAIT && element->tag <= BW_ML_TAG_PARAM) {
         element->expression = r->document->terms.count;
         return bw_ml_compile_expression(r->report, element->place, tag_names[element->tag], text,
                                         &r->document->terms, &element->parameters);
     }
-    text += strspn(text, " \t\r\n");
     if (*text != '\0') {
         bw_ml_warn(r->report, element->place, "the text \"%.20s\" in <%s> is ignored", text,
                    tag_names[element->tag]);
@@ -182,6 +219,10 @@ static bool read_text(reader *r, bw_ml_element *element, const char *text) {
 }
 
 static bool end_element(reader *r) {
+    if (r->skipped_depth > 0) {
+        r->skipped_depth--;
+        return true;
+    }
     const open_element open = r->open[--r->depth];
     bw_ml_element *const element = element_at(r, open.index);
     if (!bw_ml_append(r->report, &r->text, "", 1) ||
@@ -216,7 +257,7 @@ static void XMLCALL on_end(void *context, const XML_Char *name) {
 
 static void XMLCALL on_text(void *context, const XML_Char *text, int length) {
     reader *const r = context;
-    if (!bw_ml_append(r->report, &r->text, text, (size_t)length)) {
+    if (r->skipped_depth == 0 && !bw_ml_append(r->report, &r->text, text, (size_t)length)) {
         (void)XML_StopParser(r->parser, XML_FALSE);
     }
 }
@@ -249,26 +290,60 @@ static void XMLCALL on_declared_attribute(void *context, const XML_Char *element
     }
 }
 
-static void report_malformed(const reader *r) {
+/// The byte at which expat stopped, if that starts no character of UTF-8; or else 0.
+static unsigned stray_byte(const reader *r, const char *bytes, size_t size) {
+    const size_t at = (size_t)XML_GetCurrentByteIndex(r->parser);
+    uint32_t code = 0;
+    return at < size && bw_text_character(bytes + at, size - at, &code) == 0
+               ? (unsigned char)bytes[at]
+               : 0;
+}
+
+static void report_malformed(const reader *r, const char *bytes, size_t size) {
+    static const char remedy[] = "save the file as UTF-8, and declare that encoding or none";
     const enum XML_Error code = XML_GetErrorCode(r->parser);
-    if (r->depth > 0 && (code == XML_ERROR_TAG_MISMATCH || code == XML_ERROR_NO_ELEMENTS)) {
+    const unsigned stray = code == XML_ERROR_INVALID_TOKEN ? stray_byte(r, bytes, size) : 0;
+    if (r->depth > 0 && r->skipped_depth == 0 &&
+        (code == XML_ERROR_TAG_MISMATCH || code == XML_ERROR_NO_ELEMENTS)) {
         const bw_ml_element *const open = element_at(r, r->open[r->depth - 1].index);
         bw_ml_fail(r->report, here(r), "malformed XML: <%s> from line %u is not closed",
                    tag_names[open->tag], open->place.line);
+    } else if (code == XML_ERROR_UNKNOWN_ENCODING || code == XML_ERROR_INCORRECT_ENCODING) {
+        bw_ml_fail(r->report, here(r), "%s; %s", XML_ErrorString(code), remedy);
+    } else if (stray != 0) {
+        bw_ml_fail(r->report, here(r), "the byte 0x%02X is not valid in the file's encoding; %s",
+                   stray, remedy);
     } else {
         bw_ml_fail(r->report, here(r), "malformed XML: %s", XML_ErrorString(code));
     }
 }
 
-static void run_parser(reader *r, const bw_ml_text *text) {
+/// Passes blank lines before an XML declaration, which XML forbids but pasted files often have.
+static void skip_to_declaration(reader *r, const char **bytes, size_t *size) {
+    uint32_t lines = 0;
+    size_t at = 0;
+    for (; at < *size && (*bytes)[at] != '\0' && strchr(" \t\r\n", (*bytes)[at]) != NULL; at++) {
+        lines += (*bytes)[at] == '\n';
+    }
+    if (*size - at >= 5 && memcmp(*bytes + at, "<?xml", 5) == 0) {
+        r->skipped_lines = lines;
+        *bytes += at;
+        *size -= at;
+    }
+}
+
+static void run_parser(reader *r, const char *bytes, size_t size) {
     XML_SetUserData(r->parser, r);
     XML_SetElementHandler(r->parser, on_start, on_end);
     XML_SetCharacterDataHandler(r->parser, on_text);
     XML_SetEntityDeclHandler(r->parser, on_entity);
     XML_SetAttlistDeclHandler(r->parser, on_declared_attribute);
     XML_SetSkippedEntityHandler(r->parser, on_entity_use);
-    if (XML_Parse(r->parser, text->bytes, (int)text->size, XML_TRUE) != XML_STATUS_OK) {
-        report_malformed(r);
+    XML_SetUnknownEncodingHandler(r->parser, bw_ml_describe_charset, NULL);
+    skip_to_declaration(r, &bytes, &size);
+    size -= size > 0 && bytes[size - 1] == '\x1A'; // DOS editors end a file with Ctrl-Z.
+    if (XML_Parse(r->parser, bytes, (int)size, XML_TRUE) != XML_STATUS_OK) {
+        report_malformed(r, bytes, size);
     }
 }
 
@@ -277,20 +352,18 @@ bool bw_ml_document_parse(bw_ml_document *document, bw_ml_report *report, const 
     *document = (bw_ml_document){.elements.item_size = sizeof(bw_ml_element),
                                  .terms.item_size = sizeof(bw_ml_term),
                                  .strings.item_size = 1};
-    const bw_ml_text text = bw_ml_decode(bytes, size);
-    reader r = {.parser = XML_ParserCreate(text.encoding),
+    reader r = {.parser = XML_ParserCreate(NULL),
                 .document = document,
                 .report = report,
                 .text.item_size = 1,
-                .skipped_lines = text.skipped_lines};
+                .own_namespace = BW_NONE};
     if (r.parser != NULL) {
-        run_parser(&r, &text);
+        run_parser(&r, bytes, size);
         XML_ParserFree(r.parser);
     } else {
         bw_ml_fail(report, BW_ML_FILE_START, "out of memory");
     }
     free(r.text.items);
-    free(text.converted);
     return !bw_ml_failed(report);
 }
 

@@ -137,7 +137,6 @@ static bool parse_sum(parser *p) {
 
 bool bw_ml_compile_expression(bw_ml_report *report, bw_ml_place place, const char *element,
                               const char *text, bw_ml_array *terms, uint32_t *parameters) {
-    text += strspn(text, SPACES);
     if (*text == '\0') {
         return bw_ml_fail(report, place, "<%s> is empty, but needs an expression", element);
     }

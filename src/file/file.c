@@ -2,9 +2,57 @@
 #include "base/float_mode.h"
 #include "file/bulletml.h"
 #include "file/read/keys.h"
+#include "file/yaml/indentation.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const bw_yaml_limits file_limits = {2000000, 2 * BW_FILE_MAX_BYTES};
+/// For the many copies that are read to explain a mistake.
+static const bw_yaml_limits trial_limits = {20000, 1 << 20};
+
+static void read_yaml(bw_reader *reader, const void *text, size_t size) {
+    const bw_yaml *root = bw_yaml_parse(text, size, reader->is_trial ? trial_limits : file_limits,
+                                        &reader->scratch, reader->mistakes);
+    if (root) {
+        bw_read_document(reader, root);
+    }
+    bw_lookup_free(&reader->mesh_keys);
+    bw_lookup_free(&reader->part_keys);
+    free(reader->meshes.items);
+    free(reader->part_numbers.items);
+    bw_store_free(&reader->scratch);
+}
+
+/// Whether text reads with no mistake, apart from any in the assets that it names.
+static bool is_valid(const void *text, size_t size) {
+    bw_mistakes mistakes = bw_mistakes_begin(NULL, NULL);
+    bw_reader reader = {
+        .file = calloc(1, sizeof(bw_file)), .mistakes = &mistakes, .is_trial = true};
+    if (!reader.file) {
+        return false;
+    }
+    reader.file->name = "";
+    read_yaml(&reader, text, size);
+    bw_file_free(reader.file);
+    return !bw_mistakes_any(&mistakes);
+}
+
+/// If another indentation of one line would mend the file, reports that line instead.
+static void blame_indentation(const void *text, size_t size, bw_mistakes *mistakes) {
+    if (mistakes->result != BW_ERROR_DATA || !mistakes->error || is_valid(text, size)) {
+        return;
+    }
+    const bw_file_error symptom = *mistakes->error;
+    const bw_yaml_misindent wrong = bw_yaml_find_misindent(text, size, symptom.line, is_valid);
+    if (wrong.line != 0) {
+        *mistakes = bw_mistakes_begin(mistakes->file_name, mistakes->error);
+        bw_mistake(mistakes, (bw_place){wrong.line, wrong.spaces + 1},
+                   "wrong indentation: this line needs an indent of %u, not %u (line %u: %s)",
+                   (unsigned)wrong.right_spaces, (unsigned)wrong.spaces, (unsigned)symptom.line,
+                   symptom.message);
+    }
+}
 
 static void read_into(bw_file *file, const void *text, size_t size, bw_asset_source assets,
                       bw_mistakes *mistakes) {
@@ -14,17 +62,10 @@ static void read_into(bw_file *file, const void *text, size_t size, bw_asset_sou
     file->name = bw_reader_keep(&reader, NULL, mistakes->file_name);
     if (bw_is_bulletml_name(file->name)) {
         bw_read_bulletml_file(&reader, text, size);
-        return;
+    } else {
+        read_yaml(&reader, text, size);
+        blame_indentation(text, size, mistakes);
     }
-    const bw_yaml *root = bw_yaml_parse(text, size, &reader.scratch, mistakes);
-    if (root) {
-        bw_read_document(&reader, root);
-    }
-    bw_lookup_free(&reader.mesh_keys);
-    bw_lookup_free(&reader.part_keys);
-    free(reader.meshes.items);
-    free(reader.part_numbers.items);
-    bw_store_free(&reader.scratch);
 }
 
 static bw_file *make_file(const void *text, size_t size, bw_asset_source assets,

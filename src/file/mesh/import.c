@@ -13,10 +13,14 @@ bool bw_surface_import(bw_surface *surface, const char *path, const bw_asset *as
 
 #else
 
+#include "file/mesh/nodes.h"
+#include "file/mesh/ply.h"
+#include "text/characters.h"
+
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
+#include <assimp/config.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,6 +75,40 @@ static enum aiReturn stream_seek(struct aiFile *file, size_t offset, enum aiOrig
     return aiReturn_SUCCESS;
 }
 
+/// Undoes the escapes, such as %20, in a URI.
+static void unescape(char *uri) {
+    char *end = uri;
+    for (; *uri; uri++) {
+        *end = *uri;
+        if (*uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2])) {
+            const char digits[] = {uri[1], uri[2], '\0'};
+            *end = (char)strtoul(digits, NULL, 16);
+            uri += 2;
+        }
+        end++;
+    }
+    *end = '\0';
+}
+
+/// assimp puts the model's folder before a buffer's URI, and leaves the URI's escapes in. Not all
+/// exporters escape a `%` in a file's name, so the path is also tried as it is.
+static bool open_buffer(const model_files *files, const char *path, bw_asset *asset) {
+    size_t folder = 0;
+    for (size_t i = 0; path[i] && path[i] == files->path[i]; i++) {
+        folder = path[i] == '/' || path[i] == '\\' ? i + 1 : folder;
+    }
+    bw_store store = {0};
+    char *plain = bw_store_text(&store, path, strlen(path));
+    if (plain) {
+        unescape(plain + folder);
+    }
+    const bool is_open = (plain && strcmp(plain, path) != 0 &&
+                          bw_asset_open(asset, files->source, plain, BW_FILE_MAX_ASSET_BYTES)) ||
+                         bw_asset_open(asset, files->source, path, BW_FILE_MAX_ASSET_BYTES);
+    bw_store_free(&store);
+    return is_open;
+}
+
 static struct aiFile *stream_open(struct aiFileIO *io, const char *path, const char *mode) {
     const model_files *files = (const model_files *)io;
     stream *opened = mode[0] == 'r' ? calloc(1, sizeof *opened) : NULL;
@@ -83,8 +121,7 @@ static struct aiFile *stream_open(struct aiFileIO *io, const char *path, const c
                                    .SeekProc = stream_seek};
     opened->asset = *files->asset;
     opened->owns_asset = strcmp(path, files->path) != 0;
-    if (opened->owns_asset &&
-        !bw_asset_open(&opened->asset, files->source, path, BW_FILE_MAX_ASSET_BYTES)) {
+    if (opened->owns_asset && !open_buffer(files, path, &opened->asset)) {
         free(opened);
         return NULL;
     }
@@ -99,77 +136,49 @@ static void stream_close(struct aiFileIO *io, struct aiFile *file) {
     free(closed);
 }
 
-static bool add_vectors(bw_surface *surface, bw_array *list, const struct aiVector3D *vectors,
-                        unsigned count) {
-    for (unsigned i = 0; vectors && i < count; i++) {
-        const bw_vec3 vector = {vectors[i].x, vectors[i].y, vectors[i].z};
-        if (!bw_surface_add(surface, list, &vector, sizeof vector)) {
-            return false;
-        }
+/// Meshes need none of these, and a fault in one would lose the model.
+static void leave_out_extras(struct aiPropertyStore *options) {
+    static const char *const extras[] = {
+        AI_CONFIG_IMPORT_FBX_READ_MATERIALS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES,
+        AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
+        AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS};
+    for (size_t i = 0; i < sizeof extras / sizeof *extras; i++) {
+        aiSetImportPropertyInteger(options, extras[i], 0);
     }
-    return true;
 }
 
-/// `first` holds the numbers that the mesh's first position and normal have in the surface.
-static bool add_face(bw_surface *surface, const struct aiMesh *mesh, bw_corner first,
-                     const unsigned *indices, uint32_t size) {
-    for (uint32_t i = 0; i < size; i++) {
-        if (indices[i] >= mesh->mNumVertices) {
-            return bw_surface_fail(surface, "a face has an index that is out of range");
-        }
-        const bw_corner corner = {first.position + indices[i],
-                                  mesh->mNormals ? first.normal + indices[i] : BW_NOT_FOUND};
-        if (!bw_surface_add(surface, &surface->corners, &corner, sizeof corner)) {
-            return false;
-        }
-    }
-    return bw_surface_add(surface, &surface->face_sizes, &size, sizeof size);
-}
-
-static bool add_mesh(bw_surface *surface, const struct aiMesh *mesh) {
-    const bw_corner first = {(uint32_t)surface->positions.count, (uint32_t)surface->normals.count};
-    bool is_good = add_vectors(surface, &surface->positions, mesh->mVertices, mesh->mNumVertices) &&
-                   add_vectors(surface, &surface->normals, mesh->mNormals, mesh->mNumVertices);
-    for (unsigned i = 0; is_good && i < mesh->mNumFaces; i++) {
-        const struct aiFace *face = &mesh->mFaces[i];
-        is_good = add_face(surface, mesh, first, face->mIndices, face->mNumIndices);
-    }
-    for (unsigned i = 0; is_good && mesh->mNumFaces == 0 && i < mesh->mNumVertices; i++) {
-        is_good = add_face(surface, mesh, first, &i, 1);
-    }
-    return is_good;
-}
-
-static bool has_faces(const struct aiScene *scene) {
-    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        if (scene->mMeshes[i]->mNumFaces > 0) {
-            return true;
-        }
-    }
-    return false;
+static bool read_scene(bw_surface *surface, model_files *files, const bw_gltf *gltf) {
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    leave_out_extras(options);
+    const struct aiScene *scene = aiImportFileExWithProperties(files->path, 0, &files->io, options);
+    const bool is_read = scene ? bw_surface_add_scene(surface, scene, gltf)
+                               : bw_surface_fail(surface, aiGetErrorString());
+    aiReleaseImport(scene);
+    aiReleasePropertyStore(options);
+    return is_read;
 }
 
 bool bw_surface_import(bw_surface *surface, const char *path, const bw_asset *asset,
                        const bw_asset_source *source) {
-    model_files files = {{.OpenProc = stream_open, .CloseProc = stream_close}, path, asset, source};
-    const struct aiScene *scene = aiImportFileEx(path, 0, &files.io);
-    if (!scene) {
-        return bw_surface_fail(surface, aiGetErrorString());
+    const char *extension = strrchr(path, '.') + 1;
+    bw_gltf gltf = {0};
+    bw_array ply = {0};
+    bool is_read = true;
+    if (bw_text_is_word(extension, "gltf") || bw_text_is_word(extension, "glb")) {
+        is_read = bw_gltf_copy_geometry(&gltf, asset->bytes, asset->size, surface);
+    } else if (bw_text_is_word(extension, "ply")) {
+        is_read = bw_ply_prepare(&ply, asset->bytes, asset->size, surface);
     }
-    // Validation refuses a point cloud, which has no nodes to apply anyway.
-    if (has_faces(scene)) {
-        scene = aiApplyPostProcessing(scene, aiProcess_ValidateDataStructure |
-                                                 aiProcess_PreTransformVertices);
-    }
-    if (!scene) {
-        return bw_surface_fail(surface, "the model is damaged");
-    }
-    bool is_good = true;
-    for (unsigned i = 0; is_good && i < scene->mNumMeshes; i++) {
-        is_good = add_mesh(surface, scene->mMeshes[i]);
-    }
-    aiReleaseImport(scene);
-    return is_good;
+    const bw_array *changed = ply.count > 0 ? &ply : &gltf.bytes;
+    const bw_asset copy = {.bytes = changed->items, .size = changed->count};
+    model_files files = {{.OpenProc = stream_open, .CloseProc = stream_close},
+                         path,
+                         copy.size > 0 ? &copy : asset,
+                         source};
+    is_read = is_read && read_scene(surface, &files, &gltf);
+    free(gltf.bytes.items);
+    free(ply.items);
+    return is_read;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "file/mesh/surface.h"
 
 /// Reads all the meshes of the model at `path`, placed as its nodes say, into an empty surface.
-/// `asset` holds its bytes; files that it refers to come from `source`.
+/// `path` has an extension. `asset` holds its bytes; files that it refers to come from `source`.
 bool bw_surface_import(bw_surface *surface, const char *path, const bw_asset *asset,
                        const bw_asset_source *source);
 

@@ -1,12 +1,15 @@
 // Reads the vertices, normals and faces of a Wavefront OBJ file, and skips the rest.
 #include "file/mesh/surface.h"
-#include "file/text.h"
+#include "text/characters.h"
 #include "text/number.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/// Some Windows tools still end a file with it.
+enum { CTRL_Z = 0x1A };
 
 typedef struct word {
     const char *text;
@@ -19,11 +22,19 @@ typedef struct reach {
     unsigned line;
 } reach;
 
+/// A vertex with a coordinate that is not finite. It is a mistake only if something uses it.
+typedef struct broken_vertex {
+    size_t index;
+    unsigned line;
+    word number;
+} broken_vertex;
+
 typedef struct obj_reader {
     bw_surface *surface;
     const char *at, *end;
     unsigned line;
     reach position_reach, normal_reach;
+    bw_array broken; ///< Of broken_vertex.
 } obj_reader;
 
 static bool fail_at(obj_reader *obj, const char *problem, word culprit) {
@@ -48,11 +59,25 @@ static void next_line(obj_reader *obj) {
 
 /// A backslash at the end of a line carries the statement on to the next.
 static bool at_continuation(const obj_reader *obj) {
-    return *obj->at == '\\' && is_line_end(obj, obj->at + 1);
+    if (*obj->at != '\\') {
+        return false;
+    }
+    const char *after = obj->at + 1;
+    while (after < obj->end && (*after == ' ' || *after == '\t')) {
+        after++;
+    }
+    return is_line_end(obj, after);
 }
 
 static bool at_gap(const obj_reader *obj) {
     return *obj->at == ' ' || *obj->at == '\t' || at_continuation(obj);
+}
+
+/// Old Windows programs print NaN and infinity as 1.#QNAN, 1.#IND and 1.#INF.
+static bool at_comment(const obj_reader *obj, const char *word_start) {
+    const char *at = obj->at;
+    return *at == '#' && !(at > word_start && at[-1] == '.' && obj->end - at > 1 &&
+                           (at[1] == 'Q' || at[1] == 'I'));
 }
 
 static word next_word(obj_reader *obj) {
@@ -64,7 +89,7 @@ static word next_word(obj_reader *obj) {
         }
     }
     const char *start = obj->at;
-    while (!is_line_end(obj, obj->at) && !at_gap(obj) && *obj->at != '#') {
+    while (!is_line_end(obj, obj->at) && !at_gap(obj) && !at_comment(obj, start)) {
         obj->at++;
     }
     return (word){start, (size_t)(obj->at - start)};
@@ -74,20 +99,42 @@ static bool is_keyword(word found, const char *keyword) {
     return found.length == strlen(keyword) && memcmp(found.text, keyword, found.length) == 0;
 }
 
-/// Reads three numbers. A weight or a colour may follow them.
-static bool read_vector(obj_reader *obj, word keyword, bw_array *list) {
+/// Whether a word is how some C library prints NaN or infinity.
+static bool is_not_finite(word number) {
+    const size_t sign = number.text[0] == '-' || number.text[0] == '+';
+    char start[4] = {0};
+    memcpy(start, number.text + sign, number.length - sign < 3 ? number.length - sign : 3);
+    return bw_text_is_word(start, "nan") || bw_text_is_word(start, "inf") ||
+           bw_text_is_word(start, "1.#");
+}
+
+/// Reads three numbers. A weight or a colour may follow them. If one is not finite, it is written
+/// to `broken` and the vector is zero, which as a normal means that there is none.
+static bool read_vector(obj_reader *obj, word keyword, bw_array *list, word *broken) {
     double numbers[3] = {0};
     for (size_t i = 0; i < 3; i++) {
         const word number = next_word(obj);
         if (number.length == 0) {
             return fail_at(obj, "expected three numbers after", keyword);
         }
-        if (!bw_number_parse(number.text, number.length, &numbers[i]) || fabs(numbers[i]) > 1e30) {
+        const bool is_number = bw_number_parse(number.text, number.length, &numbers[i]);
+        if (!is_number && !is_not_finite(number)) {
             return fail_at(obj, "expected a finite number, not", number);
         }
+        *broken = is_number && fabs(numbers[i]) <= 1e30 ? *broken : number;
     }
-    const bw_vec3 vector = {(float)numbers[0], (float)numbers[1], (float)numbers[2]};
+    bw_vec3 vector = {0};
+    if (broken->length == 0) {
+        vector = bw_vec3_from(bw_vec_of(numbers[0], numbers[1], numbers[2]));
+    }
     return bw_surface_add(obj->surface, list, &vector, sizeof vector);
+}
+
+static bool read_position(obj_reader *obj, word keyword) {
+    broken_vertex vertex = {.index = obj->surface->positions.count, .line = obj->line};
+    return read_vector(obj, keyword, &obj->surface->positions, &vertex.number) &&
+           (vertex.number.length == 0 ||
+            bw_surface_add(obj->surface, &obj->broken, &vertex, sizeof vertex));
 }
 
 /// The field of `v/vt/vn` that has this number, which may be empty.
@@ -156,10 +203,10 @@ static bool read_element(obj_reader *obj, word keyword) {
 static bool read_statement(obj_reader *obj) {
     const word keyword = next_word(obj);
     if (is_keyword(keyword, "v")) {
-        return read_vector(obj, keyword, &obj->surface->positions);
+        return read_position(obj, keyword);
     }
     if (is_keyword(keyword, "vn")) {
-        return read_vector(obj, keyword, &obj->surface->normals);
+        return read_vector(obj, keyword, &obj->surface->normals, &(word){0});
     }
     if (is_keyword(keyword, "f") || is_keyword(keyword, "l") || is_keyword(keyword, "p")) {
         return read_element(obj, keyword);
@@ -192,12 +239,13 @@ static bool add_point_cloud(obj_reader *obj) {
 }
 
 /// Refuses a mesh that is plainly too large, far sooner than reading its numbers would.
-static bool check_size(bw_surface *surface, const bw_text *text) {
+static bool check_size(const obj_reader *obj) {
     size_t positions = 0;
     size_t normals = 0;
     size_t corners = 0;
-    const char *end = text->bytes + text->size;
-    for (const char *line = text->bytes; line && end - line > 2;) {
+    bw_surface *surface = obj->surface;
+    const char *end = obj->end;
+    for (const char *line = obj->at; line && end - line > 2;) {
         positions += line[0] == 'v' && line[1] == ' ';
         normals += line[0] == 'v' && line[1] == 'n' && line[2] == ' ';
         corners += line[0] == 'f' && line[1] == ' ' ? 3 : 0;
@@ -208,18 +256,57 @@ static bool check_size(bw_surface *surface, const bw_text *text) {
            bw_surface_check_count(surface, corners);
 }
 
-bool bw_surface_read_obj(bw_surface *surface, const void *bytes, size_t size) {
-    bw_text text;
-    bool is_good = bw_text_decode(&text, bytes, size) ? check_size(surface, &text)
-                                                      : bw_surface_fail(surface, "out of memory");
-    obj_reader obj = {
-        .surface = surface, .at = text.bytes, .end = text.bytes + text.size, .line = 1};
-    for (; is_good && obj.at < obj.end; next_line(&obj)) {
-        is_good = read_statement(&obj);
+static int compare_vertices(const void *left, const void *right) {
+    const broken_vertex *a = left;
+    const broken_vertex *b = right;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static bool check_used_vertices(obj_reader *obj) {
+    const bw_corner *corners = obj->surface->corners.items;
+    for (size_t i = 0; obj->broken.count > 0 && i < obj->surface->corners.count; i++) {
+        const broken_vertex used = {.index = corners[i].position};
+        const broken_vertex *found =
+            bsearch(&used, obj->broken.items, obj->broken.count, sizeof used, compare_vertices);
+        if (found) {
+            obj->line = found->line;
+            return fail_at(obj, "expected a finite number, not", found->number);
+        }
     }
-    free(text.converted.items);
-    return is_good &&
-           check_reach(surface, obj.position_reach, surface->positions.count, "vertex") &&
-           check_reach(surface, obj.normal_reach, surface->normals.count, "normal") &&
-           (surface->corners.count > 0 || add_point_cloud(&obj));
+    return true;
+}
+
+static bool read_statements(obj_reader *obj) {
+    bw_surface *surface = obj->surface;
+    for (; obj->at < obj->end; next_line(obj)) {
+        if (!read_statement(obj)) {
+            return false;
+        }
+        while (next_word(obj).length > 0) {
+            // What is skipped may be continued on further lines too.
+        }
+    }
+    return check_reach(surface, obj->position_reach, surface->positions.count, "vertex") &&
+           check_reach(surface, obj->normal_reach, surface->normals.count, "normal") &&
+           (surface->corners.count > 0 || add_point_cloud(obj)) && check_used_vertices(obj);
+}
+
+bool bw_surface_read_obj(bw_surface *surface, const void *bytes, size_t size) {
+    // Keywords and numbers are ASCII. In any encoding they are what is left without the zero bytes
+    // and the byte-order mark.
+    char *text = malloc(size + 1);
+    if (!text) {
+        return bw_surface_fail(surface, "out of memory");
+    }
+    size_t length = 0;
+    for (size_t i = 0; i < size; i++) {
+        const unsigned char byte = ((const unsigned char *)bytes)[i];
+        text[length] = (char)byte;
+        length += byte != 0 && byte != CTRL_Z && (length > 0 || byte < 0x80);
+    }
+    obj_reader obj = {.surface = surface, .at = text, .end = text + length, .line = 1};
+    const bool is_good = check_size(&obj) && read_statements(&obj);
+    free(obj.broken.items);
+    free(text);
+    return is_good;
 }

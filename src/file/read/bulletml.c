@@ -23,6 +23,9 @@ static bool read_source(bw_reader *reader, const bw_yaml *node, bw_model_bulletm
     if (node->kind != BW_YAML_TEXT || node->count == 0) {
         return bw_read_wrong(reader, node, "file", "the path of a BulletML file");
     }
+    if (reader->is_trial) {
+        return false;
+    }
     const char *path = bw_asset_path(&reader->scratch, reader->file->name, node->text);
     if (!path) {
         return bw_mistake_memory(reader->mistakes, node->place);

@@ -1,11 +1,9 @@
 // Reading bullet types.
 #include "file/read/keys.h"
+#include "file/yaml/json.h"
 #include "text/characters.h"
-#include "text/number.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const bw_quantity half_angle = {"a number of degrees from 0 to 180", 0, 180,
                                        .unit = BW_DEGREE};
@@ -158,60 +156,13 @@ static void read_children(bw_reader *reader, const bw_yaml *node, bw_bullet_def 
     def->children = children;
 }
 
-static bool append(bw_array *json, const char *text) {
-    return bw_array_add(json, text, strlen(text), 1);
-}
-
-static bool append_string(bw_array *json, const char *text) {
-    bool fits = append(json, "\"");
-    for (; fits && *text; text++) {
-        char piece[8] = {*text};
-        if ((unsigned char)*text < 0x20) {
-            (void)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)(unsigned char)*text);
-        }
-        fits = (!strchr("\"\\", *text) || append(json, "\\")) && append(json, piece);
-    }
-    return fits && append(json, "\"");
-}
-
-/// Whether JSON can take a value as it is written. YAML's `.5`, `+1` and `007` it cannot.
-static bool is_json_literal(const bw_yaml *node) {
-    const char *digits = node->text + (node->text[0] == '-');
-    const size_t whole = strspn(digits, "0123456789");
-    const bool has_bare_point = digits[whole] == '.' && !strspn(digits + whole + 1, "0123456789");
-    double number = 0.0;
-    const bool is_number = bw_number_parse(node->text, node->count, &number) && !has_bare_point &&
-                           (whole == 1 || (whole > 1 && digits[0] != '0'));
-    return !node->is_quoted &&
-           (is_number || strcmp(node->text, "true") == 0 || strcmp(node->text, "false") == 0);
-}
-
-/// The document's depth limit bounds the recursion.
-static bool append_json(bw_array *json, const bw_yaml *node) {
-    if (node->kind == BW_YAML_EMPTY) {
-        return append(json, "null");
-    }
-    if (node->kind == BW_YAML_TEXT) {
-        return is_json_literal(node) ? append(json, node->text) : append_string(json, node->text);
-    }
-    const bool is_map = node->kind == BW_YAML_MAP;
-    bool fits = append(json, is_map ? "{" : "[");
-    for (uint32_t i = 0; fits && i < node->count; i++) {
-        fits =
-            append(json, i ? "," : "") &&
-            (!is_map || (append_string(json, bw_yaml_key(node, i)->text) && append(json, ":"))) &&
-            append_json(json, is_map ? bw_yaml_value(node, i) : &node->items[i]);
-    }
-    return fits && append(json, is_map ? "}" : "]");
-}
-
 static const char *read_user_value(bw_reader *reader, const bw_yaml *node) {
     if (node->kind == BW_YAML_TEXT || node->kind == BW_YAML_EMPTY) {
         return bw_reader_keep(reader, node, node->kind == BW_YAML_TEXT ? node->text : "");
     }
     bw_array json = {0};
     const char *value = "";
-    if (append_json(&json, node) && bw_array_add(&json, "", 1, 1)) {
+    if (bw_json_add_value(&json, node) && bw_array_add(&json, "", 1, 1)) {
         value = bw_reader_keep(reader, node, json.items);
     } else {
         bw_mistake_memory(reader->mistakes, node->place);

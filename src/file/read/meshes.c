@@ -153,7 +153,7 @@ static const char *request_key(bw_reader *reader, const request *asked) {
 
 static bool obtain(bw_reader *reader, const bw_yaml *node, bool is_shape, product *made) {
     const request asked = read_request(reader, node, is_shape);
-    if (bw_reader_failed(reader)) {
+    if (bw_reader_failed(reader) || reader->is_trial) {
         return false;
     }
     const char *key = request_key(reader, &asked);

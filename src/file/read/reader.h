@@ -16,6 +16,7 @@ typedef struct bw_reader {
     bw_file *file;
     bw_mistakes *mistakes;
     bw_asset_source assets;
+    bool is_trial;    ///< The file is only being checked, so its assets are not opened.
     bw_store scratch; ///< Lasts while the file is read.
     /// The variations that have been read since the last bw_take_variations.
     bw_variation variations[BW_MAX_VARIATIONS];

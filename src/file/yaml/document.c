@@ -32,6 +32,7 @@ typedef struct open_node {
 } open_node;
 
 typedef struct builder {
+    bw_yaml_limits limits;
     bw_store *store;
     bw_mistakes *mistakes;
     bw_array pending; ///< The finished items of all open nodes, then the documents' roots.
@@ -57,13 +58,13 @@ static bool count_toward_limits(builder *build, extent size, bw_place place) {
         return bw_mistake(build->mistakes, place, "nested too deeply: the depth limit is %d levels",
                           BW_YAML_MAX_DEPTH);
     }
-    if (build->total.values > BW_YAML_MAX_VALUES) {
-        return bw_mistake(build->mistakes, place, "the file is too large%s: the limit is %d values",
-                          aliases, BW_YAML_MAX_VALUES);
+    if (build->total.values > build->limits.values) {
+        return bw_mistake(build->mistakes, place, "the file is too large%s: the limit is %u values",
+                          aliases, (unsigned)build->limits.values);
     }
-    if (build->total.text > BW_YAML_MAX_TEXT) {
-        return bw_mistake(build->mistakes, place, "the file is too large%s: the limit is %d bytes",
-                          aliases, BW_YAML_MAX_TEXT);
+    if (build->total.text > build->limits.text) {
+        return bw_mistake(build->mistakes, place, "the file is too large%s: the limit is %u bytes",
+                          aliases, (unsigned)build->limits.text);
     }
     return true;
 }
@@ -321,38 +322,70 @@ static bool take_event(builder *build, const yaml_event_t *event) {
     }
 }
 
-static void report_syntax(const yaml_parser_t *parser, const bw_text *text, bw_mistakes *mistakes) {
+/// libyaml's reader refuses bytes that are not text, and gives their offset instead of a place.
+static void report_bad_text(const yaml_parser_t *parser, const bw_yaml_source *source,
+                            bw_mistakes *mistakes) {
+    const bool is_control = strstr(parser->problem, "control") != NULL;
+    // The offset of any other problem can be within a character, but `offset` is at its start.
+    const bw_place place = bw_yaml_place_of_byte(source, parser->offset);
+    if (is_control && parser->problem_value != 0) {
+        bw_mistake(mistakes, place, "the control character U+%04X is not allowed",
+                   (unsigned)parser->problem_value);
+    } else {
+        bw_mistake(mistakes, place, "invalid UTF-%d: %s; save the file in the UTF-8 encoding",
+                   8 * (int)source->width, is_control ? "a zero byte" : parser->problem);
+    }
+}
+
+/// Whether libyaml's complaint is one of those that a wrong indent leads to.
+static bool suggests_indentation(const yaml_parser_t *parser) {
+    return (parser->context && strstr(parser->context, "parsing a block")) ||
+           strstr(parser->problem, "not allowed in this context");
+}
+
+static void report_syntax(const yaml_parser_t *parser, const bw_yaml_source *source,
+                          bw_mistakes *mistakes) {
     const bw_place place = place_of(parser->problem_mark);
     const bw_place start = place_of(parser->context_mark);
     if (parser->error == YAML_MEMORY_ERROR || !parser->problem) {
         bw_mistake_memory(mistakes, place);
         return;
     }
-    if (bw_yaml_report_slip(text, place.line, mistakes)) {
+    if (parser->error == YAML_READER_ERROR) {
+        report_bad_text(parser, source, mistakes);
         return;
     }
+    if (bw_yaml_report_slip(source, place.line, mistakes)) {
+        return;
+    }
+    const char *hint = suggests_indentation(parser) ? "; check the indentation" : "";
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
-        bw_mistake(mistakes, place, "a tab cannot indent YAML; use spaces");
+        bw_mistake(mistakes, place, "a tab in the indentation; use spaces");
     } else if (parser->context) {
-        bw_mistake(mistakes, place, "invalid YAML: %s %s that starts at line %u, column %u",
-                   parser->problem, parser->context, (unsigned)start.line, (unsigned)start.column);
+        bw_mistake(mistakes, place, "invalid YAML: %s %s that starts at line %u, column %u%s",
+                   parser->problem, parser->context, (unsigned)start.line, (unsigned)start.column,
+                   hint);
     } else {
-        bw_mistake(mistakes, place, "invalid YAML: %s", parser->problem);
+        bw_mistake(mistakes, place, "invalid YAML: %s%s", parser->problem, hint);
     }
 }
 
-static void take_events(builder *build, const bw_text *text) {
+static void take_events(builder *build, const void *bytes, size_t size) {
+    const bw_yaml_source source = bw_yaml_source_of(bytes, size);
+    const unsigned char *input = bw_yaml_prepare(&source, &size, build->store, build->mistakes);
+    if (!input) {
+        return;
+    }
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser)) {
         bw_mistake_memory(build->mistakes, BW_FILE_START);
         return;
     }
-    yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)text->bytes, text->size);
+    yaml_parser_set_input_string(&parser, input, size);
     for (bool goes_on = true; goes_on;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
-            report_syntax(&parser, text, build->mistakes);
+            report_syntax(&parser, &source, build->mistakes);
             break;
         }
         goes_on = take_event(build, &event) && event.type != YAML_STREAM_END_EVENT;
@@ -361,19 +394,17 @@ static void take_events(builder *build, const bw_text *text) {
     yaml_parser_delete(&parser);
 }
 
-const bw_yaml *bw_yaml_parse(const void *bytes, size_t size, bw_store *store,
+const bw_yaml *bw_yaml_parse(const void *bytes, size_t size, bw_yaml_limits limits, bw_store *store,
                              bw_mistakes *mistakes) {
-    builder build = {.store = store, .mistakes = mistakes};
-    bw_text text = {0};
+    builder build = {.limits = limits, .store = store, .mistakes = mistakes};
     bw_yaml *root = bw_store_take(store, 1, sizeof *root);
     if (!root) {
         bw_mistake_memory(mistakes, BW_FILE_START);
-    } else if (bw_yaml_prepare(&text, bytes, size, mistakes)) {
-        take_events(&build, &text);
+    } else {
+        take_events(&build, bytes, size);
         const bw_yaml empty = {.text = "", .place = BW_FILE_START};
         *root = build.pending.count ? *pending_item(&build, 0) : empty;
     }
-    free(text.converted.items);
     free(build.pending.items);
     free(build.anchors.items);
     free(build.order.items);

@@ -5,13 +5,7 @@
 #include "file/mistakes.h"
 #include "file/storage.h"
 
-// The limits hold for the document as it would be with its aliases written out.
-enum {
-    BW_YAML_MAX_DEPTH = 64,
-    BW_YAML_MAX_VALUES = 2000000,
-    BW_YAML_MAX_ANCHORS = 262144,
-    BW_YAML_MAX_TEXT = 2 * BW_FILE_MAX_BYTES,
-};
+enum { BW_YAML_MAX_DEPTH = 64, BW_YAML_MAX_ANCHORS = 262144 };
 
 typedef enum bw_yaml_kind {
     BW_YAML_EMPTY, ///< Nothing, `~` or `null`. It has `text` too.
@@ -31,8 +25,13 @@ typedef struct bw_yaml {
     bool is_quoted;
 } bw_yaml;
 
+/// The most values, and bytes of text, in a document with its aliases written out.
+typedef struct bw_yaml_limits {
+    uint32_t values, text;
+} bw_yaml_limits;
+
 /// Parses a file's bytes into `store`. Returns the root, or null on a mistake.
-const bw_yaml *bw_yaml_parse(const void *bytes, size_t size, bw_store *store,
+const bw_yaml *bw_yaml_parse(const void *bytes, size_t size, bw_yaml_limits limits, bw_store *store,
                              bw_mistakes *mistakes);
 
 /// The value of `key`, or null, also if `map` is null or no map. It is a linear search.

@@ -168,7 +168,7 @@ static void the_host_hears_of_a_script_that_never_waits(void **state) {
 
 static void mistakes_are_reported_in_the_file_that_has_them(void **state) {
     (void)state;
-    assert_mistake(NAMING, BULLETML("\n<oops/>"), "level/fan.xml:2:1: error: unknown element");
+    assert_mistake(NAMING, BULLETML("\n<bulet/>"), "level/fan.xml:2:1: error: unknown element");
     assert_mistake(NAMING, BULLETML("<bullet label='fit'/>"), "a.yaml:3:55: error: unknown bullet");
     assert_mistake(HEAD "bulletml: {a: {file: b.xml, bullet: orb}}", FAN, "cannot read 'b.xml'");
     assert_mistake(HEAD "bulletml: {a: {file: fan.xml}}", FAN, "missing the key 'bullet'");

@@ -183,6 +183,52 @@ static void what_can_hardly_be_meant_is_warned_of(void **state) {
     assert_warning(BULLETML(TOP(CALL("top2", "")) NAMED("top2", "")), "ends with it");
 }
 
+/// Returns the velocity of the one bullet that `text` fires.
+static bw_vec3 velocity_of_shot(const char *text) {
+    arcade a = arcade_play(text, 3);
+    assert_int_equal(arcade_count(&a), 1);
+    const bw_vec3 velocity = arcade_bullet(&a, 0).velocity;
+    arcade_close(&a);
+    return velocity;
+}
+
+static void elements_that_a_game_added_are_skipped_with_all_that_they_hold(void **state) {
+    (void)state;
+    static const char *const added[] = {
+        "<sprite>1</sprite>",
+        "<size/>",
+        "<option><speed>9</speed><acton/></option>",
+        "<bulletType/>",
+        "<g:speed>9</g:speed>",
+        "<speed xmlns='urn:game'>9</speed>",
+    };
+    for (size_t i = 0; i < sizeof added / sizeof added[0]; i++) {
+        char text[256];
+        sprintf(text, BULLETML(TOP("\n\n" SHOT("90", "%s2", "%s"))), added[i], added[i]);
+        bw_bulletml *const file = compile_text(text);
+        const bw_bulletml_info info = bw_bulletml_get_info(file);
+        assert_int_equal(info.warning_count, 2);
+        assert_int_equal(info.warning->line, 3);
+        assert_contains(info.warning->message, "is skipped");
+        bw_bulletml_free(file);
+        assert_vec3(velocity_of_shot(text), 120, 0, 0, 1e-3);
+    }
+    assert_vec3(
+        velocity_of_shot("<bulletml xmlns='urn:a'><action label='top' xmlns='urn:a'>"
+                         "<action xmlns=''>" SHOT("90", "2", "") "</action></action></bulletml>"),
+        120, 0, 0, 1e-3);
+    assert_mistake(BULLETML("<changeDir/>"), 1, "did you mean <changeDirection>?");
+    assert_mistake(BULLETML("<reapet/>"), 1, "did you mean <repeat>?");
+}
+
+static void an_empty_direction_is_zero_and_a_type_may_be_in_any_case(void **state) {
+    (void)state;
+    assert_vec3(velocity_of_shot(BULLETML(TOP(SHOT(" ", "1", "")))), 0, -60, 0, 1e-3);
+    assert_vec3(velocity_of_shot("<bulletml type='Horizontal'>" TOP(
+                    "<fire>" DIRECTION("ABSOLUTE", "180") "<bullet/></fire>") "</bulletml>"),
+                60, 0, 0, 1e-3);
+}
+
 static void info_describes_the_file(void **state) {
     (void)state;
     bw_bulletml *const file = compile_text(
@@ -227,19 +273,32 @@ static void byte_encodings_load(void **state) {
     const char *const converted = NULL;
 #endif
     assert_text_label(JAPANESE("UTF-8", TAMA), TAMA);
-    assert_text_label("\xEF\xBB\xBF" JAPANESE("Shift_JIS", TAMA), TAMA);
-    assert_text_label("\r\n" JAPANESE("UTF-16", TAMA) "\x1A", TAMA);
+    assert_text_label("\xEF\xBB\xBF" JAPANESE("UTF-8", TAMA), TAMA);
+    assert_text_label("\r\n" JAPANESE("UTF-8", TAMA) "\x1A", TAMA);
     assert_text_label(JAPANESE("Shift_JIS", "\x92\x65"), converted);
-    assert_text_label(JAPANESE("EUC-JP", "\xC3\xC6\xCB\xEB"), NULL);
     assert_text_label(JAPANESE("EUC-JP", "\xC3\xC6"), converted);
-    assert_text_label(JAPANESE("UTF-8", "\x92\x65"), NULL);
-    assert_text_label(JAPANESE("no-such-thing", "\x92\x65"), NULL);
     assert_text_label(JAPANESE("ISO-8859-1", "\xE9"), "\xC3\xA9");
+#ifdef BW_HAS_ICONV
+    assert_text_label(JAPANESE("shift_jis", "\x87\x40\xB1\x83\x5C"), "①ｱソ");
+    assert_text_label(JAPANESE("EUC-JP", "\x8E\xB1\x8F\xB0\xA1"), "ｱ丂");
+    assert_text_label(JAPANESE("windows-1252", "\x80"), "€");
+#endif
+}
+
+static void bytes_that_are_not_in_the_declared_encoding_are_refused(void **state) {
+    (void)state;
+    assert_mistake(JAPANESE("UTF-8", "\x92\x65"), 2, "the byte 0x92 is not valid");
+    assert_mistake("<bulletml>\n\n<!-- \xC3\xC6 -->", 3, "save the file as UTF-8");
+    assert_mistake(JAPANESE("UTF-16", TAMA), 1, "encoding specified in XML declaration");
+#ifdef BW_HAS_ICONV
+    assert_mistake(JAPANESE("no-such-thing", "a"), 1, "unknown encoding");
+    assert_mistake(JAPANESE("EUC-JP", "\xC3\x65"), 2, "the byte 0xC3 is not valid");
+#endif
 }
 
 static void utf16_loads_in_either_order_with_or_without_a_mark(void **state) {
     (void)state;
-    const char text[] = "^" JAPANESE("Shift_JIS", "#");
+    const char text[] = "^" JAPANESE("UTF-16", "#");
     for (size_t high = 0; high < 2; high++) {
         unsigned char bytes[2 * sizeof text];
         for (size_t i = 0; i < sizeof text; i++) {
@@ -282,8 +341,11 @@ int main(void) {
         WORLD_TEST(the_deepest_expression_evaluates),
         WORLD_TEST(every_truncation_is_refused),
         WORLD_TEST(what_can_hardly_be_meant_is_warned_of),
+        WORLD_TEST(elements_that_a_game_added_are_skipped_with_all_that_they_hold),
+        WORLD_TEST(an_empty_direction_is_zero_and_a_type_may_be_in_any_case),
         WORLD_TEST(info_describes_the_file),
         WORLD_TEST(byte_encodings_load),
+        WORLD_TEST(bytes_that_are_not_in_the_declared_encoding_are_refused),
         WORLD_TEST(utf16_loads_in_either_order_with_or_without_a_mark),
         WORLD_TEST(absent_files_and_null_arguments_are_refused),
     };

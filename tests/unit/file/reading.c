@@ -73,7 +73,7 @@ static const void *open_offered(void *context, const char *path, size_t *size) {
 
 static const bw_assets assets = {.open = open_offered};
 
-static const bw_file *keep(bw_file *file, const bw_file_error *error) {
+const bw_file *keep_file(bw_file *file, const bw_file_error *error) {
     if (!file) {
         fail_msg("%s", error->text);
     }
@@ -83,7 +83,7 @@ static const bw_file *keep(bw_file *file, const bw_file_error *error) {
 
 const bw_file *parse_bytes(const void *bytes, size_t size) {
     bw_file_error error;
-    return keep(bw_file_parse("test.yaml", bytes, size, &assets, &error), &error);
+    return keep_file(bw_file_parse("test.yaml", bytes, size, &assets, &error), &error);
 }
 
 const bw_file *parse(const char *text) {
@@ -92,7 +92,7 @@ const bw_file *parse(const char *text) {
 
 const bw_file *read_file(const char *path) {
     bw_file_error error;
-    return keep(bw_file_read(path, &error), &error);
+    return keep_file(bw_file_read(path, &error), &error);
 }
 
 show start_file(const bw_file *file, double seconds) {

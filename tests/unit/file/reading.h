@@ -39,6 +39,7 @@ void offer_asset(const char *text);
 
 // Each of these fails the test, with the message, if the file is refused.
 
+const bw_file *keep_file(bw_file *file, const bw_file_error *error);
 const bw_file *parse_bytes(const void *bytes, size_t size);
 const bw_file *parse(const char *text);
 const bw_file *read_file(const char *path);

@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef BW_HAS_ASSIMP
+#include <glob.h>
+#endif
+
 #define MODELS "/usr/share/assimp/models/"
 
 #define CORNERS                                                                                    \
@@ -98,6 +102,24 @@ static void what_exporters_add_is_skipped(void **state) {
                                    "");
     assert_int_equal(points->count, 3);
     assert_vec3(points->bullets[1].position, 0, 1, 0, 0.0);
+}
+
+static void normals_and_unused_vertices_that_are_not_finite_are_passed_over(void **state) {
+    (void)state;
+    static const char *const spellings[] = {"nan", "-NaN", "-nan(ind)", "inf", "-1.#IND00", "1e99"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *bad = text_of("%s 0 %s\n", spellings[i], spellings[i]);
+        assert_on_diagonals(fire_obj(text_of(CORNERS "vn %sv %s" QUADS, bad, bad), "distance: 1"),
+                            8);
+        const char *used = text_of("v 5 0 0\nv 6 0 0\nv 5 1 0\nvn %sf 1//1 2//1 3//1\n", bad);
+        assert_vec3(fire_obj(used, "distance: 2")->bullets[1].position, 6, 0, 2, 1e-6);
+    }
+}
+
+static void a_skipped_statement_is_skipped_to_its_end(void **state) {
+    (void)state;
+    const char *obj = "g left \\\n v f \\ \r\n p\n# C:\\models\\\n" CORNERS "vt 0 \\\n 0\n" QUADS;
+    assert_on_diagonals(fire_obj(obj, "distance: 1"), 8);
 }
 
 static void a_broken_mesh_is_reported_with_its_own_line(void **state) {
@@ -222,7 +244,7 @@ static void a_cube_is_the_same_attack_in_gltf_glb_and_fbx(void **state) {
         {"glTF2/BoxTextured-glTF/BoxTextured.gltf", "scale: 2, distance: 1"},
         {"glTF2/BoxTextured-glTF-Embedded/BoxTextured.gltf", "scale: 2, distance: 1"},
         {"glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", "scale: 2, distance: 1"},
-        {"FBX/phong_cube.fbx", "scale: 2, distance: 1"},
+        {"FBX/phong_cube.fbx", "scale: 200, distance: 1"}, // It is a centimetre wide.
     };
     for (size_t i = 0; i < COUNT_OF(cubes); i++) {
         assert_same_points(fire_obj(CORNERS FLAT_QUADS, "distance: 1"),
@@ -236,6 +258,59 @@ static void a_figure_is_the_same_attack_in_obj_ply_and_stl(void **state) {
     assert_true(first.count > 1000);
     assert_same_points(&first, fire_model("PLY/Wuson.ply", "weld: 1e-5", &second), 1e-4);
     assert_same_points(&first, fire_model("STL/Wuson.stl", "weld: 1e-5", &second), 1e-4);
+}
+
+static void blenders_fbx_is_as_large_as_its_obj(void **state) {
+    (void)state;
+    fire_model("OBJ/spider.obj", "weld: 1e-3", &first);
+    assert_same_points(&first, fire_model("FBX/spider.fbx", "weld: 1e-3", &second), 1e-3);
+}
+
+static void an_stl_with_an_empty_solid_gives_the_other_one(void **state) {
+    (void)state;
+    fire_model("STL/triangle.stl", "", &first);
+    assert_same_points(&first, fire_model("STL/triangle_with_empty_solid.stl", "", &second), 0.0);
+}
+
+#define PLY_HEADER(format, type)                                                                   \
+    "ply\nformat " format " 1.0\nelement vertex 2\nproperty " type " x\nproperty " type " y\n"     \
+    "property " type " z\nend_header\n"
+
+static void a_ply_is_read_whole_or_refused(void **state) {
+    (void)state;
+    // Its first byte of data is that of a line break.
+    offer_asset(PLY_HEADER("binary_little_endian", "uchar") "\x0A\x02\x03\x04\x05\x06");
+    assert_int_equal(collect(parse(mesh_attack("a.ply", "")), &first)->count, 2);
+    assert_vec3(first.bullets[0].position, 10, 2, 3, 0.0);
+    assert_vec3(first.bullets[1].position, 4, 5, 6, 0.0);
+    const char *text = PLY_HEADER("ascii", "float") "1 2 3\n";
+    for (int size = 0; size <= (int)strlen(text); size++) {
+        offer_asset(text_of("%.*s", size, text));
+        assert_says(mistake_in(mesh_attack("a.ply", "")).message, "cut short");
+    }
+}
+
+static void every_test_model_loads_or_says_why_not(void **state) {
+    glob_t found = {0};
+    for (size_t depth = 1; depth <= 5; depth++) {
+        (void)glob(repeated(MODELS, "*/", depth, "*.*"), depth > 1 ? GLOB_APPEND : 0, NULL, &found);
+    }
+    size_t loaded = 0;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *model = found.gl_pathv[i] + strlen(MODELS);
+        if (strncmp(model, "invalid/", 8) != 0 && !strchr(model, '\'')) {
+            bw_file_error error;
+            bw_file *file = bw_file_read(model_attack(model, ""), &error);
+            const char *cause = strstr(error.message, "': ");
+            assert_true(file || (cause && strlen(cause) > 10));
+            loaded += file != NULL;
+            bw_file_free(file);
+            free_readings(state);
+        }
+    }
+    globfree(&found);
+    (void)model_attack("", ""); // Skips the test if the models are not installed.
+    assert_true(loaded >= 95);
 }
 
 static void damaged_models_are_refused(void **state) {
@@ -259,6 +334,8 @@ int main(void) {
         FILE_TEST(normals_come_from_faces_and_not_from_the_origin),
         FILE_TEST(scale_up_and_a_welding_distance),
         FILE_TEST(what_exporters_add_is_skipped),
+        FILE_TEST(normals_and_unused_vertices_that_are_not_finite_are_passed_over),
+        FILE_TEST(a_skipped_statement_is_skipped_to_its_end),
         FILE_TEST(a_broken_mesh_is_reported_with_its_own_line),
         FILE_TEST(a_concave_face_of_a_target_keeps_its_notch),
         FILE_TEST(a_hook_serves_meshes_by_their_path_from_the_file),
@@ -266,6 +343,10 @@ int main(void) {
 #ifdef BW_HAS_ASSIMP
         FILE_TEST(a_cube_is_the_same_attack_in_gltf_glb_and_fbx),
         FILE_TEST(a_figure_is_the_same_attack_in_obj_ply_and_stl),
+        FILE_TEST(blenders_fbx_is_as_large_as_its_obj),
+        FILE_TEST(an_stl_with_an_empty_solid_gives_the_other_one),
+        FILE_TEST(a_ply_is_read_whole_or_refused),
+        FILE_TEST(every_test_model_loads_or_says_why_not),
         FILE_TEST(damaged_models_are_refused),
 #endif
     };

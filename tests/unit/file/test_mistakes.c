@@ -70,6 +70,73 @@ static void broken_yaml(void **state) {
     assert_all_found(mistakes, COUNT_OF(mistakes));
 }
 
+static const char *const tidy_lines[] = {
+    "bulletweave: 1",
+    "bullets:",
+    "  orb:",
+    "    radius: 0.5",
+    "    lifetime: 8",
+    "    hurts: [players]",
+    "  dart: {radius: 1}",
+    "patterns:",
+    "  fan:",
+    "    bullet: orb",
+    "    layers:",
+    "      - rotate: {speed: 9}",
+    "      - ring:",
+    "          count: 4",
+    "          speed: 2",
+    "      - mesh: {file: a.obj}",
+    "emitters:",
+    "  gun:",
+    "    pattern: fan",
+    "    every: 1",
+    "scene:",
+    "  targets:",
+    "    - name: ship",
+    "      sphere: 1",
+    "  fire:",
+    "    - emitter: gun",
+};
+
+static const char *with_indent(size_t changed, int indent) {
+    const char *text = "";
+    for (size_t i = 0; i < COUNT_OF(tidy_lines); i++) {
+        const char *line = tidy_lines[i];
+        text = i == changed ? text_of("%s%*s%s\n", text, indent, "", line + strspn(line, " "))
+                            : text_of("%s%s\n", text, line);
+    }
+    return text;
+}
+
+static void a_wrong_indent_of_any_line_is_blamed_on_that_line(void **state) {
+    size_t refused = 0;
+    for (size_t line = 0; line < COUNT_OF(tidy_lines); line++) {
+        const int right = (int)strspn(tidy_lines[line], " ");
+        for (int indent = right < 2 ? 0 : right - 2; indent <= right + 2; indent++) {
+            const char *text = with_indent(line, indent);
+            bw_file_error error;
+            bw_file_free(bw_file_parse("a.yaml", text, strlen(text), NULL, &error));
+            // Some shifts change nothing, and only the missing mesh is left to report.
+            if (!strstr(error.message, "no hook for assets")) {
+                assert_says(error.text, text_of("a.yaml:%u:%d: error: wrong indentation: this line "
+                                                "needs an indent of %d, not %d",
+                                                (unsigned)line + 1, indent + 1, right, indent));
+                refused++;
+            }
+            free_readings(state);
+        }
+    }
+    assert_true(refused > 3 * COUNT_OF(tidy_lines));
+}
+
+static void indentation_is_mentioned_for_two_slips_and_not_for_other_mistakes(void **state) {
+    (void)state;
+    assert_found((mistake){VERSION "bullets:\n  a: {}\n ^b: {}\nbeams:\n  a: {}\n   b: {}\n",
+                           "check the indentation"});
+    assert_null(strstr(mistake_in(VERSION "bullets:\n  a:\n    mass: 1\n").message, "indent"));
+}
+
 static void wrong_versions(void **state) {
     (void)state;
     static const mistake mistakes[] = {
@@ -208,6 +275,8 @@ static void null_arguments_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(broken_yaml),
+        FILE_TEST(a_wrong_indent_of_any_line_is_blamed_on_that_line),
+        FILE_TEST(indentation_is_mentioned_for_two_slips_and_not_for_other_mistakes),
         FILE_TEST(wrong_versions),
         FILE_TEST(unknown_names_come_with_the_nearest),
         FILE_TEST(wrong_values),

@@ -53,22 +53,50 @@ static void any_line_ends_marks_and_comments(void **state) {
     assert_text_plays_as_plain(with_line_ends(plain, "\r"));
     assert_text_plays_as_plain(with_line_ends(plain, "  \t# größer: [\n\n"));
     assert_text_plays_as_plain(text_of("\xEF\xBB\xBF%s", plain));
+    assert_text_plays_as_plain(text_of("%s\x1A", plain));
     assert_text_plays_as_plain(text_of("%%YAML 1.2\n---\n%s...\n", plain));
     assert_text_plays_as_plain(text_of("---\n%s---\n", plain));
 }
 
-static void utf16_and_utf32_in_either_order_with_or_without_a_mark(void **state) {
+/// ASCII text in units of `width` bytes, after a byte-order mark if `marks` is 1. Returns its size.
+static size_t widen_text(const char *text, size_t width, bool is_big_endian, size_t marks,
+                         unsigned char *bytes) {
+    const size_t count = marks + strlen(text);
+    memset(bytes, 0, count * width);
+    for (size_t i = 0; i < count; i++) {
+        const unsigned code = i < marks ? 0xFEFFU : (unsigned)text[i - marks];
+        bytes[i * width + (is_big_endian ? width - 1 : 0)] = (unsigned char)code;
+        bytes[i * width + (is_big_endian ? width - 2 : 1)] = (unsigned char)(code >> 8);
+    }
+    return count * width;
+}
+
+static void utf16_with_a_mark_plays_and_other_wide_text_is_told_to_be_utf8(void **state) {
     (void)state;
     for (unsigned form = 0; form < 8; form++) {
-        const size_t width = form & 1 ? 4 : 2;
-        const size_t marks = form >> 2;
-        unsigned char bytes[4 * sizeof plain] = {0};
-        for (size_t i = 0; i < marks + strlen(plain); i++) {
-            const unsigned code = i < marks ? 0xFEFFU : (unsigned)plain[i - marks];
-            bytes[i * width + (form & 2 ? width - 1 : 0)] = (unsigned char)code;
-            bytes[i * width + (form & 2 ? width - 2 : 1)] = (unsigned char)(code >> 8);
+        unsigned char bytes[4 * sizeof plain];
+        const size_t size = widen_text(plain, form & 1 ? 4 : 2, form & 2, form >> 2, bytes);
+        if (form == 4 || form == 6) {
+            assert_plays_as_plain(bytes, size);
+        } else {
+            const bw_file_error error = mistake_in_bytes(bytes, size);
+            assert_int_equal(error.line, 1);
+            assert_says(error.message, "a zero byte; save the file in the UTF-8 encoding");
         }
-        assert_plays_as_plain(bytes, (marks + strlen(plain)) * width);
+    }
+}
+
+static void utf16_keeps_json_escapes_and_the_places_of_mistakes(void **state) {
+    (void)state;
+    for (unsigned order = 0; order < 2; order++) {
+        unsigned char bytes[256];
+        const char *json = "{\"bulletweave\": 1, \"bullets\": {\"\\ud83d\\udd25\": {}}}";
+        const bw_file *file = parse_bytes(bytes, widen_text(json, 2, order, 1, bytes));
+        assert_string_equal(bw_file_name(file, BW_FILE_BULLETS, 0), "\xF0\x9F\x94\xA5");
+        size_t size = widen_text(VERSION "bullets:\n  a: {}\n b: {}\n", 2, order, 1, bytes);
+        assert_says(mistake_in_bytes(bytes, size).text, ":4:2: error: wrong indentation");
+        size = widen_text(VERSION "# a\x1B\n", 2, order, 1, bytes);
+        assert_says(mistake_in_bytes(bytes, size).text, ":2:4: error: the control character");
     }
 }
 
@@ -167,11 +195,9 @@ static void a_decimal_comma_locale_changes_nothing(void **state) {
 static void a_surrogate_pair_is_one_character_and_half_of_one_is_a_mistake(void **state) {
     (void)state;
     static const char text[] = VERSION "bullets: {12: {}}\npatterns: {p: {bullet: 12}}\n";
-    const size_t digits = (size_t)(strstr(text, "12") - text);
-    unsigned char bytes[2 * (sizeof text - 1)] = {0};
-    for (size_t i = 0; i + 1 < sizeof text; i++) {
-        bytes[2 * i] = (unsigned char)text[i];
-    }
+    const size_t digits = 1 + (size_t)(strstr(text, "12") - text);
+    unsigned char bytes[2 * sizeof text];
+    widen_text(text, 2, false, 1, bytes);
     static const unsigned char fire[] = {0x3D, 0xD8, 0x25, 0xDD}; // U+1F525
     memcpy(bytes + 2 * digits, fire, sizeof fire);
     memcpy(bytes + sizeof bytes - 10, fire, sizeof fire);
@@ -184,7 +210,8 @@ static void a_surrogate_pair_is_one_character_and_half_of_one_is_a_mistake(void 
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(any_line_ends_marks_and_comments),
-        FILE_TEST(utf16_and_utf32_in_either_order_with_or_without_a_mark),
+        FILE_TEST(utf16_with_a_mark_plays_and_other_wide_text_is_told_to_be_utf8),
+        FILE_TEST(utf16_keeps_json_escapes_and_the_places_of_mistakes),
         FILE_TEST(sections_in_any_order_and_numbers_in_any_spelling),
         FILE_TEST(anchors_and_merge_keys_where_own_and_earlier_keys_win),
         FILE_TEST(json_with_tabs_and_escaped_names),
