@@ -40,7 +40,8 @@ static bool is_valid(const void *text, size_t size) {
 
 /// If another indentation of one line would mend the file, reports that line instead.
 static void blame_indentation(const void *text, size_t size, bw_mistakes *mistakes) {
-    if (mistakes->result != BW_ERROR_DATA || !mistakes->error || is_valid(text, size)) {
+    if (mistakes->result != BW_ERROR_DATA || !mistakes->error || mistakes->is_lexical ||
+        is_valid(text, size)) {
         return;
     }
     const bw_file_error symptom = *mistakes->error;

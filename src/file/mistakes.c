@@ -11,7 +11,7 @@ bw_mistakes bw_mistakes_begin(const char *file_name, bw_file_error *error) {
     if (error) {
         memset(error, 0, sizeof *error);
     }
-    return (bw_mistakes){file_name ? file_name : "", error, BW_OK};
+    return (bw_mistakes){file_name ? file_name : "", error, BW_OK, false};
 }
 
 bool bw_mistakes_any(const bw_mistakes *mistakes) {

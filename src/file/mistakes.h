@@ -25,6 +25,7 @@ typedef struct bw_mistakes {
     const char *file_name;
     bw_file_error *error; ///< May be null.
     bw_result result;
+    bool is_lexical; ///< The mistake lies in the characters, so no change of indentation mends it.
 } bw_mistakes;
 
 /// Starts with no mistake, and clears `error`.

@@ -1,6 +1,9 @@
 // Any bytes are an OBJ file that gives sound paths and triangles, or get a message.
+// They also go through the checks that glTF and PLY files get before assimp sees them.
 #include "fuzz.h"
 
+#include "file/mesh/gltf.h"
+#include "file/mesh/ply.h"
 #include "file/mesh/surface.h"
 
 #include <bulletweave/file.h>
@@ -35,6 +38,17 @@ static void check_triangles(bw_surface *surface) {
     free(list.items);
 }
 
+static void check_other_formats(const uint8_t *data, size_t size) {
+    bw_surface surface = {0};
+    bw_gltf gltf = {0};
+    REQUIRE(bw_gltf_copy_geometry(&gltf, data, size, &surface) || surface.problem[0] != '\0');
+    free(gltf.bytes.items);
+    bw_array ply = {0};
+    (void)bw_ply_prepare(&ply, (const char *)data, size, &surface);
+    REQUIRE(ply.count == 0 || ply.count == size + 1);
+    free(ply.items);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const double welds[] = {-1.0, 0.0, 1e-30, 0.5};
     bw_surface surface = {0};
@@ -46,5 +60,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_paths(&surface, welds[size % 4]);
     }
     bw_surface_free(&surface);
+    check_other_formats(data, size);
     return 0;
 }

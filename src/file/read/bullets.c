@@ -1,5 +1,6 @@
 // Reading bullet types.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 #include "file/yaml/json.h"
 #include "text/characters.h"
 
@@ -199,4 +200,5 @@ void bw_read_bullet(bw_reader *reader, const bw_yaml *node, const char *name,
     read_children(reader, bw_yaml_get(node, "children"), def);
     bullet->info = (bw_file_bullet){.name = name, .color = def->color};
     read_user(reader, bw_yaml_get(node, "user"), &bullet->info);
+    bw_check_bullet_keys(reader, node, def);
 }

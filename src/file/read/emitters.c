@@ -1,5 +1,6 @@
 // Reading emitters, their phases, and beams.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 static const char *const aims[] = {"none", "direct", "lead", NULL};
 
@@ -99,6 +100,10 @@ static void read_phases(bw_reader *reader, const bw_yaml *emitter, bw_emitter_de
                                              "turn",       "speed",    "burst",  "rest",    "aim",
                                              "aim_groups", "hold_aim", "follow", "inherit", NULL};
     bw_read_none_of(reader, emitter, of_volleys, "an emitter with 'phases'");
+    const bw_yaml *angle = bw_yaml_get(emitter, "angle");
+    if (bw_yaml_is(angle, BW_YAML_MAP)) {
+        bw_read_wrong(reader, angle, "angle", "a plain number in an emitter with 'phases'");
+    }
     const bw_yaml *node = bw_yaml_get(emitter, "phases");
     def->phase_count = bw_read_length(reader, node, "phases", BW_YAML_LIST, BW_MAX_PHASES);
     if (def->phase_count == 0) {
@@ -159,4 +164,5 @@ void bw_read_emitter(bw_reader *reader, const bw_yaml *node, const char *name,
     } else {
         read_volleys(reader, node, def);
     }
+    bw_check_emitter_keys(reader, node, def);
 }

@@ -1,5 +1,6 @@
 // Reading one layer of a pattern.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 #include <string.h>
 
@@ -299,6 +300,7 @@ static void read_settings(bw_reader *reader, const bw_yaml *node, const bw_keys 
     bw_variation *variations = bw_take_variations(reader, node, &layer->variation_count);
     convert_units(unit, &layer->amount, variations, layer->variation_count);
     layer->variations = variations;
+    bw_check_layer_keys(reader, node, layer);
 }
 
 void bw_read_layer(bw_reader *reader, const bw_yaml *item, bw_layer *layer) {

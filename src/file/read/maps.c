@@ -1,5 +1,6 @@
 // Reading a map by its table of keys, and numbers that vary.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 #include <string.h>
 
@@ -179,6 +180,9 @@ double bw_read_varying(bw_reader *reader, const bw_yaml *node, const char *key,
     bw_variation variation = {.field = field};
     if (!bw_read_map(reader, node, key, &bw_variation_keys, &variation)) {
         return 0.0;
+    }
+    if (variation.per_volley == 0.0) {
+        bw_warn_no_effect(reader, node, "cycle", "without 'per_volley'");
     }
     const bw_yaml *parameters = bw_yaml_get(node, "per_parameter");
     const uint32_t count =

@@ -1,5 +1,6 @@
 // Reading patterns and their forks, and holding them to the core's limits.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 enum { MAX_FILE_LAYERS = 262144 };
 
@@ -59,12 +60,17 @@ static void read_layers(bw_reader *reader, const bw_yaml *node, bw_pattern_def *
                         ancestry *above, totals *total) {
     def->layer_count = bw_read_length(reader, node, "layers", BW_YAML_LIST, BW_MAX_LAYERS);
     bw_layer *layers = bw_reader_take(reader, node, def->layer_count, sizeof *layers);
+    const bw_yaml *typed = NULL; // The last layer that had `bullets`.
     for (uint32_t i = 0; layers && i < def->layer_count && !bw_reader_failed(reader); i++) {
         bw_read_layer(reader, &node->items[i], &layers[i]);
         count_layer(reader, node->items[i].place, &layers[i], above, total);
         // A layer's own types reach every bullet below it, so the pattern need not name one.
         if (above->bullet.generation == 0 && layers[i].bullets && layers[i].bullet_count > 0) {
             above->bullet = def->bullet = layers[i].bullets[0];
+        }
+        if (layers[i].bullet_count > 0) {
+            bw_warn_no_effect(reader, typed, "bullets", "while a later layer has 'bullets' too");
+            typed = bw_yaml_value(&node->items[i], 0);
         }
     }
     def->layers = layers;

@@ -104,6 +104,9 @@ void *bw_reader_take(bw_reader *reader, const bw_yaml *node, size_t count, size_
 /// A copy of `text` that lasts as long as the file; empty after a mistake.
 const char *bw_reader_keep(bw_reader *reader, const bw_yaml *node, const char *text);
 
+/// Adds to the file's warnings, unless there has been a mistake.
+void bw_reader_warn(bw_reader *reader, bw_place place, const char *cause);
+
 /// Reports that the value of `key` must be what is `expected`, and is not. Returns false.
 bool bw_read_wrong(bw_reader *reader, const bw_yaml *node, const char *key, const char *expected);
 

@@ -1,5 +1,6 @@
 // Reading a scene: its settings and its `fire` entries.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +149,7 @@ static void read_cue(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry
     bw_cue *cue = &entry->cue;
     bw_fire_def *fire = &cue->fire;
     bw_read_map(reader, node, "fire", &bw_cue_keys, entry);
+    bw_check_rotation_keys(reader, node);
     cue->kind = bw_read_one_of(reader, node, cue_kinds, true);
     if (cue->kind == BW_NOT_FOUND) {
         return;
@@ -162,6 +164,9 @@ static void read_cue(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry
     const bw_yaml *subject = bw_yaml_get(node, cue_kinds[cue->kind]);
     if (cue->kind == BW_CUE_CANCEL) {
         entry->filter = read_cancel(reader, subject);
+        if (entry->filter && entry->filter->region.kind == BW_SHAPE_NONE) {
+            bw_warn_no_effect(reader, node, "position rotation", "on a 'cancel' with no shape");
+        }
     } else if (cue->kind == BW_CUE_SET) {
         read_settings(reader, subject, entry);
     } else {

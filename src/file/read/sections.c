@@ -1,5 +1,6 @@
 // Reading a whole file: its version, then its names, then what each name defines.
 #include "file/read/keys.h"
+#include "file/read/no_effect.h"
 
 enum { MAX_DEFINITIONS = 131072, MAX_BULLETML_FILES = 1024 };
 
@@ -146,6 +147,9 @@ static void read_preview(bw_reader *reader, const bw_yaml *node, bw_preview *pre
         preview->pitch = (float)(90.0 * BW_DEGREE);
     }
     bw_read_map(reader, node, "preview", &bw_preview_keys, preview);
+    if (preview->radius == 0.0F) {
+        bw_warn_no_effect(reader, node, "center", "without a 'radius'");
+    }
 }
 
 void bw_read_document(bw_reader *reader, const bw_yaml *root) {
@@ -174,4 +178,5 @@ void bw_read_document(bw_reader *reader, const bw_yaml *root) {
     read_bulletml(reader, bulletml);
     bw_read_scene(reader, bw_yaml_get(root, "scene"));
     read_preview(reader, bw_yaml_get(root, "preview"), &reader->file->preview);
+    bw_check_uses(reader, root);
 }

@@ -1,6 +1,6 @@
 // Reading a scene's targets, their parts and their shapes.
 #include "file/read/keys.h"
-#include "text/characters.h"
+#include "file/read/no_effect.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -147,6 +147,7 @@ static void read_part(bw_reader *reader, const bw_yaml *node, uint32_t target) {
     }
     const bw_yaml *name = bw_yaml_get(node, "name");
     const uint32_t number = (uint32_t)parts->count;
+    bw_check_rotation_keys(reader, node);
     part.def.shape = bw_read_shape(reader, node, true);
     part.name = read_optional_name(reader, name);
     if (name) {
@@ -195,6 +196,7 @@ static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number)
         return;
     }
     const bw_yaml *name = bw_yaml_get(node, "name");
+    bw_check_rotation_keys(reader, node);
     target->name = read_optional_name(reader, name);
     claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
     const bw_yaml *parts = bw_yaml_get(node, "parts");
@@ -206,18 +208,11 @@ static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number)
 }
 
 static void warn_of_group(bw_reader *reader, bw_place place, const bw_suggestion *suggestion) {
-    char text[1024];
-    char shown[sizeof text];
-    (void)snprintf(text, sizeof text,
-                   "%.500s:%u:%u: warning: no target of the scene is in the group '%s'; did you "
-                   "mean '%s'?",
-                   reader->file->name, (unsigned)place.line, (unsigned)place.column,
+    char cause[400];
+    (void)snprintf(cause, sizeof cause,
+                   "no target of the scene is in the group '%s'; did you mean '%s'?",
                    suggestion->wrong, suggestion->nearest);
-    bw_text_copy_printable(shown, sizeof shown, text);
-    if (bw_lookup_add(&reader->file->names[BW_SECTION_WARNINGS],
-                      bw_reader_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
-        bw_mistake_memory(reader->mistakes, place);
-    }
+    bw_reader_warn(reader, place, cause);
 }
 
 /// A group with no target may be the host's own, so one that looks like a slip is only a warning.

@@ -3,6 +3,7 @@
 #include "text/characters.h"
 #include "text/number.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,20 @@ const char *bw_reader_keep(bw_reader *reader, const bw_yaml *node, const char *t
     const size_t size = strlen(text) + 1;
     char *copy = bw_reader_take(reader, node, size, 1);
     return copy ? memcpy(copy, text, size) : "";
+}
+
+void bw_reader_warn(bw_reader *reader, bw_place place, const char *cause) {
+    char text[1024];
+    char shown[sizeof text];
+    (void)snprintf(text, sizeof text, "%.500s:%u:%u: warning: %.400s", reader->file->name,
+                   (unsigned)place.line, (unsigned)place.column, cause);
+    bw_text_copy_printable(shown, sizeof shown, text);
+    bw_lookup *warnings = &reader->file->names[BW_SECTION_WARNINGS];
+    // Aliases bring a reader to one place many times.
+    if (!bw_reader_failed(reader) && bw_lookup_find(warnings, shown) == BW_NOT_FOUND &&
+        bw_lookup_add(warnings, bw_reader_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
+        bw_mistake_memory(reader->mistakes, place);
+    }
 }
 
 bool bw_read_wrong(bw_reader *reader, const bw_yaml *node, const char *key, const char *expected) {

@@ -340,7 +340,8 @@ static void report_bad_text(const yaml_parser_t *parser, const bw_yaml_source *s
 /// Whether libyaml's complaint is one of those that a wrong indent leads to.
 static bool suggests_indentation(const yaml_parser_t *parser) {
     return (parser->context && strstr(parser->context, "parsing a block")) ||
-           strstr(parser->problem, "not allowed in this context");
+           strstr(parser->problem, "not allowed in this context") ||
+           strstr(parser->problem, "<document start>") || strstr(parser->problem, "expected ':'");
 }
 
 static void report_syntax(const yaml_parser_t *parser, const bw_yaml_source *source,
@@ -351,6 +352,7 @@ static void report_syntax(const yaml_parser_t *parser, const bw_yaml_source *sou
         bw_mistake_memory(mistakes, place);
         return;
     }
+    mistakes->is_lexical = !suggests_indentation(parser);
     if (parser->error == YAML_READER_ERROR) {
         report_bad_text(parser, source, mistakes);
         return;
@@ -358,7 +360,7 @@ static void report_syntax(const yaml_parser_t *parser, const bw_yaml_source *sou
     if (bw_yaml_report_slip(source, place.line, mistakes)) {
         return;
     }
-    const char *hint = suggests_indentation(parser) ? "; check the indentation" : "";
+    const char *hint = mistakes->is_lexical ? "" : "; check the indentation";
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
         bw_mistake(mistakes, place, "a tab in the indentation; use spaces");
     } else if (parser->context) {

@@ -226,6 +226,7 @@ static void keys_that_are_missing_or_do_not_go_together(void **state) {
         {LAYER("ring: {count: 3}\n        ^speed: 2"), "must be inside 'ring'"},
         {ORB "emitters: {e: ^{every: 1}}\n", "missing one of the keys pattern, bullet"},
         {EMITTER("phases: [duration: 1], ^every: 1"), "does not apply"},
+        {EMITTER("phases: [duration: 1], angle: ^{base: 1, random: 9}"), "a plain number"},
         {EMITTER("phases: [^{count: 1}]"), "needs an 'emitter'"},
         {EMITTER("phases: [until: ^{parameter: rank}]"), "below, above"},
         {EMITTER("bullet: orb, aim: ^lead"), "needs the 'speed'"},

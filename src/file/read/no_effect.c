@@ -1,0 +1,262 @@
+// Warns of keys that are allowed where they stand, but that the keys around them leave unused.
+#include "file/read/no_effect.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/// The keys that make a layer's amount change, and those that set its start.
+#define CHANGES "speed accel ease wave keys"
+#define STARTS "angle distance radius length spacing strength"
+
+/// Keys, and the condition under which they do nothing.
+typedef struct check {
+    bool applies;
+    const bw_yaml *map;
+    const char *keys, *why;
+} check;
+
+/// Returns the value of the first of `*keys` that `map` has, and moves `*keys` past that key.
+static const bw_yaml *next_present(const bw_yaml *map, const char **keys) {
+    while (**keys) {
+        char key[32];
+        const size_t length = strcspn(*keys, " ");
+        (void)snprintf(key, sizeof key, "%.*s", (int)length, *keys);
+        *keys += length + ((*keys)[length] == ' ');
+        const bw_yaml *value = bw_yaml_get(map, key);
+        if (value) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static bool has_any(const bw_yaml *map, const char *keys) {
+    return next_present(map, &keys) != NULL;
+}
+
+void bw_warn_no_effect(bw_reader *reader, const bw_yaml *map, const char *keys, const char *why) {
+    for (const bw_yaml *value; (value = next_present(map, &keys)) != NULL;) {
+        char cause[256];
+        const bw_yaml *key = value - 1;
+        (void)snprintf(cause, sizeof cause, "'%s' has no effect %s", key->text, why);
+        bw_reader_warn(reader, key->place, cause);
+    }
+}
+
+static void run_checks(bw_reader *reader, const check *checks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (checks[i].applies) {
+            bw_warn_no_effect(reader, checks[i].map, checks[i].keys, checks[i].why);
+        }
+    }
+}
+
+static bool varies(const bw_yaml *map, const char *key) {
+    return bw_yaml_is(bw_yaml_get(map, key), BW_YAML_MAP);
+}
+
+static bool has_directions(const bw_yaml *paths) {
+    for (uint32_t i = 0; bw_yaml_is(paths, BW_YAML_LIST) && i < paths->count; i++) {
+        if (has_any(&paths->items[i], "direction")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void bw_check_layer_keys(bw_reader *reader, const bw_yaml *node, const bw_layer *layer) {
+    if (bw_reader_failed(reader)) {
+        return;
+    }
+    const uint32_t kind = layer->kind;
+    const bool is_single = layer->count == 1 && !varies(node, "count");
+    const bool has_amount = kind == BW_LAYER_JITTER || has_any(node, STARTS " " CHANGES);
+    const bw_yaml *keyframes = bw_yaml_get(node, "keys");
+    const check checks[] = {
+        {is_single && layer->ramp_first != layer->ramp_last, node, "ramp",
+         "past its first number on a layer of one child; it runs across a layer's own children"},
+        {is_single && layer->bullet_count > 1, node, "bullets",
+         "past its first type on a layer of one child"},
+        {is_single && (kind == BW_LAYER_ARC || kind == BW_LAYER_SPIRAL), node, "spread",
+         "on a layer of one child"},
+        {is_single && (kind == BW_LAYER_LINE || kind == BW_LAYER_GRID), node,
+         "axis " STARTS " " CHANGES, "on a line or a grid of one child, which stays at the centre"},
+        {!has_any(node, CHANGES), node, "wait loop", "on a layer whose amount never changes"},
+        {!has_amount, node, "axis ramp scatter", "on a layer whose amount is always 0"},
+        {kind == BW_LAYER_JITTER && !has_any(node, "offset spread"), node, STARTS " " CHANGES,
+         "on a jitter with no 'offset' or 'spread'"},
+        {kind == BW_LAYER_LINEAR && !has_directions(bw_yaml_get(node, "paths")), node,
+         STARTS " " CHANGES, "while no path has a 'direction'"},
+        {layer->amount.key_count > 0, layer->amount.key_count > 0 ? keyframes->items : NULL, "ease",
+         "on the first keyframe; it shapes the way from the keyframe before"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+}
+
+static void check_child_keys(bw_reader *reader, const bw_yaml *node, const bw_child *child,
+                             double lifetime) {
+    const bool is_timed = child->trigger == BW_TRIGGER_TIME;
+    const check checks[] = {
+        {child->heading != BW_HEADING_TARGET, node, "groups", "without 'heading: target'"},
+        {is_timed && child->heading == BW_HEADING_NORMAL, node, "heading",
+         "as 'normal' on a child that time fires, since nothing was hit"},
+        {is_timed && child->count == 1, node, "every", "with a 'count' of 1"},
+        {is_timed && child->delay > lifetime, node, "pattern",
+         "with a 'delay' that is longer than the bullet's 'lifetime'"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+}
+
+void bw_check_bullet_keys(bw_reader *reader, const bw_yaml *node, const bw_bullet_def *def) {
+    if (bw_reader_failed(reader)) {
+        return;
+    }
+    const bw_explosion *blast = &def->explosion;
+    const bw_yaml *homing = bw_yaml_get(node, "homing");
+    const check checks[] = {
+        {def->stopped_by == 0 && def->bounce.count > 0, node, "bounce", "without 'stopped_by'"},
+        {def->stopped_by == 0 && def->sticks, node, "sticks", "without 'stopped_by'"},
+        {def->hurts == 0 && def->pierce.count > 0, node, "pierce", "while 'hurts' is empty"},
+        {def->hurts == 0 && def->damage != 0.0F, node, "damage", "while 'hurts' is empty"},
+        {def->pierce.count == 0, bw_yaml_get(node, "pierce"), "keep delay by_part",
+         "with a 'count' of 0"},
+        {def->bounce.count == 0, bw_yaml_get(node, "bounce"), "keep scatter friction",
+         "with a 'count' of 0"},
+        {blast->radius == 0.0F || !(blast->on_impact || blast->on_lifetime), node, "explosion",
+         "with a 'radius' of 0, or with neither 'on_impact' nor 'on_lifetime'"},
+        {def->steering.thrust <= 0.0F, node, "max_speed", "without a positive 'thrust'"},
+        {def->steering.thrust >= 0.0F, node, "min_speed", "without a negative 'thrust'"},
+        {def->steering.homing_groups == 0, homing, "range", "without 'groups'"},
+        {def->steering.homing == 0.0F, homing, "groups", "with a 'turn' of 0"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        check_child_keys(reader, &bw_yaml_get(node, "children")->items[i], &def->children[i],
+                         def->lifetime);
+    }
+}
+
+void bw_check_emitter_keys(bw_reader *reader, const bw_yaml *node, const bw_emitter_def *def) {
+    if (bw_reader_failed(reader)) {
+        return;
+    }
+    const bool shoots = def->bullet.generation != 0;
+    const bool fires_pattern = def->pattern.generation != 0;
+    const bool is_straight_beam = def->beam && !shoots;
+    const check checks[] = {
+        {def->aim == BW_AIM_NONE, node, "aim_groups hold_aim", "without 'aim'"},
+        {def->aim != BW_AIM_NONE && def->hold_aim && def->burst == 1 && !varies(node, "burst"),
+         node, "hold_aim", "without a 'burst'"},
+        {!has_any(node, "rest hold_aim"), node, "burst", "without a 'rest'"},
+        {fires_pattern && def->aim != BW_AIM_LEAD, node, "speed",
+         "on a pattern without 'aim: lead'; its layers set how fast it flies"},
+        {is_straight_beam, node, "speed", "on a straight beam"},
+        {shoots && def->follow, node, "follow", "on a free bullet"},
+        {!shoots && def->follow, node, "inherit", "with 'follow'"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+    for (uint32_t i = 0; i < def->phase_count; i++) {
+        if (def->phases[i].emitter.generation == 0) {
+            bw_warn_no_effect(reader, &bw_yaml_get(node, "phases")->items[i], "count",
+                              "on a pause");
+        }
+    }
+}
+
+void bw_check_rotation_keys(bw_reader *reader, const bw_yaml *node) {
+    const bw_yaml *rotation = bw_yaml_get(node, "rotation");
+    if (!has_any(rotation, "angle")) {
+        bw_warn_no_effect(reader, rotation, "axis", "without an 'angle'");
+    }
+}
+
+/// How a file fires a bullet type or a beam, as bits.
+enum { IN_TREE = 1, FREE = 2, STRAIGHT = 1, CURVED = 2 };
+
+typedef struct uses {
+    uint8_t *bullets, *beams;
+} uses;
+
+static bool releases(const bw_pattern_def *def) {
+    bool does = def->release < BW_FOREVER;
+    for (uint32_t i = 0; i < def->fork_count; i++) {
+        does = does || releases(&def->fork[i]);
+    }
+    return does;
+}
+
+static void mark_bullet(const uses *found, bw_bullet_type_id type, uint8_t use) {
+    if (type.generation) {
+        found->bullets[type.index] |= use;
+    }
+}
+
+static void mark_pattern(const uses *found, const bw_pattern_def *def, uint8_t use) {
+    mark_bullet(found, def->bullet, use);
+    for (uint32_t i = 0; i < def->layer_count; i++) {
+        for (uint32_t k = 0; k < def->layers[i].bullet_count; k++) {
+            mark_bullet(found, def->layers[i].bullets[k], use);
+        }
+    }
+    for (uint32_t i = 0; i < def->fork_count; i++) {
+        mark_pattern(found, &def->fork[i], use);
+    }
+}
+
+static void find_uses(const bw_file *file, const uses *found) {
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
+        const bw_pattern_def *def = &file->patterns[i].def;
+        mark_pattern(found, def, releases(def) ? FREE : IN_TREE);
+    }
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_EMITTERS); i++) {
+        const bw_emitter_def *def = &file->emitters[i].def;
+        mark_bullet(found, def->bullet, FREE);
+        if (def->beam) {
+            found->beams[def->beam - file->beams] |= def->bullet.generation ? CURVED : STRAIGHT;
+        }
+    }
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETML); i++) {
+        mark_bullet(found, file->bulletml[i].bullet, FREE);
+        for (uint32_t k = 0; k < file->bulletml[i].label_count; k++) {
+            mark_bullet(found, file->bulletml[i].labels[k].bullet, FREE);
+        }
+    }
+    for (uint32_t i = 0; i < file->scene.cue_count; i++) {
+        const bw_model_cue *entry = &file->scene.cues[i];
+        mark_bullet(found, entry->cue.bullet, FREE);
+        if (entry->beam.generation) {
+            found->beams[entry->beam.index] |= STRAIGHT;
+        }
+    }
+}
+
+void bw_check_uses(bw_reader *reader, const bw_yaml *root) {
+    const bw_file *file = reader->file;
+    const uint32_t bullet_count = bw_section_count(file, BW_SECTION_BULLETS);
+    const uint32_t beam_count = bw_section_count(file, BW_SECTION_BEAMS);
+    const uses found = {bw_reader_take(reader, root, bullet_count, 1),
+                        bw_reader_take(reader, root, beam_count, 1)};
+    if (!found.bullets || !found.beams) {
+        return;
+    }
+    find_uses(file, &found);
+    for (uint32_t i = 0; i < bullet_count; i++) {
+        const bw_bullet_def *def = &file->bullets[i].def;
+        const bool can_break_free = def->bounce.count > 0 || def->pierce.keep != 1.0F;
+        if (found.bullets[i] == IN_TREE && !can_break_free) {
+            bw_warn_no_effect(reader, bw_yaml_value(bw_yaml_get(root, "bullets"), i),
+                              "acceleration drag thrust turn homing",
+                              "while a bullet is in its pattern; give the pattern a 'release'");
+        }
+    }
+    for (uint32_t i = 0; i < beam_count; i++) {
+        const bw_yaml *node = bw_yaml_value(bw_yaml_get(root, "beams"), i);
+        const check checks[] = {
+            {found.beams[i] == STRAIGHT, node, "tail", "on a straight beam"},
+            {found.beams[i] == CURVED, node, "length turn stopped_by",
+             "on a curved beam, which follows its bullet"},
+            {file->beams[i].turn == 0.0, node, "axis", "without a 'turn'"},
+        };
+        run_checks(reader, checks, sizeof checks / sizeof *checks);
+    }
+}

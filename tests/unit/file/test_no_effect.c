@@ -1,0 +1,126 @@
+// A key that the keys around it leave unused loads, with a warning at its place.
+#include "reading.h"
+
+#include <string.h>
+
+#define BULLET(keys) VERSION "bullets: {orb: {" keys "}}\npatterns: {p: {bullet: orb, release: 1}}"
+#define CHILD(keys) BULLET("lifetime: 2, children: [{" keys "}]")
+#define LAYER(layer) ORB "patterns: {p: {bullet: orb, layers: [" layer "]}}"
+#define EMITTER(keys)                                                                              \
+    ORB "patterns: {p: {bullet: orb}}\nbeams: {ray: {}}\nemitters: {e: {" keys "}}"
+#define BEAM(keys, emitter) ORB "beams: {ray: {" keys "}}\nemitters: {e: {beam: ray" emitter "}}"
+
+/// In `idle`, a ^ stands before the key. `mended` is nearly the same, but the key takes effect.
+typedef struct pair {
+    const char *idle, *mended;
+} pair;
+
+static void assert_warned(pair files) {
+    const char *mark = strchr(files.idle, '^');
+    unsigned line = 1;
+    unsigned column = 1;
+    for (const char *at = files.idle; at < mark; at++) {
+        line += *at == '\n';
+        column = *at == '\n' ? 1 : column + 1;
+    }
+    const bw_file *file = parse(text_of("%.*s%s", (int)(mark - files.idle), files.idle, mark + 1));
+    assert_int_equal(bw_file_count(file, BW_FILE_WARNINGS), 1);
+    assert_says(bw_file_name(file, BW_FILE_WARNINGS, 0),
+                text_of("test.yaml:%u:%u: warning: '%.*s' has no effect", line, column,
+                        (int)strcspn(mark + 1, ":"), mark + 1));
+    const char *warning = bw_file_name(parse(files.mended), BW_FILE_WARNINGS, 0);
+    assert_string_equal(warning ? warning : "", "");
+}
+
+static void assert_all_warned(const pair *pairs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        assert_warned(pairs[i]);
+    }
+}
+
+static void keys_of_layers(void **state) {
+    (void)state;
+    static const pair pairs[] = {
+        {LAYER("rotate: {angle: 9, ^ramp: [0, 1]}"),
+         LAYER("ring: {count: 2, speed: 1, ramp: [0, 1]}")},
+        {LAYER("arc: {count: 1, ^spread: 9}"),
+         LAYER("arc: {count: {base: 1, random: 3}, spread: 9}")},
+        {LAYER("scale: {^bullets: [orb, orb]}"), LAYER("scale: {bullets: [orb]}")},
+        {LAYER("scale: {^bullets: [orb]}, scale: {bullets: [orb]}"), LAYER("")},
+        {LAYER("line: {count: 1, ^length: 2}"), LAYER("line: {count: 2, length: 2}")},
+        {LAYER("ring: {count: 2, radius: 1, ^wait: 1}"),
+         LAYER("ring: {count: 2, speed: 1, wait: 1}")},
+        {LAYER("ring: {count: 2, ^scatter: 1}"), LAYER("ring: {count: 2, radius: 1, scatter: 1}")},
+        {LAYER("jitter: {^strength: 2}"), LAYER("jitter: {strength: 2, spread: 5}")},
+        {LAYER("linear: {paths: [start: [1, 0]], ^speed: 1}"),
+         LAYER("linear: {paths: [direction: [1, 0]], speed: 1}")},
+        {LAYER("scale: {keys: [{time: 0, value: 1, ^ease: in}]}"),
+         LAYER("scale: {keys: [{time: 0, value: 1}, {time: 1, value: 2, ease: in}]}")},
+        {LAYER("rotate: {angle: {base: 1, ^cycle: 2}}"),
+         LAYER("rotate: {angle: {base: 1, cycle: 2, per_volley: 1}}")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void keys_of_bullets(void **state) {
+    (void)state;
+    static const pair pairs[] = {
+        {BULLET("^bounce: 2"), BULLET("bounce: 2, stopped_by: walls")},
+        {BULLET("^sticks: true"), BULLET("sticks: true, stopped_by: walls")},
+        {BULLET("hurts: [], ^pierce: 2"), BULLET("pierce: 2")},
+        {BULLET("hurts: [], ^damage: 2"), BULLET("damage: 2")},
+        {BULLET("pierce: {count: 0, ^keep: 0.5}"), BULLET("pierce: {count: 1, keep: 0.5}")},
+        {BULLET("bounce: {count: 0, ^keep: 0.5}"), BULLET("bounce: 0")},
+        {BULLET("^explosion: {radius: 0}"), BULLET("explosion: {radius: 1}")},
+        {BULLET("acceleration: [0, 1], ^max_speed: 3"), BULLET("thrust: 1, max_speed: 3")},
+        {BULLET("drag: 1, ^min_speed: 3"), BULLET("thrust: -1, min_speed: 3")},
+        {BULLET("homing: {turn: 9, ^range: 3}"), BULLET("homing: {turn: 9, range: 3, groups: a}")},
+        {BULLET("homing: {turn: 0, ^groups: a}"), BULLET("homing: {turn: 9, groups: a}")},
+        {CHILD("pattern: p, ^groups: a"), CHILD("pattern: p, groups: a, heading: target")},
+        {CHILD("pattern: p, ^heading: normal"), CHILD("pattern: p, heading: normal, trigger: hit")},
+        {CHILD("pattern: p, count: 1, ^every: 1"), CHILD("pattern: p, every: 1")},
+        {CHILD("^pattern: p, delay: 3"), CHILD("pattern: p, delay: 1")},
+        {VERSION "bullets: {orb: {^drag: 1}}\npatterns: {p: {bullet: orb}}", BULLET("drag: 1")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void keys_of_emitters_beams_and_the_scene(void **state) {
+    (void)state;
+    static const pair pairs[] = {
+        {EMITTER("pattern: p, ^aim_groups: a"), EMITTER("pattern: p, aim_groups: a, aim: direct")},
+        {EMITTER("pattern: p, aim: direct, ^hold_aim: true"),
+         EMITTER("pattern: p, aim: direct, hold_aim: true, burst: 2")},
+        {EMITTER("pattern: p, ^burst: 3"), EMITTER("pattern: p, burst: 3, rest: 1")},
+        {EMITTER("pattern: p, ^speed: 3"), EMITTER("pattern: p, speed: 3, aim: lead")},
+        {EMITTER("beam: ray, ^speed: 3"), EMITTER("beam: ray, bullet: orb, speed: 3")},
+        {EMITTER("bullet: orb, ^follow: true"), EMITTER("pattern: p, follow: true")},
+        {EMITTER("pattern: p, follow: true, ^inherit: 1"), EMITTER("pattern: p, inherit: 1")},
+        {EMITTER("phases: [{duration: 1, ^count: 2}]"),
+         EMITTER("phases: [{emitter: e, count: 2}]")},
+        {BEAM("^tail: 2", ""), BEAM("tail: 2", ", bullet: orb")},
+        {BEAM("^length: 2", ", bullet: orb"), BEAM("length: 2", "")},
+        {BEAM("^axis: [1, 0]", ""), BEAM("axis: [1, 0], turn: 9", "")},
+        {ORB "preview: {^center: [1, 0]}", ORB "preview: {center: [1, 0], radius: 2}"},
+        {ORB "scene: {fire: [{cancel: {}, ^position: [1, 0]}]}",
+         ORB "scene: {fire: [{cancel: {sphere: 1}, position: [1, 0]}]}"},
+        {ORB "scene: {fire: [{bullet: orb, rotation: {^axis: [1, 0]}}]}",
+         ORB "scene: {fire: [{bullet: orb, rotation: {axis: [1, 0], angle: 9}}]}"},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void an_alias_is_warned_of_once(void **state) {
+    (void)state;
+    assert_warned((pair){LAYER("&a {rotate: {^wait: 1}}, *a"), LAYER("")});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(keys_of_layers),
+        FILE_TEST(keys_of_bullets),
+        FILE_TEST(keys_of_emitters_beams_and_the_scene),
+        FILE_TEST(an_alias_is_warned_of_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
