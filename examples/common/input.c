@@ -47,6 +47,7 @@ void input_poll(input *in, SDL_Window *window) {
     SDL_GetWindowSize(window, &width, &height);
     in->left_button |= (buttons & SDL_BUTTON_LMASK) != 0;
     in->right_button |= (buttons & SDL_BUTTON_RMASK) != 0;
+    in->aspect = (float)width / (float)SDL_max(height, 1);
     in->pointer_x = (float)(2 * x - width) / (float)SDL_max(height, 1);
     in->pointer_y = (float)(height - 2 * y) / (float)SDL_max(height, 1);
 }

@@ -12,6 +12,7 @@ typedef struct input {
     bool pointer_moved;
     bool quit;
     float pointer_x, pointer_y; ///< From the centre of the window in half-heights, y up.
+    float aspect;               ///< The window's width over its height.
     float look_x, look_y;       ///< The mouse's movement as an angle, right and up.
     float wheel;
     float seconds; ///< Since the last frame, paused or not.

@@ -1,20 +1,25 @@
 // The viewer: plays an attack file, and shows each change to it as soon as it is saved.
+#include "bounds.h"
+#include "hud.h"
 #include "shell.h"
-#include "show.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define WATCH_INTERVAL 0.2f
-#define TIMELINE_Y 664.0f
-#define TIMELINE_WIDTH 600.0f
+#define PLAYER_COLOR 0x7CFFD4FF
+
+/// Each press of M halves the speed of play, up to this many times.
+enum { MOST_SLOWDOWN = 3 };
 
 typedef struct viewer {
     show show;
     orbit orbit;
     bw_vec3 focus;
     bool camera_moved; ///< By the user, after which reloads leave it alone.
-    bool dragging, scrubbing;
+    bool was_pressed;  ///< The left button, in the last frame.
+    int held;          ///< The control that the pointer has hold of.
+    int slowdown;
+    slider player_speed;
     float until_watch;
 } viewer;
 
@@ -37,11 +42,15 @@ static void reset_camera(viewer *v) {
 
 // A new version takes over at the same moment, so that a paused picture shows just the change.
 static void watch(viewer *v) {
-    const double time = show_time(&v->show);
+    const double time = v->show.time;
     if (show_refresh(&v->show)) {
         show_seek(&v->show, fmin(time, v->show.outline.length));
         if (!v->camera_moved) {
             reset_camera(v);
+        }
+        if (!v->player_speed.is_moved) {
+            const double usual = (double)(USUAL_PLAYER_SPEED * v->show.outline.view.radius);
+            v->player_speed = (slider){"player's speed", usual, {0, 4 * usual}, false};
         }
     }
     v->until_watch = WATCH_INTERVAL;
@@ -49,11 +58,12 @@ static void watch(viewer *v) {
 
 static void start(void *state, stage *s, const char *file) {
     viewer *v = state;
-    v->show = (show){.path = file, .stage = s, .def = bw_world_def_default()};
+    v->show = (show){.path = file, .stage = s};
+    v->held = NO_CONTROL;
     v->show.outline = (rehearsal){
         .view = {.forward = {{1, 0, 0}}, .pole = {{0, 0, 1}}, .pitch = 0.5f, .radius = 10},
         .length = 1};
-    stage_need_world(s, v->show.def);
+    stage_need_world(s, bw_world_def_default());
     reset_camera(v);
     watch(v);
     stage_forget_counts(s); // The rehearsal's refusals.
@@ -61,12 +71,29 @@ static void start(void *state, stage *s, const char *file) {
 
 static void stop(void *state) {
     viewer *v = state;
+    const player *steered = &v->show.steered;
+    if (show_is_steered(&v->show)) {
+        printf("player: %.2f %.2f %.2f\ntimes hit: %u\ntimes grazed: %u\n",
+               (double)steered->position.x, (double)steered->position.y,
+               (double)steered->position.z, (unsigned)steered->hits, (unsigned)steered->grazes);
+    }
     show_close(&v->show);
 }
 
 static int choose_frame(const void *state) {
     const viewer *v = state;
     return v->show.scene != NULL ? (int)fmax(round(v->show.outline.moment / SHELL_STEP), 1) : 0;
+}
+
+/// Until the user moves the camera, it backs away to keep the targets or the playfield in sight.
+static float widening(const viewer *v) {
+    const show *sh = &v->show;
+    if (v->camera_moved || sh->scene == NULL) {
+        return 1;
+    }
+    return show_is_steered(sh)
+               ? playfield_widening(&sh->field, &sh->outline.view)
+               : framing_widening(&sh->outline.view, sh->stage->world, bw_scene_time(sh->scene));
 }
 
 static camera look(const void *state, backdrop *behind) {
@@ -78,18 +105,25 @@ static camera look(const void *state, backdrop *behind) {
     behind->up = in_scene_axes(v, v3(0, 0, 1));
     behind->fog = 0.15f / fmaxf(v->orbit.distance, v->show.outline.view.radius);
     camera eye = camera_in_orbit(v->orbit, v3(0, 0, 0));
-    eye.position = v3_add(v->focus, in_scene_axes(v, eye.position));
+    eye.position = v3_along(v->focus, in_scene_axes(v, eye.position), widening(v));
     eye.focus = v->focus;
     eye.up = behind->up;
     return eye;
 }
 
 static void move_camera(viewer *v, const input *in) {
-    const float drag = in->left_button && !v->scrubbing ? 2 : 0;
+    // While the user steers, the keys and the left button belong to the player.
+    const bool is_free = !show_is_steered(&v->show);
+    const float drag = is_free && in->left_button && v->held == NO_CONTROL ? 2 : 0;
     const float pace = 1.5f * in->seconds;
-    const float yaw = pace * input_axis(in, SDL_SCANCODE_A, SDL_SCANCODE_D) - drag * in->look_x;
-    const float pitch = pace * input_axis(in, SDL_SCANCODE_S, SDL_SCANCODE_W) - drag * in->look_y;
+    const float turn = is_free ? pace : 0;
+    const float yaw = turn * input_axis(in, SDL_SCANCODE_A, SDL_SCANCODE_D) - drag * in->look_x;
+    const float pitch = turn * input_axis(in, SDL_SCANCODE_S, SDL_SCANCODE_W) - drag * in->look_y;
     const float zoom = 6 * pace * input_axis(in, SDL_SCANCODE_Q, SDL_SCANCODE_E) + in->wheel;
+    if (yaw != 0 || pitch != 0 || zoom != 0 || in->right_button) {
+        v->orbit.distance *= widening(v);
+        v->camera_moved = true;
+    }
     orbit_move(&v->orbit, yaw, pitch, zoom);
     if (in->right_button) {
         backdrop unused = {0};
@@ -98,27 +132,89 @@ static void move_camera(viewer *v, const input *in) {
             v3_sub(camera_ray(&eye, 0, 0), camera_ray(&eye, in->look_x, in->look_y));
         v->focus = v3_along(v->focus, slide, v->orbit.distance);
     }
-    v->camera_moved |= yaw != 0 || pitch != 0 || zoom != 0 || in->right_button;
     if (in->pressed[SDL_SCANCODE_F]) {
         reset_camera(v);
     }
 }
 
-/// The moment that the user is asking for, which is `now` if they ask for none.
-static double asked_time(viewer *v, const input *in, double now) {
-    const float x = in->pointer_x * HUD_HEIGHT / 2;
-    const float y = (1 - in->pointer_y) * HUD_HEIGHT / 2;
-    const bool on_timeline = fabsf(y - TIMELINE_Y) < 16 && fabsf(x) < TIMELINE_WIDTH / 2 + 16;
-    v->scrubbing = in->left_button && (v->dragging ? v->scrubbing : on_timeline);
-    v->dragging = in->left_button;
-    if (v->scrubbing) {
-        return v->show.outline.length * (double)glm_clamp_zo(x / TIMELINE_WIDTH + 0.5f);
+/// The sliders are the file's parameters, then the player's speed while the user steers.
+static size_t slider_count(const viewer *v) {
+    return v->show.parameter_count + show_is_steered(&v->show);
+}
+
+static slider *slider_at(viewer *v, size_t number) {
+    return number < v->show.parameter_count ? &v->show.parameters[number] : &v->player_speed;
+}
+
+static void work_sliders(viewer *v, const input *in) {
+    if (!in->left_button || !v->was_pressed) {
+        v->held = in->left_button ? control_at(in, slider_count(v)) : NO_CONTROL;
     }
-    if (in->pressed[SDL_SCANCODE_HOME]) {
-        return 0;
+    v->was_pressed = in->left_button;
+    if (v->held >= 0) {
+        slider *held = slider_at(v, (size_t)v->held);
+        const double share = round(100 * control_share(in, v->held)) / 100;
+        const double value = held->range.low + share * (held->range.high - held->range.low);
+        const bool changes_scene = value != held->value && held != &v->player_speed;
+        held->value = value;
+        held->is_moved = true;
+        if (changes_scene) {
+            show_replay(&v->show);
+        }
     }
-    const float wind = 3 * in->seconds * input_axis(in, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT);
-    return fmax(now + (double)wind - (in->pressed[SDL_SCANCODE_COMMA] ? SHELL_STEP : 0), 0);
+}
+
+/// The moment that the user is asking for, which is the present if they ask for none.
+static double asked_time(const viewer *v, const input *in) {
+    if (v->held == TIMELINE) {
+        return v->show.outline.length * control_share(in, TIMELINE);
+    }
+    const float arrows =
+        show_is_steered(&v->show) ? 0 : input_axis(in, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT);
+    const double back = in->pressed[SDL_SCANCODE_COMMA] ? SHELL_STEP : 0;
+    return fmax(v->show.time + (double)(3 * in->seconds * arrows) - back, 0);
+}
+
+/// Where the pointer or the keys send the player. False if neither is in use.
+static bool asked_goal(const viewer *v, const input *in, bw_vec3 *goal) {
+    backdrop unused = {0};
+    const camera eye = look(v, &unused);
+    const bw_vec3 here = v->show.steered.position;
+    const bw_vec3 ahead = camera_ray(&eye, 0, 0);
+    const bw_vec3 right = v3_unit(v3_cross(ahead, eye.up));
+    if (in->left_button && v->held == NO_CONTROL) {
+        const bw_vec3 plane = v->show.field.normal;
+        const vec3s normal = to_glm(v3_length(plane) > 0 ? plane : ahead);
+        const bw_vec3 ray = camera_ray(&eye, in->pointer_x, in->pointer_y);
+        const float distance = glms_vec3_dot(to_glm(v3_sub(here, eye.position)), normal) /
+                               glms_vec3_dot(to_glm(ray), normal);
+        *goal = v3_along(eye.position, ray, distance);
+        return distance > 0 && isfinite(distance);
+    }
+    const float x = input_axis(in, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) +
+                    input_axis(in, SDL_SCANCODE_A, SDL_SCANCODE_D);
+    const float y = input_axis(in, SDL_SCANCODE_DOWN, SDL_SCANCODE_UP) +
+                    input_axis(in, SDL_SCANCODE_S, SDL_SCANCODE_W);
+    const bw_vec3 way = v3_along(v3_scale(right, x), v3_cross(right, ahead), y);
+    *goal = v3_along(here, way, 100 * v->show.outline.view.radius);
+    return x != 0 || y != 0;
+}
+
+static void play(viewer *v, const input *in, double dt) {
+    show *sh = &v->show;
+    bw_vec3 goal;
+    if (show_is_steered(sh) && asked_goal(v, in, &goal)) {
+        const bool is_careful = in->held[SDL_SCANCODE_LSHIFT] || in->held[SDL_SCANCODE_RSHIFT];
+        const double speed = v->player_speed.value * (is_careful ? 0.4 : 1);
+        player_steer(&sh->steered, &sh->field, goal, speed, sh->time, dt, &sh->way);
+    }
+    // A script, whose frames take no time, plays on past the end.
+    const bool loops = !show_is_steered(sh) && !sh->outline.is_endless && in->seconds > 0;
+    if (loops && sh->time >= sh->outline.length) {
+        show_seek(sh, 0);
+    } else {
+        show_step(sh, dt);
+    }
 }
 
 static void update(void *state, const input *in, double dt) {
@@ -127,16 +223,17 @@ static void update(void *state, const input *in, double dt) {
     if (v->until_watch < 0) {
         watch(v);
     }
-    const double now = show_time(&v->show);
-    const double asked = asked_time(v, in, now);
+    if (in->pressed[SDL_SCANCODE_RETURN] || in->pressed[SDL_SCANCODE_HOME]) {
+        show_set_steered(&v->show, show_is_steered(&v->show) != in->pressed[SDL_SCANCODE_RETURN]);
+    }
+    v->slowdown = (v->slowdown + in->pressed[SDL_SCANCODE_M]) % (MOST_SLOWDOWN + 1);
+    work_sliders(v, in);
     move_camera(v, in);
-    if (fabs(asked - now) > 1e-6) {
+    const double asked = asked_time(v, in);
+    if (fabs(asked - v->show.time) > 1e-6) {
         show_seek(&v->show, asked);
-    } else if (dt > 0 && now >= v->show.outline.length && in->seconds > 0 && !v->scrubbing &&
-               !v->show.outline.is_endless) {
-        show_seek(&v->show, 0);
-    } else if (!v->scrubbing) {
-        show_step(&v->show, dt);
+    } else if (dt > 0 && v->held != TIMELINE) {
+        play(v, in, in->pressed[SDL_SCANCODE_PERIOD] ? dt : ldexp(dt, -v->slowdown));
     }
 }
 
@@ -173,46 +270,51 @@ static void draw_targets(stage *s, canvas *c) {
     }
 }
 
-/// Shows a message in a panel, broken into lines at spaces where it can be.
-static void draw_message(canvas *c, const char *text, uint32_t color) {
-    const size_t columns = (size_t)glm_clamp((hud_width(c) - 80) / 12, 10, 150);
-    float y = 150;
-    while (*text != '\0') {
-        size_t length = SDL_min(strlen(text), columns);
-        while (length > 1 && (text[length] & 0xC0) == 0x80) { // Inside a character.
-            length--;
-        }
-        for (size_t end = length; text[length] != '\0' && end > columns / 2; end--) {
-            if (text[end - 1] == ' ') {
-                length = end;
-                break;
-            }
-        }
-        char line[160];
-        snprintf(line, sizeof line, "%.*s", (int)length, text);
-        hud_rect(c, 22, y, hud_width(c) - 44, 32, 0x140810E8);
-        hud_rect(c, 22, y, 4, 32, color);
-        hud_text(c, 40, y + 8, 2, 0, color, line);
-        text += length;
-        y += 32;
+static void draw_bounds(const show *sh, canvas *c) {
+    const bw_world_def def = bw_world_get_def(sh->stage->world);
+    bw_debug_line edges[BOUNDS_EDGES];
+    const size_t count = bounds_edges(&def, sh->outline.view.center.raw[2], edges);
+    for (size_t i = 0; i < count; i++) {
+        draw_line(c, edges[i].from, edges[i].to, edges[i].color);
     }
+}
+
+static void draw_player(const show *sh, canvas *c) {
+    const player *steered = &sh->steered;
+    const uint32_t color = steered->toucher_count > 0 ? 0xFF5060FF : PLAYER_COLOR;
+    char text[64];
+    snprintf(text, sizeof text, "HIT %u   GRAZED %u", (unsigned)steered->hits,
+             (unsigned)steered->grazes);
+    hud_text(c, hud_width(c) / 2, 20, 2, 0.5f, color, text);
+    draw_glow(c, steered->position, 0.03f * sh->outline.view.radius, v3(0, 0, 0), color);
 }
 
 static void draw(void *state, canvas *c) {
     viewer *v = state;
     const show *sh = &v->show;
     draw_targets(sh->stage, c);
+    draw_bounds(sh, c);
     stage_draw(sh->stage, c, v3(0, 0, 0));
+    if (show_is_steered(sh)) {
+        draw_player(sh, c);
+    }
 
-    // A scene that never ends stretches the timeline as it plays.
-    const double now = show_time(sh);
-    v->show.outline.length = fmax(v->show.outline.length, now);
-    const float left = (hud_width(c) - TIMELINE_WIDTH) / 2;
-    char text[32];
-    snprintf(text, sizeof text, "%.2f s", now);
-    hud_bar(c, left, TIMELINE_Y - 3, TIMELINE_WIDTH, (float)(now / v->show.outline.length),
-            0x78B4FFFF);
-    hud_text(c, left + TIMELINE_WIDTH + 12, TIMELINE_Y - 4, 1, 0, 0xDCE4F8FF, text);
+    // A scene that plays on past its length stretches the timeline.
+    v->show.outline.length = fmax(sh->outline.length, sh->time);
+    draw_timeline(c, sh->time, sh->outline.length);
+    for (size_t i = 0; i < slider_count(v); i++) {
+        draw_slider(c, i, slider_at(v, i));
+    }
+    if (v->slowdown > 0) {
+        char text[32];
+        snprintf(text, sizeof text, "1/%d SPEED", 1 << v->slowdown);
+        hud_text(c, hud_width(c) / 2, 50, 1, 0.5f, 0xFFD36EFF, text);
+    }
+    hud_text(c, hud_width(c) / 2, HUD_HEIGHT - 46, 1, 0.5f, 0xDCE4F8FF,
+             show_is_steered(sh)
+                 ? "ARROWS, W A S D or DRAG steer     SHIFT slowly     HOME try again     ENTER "
+                   "stop steering"
+                 : "ENTER steer the player     LEFT RIGHT scrub     DRAG or W A S D orbit");
     hud_text(c, hud_width(c) - 22, 24, 1, 1, 0xDCE4F8FF, sh->path);
     if (sh->error.code != BW_OK) {
         draw_message(c, sh->error.text, 0xFF7A8CFF);
@@ -224,8 +326,8 @@ static void draw(void *state, canvas *c) {
 int main(int argc, char **argv) {
     const example app = {
         .name = "viewer",
-        .help = "LEFT RIGHT or the bar scrub     , step back     DRAG or W A S D orbit     "
-                "RIGHT DRAG pan     WHEEL or Q E zoom     F frame",
+        .help =
+            "M slow motion     , step back     RIGHT DRAG pan     WHEEL or Q E zoom     F frame",
         .state_size = sizeof(viewer),
         .takes_file = true,
         .updates_when_paused = true,

@@ -55,7 +55,11 @@ typedef struct bw_scene_def {
     /// Hears of each entry that the world refuses, and where it is in the file. Play goes on.
     void (*on_refusal)(void *context, const bw_file_error *warning);
     void *context;
-    void *reserved[4];
+    const char *player; ///< The name of a target that `steer` moves. Its rotation stays the file's.
+    /// Changes `position`, where the player would otherwise be: once before anything is fired, then
+    /// for the end of each step.
+    void (*steer)(void *context, bw_vec3 *position);
+    void *reserved[2];
 } bw_scene_def;
 
 /// How the file would like to be shown: its `preview`.
@@ -68,8 +72,9 @@ typedef struct bw_preview {
     /// to the right. Only if `has_angles`.
     float pitch;
     bw_bool has_angles;
-    float trail; ///< Seconds of each bullet's path to show; 0 if it does not say.
-    uint32_t reserved[6];
+    float trail;    ///< Seconds of each bullet's path to show; 0 if it does not say.
+    bw_bool y_down; ///< Whether +Y should point down the picture, as on a 2D game's screen.
+    uint32_t reserved[5];
 } bw_preview;
 
 /// The file's own scene, with no hooks.
@@ -77,7 +82,7 @@ BW_API bw_scene_def bw_scene_def_default(void);
 
 /// Creates the scene's targets in `world`, in which the file is installed, and fires what is due
 /// at time 0. A null `def` is the default. The file and the world must outlast the scene.
-/// Returns null, and changes nothing, if the targets don't fit or the pattern is unknown.
+/// Returns null, and changes nothing, if the targets don't fit or a name in `def` is unknown.
 BW_API bw_scene *bw_scene_start(const bw_file *file, bw_world *world, const bw_scene_def *def,
                                 bw_file_error *error);
 
@@ -90,6 +95,10 @@ BW_API bw_result bw_scene_before_step(bw_scene *scene, double dt);
 
 /// Ends that step: does the cancels and parameter changes that fell due in it.
 BW_API bw_result bw_scene_after_step(bw_scene *scene);
+
+/// Call this after bw_world_restore, with a snapshot that was taken between this scene's steps.
+/// The scene goes on from that moment. Restore its BulletML runner too, if it has one.
+BW_API bw_result bw_scene_resync(bw_scene *scene);
 
 /// Simulated seconds since the scene started. Zero for a null scene.
 BW_API double bw_scene_time(const bw_scene *scene);

@@ -2326,7 +2326,12 @@ namespace Bulletweave
         /// <summary>Hears of each entry that the world refuses, and where it is in the file. Play goes on.</summary>
         public IntPtr OnRefusal;
         public void* Context;
-        private void* reserved0, reserved1, reserved2, reserved3;
+        /// <summary>The name of a target that `steer` moves. Its rotation stays the file's.</summary>
+        public byte* Player;
+        /// <summary>Changes `position`, where the player would otherwise be: once before anything is fired, then
+        /// for the end of each step.</summary>
+        public IntPtr Steer;
+        private void* reserved0, reserved1;
     }
 
     /// <summary>How the file would like to be shown: its `preview`.</summary>
@@ -2347,7 +2352,9 @@ namespace Bulletweave
         public BwBool HasAngles;
         /// <summary>Seconds of each bullet's path to show; 0 if it does not say.</summary>
         public float Trail;
-        private fixed uint reserved[6];
+        /// <summary>Whether +Y should point down the picture, as on a 2D game's screen.</summary>
+        public BwBool YDown;
+        private fixed uint reserved[5];
     }
 
     /// <summary>The most threads in one pool.
@@ -2420,6 +2427,10 @@ namespace Bulletweave
     /// <summary>The type of `bw_scene_def.on_refusal`.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void BwSceneDefOnRefusalFn(void* context, BwFileError* warning);
+
+    /// <summary>The type of `bw_scene_def.steer`.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void BwSceneDefSteerFn(void* context, BwVec3* position);
 
     /// <summary>The API: bw_world_step is Bw.WorldStep, and BW_AUTO is Bw.Auto.</summary>
     public static unsafe class Bw
@@ -3832,7 +3843,7 @@ namespace Bulletweave
 
         /// <summary>Creates the scene's targets in `world`, in which the file is installed, and fires what is due
         /// at time 0. A null `def` is the default. The file and the world must outlast the scene.
-        /// Returns null, and changes nothing, if the targets don't fit or the pattern is unknown.</summary>
+        /// Returns null, and changes nothing, if the targets don't fit or a name in `def` is unknown.</summary>
         public static BwScene SceneStart(BwFile file, BwWorld world, BwSceneDef def, out BwFileError error)
         {
             error = default(BwFileError);
@@ -3852,6 +3863,11 @@ namespace Bulletweave
         /// <summary>Ends that step: does the cancels and parameter changes that fell due in it.</summary>
         public static BwResult SceneAfterStep(BwScene scene) =>
             BwNative.bw_scene_after_step(scene);
+
+        /// <summary>Call this after bw_world_restore, with a snapshot that was taken between this scene's steps.
+        /// The scene goes on from that moment. Restore its BulletML runner too, if it has one.</summary>
+        public static BwResult SceneResync(BwScene scene) =>
+            BwNative.bw_scene_resync(scene);
 
         /// <summary>Simulated seconds since the scene started. Zero for a null scene.</summary>
         public static double SceneTime(BwScene scene) =>
@@ -4699,6 +4715,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_scene_after_step(BwScene scene);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_scene_resync(BwScene scene);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern double bw_scene_time(BwScene scene);

@@ -153,6 +153,7 @@ typedef void bw_assets_close_fn(void *context, const void *bytes);
 typedef void *bw_gl_loader_fn(const char *name);
 typedef bw_bool bw_scene_def_on_cue_fn(void *context, const bw_cue *cue);
 typedef void bw_scene_def_on_refusal_fn(void *context, const bw_file_error *warning);
+typedef void bw_scene_def_steer_fn(void *context, bw_vec3 *position);
 struct bw_vec3 {
     float x;
     float y;
@@ -1067,7 +1068,9 @@ struct bw_scene_def {
     bw_scene_def_on_cue_fn *on_cue;
     bw_scene_def_on_refusal_fn *on_refusal;
     void *context;
-    void *reserved[4];
+    const char *player;
+    bw_scene_def_steer_fn *steer;
+    void *reserved[2];
 };
 struct bw_preview {
     double time;
@@ -1077,7 +1080,8 @@ struct bw_preview {
     float pitch;
     bw_bool has_angles;
     float trail;
-    uint32_t reserved[6];
+    bw_bool y_down;
+    uint32_t reserved[5];
 };
 struct bw_threads_def {
     uint32_t count;
@@ -1342,6 +1346,7 @@ bw_scene *bw_scene_start(const bw_file *file, bw_world *world, const bw_scene_de
 bw_result bw_scene_step(bw_scene *scene, double dt);
 bw_result bw_scene_before_step(bw_scene *scene, double dt);
 bw_result bw_scene_after_step(bw_scene *scene);
+bw_result bw_scene_resync(bw_scene *scene);
 double bw_scene_time(const bw_scene *scene);
 void bw_scene_stop(bw_scene *scene);
 bw_target_id bw_scene_find_target(const bw_scene *scene, const char *name);

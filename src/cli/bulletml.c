@@ -5,7 +5,7 @@
 
 bool check_bulletml_options(const options *chosen, const bw_file *file) {
     const bool is_given = chosen->rank.is_given || chosen->rand.is_given ||
-                          chosen->emitter.is_given || chosen->player.is_given;
+                          chosen->emitter.is_given || chosen->aim.is_given;
     return !is_given || bw_file_count(file, BW_FILE_BULLETML) > 0 ||
            complain("--rank, --rand, --emitter and --player are for BulletML, and %s has none",
                     chosen->files[0]);
@@ -25,8 +25,8 @@ void apply_bulletml_options(const options *chosen, bw_bulletml_start_def *start)
     if (chosen->emitter.is_given) {
         start->position = point_of(chosen->emitter);
     }
-    if (chosen->player.is_given) {
-        start->aim = point_of(chosen->player);
+    if (chosen->aim.is_given) {
+        start->aim = point_of(chosen->aim);
         start->has_aim = true;
         start->target = (bw_target_id){0};
     }

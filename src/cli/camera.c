@@ -11,6 +11,7 @@ camera camera_make(const framing *view, spot size) {
     const float far = view->distance > 0.0F ? view->distance : 1000.0F * view->depth;
     return (camera){.view =
                         glms_translate(glms_mat4_mul(y_down, turn), glms_vec3_negate(view->center)),
+                    .center = view->center,
                     .position = glms_vec3_muladds(axes.back, fminf(far, 1e8F), view->center),
                     .distance = view->distance,
                     .scale = fminf(size.x, size.y) / 2.0F / view->radius,

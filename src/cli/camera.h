@@ -6,7 +6,8 @@
 #include "preview/framing.h"
 
 typedef struct camera {
-    mat4s view;     ///< From the world to the picture's axes, about its centre, with y downward.
+    mat4s view; ///< From the world to the picture's axes, about its centre, with y downward.
+    vec3s center;
     vec3s position; ///< Of the eye, or for a flat view somewhere far in that direction.
     float distance; ///< From the centre to the eye; 0 for a flat view.
     float scale;    ///< Pixels to a unit of length, at the centre.

@@ -1,7 +1,7 @@
 // bw check: says whether each file loads, and the capacities that it needs.
 #include "bulletml.h"
 #include "commands.h"
-#include "player.h"
+#include "playback.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -31,7 +31,7 @@ static bool check_attack_file(const char *path, const options *chosen) {
     bw_file_error error;
     bw_world_def def;
     bw_file *file = bw_file_read(path, &error);
-    const bool loads = file && player_world_def(file, chosen, BW_FOREVER, &def);
+    const bool loads = file && playback_world_def(file, chosen, BW_FOREVER, &def);
     if (loads) {
         print_bulletml_warnings(file);
         for (size_t i = 0; i < bw_file_count(file, BW_FILE_WARNINGS); i++) {

@@ -7,5 +7,6 @@
 exit_status run_check(const options *chosen);
 exit_status run_trace(const options *chosen);
 exit_status run_render(const options *chosen);
+exit_status run_dodge(const options *chosen);
 
 #endif

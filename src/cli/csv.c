@@ -37,14 +37,14 @@ static void print_vector(const bw_vec3 *v) {
 }
 
 static int compare_bullets(const void *left, const void *right) {
-    const uint64_t a = bullet_number(((const player_bullet *)left)->id);
-    const uint64_t b = bullet_number(((const player_bullet *)right)->id);
+    const uint64_t a = bullet_number(((const playback_bullet *)left)->id);
+    const uint64_t b = bullet_number(((const playback_bullet *)right)->id);
     return (a > b) - (a < b);
 }
 
-bool print_positions(player *playing) {
+bool print_positions(playback *playing) {
     size_t count = 0;
-    player_bullet *bullets = playing->operations.list_bullets(playing, &count);
+    playback_bullet *bullets = playing->operations.list_bullets(playing, &count);
     if (!bullets) {
         return false;
     }
@@ -128,7 +128,7 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 /// A named part follows its target's name, after a slash.
-static void print_target(const player *playing, const event_row *row) {
+static void print_target(const playback *playing, const event_row *row) {
     const char *target = bw_scene_target_name(playing->scene, row->target);
     const char *part = bw_scene_part_name(playing->scene, row->part);
     char name[2 * BW_MAX_NAME + 2];
@@ -137,7 +137,7 @@ static void print_target(const player *playing, const event_row *row) {
     print_name(name);
 }
 
-static void print_event(const player *playing, const event_row *row, double start) {
+static void print_event(const playback *playing, const event_row *row, double start) {
     printf("%" PRIu32 ",%.9g,%s,", playing->step, start + (double)row->time, row->word);
     if (row->bullet.generation != 0) {
         printf("%" PRIu64, bullet_number(row->bullet) - playing->first_bullet);
@@ -152,7 +152,7 @@ static void print_event(const player *playing, const event_row *row, double star
     }
 }
 
-bool print_events(player *playing, const bw_events *events, double start) {
+bool print_events(playback *playing, const bw_events *events, double start) {
     const size_t count = (size_t)events->volley_count + events->graze_count + events->hit_count +
                          events->explosion_count + events->break_count + events->death_count +
                          events->attack_end_count;
@@ -170,7 +170,7 @@ bool print_events(player *playing, const bw_events *events, double start) {
     }
     free(rows);
     if (events->missed > 0) {
-        player_warn(playing, "some events did not fit, and are left out; raise --max-bullets");
+        playback_warn(playing, "some events did not fit, and are left out; raise --max-bullets");
     }
     return true;
 }

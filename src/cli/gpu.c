@@ -1,9 +1,9 @@
-// The operations of a player whose bullets are on the GPU. Each step waits for all of its events.
+// The operations of a playback whose bullets are on the GPU. Each step waits for all of its events.
 #include "gpu.h"
 
 #ifndef BW_HAS_GPU_HEADLESS
 
-bool move_to_gpu(player *playing) {
+bool move_to_gpu(playback *playing) {
     (void)playing;
     return complain("this build has no --gpu, which needs EGL and libepoxy");
 }
@@ -24,16 +24,16 @@ typedef struct pile {
     uint32_t count;
 } pile;
 
-typedef struct gpu_player {
+typedef struct gpu_playback {
     bw_headless context;
     bool has_context;
     bw_gpu *gpu;
     void *memory;
     pile hits, deaths, attack_ends, breaks;
     GLuint buffers[2]; ///< Instances and commands.
-} gpu_player;
+} gpu_playback;
 
-static bool complain_of_world(const player *playing) {
+static bool complain_of_world(const playback *playing) {
     return complain("%s: %s", playing->path, bw_world_last_error(playing->world)->message);
 }
 
@@ -51,7 +51,7 @@ static bool pile_up(pile *to, const void *items, uint32_t count, size_t size) {
     return true;
 }
 
-static bool gather(gpu_player *ours, bw_events events) {
+static bool gather(gpu_playback *ours, bw_events events) {
     return pile_up(&ours->hits, events.hits, events.hit_count, sizeof *events.hits) &&
            pile_up(&ours->deaths, events.deaths, events.death_count, sizeof *events.deaths) &&
            pile_up(&ours->attack_ends, events.attack_ends, events.attack_end_count,
@@ -59,8 +59,8 @@ static bool gather(gpu_player *ours, bw_events events) {
            pile_up(&ours->breaks, events.breaks, events.break_count, sizeof *events.breaks);
 }
 
-static bool step_gpu(player *playing, double dt) {
-    gpu_player *ours = playing->context;
+static bool step_gpu(playback *playing, double dt) {
+    gpu_playback *ours = playing->context;
     if (bw_gpu_step(ours->gpu, dt) != BW_OK) {
         return complain_of_world(playing);
     }
@@ -88,11 +88,12 @@ static bool fire_now(bw_gpu *gpu, const bw_cue *cue) {
 }
 
 /// The scene hands all other cues to the world's emitters, which fire on the GPU.
-static bool take_cue(player *playing, const bw_cue *cue) {
-    const gpu_player *ours = playing->context;
+static bool take_cue(playback *playing, const bw_cue *cue) {
+    const gpu_playback *ours = playing->context;
     if (cue->kind == BW_CUE_BULLETML || cue->time_scale != 1.0f) {
-        player_fail(playing, cue->kind == BW_CUE_BULLETML ? "the GPU lacks BulletML"
-                                                          : "the GPU lacks an attack's time_scale");
+        playback_fail(playing, cue->kind == BW_CUE_BULLETML
+                                   ? "the GPU lacks BulletML"
+                                   : "the GPU lacks an attack's time_scale");
         return true;
     }
     const bool is_ours =
@@ -101,23 +102,23 @@ static bool take_cue(player *playing, const bw_cue *cue) {
         char refusal[720];
         (void)snprintf(refusal, sizeof refusal, "refused to fire '%s': %s", cue->name,
                        bw_world_last_error(playing->world)->message);
-        player_hear_refusal(playing, refusal);
+        playback_hear_refusal(playing, refusal);
     }
     return is_ours;
 }
 
-static player_bullet *list_gpu_bullets(player *playing, size_t *count) {
-    const gpu_player *ours = playing->context;
+static playback_bullet *list_gpu_bullets(playback *playing, size_t *count) {
+    const gpu_playback *ours = playing->context;
     const size_t capacity = (size_t)bw_gpu_stats(ours->gpu).bullets + 1;
     bw_gpu_bullet *read = calloc(capacity, sizeof *read);
-    player_bullet *bullets = read ? calloc(capacity, sizeof *bullets) : NULL;
+    playback_bullet *bullets = read ? calloc(capacity, sizeof *bullets) : NULL;
     const size_t alive = bullets ? bw_gpu_read_bullets(ours->gpu, read, capacity) : 0;
     *count = 0;
     for (size_t i = 0; i < alive; i++) {
         const bw_bullet_state *state = &read[i].state;
         if (state->active) {
             bullets[(*count)++] =
-                (player_bullet){read[i].id, state->type, state->position, state->radius};
+                (playback_bullet){read[i].id, state->type, state->position, state->radius};
         }
     }
     free(read);
@@ -127,8 +128,8 @@ static player_bullet *list_gpu_bullets(player *playing, size_t *count) {
     return bullets;
 }
 
-static bw_events gpu_events(player *playing) {
-    const gpu_player *ours = playing->context;
+static bw_events gpu_events(playback *playing) {
+    const gpu_playback *ours = playing->context;
     bw_events events = bw_world_events(playing->world);
     events.hits = ours->hits.items;
     events.hit_count = ours->hits.count;
@@ -141,8 +142,8 @@ static bw_events gpu_events(player *playing) {
     return events;
 }
 
-static bw_stats gpu_stats(player *playing) {
-    const gpu_player *ours = playing->context;
+static bw_stats gpu_stats(playback *playing) {
+    const gpu_playback *ours = playing->context;
     const bw_gpu_counters live = bw_gpu_stats(ours->gpu);
     bw_stats stats = bw_world_stats(playing->world);
     stats.bullets += live.bullets;
@@ -151,8 +152,8 @@ static bw_stats gpu_stats(player *playing) {
     return stats;
 }
 
-static bool write_gpu_instances(player *playing) {
-    gpu_player *ours = playing->context;
+static bool write_gpu_instances(playback *playing) {
+    gpu_playback *ours = playing->context;
     if (ours->buffers[0] == 0) {
         const bw_world_def def = bw_world_get_def(playing->world);
         const size_t sizes[2] = {def.max_bullets * sizeof(float[16]),
@@ -169,8 +170,8 @@ static bool write_gpu_instances(player *playing) {
     return result == BW_OK || complain_of_world(playing);
 }
 
-static void close_gpu(player *playing) {
-    gpu_player *ours = playing->context;
+static void close_gpu(playback *playing) {
+    gpu_playback *ours = playing->context;
     bw_gpu_destroy(ours->gpu);
     if (ours->has_context) {
         bw_headless_close(&ours->context);
@@ -201,8 +202,8 @@ static bw_gpu_def def_beside(const bw_world_def *world) {
     return def;
 }
 
-bool move_to_gpu(player *playing) {
-    gpu_player *ours = calloc(1, sizeof *ours);
+bool move_to_gpu(playback *playing) {
+    gpu_playback *ours = calloc(1, sizeof *ours);
     if (!ours) {
         return complain("out of memory");
     }

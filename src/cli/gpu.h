@@ -2,9 +2,9 @@
 #ifndef BW_CLI_GPU_H
 #define BW_CLI_GPU_H
 
-#include "player.h"
+#include "playback.h"
 
-/// Has the player's bullets simulated on the GPU from now on. If it fails it says why.
-bool move_to_gpu(player *playing);
+/// Has the playback's bullets simulated on the GPU from now on. If it fails it says why.
+bool move_to_gpu(playback *playing);
 
 #endif

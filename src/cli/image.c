@@ -1,4 +1,4 @@
-// Writes frames to a PNG or a GIF file, which takes its name only once it is whole.
+// Writes frames to a PNG or a GIF file.
 #include "image.h"
 
 #include "options.h"
@@ -26,9 +26,9 @@ bool image_close(image_file *image, bool is_complete) {
 
 #else
 
+#include "output.h"
 #include "palette.h"
 
-#include <errno.h>
 #include <gif_lib.h>
 #include <math.h>
 #include <stb_image_write.h>
@@ -37,13 +37,11 @@ bool image_close(image_file *image, bool is_complete) {
 #include <string.h>
 
 struct image_file {
-    const char *path;
-    FILE *stream;
+    output_file output;
     GifFileType *gif; ///< Null for a PNG.
     int width, height;
     double seconds; ///< Of the frames so far.
     bool is_good;
-    char draft_path[];
 };
 
 static void write_bytes(void *context, void *bytes, int count) {
@@ -57,7 +55,7 @@ static int write_gif_bytes(GifFileType *gif, const GifByteType *bytes, int count
 static bool begin_gif(image_file *image) {
     static const unsigned char loop_for_ever[] = {1, 0, 0};
     int error = 0;
-    GifFileType *gif = image->gif = EGifOpen(image->stream, write_gif_bytes, &error);
+    GifFileType *gif = image->gif = EGifOpen(image->output.stream, write_gif_bytes, &error);
     if (gif) {
         EGifSetGifVersion(gif, true);
     }
@@ -69,18 +67,14 @@ static bool begin_gif(image_file *image) {
 }
 
 image_file *image_open(const char *path, int width, int height) {
-    const size_t size = strlen(path) + sizeof ".unfinished";
-    image_file *image = calloc(1, sizeof *image + size);
-    if (image) {
-        (void)snprintf(image->draft_path, size, "%s.unfinished", path);
-        image->stream = fopen(image->draft_path, "wb");
+    image_file *image = calloc(1, sizeof *image);
+    if (!image) {
+        complain("out of memory");
     }
-    if (!image || !image->stream) {
-        complain("cannot write '%s': %s", path, strerror(errno));
+    if (!image || !output_open(&image->output, path)) {
         free(image);
         return NULL;
     }
-    image->path = path;
     image->width = width;
     image->height = height;
     image->is_good = !has_extension(path, ".gif") || begin_gif(image);
@@ -119,29 +113,18 @@ void image_add(image_file *image, const uint8_t *rgb, double seconds) {
     if (image->is_good) {
         image->is_good = image->gif
                              ? add_gif_frame(image, rgb, seconds)
-                             : stbi_write_png_to_func(write_bytes, image->stream, image->width,
-                                                      image->height, 3, rgb, 0);
+                             : stbi_write_png_to_func(write_bytes, image->output.stream,
+                                                      image->width, image->height, 3, rgb, 0);
     }
-}
-
-static bool put_in_place(const image_file *image) {
-#ifdef _WIN32
-    (void)remove(image->path); // There, rename does not replace.
-#endif
-    return rename(image->draft_path, image->path) == 0;
 }
 
 bool image_close(image_file *image, bool is_complete) {
     int error = 0;
-    bool is_good = (!image->gif || EGifCloseFile(image->gif, &error)) && image->is_good;
-    is_good = !ferror(image->stream) && is_good;
-    is_good = fclose(image->stream) == 0 && is_good && is_complete && put_in_place(image);
-    if (!is_good && is_complete) {
-        complain("cannot write '%s': %s", image->path, strerror(errno));
+    const bool is_encoded = (!image->gif || EGifCloseFile(image->gif, &error)) && image->is_good;
+    if (is_complete && !is_encoded) {
+        complain("cannot write '%s': the picture could not be encoded", image->output.path);
     }
-    if (!is_good) {
-        (void)remove(image->draft_path);
-    }
+    const bool is_good = output_close(&image->output, is_complete && is_encoded);
     free(image);
     return is_good;
 }

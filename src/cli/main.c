@@ -1,4 +1,4 @@
-// The bw command: checks, traces and draws attack files.
+// The bw command: checks, traces, draws and dodges attack files.
 #include "commands.h"
 
 #include <errno.h>
@@ -10,19 +10,23 @@ static const char usage[] =
     "usage: bw check FILE...          say whether each loads, and the capacities that it needs\n"
     "       bw trace FILE             play the scene and print CSV\n"
     "       bw render FILE -o OUT     draw it as OUT.png, or animate it as OUT.gif\n"
+    "       bw dodge FILE --player NAME --speed V --time SECONDS [-o PATH.csv]\n"
+    "                                 search for a way through that is never hit\n"
     "       bw --help | --version\n";
 
 static const char help[] =
     "\n"
-    "trace and render:\n"
-    "  --steps N            steps to play (trace: 60)\n"
+    "trace, render and dodge:\n"
     "  --hz N               steps a second (60)\n"
-    "  --pattern NAME       fire this pattern at the origin, with no targets\n"
     "  --set NAME=NUMBER    set a parameter; may be repeated\n"
     "  --max-bullets N      the size of the pool (enough for the scene)\n"
     "  --seed N             of every random number\n"
     "  --threads N          threads that share each step (1)\n"
     "  --simd LEVEL         scalar, sse2, avx2 or neon (the best available)\n"
+    "trace and render:\n"
+    "  --steps N            steps to play (trace: 60, or all of --path)\n"
+    "  --pattern NAME       fire this pattern at the origin, with no targets\n"
+    "  --player NAME --path PATH.csv   move that target along the rows time,x,y,z\n"
     "trace:\n"
     "  --at 0,30,60         steps to print (the last); 0 is before the first step\n"
     "  --events             print every step's events instead of positions\n"
@@ -36,6 +40,12 @@ static const char help[] =
     "  --radius LENGTH      how much to show (all of it)\n"
     "  --trail SECONDS      of the streak behind each bullet (0.25)\n"
     "  --debug              add bounding spheres, candidates' paths and normals\n"
+    "dodge:\n"
+    "  --player NAME        the target that dodges\n"
+    "  --speed V            its top speed, in lengths a second\n"
+    "  --time SECONDS       for how long it must last\n"
+    "  --effort N           search N times as long before giving up (1)\n"
+    "  -o PATH.csv          write the way through, or else the best try\n"
     "BulletML files (.xml):\n"
     "  --rank N  --rand N   $rank (0.5), and a fixed $rand (drawn from the seed)\n"
     "  --emitter X,Y        where it starts, in pixels with y down (0,0)\n"
@@ -59,7 +69,8 @@ static exit_status dispatch(int count, char **arguments) {
         exit_status (*run)(const options *chosen);
     } commands[] = {{"check", COMMAND_CHECK, run_check},
                     {"trace", COMMAND_TRACE, run_trace},
-                    {"render", COMMAND_RENDER, run_render}};
+                    {"render", COMMAND_RENDER, run_render},
+                    {"dodge", COMMAND_DODGE, run_dodge}};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(arguments[1], commands[i].name) == 0) {
             options chosen;

@@ -13,7 +13,14 @@
 
 #define MAX_STEPS 4e9
 
-enum { PLAYING = COMMAND_TRACE | COMMAND_RENDER, ANY = COMMAND_CHECK | PLAYING };
+#define MAX_DODGE_STEPS 1000000
+
+enum {
+    SHOWING = COMMAND_TRACE | COMMAND_RENDER,
+    PLAYING = SHOWING | COMMAND_DODGE,
+    WRITING = COMMAND_RENDER | COMMAND_DODGE,
+    ANY = COMMAND_CHECK | PLAYING
+};
 
 typedef struct option option;
 
@@ -55,6 +62,10 @@ bool has_extension(const char *path, const char *extension) {
 
 double options_hz(const options *chosen) {
     return chosen->hz.is_given ? chosen->hz.value : 60.0;
+}
+
+uint32_t options_steps_in(const options *chosen, double seconds) {
+    return (uint32_t)fmin(ceil(fmax(seconds * options_hz(chosen) - 1e-6, 0.0)), MAX_STEPS);
 }
 
 static void *member_of(options *chosen, const option *rule) {
@@ -161,9 +172,9 @@ static bool read_steps(options *chosen, const option *rule, const char *text) {
 #define AT(member) offsetof(options, member)
 
 static const option rules[] = {
-    {"--steps", PLAYING, read_whole, AT(steps), "a whole number from 0 up", 0, MAX_STEPS},
+    {"--steps", SHOWING, read_whole, AT(steps), "a whole number from 0 up", 0, MAX_STEPS},
     {"--hz", PLAYING, read_number, AT(hz), "a rate from 0.001 to 1000000", 0.001, 1e6},
-    {"--pattern", PLAYING, read_text, AT(pattern), "a name", 0, 0},
+    {"--pattern", SHOWING, read_text, AT(pattern), "a name", 0, 0},
     {"--max-bullets", PLAYING, read_whole, AT(max_bullets), "a whole number from 1 to 67108864", 1,
      67108864},
     {"--seed", PLAYING, read_seed, 0, "a whole number from 0 to 2^64 - 1", 0, 0},
@@ -173,15 +184,18 @@ static const option rules[] = {
     {"--rank", ANY, read_number, AT(rank), "a number from 0 to 1", 0, 1},
     {"--rand", ANY, read_number, AT(rand), "a number from 0 to 1", 0, 1},
     {"--emitter", ANY, read_pair, AT(emitter), "X,Y", -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE},
-    {"--player", ANY, read_pair, AT(player), "X,Y", -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE},
+    {"--player", ANY, read_text, AT(player), "a target's name, or X,Y for BulletML", 0, 0},
+    {"--path", SHOWING, read_text, AT(path), "a CSV file", 0, 0},
+    {"--speed", COMMAND_DODGE, read_number, AT(speed), "a speed from 0 to 1000000", 0, 1e6},
+    {"--effort", COMMAND_DODGE, read_number, AT(effort), "a factor from 0.001 to 1000", 0.001, 1e3},
     {"--at", COMMAND_TRACE, read_steps, 0, "steps with commas between them", 0, MAX_STEPS},
     {"--events", COMMAND_TRACE, .offset = AT(events)},
     {"--hash", COMMAND_TRACE, .offset = AT(hash)},
     {"--stats", COMMAND_TRACE, .offset = AT(stats)},
     {"--gpu", COMMAND_TRACE, .offset = AT(gpu)},
-    {"-o", COMMAND_RENDER, read_text, AT(output), "a path", 0, 0},
-    {"--output", COMMAND_RENDER, read_text, AT(output), "a path", 0, 0},
-    {"--time", COMMAND_RENDER, read_number, AT(time), "seconds from 0 to 3600", 0, 3600},
+    {"-o", WRITING, read_text, AT(output), "a path", 0, 0},
+    {"--output", WRITING, read_text, AT(output), "a path", 0, 0},
+    {"--time", WRITING, read_number, AT(time), "seconds from 0 to 3600", 0, 3600},
     {"--size", COMMAND_RENDER, read_size, 0, "N or WIDTHxHEIGHT, from 16 to 4096", 16, 4096},
     {"--view", COMMAND_RENDER, read_pair, AT(view), "YAW,PITCH in degrees", -360, 360},
     {"--radius", COMMAND_RENDER, read_number, AT(radius), "a length above 0", 1e-6, 1e9},
@@ -242,6 +256,34 @@ static bool check_render(const options *chosen) {
            complain("give only one of --time and --steps");
 }
 
+static bool check_dodge(const options *chosen) {
+    if (!chosen->player || !chosen->speed.is_given || !chosen->time.is_given) {
+        return complain("dodge needs --player NAME, --speed V and --time SECONDS");
+    }
+    if (chosen->output && !has_extension(chosen->output, ".csv")) {
+        return complain("dodge writes CSV, so -o needs PATH.csv, not '%s'", chosen->output);
+    }
+    return options_steps_in(chosen, chosen->time.value) <= MAX_DODGE_STEPS ||
+           complain("--time and --hz come to more than the limit of %d steps", MAX_DODGE_STEPS);
+}
+
+/// --player names a target if that is to be moved, and is otherwise the point that BulletML aims
+/// at.
+static bool settle_player(options *chosen) {
+    static const option point = {
+        .offset = AT(aim), .low = -BW_MAX_MAGNITUDE, .high = BW_MAX_MAGNITUDE};
+    const char *text = chosen->player;
+    if (chosen->path) {
+        return text || complain("--path needs --player NAME, the target that follows it");
+    }
+    if (chosen->command == COMMAND_DODGE || !text) {
+        return true;
+    }
+    chosen->player = NULL;
+    return read_pair(chosen, &point, text) ||
+           complain("--player needs X,Y, or a name and --path, not '%s' alone", text);
+}
+
 static bool check_together(const options *chosen) {
     if (chosen->file_count == 0) {
         return complain("no file was given");
@@ -251,6 +293,9 @@ static bool check_together(const options *chosen) {
     }
     if (!bw_simd_is_available(chosen->simd)) {
         return complain("that --simd level is not available on this processor");
+    }
+    if (chosen->command == COMMAND_DODGE) {
+        return check_dodge(chosen);
     }
     return chosen->command == COMMAND_RENDER ? check_render(chosen) : check_trace(chosen);
 }
@@ -267,5 +312,5 @@ bool options_read(options *chosen, command which, int count, char **arguments) {
             return false;
         }
     }
-    return check_together(chosen);
+    return settle_player(chosen) && check_together(chosen);
 }

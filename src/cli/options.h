@@ -9,7 +9,12 @@
 typedef enum exit_status { STATUS_OK = 0, STATUS_BAD_INPUT = 1, STATUS_BAD_USAGE = 2 } exit_status;
 
 /// Bits, so that an option can belong to several.
-typedef enum command { COMMAND_CHECK = 1, COMMAND_TRACE = 2, COMMAND_RENDER = 4 } command;
+typedef enum command {
+    COMMAND_CHECK = 1,
+    COMMAND_TRACE = 2,
+    COMMAND_RENDER = 4,
+    COMMAND_DODGE = 8
+} command;
 
 /// One or two numbers that may have been left out.
 typedef struct option_value {
@@ -34,7 +39,10 @@ typedef struct options {
     bw_simd simd;
     setting settings[BW_MAX_PARAMETERS];
     size_t setting_count;
-    option_value rank, rand, emitter, player; ///< For BulletML.
+    option_value rank, rand, emitter, aim; ///< For BulletML. `aim` is --player X,Y.
+    const char *player; ///< The name of the target that dodges or follows `path`.
+    const char *path;
+    option_value speed, effort;
 
     uint32_t *at; ///< In rising order. Free it.
     size_t at_count;
@@ -50,6 +58,9 @@ bool options_read(options *chosen, command which, int count, char **arguments);
 
 /// The rate of steps.
 double options_hz(const options *chosen);
+
+/// The fewest steps that last for `seconds`.
+uint32_t options_steps_in(const options *chosen, double seconds);
 
 /// Whether `path` ends in `extension`, which is in lower case, in any case.
 bool has_extension(const char *path, const char *extension);

@@ -1,6 +1,8 @@
 // Draws a world that is being played: its targets, beams and bullets, and what happens to them.
 #include "painter.h"
 
+#include "preview/bounds.h"
+
 #include <stdlib.h>
 
 /// An instance as the painter asks for it.
@@ -15,7 +17,7 @@ enum { MAX_STREAKS = 50000 };
 
 enum { INSTANCE_FLOATS = sizeof(instance) / sizeof(float) };
 
-painter *painter_create(player *playing, camera eye, double trail) {
+painter *painter_create(playback *playing, camera eye, double trail) {
     painter *artist = calloc(1, sizeof *artist);
     if (!artist) {
         return NULL;
@@ -78,7 +80,7 @@ static instance *instances_at(painter *artist, float moment, size_t *count) {
     view.color_offset = offsetof(instance, color);
     view.interpolation = moment;
     view.camera = as_bw_vec3(artist->eye.position);
-    const bool is_written = player_instances(artist->playing, &view, INSTANCE_FLOATS, count);
+    const bool is_written = playback_instances(artist->playing, &view, INSTANCE_FLOATS, count);
     return is_written ? (instance *)artist->playing->instances : NULL;
 }
 
@@ -182,6 +184,34 @@ static bool draw_debug_lines(painter *artist, uint32_t kinds, float brightness) 
     }
     free(lines);
     return true;
+}
+
+static void draw_bounds(painter *artist) {
+    const bw_world_def def = bw_world_get_def(artist->playing->world);
+    bw_debug_line edges[BOUNDS_EDGES];
+    const size_t count = bounds_edges(&def, artist->eye.center.raw[2], edges);
+    for (size_t i = 0; i < count; i++) {
+        draw_line(artist, &artist->picture, as_vec3s(edges[i].from), as_vec3s(edges[i].to), 0.0F,
+                  0.75F * pixel_size(artist), light_times(light_of(edges[i].color), 0.45F));
+    }
+}
+
+/// Draws the player's path, which is brighter as far as the player has come.
+static void draw_route(painter *artist) {
+    const route *way = artist->playing->way;
+    const double now = artist->playing->step / options_hz(artist->playing->chosen);
+    const light color = light_of(0x7CFFD4FF);
+    for (size_t i = 1; way && i < way->count; i++) {
+        const waypoint *from = &way->points[i - 1];
+        const vec3s start = as_vec3s(from->position);
+        draw_line(artist, &artist->picture, start, as_vec3s(from[1].position), 0.0F,
+                  pixel_size(artist), light_times(color, 0.3F));
+        if (from->time < now) {
+            const vec3s reached = as_vec3s(route_at(way, fmin(now, from[1].time)));
+            draw_line(artist, &artist->picture, start, reached, 0.0F, 1.3F * pixel_size(artist),
+                      light_times(color, 1.5F));
+        }
+    }
 }
 
 static bool draw_graze_rings(painter *artist) {
@@ -288,6 +318,8 @@ static bool draw_bullets(painter *artist) {
 bool painter_draw(painter *artist, uint8_t *rgb) {
     const uint32_t extras = artist->playing->chosen->debug ? BW_DEBUG_ALL & ~BW_DEBUG_SHAPES : 0;
     canvas_copy(&artist->picture, &artist->streaks, 1.0F);
+    draw_bounds(artist);
+    draw_route(artist);
     if (!draw_debug_lines(artist, BW_DEBUG_SHAPES, 0.7F) || !draw_graze_rings(artist) ||
         !draw_beams(artist) || !draw_bullets(artist) ||
         (extras && !draw_debug_lines(artist, extras, 0.5F))) {

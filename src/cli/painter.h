@@ -3,7 +3,7 @@
 #define BW_CLI_PAINTER_H
 
 #include "camera.h"
-#include "player.h"
+#include "playback.h"
 
 /// Seconds for which an event shows.
 #define FLASH_TIME 0.45
@@ -19,7 +19,7 @@ typedef struct flash {
 } flash;
 
 typedef struct painter {
-    player *playing;
+    playback *playing;
     camera eye;
     double trail; ///< Seconds in which a streak fades.
     canvas picture, streaks;
@@ -28,7 +28,7 @@ typedef struct painter {
 } painter;
 
 /// Null if memory ran out.
-painter *painter_create(player *playing, camera eye, double trail);
+painter *painter_create(playback *playing, camera eye, double trail);
 
 void painter_destroy(painter *artist);
 

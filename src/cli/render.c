@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "image.h"
 #include "painter.h"
+#include "path_file.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ typedef struct plan {
     bw_preview wish;
     spot size;
     camera eye;
+    route way; ///< Of --path, or empty.
 } plan;
 
 static uint32_t steps_in(const plan *shot, double seconds) {
@@ -39,16 +41,18 @@ static void take_wishes(plan *shot, const bw_file *file) {
         shot->wish.yaw = glm_rad((float)chosen->view.value);
         shot->wish.pitch = glm_rad((float)chosen->view.second);
     }
+    // The file's radius might cut off a path.
+    shot->wish.radius = shot->way.count > 0 ? 0.0F : shot->wish.radius;
     shot->wish.radius = chosen->radius.is_given ? (float)chosen->radius.value : shot->wish.radius;
     shot->trail = shot->wish.trail > 0.0F ? shot->wish.trail : DEFAULT_TRAIL;
     shot->trail = chosen->trail.is_given ? chosen->trail.value : shot->trail;
 }
 
-static bool find_fullest_step(plan *shot, player *playing) {
+static bool find_fullest_step(plan *shot, playback *playing) {
     const uint32_t last = shot->steps;
     uint32_t most = 0;
     while (playing->step < last) {
-        if (!player_step(playing)) {
+        if (!playback_step(playing)) {
             return false;
         }
         const bw_stats stats = playing->operations.stats(playing);
@@ -60,11 +64,13 @@ static bool find_fullest_step(plan *shot, player *playing) {
     return true;
 }
 
-static bool choose_steps(plan *shot, player *playing) {
+static bool choose_steps(plan *shot, playback *playing) {
     const options *chosen = shot->chosen;
     take_wishes(shot, playing->file);
     if (chosen->steps.is_given) {
         shot->steps = (uint32_t)chosen->steps.value;
+    } else if (shot->is_animation && !chosen->time.is_given && shot->way.count > 1) {
+        shot->steps = steps_in(shot, fmin(route_end(&shot->way), 3600.0));
     } else if (chosen->time.is_given || shot->wish.time > 0.0) {
         shot->steps = steps_in(shot, chosen->time.is_given ? chosen->time.value : shot->wish.time);
     } else if (!shot->is_animation) {
@@ -74,7 +80,7 @@ static bool choose_steps(plan *shot, player *playing) {
 }
 
 /// Shows `seen` the steps that will leave a mark on the picture.
-static bool watch_steps(const plan *shot, player *playing, framer *seen) {
+static bool watch_steps(const plan *shot, playback *playing, framer *seen) {
     const uint32_t first = first_step(shot, shot->trail);
     const uint32_t stride = (shot->steps - first) / (FRAMER_LOOKS / 2) + 1;
     for (;;) {
@@ -86,16 +92,19 @@ static bool watch_steps(const plan *shot, player *playing, framer *seen) {
                 return complain("out of memory");
             }
         }
-        if (left == 0 || !player_step(playing)) {
+        if (left == 0 || !playback_step(playing)) {
             return left == 0;
         }
     }
 }
 
-static bool choose_camera(plan *shot, player *playing) {
+static bool choose_camera(plan *shot, playback *playing) {
     framer *seen = framer_create();
     const bool is_seen = seen ? watch_steps(shot, playing, seen) : complain("out of memory");
     if (seen && is_seen) {
+        for (size_t i = 0; i < shot->way.count; i += 1 + shot->way.count / 1024) {
+            framer_add_point(seen, shot->way.points[i].position);
+        }
         const bw_world_def def = bw_world_get_def(playing->world);
         const framing view = framer_fit(seen, &shot->wish, &def, shot->size.x / shot->size.y);
         shot->eye = camera_make(&view, shot->size);
@@ -105,7 +114,7 @@ static bool choose_camera(plan *shot, player *playing) {
 }
 
 static bool draw_frames(const plan *shot, painter *artist, image_file *image, uint8_t *rgb) {
-    player *playing = artist->playing;
+    playback *playing = artist->playing;
     const double hz = options_hz(shot->chosen);
     const uint32_t stride = (uint32_t)ceil(hz / FRAMES_A_SECOND);
     const uint32_t first = first_step(shot, fmax(1.5 * shot->trail, FLASH_TIME));
@@ -118,7 +127,7 @@ static bool draw_frames(const plan *shot, painter *artist, image_file *image, ui
             image_add(image, rgb, stride / hz);
         }
         const double start = bw_world_time(playing->world);
-        if (left == 0 || !player_step(playing)) {
+        if (left == 0 || !playback_step(playing)) {
             return left == 0;
         }
         if (playing->step >= first && !painter_watch(artist, start)) {
@@ -127,7 +136,7 @@ static bool draw_frames(const plan *shot, painter *artist, image_file *image, ui
     }
 }
 
-static bool draw(plan *shot, player *playing) {
+static bool draw(plan *shot, playback *playing) {
     const int width = (int)shot->size.x;
     const int height = (int)shot->size.y;
     image_file *image = image_open(shot->chosen->output, width, height);
@@ -144,12 +153,12 @@ static bool draw(plan *shot, player *playing) {
 }
 
 /// Runs `pass` on the scene from its start. Only the last pass warns.
-static bool play(plan *shot, bool (*pass)(plan *shot, player *playing)) {
-    player playing;
+static bool play(plan *shot, bool (*pass)(plan *shot, playback *playing)) {
+    playback playing;
     const double seconds = shot->steps / options_hz(shot->chosen);
-    const bool is_done =
-        player_open(&playing, shot->chosen, seconds, pass != draw) && pass(shot, &playing);
-    player_close(&playing);
+    const bool is_done = playback_open(&playing, shot->chosen, seconds, &shot->way, pass != draw) &&
+                         pass(shot, &playing);
+    playback_close(&playing);
     return is_done;
 }
 
@@ -160,7 +169,8 @@ exit_status run_render(const options *chosen) {
                     ? (spot){floorf((float)chosen->size.value), floorf((float)chosen->size.second)}
                     : (spot){side, side};
     shot.steps = steps_in(&shot, DEFAULT_SECONDS);
-    const bool is_drawn =
-        play(&shot, choose_steps) && play(&shot, choose_camera) && play(&shot, draw);
+    const bool is_drawn = path_file_read(chosen->path, &shot.way) && play(&shot, choose_steps) &&
+                          play(&shot, choose_camera) && play(&shot, draw);
+    free(shot.way.points);
     return is_drawn ? STATUS_OK : STATUS_BAD_INPUT;
 }

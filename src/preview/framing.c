@@ -1,6 +1,8 @@
 // Chooses where a camera should stand to show a scene.
 #include "framing.h"
 
+#include "bounds.h"
+
 #include <bulletweave/bulletweave.h>
 #include <stdlib.h>
 
@@ -9,6 +11,9 @@
 /// In radii of the scene.
 #define EYE_DISTANCE 3.5F
 #define MARGIN 1.08F
+#define MOST_WIDENING 5.0F
+/// Bounds that are more than this many times as large as the scene are left out of the picture.
+#define LARGEST_BOUNDS 8.0F
 /// A picture is at least this many times as large as any bullet in it.
 #define ROOM_FOR_A_BULLET 8.0F
 
@@ -111,6 +116,10 @@ bool framer_look(framer *seen, bw_world *world) {
     return add_bullets(seen, world);
 }
 
+void framer_add_point(framer *seen, bw_vec3 point) {
+    add_ball(seen, as_vec3s(point), 0.0F, false);
+}
+
 void framer_add_explosions(framer *seen, const bw_events *events) {
     for (uint32_t i = 0; i < events->explosion_count && i < 8; i++) {
         const bw_explosion_event *blast = &events->explosions[i];
@@ -187,6 +196,11 @@ static bool choose_angles(framing *view, framer *seen, const bw_preview *wish,
         view->yaw = DEFAULT_YAW;
         view->pitch = DEFAULT_PITCH;
     }
+    if (wish->y_down && framing_axes(view).up.raw[1] > 0.0F) {
+        // Half a turn about the picture's own x axis.
+        view->pole = glms_vec3_negate(view->pole);
+        view->yaw = -view->yaw;
+    }
     return length_along(seen, framing_axes(view).back) <= thin;
 }
 
@@ -202,6 +216,22 @@ static vec3s choose_center(framing *view, framer *seen) {
         half.raw[i] = (extent.high - extent.low) / 2;
     }
     return half;
+}
+
+/// Adds the corners of the bounds, unless they would dwarf a scene of the size `half`.
+static void add_bounds(framer *seen, const bw_world_def *world, const framing *view, vec3s half) {
+    bw_debug_line edges[BOUNDS_EDGES];
+    const size_t count = bounds_edges(world, view->center.raw[2], edges);
+    const float limit = seen->count > 0 ? LARGEST_BOUNDS * glms_vec3_max(half) : INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        if (glms_vec3_distance(as_vec3s(edges[i].to), as_vec3s(edges[i].from)) > 2.0F * limit) {
+            return;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_ball(seen, as_vec3s(edges[i].from), 0.0F, false);
+        add_ball(seen, as_vec3s(edges[i].to), 0.0F, false);
+    }
 }
 
 /// The radius at which the balls within `half` of the centre just fit the picture.
@@ -229,6 +259,7 @@ static float fitting_radius(const framing *view, const framer *seen, vec3s half,
 framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *world, float aspect) {
     framing view;
     const bool is_flat = choose_angles(&view, seen, wish, world);
+    add_bounds(seen, world, &view, choose_center(&view, seen));
     const vec3s half = choose_center(&view, seen);
     const bool is_given = wish->radius > 0.0F;
     view.center = is_given ? as_vec3s(wish->center) : view.center;
@@ -236,4 +267,36 @@ framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *wor
     view.distance = is_flat ? 0.0F : EYE_DISTANCE * view.depth;
     view.radius = is_given ? wish->radius : fitting_radius(&view, seen, half, aspect);
     return view;
+}
+
+float framing_widening_for(const framing *view, bw_vec3 point, float radius) {
+    const picture_axes axes = framing_axes(view);
+    const vec3s offset = glms_vec3_sub(as_vec3s(point), view->center);
+    const float far =
+        fmaxf(fabsf(glms_vec3_dot(offset, axes.right)), fabsf(glms_vec3_dot(offset, axes.up)));
+    return glm_clamp(MARGIN * (far + radius) / view->radius, 1.0F, MOST_WIDENING);
+}
+
+float framing_widening(const framing *view, bw_world *world, double seconds) {
+    bw_target_id targets[BULLETS_A_LOOK / 4];
+    const size_t capacity = sizeof targets / sizeof *targets;
+    const size_t count = bw_targets_list(world, targets, capacity);
+    float widening = 1.0F;
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        bw_target_state target;
+        if (bw_target_get(world, targets[i], &target) == BW_OK && isfinite(target.bounds_radius)) {
+            const bw_vec3 now = target.transform.position;
+            const vec3s start =
+                glms_vec3_muladds(as_vec3s(target.velocity), -(float)seconds, as_vec3s(now));
+            // The size of a wall that stands still, or a target that began far away, changes
+            // nothing.
+            const float at_first =
+                framing_widening_for(view, as_bw_vec3(start), target.bounds_radius);
+            if (at_first < 1.25F) {
+                widening = fmaxf(widening,
+                                 framing_widening_for(view, now, target.bounds_radius) / at_first);
+            }
+        }
+    }
+    return widening;
 }

@@ -37,13 +37,22 @@ framer *framer_create(void);
 /// Notes a sample of the world's bullets, and its targets and beams. False if memory ran out.
 bool framer_look(framer *seen, bw_world *world);
 
+void framer_add_point(framer *seen, bw_vec3 point);
+
 /// Notes the explosions among a step's events.
 void framer_add_explosions(framer *seen, const bw_events *events);
 
-/// Frames what was noted, in a picture whose width is `aspect` times its height. What `wish` gives
-/// is kept. Otherwise a flat scene is seen face on, and any other from above at an angle.
+/// Frames what was noted, and the bounds, in a picture whose width is `aspect` times its height.
+/// What `wish` gives is kept. Otherwise a flat scene is seen face on, and any other at an angle.
 framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *world, float aspect);
 
 picture_axes framing_axes(const framing *view);
+
+/// How many times as wide, from 1 to 5, the view must be to hold the targets that have travelled
+/// out of it since the scene began, `seconds` ago.
+float framing_widening(const framing *view, bw_world *world, double seconds);
+
+/// How many times as wide, from 1 to 5, the view must be to hold `point`.
+float framing_widening_for(const framing *view, bw_vec3 point, float radius);
 
 #endif

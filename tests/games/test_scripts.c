@@ -116,6 +116,25 @@ static void the_viewer_shows_bullets_and_not_an_empty_scene(void **state) {
     assert_near(lit_share("last.png"), 0, 0);
 }
 
+static void the_viewer_draws_the_bounds(void **state) {
+    (void)state;
+    run("echo '{bulletweave: 1, scene: {bounds: {min: [-9, -9], max: [9, 9]}}, preview: {radius: "
+        "10}}' >bounds.yaml; \"$BIN/viewer\" bounds.yaml" PICTURE,
+        0);
+    assert_true(lit_share("last.png") > 0.002);
+}
+
+static void the_viewer_slows_down_and_counts_grazes(void **state) {
+    (void)state;
+    run("echo '{bulletweave: 1, bullets: {a: {}}, scene: {fire: [{bullet: a, position: [-2, 1], "
+        "velocity: [8, 0]}], targets: [{name: player, sphere: 0.1, graze: 1.5}]}}' >graze.yaml; "
+        "\"$BIN/viewer\" graze.yaml --frames 120 --press Return --press M" PICTURE,
+        0);
+    assert_non_null(strstr(output, "\ntime: 1.000\n"));
+    assert_int_equal(count_of("times grazed"), 1);
+    assert_int_equal(count_of("times hit"), 0);
+}
+
 static void with_no_display_there_is_a_picture_and_a_report(void **state) {
     (void)state;
     run("env -u DISPLAY -u WAYLAND_DISPLAY -u SDL_VIDEODRIVER \"$BIN/viewer\" " ATTACKS
@@ -145,6 +164,8 @@ int main(void) {
         cmocka_unit_test(another_key_raises_the_storm_on_the_gpu),
         cmocka_unit_test(gunner_uses_every_weapon_grazes_and_bombs),
         cmocka_unit_test(the_viewer_shows_bullets_and_not_an_empty_scene),
+        cmocka_unit_test(the_viewer_draws_the_bounds),
+        cmocka_unit_test(the_viewer_slows_down_and_counts_grazes),
         cmocka_unit_test(with_no_display_there_is_a_picture_and_a_report),
         cmocka_unit_test(mistakes_are_named),
     };

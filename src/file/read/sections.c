@@ -13,6 +13,7 @@ const bw_keys bw_preview_keys = {
         {"trail", BW_MEMBER(bw_preview, trail), BW_NUMBER(bw_positive)},
         {"yaw", BW_MEMBER(bw_preview, yaw), BW_NUMBER(bw_angle)},
         {"pitch", BW_MEMBER(bw_preview, pitch), BW_NUMBER(bw_angle)},
+        {"y_down", BW_MEMBER(bw_preview, y_down), BW_BOOL},
         {0},
     },
     NULL};

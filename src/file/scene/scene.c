@@ -18,6 +18,7 @@ struct bw_scene {
     uint32_t cue_count;
     uint32_t next_timed;   ///< The first cue that has not been offered to a coming step.
     uint32_t next_settled; ///< The first that has not been looked at after a step.
+    bw_target_id player;   ///< That the host steers, or null.
     bw_scripts scripts;
     bw_ticks start;
     double host_time_scale;
@@ -166,6 +167,18 @@ static const bw_model_cue *take_due(const bw_scene *scene, uint32_t *next, bw_ti
     return is_due ? &scene->cues[(*next)++] : NULL;
 }
 
+/// Asks the host where its player goes, and puts it there with `place`.
+static void steer_player(const bw_scene *scene,
+                         bw_result (*place)(bw_world *, bw_target_id, bw_transform)) {
+    bw_world *world = scene->binding.world;
+    bw_target_state state;
+    if (scene->def.steer && bw_target_is_alive(world, scene->player) &&
+        bw_target_get(world, scene->player, &state) == BW_OK) {
+        scene->def.steer(scene->def.context, &state.transform.position);
+        (void)place(world, scene->player, state.transform);
+    }
+}
+
 bw_result bw_scene_before_step(bw_scene *scene, double dt) {
     if (!scene || !(dt >= 0.0 && dt <= 3600.0)) {
         return BW_ERROR_ARGUMENT;
@@ -175,6 +188,7 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
     const bw_ticks end = now + bw_ticks_from(dt * bw_world_time_scale(scene->binding.world));
     if (end > now) {
         bw_scene_targets_move(&scene->targets, bw_seconds_from(end));
+        steer_player(scene, bw_target_move);
     }
     for (const bw_model_cue *entry; (entry = take_due(scene, &scene->next_timed, end)) != NULL;) {
         if (!waits_for_step_end(entry)) {
@@ -210,6 +224,20 @@ bw_result bw_scene_step(bw_scene *scene, double dt) {
     return result == BW_OK ? bw_scene_after_step(scene) : result;
 }
 
+bw_result bw_scene_resync(bw_scene *scene) {
+    if (!scene) {
+        return BW_ERROR_ARGUMENT;
+    }
+    const bw_float_mode host = bw_float_mode_enter();
+    const bw_ticks now = scene_ticks(scene);
+    scene->next_timed = 0;
+    while (take_due(scene, &scene->next_timed, now)) {
+    }
+    scene->next_settled = scene->next_timed;
+    bw_float_mode_leave(host);
+    return BW_OK;
+}
+
 bw_scene_def bw_scene_def_default(void) {
     return (bw_scene_def){0};
 }
@@ -231,6 +259,14 @@ static bool choose_pattern(bw_scene *scene, const char *name, bw_mistakes *mista
     return true;
 }
 
+static bool find_player(bw_scene *scene, bw_mistakes *mistakes) {
+    const char *name = scene->def.player;
+    scene->player = name ? bw_scene_find_target(scene, name) : (bw_target_id){0};
+    return !name || scene->player.generation != 0 ||
+           bw_mistake_unknown_name(mistakes, BW_FILE_START, "target", name,
+                                   &scene->binding.file->names[BW_SECTION_TARGETS]);
+}
+
 static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
     const bw_model_scene *model = &scene->binding.file->scene;
     scene->start = world_ticks(scene);
@@ -246,9 +282,11 @@ static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
                              : bw_scene_targets_create(&scene->targets, mistakes))) {
         return false;
     }
-    if (!bw_scripts_open(&scene->scripts, scene->binding, &scene->def, mistakes)) {
+    if (!find_player(scene, mistakes) ||
+        !bw_scripts_open(&scene->scripts, scene->binding, &scene->def, mistakes)) {
         return false;
     }
+    steer_player(scene, bw_target_teleport);
     if (model->time_scale != 1.0) {
         (void)bw_world_set_time_scale(scene->binding.world, model->time_scale);
     }

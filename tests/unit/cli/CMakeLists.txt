@@ -4,7 +4,7 @@ if(NOT TARGET bw OR NOT BW_PYTHON OR CMAKE_CROSSCOMPILING)
     return()
 endif()
 
-set(subjects commands trace)
+set(subjects commands trace dodge)
 if(TARGET bw_dependency::stb AND TARGET bw_dependency::gif)
     list(APPEND subjects render)
 endif()

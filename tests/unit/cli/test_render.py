@@ -77,6 +77,28 @@ class Render(CommandTest):
         self.assert_lit("\nbullets: {a: {lifetime: 0.9, explosion: {radius: 3}}}"
                         "\nscene: {fire: [{bullet: a, position: [4, 4]}]}", (4.5, 4), (-4, -4))
 
+    def test_the_bounds_show_and_are_framed(self):
+        text = "\nscene: {bounds: {min: [-6, -2], max: [4, 5]}}"
+        for lit in [(4, 0), (-6, 0), (0, 5), (0, -2)]:
+            self.assert_lit(text, lit, (6, 0))
+        rows = self.picture(RING + "scene: {fire: [pattern: ring], bounds: {min: [-20, -20],"
+                            " max: [20, 20]}}", "--size", SIZE)
+        self.assertGreater(max(rows[SIZE // 2][:15]), 90)
+
+    def test_a_path_shows_with_its_target_on_it(self):
+        (self.folder / "way.csv").write_text("0,-6,3,0\n1,2,3,0\n")
+        rows = self.picture("\nscene: {targets: [{name: me, box: [4, 4, 1]}]}", *FRAMED,
+                            "--player", "me", "--path", "way.csv")
+        self.assertGreater(self.light_at(rows, -4, 3)[1], 90)
+        self.assertGreater(max(self.light_at(rows, 4, 4)), 90)
+        self.assertLess(max(self.light_at(rows, -2, -1)), 60)
+
+    def test_a_preview_can_have_y_point_down(self):
+        text = RING + "scene: {fire: [{bullet: orb, position: [5, 3]}]}\npreview: {y_down: true}"
+        self.assert_lit(text, (5, -3), (5, 3))
+        rows = self.picture(text, "--size", SIZE, "--radius", 8, "--time", 1)
+        self.assertGreater(max(self.light_at(rows, 5, -3)), 90)
+
     def test_the_camera_finds_a_scene_of_any_size_anywhere(self):
         for place, speed in [(0, 3), (5000, 0.5), (-100, 4000)]:
             text = RING.replace("speed: 3", f"speed: {speed}")

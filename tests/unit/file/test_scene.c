@@ -234,6 +234,59 @@ static void a_host_can_step_the_world_itself(void **state) {
     assert_null(bw_scene_target_name(playing.scene, successor));
 }
 
+static void steer_to_context(void *context, bw_vec3 *position) {
+    position->y = *(const float *)context;
+}
+
+static void a_host_steers_the_player_from_before_the_first_shot(void **state) {
+    (void)state;
+    show playing = start_text(
+        ORB "emitters: {gun: {bullet: orb, speed: 1, aim: direct, count: 1}}\n"
+            "scene: {targets: [{name: me, sphere: 0.1, position: [3, 0], velocity: [1, 0]}],\n"
+            "  fire: [{emitter: gun, target: me}]}");
+    const bw_world_def def = bw_file_world_def(playing.file, 10);
+    playing.world = make_world_from(&def);
+    assert_int_equal(bw_file_install(playing.file, playing.world, NULL), BW_OK);
+
+    float y = 4;
+    bw_scene_def hooks = {.player = "mee", .steer = steer_to_context, .context = &y};
+    bw_file_error error;
+    assert_null(bw_scene_start(playing.file, playing.world, &hooks, &error));
+    assert_says(error.message, "did you mean 'me'?");
+    hooks.player = "me";
+    playing.scene = bw_scene_start(playing.file, playing.world, &hooks, NULL);
+    y = -2;
+    run(playing, 1);
+    bw_bullet_state shot;
+    assert_int_equal(list_bullets(playing.world, &shot, 1), 1);
+    assert_vec3(shot.position, 0.6, 0.8, 0, 1e-5);
+    assert_vec3(target_named(playing, "me").transform.position, 4, -2, 0, 1e-5);
+    bw_scene_stop(playing.scene);
+}
+
+static void a_scene_goes_on_from_an_earlier_or_a_later_snapshot(void **state) {
+    (void)state;
+    static char snapshots[3][65536];
+    const show playing =
+        start_text(ORB "scene: {fire: [{bullet: orb, time: 1}, {cancel: {}, time: 1.5},\n"
+                       "  {bullet: orb, time: 2}, {bullet: orb, time: 2.5}]}");
+    size_t sizes[3];
+    for (size_t second = 0; second < 3; second++) {
+        sizes[second] = bw_world_snapshot(playing.world, snapshots[second], sizeof *snapshots);
+        run(playing, 1);
+    }
+    const size_t order[] = {0, 2, 1};
+    const uint32_t a_second_later[] = {1, 1, 2};
+    for (size_t i = 0; i < 3; i++) {
+        assert_int_equal(bw_world_restore(playing.world, snapshots[order[i]], sizes[order[i]]),
+                         BW_OK);
+        assert_int_equal(bw_scene_resync(playing.scene), BW_OK);
+        run(playing, 1);
+        assert_int_equal(bw_world_stats(playing.world).bullets, a_second_later[order[i]]);
+    }
+    assert_int_equal(bw_scene_resync(NULL), BW_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
@@ -249,6 +302,8 @@ int main(void) {
         FILE_TEST(a_cancel_takes_only_what_it_names),
         FILE_TEST(stopping_a_scene_takes_away_its_targets_meshes_and_emitters),
         FILE_TEST(a_host_can_step_the_world_itself),
+        FILE_TEST(a_host_steers_the_player_from_before_the_first_shot),
+        FILE_TEST(a_scene_goes_on_from_an_earlier_or_a_later_snapshot),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // A file that is being played: its world, its scene, and the operations that suit the CPU.
-#include "player.h"
+#include "playback.h"
 
 #include "bulletml.h"
 #include "gpu.h"
@@ -15,21 +15,21 @@
 
 enum { MAX_WARNINGS = 20, SMALL_WORLD = 131072 };
 
-static bool step_world(player *playing, double dt) {
+static bool step_world(playback *playing, double dt) {
     return bw_world_step(playing->world, dt) == BW_OK ||
            complain("%s", bw_world_last_error(playing->world)->message);
 }
 
-static player_bullet *list_world_bullets(player *playing, size_t *count) {
+static playback_bullet *list_world_bullets(playback *playing, size_t *count) {
     const bw_filter active = bw_filter_default();
     const size_t capacity = (size_t)bw_world_stats(playing->world).bullets + 1;
     bw_bullet_id *ids = calloc(capacity, sizeof *ids);
-    player_bullet *bullets = ids ? calloc(capacity, sizeof *bullets) : NULL;
+    playback_bullet *bullets = ids ? calloc(capacity, sizeof *bullets) : NULL;
     *count = bullets ? bw_bullets_find(playing->world, &active, ids, NULL, capacity) : 0;
     for (size_t i = 0; i < *count; i++) {
         bw_bullet_state state = {0};
         (void)bw_bullet_get(playing->world, ids[i], &state);
-        bullets[i] = (player_bullet){ids[i], state.type, state.position, state.radius};
+        bullets[i] = (playback_bullet){ids[i], state.type, state.position, state.radius};
     }
     free(ids);
     if (!bullets) {
@@ -38,19 +38,19 @@ static player_bullet *list_world_bullets(player *playing, size_t *count) {
     return bullets;
 }
 
-static bw_events world_events(player *playing) {
+static bw_events world_events(playback *playing) {
     return bw_world_events(playing->world);
 }
 
-static bw_stats world_stats(player *playing) {
+static bw_stats world_stats(playback *playing) {
     return bw_world_stats(playing->world);
 }
 
-static uint64_t world_hash(player *playing) {
+static uint64_t world_hash(playback *playing) {
     return bw_world_hash(playing->world);
 }
 
-bool player_instances(player *playing, const bw_view *view, size_t floats, size_t *count) {
+bool playback_instances(playback *playing, const bw_view *view, size_t floats, size_t *count) {
     const size_t bullets = bw_world_stats(playing->world).bullets;
     if (!playing->instances || bullets * floats > playing->instance_capacity) {
         free(playing->instances);
@@ -64,40 +64,40 @@ bool player_instances(player *playing, const bw_view *view, size_t floats, size_
     return true;
 }
 
-static bool write_world_instances(player *playing) {
+static bool write_world_instances(playback *playing) {
     size_t count = 0;
-    return player_instances(playing, NULL, 16, &count);
+    return playback_instances(playing, NULL, 16, &count);
 }
 
-void player_warn(player *playing, const char *warning) {
+void playback_warn(playback *playing, const char *warning) {
     if (!playing->is_quiet && ++playing->warning_count <= MAX_WARNINGS) {
         complain("warning: step %u: %s", (unsigned)playing->step, warning);
     }
 }
 
-static void warn_of_refusals(player *playing) {
+static void warn_of_refusals(playback *playing) {
     const uint32_t refused = playing->operations.stats(playing).refused;
     if (refused > 0) {
         char warning[640];
         (void)snprintf(warning, sizeof warning, "%u %s refused: %s", (unsigned)refused,
                        refused == 1 ? "shot was" : "shots were",
                        bw_world_last_error(playing->world)->message);
-        player_warn(playing, warning);
+        playback_warn(playing, warning);
     }
 }
 
-void player_fail(player *playing, const char *reason) {
+void playback_fail(playback *playing, const char *reason) {
     if (!playing->has_failed) {
         complain("step %u: %s", (unsigned)playing->step, reason);
     }
     playing->has_failed = true;
 }
 
-void player_hear_refusal(player *playing, const char *refusal) {
+void playback_hear_refusal(playback *playing, const char *refusal) {
     if (bw_world_last_error(playing->world)->code == BW_ERROR_UNSUPPORTED) {
-        player_fail(playing, refusal);
+        playback_fail(playing, refusal);
     } else {
-        player_warn(playing, refusal);
+        playback_warn(playing, refusal);
     }
 }
 
@@ -105,18 +105,18 @@ static void hear_refusal(void *context, const bw_file_error *refusal) {
     char warning[1200];
     (void)snprintf(warning, sizeof warning, "%s:%u:%u: %s", refusal->file, (unsigned)refusal->line,
                    (unsigned)refusal->column, refusal->message);
-    player_hear_refusal(context, warning);
+    playback_hear_refusal(context, warning);
 }
 
 static bw_bool offer_cue(void *context, const bw_cue *cue) {
-    player *playing = context;
+    playback *playing = context;
     if (cue->bulletml) {
         apply_bulletml_options(playing->chosen, cue->bulletml);
     }
     return playing->operations.take_cue && playing->operations.take_cue(playing, cue);
 }
 
-static bool lend_workers(player *playing, bw_workers *workers) {
+static bool lend_workers(playback *playing, bw_workers *workers) {
     if (playing->chosen->threads.value <= 1.0) {
         return true;
     }
@@ -153,15 +153,15 @@ static void set_max_bullets(bw_world_def *def, double bullets) {
         (uint32_t)fmin(growth * def->max_child_attacks, fmin(BW_MAX_CHILDREN * room, 1 << 26));
 }
 
-/// Makes the player's world from `def`, with what the options say of its size, seed and threads.
-static bool player_make_world(player *playing, bw_world_def def) {
+/// Makes the playback's world from `def`, with what the options say of its size, seed and threads.
+static bool playback_make_world(playback *playing, bw_world_def def) {
     const options *chosen = playing->chosen;
     if (chosen->max_bullets.is_given) {
         set_max_bullets(&def, chosen->max_bullets.value);
     }
     def.seed = chosen->has_seed ? chosen->seed : def.seed;
     def.simd = chosen->simd;
-    if (chosen->events || chosen->command == COMMAND_RENDER) {
+    if (chosen->events || chosen->command != COMMAND_TRACE) {
         make_room_for_events(&def);
     }
     bw_error error;
@@ -179,8 +179,8 @@ static bool player_make_world(player *playing, bw_world_def def) {
                     playing->path, (unsigned)def.max_bullets, (double)size / (1 << 20));
 }
 
-bool player_world_def(const bw_file *file, const options *chosen, double seconds,
-                      bw_world_def *def) {
+bool playback_world_def(const bw_file *file, const options *chosen, double seconds,
+                        bw_world_def *def) {
     double values[BW_MAX_PARAMETERS] = {0};
     const size_t count = bw_file_count(file, BW_FILE_PARAMETERS);
     for (size_t i = 0; i < count; i++) {
@@ -213,7 +213,7 @@ static bool report(const bw_file_error *error) {
     return false;
 }
 
-static bool install_attack_file(player *playing) {
+static bool install_attack_file(playback *playing) {
     const options *chosen = playing->chosen;
     bw_file_error error;
     bw_world_def def;
@@ -225,8 +225,8 @@ static bool install_attack_file(player *playing) {
         print_bulletml_warnings(playing->file);
     }
     if (!check_bulletml_options(chosen, playing->file) ||
-        !player_world_def(playing->file, chosen, playing->seconds, &def) ||
-        !player_make_world(playing, def)) {
+        !playback_world_def(playing->file, chosen, playing->seconds, &def) ||
+        !playback_make_world(playing, def)) {
         return false;
     }
     if (bw_file_install(playing->file, playing->world, &error) != BW_OK) {
@@ -239,28 +239,37 @@ static bool install_attack_file(player *playing) {
     return true;
 }
 
-static bool start_scene(player *playing) {
+static bool start_scene(playback *playing) {
     bw_file_error error;
     bw_scene_def def = bw_scene_def_default();
     def.pattern = playing->chosen->pattern;
     def.on_cue = offer_cue;
     def.on_refusal = hear_refusal;
     def.context = playing;
-    playing->scene = bw_scene_start(playing->file, playing->world, &def, &error);
+    def.player = playing->chosen->player;
+    if (playing->way) {
+        const player_def who = {.name = def.player, .start = route_at(playing->way, 0.0)};
+        playing->scene =
+            player_start(&playing->steered, &who, playing->file, playing->world, &def, &error);
+    } else {
+        playing->scene = bw_scene_start(playing->file, playing->world, &def, &error);
+    }
     return playing->scene || report(&error);
 }
 
-bool player_open(player *playing, const options *chosen, double seconds, bool is_quiet) {
-    *playing = (player){.chosen = chosen,
-                        .path = chosen->files[0],
-                        .seconds = seconds,
-                        .is_quiet = is_quiet,
-                        .operations = {.step = step_world,
-                                       .list_bullets = list_world_bullets,
-                                       .events = world_events,
-                                       .stats = world_stats,
-                                       .hash = world_hash,
-                                       .write_instances = write_world_instances}};
+bool playback_open(playback *playing, const options *chosen, double seconds, const route *way,
+                   bool is_quiet) {
+    *playing = (playback){.chosen = chosen,
+                          .path = chosen->files[0],
+                          .seconds = seconds,
+                          .is_quiet = is_quiet,
+                          .way = way && way->count > 0 ? way : NULL,
+                          .operations = {.step = step_world,
+                                         .list_bullets = list_world_bullets,
+                                         .events = world_events,
+                                         .stats = world_stats,
+                                         .hash = world_hash,
+                                         .write_instances = write_world_instances}};
     if (!install_attack_file(playing) || (chosen->gpu && !move_to_gpu(playing)) ||
         !start_scene(playing)) {
         return false;
@@ -269,23 +278,22 @@ bool player_open(player *playing, const options *chosen, double seconds, bool is
     return !playing->has_failed;
 }
 
-bool player_step(player *playing) {
+bool playback_step(playback *playing) {
     const double dt = 1.0 / options_hz(playing->chosen);
     playing->step++;
-    if (playing->scene) {
-        (void)bw_scene_before_step(playing->scene, dt);
+    if (playing->way) {
+        player_move(&playing->steered, route_at(playing->way, playing->step * dt));
     }
+    (void)bw_scene_before_step(playing->scene, dt);
     if (!playing->operations.step(playing, dt)) {
         return false;
     }
     warn_of_refusals(playing);
-    if (playing->scene) {
-        (void)bw_scene_after_step(playing->scene);
-    }
+    (void)bw_scene_after_step(playing->scene);
     return !playing->has_failed;
 }
 
-void player_close(player *playing) {
+void playback_close(playback *playing) {
     if (playing->warning_count > MAX_WARNINGS) {
         complain("warning: %.0f more warnings were left out",
                  (double)(playing->warning_count - MAX_WARNINGS));
