@@ -22,7 +22,6 @@ add_library(yaml STATIC ${yaml_sources})
 target_include_directories(yaml SYSTEM PUBLIC "${yaml_SOURCE_DIR}/include")
 target_compile_definitions(yaml PRIVATE
     YAML_VERSION_MAJOR=0 YAML_VERSION_MINOR=2 YAML_VERSION_PATCH=5 YAML_VERSION_STRING="0.2.5")
-add_library(bw_dependency::yaml ALIAS yaml)
 
 add_subdirectory(../../.. bulletweave EXCLUDE_FROM_ALL)
 
