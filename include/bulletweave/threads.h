@@ -15,7 +15,8 @@ typedef struct bw_threads bw_threads;
 /// The settings of a pool.
 typedef struct bw_threads_def {
     /// Threads to start, up to BW_MAX_THREADS. The thread that steps a world works too, so the
-    /// default, BW_AUTO, is one fewer than the processors that this process may use. Zero is valid.
+    /// default, BW_AUTO, is one fewer than the processors that this process may use, within its
+    /// cgroup's quota on Linux. A pinned caller does not confine the pool. Zero is valid.
     uint32_t count;
     /// How long an idle thread stays awake for more work before it sleeps, in seconds from 0 to 1.
     /// The default, 0.0002, bridges the passes of one frame. Zero uses the least power.

@@ -5,7 +5,7 @@ elseif(WIN32)
     set(system system_windows.c)
 else()
     find_package(Threads QUIET)
-    set(system system_posix.c USES Threads::Threads)
+    set(system system_posix.c linux.c USES Threads::Threads)
 endif()
 
 if(DEFINED system)

@@ -51,7 +51,7 @@ void bw_system_gate_sleep(bw_system_gate *gate, bw_system_word *word, uint32_t v
 /// Wakes up to `count` sleepers, or all of them for UINT32_MAX.
 void bw_system_gate_wake(bw_system_gate *gate, uint32_t count);
 
-/// The processors that this process may run on; at least 1.
+/// The processors that this process can keep busy; at least 1.
 uint32_t bw_system_processor_count(void);
 /// A monotonic clock.
 double bw_system_seconds(void);

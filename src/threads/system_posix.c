@@ -1,7 +1,9 @@
 // Threads, atomics and sleeping on POSIX systems.
-#define _GNU_SOURCE // For sched_getaffinity.
+#define _GNU_SOURCE // For clock_gettime and _SC_NPROCESSORS_ONLN.
 
 #include "threads/system.h"
+
+#include "threads/linux.h"
 
 #include <sched.h>
 #include <time.h>
@@ -9,6 +11,9 @@
 
 static void *enter_thread(void *data) {
     bw_system_thread *thread = data;
+#if defined(__linux__)
+    bw_linux_unpin();
+#endif
     thread->run(thread->data);
     return NULL;
 }
@@ -72,13 +77,13 @@ void bw_system_gate_wake(bw_system_gate *gate, uint32_t count) {
 
 uint32_t bw_system_processor_count(void) {
 #if defined(__linux__)
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return (uint32_t)CPU_COUNT(&allowed);
-    }
-#endif
+    const uint32_t allowed = bw_linux_processor_count();
+    const uint32_t quota = bw_linux_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    return allowed < quota ? allowed : quota;
+#else
     const long online = sysconf(_SC_NPROCESSORS_ONLN);
     return online > 0 ? (uint32_t)online : 1;
+#endif
 }
 
 double bw_system_seconds(void) {
