@@ -5,6 +5,7 @@
 #pragma warning disable 169, 649, 1591
 
 using System;
+using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -48,6 +49,54 @@ namespace Bulletweave
 
         public static implicit operator bool(BwBool flag) => flag.value != 0;
         public static implicit operator BwBool(bool flag) => new BwBool { value = flag ? 1u : 0u };
+    }
+
+    /// <summary>Serves the assets of one Bw.FileParse. IL2CPP lets C call only static methods that
+    /// have an attribute called MonoPInvokeCallback, so the object travels as the context.</summary>
+    internal sealed unsafe class BwAssetSource
+    {
+        private sealed class MonoPInvokeCallbackAttribute : Attribute
+        {
+            public MonoPInvokeCallbackAttribute(Type type) { }
+        }
+
+        private static readonly BwAssetsOpenFn open = Open;
+        private static readonly BwAssetsCloseFn close = Close;
+
+        public Func<string, byte[]> Read;
+        public ExceptionDispatchInfo Failure;
+
+        public static BwAssets Hooks(GCHandle source) => new BwAssets
+        {
+            Open = Marshal.GetFunctionPointerForDelegate(open),
+            Close = Marshal.GetFunctionPointerForDelegate(close),
+            Context = (void*)GCHandle.ToIntPtr(source),
+        };
+
+        [MonoPInvokeCallback(typeof(BwAssetsOpenFn))]
+        private static void* Open(void* context, byte* path, UIntPtr* size)
+        {
+            var source = (BwAssetSource)GCHandle.FromIntPtr((IntPtr)context).Target;
+            try
+            {
+                byte[] bytes = source.Read(Bw.Text(path));
+                if (bytes == null)
+                    return null;
+                IntPtr copy = Marshal.AllocHGlobal(Math.Max(bytes.Length, 1));
+                Marshal.Copy(bytes, 0, copy, bytes.Length);
+                *size = (UIntPtr)bytes.Length;
+                return (void*)copy;
+            }
+            catch (Exception failure)
+            {
+                // An exception must not unwind through C.
+                source.Failure = ExceptionDispatchInfo.Capture(failure);
+                return null;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(BwAssetsCloseFn))]
+        private static void Close(void* context, void* bytes) => Marshal.FreeHGlobal((IntPtr)bytes);
     }
 
     /// <summary>Why a call was refused.</summary>
@@ -2372,7 +2421,8 @@ namespace Bulletweave
     public unsafe struct BwThreadsDef
     {
         /// <summary>Threads to start, up to BW_MAX_THREADS. The thread that steps a world works too, so the
-        /// default, BW_AUTO, is one fewer than the processors that this process may use. Zero is valid.</summary>
+        /// default, BW_AUTO, is one fewer than the processors that this process may use, within its
+        /// cgroup's quota on Linux. A pinned caller does not confine the pool. Zero is valid.</summary>
         public uint Count;
         /// <summary>How long an idle thread stays awake for more work before it sleeps, in seconds from 0 to 1.
         /// The default, 0.0002, bridges the passes of one frame. Zero uses the least power.</summary>
@@ -2577,6 +2627,35 @@ namespace Bulletweave
             fixed (byte* first = &MemoryMarshal.GetReference(text))
             fixed (BwFileError* errorPointer = &error)
                 return FileParse(name, first, text.Length, null, errorPointer);
+        }
+
+        /// <summary>Reads an attack file from its bytes. `readAsset` gets the path of each mesh or
+        /// BulletML file that it names, starting with the folder of `name`, and returns its bytes or
+        /// null. What it throws is thrown from here.</summary>
+        public static BwFile FileParse(string name, ReadOnlySpan<byte> text, Func<string, byte[]> readAsset,
+                                       out BwFileError error)
+        {
+            error = default(BwFileError);
+            var source = new BwAssetSource { Read = readAsset };
+            GCHandle handle = GCHandle.Alloc(source);
+            BwFile file;
+            try
+            {
+                BwAssets assets = BwAssetSource.Hooks(handle);
+                fixed (byte* first = &MemoryMarshal.GetReference(text))
+                fixed (BwFileError* errorPointer = &error)
+                    file = FileParse(name, first, text.Length, &assets, errorPointer);
+            }
+            finally
+            {
+                handle.Free();
+            }
+            if (source.Failure != null)
+            {
+                FileFree(file);
+                source.Failure.Throw();
+            }
+            return file;
         }
 
         private static uint SizeOf(BwLayout layout)
@@ -3939,7 +4018,12 @@ namespace Bulletweave
     /// <summary>The functions exactly as C declares them, for passing null or unmanaged memory.</summary>
     public static unsafe class BwNative
     {
+#if BW_STATIC || ((UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR)
+        // The library is linked into the program.
+        public const string Library = "__Internal";
+#else
         public const string Library = "bulletweave-plugin";
+#endif
         private const CallingConvention Cdecl = CallingConvention.Cdecl;
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]

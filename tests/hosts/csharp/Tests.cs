@@ -2,6 +2,8 @@
 #pragma warning disable 649
 
 using System;
+using System.Linq;
+using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Text;
 using Bulletweave;
@@ -156,6 +158,51 @@ static class Tests
         Check.That(Bw.FileParse("é.yaml", text, out error).IsNull, "the file is refused");
         Check.That(error.Text.StartsWith("é.yaml:3:7: error:") && error.Message.Contains("größe"),
                    $"\"{error.Text}\" names the place and the key");
+    }
+
+    static BwFile ParseWithMesh(Func<string, byte[]> readAsset, out BwFileError error)
+    {
+        byte[] text = Encoding.UTF8.GetBytes("bulletweave: 1\nbullets: {orb: {}}\n" +
+            "patterns: {p: {bullet: orb, layers: [{mesh: {file: 形.obj}}]}}\n");
+        return Bw.FileParse("pack/a.yaml", text, readAsset, out error);
+    }
+
+    public static void MeshesComeFromBytes()
+    {
+        BwFileError error;
+        byte[] triangle = Encoding.UTF8.GetBytes("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        BwFile file = ParseWithMesh(path => path == "pack/形.obj" ? triangle : null, out error);
+        using (BwOwnedWorld world = MakeWorld())
+        {
+            Check.That(!file.IsNull, error.Text);
+            Check.Equal(BwResult.Ok, Bw.FileInstall(file, world, out error), "installing");
+            Bw.AttackFire(world, Bw.PatternFind(world, "p"), Bw.FireDefDefault());
+            Check.Equal(3u, Bw.WorldStats(world).Bullets, "a bullet for each corner");
+        }
+        Bw.FileFree(file);
+
+        foreach (byte[] bytes in new[] { null, new byte[0] })
+            Check.That(ParseWithMesh(path => bytes, out error).IsNull && error.Text.Contains("形.obj"),
+                       $"\"{error.Text}\" names the mesh that is missing or empty");
+
+        string thrown = "";
+        try { ParseWithMesh(path => { throw new TimeoutException(path); }, out error); }
+        catch (TimeoutException failure) { thrown = failure.Message; }
+        Check.Equal("pack/形.obj", thrown, "what the reader threw");
+    }
+
+    public static void OurCallbacksKeepIl2cppsRule()
+    {
+        const BindingFlags any = BindingFlags.Static | BindingFlags.NonPublic | BindingFlags.Public;
+        MethodInfo[] callbacks = typeof(Bw).Assembly.GetTypes()
+            .Where(type => type.Namespace == "Bulletweave").SelectMany(type => type.GetFields(any))
+            .Where(field => field.FieldType.IsDefined(typeof(UnmanagedFunctionPointerAttribute)))
+            .Select(field => ((Delegate)field.GetValue(null)).Method).ToArray();
+        Check.That(callbacks.Length > 0, "there are callbacks");
+        foreach (MethodInfo method in callbacks)
+            Check.That(method.IsStatic && method.GetCustomAttributes().Any(
+                           attribute => attribute.GetType().Name == "MonoPInvokeCallbackAttribute"),
+                       $"{method.Name} is static and marked");
     }
 
     public static void FramesAllocateNothing()

@@ -2,6 +2,7 @@
 #pragma warning disable 649
 
 using System;
+using System.Collections;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -14,7 +15,8 @@ namespace UnityEngine
 
     public static class Application
     {
-        public static string streamingAssetsPath => Path.Combine("examples", "attacks");
+        public static string streamingAssetsPath =>
+            Path.GetFullPath("tests/hosts/csharp/unity/StreamingAssets");
     }
 
     public static class Time
@@ -60,13 +62,15 @@ namespace UnityEngine
             Type type = typeof(Player).Assembly.GetTypes()
                 .Single(each => each.BaseType == typeof(MonoBehaviour));
             object behaviour = Activator.CreateInstance(type);
-            Action<string> send = message => type
+            Func<string, object> send = message => type
                 .GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)
                 .Invoke(behaviour, null);
 
-            send("Start");
+            // Frames go on while a coroutine waits.
+            var start = (IEnumerator)send("Start");
             for (int frame = 0; frame < 200; frame++)
             {
+                start.MoveNext();
                 Time.fixedTimeAsDouble += Time.fixedDeltaTime;
                 send("FixedUpdate");
                 Time.timeAsDouble = Time.fixedTimeAsDouble + 0.01;
@@ -77,5 +81,34 @@ namespace UnityEngine
             Console.WriteLine($"{type.Name} drew {Graphics.Drawn} bullets in its last frame");
             return Graphics.Drawn > 0 ? 0 : 1;
         }
+    }
+}
+
+namespace UnityEngine.Networking
+{
+    public class DownloadHandler
+    {
+        public byte[] data;
+    }
+
+    public sealed class UnityWebRequest : IDisposable
+    {
+        public enum Result { InProgress, Success, ConnectionError }
+
+        public Result result;
+        public readonly DownloadHandler downloadHandler = new DownloadHandler();
+        string path;
+
+        public static UnityWebRequest Get(string url) =>
+            new UnityWebRequest { path = new Uri(url).LocalPath };
+
+        public object SendWebRequest()
+        {
+            result = File.Exists(path) ? Result.Success : Result.ConnectionError;
+            downloadHandler.data = result == Result.Success ? File.ReadAllBytes(path) : null;
+            return this;
+        }
+
+        public void Dispose() { }
     }
 }
