@@ -6,7 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// clang-cl calls itself MSVC, but has GCC's builtins and lacks some of MSVC's.
 #if defined(_MSC_VER) && !defined(__clang__)
+#define BW_MSVC
+#endif
+
+#ifdef BW_MSVC
 #include <intrin.h>
 #define BW_INLINE static __forceinline
 #define BW_PRINTF(format_index)
@@ -29,7 +34,7 @@
 
 /// The position of the lowest set bit of a nonzero word.
 BW_INLINE uint32_t bw_lowest_bit(uint32_t word) {
-#if defined(_MSC_VER) && !defined(__clang__)
+#ifdef BW_MSVC
     unsigned long index;
     _BitScanForward(&index, word);
     return index;
@@ -62,7 +67,7 @@ BW_INLINE void bw_keep_order(void) {
 
 /// Adds to a counter that threads share, and returns its old value. It orders nothing else.
 BW_INLINE uint32_t bw_atomic_add(uint32_t *counter, uint32_t amount) {
-#if defined(_MSC_VER) && !defined(__clang__)
+#ifdef BW_MSVC
     return (uint32_t)_InterlockedExchangeAdd((volatile long *)counter, (long)amount);
 #else
     return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
@@ -71,7 +76,7 @@ BW_INLINE uint32_t bw_atomic_add(uint32_t *counter, uint32_t amount) {
 
 /// Likewise, sets bits of a word that threads share.
 BW_INLINE void bw_atomic_or(uint32_t *word, uint32_t bits) {
-#if defined(_MSC_VER) && !defined(__clang__)
+#ifdef BW_MSVC
     (void)_InterlockedOr((volatile long *)word, (long)bits);
 #else
     (void)__atomic_fetch_or(word, bits, __ATOMIC_RELAXED);

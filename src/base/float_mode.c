@@ -15,6 +15,20 @@ static void write_mode(bw_float_mode mode) {
     _mm_setcsr((unsigned)mode);
 }
 
+#elif defined(_MSC_VER) // On Arm, where MSVC has no inline assembly.
+#include <float.h>
+
+#define DEFAULT_MODE ((bw_float_mode)(_DN_SAVE | _RC_NEAR | _MCW_EM))
+#define CONTROL_BITS (_MCW_DN | _MCW_RC | _MCW_EM)
+
+static bw_float_mode read_mode(void) {
+    return _controlfp(0, 0) & CONTROL_BITS;
+}
+
+static void write_mode(bw_float_mode mode) {
+    (void)_controlfp((unsigned)mode, CONTROL_BITS);
+}
+
 #elif defined(__aarch64__)
 #define DEFAULT_MODE 0u
 
@@ -26,6 +40,20 @@ static bw_float_mode read_mode(void) {
 
 static void write_mode(bw_float_mode mode) {
     __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+}
+
+#elif defined(__arm__) && defined(__ARM_FP)
+#define DEFAULT_MODE 0u
+#define CONTROL_BITS 0x07F79F00u // The rest are sticky flags and the result of a comparison.
+
+static bw_float_mode read_mode(void) {
+    uint32_t status = 0;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(status));
+    return status & CONTROL_BITS;
+}
+
+static void write_mode(bw_float_mode mode) {
+    __asm__ volatile("vmsr fpscr, %0" : : "r"((uint32_t)mode) : "memory");
 }
 
 #elif defined(__wasm__)

@@ -1,7 +1,13 @@
 // Asks the processor what it can run.
 #include "base/simd.h"
 
-#if defined(BW_HAS_AVX2) && !defined(_MSC_VER)
+#include "base/compiler.h"
+
+#ifndef BW_HAS_SCALAR
+#error "Kernels must be compiled once for each SIMD level. Use our CMake files, or the single file."
+#endif
+
+#if defined(BW_HAS_AVX2) && !defined(BW_MSVC)
 #include <cpuid.h>
 #endif
 
@@ -11,7 +17,7 @@ typedef struct cpu_leaf {
 } cpu_leaf;
 
 static cpu_leaf read_leaf(uint32_t leaf) {
-#ifdef _MSC_VER
+#ifdef BW_MSVC
     int words[4];
     __cpuidex(words, (int)leaf, 0);
     return (cpu_leaf){(uint32_t)words[0], (uint32_t)words[1], (uint32_t)words[2],
@@ -25,7 +31,7 @@ static cpu_leaf read_leaf(uint32_t leaf) {
 
 /// The register sets that the operating system saves on a task switch.
 static uint32_t saved_registers(void) {
-#ifdef _MSC_VER
+#ifdef BW_MSVC
     return (uint32_t)_xgetbv(0);
 #else
     uint32_t low = 0;
@@ -63,6 +69,14 @@ bw_bool bw_simd_is_available(bw_simd simd) {
     }
 }
 
+/// No macro tells of this, and not every compiler has a pragma that prevents it.
+static bool compiler_fuses(void) {
+    // Its square needs one bit more than a float has.
+    const volatile float factor = 1.0f + 0x1p-12f;
+    const volatile float square = factor * factor;
+    return factor * factor - square != 0.0f;
+}
+
 bool bw_check_simd(bw_errors *errors, uint32_t simd) {
     static const char names[][8] = {"best", "scalar", "sse2", "avx2", "neon"};
     if (!bw_check_count(errors, "simd", simd, BW_SIMD_BEST, BW_SIMD_NEON)) {
@@ -71,6 +85,12 @@ bool bw_check_simd(bw_errors *errors, uint32_t simd) {
     if (!bw_simd_is_available((bw_simd)simd)) {
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "simd is %s, which this build or processor lacks",
                   names[simd]);
+        return false;
+    }
+    if (compiler_fuses()) {
+        bw_refuse(errors, BW_ERROR_UNSUPPORTED,
+                  "this build fuses multiplications with additions, which would change results; "
+                  "compile it with -ffp-contract=off");
         return false;
     }
     return true;

@@ -27,7 +27,7 @@
 #define BW_KERNEL_FOR(simd, name) ((void)(simd), name##_scalar)
 #endif
 
-/// Checks that a def's `simd` is available.
+/// Checks that a def's `simd` is available, and that this build's arithmetic is exact.
 bool bw_check_simd(bw_errors *errors, uint32_t simd);
 
 /// The level that a def's `simd`, checked already, stands for: never BW_SIMD_BEST.

@@ -32,6 +32,7 @@ elseif(BW_ARCH_ARM64)
     set(simd_levels NEON)
 endif()
 list(TRANSFORM simd_levels PREPEND BW_HAS_ OUTPUT_VARIABLE BW_SIMD_DEFINITIONS)
+list(APPEND BW_SIMD_DEFINITIONS BW_HAS_SCALAR)
 
 function(bw_compile_as_core target)
     target_compile_options(${target} PRIVATE ${BW_CORE_FLAGS})

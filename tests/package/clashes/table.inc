@@ -1,0 +1,2 @@
+ROW(first, 1)
+ROW(second, STEP)
