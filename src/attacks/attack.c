@@ -7,7 +7,7 @@ void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *pattern
     attacks->items = bw_arena_take(arena, max_attacks, sizeof(bw_attack));
     attacks->extras = bw_arena_take(arena, max_attacks, sizeof(bw_attack_extra));
     bw_pool_carve(&attacks->pool, arena, max_attacks);
-    bw_index_set_carve(&attacks->restless, arena, max_attacks);
+    bw_index_set_carve(&attacks->moving, arena, max_attacks);
     bw_nodes_carve(&attacks->nodes, arena, max_nodes);
 }
 
@@ -58,7 +58,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
             rows->owner[row] = owner;
             rows->leaf[row] = leaf;
             const uint32_t slot = rows->records[row].id.index;
-            bw_row_set_node(rows, row, bw_tree_add_leaf(builder, &attacks->nodes, leaf, slot));
+            rows->node[row] = bw_tree_add_leaf(builder, &attacks->nodes, leaf, slot);
             if (is_hidden) {
                 bw_bit_set(rows->masks[BW_HIDDEN], row);
             }
@@ -78,7 +78,7 @@ void bw_attack_expand(bw_attacks *attacks, bw_rows *rows, uint32_t attack,
 
 void bw_attack_free(bw_attacks *attacks, uint32_t attack) {
     bw_registry_release(attacks->patterns, attacks->items[attack].pattern);
-    bw_index_set_put(&attacks->restless, attack, false);
+    bw_index_set_put(&attacks->moving, attack, false);
     bw_pool_release(&attacks->pool, attack);
 }
 

@@ -23,13 +23,13 @@ typedef struct bw_attack {
 } bw_attack;
 
 /// How an attack gets its next pose.
-typedef enum bw_carriage {
-    BW_CARRIAGE_NONE,
-    BW_CARRIAGE_MOVE,      ///< It goes to `offset`.
-    BW_CARRIAGE_ATTACHING, ///< It goes to `offset` from its carrier.
-    BW_CARRIAGE_ATTACHED,  ///< It is there already, and follows the carrier's teleports too.
-    BW_CARRIAGE_FOLLOWING, ///< It is at `offset` from an emitter, which is its carrier.
-} bw_carriage;
+typedef enum bw_attachment {
+    BW_ATTACHMENT_NONE,
+    BW_ATTACHMENT_MOVE,      ///< It goes to `offset`.
+    BW_ATTACHMENT_ATTACHING, ///< It goes to `offset` from its carrier.
+    BW_ATTACHMENT_ATTACHED,  ///< It is there already, and follows the carrier's teleports too.
+    BW_ATTACHMENT_FOLLOWING, ///< It is at `offset` from an emitter, which is its carrier.
+} bw_attachment;
 
 /// The rest of an attack.
 typedef struct bw_attack_extra {
@@ -39,7 +39,7 @@ typedef struct bw_attack_extra {
     bw_transform start; ///< Its pose at the start of the step, if it moves.
     bw_transform offset;
     bw_vec3 velocity;                     ///< It drifts by this times its age.
-    uint32_t carriage;                    ///< A bw_carriage.
+    uint32_t attachment;                  ///< A bw_attachment.
     uint32_t carrier, carrier_generation; ///< A piece of a target, or an emitter.
     uint32_t bullets;
 } bw_attack_extra;
@@ -48,7 +48,7 @@ typedef struct bw_attacks {
     bw_pool pool;
     bw_attack *items;
     bw_attack_extra *extras;
-    bw_index_set restless; ///< Those that move, have jumped or have a carriage.
+    bw_index_set moving; ///< Those that move, have jumped or have a attachment.
     bw_nodes nodes;
     bw_registry *patterns;
 } bw_attacks;
@@ -104,5 +104,8 @@ BW_INLINE const bw_pattern *bw_attack_pattern(const bw_attacks *attacks, uint32_
 BW_INLINE bool bw_branch_is_active(const bw_branch *branch, bw_ticks age) {
     return age >= branch->active.start && age < branch->active.end;
 }
+
+/// What is wrong with the trees, given rows that are valid; or null.
+const char *bw_attacks_validate(const bw_attacks *attacks, const bw_rows *rows);
 
 #endif

@@ -25,10 +25,6 @@ typedef struct outline {
     double bullets;
 } outline;
 
-bw_pattern_def bw_pattern_def_default(void) {
-    return (bw_pattern_def){.release = BW_FOREVER};
-}
-
 /// Checks a layer, with its place at the head of any message.
 static bool check_layer_at(const bw_pattern_context *context, const bw_layer *layer,
                            uint32_t index) {

@@ -1,6 +1,7 @@
 // Works out the layers of a branch in double precision, so that an old attack is as exact as a
 // young one.
 #include "attacks/frame.h"
+#include "attacks/layers/kinds.h"
 
 /// The interval of the differences that give a leaf's velocity: 1/240 s.
 #define VELOCITY_INTERVAL ((bw_ticks)2940000)
@@ -21,7 +22,7 @@ static void add_spin(bw_frame *frame, const bw_stage *stage, double turns) {
 static void add_other(bw_frame *frame, const bw_stage *stage, double amount, double t) {
     bw_op *const op = &frame->ops[frame->op_count++];
     *op = (bw_op){stage, stage->op, (float)stage->count, (float)amount, 0.0f, {0.0f, 0.0f, 0.0f}};
-    frame->is_flat &= stage->op == BW_OP_SCALE || bw_stage_only_moves(stage);
+    frame->is_flat &= !stage->turns;
     if (stage->op == BW_OP_SCALE) {
         op->scale = scale_at(stage, amount, t);
         if (stage->resize) {
@@ -83,13 +84,11 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
 
 /// The farthest that an op moves a child from its parent.
 static double reach_of(const bw_op *op) {
-    const uint32_t kind = op->stage->kind;
-    if (op->kind == BW_OP_SPIN || kind == BW_LAYER_ROTATE) {
+    const bw_offset offset = bw_layer_class_of(op->stage->kind)->offset;
+    if (offset == BW_OFFSET_NONE) {
         return 0.0;
     }
-    const bool is_round = op->kind == BW_OP_FAN || kind == BW_LAYER_CONE ||
-                          kind == BW_LAYER_SPHERE || kind == BW_LAYER_POLYGON;
-    return is_round && !op->stage->is_uneven ? fabs((double)op->amount) : HUGE_VAL;
+    return offset == BW_OFFSET_UNIT && !op->stage->is_uneven ? fabs((double)op->amount) : HUGE_VAL;
 }
 
 double bw_frame_bound_nodes(bw_frame *frame, bw_simd simd, uint32_t first, uint32_t count,

@@ -5,7 +5,7 @@
 #ifndef BW_ATTACKS_PATTERN_H
 #define BW_ATTACKS_PATTERN_H
 
-#include "attacks/stage.h"
+#include "attacks/layers/stage.h"
 
 #include <bulletweave/attacks.h>
 

@@ -1,5 +1,5 @@
 // Places and orients the leaves of an attack, one a lane, from the innermost layer outward.
-#include "attacks/children_wide.h"
+#include "attacks/layers/children_wide.h"
 
 #include <string.h>
 
@@ -183,7 +183,7 @@ BW_INLINE wide_quat orient(const bw_frame *frame, wide index) {
         const wide_nodes nodes = climb(&index, op, i == 0);
         if (op->kind == BW_OP_FAN || op->kind == BW_OP_SPIN) {
             turns = wide_add(turns, fan_turns(op, nodes.k));
-        } else if (op->kind == BW_OP_OTHER && !bw_stage_only_moves(op->stage)) {
+        } else if (op->kind == BW_OP_OTHER && op->stage->turns) {
             const wide_nodes copy = nodes;
             wide_child child;
             other_children(frame, op, &copy, &child);

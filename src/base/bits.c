@@ -46,3 +46,15 @@ uint32_t bw_index_set_next_slow(const bw_index_set *set, uint32_t from) {
 uint32_t bw_index_set_next_gap(const bw_index_set *set, uint32_t from) {
     return search(set, set->full, from, ~0u);
 }
+
+bool bw_index_set_is_valid(const bw_index_set *set) {
+    uint32_t count = 0;
+    for (uint32_t word = 0; word * 32 < set->capacity; word++) {
+        if (bw_bit(set->any, word) != (set->words[word] != 0) ||
+            bw_bit(set->full, word) != (set->words[word] == ~0u)) {
+            return false;
+        }
+        count += bw_count_bits(set->words[word]);
+    }
+    return count == set->count;
+}

@@ -107,4 +107,7 @@ static inline void bw_index_set_put(bw_index_set *set, uint32_t index, bool memb
     }
 }
 
+/// Whether a set's count and summaries agree with its words.
+bool bw_index_set_is_valid(const bw_index_set *set);
+
 #endif

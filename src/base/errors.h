@@ -82,4 +82,12 @@ void bw_refuse_id(bw_errors *errors, const char *name, uint32_t index, uint32_t 
 void bw_refuse_capacity(bw_errors *errors, const char *name, uint64_t capacity, uint64_t needed,
                         uint64_t left);
 
+/// In a validator, which returns what is wrong or else null: returns `problem` unless `holds`.
+#define BW_REQUIRE(holds, problem)                                                                 \
+    do {                                                                                           \
+        if (!(holds)) {                                                                            \
+            return problem;                                                                        \
+        }                                                                                          \
+    } while (0)
+
 #endif

@@ -225,4 +225,9 @@ BW_INLINE bw_pose bw_pose_mul(const bw_pose *outer, const bw_pose *inner) {
                      bw_rotation_mul(outer->rotation, inner->rotation)};
 }
 
+/// Moves a point into the frame whose (0, 0, 0) is `origin`.
+BW_INLINE void bw_shift(bw_vec3 *point, bw_vec origin) {
+    *point = bw_vec3_from(bw_sub(bw_vec_from(*point), origin));
+}
+
 #endif

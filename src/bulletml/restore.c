@@ -8,25 +8,16 @@
 /// Beyond any frame that a runner holds, and small enough that no sum of a few overflows.
 #define MAX_FRAME ((int64_t)1 << 48)
 
-typedef struct reader {
+typedef struct checker {
     const bw_bulletml_runner *runner;
-    const unsigned char *next, *end;
+    bw_reader reader;
     const unsigned char *emitters; ///< Their records, in order of index.
     bw_ml_saved_header header;
     /// A bit for each place in `late` that an actor has claimed. They lie in the half of the queue
     /// that holds nothing between steps.
     uint32_t *late_claims;
     uint32_t late_count; ///< The places that are claimed.
-} reader;
-
-static bool take(reader *r, void *record, size_t size) {
-    if ((size_t)(r->end - r->next) < size) {
-        return false;
-    }
-    memcpy(record, r->next, size);
-    r->next += size;
-    return true;
-}
+} checker;
 
 static bool is_number(double value) {
     return fabs(value) <= MAX_NUMBER;
@@ -111,51 +102,56 @@ static bool is_stack(const bw_bulletml *file, const bw_ml_saved_actor *actor,
     return true;
 }
 
-static const char *check_header(reader *r) {
-    const bw_ml_saved_header *const header = &r->header;
-    if (!take(r, &r->header, sizeof r->header) || header->magic != BW_ML_SNAPSHOT_MAGIC) {
-        return "is not of a BulletML runner";
-    }
-    if (header->version != bw_version()) {
-        return "is of another version";
-    }
-    if (header->emitter_count > r->runner->def.max_emitters ||
-        header->actor_count > r->runner->def.max_scripts) {
-        return "holds more than max_emitters or max_scripts";
-    }
-    const bool is_sound =
-        header->time >= 0 && header->time < BW_NEVER && header->late_count <= header->actor_count;
-    return is_sound ? NULL : "has an impossible header";
+static bool refuse(const checker *c, const char *problem) {
+    bw_refuse(c->reader.errors, BW_ERROR_DATA, "snapshot %s", problem);
+    return false;
 }
 
-static const char *check_emitters(reader *r) {
-    const bw_bulletml_runner *const runner = r->runner;
-    r->emitters = r->next;
+static bool check_header(checker *c) {
+    const bw_ml_saved_header *const header = &c->header;
+    if (!bw_read(&c->reader, &c->header, sizeof c->header)) {
+        return false;
+    }
+    if (header->emitter_count > c->runner->def.max_emitters ||
+        header->actor_count > c->runner->def.max_scripts) {
+        return refuse(c, "holds more than max_emitters or max_scripts");
+    }
+    return bw_expect(&c->reader,
+                     bw_ticks_between(header->time, 0, BW_NEVER - 1) &&
+                         header->late_count <= header->actor_count,
+                     "a header");
+}
+
+static bool check_emitters(checker *c) {
+    const bw_bulletml_runner *const runner = c->runner;
+    c->emitters = c->reader.at;
     uint32_t least_index = 0;
-    for (uint32_t i = 0; i < r->header.emitter_count; i++) {
+    for (uint32_t i = 0; i < c->header.emitter_count; i++) {
         bw_ml_saved_emitter saved;
-        if (!take(r, &saved, sizeof saved) || saved.index < least_index ||
-            saved.index >= runner->def.max_emitters || saved.generation == 0 ||
-            !is_emitter(&saved.emitter)) {
-            return "has an impossible emitter";
+        if (!bw_read(&c->reader, &saved, sizeof saved)) {
+            return false;
+        }
+        if (saved.index < least_index || saved.index >= runner->def.max_emitters ||
+            saved.generation == 0 || !is_emitter(&saved.emitter)) {
+            return bw_expect(&c->reader, false, "an emitter");
         }
         least_index = saved.index + 1;
         const uint32_t pattern = saved.emitter.pattern;
         if (pattern != BW_NONE && (!bw_index_set_has(&runner->pattern_pool.taken, pattern) ||
                                    runner->patterns[pattern].file->digest != saved.file_digest)) {
-            return "is of a runner with other patterns";
+            return refuse(c, "is of a runner with other patterns");
         }
     }
-    return NULL;
+    return true;
 }
 
 /// Looks for the emitter with this index among the checked records.
-static bool find_emitter(const reader *r, uint32_t index, bw_ml_saved_emitter *saved) {
+static bool find_emitter(const checker *c, uint32_t index, bw_ml_saved_emitter *saved) {
     uint32_t low = 0;
-    uint32_t high = r->header.emitter_count;
+    uint32_t high = c->header.emitter_count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        const unsigned char *const record = r->emitters + middle * sizeof *saved;
+        const unsigned char *const record = c->emitters + middle * sizeof *saved;
         memcpy(&saved->index, record, sizeof saved->index);
         if (saved->index == index) {
             memcpy(saved, record, sizeof *saved);
@@ -167,95 +163,88 @@ static bool find_emitter(const reader *r, uint32_t index, bw_ml_saved_emitter *s
     return false;
 }
 
-static bool claim_late_place(reader *r, const bw_ml_saved_actor *actor) {
+static bool claim_late_place(checker *c, const bw_ml_saved_actor *actor) {
     const uint32_t place = actor->body.late_place;
     if (place == 0) {
         return true;
     }
-    if (actor->is_top || place > r->header.late_count || bw_bit(r->late_claims, place - 1)) {
+    if (actor->is_top || place > c->header.late_count || bw_bit(c->late_claims, place - 1)) {
         return false;
     }
-    bw_bit_set(r->late_claims, place - 1);
-    r->late_count++;
+    bw_bit_set(c->late_claims, place - 1);
+    c->late_count++;
     return true;
 }
 
-static bool check_actor(reader *r) {
+static bool check_actor(checker *c) {
     bw_ml_saved_actor actor;
     bw_ml_saved_emitter owner;
-    if (!take(r, &actor, sizeof actor) ||
-        actor.cell_count > (size_t)(r->end - r->next) / sizeof(double)) {
+    if (!bw_read(&c->reader, &actor, sizeof actor)) {
         return false;
     }
-    const unsigned char *const cells = r->next;
-    r->next += actor.cell_count * sizeof(double);
-    return actor.is_top <= 1 && actor.sleep <= BW_ML_LONGEST_SLEEP && is_body(&actor.body) &&
-           is_script(&actor.script) && are_numbers(cells, actor.cell_count * sizeof(double)) &&
-           find_emitter(r, actor.emitter, &owner) &&
-           is_stack(bw_ml_file_of(r->runner, &owner.emitter), &actor, cells) &&
-           claim_late_place(r, &actor);
+    const unsigned char *const cells = c->reader.at;
+    const bool fits = actor.cell_count <= (size_t)(c->reader.end - cells) / sizeof(double);
+    c->reader.at += fits ? actor.cell_count * sizeof(double) : 0;
+    const bool good = fits && actor.is_top <= 1 && actor.sleep <= BW_ML_LONGEST_SLEEP &&
+                      is_body(&actor.body) && is_script(&actor.script) &&
+                      are_numbers(cells, actor.cell_count * sizeof(double)) &&
+                      find_emitter(c, actor.emitter, &owner) &&
+                      is_stack(bw_ml_file_of(c->runner, &owner.emitter), &actor, cells) &&
+                      claim_late_place(c, &actor);
+    return bw_expect(&c->reader, good, "a script");
 }
 
-static const char *check_actors(reader *r) {
-    memset(r->late_claims, 0, (r->header.late_count + 31) / 32 * sizeof(uint32_t));
-    for (uint32_t i = 0; i < r->header.actor_count; i++) {
-        if (!check_actor(r)) {
-            return "has an impossible script";
+static bool check_actors(checker *c) {
+    memset(c->late_claims, 0, (c->header.late_count + 31) / 32 * sizeof(uint32_t));
+    for (uint32_t i = 0; i < c->header.actor_count; i++) {
+        if (!check_actor(c)) {
+            return false;
         }
     }
-    return r->next == r->end && r->late_count == r->header.late_count ? NULL : "does not add up";
-}
-
-/// What is wrong with a snapshot, or null. The reader ends before the digest.
-static const char *check(reader r, size_t size) {
-    uint64_t digest;
-    memcpy(&digest, r.end, sizeof digest);
-    const char *problem = check_header(&r);
-    if (problem == NULL && digest != bw_ml_snapshot_digest(r.end - size, size)) {
-        problem = "is damaged or cut short";
-    }
-    problem = problem != NULL ? problem : check_emitters(&r);
-    return problem != NULL ? problem : check_actors(&r);
+    return bw_expect(&c->reader,
+                     c->reader.at == c->reader.end && c->late_count == c->header.late_count,
+                     "an ending");
 }
 
 /// An emitter's counts of its actors are not trusted, but made again.
-static void load_emitter(bw_bulletml_runner *runner, reader *r) {
-    bw_ml_saved_emitter saved = {0};
-    take(r, &saved, sizeof saved);
+static void load_emitter(bw_bulletml_runner *runner, bw_reader *reader) {
+    bw_ml_saved_emitter saved;
+    bw_reread(reader, &saved, sizeof saved);
     saved.emitter.actors = saved.emitter.tops = 0;
     runner->emitters[saved.index] = saved.emitter;
     runner->emitter_pool.generations[saved.index] = saved.generation;
 }
 
-static void load_actor(bw_bulletml_runner *runner, reader *r) {
-    bw_ml_saved_actor saved = {0};
-    take(r, &saved, sizeof saved);
+static void load_actor(bw_bulletml_runner *runner, bw_reader *reader) {
+    bw_ml_saved_actor saved;
+    bw_reread(reader, &saved, sizeof saved);
     bw_index_set_put(&runner->emitter_pool.taken, saved.emitter, true);
     bw_ml_actor *const actor =
         bw_ml_actor_add(runner, saved.emitter, saved.is_top != 0, runner->frame + saved.sleep);
     actor->body = saved.body;
     actor->script = saved.script;
-    take(r, actor->cells, saved.cell_count * sizeof(double));
+    bw_reread(reader, actor->cells, saved.cell_count * sizeof(double));
     if (saved.body.late_place != 0) {
         runner->late[saved.body.late_place - 1] = runner->actor_end - 1;
     }
 }
 
-static void load(bw_bulletml_runner *runner, reader r) {
-    take(&r, &r.header, sizeof r.header);
-    runner->time = r.header.time;
-    runner->frame = bw_ml_frame_from(r.header.time);
-    runner->seed = r.header.seed;
-    runner->late_count = r.header.late_count;
+static void load(bw_bulletml_runner *runner, bw_reader *reader) {
+    bw_ml_saved_header header;
+    bw_reread(reader, &header, sizeof header);
+    runner->time = header.time;
+    runner->frame = bw_ml_frame_from(header.time);
+    runner->seed = header.seed;
+    runner->late_count = header.late_count;
     runner->spare_count = runner->actor_end = runner->queue_count = 0;
     runner->refused = runner->runaways = 0;
     bw_index_set_clear(&runner->emitter_pool.taken);
-    runner->emitter_pool.last_generation = r.header.last_generation;
-    for (uint32_t i = 0; i < r.header.emitter_count; i++) {
-        load_emitter(runner, &r);
+    runner->emitter_pool.last_generation = header.last_generation;
+    for (uint32_t i = 0; i < header.emitter_count; i++) {
+        load_emitter(runner, reader);
     }
-    for (uint32_t i = 0; i < r.header.actor_count; i++) {
-        load_actor(runner, &r);
+    for (uint32_t i = 0; i < header.actor_count; i++) {
+        load_actor(runner, reader);
     }
 }
 
@@ -265,22 +254,19 @@ bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *sna
         !bw_check_pointer(&runner->errors, "snapshot", snapshot)) {
         return BW_ERROR_ARGUMENT;
     }
-    if (size < sizeof(bw_ml_saved_header) + sizeof(uint64_t)) {
-        bw_refuse(&runner->errors, BW_ERROR_DATA, "the snapshot is cut short");
+    bw_reader contents;
+    if (!bw_envelope_open(&contents, &runner->errors, snapshot, size, BW_ML_SNAPSHOT_MAGIC,
+                          "a BulletML runner", bw_ml_checksum)) {
         return BW_ERROR_DATA;
     }
-    const size_t covered = size - sizeof(uint64_t);
-    const reader r = {.runner = runner,
-                      .next = snapshot,
-                      .end = (const unsigned char *)snapshot + covered,
-                      .late_claims = (uint32_t *)(runner->queue + runner->def.max_scripts)};
+    checker c = {.runner = runner,
+                 .reader = contents,
+                 .late_claims = (uint32_t *)(runner->queue + runner->def.max_scripts)};
     const bw_float_mode host = bw_float_mode_enter();
-    const char *const problem = check(r, covered);
+    const bool good = check_header(&c) && check_emitters(&c) && check_actors(&c);
     bw_float_mode_leave(host);
-    if (problem != NULL) {
-        bw_refuse(&runner->errors, BW_ERROR_DATA, "the snapshot %s", problem);
-        return BW_ERROR_DATA;
+    if (good) {
+        load(runner, &contents);
     }
-    load(runner, r);
-    return BW_OK;
+    return good ? BW_OK : BW_ERROR_DATA;
 }

@@ -1,16 +1,17 @@
-// The layout of a runner's snapshot: a header, its emitters, its actors oldest first, and a digest.
+// The layout of a runner's snapshot: an envelope, a header, its emitters, and its actors oldest
+// first.
 //
 // Records have fixed-width fields and no padding, and are read and written with memcpy.
 #ifndef BW_BULLETML_SNAPSHOT_H
 #define BW_BULLETML_SNAPSHOT_H
 
 #include "base/hash.h"
+#include "base/stream.h"
 #include "bulletml/runner.h"
 
 #define BW_ML_SNAPSHOT_MAGIC 0x4C4D5742u // "BWML"
 
 typedef struct bw_ml_saved_header {
-    uint32_t magic, version;
     bw_ticks time;
     uint32_t seed;
     uint32_t last_generation;
@@ -33,12 +34,12 @@ typedef struct bw_ml_saved_actor {
     bw_ml_script script;
 } bw_ml_saved_actor;
 
-_Static_assert(sizeof(bw_ml_saved_header) == 40 && sizeof(bw_ml_saved_emitter) == 384 &&
+_Static_assert(sizeof(bw_ml_saved_header) == 32 && sizeof(bw_ml_saved_emitter) == 384 &&
                    sizeof(bw_ml_saved_actor) == 392,
                "records must be alike on every platform");
 
-/// The digest that ends a snapshot, of all that comes before it.
-static inline uint64_t bw_ml_snapshot_digest(const void *bytes, size_t size) {
+/// The checksum in its envelope.
+static inline uint64_t bw_ml_checksum(const unsigned char *bytes, size_t size) {
     bw_hash hash = {size};
     bw_hash_bytes(&hash, bytes, size);
     return hash.state;

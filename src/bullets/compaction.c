@@ -5,7 +5,7 @@
 static void move_row(bw_rows *rows, uint32_t row, uint32_t into) {
     const uint32_t to = into * BW_GRANULE + rows->blocks[into].used++;
     if (to != row) {
-        bw_rows_copy(rows, row, to);
+        bw_rows_copy(rows, row, to, bw_list_kind(rows->blocks[into].list));
         for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
             bw_bit_clear(rows->masks[mask], row);
         }

@@ -23,13 +23,13 @@ BW_INLINE bw_vec3 position_within(const bw_rows *rows, uint32_t row, const bw_ty
                                   bw_span step, bw_ticks moment) {
     const bw_record *const record = &rows->records[row];
     const bw_ticks anchor = bw_row_anchor(rows, row);
-    if (moment >= anchor || (record->flags & BW_KINKED) == 0) {
+    if (moment >= anchor || !bw_row_is(rows, row, BW_HAS_PREVIOUS)) {
         return motion_at(rows, row, type, moment).position;
     }
     const bw_span approach = {bw_later(step.start, record->born), anchor};
-    return bw_vec3_from(bw_lerp(bw_vec_from(rows->memories[row].previous),
-                                bw_vec_from(bw_row_position(rows, row)),
-                                bw_span_fraction(approach, moment)));
+    return bw_vec3_from(
+        bw_lerp(bw_vec_from((bw_vec3){rows->was_x[row], rows->was_y[row], rows->was_z[row]}),
+                bw_vec_from(bw_row_position(rows, row)), bw_span_fraction(approach, moment)));
 }
 
 bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment) {
@@ -41,7 +41,7 @@ bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *typ
     return position_within(rows, row, type, step, moment);
 }
 
-void bw_motion_restart(const bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity) {
+void bw_motion_restart(bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity) {
     const bw_type *const type = bw_list_type(rows, bw_row_list(rows, row));
     const bw_vec3 previous = position_within(rows, row, type, step, step.start);
     bw_motion motion = motion_at(rows, row, type, step.end);

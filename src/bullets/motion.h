@@ -2,7 +2,7 @@
 #ifndef BW_BULLETS_MOTION_H
 #define BW_BULLETS_MOTION_H
 
-#include "base/maths.h"
+#include "base/env.h"
 #include "base/simd.h"
 #include "bullets/rows.h"
 
@@ -29,12 +29,6 @@ typedef struct bw_motion {
     bw_vec3 position, velocity;
 } bw_motion;
 
-/// The host's axes.
-typedef struct bw_axes {
-    bw_vec forward, up;
-    bw_rotation basis; ///< From a pattern's axes to these.
-} bw_axes;
-
 /// Writes where the free bullets of a block are at `start`, unless `from` is null, and at `end`.
 /// One that is anchored later waits at its anchor.
 BW_KERNEL_DECLARE(void, bw_fly,
@@ -49,7 +43,7 @@ bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *typ
                            bw_ticks moment);
 
 /// Anchors a free bullet where it is at the end of `step`, with a new velocity unless that is null.
-void bw_motion_restart(const bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity);
+void bw_motion_restart(bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity);
 
 /// A bullet of a stepped type after `seconds`. `goal` is the point that it homes on, or null.
 bw_motion bw_motion_advance(const bw_type *type, const bw_axes *axes, bw_motion motion,
@@ -57,8 +51,8 @@ bw_motion bw_motion_advance(const bw_type *type, const bw_axes *axes, bw_motion 
 
 /// Starts a free bullet's parabola anew. `previous` is where it was as the step began, or null if
 /// it did not fly here.
-BW_INLINE void bw_motion_anchor(const bw_rows *rows, uint32_t row, bw_motion motion,
-                                bw_ticks moment, const bw_vec3 *previous) {
+BW_INLINE void bw_motion_anchor(bw_rows *rows, uint32_t row, bw_motion motion, bw_ticks moment,
+                                const bw_vec3 *previous) {
     rows->x[row] = motion.position.x;
     rows->y[row] = motion.position.y;
     rows->z[row] = motion.position.z;
@@ -66,9 +60,11 @@ BW_INLINE void bw_motion_anchor(const bw_rows *rows, uint32_t row, bw_motion mot
     rows->vy[row] = motion.velocity.y;
     rows->vz[row] = motion.velocity.z;
     rows->anchor[row] = (double)moment;
-    bw_record_put(&rows->records[row], BW_KINKED, previous != NULL);
+    bw_bit_put(rows->masks[BW_HAS_PREVIOUS], row, previous != NULL);
     if (previous != NULL) {
-        bw_row_memory(rows, row)->previous = *previous;
+        rows->was_x[row] = previous->x;
+        rows->was_y[row] = previous->y;
+        rows->was_z[row] = previous->z;
     }
 }
 

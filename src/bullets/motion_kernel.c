@@ -1,6 +1,6 @@
 // Evaluates the parabolas of a block of free bullets. It writes nothing back, so rounding never
 // builds up from step to step.
-#include "base/wide.h"
+#include "base/wide/wide.h"
 #include "bullets/motion.h"
 
 typedef struct parabolas {

@@ -7,9 +7,6 @@
 #include <bulletweave/bullet_types.h>
 
 typedef enum bw_bullet_flag {
-    BW_HAS_MEMORY = 1 << 0, ///< Its bw_memory has been set up.
-    /// It was re-anchored in mid-flight, and `previous` is where it was as that step began.
-    BW_KINKED = 1 << 1,
     BW_REBOUNDED = 1 << 2, ///< It has left a surface, which it may still be touching.
     BW_LANDED = 1 << 3,
     BW_STUCK = 1 << 4,
@@ -35,7 +32,7 @@ typedef struct bw_passage {
 } bw_passage;
 
 /// What few bullets need. It is not touched, or even zeroed, until one does.
-typedef struct bw_memory {
+typedef struct bw_cold {
     union {
         bw_passage passages[BW_MAX_PASSAGES]; ///< The latest first.
         struct {
@@ -44,10 +41,9 @@ typedef struct bw_memory {
         } stuck;
     };
     bw_target_id goal; ///< What it homes on.
-    bw_vec3 previous;
-    float scale;     ///< Of its radius, from the tree that it left.
-    uint32_t grazed; ///< The generation of the last target that it grazed or hit in a ring.
+    float scale;       ///< Of its radius, from the tree that it left.
+    uint32_t grazed;   ///< The generation of the last target that it grazed or hit in a ring.
     uint16_t pierces, bounces;
-} bw_memory;
+} bw_cold;
 
 #endif

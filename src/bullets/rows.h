@@ -6,8 +6,8 @@
 #ifndef BW_BULLETS_ROWS_H
 #define BW_BULLETS_ROWS_H
 
-#include "base/lookahead.h"
-#include "bullets/record.h"
+#include "bullets/columns.h"
+#include "bullets/lookahead.h"
 #include "bullets/ring.h"
 #include "bullets/types.h"
 
@@ -15,21 +15,6 @@
 #define BW_GRANULE 32u
 #define BW_BLOCK_WORDS 16u
 #define BW_BLOCK_ROWS (BW_GRANULE * BW_BLOCK_WORDS)
-
-/// The sets that a row can be in. Only live rows are in any.
-typedef enum bw_mask {
-    BW_LIVE,
-    BW_HIDDEN,   ///< Outside its layers' active windows.
-    BW_ENTERED,  ///< It has been within the bounds.
-    BW_WATCHED,  ///< It needs a flight every step: it is stuck, landed or in a passage.
-    BW_FRESH,    ///< No pass has covered it yet; in a tree, its position is not in the columns.
-    BW_UNPLACED, ///< Nor is it if the last pass skipped this leaf, which had nothing near it.
-                 // What a pass leaves for the resolve that follows it.
-    BW_TOUCHING, ///< It needs a flight.
-    BW_ENDING,   ///< Its lifetime or the bounds end it, with nothing in its way.
-    BW_DUE,      ///< It fires a timed child attack in this step.
-    BW_MASK_COUNT,
-} bw_mask;
 
 /// A block has the number of its first granule.
 typedef struct bw_block {
@@ -51,18 +36,9 @@ typedef struct bw_list {
 } bw_list;
 
 typedef struct bw_rows {
-    // A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its anchor.
-    // For a bullet in a tree, the position is a cache of where the last pass left it.
-    float *x, *y, *z;
-    float *vx, *vy, *vz;
-    double *anchor; ///< In ticks. For a bullet in a tree, its node.
-    // A bullet in a tree has these in place of its velocity.
-    uint32_t *owner; ///< Its attack and branch.
-    uint32_t *leaf;  ///< Its number among the leaves of that branch.
-    float *turns;    ///< A cache of its turn about its attack's Z, if its block `is_flat`.
-
-    bw_record *records;
-    bw_memory *memories;
+#define BW_DECLARE(type, name, ...) type *name;
+    BW_COLUMNS(BW_DECLARE)
+#undef BW_DECLARE
     uint32_t *masks[BW_MASK_COUNT];
 
     bw_ring ring;
@@ -90,14 +66,17 @@ void bw_rows_free_block(bw_rows *rows, uint32_t block);
 /// Removes every row and every id. This may free versions of types.
 void bw_rows_clear(bw_rows *rows);
 
+/// Empties a row whose bullet has moved to another.
+void bw_rows_vacate(bw_rows *rows, uint32_t row);
+
 /// Removes a row, and its bullet's id. This may free the version of its type.
 void bw_rows_remove(bw_rows *rows, uint32_t row);
 
 /// Moves a bullet to the end of another list, and returns its new row. It may move any row.
 uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list);
 
-/// Copies a bullet to another row, and points its id there.
-void bw_rows_copy(bw_rows *rows, uint32_t from, uint32_t to);
+/// Copies a bullet to another row, with the columns of a kind of row, and points its id there.
+void bw_rows_copy(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind);
 
 /// Brings `sequence` and `block_count` up to date. Removing rows leaves the array as it is.
 void bw_rows_sequence(bw_rows *rows);
@@ -122,6 +101,10 @@ BW_INLINE bool bw_list_is_tree(uint32_t list) {
     return list % 2 != 0;
 }
 
+BW_INLINE bw_row_kind bw_list_kind(uint32_t list) {
+    return bw_list_is_tree(list) ? BW_TREE_ROW : BW_FREE_ROW;
+}
+
 BW_INLINE uint32_t bw_list_version(uint32_t list) {
     return list / 2;
 }
@@ -134,7 +117,7 @@ BW_INLINE bw_bullet_type_id bw_list_type_id(const bw_rows *rows, uint32_t list) 
     return bw_type_id(rows->types, bw_list_version(list));
 }
 
-BW_INLINE bw_block *bw_row_block(const bw_rows *rows, uint32_t row) {
+BW_INLINE const bw_block *bw_row_block(const bw_rows *rows, uint32_t row) {
     return &rows->blocks[rows->block_of[row / BW_GRANULE]];
 }
 
@@ -146,12 +129,8 @@ BW_INLINE bool bw_row_is(const bw_rows *rows, uint32_t row, bw_mask mask) {
     return bw_bit(rows->masks[mask], row);
 }
 
-BW_INLINE uint32_t bw_row_node(const bw_rows *rows, uint32_t row) {
-    return (uint32_t)rows->anchor[row];
-}
-
-BW_INLINE void bw_row_set_node(const bw_rows *rows, uint32_t row, uint32_t node) {
-    rows->anchor[row] = (double)node;
+BW_INLINE bw_block *bw_row_edit_block(bw_rows *rows, uint32_t row) {
+    return &rows->blocks[rows->block_of[row / BW_GRANULE]];
 }
 
 /// The words of each mask that a block's rows reach into.
@@ -207,23 +186,26 @@ BW_INLINE uint32_t bw_rows_add(bw_rows *rows, uint32_t list, uint32_t expected,
     return row;
 }
 
-/// A bullet's memory, which is set up if it had none.
-BW_INLINE bw_memory *bw_row_memory(const bw_rows *rows, uint32_t row) {
-    if ((rows->records[row].flags & BW_HAS_MEMORY) == 0) {
-        rows->records[row].flags |= BW_HAS_MEMORY;
-        rows->memories[row] = (bw_memory){.scale = 1.0f};
+/// A bullet's cold data for writing, which is set up if it had none.
+BW_INLINE bw_cold *bw_row_edit_cold(bw_rows *rows, uint32_t row) {
+    if (!bw_row_is(rows, row, BW_HAS_COLD)) {
+        bw_bit_set(rows->masks[BW_HAS_COLD], row);
+        rows->cold[row] = (bw_cold){.scale = 1.0f};
     }
-    return &rows->memories[row];
+    return &rows->cold[row];
 }
 
-/// A bullet's memory for reading, which is blank if it has none.
-BW_INLINE const bw_memory *bw_row_recall(const bw_rows *rows, uint32_t row) {
-    static const bw_memory blank = {.scale = 1.0f};
-    return (rows->records[row].flags & BW_HAS_MEMORY) != 0 ? &rows->memories[row] : &blank;
+/// A bullet's cold data for reading, which is blank if it has none.
+BW_INLINE const bw_cold *bw_row_get_cold(const bw_rows *rows, uint32_t row) {
+    static const bw_cold blank = {.scale = 1.0f};
+    return bw_row_is(rows, row, BW_HAS_COLD) ? &rows->cold[row] : &blank;
 }
 
 BW_INLINE void bw_record_put(bw_record *record, bw_bullet_flag flag, bool value) {
     record->flags = (uint8_t)((record->flags & ~(uint32_t)flag) | (value ? (uint32_t)flag : 0u));
 }
+
+/// What is wrong with the rows, their masks or the ring between steps; or null.
+const char *bw_rows_validate(const bw_rows *rows);
 
 #endif

@@ -14,25 +14,6 @@
 #define MOST_CONTACTS 65535u
 #define MOST_KEPT 1000.0
 
-bw_bullet_def bw_bullet_def_default(void) {
-    return (bw_bullet_def){
-        .lifetime = 30.0,
-        .radius = 0.1f,
-        .damage = 1.0f,
-        .hurts = BW_GROUP_ALL,
-        .color = 0xFFFFFFFFu,
-        .pierce = {.keep = 1.0f, .delay = BW_FOREVER},
-        .bounce = {.keep = 1.0f},
-        .steering = {.max_speed = (float)BW_MAX_MAGNITUDE, .homing_range = (float)BW_MAX_MAGNITUDE},
-        .explosion = {.damage = 1.0f, .on_impact = true, .on_lifetime = true},
-    };
-}
-
-bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger) {
-    return (bw_child){
-        .pattern = pattern, .trigger = (uint32_t)trigger, .count = 1, .groups = BW_GROUP_ALL};
-}
-
 static bool check_contacts(bw_errors *errors, const char *name, uint32_t count) {
     return count == BW_UNLIMITED || bw_check_count(errors, name, count, 0, MOST_CONTACTS);
 }

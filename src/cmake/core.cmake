@@ -1,8 +1,8 @@
 # The core library. Each *_kernel.c is compiled once for every SIMD level of the target.
 
 set(core_sources "")
-foreach(folder base base/wide bullets attacks collision collision/shapes output emitters beams
-               world world/snapshot step api trails crowd)
+foreach(folder base bullets output collision attacks attacks/layers beams emitters world
+               world/subsystems step api trails crowd)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "src/${folder}/*.c")
     list(APPEND core_sources ${sources})
 endforeach()
@@ -50,6 +50,10 @@ endfunction()
 
 add_library(bulletweave ${core_sources})
 bw_compile_as_core(bulletweave)
+if(PROJECT_IS_TOP_LEVEL)
+    # It takes time in proportion to the world at every call, so a game's own debug build is spared.
+    target_compile_definitions(bulletweave PRIVATE $<$<CONFIG:Debug>:BW_VALIDATE>)
+endif()
 bw_publish_library(bulletweave bulletweave bulletweave)
 if(UNIX)
     target_link_libraries(bulletweave PRIVATE m)

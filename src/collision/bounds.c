@@ -48,7 +48,7 @@ static bw_vec all(double value) {
 
 static bw_extent measure_compound(const bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
-    const uint32_t first = own->solid.kind == BW_SHAPE_NONE ? own->next : target;
+    const uint32_t first = own->solid.form == BW_FORM_EMPTY ? own->next : target;
     bw_vec low = all(HUGE_VAL);
     bw_vec high = all(-HUGE_VAL);
     for (uint32_t i = first; i != BW_NONE; i = targets->pieces[i].next) {
@@ -134,7 +134,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
         item->radius = (float)(extent.radius + MARGIN * (extent.radius + bw_length(extent.center)));
         *box = swept_box(own, item, turned.center, turned.half);
     }
-    if (own->solid.kind == BW_SHAPE_PLANE) {
+    if (own->solid.form == BW_FORM_HALF_SPACE) {
         item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
         item->radius = HUGE_VALF;
         own->reach = HUGE_VALF;

@@ -1,4 +1,4 @@
-// Chooses the grid, and sorts the targets into it or among the outsizes.
+// Chooses the grid, and sorts the targets into it or among the oversized.
 #include "collision/broadphase.h"
 
 #include <string.h>
@@ -6,7 +6,7 @@
 /// So few targets are tested faster one by one than through the grid.
 #define FEW_TARGETS 6u
 /// Besides planes. With more, the cells are made larger.
-#define MOST_OUTSIZES 12u
+#define MOST_OVERSIZED 12u
 
 /// The lowest nodes of the hierarchy that a thread marks at once.
 #define NODES_A_CLAIM 64u
@@ -15,11 +15,11 @@
 #define MOST_BITS 24u
 
 /// What the size of the grid is chosen from.
-typedef struct survey {
+typedef struct target_sample {
     bw_box all;
     float log_sizes;
     uint32_t count;
-} survey;
+} target_sample;
 
 /// The log2 of the cells for so many targets: about 4,096 each while the grid stays in the cache,
 /// and at least 128.
@@ -35,12 +35,12 @@ void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t ma
     *broadphase = (bw_broadphase){.most_bits = bits_for(max_targets), .reach = 0.5f};
     broadphase->cells = bw_arena_take(arena, 1u << (broadphase->most_bits - 5), sizeof(uint32_t));
     broadphase->gridded = bw_arena_take(arena, max_targets / BW_LANES + 1, sizeof(uint8_t));
-    broadphase->outsizes = bw_arena_take(arena, max_targets, sizeof(bw_outsize));
+    broadphase->oversized = bw_arena_take(arena, max_targets, sizeof(bw_oversized));
 }
 
-static survey survey_targets(const bw_targets *targets, float reach) {
+static target_sample sample_targets(const bw_targets *targets, float reach) {
     const bw_pool *const pool = &targets->pool;
-    survey found = {bw_box_empty(), 0.0f, 0};
+    target_sample found = {bw_box_empty(), 0.0f, 0};
     // A sample is enough to choose by.
     const uint32_t stride = 1 + pool->taken.count / 256;
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + stride)) {
@@ -62,7 +62,8 @@ static survey survey_targets(const bw_targets *targets, float reach) {
 }
 
 /// Shares the bits among the axes by how far the targets spread along each, and clears the grid.
-static void shape_grid(bw_broadphase *broadphase, const survey *found, float cell, uint32_t total) {
+static void shape_grid(bw_broadphase *broadphase, const target_sample *found, float cell,
+                       uint32_t total) {
     uint32_t bits[3] = {5, 0, 0}; // A row of X is whole words.
     float spreads[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -84,7 +85,7 @@ static void shape_grid(bw_broadphase *broadphase, const survey *found, float cel
 }
 
 /// Adds a slab for a plane or a tilted wall, whose box says little.
-static void add_slab(bw_outsize *outsize, const bw_piece *own) {
+static void add_slab(bw_oversized *oversized, const bw_piece *own) {
     const bw_vec3 a = own->solid.a;
     bw_vec normal = bw_vec_from(a);
     double thickness = 0.0;
@@ -98,35 +99,35 @@ static void add_slab(bw_outsize *outsize, const bw_piece *own) {
     const bw_vec from = bw_vec_from(own->from.position);
     const bw_vec to = bw_vec_from(own->to.position);
     const double margin = thickness + 4e-6 * (bw_largest(from) + bw_largest(to) + thickness + 2.0);
-    const bool is_plane = own->solid.kind == BW_SHAPE_PLANE;
-    outsize->has_slab = is_plane || bw_largest(normal) < 0.9999;
-    outsize->normal = bw_vec3_from(normal);
-    outsize->low =
+    const bool is_plane = own->solid.form == BW_FORM_HALF_SPACE;
+    oversized->has_slab = is_plane || bw_largest(normal) < 0.9999;
+    oversized->normal = bw_vec3_from(normal);
+    oversized->low =
         is_plane ? -BW_FAR : (float)(bw_min(bw_dot(normal, from), bw_dot(normal, to)) - margin);
-    outsize->high = (float)(bw_max(bw_dot(normal, from), bw_dot(normal, to)) + margin);
+    oversized->high = (float)(bw_max(bw_dot(normal, from), bw_dot(normal, to)) + margin);
 }
 
-static void add_mesh(bw_outsize *outsize, const bw_piece *own, const bw_mesh *mesh) {
+static void add_mesh(bw_oversized *oversized, const bw_piece *own, const bw_mesh *mesh) {
     const bw_vec from = bw_vec_from(own->from.position);
     const bw_vec to = bw_vec_from(own->to.position);
     const double size = bw_largest(from) + bw_largest(to) + (double)own->reach + 2.0;
-    outsize->mesh = mesh;
-    outsize->pose = (bw_transform){bw_vec3_from(bw_lerp(from, to, 0.5)), own->to.rotation};
-    outsize->slack = (float)(0.5 * bw_length(bw_sub(to, from)) + 4e-6 * size);
+    oversized->mesh = mesh;
+    oversized->pose = (bw_transform){bw_vec3_from(bw_lerp(from, to, 0.5)), own->to.rotation};
+    oversized->slack = (float)(0.5 * bw_length(bw_sub(to, from)) + 4e-6 * size);
 }
 
-static void add_outsize(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
+static void add_oversized(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const bw_target *const item = &targets->items[target];
-    bw_outsize *const outsize = &broadphase->outsizes[broadphase->outsize_count++];
-    *outsize = (bw_outsize){.box = targets->boxes[target], .groups = item->groups};
+    bw_oversized *const oversized = &broadphase->oversized[broadphase->oversized_count++];
+    *oversized = (bw_oversized){.box = targets->boxes[target], .groups = item->groups};
     if (own->turn != 0.0f || item->part_count > 0 || item->graze_radius != 0.0f) {
         return;
     }
-    if (own->solid.kind == BW_SHAPE_PLANE || own->solid.kind == BW_SHAPE_BOX) {
-        add_slab(outsize, own);
+    if (own->solid.form == BW_FORM_HALF_SPACE || own->solid.kind == BW_SHAPE_BOX) {
+        add_slab(oversized, own);
     } else if (own->solid.kind == BW_SHAPE_MESH) {
-        add_mesh(outsize, own, bw_registry_data(targets->meshes, own->solid.mesh));
+        add_mesh(oversized, own, bw_registry_data(targets->meshes, own->solid.mesh));
     }
 }
 
@@ -154,11 +155,11 @@ static void mark_nodes(void *data, uint32_t first, uint32_t end) {
     bw_atomic_or(&job->broadphase->grid_groups, groups);
 }
 
-/// Sorts every target into the grid or the outsizes. False if too many were too large for it.
+/// Sorts every target into the grid or the oversized. False if too many were too large for it.
 static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_workers *workers,
                  bool has_grid) {
     const uint32_t nodes = targets->bvh.first[1];
-    broadphase->outsize_count = 0;
+    broadphase->oversized_count = 0;
     broadphase->grid_groups = 0;
     memset(broadphase->gridded, 0, nodes);
     marking job = {broadphase, targets, workers->count > 0 && nodes > 4 * NODES_A_CLAIM};
@@ -173,11 +174,11 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_
             if (box.high[0] < box.low[0]) {
                 continue;
             }
-            if (box.high[0] < BW_FAR && ++too_large > MOST_OUTSIZES) {
+            if (box.high[0] < BW_FAR && ++too_large > MOST_OVERSIZED) {
                 return false;
             }
             broadphase->groups |= targets->items[targets->order[place].index].groups;
-            add_outsize(broadphase, targets, targets->order[place].index);
+            add_oversized(broadphase, targets, targets->order[place].index);
         }
     }
     return true;
@@ -192,7 +193,7 @@ void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
     }
     broadphase->reach = suits ? broadphase->reach : reach;
     broadphase->revision = targets->revision;
-    const survey found = survey_targets(targets, broadphase->reach);
+    const target_sample found = sample_targets(targets, broadphase->reach);
     if (targets->pool.taken.count <= FEW_TARGETS) {
         (void)fill(broadphase, targets, workers, false);
         return;

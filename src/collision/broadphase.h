@@ -13,7 +13,7 @@
 #include "collision/targets.h"
 
 /// A target that is tested directly: its box, and perhaps a slab that holds it too, or its mesh.
-typedef struct bw_outsize {
+typedef struct bw_oversized {
     bw_box box;
     uint32_t groups;
     bool has_slab;
@@ -22,7 +22,7 @@ typedef struct bw_outsize {
     const bw_mesh *mesh; ///< Null unless it is a mesh that does not turn.
     bw_transform pose;   ///< The mesh's, half way through the step...
     float slack;         ///< ...and how far from there it may be, rounding included.
-} bw_outsize;
+} bw_oversized;
 
 typedef struct bw_broadphase {
     uint32_t *cells;
@@ -33,8 +33,8 @@ typedef struct bw_broadphase {
     uint32_t grid_groups;
     uint8_t *gridded; ///< A bit for each item of the targets' hierarchy that is in the grid.
     uint32_t groups;  ///< Of every target.
-    bw_outsize *outsizes;
-    uint32_t outsize_count;
+    bw_oversized *oversized;
+    uint32_t oversized_count;
     uint32_t revision; ///< Of the targets that it was built from.
 } bw_broadphase;
 
@@ -80,5 +80,8 @@ BW_KERNEL_DECLARE(void, bw_broadphase_filter,
 /// Sets the words of `inside` to the rows whose points are in a box. NaN is outside.
 BW_KERNEL_DECLARE(void, bw_points_inside,
                   (bw_columns points, uint32_t count, const bw_box *box, uint32_t *inside));
+
+/// What is wrong with a broadphase of valid targets, or null.
+const char *bw_broadphase_validate(const bw_broadphase *broadphase, const bw_targets *targets);
 
 #endif

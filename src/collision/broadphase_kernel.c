@@ -1,5 +1,5 @@
-// Tests eight chords at a time against the grid, the outsize targets and the world's bounds.
-#include "base/wide.h"
+// Tests eight chords at a time against the grid, the oversized targets and the world's bounds.
+#include "base/wide/wide.h"
 #include "collision/broadphase.h"
 
 #include <string.h>
@@ -49,13 +49,13 @@ BW_INLINE widei overlaps_box(wide3 low, wide3 high, const bw_box *box) {
                                overlaps(low.z, high.z, box->low[2], box->high[2])));
 }
 
-BW_INLINE widei overlaps_slab(const bw_outsize *outsize, wide3 from, wide3 to, wide radius) {
+BW_INLINE widei overlaps_slab(const bw_oversized *oversized, wide3 from, wide3 to, wide radius) {
     const wide size = wide_add(largest(from), largest(to));
     const wide margin = wide_add_scaled(radius, size, wide_set(ROUNDING));
-    const wide a = wide3_dot(from, wide3_set(outsize->normal));
-    const wide b = wide3_dot(to, wide3_set(outsize->normal));
+    const wide a = wide3_dot(from, wide3_set(oversized->normal));
+    const wide b = wide3_dot(to, wide3_set(oversized->normal));
     return overlaps(wide_sub(wide_min(a, b), margin), wide_add(wide_max(a, b), margin),
-                    outsize->low, outsize->high);
+                    oversized->low, oversized->high);
 }
 
 _Static_assert(BW_BVH_BATCH == BW_BLOCK_ROWS, "a block is sifted as one batch");
@@ -68,9 +68,9 @@ BW_INLINE void put_span(bw_bvh_batch *batch, int axis, uint32_t i, wide a, wide 
                wide_min(wide_add(wide_max(a, b), margin), wide_set(0.5f * BW_FAR)));
 }
 
-/// Boxes the chords of `mask` in the frame of an outsize mesh, or in the world's if that is null.
+/// Boxes the chords of `mask` in the frame of an oversized mesh, or in the world's if that is null.
 /// Returns whether there are any.
-BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const bw_outsize *frame,
+BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const bw_oversized *frame,
                           bw_bvh_batch *batch) {
     const float radius = chords->radius * (1.0f + ROUNDING) + (frame != NULL ? frame->slack : 0.0f);
     uint32_t i = bw_bit_next(mask, 0, chords->count);
@@ -166,28 +166,28 @@ static void filter_by_box(const bw_box *box, const bw_chords *chords, const uint
     }
 }
 
-/// Adds to the words of `near` for an outsize target.
-static void filter_by_outsize(const bw_outsize *outsize, const bw_chords *chords,
-                              const uint32_t *mask, uint32_t *near) {
+/// Adds to the words of `near` for an oversized target.
+static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *chords,
+                                const uint32_t *mask, uint32_t *near) {
     uint32_t within[BW_BLOCK_WORDS] = {0};
-    if (outsize->box.high[0] < BW_FAR) {
-        filter_by_box(&outsize->box, chords, mask, within);
+    if (oversized->box.high[0] < BW_FAR) {
+        filter_by_box(&oversized->box, chords, mask, within);
     } else {
         memcpy(within, mask, sizeof within);
     }
-    if (outsize->mesh != NULL) {
+    if (oversized->mesh != NULL) {
         bw_bvh_batch batch;
-        if (box_chords(chords, within, outsize, &batch)) {
+        if (box_chords(chords, within, oversized, &batch)) {
             BW_KERNEL(bw_bvh_sift)
-            (&outsize->mesh->bvh, outsize->mesh->nodes, NULL, &batch, within, near);
+            (&oversized->mesh->bvh, oversized->mesh->nodes, NULL, &batch, within, near);
         }
         return;
     }
     const wide radius = wide_set(chords->radius * (1.0f + ROUNDING));
-    for (uint32_t first = 0; outsize->has_slab && first < chords->count; first += 32) {
+    for (uint32_t first = 0; oversized->has_slab && first < chords->count; first += 32) {
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < 32 && within[first / 32] != 0; lane += BW_LANES) {
-            bits |= widei_signs(overlaps_slab(outsize, load(chords->from, first + lane),
+            bits |= widei_signs(overlaps_slab(oversized, load(chords->from, first + lane),
                                               load(chords->to, first + lane), radius))
                     << lane;
         }
@@ -204,9 +204,9 @@ void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_t
     if ((broadphase->grid_groups & groups) != 0) {
         filter_by_grid(broadphase, targets, chords, mask, near);
     }
-    for (uint32_t i = 0; i < broadphase->outsize_count; i++) {
-        if ((broadphase->outsizes[i].groups & groups) != 0) {
-            filter_by_outsize(&broadphase->outsizes[i], chords, mask, near);
+    for (uint32_t i = 0; i < broadphase->oversized_count; i++) {
+        if ((broadphase->oversized[i].groups & groups) != 0) {
+            filter_by_oversized(&broadphase->oversized[i], chords, mask, near);
         }
     }
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {

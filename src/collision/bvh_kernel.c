@@ -1,6 +1,6 @@
 // Searches a hierarchy, testing all the boxes of a node at once.
 #include "base/bits.h"
-#include "base/wide.h"
+#include "base/wide/wide.h"
 #include "collision/bvh.h"
 
 /// The lanes of a node whose boxes the segment enters, by the slab test.

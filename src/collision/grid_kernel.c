@@ -1,5 +1,5 @@
 // Marks the cells of eight targets' boxes at a time in the broadphase's grid.
-#include "base/wide.h"
+#include "base/wide/wide.h"
 #include "collision/broadphase.h"
 
 #define MOST_CELLS_A_TARGET 4096.0f

@@ -6,17 +6,13 @@
 /// What a definition costs besides its data: two copies of its name, and rounding.
 #define NAME_BYTES (2 * (BW_MAX_NAME + 1 + BW_HEAP_UNIT))
 
-bw_mesh_def bw_mesh_def_default(void) {
-    return (bw_mesh_def){.name = NULL};
-}
-
 static size_t size_for(uint32_t triangle_count) {
     const bw_bvh bvh = bw_bvh_layout(triangle_count);
     return sizeof(bw_mesh) + bvh.first[bvh.level_count] * sizeof(bw_bvh_node) +
            triangle_count * sizeof(bw_triangle);
 }
 
-size_t bw_mesh_memory_size(uint32_t triangle_count) {
+size_t bw_mesh_bytes(uint32_t triangle_count) {
     return size_for(bw_min_u32(triangle_count, BW_MAX_TRIANGLES)) + (size_t)NAME_BYTES;
 }
 

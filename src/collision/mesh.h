@@ -28,4 +28,7 @@ static inline const bw_triangle *bw_mesh_triangles(const bw_mesh *mesh) {
     return (const void *)&mesh->nodes[mesh->bvh.first[mesh->bvh.level_count]];
 }
 
+/// The most of the heap that a mesh of so many triangles takes.
+size_t bw_mesh_bytes(uint32_t triangle_count);
+
 #endif

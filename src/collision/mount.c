@@ -50,15 +50,15 @@ bw_vec bw_mount_velocity(const bw_mount *mount, const bw_targets *targets, bw_in
                          1.0 / ((after - before) * bw_span_seconds(instant.step)));
 }
 
-static bw_stride stride_between(const bw_transform *from, const bw_transform *to) {
-    return (bw_stride){
+static bw_motion_bound stride_between(const bw_transform *from, const bw_transform *to) {
+    return (bw_motion_bound){
         bw_length(bw_sub(bw_vec_from(to->position), bw_vec_from(from->position))),
         bw_quat_equal(from->rotation, to->rotation)
             ? 0.0
             : bw_angle_between(bw_rotation_from(from->rotation), bw_rotation_from(to->rotation))};
 }
 
-bw_stride bw_piece_stride(const bw_piece *piece) {
+bw_motion_bound bw_piece_motion_bound(const bw_piece *piece) {
     return stride_between(&piece->from, &piece->to);
 }
 
@@ -66,19 +66,19 @@ static double distance_of(const bw_transform *transform) {
     return bw_length(bw_vec_from(transform->position));
 }
 
-bw_stride bw_mount_stride(const bw_mount *mount, const bw_targets *targets, bw_span step,
-                          bw_vec point) {
+bw_motion_bound bw_mount_motion_bound(const bw_mount *mount, const bw_targets *targets,
+                                      bw_span step, bw_vec point) {
     // Each frame on the way out to the world swings the point on a longer arm.
     double arm = bw_length(point);
-    bw_stride stride = stride_between(&mount->from, &mount->to);
+    bw_motion_bound stride = stride_between(&mount->from, &mount->to);
     if (bw_mount_is_carried(mount, targets)) {
         arm += distance_of(&mount->offset);
-        stride = bw_piece_stride(&targets->pieces[mount->carrier]);
+        stride = bw_piece_motion_bound(&targets->pieces[mount->carrier]);
     }
     stride.travel += stride.turn * arm;
     if (bw_mount_is_carried(mount, targets) && bw_piece_is_part(targets, mount->carrier)) {
         const bw_piece *const part = &targets->pieces[mount->carrier];
-        const bw_stride outer = bw_piece_stride(&targets->pieces[part->target]);
+        const bw_motion_bound outer = bw_piece_motion_bound(&targets->pieces[part->target]);
         arm += bw_max(distance_of(&part->from), distance_of(&part->to));
         stride.travel += outer.travel + outer.turn * arm;
         stride.turn += outer.turn;
@@ -100,6 +100,17 @@ void bw_mount_settle(bw_mount *mount, const bw_targets *targets) {
 }
 
 void bw_mount_shift(bw_mount *mount, bw_vec origin) {
-    mount->from.position = bw_vec3_from(bw_sub(bw_vec_from(mount->from.position), origin));
-    mount->to.position = bw_vec3_from(bw_sub(bw_vec_from(mount->to.position), origin));
+    bw_shift(&mount->from.position, origin);
+    bw_shift(&mount->to.position, origin);
+}
+
+bw_mount bw_mount_for(const bw_targets *targets, const bw_fire_def *def, bw_ticks moment) {
+    uint32_t carrier = def->attach_to.generation != 0 ? def->attach_to.index : BW_NONE;
+    if (def->attach_part.generation != 0) {
+        carrier = bw_part_piece(targets, def->attach_part.index);
+    }
+    bw_mount mount = bw_mount_at(targets, carrier, def->transform);
+    mount.velocity = def->velocity;
+    mount.since = moment - bw_ticks_from(def->age);
+    return mount;
 }

@@ -2,14 +2,9 @@
 #ifndef BW_COLLISION_MOUNT_H
 #define BW_COLLISION_MOUNT_H
 
-#include "base/ticks.h"
+#include "base/env.h"
 #include "collision/targets.h"
-
-/// A time within a step. Between steps, the step is empty and the fraction is 0.
-typedef struct bw_instant {
-    bw_span step;
-    double fraction;
-} bw_instant;
+#include <bulletweave/attacks.h>
 
 typedef struct bw_mount {
     bw_ticks since; ///< When its drift begins.
@@ -22,9 +17,9 @@ typedef struct bw_mount {
 } bw_mount;
 
 /// Bounds on how far a frame goes, and how far it turns, in a whole step.
-typedef struct bw_stride {
+typedef struct bw_motion_bound {
     double travel, turn;
-} bw_stride;
+} bw_motion_bound;
 
 /// A mount at `transform`: relative to the piece `carrier`, or in the world if that is BW_NONE.
 bw_mount bw_mount_at(const bw_targets *targets, uint32_t carrier, bw_transform transform);
@@ -36,11 +31,11 @@ bw_vec bw_mount_velocity(const bw_mount *mount, const bw_targets *targets, bw_in
                          bw_vec point);
 
 /// The stride of a frame at `point` in a mount's own.
-bw_stride bw_mount_stride(const bw_mount *mount, const bw_targets *targets, bw_span step,
-                          bw_vec point);
+bw_motion_bound bw_mount_motion_bound(const bw_mount *mount, const bw_targets *targets,
+                                      bw_span step, bw_vec point);
 
 /// The stride of a piece in its target's frame, or of a target in the world.
-bw_stride bw_piece_stride(const bw_piece *piece);
+bw_motion_bound bw_piece_motion_bound(const bw_piece *piece);
 
 /// Leaves a mount where it is at an instant, with no drift and no carrier.
 void bw_mount_stop(bw_mount *mount, const bw_targets *targets, bw_instant instant);
@@ -62,14 +57,7 @@ BW_INLINE bw_target_id bw_mount_target(const bw_mount *mount, const bw_targets *
                                                : (bw_target_id){0, 0};
 }
 
-BW_INLINE double bw_span_seconds(bw_span span) {
-    return bw_seconds_from(span.end - span.start);
-}
-
-/// The seconds from `moment` to an instant.
-BW_INLINE double bw_seconds_since(bw_ticks moment, bw_instant instant) {
-    return bw_seconds_from(instant.step.start - moment) +
-           instant.fraction * bw_span_seconds(instant.step);
-}
+/// The mount that a checked def asks for, whose drift has run for `def->age` at `moment`.
+bw_mount bw_mount_for(const bw_targets *targets, const bw_fire_def *def, bw_ticks moment);
 
 #endif

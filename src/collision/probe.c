@@ -90,7 +90,8 @@ bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep) {
         const bw_piece *const own = &targets->pieces[t];
         const bool is_simple = targets->items[t].graze_radius == 0.0f &&
                                targets->items[t].part_count == 0 && own->turn == 0.0f &&
-                               own->solid.kind != BW_SHAPE_MESH && own->solid.kind != BW_SHAPE_NONE;
+                               own->solid.form != BW_FORM_SURFACE &&
+                               own->solid.form != BW_FORM_EMPTY;
         bw_contact contact;
         if (!is_simple || bw_sweep_piece(targets, t, sweep, 0.0, &contact)) {
             return true;
@@ -175,7 +176,7 @@ static double distance_from(const bw_targets *targets, uint32_t index, bool by_p
     if (!by_part && target->part_count > 0) {
         return bw_length(bw_sub(local, bw_vec_from(target->center))) - (double)target->radius;
     }
-    if (piece->solid.kind == BW_SHAPE_MESH) {
+    if (piece->solid.form == BW_FORM_SURFACE) {
         const bw_extent extent = bw_solid_extent(targets->meshes, &piece->solid);
         return bw_length(bw_sub(local, extent.center)) - extent.radius;
     }

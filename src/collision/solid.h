@@ -1,11 +1,14 @@
-// A shape as the world stores it, in the frame of its target or part.
+// A shape as the world stores it, in the frame of its target or part, and the table of what each
+// kind of shape does.
 #ifndef BW_COLLISION_SOLID_H
 #define BW_COLLISION_SOLID_H
 
 #include "collision/mesh.h"
+#include "output/pen.h"
 
 typedef struct bw_solid {
-    uint32_t kind; ///< A bw_shape_kind.
+    uint16_t kind; ///< A bw_shape_kind.
+    uint16_t form; ///< That of its kind, which sweeps ask for often.
     float radius;
     bw_vec3 a;     ///< A box's half-lengths, a capsule's first centre or a plane's unit normal.
     bw_vec3 b;     ///< A capsule's second centre.
@@ -18,27 +21,68 @@ typedef struct bw_extent {
     double radius;
 } bw_extent;
 
-/// Checks a shape, whose kind must be among the bits of `kinds`.
+/// The rows of the table.
+#define BW_SHAPE_COUNT 7u
+
+/// Where a kind of shape is allowed, as bits.
+typedef enum bw_shape_use {
+    BW_AS_TARGET = 1,
+    BW_AS_HULL = 2, ///< As the shape of a target that has parts.
+    BW_AS_PART = 4,
+    BW_AS_REGION = 8, ///< Of a filter.
+} bw_shape_use;
+
+/// How much a sweep may assume of a kind of shape.
+typedef enum bw_shape_form {
+    BW_FORM_EMPTY,
+    BW_FORM_ROUND,      ///< Convex, and the same however it turns about its origin.
+    BW_FORM_CONVEX,     ///< Any other that is convex and finite.
+    BW_FORM_HALF_SPACE, ///< Convex, with no extent.
+    BW_FORM_SURFACE,    ///< It has no inside, and is hit from either side.
+} bw_shape_form;
+
+/// One row of the table. Rows give every member in order, so the compiler reports a missing one.
+typedef struct bw_shape_class {
+    uint32_t uses; ///< Bits of bw_shape_use.
+    bw_shape_form form;
+    bool (*check)(const bw_registry *meshes, bw_errors *errors, const bw_shape *shape);
+    /// Fills the members of a solid that this kind uses from a checked shape...
+    void (*store)(const bw_registry *meshes, const bw_shape *shape, bw_solid *solid);
+    /// ...and those of a shape from a solid.
+    void (*read)(const bw_registry *meshes, const bw_solid *solid, bw_shape *shape);
+    bw_extent (*extent)(const bw_registry *meshes, const bw_solid *solid);
+    /// The nearest place on it. Null for a surface.
+    bw_nearest (*nearest)(const bw_solid *solid, bw_vec point);
+    /// The fraction at which a segment first touches it, and where; or BW_MISS.
+    double (*touch)(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
+                    const bw_segment *segment, bw_nearest *nearest);
+    void (*draw)(bw_pen *pen, const bw_registry *meshes, const bw_solid *solid);
+} bw_shape_class;
+
+/// The row of a kind, or null if the table has none.
+const bw_shape_class *bw_shape_class_of(uint32_t kind);
+
+/// Checks a shape that the host passed as `name`, for a use.
 bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const char *name,
-                    const bw_shape *shape, uint32_t kinds);
+                    const bw_shape *shape, bw_shape_use use);
 
 /// The solid of a checked shape. The caller holds its mesh.
 bw_solid bw_solid_from(const bw_registry *meshes, const bw_shape *shape);
 
 bw_shape bw_shape_from(const bw_registry *meshes, const bw_solid *solid);
 
-bw_extent bw_solid_extent(const bw_registry *meshes, const bw_solid *solid);
+BW_INLINE bw_extent bw_solid_extent(const bw_registry *meshes, const bw_solid *solid) {
+    return bw_shape_class_of(solid->kind)->extent(meshes, solid);
+}
 
-/// The nearest place on a solid that is not a mesh. A host's shape counts as its sphere.
-bw_nearest bw_solid_nearest(const bw_solid *solid, bw_vec point);
+/// The nearest place on a solid that is not a surface. A host's shape counts as its sphere.
+BW_INLINE bw_nearest bw_solid_nearest(const bw_solid *solid, bw_vec point) {
+    return bw_shape_class_of(solid->kind)->nearest(solid, point);
+}
 
-/// The fraction at which a segment first touches a solid, and where; or BW_MISS.
-double bw_solid_touch(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
-                      const bw_segment *segment, bw_nearest *nearest);
-
-/// Whether turning about its origin changes nothing.
-BW_INLINE bool bw_solid_is_round(const bw_solid *solid) {
-    return solid->kind == BW_SHAPE_SPHERE || solid->kind == BW_SHAPE_HOST;
+BW_INLINE double bw_solid_touch(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
+                                const bw_segment *segment, bw_nearest *nearest) {
+    return bw_shape_class_of(solid->kind)->touch(meshes, simd, solid, segment, nearest);
 }
 
 #endif

@@ -64,7 +64,7 @@ uint32_t bw_search_target(bw_search *search) {
     for (uint32_t i = next(&search->walk); i != BW_NONE; i = next(&search->walk)) {
         const uint32_t target = targets->order[i].index;
         if (bw_index_set_has(&targets->pool.taken, target) &&
-            bw_side_meets(targets, search->sweep->side, target)) {
+            bw_filter_meets(targets, search->sweep->filter, target)) {
             if (targets->items[target].part_count > 0) {
                 enter_compound(search, target);
             }
@@ -88,7 +88,7 @@ uint32_t bw_search_piece(bw_search *search) {
         const uint32_t index = search->piece;
         const bw_piece *const piece = &search->targets->pieces[index];
         search->piece = piece->next;
-        if (piece->target == index ? piece->solid.kind != BW_SHAPE_NONE
+        if (piece->target == index ? piece->solid.form != BW_FORM_EMPTY
                                    : piece->health > 0.0 && is_near_part(search, piece)) {
             return index;
         }
@@ -150,7 +150,7 @@ bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *s
     const bw_piece *const item = &targets->pieces[piece];
     const bool is_part = item->target != piece;
     // A target's own sphere is swept in the world's axes, however it spins.
-    const bool is_round = !is_part && bw_solid_is_round(&item->solid);
+    const bool is_round = !is_part && item->solid.form == BW_FORM_ROUND;
     const double turn =
         (double)item->turn + (is_part ? (double)targets->pieces[item->target].turn : 0.0);
     stretch part = {earliest, 1.0, 1};
@@ -242,10 +242,10 @@ double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     return was_inside && bw_dot(to, to) > radius * radius ? bw_clamp(leave, 0.0, 1.0) : BW_MISS;
 }
 
-uint32_t bw_targets_nearest(const bw_targets *targets, bw_side side, bw_vec point, double range,
-                            double fraction) {
+uint32_t bw_targets_nearest(const bw_targets *targets, bw_target_filter filter, bw_vec point,
+                            double range, double fraction) {
     // Search ever wider, until the best lies within what was searched.
-    bw_sweep sweep = {point, point, 0.0, fraction, fraction, side, false, false};
+    bw_sweep sweep = {point, point, 0.0, fraction, fraction, filter, false, false};
     uint32_t best = BW_NONE;
     double best_distance = range;
     double radius = targets->pool.taken.count > 4 * BW_LANES ? 2.0 : range;

@@ -6,17 +6,17 @@
 #include "collision/targets.h"
 
 /// Whom something meets.
-typedef struct bw_side {
+typedef struct bw_target_filter {
     uint32_t groups;
     uint32_t shooter; ///< The generation of a target to pass through, or 0.
     uint32_t team;    ///< A team to pass through, or 0.
-} bw_side;
+} bw_target_filter;
 
 typedef struct bw_sweep {
     bw_vec from, to;
     double radius;
     double start, end; ///< The fractions of the step at which it is at `from` and at `to`.
-    bw_side side;
+    bw_target_filter filter;
     /// Set for a bullet that can bounce. It then meets a mesh with a radius of at least a few
     /// skins, so that rounding can never put its centre on the wrong side.
     bool keeps_clear;
@@ -66,9 +66,9 @@ uint32_t bw_marks_take(bw_targets *targets);
 /// The fraction at which a sweep leaves a target's graze ring, or BW_MISS.
 double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep);
 
-/// The target of `side` whose centre is nearest to `point`, within `range`; or BW_NONE.
-uint32_t bw_targets_nearest(const bw_targets *targets, bw_side side, bw_vec point, double range,
-                            double fraction);
+/// The target of `filter` whose centre is nearest to `point`, within `range`; or BW_NONE.
+uint32_t bw_targets_nearest(const bw_targets *targets, bw_target_filter filter, bw_vec point,
+                            double range, double fraction);
 
 /// How far from a surface a bullet near `point` is set, to stay clear of it as a float.
 BW_INLINE double bw_skin(bw_vec point) {
@@ -84,7 +84,7 @@ BW_INLINE bw_vec bw_contact_lifted(const bw_contact *contact) {
 
 /// The radius with which a sweep meets a piece.
 BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
-    const bool is_thin = piece->solid.kind == BW_SHAPE_MESH || piece->solid.kind == BW_SHAPE_HOST;
+    const bool is_thin = piece->solid.form == BW_FORM_SURFACE || piece->solid.kind == BW_SHAPE_HOST;
     return sweep->keeps_clear && is_thin ? bw_max(sweep->radius, 4.0 * bw_skin(sweep->from))
                                          : sweep->radius;
 }
@@ -103,11 +103,12 @@ BW_INLINE bool bw_contact_precedes(const bw_contact *a, const bw_contact *b) {
     return a->fraction < b->fraction || (a->fraction == b->fraction && a->piece < b->piece);
 }
 
-/// Whether `side` meets a target that is alive.
-BW_INLINE bool bw_side_meets(const bw_targets *targets, bw_side side, uint32_t target) {
+/// Whether `filter` meets a target that is alive.
+BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filter,
+                               uint32_t target) {
     const bw_target *const item = &targets->items[target];
-    return (item->groups & side.groups) != 0 && (side.team == 0 || side.team != item->team) &&
-           (side.shooter == 0 || side.shooter != targets->pool.generations[target]) &&
+    return (item->groups & filter.groups) != 0 && (filter.team == 0 || filter.team != item->team) &&
+           (filter.shooter == 0 || filter.shooter != targets->pool.generations[target]) &&
            bw_piece_collides(targets, target);
 }
 

@@ -3,16 +3,6 @@
 
 #include <bulletweave/definitions.h>
 
-bw_target_def bw_target_def_default(void) {
-    return (bw_target_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
-                           .groups = BW_GROUP_DEFAULT,
-                           .health = BW_UNBREAKABLE};
-}
-
-bw_part_def bw_part_def_default(void) {
-    return (bw_part_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f), .health = BW_UNBREAKABLE};
-}
-
 void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes, bw_simd simd,
                       uint32_t max_targets, uint32_t max_parts) {
     const bw_bvh largest = bw_bvh_layout(max_targets);
@@ -45,7 +35,7 @@ static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_shape *s
     if (piece.solid.mesh != BW_NONE) {
         bw_registry_hold(targets->meshes, piece.solid.mesh);
     }
-    bw_target_touch(targets, target);
+    bw_target_mark_stale(targets, target);
     return piece;
 }
 
@@ -89,7 +79,7 @@ static void free_piece(bw_targets *targets, uint32_t piece) {
 void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     const uint32_t target = targets->pieces[piece].target;
     bw_target *const item = &targets->items[target];
-    bw_target_touch(targets, target);
+    bw_target_mark_stale(targets, target);
     if (piece == target) {
         targets->host_count -= targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
         targets->graze_count -= item->graze_radius > 0.0f ? 1 : 0;
@@ -123,7 +113,7 @@ void bw_targets_settle(bw_targets *targets, double seconds) {
             bw_index_set_remove(&targets->moving, i);
         } else {
             piece->from = piece->to;
-            bw_target_touch(targets, piece->target);
+            bw_target_mark_stale(targets, piece->target);
         }
     }
 }

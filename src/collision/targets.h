@@ -13,12 +13,6 @@
 /// The most targets, and the most parts, so that a piece's index fits in a passage's key.
 #define BW_MAX_TARGETS (1u << 20)
 
-// The kinds of shape that each may have, as bits.
-#define BW_PART_SHAPES                                                                             \
-    (1u << BW_SHAPE_SPHERE | 1u << BW_SHAPE_BOX | 1u << BW_SHAPE_CAPSULE | 1u << BW_SHAPE_MESH)
-#define BW_TARGET_SHAPES                                                                           \
-    (BW_PART_SHAPES | 1u << BW_SHAPE_NONE | 1u << BW_SHAPE_PLANE | 1u << BW_SHAPE_HOST)
-
 typedef struct bw_piece {
     bw_transform from, to; ///< At the start and the end of the coming, or running, step.
     bw_solid solid;
@@ -101,20 +95,20 @@ bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point
 /// The centre of a target's bounding sphere in the world at a fraction of the step.
 bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction);
 
-BW_INLINE void bw_target_touch(bw_targets *targets, uint32_t target) {
+BW_INLINE void bw_target_mark_stale(bw_targets *targets, uint32_t target) {
     bw_index_set_put(&targets->stale, target, true);
 }
 
 /// Notes that a piece of `target` has a new `to`.
-BW_INLINE void bw_piece_stir(bw_targets *targets, uint32_t piece, uint32_t target) {
+BW_INLINE void bw_piece_mark_moving(bw_targets *targets, uint32_t piece, uint32_t target) {
     bw_index_set_put(&targets->moving, piece, true);
-    bw_target_touch(targets, target);
+    bw_target_mark_stale(targets, target);
 }
 
 /// Sends a piece to `to` in the next step.
 BW_INLINE void bw_piece_move(bw_targets *targets, uint32_t piece, bw_transform to) {
     targets->pieces[piece].to = to;
-    bw_piece_stir(targets, piece, targets->pieces[piece].target);
+    bw_piece_mark_moving(targets, piece, targets->pieces[piece].target);
 }
 
 BW_INLINE uint32_t bw_part_piece(const bw_targets *targets, uint32_t part) {
@@ -163,5 +157,8 @@ BW_INLINE bool bw_target_is_present(const bw_targets *targets, bw_target_id id) 
     return bw_pool_has(&targets->pool, id.index, id.generation) &&
            bw_piece_collides(targets, id.index);
 }
+
+/// What is wrong with the targets or their hierarchy, or null.
+const char *bw_targets_validate(const bw_targets *targets);
 
 #endif

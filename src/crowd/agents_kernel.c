@@ -1,7 +1,7 @@
 // Eases agents and writes their matrices, eight at a time and with no branch for any one agent.
 #include "crowd/columns.h"
 
-#include "base/wide.h"
+#include "base/wide/wide.h"
 
 /// Decaying components snap to zero below this, before their squares can turn denormal.
 #define NEGLIGIBLE 1e-12f

@@ -55,7 +55,7 @@ static bw_vec position_at(course *way, const bw_gpu *gpu, uint32_t step, bw_tick
         const bw_motion start = {motion->position, motion->velocity};
         const double seconds = bw_seconds_from(bw_later(moment - way->anchor, 0));
         return bw_vec_from(
-            bw_motion_advance(way->type, &gpu->world->axes, start, seconds, NULL).position);
+            bw_motion_advance(way->type, &gpu->world->env.axes, start, seconds, NULL).position);
     }
     if (step >= arm->moves_from) {
         const bw_past *const past = bw_history_at(&gpu->history, step);
@@ -66,7 +66,7 @@ static bw_vec position_at(course *way, const bw_gpu *gpu, uint32_t step, bw_tick
         way->frame.pose = bw_arm_pose(arm, moment);
     }
     bw_frame_set_age(&way->frame, moment - arm->born);
-    return bw_vec_from(bw_frame_position(&way->frame, gpu->world->simd, motion->high));
+    return bw_vec_from(bw_frame_position(&way->frame, gpu->world->env.simd, motion->high));
 }
 
 static bw_ticks cut_at(bw_span stretch, bw_ticks moment) {
@@ -96,8 +96,8 @@ static bw_probe probe_along(course *way, const bw_gpu *gpu, uint32_t step, bw_sp
                                 .radius = (double)(def->radius * scale),
                                 .start = bw_span_fraction(span, stretch.start),
                                 .end = bw_span_fraction(span, stretch.end),
-                                .side = {meets ? way->type->groups : 0, candidate->identity.shooter,
-                                         candidate->identity.team},
+                                .filter = {meets ? way->type->groups : 0,
+                                           candidate->identity.shooter, candidate->identity.team},
                                 .keeps_clear = def->bounce.count > 0,
                                 .has_rebounded = (candidate->tag & BW_TAG_REBOUNDED) != 0},
                       .last_fraction =
@@ -109,25 +109,25 @@ static bw_probe probe_along(course *way, const bw_gpu *gpu, uint32_t step, bw_sp
 }
 
 /// The transform that takes a target from where it ends a step of `from` to where it does in `to`.
-static bw_pose carriage_between(const bw_targets *from, const bw_targets *to, uint32_t target) {
+static bw_pose carry_between(const bw_targets *from, const bw_targets *to, uint32_t target) {
     const bw_pose before = bw_piece_pose(from, target, 1.0);
     const bw_pose after = bw_piece_pose(to, target, 1.0);
     const bw_rotation turn = bw_rotation_mul(after.rotation, bw_rotation_inverse(before.rotation));
     return (bw_pose){bw_sub(after.position, bw_rotate(turn, before.position)), turn};
 }
 
-static bw_vec3 carried(const bw_pose *carriage, bw_vec3 point) {
-    return bw_vec3_from(bw_to_world(carriage, bw_vec_from(point)));
+static bw_vec3 carried(const bw_pose *carry, bw_vec3 point) {
+    return bw_vec3_from(bw_to_world(carry, bw_vec_from(point)));
 }
 
-static void carry_cast(bw_host_cast *cast, bw_pose carriage) {
-    cast->from = carried(&carriage, cast->from);
-    cast->to = carried(&carriage, cast->to);
+static void carry_cast(bw_host_cast *cast, bw_pose carry) {
+    cast->from = carried(&carry, cast->from);
+    cast->to = carried(&carry, cast->to);
 }
 
 static void hear(bw_verdict *verdict, const bw_gpu_question *question, const bw_targets *now,
                  bw_host_cast cast) {
-    const bw_pose back = carriage_between(now, question->targets, question->target);
+    const bw_pose back = carry_between(now, question->targets, question->target);
     carry_cast(&cast, back);
     cast.point = carried(&back, cast.point);
     cast.normal = bw_vec3_from(bw_rotate(back.rotation, bw_vec_from(cast.normal)));
@@ -143,10 +143,7 @@ static void hear(bw_verdict *verdict, const bw_gpu_question *question, const bw_
 static void ask_host(bw_gpu *gpu) {
     bw_world *const world = gpu->world;
     bw_answers *const answers = &gpu->answers;
-    world->mode = BW_MODE_HOOK;
-    world->def.hooks.cast(world->def.hooks.context, answers->casts, answers->cast_count);
-    world->mode = BW_MODE_IDLE;
-    (void)bw_float_mode_enter(); // The host's code may have changed it.
+    bw_host_ask_casts(&world->host, answers->casts, answers->cast_count);
     for (uint32_t i = 0; i < answers->cast_count; i++) {
         const bw_gpu_question *const question = &answers->questions[i];
         hear(&answers->verdicts[question->verdict], question, &world->targets, answers->casts[i]);
@@ -167,7 +164,7 @@ static void add_casts(bw_gpu *gpu, const course *way, bw_gpu_question question) 
             continue;
         }
         // The host only has its targets as they are now.
-        carry_cast(cast, carriage_between(question.targets, &gpu->world->targets, i));
+        carry_cast(cast, carry_between(question.targets, &gpu->world->targets, i));
         cast->bullet =
             bw_gpu_bullet_id(gpu, way->candidate->slot, way->candidate->identity.generation);
         question.target = i;
@@ -187,7 +184,8 @@ static void sweep_step(bw_gpu *gpu, course *way, uint32_t step, bw_ticks clock, 
     const bw_targets *const targets =
         bw_history_remote(&gpu->history, &gpu->world->targets, step, gpu->constants.round);
     const bw_span span = bw_history_at(&gpu->history, step)->span;
-    const bool asks_host = gpu->world->def.hooks.cast != NULL && gpu->world->targets.host_count > 0;
+    const bool asks_host =
+        gpu->world->env.def.hooks.cast != NULL && gpu->world->targets.host_count > 0;
     bw_verdict *const verdict = &gpu->answers.verdicts[index];
     for (bw_span stretch = stretch_from(way, bw_later(clock, span.start), span.end);
          targets != NULL && stretch.start < stretch.end && verdict->contact.piece == BW_NONE;

@@ -50,8 +50,8 @@ static uint32_t lay_out(bw_gpu *gpu) {
     return version;
 }
 
-static void set_view(bw_gpu_constants *constants, const bw_canvas *canvas) {
-    const bw_view *const view = &canvas->view;
+static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) {
+    const bw_view *const view = &sink->view;
     constants->moment =
         bw_span_moment((bw_span){constants->start, constants->end}, (double)view->interpolation);
     for (uint32_t i = 0; i < view->plane_count; i++) {
@@ -60,25 +60,25 @@ static void set_view(bw_gpu_constants *constants, const bw_canvas *canvas) {
             (bw_quat){plane.normal.x, plane.normal.y, plane.normal.z, plane.offset};
     }
     constants->plane_count = view->plane_count;
-    constants->forward = canvas->axes[0];
-    constants->up = canvas->axes[2];
+    constants->forward = sink->axes[0];
+    constants->up = sink->axes[2];
     constants->format = view->layout;
     constants->camera = view->camera;
     constants->stride = view->stride;
     constants->observer_velocity = view->observer_velocity;
-    constants->has_attributes = canvas->has_attributes;
+    constants->has_attributes = sink->has_attributes;
     constants->color_offset = view->color_offset;
     constants->age_offset = view->age_offset;
     constants->id_offset = view->id_offset;
     constants->user_data_offset = view->user_data_offset;
 }
 
-static bool write_instances(bw_gpu *gpu, const bw_canvas *canvas, uint32_t instances,
+static bool write_instances(bw_gpu *gpu, const bw_instance_sink *sink, uint32_t instances,
                             uint32_t commands) {
     bw_errors *const errors = &gpu->world->errors;
     const bw_slots *const slots = &gpu->slots;
     if (!bw_device_bind_output(gpu->device, BW_BINDING_INSTANCES, instances,
-                               (uint64_t)slots->ring.taken.count * canvas->view.stride, "instances",
+                               (uint64_t)slots->ring.taken.count * sink->view.stride, "instances",
                                errors) ||
         !bw_device_bind_output(gpu->device, BW_BINDING_COMMANDS, commands,
                                (uint64_t)slots->in_flight.count * BW_GPU_COMMAND_SIZE, "commands",
@@ -86,7 +86,7 @@ static bool write_instances(bw_gpu *gpu, const bw_canvas *canvas, uint32_t insta
         return false;
     }
     bw_gpu_flush(gpu);
-    set_view(&gpu->constants, canvas);
+    set_view(&gpu->constants, sink);
     const uint32_t versions = lay_out(gpu);
     bw_device_upload(gpu->device, BW_BINDING_BATCH, 0, gpu->drawing.commands,
                      versions * sizeof(bw_gpu_command));
@@ -111,13 +111,14 @@ static bool check_request(bw_errors *errors, const bw_view *view, uint32_t insta
 bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances,
                                  uint32_t commands) {
     bw_call call;
-    bw_canvas canvas;
-    bool good = bw_gpu_call_begin(&call, gpu, __func__) &&
-                bw_canvas_init(&canvas, &gpu->world->errors, view, &gpu->world->axes, NULL, 0) &&
-                check_request(&gpu->world->errors, &canvas.view, instances, commands) &&
-                bw_device_enter(gpu->device, &gpu->world->errors);
+    bw_instance_sink sink;
+    bool good =
+        bw_gpu_call_begin(&call, gpu, __func__) &&
+        bw_instance_sink_init(&sink, &gpu->world->errors, view, &gpu->world->env.axes, NULL, 0) &&
+        check_request(&gpu->world->errors, &sink.view, instances, commands) &&
+        bw_device_enter(gpu->device, &gpu->world->errors);
     if (good) {
-        good = write_instances(gpu, &canvas, instances, commands);
+        good = write_instances(gpu, &sink, instances, commands);
         bw_device_leave(gpu->device);
     }
     return bw_call_end(&call, good);
@@ -133,7 +134,7 @@ static bw_gpu_bullet bullet_from(const bw_gpu *gpu, const bw_gpu_reading *readin
     bw_gpu_bullet bullet = {bw_gpu_bullet_id(gpu, reading->slot, reading->identity.generation),
                             {.type = bw_type_id(&world->types, reading->tag & BW_TAG_TYPE),
                              .user_data = reading->identity.user_data,
-                             .age = bw_seconds_from(world->step.end - reading->identity.born),
+                             .age = bw_seconds_from(world->env.step.end - reading->identity.born),
                              .position = reading->position,
                              .velocity = reading->velocity,
                              .rotation = reading->rotation,
@@ -145,7 +146,8 @@ static bw_gpu_bullet bullet_from(const bw_gpu *gpu, const bw_gpu_reading *readin
     if ((reading->tag & BW_TAG_IN_TREE) != 0) {
         const bw_gpu_arm *const arm = &gpu->trees.arms[gpu->slots.items[reading->slot].arm];
         bullet.state.attack = bw_gpu_attack_id(gpu, bw_owner_attack(arm->owner));
-        bullet.state.rotation = bw_world_without_basis(world, bw_rotation_from(reading->rotation));
+        bullet.state.rotation =
+            bw_env_without_basis(&world->env, bw_rotation_from(reading->rotation));
     }
     return bullet;
 }

@@ -1,5 +1,25 @@
-// The list of what the GPU lacks. docs/gpu.md has it as a table.
+// What the GPU has, and the names by which it refuses the rest. docs/gpu.md has them as a table.
 #include "gpu/features.h"
+
+/// The kinds of layer that the shaders have, as bits.
+#define LAYERS ((2u << BW_LAYER_JITTER) - 1)
+
+/// Whether a def sets only members that the GPU has. It lacks any that is not named here.
+static bool is_supported(const bw_bullet_def *def) {
+    bw_bullet_def part = bw_bullet_def_default();
+#define HAS(member) part.member = def->member
+    HAS(user_data), HAS(lifetime), HAS(radius), HAS(damage), HAS(hurts), HAS(stopped_by);
+    HAS(culling), HAS(acceleration), HAS(drag);
+    HAS(size), HAS(color), HAS(facing), HAS(stretch);
+    HAS(pierce.count), HAS(pierce.keep), HAS(pierce.by_part);
+    HAS(bounce.count), HAS(bounce.keep), HAS(bounce.scatter);
+
+    // These do nothing without a feature that is refused by name.
+    HAS(pierce.delay), HAS(steering.min_speed), HAS(steering.max_speed);
+    HAS(steering.homing_groups), HAS(steering.homing_range), HAS(explosion);
+    return memcmp(&part.user_data, &def->user_data,
+                  offsetof(bw_bullet_def, reserved) - offsetof(bw_bullet_def, user_data)) == 0;
+}
 
 static const char *lacked_by(const bw_type *type) {
     const bw_bullet_def *const def = &type->def;
@@ -18,6 +38,7 @@ static const char *lacked_by(const bw_type *type) {
         {def->bounce.friction > 0.0f, "bounce.friction"},
         {def->bounce.count == BW_UNLIMITED && type->accelerates,
          "landing, which an unlimited bounce.count with acceleration needs"},
+        {!is_supported(def), "a setting"},
     };
     for (size_t i = 0; i < BW_COUNT_OF(features); i++) {
         if (features[i].is_used) {
@@ -40,6 +61,15 @@ uint32_t bw_gpu_require_type(bw_world *world, bw_bullet_type_id type) {
     return lacked == NULL ? version : BW_NONE;
 }
 
+static bool check_kind(bw_errors *errors, uint32_t kinds, uint32_t kind, const char *noun) {
+    const bool has_kind = (kinds >> kind & 1u) != 0;
+    if (!has_kind) {
+        bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks the kind of %s numbered %u", noun,
+                  kind);
+    }
+    return has_kind;
+}
+
 uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
     const uint32_t version =
         bw_registry_require(&world->patterns, &world->errors, "pattern", BW_HANDLE(pattern));
@@ -50,8 +80,11 @@ uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
     bool good = bw_pattern_check_types(data, &world->types, &world->errors);
     for (uint32_t i = 0; good && i < data->branch_count; i++) {
         const bw_branch *const branch = &data->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(data, branch, bw_pattern_data(data, branch->stages));
+        const bw_stage *const stages = bw_pattern_data(data, branch->stages);
+        for (uint32_t k = 0; good && k < branch->stage_count; k++) {
+            good = check_kind(&world->errors, LAYERS, stages[k].kind, "layer");
+        }
+        const bw_type_cycle cycle = bw_branch_types(data, branch, stages);
         for (uint32_t k = 0; good && k < cycle.type_count; k++) {
             good = bw_gpu_require_type(world, cycle.types[k]) != BW_NONE;
         }
@@ -59,7 +92,7 @@ uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
     return good ? version : BW_NONE;
 }
 
-bool bw_gpu_check_load(bw_world *world, const bw_load *load) {
+bool bw_gpu_check_load(bw_world *world, const bw_payload *load) {
     if (load->has_beam && load->bullet.generation != 0) {
         bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks curved beams");
         return false;
@@ -70,31 +103,33 @@ bool bw_gpu_check_load(bw_world *world, const bw_load *load) {
             bw_gpu_require_type(world, load->bullet) != BW_NONE);
 }
 
-bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_survey *survey) {
-    bw_index_set_clear(&survey->seen);
-    bw_index_set_clear(&survey->pending);
+bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_phase_walk *walk) {
+    bw_index_set_clear(&walk->seen);
+    bw_index_set_clear(&walk->pending);
     bool good = true;
-    for (; good && version != BW_NONE; version = bw_index_set_next(&survey->pending, 0)) {
+    for (; good && version != BW_NONE; version = bw_index_set_next(&walk->pending, 0)) {
         const bw_emitter_type *const type = bw_emitter_type_at(&world->emitter_types, version);
-        bw_index_set_add(&survey->seen, version);
-        bw_index_set_put(&survey->pending, version, false);
+        bw_index_set_add(&walk->seen, version);
+        bw_index_set_put(&walk->pending, version, false);
         good = bw_gpu_check_load(world, &type->load);
         for (uint32_t i = 0; i < type->def.phase_count; i++) {
             const uint32_t next =
                 bw_registry_current(&world->emitter_types, BW_HANDLE(type->phases[i].emitter));
-            if (next != BW_NONE && !bw_index_set_has(&survey->seen, next)) {
-                bw_index_set_put(&survey->pending, next, true);
+            if (next != BW_NONE && !bw_index_set_has(&walk->seen, next)) {
+                bw_index_set_put(&walk->pending, next, true);
             }
         }
     }
     return good;
 }
 
+_Static_assert(BW_SHAPE_COUNT == BW_SHAPE_HOST + 1, "shaders/shapes.glsl must have every shape");
+
 bool bw_gpu_check_world(bw_world *world) {
-    const char *const lacked = world->def.when_full == BW_FULL_RECYCLE ? "BW_FULL_RECYCLE"
-                               : world->def.hooks.impact != NULL       ? "hooks.impact"
-                               : world->targets.graze_count > 0        ? "graze_radius"
-                                                                       : NULL;
+    const char *const lacked = world->env.def.when_full == BW_FULL_RECYCLE ? "BW_FULL_RECYCLE"
+                               : world->env.def.hooks.impact != NULL       ? "hooks.impact"
+                               : world->targets.graze_count > 0            ? "graze_radius"
+                                                                           : NULL;
     if (lacked != NULL) {
         bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks %s, which the world uses",
                   lacked);

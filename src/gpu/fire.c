@@ -1,9 +1,9 @@
 // Shoots, fires, moves and kills. Only a cancel touches the device: the rest waits for a flush.
 #include "gpu/fire.h"
 
+#include "attacks/fire.h"
+#include "beams/burn.h"
 #include "gpu/rounds.h"
-#include "world/beams.h"
-#include "world/fire.h"
 
 static bw_bullet_id add_shot(bw_gpu *gpu, uint32_t version, const bw_shot *shot, bw_ticks moment,
                              bw_ticks age) {
@@ -15,7 +15,7 @@ static bw_bullet_id add_shot(bw_gpu *gpu, uint32_t version, const bw_shot *shot,
     bw_motion motion = {shot->position, shot->velocity};
     if (age > 0) {
         const bw_type *const type = bw_type_at(&gpu->world->types, version);
-        motion = bw_motion_advance(type, &gpu->world->axes, motion,
+        motion = bw_motion_advance(type, &gpu->world->env.axes, motion,
                                    bw_seconds_from(bw_earlier(age, type->lifetime)), NULL);
         birth->tag |= BW_TAG_REANCHORED;
     }
@@ -33,7 +33,7 @@ static bool shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_shot *shots, siz
         good = bw_check_shot(&world->errors, &shots[i]);
     }
     for (size_t i = 0; good && i < count; i++) {
-        const bw_bullet_id id = add_shot(gpu, version, &shots[i], world->step.end, 0);
+        const bw_bullet_id id = add_shot(gpu, version, &shots[i], world->env.step.end, 0);
         if (ids != NULL) {
             ids[i] = id;
         }
@@ -62,11 +62,11 @@ bw_result bw_gpu_bullets_shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_sho
 
 /// An id of the world's own wraps round to an index past every capacity.
 static uint32_t slot_of(const bw_gpu *gpu, bw_bullet_id bullet) {
-    return bullet.index - gpu->world->def.max_bullets;
+    return bullet.index - gpu->world->env.def.max_bullets;
 }
 
 static uint32_t attack_of(const bw_gpu *gpu, bw_attack_id attack) {
-    return attack.index - gpu->world->def.max_attacks;
+    return attack.index - gpu->world->env.def.max_attacks;
 }
 
 bw_bool bw_gpu_bullet_is_alive(const bw_gpu *gpu, bw_bullet_id bullet) {
@@ -96,10 +96,11 @@ static bw_attack_id fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *
         if (!bw_movers_check_room(&gpu->trees.movers, &world->errors)) {
             return (bw_attack_id){0, 0};
         }
-        placed.transform = bw_mover_pose(mover, &world->targets, bw_world_instant(world, moment));
+        placed.transform =
+            bw_mover_pose(mover, &world->targets, bw_env_instant(&world->env, moment));
         placed.velocity = (bw_vec3){0.0f, 0.0f, 0.0f};
     } else {
-        placed.transform = bw_world_with_basis(world, def->transform);
+        placed.transform = bw_env_with_basis(&world->env, def->transform);
     }
     const uint32_t attack =
         bw_trees_fire(&gpu->trees, &gpu->slots, world, pattern, &placed, moment);
@@ -115,12 +116,12 @@ static bw_attack_id fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *
 static bw_attack_id fire_now(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *def) {
     bw_world *const world = gpu->world;
     if (def->attach_to.generation == 0) {
-        return fire(gpu, pattern, def, world->step.end, NULL);
+        return fire(gpu, pattern, def, world->env.step.end, NULL);
     }
-    const bw_mover mover = {.mount = bw_mount_for(world, def, world->step.end),
+    const bw_mover mover = {.mount = bw_mount_for(&world->targets, def, world->env.step.end),
                             .offset =
-                                bw_world_with_basis(world, bw_transform_at(0.0f, 0.0f, 0.0f))};
-    return fire(gpu, pattern, def, world->step.end, &mover);
+                                bw_env_with_basis(&world->env, bw_transform_at(0.0f, 0.0f, 0.0f))};
+    return fire(gpu, pattern, def, world->env.step.end, &mover);
 }
 
 bw_attack_id bw_gpu_attack_fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *def) {
@@ -155,12 +156,12 @@ static bool move(bw_gpu *gpu, uint32_t attack, bw_transform transform) {
         return false;
     }
     const bw_transform here = item->mover == BW_NONE
-                                  ? bw_arm_pose(&trees->arms[item->first_arm], world->step.end)
+                                  ? bw_arm_pose(&trees->arms[item->first_arm], world->env.step.end)
                                   : bw_mover_pose(&trees->movers.items[item->mover],
-                                                  &world->targets, bw_world_now(world));
+                                                  &world->targets, bw_env_now(&world->env));
     bw_mover mover = {.mount = bw_mount_at(&world->targets, BW_NONE, here),
                       .offset = bw_transform_at(0.0f, 0.0f, 0.0f)};
-    mover.mount.to = bw_world_with_basis(world, transform);
+    mover.mount.to = bw_env_with_basis(&world->env, transform);
     bw_trees_carry(trees, attack, &mover, gpu->constants.step + 1);
     return true;
 }
@@ -182,23 +183,23 @@ bw_result bw_gpu_attack_implode(bw_gpu *gpu, bw_attack_id attack) {
     return bw_call_end(&call, good);
 }
 
-static bool check_emitter(void *context, uint32_t type, const bw_load *load) {
+static bool check_emitter(void *context, uint32_t type, const bw_payload *load) {
     bw_gpu *const gpu = context;
-    return type != BW_NONE ? bw_gpu_check_emitter_type(gpu->world, type, &gpu->survey)
+    return type != BW_NONE ? bw_gpu_check_emitter_type(gpu->world, type, &gpu->walk)
                            : bw_gpu_check_load(gpu->world, load);
 }
 
-static bool fire_volley(void *context, const bw_guest_volley *volley, bw_volley_event *event) {
+static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volley_event *event) {
     bw_gpu *const gpu = context;
     bw_world *const world = gpu->world;
-    const bw_load *const load = volley->load;
+    const bw_payload *const load = volley->load;
     const bw_fire_def *const def = volley->def;
     if (!bw_gpu_check_load(world, load)) {
         return false;
     }
     if (load->pattern.generation != 0) {
         const bw_mover mover = {world->emitters.items[event->emitter.index].mount,
-                                bw_world_with_basis(world, volley->muzzle), event->emitter};
+                                bw_env_with_basis(&world->env, volley->muzzle), event->emitter};
         event->pattern = load->pattern;
         event->attack =
             fire(gpu, load->pattern, def, volley->moment, volley->follows ? &mover : NULL);
@@ -254,10 +255,10 @@ static bool cancel(void *context, const bw_filter *filter) {
     return true;
 }
 
-bw_guest bw_gpu_guest(bw_gpu *gpu) {
+bw_backend bw_gpu_backend(bw_gpu *gpu) {
     return gpu->def.takes_volleys
-               ? (bw_guest){gpu, cancel, check_emitter, fire_volley, leave_emitter, false}
-               : (bw_guest){.context = gpu, .cancel = cancel};
+               ? (bw_backend){gpu, cancel, check_emitter, fire_volley, leave_emitter, false}
+               : (bw_backend){.context = gpu, .cancel = cancel};
 }
 
 bw_result bw_gpu_check_type(bw_gpu *gpu, bw_bullet_type_id type) {

@@ -5,6 +5,6 @@
 #include "gpu/state.h"
 
 /// The functions through which a world reaches `gpu`.
-bw_guest bw_gpu_guest(bw_gpu *gpu);
+bw_backend bw_gpu_backend(bw_gpu *gpu);
 
 #endif

@@ -2,7 +2,6 @@
 #include "gpu/history.h"
 
 #include "gpu/slots.h"
-#include "world/hooks.h"
 
 #include <string.h>
 
@@ -17,16 +16,16 @@ static uint32_t count_nodes(const bw_bvh *bvh) {
 
 void bw_history_carve(bw_history *history, bw_arena *arena, bw_world *world,
                       const bw_gpu_def *def) {
-    const uint32_t targets = world->def.max_targets;
+    const uint32_t targets = world->env.def.max_targets;
     const bw_bvh largest = bw_bvh_layout(targets);
     *history =
         (bw_history){.max_lag = def->max_lag,
-                     .piece_count = targets + world->def.max_parts + def->max_moving_attacks};
+                     .piece_count = targets + world->env.def.max_parts + def->max_moving_attacks};
     history->steps = bw_arena_take(arena, def->max_lag, sizeof(bw_past));
     for (uint32_t i = 0; i < def->max_lag; i++) {
         bw_past past = {.moves = bw_arena_take(arena, def->max_moving_attacks, sizeof(bw_move))};
-        bw_targets_carve(&past.targets, arena, &world->meshes, world->simd, targets,
-                         world->def.max_parts);
+        bw_targets_carve(&past.targets, arena, &world->meshes, world->env.simd, targets,
+                         world->env.def.max_parts);
         if (history->steps != NULL) {
             history->steps[i] = past;
         }
@@ -98,7 +97,7 @@ static bw_gpu_piece piece_of(const bw_world *world, uint32_t index) {
                             .generation = bw_piece_generation(&world->targets, index),
                             .reach = (float)bw_min((double)piece->reach, (double)BW_FAR),
                             .is_broken = piece->health <= 0.0f};
-    if (encoded.kind == BW_SHAPE_HOST && !bw_world_asks_host(world)) {
+    if (encoded.kind == BW_SHAPE_HOST && !bw_host_casts(&world->host, &world->targets)) {
         encoded.kind = BW_SHAPE_SPHERE;
     } else if (encoded.kind == BW_SHAPE_MESH) {
         const bw_extent extent = bw_solid_extent(&world->meshes, &piece->solid);
@@ -232,31 +231,31 @@ static void keep(const bw_history *history, bw_targets *copy, const bw_targets *
     }
 }
 
-static bw_gpu_outsize outsize_of(const bw_outsize *outsize) {
-    return (bw_gpu_outsize){.low = corner(outsize->box.low),
-                            .slab_low = outsize->has_slab ? outsize->low : -BW_FAR,
-                            .high = corner(outsize->box.high),
-                            .slab_high = outsize->has_slab ? outsize->high : BW_FAR,
-                            .normal = outsize->normal,
-                            .groups = outsize->groups};
+static bw_gpu_oversized oversized_of(const bw_oversized *oversized) {
+    return (bw_gpu_oversized){.low = corner(oversized->box.low),
+                              .slab_low = oversized->has_slab ? oversized->low : -BW_FAR,
+                              .high = corner(oversized->box.high),
+                              .slab_high = oversized->has_slab ? oversized->high : BW_FAR,
+                              .normal = oversized->normal,
+                              .groups = oversized->groups};
 }
 
-static uint32_t upload_outsizes(const bw_broadphase *broadphase, bw_device *device) {
-    bw_gpu_outsize outsizes[BW_MAX_OUTSIZES];
-    uint32_t count = broadphase->outsize_count;
-    if (count > BW_MAX_OUTSIZES) {
-        const bw_outsize everywhere = {
+static uint32_t upload_oversized(const bw_broadphase *broadphase, bw_device *device) {
+    bw_gpu_oversized oversized[BW_MAX_OVERSIZED];
+    uint32_t count = broadphase->oversized_count;
+    if (count > BW_MAX_OVERSIZED) {
+        const bw_oversized everywhere = {
             .box = {{-BW_FAR, -BW_FAR, -BW_FAR}, {BW_FAR, BW_FAR, BW_FAR}},
             .groups = broadphase->groups};
-        outsizes[0] = outsize_of(&everywhere);
+        oversized[0] = oversized_of(&everywhere);
         count = 1;
     } else {
         for (uint32_t i = 0; i < count; i++) {
-            outsizes[i] = outsize_of(&broadphase->outsizes[i]);
+            oversized[i] = oversized_of(&broadphase->oversized[i]);
         }
     }
-    bw_device_upload(device, BW_BINDING_SCENE, offsetof(bw_gpu_scene, outsizes), outsizes,
-                     count * sizeof(bw_gpu_outsize));
+    bw_device_upload(device, BW_BINDING_SCENE, offsetof(bw_gpu_scene, oversized), oversized,
+                     count * sizeof(bw_gpu_oversized));
     return count;
 }
 
@@ -276,7 +275,7 @@ static void update_broadphase(bw_history *history, bw_device *device, const bw_t
     constants->grid_groups = broadphase->grid_groups;
     constants->inverse_cell = broadphase->inverse_cell;
     constants->reach = broadphase->reach;
-    constants->outsize_count = upload_outsizes(broadphase, device);
+    constants->oversized_count = upload_oversized(broadphase, device);
     if (broadphase->grid_groups != 0) {
         const size_t cells = (size_t)(broadphase->masks[2] + 1) << broadphase->shifts[2];
         bw_device_upload(device, BW_BINDING_SCENE, bw_scene_offset(0), broadphase->cells,
@@ -289,10 +288,10 @@ void bw_history_record(bw_history *history, bw_device *device, bw_world *world, 
     const uint32_t step = ++constants->step;
     bw_past *const past = bw_history_at(history, step);
     const bw_targets *targets = &world->targets;
-    constants->start = world->step.start;
-    constants->end = world->step.end;
+    constants->start = world->env.step.start;
+    constants->end = world->env.step.end;
     constants->remote_groups = encode_targets(history, world);
-    past->span = world->step;
+    past->span = world->env.step;
     past->has_remote = constants->remote_groups != 0;
     past->sifted = 0;
     if (past->has_remote) {
@@ -315,7 +314,7 @@ static void sift(bw_targets *targets, const bw_targets *now, uint32_t target) {
             bw_piece_generation(targets, i) == bw_piece_generation(now, i)) {
             continue;
         }
-        piece->solid.kind = BW_SHAPE_NONE;
+        piece->solid = bw_solid_from(NULL, &(bw_shape){.kind = BW_SHAPE_NONE});
         piece->health = i == target ? piece->health : 0.0f;
     }
 }

@@ -52,8 +52,9 @@ static inline bw_move bw_mover_advance(bw_mover *mover, const bw_world *world) {
     if (bw_emitters_have(&world->emitters, mover->leader)) {
         mover->mount = world->emitters.items[mover->leader.index].mount;
     }
-    const bw_move move = {bw_mover_pose(mover, &world->targets, (bw_instant){world->step, 0.0}),
-                          bw_mover_pose(mover, &world->targets, (bw_instant){world->step, 1.0})};
+    const bw_move move = {
+        bw_mover_pose(mover, &world->targets, (bw_instant){world->env.step, 0.0}),
+        bw_mover_pose(mover, &world->targets, (bw_instant){world->env.step, 1.0})};
     bw_mount_settle(&mover->mount, &world->targets);
     return move;
 }

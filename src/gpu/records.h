@@ -44,7 +44,7 @@
 /// Groups are launched in rows of this many, since one axis holds too few.
 #define BW_GROUP_ROW 1024u
 #define BW_MAX_LAG 256u
-#define BW_MAX_OUTSIZES 32u
+#define BW_MAX_OVERSIZED 32u
 #define BW_REACH_SAMPLES 64u
 
 // The lists of a round.
@@ -81,7 +81,7 @@ BW_RECORD(bw_gpu_identity) {
     bw_ticks born;
     uint64_t user_data;
     uint32_t generation;
-    uint32_t shooter, team; ///< As in bw_side.
+    uint32_t shooter, team; ///< As in bw_target_filter.
     uint32_t seed;
 };
 
@@ -209,8 +209,8 @@ BW_RECORD(bw_gpu_span) {
     uint32_t first[8];
 };
 
-/// As bw_outsize.
-BW_RECORD(bw_gpu_outsize) {
+/// As bw_oversized.
+BW_RECORD(bw_gpu_oversized) {
     bw_vec3 low;
     float slab_low;
     bw_vec3 high;
@@ -222,7 +222,7 @@ BW_RECORD(bw_gpu_outsize) {
 /// The start of the scene's buffer. Words follow it.
 BW_RECORD(bw_gpu_scene) {
     bw_gpu_span spans[BW_MAX_LAG];
-    bw_gpu_outsize outsizes[BW_MAX_OUTSIZES];
+    bw_gpu_oversized oversized[BW_MAX_OVERSIZED];
 };
 
 BW_RECORD(bw_gpu_birth) {
@@ -368,9 +368,9 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t mask_x, mask_y, mask_z, grid_groups; ///< As in bw_broadphase.
     uint32_t shift_y, shift_z;
     float inverse_cell, reach;
-    uint32_t outsize_count, sample_stride;
+    uint32_t oversized_count, sample_stride;
 
-    bw_ticks moment; ///< That is drawn. The rest is as in bw_canvas.
+    bw_ticks moment; ///< That is drawn. The rest is as in bw_instance_sink.
     bw_quat planes[6];
     bw_vec3 forward;
     uint32_t plane_count;

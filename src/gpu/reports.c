@@ -1,7 +1,7 @@
 // Reads reports: deals their damage, frees their slots and prunes their trees.
 #include "base/sort.h"
+#include "collision/damage.h"
 #include "gpu/state.h"
-#include "world/damage.h"
 
 #include <string.h>
 
@@ -16,10 +16,10 @@ static size_t aligned(size_t size) {
     return (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-static void carve_events(bw_journal *journal, bw_arena *arena, bw_event_kind kind,
+static void carve_events(bw_event_log *events, bw_arena *arena, bw_event_kind kind,
                          uint32_t capacity, size_t size) {
-    journal->capacities[kind] = capacity;
-    journal->open.items[kind] = bw_arena_take(arena, capacity, size);
+    events->capacities[kind] = capacity;
+    events->open.items[kind] = bw_arena_take(arena, capacity, size);
 }
 
 void bw_reports_carve(bw_reports *reports, bw_arena *arena, const bw_gpu_def *def,
@@ -32,18 +32,18 @@ void bw_reports_carve(bw_reports *reports, bw_arena *arena, const bw_gpu_def *de
     reports->size = reports->deaths_offset + def->max_death_events * sizeof(bw_gpu_death);
     reports->order = bw_arena_take(arena, def->max_hit_events, sizeof(uint64_t));
     reports->spare = bw_arena_take(arena, def->max_hit_events, sizeof(uint64_t));
-    bw_journal *const journal = &reports->journal;
-    carve_events(journal, arena, BW_EVENT_HIT, def->max_hit_events, sizeof(bw_hit_event));
-    carve_events(journal, arena, BW_EVENT_DEATH, def->max_death_events, sizeof(bw_death_event));
-    carve_events(journal, arena, BW_EVENT_ATTACK_END, def->max_death_events,
+    bw_event_log *const events = &reports->events;
+    carve_events(events, arena, BW_EVENT_HIT, def->max_hit_events, sizeof(bw_hit_event));
+    carve_events(events, arena, BW_EVENT_DEATH, def->max_death_events, sizeof(bw_death_event));
+    carve_events(events, arena, BW_EVENT_ATTACK_END, def->max_death_events,
                  sizeof(bw_attack_end_event));
-    carve_events(journal, arena, BW_EVENT_BREAK, max_pieces, sizeof(bw_break_event));
+    carve_events(events, arena, BW_EVENT_BREAK, max_pieces, sizeof(bw_break_event));
 }
 
 void bw_reports_clear(bw_gpu *gpu) {
     bw_reports *const reports = &gpu->reports;
-    memset(reports->journal.open.counts, 0, sizeof reports->journal.open.counts);
-    reports->journal.shown = reports->journal.open;
+    memset(reports->events.open.counts, 0, sizeof reports->events.open.counts);
+    reports->events.shown = reports->events.open;
     reports->hit_room = gpu->def.max_hit_events;
     reports->death_room = gpu->def.max_death_events;
     reports->waits = 0;
@@ -93,7 +93,7 @@ static void deal(bw_gpu *gpu, const bw_gpu_hit *hit) {
                                 .normal = bw_vec_from(hit->normal),
                                 .piece = hit->piece,
                                 .host_part = hit->host_part};
-    bw_hit_event event = bw_hit_at(gpu->world, &contact, gpu->world->step.start);
+    bw_hit_event event = bw_hit_at(&gpu->world->env, targets, &contact, gpu->world->env.step.start);
     event.bullet = bw_gpu_bullet_id(gpu, hit->slot, hit->generation);
     event.type = (bw_bullet_type_id){hit->type_index, hit->type_generation};
     event.user_data = hit->user_data;
@@ -102,7 +102,7 @@ static void deal(bw_gpu *gpu, const bw_gpu_hit *hit) {
     event.damage = hit->damage;
     event.outcome = hit->outcome;
     event.step = hit->step;
-    bw_hit_record(targets, &gpu->reports.journal, hit->piece, &event);
+    bw_hit_deal(targets, &gpu->reports.events, hit->piece, &event);
 }
 
 /// Deals hits in the order of their times, so that the right one breaks its target.
@@ -129,7 +129,7 @@ static void end_attack(bw_gpu *gpu, uint32_t attack) {
                                        .user_data = item->user_data,
                                        .time = item->last_time,
                                        .step = item->last_step};
-    bw_journal_write(&gpu->reports.journal, BW_EVENT_ATTACK_END, &event, sizeof event);
+    bw_event_log_write(&gpu->reports.events, BW_EVENT_ATTACK_END, &event, sizeof event);
     bw_trees_free(&gpu->trees, attack);
 }
 
@@ -149,7 +149,7 @@ static void bury(bw_gpu *gpu, const bw_gpu_death *death) {
                                   .time = notice->time,
                                   .cause = notice->cause,
                                   .step = notice->step};
-    bw_journal_write(&gpu->reports.journal, BW_EVENT_DEATH, &event, sizeof event);
+    bw_event_log_write(&gpu->reports.events, BW_EVENT_DEATH, &event, sizeof event);
     bw_slots_release(&gpu->slots, notice->slot, death->type);
 }
 
@@ -179,7 +179,7 @@ static bool take(bw_gpu *gpu, const unsigned char *report, bw_receipt receipt) {
     for (uint32_t i = 0; i < reports->summary.deaths; i++) {
         bury(gpu, &deaths[i]);
     }
-    reports->journal.shown = reports->journal.open;
+    reports->events.shown = reports->events.open;
 
     bw_answers *const answers = &gpu->answers;
     answers->candidate_count = bw_min_u32(summary->tally.candidates, gpu->def.max_candidates);
@@ -190,7 +190,7 @@ static bool take(bw_gpu *gpu, const unsigned char *report, bw_receipt receipt) {
 }
 
 static const void *wait_for(bw_gpu *gpu, uint32_t report) {
-    const bw_hooks *const hooks = &gpu->world->def.hooks;
+    const bw_hooks *const hooks = &gpu->world->env.def.hooks;
     const uint64_t start = hooks->clock != NULL ? hooks->clock(hooks->context) : 0;
     const void *const contents = bw_device_open_report(gpu->device, report, true);
     gpu->reports.wait_ns += hooks->clock != NULL ? hooks->clock(hooks->context) - start : 0;

@@ -3,7 +3,7 @@
 #define BW_GPU_REPORTS_H
 
 #include "gpu/device.h"
-#include "world/journal.h"
+#include "output/events.h"
 
 /// When a report was asked for.
 typedef struct bw_receipt {
@@ -24,7 +24,7 @@ typedef struct bw_reports {
     uint32_t waits;
     uint64_t wait_ns;
 
-    bw_journal journal;
+    bw_event_log events;
     uint32_t hit_room, death_room; ///< That is left in it.
     uint64_t *order, *spare;       ///< For sorting hits.
 } bw_reports;

@@ -61,7 +61,7 @@ static bool settle(const bw_world *world, bw_errors *errors, bw_gpu_def *def) {
         {"max_moving_attacks", &def->max_moving_attacks, 0, BW_MAX_TARGETS,
          bw_min_u32(attacks, 1024)},
         {"max_pattern_bytes", &def->max_pattern_bytes, 0, INT32_MAX,
-         262144 + 2 * bw_min_u32(world->def.max_definition_bytes, 1u << 24) +
+         262144 + 2 * bw_min_u32(world->env.def.max_definition_bytes, 1u << 24) +
              768 * bw_min_u32(attacks, 16384)},
         {"max_candidates", &def->max_candidates, 1, MOST_REPORTED,
          within(n / 8, bw_min_u32(n, 16384), 131072)},
@@ -83,18 +83,19 @@ static bool settle(const bw_world *world, bw_errors *errors, bw_gpu_def *def) {
 static bw_gpu *carve(bw_world *world, const bw_gpu_def *def, bw_arena *arena, bw_gpu *stand_in) {
     bw_gpu *const taken = bw_arena_take(arena, 1, sizeof(bw_gpu));
     bw_gpu *const gpu = stand_in != NULL ? stand_in : taken;
-    const uint32_t types = world->def.max_bullet_types;
+    const uint32_t types = world->env.def.max_bullet_types;
     memset(gpu, 0, sizeof *gpu);
     gpu->world = world;
     gpu->def = *def;
     gpu->device = bw_device_carve(arena);
-    bw_slots_carve(&gpu->slots, arena, &world->types, world->seed, def->max_bullets);
+    bw_slots_carve(&gpu->slots, arena, &world->types, world->env.seed, def->max_bullets);
     bw_trees_carve(&gpu->trees, arena, world, def);
     bw_history_carve(&gpu->history, arena, world, def);
     bw_answers_carve(&gpu->answers, arena, def->max_candidates);
-    bw_reports_carve(&gpu->reports, arena, def, world->def.max_targets + world->def.max_parts);
-    bw_index_set_carve(&gpu->survey.seen, arena, world->def.max_emitter_types);
-    bw_index_set_carve(&gpu->survey.pending, arena, world->def.max_emitter_types);
+    bw_reports_carve(&gpu->reports, arena, def,
+                     world->env.def.max_targets + world->env.def.max_parts);
+    bw_index_set_carve(&gpu->walk.seen, arena, world->env.def.max_emitter_types);
+    bw_index_set_carve(&gpu->walk.pending, arena, world->env.def.max_emitter_types);
     gpu->drawing.models = bw_arena_take(arena, types, sizeof(bw_type_model));
     gpu->drawing.commands = bw_arena_take(arena, types, sizeof(bw_gpu_command));
     gpu->drawing.draws = bw_arena_take(arena, types, sizeof(bw_gpu_draw));
@@ -132,7 +133,7 @@ size_t bw_gpu_memory_size(bw_world *world, const bw_gpu_def *def) {
 static size_t batch_size_for(const bw_gpu *gpu) {
     const size_t sizes[] = {bw_min_u32(gpu->def.max_bullets, MOST_BIRTHS) * sizeof(bw_gpu_birth),
                             gpu->def.max_candidates * sizeof(bw_gpu_answer),
-                            gpu->world->def.max_bullet_types * sizeof(bw_gpu_command),
+                            gpu->world->env.def.max_bullet_types * sizeof(bw_gpu_command),
                             BW_PAGE_SLOTS * sizeof(bw_gpu_reading)};
     size_t size = 0;
     for (size_t i = 0; i < BW_COUNT_OF(sizes); i++) {
@@ -157,7 +158,7 @@ static bool add_buffers(bw_gpu *gpu) {
         {BW_BINDING_NOTICES, 2 * slots * sizeof(bw_gpu_notice), "max_bullets"},
         {BW_BINDING_STATE, sizeof(bw_gpu_state) + BW_LISTS * slots * sizeof(uint32_t),
          "max_bullets"},
-        {BW_BINDING_TYPES, (gpu->world->def.max_bullet_types + 1ull) * sizeof(bw_gpu_type),
+        {BW_BINDING_TYPES, (gpu->world->env.def.max_bullet_types + 1ull) * sizeof(bw_gpu_type),
          "the world's max_bullet_types"},
         {BW_BINDING_ARMS, (def->max_branches + 1ull) * sizeof(bw_gpu_arm), "max_branches"},
         {BW_BINDING_STAGES, (uint64_t)def->max_pattern_bytes + sizeof(bw_gpu_stage),
@@ -184,8 +185,8 @@ static bool add_buffers(bw_gpu *gpu) {
 }
 
 static void start(bw_gpu *gpu) {
-    const bw_world_def *const world = &gpu->world->def;
-    const bw_ticks now = gpu->world->step.end;
+    const bw_world_def *const world = &gpu->world->env.def;
+    const bw_ticks now = gpu->world->env.step.end;
     const bw_gpu_state state = {.lists = {{.groups = {0, 0, 1}}, {.groups = {0, 0, 1}}}};
     gpu->constants = (bw_gpu_constants){.start = now,
                                         .end = now,
@@ -205,13 +206,13 @@ static void start(bw_gpu *gpu) {
     bw_device_zero(gpu->device, BW_BINDING_TAGS);
     bw_device_upload(gpu->device, BW_BINDING_STATE, 0, &state, sizeof state);
     bw_history_start(&gpu->history, gpu->device, now);
-    gpu->world->guest = bw_gpu_guest(gpu);
+    gpu->world->backend = bw_gpu_backend(gpu);
 }
 
 static bool check_place(bw_world *world, const bw_gpu_def *def, const void *memory, size_t size,
                         size_t needed) {
     bw_errors *const errors = &world->errors;
-    if (world->guest.context != NULL) {
+    if (world->backend.context != NULL) {
         bw_refuse(errors, BW_ERROR_STATE, "the world has a GPU already");
     } else if (def->loader == NULL) {
         bw_refuse(errors, BW_ERROR_ARGUMENT, "loader is null");
@@ -258,7 +259,7 @@ bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory, size_t
 
 void bw_gpu_destroy(bw_gpu *gpu) {
     bw_call call;
-    if (bw_gpu_call_begin(&call, gpu, __func__) && gpu->world->guest.context == gpu) {
+    if (bw_gpu_call_begin(&call, gpu, __func__) && gpu->world->backend.context == gpu) {
         // In any other context our names are those of the host's objects.
         if (bw_device_enter(gpu->device, &gpu->world->errors)) {
             bw_device_leave(gpu->device);
@@ -266,7 +267,7 @@ void bw_gpu_destroy(bw_gpu *gpu) {
         }
         bw_trees_close(&gpu->trees);
         bw_slots_close(&gpu->slots);
-        gpu->world->guest = (bw_guest){.context = NULL};
+        gpu->world->backend = (bw_backend){.context = NULL};
     }
     (void)bw_call_end(&call, true);
 }

@@ -2,12 +2,12 @@
 #ifndef BW_GPU_STATE_H
 #define BW_GPU_STATE_H
 
+#include "api/call.h"
 #include "gpu/answers.h"
 #include "gpu/features.h"
 #include "gpu/history.h"
 #include "gpu/reports.h"
 #include "gpu/trees.h"
-#include "world/call.h"
 
 /// The model that the host gave a bullet type.
 typedef struct bw_type_model {
@@ -37,7 +37,7 @@ struct bw_gpu {
     bw_answers answers;
     bw_reports reports;
     bw_gpu_drawing drawing;
-    bw_survey survey;
+    bw_phase_walk walk;
 };
 
 /// bw_call_begin for a call that changes a bw_gpu, which may be null.
@@ -54,11 +54,11 @@ static inline void bw_gpu_run(bw_gpu *gpu, bw_program program, uint32_t count,
 }
 
 static inline bw_bullet_id bw_gpu_bullet_id(const bw_gpu *gpu, uint32_t slot, uint32_t generation) {
-    return (bw_bullet_id){gpu->world->def.max_bullets + slot, generation};
+    return (bw_bullet_id){gpu->world->env.def.max_bullets + slot, generation};
 }
 
 static inline bw_attack_id bw_gpu_attack_id(const bw_gpu *gpu, uint32_t attack) {
-    return (bw_attack_id){gpu->world->def.max_attacks + attack,
+    return (bw_attack_id){gpu->world->env.def.max_attacks + attack,
                           gpu->trees.pool.generations[attack]};
 }
 

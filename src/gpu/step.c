@@ -10,9 +10,9 @@ static bool is_too_far_behind(const bw_gpu *gpu) {
 /// Steps the world, whose emitters fire for us, and records its targets on the way.
 static bool step_world(bw_gpu *gpu, double dt) {
     bw_world *const world = gpu->world;
-    world->guest.is_stepping = true;
+    world->backend.is_stepping = true;
     const bool began = bw_world_step_begin(world, dt) == BW_OK;
-    world->guest.is_stepping = false;
+    world->backend.is_stepping = false;
     if (began && !world->is_paused) {
         bw_history_record(&gpu->history, gpu->device, world, &gpu->trees.movers, &gpu->constants);
     }
@@ -70,7 +70,7 @@ bw_bool bw_gpu_drain(bw_gpu *gpu) {
 }
 
 bw_events bw_gpu_events(const bw_gpu *gpu) {
-    return gpu != NULL ? bw_journal_events(&gpu->reports.journal) : (bw_events){.missed = 0};
+    return gpu != NULL ? bw_event_log_events(&gpu->reports.events) : (bw_events){.missed = 0};
 }
 
 bw_gpu_counters bw_gpu_stats(const bw_gpu *gpu) {

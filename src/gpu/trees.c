@@ -14,7 +14,7 @@ void bw_trees_carve(bw_trees *trees, bw_arena *arena, bw_world *world, const bw_
     bw_index_set_carve(&trees->changed_arms, arena, def->max_branches);
     bw_gpu_patterns_carve(&trees->patterns, arena, &world->patterns, def->max_pattern_bytes);
     bw_movers_carve(&trees->movers, arena, def->max_moving_attacks,
-                    world->def.max_targets + world->def.max_parts);
+                    world->env.def.max_targets + world->env.def.max_parts);
 }
 
 void bw_trees_close(bw_trees *trees) {
@@ -105,7 +105,7 @@ uint32_t bw_trees_fire(bw_trees *trees, bw_slots *slots, bw_world *world, bw_pat
         return BW_NONE;
     }
     const bw_pattern *const data = bw_registry_data(&world->patterns, version);
-    const uint32_t seed = bw_mix(world->seed, trees->pool.last_generation);
+    const uint32_t seed = bw_mix(world->env.seed, trees->pool.last_generation);
     bw_gpu_attack item = {.user_data = def->user_data, .pattern = version, .mover = BW_NONE};
     bw_pattern_draw(data, &world->parameters, def->volley, &seed, item.offsets);
     if (!check_fit(trees, slots, errors, data, item.offsets) ||

@@ -37,7 +37,7 @@ void bw_trees_carve(bw_trees *trees, bw_arena *arena, bw_world *world, const bw_
 /// Frees every attack.
 void bw_trees_close(bw_trees *trees);
 
-/// As bw_world_fire, for a def whose transform is in the world and from a pattern's axes.
+/// As bw_fire_attack, for a def whose transform is in the world and from a pattern's axes.
 uint32_t bw_trees_fire(bw_trees *trees, bw_slots *slots, bw_world *world, bw_pattern_id pattern,
                        const bw_fire_def *def, bw_ticks moment);
 

@@ -23,7 +23,7 @@ typedef struct bw_placed {
 } bw_placed;
 
 /// What is the same for every instance of one call.
-typedef struct bw_canvas {
+typedef struct bw_instance_sink {
     bw_view view;      ///< With its stride filled in and its planes normalised.
     bw_vec3 axes[3];   ///< A pattern's axes in the host's.
     bool has_own_axes; ///< Whether those are not X, Y and Z.
@@ -31,20 +31,20 @@ typedef struct bw_canvas {
     bool streams; ///< Whether packed 4x4 matrices bypass the cache.
     unsigned char *instances;
     size_t capacity;
-} bw_canvas;
+} bw_instance_sink;
 
-/// Checks a view and makes the canvas for it.
-bool bw_canvas_init(bw_canvas *canvas, bw_errors *errors, const bw_view *view, const bw_axes *axes,
-                    void *instances, size_t capacity);
+/// Checks a view and makes the sink for it.
+bool bw_instance_sink_init(bw_instance_sink *sink, bw_errors *errors, const bw_view *view,
+                           const bw_axes *axes, void *instances, size_t capacity);
 
 /// Decides whether to stream, once the number of instances is known.
-void bw_canvas_expect(bw_canvas *canvas, size_t count);
+void bw_instance_sink_expect(bw_instance_sink *sink, size_t count);
 
 /// Writes the rows of `mask`, from `first` up to `end`, that are in view, as the instances from
 /// `index` on, as far as they fit. Returns how many are in view. At an index of SIZE_MAX it only
 /// counts.
 BW_KERNEL_DECLARE(uint32_t, bw_draw,
-                  (const bw_canvas *canvas, const bw_type *type, const bw_placed *placed,
+                  (const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
                    const uint32_t *mask, uint32_t first, uint32_t end, size_t index));
 
 /// Makes what bw_draw streamed visible to other threads. Each thread calls it when it is done.
@@ -56,6 +56,15 @@ static inline bool bw_look_needs_velocity(const bw_type *type) {
 
 static inline bool bw_look_needs_rotation(const bw_type *type) {
     return type->def.facing == BW_FACING_NODE && type->def.stretch == 0.0f;
+}
+
+/// What bw_view_default returns, and a null view stands for.
+static inline bw_view bw_plain_view(void) {
+    return (bw_view){.color_offset = BW_NO_ATTRIBUTE,
+                     .age_offset = BW_NO_ATTRIBUTE,
+                     .id_offset = BW_NO_ATTRIBUTE,
+                     .user_data_offset = BW_NO_ATTRIBUTE,
+                     .interpolation = 1.0f};
 }
 
 #endif

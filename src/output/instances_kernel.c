@@ -1,5 +1,5 @@
 // Builds eight matrices at a time, and writes them in order.
-#include "base/wide.h"
+#include "base/wide/wide.h"
 #include "bullets/owner.h"
 #include "output/instances.h"
 
@@ -75,11 +75,11 @@ BW_INLINE wide3 across(wide3 a, wide3 b, wide3 spare) {
 
 /// Turns a shape, which has the pattern's axes, along its velocity or toward the camera. Returns
 /// the speed that stretches it.
-static wide turn_by_look(shape *s, const bw_canvas *canvas, const bw_type *type,
+static wide turn_by_look(shape *s, const bw_instance_sink *sink, const bw_type *type,
                          const bw_placed *placed, uint32_t i) {
     wide3 up = s->z;
     if (type->def.facing == BW_FACING_CAMERA) {
-        up = wide3_unit_or(wide3_sub(wide3_set(canvas->view.camera), s->position), SHORTEST, up);
+        up = wide3_unit_or(wide3_sub(wide3_set(sink->view.camera), s->position), SHORTEST, up);
     }
     if (!bw_look_needs_velocity(type)) {
         s->x = across(s->z, up, s->x);
@@ -89,7 +89,7 @@ static wide turn_by_look(shape *s, const bw_canvas *canvas, const bw_type *type,
     }
     wide3 velocity = load(placed->velocity, i);
     if (type->def.stretch > 0.0f) {
-        velocity = wide3_sub(velocity, wide3_set(canvas->view.observer_velocity));
+        velocity = wide3_sub(velocity, wide3_set(sink->view.observer_velocity));
     }
     s->x = wide3_unit_or(velocity, SHORTEST, s->x);
     s->y = across(up, s->x, across(s->z, s->x, s->y));
@@ -113,9 +113,9 @@ BW_INLINE void to_host_axes(shape *s, const bw_vec3 axes[3]) {
     s->z = images[2];
 }
 
-BW_INLINE shape shape_at(const bw_canvas *canvas, const bw_type *type, const bw_placed *placed,
+BW_INLINE shape shape_at(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
                          uint32_t i) {
-    shape s = {wide3_set(canvas->axes[0]), wide3_set(canvas->axes[1]), wide3_set(canvas->axes[2]),
+    shape s = {wide3_set(sink->axes[0]), wide3_set(sink->axes[1]), wide3_set(sink->axes[2]),
                load(placed->position, i), wide_set(0.0f)};
     wide3 size = wide3_set(type->def.size);
     if (placed->scale != NULL) {
@@ -125,7 +125,7 @@ BW_INLINE shape shape_at(const bw_canvas *canvas, const bw_type *type, const bw_
         turn(&s, placed->turns != NULL ? flat_rotation(placed, i) : node_rotation(placed, i));
     } else if (!bw_look_needs_rotation(type)) {
         shape turned = s; // Keeps `s` in registers on the other paths.
-        const wide speed = turn_by_look(&turned, canvas, type, placed, i);
+        const wide speed = turn_by_look(&turned, sink, type, placed, i);
         const wide extra = wide_mul(speed, wide_set(0.5f * type->def.stretch));
         s = turned;
         size.x = wide_add(size.x, extra);
@@ -135,8 +135,8 @@ BW_INLINE shape shape_at(const bw_canvas *canvas, const bw_type *type, const bw_
     s.y = wide3_scale(s.y, size.y);
     s.z = wide3_scale(s.z, size.z);
     s.radius = wide_max(size.x, wide_max(size.y, size.z));
-    if (canvas->has_own_axes) {
-        to_host_axes(&s, canvas->axes);
+    if (sink->has_own_axes) {
+        to_host_axes(&s, sink->axes);
     }
     return s;
 }
@@ -248,26 +248,26 @@ BW_INLINE uint32_t lanes_of(const uint32_t *mask, uint32_t first, uint32_t end, 
 }
 
 /// Any layout, culled, with attributes, as far as it fits.
-static uint32_t draw_any(const bw_canvas *canvas, const bw_type *type, const bw_placed *placed,
+static uint32_t draw_any(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
                          const uint32_t *mask, uint32_t first, uint32_t end, size_t index) {
-    const bw_view *const view = &canvas->view;
-    const size_t room = index < canvas->capacity ? canvas->capacity - index : 0;
+    const bw_view *const view = &sink->view;
+    const size_t room = index < sink->capacity ? sink->capacity - index : 0;
     uint32_t count = 0;
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         uint32_t lanes = lanes_of(mask, first, end, i);
         if (lanes == 0) {
             continue;
         }
-        const shape s = shape_at(canvas, type, placed, i);
+        const shape s = shape_at(sink, type, placed, i);
         lanes &= lanes_in_view(view, &s);
         float instances[BW_LANES][16];
         if (lanes != 0 && count < room) {
             arrange(instances, &s, view->layout);
         }
         for (; lanes != 0 && count < room; lanes &= lanes - 1, count++) {
-            unsigned char *const out = canvas->instances + (index + count) * view->stride;
+            unsigned char *const out = sink->instances + (index + count) * view->stride;
             put_layout(out, instances[bw_lowest_bit(lanes)], view->layout);
-            if (canvas->has_attributes) {
+            if (sink->has_attributes) {
                 put_attributes(out, view, type, placed, i + bw_lowest_bit(lanes));
             }
         }
@@ -277,10 +277,10 @@ static uint32_t draw_any(const bw_canvas *canvas, const bw_type *type, const bw_
 }
 
 /// Packed 4x4 matrices that differ only in position, as those of most free bullets do.
-BW_INLINE float *draw_unturned(float *out, const bw_canvas *canvas, const bw_type *type,
+BW_INLINE float *draw_unturned(float *out, const bw_instance_sink *sink, const bw_type *type,
                                const bw_placed *placed, const uint32_t *mask, uint32_t first,
                                uint32_t end, bool streams) {
-    const shape s = shape_at(canvas, type, placed, 0);
+    const shape s = shape_at(sink, type, placed, 0);
     float matrix[16];
     (void)put_matrices(matrix, &s, 1, false);
     const wide low = wide_load(matrix);
@@ -334,15 +334,15 @@ BW_INLINE float *draw_flat(float *out, const bw_type *type, const bw_placed *pla
     return out;
 }
 
-BW_INLINE float *draw_packed(float *out, const bw_canvas *canvas, const bw_type *type,
+BW_INLINE float *draw_packed(float *out, const bw_instance_sink *sink, const bw_type *type,
                              const bw_placed *placed, const uint32_t *mask, uint32_t first,
                              uint32_t end, bool streams) {
-    if (placed->turns != NULL && !canvas->has_own_axes) {
+    if (placed->turns != NULL && !sink->has_own_axes) {
         return draw_flat(out, type, placed, mask, first, end, streams);
     }
     if (placed->turns == NULL && placed->rotation[0] == NULL && placed->scale == NULL &&
         bw_look_needs_rotation(type)) {
-        return draw_unturned(out, canvas, type, placed, mask, first, end, streams);
+        return draw_unturned(out, sink, type, placed, mask, first, end, streams);
     }
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         const uint32_t lanes = lanes_of(mask, first, end, i);
@@ -350,7 +350,7 @@ BW_INLINE float *draw_packed(float *out, const bw_canvas *canvas, const bw_type 
             bw_look_ahead(placed->ahead);
         }
         if (lanes != 0) {
-            const shape s = shape_at(canvas, type, placed, i);
+            const shape s = shape_at(sink, type, placed, i);
             out = put_matrices(out, &s, lanes, streams);
         }
     }
@@ -365,18 +365,19 @@ static uint32_t count_rows(const uint32_t *mask, uint32_t end) {
     return count;
 }
 
-uint32_t BW_KERNEL(bw_draw)(const bw_canvas *canvas, const bw_type *type, const bw_placed *placed,
-                            const uint32_t *mask, uint32_t first, uint32_t end, size_t index) {
-    const bw_view *const view = &canvas->view;
-    const size_t room = index < canvas->capacity ? canvas->capacity - index : 0;
+uint32_t BW_KERNEL(bw_draw)(const bw_instance_sink *sink, const bw_type *type,
+                            const bw_placed *placed, const uint32_t *mask, uint32_t first,
+                            uint32_t end, size_t index) {
+    const bw_view *const view = &sink->view;
+    const size_t room = index < sink->capacity ? sink->capacity - index : 0;
     if (view->layout != BW_LAYOUT_4X4 || view->stride != 64 || view->plane_count > 0 || room == 0 ||
         (room < end - first && room < count_rows(mask, end))) {
-        return draw_any(canvas, type, placed, mask, first, end, index);
+        return draw_any(sink, type, placed, mask, first, end, index);
     }
-    float *const start = (float *)(void *)canvas->instances + 16 * index;
-    const float *const stop =
-        canvas->streams ? draw_packed(start, canvas, type, placed, mask, first, end, true)
-                        : draw_packed(start, canvas, type, placed, mask, first, end, false);
+    float *const start = (float *)(void *)sink->instances + 16 * index;
+    const float *const stop = sink->streams
+                                  ? draw_packed(start, sink, type, placed, mask, first, end, true)
+                                  : draw_packed(start, sink, type, placed, mask, first, end, false);
     return (uint32_t)((stop - start) / 16);
 }
 

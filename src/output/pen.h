@@ -2,23 +2,30 @@
 #ifndef BW_OUTPUT_PEN_H
 #define BW_OUTPUT_PEN_H
 
-#include "base/maths.h"
+#include "base/compiler.h"
 
 #include <bulletweave/debug.h>
 
 typedef struct bw_pen {
     bw_debug_line *lines;
     size_t capacity;
-    size_t count; ///< Of lines drawn, with those that did not fit.
-    bw_pose pose; ///< The frame that it draws in.
+    size_t count;       ///< Of lines drawn, with those that did not fit.
+    bw_transform frame; ///< The frame that it draws in.
     uint32_t color, kind;
 } bw_pen;
 
-void bw_pen_line(bw_pen *pen, bw_vec from, bw_vec to);
-void bw_pen_sphere(bw_pen *pen, bw_vec center, double radius);
-void bw_pen_capsule(bw_pen *pen, bw_vec from, bw_vec to, double radius);
-void bw_pen_box(bw_pen *pen, bw_vec low, bw_vec high);
+void bw_pen_line(bw_pen *pen, bw_vec3 from, bw_vec3 to);
+
+/// Draws `direction` times `length`, from a point.
+void bw_pen_ray(bw_pen *pen, bw_vec3 from, bw_vec3 direction, float length);
+
+void bw_pen_sphere(bw_pen *pen, bw_vec3 center, float radius);
+
+void bw_pen_capsule(bw_pen *pen, bw_vec3 from, bw_vec3 to, float radius);
+
+void bw_pen_box(bw_pen *pen, bw_vec3 low, bw_vec3 high);
+
 /// Draws a patch of the plane through the origin that has a unit normal.
-void bw_pen_plane(bw_pen *pen, bw_vec normal);
+void bw_pen_plane(bw_pen *pen, bw_vec3 normal);
 
 #endif

@@ -7,32 +7,6 @@
 /// cost of such a one, and doubles that of a smaller one.
 #define MOST_CACHED 131072u
 
-bw_view bw_view_default(void) {
-    return (bw_view){.color_offset = BW_NO_ATTRIBUTE,
-                     .age_offset = BW_NO_ATTRIBUTE,
-                     .id_offset = BW_NO_ATTRIBUTE,
-                     .user_data_offset = BW_NO_ATTRIBUTE,
-                     .interpolation = 1.0f};
-}
-
-void bw_view_set_frustum(bw_view *view, const float view_projection[16]) {
-    if (view == NULL || view_projection == NULL) {
-        return;
-    }
-    // Each plane is the last row plus or minus another. An infinite far plane has no normal.
-    const float *const m = view_projection;
-    view->plane_count = 0;
-    for (size_t i = 0; i < BW_COUNT_OF(view->planes); i++) {
-        const size_t row = i / 2;
-        const float sign = i % 2 == 0 ? 1.0f : -1.0f;
-        const bw_vec3 normal = {m[3] + sign * m[row], m[7] + sign * m[4 + row],
-                                m[11] + sign * m[8 + row]};
-        if (!bw_vec3_is_zero(normal)) {
-            view->planes[view->plane_count++] = (bw_plane){normal, m[15] + sign * m[12 + row]};
-        }
-    }
-}
-
 /// Checks that an attribute lies after the layout and within the stride, and clear of the others.
 static bool check_attribute(bw_errors *errors, const bw_view *view, uint32_t layout_size,
                             size_t index) {
@@ -94,24 +68,24 @@ static bool prepare_view(bw_errors *errors, bw_view *view) {
     return good;
 }
 
-bool bw_canvas_init(bw_canvas *canvas, bw_errors *errors, const bw_view *view, const bw_axes *axes,
-                    void *instances, size_t capacity) {
-    *canvas = (bw_canvas){.view = view != NULL ? *view : bw_view_default(),
-                          .axes = {bw_vec3_from(axes->forward),
-                                   bw_vec3_from(bw_cross(axes->up, axes->forward)),
-                                   bw_vec3_from(axes->up)},
-                          .has_own_axes = axes->basis.w != 1.0,
-                          .instances = instances,
-                          .capacity = capacity};
-    const bw_view *const own = &canvas->view;
-    canvas->has_attributes = (own->color_offset & own->age_offset & own->id_offset &
-                              own->user_data_offset) != BW_NO_ATTRIBUTE;
-    return prepare_view(errors, &canvas->view) &&
+bool bw_instance_sink_init(bw_instance_sink *sink, bw_errors *errors, const bw_view *view,
+                           const bw_axes *axes, void *instances, size_t capacity) {
+    *sink = (bw_instance_sink){.view = view != NULL ? *view : bw_plain_view(),
+                               .axes = {bw_vec3_from(axes->forward),
+                                        bw_vec3_from(bw_cross(axes->up, axes->forward)),
+                                        bw_vec3_from(axes->up)},
+                               .has_own_axes = axes->basis.w != 1.0,
+                               .instances = instances,
+                               .capacity = capacity};
+    const bw_view *const own = &sink->view;
+    sink->has_attributes = (own->color_offset & own->age_offset & own->id_offset &
+                            own->user_data_offset) != BW_NO_ATTRIBUTE;
+    return prepare_view(errors, &sink->view) &&
            bw_check_array(errors, "instances", instances, capacity) &&
            bw_check_count(errors, "the address of instances, modulo 4,", (uintptr_t)instances % 4,
                           0, 0);
 }
 
-void bw_canvas_expect(bw_canvas *canvas, size_t count) {
-    canvas->streams = count > MOST_CACHED && (uintptr_t)canvas->instances % 16 == 0;
+void bw_instance_sink_expect(bw_instance_sink *sink, size_t count) {
+    sink->streams = count > MOST_CACHED && (uintptr_t)sink->instances % 16 == 0;
 }

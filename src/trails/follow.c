@@ -1,6 +1,7 @@
 // Keeps a trail behind each bullet whose type asks for one, through the world's public API.
 #include "trails/state.h"
 
+#include "base/cglm.h"
 #include "base/float_mode.h"
 #include "base/maths.h"
 
@@ -50,8 +51,8 @@ static bw_vec3 start_of(bw_world *world, bw_bullet_id bullet, bw_vec3 position, 
         state.age > seconds + TIME_TOLERANCE) {
         return position;
     }
-    return bw_vec3_from(
-        bw_sub(bw_vec_from(position), bw_scale(bw_vec_from(state.velocity), state.age)));
+    return bw_from_cglm(
+        glms_vec3_muladds(bw_to_cglm(state.velocity), (float)-state.age, bw_to_cglm(position)));
 }
 
 static void follow_bullet(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,

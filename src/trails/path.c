@@ -1,6 +1,7 @@
 // Lays a trail's points by distance, and drops them by age.
 #include "trails/path.h"
 
+#include "base/cglm.h"
 #include "base/maths.h"
 
 #include <string.h>
@@ -11,15 +12,15 @@
 /// The clock is reset when it passes this many lifetimes.
 #define LONGEST_CLOCK 8.0
 
-static bw_vec get_point(const bw_trail_path *path, uint32_t index) {
-    return bw_vec_from((bw_vec3){bw_trail_column(path, 0)[index], bw_trail_column(path, 1)[index],
-                                 bw_trail_column(path, 2)[index]});
+static vec3s get_point(const bw_trail_path *path, uint32_t index) {
+    return (vec3s){{bw_trail_column(path, 0)[index], bw_trail_column(path, 1)[index],
+                    bw_trail_column(path, 2)[index]}};
 }
 
-BW_INLINE void set_point(bw_trail_path *path, uint32_t index, bw_vec position, double birth) {
-    bw_trail_column(path, 0)[index] = (float)position.x;
-    bw_trail_column(path, 1)[index] = (float)position.y;
-    bw_trail_column(path, 2)[index] = (float)position.z;
+BW_INLINE void set_point(bw_trail_path *path, uint32_t index, vec3s position, double birth) {
+    bw_trail_column(path, 0)[index] = position.raw[0];
+    bw_trail_column(path, 1)[index] = position.raw[1];
+    bw_trail_column(path, 2)[index] = position.raw[2];
     bw_trail_column(path, BW_TRAIL_BIRTH)[index] = (float)birth;
 }
 
@@ -27,13 +28,14 @@ void bw_trail_path_start(bw_trail_path *path, float *columns, uint32_t stride, b
     // The mesh kernel computes with the lanes past the head, so they must hold ordinary numbers.
     memset(columns, 0, sizeof(float) * BW_TRAIL_COLUMNS * stride);
     *path = (bw_trail_path){.columns = columns, .stride = stride, .count = 2, .head = position};
-    set_point(path, 0, bw_vec_from(position), 0.0);
-    set_point(path, 1, bw_vec_from(position), 0.0);
+    set_point(path, 0, bw_to_cglm(position), 0.0);
+    set_point(path, 1, bw_to_cglm(position), 0.0);
 }
 
 static void plan_laying(bw_trail_plan *plan, const bw_trail_path *path, double spacing,
                         uint32_t max_points) {
-    const double length = bw_length(bw_sub(bw_vec_from(plan->goal), bw_vec_from(path->head)));
+    const double length =
+        (double)glms_vec3_distance(bw_to_cglm(plan->goal), bw_to_cglm(path->head));
     const double due = (path->travelled + length) / spacing - MARGIN;
     plan->travelled = path->travelled + length;
     if (due >= 1.0 && length > 0.0) {
@@ -100,12 +102,12 @@ static void trim_tail(bw_trail_path *path, double expired, double spacing) {
     const float *const births = bw_trail_column(path, BW_TRAIL_BIRTH);
     const double birth = (double)births[0];
     if (birth < expired) {
-        const bw_vec tail = get_point(path, 0);
-        const bw_vec next = get_point(path, 1);
+        const vec3s tail = get_point(path, 0);
+        const vec3s next = get_point(path, 1);
         // Behind an owner that stands still, the gap would shrink for ever.
-        const bool closed = bw_largest(bw_sub(next, tail)) < MARGIN * spacing;
+        const bool closed = (double)glms_vec3_distance(next, tail) < MARGIN * spacing;
         const double share = (expired - birth) / (bw_max((double)births[1], expired) - birth);
-        set_point(path, 0, bw_lerp(tail, next, closed ? 1.0 : share), expired);
+        set_point(path, 0, closed ? next : glms_vec3_lerp(tail, next, (float)share), expired);
     }
 }
 
@@ -125,12 +127,13 @@ void bw_trail_path_apply(bw_trail_path *path, const bw_trail_style *style,
         head_birth -= end;
     }
 
-    const bw_vec from = bw_vec_from(path->head);
-    const bw_vec to = bw_vec_from(plan->goal);
+    const vec3s from = bw_to_cglm(path->head);
+    const vec3s to = bw_to_cglm(plan->goal);
     for (uint32_t i = plan->dropped - old_dropped; i < plan->laid; i++) {
         // A point that was within the margin at the end of the last step lies at the old head.
         const double share = bw_max(share_of(plan, i), 0.0);
-        set_point(path, count++, bw_lerp(from, to, share), path->clock + plan->dt * share);
+        set_point(path, count++, glms_vec3_lerp(from, to, (float)share),
+                  path->clock + plan->dt * share);
     }
     set_point(path, count, to, head_birth);
     path->count = plan->count;
@@ -143,7 +146,8 @@ void bw_trail_path_apply(bw_trail_path *path, const bw_trail_style *style,
 void bw_trail_path_shift(bw_trail_path *path, bw_vec3 origin) {
     const float *const births = bw_trail_column(path, BW_TRAIL_BIRTH);
     for (uint32_t i = 0; i < path->count; i++) {
-        set_point(path, i, bw_sub(get_point(path, i), bw_vec_from(origin)), (double)births[i]);
+        set_point(path, i, glms_vec3_sub(get_point(path, i), bw_to_cglm(origin)),
+                  (double)births[i]);
     }
-    path->head = bw_vec3_from(get_point(path, path->count - 1));
+    path->head = bw_from_cglm(get_point(path, path->count - 1));
 }

@@ -6,7 +6,7 @@
 #include "trails/ribbon.h"
 
 #include "base/maths.h"
-#include "base/wide.h"
+#include "base/wide/wide.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 // A set of trails: its memory, its styles and the trails that the host moves.
 #include "trails/state.h"
 
+#include "base/cglm.h"
 #include "base/float_mode.h"
 #include "base/maths.h"
 
@@ -208,7 +209,7 @@ bw_result bw_trails_shift_origin(bw_trails *trails, bw_vec3 origin) {
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         bw_trail *const trail = &trails->items[i];
         bw_trail_path_shift(&trail->path, origin);
-        trail->goal = bw_vec3_from(bw_sub(bw_vec_from(trail->goal), bw_vec_from(origin)));
+        trail->goal = bw_from_cglm(glms_vec3_sub(bw_to_cglm(trail->goal), bw_to_cglm(origin)));
     }
     bw_float_mode_leave(host);
     return BW_OK;

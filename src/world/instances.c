@@ -1,30 +1,31 @@
 // Writes every block's instances in order, and groups them into ranges.
-#include "world/call.h"
-#include "world/placement.h"
+#include "world/instances.h"
+#include "attacks/placement.h"
 
 /// Blocks that a thread claims at once.
 #define GRAIN 16u
 
 typedef struct drawer {
-    const bw_world *world;
-    bw_canvas canvas;
+    const bw_bullets *bullets;
+    uint32_t *firsts; ///< Written; see bw_drawing.
+    bw_instance_sink sink;
     bw_ticks moment;
 } drawer;
 
 static const bw_type *place(const drawer *job, uint32_t block, bw_placement *placement) {
-    const bw_rows *const rows = &job->world->rows;
+    const bw_rows *const rows = &job->bullets->rows;
     const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
-    const uint32_t wishes = (bw_look_needs_velocity(type) ? BW_WISH_VELOCITY : 0u) |
-                            (bw_look_needs_rotation(type) ? BW_WISH_ROTATION : 0u) |
-                            (job->canvas.view.age_offset != BW_NO_ATTRIBUTE ? BW_WISH_AGE : 0u);
-    bw_place_block(job->world, block, job->moment, wishes, placement);
+    const uint32_t wants = (bw_look_needs_velocity(type) ? BW_WANT_VELOCITY : 0u) |
+                           (bw_look_needs_rotation(type) ? BW_WANT_ROTATION : 0u) |
+                           (job->sink.view.age_offset != BW_NO_ATTRIBUTE ? BW_WANT_AGE : 0u);
+    bw_place_block(job->bullets, block, job->moment, wants, placement);
     return type;
 }
 
 static uint32_t draw_rows(const drawer *job, const bw_type *type, const bw_placement *placement,
                           uint32_t first, uint32_t end, size_t index) {
-    return BW_KERNEL_FOR(job->world->simd, bw_draw)(&job->canvas, type, &placement->placed,
-                                                    placement->mask, first, end, index);
+    return BW_KERNEL_FOR(job->bullets->env->simd, bw_draw)(&job->sink, type, &placement->placed,
+                                                           placement->mask, first, end, index);
 }
 
 /// Draws a block from the instance `index` on, and returns how many it has in view.
@@ -36,27 +37,26 @@ static uint32_t draw_block(const drawer *job, uint32_t block, bw_placement *plac
 }
 
 static void count_blocks(void *data, uint32_t first, uint32_t end) {
-    const drawer *const job = data;
+    drawer *const job = data;
     bw_placement placement;
     bw_placement_begin(&placement);
     for (uint32_t i = first; i < end; i++) {
-        job->world->drawing.firsts[i] =
-            draw_block(job, job->world->rows.sequence[i], &placement, SIZE_MAX);
+        job->firsts[i] = draw_block(job, job->bullets->rows.sequence[i], &placement, SIZE_MAX);
     }
 }
 
 static void draw_blocks(void *data, uint32_t first, uint32_t end) {
     const drawer *const job = data;
-    const uint32_t *const firsts = job->world->drawing.firsts;
+    const uint32_t *const firsts = job->firsts;
     bw_placement placement;
     bw_placement_begin(&placement);
-    for (uint32_t i = first; i < end && firsts[i] < job->canvas.capacity; i++) {
+    for (uint32_t i = first; i < end && firsts[i] < job->sink.capacity; i++) {
         if (firsts[i + 1] > firsts[i]) {
-            placement.ahead = bw_rows_lookahead(&job->world->rows, i + 1);
-            (void)draw_block(job, job->world->rows.sequence[i], &placement, firsts[i]);
+            placement.ahead = bw_rows_lookahead(&job->bullets->rows, i + 1);
+            (void)draw_block(job, job->bullets->rows.sequence[i], &placement, firsts[i]);
         }
     }
-    BW_KERNEL_FOR(job->world->simd, bw_draw_finish)();
+    BW_KERNEL_FOR(job->bullets->env->simd, bw_draw_finish)();
 }
 
 static uint32_t active_rows(const bw_rows *rows, uint32_t index) {
@@ -71,22 +71,21 @@ static uint32_t active_rows(const bw_rows *rows, uint32_t index) {
 
 /// Counts each block first, so that all can then be drawn at once.
 static void draw_side_by_side(drawer *job) {
-    const bw_world *const world = job->world;
-    const uint32_t blocks = world->rows.block_count;
-    uint32_t *const firsts = world->drawing.firsts;
-    const bool culls = job->canvas.view.plane_count > 0;
+    const uint32_t blocks = job->bullets->rows.block_count;
+    uint32_t *const firsts = job->firsts;
+    const bool culls = job->sink.view.plane_count > 0;
     if (culls) {
-        bw_job_run(&world->def.workers, count_blocks, job, blocks, GRAIN);
+        bw_job_run(&job->bullets->env->def.workers, count_blocks, job, blocks, GRAIN);
     }
     uint32_t total = 0;
     for (uint32_t i = 0; i < blocks; i++) {
         const uint32_t count =
-            culls ? firsts[i] : active_rows(&world->rows, world->rows.sequence[i]);
+            culls ? firsts[i] : active_rows(&job->bullets->rows, job->bullets->rows.sequence[i]);
         firsts[i] = total;
         total += count;
     }
     firsts[blocks] = total;
-    bw_job_run(&world->def.workers, draw_blocks, job, blocks, GRAIN);
+    bw_job_run(&job->bullets->env->def.workers, draw_blocks, job, blocks, GRAIN);
 }
 
 /// A place in a list of bullets, with its block placed.
@@ -101,7 +100,7 @@ static bool seek(const drawer *job, cursor *c) {
     c->row = bw_placement_next(&c->at, c->row);
     while (c->row == c->at.count && c->next != BW_NONE) {
         (void)place(job, c->next, &c->at);
-        c->next = job->world->rows.blocks[c->next].next;
+        c->next = job->bullets->rows.blocks[c->next].next;
         c->row = bw_placement_next(&c->at, 0);
     }
     return c->row < c->at.count;
@@ -115,7 +114,7 @@ static bool is_older(const cursor *c, uint32_t row, const cursor *other) {
 /// Draws the free bullets of a type's version together with those in trees, in order of firing.
 static uint32_t draw_merged(const drawer *job, uint32_t version, cursor cursors[2],
                             uint32_t index) {
-    const bw_rows *const rows = &job->world->rows;
+    const bw_rows *const rows = &job->bullets->rows;
     for (uint32_t i = 0; i < 2; i++) {
         cursors[i].next = rows->lists[bw_list_for(version, i == 1)].head;
         cursors[i].row = cursors[i].at.count = 0;
@@ -141,27 +140,25 @@ static uint32_t version_at(const bw_rows *rows, uint32_t place) {
 
 /// Draws on this thread alone, with no need to count first. In order of firing, the first block of
 /// a version stands for all of them.
-static void draw_in_turn(const drawer *job) {
-    const bw_rows *const rows = &job->world->rows;
+static void draw_in_turn(drawer *job) {
+    const bw_rows *const rows = &job->bullets->rows;
     cursor cursors[2];
     bw_placement_begin(&cursors[0].at);
     bw_placement_begin(&cursors[1].at);
     uint32_t total = 0;
     for (uint32_t i = 0; i < rows->block_count; i++) {
-        job->world->drawing.firsts[i] = total;
-        if (!job->canvas.view.oldest_first) {
+        job->firsts[i] = total;
+        if (!job->sink.view.oldest_first) {
             total += draw_block(job, rows->sequence[i], &cursors[0].at, total);
         } else if (i == 0 || version_at(rows, i) != version_at(rows, i - 1)) {
             total = draw_merged(job, version_at(rows, i), cursors, total);
         }
     }
-    job->world->drawing.firsts[rows->block_count] = total;
-    BW_KERNEL_FOR(job->world->simd, bw_draw_finish)();
+    job->firsts[rows->block_count] = total;
+    BW_KERNEL_FOR(job->bullets->env->simd, bw_draw_finish)();
 }
 
-static void make_ranges(bw_world *world, size_t capacity) {
-    const bw_rows *const rows = &world->rows;
-    bw_drawing *const drawing = &world->drawing;
+static void make_ranges(const bw_rows *rows, bw_drawing *drawing, size_t capacity) {
     drawing->range_count = 0;
     uint32_t first = 0;
     for (uint32_t i = 0; i < rows->block_count; i++) {
@@ -184,35 +181,20 @@ static void make_ranges(bw_world *world, size_t capacity) {
     }
 }
 
-static size_t draw(bw_world *world, drawer *job) {
-    const bw_view *const view = &job->canvas.view;
+size_t bw_instances_write(const bw_bullets *bullets, const bw_instance_sink *sink,
+                          bw_drawing *drawing) {
+    drawer *const job = &(drawer){.bullets = bullets, .firsts = drawing->firsts, .sink = *sink};
+    const bw_view *const view = &job->sink.view;
     job->moment = view->interpolation < 1.0f
-                      ? bw_span_moment(world->step, (double)view->interpolation)
-                      : world->step.end;
-    bw_rows_sequence(&world->rows);
-    bw_canvas_expect(&job->canvas, world->rows.ring.taken.count);
-    if (view->oldest_first || (view->plane_count > 0 && world->def.workers.count == 0)) {
+                      ? bw_span_moment(job->bullets->env->step, (double)view->interpolation)
+                      : job->bullets->env->step.end;
+    bw_instance_sink_expect(&job->sink, job->bullets->rows.ring.taken.count);
+    if (view->oldest_first ||
+        (view->plane_count > 0 && job->bullets->env->def.workers.count == 0)) {
         draw_in_turn(job);
     } else {
         draw_side_by_side(job);
     }
-    make_ranges(world, job->canvas.capacity);
-    return world->drawing.firsts[world->rows.block_count];
-}
-
-size_t bw_world_write_instances(bw_world *world, const bw_view *view, void *instances,
-                                size_t capacity) {
-    bw_call call;
-    drawer job = {.world = world};
-    const bool good =
-        bw_call_begin(&call, world, __func__, BW_READS) &&
-        bw_canvas_init(&job.canvas, &world->errors, view, &world->axes, instances, capacity);
-    const size_t count = good ? draw(world, &job) : 0;
-    (void)bw_call_end(&call, good);
-    return count;
-}
-
-bw_ranges bw_world_instance_ranges(const bw_world *world) {
-    return world != NULL ? (bw_ranges){world->drawing.ranges, world->drawing.range_count}
-                         : (bw_ranges){NULL, 0};
+    make_ranges(&bullets->rows, drawing, job->sink.capacity);
+    return job->firsts[job->bullets->rows.block_count];
 }

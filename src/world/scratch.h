@@ -24,20 +24,20 @@ typedef struct bw_pass {
 } bw_pass;
 
 /// How a bullet moves along a leg.
-typedef enum bw_gait {
-    BW_GAIT_UNPLANNED,
-    BW_GAIT_FREE,
-    BW_GAIT_TREE,
-    BW_GAIT_ROLLING,
-    BW_GAIT_STUCK,
-    BW_GAIT_WAITING, ///< It is out of rounds.
-} bw_gait;
+typedef enum bw_motion_mode {
+    BW_MOTION_UNPLANNED,
+    BW_MOTION_FREE,
+    BW_MOTION_TREE,
+    BW_MOTION_ROLLING,
+    BW_MOTION_STUCK,
+    BW_MOTION_WAITING, ///< It is out of rounds.
+} bw_motion_mode;
 
 /// The way through a step of a bullet to which something happens: straight legs, from one change
 /// of course to the next.
 typedef struct bw_flight {
     uint32_t slot;
-    uint32_t gait;     ///< A bw_gait.
+    uint32_t mode;     ///< A bw_motion_mode.
     uint32_t contacts; ///< So far.
     bool is_grounded;  ///< It has rolled in this step, last along `ground`.
     bool is_silent;    ///< Its contact is only a landed bullet's with the ground.
@@ -84,5 +84,14 @@ typedef struct bw_births {
     bw_birth *items;
     uint32_t count;
 } bw_births;
+
+/// What taking and checking a snapshot work in.
+typedef struct bw_snapshot_scratch {
+    uint64_t *order, *spare; ///< For sorting the attacks.
+    // A bit for each index that a check has met.
+    uint32_t *seen;     ///< Of the kind that it is reading.
+    uint32_t *slots;    ///< Of bullets.
+    uint32_t *followed; ///< Of emitters that attacks follow, until each is met.
+} bw_snapshot_scratch;
 
 #endif

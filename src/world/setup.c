@@ -1,13 +1,13 @@
 // Checks a world's def, chooses its capacities and carves its memory.
 #include "base/float_mode.h"
 #include "base/simd.h"
-#include "world/hooks.h"
 #include "world/world.h"
+
+#include <assert.h>
 
 #define MOST_BULLETS (1u << 26)
 #define MOST_DEFINITIONS (1u << 20)
 #define MOST_ROUNDS 65536u
-#define GROUP_COUNT 32u
 
 /// A capacity of a def, its limits and what BW_AUTO stands for.
 typedef struct capacity {
@@ -15,29 +15,6 @@ typedef struct capacity {
     uint32_t *value;
     uint32_t least, most, automatic;
 } capacity;
-
-bw_world_def bw_world_def_default(void) {
-    return (bw_world_def){.max_bullets = 65536,
-                          .max_attacks = BW_AUTO,
-                          .max_nodes = BW_AUTO,
-                          .max_emitters = BW_AUTO,
-                          .max_targets = BW_AUTO,
-                          .max_parts = BW_AUTO,
-                          .max_beams = BW_AUTO,
-                          .max_bullet_types = BW_AUTO,
-                          .max_patterns = BW_AUTO,
-                          .max_emitter_types = BW_AUTO,
-                          .max_meshes = BW_AUTO,
-                          .max_definition_bytes = BW_AUTO,
-                          .max_hit_events = BW_AUTO,
-                          .max_death_events = BW_AUTO,
-                          .max_other_events = BW_AUTO,
-                          .max_child_attacks = BW_AUTO,
-                          .max_contacts = BW_AUTO,
-                          .max_rounds = BW_AUTO,
-                          .forward = {1.0f, 0.0f, 0.0f},
-                          .up = {0.0f, 0.0f, 1.0f}};
-}
 
 static uint32_t within(uint32_t value, uint32_t low, uint32_t high) {
     return bw_min_u32(bw_max_u32(value, low), high);
@@ -117,56 +94,14 @@ static bool check_bounds(bw_errors *errors, const bw_world_def *def) {
             bw_check_range(errors, "bounds_max.z", high.z, low.z, BW_MAX_MAGNITUDE));
 }
 
-static void carve_definitions(bw_world *world, bw_arena *arena) {
-    const bw_world_def *const def = &world->def;
-    bw_heap *const heap = &world->heap;
-    bw_heap_carve(heap, arena, def->max_definition_bytes);
-    bw_registry_carve(&world->types, arena, heap, "max_bullet_types", def->max_bullet_types);
-    bw_registry_carve(&world->patterns, arena, heap, "max_patterns", def->max_patterns);
-    bw_registry_carve(&world->emitter_types, arena, heap, "max_emitter_types",
-                      def->max_emitter_types);
-    bw_registry_carve(&world->meshes, arena, heap, "max_meshes", def->max_meshes);
-    world->groups = (bw_names){bw_arena_take(arena, GROUP_COUNT, sizeof(bw_name)), 0, GROUP_COUNT};
-    world->parameters.names =
-        (bw_names){bw_arena_take(arena, BW_MAX_PARAMETERS, sizeof(bw_name)), 0, BW_MAX_PARAMETERS};
-}
-
-static void carve_scratch(bw_world *world, bw_arena *arena) {
-    const bw_world_def *const def = &world->def;
-    const uint32_t blocks = world->rows.granules.capacity;
-    bw_flights *const flights = &world->flights;
-    world->pass.reports = bw_arena_take(arena, blocks, sizeof(bw_report));
-    bw_index_set_carve(&flights->waiting, arena, def->max_bullets);
-    flights->items = bw_arena_take(arena, def->max_contacts, sizeof(bw_flight));
-    flights->order = bw_arena_take(arena, def->max_contacts, sizeof(uint64_t));
-    flights->spare = bw_arena_take(arena, def->max_contacts, sizeof(uint64_t));
-    flights->impacts = bw_arena_take(arena, def->max_contacts, sizeof(bw_impact));
-    flights->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
-    flights->questions = bw_arena_take(arena, def->max_contacts, sizeof(bw_question));
-    world->births.items = bw_arena_take(arena, def->max_child_attacks, sizeof(bw_birth));
-    bw_snapshot_scratch_carve(&world->snapshot_scratch, arena, def);
-    world->drawing.firsts = bw_arena_take(arena, blocks + 1, sizeof(uint32_t));
-    world->drawing.ranges = bw_arena_take(arena, def->max_bullet_types, sizeof(bw_range));
-}
-
 /// Lays a world out in an arena. If that only measures, the world is made in `stand_in`.
 static bw_world *carve(const bw_world_def *def, bw_arena *arena, bw_world *stand_in) {
     bw_world *const taken = bw_arena_take(arena, 1, sizeof(bw_world));
     bw_world *const world = stand_in != NULL ? stand_in : taken;
     memset(world, 0, sizeof *world);
-    world->def = *def;
-    world->simd = (bw_simd)def->simd;
-    carve_definitions(world, arena);
-    bw_rows_carve(&world->rows, arena, &world->types, def->max_bullets);
-    bw_attacks_carve(&world->attacks, arena, &world->patterns, def->max_attacks, def->max_nodes);
-    bw_targets_carve(&world->targets, arena, &world->meshes, world->simd, def->max_targets,
-                     def->max_parts);
-    bw_emitters_carve(&world->emitters, arena, &world->emitter_types, &world->parameters,
-                      def->max_emitters);
-    bw_beams_carve(&world->beams, arena, &world->axes.basis, def->max_beams, def->max_targets);
-    bw_broadphase_carve(&world->broadphase, arena, def->max_targets);
-    bw_journal_carve(&world->journal, arena, def);
-    carve_scratch(world, arena);
+    world->env.def = *def;
+    world->env.simd = (bw_simd)def->simd;
+    bw_world_carve(world, arena);
     return world;
 }
 
@@ -195,7 +130,7 @@ static size_t settle(bw_errors *errors, const bw_world_def *def, bw_world_def *s
     return bw_arena_size(&arena);
 }
 
-static size_t measure(bw_errors *errors, const bw_world_def *def) {
+size_t bw_world_measure(bw_errors *errors, const bw_world_def *def) {
     const bw_float_mode host = bw_float_mode_enter();
     bw_world_def settled;
     const size_t size = settle(errors, def, &settled);
@@ -203,18 +138,15 @@ static size_t measure(bw_errors *errors, const bw_world_def *def) {
     return size;
 }
 
-bw_result bw_world_def_check(const bw_world_def *def, bw_error *error) {
-    bw_errors errors = {.call = __func__};
-    (void)measure(&errors, def);
-    return bw_errors_report(&errors, error);
+#ifdef BW_VALIDATE
+static void assert_valid(const bw_world *world) {
+    const char *const problem = bw_world_validate(world);
+    assert(problem == NULL);
+    (void)problem;
 }
+#endif
 
-size_t bw_world_memory_size(const bw_world_def *def) {
-    bw_errors errors = {.call = __func__};
-    return measure(&errors, def);
-}
-
-static bw_world *make(bw_errors *errors, const bw_world_def *def, void *memory, size_t size) {
+bw_world *bw_world_make(bw_errors *errors, const bw_world_def *def, void *memory, size_t size) {
     bw_world_def settled;
     const size_t needed = settle(errors, def, &settled);
     if (needed == 0 || !bw_check_block(errors, memory, size, needed)) {
@@ -225,23 +157,20 @@ static bw_world *make(bw_errors *errors, const bw_world_def *def, void *memory, 
     const bw_rotation basis =
         bw_rotation_toward(bw_vec_from(settled.forward), bw_vec_from(settled.up));
     const bw_vec forward = bw_unit_or(bw_vec_from(settled.forward), basis.v);
-    world->axes =
+    world->env.axes =
         (bw_axes){forward, bw_unit_or(bw_reject(bw_vec_from(settled.up), forward), basis.v), basis};
-    world->seed = bw_world_seed_from(settled.seed);
+    world->env.seed = bw_seed_from(settled.seed);
     world->errors = (bw_errors){.callback = settled.on_error, .context = settled.error_context};
-    world->time_scale = 1.0;
+    world->env.time_scale = 1.0;
+    world->host = (bw_host){.hooks = &world->env.def.hooks, .errors = &world->errors};
+    world->emitting = (bw_emitting){{&world->parameters, &world->targets, &world->bullets,
+                                     &world->events, &world->errors, &world->stats},
+                                    &world->backend,
+                                    &world->emitters,
+                                    &world->beams};
+#ifdef BW_VALIDATE
+    world->after_change = assert_valid;
+#endif
     (void)bw_names_add(&world->groups, errors, "groups", "default");
-    return world;
-}
-
-bw_world *bw_world_init(const bw_world_def *def, void *memory, size_t size) {
-    bw_errors errors = {.call = __func__};
-    if (def != NULL) {
-        errors.callback = def->on_error;
-        errors.context = def->error_context;
-    }
-    const bw_float_mode host = bw_float_mode_enter();
-    bw_world *const world = make(&errors, def, memory, size);
-    bw_float_mode_leave(host);
     return world;
 }

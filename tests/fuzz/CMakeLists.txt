@@ -9,9 +9,8 @@ foreach(source IN LISTS targets)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
 
     file(READ "${source}" text)
-    set(uses "")
-    foreach(rule bulletweave/file:file bulletweave/scene:file bulletweave/bulletml:bulletml
-                 everything:test_support)
+    set(uses test_support)
+    foreach(rule bulletweave/file:file bulletweave/scene:file bulletweave/bulletml:bulletml)
         string(REPLACE ":" ";" rule ${rule})
         list(POP_FRONT rule header library)
         if(text MATCHES "#include [<\"]${header}\\.h")

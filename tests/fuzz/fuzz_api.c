@@ -6,6 +6,7 @@
 // Options: -len_control=0 -max_len=2048
 #include "api/host.h"
 #include "fuzz.h"
+#include "validation.h"
 
 static void hear_refusal(void *context, const bw_error *error) {
     host *const h = context;
@@ -98,7 +99,7 @@ static uint64_t play(const uint8_t *data, size_t size, bool audits) {
     }
     void *const memory = malloc(bytes);
     REQUIRE(memory != NULL);
-    h.world = bw_world_init(&def, memset(memory, audits ? 0xFF : 0, bytes), bytes);
+    h.world = validated(bw_world_init(&def, memset(memory, audits ? 0xFF : 0, bytes), bytes));
     REQUIRE(h.world != NULL);
     open_companions(&h, (bw_simd)def.simd);
     for (uint32_t i = 0; i < call_count; i++) {

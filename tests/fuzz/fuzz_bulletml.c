@@ -1,6 +1,7 @@
 // Reads any bytes as BulletML. A mistake must be fit to show. What loads must play soundly at any
 // step rate, and play on alike from a snapshot.
 #include "fuzz.h"
+#include "validation.h"
 
 #include <bulletweave/bulletml.h>
 #include <bulletweave/bulletweave.h>
@@ -29,7 +30,7 @@ static game open_game(const bw_bulletml *file, bw_full_policy policy) {
     world.when_full = policy;
     size_t size = bw_world_memory_size(&world);
     game g = {.world_memory = malloc(size)};
-    g.world = bw_world_init(&world, g.world_memory, size);
+    g.world = validated(bw_world_init(&world, g.world_memory, size));
 
     bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
     const bw_bulletml_info info = bw_bulletml_get_info(file);

@@ -1,6 +1,7 @@
 // Any bytes are an attack file that installs and plays, or get a message with a place in them.
 // Seeds: examples/attacks tests/unit/file/version1
 #include "fuzz.h"
+#include "validation.h"
 
 #include <bulletweave/bulletweave.h>
 #include <bulletweave/file.h>
@@ -48,7 +49,7 @@ static void play_in_a_small_world(const bw_file *file) {
     REQUIRE(size > 0);
     void *memory = size <= MOST_BYTES ? malloc(size) : NULL;
     if (memory) {
-        play(file, bw_world_init(&def, memory, size));
+        play(file, validated(bw_world_init(&def, memory, size)));
     }
     free(memory);
 }

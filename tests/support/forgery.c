@@ -1,7 +1,8 @@
 // Edits snapshots as a forger would, and plays on from those that a world accepts.
 #include "forgery.h"
 
-#include "world/snapshot/header.h"
+#include "validation.h"
+#include "world/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ forgery *forgery_open(void) {
     const size_t size = bw_world_memory_size(&def);
     for (int i = 0; forger != NULL && i < 2; i++) {
         forger->memories[i] = malloc(size);
-        forger->worlds[i] = bw_world_init(&def, forger->memories[i], size);
+        forger->worlds[i] = validated(bw_world_init(&def, forger->memories[i], size));
     }
     everything scene;
     bool good = forger != NULL && everything_define(&scene, forger->worlds[1]) &&

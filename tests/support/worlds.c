@@ -2,6 +2,7 @@
 #include "worlds.h"
 
 #include "asserts.h"
+#include "validation.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -35,7 +36,7 @@ bw_world *make_world_from(const bw_world_def *def) {
     void *memory = malloc(size);
     if (memory != NULL) {
         made[slot].memory = memset(memory, 0xA5, size);
-        made[slot].world = bw_world_init(def, memory, size);
+        made[slot].world = validated(bw_world_init(def, memory, size));
     }
     assert_non_null(made[slot].world);
     return made[slot].world;

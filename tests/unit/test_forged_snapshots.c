@@ -3,7 +3,7 @@
 // Each test corrupts a world from inside and takes a snapshot of it, so none knows the format.
 #include "support.h"
 
-#include "world/snapshot/header.h"
+#include "world/snapshot.h"
 #include "world/world.h"
 
 #include <math.h>
@@ -59,15 +59,16 @@ static specimen make_specimen(void) {
     assert_ok(bw_attack_attach(world, attack, target, part, bw_transform_at(0, 0, 0)));
     assert_ok(bw_bullet_kill(world, shoot(world, type, v3(0, 0, 0), v3(0, 0, 0))));
 
-    bw_rows *const rows = &world->rows;
+    bw_rows *const rows = &world->bullets.rows;
     bw_run *const runs = world->emitters.schedules.runs;
+    world->after_change = NULL; // It is about to be corrupted.
     return (specimen){.world = world,
                       .free_row = bw_rows_find(rows, bullet),
                       .leaf_rows = {bw_rows_find(rows, get_leaf(world, attack, 0)),
                                     bw_rows_find(rows, get_leaf(world, attack, 5))},
                       .record = &rows->records[bw_rows_find(rows, bullet)],
-                      .attack = &world->attacks.items[attack.index],
-                      .extra = &world->attacks.extras[attack.index],
+                      .attack = &world->bullets.attacks.items[attack.index],
+                      .extra = &world->bullets.attacks.extras[attack.index],
                       .target = &world->targets.pieces[target.index],
                       .part = &world->targets.pieces[bw_part_piece(&world->targets, part.index)],
                       .emitter = &world->emitters.items[emitter.index],
@@ -75,7 +76,7 @@ static specimen make_specimen(void) {
                       .root = &runs[emitter.index],
                       .phase = &runs[runs[emitter.index].child],
                       .beam = &world->beams.items[beam.index],
-                      .death = world->journal.open.items[BW_EVENT_DEATH]};
+                      .death = world->events.open.items[BW_EVENT_DEATH]};
 }
 
 /// Restores a sound world from a snapshot of a specimen, and returns that world.
@@ -107,10 +108,11 @@ static void the_specimen_itself_is_accepted(void **state) {
 
 static void impossible_clocks_bounds_and_parameters_are_refused(void **state) {
     (void)state;
-    assert_caught(it.world->step.end = INT64_MAX, "a clock");
-    assert_caught(it.world->step.start = -1, "a clock");
-    assert_caught(it.world->time_scale = -1, "a clock");
-    assert_caught((it.world->def.has_bounds = true, it.world->def.bounds_min.y = 1), "bounds");
+    assert_caught(it.world->env.step.end = INT64_MAX, "a clock");
+    assert_caught(it.world->env.step.start = -1, "a clock");
+    assert_caught(it.world->env.time_scale = -1, "a clock");
+    assert_caught((it.world->env.def.has_bounds = true, it.world->env.def.bounds_min.y = 1),
+                  "bounds");
     assert_caught(it.world->parameters.values[0] = (double)NAN, "a parameter");
 }
 
@@ -123,30 +125,30 @@ static void impossible_events_are_refused(void **state) {
 
 static void impossible_ids_of_bullets_are_refused(void **state) {
     (void)state;
-    assert_caught(it.world->rows.ring.cursor = 33, "next bullet id");
-    assert_caught(it.world->rows.ring.lap = 0, "next bullet id");
-    assert_caught((it.record->id.index = 32, it.world->rows.ring.lap = 2), "a bullet");
+    assert_caught(it.world->bullets.rows.ring.cursor = 33, "next bullet id");
+    assert_caught(it.world->bullets.rows.ring.lap = 0, "next bullet id");
+    assert_caught((it.record->id.index = 32, it.world->bullets.rows.ring.lap = 2), "a bullet");
     assert_caught(it.record->id.generation = 0, "a bullet");
     assert_caught(it.record->id.generation = 2, "a bullet");
-    assert_caught(it.record->id = it.world->rows.records[it.leaf_rows[0]].id, "a bullet");
+    assert_caught(it.record->id = it.world->bullets.rows.records[it.leaf_rows[0]].id, "a bullet");
 }
 
 static void stick(uint32_t generation, bool is_watched) {
-    bw_row_memory(&it.world->rows, it.free_row)->stuck.generation = generation;
+    bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->stuck.generation = generation;
     it.record->flags |= BW_STUCK;
-    bw_bit_put(it.world->rows.masks[BW_WATCHED], it.free_row, is_watched);
+    bw_bit_put(it.world->bullets.rows.masks[BW_WATCHED], it.free_row, is_watched);
 }
 
 static void impossible_bullets_are_refused(void **state) {
     (void)state;
     assert_caught(it.record->born = INT64_MIN, "a bullet");
-    assert_caught(it.record->flags = BW_KINKED, "a bullet");
-    assert_caught(it.world->rows.records[it.leaf_rows[0]].flags = BW_LANDED, "a bullet");
-    assert_caught(bw_row_memory(&it.world->rows, it.free_row)->scale = -1, "a bullet");
+    assert_caught(it.record->flags = 0x80, "a bullet");
+    assert_caught(it.world->bullets.rows.records[it.leaf_rows[0]].flags = BW_LANDED, "a bullet");
+    assert_caught(bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->scale = -1, "a bullet");
     assert_caught(stick(0, true), "a bullet");
     assert_caught(stick(7, false), "a bullet");
-    assert_caught(it.world->rows.vy[it.free_row] = INFINITY, "course");
-    assert_caught(it.world->rows.anchor[it.free_row] = 1e15, "course");
+    assert_caught(it.world->bullets.rows.vy[it.free_row] = INFINITY, "course");
+    assert_caught(it.world->bullets.rows.anchor[it.free_row] = 1e15, "course");
 }
 
 static void impossible_attacks_are_refused(void **state) {
@@ -156,19 +158,20 @@ static void impossible_attacks_are_refused(void **state) {
     assert_caught(it.attack->time_scale = NAN, "an attack");
     assert_caught(it.attack->pose.rotation.w = 0, "an attack");
     assert_caught(it.extra->offsets[0] = NAN, "an attack");
-    assert_caught(it.extra->carrier_generation = 0, "carriage");
-    assert_caught(it.extra->carriage = BW_CARRIAGE_FOLLOWING, "carriage");
-    assert_caught(it.extra->carriage = 5, "carriage");
+    assert_caught(it.extra->carrier_generation = 0, "attachment");
+    assert_caught(it.extra->attachment = BW_ATTACHMENT_FOLLOWING, "attachment");
+    assert_caught(it.extra->attachment = 5, "attachment");
 }
 
 static void leaves_that_their_pattern_or_the_pool_has_no_room_for_are_refused(void **state) {
     (void)state;
-    assert_caught(it.world->rows.leaf[it.leaf_rows[1]] = 6, "leaf");
-    assert_caught(it.world->rows.leaf[it.leaf_rows[1]] = 4, "leaf");
-    assert_caught(it.world->rows.owner[it.leaf_rows[1]] += 1, "leaf");
+    assert_caught(it.world->bullets.rows.leaf[it.leaf_rows[1]] = 6, "leaf");
+    assert_caught(it.world->bullets.rows.leaf[it.leaf_rows[1]] = 4, "leaf");
+    assert_caught(it.world->bullets.rows.owner[it.leaf_rows[1]] += 1, "leaf");
     assert_caught(it.extra->offsets[0] = -1, "leaf");
     assert_caught(it.extra->offsets[0] = 1e9f, "leaf");
-    assert_caught((it.extra->offsets[0] = 1, it.world->rows.leaf[it.leaf_rows[1]] = 7), "nodes");
+    assert_caught((it.extra->offsets[0] = 1, it.world->bullets.rows.leaf[it.leaf_rows[1]] = 7),
+                  "nodes");
 }
 
 static void impossible_targets_and_parts_are_refused(void **state) {
@@ -208,7 +211,7 @@ static void impossible_beams_are_refused(void **state) {
 static void attacks_out_of_their_order_of_firing_are_refused(void **state) {
     (void)state;
     bw_world *world = make_world(8);
-    world->attacks.pool.last_generation = 0x12345678;
+    world->bullets.attacks.pool.last_generation = 0x12345678;
     const bw_pattern_id single = add_pattern(world, add_plain_type(world, 0), NULL, 0);
     const bw_attack_id first = fire(world, single);
     const bw_attack_id second = fire(world, single);

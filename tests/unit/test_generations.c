@@ -10,7 +10,7 @@
 static void a_bullet_id_is_never_null_or_reused_across_the_wrap(void **state) {
     (void)state;
     bw_world *world = make_world(3);
-    world->rows.ring.lap = NEAR_THE_WRAP;
+    world->bullets.rows.ring.lap = NEAR_THE_WRAP;
     const bw_bullet_type_id type = add_plain_type(world, 0);
     const bw_bullet_id lasting = shoot(world, type, v3(0, 0, 0), v3(1, 0, 0));
     bw_bullet_id dead[16];
@@ -34,7 +34,7 @@ static void the_oldest_is_recycled_and_drawn_first_across_the_wrap(void **state)
     bw_world_def def = world_def(CAPACITY);
     def.when_full = BW_FULL_RECYCLE;
     bw_world *world = make_world_from(&def);
-    world->rows.ring.lap = NEAR_THE_WRAP;
+    world->bullets.rows.ring.lap = NEAR_THE_WRAP;
     const bw_bullet_type_id type = add_plain_type(world, 0);
     const bw_pattern_id single = add_pattern(world, type, NULL, 0);
     bw_view view = bw_view_default();
@@ -55,12 +55,12 @@ static void the_oldest_is_recycled_and_drawn_first_across_the_wrap(void **state)
             assert_near(spheres[k][0], i + 1 - count + k, 0);
         }
     }
-    assert_true(world->rows.ring.lap < NEAR_THE_WRAP);
+    assert_true(world->bullets.rows.ring.lap < NEAR_THE_WRAP);
 }
 
 static void an_attack_id_goes_stale_across_the_wrap(void **state) {
     bw_world *world = *state;
-    world->attacks.pool.last_generation = NEAR_THE_WRAP;
+    world->bullets.attacks.pool.last_generation = NEAR_THE_WRAP;
     const bw_pattern_id single = add_pattern(world, add_plain_type(world, 0), NULL, 0);
     bw_attack_id before = {0, 0};
     for (uint32_t i = 0; i < 6; i++) {
@@ -148,8 +148,8 @@ static void a_game_moves_to_another_world_at_any_moment_of_the_wrap(void **state
     def.max_bullets = 200;
     bw_world *world = make_world_from(&def);
     bw_world *joiner = make_world_from(&def);
-    uint32_t *const counters[] = {&world->rows.ring.lap,
-                                  &world->attacks.pool.last_generation,
+    uint32_t *const counters[] = {&world->bullets.rows.ring.lap,
+                                  &world->bullets.attacks.pool.last_generation,
                                   &world->targets.pool.last_generation,
                                   &world->targets.parts.last_generation,
                                   &world->emitters.schedules.pool.last_generation,

@@ -2,7 +2,7 @@
 #include "everything.h"
 #include "support.h"
 
-#include "world/snapshot/header.h"
+#include "world/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -209,7 +209,7 @@ static void every_truncation_is_refused_even_with_its_checksum_repaired(void **s
         assert_non_null(cut);
         memcpy(cut, first.bytes, size);
         assert_int_equal(bw_world_restore(world, cut, size), BW_ERROR_DATA);
-        if (size >= sizeof(bw_snapshot_header)) {
+        if (size >= sizeof(bw_envelope)) {
             bw_snapshot_seal(simd, cut, size);
             assert_int_equal(bw_world_restore(world, cut, size), BW_ERROR_DATA);
             assert_refused(world, BW_ERROR_DATA, "ends in the middle");
@@ -247,8 +247,7 @@ static void another_version_of_the_library_is_refused(void **state) {
     (void)state;
     bw_world *world = make_world(16);
     take(&first, world);
-    first.bytes[offsetof(bw_snapshot_header, version)]++;
-    bw_snapshot_seal(BW_SIMD_SCALAR, first.bytes, first.size);
+    first.bytes[offsetof(bw_envelope, version)]++;
     assert_int_equal(restore(world, &first), BW_ERROR_DATA);
     assert_refused(world, BW_ERROR_DATA, "version");
 }

@@ -1,4 +1,5 @@
 // Reading one layer of a pattern.
+#include "base/layer_kinds.h"
 #include "file/read/keys.h"
 #include "file/read/no_effect.h"
 
@@ -78,43 +79,35 @@ static const bw_keys rate_keys = {
     },
     &every_layer_keys};
 
-const bw_keys bw_layer_keys[] = {
-    {"rotate", (const bw_rule[]){START("angle"), {"axis", MEMBER(axis), BW_AXIS}, {0}}, &rate_keys},
-    {"scale",
-     (const bw_rule[]){{"factor", BW_OTHER},
-                       {"speed", BW_OTHER},
-                       {"accel", BW_OTHER},
-                       {"resize", MEMBER(resize), BW_BOOL},
-                       {0}},
-     &every_layer_keys},
-    {"linear", (const bw_rule[]){{"paths", BW_OTHER, BW_REQUIRED}, START("distance"), {0}},
-     &rate_keys},
-    {"mesh",
-     (const bw_rule[]){{"file", BW_OTHER, BW_REQUIRED},
-                       {"scale", BW_OTHER},
-                       {"up", BW_OTHER},
-                       {"weld", BW_OTHER},
-                       START("distance"),
-                       {0}},
-     &rate_keys},
-    {"ring", (const bw_rule[]){COUNT, START("radius"), {0}}, &rate_keys},
-    {"arc", (const bw_rule[]){COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}}, &rate_keys},
-    {"spiral", (const bw_rule[]){COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}}, &rate_keys},
-    {"cone", (const bw_rule[]){COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}}, &rate_keys},
-    {"sphere", (const bw_rule[]){COUNT, START("radius"), {0}}, &rate_keys},
-    {"line", (const bw_rule[]){COUNT, START("length"), {"axis", MEMBER(axis), BW_AXIS}, {0}},
-     &rate_keys},
-    {"grid", (const bw_rule[]){{"cells", BW_OTHER, BW_REQUIRED}, START("spacing"), {0}},
-     &rate_keys},
-    {"polygon",
-     (const bw_rule[]){
-         {"sides", MEMBER(sides), BW_NUMBER(bw_count), BW_REQUIRED}, COUNT, START("radius"), {0}},
-     &rate_keys},
-    {"jitter",
-     (const bw_rule[]){{"offset", MEMBER(offset), BW_VECTOR}, {SPREAD}, START("strength"), {0}},
-     &rate_keys},
-    {0},
-};
+static const bw_rule rotate_rules[] = {START("angle"), {"axis", MEMBER(axis), BW_AXIS}, {0}};
+static const bw_rule scale_rules[] = {{"factor", BW_OTHER},
+                                      {"speed", BW_OTHER},
+                                      {"accel", BW_OTHER},
+                                      {"resize", MEMBER(resize), BW_BOOL},
+                                      {0}};
+static const bw_rule linear_rules[] = {{"paths", BW_OTHER, BW_REQUIRED}, START("distance"), {0}};
+static const bw_rule mesh_rules[] = {{"file", BW_OTHER, BW_REQUIRED},
+                                     {"scale", BW_OTHER},
+                                     {"up", BW_OTHER},
+                                     {"weld", BW_OTHER},
+                                     START("distance"),
+                                     {0}};
+static const bw_rule ring_rules[] = {COUNT, START("radius"), {0}};
+static const bw_rule arc_rules[] = {COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}};
+static const bw_rule spiral_rules[] = {COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}};
+static const bw_rule cone_rules[] = {COUNT, {SPREAD, BW_REQUIRED}, START("radius"), {0}};
+static const bw_rule sphere_rules[] = {COUNT, START("radius"), {0}};
+static const bw_rule line_rules[] = {COUNT, START("length"), {"axis", MEMBER(axis), BW_AXIS}, {0}};
+static const bw_rule grid_rules[] = {{"cells", BW_OTHER, BW_REQUIRED}, START("spacing"), {0}};
+static const bw_rule polygon_rules[] = {
+    {"sides", MEMBER(sides), BW_NUMBER(bw_count), BW_REQUIRED}, COUNT, START("radius"), {0}};
+static const bw_rule jitter_rules[] = {
+    {"offset", MEMBER(offset), BW_VECTOR}, {SPREAD}, START("strength"), {0}};
+
+#define KEYS(constant, name)                                                                       \
+    [constant] = {#name, name##_rules,                                                             \
+                  (constant) == BW_LAYER_SCALE ? &every_layer_keys : &rate_keys},
+const bw_keys bw_layer_keys[] = {BW_LAYER_KINDS(KEYS){0}};
 
 static bw_layer default_layer(bw_layer_kind kind) {
     bw_layer layer = bw_layer_ring(1, 0.0, 0.0);

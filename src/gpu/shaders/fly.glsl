@@ -10,18 +10,18 @@ bool is_in_marked_cell(vec3 middle) {
     return has(scene_words[bit / 32u], 1u << (bit % 32u));
 }
 
-bool is_near_outsize(vec3 from, vec3 to, float radius, uint groups) {
+bool is_near_oversized(vec3 from, vec3 to, float radius, uint groups) {
     vec3 low = min(from, to) - radius;
     vec3 high = max(from, to) + radius;
     bool is_near = false;
-    for (uint i = 0u; i < constants.outsize_count; i++) {
-        bw_gpu_outsize outsize = scene.outsizes[i];
-        float a = dot(from, outsize.normal);
-        float b = dot(to, outsize.normal);
-        is_near = is_near || (has(outsize.groups, groups) && all(lessThanEqual(low, outsize.high)) &&
-                              all(lessThanEqual(outsize.low, high)) &&
-                              min(a, b) - radius <= outsize.slab_high &&
-                              max(a, b) + radius >= outsize.slab_low);
+    for (uint i = 0u; i < constants.oversized_count; i++) {
+        bw_gpu_oversized oversized = scene.oversized[i];
+        float a = dot(from, oversized.normal);
+        float b = dot(to, oversized.normal);
+        is_near = is_near || (has(oversized.groups, groups) && all(lessThanEqual(low, oversized.high)) &&
+                              all(lessThanEqual(oversized.low, high)) &&
+                              min(a, b) - radius <= oversized.slab_high &&
+                              max(a, b) + radius >= oversized.slab_low);
     }
     return is_near;
 }
@@ -39,7 +39,7 @@ bool is_near_target(uint groups, vec3 from, vec3 to, float radius) {
     }
     return (has(groups, constants.grid_groups) &&
             (reach > constants.reach || is_in_marked_cell(0.5 * (from + to)))) ||
-           is_near_outsize(from, to, radius, groups);
+           is_near_oversized(from, to, radius, groups);
 }
 
 bool is_in_step(bw_ticks moment) {

@@ -122,8 +122,7 @@ static void every_cut_and_every_flipped_byte_is_refused(void **state) {
 
 static void put_word(saved s, size_t offset, uint32_t word) {
     memcpy(s.bytes + offset, &word, sizeof word);
-    const uint64_t digest = bw_ml_snapshot_digest(s.bytes, s.size - sizeof digest);
-    memcpy(s.bytes + s.size - sizeof digest, &digest, sizeof digest);
+    bw_envelope_seal(s.bytes, s.size, BW_ML_SNAPSHOT_MAGIC, bw_ml_checksum);
 }
 
 static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
@@ -134,7 +133,7 @@ static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
     const bw_filter all = bw_filter_default();
     const saved world = save_world(&a);
     uint32_t refusals = 0;
-    for (size_t offset = 0; offset + sizeof(uint64_t) < s.size; offset += sizeof(uint32_t)) {
+    for (size_t offset = sizeof(bw_envelope); offset < s.size; offset += sizeof(uint32_t)) {
         uint32_t word;
         memcpy(&word, s.bytes + offset, sizeof word);
         for (size_t i = 0; i < BW_COUNT_OF(forgeries); i++) {

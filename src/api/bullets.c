@@ -1,0 +1,215 @@
+// The entry points of bullets.h.
+#include "api/call.h"
+#include "attacks/bullet.h"
+#include "attacks/fire.h"
+
+bw_shot bw_shot_default(void) {
+    return (bw_shot){.user_data = 0};
+}
+
+BW_INLINE bool shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shots, size_t count,
+                     bw_bullet_id *ids) {
+    const bw_ticks now = world->env.step.end;
+    const uint32_t version =
+        bw_registry_require(&world->types, &world->errors, "type", BW_HANDLE(type));
+    bool good = version != BW_NONE;
+    // More than the pool holds is refused below, unread.
+    for (size_t i = 0; good && i < count && count <= world->env.def.max_bullets; i++) {
+        good = bw_check_shot(&world->errors, &shots[i]);
+    }
+    good = good && bw_fire_make_room(&world->emitting.firing, count, now);
+    for (size_t i = 0; good && i < count; i++) {
+        const bw_bullet_id id = bw_fire_bullet(&world->emitting.firing, version, &shots[i],
+                                               (uint32_t)(count - i), now, 0);
+        if (ids != NULL) {
+            ids[i] = id;
+        }
+    }
+    return good;
+}
+
+bw_bullet_id bw_bullet_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shot) {
+    bw_call call;
+    bw_bullet_id id = {0, 0};
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                      bw_check_pointer(&world->errors, "shot", shot) &&
+                      shoot(world, type, shot, 1, &id);
+    (void)bw_call_end(&call, good);
+    return id;
+}
+
+bw_result bw_bullets_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shots,
+                           size_t count, bw_bullet_id *ids) {
+    bw_call call;
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                      bw_check_array(&world->errors, "shots", shots, count) &&
+                      shoot(world, type, shots, count, ids);
+    return bw_call_end(&call, good);
+}
+
+bw_bool bw_bullet_is_alive(const bw_world *world, bw_bullet_id bullet) {
+    return world != NULL && bw_rows_find(&world->bullets.rows, bullet) != BW_NONE;
+}
+
+/// Begins a call on one bullet, and returns its row; or BW_NONE if the call is refused.
+BW_INLINE uint32_t begin(bw_call *call, bw_world *world, const char *name, bw_access access,
+                         bw_bullet_id bullet) {
+    return bw_call_begin(call, world, name, access) ? bw_require_bullet(world, "bullet", bullet)
+                                                    : BW_NONE;
+}
+
+static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *state) {
+    const bw_rows *const rows = &world->bullets.rows;
+    const bw_ticks now = world->env.step.end;
+    const bw_record *const record = &rows->records[row];
+    const bw_cold *const cold = bw_row_get_cold(rows, row);
+    const float radius = bw_bullet_type(&world->bullets, row)->def.radius;
+    *state = (bw_bullet_state){.type = bw_bullet_type_id_of(&world->bullets, row),
+                               .user_data = record->user_data,
+                               .age = bw_seconds_from(bw_bullet_age(&world->bullets, row, now)),
+                               .position = bw_bullet_position(&world->bullets, row, now),
+                               .velocity = bw_bullet_velocity(&world->bullets, row, now),
+                               .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
+                               .radius = radius * cold->scale,
+                               .team = record->team,
+                               .pierces = cold->pierces,
+                               .bounces = cold->bounces,
+                               .active = !bw_row_is(rows, row, BW_HIDDEN),
+                               .landed = (record->flags & BW_LANDED) != 0};
+    if ((record->flags & BW_STUCK) != 0 &&
+        bw_piece_generation(&world->targets, cold->stuck.piece) == cold->stuck.generation) {
+        state->stuck_to = bw_piece_target_id(&world->targets, cold->stuck.piece);
+    }
+    const uint32_t attack = bw_bullet_attack(&world->bullets, row);
+    if (attack != BW_NONE) {
+        bw_frame frame;
+        bw_bullet_frame(&world->bullets, row, now, &frame);
+        const bw_quat rotation = bw_frame_rotation(&frame, world->env.simd, rows->leaf[row]);
+        state->attack = bw_attack_id_of(&world->bullets.attacks, attack);
+        state->rotation = bw_env_without_basis(&world->env, bw_rotation_from(rotation));
+        state->radius = radius * frame.radius_scale;
+    }
+}
+
+bw_result bw_bullet_get(bw_world *world, bw_bullet_id bullet, bw_bullet_state *state) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_READS, bullet);
+    const bool good = row != BW_NONE && bw_check_pointer(&world->errors, "state", state);
+    if (good) {
+        read_bullet(world, row, state);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_bullet_kill(bw_world *world, bw_bullet_id bullet) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    if (row != BW_NONE) {
+        const bw_ticks now = world->env.step.end;
+        bw_bullet_end(&world->bullets, &world->events, row, BW_DEATH_KILLED, now,
+                      bw_bullet_position(&world->bullets, row, now));
+    }
+    return bw_call_end(&call, row != BW_NONE);
+}
+
+/// Takes a bullet out of its tree or off what holds it, and returns its row.
+BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
+    if (bw_bullet_attack(&world->bullets, row) != BW_NONE) {
+        return bw_bullet_release(&world->bullets, &world->events, row, world->env.step.end);
+    }
+    if ((world->bullets.rows.records[row].flags & BW_STUCK) != 0) {
+        bw_bullet_unstick(&world->bullets.rows, row);
+    }
+    return row;
+}
+
+static void lift(bw_record *record) {
+    bw_record_put(record, BW_LANDED, false);
+    record->airborne = 0;
+}
+
+static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
+    bw_rows *const rows = &world->bullets.rows;
+    const bw_ticks now = world->env.step.end;
+    const bw_motion motion = {position, bw_bullet_velocity(&world->bullets, row, now)};
+    bw_motion_anchor(rows, row, motion, now, NULL);
+    lift(&rows->records[row]);
+}
+
+bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 position) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "position", position);
+    if (good) {
+        teleport(world, loosen(world, row), position);
+    }
+    return bw_call_end(&call, good);
+}
+
+BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
+    const uint32_t loose = loosen(world, row);
+    bw_motion_restart(&world->bullets.rows, loose, world->env.step, velocity);
+    lift(&world->bullets.rows.records[loose]);
+}
+
+bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "velocity", velocity);
+    if (good) {
+        redirect(world, row, &velocity);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
+                                    const bw_vec3 *velocities, size_t count) {
+    bw_call call;
+    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+                bw_check_array(&world->errors, "bullets", bullets, count) &&
+                bw_check_array(&world->errors, "velocities", velocities, count);
+    for (size_t i = 0; good && i < count; i++) {
+        good = bw_is_sane_vec3(velocities[i]) ||
+               bw_check_vec3(&world->errors, "velocity", velocities[i]);
+    }
+    for (size_t i = 0; good && i < count; i++) {
+        const uint32_t row = bw_rows_find(&world->bullets.rows, bullets[i]);
+        if (row != BW_NONE) {
+            redirect(world, row, &velocities[i]);
+        }
+    }
+    return bw_call_end(&call, good);
+}
+
+static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
+    const uint32_t version =
+        bw_registry_require(&world->types, &world->errors, "type", BW_HANDLE(type));
+    if (version == BW_NONE) {
+        return false;
+    }
+    const uint32_t loose = loosen(world, row);
+    if (bw_row_list(&world->bullets.rows, loose) != bw_list_for(version, false)) {
+        bw_motion_restart(&world->bullets.rows, loose, world->env.step, NULL);
+        lift(&world->bullets.rows.records[loose]);
+        (void)bw_rows_transfer(&world->bullets.rows, loose, bw_list_for(version, false));
+    }
+    return true;
+}
+
+bw_result bw_bullet_set_type(bw_world *world, bw_bullet_id bullet, bw_bullet_type_id type) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    return bw_call_end(&call, row != BW_NONE && retype(world, row, type));
+}
+
+bw_result bw_bullet_set_target(bw_world *world, bw_bullet_id bullet, bw_target_id target) {
+    bw_call call;
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const bool good = row != BW_NONE &&
+                      (target.generation == 0 ||
+                       bw_require_piece(world, "target", target, (bw_part_id){0, 0}) != BW_NONE);
+    if (good) {
+        bw_row_edit_cold(&world->bullets.rows, loosen(world, row))->goal = target;
+    }
+    return bw_call_end(&call, good);
+}

@@ -1,0 +1,298 @@
+// The entry points of targets.h.
+#include "api/call.h"
+#include "base/strided.h"
+
+bw_target_def bw_target_def_default(void) {
+    return (bw_target_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
+                           .groups = BW_GROUP_DEFAULT,
+                           .health = BW_UNBREAKABLE};
+}
+
+bw_part_def bw_part_def_default(void) {
+    return (bw_part_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f), .health = BW_UNBREAKABLE};
+}
+
+static bool check_health(bw_errors *errors, float health) {
+    return health >= BW_UNBREAKABLE || bw_check_size(errors, "health", (double)health);
+}
+
+static bool check_target_def(bw_world *world, const bw_target_def *def) {
+    bw_errors *const errors = &world->errors;
+    return bw_check_pointer(errors, "def", def) &&
+           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_AS_TARGET) &&
+           bw_check_transform(errors, "transform", def->transform) &&
+           bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
+           check_health(errors, def->health) &&
+           bw_check_size(errors, "graze_radius", (double)def->graze_radius) &&
+           bw_backend_allows(&world->backend, errors, def->graze_radius > 0.0f, "graze_radius") &&
+           bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
+           bw_pool_check_room(&world->targets.pool, errors, "max_targets", 1);
+}
+
+bw_target_id bw_target_create(bw_world *world, const bw_target_def *def) {
+    bw_call call;
+    bw_target_id id = {0, 0};
+    if (bw_call_begin(&call, world, __func__, BW_CHANGES) && check_target_def(world, def)) {
+        id = bw_piece_target_id(&world->targets, bw_targets_add(&world->targets, def));
+    }
+    (void)bw_call_end(&call, id.generation != 0);
+    return id;
+}
+
+static bool check_target(bw_world *world, bw_target_id target) {
+    return bw_pool_check_id(&world->targets.pool, &world->errors, "target", target.index,
+                            target.generation);
+}
+
+/// Begins a call on one target, and returns whether it may go on.
+static bool begin(bw_call *call, bw_world *world, const char *name, bw_access access,
+                  bw_target_id target) {
+    return bw_call_begin(call, world, name, access) && check_target(world, target);
+}
+
+/// Begins a call on one part, and returns its piece; or BW_NONE if the call is refused.
+static uint32_t begin_part(bw_call *call, bw_world *world, const char *name, bw_access access,
+                           bw_part_id part) {
+    const bool good = bw_call_begin(call, world, name, access) &&
+                      bw_pool_check_id(&world->targets.parts, &world->errors, "part", part.index,
+                                       part.generation);
+    return good ? bw_part_piece(&world->targets, part.index) : BW_NONE;
+}
+
+bw_result bw_target_remove(bw_world *world, bw_target_id target) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target);
+    if (good) {
+        bw_targets_remove(&world->targets, target.index);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_bool bw_target_is_alive(const bw_world *world, bw_target_id target) {
+    return world != NULL && bw_pool_has(&world->targets.pool, target.index, target.generation);
+}
+
+static void read_target(bw_targets *targets, uint32_t target, bw_target_state *state) {
+    const bw_piece *const piece = &targets->pieces[target];
+    const bw_target *const item = &targets->items[target];
+    if (bw_index_set_has(&targets->stale, target)) {
+        bw_target_measure(targets, target);
+    }
+    *state =
+        (bw_target_state){.shape = bw_shape_from(targets->meshes, &piece->solid),
+                          .user_data = piece->user_data,
+                          .damage = piece->damage,
+                          .transform = piece->to,
+                          .velocity = item->velocity,
+                          .bounds_center = bw_vec3_from(bw_target_center(targets, target, 1.0)),
+                          .bounds_radius = item->radius,
+                          .health = (float)piece->health,
+                          .graze_radius = item->graze_radius,
+                          .groups = item->groups,
+                          .team = item->team,
+                          .part_count = item->part_count,
+                          .enabled = item->enabled};
+}
+
+bw_result bw_target_get(bw_world *world, bw_target_id target, bw_target_state *state) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_READS, target) &&
+                      bw_check_pointer(&world->errors, "state", state);
+    if (good) {
+        read_target(&world->targets, target.index, state);
+    }
+    return bw_call_end(&call, good);
+}
+
+size_t bw_targets_list(const bw_world *world, bw_target_id *targets, size_t capacity) {
+    if (world == NULL) {
+        return 0;
+    }
+    const bw_pool *const pool = &world->targets.pool;
+    uint32_t target = targets != NULL ? bw_pool_next(pool, 0) : BW_NONE;
+    for (size_t i = 0; i < capacity && target != BW_NONE; i++) {
+        targets[i] = (bw_target_id){target, pool->generations[target]};
+        target = bw_pool_next(pool, target + 1);
+    }
+    return pool->taken.count;
+}
+
+bw_result bw_target_move(bw_world *world, bw_target_id target, bw_transform transform) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+                      bw_check_transform(&world->errors, "transform", transform);
+    if (good) {
+        bw_piece_move(&world->targets, target.index, bw_transform_unit(transform));
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform transform) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+                      bw_check_transform(&world->errors, "transform", transform);
+    if (good) {
+        bw_piece_move(&world->targets, target.index, bw_transform_unit(transform));
+        world->targets.pieces[target.index].from = world->targets.pieces[target.index].to;
+    }
+    return bw_call_end(&call, good);
+}
+
+/// The arguments of bw_targets_move.
+typedef struct moves {
+    const bw_target_id *targets;
+    size_t count;
+    const bw_vec3 *positions;
+    size_t position_stride;
+    const bw_quat *rotations;
+    size_t rotation_stride;
+} moves;
+
+static bool check_moves(bw_world *world, const moves *all) {
+    bw_errors *const errors = &world->errors;
+    bool good = bw_check_count(errors, "count", all->count, 0, BW_MAX_TARGETS) &&
+                bw_check_array(errors, "targets", all->targets, all->count) &&
+                bw_check_array(errors, "positions", all->positions, all->count) &&
+                bw_check_stride(errors, "position_stride", all->position_stride, sizeof(bw_vec3)) &&
+                bw_check_stride(errors, "rotation_stride", all->rotation_stride, sizeof(bw_quat));
+    for (size_t i = 0; good && i < all->count; i++) {
+        const bw_vec3 position = bw_strided_vec3(all->positions, all->position_stride, i);
+        good = check_target(world, all->targets[i]) &&
+               (bw_is_sane_vec3(position) || bw_check_vec3(errors, "a position", position)) &&
+               (all->rotations == NULL ||
+                bw_check_quat(errors, "a rotation",
+                              bw_strided_quat(all->rotations, all->rotation_stride, i)));
+    }
+    return good;
+}
+
+bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, size_t count,
+                          const bw_vec3 *positions, size_t position_stride,
+                          const bw_quat *rotations, size_t rotation_stride) {
+    bw_call call;
+    const moves all = {targets, count, positions, position_stride, rotations, rotation_stride};
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) && check_moves(world, &all);
+    for (size_t i = 0; good && i < count; i++) {
+        bw_prefetch(&world->targets.pieces[targets[i + 16 < count ? i + 16 : i].index]);
+        bw_transform *const to = &world->targets.pieces[targets[i].index].to;
+        to->position = bw_strided_vec3(positions, position_stride, i);
+        if (rotations != NULL) {
+            to->rotation = bw_strided_quat(rotations, rotation_stride, i);
+            *to = bw_transform_unit(*to);
+        }
+        bw_piece_mark_moving(&world->targets, targets[i].index, targets[i].index);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool enabled) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target);
+    if (good) {
+        world->targets.items[target.index].enabled = enabled != 0;
+        bw_target_mark_stale(&world->targets, target.index);
+    }
+    return bw_call_end(&call, good);
+}
+
+static bool set_health(bw_world *world, uint32_t piece, float health) {
+    const bool good = check_health(&world->errors, health);
+    if (good) {
+        world->targets.pieces[piece].health = bw_min((double)health, (double)BW_UNBREAKABLE);
+    }
+    return good;
+}
+
+bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+                      set_health(world, target.index, health);
+    return bw_call_end(&call, good);
+}
+
+static bool check_part_def(bw_world *world, uint32_t target, const bw_part_def *def) {
+    bw_errors *const errors = &world->errors;
+    const uint32_t kind = world->targets.pieces[target].solid.kind;
+    if ((bw_shape_class_of(kind)->uses & BW_AS_HULL) == 0) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "target is %s, which can have no parts",
+                  kind == BW_SHAPE_PLANE ? "a plane" : "resolved by the host");
+        return false;
+    }
+    return bw_check_pointer(errors, "def", def) &&
+           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_AS_PART) &&
+           bw_check_transform(errors, "transform", def->transform) &&
+           check_health(errors, def->health) &&
+           bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
+           bw_pool_check_room(&world->targets.parts, errors, "max_parts", 1);
+}
+
+bw_part_id bw_part_create(bw_world *world, bw_target_id target, const bw_part_def *def) {
+    bw_call call;
+    bw_part_id id = {0, 0};
+    if (begin(&call, world, __func__, BW_CHANGES, target) &&
+        check_part_def(world, target.index, def)) {
+        id = bw_piece_part_id(&world->targets,
+                              bw_targets_add_part(&world->targets, target.index, def));
+    }
+    (void)bw_call_end(&call, id.generation != 0);
+    return id;
+}
+
+bw_result bw_part_remove(bw_world *world, bw_part_id part) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    if (piece != BW_NONE) {
+        bw_targets_remove(&world->targets, piece);
+    }
+    return bw_call_end(&call, piece != BW_NONE);
+}
+
+bw_bool bw_part_is_alive(const bw_world *world, bw_part_id part) {
+    return world != NULL && bw_pool_has(&world->targets.parts, part.index, part.generation);
+}
+
+bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state) {
+    bw_call call;
+    const uint32_t index = begin_part(&call, world, __func__, BW_READS, part);
+    const bool good = index != BW_NONE && bw_check_pointer(&world->errors, "state", state);
+    if (good) {
+        const bw_piece *const piece = &world->targets.pieces[index];
+        *state = (bw_part_state){.shape = bw_shape_from(&world->meshes, &piece->solid),
+                                 .target = bw_piece_target_id(&world->targets, index),
+                                 .user_data = piece->user_data,
+                                 .damage = piece->damage,
+                                 .transform = piece->to,
+                                 .health = (float)piece->health};
+    }
+    return bw_call_end(&call, good);
+}
+
+size_t bw_target_parts(bw_world *world, bw_target_id target, bw_part_id *parts, size_t capacity) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_READS, target) &&
+                      bw_check_array(&world->errors, "parts", parts, capacity);
+    uint32_t piece = good ? world->targets.pieces[target.index].next : BW_NONE;
+    for (size_t i = 0; i < capacity && piece != BW_NONE; i++) {
+        parts[i] = bw_piece_part_id(&world->targets, piece);
+        piece = world->targets.pieces[piece].next;
+    }
+    (void)bw_call_end(&call, good);
+    return good ? world->targets.items[target.index].part_count : 0;
+}
+
+bw_result bw_part_move(bw_world *world, bw_part_id part, bw_transform transform) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    const bool good =
+        piece != BW_NONE && bw_check_transform(&world->errors, "transform", transform);
+    if (good) {
+        bw_piece_move(&world->targets, piece, bw_transform_unit(transform));
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_part_set_health(bw_world *world, bw_part_id part, float health) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    return bw_call_end(&call, piece != BW_NONE && set_health(world, piece, health));
+}

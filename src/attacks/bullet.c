@@ -1,0 +1,161 @@
+// Looks at single bullets, frees them from their trees and ends them.
+#include "attacks/bullet.h"
+
+bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, const bw_type *type,
+                       bw_span step) {
+    const bw_ticks start = bw_later(step.start, attack->since);
+    const bw_ticks expiry = bw_later(bw_attack_moment(attack, type->lifetime), start);
+    const bw_ticks release = bw_later(bw_attack_moment(attack, branch->release), start);
+    bw_window window = {.stop = bw_earlier(step.end, bw_earlier(expiry, release))};
+    window.expires = expiry == window.stop;
+    window.releases = release == window.stop && !window.expires;
+    window.active =
+        (bw_span){bw_later(start, bw_attack_moment(attack, branch->active.start)),
+                  bw_earlier(window.stop, bw_attack_moment(attack, branch->active.end))};
+    window.sweeps =
+        window.active.start <= window.active.end &&
+        bw_attack_age(attack, window.active.start) < bw_earlier(branch->active.end, type->lifetime);
+    const bw_ticks last_age = bw_earlier(bw_attack_age(attack, window.stop), type->lifetime - 1);
+    window.shown = bw_branch_is_active(branch, bw_later(last_age, 0));
+    window.releases = window.releases && window.shown;
+    return window;
+}
+
+void bw_bullet_frame(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_frame *frame) {
+    const uint32_t owner = bullets->rows.owner[row];
+    bw_frame_open(frame, &bullets->attacks, owner);
+    bw_frame_set(frame, &bullets->attacks, bw_owner_attack(owner), bullets->env->step, moment);
+}
+
+bw_vec3 bw_bullet_position(const bw_bullets *bullets, uint32_t row, bw_ticks moment) {
+    const bw_rows *const rows = &bullets->rows;
+    if (bw_bullet_attack(bullets, row) == BW_NONE) {
+        return bw_position_within(rows, row, bw_bullet_type(bullets, row), bullets->env->step,
+                                  moment);
+    }
+    if (!bullets->env->is_stepping && moment == bullets->env->step.end &&
+        !bw_row_is(rows, row, BW_FRESH) && !bw_row_is(rows, row, BW_UNPLACED) &&
+        !bw_row_is(rows, row, BW_HIDDEN)) {
+        return bw_row_position(rows, row);
+    }
+    bw_frame frame;
+    bw_bullet_frame(bullets, row, moment, &frame);
+    return bw_keep_finite_vec3(bw_frame_position(&frame, bullets->env->simd, rows->leaf[row]));
+}
+
+bw_vec3 bw_bullet_velocity(const bw_bullets *bullets, uint32_t row, bw_ticks moment) {
+    const bw_rows *const rows = &bullets->rows;
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    if (attack == BW_NONE) {
+        return bw_motion_at(rows, row, bw_bullet_type(bullets, row), moment).velocity;
+    }
+    bw_frame frame;
+    bw_frame_open(&frame, &bullets->attacks, rows->owner[row]);
+    return bw_keep_finite_vec3(bw_frame_velocity(&frame, &bullets->attacks, bullets->env->simd,
+                                                 attack, rows->leaf[row], bullets->env->step,
+                                                 moment));
+}
+
+bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row) {
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    return attack != BW_NONE ? bullets->attacks.extras[attack].goal
+                             : bw_row_get_cold(&bullets->rows, row)->goal;
+}
+
+/// Prunes a bullet's leaf, and ends its attack if that was the last.
+static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ticks moment) {
+    bw_attacks *const attacks = &bullets->attacks;
+    const uint32_t attack = bw_owner_attack(bullets->rows.owner[row]);
+    attacks->extras[attack].bullets--;
+    if (!bw_tree_prune(&attacks->nodes, bullets->rows.node[row])) {
+        return;
+    }
+    const bw_attack_end_event event = {
+        .attack = bw_attack_id_of(attacks, attack),
+        .pattern = bw_pattern_id_of(attacks->patterns, attacks->items[attack].pattern),
+        .user_data = attacks->extras[attack].user_data,
+        .time = bw_event_time(bullets->env, moment)};
+    bw_event_log_write(events, BW_EVENT_ATTACK_END, &event, sizeof event);
+    bw_attack_free(attacks, attack);
+}
+
+uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t row,
+                           bw_ticks moment) {
+    bw_rows *const rows = &bullets->rows;
+    const bw_attack *const attack = &bullets->attacks.items[bw_bullet_attack(bullets, row)];
+    const bw_vec3 previous =
+        bw_bullet_position(bullets, row, bw_later(bullets->env->step.start, attack->since));
+    bw_frame frame;
+    bw_bullet_frame(bullets, row, moment, &frame);
+    const bw_motion motion = {
+        bw_keep_finite_vec3(bw_frame_position(&frame, bullets->env->simd, rows->leaf[row])),
+        bw_bullet_velocity(bullets, row, moment)};
+    bw_cold *const cold = bw_row_edit_cold(rows, row);
+    cold->scale = frame.radius_scale;
+    cold->goal = bw_bullet_goal(bullets, row);
+    rows->records[row].born = moment - bw_attack_age(attack, moment);
+    bw_bit_clear(rows->masks[BW_HIDDEN], row);
+    prune(bullets, events, row, moment);
+    // Kernels read the owner and the number of a dead leaf, so no velocity may overwrite those.
+    const uint32_t loose =
+        bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
+    bw_motion_anchor(rows, loose, motion, moment, &previous);
+    return loose;
+}
+
+void bw_bullet_unstick(bw_rows *rows, uint32_t row) {
+    if ((rows->records[row].flags & BW_STUCK) != 0) {
+        bw_record_put(&rows->records[row], BW_STUCK, false);
+        memset(rows->cold[row].passages, 0, sizeof rows->cold[row].passages);
+    }
+}
+
+void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
+                   bw_ticks moment, bw_vec3 position) {
+    bw_rows *const rows = &bullets->rows;
+    const uint32_t list = bw_row_list(rows, row);
+    bw_death_event *const event = bw_event_log_add(events, BW_EVENT_DEATH, sizeof *event);
+    if (event != NULL) {
+        *event = (bw_death_event){.bullet = rows->records[row].id,
+                                  .type = bw_list_type_id(rows, list),
+                                  .user_data = rows->records[row].user_data,
+                                  .position = bw_keep_finite_vec3(position),
+                                  .time = bw_event_time(bullets->env, moment),
+                                  .cause = (uint32_t)cause};
+    }
+    if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) {
+        bullets->head_listener.on_end(bullets->head_listener.context, rows->records[row].id, moment,
+                                      bw_keep_finite_vec3(position));
+    }
+    if (bw_list_is_tree(list)) {
+        prune(bullets, events, row, moment);
+    }
+    bw_rows_remove(rows, row);
+}
+
+/// The target that a free bullet homes on now, or BW_NONE.
+static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                             const bw_steering *steering, bw_vec3 position, double when) {
+    const bw_target_id goal = bw_row_get_cold(&bullets->rows, row)->goal;
+    if (bw_target_is_present(targets, goal)) {
+        return goal.index;
+    }
+    if (steering->homing_groups == 0 || !bw_is_reachable(position)) {
+        return BW_NONE;
+    }
+    return bw_targets_nearest(targets, bw_bullet_filter(bullets, row, steering->homing_groups),
+                              bw_vec_from(position), (double)steering->homing_range, when);
+}
+
+bw_motion bw_bullet_advance(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                            const bw_type *type, bw_motion motion, double seconds, double when) {
+    const bw_steering *const steering = &type->def.steering;
+    const uint32_t aimed = steering->homing > 0.0f ? aimed_target(bullets, targets, row, steering,
+                                                                  motion.position, when)
+                                                   : BW_NONE;
+    if (aimed == BW_NONE) {
+        return bw_motion_advance(type, &bullets->env->axes, motion, seconds, NULL);
+    }
+    const bw_vec goal = bw_target_center(targets, aimed, when);
+    return bw_motion_advance(type, &bullets->env->axes, motion, seconds, &goal);
+}

@@ -1,0 +1,32 @@
+// A layer's amount as a function of its attack's age.
+#ifndef BW_ATTACKS_LAYERS_CURVE_H
+#define BW_ATTACKS_LAYERS_CURVE_H
+
+#include "base/errors.h"
+#include "base/ticks.h"
+
+#include <bulletweave/layers.h>
+
+/// A bw_amount as a pattern stores it.
+typedef struct bw_curve {
+    double start, speed, accel;
+    bool is_parabola; ///< Nothing below applies.
+    uint32_t keys;    ///< An offset in its pattern.
+    uint32_t key_count;
+    bw_ticks wait, loop;
+    double final_speed, ease_time;
+    double wave_amplitude, wave_period, wave_phase;
+} bw_curve;
+
+bool bw_check_amount(bw_errors *errors, const bw_amount *amount);
+
+/// Fills a zeroed curve, whose keyframes have been copied to the offset `keys`.
+void bw_curve_init(bw_curve *curve, const bw_amount *amount, uint32_t keys);
+
+/// The curve's own time at an age, in seconds: after its wait, and within its loop.
+double bw_curve_time(const bw_curve *curve, bw_ticks age);
+
+/// What the easing, the keyframes and the wave add at the curve's own time.
+double bw_curve_extras(const bw_curve *curve, const bw_key *keys, double t);
+
+#endif

@@ -1,0 +1,114 @@
+// The checks and angles of each kind of layer, and the table of them.
+#include "attacks/layers/kinds.h"
+#include "base/layer_kinds.h"
+#include "base/maths.h"
+#include "base/strided.h"
+
+#include <bulletweave/attacks.h>
+
+#define MOST_SIDES 4096
+
+static bool check_paths(bw_errors *errors, const bw_layer *layer) {
+    bool good = bw_check_pointer(errors, "starts", layer->starts) &&
+                bw_check_stride(errors, "stride", layer->stride, sizeof(bw_vec3));
+    for (uint32_t i = 0; good && i < layer->count; i++) {
+        good = bw_check_vec3(errors, "one of starts",
+                             bw_strided_vec3(layer->starts, layer->stride, i)) &&
+               (layer->directions == NULL ||
+                bw_check_vec3(errors, "one of directions",
+                              bw_strided_vec3(layer->directions, layer->stride, i)));
+    }
+    return good;
+}
+
+static bool check_scale(bw_errors *errors, const bw_layer *layer) {
+    const bool stretches = !bw_vec3_is_zero(layer->stretch) ||
+                           !bw_vec3_is_zero(layer->stretch_speed) ||
+                           !bw_vec3_is_zero(layer->stretch_accel);
+    if (layer->resize && stretches) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "resize is set, but the scale differs between axes");
+        return false;
+    }
+    if (bw_layer_is_uneven(layer)) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "a scale takes no ramp and no scatter");
+        return false;
+    }
+    return bw_check_vec3(errors, "stretch", layer->stretch) &&
+           bw_check_vec3(errors, "stretch_speed", layer->stretch_speed) &&
+           bw_check_vec3(errors, "stretch_accel", layer->stretch_accel);
+}
+
+static bool check_axis(bw_errors *errors, const bw_layer *layer) {
+    return bw_check_direction(errors, "axis", layer->axis);
+}
+
+static bool check_grid(bw_errors *errors, const bw_layer *layer) {
+    return bw_check_range(errors, "the product of cells",
+                          (double)layer->cells[0] * layer->cells[1] * layer->cells[2], 1.0,
+                          BW_MAX_ATTACK_BULLETS);
+}
+
+static bool check_polygon(bw_errors *errors, const bw_layer *layer) {
+    return bw_check_count(errors, "sides", layer->sides, 2, MOST_SIDES);
+}
+
+static bool check_jitter(bw_errors *errors, const bw_layer *layer) {
+    return bw_check_vec3(errors, "offset", layer->offset);
+}
+
+static void derive_rotate(bw_stage *stage, double spread) {
+    (void)spread;
+    if (stage->axis.x == 0.0f && stage->axis.y == 0.0f && !stage->is_uneven) {
+        stage->op = BW_OP_SPIN;
+    }
+}
+
+static void derive_arc(bw_stage *stage, double spread) {
+    if (stage->count > 1) {
+        stage->step = (float)(spread / (stage->count - 1));
+        stage->first = -0.5 * spread;
+    }
+}
+
+static void derive_spiral(bw_stage *stage, double spread) {
+    derive_arc(stage, spread);
+    stage->first = 0.0;
+    stage->is_uneven = true;
+}
+
+static void derive_half_angle(bw_stage *stage, double spread) {
+    stage->first = 0.5 * spread;
+}
+
+static const bw_layer_class rotate_class = {BW_OP_OTHER, BW_CHILDREN_ONE, BW_OFFSET_NONE,
+                                            true,        check_axis,      derive_rotate};
+static const bw_layer_class scale_class = {BW_OP_SCALE, BW_CHILDREN_ONE, BW_OFFSET_NONE,
+                                           false,       check_scale,     NULL};
+static const bw_layer_class linear_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, BW_OFFSET_OWN,
+                                            false,       check_paths,       NULL};
+static const bw_layer_class mesh_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, BW_OFFSET_OWN,
+                                          false,       check_paths,       NULL};
+static const bw_layer_class ring_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true, NULL,
+                                          NULL};
+static const bw_layer_class arc_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
+                                         NULL,      derive_arc};
+static const bw_layer_class spiral_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
+                                            NULL,      derive_spiral};
+static const bw_layer_class cone_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
+                                          NULL,        derive_half_angle};
+static const bw_layer_class sphere_class = {
+    BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true, NULL, NULL};
+static const bw_layer_class line_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_OWN,
+                                          false,       check_axis,        NULL};
+static const bw_layer_class grid_class = {BW_OP_OTHER, BW_CHILDREN_CELLS, BW_OFFSET_OWN,
+                                          false,       check_grid,        NULL};
+static const bw_layer_class polygon_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT,
+                                             true,        check_polygon,     NULL};
+static const bw_layer_class jitter_class = {BW_OP_OTHER, BW_CHILDREN_ONE, BW_OFFSET_OWN,
+                                            true,        check_jitter,    derive_half_angle};
+
+const bw_layer_class *bw_layer_class_of(uint32_t kind) {
+#define ROW(constant, name) [constant] = &name##_class,
+    static const bw_layer_class *const classes[] = {BW_LAYER_KINDS(ROW)};
+    return kind < BW_COUNT_OF(classes) ? classes[kind] : NULL;
+}

@@ -1,0 +1,42 @@
+// The table of what each kind of layer is like.
+#ifndef BW_ATTACKS_LAYERS_KINDS_H
+#define BW_ATTACKS_LAYERS_KINDS_H
+
+#include "attacks/layers/stage.h"
+
+/// How a kind of layer counts its children.
+typedef enum bw_children {
+    BW_CHILDREN_ONE,
+    BW_CHILDREN_COUNT, ///< By `count`, which may vary from firing to firing.
+    BW_CHILDREN_PATHS, ///< By `count`, with a start and a direction for each.
+    BW_CHILDREN_CELLS, ///< By the product of `cells`.
+} bw_children;
+
+/// How far a child's offset from its parent reaches, for an amount of 1.
+typedef enum bw_offset {
+    BW_OFFSET_NONE,
+    BW_OFFSET_UNIT, ///< No farther than 1.
+    BW_OFFSET_OWN,  ///< As far as the layer's own numbers say.
+} bw_offset;
+
+/// One row of the table. Rows give every member in order, so the compiler reports a missing one.
+typedef struct bw_layer_class {
+    bw_op_kind op;
+    bw_children children;
+    bw_offset offset;
+    bool turns; ///< Whether it turns its children, besides moving them.
+    /// Checks the members that only this kind uses. May be null.
+    bool (*check)(bw_errors *errors, const bw_layer *layer);
+    /// Adjusts a stage to this kind, given its spread in turns. May be null.
+    void (*derive)(bw_stage *stage, double spread);
+} bw_layer_class;
+
+/// The row of a kind, or null if the table has none.
+const bw_layer_class *bw_layer_class_of(uint32_t kind);
+
+/// Whether a layer has a ramp or a scatter.
+static inline bool bw_layer_is_uneven(const bw_layer *layer) {
+    return layer->ramp_first != 1.0f || layer->ramp_last != 1.0f || layer->scatter != 0.0f;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// A layer as a pattern stores it.
+#ifndef BW_ATTACKS_LAYERS_STAGE_H
+#define BW_ATTACKS_LAYERS_STAGE_H
+
+#include "attacks/layers/curve.h"
+#include "attacks/layers/variation.h"
+#include "base/registry.h"
+
+/// The most bullet types that alternate across one layer.
+#define BW_MAX_ALTERNATING 64
+
+/// How a stage is evaluated. Turns about Z are by far the commonest, and have their own.
+typedef enum bw_op_kind {
+    BW_OP_SPIN, ///< A turn about Z that is the same for every node.
+    BW_OP_FAN,  ///< A ring, an arc or a spiral.
+    BW_OP_SCALE,
+    BW_OP_OTHER, ///< By the layer's kind.
+} bw_op_kind;
+
+typedef struct bw_stage {
+    uint32_t op; ///< A bw_op_kind.
+    uint32_t count;
+    bool is_uneven; ///< Its children or nodes do not all have the same amount.
+    bool resize;
+    bool turns;   ///< Its children, besides moving them.
+    float step;   ///< Turns from one child to the next.
+    double first; ///< The turns of child 0.
+    bw_curve curve;
+
+    uint32_t kind;    ///< A bw_layer_kind.
+    uint32_t ordinal; ///< Its layer's place in the whole pattern, which seeds its draws.
+    double spread;
+    float ramp_first, ramp_last, scatter;
+    uint32_t cells[3], sides;
+    bw_vec3 axis; ///< Of unit length; for jitter, the offset.
+    bw_vec3 stretch, stretch_speed, stretch_accel;
+    uint32_t paths; ///< The offset in its pattern of six columns: starts, then directions.
+    uint32_t bullets, bullet_count; ///< The offset and the number of its alternating types.
+} bw_stage;
+
+/// What a layer is checked against.
+typedef struct bw_pattern_context {
+    bw_errors *errors;
+    const bw_registry *types;
+    const bw_parameters *parameters;
+} bw_pattern_context;
+
+bool bw_check_layer(const bw_pattern_context *context, const bw_layer *layer);
+
+/// The bytes of a layer's keyframes, paths and types.
+uint64_t bw_layer_data_size(const bw_layer *layer);
+
+/// Copies a checked layer's keyframes, paths and types to `data`.
+void bw_layer_copy_data(const bw_layer *layer, unsigned char *data);
+
+/// Fills a zeroed stage from a checked layer, whose data is at the offset `data` of its pattern.
+void bw_stage_init(bw_stage *stage, const bw_layer *layer, uint32_t ordinal, uint32_t data);
+
+/// Derives a stage's angles from its count and spread.
+void bw_stage_derive(bw_stage *stage);
+
+/// The children of each node, for a checked layer.
+uint32_t bw_layer_children(const bw_layer *layer);
+
+/// Whether each node of a stage makes draws of its own.
+static inline bool bw_stage_is_random(const bw_stage *stage) {
+    return stage->kind == BW_LAYER_JITTER || stage->scatter > 0.0f;
+}
+
+#endif

@@ -1,0 +1,114 @@
+// What every subsystem may read of its world: the settings and the clock.
+#ifndef BW_BASE_ENV_H
+#define BW_BASE_ENV_H
+
+#include "base/maths.h"
+#include "base/random.h"
+#include "base/ticks.h"
+
+#include <bulletweave/world.h>
+
+/// A bullet that gets this far from the origin is ended, with or without bounds.
+#define BW_FARTHEST 1e12f
+#define BW_LONGEST_STEP 3600.0
+#define BW_MAX_TIME_SCALE 1000.0
+/// Some fifty years, which leaves room to add any duration to a moment.
+#define BW_END_OF_TIME (BW_NEVER / 2)
+
+/// The host's axes.
+typedef struct bw_axes {
+    bw_vec forward, up;
+    bw_rotation basis; ///< From a pattern's axes to these.
+} bw_axes;
+
+/// A time within a step. Between steps, the step is empty and the fraction is 0.
+typedef struct bw_instant {
+    bw_span step;
+    double fraction;
+} bw_instant;
+
+typedef struct bw_env {
+    bw_world_def def; ///< With no BW_AUTO left. Its bounds follow the origin.
+    bw_simd simd;
+    bw_axes axes;
+    uint32_t seed;
+    bw_span step; ///< The running step, or else the last that took any time. It ends now.
+    double time_scale;
+    bool is_stepping; ///< From bw_world_step_begin until bw_world_step_end returns.
+} bw_env;
+
+BW_INLINE double bw_span_seconds(bw_span span) {
+    return bw_seconds_from(span.end - span.start);
+}
+
+/// The seconds from `moment` to an instant.
+BW_INLINE double bw_seconds_since(bw_ticks moment, bw_instant instant) {
+    return bw_seconds_from(instant.step.start - moment) +
+           instant.fraction * bw_span_seconds(instant.step);
+}
+
+/// A world's `seed`, from that of its def.
+BW_INLINE uint32_t bw_seed_from(uint64_t seed) {
+    return bw_mix(bw_mix(0, (uint32_t)seed), (uint32_t)(seed >> 32));
+}
+
+/// How far through the step a moment is, from 0 to 1.
+BW_INLINE double bw_env_fraction(const bw_env *env, bw_ticks moment) {
+    return bw_span_fraction(env->step, moment);
+}
+
+BW_INLINE double bw_env_step_seconds(const bw_env *env) {
+    return bw_seconds_from(env->step.end - env->step.start);
+}
+
+/// The `time` of an event at a moment of the running step; 0 between steps.
+BW_INLINE float bw_event_time(const bw_env *env, bw_ticks moment) {
+    return env->is_stepping ? (float)((double)(moment - env->step.start) * BW_SECONDS_PER_TICK)
+                            : 0.0f;
+}
+
+/// The fraction for bw_piece_pose at which targets are at a moment. Between steps they have yet to
+/// make their moves.
+BW_INLINE double bw_env_when(const bw_env *env, bw_ticks moment) {
+    return env->is_stepping ? bw_env_fraction(env, moment) : 0.0;
+}
+
+/// The instant for mounts and beams that is now: the start of the running step, or of the next.
+BW_INLINE bw_instant bw_env_now(const bw_env *env) {
+    const bw_span none = {env->step.end, env->step.end};
+    return (bw_instant){env->is_stepping ? env->step : none, 0.0};
+}
+
+/// The instant of a moment of the running step, or now if none is running.
+BW_INLINE bw_instant bw_env_instant(const bw_env *env, bw_ticks moment) {
+    return (bw_instant){bw_env_now(env).step, bw_env_when(env, moment)};
+}
+
+/// A host's transform as an attack keeps it: from a pattern's axes, and of unit length.
+BW_INLINE bw_transform bw_env_with_basis(const bw_env *env, bw_transform transform) {
+    const bw_rotation unit = bw_rotation_unit(bw_rotation_from(transform.rotation));
+    transform.rotation = bw_quat_from(bw_rotation_mul(unit, env->axes.basis));
+    return transform;
+}
+
+/// A rotation from a pattern's axes, as the host knows it: from its own.
+BW_INLINE bw_quat bw_env_without_basis(const bw_env *env, bw_rotation rotation) {
+    return bw_quat_from(bw_rotation_mul(rotation, bw_rotation_inverse(env->axes.basis)));
+}
+
+/// Whether a point is within BW_FARTHEST of the origin on every axis. NaN is not.
+BW_INLINE bool bw_is_reachable(bw_vec3 p) {
+    return fabsf(p.x) <= BW_FARTHEST && fabsf(p.y) <= BW_FARTHEST && fabsf(p.z) <= BW_FARTHEST;
+}
+
+/// A tree's numbers can overflow. This keeps one finite, and still out of reach if it was.
+BW_INLINE float bw_keep_finite(float value) {
+    const float above = value > -2.0f * BW_FARTHEST ? value : -2.0f * BW_FARTHEST;
+    return above < 2.0f * BW_FARTHEST ? above : 2.0f * BW_FARTHEST;
+}
+
+BW_INLINE bw_vec3 bw_keep_finite_vec3(bw_vec3 v) {
+    return (bw_vec3){bw_keep_finite(v.x), bw_keep_finite(v.y), bw_keep_finite(v.z)};
+}
+
+#endif

@@ -1,0 +1,93 @@
+// Adds beams, and takes them through a step.
+#include "beams/burn.h"
+
+#include "attacks/bullet.h"
+#include "collision/damage.h"
+
+bool bw_beams_check_room(const bw_beams *beams, bw_errors *errors) {
+    return bw_pool_check_room(&beams->pool, errors, "max_beams", 1);
+}
+
+static bw_beam_id add(bw_beams *beams, const bw_beam *beam) {
+    const uint32_t index = bw_pool_take(&beams->pool);
+    beams->items[index] = *beam;
+    beams->items[index].muzzle = bw_transform_at(0.0f, 0.0f, 0.0f);
+    return bw_beam_id_of(beams, index);
+}
+
+bw_beam_id bw_beams_add_straight(bw_beams *beams, const bw_targets *targets,
+                                 const bw_beam_def *beam, const bw_fire_def *def, bw_ticks moment) {
+    const bw_beam straight = {.def = *beam,
+                              .born = moment - bw_ticks_from(def->age),
+                              .fired = moment,
+                              .user_data = def->user_data,
+                              .mount = bw_mount_for(targets, def, moment),
+                              .shooter = def->shooter.generation,
+                              .team = def->team};
+    return add(beams, &straight);
+}
+
+static void track_head(const bw_bullets *bullets, bw_track *track, uint32_t row, bw_ticks moment) {
+    const bw_vec3 position = bw_bullet_position(bullets, row, moment);
+    if (bw_is_reachable(position)) {
+        bw_track_add(track, moment, position);
+    }
+}
+
+bw_beam_id bw_beams_add_curved(bw_beams *beams, bw_bullets *bullets, const bw_beam_def *beam,
+                               uint32_t head, bw_vec3 origin, bw_ticks moment, bw_ticks age) {
+    bw_record *const record = &bullets->rows.records[head];
+    bw_record_put(record, BW_HEADS_BEAM, true);
+    bw_beam curved = {.def = *beam,
+                      .born = moment - age,
+                      .fired = moment,
+                      .user_data = record->user_data,
+                      .mount = bw_mount_at(NULL, BW_NONE, bw_transform_at(0, 0, 0)),
+                      .head = record->id,
+                      .shooter = record->shooter,
+                      .team = record->team};
+    bw_track_add(&curved.track, curved.born, origin);
+    if (age > 0) {
+        track_head(bullets, &curved.track, head, moment);
+    }
+    return add(beams, &curved);
+}
+
+static void deal(const bw_bullets *bullets, bw_beams *beams, bw_targets *targets,
+                 bw_event_log *events, uint32_t index, const bw_burn *burn) {
+    const bw_beam *const beam = &beams->items[index];
+    const bw_contact contact = {.point = bw_vec_from(burn->point),
+                                .normal = bw_vec_from(burn->normal),
+                                .piece = burn->piece};
+    bw_hit_event hit = bw_hit_at(bullets->env, targets, &contact,
+                                 bw_span_moment(bullets->env->step, burn->fraction));
+    hit.beam = bw_beam_id_of(beams, index);
+    hit.user_data = beam->user_data;
+    hit.damage =
+        (float)((double)beam->def.damage * burn->share * bw_env_step_seconds(bullets->env));
+    hit.outcome = BW_OUTCOME_BEAM;
+    bw_hit_deal(targets, events, burn->piece, &hit);
+}
+
+void bw_beams_burn(const bw_bullets *bullets, bw_beams *beams, bw_targets *targets,
+                   bw_event_log *events) {
+    const bw_ticks now = bullets->env->step.end;
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_beam *const beam = &beams->items[i];
+        const uint32_t head =
+            bw_beam_is_curved(beam) ? bw_rows_find(&bullets->rows, beam->head) : BW_NONE;
+        if (head != BW_NONE) {
+            track_head(bullets, &beam->track, head, now);
+        }
+        // All is measured before any is dealt, so a wall that breaks still shields for this step.
+        const uint32_t count = bw_beam_sweep(beams, beam, targets, bullets->env->step);
+        for (uint32_t k = 0; k < count; k++) {
+            deal(bullets, beams, targets, events, i, &beams->burns[k]);
+        }
+        bw_track_thin(&beam->track, now, beam->def.tail);
+        bw_mount_settle(&beam->mount, targets);
+        if (bw_beam_burning(beam).end <= now) {
+            bw_pool_release(&beams->pool, i);
+        }
+    }
+}

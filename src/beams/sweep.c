@@ -1,0 +1,201 @@
+// Finds for how long a beam touches each target in a step, by halving the step wherever that is in
+// doubt. The recursion is no deeper than MOST_HALVINGS.
+#include "beams/beam.h"
+
+// A stretch of time is halved until the two move against each other by these shares of their size:
+// the first if they may meet or part in it, and the second if they touch at both of its ends.
+#define FINE_SHARE (1.0 / 4096)
+#define COARSE_SHARE (1.0 / 8)
+/// The share of a step to which a change is timed, even if only a wall moves.
+#define LONGEST_DOUBT (1.0 / 1024)
+#define MOST_HALVINGS 32u
+/// Once a beam and a target have taken this many samples in a step, they get FEW_HALVINGS.
+#define MANY_SAMPLES 4096u
+#define FEW_HALVINGS 10u
+
+typedef enum touch { TOUCH_NONE, TOUCH_SHIELDED, TOUCH_BURNING } touch;
+
+/// A beam and a target at one fraction of the step.
+typedef struct sample {
+    double fraction;
+    touch touch;
+} sample;
+
+/// A beam in one step, and the target that it is being tested against.
+typedef struct encounter {
+    const bw_beams *beams;
+    const bw_beam *beam;
+    const bw_targets *targets;
+    bw_span step;
+    bw_motion_bound stride; ///< Of the muzzle, or of the head and the tail.
+    uint32_t target;
+    double beam_travel;   ///< Of the points of the beam that are near the target, in a whole step.
+    double target_travel; ///< Likewise.
+    double size;
+    uint32_t samples;
+    bw_burn burn;
+} encounter;
+
+/// Writes a line, and returns how far from it the beam may be between two fractions of the step.
+static double cover(const encounter *e, double first, double last, bw_polyline *line) {
+    if (bw_beam_is_curved(e->beam)) {
+        const double seconds = e->beam->def.tail + (last - first) * bw_span_seconds(e->step);
+        bw_track_line(&e->beam->track, (bw_instant){e->step, last}, seconds, line);
+        return 0.0;
+    }
+    bw_beam_reach(e->beams, e->beam, e->targets, (bw_instant){e->step, 0.5 * (first + last)}, line);
+    return 0.5 * (last - first) * e->beam_travel;
+}
+
+/// The first contact with the target along a line that is `margin` thicker than the beam.
+static bw_contact first_contact(const encounter *e, const bw_polyline *line, double fraction,
+                                double margin) {
+    const bw_piece *const pieces = e->targets->pieces;
+    bw_contact first = bw_no_contact();
+    for (uint32_t i = 0; i + 1 < line->count && first.piece == BW_NONE; i++) {
+        bw_sweep sweep = bw_beam_segment(e->beam, line, i, fraction, e->beam->def.hurts);
+        sweep.radius += margin;
+        for (uint32_t piece = e->target; piece != BW_NONE; piece = pieces[piece].next) {
+            bw_contact contact;
+            if (pieces[piece].solid.kind != BW_SHAPE_NONE && pieces[piece].health > 0.0 &&
+                bw_sweep_piece(e->targets, piece, &sweep, 0.0, &contact) &&
+                bw_contact_precedes(&contact, &first)) {
+                first = contact;
+            }
+        }
+    }
+    return first;
+}
+
+static sample sample_at(encounter *e, double fraction) {
+    bw_polyline line;
+    (void)cover(e, fraction, fraction, &line);
+    e->samples++;
+    const bw_contact contact = first_contact(e, &line, fraction, 0.0);
+    if (contact.piece == BW_NONE) {
+        return (sample){fraction, TOUCH_NONE};
+    }
+    if (bw_beam_wall(e->beam, e->targets, &line, fraction).fraction < contact.fraction) {
+        return (sample){fraction, TOUCH_SHIELDED};
+    }
+    if (fraction < e->burn.fraction) {
+        e->burn.point = bw_vec3_from(contact.point);
+        e->burn.normal = bw_vec3_from(contact.normal);
+        e->burn.fraction = fraction;
+        e->burn.piece = contact.piece;
+    }
+    return (sample){fraction, TOUCH_BURNING};
+}
+
+static bool may_touch(const encounter *e, double first, double last) {
+    bw_polyline line;
+    const double margin = cover(e, first, last, &line) + 0.5 * (last - first) * e->target_travel;
+    return first_contact(e, &line, 0.5 * (first + last), margin).piece != BW_NONE;
+}
+
+static bool is_in_doubt(const encounter *e, sample first, sample last) {
+    const double share = last.fraction - first.fraction;
+    const double travel = share * (e->beam_travel + e->target_travel);
+    if (first.touch != last.touch) {
+        return travel > FINE_SHARE * e->size || share > LONGEST_DOUBT;
+    }
+    if (first.touch != TOUCH_NONE) {
+        return travel > COARSE_SHARE * e->size;
+    }
+    return travel > FINE_SHARE * e->size && may_touch(e, first.fraction, last.fraction);
+}
+
+static void add_up(encounter *e, sample first, sample last, uint32_t halvings) {
+    const uint32_t most = e->samples < MANY_SAMPLES ? MOST_HALVINGS : FEW_HALVINGS;
+    if (halvings < most && is_in_doubt(e, first, last)) {
+        const sample middle = sample_at(e, 0.5 * (first.fraction + last.fraction));
+        add_up(e, first, middle, halvings + 1);
+        add_up(e, middle, last, halvings + 1);
+        return;
+    }
+    const double half = 0.5 * (last.fraction - first.fraction);
+    e->burn.share += first.touch == TOUCH_BURNING ? half : 0.0;
+    e->burn.share += last.touch == TOUCH_BURNING ? half : 0.0;
+}
+
+/// Turns to a target. Throughout the step, the beam is within `extent` of `anchor`.
+static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
+    const bw_piece *const pieces = e->targets->pieces;
+    const bw_target *const item = &e->targets->items[target];
+    const bw_motion_bound own = bw_piece_motion_bound(&pieces[target]);
+    const double radius = (double)e->beam->def.radius;
+    // Only the stretch of each that can reach the other counts, which also makes a plane finite.
+    const double apart =
+        bw_length(bw_sub(bw_vec_from(pieces[target].to.position), anchor)) + own.travel + radius;
+    const double reach =
+        bw_min(bw_length(bw_vec_from(item->center)) + (double)item->radius, apart + extent);
+    double part_travel = 0.0;
+    for (uint32_t i = pieces[target].next; i != BW_NONE; i = pieces[i].next) {
+        const bw_motion_bound part = bw_piece_motion_bound(&pieces[i]);
+        part_travel = bw_max(part_travel, part.travel + part.turn * (double)pieces[i].reach);
+    }
+    const double arm = bw_min((double)e->beam->def.length, apart + reach + e->stride.travel);
+    e->target = target;
+    e->target_travel = own.travel + own.turn * reach + part_travel;
+    e->beam_travel = e->stride.travel + e->stride.turn * arm;
+    e->size = bw_min((double)item->radius, extent) + radius;
+    e->samples = 0;
+    e->burn = (bw_burn){.fraction = BW_MISS, .piece = BW_NONE};
+}
+
+static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets, bw_span step) {
+    const double seconds = bw_span_seconds(step);
+    if (bw_beam_is_curved(beam)) {
+        return (bw_motion_bound){bw_track_speed(&beam->track) * seconds, 0.0};
+    }
+    bw_motion_bound stride =
+        bw_mount_motion_bound(&beam->mount, targets, step, bw_vec_from(beam->muzzle.position));
+    stride.turn += fabs(beam->def.turn) * seconds;
+    return stride;
+}
+
+/// Marks the targets that a beam may hurt, if it stays within `margin` of a line.
+static void mark_targets(bw_targets *targets, const bw_beam *beam, const bw_polyline *line,
+                         double margin) {
+    for (uint32_t i = 0; i + 1 < line->count; i++) {
+        bw_sweep sweep = bw_beam_segment(beam, line, i, 0.0, beam->def.hurts);
+        sweep.radius += margin;
+        bw_search search;
+        bw_search_begin(&search, targets, &sweep);
+        for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
+            bw_index_set_put(&targets->marks, t, true);
+        }
+    }
+}
+
+uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step) {
+    const bw_span burning = bw_beam_burning(beam);
+    const double first = bw_span_fraction(step, burning.start);
+    const double last = bw_span_fraction(step, burning.end);
+    if (first >= last) {
+        return 0;
+    }
+    encounter e = {.beams = beams, .beam = beam, .targets = targets, .step = step};
+    e.stride = stride_of(beam, targets, step);
+    // However far it turns, its tip strays by no more than twice its length.
+    e.beam_travel =
+        e.stride.travel + bw_min(e.stride.turn, 4.0 / (last - first)) * (double)beam->def.length;
+    bw_polyline line;
+    const double margin = cover(&e, first, last, &line);
+    mark_targets(targets, beam, &line, margin);
+
+    double extent = margin;
+    for (uint32_t i = 1; i < line.count; i++) {
+        extent += bw_length(bw_sub(line.points[i], line.points[i - 1]));
+    }
+    uint32_t count = 0;
+    for (uint32_t t = bw_marks_take(targets); t != BW_NONE; t = bw_marks_take(targets)) {
+        meet(&e, t, line.points[0], extent);
+        const sample start = sample_at(&e, first);
+        add_up(&e, start, sample_at(&e, last), 0);
+        if (e.burn.piece != BW_NONE) {
+            beams->burns[count++] = e.burn;
+        }
+    }
+    return count;
+}

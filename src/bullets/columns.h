@@ -1,0 +1,74 @@
+// The table of a bullet's columns and masks. Carving, clearing, copying, hashing, shifting the
+// origin and snapshots all follow from it, so a new column needs only its line here.
+#ifndef BW_BULLETS_COLUMNS_H
+#define BW_BULLETS_COLUMNS_H
+
+#include "bullets/record.h"
+
+/// The sets that a row can be in. Only live rows are in any.
+typedef enum bw_mask {
+    BW_LIVE,
+    BW_HIDDEN,       ///< Outside its layers' active windows.
+    BW_ENTERED,      ///< It has been within the bounds.
+    BW_WATCHED,      ///< It needs a flight every step: it is stuck, landed or in a passage.
+    BW_HAS_COLD,     ///< Its cold data has been set up.
+    BW_HAS_PREVIOUS, ///< It changed course in the last step, so it keeps where it began that.
+    BW_FRESH,        ///< No motion pass has covered it yet. A leaf's position columns are stale.
+    BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
+
+    // The motion pass leaves these for the rest of its step.
+    BW_TOUCHING, ///< It needs a flight.
+    BW_ENDING,   ///< Its lifetime or the bounds end it, with nothing in its way.
+    BW_DUE,      ///< It fires a timed child attack in this step.
+    BW_MASK_COUNT,
+} bw_mask;
+
+/// The kinds of row that have a column, as bits.
+typedef enum bw_row_kind {
+    BW_FREE_ROW = 1,
+    BW_TREE_ROW = 2,
+    BW_ANY_ROW = 3,
+} bw_row_kind;
+
+/// What a column holds, which decides how it is hashed, checked and shifted.
+typedef enum bw_meaning {
+    BW_MEANS_X, ///< A float coordinate in the world.
+    BW_MEANS_Y,
+    BW_MEANS_Z,
+    BW_MEANS_FLOAT,  ///< Any other float, such as a speed.
+    BW_MEANS_MOMENT, ///< A whole number of ticks, in a double.
+    BW_MEANS_WORD,
+    BW_MEANS_RECORD,
+    BW_MEANS_COLD,
+} bw_meaning;
+
+// A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its `anchor`.
+// A leaf is number `leaf` in the branch of an attack that `owner` names. Its position, and its
+// `turns` about the attack's Z if its block is flat, are a cache of where the last pass left it.
+//
+// `storage` is the column's own name, or that of an earlier one which no row has together with it.
+// A row has a value if it is of a kind in `used` and is in `mask`. For the kinds in `saved`, that
+// value goes into hashes and snapshots; for the others it is derived.
+//
+// clang-format off
+#define BW_COLUMNS(X)                                                                              \
+/*    type       name     storage  used         saved        mask             meaning */           \
+    X(bw_record, records, records, BW_ANY_ROW,  BW_ANY_ROW,  BW_LIVE,         BW_MEANS_RECORD)     \
+    X(bw_cold,   cold,    cold,    BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_COLD,     BW_MEANS_COLD)       \
+    X(float,     x,       x,       BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_X)          \
+    X(float,     y,       y,       BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_Y)          \
+    X(float,     z,       z,       BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_Z)          \
+    X(float,     vx,      vx,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
+    X(float,     vy,      vy,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
+    X(float,     vz,      vz,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
+    X(double,    anchor,  anchor,  BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_MOMENT)     \
+    X(float,     was_x,   was_x,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_X)          \
+    X(float,     was_y,   was_y,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_Y)          \
+    X(float,     was_z,   was_z,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_Z)          \
+    X(uint32_t,  owner,   vx,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
+    X(uint32_t,  leaf,    vy,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
+    X(float,     turns,   vz,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_FLOAT)      \
+    X(uint32_t,  node,    was_x,   BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)
+// clang-format on
+
+#endif

@@ -1,0 +1,18 @@
+// What hits, blasts and beams do to targets.
+#ifndef BW_COLLISION_DAMAGE_H
+#define BW_COLLISION_DAMAGE_H
+
+#include "base/env.h"
+#include "collision/sweep.h"
+#include "output/events.h"
+
+/// A hit event with all that a contact at a moment of the step decides.
+bw_hit_event bw_hit_at(const bw_env *env, const bw_targets *targets, const bw_contact *contact,
+                       bw_ticks moment);
+
+/// Reports a hit on a piece, and deals its damage to that and to its target, which may break.
+/// A hit from the GPU may arrive after its piece has broken.
+void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece,
+                 const bw_hit_event *hit);
+
+#endif

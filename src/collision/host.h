@@ -1,0 +1,26 @@
+// Calls the host's hooks, and notes meanwhile that its code is running.
+#ifndef BW_COLLISION_HOST_H
+#define BW_COLLISION_HOST_H
+
+#include "collision/targets.h"
+
+#include <bulletweave/hooks.h>
+
+typedef struct bw_host {
+    const bw_hooks *hooks;
+    bw_errors *errors;
+    bool in_hook; ///< The host's code is running, and may only read the world.
+} bw_host;
+
+bool bw_check_hooks(bw_errors *errors, const bw_hooks *hooks);
+
+void bw_host_ask_casts(bw_host *host, bw_host_cast *casts, uint32_t count);
+
+void bw_host_ask_impacts(bw_host *host, bw_impact *impacts, uint32_t count);
+
+/// Whether the host casts against any target. If not, such targets count as their spheres.
+BW_INLINE bool bw_host_casts(const bw_host *host, const bw_targets *targets) {
+    return targets->host_count > 0 && host->hooks->cast != NULL;
+}
+
+#endif

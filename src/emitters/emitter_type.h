@@ -1,0 +1,46 @@
+// Emitter types as the world stores them.
+#ifndef BW_EMITTERS_EMITTER_TYPE_H
+#define BW_EMITTERS_EMITTER_TYPE_H
+
+#include "attacks/layers/variation.h"
+#include "base/registry.h"
+
+#include <bulletweave/emitters.h>
+
+/// The most volleys in a burst.
+#define BW_MAX_BURST 65536u
+
+/// What a volley consists of.
+typedef struct bw_payload {
+    bw_beam_def beam;
+    bw_pattern_id pattern;
+    bw_bullet_type_id bullet;
+    bw_bool has_beam;
+    bw_vec3 velocity; ///< Of a single delayed bullet.
+} bw_payload;
+
+/// One version of an emitter type.
+typedef struct bw_emitter_type {
+    bw_emitter_def def; ///< With its pointers null.
+    bw_payload load;
+    bw_variation variations[BW_MAX_VARIATIONS];
+    bw_phase phases[];
+} bw_emitter_type;
+
+/// What an emitter type is checked against.
+typedef struct bw_emitter_context {
+    bw_errors *errors;
+    const bw_registry *bullet_types, *patterns;
+    const bw_parameters *parameters;
+} bw_emitter_context;
+
+/// Checks `def`, all but its beam, and makes a version of it; or returns BW_NONE.
+uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *context,
+                                 const bw_emitter_def *def, bool staged);
+
+static inline const bw_emitter_type *bw_emitter_type_at(const bw_registry *types,
+                                                        uint32_t version) {
+    return bw_registry_data(types, version);
+}
+
+#endif

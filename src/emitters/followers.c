@@ -1,0 +1,99 @@
+// Poses what follows an emitter from that emitter's mount.
+#include "emitters/followers.h"
+#include "attacks/attachment.h"
+
+static bw_transform led_pose(const bw_emitting *with, const bw_attack_extra *extra, double when) {
+    const bw_instant instant = {bw_env_now(with->firing.bullets->env).step, when};
+    const bw_pose leader =
+        bw_mount_pose(&with->emitters->items[extra->carrier].mount, with->firing.targets, instant);
+    const bw_pose offset = bw_pose_from(&extra->offset);
+    return bw_transform_from(bw_pose_mul(&leader, &offset));
+}
+
+static void advance_follower(const bw_emitting *with, bw_attack *item, bw_attack_extra *extra) {
+    extra->start = led_pose(with, extra, 0.0);
+    item->jumped = !bw_transform_equal(&extra->start, &item->pose);
+    item->pose = led_pose(with, extra, 1.0);
+    item->moves = !bw_transform_equal(&extra->start, &item->pose);
+}
+
+void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle) {
+    bw_attack *const item = &with->firing.bullets->attacks.items[attack];
+    bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[attack];
+    bw_attachment_send(with->firing.bullets, with->firing.targets, attack, BW_NONE,
+                       bw_env_with_basis(with->firing.bullets->env, muzzle));
+    extra->attachment = BW_ATTACHMENT_FOLLOWING;
+    extra->carrier = emitter;
+    extra->carrier_generation = bw_emitter_id_of(with->emitters, emitter).generation;
+    item->pose = led_pose(with, extra, 0.0);
+    if (with->firing.bullets->env->is_stepping) {
+        advance_follower(with, item, extra);
+    }
+}
+
+static void displace(bw_transform *transform, bw_vec way, double factor) {
+    transform->position =
+        bw_vec3_from(bw_add_scaled(bw_vec_from(transform->position), way, factor));
+}
+
+void bw_follower_leave(bw_emitting *with, uint32_t attack) {
+    bw_attack *const item = &with->firing.bullets->attacks.items[attack];
+    bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[attack];
+    const bw_mount *const mount = &with->emitters->items[extra->carrier].mount;
+    const bw_pose leader = bw_pose_from(&mount->offset);
+    const bw_pose offset = bw_pose_from(&extra->offset);
+    const bool is_carried = bw_mount_is_carried(mount, with->firing.targets);
+    bw_attachment_send(with->firing.bullets, with->firing.targets, attack,
+                       is_carried ? mount->carrier : BW_NONE,
+                       bw_transform_from(bw_pose_mul(&leader, &offset)));
+    extra->attachment = is_carried ? BW_ATTACHMENT_ATTACHED : BW_ATTACHMENT_NONE;
+    if (bw_vec3_is_zero(mount->velocity)) {
+        return;
+    }
+    // An attack drifts by its own age, so that much is taken out of the poses that it has.
+    const bw_vec velocity = bw_vec_from(mount->velocity);
+    const double age = bw_seconds_from(bw_attack_age(item, with->firing.bullets->env->step.end));
+    extra->velocity = mount->velocity;
+    item->drifts = true;
+    displace(&item->pose, velocity, -age);
+    displace(&extra->start, velocity,
+             bw_env_step_seconds(with->firing.bullets->env) * (double)item->time_scale - age);
+    if (is_carried) {
+        const double when =
+            bw_env_when(with->firing.bullets->env, with->firing.bullets->env->step.end);
+        const bw_pose carrier = bw_piece_pose(with->firing.targets, mount->carrier, when);
+        displace(&extra->offset, bw_unrotate(carrier.rotation, velocity),
+                 bw_seconds_from(with->firing.bullets->env->step.end - mount->since) - age);
+    }
+}
+
+void bw_followers_leave(bw_emitting *with, uint32_t emitter) {
+    const bw_index_set *const moving = &with->firing.bullets->attacks.moving;
+    for (uint32_t i = bw_index_set_next(moving, 0); i != BW_NONE;
+         i = bw_index_set_next(moving, i + 1)) {
+        const bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[i];
+        if (extra->attachment == BW_ATTACHMENT_FOLLOWING && extra->carrier == emitter) {
+            bw_follower_leave(with, i);
+        }
+    }
+}
+
+void bw_beams_follow_leaders(bw_emitting *with) {
+    bw_beams *const beams = with->beams;
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_beam *const beam = &beams->items[i];
+        if (bw_emitters_have(with->emitters, beam->leader)) {
+            beam->mount = with->emitters->items[beam->leader.index].mount;
+        }
+    }
+}
+
+void bw_followers_advance(bw_emitting *with) {
+    bw_attacks *const attacks = &with->firing.bullets->attacks;
+    for (uint32_t i = attacks->moving.count > 0 ? bw_index_set_next(&attacks->moving, 0) : BW_NONE;
+         i != BW_NONE; i = bw_index_set_next(&attacks->moving, i + 1)) {
+        if (attacks->extras[i].attachment == BW_ATTACHMENT_FOLLOWING) {
+            advance_follower(with, &attacks->items[i], &attacks->extras[i]);
+        }
+    }
+}

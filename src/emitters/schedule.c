@@ -1,0 +1,304 @@
+// Steps through emitters' schedules. Its recursion is no deeper than BW_MAX_PHASE_DEPTH + 1.
+#include "emitters/schedule.h"
+
+#include "base/maths.h"
+#include "base/random.h"
+
+void bw_schedules_carve(bw_schedules *schedules, bw_arena *arena, bw_registry *types,
+                        const bw_parameters *parameters, uint32_t capacity) {
+    *schedules = (bw_schedules){.types = types, .parameters = parameters};
+    schedules->runs = bw_arena_take(arena, capacity, sizeof(bw_run));
+    bw_pool_carve(&schedules->pool, arena, capacity);
+}
+
+static const bw_emitter_type *type_of(const bw_schedules *schedules, const bw_run *run) {
+    return bw_emitter_type_at(schedules->types, run->type);
+}
+
+static const bw_phase *phase_of(const bw_schedules *schedules, const bw_run *run) {
+    return &type_of(schedules, &schedules->runs[run->parent])->phases[run->role];
+}
+
+static uint32_t one_less(uint32_t count) {
+    return count == BW_UNLIMITED ? count : count - 1;
+}
+
+bw_ticks bw_run_next(const bw_run *runs, const bw_run *run) {
+    bw_ticks next = bw_earlier(run->due, run->limit);
+    for (uint32_t child = run->child; child != BW_NONE; child = runs[child].sibling) {
+        next = bw_earlier(next, runs[child].next);
+    }
+    return next;
+}
+
+/// A number of a run's type, with its variations for the next volley.
+static double varied(const bw_schedules *schedules, const bw_run *run, bw_field field,
+                     double value) {
+    const bw_emitter_type *const type = type_of(schedules, run);
+    for (uint32_t i = 0; i < type->def.variation_count; i++) {
+        if (type->variations[i].field == (uint32_t)field) {
+            const double draw = bw_random(bw_mix(run->seed, i), run->volley);
+            value += bw_variation_value(schedules->parameters, &type->variations[i],
+                                        run->first_volley + run->volley, draw);
+        }
+    }
+    return bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE);
+}
+
+/// Puts off a run's `due`, and keeps what is less than a tick so that intervals do not drift.
+static void postpone(bw_run *run, double seconds) {
+    const double ticks = seconds * BW_TICKS_PER_SECOND + run->remainder;
+    const bw_ticks whole = (bw_ticks)(ticks + 0.5);
+    run->remainder = bw_clamp(ticks - (double)whole, -0.5, 0.5);
+    run->due = bw_earlier(run->due + whole, BW_NEVER);
+}
+
+/// Gives a run that has its place in a tree a type, which begins at its `due`.
+static void assign(const bw_schedules *schedules, bw_run *run, uint32_t version) {
+    run->type = version;
+    if (version != BW_NONE) {
+        bw_registry_hold(schedules->types, version);
+        const bw_emitter_def *const def = &type_of(schedules, run)->def;
+        postpone(run, def->delay);
+        run->turns = bw_wrap(run->turns + def->angle / BW_TAU);
+        run->offset = bw_vec3_from(bw_add(bw_vec_from(run->offset), bw_vec_from(def->offset)));
+        run->left = def->phase_count > 0 ? def->loops : def->count;
+        if (def->phase_count == 0 && def->count != BW_UNLIMITED) {
+            const double count = varied(schedules, run, BW_FIELD_COUNT, 0.0) + def->count;
+            run->left = bw_varied_count(count, BW_UNLIMITED - 1);
+        }
+    }
+    run->next = bw_earlier(run->due, run->limit);
+}
+
+static bw_run blank_run(uint32_t seed, uint32_t first_volley) {
+    return (bw_run){.limit = BW_NEVER,
+                    .aim = {.w = 1.0f},
+                    .parent = BW_NONE,
+                    .child = BW_NONE,
+                    .sibling = BW_NONE,
+                    .allowance = BW_UNLIMITED,
+                    .seed = seed,
+                    .first_volley = first_volley};
+}
+
+static void free_children(bw_schedules *schedules, bw_run *run) {
+    while (run->child != BW_NONE) {
+        const uint32_t child = run->child;
+        run->child = schedules->runs[child].sibling;
+        bw_schedule_free(schedules, child);
+    }
+}
+
+static void empty(bw_schedules *schedules, bw_run *run) {
+    free_children(schedules, run);
+    if (run->type != BW_NONE) {
+        bw_registry_release(schedules->types, run->type);
+    }
+}
+
+void bw_schedule_free(bw_schedules *schedules, uint32_t run) {
+    empty(schedules, &schedules->runs[run]);
+    bw_pool_release(&schedules->pool, run);
+}
+
+uint32_t bw_schedule_start(bw_schedules *schedules, uint32_t type, uint32_t seed,
+                           uint32_t first_volley) {
+    const uint32_t root = bw_pool_take(&schedules->pool);
+    schedules->runs[root] =
+        blank_run(bw_mix(seed, schedules->pool.generations[root]), first_volley);
+    assign(schedules, &schedules->runs[root], type);
+    return root;
+}
+
+void bw_schedule_restart(bw_schedules *schedules, uint32_t root, uint32_t type) {
+    bw_run *const run = &schedules->runs[root];
+    empty(schedules, run);
+    *run = blank_run(bw_mix(run->seed, BW_NONE - 1), run->first_volley);
+    assign(schedules, run, type);
+}
+
+void bw_schedule_jump(bw_schedules *schedules, uint32_t root, uint32_t phase, bw_ticks age) {
+    bw_run *const run = &schedules->runs[root];
+    free_children(schedules, run);
+    run->phase = phase;
+    run->due = age;
+    run->next = age;
+    run->loop_start = -1; // A loop that is entered in the middle is never the last for being short.
+}
+
+static bool condition_holds(const bw_parameters *parameters, const bw_phase *phase) {
+    if (phase->until == BW_UNTIL_NONE) {
+        return false;
+    }
+    const double value = parameters->values[phase->parameter.index];
+    return phase->until == BW_UNTIL_BELOW ? value <= phase->threshold : value >= phase->threshold;
+}
+
+void bw_schedule_test_conditions(bw_schedules *schedules, uint32_t run, bw_ticks age) {
+    bw_run *const runs = schedules->runs;
+    for (uint32_t child = runs[run].child; child != BW_NONE; child = runs[child].sibling) {
+        if (condition_holds(schedules->parameters, phase_of(schedules, &runs[child]))) {
+            runs[child].limit = bw_earlier(runs[child].limit, age);
+        }
+        bw_schedule_test_conditions(schedules, child, age);
+    }
+    runs[run].next = bw_run_next(runs, &runs[run]);
+}
+
+/// Begins the next phase of a run at `depth`, as its last child.
+static void begin_phase(bw_schedules *schedules, uint32_t parent, uint32_t depth) {
+    bw_run *const runs = schedules->runs;
+    const uint32_t role = runs[parent].phase++;
+    const bw_phase *const phase = &type_of(schedules, &runs[parent])->phases[role];
+    if (condition_holds(schedules->parameters, phase)) {
+        return;
+    }
+    if (schedules->pool.taken.count == schedules->pool.taken.capacity) {
+        schedules->skipped++;
+        return;
+    }
+    uint32_t type = bw_registry_current(schedules->types, BW_HANDLE(phase->emitter));
+    if (type != BW_NONE && depth == BW_MAX_PHASE_DEPTH) {
+        schedules->skipped++;
+        type = BW_NONE;
+    }
+    uint32_t *link = &runs[parent].child;
+    while (*link != BW_NONE) {
+        link = &runs[*link].sibling;
+    }
+    *link = bw_pool_take(&schedules->pool);
+    bw_run *const run = &runs[*link];
+    *run = blank_run(bw_mix(runs[parent].seed, runs[parent].volley++), runs[parent].first_volley);
+    run->due = runs[parent].due;
+    run->limit = bw_earlier(run->due + bw_ticks_from(phase->duration), BW_NEVER);
+    run->turns = runs[parent].turns;
+    run->offset = runs[parent].offset;
+    run->parent = parent;
+    run->role = role;
+    run->allowance = phase->count;
+    assign(schedules, run, type);
+}
+
+/// Moves on a run whose phases have ended, or have yet to begin. False if it has none left.
+static bool advance_phases(bw_schedules *schedules, uint32_t index, uint32_t depth) {
+    bw_run *const run = &schedules->runs[index];
+    const bw_emitter_def *const def = &type_of(schedules, run)->def;
+    if (run->phase == def->phase_count) {
+        run->phase = 0;
+        run->loop++;
+        run->left = run->due == run->loop_start ? 0 : one_less(run->left);
+    }
+    if (run->left == 0) {
+        return false;
+    }
+    if (run->phase == 0) {
+        run->loop_start = run->due;
+    }
+    do {
+        begin_phase(schedules, index, depth);
+    } while (def->together && run->phase < def->phase_count);
+    if (run->child != BW_NONE) {
+        run->due = BW_NEVER;
+    }
+    return true;
+}
+
+/// Charges a volley to the phases that `run` is in. If one has none left, that phase ends instead.
+static bool charge(bw_run *runs, uint32_t run) {
+    for (uint32_t i = run; i != BW_NONE; i = runs[i].parent) {
+        if (runs[i].allowance == 0) {
+            runs[i].limit = runs[run].due;
+            return false;
+        }
+    }
+    for (uint32_t i = run; i != BW_NONE; i = runs[i].parent) {
+        runs[i].allowance = one_less(runs[i].allowance);
+    }
+    return true;
+}
+
+static bw_volley take_volley(const bw_schedules *schedules, bw_run *run) {
+    const bw_emitter_type *const type = type_of(schedules, run);
+    const bw_emitter_def *const def = &type->def;
+    const bw_volley volley = {
+        .type = type,
+        .run = run,
+        .angle = varied(schedules, run, BW_FIELD_START, run->turns * BW_TAU),
+        .speed = varied(schedules, run, BW_FIELD_SPEED, def->speed),
+        .number = run->first_volley + run->volley,
+        .opens_burst = run->burst_left == 0,
+    };
+    if (volley.opens_burst) {
+        const double burst = varied(schedules, run, BW_FIELD_BURST, def->burst);
+        run->burst_left = bw_varied_count(burst, BW_MAX_BURST);
+    }
+    run->burst_left--;
+    run->left = one_less(run->left);
+    const double every = bw_max(varied(schedules, run, BW_FIELD_EVERY, def->every), 0.0);
+    postpone(run, run->burst_left > 0 ? every : bw_max(every + def->rest, BW_MIN_INTERVAL));
+    run->turns = bw_wrap(run->turns + varied(schedules, run, BW_FIELD_TURN, def->turn) / BW_TAU);
+    run->volley++;
+    return volley;
+}
+
+/// Does what is due at a run's own `due`. False if its type has nothing left to do.
+static bool advance_type(bw_schedules *schedules, uint32_t index, uint32_t depth,
+                         bw_volley *volley) {
+    bw_run *const run = &schedules->runs[index];
+    if (run->type == BW_NONE || run->left == 0) {
+        return false;
+    }
+    if (type_of(schedules, run)->def.phase_count > 0) {
+        return advance_phases(schedules, index, depth);
+    }
+    if (charge(schedules->runs, index)) {
+        *volley = take_volley(schedules, run);
+    }
+    // Only a phase has to wait out the interval after its last volley.
+    return run->left > 0 || run->parent != BW_NONE;
+}
+
+/// Whether a run stays, with nothing to do, until a duration, a condition or the host ends its
+/// phase.
+static bool lingers(const bw_schedules *schedules, const bw_run *run) {
+    if (run->parent == BW_NONE) {
+        return false;
+    }
+    const bw_phase *const phase = phase_of(schedules, run);
+    return run->limit != BW_NEVER || phase->until != BW_UNTIL_NONE ||
+           phase->emitter.generation == 0;
+}
+
+/// Does what is due at a run's `next`. False if the run is over.
+static bool advance(bw_schedules *schedules, uint32_t index, uint32_t depth, bw_volley *volley) {
+    bw_run *const runs = schedules->runs;
+    bw_run *const run = &runs[index];
+    if (run->limit == run->next) {
+        return false;
+    }
+    if (run->child != BW_NONE) {
+        uint32_t *link = &run->child;
+        while (runs[*link].next != run->next) {
+            link = &runs[*link].sibling;
+        }
+        const uint32_t child = *link;
+        if (!advance(schedules, child, depth + 1, volley)) {
+            *link = runs[child].sibling;
+            bw_schedule_free(schedules, child);
+            run->due = run->child == BW_NONE ? run->next : BW_NEVER;
+        }
+    } else if (!advance_type(schedules, index, depth, volley)) {
+        if (!lingers(schedules, run)) {
+            return false;
+        }
+        run->due = BW_NEVER;
+    }
+    run->next = bw_run_next(runs, run);
+    return true;
+}
+
+bool bw_schedule_advance(bw_schedules *schedules, uint32_t root, bw_volley *volley) {
+    volley->type = NULL;
+    return advance(schedules, root, 1, volley);
+}

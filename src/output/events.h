@@ -1,0 +1,63 @@
+// The event arrays. There are two sets, so that the host can kill and fire while it reads one.
+#ifndef BW_OUTPUT_EVENTS_H
+#define BW_OUTPUT_EVENTS_H
+
+#include "base/arena.h"
+#include "base/compiler.h"
+
+#include <bulletweave/events.h>
+#include <bulletweave/world.h>
+
+#include <string.h>
+
+typedef enum bw_event_kind {
+    BW_EVENT_HIT,
+    BW_EVENT_DEATH,
+    BW_EVENT_ATTACK_END,
+    BW_EVENT_VOLLEY,
+    BW_EVENT_GRAZE,
+    BW_EVENT_EXPLOSION,
+    BW_EVENT_BREAK,
+    BW_EVENT_KINDS,
+} bw_event_kind;
+
+/// The events of one step.
+typedef struct bw_event_page {
+    void *items[BW_EVENT_KINDS];
+    uint32_t counts[BW_EVENT_KINDS];
+    uint32_t missed;
+} bw_event_page;
+
+typedef struct bw_event_log {
+    bw_event_page open;  ///< Of the coming, or running, step.
+    bw_event_page shown; ///< Of the last step.
+    uint32_t capacities[BW_EVENT_KINDS];
+} bw_event_log;
+
+void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_def *def);
+
+/// Shows the open page, and opens an empty one.
+void bw_event_log_turn(bw_event_log *events);
+
+bw_events bw_event_log_events(const bw_event_log *events);
+
+/// The place for one more event of a kind, which has `size` bytes; or null if it is missed.
+BW_INLINE void *bw_event_log_add(bw_event_log *events, bw_event_kind kind, size_t size) {
+    bw_event_page *const page = &events->open;
+    if (page->counts[kind] == events->capacities[kind]) {
+        page->missed += page->missed < UINT32_MAX ? 1 : 0;
+        return NULL;
+    }
+    return (unsigned char *)page->items[kind] + size * page->counts[kind]++;
+}
+
+/// Adds a copy of an event, if it fits.
+BW_INLINE void bw_event_log_write(bw_event_log *events, bw_event_kind kind, const void *event,
+                                  size_t size) {
+    void *const place = bw_event_log_add(events, kind, size);
+    if (place != NULL) {
+        memcpy(place, event, size);
+    }
+}
+
+#endif
