@@ -3,7 +3,10 @@
 // Bullet types, patterns, emitter types and meshes are definitions. Creating one under a name that
 // is taken replaces it and keeps its id: new shots use the new version, and what is in flight
 // finishes with the old one. Definitions refer to each other by id, and may do so in cycles.
-// A name is the same throughout a world, and belongs to the set that last defined it.
+//
+// Each set has names of its own: it never replaces or removes another set's definitions, though it
+// takes over one that is in no set. Where sets share a name, the `_find` calls give the open set's
+// definition, or else that of the set that was committed last. Groups and parameters are shared.
 #ifndef BULLETWEAVE_DEFINITIONS_H
 #define BULLETWEAVE_DEFINITIONS_H
 
@@ -54,8 +57,22 @@ BW_API bw_result bw_set_cancel(bw_world *world);
 /// is freed when their last user ends. Groups and parameters stay.
 BW_API bw_result bw_set_remove(bw_world *world, const char *name);
 
-/// The id that the pattern called `name` has, or will have once the open set creates it. This is
-/// how a bullet type names a pattern that fires that same type.
+/// The bullet type that the set called `set` has under `name`, or a null id.
+BW_API bw_bullet_type_id bw_set_find_bullet_type(const bw_world *world, const char *set,
+                                                 const char *name);
+
+/// The pattern that the set called `set` has under `name`, or a null id.
+BW_API bw_pattern_id bw_set_find_pattern(const bw_world *world, const char *set, const char *name);
+
+/// The emitter type that the set called `set` has under `name`, or a null id.
+BW_API bw_emitter_type_id bw_set_find_emitter_type(const bw_world *world, const char *set,
+                                                   const char *name);
+
+/// The mesh that the set called `set` has under `name`, or a null id.
+BW_API bw_mesh_id bw_set_find_mesh(const bw_world *world, const char *set, const char *name);
+
+/// The id that the open set's pattern called `name` has, or will have once the set creates it. This
+/// is how a bullet type names a pattern that fires that same type.
 BW_API bw_pattern_id bw_pattern_declare(bw_world *world, const char *name);
 
 /// As bw_pattern_declare, for an emitter type.

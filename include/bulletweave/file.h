@@ -84,9 +84,15 @@ BW_API bw_file *bw_file_parse(const char *name, const void *text, size_t size,
 BW_API void bw_file_free(bw_file *file);
 
 /// Defines all that the file does as one set (see definitions.h), or changes nothing.
+/// Other files keep their own definitions, even of the same names.
 /// Installing a file of the same name again replaces its definitions and keeps their ids,
 /// while what is in flight finishes as it was. Parameters that exist keep their values.
 BW_API bw_result bw_file_install(const bw_file *file, bw_world *world, bw_file_error *error);
+
+/// The name of the set that the file is installed as, for bw_set_find_pattern and its like. It is
+/// the file's own name, unless that is too long. Null for a null file; it lasts as long as the
+/// file.
+BW_API const char *bw_file_set_name(const bw_file *file);
 
 /// bw_file_read, bw_file_install and bw_file_free in one. Call it again to reload.
 BW_API bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error);

@@ -77,6 +77,9 @@ bw_result bw_set_begin(bw_world *world, const char *name) {
     if (good) {
         world->set = (bw_open_set){true, bw_hash_name(name), world->groups.count,
                                    world->parameters.names.count};
+        for (size_t i = 0; i < BW_REGISTRY_COUNT; i++) {
+            bw_registry_begin(bw_world_registry(world, i), world->set.name);
+        }
     }
     return bw_call_end(&call, good);
 }
@@ -140,6 +143,33 @@ bw_result bw_set_remove(bw_world *world, const char *name) {
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
                       check_name(&world->errors, name) && remove_set(world, name);
     return bw_call_end(&call, good);
+}
+
+static bw_handle find_in_set(const bw_registry *registry, const char *set, const char *name) {
+    return registry != NULL && set != NULL ? bw_registry_find_in(registry, bw_hash_name(set), name)
+                                           : (bw_handle){0, 0};
+}
+
+bw_bullet_type_id bw_set_find_bullet_type(const bw_world *world, const char *set,
+                                          const char *name) {
+    const bw_handle id = find_in_set(world != NULL ? &world->types : NULL, set, name);
+    return (bw_bullet_type_id){id.index, id.generation};
+}
+
+bw_pattern_id bw_set_find_pattern(const bw_world *world, const char *set, const char *name) {
+    const bw_handle id = find_in_set(world != NULL ? &world->patterns : NULL, set, name);
+    return (bw_pattern_id){id.index, id.generation};
+}
+
+bw_emitter_type_id bw_set_find_emitter_type(const bw_world *world, const char *set,
+                                            const char *name) {
+    const bw_handle id = find_in_set(world != NULL ? &world->emitter_types : NULL, set, name);
+    return (bw_emitter_type_id){id.index, id.generation};
+}
+
+bw_mesh_id bw_set_find_mesh(const bw_world *world, const char *set, const char *name) {
+    const bw_handle id = find_in_set(world != NULL ? &world->meshes : NULL, set, name);
+    return (bw_mesh_id){id.index, id.generation};
 }
 
 static bw_handle declare(bw_world *world, bw_registry *registry, const char *name) {

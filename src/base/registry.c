@@ -8,6 +8,7 @@
 void bw_registry_carve(bw_registry *registry, bw_arena *arena, bw_heap *heap,
                        const char *capacity_name, uint32_t capacity) {
     registry->heap = heap;
+    registry->open_set = 0;
     registry->capacity_name = capacity_name;
     bw_pool_carve(&registry->ids, arena, capacity);
     bw_pool_carve(&registry->versions, arena, capacity);
@@ -38,13 +39,63 @@ static uint32_t text_size(const char *text) {
     return (uint32_t)strlen(text) + 1;
 }
 
-bw_handle bw_registry_find(const bw_registry *registry, const char *name) {
-    uint32_t entry = name != NULL ? *bucket_of(registry, name) : BW_NONE;
+/// The first entry called `name` from `entry` on along its bucket, or BW_NONE.
+static uint32_t next_named(const bw_registry *registry, uint32_t entry, const char *name) {
     while (entry != BW_NONE && strcmp(name_of(registry, entry), name) != 0) {
         entry = registry->entries[entry].chain;
     }
+    return entry;
+}
+
+static uint32_t first_named(const bw_registry *registry, const char *name) {
+    return name != NULL ? next_named(registry, *bucket_of(registry, name), name) : BW_NONE;
+}
+
+static bw_handle id_of(const bw_registry *registry, uint32_t entry) {
     return entry == BW_NONE ? (bw_handle){0, 0}
                             : (bw_handle){entry, registry->ids.generations[entry]};
+}
+
+/// An entry that the open set has declared or staged counts as its own already.
+static uint64_t set_of(const bw_registry *registry, const bw_entry *entry) {
+    return entry->declared || entry->staged != BW_NONE ? registry->open_set : entry->set;
+}
+
+bw_handle bw_registry_find_in(const bw_registry *registry, uint64_t set, const char *name) {
+    uint32_t entry = first_named(registry, name);
+    while (entry != BW_NONE && set_of(registry, &registry->entries[entry]) != set) {
+        entry = next_named(registry, registry->entries[entry].chain, name);
+    }
+    return id_of(registry, entry);
+}
+
+bw_handle bw_registry_find(const bw_registry *registry, const char *name) {
+    const bw_handle own = bw_registry_find_in(registry, registry->open_set, name);
+    return own.generation != 0 ? own : id_of(registry, first_named(registry, name));
+}
+
+static void link_first(bw_registry *registry, uint32_t entry) {
+    uint32_t *const bucket = bucket_of(registry, name_of(registry, entry));
+    registry->entries[entry].chain = *bucket;
+    *bucket = entry;
+}
+
+static void unlink_entry(bw_registry *registry, uint32_t entry) {
+    uint32_t *link = bucket_of(registry, name_of(registry, entry));
+    while (*link != entry) {
+        link = &registry->entries[*link].chain;
+    }
+    *link = registry->entries[entry].chain;
+}
+
+/// The entry that a new definition called `name` replaces. A set replaces its own, or one that is
+/// in no set, but never another set's.
+static bw_handle find_replaced(const bw_registry *registry, const char *name) {
+    if (registry->open_set == 0) {
+        return bw_registry_find(registry, name);
+    }
+    const bw_handle own = bw_registry_find_in(registry, registry->open_set, name);
+    return own.generation != 0 ? own : bw_registry_find_in(registry, 0, name);
 }
 
 /// Takes `size` bytes followed by a copy of `text`.
@@ -60,7 +111,7 @@ static uint32_t take_with_text(bw_heap *heap, bw_errors *errors, uint64_t size, 
 }
 
 static bw_handle find_or_add(bw_registry *registry, bw_errors *errors, const char *name) {
-    const bw_handle found = bw_registry_find(registry, name);
+    const bw_handle found = find_replaced(registry, name);
     if (found.generation != 0 ||
         !bw_pool_check_room(&registry->ids, errors, registry->capacity_name, 1)) {
         return found;
@@ -72,11 +123,9 @@ static bw_handle find_or_add(bw_registry *registry, bw_errors *errors, const cha
     const uint32_t entry = bw_pool_take(&registry->ids);
     registry->entries[entry] = (bw_entry){0, text, BW_NONE, BW_NONE, BW_NONE, false};
     if (name != NULL) {
-        uint32_t *const bucket = bucket_of(registry, name);
-        registry->entries[entry].chain = *bucket;
-        *bucket = entry;
+        link_first(registry, entry);
     }
-    return (bw_handle){entry, registry->ids.generations[entry]};
+    return id_of(registry, entry);
 }
 
 bw_handle bw_registry_declare(bw_registry *registry, bw_errors *errors, const char *name) {
@@ -129,13 +178,8 @@ static void remove_entry(bw_registry *registry, uint32_t index) {
     bw_entry *const entry = &registry->entries[index];
     replace(registry, &entry->current, BW_NONE);
     if (entry->name != BW_NONE) {
-        const char *const name = name_of(registry, index);
-        uint32_t *link = bucket_of(registry, name);
-        while (*link != index) {
-            link = &registry->entries[*link].chain;
-        }
-        *link = entry->chain;
-        bw_heap_release(registry->heap, entry->name, text_size(name));
+        unlink_entry(registry, index);
+        bw_heap_release(registry->heap, entry->name, text_size(name_of(registry, index)));
     }
     bw_pool_release(&registry->ids, index);
 }
@@ -162,12 +206,17 @@ uint32_t bw_registry_commit(bw_registry *registry, uint64_t set) {
             replace(registry, &entry->current, entry->staged);
             entry->staged = BW_NONE;
             entry->set = set;
+            if (entry->name != BW_NONE) {
+                unlink_entry(registry, i);
+                link_first(registry, i);
+            }
         } else if (entry->set == set && !entry->declared) {
             remove_entry(registry, i);
             removed++;
         }
         entry->declared = false;
     }
+    registry->open_set = 0;
     return removed;
 }
 
@@ -181,4 +230,5 @@ void bw_registry_cancel(bw_registry *registry) {
             remove_entry(registry, i);
         }
     }
+    registry->open_set = 0;
 }

@@ -3,6 +3,8 @@
 // An id names an entry, which points to its current version. What is in flight holds a version,
 // which lives until its last user ends. Versions refer to other definitions only by id, so counts
 // of users never form a cycle. A version's data holds no pointers.
+//
+// Each set has its own entry for a name. A bucket lists the entry that was committed last first.
 #ifndef BW_BASE_REGISTRY_H
 #define BW_BASE_REGISTRY_H
 
@@ -36,6 +38,7 @@ typedef struct bw_revision {
 typedef struct bw_registry {
     bw_heap *heap;
     const char *capacity_name;
+    uint64_t open_set; ///< The hash of the name of the set that is being defined, or 0.
     bw_pool ids;
     bw_entry *entries;
     uint32_t *buckets;
@@ -49,10 +52,19 @@ void bw_registry_carve(bw_registry *registry, bw_arena *arena, bw_heap *heap,
 /// A nonzero digest of a name.
 uint64_t bw_hash_name(const char *name);
 
-/// The id of `name`, which may be null, or a null id.
+/// The id of `name`, which may be null, or a null id. Of several sets' it is the open set's, or
+/// else the one that was committed last.
 bw_handle bw_registry_find(const bw_registry *registry, const char *name);
 
-/// The id that `name` has, or will have once the open set creates it. Null if refused.
+/// The id that `name`, which may be null, has in `set`; or a null id.
+bw_handle bw_registry_find_in(const bw_registry *registry, uint64_t set, const char *name);
+
+/// Opens `set`, to which all that is declared or staged will belong.
+static inline void bw_registry_begin(bw_registry *registry, uint64_t set) {
+    registry->open_set = set;
+}
+
+/// The id that `name` has in the open set, or will have once that creates it. Null if refused.
 bw_handle bw_registry_declare(bw_registry *registry, bw_errors *errors, const char *name);
 
 /// Makes a version of `size` zeroed bytes, for the caller to fill, or returns BW_NONE. It replaces

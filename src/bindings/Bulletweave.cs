@@ -2752,8 +2752,24 @@ namespace Bulletweave
         public static BwResult SetRemove(BwWorld world, string name) =>
             BwNative.bw_set_remove(world, name);
 
-        /// <summary>The id that the pattern called `name` has, or will have once the open set creates it. This is
-        /// how a bullet type names a pattern that fires that same type.</summary>
+        /// <summary>The bullet type that the set called `set` has under `name`, or a null id.</summary>
+        public static BwBulletTypeId SetFindBulletType(BwWorld world, string set, string name) =>
+            BwNative.bw_set_find_bullet_type(world, set, name);
+
+        /// <summary>The pattern that the set called `set` has under `name`, or a null id.</summary>
+        public static BwPatternId SetFindPattern(BwWorld world, string set, string name) =>
+            BwNative.bw_set_find_pattern(world, set, name);
+
+        /// <summary>The emitter type that the set called `set` has under `name`, or a null id.</summary>
+        public static BwEmitterTypeId SetFindEmitterType(BwWorld world, string set, string name) =>
+            BwNative.bw_set_find_emitter_type(world, set, name);
+
+        /// <summary>The mesh that the set called `set` has under `name`, or a null id.</summary>
+        public static BwMeshId SetFindMesh(BwWorld world, string set, string name) =>
+            BwNative.bw_set_find_mesh(world, set, name);
+
+        /// <summary>The id that the open set's pattern called `name` has, or will have once the set creates it. This
+        /// is how a bullet type names a pattern that fires that same type.</summary>
         public static BwPatternId PatternDeclare(BwWorld world, string name) =>
             BwNative.bw_pattern_declare(world, name);
 
@@ -3085,6 +3101,7 @@ namespace Bulletweave
             BwNative.bw_file_free(file);
 
         /// <summary>Defines all that the file does as one set (see definitions.h), or changes nothing.
+        /// Other files keep their own definitions, even of the same names.
         /// Installing a file of the same name again replaces its definitions and keeps their ids,
         /// while what is in flight finishes as it was. Parameters that exist keep their values.</summary>
         public static BwResult FileInstall(BwFile file, BwWorld world, out BwFileError error)
@@ -3093,6 +3110,12 @@ namespace Bulletweave
             fixed (BwFileError* errorPointer = &error)
                 return BwNative.bw_file_install(file, world, errorPointer);
         }
+
+        /// <summary>The name of the set that the file is installed as, for bw_set_find_pattern and its like. It is
+        /// the file's own name, unless that is too long. Null for a null file; it lasts as long as the
+        /// file.</summary>
+        public static string FileSetName(BwFile file) =>
+            Text(BwNative.bw_file_set_name(file));
 
         /// <summary>bw_file_read, bw_file_install and bw_file_free in one. Call it again to reload.</summary>
         public static BwResult FileLoad(BwWorld world, string path, out BwFileError error)
@@ -4075,6 +4098,18 @@ namespace Bulletweave
         public static extern BwResult bw_set_remove(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletTypeId bw_set_find_bullet_type(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string set, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwPatternId bw_set_find_pattern(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string set, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwEmitterTypeId bw_set_find_emitter_type(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string set, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwMeshId bw_set_find_mesh(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string set, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwPatternId bw_pattern_declare(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4280,6 +4315,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_file_install(BwFile file, BwWorld world, BwFileError* error);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern byte* bw_file_set_name(BwFile file);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_file_load(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string path, BwFileError* error);

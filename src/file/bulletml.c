@@ -22,12 +22,14 @@ bw_bulletml_pattern_def bw_file_bulletml_pattern(const bw_file *file, const bw_w
     }
     for (uint32_t i = 0; i < model->label_count; i++) {
         const char *bullet = file->bullets[model->labels[i].bullet.index].def.name;
-        labels[i] = (bw_bulletml_label){model->labels[i].label, bw_bullet_type_find(world, bullet)};
+        labels[i] = (bw_bulletml_label){model->labels[i].label,
+                                        bw_set_find_bullet_type(world, file->set, bullet)};
     }
     return (bw_bulletml_pattern_def){
         .file = model->compiled,
         .labels = labels,
-        .bullet = bw_bullet_type_find(world, file->bullets[model->bullet.index].def.name),
+        .bullet =
+            bw_set_find_bullet_type(world, file->set, file->bullets[model->bullet.index].def.name),
         .label_count = model->label_count};
 }
 

@@ -61,6 +61,7 @@ static void read_into(bw_file *file, const void *text, size_t size, bw_asset_sou
     assets.opened = &file->names[BW_SECTION_ASSETS];
     bw_reader reader = {.file = file, .mistakes = mistakes, .assets = assets};
     file->name = bw_reader_keep(&reader, NULL, mistakes->file_name);
+    bw_binding_set_name(file->set, "", file->name);
     if (bw_is_bulletml_name(file->name)) {
         bw_read_bulletml_file(&reader, text, size);
     } else {
@@ -143,6 +144,10 @@ bw_result bw_file_load(bw_world *world, const char *path, bw_file_error *error) 
     const bw_result result = file ? bw_file_install(file, world, error) : mistakes.result;
     bw_file_free(file);
     return result;
+}
+
+const char *bw_file_set_name(const bw_file *file) {
+    return file ? file->set : NULL;
 }
 
 size_t bw_file_count(const bw_file *file, bw_file_list list) {

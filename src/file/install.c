@@ -8,7 +8,7 @@
 
 bw_bullet_type_id bw_bound_bullet(bw_binding binding, bw_bullet_type_id id) {
     const char *name = bw_section_name(binding.file, BW_SECTION_BULLETS, id.index);
-    return id.generation ? bw_bullet_type_find(binding.world, name) : id;
+    return id.generation ? bw_set_find_bullet_type(binding.world, binding.file->set, name) : id;
 }
 
 bw_parameter_id bw_bound_parameter(bw_binding binding, bw_parameter_id id) {
@@ -223,8 +223,7 @@ static bool create_all(installer *install) {
 }
 
 static bool install_set(const bw_file *file, bw_world *world, bw_mistakes *mistakes) {
-    char name[BW_MAX_NAME + 1];
-    bw_binding_set_name(name, "", file->name);
+    const char *name = file->set;
     if (bw_set_begin(world, name) != BW_OK) {
         return bw_mistake_refusal(mistakes, BW_FILE_START, world, "set", name);
     }

@@ -131,6 +131,7 @@ typedef struct bw_model_scene {
 struct bw_file {
     bw_store store;
     const char *name;
+    char set[BW_MAX_NAME + 1]; ///< The name of its set of definitions in a world.
     bw_lookup names[BW_SECTION_COUNT];
     bw_model_bullet *bullets;
     bw_model_pattern *patterns;

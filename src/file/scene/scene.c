@@ -39,6 +39,7 @@ double bw_scene_time(const bw_scene *scene) {
 static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double delay) {
     bw_cue cue = entry->cue;
     bw_fire_def *fire = &cue.fire;
+    const char *set = scene->binding.file->set;
     cue.delay = delay;
     cue.time_scale = (float)entry->time_scale;
     fire->transform = bw_trajectory_at(&entry->trajectory, 0.0);
@@ -50,9 +51,9 @@ static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double
     fire->target_part = bw_scene_targets_part_id(&scene->targets, fire->target_part);
     cue.bullet = bw_bound_bullet(scene->binding, cue.bullet);
     if (cue.kind == BW_CUE_PATTERN) {
-        cue.pattern = bw_pattern_find(scene->binding.world, cue.name);
+        cue.pattern = bw_set_find_pattern(scene->binding.world, set, cue.name);
     } else if (cue.kind == BW_CUE_EMITTER) {
-        cue.emitter = bw_emitter_type_find(scene->binding.world, cue.name);
+        cue.emitter = bw_set_find_emitter_type(scene->binding.world, set, cue.name);
     } else if (cue.kind == BW_CUE_BULLET) {
         const bw_rotation rotation = bw_axis_angle_rotation(entry->trajectory.rotation, 1.0);
         fire->velocity = bw_vec3_from(bw_rotate(rotation, bw_vec_from(fire->velocity)));

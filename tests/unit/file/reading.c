@@ -60,6 +60,16 @@ char *repeated(const char *head, const char *item, size_t count, const char *tai
     return text;
 }
 
+const char *unmarked(const char *text, unsigned *line, unsigned *column) {
+    const char *mark = strchr(text, '^');
+    *line = *column = 1;
+    for (const char *at = text; at < mark; at++) {
+        *line += *at == '\n';
+        *column = *at == '\n' ? 1 : *column + ((*at & 0xC0) != 0x80);
+    }
+    return text_of("%.*s%s", (int)(mark - text), text, mark + 1);
+}
+
 void offer_asset(const char *text) {
     offered = text;
 }

@@ -34,6 +34,9 @@ text_of(const char *format, ...);
 /// `head`, then `count` copies of `item` with each # replaced by the copy's number, then `tail`.
 char *repeated(const char *head, const char *item, size_t count, const char *tail);
 
+/// `text` without the ^ that marks a place in it. Writes that place's line and column.
+const char *unmarked(const char *text, unsigned *line, unsigned *column);
+
 /// The one asset, whatever its path, of the files that are parsed from now on; or null for none.
 void offer_asset(const char *text);
 

@@ -18,15 +18,9 @@ typedef struct mistake {
 } mistake;
 
 static void assert_found(mistake expected) {
-    const char *mark = strchr(expected.text, '^');
-    unsigned line = 1;
-    unsigned column = 1;
-    for (const char *at = expected.text; at < mark; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
-    }
-    const bw_file_error error =
-        mistake_in(text_of("%.*s%s", (int)(mark - expected.text), expected.text, mark + 1));
+    unsigned line;
+    unsigned column;
+    const bw_file_error error = mistake_in(unmarked(expected.text, &line, &column));
     assert_says(error.message, expected.cause);
     assert_string_equal(error.text,
                         text_of("test.yaml:%u:%u: error: %s", line, column, error.message));

@@ -17,13 +17,9 @@ typedef struct pair {
 
 static void assert_warned(pair files) {
     const char *mark = strchr(files.idle, '^');
-    unsigned line = 1;
-    unsigned column = 1;
-    for (const char *at = files.idle; at < mark; at++) {
-        line += *at == '\n';
-        column = *at == '\n' ? 1 : column + 1;
-    }
-    const bw_file *file = parse(text_of("%.*s%s", (int)(mark - files.idle), files.idle, mark + 1));
+    unsigned line;
+    unsigned column;
+    const bw_file *file = parse(unmarked(files.idle, &line, &column));
     assert_int_equal(bw_file_count(file, BW_FILE_WARNINGS), 1);
     assert_says(bw_file_name(file, BW_FILE_WARNINGS, 0),
                 text_of("test.yaml:%u:%u: warning: '%.*s' has no effect", line, column,

@@ -2,6 +2,7 @@
 #include "reading.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *version_of(int number) {
     return text_of(VERSION
@@ -81,6 +82,75 @@ static void files_of_other_names_are_left_alone(void **state) {
     assert_id(bw_bullet_type_find(world, "rice"));
 }
 
+/// Each of its ways of firing gives one `orb` of the file's own radius.
+static const bw_file *file_with_orb(const char *name, int radius) {
+    const char *text = text_of(VERSION "bullets: {orb: {radius: %d}}\n"
+                                       "patterns: {p: {bullet: orb}}\n"
+                                       "emitters: {e: {pattern: p, count: 1, delay: 0.5}}\n"
+                                       "scene: {fire: [bullet: orb, pattern: p, emitter: e]}\n",
+                               radius);
+    bw_file_error error;
+    return keep_file(bw_file_parse(name, text, strlen(text), NULL, &error), &error);
+}
+
+static double radius_of(bw_world *world, bw_pattern_id pattern) {
+    return get_bullet(world, get_leaf(world, fire(world, pattern), 0)).radius;
+}
+
+static void a_scene_fires_its_own_files_definitions_whatever_else_comes_and_goes(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    const bw_file *own = file_with_orb("a.yaml", 1);
+    assert_ok(bw_file_install(own, world, NULL));
+    assert_ok(bw_file_install(file_with_orb("b.yaml", 2), world, NULL));
+    bw_scene *scene = bw_scene_start(own, world, NULL, NULL);
+    assert_ok(bw_file_unload(world, "b.yaml"));
+    run((show){own, world, scene}, 1.0);
+    bw_scene_stop(scene);
+    bw_bullet_state bullets[3];
+    assert_int_equal(list_bullets(world, bullets, 3), 3);
+    for (size_t i = 0; i < 3; i++) {
+        assert_near(bullets[i].radius, 1, 0);
+    }
+}
+
+static void a_shared_name_finds_the_latest_file_unless_a_file_is_named(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    const bw_file *distant = file_with_orb(repeated("", "folder#/", 40, "b.yaml"), 2);
+    assert_ok(bw_file_install(file_with_orb("a.yaml", 1), world, NULL));
+    const bw_pattern_id first = bw_pattern_find(world, "p");
+    assert_ok(bw_file_install(distant, world, NULL));
+    assert_near(radius_of(world, first), 1, 0);
+    assert_near(radius_of(world, bw_pattern_find(world, "p")), 2, 0);
+    assert_same_id(bw_set_find_pattern(world, "a.yaml", "p"), first);
+
+    assert_ok(bw_file_install(file_with_orb("a.yaml", 3), world, NULL));
+    assert_same_id(bw_pattern_find(world, "p"), first);
+    assert_near(radius_of(world, first), 3, 0);
+    assert_near(radius_of(world, bw_set_find_pattern(world, bw_file_set_name(distant), "p")), 2, 0);
+
+    assert_ok(bw_file_unload(world, "a.yaml"));
+    assert_near(radius_of(world, bw_pattern_find(world, "p")), 2, 0);
+    assert_null_id(bw_set_find_bullet_type(world, "a.yaml", "orb"));
+    assert_null_id(bw_set_find_emitter_type(world, NULL, "e"));
+    assert_null_id(bw_set_find_mesh(NULL, "a.yaml", "rock"));
+}
+
+static void a_cancelled_set_leaves_a_shared_name_as_it_was(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    assert_ok(bw_file_install(file_with_orb("a.yaml", 1), world, NULL));
+    const bw_pattern_id theirs = bw_pattern_find(world, "p");
+    assert_ok(bw_set_begin(world, "level"));
+    assert_same_id(bw_pattern_find(world, "p"), theirs);
+    const bw_pattern_id own = bw_pattern_declare(world, "p");
+    assert_int_not_equal(own.index, theirs.index);
+    assert_same_id(bw_pattern_find(world, "p"), own);
+    assert_ok(bw_set_cancel(world));
+    assert_same_id(bw_pattern_find(world, "p"), theirs);
+}
+
 static void a_thousand_reloads_in_play_leak_nothing(void **state) {
     (void)state;
     const bw_file *versions[] = {parse(version_of(1)), parse(version_of(2))};
@@ -126,6 +196,9 @@ int main(void) {
         FILE_TEST(new_shots_change_while_those_in_flight_finish_as_they_were),
         FILE_TEST(a_file_that_is_broken_or_does_not_fit_changes_nothing),
         FILE_TEST(files_of_other_names_are_left_alone),
+        FILE_TEST(a_scene_fires_its_own_files_definitions_whatever_else_comes_and_goes),
+        FILE_TEST(a_shared_name_finds_the_latest_file_unless_a_file_is_named),
+        FILE_TEST(a_cancelled_set_leaves_a_shared_name_as_it_was),
         FILE_TEST(a_thousand_reloads_in_play_leak_nothing),
         FILE_TEST(a_file_is_unloaded_by_its_path_however_long),
     };
