@@ -11,7 +11,7 @@ static const bw_yaml_limits file_limits = {2000000, 2 * BW_FILE_MAX_BYTES};
 /// For the many copies that are read to explain a mistake.
 static const bw_yaml_limits trial_limits = {20000, 1 << 20};
 
-static void read_yaml(bw_reader *reader, const void *text, size_t size) {
+static void read_yaml(bw_file_reader *reader, const void *text, size_t size) {
     const bw_yaml *root = bw_yaml_parse(text, size, reader->is_trial ? trial_limits : file_limits,
                                         &reader->scratch, reader->mistakes);
     if (root) {
@@ -27,7 +27,7 @@ static void read_yaml(bw_reader *reader, const void *text, size_t size) {
 /// Whether text reads with no mistake, apart from any in the assets that it names.
 static bool is_valid(const void *text, size_t size) {
     bw_mistakes mistakes = bw_mistakes_begin(NULL, NULL);
-    bw_reader reader = {
+    bw_file_reader reader = {
         .file = calloc(1, sizeof(bw_file)), .mistakes = &mistakes, .is_trial = true};
     if (!reader.file) {
         return false;
@@ -59,8 +59,8 @@ static void read_into(bw_file *file, const void *text, size_t size, bw_asset_sou
                       bw_mistakes *mistakes) {
     assets.store = &file->store;
     assets.opened = &file->names[BW_SECTION_ASSETS];
-    bw_reader reader = {.file = file, .mistakes = mistakes, .assets = assets};
-    file->name = bw_reader_keep(&reader, NULL, mistakes->file_name);
+    bw_file_reader reader = {.file = file, .mistakes = mistakes, .assets = assets};
+    file->name = bw_read_keep(&reader, NULL, mistakes->file_name);
     bw_binding_set_name(file->set, "", file->name);
     if (bw_is_bulletml_name(file->name)) {
         bw_read_bulletml_file(&reader, text, size);

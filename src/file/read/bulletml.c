@@ -19,7 +19,7 @@ const bw_keys bw_bulletml_keys = {"bulletml",
                                   },
                                   NULL};
 
-static bool read_source(bw_reader *reader, const bw_yaml *node, bw_model_bulletml *model) {
+static bool read_source(bw_file_reader *reader, const bw_yaml *node, bw_model_bulletml *model) {
     if (node->kind != BW_YAML_TEXT || node->count == 0) {
         return bw_read_wrong(reader, node, "file", "the path of a BulletML file");
     }
@@ -43,11 +43,12 @@ static bool read_source(bw_reader *reader, const bw_yaml *node, bw_model_bulletm
         bw_bulletml_model_compile(model, path, asset.bytes, asset.size, reader->mistakes);
     }
     bw_asset_close(&asset, &reader->assets);
-    return !bw_reader_failed(reader);
+    return !bw_read_failed(reader);
 }
 
 /// The compiled file's own copy of the label that `key` names, or null after a mistake.
-static const char *read_label(bw_reader *reader, const bw_yaml *key, const bw_bulletml_info *info) {
+static const char *read_label(bw_file_reader *reader, const bw_yaml *key,
+                              const bw_bulletml_info *info) {
     for (uint32_t i = 0; i < info->label_count; i++) {
         if (strcmp(info->labels[i], key->text) == 0) {
             return info->labels[i];
@@ -61,7 +62,7 @@ static const char *read_label(bw_reader *reader, const bw_yaml *key, const bw_bu
     return NULL;
 }
 
-void bw_read_bulletml(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_bulletml(bw_file_reader *reader, const bw_yaml *node, const char *name,
                       bw_model_bulletml *model) {
     if (!bw_read_map(reader, node, name, &bw_bulletml_keys, model) ||
         !read_source(reader, bw_yaml_get(node, "file"), model)) {
@@ -70,7 +71,7 @@ void bw_read_bulletml(bw_reader *reader, const bw_yaml *node, const char *name,
     const bw_yaml *labels = bw_yaml_get(node, "labels");
     model->label_count =
         bw_read_length(reader, labels, "labels", BW_YAML_MAP, BW_BULLETML_MAX_LABELS);
-    for (uint32_t i = 0; i < model->label_count && !bw_reader_failed(reader); i++) {
+    for (uint32_t i = 0; i < model->label_count && !bw_read_failed(reader); i++) {
         model->labels[i].label = read_label(reader, bw_yaml_key(labels, i), &model->info);
         bw_read_reference(reader, bw_yaml_value(labels, i), "labels", BW_SECTION_BULLETS,
                           &model->labels[i].bullet);
@@ -82,7 +83,7 @@ bool bw_is_bulletml_name(const char *name) {
     return dot && bw_text_is_word(dot + 1, "xml");
 }
 
-static uint32_t add_name(bw_reader *reader, bw_section section, const char *name) {
+static uint32_t add_name(bw_file_reader *reader, bw_section section, const char *name) {
     const uint32_t number = bw_lookup_add(&reader->file->names[section], name);
     if (number == BW_NOT_FOUND) {
         bw_mistake_memory(reader->mistakes, BW_FILE_START);
@@ -91,7 +92,7 @@ static uint32_t add_name(bw_reader *reader, bw_section section, const char *name
 }
 
 /// Adds a bullet that lives for ever, unless there is one of that name.
-static bw_bullet_type_id add_bullet(bw_reader *reader, const char *name) {
+static bw_bullet_type_id add_bullet(bw_file_reader *reader, const char *name) {
     static const uint32_t colors[] = {0xFF5A8CFF, 0x4FC3F7FF, 0xFFD54FFF, 0x81E08AFF,
                                       0xB388FFFF, 0xFF8A50FF, 0x4DE0D0FF};
     const uint32_t number = add_name(reader, BW_SECTION_BULLETS, name);
@@ -113,7 +114,7 @@ static bool is_name(const char *label) {
     return label[0] != '\0' && strcmp(shown, label) == 0;
 }
 
-static void add_bullets(bw_reader *reader, bw_model_bulletml *model) {
+static void add_bullets(bw_file_reader *reader, bw_model_bulletml *model) {
     model->bullet = add_bullet(reader, "bullet");
     for (uint32_t i = 0; i < model->info.label_count; i++) {
         const char *label = model->info.labels[i];
@@ -124,13 +125,13 @@ static void add_bullets(bw_reader *reader, bw_model_bulletml *model) {
     }
 }
 
-void bw_read_bulletml_file(bw_reader *reader, const void *text, size_t size) {
+void bw_read_bulletml_file(bw_file_reader *reader, const void *text, size_t size) {
     bw_file *file = reader->file;
-    file->bulletml = bw_reader_take(reader, NULL, 1, sizeof *file->bulletml);
-    file->bullets = bw_reader_take(reader, NULL, 1 + BW_BULLETML_MAX_LABELS, sizeof *file->bullets);
+    file->bulletml = bw_read_take(reader, NULL, 1, sizeof *file->bulletml);
+    file->bullets = bw_read_take(reader, NULL, 1 + BW_BULLETML_MAX_LABELS, sizeof *file->bullets);
     add_name(reader, BW_SECTION_GROUPS, "default");
     add_name(reader, BW_SECTION_BULLETML, "top");
-    if (bw_reader_failed(reader)) {
+    if (bw_read_failed(reader)) {
         return;
     }
     file->bulletml->place = BW_FILE_START;
@@ -138,7 +139,7 @@ void bw_read_bulletml_file(bw_reader *reader, const void *text, size_t size) {
         add_bullets(reader, file->bulletml);
         bw_read_scene(reader, NULL);
     }
-    if (!bw_reader_failed(reader)) {
+    if (!bw_read_failed(reader)) {
         // Seen from -Z, with x to the right, y runs down as it does on BulletML's screen.
         file->scene.world.up = (bw_vec3){0.0F, 0.0F, -1.0F};
         file->scene.cues->script.aim = (bw_vec3){0.0F, PLAYER_DISTANCE, 0.0F};

@@ -105,7 +105,7 @@ const bw_keys bw_bullet_keys = {
     },
     NULL};
 
-static void read_size(bw_reader *reader, const bw_yaml *node, bw_vec3 *size) {
+static void read_size(bw_file_reader *reader, const bw_yaml *node, bw_vec3 *size) {
     if (bw_yaml_is(node, BW_YAML_LIST)) {
         *size = bw_read_vector(reader, node, "size", 0.0F);
         if (size->x < 0.0F || size->y < 0.0F || size->z < 0.0F) {
@@ -119,7 +119,7 @@ static void read_size(bw_reader *reader, const bw_yaml *node, bw_vec3 *size) {
 
 /// `pierce` and `bounce` are a map, or their count alone. A count that is higher than a bullet can
 /// keep is a way of saying "unlimited".
-static void read_counted(bw_reader *reader, const bw_yaml *bullet, const bw_keys *keys,
+static void read_counted(bw_file_reader *reader, const bw_yaml *bullet, const bw_keys *keys,
                          void *object, uint32_t *count) {
     const bw_yaml *node = bw_yaml_get(bullet, keys->name);
     if (bw_yaml_is(node, BW_YAML_MAP)) {
@@ -130,7 +130,7 @@ static void read_counted(bw_reader *reader, const bw_yaml *bullet, const bw_keys
     *count = *count > UINT16_MAX ? BW_UNLIMITED : *count;
 }
 
-static void read_child(bw_reader *reader, const bw_yaml *node, bw_child *child) {
+static void read_child(bw_file_reader *reader, const bw_yaml *node, bw_child *child) {
     static const char *const timing[] = {"delay", "every", "count", NULL};
     *child = bw_child_default((bw_pattern_id){0}, BW_TRIGGER_TIME);
     if (!bw_read_map(reader, node, "children", &bw_child_keys, child)) {
@@ -148,23 +148,23 @@ static void read_child(bw_reader *reader, const bw_yaml *node, bw_child *child) 
     }
 }
 
-static void read_children(bw_reader *reader, const bw_yaml *node, bw_bullet_def *def) {
+static void read_children(bw_file_reader *reader, const bw_yaml *node, bw_bullet_def *def) {
     def->child_count = bw_read_length(reader, node, "children", BW_YAML_LIST, BW_MAX_CHILDREN);
-    bw_child *children = bw_reader_take(reader, node, def->child_count, sizeof *children);
+    bw_child *children = bw_read_take(reader, node, def->child_count, sizeof *children);
     for (uint32_t i = 0; children && i < def->child_count; i++) {
         read_child(reader, &node->items[i], &children[i]);
     }
     def->children = children;
 }
 
-static const char *read_user_value(bw_reader *reader, const bw_yaml *node) {
+static const char *read_user_value(bw_file_reader *reader, const bw_yaml *node) {
     if (node->kind == BW_YAML_TEXT || node->kind == BW_YAML_EMPTY) {
-        return bw_reader_keep(reader, node, node->kind == BW_YAML_TEXT ? node->text : "");
+        return bw_read_keep(reader, node, node->kind == BW_YAML_TEXT ? node->text : "");
     }
     bw_array json = {0};
     const char *value = "";
     if (bw_json_add_value(&json, node) && bw_array_add(&json, "", 1, 1)) {
-        value = bw_reader_keep(reader, node, json.items);
+        value = bw_read_keep(reader, node, json.items);
     } else {
         bw_mistake_memory(reader->mistakes, node->place);
     }
@@ -172,17 +172,17 @@ static const char *read_user_value(bw_reader *reader, const bw_yaml *node) {
     return value;
 }
 
-static void read_user(bw_reader *reader, const bw_yaml *node, bw_file_bullet *info) {
+static void read_user(bw_file_reader *reader, const bw_yaml *node, bw_file_bullet *info) {
     info->user_count = bw_read_length(reader, node, "user", BW_YAML_MAP, UINT32_MAX);
-    bw_file_property *user = bw_reader_take(reader, node, info->user_count, sizeof *user);
+    bw_file_property *user = bw_read_take(reader, node, info->user_count, sizeof *user);
     for (uint32_t i = 0; user && i < info->user_count; i++) {
-        user[i].key = bw_reader_keep(reader, node, bw_yaml_key(node, i)->text);
+        user[i].key = bw_read_keep(reader, node, bw_yaml_key(node, i)->text);
         user[i].value = read_user_value(reader, bw_yaml_value(node, i));
     }
     info->user = user;
 }
 
-void bw_read_bullet(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
                     bw_model_bullet *bullet) {
     bw_bullet_def *def = &bullet->def;
     *def = bw_bullet_def_default();

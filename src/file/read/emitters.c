@@ -74,12 +74,12 @@ const bw_keys bw_emitter_keys = {
     },
     NULL};
 
-void bw_read_beam(bw_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def) {
+void bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def) {
     *def = bw_beam_def_default();
     bw_read_map(reader, node, name, &bw_beam_keys, def);
 }
 
-static void read_phase(bw_reader *reader, const bw_yaml *node, bw_phase *phase) {
+static void read_phase(bw_file_reader *reader, const bw_yaml *node, bw_phase *phase) {
     static const char *const sides[] = {"below", "above", NULL};
     *phase = bw_phase_default((bw_emitter_type_id){0});
     if (!bw_read_map(reader, node, "phases", &bw_phase_keys, phase)) {
@@ -95,7 +95,7 @@ static void read_phase(bw_reader *reader, const bw_yaml *node, bw_phase *phase) 
     }
 }
 
-static void read_phases(bw_reader *reader, const bw_yaml *emitter, bw_emitter_def *def) {
+static void read_phases(bw_file_reader *reader, const bw_yaml *emitter, bw_emitter_def *def) {
     static const char *const of_volleys[] = {"pattern",    "bullet",   "beam",   "every",   "count",
                                              "turn",       "speed",    "burst",  "rest",    "aim",
                                              "aim_groups", "hold_aim", "follow", "inherit", NULL};
@@ -109,7 +109,7 @@ static void read_phases(bw_reader *reader, const bw_yaml *emitter, bw_emitter_de
     if (def->phase_count == 0) {
         bw_read_wrong(reader, node, "phases", "a list of at least one phase");
     }
-    bw_phase *phases = bw_reader_take(reader, node, def->phase_count, sizeof *phases);
+    bw_phase *phases = bw_read_take(reader, node, def->phase_count, sizeof *phases);
     for (uint32_t i = 0; phases && i < def->phase_count; i++) {
         read_phase(reader, &node->items[i], &phases[i]);
     }
@@ -117,7 +117,7 @@ static void read_phases(bw_reader *reader, const bw_yaml *emitter, bw_emitter_de
 }
 
 /// An interval of 0 would fire without end. It is allowed with a `count`, and becomes one burst.
-static void check_interval(bw_reader *reader, const bw_yaml *node, bw_emitter_def *def) {
+static void check_interval(bw_file_reader *reader, const bw_yaml *node, bw_emitter_def *def) {
     if (def->every + def->rest >= BW_MIN_INTERVAL) {
         return;
     }
@@ -130,7 +130,7 @@ static void check_interval(bw_reader *reader, const bw_yaml *node, bw_emitter_de
     }
 }
 
-static void read_volleys(bw_reader *reader, const bw_yaml *node, bw_emitter_def *def) {
+static void read_volleys(bw_file_reader *reader, const bw_yaml *node, bw_emitter_def *def) {
     static const char *const of_phases[] = {"together", "loops", NULL};
     static const char *const kinds[] = {"pattern", "bullet", "beam", "phases", NULL};
     const bw_yaml *beam = bw_yaml_get(node, "beam");
@@ -151,7 +151,7 @@ static void read_volleys(bw_reader *reader, const bw_yaml *node, bw_emitter_def 
     check_interval(reader, node, def);
 }
 
-void bw_read_emitter(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_emitter_def *def) {
     *def = bw_emitter_def_default();
     def->name = name;

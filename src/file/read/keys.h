@@ -13,41 +13,43 @@ extern const bw_keys bw_scene_keys, bw_bounds_keys, bw_target_keys, bw_part_keys
 extern const bw_keys bw_cue_keys, bw_cancel_keys, bw_bulletml_keys;
 
 /// Reads the whole document into `reader->file`.
-void bw_read_document(bw_reader *reader, const bw_yaml *root);
+void bw_read_document(bw_file_reader *reader, const bw_yaml *root);
 
 /// Whether a file of this name is BulletML.
 bool bw_is_bulletml_name(const char *name);
 
 /// Makes `reader->file` one that plays this BulletML in its own coordinates, as the bullets of its
 /// labels.
-void bw_read_bulletml_file(bw_reader *reader, const void *text, size_t size);
+void bw_read_bulletml_file(bw_file_reader *reader, const void *text, size_t size);
 
 // Each of these reads the definition called `name`.
 
-void bw_read_bullet(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
                     bw_model_bullet *bullet);
-void bw_read_pattern(bw_reader *reader, const bw_yaml *node, const char *name, bw_pattern_def *def);
-void bw_read_emitter(bw_reader *reader, const bw_yaml *node, const char *name, bw_emitter_def *def);
-void bw_read_beam(bw_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def);
-void bw_read_bulletml(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_pattern(bw_file_reader *reader, const bw_yaml *node, const char *name,
+                     bw_pattern_def *def);
+void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *name,
+                     bw_emitter_def *def);
+void bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def);
+void bw_read_bulletml(bw_file_reader *reader, const bw_yaml *node, const char *name,
                       bw_model_bulletml *model);
 
 /// Reads an item of a pattern's `layers`.
-void bw_read_layer(bw_reader *reader, const bw_yaml *item, bw_layer *layer);
+void bw_read_layer(bw_file_reader *reader, const bw_yaml *item, bw_layer *layer);
 
 /// Gives a mesh layer the paths of the mesh that the map `node` names.
-void bw_read_mesh_paths(bw_reader *reader, const bw_yaml *node, bw_layer *layer);
+void bw_read_mesh_paths(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer);
 
 /// Adds the mesh that `node` names to the scene's, unless it is there already.
-bw_mesh_id bw_read_mesh_shape(bw_reader *reader, const bw_yaml *node);
+bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node);
 
 /// Reads the one shape among the keys of `map`, if it has any.
-bw_shape bw_read_shape(bw_reader *reader, const bw_yaml *map, bool is_required);
+bw_shape bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required);
 
-void bw_read_targets(bw_reader *reader, const bw_yaml *node);
+void bw_read_targets(bw_file_reader *reader, const bw_yaml *node);
 
 /// Writes the id of the part of `target` that `node` names.
-void bw_read_part_name(bw_reader *reader, const bw_yaml *node, bw_target_id target,
+void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id target,
                        bw_part_id *part);
 
 /// The keys of a bw_trajectory, which is the `trajectory` of `type`.
@@ -63,6 +65,6 @@ extern const bw_keys bw_rotation_keys;
 bw_trajectory bw_trajectory_default(void);
 
 /// Reads the scene, or if `node` is null makes the one that plays the first emitter or pattern.
-void bw_read_scene(bw_reader *reader, const bw_yaml *node);
+void bw_read_scene(bw_file_reader *reader, const bw_yaml *node);
 
 #endif

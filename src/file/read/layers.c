@@ -125,7 +125,7 @@ static bw_layer default_layer(bw_layer_kind kind) {
 }
 
 /// The keys of the layer that `name` names, or null.
-static const bw_keys *read_kind(bw_reader *reader, const bw_yaml *name) {
+static const bw_keys *read_kind(bw_file_reader *reader, const bw_yaml *name) {
     const bw_keys *keys = bw_layer_keys;
     while (keys->name && strcmp(keys->name, name->text) != 0) {
         keys++;
@@ -145,7 +145,7 @@ static bool is_list_of(const bw_yaml *node, uint32_t least, uint32_t most) {
     return node->kind == BW_YAML_LIST && node->count >= least && node->count <= most;
 }
 
-static void read_active(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_active(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     if (!node || (!is_list_of(node, 1, 2) &&
                   !bw_read_wrong(reader, node, "active", "[from, to] or [from]"))) {
         return;
@@ -159,16 +159,17 @@ static void read_active(bw_reader *reader, const bw_yaml *node, bw_layer *layer)
     }
 }
 
-static void read_ramp(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_ramp(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     if (node && (is_list_of(node, 2, 2) || bw_read_wrong(reader, node, "ramp", "[first, last]"))) {
         layer->ramp_first = (float)bw_read_number(reader, &node->items[0], "ramp", &bw_any_number);
         layer->ramp_last = (float)bw_read_number(reader, &node->items[1], "ramp", &bw_any_number);
     }
 }
 
-static void read_keyframes(bw_reader *reader, const bw_yaml *node, double unit, bw_amount *amount) {
+static void read_keyframes(bw_file_reader *reader, const bw_yaml *node, double unit,
+                           bw_amount *amount) {
     amount->key_count = bw_read_length(reader, node, "keys", BW_YAML_LIST, BW_MAX_KEYS);
-    bw_key *keys = bw_reader_take(reader, node, amount->key_count, sizeof *keys);
+    bw_key *keys = bw_read_take(reader, node, amount->key_count, sizeof *keys);
     for (uint32_t i = 0; keys && i < amount->key_count; i++) {
         bw_read_map(reader, &node->items[i], "keys", &bw_keyframe_keys, &keys[i]);
         keys[i].value *= unit;
@@ -180,9 +181,9 @@ static void read_keyframes(bw_reader *reader, const bw_yaml *node, double unit, 
     amount->keys = keys;
 }
 
-static void read_bullets(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_bullets(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     layer->bullet_count = bw_read_length(reader, node, "bullets", BW_YAML_LIST, MAX_LAYER_TYPES);
-    bw_bullet_type_id *types = bw_reader_take(reader, node, layer->bullet_count, sizeof *types);
+    bw_bullet_type_id *types = bw_read_take(reader, node, layer->bullet_count, sizeof *types);
     for (uint32_t i = 0; types && i < layer->bullet_count; i++) {
         bw_read_reference(reader, &node->items[i], "bullets", BW_SECTION_BULLETS, &types[i]);
     }
@@ -190,8 +191,8 @@ static void read_bullets(bw_reader *reader, const bw_yaml *node, bw_layer *layer
 }
 
 /// A number goes to the layer's amount, and a vector to its stretch.
-static void read_scale_term(bw_reader *reader, const bw_yaml *map, const char *key, bw_field field,
-                            double *number, bw_vec3 *vector) {
+static void read_scale_term(bw_file_reader *reader, const bw_yaml *map, const char *key,
+                            bw_field field, double *number, bw_vec3 *vector) {
     const bw_yaml *node = bw_yaml_get(map, key);
     const bw_yaml *resize = bw_yaml_get(map, "resize");
     if (bw_yaml_is(node, BW_YAML_LIST)) {
@@ -206,19 +207,19 @@ static void read_scale_term(bw_reader *reader, const bw_yaml *map, const char *k
     }
 }
 
-static void read_scale(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_scale(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     bw_amount *amount = &layer->amount;
     read_scale_term(reader, node, "factor", BW_FIELD_START, &amount->start, &layer->stretch);
     read_scale_term(reader, node, "speed", BW_FIELD_SPEED, &amount->speed, &layer->stretch_speed);
     read_scale_term(reader, node, "accel", BW_FIELD_ACCEL, &amount->accel, &layer->stretch_accel);
 }
 
-static void read_paths(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_paths(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     const uint32_t count = bw_read_length(reader, node, "paths", BW_YAML_LIST, UINT32_MAX);
     if (count == 0) {
         bw_read_wrong(reader, node, "paths", "a list of at least one path");
     }
-    bw_path *paths = bw_reader_take(reader, node, count, sizeof *paths);
+    bw_path *paths = bw_read_take(reader, node, count, sizeof *paths);
     if (!paths) {
         return;
     }
@@ -231,7 +232,7 @@ static void read_paths(bw_reader *reader, const bw_yaml *node, bw_layer *layer) 
     layer->directions = &paths->direction.x;
 }
 
-static void read_cells(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_cells(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     if (!is_list_of(node, 2, 3)) {
         bw_read_wrong(reader, node, "cells", "a list of 2 or 3 counts");
         return;
@@ -246,7 +247,7 @@ static void read_cells(bw_reader *reader, const bw_yaml *node, bw_layer *layer) 
     layer->count = (uint32_t)bw_min(total, UINT32_MAX);
 }
 
-static void read_own_keys(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+static void read_own_keys(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     if (layer->kind == BW_LAYER_SCALE) {
         read_scale(reader, node, layer);
     } else if (layer->kind == BW_LAYER_LINEAR) {
@@ -274,7 +275,7 @@ static void convert_units(double unit, bw_amount *amount, bw_variation *variatio
     }
 }
 
-static void read_settings(bw_reader *reader, const bw_yaml *node, const bw_keys *keys,
+static void read_settings(bw_file_reader *reader, const bw_yaml *node, const bw_keys *keys,
                           bw_layer *layer) {
     *layer = default_layer((bw_layer_kind)(keys - bw_layer_keys));
     const bw_yaml *keyframes = bw_yaml_get(node, "keys");
@@ -296,7 +297,7 @@ static void read_settings(bw_reader *reader, const bw_yaml *node, const bw_keys 
     bw_check_layer_keys(reader, node, layer);
 }
 
-void bw_read_layer(bw_reader *reader, const bw_yaml *item, bw_layer *layer) {
+void bw_read_layer(bw_file_reader *reader, const bw_yaml *item, bw_layer *layer) {
     if (item->kind != BW_YAML_MAP || item->count == 0) {
         bw_read_wrong(reader, item, "layers", "a list of layers such as 'ring: {count: 6}'");
         return;

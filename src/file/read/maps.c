@@ -15,7 +15,7 @@ static const bw_rule *find_rule(const bw_keys *keys, const char *key) {
     return NULL;
 }
 
-static void report_unknown_key(bw_reader *reader, const bw_yaml *key, const bw_yaml *value,
+static void report_unknown_key(bw_file_reader *reader, const bw_yaml *key, const bw_yaml *value,
                                const bw_keys *keys) {
     const bool stands_alone = value->kind == BW_YAML_EMPTY;
     if (stands_alone && strchr(key->text, ':')) {
@@ -48,7 +48,7 @@ static void store_number(void *member, const bw_rule *rule, double number) {
     }
 }
 
-static bw_vec3 read_axis(bw_reader *reader, const bw_yaml *node, const char *key) {
+static bw_vec3 read_axis(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     const bw_vec3 axis = bw_read_vector(reader, node, key, 0.0F);
     if (bw_vec3_is_zero(axis)) {
         bw_mistake(reader->mistakes, node->place, "'%s' must not be zero: it is a direction", key);
@@ -56,7 +56,8 @@ static bw_vec3 read_axis(bw_reader *reader, const bw_yaml *node, const char *key
     return axis;
 }
 
-static void apply_rule(bw_reader *reader, const bw_yaml *node, const bw_rule *rule, void *member) {
+static void apply_rule(bw_file_reader *reader, const bw_yaml *node, const bw_rule *rule,
+                       void *member) {
     const char *key = rule->key;
     switch (rule->meaning) {
     case BW_MEANS_NUMBER:
@@ -93,16 +94,16 @@ static void apply_rule(bw_reader *reader, const bw_yaml *node, const bw_rule *ru
     }
 }
 
-bool bw_read_map(bw_reader *reader, const bw_yaml *node, const char *key, const bw_keys *keys,
+bool bw_read_map(bw_file_reader *reader, const bw_yaml *node, const char *key, const bw_keys *keys,
                  void *object) {
     const uint32_t count = bw_read_length(reader, node, key, BW_YAML_MAP, UINT32_MAX);
-    for (uint32_t i = 0; i < count && !bw_reader_failed(reader); i++) {
+    for (uint32_t i = 0; i < count && !bw_read_failed(reader); i++) {
         if (!find_rule(keys, bw_yaml_key(node, i)->text)) {
             report_unknown_key(reader, bw_yaml_key(node, i), bw_yaml_value(node, i), keys);
         }
     }
     // In the table's order, so that the order of keys in the file changes nothing.
-    for (; node && keys && !bw_reader_failed(reader); keys = keys->more) {
+    for (; node && keys && !bw_read_failed(reader); keys = keys->more) {
         for (const bw_rule *rule = keys->rules; rule->key; rule++) {
             const bw_yaml *value = bw_yaml_get(node, rule->key);
             if (value && rule->meaning != BW_MEANS_OTHER) {
@@ -113,10 +114,10 @@ bool bw_read_map(bw_reader *reader, const bw_yaml *node, const char *key, const 
             }
         }
     }
-    return !bw_reader_failed(reader);
+    return !bw_read_failed(reader);
 }
 
-uint32_t bw_read_one_of(bw_reader *reader, const bw_yaml *map, const char *const *choices,
+uint32_t bw_read_one_of(bw_file_reader *reader, const bw_yaml *map, const char *const *choices,
                         bool is_required) {
     uint32_t found = BW_NOT_FOUND;
     for (uint32_t i = 0; choices[i]; i++) {
@@ -134,10 +135,10 @@ uint32_t bw_read_one_of(bw_reader *reader, const bw_yaml *map, const char *const
         }
         bw_mistake(reader->mistakes, map->place, "missing one of the keys %s", all.choices);
     }
-    return bw_reader_failed(reader) ? BW_NOT_FOUND : found;
+    return bw_read_failed(reader) ? BW_NOT_FOUND : found;
 }
 
-void bw_read_none_of(bw_reader *reader, const bw_yaml *map, const char *const *keys,
+void bw_read_none_of(bw_file_reader *reader, const bw_yaml *map, const char *const *keys,
                      const char *what) {
     for (; *keys; keys++) {
         const bw_yaml *value = bw_yaml_get(map, *keys);
@@ -159,7 +160,7 @@ const bw_keys bw_variation_keys = {
     },
     NULL};
 
-static void add_variation(bw_reader *reader, const bw_yaml *node, bw_variation variation,
+static void add_variation(bw_file_reader *reader, const bw_yaml *node, bw_variation variation,
                           double unit) {
     if (reader->variation_count == BW_MAX_VARIATIONS) {
         bw_mistake(reader->mistakes, node->place, "too many numbers vary: the limit is %d",
@@ -172,7 +173,7 @@ static void add_variation(bw_reader *reader, const bw_yaml *node, bw_variation v
     reader->variations[reader->variation_count++] = variation;
 }
 
-double bw_read_varying(bw_reader *reader, const bw_yaml *node, const char *key,
+double bw_read_varying(bw_file_reader *reader, const bw_yaml *node, const char *key,
                        const bw_quantity *quantity, bw_field field) {
     if (node->kind != BW_YAML_MAP) {
         return bw_read_number(reader, node, key, quantity);
@@ -202,9 +203,9 @@ double bw_read_varying(bw_reader *reader, const bw_yaml *node, const char *key,
     return bw_read_number(reader, bw_yaml_get(node, "base"), key, quantity);
 }
 
-bw_variation *bw_take_variations(bw_reader *reader, const bw_yaml *node, uint32_t *count) {
+bw_variation *bw_take_variations(bw_file_reader *reader, const bw_yaml *node, uint32_t *count) {
     const size_t size = reader->variation_count * sizeof(bw_variation);
-    bw_variation *taken = size ? bw_reader_take(reader, node, size, 1) : NULL;
+    bw_variation *taken = size ? bw_read_take(reader, node, size, 1) : NULL;
     *count = taken ? reader->variation_count : 0;
     reader->variation_count = 0;
     return taken ? memcpy(taken, reader->variations, size) : NULL;

@@ -33,7 +33,7 @@ typedef struct product {
 } product;
 
 /// `weld` is a distance, or true for positions that are equal.
-static double read_weld(bw_reader *reader, const bw_yaml *node) {
+static double read_weld(bw_file_reader *reader, const bw_yaml *node) {
     double distance = 0.0;
     if (!node) {
         return NO_WELD;
@@ -44,7 +44,7 @@ static double read_weld(bw_reader *reader, const bw_yaml *node) {
     return bw_read_bool(reader, node, "weld") ? 0.0 : NO_WELD;
 }
 
-static request read_request(bw_reader *reader, const bw_yaml *node, bool is_shape) {
+static request read_request(bw_file_reader *reader, const bw_yaml *node, bool is_shape) {
     static const char *const axes[] = {"x", "y", "z", NULL};
     const bw_yaml *scale = bw_yaml_get(node, "scale");
     const bw_yaml *up = bw_yaml_get(node, "up");
@@ -67,7 +67,7 @@ static bool has_extension(const char *path, const char *const *extensions) {
     return dot && *extensions;
 }
 
-static bool load_surface(bw_reader *reader, const char *written_path, bw_surface *surface) {
+static bool load_surface(bw_file_reader *reader, const char *written_path, bw_surface *surface) {
     static const char *const own[] = {"obj", NULL};
     static const char *const imported[] = {"gltf", "glb", "fbx", "ply", "stl", NULL};
     const char *path = bw_asset_path(&reader->scratch, reader->file->name, written_path);
@@ -91,13 +91,13 @@ static bool load_surface(bw_reader *reader, const char *written_path, bw_surface
 }
 
 /// A copy of a list's items that lasts as long as the file, or null.
-static const void *keep_items(bw_reader *reader, const request *asked, const bw_array *list,
+static const void *keep_items(bw_file_reader *reader, const request *asked, const bw_array *list,
                               size_t item_size) {
-    void *copy = bw_reader_take(reader, asked->file, list->count, item_size);
+    void *copy = bw_read_take(reader, asked->file, list->count, item_size);
     return copy ? memcpy(copy, list->items, list->count * item_size) : NULL;
 }
 
-static bool make_paths(bw_reader *reader, const request *asked, bw_surface *surface,
+static bool make_paths(bw_file_reader *reader, const request *asked, bw_surface *surface,
                        product *made) {
     bw_array paths = {0};
     if (bw_surface_paths(surface, asked->weld, &paths)) {
@@ -108,7 +108,8 @@ static bool make_paths(bw_reader *reader, const request *asked, bw_surface *surf
     return made->paths != NULL;
 }
 
-static bool make_mesh(bw_reader *reader, const request *asked, bw_surface *surface, product *made) {
+static bool make_mesh(bw_file_reader *reader, const request *asked, bw_surface *surface,
+                      product *made) {
     bw_array indices = {0};
     bw_array *meshes = &reader->file->scene.meshes;
     bw_model_mesh mesh = {bw_mesh_def_default(), asked->file->place};
@@ -127,7 +128,7 @@ static bool make_mesh(bw_reader *reader, const request *asked, bw_surface *surfa
     return mesh.def.indices && bw_surface_add(surface, meshes, &mesh, sizeof mesh);
 }
 
-static bool make_product(bw_reader *reader, const request *asked, product *made) {
+static bool make_product(bw_file_reader *reader, const request *asked, product *made) {
     bw_surface surface = {0};
     const bool is_made =
         load_surface(reader, asked->file->text, &surface) &&
@@ -141,7 +142,7 @@ static bool make_product(bw_reader *reader, const request *asked, product *made)
 }
 
 /// A cache key, which is equal for equal requests. Null if memory ran out.
-static const char *request_key(bw_reader *reader, const request *asked) {
+static const char *request_key(bw_file_reader *reader, const request *asked) {
     const size_t size = asked->file->count + 80;
     char *key = bw_store_take(&reader->scratch, size, 1);
     if (key) {
@@ -151,9 +152,9 @@ static const char *request_key(bw_reader *reader, const request *asked) {
     return key;
 }
 
-static bool obtain(bw_reader *reader, const bw_yaml *node, bool is_shape, product *made) {
+static bool obtain(bw_file_reader *reader, const bw_yaml *node, bool is_shape, product *made) {
     const request asked = read_request(reader, node, is_shape);
-    if (bw_reader_failed(reader) || reader->is_trial) {
+    if (bw_read_failed(reader) || reader->is_trial) {
         return false;
     }
     const char *key = request_key(reader, &asked);
@@ -168,7 +169,7 @@ static bool obtain(bw_reader *reader, const bw_yaml *node, bool is_shape, produc
     return true;
 }
 
-void bw_read_mesh_paths(bw_reader *reader, const bw_yaml *node, bw_layer *layer) {
+void bw_read_mesh_paths(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     product made = {0};
     if (!obtain(reader, node, false, &made)) {
         return;
@@ -184,7 +185,7 @@ void bw_read_mesh_paths(bw_reader *reader, const bw_yaml *node, bw_layer *layer)
     }
 }
 
-bw_mesh_id bw_read_mesh_shape(bw_reader *reader, const bw_yaml *node) {
+bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node) {
     product made = {0};
     const bool has_options = node->kind == BW_YAML_MAP;
     const bool is_read =

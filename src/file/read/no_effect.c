@@ -34,16 +34,17 @@ static bool has_any(const bw_yaml *map, const char *keys) {
     return next_present(map, &keys) != NULL;
 }
 
-void bw_warn_no_effect(bw_reader *reader, const bw_yaml *map, const char *keys, const char *why) {
+void bw_warn_no_effect(bw_file_reader *reader, const bw_yaml *map, const char *keys,
+                       const char *why) {
     for (const bw_yaml *value; (value = next_present(map, &keys)) != NULL;) {
         char cause[256];
         const bw_yaml *key = value - 1;
         (void)snprintf(cause, sizeof cause, "'%s' has no effect %s", key->text, why);
-        bw_reader_warn(reader, key->place, cause);
+        bw_read_warn(reader, key->place, cause);
     }
 }
 
-static void run_checks(bw_reader *reader, const check *checks, size_t count) {
+static void run_checks(bw_file_reader *reader, const check *checks, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (checks[i].applies) {
             bw_warn_no_effect(reader, checks[i].map, checks[i].keys, checks[i].why);
@@ -64,8 +65,8 @@ static bool has_directions(const bw_yaml *paths) {
     return false;
 }
 
-void bw_check_layer_keys(bw_reader *reader, const bw_yaml *node, const bw_layer *layer) {
-    if (bw_reader_failed(reader)) {
+void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_layer *layer) {
+    if (bw_read_failed(reader)) {
         return;
     }
     const uint32_t kind = layer->kind;
@@ -93,7 +94,7 @@ void bw_check_layer_keys(bw_reader *reader, const bw_yaml *node, const bw_layer 
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
-static void check_child_keys(bw_reader *reader, const bw_yaml *node, const bw_child *child,
+static void check_child_keys(bw_file_reader *reader, const bw_yaml *node, const bw_child *child,
                              double lifetime) {
     const bool is_timed = child->trigger == BW_TRIGGER_TIME;
     const check checks[] = {
@@ -107,8 +108,8 @@ static void check_child_keys(bw_reader *reader, const bw_yaml *node, const bw_ch
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
-void bw_check_bullet_keys(bw_reader *reader, const bw_yaml *node, const bw_bullet_def *def) {
-    if (bw_reader_failed(reader)) {
+void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def) {
+    if (bw_read_failed(reader)) {
         return;
     }
     const bw_explosion *blast = &def->explosion;
@@ -136,8 +137,8 @@ void bw_check_bullet_keys(bw_reader *reader, const bw_yaml *node, const bw_bulle
     }
 }
 
-void bw_check_emitter_keys(bw_reader *reader, const bw_yaml *node, const bw_emitter_def *def) {
-    if (bw_reader_failed(reader)) {
+void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw_emitter_def *def) {
+    if (bw_read_failed(reader)) {
         return;
     }
     const bool shoots = def->bullet.generation != 0;
@@ -163,7 +164,7 @@ void bw_check_emitter_keys(bw_reader *reader, const bw_yaml *node, const bw_emit
     }
 }
 
-void bw_check_rotation_keys(bw_reader *reader, const bw_yaml *node) {
+void bw_check_rotation_keys(bw_file_reader *reader, const bw_yaml *node) {
     const bw_yaml *rotation = bw_yaml_get(node, "rotation");
     if (!has_any(rotation, "angle")) {
         bw_warn_no_effect(reader, rotation, "axis", "without an 'angle'");
@@ -230,12 +231,12 @@ static void find_uses(const bw_file *file, const uses *found) {
     }
 }
 
-void bw_check_uses(bw_reader *reader, const bw_yaml *root) {
+void bw_check_uses(bw_file_reader *reader, const bw_yaml *root) {
     const bw_file *file = reader->file;
     const uint32_t bullet_count = bw_section_count(file, BW_SECTION_BULLETS);
     const uint32_t beam_count = bw_section_count(file, BW_SECTION_BEAMS);
-    const uses found = {bw_reader_take(reader, root, bullet_count, 1),
-                        bw_reader_take(reader, root, beam_count, 1)};
+    const uses found = {bw_read_take(reader, root, bullet_count, 1),
+                        bw_read_take(reader, root, beam_count, 1)};
     if (!found.bullets || !found.beams) {
         return;
     }

@@ -9,16 +9,17 @@
 
 /// Warns of each of the `keys`, which spaces separate, that `map` has. `why` ends the sentence
 /// "'KEY' has no effect".
-void bw_warn_no_effect(bw_reader *reader, const bw_yaml *map, const char *keys, const char *why);
+void bw_warn_no_effect(bw_file_reader *reader, const bw_yaml *map, const char *keys,
+                       const char *why);
 
-void bw_check_layer_keys(bw_reader *reader, const bw_yaml *node, const bw_layer *layer);
-void bw_check_bullet_keys(bw_reader *reader, const bw_yaml *node, const bw_bullet_def *def);
-void bw_check_emitter_keys(bw_reader *reader, const bw_yaml *node, const bw_emitter_def *def);
+void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_layer *layer);
+void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def);
+void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw_emitter_def *def);
 
 /// Checks the `rotation` of a target, a part or a `fire` entry.
-void bw_check_rotation_keys(bw_reader *reader, const bw_yaml *node);
+void bw_check_rotation_keys(bw_file_reader *reader, const bw_yaml *node);
 
 /// Checks the keys of bullets and beams against the ways in which the whole file fires them.
-void bw_check_uses(bw_reader *reader, const bw_yaml *root);
+void bw_check_uses(bw_file_reader *reader, const bw_yaml *root);
 
 #endif

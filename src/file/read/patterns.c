@@ -29,7 +29,8 @@ typedef struct totals {
     uint32_t branches, variations;
 } totals;
 
-static void check_bullets(bw_reader *reader, bw_place place, const totals *total, double more) {
+static void check_bullets(bw_file_reader *reader, bw_place place, const totals *total,
+                          double more) {
     if (total->bullets + more > BW_MAX_ATTACK_BULLETS) {
         bw_mistake(reader->mistakes, place,
                    "the pattern '%s' has too many bullets: the limit for one attack is %u",
@@ -37,8 +38,8 @@ static void check_bullets(bw_reader *reader, bw_place place, const totals *total
     }
 }
 
-static void count_layer(bw_reader *reader, bw_place place, const bw_layer *layer, ancestry *above,
-                        totals *total) {
+static void count_layer(bw_file_reader *reader, bw_place place, const bw_layer *layer,
+                        ancestry *above, totals *total) {
     above->nodes *= layer->count;
     total->variations += layer->variation_count;
     check_bullets(reader, place, total, above->nodes);
@@ -56,12 +57,12 @@ static void count_layer(bw_reader *reader, bw_place place, const bw_layer *layer
     }
 }
 
-static void read_layers(bw_reader *reader, const bw_yaml *node, bw_pattern_def *def,
+static void read_layers(bw_file_reader *reader, const bw_yaml *node, bw_pattern_def *def,
                         ancestry *above, totals *total) {
     def->layer_count = bw_read_length(reader, node, "layers", BW_YAML_LIST, BW_MAX_LAYERS);
-    bw_layer *layers = bw_reader_take(reader, node, def->layer_count, sizeof *layers);
+    bw_layer *layers = bw_read_take(reader, node, def->layer_count, sizeof *layers);
     const bw_yaml *typed = NULL; // The last layer that had `bullets`.
-    for (uint32_t i = 0; layers && i < def->layer_count && !bw_reader_failed(reader); i++) {
+    for (uint32_t i = 0; layers && i < def->layer_count && !bw_read_failed(reader); i++) {
         bw_read_layer(reader, &node->items[i], &layers[i]);
         count_layer(reader, node->items[i].place, &layers[i], above, total);
         // A layer's own types reach every bullet below it, so the pattern need not name one.
@@ -76,7 +77,8 @@ static void read_layers(bw_reader *reader, const bw_yaml *node, bw_pattern_def *
     def->layers = layers;
 }
 
-static void end_branch(bw_reader *reader, bw_place place, const ancestry *above, totals *total) {
+static void end_branch(bw_file_reader *reader, bw_place place, const ancestry *above,
+                       totals *total) {
     check_bullets(reader, place, total, above->nodes);
     total->bullets += above->nodes;
     if (above->bullet.generation == 0) {
@@ -89,8 +91,8 @@ static void end_branch(bw_reader *reader, bw_place place, const ancestry *above,
     }
 }
 
-static void read_arm(bw_reader *reader, const bw_yaml *node, bw_pattern_def *def, ancestry above,
-                     totals *total) {
+static void read_arm(bw_file_reader *reader, const bw_yaml *node, bw_pattern_def *def,
+                     ancestry above, totals *total) {
     *def = bw_pattern_def_default();
     if (!bw_read_map(reader, node, above.forks ? "fork" : total->name, &bw_pattern_keys, def)) {
         return;
@@ -107,14 +109,14 @@ static void read_arm(bw_reader *reader, const bw_yaml *node, bw_pattern_def *def
         bw_mistake(reader->mistakes, fork->place, "forks are nested too deeply: the limit is %d",
                    BW_MAX_FORK_DEPTH);
     }
-    bw_pattern_def *arms = bw_reader_take(reader, fork, def->fork_count, sizeof *arms);
+    bw_pattern_def *arms = bw_read_take(reader, fork, def->fork_count, sizeof *arms);
     for (uint32_t i = 0; arms && i < def->fork_count; i++) {
         read_arm(reader, &fork->items[i], &arms[i], above, total);
     }
     def->fork = arms;
 }
 
-void bw_read_pattern(bw_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_pattern(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_pattern_def *def) {
     totals total = {.name = name};
     read_arm(reader, node, def, (ancestry){.nodes = 1.0}, &total);

@@ -12,7 +12,7 @@
 
 #define BW_DEGREE (BW_PI / 180.0)
 
-typedef struct bw_reader {
+typedef struct bw_file_reader {
     bw_file *file;
     bw_mistakes *mistakes;
     bw_asset_source assets;
@@ -28,7 +28,7 @@ typedef struct bw_reader {
     bw_array meshes;                                ///< By key: what was made of that mesh.
     bw_lookup part_keys;                            ///< Each part's target and name.
     bw_array part_numbers;                          ///< By key: that part's number in the scene.
-} bw_reader;
+} bw_file_reader;
 
 /// The values that a number may have.
 typedef struct bw_quantity {
@@ -96,61 +96,62 @@ typedef struct bw_keys {
 #define BW_OTHER .meaning = BW_MEANS_OTHER
 #define BW_REQUIRED .is_required = true
 
-bool bw_reader_failed(const bw_reader *reader);
+bool bw_read_failed(const bw_file_reader *reader);
 
 /// Zeroed room that lasts as long as the file, or null after a mistake.
-void *bw_reader_take(bw_reader *reader, const bw_yaml *node, size_t count, size_t item_size);
+void *bw_read_take(bw_file_reader *reader, const bw_yaml *node, size_t count, size_t item_size);
 
 /// A copy of `text` that lasts as long as the file; empty after a mistake.
-const char *bw_reader_keep(bw_reader *reader, const bw_yaml *node, const char *text);
+const char *bw_read_keep(bw_file_reader *reader, const bw_yaml *node, const char *text);
 
 /// Adds to the file's warnings, unless there has been a mistake.
-void bw_reader_warn(bw_reader *reader, bw_place place, const char *cause);
+void bw_read_warn(bw_file_reader *reader, bw_place place, const char *cause);
 
 /// Reports that the value of `key` must be what is `expected`, and is not. Returns false.
-bool bw_read_wrong(bw_reader *reader, const bw_yaml *node, const char *key, const char *expected);
+bool bw_read_wrong(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                   const char *expected);
 
 /// How many items or pairs a list or a map has. An empty value has none.
-uint32_t bw_read_length(bw_reader *reader, const bw_yaml *node, const char *key, bw_yaml_kind kind,
-                        uint32_t limit);
+uint32_t bw_read_length(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                        bw_yaml_kind kind, uint32_t limit);
 
 // Each of these returns zero on a mistake.
 
-double bw_read_number(bw_reader *reader, const bw_yaml *node, const char *key,
+double bw_read_number(bw_file_reader *reader, const bw_yaml *node, const char *key,
                       const bw_quantity *quantity);
 /// A list of two numbers, which takes `z` as its third, or of three.
-bw_vec3 bw_read_vector(bw_reader *reader, const bw_yaml *node, const char *key, float z);
-bool bw_read_bool(bw_reader *reader, const bw_yaml *node, const char *key);
-uint32_t bw_read_choice(bw_reader *reader, const bw_yaml *node, const char *key,
+bw_vec3 bw_read_vector(bw_file_reader *reader, const bw_yaml *node, const char *key, float z);
+bool bw_read_bool(bw_file_reader *reader, const bw_yaml *node, const char *key);
+uint32_t bw_read_choice(bw_file_reader *reader, const bw_yaml *node, const char *key,
                         const char *const *choices);
-uint32_t bw_read_color(bw_reader *reader, const bw_yaml *node, const char *key);
-uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key);
+uint32_t bw_read_color(bw_file_reader *reader, const bw_yaml *node, const char *key);
+uint32_t bw_read_groups(bw_file_reader *reader, const bw_yaml *node, const char *key);
 
 /// Whether `node` is text that can be a name.
-bool bw_read_name(bw_reader *reader, const bw_yaml *node, const char *key);
+bool bw_read_name(bw_file_reader *reader, const bw_yaml *node, const char *key);
 
 /// Writes the id, of any kind, of what `node` names in `section`.
-void bw_read_reference(bw_reader *reader, const bw_yaml *node, const char *key, bw_section section,
-                       void *id);
+void bw_read_reference(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                       bw_section section, void *id);
 
 /// Reads the map `node`, the value of `key`, into `object`. False after any mistake.
-bool bw_read_map(bw_reader *reader, const bw_yaml *node, const char *key, const bw_keys *keys,
+bool bw_read_map(bw_file_reader *reader, const bw_yaml *node, const char *key, const bw_keys *keys,
                  void *object);
 
 /// Which of the `choices` is a key of `map`, or BW_NOT_FOUND. Several are a mistake, and so is
 /// none if one `is_required`.
-uint32_t bw_read_one_of(bw_reader *reader, const bw_yaml *map, const char *const *choices,
+uint32_t bw_read_one_of(bw_file_reader *reader, const bw_yaml *map, const char *const *choices,
                         bool is_required);
 
 /// Makes each of the null-ended `keys` a mistake in `map`, since it does not apply to `what`.
-void bw_read_none_of(bw_reader *reader, const bw_yaml *map, const char *const *keys,
+void bw_read_none_of(bw_file_reader *reader, const bw_yaml *map, const char *const *keys,
                      const char *what);
 
 /// Reads a number, or a map that varies it as `field`.
-double bw_read_varying(bw_reader *reader, const bw_yaml *node, const char *key,
+double bw_read_varying(bw_file_reader *reader, const bw_yaml *node, const char *key,
                        const bw_quantity *quantity, bw_field field);
 
 /// Hands over the variations that have been read.
-bw_variation *bw_take_variations(bw_reader *reader, const bw_yaml *node, uint32_t *count);
+bw_variation *bw_take_variations(bw_file_reader *reader, const bw_yaml *node, uint32_t *count);
 
 #endif

@@ -89,7 +89,7 @@ static bw_model_cue default_cue(uint32_t index, bw_place place) {
 
 /// Refuses keys that don't apply to this kind of entry. `keys` is ordered so that each kind takes
 /// those before its `first_refused`, and none from there on.
-static void check_cue_keys(bw_reader *reader, const bw_yaml *node, bw_cue_kind kind) {
+static void check_cue_keys(bw_file_reader *reader, const bw_yaml *node, bw_cue_kind kind) {
     static const char *const keys[] = {
         "position", "rotation",    "velocity",    "shooter", "target", "team",       "user_data",
         "attach",   "attach_part", "target_part", "age",     "volley", "time_scale", NULL};
@@ -103,7 +103,7 @@ static void check_cue_keys(bw_reader *reader, const bw_yaml *node, bw_cue_kind k
     bw_read_none_of(reader, node, script_keys, kinds[kind].what);
 }
 
-static void read_script(bw_reader *reader, const bw_yaml *node, bw_model_script *script) {
+static void read_script(bw_file_reader *reader, const bw_yaml *node, bw_model_script *script) {
     static const char *const others[] = {"velocity", "attach_part", "target_part", "age",
                                          "volley",   "time_scale",  NULL};
     bw_read_none_of(reader, node, others, "BulletML");
@@ -111,7 +111,7 @@ static void read_script(bw_reader *reader, const bw_yaml *node, bw_model_script 
     script->has_aim = bw_yaml_get(node, "aim") != NULL;
 }
 
-static void read_cue_part(bw_reader *reader, const bw_yaml *cue, const char *key,
+static void read_cue_part(bw_file_reader *reader, const bw_yaml *cue, const char *key,
                           const char *target_key, bw_target_id target, bw_part_id *part) {
     const bw_yaml *node = bw_yaml_get(cue, key);
     if (node && target.generation == 0) {
@@ -122,8 +122,8 @@ static void read_cue_part(bw_reader *reader, const bw_yaml *cue, const char *key
     }
 }
 
-static const bw_filter *read_cancel(bw_reader *reader, const bw_yaml *node) {
-    bw_filter *filter = bw_reader_take(reader, node, 1, sizeof *filter);
+static const bw_filter *read_cancel(bw_file_reader *reader, const bw_yaml *node) {
+    bw_filter *filter = bw_read_take(reader, node, 1, sizeof *filter);
     if (filter) {
         *filter = bw_filter_default();
         bw_read_map(reader, node, "cancel", &bw_cancel_keys, filter);
@@ -132,10 +132,9 @@ static const bw_filter *read_cancel(bw_reader *reader, const bw_yaml *node) {
     return filter;
 }
 
-static void read_settings(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry) {
+static void read_settings(bw_file_reader *reader, const bw_yaml *node, bw_model_cue *entry) {
     entry->setting_count = bw_read_length(reader, node, "set", BW_YAML_MAP, BW_MAX_PARAMETERS);
-    bw_model_setting *settings =
-        bw_reader_take(reader, node, entry->setting_count, sizeof *settings);
+    bw_model_setting *settings = bw_read_take(reader, node, entry->setting_count, sizeof *settings);
     for (uint32_t i = 0; settings && i < entry->setting_count; i++) {
         const bw_yaml *name = bw_yaml_key(node, i);
         bw_read_reference(reader, name, "set", BW_SECTION_PARAMETERS, &settings[i].parameter);
@@ -145,7 +144,7 @@ static void read_settings(bw_reader *reader, const bw_yaml *node, bw_model_cue *
     entry->settings = settings;
 }
 
-static void read_cue(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry) {
+static void read_cue(bw_file_reader *reader, const bw_yaml *node, bw_model_cue *entry) {
     bw_cue *cue = &entry->cue;
     bw_fire_def *fire = &cue->fire;
     bw_read_map(reader, node, "fire", &bw_cue_keys, entry);
@@ -170,7 +169,7 @@ static void read_cue(bw_reader *reader, const bw_yaml *node, bw_model_cue *entry
     } else if (cue->kind == BW_CUE_SET) {
         read_settings(reader, subject, entry);
     } else {
-        cue->name = bw_reader_keep(reader, subject, subject->text);
+        cue->name = bw_read_keep(reader, subject, subject->text);
     }
 }
 
@@ -183,20 +182,20 @@ static int compare_cues(const void *left, const void *right) {
     return (a->cue.index > b->cue.index) - (a->cue.index < b->cue.index);
 }
 
-static void read_cues(bw_reader *reader, const bw_yaml *node, bw_model_scene *scene) {
+static void read_cues(bw_file_reader *reader, const bw_yaml *node, bw_model_scene *scene) {
     scene->cue_count = bw_read_length(reader, node, "fire", BW_YAML_LIST, MAX_CUES);
-    scene->cues = bw_reader_take(reader, node, scene->cue_count, sizeof *scene->cues);
-    for (uint32_t i = 0; i < scene->cue_count && !bw_reader_failed(reader); i++) {
+    scene->cues = bw_read_take(reader, node, scene->cue_count, sizeof *scene->cues);
+    for (uint32_t i = 0; i < scene->cue_count && !bw_read_failed(reader); i++) {
         scene->cues[i] = default_cue(i, node->items[i].place);
         read_cue(reader, &node->items[i], &scene->cues[i]);
     }
-    if (!bw_reader_failed(reader)) {
+    if (!bw_read_failed(reader)) {
         qsort(scene->cues, scene->cue_count, sizeof *scene->cues, compare_cues);
     }
 }
 
 /// Corners of two numbers leave z unbounded.
-static void read_bounds(bw_reader *reader, const bw_yaml *node, bw_world_def *world) {
+static void read_bounds(bw_file_reader *reader, const bw_yaml *node, bw_world_def *world) {
     if (!node || !bw_read_map(reader, node, "bounds", &bw_bounds_keys, NULL)) {
         return;
     }
@@ -212,11 +211,11 @@ static void read_bounds(bw_reader *reader, const bw_yaml *node, bw_world_def *wo
     world->bounds_max = max;
 }
 
-static void check_axes(bw_reader *reader, const bw_yaml *node, const bw_world_def *world) {
+static void check_axes(bw_file_reader *reader, const bw_yaml *node, const bw_world_def *world) {
     const bw_yaml *up = bw_yaml_get(node, "up");
     const bw_yaml *axis = up ? up : bw_yaml_get(node, "forward");
     bw_error error;
-    if (axis && !bw_reader_failed(reader) && bw_world_def_check(world, &error) != BW_OK) {
+    if (axis && !bw_read_failed(reader) && bw_world_def_check(world, &error) != BW_OK) {
         const char *after_call = strchr(error.message, ' ');
         bw_mistake(reader->mistakes, axis->place, "%s",
                    after_call ? after_call + 1 : error.message);
@@ -232,11 +231,11 @@ static void play_first_bulletml(const bw_file *file, bw_model_scene *scene) {
     }
 }
 
-static void play_first(bw_reader *reader, bw_model_scene *scene) {
+static void play_first(bw_file_reader *reader, bw_model_scene *scene) {
     const bw_file *file = reader->file;
     const bool has_emitter = bw_section_count(file, BW_SECTION_EMITTERS) > 0;
-    scene->cues = bw_reader_take(reader, NULL, 1, sizeof *scene->cues);
-    if (bw_reader_failed(reader)) {
+    scene->cues = bw_read_take(reader, NULL, 1, sizeof *scene->cues);
+    if (bw_read_failed(reader)) {
         return;
     }
     if (!has_emitter && bw_section_count(file, BW_SECTION_PATTERNS) == 0) {
@@ -252,7 +251,7 @@ static void play_first(bw_reader *reader, bw_model_scene *scene) {
     cue->pattern.generation = !has_emitter;
 }
 
-void bw_read_scene(bw_reader *reader, const bw_yaml *node) {
+void bw_read_scene(bw_file_reader *reader, const bw_yaml *node) {
     bw_model_scene *scene = &reader->file->scene;
     scene->world = bw_world_def_default();
     scene->time_scale = 1.0;

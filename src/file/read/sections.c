@@ -36,7 +36,7 @@ const bw_keys bw_file_keys = {"file",
                               NULL};
 
 /// A newer version is reported before any key, since it may have keys that this one lacks.
-static bool read_top_level(bw_reader *reader, const bw_yaml *root) {
+static bool read_top_level(bw_file_reader *reader, const bw_yaml *root) {
     if (root->kind != BW_YAML_MAP) {
         return bw_mistake(reader->mistakes, root->place,
                           "%s; an attack file starts with 'bulletweave: 1'",
@@ -61,32 +61,32 @@ typedef struct section {
 } section;
 
 /// Numbers a section's names first, so that definitions can refer to each other in any order.
-static section read_names(bw_reader *reader, const bw_yaml *root, const char *key, bw_section kind,
-                          uint32_t limit) {
+static section read_names(bw_file_reader *reader, const bw_yaml *root, const char *key,
+                          bw_section kind, uint32_t limit) {
     const bw_yaml *map = bw_yaml_get(root, key);
     bw_lookup *names = &reader->file->names[kind];
     const uint32_t count = bw_read_length(reader, map, key, BW_YAML_MAP, limit);
-    for (uint32_t i = 0; i < count && !bw_reader_failed(reader); i++) {
+    for (uint32_t i = 0; i < count && !bw_read_failed(reader); i++) {
         bw_yaml name = *bw_yaml_key(map, i);
         name.kind = BW_YAML_TEXT;
         if (bw_read_name(reader, &name, key) &&
-            bw_lookup_add(names, bw_reader_keep(reader, &name, name.text)) == BW_NOT_FOUND) {
+            bw_lookup_add(names, bw_read_keep(reader, &name, name.text)) == BW_NOT_FOUND) {
             bw_mistake_memory(reader->mistakes, name.place);
         }
     }
     return (section){map, names};
 }
 
-static void *take_section(bw_reader *reader, section from, size_t item_size) {
-    return bw_reader_take(reader, from.map, bw_lookup_count(from.names), item_size);
+static void *take_section(bw_file_reader *reader, section from, size_t item_size) {
+    return bw_read_take(reader, from.map, bw_lookup_count(from.names), item_size);
 }
 
 /// The name of definition `number`, or null after the last one or a mistake.
-static const char *name_at(const bw_reader *reader, section from, uint32_t number) {
-    return bw_reader_failed(reader) ? NULL : bw_lookup_name(from.names, number);
+static const char *name_at(const bw_file_reader *reader, section from, uint32_t number) {
+    return bw_read_failed(reader) ? NULL : bw_lookup_name(from.names, number);
 }
 
-static void read_parameters(bw_reader *reader, section from) {
+static void read_parameters(bw_file_reader *reader, section from) {
     bw_model_parameter *parameters = take_section(reader, from, sizeof *parameters);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         parameters[i].place = bw_yaml_key(from.map, i)->place;
@@ -96,7 +96,7 @@ static void read_parameters(bw_reader *reader, section from) {
     reader->file->parameters = parameters;
 }
 
-static void read_bullets(bw_reader *reader, section from) {
+static void read_bullets(bw_file_reader *reader, section from) {
     bw_model_bullet *bullets = take_section(reader, from, sizeof *bullets);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         bullets[i].place = bw_yaml_key(from.map, i)->place;
@@ -105,7 +105,7 @@ static void read_bullets(bw_reader *reader, section from) {
     reader->file->bullets = bullets;
 }
 
-static void read_patterns(bw_reader *reader, section from) {
+static void read_patterns(bw_file_reader *reader, section from) {
     bw_model_pattern *patterns = take_section(reader, from, sizeof *patterns);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         patterns[i].place = bw_yaml_key(from.map, i)->place;
@@ -115,7 +115,7 @@ static void read_patterns(bw_reader *reader, section from) {
     reader->file->patterns = patterns;
 }
 
-static void read_beams(bw_reader *reader, section from) {
+static void read_beams(bw_file_reader *reader, section from) {
     bw_beam_def *beams = take_section(reader, from, sizeof *beams);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         bw_read_beam(reader, bw_yaml_value(from.map, i), name_at(reader, from, i), &beams[i]);
@@ -123,7 +123,7 @@ static void read_beams(bw_reader *reader, section from) {
     reader->file->beams = beams;
 }
 
-static void read_emitters(bw_reader *reader, section from) {
+static void read_emitters(bw_file_reader *reader, section from) {
     bw_model_emitter *emitters = take_section(reader, from, sizeof *emitters);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         emitters[i].place = bw_yaml_key(from.map, i)->place;
@@ -133,7 +133,7 @@ static void read_emitters(bw_reader *reader, section from) {
     reader->file->emitters = emitters;
 }
 
-static void read_bulletml(bw_reader *reader, section from) {
+static void read_bulletml(bw_file_reader *reader, section from) {
     bw_model_bulletml *models = take_section(reader, from, sizeof *models);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         models[i].place = bw_yaml_key(from.map, i)->place;
@@ -142,7 +142,7 @@ static void read_bulletml(bw_reader *reader, section from) {
     reader->file->bulletml = models;
 }
 
-static void read_preview(bw_reader *reader, const bw_yaml *node, bw_preview *preview) {
+static void read_preview(bw_file_reader *reader, const bw_yaml *node, bw_preview *preview) {
     if (bw_yaml_get(node, "yaw") || bw_yaml_get(node, "pitch")) {
         preview->has_angles = true;
         preview->pitch = (float)(90.0 * BW_DEGREE);
@@ -153,7 +153,7 @@ static void read_preview(bw_reader *reader, const bw_yaml *node, bw_preview *pre
     }
 }
 
-void bw_read_document(bw_reader *reader, const bw_yaml *root) {
+void bw_read_document(bw_file_reader *reader, const bw_yaml *root) {
     if (bw_lookup_add(&reader->file->names[BW_SECTION_GROUPS], "default") == BW_NOT_FOUND) {
         bw_mistake_memory(reader->mistakes, root->place);
     }

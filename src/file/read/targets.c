@@ -77,7 +77,7 @@ bw_trajectory bw_trajectory_default(void) {
     return (bw_trajectory){.rotation = none, .spin = none};
 }
 
-static bw_shape read_box(bw_reader *reader, const bw_yaml *node) {
+static bw_shape read_box(bw_file_reader *reader, const bw_yaml *node) {
     const bw_vec3 size = bw_read_vector(reader, node, "box", 0.0F);
     if (size.x < 0.0F || size.y < 0.0F || size.z < 0.0F || bw_vec3_is_zero(size)) {
         bw_mistake(reader->mistakes, node->place,
@@ -87,7 +87,7 @@ static bw_shape read_box(bw_reader *reader, const bw_yaml *node) {
                         fmaxf(size.z, THINNEST_BOX));
 }
 
-static bw_shape read_plane(bw_reader *reader, const bw_yaml *node) {
+static bw_shape read_plane(bw_file_reader *reader, const bw_yaml *node) {
     const bw_vec3 normal = bw_read_vector(reader, node, "plane", 0.0F);
     if (bw_vec3_is_zero(normal)) {
         bw_mistake(reader->mistakes, node->place, "the normal of a 'plane' must not be zero");
@@ -95,7 +95,7 @@ static bw_shape read_plane(bw_reader *reader, const bw_yaml *node) {
     return bw_shape_plane(normal);
 }
 
-bw_shape bw_read_shape(bw_reader *reader, const bw_yaml *map, bool is_required) {
+bw_shape bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required) {
     static const char *const kinds[] = {"sphere", "box", "capsule", "plane", "mesh", NULL};
     const uint32_t choice = bw_read_one_of(reader, map, kinds, is_required);
     if (choice == BW_NOT_FOUND) {
@@ -119,7 +119,7 @@ bw_shape bw_read_shape(bw_reader *reader, const bw_yaml *map, bool is_required) 
 }
 
 /// Adds `key` to `lookup`. If it is there already, `name` is reported as repeated.
-static void claim(bw_reader *reader, const bw_yaml *name, bw_lookup *lookup, const char *key) {
+static void claim(bw_file_reader *reader, const bw_yaml *name, bw_lookup *lookup, const char *key) {
     const uint32_t count = bw_lookup_count(lookup);
     const uint32_t number = key ? bw_lookup_add(lookup, key) : BW_NOT_FOUND;
     if (number == BW_NOT_FOUND) {
@@ -129,9 +129,9 @@ static void claim(bw_reader *reader, const bw_yaml *name, bw_lookup *lookup, con
     }
 }
 
-static const char *read_optional_name(bw_reader *reader, const bw_yaml *name) {
+static const char *read_optional_name(bw_file_reader *reader, const bw_yaml *name) {
     const bool is_named = name && bw_read_name(reader, name, "name");
-    return is_named ? bw_reader_keep(reader, name, name->text) : "";
+    return is_named ? bw_read_keep(reader, name, name->text) : "";
 }
 
 /// Parts are looked up by their target's number and their own name.
@@ -139,7 +139,7 @@ static void write_part_key(char key[PART_KEY_SIZE], uint32_t target, const char 
     (void)snprintf(key, PART_KEY_SIZE, "%u %s", (unsigned)target, name);
 }
 
-static void read_part(bw_reader *reader, const bw_yaml *node, uint32_t target) {
+static void read_part(bw_file_reader *reader, const bw_yaml *node, uint32_t target) {
     bw_array *parts = &reader->file->scene.parts;
     bw_model_part part = {"", bw_part_def_default(), bw_trajectory_default(), node->place};
     if (!bw_read_map(reader, node, "parts", &bw_part_keys, &part)) {
@@ -163,7 +163,7 @@ static void read_part(bw_reader *reader, const bw_yaml *node, uint32_t target) {
     }
 }
 
-void bw_read_part_name(bw_reader *reader, const bw_yaml *node, bw_target_id target,
+void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id target,
                        bw_part_id *part) {
     if (!bw_read_name(reader, node, "part")) {
         return;
@@ -185,7 +185,7 @@ void bw_read_part_name(bw_reader *reader, const bw_yaml *node, bw_target_id targ
     bw_mistake_unknown(reader->mistakes, node->place, "part", &suggestion);
 }
 
-static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number) {
+static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t number) {
     bw_model_scene *scene = &reader->file->scene;
     bw_model_target *target = &scene->targets[number];
     *target = (bw_model_target){.def = bw_target_def_default(),
@@ -207,16 +207,16 @@ static void read_target(bw_reader *reader, const bw_yaml *node, uint32_t number)
     }
 }
 
-static void warn_of_group(bw_reader *reader, bw_place place, const bw_suggestion *suggestion) {
+static void warn_of_group(bw_file_reader *reader, bw_place place, const bw_suggestion *suggestion) {
     char cause[400];
     (void)snprintf(cause, sizeof cause,
                    "no target of the scene is in the group '%s'; did you mean '%s'?",
                    suggestion->wrong, suggestion->nearest);
-    bw_reader_warn(reader, place, cause);
+    bw_read_warn(reader, place, cause);
 }
 
 /// A group with no target may be the host's own, so one that looks like a slip is only a warning.
-static void check_groups(bw_reader *reader) {
+static void check_groups(bw_file_reader *reader) {
     const bw_file *file = reader->file;
     const uint32_t count = bw_section_count(file, BW_SECTION_GROUPS);
     uint32_t filled = BW_GROUP_DEFAULT;
@@ -236,14 +236,14 @@ static void check_groups(bw_reader *reader) {
     }
 }
 
-void bw_read_targets(bw_reader *reader, const bw_yaml *node) {
+void bw_read_targets(bw_file_reader *reader, const bw_yaml *node) {
     bw_model_scene *scene = &reader->file->scene;
     scene->target_count = bw_read_length(reader, node, "targets", BW_YAML_LIST, MAX_TARGETS);
-    scene->targets = bw_reader_take(reader, node, scene->target_count, sizeof *scene->targets);
-    for (uint32_t i = 0; i < scene->target_count && !bw_reader_failed(reader); i++) {
+    scene->targets = bw_read_take(reader, node, scene->target_count, sizeof *scene->targets);
+    for (uint32_t i = 0; i < scene->target_count && !bw_read_failed(reader); i++) {
         read_target(reader, &node->items[i], i);
     }
-    if (!bw_reader_failed(reader)) {
+    if (!bw_read_failed(reader)) {
         check_groups(reader);
     }
 }

@@ -38,12 +38,12 @@ const bw_quantity bw_team_number = {NUMBERS("a whole number from 0 to 65535", 0,
 const bw_quantity bw_user_number = {NUMBERS("a whole number from 0 to 1e15", 0, 1e15), WHOLE};
 const bw_quantity bw_time_scale_number = {NUMBERS("a number from 0 to 1000", 0, 1000), .unit = 1.0};
 
-bool bw_reader_failed(const bw_reader *reader) {
+bool bw_read_failed(const bw_file_reader *reader) {
     return bw_mistakes_any(reader->mistakes);
 }
 
-void *bw_reader_take(bw_reader *reader, const bw_yaml *node, size_t count, size_t item_size) {
-    if (bw_reader_failed(reader)) {
+void *bw_read_take(bw_file_reader *reader, const bw_yaml *node, size_t count, size_t item_size) {
+    if (bw_read_failed(reader)) {
         return NULL;
     }
     void *items = bw_store_take(&reader->file->store, count, item_size);
@@ -53,13 +53,13 @@ void *bw_reader_take(bw_reader *reader, const bw_yaml *node, size_t count, size_
     return items;
 }
 
-const char *bw_reader_keep(bw_reader *reader, const bw_yaml *node, const char *text) {
+const char *bw_read_keep(bw_file_reader *reader, const bw_yaml *node, const char *text) {
     const size_t size = strlen(text) + 1;
-    char *copy = bw_reader_take(reader, node, size, 1);
+    char *copy = bw_read_take(reader, node, size, 1);
     return copy ? memcpy(copy, text, size) : "";
 }
 
-void bw_reader_warn(bw_reader *reader, bw_place place, const char *cause) {
+void bw_read_warn(bw_file_reader *reader, bw_place place, const char *cause) {
     char text[1024];
     char shown[sizeof text];
     (void)snprintf(text, sizeof text, "%.500s:%u:%u: warning: %.400s", reader->file->name,
@@ -67,13 +67,14 @@ void bw_reader_warn(bw_reader *reader, bw_place place, const char *cause) {
     bw_text_copy_printable(shown, sizeof shown, text);
     bw_lookup *warnings = &reader->file->names[BW_SECTION_WARNINGS];
     // Aliases bring a reader to one place many times.
-    if (!bw_reader_failed(reader) && bw_lookup_find(warnings, shown) == BW_NOT_FOUND &&
-        bw_lookup_add(warnings, bw_reader_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
+    if (!bw_read_failed(reader) && bw_lookup_find(warnings, shown) == BW_NOT_FOUND &&
+        bw_lookup_add(warnings, bw_read_keep(reader, NULL, shown)) == BW_NOT_FOUND) {
         bw_mistake_memory(reader->mistakes, place);
     }
 }
 
-bool bw_read_wrong(bw_reader *reader, const bw_yaml *node, const char *key, const char *expected) {
+bool bw_read_wrong(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                   const char *expected) {
     if (node->kind == BW_YAML_TEXT) {
         return bw_mistake(reader->mistakes, node->place, "'%.127s' must be %s, not '%.60s'", key,
                           expected, node->text);
@@ -86,9 +87,9 @@ bool bw_read_wrong(bw_reader *reader, const bw_yaml *node, const char *key, cons
                       node->kind == BW_YAML_MAP ? "a map" : "empty");
 }
 
-uint32_t bw_read_length(bw_reader *reader, const bw_yaml *node, const char *key, bw_yaml_kind kind,
-                        uint32_t limit) {
-    if (!node || node->kind == BW_YAML_EMPTY || bw_reader_failed(reader)) {
+uint32_t bw_read_length(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                        bw_yaml_kind kind, uint32_t limit) {
+    if (!node || node->kind == BW_YAML_EMPTY || bw_read_failed(reader)) {
         return 0;
     }
     if (node->kind != kind) {
@@ -97,7 +98,7 @@ uint32_t bw_read_length(bw_reader *reader, const bw_yaml *node, const char *key,
         bw_mistake(reader->mistakes, node->place, "too many entries in '%s': the limit is %u", key,
                    (unsigned)limit);
     }
-    return bw_reader_failed(reader) ? 0 : node->count;
+    return bw_read_failed(reader) ? 0 : node->count;
 }
 
 static bool parse_number(const bw_yaml *node, double *number) {
@@ -117,7 +118,7 @@ static bool parse_number(const bw_yaml *node, double *number) {
     return bw_number_parse(text, length, number);
 }
 
-double bw_read_number(bw_reader *reader, const bw_yaml *node, const char *key,
+double bw_read_number(bw_file_reader *reader, const bw_yaml *node, const char *key,
                       const bw_quantity *quantity) {
     const bool is_text = node->kind == BW_YAML_TEXT;
     if (is_text && quantity->word &&
@@ -145,7 +146,7 @@ double bw_read_number(bw_reader *reader, const bw_yaml *node, const char *key,
     return number * quantity->unit;
 }
 
-bw_vec3 bw_read_vector(bw_reader *reader, const bw_yaml *node, const char *key, float z) {
+bw_vec3 bw_read_vector(bw_file_reader *reader, const bw_yaml *node, const char *key, float z) {
     float parts[3] = {0.0F, 0.0F, z};
     if (node->kind != BW_YAML_LIST || node->count < 2 || node->count > 3) {
         bw_read_wrong(reader, node, key, "a vector of 2 or 3 numbers, such as [1, 0]");
@@ -157,7 +158,7 @@ bw_vec3 bw_read_vector(bw_reader *reader, const bw_yaml *node, const char *key, 
     return (bw_vec3){parts[0], parts[1], parts[2]};
 }
 
-bool bw_read_bool(bw_reader *reader, const bw_yaml *node, const char *key) {
+bool bw_read_bool(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t i = 0; node->kind == BW_YAML_TEXT && i < sizeof words / sizeof *words; i++) {
         if (bw_text_is_word(node->text, words[i])) {
@@ -167,7 +168,7 @@ bool bw_read_bool(bw_reader *reader, const bw_yaml *node, const char *key) {
     return bw_read_wrong(reader, node, key, "true or false");
 }
 
-uint32_t bw_read_choice(bw_reader *reader, const bw_yaml *node, const char *key,
+uint32_t bw_read_choice(bw_file_reader *reader, const bw_yaml *node, const char *key,
                         const char *const *choices) {
     if (!bw_read_name(reader, node, key)) {
         return 0;
@@ -186,7 +187,7 @@ uint32_t bw_read_choice(bw_reader *reader, const bw_yaml *node, const char *key,
 }
 
 /// #rgb, #rgba, #rrggbb or #rrggbbaa.
-uint32_t bw_read_color(bw_reader *reader, const bw_yaml *node, const char *key) {
+uint32_t bw_read_color(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     const bool has_hash = node->kind == BW_YAML_TEXT && node->text[0] == '#';
     const size_t digits = has_hash ? strspn(node->text + 1, "0123456789abcdefABCDEF") : 0;
     const bool is_short = digits == 3 || digits == 4;
@@ -202,7 +203,7 @@ uint32_t bw_read_color(bw_reader *reader, const bw_yaml *node, const char *key) 
     return digits % 3 == 0 ? color << 8 | 0xFFU : color;
 }
 
-bool bw_read_name(bw_reader *reader, const bw_yaml *node, const char *key) {
+bool bw_read_name(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     if (node->kind != BW_YAML_TEXT || node->count == 0) {
         return bw_read_wrong(reader, node, key, "a name");
     }
@@ -220,17 +221,17 @@ bool bw_read_name(bw_reader *reader, const bw_yaml *node, const char *key) {
         }
         at += length;
     }
-    return !bw_reader_failed(reader);
+    return !bw_read_failed(reader);
 }
 
-static uint32_t read_group(bw_reader *reader, const bw_yaml *node, const char *key) {
+static uint32_t read_group(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     if (!bw_read_name(reader, node, key)) {
         return 0;
     }
     bw_lookup *groups = &reader->file->names[BW_SECTION_GROUPS];
     uint32_t number = bw_lookup_find(groups, node->text);
     if (number == BW_NOT_FOUND) {
-        number = bw_lookup_add(groups, bw_reader_keep(reader, node, node->text));
+        number = bw_lookup_add(groups, bw_read_keep(reader, node, node->text));
     }
     if (number == BW_NOT_FOUND) {
         bw_mistake_memory(reader->mistakes, node->place);
@@ -245,7 +246,7 @@ static uint32_t read_group(bw_reader *reader, const bw_yaml *node, const char *k
     return 1U << number;
 }
 
-uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key) {
+uint32_t bw_read_groups(bw_file_reader *reader, const bw_yaml *node, const char *key) {
     if (node->kind == BW_YAML_TEXT) {
         return read_group(reader, node, key);
     }
@@ -260,8 +261,8 @@ uint32_t bw_read_groups(bw_reader *reader, const bw_yaml *node, const char *key)
     return mask;
 }
 
-void bw_read_reference(bw_reader *reader, const bw_yaml *node, const char *key, bw_section section,
-                       void *id) {
+void bw_read_reference(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                       bw_section section, void *id) {
     static const char *const kinds[BW_SECTION_COUNT] = {[BW_SECTION_BULLETS] = "bullet",
                                                         [BW_SECTION_PATTERNS] = "pattern",
                                                         [BW_SECTION_EMITTERS] = "emitter",
