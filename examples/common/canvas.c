@@ -24,8 +24,8 @@ typedef struct glow {
 typedef struct batch {
     GLuint buffer;
     uint32_t first, count, color;
-    GLuint commands; ///< If not 0, it has the first and the count...
-    size_t offset;   ///< ...here.
+    GLuint commands; ///< A buffer of indirect draw commands that gives the range to draw, or 0.
+    size_t offset;   ///< Of that command in the buffer.
 } batch;
 
 /// Ribbons, lines and the HUD share the layout of the library's trails.
@@ -168,7 +168,7 @@ static vertex vertex_at(bw_vec3 position, float across, uint32_t color) {
     return (vertex){position, 0, across, {bytes.r, bytes.g, bytes.b, bytes.a}};
 }
 
-/// Two triangles, of corners that are the two edges of one end, then those of the other.
+/// Adds the two triangles of a quad. Its corners are the two at one end, then the two at the other.
 static const int quad_corners[6] = {0, 1, 2, 2, 1, 3};
 
 static void add_quad(list *to, const bw_vec3 corners[4], float last_v, uint32_t color) {

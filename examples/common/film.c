@@ -59,7 +59,7 @@ static void blur(const film *f, int from, int to) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-// Level 1 ends as the sum of the scene blurred at every scale, each fainter than the last.
+// Leaves the bloom in level 1: the sum of the scene blurred at every scale, each one fainter.
 static void bloom(const film *f) {
     glUseProgram(f->blur);
     for (int level = 1; level < FILM_LEVELS; level++) {

@@ -29,7 +29,7 @@ static bw_vec3 on_tube(float around, float along) {
     return v3(along * 2 - 1, cosf(around * TAU), sinf(around * TAU));
 }
 
-// In four steps around and three along: the bottom, the sides and the top.
+// A box is a grid of four cells round it and three along it: its bottom, its sides and its top.
 static bw_vec3 on_box(float around, float along) {
     const float radius = along > 0.1f && along < 0.9f ? GLM_SQRT2f : 0;
     const bw_vec3 corner = v3_scale(v3_polar((around + 0.125f) * TAU, 0), radius);

@@ -5,7 +5,7 @@
 #include <SDL.h>
 #include <stdbool.h>
 
-/// The exit status when not even a stand-in can be had.
+/// The exit status when there is no OpenGL, not even a software renderer.
 #define STATUS_NO_OPENGL 3
 
 typedef struct window {

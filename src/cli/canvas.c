@@ -84,7 +84,7 @@ void canvas_bead(canvas *target, ellipse shape, light color, float brightness) {
     const float yy = shape.yy + padding;
     const float determinant = xx * yy - shape.xy * shape.xy;
     const float opacity = clamp(area / sqrtf(determinant) + 0.35F, 0.0F, 1.0F);
-    const float coreless = clamp(1.0F - area / 4.0F, 0.0F, 0.5F); // A speck is all colour.
+    const float coreless = clamp(1.0F - area / 4.0F, 0.0F, 0.5F); // Tiny beads get no white core.
     const spot at = shape.center;
     const stretch xs = pixels_between(at.x - sqrtf(xx) - 1, at.x + sqrtf(xx) + 1, target->width);
     const stretch ys = pixels_between(at.y - sqrtf(yy) - 1, at.y + sqrtf(yy) + 1, target->height);

@@ -31,7 +31,7 @@ static bool find_playfield(const options *chosen, playfield *field, bw_vec3 *sta
         return false;
     }
     const bw_vec3 inside = playfield_clamp(field, *start);
-    return glms_vec3_eqv(as_vec3s(inside), as_vec3s(*start)) ||
+    return glms_vec3_eqv(bw_to_cglm(inside), bw_to_cglm(*start)) ||
            complain("%s: the target '%s' starts outside the bounds", chosen->files[0],
                     chosen->player);
 }

@@ -79,7 +79,7 @@ static instance *instances_at(painter *artist, float moment, size_t *count) {
     view.stride = sizeof(instance);
     view.color_offset = offsetof(instance, color);
     view.interpolation = moment;
-    view.camera = as_bw_vec3(artist->eye.position);
+    view.camera = bw_from_cglm(artist->eye.position);
     const bool is_written = playback_instances(artist->playing, &view, INSTANCE_FLOATS, count);
     return is_written ? (instance *)artist->playing->instances : NULL;
 }
@@ -116,7 +116,7 @@ static bool add_streaks(painter *artist, double dt) {
 
 static void add_flash(painter *artist, bw_vec3 center, double time, float radius, uint32_t color) {
     artist->flashes[artist->flash_count++ % MAX_FLASHES] =
-        (flash){as_vec3s(center), time, radius, light_of(color)};
+        (flash){bw_to_cglm(center), time, radius, light_of(color)};
 }
 
 static void add_flashes(painter *artist, double start) {
@@ -179,8 +179,8 @@ static bool draw_debug_lines(painter *artist, uint32_t kinds, float brightness) 
             const bool is_broken = color.red == color.green && color.green == color.blue;
             color = light_of(is_broken ? 0x58343CFF : 0x86A8E8FF);
         }
-        draw_line(artist, &artist->picture, as_vec3s(lines[i].from), as_vec3s(lines[i].to), 0.0F,
-                  0.75F * pixel_size(artist), light_times(color, brightness));
+        draw_line(artist, &artist->picture, bw_to_cglm(lines[i].from), bw_to_cglm(lines[i].to),
+                  0.0F, 0.75F * pixel_size(artist), light_times(color, brightness));
     }
     free(lines);
     return true;
@@ -191,8 +191,8 @@ static void draw_bounds(painter *artist) {
     bw_debug_line edges[BOUNDS_EDGES];
     const size_t count = bounds_edges(&def, artist->eye.center.raw[2], edges);
     for (size_t i = 0; i < count; i++) {
-        draw_line(artist, &artist->picture, as_vec3s(edges[i].from), as_vec3s(edges[i].to), 0.0F,
-                  0.75F * pixel_size(artist), light_times(light_of(edges[i].color), 0.45F));
+        draw_line(artist, &artist->picture, bw_to_cglm(edges[i].from), bw_to_cglm(edges[i].to),
+                  0.0F, 0.75F * pixel_size(artist), light_times(light_of(edges[i].color), 0.45F));
     }
 }
 
@@ -203,11 +203,11 @@ static void draw_route(painter *artist) {
     const light color = light_of(0x7CFFD4FF);
     for (size_t i = 1; way && i < way->count; i++) {
         const waypoint *from = &way->points[i - 1];
-        const vec3s start = as_vec3s(from->position);
-        draw_line(artist, &artist->picture, start, as_vec3s(from[1].position), 0.0F,
+        const vec3s start = bw_to_cglm(from->position);
+        draw_line(artist, &artist->picture, start, bw_to_cglm(from[1].position), 0.0F,
                   pixel_size(artist), light_times(color, 0.3F));
         if (from->time < now) {
-            const vec3s reached = as_vec3s(route_at(way, fmin(now, from[1].time)));
+            const vec3s reached = bw_to_cglm(route_at(way, fmin(now, from[1].time)));
             draw_line(artist, &artist->picture, start, reached, 0.0F, 1.3F * pixel_size(artist),
                       light_times(color, 1.5F));
         }
@@ -226,7 +226,7 @@ static bool draw_graze_rings(painter *artist) {
         bw_target_state state;
         if (bw_target_get(world, targets[i], &state) == BW_OK && state.graze_radius > 0.0F) {
             const projection where =
-                camera_project(&artist->eye, as_vec3s(state.transform.position));
+                camera_project(&artist->eye, bw_to_cglm(state.transform.position));
             canvas_ring(&artist->picture, where.at, state.graze_radius * where.scale,
                         light_of(0x80FFB020), light_of(0x80FFB018));
         }
@@ -246,8 +246,8 @@ static void draw_beam(painter *artist, bw_beam_id beam) {
     const light color = light_of(state.def.color);
     const light bands[] = {light_times(color, 0.7F), light_times(color, 2.2F), {1.6F, 1.6F, 1.6F}};
     for (size_t i = 1; i < count; i++) {
-        const vec3s from = as_vec3s(points[i - 1]);
-        const vec3s to = as_vec3s(points[i]);
+        const vec3s from = bw_to_cglm(points[i - 1]);
+        const vec3s to = bw_to_cglm(points[i]);
         const float taper = 0.25F + 0.75F * (float)i / (float)(count - 1);
         for (size_t band = 0; band < (state.burning ? 3U : 1U); band++) {
             const float width = state.burning ? taper * (1.0F - 0.36F * (float)band) : 0.0F;

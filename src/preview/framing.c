@@ -74,10 +74,10 @@ static void add_target(framer *seen, const bw_target_state *target) {
             const vec3s local = {
                 {(corner & 1 ? 0.5F : -0.5F) * size.x, (corner & 2 ? 0.5F : -0.5F) * size.y, 0.0F}};
             const vec3s turned = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, local);
-            add_ball(seen, glms_vec3_add(as_vec3s(target->transform.position), turned), 0, false);
+            add_ball(seen, glms_vec3_add(bw_to_cglm(target->transform.position), turned), 0, false);
         }
     } else if (target->shape.kind != BW_SHAPE_PLANE) {
-        add_ball(seen, as_vec3s(target->bounds_center),
+        add_ball(seen, bw_to_cglm(target->bounds_center),
                  fmaxf(target->bounds_radius, target->graze_radius), false);
     }
 }
@@ -103,9 +103,9 @@ static void add_beams(framer *seen, bw_world *world) {
         bw_beam_state beam;
         if (bw_beam_get(world, beams[i], &beam) == BW_OK) {
             const bool has_end = beam.head.generation != 0 || beam.stopped_on.generation != 0;
-            const vec3s from = as_vec3s(beam.from);
+            const vec3s from = bw_to_cglm(beam.from);
             add_ball(seen, from, beam.def.radius, false);
-            add_ball(seen, glms_vec3_lerp(from, as_vec3s(beam.to), has_end ? 1 : 0.1F), 0, false);
+            add_ball(seen, glms_vec3_lerp(from, bw_to_cglm(beam.to), has_end ? 1 : 0.1F), 0, false);
         }
     }
 }
@@ -117,13 +117,13 @@ bool framer_look(framer *seen, bw_world *world) {
 }
 
 void framer_add_point(framer *seen, bw_vec3 point) {
-    add_ball(seen, as_vec3s(point), 0.0F, false);
+    add_ball(seen, bw_to_cglm(point), 0.0F, false);
 }
 
 void framer_add_explosions(framer *seen, const bw_events *events) {
     for (uint32_t i = 0; i < events->explosion_count && i < 8; i++) {
         const bw_explosion_event *blast = &events->explosions[i];
-        add_ball(seen, as_vec3s(blast->position), blast->radius, false);
+        add_ball(seen, bw_to_cglm(blast->position), blast->radius, false);
     }
 }
 
@@ -180,8 +180,8 @@ static bool choose_angles(framing *view, framer *seen, const bw_preview *wish,
                           const bw_world_def *world) {
     const vec3s x = {{1.0F, 0.0F, 0.0F}};
     const vec3s z = {{0.0F, 0.0F, 1.0F}};
-    const vec3s forward = glms_vec3_normalize(as_vec3s(world->forward));
-    const vec3s left = glms_vec3_normalize(glms_vec3_cross(as_vec3s(world->up), forward));
+    const vec3s forward = glms_vec3_normalize(bw_to_cglm(world->forward));
+    const vec3s left = glms_vec3_normalize(glms_vec3_cross(bw_to_cglm(world->up), forward));
     const vec3s up = glms_vec3_cross(forward, left);
     const float height = length_along(seen, up);
     const float thin = 1e-3F * (length_along(seen, forward) + length_along(seen, left) + height);
@@ -224,13 +224,13 @@ static void add_bounds(framer *seen, const bw_world_def *world, const framing *v
     const size_t count = bounds_edges(world, view->center.raw[2], edges);
     const float limit = seen->count > 0 ? LARGEST_BOUNDS * glms_vec3_max(half) : INFINITY;
     for (size_t i = 0; i < count; i++) {
-        if (glms_vec3_distance(as_vec3s(edges[i].to), as_vec3s(edges[i].from)) > 2.0F * limit) {
+        if (glms_vec3_distance(bw_to_cglm(edges[i].to), bw_to_cglm(edges[i].from)) > 2.0F * limit) {
             return;
         }
     }
     for (size_t i = 0; i < count; i++) {
-        add_ball(seen, as_vec3s(edges[i].from), 0.0F, false);
-        add_ball(seen, as_vec3s(edges[i].to), 0.0F, false);
+        add_ball(seen, bw_to_cglm(edges[i].from), 0.0F, false);
+        add_ball(seen, bw_to_cglm(edges[i].to), 0.0F, false);
     }
 }
 
@@ -262,7 +262,7 @@ framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *wor
     add_bounds(seen, world, &view, choose_center(&view, seen));
     const vec3s half = choose_center(&view, seen);
     const bool is_given = wish->radius > 0.0F;
-    view.center = is_given ? as_vec3s(wish->center) : view.center;
+    view.center = is_given ? bw_to_cglm(wish->center) : view.center;
     view.depth = is_given ? wish->radius : fmaxf(glms_vec3_max(half), 1e-6F);
     view.distance = is_flat ? 0.0F : EYE_DISTANCE * view.depth;
     view.radius = is_given ? wish->radius : fitting_radius(&view, seen, half, aspect);
@@ -271,7 +271,7 @@ framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *wor
 
 float framing_widening_for(const framing *view, bw_vec3 point, float radius) {
     const picture_axes axes = framing_axes(view);
-    const vec3s offset = glms_vec3_sub(as_vec3s(point), view->center);
+    const vec3s offset = glms_vec3_sub(bw_to_cglm(point), view->center);
     const float far =
         fmaxf(fabsf(glms_vec3_dot(offset, axes.right)), fabsf(glms_vec3_dot(offset, axes.up)));
     return glm_clamp(MARGIN * (far + radius) / view->radius, 1.0F, MOST_WIDENING);
@@ -287,11 +287,11 @@ float framing_widening(const framing *view, bw_world *world, double seconds) {
         if (bw_target_get(world, targets[i], &target) == BW_OK && isfinite(target.bounds_radius)) {
             const bw_vec3 now = target.transform.position;
             const vec3s start =
-                glms_vec3_muladds(as_vec3s(target.velocity), -(float)seconds, as_vec3s(now));
+                glms_vec3_muladds(bw_to_cglm(target.velocity), -(float)seconds, bw_to_cglm(now));
             // The size of a wall that stands still, or a target that began far away, changes
             // nothing.
             const float at_first =
-                framing_widening_for(view, as_bw_vec3(start), target.bounds_radius);
+                framing_widening_for(view, bw_from_cglm(start), target.bounds_radius);
             if (at_first < 1.25F) {
                 widening = fmaxf(widening,
                                  framing_widening_for(view, now, target.bounds_radius) / at_first);

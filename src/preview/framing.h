@@ -4,10 +4,11 @@
 #ifndef BW_PREVIEW_FRAMING_H
 #define BW_PREVIEW_FRAMING_H
 
-#include "vectors.h"
+#include "base/cglm.h"
 
 #include <bulletweave/events.h>
 #include <bulletweave/scene.h>
+#include <cglm/struct.h>
 #include <stdbool.h>
 
 /// A framer has room to look at a world this many times.

@@ -37,7 +37,7 @@ player_def player_choose(bw_world *world, const bw_scene *scene, const framing *
     const vec3s down =
         view->distance > 0.0F ? glms_vec3_cross(axes.right, view->pole) : glms_vec3_negate(axes.up);
     const vec3s start = glms_vec3_muladds(down, STAND_IN_DISTANCE * view->radius, view->center);
-    return (player_def){NULL, as_bw_vec3(start), STAND_IN_RADIUS * view->radius};
+    return (player_def){NULL, bw_from_cglm(start), STAND_IN_RADIUS * view->radius};
 }
 
 static void steer(void *context, bw_vec3 *position) {
@@ -89,6 +89,11 @@ bw_scene *player_start(player *steered, const player_def *who, const bw_file *fi
     return steered->scene;
 }
 
+void player_watch(player *watched, bw_world *world, bw_scene *scene, const char *name) {
+    *watched = (player){.world = world, .scene = scene};
+    watched->target = name ? bw_scene_find_target(scene, name) : watched->target;
+}
+
 void player_move(player *steered, bw_vec3 position) {
     steered->position = position;
     if (steered->is_stand_in) {
@@ -104,7 +109,9 @@ bool player_steer(const player *steered, const playfield *field, bw_vec3 goal, d
 }
 
 static bool is_player(const player *steered, bw_target_id target) {
-    return target.index == steered->target.index && target.generation == steered->target.generation;
+    const bw_target_id own = steered->target;
+    return own.generation == 0 ||
+           (target.index == own.index && target.generation == own.generation);
 }
 
 static bool is_among(toucher one, const toucher *all, size_t count) {
@@ -122,7 +129,7 @@ void player_keep_score(player *steered) {
     size_t count = 0;
     for (uint32_t i = 0; i < events.hit_count; i++) {
         const bw_hit_event *hit = &events.hits[i];
-        const toucher one = {hit->bullet, hit->beam};
+        const toucher one = {hit->bullet, hit->beam, hit->target};
         if (is_player(steered, hit->target) && !is_among(one, now, count)) {
             steered->hits += !is_among(one, steered->touchers, steered->toucher_count);
             if (count < MAX_TOUCHERS) {

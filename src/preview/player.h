@@ -19,6 +19,7 @@ typedef struct player_def {
 typedef struct toucher {
     bw_bullet_id bullet;
     bw_beam_id beam;
+    bw_target_id target;
 } toucher;
 
 enum { MAX_TOUCHERS = 256 };
@@ -45,6 +46,9 @@ player_def player_choose(bw_world *world, const bw_scene *scene, const framing *
 /// world's targets. `host` is not null.
 bw_scene *player_start(player *steered, const player_def *who, const bw_file *file, bw_world *world,
                        const bw_scene_def *host, bw_file_error *error);
+
+/// Keeps the score of a target that the scene itself moves, or with a null `name` of them all.
+void player_watch(player *watched, bw_world *world, bw_scene *scene, const char *name);
 
 /// Has the player go to `position` in the scene's next step.
 void player_move(player *steered, bw_vec3 position);

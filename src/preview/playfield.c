@@ -11,7 +11,7 @@ static bw_vec3 tidied(vec3s direction) {
     for (size_t i = 0; i < 3; i++) {
         direction.raw[i] = roundf(direction.raw[i] * 1e5F) / 1e5F;
     }
-    return as_bw_vec3(direction);
+    return bw_from_cglm(direction);
 }
 
 playfield playfield_of(const bw_world_def *world, const framing *view) {
@@ -27,22 +27,22 @@ playfield playfield_of(const bw_world_def *world, const framing *view) {
 playfield playfield_in_view(const bw_world_def *world, const framing *view) {
     playfield field = playfield_of(world, view);
     if (!world->has_bounds) {
-        field.low = as_bw_vec3(glms_vec3_subs(view->center, view->radius));
-        field.high = as_bw_vec3(glms_vec3_adds(view->center, view->radius));
+        field.low = bw_from_cglm(glms_vec3_subs(view->center, view->radius));
+        field.high = bw_from_cglm(glms_vec3_adds(view->center, view->radius));
     }
     return field;
 }
 
 float playfield_widening(const playfield *field, const framing *view) {
-    const vec3s normal = as_vec3s(field->normal);
+    const vec3s normal = bw_to_cglm(field->normal);
     float widening = 1.0F;
     for (int i = 0; i < 2; i++) {
-        vec3s corner = as_vec3s(i ? field->high : field->low);
+        vec3s corner = bw_to_cglm(i ? field->high : field->low);
         for (size_t axis = 0; axis < 3; axis++) {
             corner.raw[axis] =
                 fabsf(normal.raw[axis]) == 1.0F ? view->center.raw[axis] : corner.raw[axis];
         }
-        widening = fmaxf(widening, framing_widening_for(view, as_bw_vec3(corner), 0.0F));
+        widening = fmaxf(widening, framing_widening_for(view, bw_from_cglm(corner), 0.0F));
     }
     return widening;
 }

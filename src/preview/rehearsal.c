@@ -68,7 +68,7 @@ static bool watch_opening(progress *run, framer *seen, double wished_moment, reh
 static bool shows_anything(bw_world *world, const framing *view) {
     bw_filter in_view = bw_filter_default();
     in_view.region = bw_shape_sphere(fminf(IN_VIEW * view->radius, (float)BW_MAX_MAGNITUDE));
-    in_view.transform.position = as_bw_vec3(view->center);
+    in_view.transform.position = bw_from_cglm(view->center);
     return bw_world_stats(world).beams > 0 || bw_bullets_find(world, &in_view, NULL, NULL, 0) > 0;
 }
 

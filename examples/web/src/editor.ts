@@ -1,18 +1,27 @@
-// The text editor, which marks a mistake on its line.
+// The text editor, which marks mistakes on their lines.
+import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { xml } from "@codemirror/lang-xml";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import {
+    EditorView,
+    highlightActiveLine,
+    keymap,
+    lineNumbers,
+    type ViewUpdate,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Mistake } from "./player";
+import { isBulletml, type Mistake } from "./protocol";
+import { complete, hoverHelp } from "./schema";
 
 const colors = HighlightStyle.define([
-    { tag: tags.definition(tags.propertyName), color: "#8fb8ff" },
+    { tag: [tags.definition(tags.propertyName), tags.tagName], color: "#8fb8ff" },
     { tag: tags.string, color: "#ff8fb3" },
     { tag: tags.content, color: "#ffe2a0" },
-    { tag: tags.labelName, color: "#5cffc1" },
+    { tag: [tags.labelName, tags.attributeName], color: "#5cffc1" },
     { tag: tags.comment, color: "#7f89ad", fontStyle: "italic" },
     { tag: tags.punctuation, color: "#7f89ad" },
 ]);
@@ -23,62 +32,79 @@ const theme = EditorView.theme(
         "&.cm-focused": { outline: "none" },
         ".cm-scroller": { font: "12.5px/1.65 var(--mono)" },
         ".cm-content": { padding: "12px 0" },
-        // What wraps must not look like a key.
+        // The rest of a wrapped line is indented, so that it does not look like a key.
         ".cm-line": { paddingLeft: "calc(12ch + 6px)", textIndent: "-12ch" },
         ".cm-gutters": { background: "var(--panel)", color: "#525b80", border: "none" },
         ".cm-activeLine": { background: "#ffffff08" },
+        ".cm-tooltip": { background: "#171c36", border: "1px solid #39426e", borderRadius: "6px" },
+        ".help": { maxWidth: "40ch", padding: "4px 8px" },
         ".cm-lintRange-error": { backgroundColor: "#ff4f6b30" },
         ".cm-line:has(.cm-lintRange-error, .cm-lintPoint)": { background: "#ff4f6b20" },
     },
     { dark: true },
 );
 
+const language = new Compartment();
+const YAML: Extension = [yaml(), autocompletion({ override: [complete], icons: false }), hoverHelp];
+const XML: Extension = xml();
+
+const languageOf = (text: string): Extension => (isBulletml(text) ? XML : YAML);
+
 export class Editor {
     private readonly view: EditorView;
 
-    /** `onEdit` hears of the user's changes, and not of `replace`. */
-    constructor(parent: HTMLElement, onEdit: () => void) {
-        this.view = new EditorView({
-            parent,
-            extensions: [
-                lintGutter(),
-                lineNumbers(),
-                highlightActiveLine(),
-                bracketMatching(),
-                history(),
-                keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-                yaml(),
-                syntaxHighlighting(colors),
-                theme,
-                EditorView.lineWrapping,
-                EditorView.contentAttributes.of({ "aria-label": "Attack file" }),
-                EditorView.updateListener.of(({ transactions }) => {
-                    if (
-                        transactions.some((t) => t.docChanged && !t.annotation(Transaction.remote))
-                    ) {
-                        onEdit();
-                    }
-                }),
-            ],
-        });
+    /** `onEdit` hears of the user's changes, and whether one replaced most of the text. */
+    constructor(
+        parent: HTMLElement,
+        private readonly onEdit: (isNewFile: boolean) => void,
+    ) {
+        this.view = new EditorView({ parent });
+        this.load("");
     }
 
     get text(): string {
         return this.view.state.doc.toString();
     }
 
-    replace(text: string): void {
-        this.view.dispatch({
-            changes: { from: 0, to: this.view.state.doc.length, insert: text },
-            selection: { anchor: 0 },
-            scrollIntoView: true,
-            annotations: Transaction.remote.of(true),
-        });
+    /** Shows another file. Undo cannot go back past this. */
+    load(text: string): void {
+        const extensions = [
+            lintGutter(),
+            lineNumbers(),
+            highlightActiveLine(),
+            bracketMatching(),
+            history(),
+            keymap.of([
+                ...defaultKeymap,
+                ...historyKeymap,
+                { key: "Tab", run: acceptCompletion },
+                indentWithTab,
+            ]),
+            language.of(languageOf(text)),
+            EditorState.transactionExtender.of(({ startState, newDoc }) => {
+                const wanted = languageOf(newDoc.sliceString(0, 1000));
+                const isSame = wanted === language.get(startState);
+                return isSame ? null : { effects: language.reconfigure(wanted) };
+            }),
+            syntaxHighlighting(colors),
+            theme,
+            EditorView.lineWrapping,
+            EditorView.contentAttributes.of({
+                "aria-label": "Attack file",
+                "aria-describedby": "editor-keys",
+            }),
+            EditorView.updateListener.of((update) => this.updated(update)),
+        ];
+        this.view.setState(EditorState.create({ doc: text, extensions }));
+        this.view.scrollDOM.scrollTop = 0;
     }
 
-    mark(mistake: Mistake | null): void {
-        const marks = mistake ? [{ ...this.place(mistake), message: mistake.message }] : [];
-        const diagnostics = marks.map((mark) => ({ ...mark, severity: "error" as const }));
+    mark(errors: Mistake[], warnings: Mistake[]): void {
+        const diagnostics = [...errors, ...warnings].map((mistake, i) => ({
+            ...this.place(mistake),
+            message: mistake.message,
+            severity: i < errors.length ? ("error" as const) : ("warning" as const),
+        }));
         this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
     }
 
@@ -88,6 +114,16 @@ export class Editor {
             scrollIntoView: true,
         });
         this.view.focus();
+    }
+
+    private updated({ docChanged, changes, startState }: ViewUpdate): void {
+        let removed = 0;
+        changes.iterChangedRanges((from, to) => {
+            removed += to - from;
+        });
+        if (docChanged) {
+            this.onEdit(removed > 0.8 * startState.doc.length);
+        }
     }
 
     /** The word at a mistake. The editor counts in UTF-16, and the library in characters. */

@@ -1,114 +1,56 @@
-// Draws the player's pictures with three.js, under a camera that the user can turn.
+// The camera, which the user can turn, and the page's end of the worker that paints its view.
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { INSTANCE_BYTES, type Outline, type Picture, STROKE_BYTES, type Vector } from "./player";
-import { bulletShader, strokeShader } from "./shaders";
+import { element } from "./dom";
+import type { Frame, Framing, Painted, Picture, Vector } from "./protocol";
 
 const FIELD_OF_VIEW = 32;
 const HALF_HEIGHT = Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
 
-/** The size of a pixel at a distance of 1. */
-const pixel = { value: 0 };
-
-/** One instanced draw call, of records that hold float attributes and then a colour. */
-class Batch {
-    readonly mesh: THREE.Mesh<THREE.InstancedBufferGeometry>;
-    private bytes = new Uint8Array(0);
-    private buffers: THREE.InstancedInterleavedBuffer[] = [];
-
-    constructor(
-        shader: THREE.ShaderMaterialParameters,
-        private readonly stride: number,
-        private readonly sizes: Record<string, number>,
-    ) {
-        const material = new THREE.ShaderMaterial({
-            ...shader,
-            uniforms: { pixel },
-            side: THREE.DoubleSide,
-            forceSinglePass: true,
-            transparent: true,
-            depthTest: false,
-            blending: THREE.CustomBlending,
-            blendSrc: THREE.OneFactor,
-        });
-        this.mesh = new THREE.Mesh(new THREE.InstancedBufferGeometry(), material);
-        this.mesh.frustumCulled = false;
-        this.reserve(1024);
-    }
-
-    fill(records: Uint8Array): void {
-        const count = records.length / this.stride;
-        if (records.length > this.bytes.length) {
-            this.reserve(2 * count);
-        }
-        this.bytes.set(records);
-        for (const buffer of this.buffers) {
-            buffer.clearUpdateRanges();
-            buffer.addUpdateRange(0, Math.max(count, 1) * buffer.stride);
-            buffer.needsUpdate = true;
-        }
-        this.mesh.geometry.instanceCount = count;
-    }
-
-    /** A buffer of three.js has one type and never grows, so there are two, and both are remade. */
-    private reserve(capacity: number): void {
-        this.bytes = new Uint8Array(capacity * this.stride);
-        const floats = new Float32Array(this.bytes.buffer);
-        this.buffers = [floats, this.bytes].map((array) =>
-            new THREE.InstancedInterleavedBuffer(array, array.length / capacity).setUsage(
-                THREE.StreamDrawUsage,
-            ),
-        );
-        const geometry = new THREE.InstancedBufferGeometry();
-        geometry.setIndex([0, 1, 2, 0, 2, 3]);
-        const corners = [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0];
-        geometry.setAttribute("position", new THREE.Float32BufferAttribute(corners, 3));
-        let offset = 0;
-        for (const [name, size] of Object.entries(this.sizes)) {
-            geometry.setAttribute(
-                name,
-                new THREE.InterleavedBufferAttribute(this.buffers[0], size, offset),
-            );
-            offset += size;
-        }
-        geometry.setAttribute(
-            "tint",
-            new THREE.InterleavedBufferAttribute(this.buffers[1], 4, 4 * offset, true),
-        );
-        this.mesh.geometry.dispose();
-        this.mesh.geometry = geometry;
-    }
-}
-
 export class Stage {
-    private readonly renderer: THREE.WebGLRenderer;
-    private readonly scene = new THREE.Scene();
+    /** What the camera was last set to. */
+    framing: Framing | null = null;
+    /** Until the user moves the camera, it widens its view as each picture asks. */
+    private isMoved = false;
+    private widening = 1;
+    private needsRender = false;
+    private isPainting = false;
+    /** One that the painter has yet to get. */
+    private picture: Picture | null = null;
+    private readonly painter = new Worker("painter.js", { type: "module" });
     /** Turns the file's axes into those of three.js: forward to +X and up to +Y. */
     private readonly world = new THREE.Group();
     private readonly camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
     private readonly controls: OrbitControls;
-    private readonly bullets = new Batch(bulletShader, INSTANCE_BYTES, {
-        row0: 4,
-        row1: 4,
-        row2: 4,
-    });
-    private readonly strokes = new Batch(strokeShader, STROKE_BYTES, {
-        head: 3,
-        tail: 3,
-        style: 2,
-    });
-    private readonly floor = new THREE.PolarGridHelper(1, 12, 6, 128, 0x1a2142, 0x141a34);
 
-    /** `onChange` hears when the same picture would now look different. */
-    constructor(canvas: HTMLCanvasElement, onChange: () => void) {
-        this.renderer = new THREE.WebGLRenderer({ canvas });
-        this.renderer.setClearColor(0x070914);
+    /** `onChange` hears when the same picture would now look different, and `onReady` when
+     * another can be painted. */
+    constructor(
+        private readonly canvas: HTMLCanvasElement,
+        onChange: () => void,
+        onReady: () => void,
+        onError: (error: Error) => void,
+    ) {
+        const offscreen = canvas.transferControlToOffscreen();
+        this.painter.postMessage(offscreen, [offscreen]);
+        this.painter.onerror = () =>
+            onError(new Error("painter.js could not be downloaded or run"));
+        this.painter.onmessage = ({ data }) => {
+            if ("error" in data) {
+                onError(new Error(data.error));
+            } else {
+                this.painted(data);
+                onReady();
+            }
+        };
         this.controls = new OrbitControls(this.camera, canvas);
-        this.controls.addEventListener("change", onChange);
-        this.bullets.mesh.renderOrder = 1;
-        this.scene.add(this.floor, this.world.add(this.strokes.mesh, this.bullets.mesh));
+        this.controls.addEventListener("change", () => {
+            this.needsRender = true;
+            this.isMoved = true;
+            onChange();
+        });
         new ResizeObserver(() => {
-            this.resize(canvas.clientWidth, Math.max(canvas.clientHeight, 1));
+            this.needsRender = true;
             onChange();
         }).observe(canvas);
     }
@@ -118,37 +60,106 @@ export class Stage {
         return this.world.worldToLocal(this.camera.position.clone()).toArray();
     }
 
-    frame(outline: Outline): void {
-        const forward = new THREE.Vector3(...outline.forward).normalize();
-        const up = new THREE.Vector3(...outline.up).projectOnPlane(forward).normalize();
+    frame(framing: Framing): void {
+        const forward = new THREE.Vector3(...framing.forward).normalize();
+        const up = new THREE.Vector3(...framing.up).projectOnPlane(forward).normalize();
         const axes = new THREE.Matrix4().makeBasis(forward, up, forward.clone().cross(up));
         this.world.setRotationFromMatrix(axes.transpose());
         this.world.updateMatrixWorld();
-        this.floor.scale.setScalar(2 * outline.radius);
 
-        const distance = outline.radius / HALF_HEIGHT;
-        const tilt = Math.max(Math.PI / 2 - outline.pitch, 1e-4);
-        this.world.localToWorld(this.controls.target.set(...outline.center));
-        this.camera.position.setFromSphericalCoords(distance, tilt, outline.yaw);
+        const distance = framing.radius / HALF_HEIGHT;
+        const tilt = THREE.MathUtils.clamp(Math.PI / 2 - framing.pitch, 1e-4, Math.PI - 1e-4);
+        this.world.localToWorld(this.controls.target.set(...framing.center));
+        this.camera.position.setFromSphericalCoords(distance, tilt, framing.yaw);
         this.camera.position.add(this.controls.target);
         this.camera.near = distance / 1000;
         this.camera.far = distance * 1000;
         this.camera.updateProjectionMatrix();
         this.controls.update();
+        this.framing = framing;
+        this.isMoved = false;
     }
 
-    draw(picture: Picture): void {
-        this.bullets.fill(picture.bullets);
-        this.strokes.fill(picture.strokes);
-        this.renderer.render(this.scene, this.camera);
+    /** Turns the camera by angles, and multiplies its distance. */
+    orbit(right: number, up: number, factor: number): void {
+        const offset = this.camera.position.clone().sub(this.controls.target);
+        const { radius, phi, theta } = new THREE.Spherical().setFromVector3(offset);
+        const place = new THREE.Spherical(radius * factor, phi - up, theta + right).makeSafe();
+        this.camera.position.setFromSpherical(place).add(this.controls.target);
+        this.controls.update();
     }
 
-    private resize(width: number, height: number): void {
-        this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-        this.renderer.setSize(width, height, false);
-        this.camera.aspect = width / height;
-        this.camera.zoom = Math.min(this.camera.aspect, 1);
-        this.camera.updateProjectionMatrix();
-        pixel.value = (2 * HALF_HEIGHT) / (this.camera.zoom * height);
+    allowTurning(isAllowed: boolean): void {
+        this.controls.enableRotate = isAllowed;
+    }
+
+    /** A far point that lies from `from` in a direction of the screen. */
+    farToward(from: Vector, right: number, up: number): Vector {
+        const start = this.world.localToWorld(new THREE.Vector3(...from));
+        const way = new THREE.Vector3(right, up, 0).applyQuaternion(this.camera.quaternion);
+        return this.world.worldToLocal(start.addScaledVector(way, this.camera.far)).toArray();
+    }
+
+    /** The point under the pointer in a plane, which faces the camera if `normal` is zero. */
+    pointerOn({ clientX, clientY }: PointerEvent, point: Vector, normal: Vector): Vector | null {
+        const { left, top, width, height } = this.canvas.getBoundingClientRect();
+        const caster = new THREE.Raycaster();
+        const at = new THREE.Vector2(
+            (2 * (clientX - left)) / width - 1,
+            1 - (2 * (clientY - top)) / height,
+        );
+        caster.setFromCamera(at, this.camera);
+        const facing = normal.some(Boolean)
+            ? new THREE.Vector3(...normal).transformDirection(this.world.matrixWorld)
+            : this.camera.getWorldDirection(new THREE.Vector3());
+        const through = this.world.localToWorld(new THREE.Vector3(...point));
+        const plane = new THREE.Plane().setFromNormalAndCoplanarPoint(facing, through);
+        const hit = caster.ray.intersectPlane(plane, new THREE.Vector3());
+        return hit && this.world.worldToLocal(hit).toArray();
+    }
+
+    show(picture: Picture): void {
+        this.picture = picture;
+        this.canvas.ariaBusy = "true";
+        this.widening = this.isMoved ? this.widening : picture.widening;
+        this.needsRender = true;
+    }
+
+    /** Sends the painter what has changed, unless it is busy. Returns whether a picture waits. */
+    render(): boolean {
+        const { camera, picture, canvas } = this;
+        if (this.needsRender && !this.isPainting) {
+            const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((n) =>
+                Math.max(n, 1),
+            );
+            const ratio = Math.min(devicePixelRatio, 2);
+            camera.aspect = width / height;
+            camera.zoom = Math.min(camera.aspect, 1) / this.widening;
+            camera.updateProjectionMatrix();
+            camera.updateMatrixWorld();
+            const frame: Frame = {
+                picture,
+                size: [Math.round(width * ratio), Math.round(height * ratio)],
+                position: camera.position.toArray(),
+                rotation: camera.quaternion.toArray(),
+                projection: camera.projectionMatrix.toArray(),
+                worldRotation: this.world.quaternion.toArray(),
+                floorRadius: 2 * (this.framing?.radius ?? 1),
+                pixel: (2 * HALF_HEIGHT) / (camera.zoom * height),
+            };
+            const arrays = picture ? [picture.bullets, picture.strokes] : [];
+            this.painter.postMessage(frame, { transfer: arrays.map((array) => array.buffer) });
+            this.picture = null;
+            this.needsRender = false;
+            this.isPainting = true;
+        }
+        return this.picture !== null;
+    }
+
+    private painted({ drawn, all, canDrawMore }: Painted): void {
+        this.isPainting = false;
+        this.needsRender ||= canDrawMore;
+        this.canvas.ariaBusy = String(this.needsRender);
+        element("sampled").textContent = drawn < all ? `(${drawn.toLocaleString("en")} drawn)` : "";
     }
 }

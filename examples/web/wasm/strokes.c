@@ -6,6 +6,7 @@
 enum {
     MAX_MARKS = 1 << 16,
     MAX_LINES = 1 << 15,
+    MAX_STROKES = MAX_MARKS + MAX_LINES + (1 << 13),
     MAX_BEAMS = 1024,
     /// With more bullets than this, streaks would only blur the picture.
     MAX_STREAKED = 4096,
@@ -29,7 +30,7 @@ static mark marks[MAX_MARKS]; // A ring, in which the newest replace the oldest.
 static size_t mark_count;
 static float streak_life;
 
-static stroke drawn[MAX_MARKS + MAX_LINES];
+static stroke drawn[MAX_STROKES];
 static uint32_t drawn_count;
 
 void strokes_reset(float trail) {
@@ -85,13 +86,16 @@ void strokes_watch(bw_world *world) {
         const bool is_wound = hit->damage > 0.0F && hit->outcome != BW_OUTCOME_BEAM;
         add_flash(hit->point, 0.3F, is_wound ? 0xFFD080FF : 0xA0B8FF30, now);
     }
+    for (uint32_t i = 0; i < events.graze_count && i < MAX_FLASHES_A_STEP; i++) {
+        add_flash(events.grazes[i].position, 0.2F, 0x80FFB0C0, now);
+    }
     for (uint32_t i = 0; i < events.explosion_count && i < MAX_FLASHES_A_STEP; i++) {
         add_flash(events.explosions[i].position, events.explosions[i].radius, 0xFF9A48C0, now);
     }
 }
 
-static void draw(stroke shape) {
-    if (drawn_count < MAX_MARKS + MAX_LINES) {
+void strokes_add(stroke shape) {
+    if (drawn_count < MAX_STROKES) {
         drawn[drawn_count++] = shape;
     }
 }
@@ -104,7 +108,7 @@ static void draw_marks(double now) {
         shape.radius *= is_same(shape.from, shape.to) ? 1.0F - 0.6F * left * left * left : left;
         // What lies ahead of `now` has not happened yet.
         if (left > 0.0F && left <= 1.001F) {
-            draw(shape);
+            strokes_add(shape);
         }
     }
 }
@@ -117,7 +121,7 @@ static void draw_outlines(bw_world *world, bw_bool debug) {
         const uint32_t color = lines[i].color;
         const bool is_broken = color >> 24 == (color >> 16 & 0xFF);
         const uint32_t calm = is_broken ? 0x58343CFF : 0x86A8E8FF;
-        draw((stroke){lines[i].from, lines[i].to, 0.0F, 0.7F, debug ? color : calm});
+        strokes_add((stroke){lines[i].from, lines[i].to, 0.0F, 0.7F, debug ? color : calm});
     }
 }
 
@@ -134,19 +138,22 @@ static void draw_beams(bw_world *world) {
             const float share = (float)k / (float)(length - 1);
             const float radius = beam.burning ? beam.def.radius * (0.3F + 1.2F * share) : 0.0F;
             if (!is_same(points[k - 1], points[k])) {
-                draw((stroke){points[k - 1], points[k], radius, 1.0F, beam.def.color});
-                draw((stroke){points[k - 1], points[k], 0.35F * radius, beam.burning ? share : 0.0F,
-                              0xFFFFFFFF});
+                strokes_add((stroke){points[k - 1], points[k], radius, 1.0F, beam.def.color});
+                strokes_add((stroke){points[k - 1], points[k], 0.35F * radius,
+                                     beam.burning ? share : 0.0F, 0xFFFFFFFF});
             }
         }
     }
 }
 
-const stroke *strokes_draw(bw_world *world, double now, bw_bool debug, uint32_t *count) {
+void strokes_begin(bw_world *world, double now, bw_bool debug) {
     drawn_count = 0;
     draw_outlines(world, debug);
     draw_beams(world);
     draw_marks(now);
+}
+
+const stroke *strokes_end(uint32_t *count) {
     *count = drawn_count;
     return drawn;
 }

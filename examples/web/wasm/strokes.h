@@ -18,7 +18,12 @@ void strokes_reset(float trail);
 /// Remembers the streaks and flashes of the step that `world` has just taken.
 void strokes_watch(bw_world *world);
 
-/// The strokes at the world's time `now`, which last until the next call.
-const stroke *strokes_draw(bw_world *world, double now, bw_bool debug, uint32_t *count);
+/// Starts a picture with the world's outlines, beams, streaks and flashes at its time `now`.
+void strokes_begin(bw_world *world, double now, bw_bool debug);
+
+void strokes_add(stroke shape);
+
+/// The picture's strokes, which last until the next one begins.
+const stroke *strokes_end(uint32_t *count);
 
 #endif
