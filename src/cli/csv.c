@@ -1,6 +1,8 @@
 // The rows that bw trace prints for bullets and events.
 #include "csv.h"
 
+#include "warnings.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

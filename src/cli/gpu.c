@@ -11,6 +11,7 @@ bool move_to_gpu(playback *playing) {
 #else
 
 #include "headless.h"
+#include "warnings.h"
 
 #include <bulletweave/gpu.h>
 #include <epoxy/gl.h>

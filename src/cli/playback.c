@@ -3,6 +3,7 @@
 
 #include "bulletml.h"
 #include "gpu.h"
+#include "warnings.h"
 
 #ifdef BW_HAS_THREADS
 #include <bulletweave/threads.h>
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_WARNINGS = 20, SMALL_WORLD = 131072 };
+enum { SMALL_WORLD = 131072 };
 
 static bool step_world(playback *playing, double dt) {
     return bw_world_step(playing->world, dt) == BW_OK ||
@@ -69,12 +70,6 @@ static bool write_world_instances(playback *playing) {
     return playback_instances(playing, NULL, 16, &count);
 }
 
-void playback_warn(playback *playing, const char *warning) {
-    if (!playing->is_quiet && ++playing->warning_count <= MAX_WARNINGS) {
-        complain("warning: step %u: %s", (unsigned)playing->step, warning);
-    }
-}
-
 static void warn_of_refusals(playback *playing) {
     const uint32_t refused = playing->operations.stats(playing).refused;
     if (refused > 0) {
@@ -83,21 +78,6 @@ static void warn_of_refusals(playback *playing) {
                        refused == 1 ? "shot was" : "shots were",
                        bw_world_last_error(playing->world)->message);
         playback_warn(playing, warning);
-    }
-}
-
-void playback_fail(playback *playing, const char *reason) {
-    if (!playing->has_failed) {
-        complain("step %u: %s", (unsigned)playing->step, reason);
-    }
-    playing->has_failed = true;
-}
-
-void playback_hear_refusal(playback *playing, const char *refusal) {
-    if (bw_world_last_error(playing->world)->code == BW_ERROR_UNSUPPORTED) {
-        playback_fail(playing, refusal);
-    } else {
-        playback_warn(playing, refusal);
     }
 }
 
@@ -294,10 +274,7 @@ bool playback_step(playback *playing) {
 }
 
 void playback_close(playback *playing) {
-    if (playing->warning_count > MAX_WARNINGS) {
-        complain("warning: %.0f more warnings were left out",
-                 (double)(playing->warning_count - MAX_WARNINGS));
-    }
+    playback_sum_up_warnings(playing);
     bw_scene_stop(playing->scene);
     if (playing->operations.close) {
         playing->operations.close(playing);

@@ -74,15 +74,6 @@ bool playback_world_def(const bw_file *file, const options *chosen, double secon
 /// Takes one step, and warns of shots that were refused in it.
 bool playback_step(playback *playing);
 
-/// Prints a warning about the current step, unless there have been too many.
-void playback_warn(playback *playing, const char *warning);
-
-/// Prints why the scene cannot be played, and has the current step fail.
-void playback_fail(playback *playing, const char *reason);
-
-/// Warns that the world has just refused to fire, or fails if that was for lack of a feature.
-void playback_hear_refusal(playback *playing, const char *refusal);
-
 /// Writes instances of `floats` floats each to `playing->instances`. False if memory ran out.
 bool playback_instances(playback *playing, const bw_view *view, size_t floats, size_t *count);
 
