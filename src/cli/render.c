@@ -1,8 +1,8 @@
 // bw render: plays a scene once to choose a moment, once to frame it, and once to draw it.
 #include "commands.h"
-#include "image.h"
-#include "painter.h"
 #include "path_file.h"
+#include "picture/image.h"
+#include "picture/painter.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define BW_CLI_PAINTER_H
 
 #include "camera.h"
-#include "playback.h"
+#include "cli/playback.h"
 
 /// Seconds for which an event shows.
 #define FLASH_TIME 0.45

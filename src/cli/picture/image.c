@@ -1,7 +1,7 @@
 // Writes frames to a PNG or a GIF file.
 #include "image.h"
 
-#include "options.h"
+#include "cli/options.h"
 
 #if !defined(BW_HAS_STB) || !defined(BW_HAS_GIF)
 
@@ -26,7 +26,7 @@ bool image_close(image_file *image, bool is_complete) {
 
 #else
 
-#include "output.h"
+#include "cli/output.h"
 #include "palette.h"
 
 #include <gif_lib.h>
