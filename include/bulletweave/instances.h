@@ -15,6 +15,7 @@ typedef enum bw_layout {
     BW_LAYOUT_3X4 = 1,    ///< 12 floats: the top three rows, row by row.
     BW_LAYOUT_2D = 2,     ///< 6 floats: the x and y of the X axis, the Y axis and the position.
     BW_LAYOUT_SPHERE = 3, ///< 4 floats: the position and the largest of the drawn half-lengths.
+    BW_LAYOUT_2X4 = 4,    ///< 8 floats: the top two rows, as a 2D MultiMesh in Godot has them.
 } bw_layout;
 
 /// The half-space where dot(normal, p) + offset >= 0.

@@ -387,6 +387,8 @@ namespace Bulletweave
         Layout2D = 2,
         /// <summary>4 floats: the position and the largest of the drawn half-lengths.</summary>
         Sphere = 3,
+        /// <summary>8 floats: the top two rows, as a 2D MultiMesh in Godot has them.</summary>
+        Layout2x4 = 4,
     }
 
     /// <summary>What a `fire` entry does.</summary>

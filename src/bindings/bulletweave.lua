@@ -1509,6 +1509,7 @@ local constants = {
     LAYOUT_3X4 = 1,
     LAYOUT_2D = 2,
     LAYOUT_SPHERE = 3,
+    LAYOUT_2X4 = 4,
     CUE_PATTERN = 0,
     CUE_EMITTER = 1,
     CUE_BULLET = 2,

@@ -200,13 +200,23 @@ static void put_attributes(unsigned char *out, const bw_view *view, const bw_typ
     }
 }
 
+/// The top two rows of eight matrices, with each of their floats in one vector.
+BW_INLINE void top_rows(wide rows[BW_LANES], const shape *s) {
+    const wide columns[BW_LANES] = {s->x.x, s->y.x, s->z.x, s->position.x,
+                                    s->x.y, s->y.y, s->z.y, s->position.y};
+    for (size_t i = 0; i < BW_LANES; i++) {
+        rows[i] = columns[i];
+    }
+}
+
 /// Lays eight instances out, each in 16 floats of which the layout uses the first.
 static void arrange(float instances[BW_LANES][16], const shape *s, uint32_t layout) {
     if (layout == BW_LAYOUT_4X4) {
         (void)put_matrices((void *)instances, s, 0xFFu, false);
         return;
     }
-    wide low[8] = {s->x.x, s->y.x, s->z.x, s->position.x, s->x.y, s->y.y, s->z.y, s->position.y};
+    wide low[BW_LANES];
+    top_rows(low, s);
     if (layout == BW_LAYOUT_3X4) {
         wide high[8] = {s->x.z, s->y.z, s->z.z, s->position.z, s->x.z, s->x.z, s->x.z, s->x.z};
         wide_transpose(high);
@@ -216,7 +226,7 @@ static void arrange(float instances[BW_LANES][16], const shape *s, uint32_t layo
     } else if (layout == BW_LAYOUT_2D) {
         const wide flat[6] = {s->x.x, s->x.y, s->y.x, s->y.y, s->position.x, s->position.y};
         memcpy(low, flat, sizeof flat);
-    } else {
+    } else if (layout == BW_LAYOUT_SPHERE) {
         const wide sphere[4] = {s->position.x, s->position.y, s->position.z, s->radius};
         memcpy(low, sphere, sizeof sphere);
     }
@@ -235,6 +245,8 @@ BW_INLINE void put_layout(unsigned char *out, const float *instance, uint32_t la
         memcpy(out + 16, instance + 4, 32);
     } else if (layout == BW_LAYOUT_2D) {
         memcpy(out + 16, instance + 4, 8);
+    } else if (layout == BW_LAYOUT_2X4) {
+        memcpy(out + 16, instance + 4, 16);
     }
 }
 
@@ -357,6 +369,27 @@ BW_INLINE float *draw_packed(float *out, const bw_instance_sink *sink, const bw_
     return out;
 }
 
+/// Packed 2x4 matrices, each of which is one vector.
+static uint32_t draw_2x4(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
+                         const uint32_t *mask, uint32_t first, uint32_t end, size_t index) {
+    float *const out = (float *)(void *)sink->instances + 8 * index;
+    size_t count = 0;
+    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
+        uint32_t lanes = lanes_of(mask, first, end, i);
+        if (lanes == 0) {
+            continue;
+        }
+        const shape s = shape_at(sink, type, placed, i);
+        wide rows[BW_LANES];
+        top_rows(rows, &s);
+        wide_transpose(rows);
+        for (; lanes != 0; lanes &= lanes - 1) {
+            wide_store(out + 8 * count++, rows[bw_lowest_bit(lanes)]);
+        }
+    }
+    return (uint32_t)count;
+}
+
 static uint32_t count_rows(const uint32_t *mask, uint32_t end) {
     uint32_t count = 0;
     for (uint32_t word = 0; word * 32 < end; word++) {
@@ -370,8 +403,12 @@ uint32_t BW_KERNEL(bw_draw)(const bw_instance_sink *sink, const bw_type *type,
                             uint32_t end, size_t index) {
     const bw_view *const view = &sink->view;
     const size_t room = index < sink->capacity ? sink->capacity - index : 0;
-    if (view->layout != BW_LAYOUT_4X4 || view->stride != 64 || view->plane_count > 0 || room == 0 ||
-        (room < end - first && room < count_rows(mask, end))) {
+    const bool writes_all = view->plane_count == 0 && room > 0 &&
+                            (room >= end - first || room >= count_rows(mask, end));
+    if (writes_all && view->layout == BW_LAYOUT_2X4 && view->stride == 32) {
+        return draw_2x4(sink, type, placed, mask, first, end, index);
+    }
+    if (!writes_all || view->layout != BW_LAYOUT_4X4 || view->stride != 64) {
         return draw_any(sink, type, placed, mask, first, end, index);
     }
     float *const start = (float *)(void *)sink->instances + 16 * index;

@@ -45,8 +45,8 @@ static bool prepare_plane(bw_errors *errors, bw_plane *plane) {
 }
 
 static bool prepare_view(bw_errors *errors, bw_view *view) {
-    static const uint32_t layout_sizes[] = {64, 48, 24, 16};
-    if (!bw_check_count(errors, "view.layout", view->layout, 0, BW_LAYOUT_SPHERE)) {
+    static const uint32_t layout_sizes[] = {64, 48, 24, 16, 32};
+    if (!bw_check_count(errors, "view.layout", view->layout, 0, BW_LAYOUT_2X4)) {
         return false;
     }
     const uint32_t size = layout_sizes[view->layout];

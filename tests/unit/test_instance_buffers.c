@@ -32,11 +32,12 @@ static void each_layout_writes_its_floats_and_no_more(void **state) {
     bw_fire_def fired = bw_fire_def_default();
     fired.transform = turned(v3(7, 8, 9), PI / 2);
     fire_from(world, add_pattern(world, add_type(world, &def), NULL, 0), &fired);
-    const size_t counts[] = {16, 12, 6, 4};
+    const size_t counts[] = {16, 12, 6, 4, 8};
     const float expected[][16] = {{0, 2, 0, 0, -3, 0, 0, 0, 0, 0, 1, 0, 7, 8, 9, 1},
                                   {0, -3, 0, 7, 2, 0, 0, 8, 0, 0, 1, 9},
                                   {0, 2, -3, 0, 7, 8},
-                                  {7, 8, 9, 3}};
+                                  {7, 8, 9, 3},
+                                  {0, -3, 0, 7, 2, 0, 0, 8}};
     for (uint32_t layout = 0; layout < COUNT_OF(counts); layout++) {
         float floats[20];
         memset(floats, UNTOUCHED, sizeof floats);
@@ -273,7 +274,7 @@ static void a_bad_view_is_refused_by_the_name_of_its_field(void **state) {
     bw_view view;
 #define REFUSES(field, value, word)                                                                \
     (view = good, view.field = (value), assert_view_is_refused(world, &view, word))
-    REFUSES(layout, 4, "layout");
+    REFUSES(layout, 5, "layout");
     REFUSES(stride, 26, "stride");
     REFUSES(stride, 12, "stride");
     REFUSES(id_offset, 20, "id_offset");

@@ -68,7 +68,7 @@ bool is_in_view(Look look) {
 mat4 arrange(Look look) {
     mat4 matrix = mat4(vec4(look.axes[0], 0.0), vec4(look.axes[1], 0.0), vec4(look.axes[2], 0.0),
                        vec4(look.position, 1.0));
-    if (constants.format == BW_LAYOUT_3X4) {
+    if (constants.format == BW_LAYOUT_3X4 || constants.format == BW_LAYOUT_2X4) {
         matrix = transpose(matrix);
     } else if (constants.format == BW_LAYOUT_2D) {
         matrix[0] = vec4(look.axes[0].xy, look.axes[1].xy);

@@ -56,6 +56,7 @@ void put_floats(uint instance, mat4 floats) {
     uint format = constants.format;
     uint count = format == BW_LAYOUT_4X4   ? 16u
                  : format == BW_LAYOUT_3X4 ? 12u
+                 : format == BW_LAYOUT_2X4 ? 8u
                  : format == BW_LAYOUT_2D  ? 6u
                                            : 4u;
     if (constants.stride % 16u == 0u && count % 4u == 0u) {

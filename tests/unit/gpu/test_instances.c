@@ -118,7 +118,7 @@ static void assert_same_instances(side *cpu, side *gpu, const bw_view *view, siz
 }
 
 static void compare_views(bool has_trees) {
-    static const uint32_t floats[] = {16, 12, 6, 4};
+    static const uint32_t floats[] = {16, 12, 6, 4, 8};
     bw_world_def world = world_def(MOST);
     world.forward = v3(0, 0, -1);
     world.up = v3(0, 1, 0);
@@ -127,26 +127,26 @@ static void compare_views(bool has_trees) {
     side *const gpu = open_side(&world, &def);
     play_gallery(cpu, has_trees);
     play_gallery(gpu, has_trees);
-    for (uint32_t i = 0; i < 12; i++) {
+    for (uint32_t i = 0; i < 15; i++) {
         bw_view view = bw_view_default();
-        view.layout = i % 4;
-        view.stride = 4 * floats[i % 4];
+        view.layout = i % 5;
+        view.stride = 4 * floats[i % 5];
         view.camera = v3(3, 4, 20);
         view.observer_velocity = v3(5, 0, 0);
-        if (i >= 4) {
+        if (i >= 5) {
             view.color_offset = view.stride;
             view.age_offset = view.stride + 4;
             view.id_offset = view.stride + 8;
             view.user_data_offset = view.stride + 16;
-            view.stride += i < 8 ? 32 : 28;
+            view.stride += i < 10 ? 32 : 28;
         }
-        if (i >= 8) {
+        if (i >= 10) {
             view.interpolation = 0.3f;
             view.plane_count = 2;
             view.planes[0] = (bw_plane){v3(2, 0, 0), 1};
             view.planes[1] = (bw_plane){v3(0, 0, -1), 2};
         }
-        assert_same_instances(cpu, gpu, &view, floats[i % 4]);
+        assert_same_instances(cpu, gpu, &view, floats[i % 5]);
     }
 }
 
