@@ -1,0 +1,24 @@
+// Draws each type of bullet as one MultiMesh.
+#ifndef BW_GODOT_BATCHES_H
+#define BW_GODOT_BATCHES_H
+
+#include "materials.h"
+#include "simulation.h"
+
+typedef struct batches {
+    struct batch *items; ///< By the index of a bullet type's id.
+    size_t count;
+    uint64_t fingerprint; ///< Of the types and looks that they were made for.
+    bool has_ages;        ///< Whether a look needs each bullet's age.
+    float *instances;     ///< Of all types, as the library writes them.
+    size_t capacity;      ///< In floats.
+} batches;
+
+/// `looks` is an array of BulletweaveLook. `view` gives the moment and the camera.
+void batches_draw(batches *self, draw_canvas *canvas, const simulation *sim, gd_value looks,
+                  bw_view view);
+
+/// Frees the batches and their nodes.
+void batches_release(batches *self);
+
+#endif

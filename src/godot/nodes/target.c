@@ -1,0 +1,254 @@
+// BulletweaveTarget2D and BulletweaveTarget3D: what bullets hit.
+#include "target.h"
+#include "member.h"
+
+/// A shape is made again when its node's scale has changed by more than this share.
+#define RESHAPE_SHARE 0.01f
+
+typedef struct target {
+    member member;
+    gd_value shape, hit_groups, team, graze_radius, enabled, breakable, health;
+    bw_target_id id; ///< Null while it is not in the simulation.
+    uint64_t mesh;
+    mat4s stretch; ///< That the shape was made with.
+    vec3s offset;
+    bool is_symmetric;
+    bool is_made;     ///< Whether the simulation has seen its present properties.
+    bool should_jump; ///< Whether its next move meets nothing on the way.
+} target;
+
+/// The simulation that it is in, or null.
+static bw_world *simulated(const target *self) {
+    return self->id.generation != 0 ? self->member.world->sim.world : NULL;
+}
+
+static void read_health(void *instance) {
+    target *self = instance;
+    bw_target_state state;
+    if (simulated(self) && bw_target_get(simulated(self), self->id, &state) == BW_OK &&
+        state.health < BW_UNBREAKABLE) {
+        self->health = gd_float((double)state.health);
+    }
+}
+
+static void write_health(void *instance) {
+    const target *self = instance;
+    if (simulated(self)) {
+        bw_target_set_health(simulated(self), self->id,
+                             gd_true(self->breakable) ? (float)gd_to_float(self->health)
+                                                      : BW_UNBREAKABLE);
+    }
+}
+
+static void change_breakable(void *self) {
+    read_health(self);
+    write_health(self);
+}
+
+static void write_enabled(void *instance) {
+    const target *self = instance;
+    if (simulated(self)) {
+        bw_target_set_enabled(simulated(self), self->id, gd_true(self->enabled));
+    }
+}
+
+static void withdraw(member *node) {
+    target *self = (target *)node;
+    if (simulated(self)) {
+        read_health(self);
+        bw_target_remove(simulated(self), self->id);
+        node->world->owners[self->id.index] = NULL;
+    }
+    simulation_remove_mesh(&node->world->sim, self->mesh);
+    self->id = (bw_target_id){0};
+    self->mesh = 0;
+    self->is_made = false;
+}
+
+static void make(target *self, const placement *place) {
+    world_node *world = self->member.world;
+    withdraw(&self->member);
+    shape_outline outline = read_outline(self->shape, place->stretch);
+    self->mesh = simulation_add_mesh(&world->sim, &outline);
+    self->stretch = place->stretch;
+    self->offset = outline.offset;
+    self->is_symmetric =
+        outline.shape.kind != BW_SHAPE_MESH && outline.shape.kind != BW_SHAPE_PLANE;
+    self->is_made = true;
+
+    bw_target_def def = bw_target_def_default();
+    def.shape = outline.shape;
+    def.transform = offset_pose(place->pose, self->offset);
+    def.groups = simulation_groups(&world->sim, self->hit_groups, BW_GROUP_DEFAULT);
+    def.team = to_count(self->team);
+    def.graze_radius = (float)gd_to_float(self->graze_radius) / world->space.scale;
+    self->id = bw_target_create(world->sim.world, &def);
+    if (simulated(self)) {
+        world->owners[self->id.index] = &self->member;
+        write_health(self);
+        write_enabled(self);
+    }
+}
+
+/// Mirroring a node, as sprites are turned round, changes only a mesh or a plane.
+static bool is_restretched(const target *self, mat4s now) {
+    for (int axis = 0; axis < 3; axis++) {
+        const vec4s old = self->stretch.col[axis];
+        const float change = self->is_symmetric
+                                 ? fabsf(glms_vec4_norm(old) - glms_vec4_norm(now.col[axis]))
+                                 : glms_vec4_distance(old, now.col[axis]);
+        if (change > RESHAPE_SHARE * glms_vec4_norm(old)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void follow_node(member *node) {
+    target *self = (target *)node;
+    const placement place = member_placement(node);
+    if (!self->is_made || is_restretched(self, place.stretch)) {
+        make(self, &place);
+    } else if (simulated(self)) {
+        (self->should_jump ? bw_target_teleport : bw_target_move)(
+            simulated(self), self->id, offset_pose(place.pose, self->offset));
+    }
+    self->should_jump = false;
+}
+
+static gd_value save(const member *node) {
+    const target *self = (const target *)node;
+    return gd_int(PACK_ID(self->id));
+}
+
+static void restore(member *node, gd_value saved) {
+    target *self = (target *)node;
+    bw_world *world = node->world->sim.world;
+    bw_target_state state;
+    self->id = UNPACK_ID(bw_target_id, gd_to_int(saved));
+    self->should_jump = false;
+    self->is_made = self->is_made && bw_target_is_alive(world, self->id);
+    if (!bw_target_is_alive(world, self->id) || bw_target_get(world, self->id, &state) != BW_OK) {
+        self->id = (bw_target_id){0};
+        return;
+    }
+    node->world->owners[self->id.index] = node;
+    self->enabled = gd_bool(state.enabled);
+    self->breakable = gd_bool(state.health < BW_UNBREAKABLE);
+}
+
+static const member_kind kind = {ROLE_TARGET, follow_node, NULL, withdraw, save, restore};
+
+static void notified(void *instance, int32_t what) {
+    target *self = instance;
+    if (member_notified(&self->member, &kind, what) && !gd_is_editor() &&
+        world_ready(self->member.world)) {
+        follow_node(&self->member); // So that casts and emitters find it at once.
+        self->should_jump = true;   // A node is often placed after it is added.
+    }
+    self->should_jump = self->should_jump || what == GD_RESET_INTERPOLATION;
+}
+
+static void remake(void *self) {
+    ((target *)self)->is_made = false;
+    member_review(self);
+    if (!((target *)self)->member.base.is_2d) {
+        gd_call(gd_self(self), "update_gizmos");
+    }
+}
+
+bw_target_id target_id_of(const world_node *world, gd_value node_or_id) {
+    const target *node = gd_instance_of(node_or_id, &target_class);
+    if (node && node->member.world == world) {
+        return node->id;
+    }
+    return UNPACK_ID(bw_target_id, gd_type_of(node_or_id) == GD(INT) ? gd_to_int(node_or_id) : 0);
+}
+
+static gd_value teleport(void *self, const gd_value *arguments) {
+    ((target *)self)->should_jump = true;
+    return GD_NULL;
+}
+
+static gd_value get_id(void *self, const gd_value *arguments) {
+    return save(self);
+}
+
+static gd_value warnings(void *self, const gd_value *arguments) {
+    return gd_true(((target *)self)->shape) ? GD_NULL
+                                            : GD_ARRAY(gd_string("Give it a shape to be hit."));
+}
+
+static const gd_property properties[] = {
+    {{"shape", GD(OBJECT), GD_HINT_RESOURCE, "Shape#D"},
+     offsetof(target, shape),
+     "Circles, spheres, rectangles, boxes, capsules and boundaries are solid. Any other shape is "
+     "its surface alone.",
+     .changed = remake,
+     .is_watched = true},
+    {{"hit_groups", GD(PACKED_STRING_ARRAY)},
+     offsetof(target, hit_groups),
+     "The groups that bullets name in [code]hurts[/code] and [code]stopped_by[/code]. If empty, it "
+     "is in [code]default[/code].",
+     .changed = remake},
+    {{"team", GD(INT), GD_HINT_RANGE, "0,65535"},
+     offsetof(target, team),
+     "Bullets of this team pass through it. 0 is none.",
+     .changed = remake},
+    {{"graze_radius", GD(FLOAT), GD_HINT_RANGE, "0,100,0.01,or_greater"},
+     offsetof(target, graze_radius),
+     "A bullet that comes this near and misses is [signal grazed]. In pixels in 2D.",
+     .changed = remake},
+    {{"enabled", GD(BOOL)},
+     offsetof(target, enabled),
+     "While false it is not hit, grazed or homed on.",
+     {true},
+     .changed = write_enabled},
+    {{"breakable", GD(BOOL)},
+     offsetof(target, breakable),
+     "Whether hits take from its [member health].",
+     .changed = change_breakable},
+    {{"health", GD(FLOAT), GD_HINT_RANGE, "0,100,0.01,or_greater"},
+     offsetof(target, health),
+     "At zero it emits [signal broke] and collides no more, until it is given health again.",
+     {1},
+     .changed = write_health,
+     .refresh = read_health},
+    {{0}},
+};
+
+static const gd_method methods[] = {
+    {"teleport", teleport,
+     .help =
+         "Makes its next move a jump, which meets no bullets on the way. "
+         "With physics interpolation on, [method Node.reset_physics_interpolation] does so too."},
+    {"get_id", get_id, GD(INT),
+     .help = "The number that events give as [code]target[/code], or 0 while it has no world. It "
+             "changes with its shape, scale, groups, team and graze radius."},
+    {"_get_configuration_warnings", warnings, GD(PACKED_STRING_ARRAY)},
+    {0},
+};
+
+static const gd_signal signals[] = {
+    {"hit", true,
+     "A bullet, a blast or a beam touched it. See [method BulletweaveWorld#D.get_hits]."},
+    {"grazed", true,
+     "A bullet passed within [member graze_radius] and missed. See "
+     "[method BulletweaveWorld#D.get_grazes]."},
+    {"broke", true, "Its [member health] ran out. See [method BulletweaveWorld#D.get_breaks]."},
+    {0},
+};
+
+const gd_class target_class = {
+    .name = "BulletweaveTarget#D",
+    .parent = "Node#D",
+    .brief = "A shape that bullets hit.",
+    .help = "It follows its node, and is swept from step to step, so that nothing passes through "
+            "it. It joins the nearest [BulletweaveWorld#D] in the scene tree.",
+    .size = sizeof(target),
+    .properties = properties,
+    .methods = {methods},
+    .signals = signals,
+    .notified = notified,
+    .resource_changed = remake,
+};

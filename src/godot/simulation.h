@@ -1,0 +1,88 @@
+// The library's objects behind a world node, and the attack files that are installed in them.
+#ifndef BW_GODOT_SIMULATION_H
+#define BW_GODOT_SIMULATION_H
+
+#include "attack_file.h"
+#include "ids.h"
+#include "shapes.h"
+
+#include <bulletweave/bulletml.h>
+#include <bulletweave/bulletweave.h>
+#include <bulletweave/threads.h>
+#include <bulletweave/trails.h>
+
+enum { MAX_BULLET_TYPES = 1024 };
+
+/// Something that can be fired, or a run of it.
+typedef struct attack_ref {
+    bw_file_list kind; ///< One of `attack_lists`.
+    int64_t id;
+} attack_ref;
+
+typedef struct installed_file {
+    gd_value resource;
+    file_edition *edition; ///< The one in the world, or null.
+    file_edition *tried;   ///< The latest that was offered, so that a refusal is reported once.
+    /// One for each name in `attack_lists`.
+    attack_ref *attacks;
+    uint64_t revision; ///< Counts its editions.
+} installed_file;
+
+typedef struct simulation {
+    bw_world *world; ///< Null while it is closed.
+    bw_bulletml_runner *runner;
+    bw_trails *trails;
+    bw_threads *threads;
+    void *memory;
+
+    installed_file *files;
+    size_t file_count;
+    gd_value *type_names; ///< By the index of a bullet type's id.
+    uint64_t revision;    ///< Changes when the bullet types do.
+    uint64_t mesh_count;  ///< Of all that were ever made.
+    int quiet_steps;      ///< Until a full pool is reported again.
+} simulation;
+
+/// Makes the world of `def` and its companions. Reports why not.
+bool simulation_open(simulation *sim, bw_world_def def, uint32_t max_trails, uint32_t threads);
+
+/// Frees everything. It may be closed already.
+void simulation_close(simulation *sim);
+
+/// Returns false if `dt` is refused.
+bool simulation_step(simulation *sim, double dt);
+
+/// Whether a run of an emitter or of BulletML has more to fire.
+bool simulation_is_firing(const simulation *sim, attack_ref run);
+
+/// Stops a run if it is firing.
+void simulation_stop(const simulation *sim, attack_ref run);
+
+/// Installs a BulletweaveFile, or its new edition, unless that is done. The result is null if there
+/// is no good edition, and lasts until another file is installed.
+const installed_file *simulation_install(simulation *sim, gd_value resource);
+
+/// Looks `name` up in `file`, or if that is null in every file, the latest first. An empty name is
+/// a file's first attack. Reports a name that is unknown.
+bool simulation_find_attack(const simulation *sim, const installed_file *file, const char *name,
+                            attack_ref *found);
+
+/// The bullet type called `name`. Reports one that is unknown, and gives a null id.
+bw_bullet_type_id simulation_find_type(const simulation *sim, gd_value name);
+
+/// A String, which is empty for a beam.
+gd_value simulation_type_name(const simulation *sim, bw_bullet_type_id type);
+
+/// Makes the mesh of an outline that has one, and returns a number for simulation_remove_mesh.
+uint64_t simulation_add_mesh(simulation *sim, shape_outline *outline);
+
+/// The mesh stays until the targets that have it are gone. Does nothing with 0.
+void simulation_remove_mesh(simulation *sim, uint64_t number);
+
+/// The mask of the groups in a PackedStringArray, or `otherwise` if that is empty or null.
+uint32_t simulation_groups(simulation *sim, gd_value names, uint32_t otherwise);
+
+/// Clamps an integer to what a count or a team can be given as, so that the library refuses it.
+uint32_t to_count(gd_value integer);
+
+#endif
