@@ -8,7 +8,11 @@
 #define REACH 1e6f
 
 /// How much wider, as a share, the ball is that looks for what a sweep has just touched.
-#define SKIN 0.02
+#define SKIN 0.02f
+
+/// The engine's sweep halves its path only eight times, which is coarse for a beam or a fast
+/// bullet.
+enum { MAX_SWEEPS = 4 };
 
 static gd_value server(const bodies *self) {
     return gd_singleton(self->space->is_2d ? "PhysicsServer2D" : "PhysicsServer3D");
@@ -18,10 +22,10 @@ static bw_vec3 along(const bw_host_cast *cast, float fraction) {
     return to_bw(glms_vec3_lerp(from_bw(cast->from), from_bw(cast->to), fraction));
 }
 
-static void place_ball(const bodies *self, bw_vec3 center, double radius, bw_vec3 motion) {
+static void place_ball(const bodies *self, bw_vec3 center, float radius, bw_vec3 motion) {
     const gd_value origin = point_out(self->space, center);
     GD_CALL(server(self), "shape_set_data", self->ball,
-            gd_float(radius * (double)self->space->scale));
+            gd_float((double)(radius * self->space->scale)));
     GD_CALL(self->sweep, "set_transform",
             self->space->is_2d ? GD_MAKE(TRANSFORM2D, gd_float(0.0), origin)
                                : GD_MAKE(TRANSFORM3D, gd_empty(GD(BASIS)), origin));
@@ -50,7 +54,7 @@ static void cast_ray(const bodies *self, gd_value physics, bw_host_cast *cast, f
 
 /// Answers with what a ball at `fraction` of the way overlaps, unless the bullet is leaving that.
 static bool touch(const bodies *self, gd_value physics, bw_host_cast *cast, float fraction,
-                  double radius) {
+                  float radius) {
     place_ball(self, along(cast, fraction), radius, (bw_vec3){0});
     const gd_value contact = GD_CALL(physics, "get_rest_info", self->sweep);
     if (gd_true(contact)) {
@@ -61,27 +65,45 @@ static bool touch(const bodies *self, gd_value physics, bw_host_cast *cast, floa
     return cast->hit;
 }
 
+/// Narrows the fractions between which the ball first touches something. False if it does not.
+static bool sweep(const bodies *self, gd_value physics, const bw_host_cast *cast, float *clear,
+                  float *blocked) {
+    const bw_vec3 start = along(cast, *clear);
+    place_ball(self, start, cast->radius,
+               to_bw(glms_vec3_sub(from_bw(along(cast, *blocked)), from_bw(start))));
+    const gd_value shares = GD_CALL(physics, "cast_motion", self->sweep);
+    const float safe = (float)gd_to_float(gd_at(shares, 0));
+    const float span = *blocked - *clear;
+    if (safe < 1.0f) {
+        *blocked = *clear + span * (float)gd_to_float(gd_at(shares, 1));
+        *clear += span * safe;
+    }
+    return safe < 1.0f;
+}
+
 static void cast_ball(const bodies *self, gd_value physics, bw_host_cast *cast, float length) {
     // Most bullets are near nothing, and one query about the whole path settles those.
     GD_CALL(self->sweep, "set_collision_mask", gd_int((int64_t)cast->target_user_data));
-    place_ball(self, along(cast, 0.5f), (double)(cast->radius + length / 2), (bw_vec3){0});
+    place_ball(self, along(cast, 0.5f), cast->radius + length / 2, (bw_vec3){0});
     if (!gd_true(GD_CALL(physics, "intersect_shape", self->sweep, gd_int(1)))) {
         return;
     }
     // The engine's sweep passes over whatever it starts in.
-    if (touch(self, physics, cast, 0.0f, (double)cast->radius)) {
+    if (touch(self, physics, cast, 0.0f, cast->radius)) {
         return;
     }
-    place_ball(self, cast->from, (double)cast->radius,
-               to_bw(glms_vec3_sub(from_bw(cast->to), from_bw(cast->from))));
-    const gd_value fractions = GD_CALL(physics, "cast_motion", self->sweep);
-    cast->fraction = (float)gd_to_float(gd_at(fractions, 0));
-    const float inside = (float)gd_to_float(gd_at(fractions, 1));
-    if (cast->fraction < 1.0f) {
-        touch(self, physics, cast, inside, (double)cast->radius * (1.0 + SKIN));
+    float clear = 0.0f;
+    float blocked = 1.0f;
+    if (sweep(self, physics, cast, &clear, &blocked)) {
+        for (int i = 1; i < MAX_SWEEPS && (blocked - clear) * length > SKIN * cast->radius; i++) {
+            sweep(self, physics, cast, &clear, &blocked);
+        }
+        cast->fraction = clear;
+        touch(self, physics, cast, blocked, cast->radius * (1.0f + SKIN));
     }
-    // A small ball can be swept past a thin body, which its centre's ray cannot.
-    if (!cast->hit && length > cast->radius) {
+    // A ball that leaves one wall of a corner can still run into the other, which may be the same
+    // body. Its centre's ray finds that.
+    if (!cast->hit && length > 0.0f) {
         cast_ray(self, physics, cast, length);
     }
 }

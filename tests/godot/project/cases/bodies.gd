@@ -28,6 +28,17 @@ func test_balls_and_rays_hit_a_thin_body_at_any_speed():
 			near(hits[0].normal.dot(direction(-1, 0)), 1.0)
 
 
+func test_a_fast_ball_hits_an_edge_that_its_centre_misses():
+	var world = add_world({collision_mask = 1})
+	add_wall(10, 1)
+	await settle()
+	world.shoot("orb", v(0, 10.3), v(3000, 0))
+	world.shoot("orb", v(0, 10.6), v(3000, 0))
+	world.step(1)
+	equal(world.get_bullet_count(), 1)
+	near(world.get_hits().position[0], v(9.9, 10), 0.05)
+
+
 func test_a_layer_is_a_group_of_its_name():
 	var world = add_world({collision_mask = 3})
 	add_wall(5, 1)
