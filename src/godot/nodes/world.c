@@ -174,7 +174,7 @@ static const gd_property properties[] = {
      .initial = {1024}},
     {{"threads", GD(INT), GD_HINT_RANGE, "0,255"},
      offsetof(world_node, threads),
-     "Threads that help with each step, which pays from about 100,000 bullets on." RESETS},
+     "Threads that help with each step, beside the main one." RESETS},
     {{"seed", GD(INT)}, offsetof(world_node, seed), "Of every random number." RESETS},
     {{0}},
 };
