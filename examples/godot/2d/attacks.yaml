@@ -39,5 +39,5 @@ emitters:
   sunwise: {pattern: sunwise, every: 0.14, turn: 7}
   widdershins: {pattern: widdershins, every: 0.14, turn: -7}
   stars: {pattern: stars, aim: direct, every: 1.2}
-  lances: {beam: lance, every: 0, burst: 5, rest: 4, turn: 72}
+  lances: {beam: lance, every: 0, burst: 5, rest: 4, turn: 72, follow: true}
   gun: {pattern: shots, every: 0.08}
