@@ -17,7 +17,8 @@ typedef struct bw_aim_def {
     bw_vec3 target_velocity;
     bw_vec3 target_acceleration;
     bw_bool lob; ///< Whether to take the latest meeting, the high arc, in place of the earliest.
-    uint32_t reserved[8];
+    float drag;  ///< Of the shot.
+    uint32_t reserved[7];
 } bw_aim_def;
 
 /// Where to point the gun.

@@ -1,7 +1,8 @@
 // Lasers: straight beams, and curved ones that lie along the path of a bullet.
 //
-// A beam gives each target that it hurts one hit event a step, with the outcome BW_OUTCOME_BEAM and
-// the damage for the time that it touched. It is swept, so nothing slips between two steps.
+// A beam gives each target or part that it hurts one hit event a step, with the outcome
+// BW_OUTCOME_BEAM and the damage for the time that it touched. It is swept, so nothing slips
+// between two steps.
 #ifndef BULLETWEAVE_BEAMS_H
 #define BULLETWEAVE_BEAMS_H
 
@@ -51,7 +52,7 @@ typedef struct bw_beam_state {
 BW_API bw_beam_def bw_beam_def_default(void);
 
 /// Fires a straight beam from `def->transform` along the forward axis. It drifts, is attached and
-/// passes through its shooter and team as an attack does.
+/// passes through its shooter and team as an attack does. It ends if what carries it breaks.
 BW_API bw_beam_id bw_beam_fire(bw_world *world, const bw_beam_def *beam, const bw_fire_def *def);
 
 /// Starts a curved beam behind the bullet `head`, with that bullet's shooter, team and user data.

@@ -6,19 +6,17 @@
 
 BW_BEGIN_DECLS
 
-/// The passages that a piercing bullet remembers. Inside more targets than this at once, it may
-/// hit the earliest of them again in a later step.
-#define BW_MAX_PASSAGES 4
 /// The most child attacks of one bullet type.
 #define BW_MAX_CHILDREN 8
 
 /// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
 /// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).
+/// It can be inside any number of targets at once.
 typedef struct bw_pierce {
     uint32_t count;  ///< Hits that it survives, or BW_UNLIMITED. Default 0.
     float keep;      ///< The share of its speed that it keeps. Below 1, it leaves its tree.
     double delay;    ///< After this it hits again within one passage. Default BW_FOREVER.
-    bw_bool by_part; ///< Whether each part of a target is a passage of its own.
+    bw_bool by_part; ///< Whether each part, and each wall of a mesh, is a passage of its own.
     uint32_t reserved[3];
 } bw_pierce;
 
@@ -26,7 +24,7 @@ typedef struct bw_pierce {
 /// surface, times `keep`, plus the surface's own. A bullet that bounces leaves its tree.
 ///
 /// If `count` is BW_UNLIMITED or `friction` is above 0, a bullet whose bounces have become shorter
-/// than a step lands: it rolls along the surface and can come to rest.
+/// than 1/15 s lands: it rolls along the surface and can come to rest.
 typedef struct bw_bounce {
     uint32_t count; ///< Contacts that it survives, or BW_UNLIMITED. Default 0.
     float keep;     ///< Default 1.
@@ -42,21 +40,24 @@ typedef struct bw_steering {
     float max_speed; ///< Positive thrust stops here.
     float turn;      ///< Radians per second about the world's up.
     float homing;    ///< The fastest turn toward its target, in radians per second.
-    /// With no target, or once that is gone, it homes on the nearest target in these groups.
-    /// With none it flies straight on.
+    /// With no target, or once that is gone, it homes on the nearest target in these groups,
+    /// passing over the last eight that it or its parents have hit. With none it flies straight on;
+    /// at rest, with a `homing_range`, it waits for one.
     uint32_t homing_groups;
     float homing_range; ///< How far it looks for that target. Default BW_MAX_MAGNITUDE.
     uint32_t reserved[5];
 } bw_steering;
 
-/// Damage to every shape within `radius` of the targets that the bullet hurts. Walls give no cover.
+/// Damage to the targets within `radius` that the bullet hurts. Each part in reach takes its own,
+/// and the target as a whole the most that any of its parts does.
 typedef struct bw_explosion {
     float radius;        ///< Default 0: no explosion.
     float damage;        ///< At the centre. Default 1.
     float edge;          ///< The share of that left at `radius`; it falls linearly. Default 0.
     bw_bool on_impact;   ///< When a hit ends the bullet. Default true.
     bw_bool on_lifetime; ///< When its lifetime ends, which makes that a fuse. Default true.
-    uint32_t reserved[3];
+    bw_bool cover; ///< Whether what stops the bullet shields what lies behind it. Default true.
+    uint32_t reserved[2];
 } bw_explosion;
 
 /// When a bullet fires a child attack.
@@ -68,10 +69,10 @@ typedef enum bw_trigger {
 
 /// Where the forward axis of a child attack points.
 typedef enum bw_heading {
-    BW_HEADING_VELOCITY = 0,
-    BW_HEADING_WORLD = 1,  ///< The world's forward.
-    BW_HEADING_NORMAL = 2, ///< Out of the surface that was hit, or else as the velocity.
-    BW_HEADING_TARGET = 3, ///< At the nearest target in `groups`, or else as the velocity.
+    BW_HEADING_VELOCITY = 0, ///< The bullet's heading; after a bounce, its new one.
+    BW_HEADING_WORLD = 1,    ///< The world's forward.
+    BW_HEADING_NORMAL = 2,   ///< Out of the surface that was hit, or else as the velocity.
+    BW_HEADING_TARGET = 3,   ///< At the nearest in `groups` not just hit, or else as the velocity.
 } bw_heading;
 
 /// An attack that a bullet fires from its centre, with its own shooter, team and user data.
@@ -112,7 +113,7 @@ typedef struct bw_bullet_def {
     float damage;        ///< Default 1.
     uint32_t hurts;      ///< Groups that take its damage. Default BW_GROUP_ALL.
     uint32_t stopped_by; ///< Groups on which it dies, bounces or sticks. Default none.
-    bw_bool sticks;      ///< Out of bounces, it rides on what stopped it until its lifetime ends.
+    bw_bool sticks;      ///< Out of bounces, it rides on what stopped it until that breaks.
     uint32_t culling;    ///< A bw_culling.
 
     bw_vec3 acceleration; ///< Of free bullets, in the host's axes.

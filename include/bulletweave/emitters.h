@@ -3,7 +3,8 @@
 // Each volley is fired at its own moment inside a step, from where the emitter is at that moment,
 // and leaves a bw_volley_event. One that is due at the very end of a step belongs to that step.
 // One that does not fit the pools is skipped, and counted in `bw_stats.refused`. One whose pattern
-// or bullet type has been removed is skipped and not counted.
+// or bullet type has been removed is skipped and not counted, and so is one of an emitter that
+// rides on something broken.
 #ifndef BULLETWEAVE_EMITTERS_H
 #define BULLETWEAVE_EMITTERS_H
 
@@ -127,7 +128,10 @@ BW_API bw_emitter_type_id bw_emitter_type_create(bw_world *world, const bw_emitt
 BW_API bw_emitter_type_id bw_emitter_type_find(const bw_world *world, const char *name);
 
 /// Starts an emitter, and fires what is due at once. With `def->age` that includes every earlier
-/// volley, each as old as it would be by now; `def->volley` is added to its volley numbers.
+/// volley that would still be alive, each as old as it would be by now. A volley that must know how
+/// fast a new or teleported target moves, to lead it or to inherit from it, waits for the start of
+/// the next step.
+/// `def->volley` is added to its volley numbers.
 /// It takes one of `max_emitters`, and so does each running phase. It ends by itself after its last
 /// volley or phase, so the id may be stale already; it is null only if the call is refused.
 BW_API bw_emitter_id bw_emitter_start(bw_world *world, bw_emitter_type_id type,

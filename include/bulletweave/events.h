@@ -45,10 +45,13 @@ typedef struct bw_hit_event {
     bw_vec3 normal;          ///< Of unit length, out of the target.
     bw_vec3 velocity;        ///< The bullet's, as it arrived.
     float time;
-    float damage;     ///< Zero if the target only stops the bullet.
+    float damage;     ///< What the target lost. Zero if it only stops the bullet.
     uint32_t outcome; ///< A bw_outcome.
     uint32_t step;
-    uint32_t reserved[3];
+    /// What `part` lost, if there is one. It is `damage`, but for a blast: that costs each part in
+    /// reach, and the target only once, with the part that lost the most.
+    float part_damage;
+    uint32_t reserved[2];
 } bw_hit_event;
 
 /// A bullet ended. Each is reported once.
@@ -134,7 +137,9 @@ typedef struct bw_events {
     const void *reserved_arrays[5];
     uint32_t hit_count, death_count, attack_end_count, volley_count;
     uint32_t graze_count, explosion_count, break_count;
-    /// Events of all kinds that did not fit their arrays. The simulation is the same without them.
+    /// Events of all kinds that did not fit their arrays, which is reported as a refusal is. The
+    /// simulation is the same without them, and no damage is lost: past `max_hit_events`, each
+    /// target or part gets one more hit, which holds the damage of all the rest.
     uint32_t missed;
     uint32_t reserved[8];
 } bw_events;

@@ -7,11 +7,12 @@
 
 BW_BEGIN_DECLS
 
-/// A stretch of a bullet's path through the bounding sphere of a host-resolved target. The host
+/// A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
+/// sphere of a host-resolved target. For a blast's own sphere, `from` equals `to`. The host
 /// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
 /// own motion during the step is already folded into the segment.
 typedef struct bw_host_cast {
-    bw_bullet_id bullet;
+    bw_bullet_id bullet; ///< Null unless it is a bullet's path.
     bw_target_id target;
     uint64_t target_user_data;
     bw_vec3 from, to;
@@ -34,8 +35,9 @@ typedef enum bw_impact_action {
     BW_IMPACT_REDIRECT = 3, ///< The damage is dealt and the bullet leaves with `velocity`.
 } bw_impact_action;
 
-/// An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.
-/// An answer that is out of range leaves a message, and the impact happens as it would have.
+/// An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast can
+/// be ignored or given another damage, and any other action accepts it. An answer that is out of
+/// range leaves a message, and the impact happens as it would have.
 typedef struct bw_impact {
     bw_hit_event hit; ///< What would happen. The host may change `damage`.
     uint32_t action;  ///< A bw_impact_action.
@@ -43,9 +45,10 @@ typedef struct bw_impact {
     uint32_t reserved[4];
 } bw_impact;
 
-/// Each hook may be null. `cast` and `impact` get batches, on the thread that calls
-/// bw_world_step_end, perhaps several in a step. They may read the world but not change it.
-/// A bullet that they read is where it would end the step without that contact.
+/// Each hook may be null. `cast` and `impact` get batches, perhaps of one, on the thread that
+/// called the library. They may read the world but not change it. A bullet that they read is not
+/// where the contact is, but further along its present course. A bw_world_cast from within `cast`
+/// passes through host-resolved targets.
 typedef struct bw_hooks {
     void (*cast)(void *context, bw_host_cast *casts, uint32_t count);
     void (*impact)(void *context, bw_impact *impacts, uint32_t count);

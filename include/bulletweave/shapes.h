@@ -55,8 +55,8 @@ BW_API bw_shape bw_shape_capsule(bw_vec3 from, bw_vec3 to, float radius);
 BW_API bw_shape bw_shape_plane(bw_vec3 normal);
 /// An instance of a mesh. It keeps the version that is current when its target or part is made.
 BW_API bw_shape bw_shape_mesh(bw_mesh_id mesh);
-/// Whatever the host's own physics has within `radius`. Casts, beams and explosions, which do not
-/// call the hook, see that sphere, as do bullets while there is no hook.
+/// Whatever the host's own physics has within `radius`. While there is no `cast` hook, it is
+/// that sphere.
 BW_API bw_shape bw_shape_host(float radius);
 
 /// A mesh with no triangles and no name.

@@ -82,7 +82,8 @@ BW_API size_t bw_targets_list(const bw_world *world, bw_target_id *targets, size
 /// way round. It meets the bullets on its way.
 BW_API bw_result bw_target_move(bw_world *world, bw_target_id target, bw_transform transform);
 
-/// Puts a target at `transform` at once, meeting nothing on the way.
+/// Puts a target at `transform` at once, meeting nothing on the way. So do the moves of its parts
+/// until the next step.
 BW_API bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform transform);
 
 /// As bw_target_move for `count` targets, all or none. Strides are in bytes, and 0 means packed.

@@ -33,9 +33,10 @@ typedef struct bw_world_def {
     uint32_t max_hit_events;    ///< In one step.
     uint32_t max_death_events;  ///< In one step.
     uint32_t max_other_events;  ///< In one step, of each remaining kind.
-    uint32_t max_child_attacks; ///< That bullets may have waiting to be fired at once.
-    uint32_t max_contacts; ///< Bullets resolved together in time order; more go in later batches.
-    uint32_t max_rounds; ///< Contacts of one bullet in one step, after which it waits. Default 64.
+    uint32_t max_child_attacks; ///< That bullets may fire in one step.
+    uint32_t max_contacts;      ///< Bullets whose next contacts the workers look for together.
+    /// Bounces of one bullet in 1/240 s, after which it waits out that time. Default 64.
+    uint32_t max_rounds;
 
     uint32_t when_full; ///< A bw_full_policy.
     uint32_t simd;      ///< A bw_simd.
@@ -49,10 +50,13 @@ typedef struct bw_world_def {
     bw_vec3 forward; ///< The host's axis for a pattern's +X. Default (1, 0, 0).
     bw_vec3 up;      ///< The host's axis for a pattern's +Z. Default (0, 0, 1).
 
-    bw_bool has_bounds; ///< Whether a bullet dies when its centre ends a step outside the bounds.
+    bw_bool has_bounds; ///< Whether a bullet dies as its centre leaves the bounds.
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
-    uint32_t reserved[15];
+    /// What all bullets together remember of targets: one for each that a bullet is passing
+    /// through, has grazed or has just hit.
+    uint32_t max_passages;
+    uint32_t reserved[14];
 } bw_world_def;
 
 /// What is alive, and the work that the last step did.
@@ -64,8 +68,8 @@ typedef struct bw_stats {
     uint32_t candidates; ///< Of those, how many the broadphase could not reject. Not deterministic
                          ///< across a restore, since the broadphase tunes itself.
     uint32_t contacts;   ///< Contacts that were resolved.
-    uint32_t rounds;     ///< The most rounds that a batch of contacts took.
-    uint32_t waiting;    ///< Bullets that ran out of rounds.
+    uint32_t rounds;     ///< The most bounces that one bullet made in 1/240 s.
+    uint32_t waiting;    ///< Times that a bullet reached `max_rounds`.
     uint32_t refused;    ///< Volleys and child attacks that did not fit.
     /// Time in each pass, by `bw_hooks.clock`; zero without one. `motion_ns` includes the
     /// broadphase, which runs with it, and any time between the begin and end calls.

@@ -14,6 +14,7 @@ static bool check_aim(bw_errors *errors, const bw_aim_def *def) {
            bw_check_vec3(errors, "shooter_velocity", def->shooter_velocity) &&
            bw_check_vec3(errors, "acceleration", def->acceleration) &&
            bw_check_range(errors, "speed", (double)def->speed, 1e-37, BW_MAX_MAGNITUDE) &&
+           bw_check_size(errors, "drag", (double)def->drag) &&
            bw_check_vec3(errors, "target_position", def->target_position) &&
            bw_check_vec3(errors, "target_velocity", def->target_velocity) &&
            bw_check_vec3(errors, "target_acceleration", def->target_acceleration) &&
@@ -26,8 +27,11 @@ static bw_aim_solution solve(const bw_aim_def *def) {
     const bw_vec acceleration = bw_vec_from(def->target_acceleration);
     const bw_chase chase = {
         .position = bw_sub(position, bw_vec_from(def->origin)),
-        .velocity = bw_sub(velocity, bw_vec_from(def->shooter_velocity)),
-        .acceleration = bw_sub(acceleration, bw_vec_from(def->acceleration)),
+        .velocity = velocity,
+        .acceleration = acceleration,
+        .inherited = bw_vec_from(def->shooter_velocity),
+        .pull = bw_vec_from(def->acceleration),
+        .drag = (double)def->drag,
         .speed = (double)def->speed,
         .latest = def->lob != 0,
     };

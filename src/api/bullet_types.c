@@ -11,7 +11,7 @@ bw_bullet_def bw_bullet_def_default(void) {
         .pierce = {.keep = 1.0f, .delay = BW_FOREVER},
         .bounce = {.keep = 1.0f},
         .steering = {.max_speed = (float)BW_MAX_MAGNITUDE, .homing_range = (float)BW_MAX_MAGNITUDE},
-        .explosion = {.damage = 1.0f, .on_impact = true, .on_lifetime = true},
+        .explosion = {.damage = 1.0f, .on_impact = true, .on_lifetime = true, .cover = true},
     };
 }
 

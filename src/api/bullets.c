@@ -68,7 +68,8 @@ static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *st
                                .user_data = record->user_data,
                                .age = bw_seconds_from(bw_bullet_age(&world->bullets, row, now)),
                                .position = bw_bullet_position(&world->bullets, row, now),
-                               .velocity = bw_bullet_velocity(&world->bullets, row, now),
+                               .velocity =
+                                   bw_shown_velocity(bw_bullet_velocity(&world->bullets, row, now)),
                                .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
                                .radius = radius * cold->scale,
                                .team = record->team,
@@ -77,8 +78,8 @@ static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *st
                                .active = !bw_row_is(rows, row, BW_HIDDEN),
                                .landed = (record->flags & BW_LANDED) != 0};
     if ((record->flags & BW_STUCK) != 0 &&
-        bw_piece_generation(&world->targets, cold->stuck.piece) == cold->stuck.generation) {
-        state->stuck_to = bw_piece_target_id(&world->targets, cold->stuck.piece);
+        bw_piece_generation(&world->targets, cold->piece) == cold->generation) {
+        state->stuck_to = bw_piece_target_id(&world->targets, cold->piece);
     }
     const uint32_t attack = bw_bullet_attack(&world->bullets, row);
     if (attack != BW_NONE) {
@@ -117,22 +118,21 @@ BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
     if (bw_bullet_attack(&world->bullets, row) != BW_NONE) {
         return bw_bullet_release(&world->bullets, &world->events, row, world->env.step.end);
     }
-    if ((world->bullets.rows.records[row].flags & BW_STUCK) != 0) {
-        bw_bullet_unstick(&world->bullets.rows, row);
-    }
+    bw_record_put(&world->bullets.rows.records[row], BW_STUCK, false);
     return row;
 }
 
 static void lift(bw_record *record) {
     bw_record_put(record, BW_LANDED, false);
-    record->airborne = 0;
+    bw_record_put(record, BW_ROLLED, false);
 }
 
 static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
     bw_rows *const rows = &world->bullets.rows;
     const bw_ticks now = world->env.step.end;
     const bw_motion motion = {position, bw_bullet_velocity(&world->bullets, row, now)};
-    bw_motion_anchor(rows, row, motion, now, NULL);
+    bw_motion_anchor(rows, row, motion, now);
+    bw_bit_set(rows->masks[BW_FRESH], row);
     lift(&rows->records[row]);
 }
 
@@ -148,7 +148,10 @@ bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 p
 
 BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
     const uint32_t loose = loosen(world, row);
-    bw_motion_restart(&world->bullets.rows, loose, world->env.step, velocity);
+    const bw_ticks now = world->env.step.end;
+    const bw_vec3 position = bw_motion_at(&world->env, &world->bullets.rows, loose, now).position;
+    bw_motion_redirect(&world->env, &world->bullets.rows, loose, (bw_motion){position, *velocity},
+                       now);
     lift(&world->bullets.rows.records[loose]);
 }
 
@@ -189,9 +192,15 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
     }
     const uint32_t loose = loosen(world, row);
     if (bw_row_list(&world->bullets.rows, loose) != bw_list_for(version, false)) {
-        bw_motion_restart(&world->bullets.rows, loose, world->env.step, NULL);
-        lift(&world->bullets.rows.records[loose]);
-        (void)bw_rows_transfer(&world->bullets.rows, loose, bw_list_for(version, false));
+        bw_rows *const rows = &world->bullets.rows;
+        const bw_span step = world->env.step;
+        const bw_vec3 previous = bw_position_within(&world->env, rows, loose, step.start);
+        const bw_motion motion = bw_motion_at(&world->env, rows, loose, step.end);
+        const uint32_t moved = bw_rows_transfer(rows, loose, bw_list_for(version, false));
+        bw_motion_anchor(rows, moved, motion, step.end);
+        bw_row_set_previous(rows, moved, previous);
+        bw_bit_set(rows->masks[BW_FRESH], moved);
+        lift(&rows->records[moved]);
     }
     return true;
 }

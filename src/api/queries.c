@@ -109,7 +109,8 @@ static bw_cast_hit first_hit(bw_world *world, const bw_cast *cast) {
                             .radius = (double)cast->radius,
                             .start = 1.0,
                             .end = 1.0,
-                            .filter = {cast->groups, cast->shooter.generation, cast->team}};
+                            .filter = {cast->groups, cast->shooter.generation, cast->team, 0},
+                            .host = &world->host};
     bw_targets_refresh(&world->targets);
     const bw_contact contact = bw_sweep_first(&world->targets, &sweep);
     if (contact.piece == BW_NONE) {

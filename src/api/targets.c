@@ -132,8 +132,7 @@ bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform 
     const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
                       bw_check_transform(&world->errors, "transform", transform);
     if (good) {
-        bw_piece_move(&world->targets, target.index, bw_transform_unit(transform));
-        world->targets.pieces[target.index].from = world->targets.pieces[target.index].to;
+        bw_target_teleport_to(&world->targets, target.index, bw_transform_unit(transform));
     }
     return bw_call_end(&call, good);
 }
@@ -199,6 +198,9 @@ static bool set_health(bw_world *world, uint32_t piece, float health) {
     const bool good = check_health(&world->errors, health);
     if (good) {
         world->targets.pieces[piece].health = bw_min((double)health, (double)BW_UNBREAKABLE);
+        if (!bw_piece_is_part(&world->targets, piece)) {
+            world->targets.items[piece].broke_at = 0;
+        }
     }
     return good;
 }

@@ -72,6 +72,7 @@ bw_world_def bw_world_def_default(void) {
                           .max_child_attacks = BW_AUTO,
                           .max_contacts = BW_AUTO,
                           .max_rounds = BW_AUTO,
+                          .max_passages = BW_AUTO,
                           .forward = {1.0f, 0.0f, 0.0f},
                           .up = {0.0f, 0.0f, 1.0f}};
 }

@@ -1,5 +1,6 @@
 // Works out where moving attacks start and end a step.
 #include "attacks/attachment.h"
+#include "collision/mount.h"
 
 static bw_transform carried_pose(const bw_targets *targets, const bw_attack_extra *extra,
                                  double when) {
@@ -67,6 +68,10 @@ void bw_attachment_advance(bw_bullets *bullets, const bw_targets *targets, uint3
     }
     item->pose = is_carried ? carried_pose(targets, extra, 1.0) : extra->offset;
     item->moves = !bw_transform_equal(&extra->start, &item->pose);
+    bw_attack_set_pivot(item, extra,
+                        extra->attachment == BW_ATTACHMENT_ATTACHED
+                            ? bw_piece_pivot(targets, extra->carrier)
+                            : bw_vec_from(item->pose.position));
     extra->attachment = is_carried ? BW_ATTACHMENT_ATTACHED : BW_ATTACHMENT_NONE;
 }
 

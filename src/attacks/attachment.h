@@ -22,4 +22,11 @@ void bw_attachment_advance_all(bw_bullets *bullets, const bw_targets *targets);
 uint32_t bw_attachment_carrier(const bw_bullets *bullets, const bw_targets *targets,
                                uint32_t attack);
 
+/// Has an attack, whose poses for the step are set, turn about the point where `pivot` ends it.
+BW_INLINE void bw_attack_set_pivot(const bw_attack *item, bw_attack_extra *extra, bw_vec pivot) {
+    const bw_pose pose = bw_pose_from(&item->pose);
+    const bool turns = !bw_quat_equal(extra->start.rotation, item->pose.rotation);
+    extra->pivot = turns ? bw_vec3_from(bw_to_local(&pose, pivot)) : (bw_vec3){0.0f, 0.0f, 0.0f};
+}
+
 #endif

@@ -102,6 +102,17 @@ bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age) {
     return bw_attack_age(attack, moment) >= age ? moment : moment + 1;
 }
 
+bw_pose bw_attack_carried_pose(const bw_attacks *attacks, uint32_t attack, double fraction) {
+    const bw_attack_extra *const extra = &attacks->extras[attack];
+    const bw_pose start = bw_pose_from(&extra->start);
+    const bw_pose end = bw_pose_from(&attacks->items[attack].pose);
+    const bw_vec pivot = bw_vec_from(extra->pivot);
+    bw_pose pose = bw_pose_between(&extra->start, &attacks->items[attack].pose, fraction);
+    pose.position = bw_sub(bw_lerp(bw_to_world(&start, pivot), bw_to_world(&end, pivot), fraction),
+                           bw_rotate(pose.rotation, pivot));
+    return pose;
+}
+
 bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span step,
                             bw_ticks moment, bw_ticks age) {
     const bw_attack *const item = &attacks->items[attack];
@@ -110,8 +121,8 @@ bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span 
     if (item->moves && moment < step.end) {
         // The start is taken as it is, so that it has the bits of the last step's end.
         pose = moment <= step.start ? extra->start
-                                    : bw_transform_from(bw_pose_between(
-                                          &extra->start, &pose, bw_span_fraction(step, moment)));
+                                    : bw_transform_from(bw_attack_carried_pose(
+                                          attacks, attack, bw_span_fraction(step, moment)));
     }
     if (item->drifts) {
         pose.position = bw_vec3_from(bw_add_scaled(

@@ -34,12 +34,14 @@ typedef enum bw_attachment {
 /// The rest of an attack.
 typedef struct bw_attack_extra {
     uint64_t user_data;
-    bw_target_id goal; ///< What its bullets home on once they are free.
+    bw_ticks pruned_at; ///< The latest moment of this step at which it lost a bullet.
+    bw_target_id goal;  ///< What its bullets home on once they are free.
     float offsets[BW_MAX_VARIATIONS];
     bw_transform start; ///< Its pose at the start of the step, if it moves.
     bw_transform offset;
-    bw_vec3 velocity;                     ///< It drifts by this times its age.
-    uint32_t attachment;                  ///< A bw_attachment.
+    bw_vec3 pivot;       ///< The point, in its own frame, that goes straight while it moves.
+    bw_vec3 velocity;    ///< It drifts by this times its age.
+    uint32_t attachment; ///< A bw_attachment.
     uint32_t carrier, carrier_generation; ///< A piece of a target, or an emitter.
     uint32_t bullets;
 } bw_attack_extra;
@@ -78,6 +80,9 @@ void bw_attack_free(bw_attacks *attacks, uint32_t attack);
 
 /// The moment at which an attack reaches an age: `since` if it was past it then, or BW_NEVER.
 bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age);
+
+/// The pose of an attack that moves, before drift, at a fraction of the step.
+bw_pose bw_attack_carried_pose(const bw_attacks *attacks, uint32_t attack, double fraction);
 
 /// An attack's pose, with its drift, at a moment of `step` when it has the given age.
 bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span step,

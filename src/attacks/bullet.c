@@ -30,8 +30,7 @@ void bw_bullet_frame(const bw_bullets *bullets, uint32_t row, bw_ticks moment, b
 bw_vec3 bw_bullet_position(const bw_bullets *bullets, uint32_t row, bw_ticks moment) {
     const bw_rows *const rows = &bullets->rows;
     if (bw_bullet_attack(bullets, row) == BW_NONE) {
-        return bw_position_within(rows, row, bw_bullet_type(bullets, row), bullets->env->step,
-                                  moment);
+        return bw_position_within(bullets->env, rows, row, moment);
     }
     if (!bullets->env->is_stepping && moment == bullets->env->step.end &&
         !bw_row_is(rows, row, BW_FRESH) && !bw_row_is(rows, row, BW_UNPLACED) &&
@@ -47,7 +46,7 @@ bw_vec3 bw_bullet_velocity(const bw_bullets *bullets, uint32_t row, bw_ticks mom
     const bw_rows *const rows = &bullets->rows;
     const uint32_t attack = bw_bullet_attack(bullets, row);
     if (attack == BW_NONE) {
-        return bw_motion_at(rows, row, bw_bullet_type(bullets, row), moment).velocity;
+        return bw_motion_at(bullets->env, rows, row, moment).velocity;
     }
     bw_frame frame;
     bw_frame_open(&frame, &bullets->attacks, rows->owner[row]);
@@ -66,15 +65,17 @@ bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row) {
 static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ticks moment) {
     bw_attacks *const attacks = &bullets->attacks;
     const uint32_t attack = bw_owner_attack(bullets->rows.owner[row]);
-    attacks->extras[attack].bullets--;
+    bw_attack_extra *const extra = &attacks->extras[attack];
+    extra->bullets--;
+    extra->pruned_at = bw_later(extra->pruned_at, moment);
     if (!bw_tree_prune(&attacks->nodes, bullets->rows.node[row])) {
         return;
     }
     const bw_attack_end_event event = {
         .attack = bw_attack_id_of(attacks, attack),
         .pattern = bw_pattern_id_of(attacks->patterns, attacks->items[attack].pattern),
-        .user_data = attacks->extras[attack].user_data,
-        .time = bw_event_time(bullets->env, moment)};
+        .user_data = extra->user_data,
+        .time = bw_event_time(bullets->env, extra->pruned_at)};
     bw_event_log_write(events, BW_EVENT_ATTACK_END, &event, sizeof event);
     bw_attack_free(attacks, attack);
 }
@@ -99,15 +100,11 @@ uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t r
     // Kernels read the owner and the number of a dead leaf, so no velocity may overwrite those.
     const uint32_t loose =
         bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
-    bw_motion_anchor(rows, loose, motion, moment, &previous);
+    bw_motion_anchor(rows, loose, motion, moment);
+    bw_row_set_previous(rows, loose, previous);
+// A restore makes every leaf fresh, which must not carry over.
+bw_bit_put(rows->masks[BW_FRESH], loose, !bullets->env->is_stepping);
     return loose;
-}
-
-void bw_bullet_unstick(bw_rows *rows, uint32_t row) {
-    if ((rows->records[row].flags & BW_STUCK) != 0) {
-        bw_record_put(&rows->records[row], BW_STUCK, false);
-        memset(rows->cold[row].passages, 0, sizeof rows->cold[row].passages);
-    }
 }
 
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
@@ -130,32 +127,50 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
     if (bw_list_is_tree(list)) {
         prune(bullets, events, row, moment);
     }
+    if (bullets->passages.count > 0) {
+        bw_passages_forget(&bullets->passages, rows->records[row].id.index);
+    }
+    bullets->ending_count -= bw_row_is(rows, row, BW_ENDING) ? 1 : 0;
     bw_rows_remove(rows, row);
 }
 
-/// The target that a free bullet homes on now, or BW_NONE.
-static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
-                             const bw_steering *steering, bw_vec3 position, double when) {
-    const bw_target_id goal = bw_row_get_cold(&bullets->rows, row)->goal;
-    if (bw_target_is_present(targets, goal)) {
-        return goal.index;
+/// Ends the doomed rows of one word of a block that die by `moment`, and returns when the next
+/// does.
+static bw_ticks end_word(bw_bullets *bullets, bw_event_log *events, uint32_t word,
+                         bw_ticks moment) {
+    const bw_rows *const rows = &bullets->rows;
+    bw_ticks next = BW_NEVER;
+    for (uint32_t bits = rows->masks[BW_ENDING][word]; bits != 0; bits &= bits - 1) {
+        const uint32_t row = word * BW_GRANULE + bw_lowest_bit(bits);
+        const bw_ticks death = bw_row_anchor(rows, row);
+        if (death > moment) {
+            next = bw_earlier(next, death);
+            continue;
+        }
+        const bw_ticks expiry =
+            bw_bullet_moment(bullets, row, bw_bullet_type(bullets, row)->lifetime);
+        const bool has_expired = (double)expiry <= rows->anchor[row];
+        bw_bullet_end(bullets, events, row, has_expired ? BW_DEATH_LIFETIME : BW_DEATH_BOUNDS,
+                      death, bw_row_position(rows, row));
     }
-    if (steering->homing_groups == 0 || !bw_is_reachable(position)) {
-        return BW_NONE;
-    }
-    return bw_targets_nearest(targets, bw_bullet_filter(bullets, row, steering->homing_groups),
-                              bw_vec_from(position), (double)steering->homing_range, when);
+    return next;
 }
 
-bw_motion bw_bullet_advance(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
-                            const bw_type *type, bw_motion motion, double seconds, double when) {
-    const bw_steering *const steering = &type->def.steering;
-    const uint32_t aimed = steering->homing > 0.0f ? aimed_target(bullets, targets, row, steering,
-                                                                  motion.position, when)
-                                                   : BW_NONE;
-    if (aimed == BW_NONE) {
-        return bw_motion_advance(type, &bullets->env->axes, motion, seconds, NULL);
+void bw_bullets_end_due(bw_bullets *bullets, bw_event_log *events, bw_ticks moment) {
+    bw_rows *const rows = &bullets->rows;
+    if (bullets->ending_count == 0 || bullets->first_ending > moment) {
+        return;
     }
-    const bw_vec goal = bw_target_center(targets, aimed, when);
-    return bw_motion_advance(type, &bullets->env->axes, motion, seconds, &goal);
+    bw_rows_sequence(rows);
+    bullets->first_ending = BW_NEVER;
+    for (uint32_t i = 0; i < rows->block_count && bullets->ending_count > 0; i++) {
+        const uint32_t block = rows->sequence[i];
+        const uint32_t end = block + bw_block_words(&rows->blocks[block]);
+        for (uint32_t word = block; word < end; word++) {
+            if (rows->masks[BW_ENDING][word] != 0) {
+                bullets->first_ending =
+                    bw_earlier(bullets->first_ending, end_word(bullets, events, word, moment));
+            }
+        }
+    }
 }

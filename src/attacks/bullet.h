@@ -19,6 +19,9 @@ typedef struct bw_bullets {
     const bw_env *env;
     bw_rows rows;
     bw_attacks attacks;
+    bw_passages passages;
+    uint32_t ending_count; ///< Rows in BW_ENDING...
+    bw_ticks first_ending; ///< ...none of which dies before this.
     bw_head_listener head_listener;
 } bw_bullets;
 
@@ -39,6 +42,7 @@ void bw_bullet_frame(const bw_bullets *bullets, uint32_t row, bw_ticks moment, b
 
 bw_vec3 bw_bullet_position(const bw_bullets *bullets, uint32_t row, bw_ticks moment);
 
+/// At rest it is a creep; see BW_CREEP.
 bw_vec3 bw_bullet_velocity(const bw_bullets *bullets, uint32_t row, bw_ticks moment);
 
 /// What a bullet homes on, or would once it is free.
@@ -49,12 +53,33 @@ bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row);
 uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t row,
                            bw_ticks moment);
 
-/// Takes a bullet off the target that it is stuck to, if any.
-void bw_bullet_unstick(bw_rows *rows, uint32_t row);
-
 /// Reports a bullet's death and removes it. No other row moves, but its type may be freed.
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
                    bw_ticks moment, bw_vec3 position);
+
+/// Has a bullet die with no effect at a moment of the step, for bw_bullets_end_due to remove. That
+/// is quicker in the order of the rows than in that of time. Any thread may do it for its own
+/// block.
+BW_INLINE void bw_row_doom(bw_rows *rows, const bw_env *env, uint32_t row, bw_ticks moment,
+                           bw_vec3 position) {
+    if (env->def.when_full == BW_FULL_RECYCLE && !bw_list_is_tree(bw_row_list(rows, row))) {
+        // It may yet be recycled on its way there.
+        bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
+    }
+    bw_row_set_position(rows, row, position);
+    rows->anchor[row] = (double)moment;
+    bw_bit_set(rows->masks[BW_ENDING], row);
+}
+
+/// Counts rows that have been doomed, of which the first dies at `moment`.
+BW_INLINE void bw_bullets_count_doomed(bw_bullets *bullets, uint32_t count, bw_ticks moment) {
+    bullets->first_ending =
+        bullets->ending_count > 0 ? bw_earlier(bullets->first_ending, moment) : moment;
+    bullets->ending_count += count;
+}
+
+/// Reports and removes the doomed bullets that die at or before `moment`.
+void bw_bullets_end_due(bw_bullets *bullets, bw_event_log *events, bw_ticks moment);
 
 BW_INLINE const bw_type *bw_bullet_type(const bw_bullets *bullets, uint32_t row) {
     return bw_list_type(&bullets->rows, bw_row_list(&bullets->rows, row));
@@ -92,13 +117,8 @@ BW_INLINE const bw_branch *bw_owner_times(const bw_attacks *attacks, uint32_t ow
 /// Whom a bullet meets, among the targets in `groups`.
 BW_INLINE bw_target_filter bw_bullet_filter(const bw_bullets *bullets, uint32_t row,
                                             uint32_t groups) {
-    return (bw_target_filter){groups, bullets->rows.records[row].shooter,
-                              bullets->rows.records[row].team};
+    const bw_record *const record = &bullets->rows.records[row];
+    return (bw_target_filter){.groups = groups, .shooter = record->shooter, .team = record->team};
 }
-
-/// A free bullet's motion after `seconds` of its type's steering, drag and acceleration, with the
-/// targets at the fraction `when` of the step.
-bw_motion bw_bullet_advance(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
-                            const bw_type *type, bw_motion motion, double seconds, double when);
 
 #endif

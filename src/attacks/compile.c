@@ -109,6 +109,9 @@ static void write_branch(bw_branch *branch, bw_stage *stages, const outline *all
         const uint32_t ordinal = way->layers[i];
         const bw_layer *const layer = all->layers[ordinal];
         bw_stage_init(&stages[i], layer, ordinal, all->data[ordinal]);
+        const bw_curve *const curve = &stages[i].curve;
+        branch->has_breaks |= curve->wait > 0 || curve->loop > 0 || curve->key_count > 0;
+        branch->resizes |= stages[i].resize;
         branch->active.start = bw_later(branch->active.start, bw_ticks_from(layer->active_from));
         branch->active.end = bw_earlier(branch->active.end, bw_ticks_from(layer->active_to));
     }

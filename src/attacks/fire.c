@@ -3,11 +3,8 @@
 
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
+#include "attacks/homing.h"
 #include "base/random.h"
-
-/// A steering bullet that is fired with an age gets there in steps of 1/60 s, or in this many
-/// longer ones, so that an old emitter's volleys cannot hang the call that starts it.
-#define MOST_CATCH_UP_STEPS 128
 
 /// What one firing takes from the pools.
 typedef struct needs {
@@ -33,10 +30,35 @@ static void recycle(bw_firing *firing, bool in_trees, bw_ticks moment) {
                   bw_bullet_position(firing->bullets, row, moment));
 }
 
+/// Whether a firing would go otherwise if the bullets that are doomed had been removed: it does not
+/// fit, or the ring would pass over one of their slots.
+static bool is_in_the_way(const bw_bullets *bullets, needs wanted) {
+    const bw_ring *const ring = &bullets->rows.ring;
+    const bw_attacks *const attacks = &bullets->attacks;
+    if (wanted.bullets > ring->taken.capacity - ring->taken.count ||
+        wanted.attacks > attacks->pool.taken.capacity - attacks->pool.taken.count ||
+        wanted.nodes > attacks->nodes.capacity - attacks->nodes.count) {
+        return true;
+    }
+    for (uint32_t slot = ring->cursor; wanted.bullets > 0; slot++) {
+        slot = slot < ring->taken.capacity ? slot : 0;
+        if (!bw_bit(ring->taken.words, slot)) {
+            wanted.bullets--;
+        } else if (bw_row_is(&bullets->rows, ring->rows[slot], BW_ENDING)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool make_room(bw_firing *firing, needs wanted, bw_ticks moment) {
     const bw_index_set *const bullets = &firing->bullets->rows.ring.taken;
     const bw_index_set *const attacks = &firing->bullets->attacks.pool.taken;
     const bw_nodes *const nodes = &firing->bullets->attacks.nodes;
+    if (firing->bullets->ending_count > 0 && firing->bullets->first_ending <= moment &&
+        is_in_the_way(firing->bullets, wanted)) {
+        bw_bullets_end_due(firing->bullets, firing->events, moment);
+    }
     if (!check_pool(firing, "max_bullets", bullets->capacity, bullets->count, wanted.bullets) ||
         !check_pool(firing, "max_attacks", attacks->capacity, attacks->count, wanted.attacks) ||
         !check_pool(firing, "max_nodes", nodes->capacity, nodes->count, wanted.nodes)) {
@@ -54,7 +76,7 @@ static bool make_room(bw_firing *firing, needs wanted, bw_ticks moment) {
 
 bool bw_fire_make_room(bw_firing *firing, size_t bullets, bw_ticks moment) {
     const bw_index_set *const taken = &firing->bullets->rows.ring.taken;
-    return bullets <= taken->capacity - taken->count ||
+    return (bullets <= taken->capacity - taken->count && firing->bullets->ending_count == 0) ||
            make_room(firing, (needs){bullets, 0, 0}, moment);
 }
 
@@ -113,17 +135,21 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
 /// Flies a new bullet on by `age`, hitting nothing.
 static void catch_up(bw_firing *firing, uint32_t row, bw_motion motion, bw_ticks moment,
                      bw_ticks age) {
-    const bw_type *const type = bw_bullet_type(firing->bullets, row);
-    const bw_ticks flown = bw_earlier(age, type->lifetime);
-    // Steering is only exact in short steps.
-    const bw_ticks frame = (bw_ticks)BW_TICKS_PER_SECOND / 60;
-    const int64_t parts = type->steers ? bw_earlier(flown / frame + 1, MOST_CATCH_UP_STEPS) : 1;
-    for (int64_t i = 0; i < parts; i++) {
-        motion = bw_bullet_advance(firing->bullets, firing->targets, row, type, motion,
-                                   bw_seconds_from(flown) / (double)parts,
-                                   bw_env_when(firing->bullets->env, moment));
+    bw_bullets *const bullets = firing->bullets;
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const bw_span flown = {moment - bw_earlier(age, type->lifetime), moment};
+    if (!type->steers) {
+        motion = bw_motion_coast(type, motion, bw_span_seconds(flown));
+    } else {
+        if (type->def.steering.homing > 0.0f) {
+            bw_targets_refresh(firing->targets);
+        }
+        bw_motion_anchor(&bullets->rows, row, motion, flown.start);
+        while (bw_steer_row(bullets, firing->targets, row, flown, moment)) {
+        }
+        motion = bw_motion_at(bullets->env, &bullets->rows, row, moment);
     }
-    bw_motion_anchor(&firing->bullets->rows, row, motion, moment, NULL);
+    bw_motion_anchor(&bullets->rows, row, motion, moment);
 }
 
 bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *shot,
@@ -135,7 +161,7 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
                               .team = (uint16_t)shot->team};
     const uint32_t row = bw_rows_add(rows, bw_list_for(version, false), expected, &record);
     const bw_motion motion = {shot->position, shot->velocity};
-    bw_motion_anchor(rows, row, motion, moment, NULL);
+    bw_motion_anchor(rows, row, motion, moment);
     if (shot->target.generation != 0) {
         bw_row_edit_cold(rows, row)->goal = shot->target;
     }

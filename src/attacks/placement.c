@@ -1,7 +1,7 @@
 // Evaluates a block again, with whatever the step itself did not need.
 #include "attacks/placement.h"
 
-#include "attacks/bullet.h"
+#include "attacks/block.h"
 
 /// Starts the column of scales, which is left out as long as all are 1.
 static void begin_scales(bw_placement *out) {
@@ -15,28 +15,35 @@ static void begin_scales(bw_placement *out) {
 
 static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                        bw_placement *out) {
+    const bw_env *const env = bullets->env;
     const bw_rows *const rows = &bullets->rows;
-    const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
+    const bw_stretch stretch = bw_block_stretch(rows, block, out->mask);
     const uint32_t first = block * BW_GRANULE;
-    const bool bends = (wants & BW_WANT_VELOCITY) != 0 && type->accelerates;
-    BW_KERNEL_FOR(bullets->env->simd, bw_fly)
-    (rows, block, (bw_span){moment, moment}, NULL, &out->position, &out->ahead);
-    out->placed.velocity = bends
-                               ? bw_points_columns(&out->velocity)
-                               : (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
+    const bool wants_velocity = (wants & BW_WANT_VELOCITY) != 0;
+    const bool falls = wants_velocity && stretch.type->accelerates && !stretch.type->is_steered;
+    if (stretch.type->is_steered) {
+        BW_KERNEL_FOR(env->simd, bw_follow_arcs)
+        (&stretch, moment, &out->position, wants_velocity ? &out->velocity : NULL);
+    } else {
+        BW_KERNEL_FOR(env->simd, bw_fly)
+        (&stretch, (bw_span){moment, moment}, NULL, &out->position, &out->ahead);
+        if (!falls) {
+            out->placed.velocity =
+                (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
+        }
+    }
     if (rows->blocks[block].scaled) {
         begin_scales(out);
-    } else if (moment == bullets->env->step.end && !bends && (wants & BW_WANT_AGE) == 0) {
+    } else if (moment == env->step.end && !falls && (wants & BW_WANT_AGE) == 0) {
         return;
     }
     for (uint32_t i = bw_placement_next(out, 0); i < out->count;
          i = bw_placement_next(out, i + 1)) {
         if (rows->anchor[first + i] > (double)moment) {
-            bw_points_put(&out->position, i,
-                          bw_position_within(rows, first + i, type, bullets->env->step, moment));
+            bw_points_put(&out->position, i, bw_position_within(env, rows, first + i, moment));
         }
-        if (bends) {
-            bw_points_put(&out->velocity, i, bw_motion_at(rows, first + i, type, moment).velocity);
+        if (falls) {
+            bw_points_put(&out->velocity, i, bw_motion_at(env, rows, first + i, moment).velocity);
         }
         if ((wants & BW_WANT_AGE) != 0) {
             out->age[i] =
@@ -64,7 +71,7 @@ static void fill(float *column, uint32_t count, float value) {
     }
 }
 
-static void tame(bw_points *points, uint32_t count) {
+static void keep_finite(bw_points *points, uint32_t count) {
     for (size_t i = 0; i < count; i++) {
         points->x[i] = bw_keep_finite(points->x[i]);
         points->y[i] = bw_keep_finite(points->y[i]);
@@ -72,29 +79,27 @@ static void tame(bw_points *points, uint32_t count) {
     }
 }
 
-/// Places the leaves that start at row `i` of the block, from their frame at `moment`.
-static void place_run(const bw_bullets *bullets, bw_frame *frame, const bw_leaves *leaves,
-                      uint32_t i, bw_ticks moment, uint32_t wants, bw_placement *out) {
-    const bw_attack *const attack = &bullets->attacks.items[leaves->attack];
-    if (out->placed.position.x == out->position.x) {
-        BW_KERNEL_FOR(bullets->env->simd, bw_place_leaves)
-        (frame, leaves->numbers, leaves->count, &out->position, i, &out->ahead);
-    }
+/// Works out what is wanted of a run besides its positions, from its frame at `moment`.
+static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_placement *out) {
+    const bw_bullets *const bullets = run->bullets;
+    const bw_leaves leaves = bw_leaf_run_leaves(run);
+    const uint32_t i = run->first;
     if ((wants & BW_WANT_ROTATION) != 0) {
         float *const columns[4] = {out->rotation[0] + i, out->rotation[1] + i, out->rotation[2] + i,
                                    out->rotation[3] + i};
         BW_KERNEL_FOR(bullets->env->simd, bw_orient_leaves)
-        (frame, leaves->numbers, leaves->count, columns);
+        (&run->frame, leaves.numbers, leaves.count, columns);
     }
-    if (frame->radius_scale != 1.0f) {
+    if (run->frame.radius_scale != 1.0f) {
         begin_scales(out);
-        fill(out->scale + i, leaves->count, frame->radius_scale);
+        fill(out->scale + i, leaves.count, run->frame.radius_scale);
     }
     if ((wants & BW_WANT_AGE) != 0) {
-        fill(out->age + i, leaves->count, (float)bw_seconds_from(bw_attack_age(attack, moment)));
+        const bw_ticks age = bw_attack_age(&bullets->attacks.items[run->attack], moment);
+        fill(out->age + i, leaves.count, (float)bw_seconds_from(age));
     }
     if ((wants & BW_WANT_VELOCITY) != 0) {
-        bw_frame_velocities(frame, &bullets->attacks, bullets->env->simd, leaves,
+        bw_frame_velocities(&run->frame, &bullets->attacks, bullets->env->simd, &leaves,
                             bullets->env->step, moment, &out->velocity, i);
     }
 }
@@ -103,29 +108,21 @@ static void place_run(const bw_bullets *bullets, bw_frame *frame, const bw_leave
 /// follow from their turns and their attack's pose.
 static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                        bool needs_flat, bw_placement *out) {
-    const uint32_t *const owners = bullets->rows.owner + (size_t)block * BW_GRANULE;
-    const uint32_t *const numbers = bullets->rows.leaf + (size_t)block * BW_GRANULE;
-    uint32_t starts[BW_BLOCK_WORDS];
-    BW_KERNEL_FOR(bullets->env->simd, bw_find_runs)
-    (&bullets->attacks, &bullets->rows, block, starts);
-    bw_frame frame;
-    for (uint32_t first = bw_placement_next(out, 0); first < out->count;) {
-        const uint32_t end = bw_bit_next(starts, first + 1, out->count);
-        const bw_leaves leaves = {bw_owner_attack(owners[first]), end - first, numbers + first};
-        bw_frame_open(&frame, &bullets->attacks, owners[first]);
-        const bw_attack *const attack = &bullets->attacks.items[leaves.attack];
-        const bw_ticks arrival = moment < bullets->env->step.end
-                                     ? bw_attack_moment(attack, frame.varied.branch->active.start)
-                                     : moment;
-        const bw_ticks shown = bw_earlier(bw_later(moment, arrival), bullets->env->step.end);
-        bw_frame_set(&frame, &bullets->attacks, leaves.attack, bullets->env->step, shown);
-        if (needs_flat && !(frame.is_flat && frame.radius_scale == 1.0f &&
-                            bw_quat_equal(frame.pose.rotation, attack->pose.rotation))) {
+    const bw_ticks now = bullets->env->step.end;
+    bw_points *const positions = out->placed.position.x == out->position.x ? &out->position : NULL;
+    bw_leaf_run run;
+    for (bw_leaf_runs_begin(&run, bullets, block, out->mask); bw_leaf_runs_next(&run);) {
+        const bw_frame *const frame = &run.frame;
+        const bw_attack *const attack = &bullets->attacks.items[run.attack];
+        const bw_ticks appears =
+            moment < now ? bw_attack_moment(attack, frame->varied.branch->active.start) : moment;
+        const bw_ticks shown = bw_earlier(bw_later(moment, appears), now);
+        bw_leaf_run_place(&run, shown, positions, &out->ahead);
+        if (needs_flat && !(frame->is_flat && frame->radius_scale == 1.0f &&
+                            bw_quat_equal(frame->pose.rotation, attack->pose.rotation))) {
             return false;
         }
-
-        place_run(bullets, &frame, &leaves, first, shown, wants, out);
-        first = bw_placement_next(out, end);
+        describe_run(&run, shown, wants, out);
     }
     return true;
 }
@@ -133,7 +130,7 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
 static void place_trees(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                         bw_placement *out) {
     const bw_rows *const rows = &bullets->rows;
-    // The step ends a bullet that overflows, so what it has covered needs no taming.
+    // The step ends a bullet that overflows, so what it has covered is finite.
     const bool is_covered = moment == bullets->env->step.end && !bullets->env->is_stepping &&
                             !has_any(rows, block, out, BW_FRESH) &&
                             !has_any(rows, block, out, BW_HIDDEN);
@@ -162,8 +159,8 @@ static void place_trees(const bw_bullets *bullets, uint32_t block, bw_ticks mome
         out->placed.poses =
             (const unsigned char *)bullets->attacks.items + offsetof(bw_attack, pose);
     }
-    tame(&out->position, is_covered ? 0 : out->count);
-    tame(&out->velocity, (wants & BW_WANT_VELOCITY) != 0 ? out->count : 0);
+    keep_finite(&out->position, is_covered ? 0 : out->count);
+    keep_finite(&out->velocity, (wants & BW_WANT_VELOCITY) != 0 ? out->count : 0);
 }
 
 /// Zeroes the rows that kernels may read for the first time (see bw_points_clear).

@@ -15,6 +15,12 @@
 /// Some fifty years, which leaves room to add any duration to a moment.
 #define BW_END_OF_TIME (BW_NEVER / 2)
 
+/// What cannot be solved for, such as rolling or a beam's damage, advances in substeps of 1/240 s.
+/// They lie on the world's clock, so they are the same at every frame rate.
+#define BW_SUBSTEP ((bw_ticks)2940000)
+/// A step with more substeps than this, over four seconds, has longer ones.
+#define BW_MOST_SUBSTEPS 1024
+
 /// The host's axes.
 typedef struct bw_axes {
     bw_vec forward, up;
@@ -33,6 +39,8 @@ typedef struct bw_env {
     bw_axes axes;
     uint32_t seed;
     bw_span step; ///< The running step, or else the last that took any time. It ends now.
+    /// The part of the running step that is being simulated: all of it, unless it is a long one.
+    bw_span slice;
     double time_scale;
     bool is_stepping; ///< From bw_world_step_begin until bw_world_step_end returns.
 } bw_env;
@@ -109,6 +117,21 @@ BW_INLINE float bw_keep_finite(float value) {
 
 BW_INLINE bw_vec3 bw_keep_finite_vec3(bw_vec3 v) {
     return (bw_vec3){bw_keep_finite(v.x), bw_keep_finite(v.y), bw_keep_finite(v.z)};
+}
+
+/// The end of the substep that a moment of the running step lies in or begins.
+BW_INLINE bw_ticks bw_substep_end(const bw_env *env, bw_ticks moment) {
+    const bw_ticks parts = (env->step.end - env->step.start) / (BW_MOST_SUBSTEPS * BW_SUBSTEP + 1);
+    const bw_ticks length = (parts + 1) * BW_SUBSTEP;
+    return (moment / length + 1) * length;
+}
+
+/// Whether a point is within a world's bounds, if it has any. NaN is not.
+BW_INLINE bool bw_is_in_bounds(const bw_world_def *def, bw_vec p) {
+    const bw_vec low = bw_vec_from(def->bounds_min);
+    const bw_vec high = bw_vec_from(def->bounds_max);
+    return !def->has_bounds || (p.x >= low.x && p.y >= low.y && p.z >= low.z && p.x <= high.x &&
+                                p.y <= high.y && p.z <= high.z);
 }
 
 #endif

@@ -71,12 +71,12 @@ void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets 
     line->count = 2;
 }
 
-bw_contact bw_beam_wall(const bw_beam *beam, const bw_targets *targets, const bw_polyline *line,
-                        double fraction) {
+bw_contact bw_beam_wall(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+                        const bw_polyline *line, double fraction) {
     if (beam->def.stopped_by == 0 || bw_beam_is_curved(beam)) {
         return bw_no_contact();
     }
-    const bw_sweep sweep = bw_beam_segment(beam, line, 0, fraction, beam->def.stopped_by);
+    const bw_sweep sweep = bw_beam_segment(beams, beam, line, 0, fraction, beam->def.stopped_by);
     return bw_sweep_first(targets, &sweep);
 }
 
@@ -88,7 +88,7 @@ bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *
     }
     bw_targets_refresh(targets);
     bw_beam_reach(beams, beam, targets, instant, line);
-    const bw_contact wall = bw_beam_wall(beam, targets, line, instant.fraction);
+    const bw_contact wall = bw_beam_wall(beams, beam, targets, line, instant.fraction);
     line->points[1] = bw_lerp(line->points[0], line->points[1], wall.fraction);
     return wall;
 }

@@ -30,7 +30,7 @@ typedef struct bw_beam {
     bw_track track;
 } bw_beam;
 
-/// What one beam does to one target in one step.
+/// What one beam does to one target in a substep.
 typedef struct bw_burn {
     bw_vec3 point, normal; ///< Of the first contact...
     double fraction;       ///< ...at this fraction of the step...
@@ -42,6 +42,7 @@ typedef struct bw_beams {
     bw_pool pool;
     bw_beam *items;
     const bw_rotation *basis; ///< From a pattern's axes to the host's.
+    bw_host *host;            ///< Who is asked about the targets that the host resolves.
     bw_burn *burns;           ///< Scratch, with room for every target.
 } bw_beams;
 
@@ -71,8 +72,8 @@ void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets 
                    bw_instant instant, bw_polyline *line);
 
 /// Where the line of a straight beam first meets what stops it.
-bw_contact bw_beam_wall(const bw_beam *beam, const bw_targets *targets, const bw_polyline *line,
-                        double fraction);
+bw_contact bw_beam_wall(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+                        const bw_polyline *line, double fraction);
 
 /// Writes the line of a beam of either kind, and returns the wall at which it ends, if any.
 bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
@@ -90,8 +91,10 @@ void bw_track_add(bw_track *track, bw_ticks moment, bw_vec3 point);
 /// Makes room for another sample, by dropping those that a beam of `tail` seconds can do without.
 void bw_track_thin(bw_track *track, bw_ticks now, double tail);
 
-/// Writes what a beam does in `step` to `beams->burns`, by target, and returns how many there are.
-uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step);
+/// Writes what a beam does in a part of `step` to `beams->burns`, by target, and returns how many
+/// there are.
+uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step,
+                       bw_span part);
 
 /// The first beam from `from` on, or BW_NONE.
 BW_INLINE uint32_t bw_beams_next(const bw_beams *beams, uint32_t from) {
@@ -107,14 +110,16 @@ BW_INLINE bool bw_beam_is_curved(const bw_beam *beam) {
 }
 
 /// Segment `i` of a beam's line, as a sweep that takes no time.
-BW_INLINE bw_sweep bw_beam_segment(const bw_beam *beam, const bw_polyline *line, uint32_t i,
-                                   double fraction, uint32_t groups) {
+BW_INLINE bw_sweep bw_beam_segment(const bw_beams *beams, const bw_beam *beam,
+                                   const bw_polyline *line, uint32_t i, double fraction,
+                                   uint32_t groups) {
     return (bw_sweep){.from = line->points[i],
                       .to = line->points[i + 1],
                       .radius = (double)beam->def.radius,
                       .start = fraction,
                       .end = fraction,
-                      .filter = {groups, beam->shooter, beam->team}};
+                      .filter = {groups, beam->shooter, beam->team, 0},
+                      .host = beams->host};
 }
 
 #endif

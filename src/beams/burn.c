@@ -38,6 +38,7 @@ bw_beam_id bw_beams_add_curved(bw_beams *beams, bw_bullets *bullets, const bw_be
                                uint32_t head, bw_vec3 origin, bw_ticks moment, bw_ticks age) {
     bw_record *const record = &bullets->rows.records[head];
     bw_record_put(record, BW_HEADS_BEAM, true);
+    bw_bit_set(bullets->rows.masks[BW_WATCHED], head);
     bw_beam curved = {.def = *beam,
                       .born = moment - age,
                       .fired = moment,
@@ -53,41 +54,55 @@ bw_beam_id bw_beams_add_curved(bw_beams *beams, bw_bullets *bullets, const bw_be
     return add(beams, &curved);
 }
 
-static void deal(const bw_bullets *bullets, bw_beams *beams, bw_targets *targets,
-                 bw_event_log *events, uint32_t index, const bw_burn *burn) {
+/// The share of some damage that a piece and its target take before either breaks.
+static double share_taken(const bw_targets *targets, uint32_t piece, double damage) {
+    const bw_piece *const own = &targets->pieces[piece];
+    const double health = bw_min(own->health, targets->pieces[own->target].health);
+    return health < damage ? health / damage : 1.0;
+}
+
+static void deal(const bw_env *env, const bw_beams *beams, uint32_t index, const bw_burn *burn,
+                 bw_targets *targets, bw_event_log *events) {
     const bw_beam *const beam = &beams->items[index];
     const bw_contact contact = {.point = bw_vec_from(burn->point),
                                 .normal = bw_vec_from(burn->normal),
                                 .piece = burn->piece};
-    bw_hit_event hit = bw_hit_at(bullets->env, targets, &contact,
-                                 bw_span_moment(bullets->env->step, burn->fraction));
+    const bw_ticks start = bw_span_moment(env->step, burn->fraction);
+    double seconds = burn->share * bw_env_step_seconds(env);
+    seconds *= share_taken(targets, burn->piece, (double)beam->def.damage * seconds);
+    bw_hit_event hit = bw_hit_at(env, targets, &contact, start);
     hit.beam = bw_beam_id_of(beams, index);
     hit.user_data = beam->user_data;
-    hit.damage =
-        (float)((double)beam->def.damage * burn->share * bw_env_step_seconds(bullets->env));
     hit.outcome = BW_OUTCOME_BEAM;
-    bw_hit_deal(targets, events, burn->piece, &hit);
+    bw_hit_set_damage(&hit, (float)((double)beam->def.damage * seconds));
+    const bw_span span = {start, bw_earlier(start + bw_ticks_from(seconds), env->step.end)};
+    bw_hit_deal(targets, events, burn->piece, &hit, span);
 }
 
-void bw_beams_burn(const bw_bullets *bullets, bw_beams *beams, bw_targets *targets,
+void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
                    bw_event_log *events) {
-    const bw_ticks now = bullets->env->step.end;
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
         const uint32_t head =
             bw_beam_is_curved(beam) ? bw_rows_find(&bullets->rows, beam->head) : BW_NONE;
         if (head != BW_NONE) {
-            track_head(bullets, &beam->track, head, now);
+            track_head(bullets, &beam->track, head, part.end);
         }
-        // All is measured before any is dealt, so a wall that breaks still shields for this step.
-        const uint32_t count = bw_beam_sweep(beams, beam, targets, bullets->env->step);
+        const bool is_wrecked = bw_mount_is_wrecked(&beam->mount, targets);
+        const uint32_t count =
+            is_wrecked ? 0 : bw_beam_sweep(beams, beam, targets, bullets->env->step, part);
         for (uint32_t k = 0; k < count; k++) {
-            deal(bullets, beams, targets, events, i, &beams->burns[k]);
+            deal(bullets->env, beams, i, &beams->burns[k], targets, events);
         }
-        bw_track_thin(&beam->track, now, beam->def.tail);
-        bw_mount_settle(&beam->mount, targets);
-        if (bw_beam_burning(beam).end <= now) {
+        bw_track_thin(&beam->track, part.end, beam->def.tail);
+        if (is_wrecked || bw_beam_burning(beam).end <= part.end) {
             bw_pool_release(&beams->pool, i);
         }
+    }
+}
+
+void bw_beams_settle(bw_beams *beams, const bw_targets *targets) {
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_mount_settle(&beams->items[i].mount, targets);
     }
 }

@@ -1,4 +1,4 @@
-// Finds for how long a beam touches each target in a step, by halving the step wherever that is in
+// Finds for how long a beam touches each target in a substep, by halving that wherever that is in
 // doubt. The recursion is no deeper than MOST_HALVINGS.
 #include "beams/beam.h"
 
@@ -6,12 +6,12 @@
 // the first if they may meet or part in it, and the second if they touch at both of its ends.
 #define FINE_SHARE (1.0 / 4096)
 #define COARSE_SHARE (1.0 / 8)
-/// The share of a step to which a change is timed, even if only a wall moves.
-#define LONGEST_DOUBT (1.0 / 1024)
+/// The share of a substep to which a change is timed, and within which a wall may pass unseen.
+#define LONGEST_DOUBT (1.0 / 256)
 #define MOST_HALVINGS 32u
-/// Once a beam and a target have taken this many samples in a step, they get FEW_HALVINGS.
-#define MANY_SAMPLES 4096u
-#define FEW_HALVINGS 10u
+/// Once a beam and a target have taken this many samples in a substep, they get FEW_HALVINGS.
+#define MANY_SAMPLES 1024u
+#define FEW_HALVINGS 8u
 
 typedef enum touch { TOUCH_NONE, TOUCH_SHIELDED, TOUCH_BURNING } touch;
 
@@ -19,6 +19,8 @@ typedef enum touch { TOUCH_NONE, TOUCH_SHIELDED, TOUCH_BURNING } touch;
 typedef struct sample {
     double fraction;
     touch touch;
+    double reached; ///< The fraction of the line at which it meets the target...
+    uint32_t wall;  ///< ...and the piece that shields that.
 } sample;
 
 /// A beam in one step, and the target that it is being tested against.
@@ -31,6 +33,8 @@ typedef struct encounter {
     uint32_t target;
     double beam_travel;   ///< Of the points of the beam that are near the target, in a whole step.
     double target_travel; ///< Likewise.
+    double wall_travel;   ///< Likewise, of the fastest wall near the beam.
+    double least_share;   ///< LONGEST_DOUBT, as a share of the step.
     double size;
     uint32_t samples;
     bw_burn burn;
@@ -53,7 +57,7 @@ static bw_contact first_contact(const encounter *e, const bw_polyline *line, dou
     const bw_piece *const pieces = e->targets->pieces;
     bw_contact first = bw_no_contact();
     for (uint32_t i = 0; i + 1 < line->count && first.piece == BW_NONE; i++) {
-        bw_sweep sweep = bw_beam_segment(e->beam, line, i, fraction, e->beam->def.hurts);
+        bw_sweep sweep = bw_beam_segment(e->beams, e->beam, line, i, fraction, e->beam->def.hurts);
         sweep.radius += margin;
         for (uint32_t piece = e->target; piece != BW_NONE; piece = pieces[piece].next) {
             bw_contact contact;
@@ -73,10 +77,11 @@ static sample sample_at(encounter *e, double fraction) {
     e->samples++;
     const bw_contact contact = first_contact(e, &line, fraction, 0.0);
     if (contact.piece == BW_NONE) {
-        return (sample){fraction, TOUCH_NONE};
+        return (sample){fraction, TOUCH_NONE, 0.0, BW_NONE};
     }
-    if (bw_beam_wall(e->beam, e->targets, &line, fraction).fraction < contact.fraction) {
-        return (sample){fraction, TOUCH_SHIELDED};
+    const bw_contact wall = bw_beam_wall(e->beams, e->beam, e->targets, &line, fraction);
+    if (wall.fraction < contact.fraction) {
+        return (sample){fraction, TOUCH_SHIELDED, contact.fraction, wall.piece};
     }
     if (fraction < e->burn.fraction) {
         e->burn.point = bw_vec3_from(contact.point);
@@ -84,7 +89,7 @@ static sample sample_at(encounter *e, double fraction) {
         e->burn.fraction = fraction;
         e->burn.piece = contact.piece;
     }
-    return (sample){fraction, TOUCH_BURNING};
+    return (sample){fraction, TOUCH_BURNING, contact.fraction, BW_NONE};
 }
 
 static bool may_touch(const encounter *e, double first, double last) {
@@ -93,14 +98,47 @@ static bool may_touch(const encounter *e, double first, double last) {
     return first_contact(e, &line, 0.5 * (first + last), margin).piece != BW_NONE;
 }
 
+/// Whether a shadow may begin and end, or end and begin, between two samples that agree.
+static bool may_flicker(const encounter *e, sample first, sample last) {
+    const double travel = e->beam_travel + e->wall_travel;
+    if (travel == 0.0 || e->beam->def.stopped_by == 0 || bw_beam_is_curved(e->beam)) {
+        return false;
+    }
+    if (first.touch == TOUCH_SHIELDED) {
+        const bw_piece *const wall = &e->targets->pieces[first.wall];
+        return first.wall != last.wall || wall->solid.form == BW_FORM_SURFACE ||
+               wall->solid.kind == BW_SHAPE_HOST ||
+               e->targets->pieces[wall->target].turn + wall->turn > 0.0f;
+    }
+    bw_polyline line;
+    const double middle = 0.5 * (first.fraction + last.fraction);
+    (void)cover(e, middle, middle, &line);
+    line.points[1] = bw_lerp(line.points[0], line.points[1], bw_max(first.reached, last.reached));
+    bw_sweep sweep = bw_beam_segment(e->beams, e->beam, &line, 0, middle, e->beam->def.stopped_by);
+    sweep.radius += (middle - first.fraction) * travel;
+    bw_search search;
+    bw_search_begin(&search, e->targets, &sweep);
+    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE && t != e->target;
+             i = bw_search_piece(&search)) {
+            bw_contact contact;
+            if (bw_sweep_piece(e->targets, i, &sweep, 0.0, &contact)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool is_in_doubt(const encounter *e, sample first, sample last) {
     const double share = last.fraction - first.fraction;
     const double travel = share * (e->beam_travel + e->target_travel);
     if (first.touch != last.touch) {
-        return travel > FINE_SHARE * e->size || share > LONGEST_DOUBT;
+        return travel > FINE_SHARE * e->size || share > e->least_share;
     }
     if (first.touch != TOUCH_NONE) {
-        return travel > COARSE_SHARE * e->size;
+        return travel > COARSE_SHARE * e->size ||
+               (share > e->least_share && may_flicker(e, first, last));
     }
     return travel > FINE_SHARE * e->size && may_touch(e, first.fraction, last.fraction);
 }
@@ -118,6 +156,38 @@ static void add_up(encounter *e, sample first, sample last, uint32_t halvings) {
     e->burn.share += last.touch == TOUCH_BURNING ? half : 0.0;
 }
 
+/// How far the points of a target that are within `reach` of its origin go in a whole step.
+static double travel_of(const bw_targets *targets, uint32_t target, double reach) {
+    const bw_piece *const pieces = targets->pieces;
+    const bw_motion_bound own = bw_piece_motion_bound(&pieces[target]);
+    double part_travel = 0.0;
+    for (uint32_t i = pieces[target].next; i != BW_NONE; i = pieces[i].next) {
+        const bw_motion_bound part = bw_piece_motion_bound(&pieces[i]);
+        part_travel = bw_max(part_travel, part.travel + part.turn * (double)pieces[i].reach);
+    }
+    return own.travel + own.turn * reach + part_travel;
+}
+
+/// The travel of the fastest wall within `margin` of a straight beam's line.
+static double fastest_wall(const encounter *e, const bw_polyline *line, double margin) {
+    bw_sweep sweep = bw_beam_segment(e->beams, e->beam, line, 0, 0.0, e->beam->def.stopped_by);
+    sweep.radius += margin;
+    double fastest = 0.0;
+    bw_search search;
+    bw_search_begin(&search, e->targets, &sweep);
+    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
+        const bw_target *const item = &e->targets->items[t];
+        const bw_vec origin = bw_vec_from(e->targets->pieces[t].to.position);
+        const double farthest =
+            bw_length(bw_sub(origin, line->points[0])) + (double)e->beam->def.length + margin;
+        fastest = bw_max(
+            fastest, travel_of(e->targets, t,
+                               bw_min(bw_length(bw_vec_from(item->center)) + (double)item->radius,
+                                      farthest)));
+    }
+    return fastest;
+}
+
 /// Turns to a target. Throughout the step, the beam is within `extent` of `anchor`.
 static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
     const bw_piece *const pieces = e->targets->pieces;
@@ -129,14 +199,9 @@ static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
         bw_length(bw_sub(bw_vec_from(pieces[target].to.position), anchor)) + own.travel + radius;
     const double reach =
         bw_min(bw_length(bw_vec_from(item->center)) + (double)item->radius, apart + extent);
-    double part_travel = 0.0;
-    for (uint32_t i = pieces[target].next; i != BW_NONE; i = pieces[i].next) {
-        const bw_motion_bound part = bw_piece_motion_bound(&pieces[i]);
-        part_travel = bw_max(part_travel, part.travel + part.turn * (double)pieces[i].reach);
-    }
     const double arm = bw_min((double)e->beam->def.length, apart + reach + e->stride.travel);
     e->target = target;
-    e->target_travel = own.travel + own.turn * reach + part_travel;
+    e->target_travel = travel_of(e->targets, target, reach);
     e->beam_travel = e->stride.travel + e->stride.turn * arm;
     e->size = bw_min((double)item->radius, extent) + radius;
     e->samples = 0;
@@ -155,10 +220,10 @@ static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets,
 }
 
 /// Marks the targets that a beam may hurt, if it stays within `margin` of a line.
-static void mark_targets(bw_targets *targets, const bw_beam *beam, const bw_polyline *line,
-                         double margin) {
+static void mark_targets(const bw_beams *beams, bw_targets *targets, const bw_beam *beam,
+                         const bw_polyline *line, double margin) {
     for (uint32_t i = 0; i + 1 < line->count; i++) {
-        bw_sweep sweep = bw_beam_segment(beam, line, i, 0.0, beam->def.hurts);
+        bw_sweep sweep = bw_beam_segment(beams, beam, line, i, 0.0, beam->def.hurts);
         sweep.radius += margin;
         bw_search search;
         bw_search_begin(&search, targets, &sweep);
@@ -168,10 +233,11 @@ static void mark_targets(bw_targets *targets, const bw_beam *beam, const bw_poly
     }
 }
 
-uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step) {
+uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step,
+                       bw_span part) {
     const bw_span burning = bw_beam_burning(beam);
-    const double first = bw_span_fraction(step, burning.start);
-    const double last = bw_span_fraction(step, burning.end);
+    const double first = bw_span_fraction(step, bw_later(burning.start, part.start));
+    const double last = bw_span_fraction(step, bw_earlier(burning.end, part.end));
     if (first >= last) {
         return 0;
     }
@@ -182,8 +248,12 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
         e.stride.travel + bw_min(e.stride.turn, 4.0 / (last - first)) * (double)beam->def.length;
     bw_polyline line;
     const double margin = cover(&e, first, last, &line);
-    mark_targets(targets, beam, &line, margin);
+    mark_targets(beams, targets, beam, &line, margin);
 
+    e.least_share = LONGEST_DOUBT * (last - first);
+    if (targets->marks.count > 0 && beam->def.stopped_by != 0) {
+        e.wall_travel = fastest_wall(&e, &line, margin);
+    }
     double extent = margin;
     for (uint32_t i = 1; i < line.count; i++) {
         extent += bw_length(bw_sub(line.points[i], line.points[i - 1]));

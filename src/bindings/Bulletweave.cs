@@ -222,12 +222,13 @@ namespace Bulletweave
     /// <summary>Where the forward axis of a child attack points.</summary>
     public enum BwHeading : uint
     {
+        /// <summary>The bullet's heading; after a bounce, its new one.</summary>
         Velocity = 0,
         /// <summary>The world's forward.</summary>
         World = 1,
         /// <summary>Out of the surface that was hit, or else as the velocity.</summary>
         Normal = 2,
-        /// <summary>At the nearest target in `groups`, or else as the velocity.</summary>
+        /// <summary>At the nearest in `groups` not just hit, or else as the velocity.</summary>
         Target = 3,
     }
 
@@ -676,7 +677,9 @@ namespace Bulletweave
         public BwVec3 TargetAcceleration;
         /// <summary>Whether to take the latest meeting, the high arc, in place of the earliest.</summary>
         public BwBool Lob;
-        private fixed uint reserved[8];
+        /// <summary>Of the shot.</summary>
+        public float Drag;
+        private fixed uint reserved[7];
     }
 
     /// <summary>Where to point the gun.</summary>
@@ -946,11 +949,10 @@ namespace Bulletweave
         private fixed uint reserved[9];
     }
 
-    /// <summary>The passages that a piercing bullet remembers. Inside more targets than this at once, it may
-    /// hit the earliest of them again in a later step.
-    /// The most child attacks of one bullet type.
+    /// <summary>The most child attacks of one bullet type.
     /// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
-    /// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).</summary>
+    /// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).
+    /// It can be inside any number of targets at once.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPierce
     {
@@ -960,7 +962,7 @@ namespace Bulletweave
         public float Keep;
         /// <summary>After this it hits again within one passage. Default BW_FOREVER.</summary>
         public double Delay;
-        /// <summary>Whether each part of a target is a passage of its own.</summary>
+        /// <summary>Whether each part, and each wall of a mesh, is a passage of its own.</summary>
         public BwBool ByPart;
         private fixed uint reserved[3];
     }
@@ -969,7 +971,7 @@ namespace Bulletweave
     /// surface, times `keep`, plus the surface's own. A bullet that bounces leaves its tree.
     ///
     /// If `count` is BW_UNLIMITED or `friction` is above 0, a bullet whose bounces have become shorter
-    /// than a step lands: it rolls along the surface and can come to rest.</summary>
+    /// than 1/15 s lands: it rolls along the surface and can come to rest.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwBounce
     {
@@ -998,15 +1000,17 @@ namespace Bulletweave
         public float Turn;
         /// <summary>The fastest turn toward its target, in radians per second.</summary>
         public float Homing;
-        /// <summary>With no target, or once that is gone, it homes on the nearest target in these groups.
-        /// With none it flies straight on.</summary>
+        /// <summary>With no target, or once that is gone, it homes on the nearest target in these groups,
+        /// passing over the last eight that it or its parents have hit. With none it flies straight on;
+        /// at rest, with a `homing_range`, it waits for one.</summary>
         public uint HomingGroups;
         /// <summary>How far it looks for that target. Default BW_MAX_MAGNITUDE.</summary>
         public float HomingRange;
         private fixed uint reserved[5];
     }
 
-    /// <summary>Damage to every shape within `radius` of the targets that the bullet hurts. Walls give no cover.</summary>
+    /// <summary>Damage to the targets within `radius` that the bullet hurts. Each part in reach takes its own,
+    /// and the target as a whole the most that any of its parts does.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwExplosion
     {
@@ -1020,7 +1024,9 @@ namespace Bulletweave
         public BwBool OnImpact;
         /// <summary>When its lifetime ends, which makes that a fuse. Default true.</summary>
         public BwBool OnLifetime;
-        private fixed uint reserved[3];
+        /// <summary>Whether what stops the bullet shields what lies behind it. Default true.</summary>
+        public BwBool Cover;
+        private fixed uint reserved[2];
     }
 
     /// <summary>An attack that a bullet fires from its centre, with its own shooter, team and user data.</summary>
@@ -1061,7 +1067,7 @@ namespace Bulletweave
         public uint Hurts;
         /// <summary>Groups on which it dies, bounces or sticks. Default none.</summary>
         public uint StoppedBy;
-        /// <summary>Out of bounces, it rides on what stopped it until its lifetime ends.</summary>
+        /// <summary>Out of bounces, it rides on what stopped it until that breaks.</summary>
         public BwBool Sticks;
         /// <summary>A bw_culling.</summary>
         public BwCulling Culling;
@@ -1111,12 +1117,15 @@ namespace Bulletweave
         /// <summary>The bullet's, as it arrived.</summary>
         public BwVec3 Velocity;
         public float Time;
-        /// <summary>Zero if the target only stops the bullet.</summary>
+        /// <summary>What the target lost. Zero if it only stops the bullet.</summary>
         public float Damage;
         /// <summary>A bw_outcome.</summary>
         public BwOutcome Outcome;
         public uint Step;
-        private fixed uint reserved[3];
+        /// <summary>What `part` lost, if there is one. It is `damage`, but for a blast: that costs each part in
+        /// reach, and the target only once, with the part that lost the most.</summary>
+        public float PartDamage;
+        private fixed uint reserved[2];
     }
 
     /// <summary>A bullet ended. Each is reported once.</summary>
@@ -1238,17 +1247,21 @@ namespace Bulletweave
         public uint GrazeCount;
         public uint ExplosionCount;
         public uint BreakCount;
-        /// <summary>Events of all kinds that did not fit their arrays. The simulation is the same without them.</summary>
+        /// <summary>Events of all kinds that did not fit their arrays, which is reported as a refusal is. The
+        /// simulation is the same without them, and no damage is lost: past `max_hit_events`, each
+        /// target or part gets one more hit, which holds the damage of all the rest.</summary>
         public uint Missed;
         private fixed uint reserved[8];
     }
 
-    /// <summary>A stretch of a bullet's path through the bounding sphere of a host-resolved target. The host
+    /// <summary>A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
+    /// sphere of a host-resolved target. For a blast's own sphere, `from` equals `to`. The host
     /// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
     /// own motion during the step is already folded into the segment.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHostCast
     {
+        /// <summary>Null unless it is a bullet's path.</summary>
         public BwBulletId Bullet;
         public BwTargetId Target;
         public ulong TargetUserData;
@@ -1267,8 +1280,9 @@ namespace Bulletweave
         private fixed uint reserved[5];
     }
 
-    /// <summary>An impact whose outcome is not applied yet. It is dropped if an earlier one breaks its target.
-    /// An answer that is out of range leaves a message, and the impact happens as it would have.</summary>
+    /// <summary>An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast can
+    /// be ignored or given another damage, and any other action accepts it. An answer that is out of
+    /// range leaves a message, and the impact happens as it would have.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwImpact
     {
@@ -1281,9 +1295,10 @@ namespace Bulletweave
         private fixed uint reserved[4];
     }
 
-    /// <summary>Each hook may be null. `cast` and `impact` get batches, on the thread that calls
-    /// bw_world_step_end, perhaps several in a step. They may read the world but not change it.
-    /// A bullet that they read is where it would end the step without that contact.</summary>
+    /// <summary>Each hook may be null. `cast` and `impact` get batches, perhaps of one, on the thread that
+    /// called the library. They may read the world but not change it. A bullet that they read is not
+    /// where the contact is, but further along its present course. A bw_world_cast from within `cast`
+    /// passes through host-resolved targets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHooks
     {
@@ -1320,11 +1335,11 @@ namespace Bulletweave
         public uint MaxDeathEvents;
         /// <summary>In one step, of each remaining kind.</summary>
         public uint MaxOtherEvents;
-        /// <summary>That bullets may have waiting to be fired at once.</summary>
+        /// <summary>That bullets may fire in one step.</summary>
         public uint MaxChildAttacks;
-        /// <summary>Bullets resolved together in time order; more go in later batches.</summary>
+        /// <summary>Bullets whose next contacts the workers look for together.</summary>
         public uint MaxContacts;
-        /// <summary>Contacts of one bullet in one step, after which it waits. Default 64.</summary>
+        /// <summary>Bounces of one bullet in 1/240 s, after which it waits out that time. Default 64.</summary>
         public uint MaxRounds;
         /// <summary>A bw_full_policy.</summary>
         public BwFullPolicy WhenFull;
@@ -1341,11 +1356,14 @@ namespace Bulletweave
         public BwVec3 Forward;
         /// <summary>The host's axis for a pattern's +Z. Default (0, 0, 1).</summary>
         public BwVec3 Up;
-        /// <summary>Whether a bullet dies when its centre ends a step outside the bounds.</summary>
+        /// <summary>Whether a bullet dies as its centre leaves the bounds.</summary>
         public BwBool HasBounds;
         public BwVec3 BoundsMin;
         public BwVec3 BoundsMax;
-        private fixed uint reserved[15];
+        /// <summary>What all bullets together remember of targets: one for each that a bullet is passing
+        /// through, has grazed or has just hit.</summary>
+        public uint MaxPassages;
+        private fixed uint reserved[14];
     }
 
     /// <summary>What is alive, and the work that the last step did.</summary>
@@ -1376,9 +1394,9 @@ namespace Bulletweave
         public uint Candidates;
         /// <summary>Contacts that were resolved.</summary>
         public uint Contacts;
-        /// <summary>The most rounds that a batch of contacts took.</summary>
+        /// <summary>The most bounces that one bullet made in 1/240 s.</summary>
         public uint Rounds;
-        /// <summary>Bullets that ran out of rounds.</summary>
+        /// <summary>Times that a bullet reached `max_rounds`.</summary>
         public uint Waiting;
         /// <summary>Volleys and child attacks that did not fit.</summary>
         public uint Refused;
@@ -2515,9 +2533,6 @@ namespace Bulletweave
         public const int MaxName = 127;
         /// <summary>The most points along a beam.</summary>
         public const int MaxBeamPoints = 32;
-        /// <summary>The passages that a piercing bullet remembers. Inside more targets than this at once, it may
-        /// hit the earliest of them again in a later step.</summary>
-        public const int MaxPassages = 4;
         /// <summary>The most child attacks of one bullet type.</summary>
         public const int MaxChildren = 8;
         /// <summary>The largest BulletML file, in bytes.</summary>
@@ -2920,7 +2935,7 @@ namespace Bulletweave
             BwNative.bw_beam_def_default();
 
         /// <summary>Fires a straight beam from `def-&gt;transform` along the forward axis. It drifts, is attached and
-        /// passes through its shooter and team as an attack does.</summary>
+        /// passes through its shooter and team as an attack does. It ends if what carries it breaks.</summary>
         public static BwBeamId BeamFire(BwWorld world, BwBeamDef beam, BwFireDef def) =>
             BwNative.bw_beam_fire(world, &beam, &def);
 
@@ -3366,8 +3381,8 @@ namespace Bulletweave
         public static BwShape ShapeMesh(BwMeshId mesh) =>
             BwNative.bw_shape_mesh(mesh);
 
-        /// <summary>Whatever the host's own physics has within `radius`. Casts, beams and explosions, which do not
-        /// call the hook, see that sphere, as do bullets while there is no hook.</summary>
+        /// <summary>Whatever the host's own physics has within `radius`. While there is no `cast` hook, it is
+        /// that sphere.</summary>
         public static BwShape ShapeHost(float radius) =>
             BwNative.bw_shape_host(radius);
 
@@ -3424,7 +3439,8 @@ namespace Bulletweave
         public static BwResult TargetMove(BwWorld world, BwTargetId target, BwTransform transform) =>
             BwNative.bw_target_move(world, target, transform);
 
-        /// <summary>Puts a target at `transform` at once, meeting nothing on the way.</summary>
+        /// <summary>Puts a target at `transform` at once, meeting nothing on the way. So do the moves of its parts
+        /// until the next step.</summary>
         public static BwResult TargetTeleport(BwWorld world, BwTargetId target, BwTransform transform) =>
             BwNative.bw_target_teleport(world, target, transform);
 
@@ -3601,7 +3617,10 @@ namespace Bulletweave
             BwNative.bw_emitter_type_find(world, name);
 
         /// <summary>Starts an emitter, and fires what is due at once. With `def-&gt;age` that includes every earlier
-        /// volley, each as old as it would be by now; `def-&gt;volley` is added to its volley numbers.
+        /// volley that would still be alive, each as old as it would be by now. A volley that must know how
+        /// fast a new or teleported target moves, to lead it or to inherit from it, waits for the start of
+        /// the next step.
+        /// `def-&gt;volley` is added to its volley numbers.
         /// It takes one of `max_emitters`, and so does each running phase. It ends by itself after its last
         /// volley or phase, so the id may be stale already; it is null only if the call is refused.</summary>
         public static BwEmitterId EmitterStart(BwWorld world, BwEmitterTypeId type, BwFireDef def) =>

@@ -233,7 +233,8 @@ struct bw_aim_def {
     bw_vec3 target_velocity;
     bw_vec3 target_acceleration;
     bw_bool lob;
-    uint32_t reserved[8];
+    float drag;
+    uint32_t reserved[7];
 };
 struct bw_aim_solution {
     bw_vec3 direction;
@@ -401,7 +402,8 @@ struct bw_explosion {
     float edge;
     bw_bool on_impact;
     bw_bool on_lifetime;
-    uint32_t reserved[3];
+    bw_bool cover;
+    uint32_t reserved[2];
 };
 struct bw_child {
     bw_pattern_id pattern;
@@ -454,7 +456,8 @@ struct bw_hit_event {
     float damage;
     uint32_t outcome;
     uint32_t step;
-    uint32_t reserved[3];
+    float part_damage;
+    uint32_t reserved[2];
 };
 struct bw_death_event {
     bw_bullet_id bullet;
@@ -592,7 +595,8 @@ struct bw_world_def {
     bw_bool has_bounds;
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
-    uint32_t reserved[15];
+    uint32_t max_passages;
+    uint32_t reserved[14];
 };
 struct bw_stats {
     uint32_t bullets;
@@ -1382,7 +1386,6 @@ local constants = {
     MAX_MAGNITUDE = 1e9,
     MAX_NAME = 127,
     MAX_BEAM_POINTS = 32,
-    MAX_PASSAGES = 4,
     MAX_CHILDREN = 8,
     BULLETML_MAX_BYTES = 4194304,
     BULLETML_MAX_LABELS = 32,

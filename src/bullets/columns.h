@@ -10,16 +10,17 @@ typedef enum bw_mask {
     BW_LIVE,
     BW_HIDDEN,       ///< Outside its layers' active windows.
     BW_ENTERED,      ///< It has been within the bounds.
-    BW_WATCHED,      ///< It needs a flight every step: it is stuck, landed or in a passage.
+    BW_WATCHED,      ///< It needs a flight every step: it is stuck, landed or in a passage,
+                     ///< or it heads a beam.
     BW_HAS_COLD,     ///< Its cold data has been set up.
     BW_HAS_PREVIOUS, ///< It changed course in the last step, so it keeps where it began that.
+    BW_HAS_ARC,      ///< It follows an arc; see steering.h.
     BW_FRESH,        ///< No motion pass has covered it yet. A leaf's position columns are stale.
     BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
 
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.
-    BW_ENDING,   ///< Its lifetime or the bounds end it, with nothing in its way.
-    BW_DUE,      ///< It fires a timed child attack in this step.
+    BW_ENDING,   ///< It dies with no effect, at its `anchor` and position, and is not removed yet.
     BW_MASK_COUNT,
 } bw_mask;
 
@@ -36,13 +37,16 @@ typedef enum bw_meaning {
     BW_MEANS_Y,
     BW_MEANS_Z,
     BW_MEANS_FLOAT,  ///< Any other float, such as a speed.
+    BW_MEANS_TICKS,  ///< A duration, as a whole number of ticks in a float.
     BW_MEANS_MOMENT, ///< A whole number of ticks, in a double.
     BW_MEANS_WORD,
     BW_MEANS_RECORD,
     BW_MEANS_COLD,
 } bw_meaning;
 
-// A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its `anchor`.
+// A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its `anchor`,
+// unless it has an arc: then it moves by `d` in `length`, and ends with the velocity `end_v`.
+// `was` is where it was as the last step began, for interpolation.
 // A leaf is number `leaf` in the branch of an attack that `owner` names. Its position, and its
 // `turns` about the attack's Z if its block is flat, are a cache of where the last pass left it.
 //
@@ -61,10 +65,17 @@ typedef enum bw_meaning {
     X(float,     vx,      vx,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
     X(float,     vy,      vy,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
     X(float,     vz,      vz,      BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_FLOAT)      \
-    X(double,    anchor,  anchor,  BW_FREE_ROW, BW_FREE_ROW, BW_LIVE,         BW_MEANS_MOMENT)     \
+    X(double,    anchor,  anchor,  BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_MOMENT)     \
     X(float,     was_x,   was_x,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_X)          \
     X(float,     was_y,   was_y,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_Y)          \
     X(float,     was_z,   was_z,   BW_FREE_ROW, BW_FREE_ROW, BW_HAS_PREVIOUS, BW_MEANS_Z)          \
+    X(float,     dx,      dx,      BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     dy,      dy,      BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     dz,      dz,      BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     end_vx,  end_vx,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     end_vy,  end_vy,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     end_vz,  end_vz,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
+    X(float,     length,  length,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_TICKS)      \
     X(uint32_t,  owner,   vx,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(uint32_t,  leaf,    vy,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(float,     turns,   vz,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_FLOAT)      \

@@ -46,9 +46,11 @@ static uint32_t find_gap(const bw_index_set *granules, uint32_t wanted, uint32_t
 
 /// Zeroes the numbers of a new block. Kernels compute on the lanes of dead rows too, where leftover
 /// bits could be slow denormals.
-static void clear_columns(bw_rows *rows, uint32_t first, uint32_t count, bw_row_kind kind) {
+static void clear_columns(bw_rows *rows, uint32_t first, uint32_t count, bw_row_kind kind,
+                          bool is_steered) {
 #define CLEAR(type, name, storage, used, saved, mask, meaning)                                     \
-    if ((kind & (used)) != 0 && (mask) == BW_LIVE && (meaning) != BW_MEANS_RECORD) {               \
+    if ((kind & (used)) != 0 && ((mask) == BW_LIVE || is_steered) &&                               \
+        (meaning) < BW_MEANS_RECORD) {                                                             \
         memset(rows->name + first, 0, count * sizeof(type));                                       \
     }
     BW_COLUMNS(CLEAR)
@@ -71,12 +73,14 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
             rows->masks[mask][granule] = 0;
         }
     }
-    clear_columns(rows, block * BW_GRANULE, granules * BW_GRANULE, bw_list_kind(list));
+    const bool is_steered = !bw_list_is_tree(list) && bw_list_type(rows, list)->is_steered;
+    clear_columns(rows, block * BW_GRANULE, granules * BW_GRANULE, bw_list_kind(list), is_steered);
     rows->blocks[block] = (bw_block){.eldest = BW_NEVER,
                                      .list = list,
                                      .previous = into->tail,
                                      .next = BW_NONE,
                                      .oldest = BW_NONE,
+                                     .is_steered = is_steered,
                                      .capacity = (uint16_t)(granules * BW_GRANULE)};
     if (into->tail == BW_NONE) {
         open_list(rows, list);

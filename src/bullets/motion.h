@@ -29,43 +29,112 @@ typedef struct bw_motion {
     bw_vec3 position, velocity;
 } bw_motion;
 
-/// Writes where the free bullets of a block are at `start`, unless `from` is null, and at `end`.
-/// One that is anchored later waits at its anchor.
+/// A bullet at rest keeps its heading as a velocity this small, so that motion, children and
+/// drawing all find it where they find any other. The host is shown zero.
+#define BW_CREEP 1e-11f
+
+/// Some rows of a block of free bullets: whole vectors, from `first` up to `end` within it.
+typedef struct bw_stretch {
+    const bw_rows *rows;
+    const bw_type *type;
+    uint32_t block, first, end;
+} bw_stretch;
+
+/// Writes where some bullets are on their parabolas at the start of `span`, unless `from` is null,
+/// and at its end. One that is anchored later waits at its anchor.
 BW_KERNEL_DECLARE(void, bw_fly,
-                  (const bw_rows *rows, uint32_t block, bw_span span, bw_points *from,
-                   bw_points *to, bw_lookahead *ahead));
+                  (const bw_stretch *bullets, bw_span span, bw_points *from, bw_points *to,
+                   bw_lookahead *ahead));
 
-/// A free bullet on its parabola at `moment`, with the same bits as bw_fly.
-bw_motion bw_motion_at(const bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment);
+/// Likewise on their arcs, at one moment. `velocity` may be null.
+BW_KERNEL_DECLARE(void, bw_follow_arcs,
+                  (const bw_stretch *bullets, bw_ticks moment, bw_points *position,
+                   bw_points *velocity));
 
-/// Where a free bullet was at a moment of `step`, allowing for a change of course after it.
-bw_vec3 bw_position_within(const bw_rows *rows, uint32_t row, const bw_type *type, bw_span step,
-                           bw_ticks moment);
+/// A free bullet at `moment`, with the same bits as those kernels.
+bw_motion bw_motion_at(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
 
-/// Anchors a free bullet where it is at the end of `step`, with a new velocity unless that is null.
-void bw_motion_restart(bw_rows *rows, uint32_t row, bw_span step, const bw_vec3 *velocity);
+/// Where a free bullet was at a moment of the step, allowing for a change of course after it.
+bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
 
-/// A bullet of a stepped type after `seconds`. `goal` is the point that it homes on, or null.
-bw_motion bw_motion_advance(const bw_type *type, const bw_axes *axes, bw_motion motion,
-                            double seconds, const bw_vec *goal);
+/// Gives a free bullet a new course from a moment of the step, to which it has flown on the old.
+void bw_motion_redirect(const bw_env *env, bw_rows *rows, uint32_t row, bw_motion motion,
+                        bw_ticks moment);
 
-/// Starts a free bullet's parabola anew. `previous` is where it was as the step began, or null if
-/// it did not fly here.
-BW_INLINE void bw_motion_anchor(bw_rows *rows, uint32_t row, bw_motion motion, bw_ticks moment,
-                                const bw_vec3 *previous) {
-    rows->x[row] = motion.position.x;
-    rows->y[row] = motion.position.y;
-    rows->z[row] = motion.position.z;
+/// What a velocity and an acceleration are multiplied by after some time, under drag.
+typedef struct bw_decay {
+    double velocity; ///< The share of a velocity that is left.
+    double distance; ///< The way that a velocity of 1 covers, and the speed that a pull of 1 gives.
+    double fall;     ///< The way that a pull of 1 covers.
+} bw_decay;
+
+bw_decay bw_decay_over(double drag, double seconds);
+
+/// A bullet after `seconds` of its type's acceleration and drag, with no steering.
+bw_motion bw_motion_coast(const bw_type *type, bw_motion motion, double seconds);
+
+BW_INLINE bool bw_is_at_rest(bw_vec3 v) {
+    return fabsf(v.x) < 2 * BW_CREEP && fabsf(v.y) < 2 * BW_CREEP && fabsf(v.z) < 2 * BW_CREEP;
+}
+
+/// `velocity`, or if that is at rest, a creep along `heading`.
+BW_INLINE bw_vec3 bw_keep_heading(bw_vec3 velocity, bw_vec heading) {
+    return bw_is_at_rest(velocity)
+               ? bw_vec3_from(bw_scale(bw_unit_or(heading, bw_vec_of(0, 0, 0)), (double)BW_CREEP))
+               : velocity;
+}
+
+/// A velocity as the host is shown it.
+BW_INLINE bw_vec3 bw_shown_velocity(bw_vec3 velocity) {
+    return bw_is_at_rest(velocity) ? (bw_vec3){0.0f, 0.0f, 0.0f} : velocity;
+}
+
+/// Has a bullet move by `travel` in the `length` after its anchor, and end with a velocity.
+BW_INLINE void bw_row_set_arc(bw_rows *rows, uint32_t row, bw_vec3 travel, bw_vec3 velocity,
+                              bw_ticks length) {
+    rows->dx[row] = travel.x;
+    rows->dy[row] = travel.y;
+    rows->dz[row] = travel.z;
+    rows->end_vx[row] = velocity.x;
+    rows->end_vy[row] = velocity.y;
+    rows->end_vz[row] = velocity.z;
+    rows->length[row] = (float)length;
+    bw_bit_set(rows->masks[BW_HAS_ARC], row);
+}
+
+BW_INLINE void bw_row_set_position(bw_rows *rows, uint32_t row, bw_vec3 position) {
+    rows->x[row] = position.x;
+    rows->y[row] = position.y;
+    rows->z[row] = position.z;
+}
+
+/// Notes where a free bullet was as the step began.
+BW_INLINE void bw_row_set_previous(bw_rows *rows, uint32_t row, bw_vec3 position) {
+    rows->was_x[row] = position.x;
+    rows->was_y[row] = position.y;
+    rows->was_z[row] = position.z;
+    bw_bit_set(rows->masks[BW_HAS_PREVIOUS], row);
+}
+
+/// Starts a free bullet's course anew, as one that did not fly here.
+BW_INLINE void bw_motion_anchor(bw_rows *rows, uint32_t row, bw_motion motion, bw_ticks moment) {
+    bw_row_set_position(rows, row, motion.position);
     rows->vx[row] = motion.velocity.x;
     rows->vy[row] = motion.velocity.y;
     rows->vz[row] = motion.velocity.z;
     rows->anchor[row] = (double)moment;
-    bw_bit_put(rows->masks[BW_HAS_PREVIOUS], row, previous != NULL);
-    if (previous != NULL) {
-        rows->was_x[row] = previous->x;
-        rows->was_y[row] = previous->y;
-        rows->was_z[row] = previous->z;
+    bw_bit_clear(rows->masks[BW_HAS_PREVIOUS], row);
+    bw_bit_clear(rows->masks[BW_HAS_ARC], row);
+    if (bw_row_block(rows, row)->is_steered) {
+        bw_row_set_arc(rows, row, (bw_vec3){0.0f, 0.0f, 0.0f}, motion.velocity, 0);
     }
+}
+
+/// When a bullet's arc ends; BW_NEVER if it has none.
+BW_INLINE bw_ticks bw_row_arc_end(const bw_rows *rows, uint32_t row) {
+    return bw_row_is(rows, row, BW_HAS_ARC)
+               ? (bw_ticks)rows->anchor[row] + (bw_ticks)rows->length[row]
+               : BW_NEVER;
 }
 
 BW_INLINE bw_ticks bw_row_anchor(const bw_rows *rows, uint32_t row) {

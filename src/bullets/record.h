@@ -7,11 +7,11 @@
 #include <bulletweave/bullet_types.h>
 
 typedef enum bw_bullet_flag {
-    BW_REBOUNDED = 1 << 2, ///< It has left a surface, which it may still be touching.
-    BW_LANDED = 1 << 3,
+    BW_HEADS_BEAM = 1 << 0, ///< A curved beam has been started behind it.
+    BW_REBOUNDED = 1 << 1,  ///< It has left a surface, which it may still be touching.
+    BW_LANDED = 1 << 2,
+    BW_ROLLED = 1 << 3, ///< Its last contact set it rolling along `ground`.
     BW_STUCK = 1 << 4,
-    BW_CROWDED = 1 << 5,    ///< It has had to forget a passage that may still be open.
-    BW_HEADS_BEAM = 1 << 6, ///< A curved beam has been started behind it.
 } bw_bullet_flag;
 
 /// What every bullet has.
@@ -22,28 +22,22 @@ typedef struct bw_record {
     uint32_t shooter; ///< The generation of a target, which no other target shares; or 0.
     uint16_t team;
     uint8_t flags;
-    uint8_t airborne; ///< Steps since a landed bullet last touched the ground.
+    uint8_t depth; ///< How many of its latest ancestors fired children as soon as they were born.
 } bw_record;
-
-/// A target or part that a piercing bullet is passing through.
-typedef struct bw_passage {
-    uint32_t key; ///< See bw_piece_key; 0 if unused.
-    float due;    ///< The bullet's age at which it may hit again.
-} bw_passage;
 
 /// What few bullets need. It is not touched, or even zeroed, until one does.
 typedef struct bw_cold {
+    bw_ticks stopped_at; ///< When it last met something that stops it.
+    bw_target_id goal;   ///< What it homes on.
     union {
-        bw_passage passages[BW_MAX_PASSAGES]; ///< The latest first.
-        struct {
-            bw_vec3 offset; ///< In the frame of the piece.
-            uint32_t piece, generation;
-        } stuck;
+        bw_vec3 ground; ///< A normal.
+        bw_vec3 offset; ///< Of a stuck bullet, in the frame of its piece.
     };
-    bw_target_id goal; ///< What it homes on.
-    float scale;       ///< Of its radius, from the tree that it left.
-    uint32_t grazed;   ///< The generation of the last target that it grazed or hit in a ring.
+    uint32_t piece, generation; ///< What it is stuck to.
+    float scale;                ///< Of its radius, from the tree that it left.
     uint16_t pierces, bounces;
+    uint16_t rounds; ///< Its stops in the substep of `stopped_at`.
+    uint16_t wedged; ///< Those in a row that found it deep inside a shape.
 } bw_cold;
 
 #endif

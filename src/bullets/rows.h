@@ -23,7 +23,8 @@ typedef struct bw_block {
     uint32_t previous, next;
     uint32_t oldest; ///< The row that was fired first, or BW_NONE if that is not known.
     uint16_t capacity, used, live;
-    bool scaled; ///< Whether a free bullet in it may have a scale other than 1.
+    bool is_steered; ///< Its bullets are free, and of a type that is steered.
+    bool scaled;     ///< Whether a free bullet in it may have a scale other than 1.
     /// The last pass found that every leaf in it only turns about Z, and is not resized.
     bool is_flat;
 } bw_block;

@@ -101,6 +101,17 @@ static float drawn(float size, float radius) {
     return radius > 0.0f ? radius : RAY_SIZE;
 }
 
+/// 1/60 s, or down to a sixteenth of that, so that one arc turns or slows by only so much.
+static bw_ticks beat_of(const bw_bullet_def *def) {
+    const double rate = bw_max(fabs((double)def->steering.turn),
+                               bw_max((double)def->steering.homing, (double)def->drag));
+    bw_ticks beat = (bw_ticks)BW_TICKS_PER_SECOND / 60;
+    for (int i = 0; i < 4 && rate * bw_seconds_from(beat) > 0.25; i++) {
+        beat /= 2;
+    }
+    return beat;
+}
+
 uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
                         const bw_bullet_def *def, bool staged) {
     if (!check_def(patterns, errors, def)) {
@@ -127,10 +138,18 @@ uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_erro
     type->groups = def->hurts | def->stopped_by;
     type->accelerates = !bw_vec3_is_zero(def->acceleration);
     type->steers = steering->thrust != 0.0f || steering->turn != 0.0f || steering->homing > 0.0f;
-    type->stepped = type->steers || def->drag > 0.0f;
+    type->is_steered = type->steers || def->drag > 0.0f;
+    type->beat = beat_of(def);
+    type->first_timer = BW_NEVER;
+    type->chooses =
+        def->child_count > 0 || (steering->homing > 0.0f && steering->homing_groups != 0);
+    type->has_last_effect = def->explosion.radius > 0.0f && def->explosion.on_lifetime;
     for (uint32_t i = 0; i < def->child_count; i++) {
         type->children[i] = children[i];
-        type->has_timers |= children[i].trigger == BW_TRIGGER_TIME;
+        type->has_last_effect |= children[i].trigger == BW_TRIGGER_DEATH;
+        if (children[i].trigger == BW_TRIGGER_TIME) {
+            type->first_timer = bw_earlier(type->first_timer, bw_ticks_from(children[i].delay));
+        }
     }
     return version;
 }

@@ -16,10 +16,12 @@ typedef struct bw_type {
     bw_ticks lifetime;
     uint32_t groups; ///< Those that it hurts or is stopped by.
     bool accelerates;
-    bool steers; ///< It changes its own speed or heading.
-    /// Its free motion is not a parabola, so it is advanced step by step.
-    bool stepped;
-    bool has_timers;
+    bool steers;          ///< It changes its own speed or heading.
+    bool is_steered;      ///< Its free motion is no parabola, but a chain of arcs.
+    bool chooses;         ///< It, or a child of it, may choose a target.
+    bool has_last_effect; ///< The end of its lifetime sets off an explosion or a child attack.
+    bw_ticks beat;        ///< The length of its arcs.
+    bw_ticks first_timer; ///< The age of its first timed child attack, or BW_NEVER.
     bw_child children[];
 } bw_type;
 

@@ -15,6 +15,8 @@ static const char *validate_masks(const bw_rows *rows, uint32_t index) {
         }
         const uint32_t foreign = bw_list_is_tree(block->list) ? rows->masks[BW_HAS_PREVIOUS][word]
                                                               : rows->masks[BW_HIDDEN][word];
+        BW_REQUIRE(rows->masks[BW_HAS_ARC][word] == (block->is_steered ? alive : 0),
+                   "a row has an arc and is not steered, or the reverse");
         BW_REQUIRE(foreign == 0, "a row is in a mask for the other kind of row");
         live += bw_count_bits(alive);
     }

@@ -2,6 +2,7 @@
 #include "bulletml.h"
 #include "commands.h"
 #include "playback.h"
+#include "warnings.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -33,10 +34,7 @@ static bool check_attack_file(const char *path, const options *chosen) {
     bw_file *file = bw_file_read(path, &error);
     const bool loads = file && playback_world_def(file, chosen, BW_FOREVER, &def);
     if (loads) {
-        print_bulletml_warnings(file);
-        for (size_t i = 0; i < bw_file_count(file, BW_FILE_WARNINGS); i++) {
-            (void)fprintf(stderr, "%s\n", bw_file_name(file, BW_FILE_WARNINGS, i));
-        }
+        print_file_warnings(file);
         print_verdict(path);
         print_capacities(&def);
         print_bulletml_capacities(file);

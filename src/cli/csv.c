@@ -87,7 +87,7 @@ static event_row hit_row(const bw_hit_event *hit) {
                        hit->part,
                        &hit->point,
                        &hit->normal,
-                       .damage = &hit->damage};
+                       .damage = hit->part.generation != 0 ? &hit->part_damage : &hit->damage};
 }
 
 /// Causes come before their effects, for events that happen at the same time.

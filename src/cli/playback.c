@@ -202,7 +202,7 @@ static bool install_attack_file(playback *playing) {
         return report(&error);
     }
     if (!playing->is_quiet) {
-        print_bulletml_warnings(playing->file);
+        print_file_warnings(playing->file);
     }
     if (!check_bulletml_options(chosen, playing->file) ||
         !playback_world_def(playing->file, chosen, playing->seconds, &def) ||

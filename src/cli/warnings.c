@@ -1,5 +1,6 @@
 // Warnings and failures that come up while a file is played.
 #include "warnings.h"
+#include "bulletml.h"
 
 enum { MAX_WARNINGS = 20 };
 
@@ -28,5 +29,12 @@ void playback_sum_up_warnings(const playback *playing) {
     if (playing->warning_count > MAX_WARNINGS) {
         complain("warning: %.0f more warnings were left out",
                  (double)(playing->warning_count - MAX_WARNINGS));
+    }
+}
+
+void print_file_warnings(const bw_file *file) {
+    print_bulletml_warnings(file);
+    for (size_t i = 0; i < bw_file_count(file, BW_FILE_WARNINGS); i++) {
+        (void)fprintf(stderr, "%s\n", bw_file_name(file, BW_FILE_WARNINGS, i));
     }
 }

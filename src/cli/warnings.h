@@ -4,6 +4,9 @@
 
 #include "playback.h"
 
+/// Prints what a file says to no effect, or in a way that its BulletML may not mean.
+void print_file_warnings(const bw_file *file);
+
 /// Prints a warning about the current step, unless there have been too many.
 void playback_warn(playback *playing, const char *warning);
 

@@ -26,7 +26,7 @@ static bw_extent measure_piece(const bw_targets *targets, bw_piece *piece) {
 }
 
 /// A sphere, in its target's frame, that holds a piece throughout the step.
-static sphere sphere_of(const bw_targets *targets, uint32_t index) {
+static sphere sphere_of(bw_targets *targets, uint32_t index) {
     bw_piece *const piece = &targets->pieces[index];
     const bw_extent extent = measure_piece(targets, piece);
     if (piece->target == index) {
@@ -46,7 +46,7 @@ static bw_vec all(double value) {
     return bw_vec_of(value, value, value);
 }
 
-static bw_extent measure_compound(const bw_targets *targets, uint32_t target) {
+static bw_extent measure_compound(bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const uint32_t first = own->solid.form == BW_FORM_EMPTY ? own->next : target;
     bw_vec low = all(HUGE_VAL);
@@ -146,7 +146,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
 }
 
 static void copy_boxes(void *data, uint32_t first, uint32_t end) {
-    const bw_targets *const targets = data;
+    bw_targets *const targets = data;
     for (uint32_t i = first; i < end; i++) {
         bw_bvh_put(targets->nodes, i, &targets->boxes[targets->order[i].index]);
     }
@@ -200,9 +200,14 @@ void bw_targets_refresh_on(bw_targets *targets, const bw_workers *workers) {
     if (stale->count == 0) {
         return;
     }
-    bw_job_run(workers, measure_stale, targets, stale->capacity,
-               stale->count > GRAIN ? GRAIN : stale->capacity);
-    for (uint32_t word = 0; word * 32 < stale->capacity; word++) {
+    uint32_t end = 0;
+    for (uint32_t i = bw_index_set_next(stale, 0); i != BW_NONE;
+         i = bw_index_set_next(stale, end)) {
+        end = (i | 31u) + 1;
+    }
+    end = bw_min_u32(end, stale->capacity);
+    bw_job_run(workers, measure_stale, targets, end, stale->count > GRAIN ? GRAIN : end);
+    for (uint32_t word = 0; word * 32 < end; word++) {
         const uint32_t unlisted = targets->pool.taken.words[word] & ~targets->listed.words[word];
         for (uint32_t bits = stale->words[word] & unlisted; bits != 0; bits &= bits - 1) {
             list(targets, word * 32 + bw_lowest_bit(bits));

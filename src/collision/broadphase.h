@@ -70,12 +70,17 @@ float bw_reaches_ordinary(const bw_reaches *reaches);
 /// Marks the cells of a node's boxes, and returns their lanes. It leaves out those that are empty,
 /// too large or too far away. If the grid `is_shared`, other threads may be marking it too.
 BW_KERNEL_DECLARE(uint32_t, bw_grid_mark,
-                  (const bw_broadphase *broadphase, const bw_bvh_node *node, bool is_shared));
+                  (bw_broadphase * broadphase, const bw_bvh_node *node, bool is_shared));
 
 /// Clears the rows of `mask` whose chords cannot touch a target in `groups`.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
                   (const bw_broadphase *broadphase, const bw_targets *targets,
                    const bw_chords *chords, uint32_t groups, uint32_t *mask));
+
+/// Sets the words of `within` to the rows of `mask` whose chords may overlap a box.
+BW_KERNEL_DECLARE(void, bw_chords_overlap,
+                  (const bw_box *box, const bw_chords *chords, const uint32_t *mask,
+                   uint32_t *within));
 
 /// Sets the words of `inside` to the rows whose points are in a box. NaN is outside.
 BW_KERNEL_DECLARE(void, bw_points_inside,

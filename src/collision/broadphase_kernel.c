@@ -136,9 +136,8 @@ static size_t thinnest_axis(const bw_box *box) {
     return axis;
 }
 
-/// Sets the words of `within` to the rows of `mask` whose chords overlap a box.
-static void filter_by_box(const bw_box *box, const bw_chords *chords, const uint32_t *mask,
-                          uint32_t *within) {
+void BW_KERNEL(bw_chords_overlap)(const bw_box *box, const bw_chords *chords, const uint32_t *mask,
+                                  uint32_t *within) {
     const float *const from[3] = {chords->from.x, chords->from.y, chords->from.z};
     const float *const to[3] = {chords->to.x, chords->to.y, chords->to.z};
     const float radius = chords->radius * (1.0f + ROUNDING);
@@ -171,7 +170,7 @@ static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *
                                 const uint32_t *mask, uint32_t *near) {
     uint32_t within[BW_BLOCK_WORDS] = {0};
     if (oversized->box.high[0] < BW_FAR) {
-        filter_by_box(&oversized->box, chords, mask, within);
+        BW_KERNEL(bw_chords_overlap)(&oversized->box, chords, mask, within);
     } else {
         memcpy(within, mask, sizeof within);
     }

@@ -19,31 +19,38 @@ bw_hit_event bw_hit_at(const bw_env *env, const bw_targets *targets, const bw_co
                           .time = bw_event_time(env, moment)};
 }
 
-static void wear(bw_targets *targets, bw_event_log *events, uint32_t index,
-                 const bw_hit_event *hit) {
-    bw_piece *const piece = &targets->pieces[index];
-    piece->damage += (double)hit->damage;
+/// Takes damage off a piece's health, and returns whether that breaks it.
+static bool wear(bw_piece *piece, float damage) {
+    piece->damage += (double)damage;
     if (piece->health >= (double)BW_UNBREAKABLE || piece->health <= 0.0) {
-        return;
+        return false;
     }
-    piece->health -= (double)hit->damage;
-    if (piece->health <= ROUNDING_LEFT * (double)hit->damage) {
-        piece->health = 0.0;
-        const bw_break_event event = {.target = hit->target,
-                                      .part = bw_piece_part_id(targets, index),
-                                      .target_user_data = hit->target_user_data,
-                                      .part_user_data = bw_piece_part_user_data(targets, index),
-                                      .time = hit->time,
-                                      .step = hit->step};
-        bw_event_log_write(events, BW_EVENT_BREAK, &event, sizeof event);
-    }
+    piece->health -= (double)damage;
+    const bool breaks = piece->health <= ROUNDING_LEFT * (double)damage;
+    piece->health = breaks ? 0.0 : piece->health;
+    return breaks;
 }
 
-void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece,
-                 const bw_hit_event *hit) {
-    bw_event_log_write(events, BW_EVENT_HIT, hit, sizeof *hit);
-    wear(targets, events, piece, hit);
-    if (piece != hit->target.index) {
-        wear(targets, events, hit->target.index, hit);
+static void report_break(const bw_targets *targets, bw_event_log *events, uint32_t piece,
+                         const bw_hit_event *hit, bw_ticks late) {
+    const bw_break_event event = {.target = hit->target,
+                                  .part = bw_piece_part_id(targets, piece),
+                                  .target_user_data = hit->target_user_data,
+                                  .part_user_data = bw_piece_part_user_data(targets, piece),
+                                  .time = hit->time + (float)bw_seconds_from(late),
+                                  .step = hit->step};
+    bw_event_log_write(events, BW_EVENT_BREAK, &event, sizeof event);
+}
+
+void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece, const bw_hit_event *hit,
+                 bw_span span) {
+    const uint32_t target = hit->target.index;
+    bw_event_log_add_hit(events, piece, hit);
+    if (piece != target && wear(&targets->pieces[piece], hit->part_damage)) {
+        report_break(targets, events, piece, hit, span.end - span.start);
+    }
+    if (wear(&targets->pieces[target], hit->damage)) {
+        targets->items[target].broke_at = bw_later(span.end, 1);
+        report_break(targets, events, target, hit, span.end - span.start);
     }
 }

@@ -19,7 +19,7 @@ BW_INLINE void set_bits(uint32_t *word, uint32_t bits, bool is_shared) {
     }
 }
 
-static void mark_any(const bw_broadphase *grid, const spans *all, uint32_t lane, bool is_shared) {
+static void mark_any(bw_broadphase *grid, const spans *all, uint32_t lane, bool is_shared) {
     uint32_t first[3];
     uint32_t counts[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -42,8 +42,7 @@ static void mark_any(const bw_broadphase *grid, const spans *all, uint32_t lane,
 }
 
 /// Boxes that lie in one word of X, and in one or two cells of Y and Z, as most of a horde do.
-BW_INLINE void mark_small(const bw_broadphase *grid, const spans *all, uint32_t lanes,
-                          bool is_shared) {
+BW_INLINE void mark_small(bw_broadphase *grid, const spans *all, uint32_t lanes, bool is_shared) {
     widei places[3][2];
     for (int axis = 0; axis < 3; axis++) {
         const widei mask = widei_set(grid->masks[axis]);
@@ -67,7 +66,7 @@ BW_INLINE void mark_small(const bw_broadphase *grid, const spans *all, uint32_t 
     }
 }
 
-uint32_t BW_KERNEL(bw_grid_mark)(const bw_broadphase *broadphase, const bw_bvh_node *node,
+uint32_t BW_KERNEL(bw_grid_mark)(bw_broadphase *broadphase, const bw_bvh_node *node,
                                  bool is_shared) {
     const wide reach = wide_set(broadphase->reach);
     const wide scale = wide_set(broadphase->inverse_cell);

@@ -114,3 +114,11 @@ bw_mount bw_mount_for(const bw_targets *targets, const bw_fire_def *def, bw_tick
     mount.since = moment - bw_ticks_from(def->age);
     return mount;
 }
+
+bw_vec bw_piece_pivot(const bw_targets *targets, uint32_t piece) {
+    // If a part and its target both turn, no one point goes straight. The faster turn matters most.
+    const bw_piece *const own = &targets->pieces[piece];
+    const bool is_own =
+        bw_piece_motion_bound(own).turn > bw_piece_motion_bound(&targets->pieces[own->target]).turn;
+    return bw_piece_pose(targets, is_own ? piece : own->target, 1.0).position;
+}

@@ -60,4 +60,12 @@ BW_INLINE bw_target_id bw_mount_target(const bw_mount *mount, const bw_targets *
 /// The mount that a checked def asks for, whose drift has run for `def->age` at `moment`.
 bw_mount bw_mount_for(const bw_targets *targets, const bw_fire_def *def, bw_ticks moment);
 
+/// Whether a mount rides on something that has broken.
+BW_INLINE bool bw_mount_is_wrecked(const bw_mount *mount, const bw_targets *targets) {
+    return bw_mount_is_carried(mount, targets) && bw_piece_is_broken(targets, mount->carrier);
+}
+
+/// The point in the world about which what a piece carries turns, at the end of the step.
+bw_vec bw_piece_pivot(const bw_targets *targets, uint32_t piece);
+
 #endif

@@ -1,62 +1,40 @@
-// Finds a bullet's contacts in order along its path, once for each passage.
+// Finds a bullet's contacts in order along its path.
 #include "collision/probe.h"
 
-#include <string.h>
+/// A sphere of more skins than this meets a seam's edge at nearly the surface's own normal.
+#define SEAM_SKINS 256.0
 
-/// A key is a piece's index, under a set bit and the low bits of its generation.
-#define KEY_INDEX_BITS 21u
-
-static uint32_t key_of(const bw_targets *targets, uint32_t piece) {
-    return 0x80000000u | bw_piece_generation(targets, piece) << KEY_INDEX_BITS | piece;
+static bool stops(const bw_targets *targets, uint32_t stopped_by, const bw_contact *contact) {
+    return (targets->items[targets->pieces[contact->piece].target].groups & stopped_by) != 0;
 }
 
-static uint32_t passage_key(const bw_targets *targets, uint32_t piece, bool by_part) {
-    return key_of(targets, by_part ? piece : targets->pieces[piece].target);
-}
-
-/// The fraction from which a probe may hit a piece; above 1 if it may not.
-static double earliest_hit(const bw_targets *targets, const bw_probe *probe,
-                           const bw_passage *passages, uint32_t piece, bool *is_open) {
-    *is_open = false;
-    for (int i = 0; i < BW_MAX_PASSAGES && passages[i].key != 0; i++) {
-        if (passages[i].key == passage_key(targets, piece, probe->by_part)) {
-            *is_open = true;
-            if (!(passages[i].due <= probe->last_age)) {
-                return BW_MISS;
-            }
-            const double wait = (double)passages[i].due - (double)probe->first_age;
-            return wait > 0.0 ? wait / ((double)probe->last_age - (double)probe->first_age) : 0.0;
-        }
+bool bw_probe_prefers(const bw_targets *targets, uint32_t stopped_by, const bw_contact *a,
+                      const bw_contact *b) {
+    if (a->fraction != b->fraction) {
+        return a->fraction < b->fraction;
     }
-    return 0.0;
-}
-
-static bool is_new(const bw_targets *targets, const bw_probe *probe, const bw_contact *contact,
-                   bool is_open) {
-    const uint32_t groups = targets->items[targets->pieces[contact->piece].target].groups;
-    if (probe->is_crowded && !is_open && contact->fraction == 0.0 &&
-        (groups & probe->stopped_by) == 0) {
-        return false;
+    const bool a_stops = stops(targets, stopped_by, a);
+    if (a_stops != stops(targets, stopped_by, b)) {
+        return !a_stops;
     }
-    const bw_contact last = {.fraction = probe->last_fraction, .piece = probe->last_piece};
-    return bw_contact_precedes(&last, contact);
+    return a_stops && a->distance != b->distance ? a->distance < b->distance : a->piece < b->piece;
 }
 
-bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe,
-                         const bw_passage *passages, bool skips_hosts) {
+bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool *host_is_near) {
     bw_contact first = bw_no_contact();
     bw_search search;
     bw_search_begin(&search, targets, &probe->sweep);
     while (bw_search_target(&search) != BW_NONE) {
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
-            bool is_open = false;
-            const double earliest = earliest_hit(targets, probe, passages, i, &is_open);
+            const double earliest = probe->earliest(probe->context, i);
             bw_contact contact;
-            if (earliest <= 1.0 &&
-                !(skips_hosts && targets->pieces[i].solid.kind == BW_SHAPE_HOST) &&
-                bw_sweep_piece(targets, i, &probe->sweep, earliest, &contact) &&
-                is_new(targets, probe, &contact, is_open) &&
-                bw_contact_precedes(&contact, &first)) {
+            if (earliest > bw_min(first.fraction, 1.0)) {
+                continue;
+            }
+            if (host_is_near != NULL && targets->pieces[i].solid.kind == BW_SHAPE_HOST) {
+                *host_is_near = true;
+            } else if (bw_sweep_piece(targets, i, &probe->sweep, earliest, &contact) &&
+                       bw_probe_prefers(targets, probe->stopped_by, &contact, &first)) {
                 first = contact;
                 search.walk.limit = (float)first.fraction;
             }
@@ -65,16 +43,32 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe,
     return first;
 }
 
-bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep) {
+/// Whether a path within `margin` of a sweep may leave a target's graze ring.
+static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
+                      double margin) {
+    const double ring = (double)targets->items[target].graze_radius + sweep->radius;
+    const bw_piece *const own = &targets->pieces[target];
+    const bw_vec start = bw_vec_from(own->from.position);
+    const bw_vec end = bw_vec_from(own->to.position);
+    const bw_vec from = bw_sub(sweep->from, bw_lerp(start, end, sweep->start));
+    const bw_vec to = bw_sub(sweep->to, bw_lerp(start, end, sweep->end));
+    const double nearest = bw_length(bw_nearest_on_segment(from, to, bw_vec_of(0.0, 0.0, 0.0)));
+    return nearest <= ring + margin && bw_max(bw_length(from), bw_length(to)) >= ring - margin;
+}
+
+bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep, double margin) {
+    bw_sweep wider = *sweep;
+    wider.radius += margin;
     bw_search search;
-    bw_search_begin(&search, targets, sweep);
+    bw_search_begin(&search, targets, &wider);
     for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
-        if (targets->graze_count > 0 && bw_sweep_graze(targets, t, sweep) <= 1.0) {
+        if (targets->items[t].graze_radius > 0.0f &&
+            may_graze(targets, t, sweep, margin + bw_skin(sweep->to))) {
             return true;
         }
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
             bw_contact contact;
-            if (bw_sweep_piece(targets, i, sweep, 0.0, &contact)) {
+            if (bw_sweep_piece(targets, i, &wider, 0.0, &contact)) {
                 return true;
             }
         }
@@ -100,101 +94,84 @@ bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep) {
     return false;
 }
 
-/// Carries a point along with a target, from one fraction of the step to another.
-static bw_vec carry(const bw_targets *targets, uint32_t target, bw_vec point, double from,
-                    double to) {
-    const bw_pose before = bw_piece_pose(targets, target, from);
-    const bw_pose after = bw_piece_pose(targets, target, to);
-    return bw_to_world(&after, bw_to_local(&before, point));
-}
-
-bool bw_probe_ask(const bw_targets *targets, const bw_probe *probe, const bw_passage *passages,
-                  uint32_t target, bw_host_cast *cast, double *start) {
-    // The bounding sphere is no surface to be leaving.
-    bw_sweep sweep = probe->sweep;
-    sweep.has_rebounded = false;
-    bool is_open = false;
-    *start = earliest_hit(targets, probe, passages, target, &is_open);
-    bw_contact contact;
-    if (*start > 1.0 || !bw_sweep_piece(targets, target, &sweep, *start, &contact)) {
-        return false;
+bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_vec center,
+                          double radius, double when) {
+    const bw_piece *const item = &targets->pieces[piece];
+    const bw_target *const target = &targets->items[item->target];
+    const bw_piece *const own = &targets->pieces[item->target];
+    double reach = radius + 8.0 * bw_skin(center);
+    if (item->turn > 0.0f || own->turn > 0.0f) {
+        // It has left only once no chord of a sweep can touch.
+        const double distance = bw_length(bw_sub(center, bw_vec_from(own->to.position)));
+        reach += 4.0 * BW_CHORD_ERROR *
+                 (radius + distance + bw_min((double)item->reach, 16.0 * distance));
     }
-    const bw_vec from = bw_lerp(sweep.from, sweep.to, *start);
-    *cast = (bw_host_cast){
-        .target = bw_piece_target_id(targets, target),
-        .target_user_data = targets->pieces[target].user_data,
-        .from = bw_vec3_from(carry(targets, target, from, bw_sweep_when(&sweep, *start), 1.0)),
-        .to = bw_vec3_from(carry(targets, target, sweep.to, sweep.end, 1.0)),
-        .radius = (float)sweep.radius,
-    };
-    return true;
+    if (!by_part && (target->part_count > 0 || item->solid.form == BW_FORM_SURFACE)) {
+        return bw_length(bw_sub(center, bw_target_center(targets, item->target, when))) <=
+               reach + (double)target->radius;
+    }
+    const bw_sweep still = {
+        .from = center, .to = center, .radius = reach, .start = when, .end = when};
+    bw_contact contact;
+    return bw_sweep_piece(targets, piece, &still, 0.0, &contact);
 }
 
-void bw_probe_hear(const bw_targets *targets, const bw_probe *probe, uint32_t target, double start,
-                   const bw_host_cast *cast, bw_contact *first) {
-    const bw_vec travel = bw_sub(bw_vec_from(cast->to), bw_vec_from(cast->from));
-    if (!cast->hit || !bw_is_sane((double)cast->fraction) || !bw_is_sane_vec3(cast->point) ||
-        !bw_is_sane_vec3(cast->normal)) {
+/// Whether the face of a contact ends where it meets a surface whose normal is `up`, as the side of
+/// a tile does. A wall that rises from that surface does not.
+static bool is_buried(const bw_targets *targets, const bw_contact *contact, bw_vec up,
+                      double when) {
+    const double gap = SEAM_SKINS * bw_skin(contact->point);
+    const bw_vec above = bw_add_scaled(contact->point, up, gap);
+    const bw_vec out = bw_unit_or(bw_reject(contact->normal, up), up);
+    const bw_sweep across = {.from = bw_add_scaled(above, out, 64.0 * gap),
+                             .to = bw_add_scaled(above, out, -64.0 * gap),
+                             .start = when,
+                             .end = when};
+    bw_contact found;
+    return !bw_sweep_piece(targets, contact->piece, &across, 0.0, &found);
+}
+
+void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t stopped_by,
+                     bw_contact *contact) {
+    const double skin = bw_skin(contact->point);
+    const uint32_t form = targets->pieces[contact->piece].solid.form;
+    // A ray that bounces is too thick to get into the seam of a mesh.
+    if (sweep->radius > SEAM_SKINS * skin || contact->fraction == 0.0 || form == BW_FORM_ROUND ||
+        (form == BW_FORM_SURFACE && sweep->keeps_clear)) {
         return;
     }
-    const bw_vec backward = bw_unit_or(bw_scale(travel, -1.0), bw_vec_of(1.0, 0.0, 0.0));
-    const bw_vec normal = bw_unit_or(bw_vec_from(cast->normal), backward);
-    if (probe->sweep.has_rebounded && bw_dot(travel, normal) >= 0.0) {
-        return; // The host's own margins still hold a bullet that has just bounced.
-    }
-    const double fraction = start + (1.0 - start) * bw_clamp((double)cast->fraction, 0.0, 1.0);
-    const double when = bw_sweep_when(&probe->sweep, fraction);
-    const bw_vec point = carry(targets, target, bw_vec_from(cast->point), 1.0, when);
-    const bw_vec tip = carry(targets, target, bw_add(bw_vec_from(cast->point), normal), 1.0, when);
-    const bw_contact contact = {
-        fraction, point, bw_sub(tip, point), probe->sweep.radius, target, cast->part_user_data};
-    if (is_new(targets, probe, &contact, start > 0.0) && bw_contact_precedes(&contact, first)) {
-        *first = contact;
-    }
-}
-
-bool bw_passages_open(const bw_targets *targets, bw_passage *passages, uint32_t piece, bool by_part,
-                      float due) {
-    const uint32_t key = passage_key(targets, piece, by_part);
-    size_t place = 0;
-    while (place + 1 < BW_MAX_PASSAGES && passages[place].key != 0 && passages[place].key != key) {
-        place++;
-    }
-    const bool forgets = passages[place].key != 0 && passages[place].key != key;
-    memmove(passages + 1, passages, place * sizeof(bw_passage));
-    passages[0] = (bw_passage){key, due};
-    return forgets;
-}
-
-/// How far a point is outside what a passage through a piece lasts for.
-static double distance_from(const bw_targets *targets, uint32_t index, bool by_part, bw_vec point,
-                            double when) {
-    const bw_piece *const piece = &targets->pieces[index];
-    const bw_target *const target = &targets->items[piece->target];
-    const bw_pose pose = bw_piece_pose(targets, index, when);
-    const bw_vec local = bw_to_local(&pose, point);
-    if (!by_part && target->part_count > 0) {
-        return bw_length(bw_sub(local, bw_vec_from(target->center))) - (double)target->radius;
-    }
-    if (piece->solid.form == BW_FORM_SURFACE) {
-        const bw_extent extent = bw_solid_extent(targets->meshes, &piece->solid);
-        return bw_length(bw_sub(local, extent.center)) - extent.radius;
-    }
-    return bw_solid_nearest(&piece->solid, local).distance;
-}
-
-bool bw_passages_close(const bw_targets *targets, bw_passage *passages, bool by_part, bw_vec center,
-                       double radius, double when) {
-    int kept = 0;
-    for (int i = 0; i < BW_MAX_PASSAGES && passages[i].key != 0; i++) {
-        const bw_passage passage = passages[i];
-        const uint32_t piece = passage.key % (1u << KEY_INDEX_BITS);
-        passages[i] = (bw_passage){0, 0.0f};
-        if (bw_piece_generation(targets, piece) != 0 && key_of(targets, piece) == passage.key &&
-            distance_from(targets, piece, by_part, center, when) <=
-                radius + 4.0 * bw_skin(center)) {
-            passages[kept++] = passage;
+    // A little way back the ray is outside every shape, and the nearest one is what it came over.
+    const double when = bw_sweep_when(sweep, contact->fraction);
+    const bw_vec back = bw_unit_or(bw_sub(sweep->from, sweep->to), contact->normal);
+    const bw_vec center = bw_add_scaled(contact->point, contact->normal, contact->distance);
+    const bw_vec behind = bw_add_scaled(center, back, SEAM_SKINS * skin);
+    bw_sweep around = {.from = behind,
+                       .to = behind,
+                       .radius = 2.0 * SEAM_SKINS * skin,
+                       .start = when,
+                       .end = when,
+                       .filter = sweep->filter};
+    around.filter.groups = stopped_by;
+    bw_contact nearest = {.distance = HUGE_VAL, .piece = BW_NONE};
+    bw_search search;
+    bw_search_begin(&search, targets, &around);
+    while (bw_search_target(&search) != BW_NONE) {
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
+            bw_contact found;
+            if (bw_sweep_piece(targets, i, &around, 0.0, &found) && found.distance > 0.0 &&
+                (found.distance < nearest.distance ||
+                 (found.distance == nearest.distance && i < nearest.piece))) {
+                nearest = found;
+            }
         }
     }
-    return kept > 0;
+    // Only a face whose plane holds the contact is the surface that was hit.
+    const bool is_flush =
+        nearest.piece != BW_NONE &&
+        fabs(bw_dot(bw_sub(contact->point, nearest.point), nearest.normal)) <= 4.0 * skin;
+    if (is_flush && bw_dot(nearest.normal, contact->normal) < 0.999 &&
+        bw_dot(nearest.normal, back) > 0.0 && is_buried(targets, contact, nearest.normal, when)) {
+        contact->normal = nearest.normal;
+        contact->point = bw_add_scaled(center, nearest.normal, -contact->distance);
+    }
 }

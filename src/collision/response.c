@@ -3,6 +3,9 @@
 
 #include "base/random.h"
 
+/// In seconds.
+#define SHORTEST_HOP (1.0 / 15)
+
 /// Reflects what goes into a surface, and leaves what does not.
 static bw_vec reflect(bw_vec velocity, bw_vec normal) {
     return bw_add_scaled(velocity, normal, -2.0 * bw_min(bw_dot(velocity, normal), 0.0));
@@ -19,24 +22,23 @@ static bw_vec scatter(bw_vec velocity, double half_angle, uint32_t seed) {
                          speed * sqrt(bw_max(1.0 - height * height, 0.0)));
 }
 
-bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed) {
+bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed,
+                          const bw_vec *flat) {
     const bw_vec reflected = bw_scale(reflect(velocity, normal), (double)bounce->keep);
     if (bounce->scatter == 0.0f) {
         return reflected;
     }
-    if (velocity.z == 0.0 && normal.z == 0.0) {
-        // A flat game's bullets stay in their plane.
+    if (flat != NULL) {
         const double angle = (double)bounce->scatter * bw_random(seed, 0);
-        return reflect(bw_rotate(bw_rotation_about(bw_vec_of(0.0, 0.0, 1.0), angle), reflected),
-                       normal);
+        return reflect(bw_rotate(bw_rotation_about(*flat, angle), reflected), normal);
     }
     return reflect(scatter(reflected, (double)bounce->scatter, seed), normal);
 }
 
-double bw_landing_speed(const bw_type *type, double seconds) {
+double bw_landing_speed(const bw_type *type) {
     const bw_bounce *const bounce = &type->def.bounce;
     const bool lands = bounce->count == BW_UNLIMITED || bounce->friction > 0.0f;
-    return lands ? 2.0 * bw_length(bw_vec_from(type->def.acceleration)) * seconds : 0.0;
+    return lands ? 0.5 * bw_length(bw_vec_from(type->def.acceleration)) * SHORTEST_HOP : 0.0;
 }
 
 /// Rolls with a velocity and a pull that are both along the ground, which bears `load`.

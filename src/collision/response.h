@@ -10,12 +10,14 @@ typedef struct bw_roll {
     bw_vec travel, velocity;
 } bw_roll;
 
-/// The velocity after a bounce, with the scatter that `seed` draws.
-bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed);
+/// The velocity after a bounce, with the scatter that `seed` draws. If `flat` is not null, it
+/// scatters only in the plane that has that normal.
+bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed,
+                          const bw_vec *flat);
 
-/// The speed away from a surface below which a bounce would be over within a step of `seconds`, so
+/// The speed away from a surface below which a bounce would be over within 1/15 s, so
 /// that the bullet lands instead; 0 if its type never lands.
-double bw_landing_speed(const bw_type *type, double seconds);
+double bw_landing_speed(const bw_type *type);
 
 /// Rolls for `seconds` along a surface, or along its crease with a second one if `other` is not
 /// null and is in the way.

@@ -1,9 +1,7 @@
 // Finds the pieces near a sweep, and follows the sweep in the moving frame of each.
 #include "collision/sweep.h"
 
-/// In a turning frame a straight path is a curve. It is cut into chords that stray from the curve
-/// by this share of the piece's reach, but into no more than MOST_CHORDS.
-#define CHORD_ERROR 5e-5
+/// A sweep is cut into no more chords than this, whatever BW_CHORD_ERROR asks.
 #define MOST_CHORDS 128.0
 
 void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
@@ -129,7 +127,8 @@ static bool cut_for_turning(const bw_targets *targets, const bw_piece *piece, co
     const double share = part->last - part->first;
     const double error = stray((bw_length(bw_sub(to, from)) + slide) * share, reach,
                                turn * (sweep->end - sweep->start) * share);
-    part->chords = (uint32_t)bw_clamp(1.0 + sqrt(error / (CHORD_ERROR * reach)), 1.0, MOST_CHORDS);
+    part->chords =
+        (uint32_t)bw_clamp(1.0 + sqrt(error / (BW_CHORD_ERROR * reach)), 1.0, MOST_CHORDS);
     return share >= 0.0;
 }
 
@@ -145,8 +144,8 @@ BW_INLINE bw_vec local_point(const bw_targets *targets, uint32_t piece, const bw
                   bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), when));
 }
 
-bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
-                    double earliest, bw_contact *contact) {
+static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                        double earliest, bw_contact *contact) {
     const bw_piece *const item = &targets->pieces[piece];
     const bool is_part = item->target != piece;
     // A target's own sphere is swept in the world's axes, however it spins.
@@ -185,6 +184,72 @@ bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *s
         first = last;
     }
     return false;
+}
+
+/// Carries a point along with a target, from one fraction of the step to another.
+static bw_vec carry(const bw_targets *targets, uint32_t target, bw_vec point, double from,
+                    double to) {
+    const bw_pose before = bw_piece_pose(targets, target, from);
+    const bw_pose after = bw_piece_pose(targets, target, to);
+    return bw_to_world(&after, bw_to_local(&before, point));
+}
+
+bool bw_sweep_ask(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
+                  double earliest, bw_host_cast *cast) {
+    // The bounding sphere is no surface to be leaving.
+    bw_sweep plain = *sweep;
+    plain.has_rebounded = false;
+    bw_contact contact;
+    if (!sweep_shape(targets, target, &plain, earliest, &contact)) {
+        return false;
+    }
+    const bw_vec from = bw_lerp(sweep->from, sweep->to, earliest);
+    *cast = (bw_host_cast){
+        .target = bw_piece_target_id(targets, target),
+        .target_user_data = targets->pieces[target].user_data,
+        .from = bw_vec3_from(carry(targets, target, from, bw_sweep_when(sweep, earliest), 1.0)),
+        .to = bw_vec3_from(carry(targets, target, sweep->to, sweep->end, 1.0)),
+        .radius = (float)sweep->radius,
+    };
+    return true;
+}
+
+bool bw_sweep_hear(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
+                   double earliest, const bw_host_cast *cast, bw_contact *contact) {
+    const bw_vec travel = bw_sub(bw_vec_from(cast->to), bw_vec_from(cast->from));
+    if (!cast->hit || !bw_is_sane((double)cast->fraction) || !bw_is_sane_vec3(cast->point) ||
+        !bw_is_sane_vec3(cast->normal)) {
+        return false;
+    }
+    const bw_vec backward = bw_unit_or(bw_scale(travel, -1.0), bw_vec_of(1.0, 0.0, 0.0));
+    const bw_vec normal = bw_unit_or(bw_vec_from(cast->normal), backward);
+    if (sweep->has_rebounded && bw_dot(travel, normal) >= 0.0) {
+        return false; // The host's own margins still hold a bullet that has just bounced.
+    }
+    const double fraction =
+        earliest + (1.0 - earliest) * bw_clamp((double)cast->fraction, 0.0, 1.0);
+    const double when = bw_sweep_when(sweep, fraction);
+    const bw_vec point = carry(targets, target, bw_vec_from(cast->point), 1.0, when);
+    const bw_vec tip = carry(targets, target, bw_add(bw_vec_from(cast->point), normal), 1.0, when);
+    *contact = (bw_contact){fraction,      point,  bw_sub(tip, point),
+                            sweep->radius, target, cast->part_user_data};
+    return true;
+}
+
+bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                    double earliest, bw_contact *contact) {
+    bw_host *const host = sweep->host;
+    if (host == NULL || targets->pieces[piece].solid.kind != BW_SHAPE_HOST ||
+        host->hooks->cast == NULL) {
+        return sweep_shape(targets, piece, sweep, earliest, contact);
+    }
+    // A cast that the hook itself makes passes through the host's targets, or it might never end.
+    bw_host_cast cast;
+    if (host->is_casting || !bw_sweep_ask(targets, piece, sweep, earliest, &cast)) {
+        return false;
+    }
+    bw_host_ask_casts(host, &cast, 1);
+    return bw_sweep_hear(targets, piece, sweep, earliest, &cast, contact);
 }
 
 bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep) {
@@ -242,13 +307,14 @@ double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     return was_inside && bw_dot(to, to) > radius * radius ? bw_clamp(leave, 0.0, 1.0) : BW_MISS;
 }
 
-uint32_t bw_targets_nearest(const bw_targets *targets, bw_target_filter filter, bw_vec point,
-                            double range, double fraction) {
+uint32_t bw_targets_nearest(const bw_targets *targets, const bw_choice *choice, bw_vec point,
+                            double fraction) {
     // Search ever wider, until the best lies within what was searched.
-    bw_sweep sweep = {point, point, 0.0, fraction, fraction, filter, false, false};
+    bw_sweep sweep = {
+        .from = point, .to = point, .start = fraction, .end = fraction, .filter = choice->filter};
     uint32_t best = BW_NONE;
-    double best_distance = range;
-    double radius = targets->pool.taken.count > 4 * BW_LANES ? 2.0 : range;
+    double best_distance = choice->range;
+    double radius = targets->pool.taken.count > 4 * BW_LANES ? 2.0 : choice->range;
     do {
         sweep.radius = bw_min(radius, best_distance);
         bw_search search;
@@ -256,7 +322,10 @@ uint32_t bw_targets_nearest(const bw_targets *targets, bw_target_filter filter, 
         for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
             const double distance =
                 bw_length(bw_sub(bw_target_center(targets, i, fraction), point));
-            if (distance < best_distance || (distance == best_distance && i < best)) {
+            if ((distance < best_distance || (distance == best_distance && i < best)) &&
+                (choice->passages == NULL ||
+                 !bw_passage_is(bw_passages_find(choice->passages, targets, choice->slot, i),
+                                targets, BW_PASSAGE_RECENT))) {
                 best = i;
                 best_distance = distance;
             }

@@ -3,13 +3,19 @@
 #ifndef BW_COLLISION_SWEEP_H
 #define BW_COLLISION_SWEEP_H
 
-#include "collision/targets.h"
+#include "collision/host.h"
+#include "collision/passages.h"
+
+/// In a turning frame a straight path is a curve. It is cut into chords that stray from the curve
+/// by this share of the piece's reach.
+#define BW_CHORD_ERROR 5e-5
 
 /// Whom something meets.
 typedef struct bw_target_filter {
     uint32_t groups;
-    uint32_t shooter; ///< The generation of a target to pass through, or 0.
-    uint32_t team;    ///< A team to pass through, or 0.
+    uint32_t shooter;      ///< The generation of a target to pass through, or 0.
+    uint32_t team;         ///< A team to pass through, or 0.
+    bw_ticks broken_since; ///< If not 0, targets that broke at or after this still count.
 } bw_target_filter;
 
 typedef struct bw_sweep {
@@ -21,6 +27,9 @@ typedef struct bw_sweep {
     /// skins, so that rounding can never put its centre on the wrong side.
     bool keeps_clear;
     bool has_rebounded; ///< It may start in touch with a surface that it is leaving.
+    /// If set, it is asked about its targets, which else count as their spheres. Only on the thread
+    /// that the host called.
+    bw_host *host;
 } bw_sweep;
 
 typedef struct bw_contact {
@@ -66,9 +75,26 @@ uint32_t bw_marks_take(bw_targets *targets);
 /// The fraction at which a sweep leaves a target's graze ring, or BW_MISS.
 double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep);
 
-/// The target of `filter` whose centre is nearest to `point`, within `range`; or BW_NONE.
-uint32_t bw_targets_nearest(const bw_targets *targets, bw_target_filter filter, bw_vec point,
-                            double range, double fraction);
+/// Whom something may choose to go for.
+typedef struct bw_choice {
+    bw_target_filter filter;
+    double range;
+    const bw_passages *passages; ///< If set, it passes over the recent hits...
+    uint32_t slot;               ///< ...of this bullet.
+} bw_choice;
+
+/// The target of a choice whose centre is nearest to `point`, or BW_NONE.
+uint32_t bw_targets_nearest(const bw_targets *targets, const bw_choice *choice, bw_vec point,
+                            double fraction);
+
+/// Fills in the host's cast against a target, from the fraction `earliest` of a sweep on. False if
+/// the sweep does not reach that target's sphere.
+bool bw_sweep_ask(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
+                  double earliest, bw_host_cast *cast);
+
+/// Reads the host's answer to such a cast. False if it is a miss.
+bool bw_sweep_hear(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
+                   double earliest, const bw_host_cast *cast, bw_contact *contact);
 
 /// How far from a surface a bullet near `point` is set, to stay clear of it as a float.
 BW_INLINE double bw_skin(bw_vec point) {
@@ -82,11 +108,14 @@ BW_INLINE bw_vec bw_contact_lifted(const bw_contact *contact) {
     return bw_add_scaled(center, contact->normal, 4.0 * bw_skin(center));
 }
 
-/// The radius with which a sweep meets a piece.
+/// The radius with which a sweep meets a piece. A ray is thickened where rounding could put it on
+/// the wrong side of a thin wall that it bounces off, or in the crack between two boxes.
 BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
     const bool is_thin = piece->solid.form == BW_FORM_SURFACE || piece->solid.kind == BW_SHAPE_HOST;
-    return sweep->keeps_clear && is_thin ? bw_max(sweep->radius, 4.0 * bw_skin(sweep->from))
-                                         : sweep->radius;
+    const double skins = is_thin                               ? (sweep->keeps_clear ? 4.0 : 0.0)
+                         : piece->solid.form == BW_FORM_CONVEX ? 0.5
+                                                               : 0.0;
+    return bw_max(sweep->radius, skins * bw_skin(sweep->from));
 }
 
 /// The fraction of the step at a fraction of a sweep.
@@ -109,7 +138,9 @@ BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filte
     const bw_target *const item = &targets->items[target];
     return (item->groups & filter.groups) != 0 && (filter.team == 0 || filter.team != item->team) &&
            (filter.shooter == 0 || filter.shooter != targets->pool.generations[target]) &&
-           bw_piece_collides(targets, target);
+           item->enabled &&
+           (targets->pieces[target].health > 0.0 ||
+            (filter.broken_since > 0 && item->broke_at >= filter.broken_since));
 }
 
 #endif

@@ -39,6 +39,20 @@ static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_shape *s
     return piece;
 }
 
+static void set_placing(bw_targets *targets, uint32_t target, bw_placing placing) {
+    targets->new_count -= targets->items[target].placing != BW_PLACED_BY_MOVE ? 1 : 0;
+    targets->new_count += placing != BW_PLACED_BY_MOVE ? 1 : 0;
+    targets->items[target].placing = (uint8_t)placing;
+}
+
+void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to) {
+    bw_piece_move(targets, target, to);
+    for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {
+        targets->pieces[i].from = targets->pieces[i].to;
+    }
+    set_placing(targets, target, BW_PLACED_BY_TELEPORT);
+}
+
 uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
     const uint32_t target = bw_pool_take(&targets->pool);
     targets->pieces[target] =
@@ -50,6 +64,8 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
                                          .last = target};
     targets->host_count += def->shape.kind == BW_SHAPE_HOST ? 1 : 0;
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
+    set_placing(targets, target, BW_PLACED_NEW);
+    bw_piece_mark_moving(targets, target, target);
     return target;
 }
 
@@ -81,6 +97,7 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     bw_target *const item = &targets->items[target];
     bw_target_mark_stale(targets, target);
     if (piece == target) {
+        set_placing(targets, target, BW_PLACED_BY_MOVE);
         targets->host_count -= targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
         targets->graze_count -= item->graze_radius > 0.0f ? 1 : 0;
         for (; piece != BW_NONE; piece = targets->pieces[piece].next) {
@@ -108,6 +125,7 @@ void bw_targets_settle(bw_targets *targets, double seconds) {
             const bw_vec moved =
                 bw_sub(bw_vec_from(piece->to.position), bw_vec_from(piece->from.position));
             targets->items[i].velocity = bw_vec3_from(bw_scale(moved, rate));
+            set_placing(targets, i, BW_PLACED_BY_MOVE);
         }
         if (bw_transform_equal(&piece->from, &piece->to)) {
             bw_index_set_remove(&targets->moving, i);

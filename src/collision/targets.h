@@ -7,10 +7,11 @@
 
 #include "base/jobs.h"
 #include "collision/solid.h"
+#include "base/ticks.h"
 
 #include <bulletweave/targets.h>
 
-/// The most targets, and the most parts, so that a piece's index fits in a passage's key.
+/// The most targets, and the most parts.
 #define BW_MAX_TARGETS (1u << 20)
 
 typedef struct bw_piece {
@@ -25,10 +26,19 @@ typedef struct bw_piece {
     uint64_t user_data;
 } bw_piece;
 
+/// How a target has come to be where it is since the last step.
+typedef enum bw_placing {
+    BW_PLACED_BY_MOVE,
+    BW_PLACED_NEW,         ///< Its velocity is not known yet.
+    BW_PLACED_BY_TELEPORT, ///< Likewise, and its parts jump with it.
+} bw_placing;
+
 typedef struct bw_target {
+    bw_ticks broke_at; ///< When a hit broke it; 0 if none has.
     uint32_t groups;
     uint16_t team;
     bool enabled;
+    uint8_t placing; ///< A bw_placing.
     float graze_radius;
     uint32_t part_count;
     uint32_t last;    ///< Its last piece.
@@ -46,6 +56,7 @@ typedef struct bw_targets {
     bw_simd simd;
     uint32_t host_count;  ///< Targets that the host resolves.
     uint32_t graze_count; ///< Targets that have a graze ring.
+    uint32_t new_count;   ///< Targets whose velocity is not known yet.
     bw_index_set moving;  ///< Pieces that have a move to make, or made one in the last step.
 
     // The rest is derived; see bw_targets_refresh.
@@ -72,6 +83,9 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
 
 /// Removes a part, or a target with its parts.
 void bw_targets_remove(bw_targets *targets, uint32_t piece);
+
+/// Puts a target at `to` at once, with its parts where they were going.
+void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to);
 
 /// Ends a step: every piece is now where it was going.
 void bw_targets_settle(bw_targets *targets, double seconds);
@@ -107,8 +121,12 @@ BW_INLINE void bw_piece_mark_moving(bw_targets *targets, uint32_t piece, uint32_
 
 /// Sends a piece to `to` in the next step.
 BW_INLINE void bw_piece_move(bw_targets *targets, uint32_t piece, bw_transform to) {
-    targets->pieces[piece].to = to;
-    bw_piece_mark_moving(targets, piece, targets->pieces[piece].target);
+    bw_piece *const moved = &targets->pieces[piece];
+    moved->to = to;
+    if (moved->target != piece && targets->items[moved->target].placing == BW_PLACED_BY_TELEPORT) {
+        moved->from = to;
+    }
+    bw_piece_mark_moving(targets, piece, moved->target);
 }
 
 BW_INLINE uint32_t bw_part_piece(const bw_targets *targets, uint32_t part) {
@@ -145,11 +163,22 @@ BW_INLINE uint64_t bw_piece_part_user_data(const bw_targets *targets, uint32_t p
     return bw_piece_is_part(targets, piece) ? targets->pieces[piece].user_data : 0;
 }
 
+/// Whether a piece, or its target, has run out of health.
+BW_INLINE bool bw_piece_is_broken(const bw_targets *targets, uint32_t piece) {
+    return targets->pieces[piece].health <= 0.0 ||
+           targets->pieces[targets->pieces[piece].target].health <= 0.0;
+}
+
 /// Whether a piece and its target are enabled and unbroken.
 BW_INLINE bool bw_piece_collides(const bw_targets *targets, uint32_t piece) {
-    const uint32_t target = targets->pieces[piece].target;
-    return targets->items[target].enabled && targets->pieces[target].health > 0.0 &&
-           targets->pieces[piece].health > 0.0;
+    return targets->items[targets->pieces[piece].target].enabled &&
+           !bw_piece_is_broken(targets, piece);
+}
+
+/// Whether a piece or its target can break.
+BW_INLINE bool bw_piece_is_breakable(const bw_targets *targets, uint32_t piece) {
+    return bw_min(targets->pieces[piece].health,
+                  targets->pieces[targets->pieces[piece].target].health) < (double)BW_UNBREAKABLE;
 }
 
 /// Whether an id names a target that is alive, enabled and unbroken.

@@ -35,6 +35,7 @@ typedef struct bw_emitters {
     bw_index_set roots;   ///< The runs that are emitters.
     bw_emitter *items;    ///< Valid for those.
     bw_due_action *queue; ///< Scratch: a binary heap, with the earliest first.
+    uint32_t queue_count;
 } bw_emitters;
 
 /// What running emitters touches.

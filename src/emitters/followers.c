@@ -15,6 +15,15 @@ static void advance_follower(const bw_emitting *with, bw_attack *item, bw_attack
     item->jumped = !bw_transform_equal(&extra->start, &item->pose);
     item->pose = led_pose(with, extra, 1.0);
     item->moves = !bw_transform_equal(&extra->start, &item->pose);
+    const bw_targets *const targets = with->firing.targets;
+    const bw_mount *const mount = &with->emitters->items[extra->carrier].mount;
+    const bw_instant end = {bw_env_now(with->firing.bullets->env).step, 1.0};
+    const bw_vec pivot = bw_mount_is_carried(mount, targets)
+                             ? bw_piece_pivot(targets, mount->carrier)
+                             : bw_vec_from(mount->to.position);
+    bw_attack_set_pivot(item, extra,
+                        bw_add_scaled(pivot, bw_vec_from(mount->velocity),
+                                      bw_max(bw_seconds_since(mount->since, end), 0.0)));
 }
 
 void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle) {

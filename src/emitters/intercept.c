@@ -6,6 +6,9 @@
 #define LATEST_MEETING BW_MAX_MAGNITUDE
 /// Enough to narrow that whole range to 1e-20 s.
 #define MAX_HALVINGS 100
+/// The longest flight under drag or thrust that is looked for, in seconds.
+#define LATEST_SEARCH 1000.0
+#define MOST_TRIALS 24
 
 typedef struct polynomial {
     double terms[MAX_DEGREE + 1]; ///< The constant first.
@@ -93,10 +96,11 @@ static roots quartic_roots(const polynomial *quartic) {
     return roots_between(quartic, &turns);
 }
 
-bw_interception bw_intercept(const bw_chase *chase) {
+/// With no drag, the times of meeting are the roots of a quartic.
+static bw_interception meet_parabola(const bw_chase *chase) {
     const bw_vec p = chase->position;
-    const bw_vec v = chase->velocity;
-    const bw_vec a = chase->acceleration;
+    const bw_vec v = bw_sub(chase->velocity, chase->inherited);
+    const bw_vec a = bw_sub(chase->acceleration, chase->pull);
     const bw_vec none = {0};
     if (bw_dot(p, p) == 0.0) {
         return (bw_interception){none, 0.0, true};
@@ -113,4 +117,101 @@ bw_interception bw_intercept(const bw_chase *chase) {
     }
     const double time = meetings.times[chase->latest ? meetings.count - 1 : 0];
     return (bw_interception){bw_unit_or(bw_parabola(p, v, a, time), straight), time, true};
+}
+
+/// A shot whose own speed changes.
+typedef struct shot {
+    const bw_chase *chase;
+    const bw_steering *steering; ///< May be null.
+    bw_vec bias;                 ///< How far its real flight is from what the rest gives.
+} shot;
+
+/// How far a shot goes by its own speed in `time`: under drag and thrust, then at its limit.
+static double distance_flown(const shot *s, double time) {
+    const double speed = s->chase->speed;
+    const double drag = s->chase->drag;
+    const double thrust = s->steering != NULL ? (double)s->steering->thrust : 0.0;
+    const bw_decay decay = bw_decay_over(drag, time);
+    if (thrust == 0.0) {
+        return speed * decay.distance;
+    }
+    const double limit = (double)(thrust > 0.0 ? s->steering->max_speed : s->steering->min_speed);
+    const double gain = thrust - 0.5 * drag * (speed + limit);
+    const double burn = gain * thrust > 0.0 ? bw_clamp((limit - speed) / gain, 0.0, time) : time;
+    const bw_decay burnt = bw_decay_over(drag, burn);
+    const double held = speed * burnt.velocity + thrust * burnt.distance;
+    return speed * burnt.distance + thrust * burnt.fall + held * (time - burn);
+}
+
+/// The way that a shot must cover by its own speed, to meet the target at `time`.
+static bw_vec way_at(const shot *s, double time) {
+    const bw_chase *const chase = s->chase;
+    const bw_decay decay = bw_decay_over(chase->drag, time);
+    const bw_vec carried = bw_add_scaled(bw_add_scaled(s->bias, chase->inherited, decay.distance),
+                                         chase->pull, decay.fall);
+    return bw_sub(bw_parabola(chase->position, chase->velocity, chase->acceleration, time),
+                  carried);
+}
+
+static bool falls_short(const shot *s, double time) {
+    return distance_flown(s, time) < bw_length(way_at(s, time));
+}
+
+/// Looks through times that grow by a twentieth, and halves the stretch in which the shot arrives.
+static bw_interception meet_by_search(const shot *s) {
+    const bw_vec none = {0.0, 0.0, 0.0};
+    const double direct = bw_min(bw_length(s->chase->position) / s->chase->speed, BW_FOREVER);
+    bw_interception meeting = {bw_unit_or(s->chase->position, none), direct, direct == 0.0};
+    double low = 0.0;
+    bool is_short = true;
+    double high = bw_clamp(direct / 64, 1e-6, 0.05);
+    while (direct > 0.0 && low < LATEST_SEARCH && (!meeting.found || s->chase->latest)) {
+        if (falls_short(s, high) != is_short) {
+            double within[2] = {low, high};
+            for (int i = 0; i < 32; i++) {
+                const double middle = 0.5 * (within[0] + within[1]);
+                within[falls_short(s, middle) == is_short ? 0 : 1] = middle;
+            }
+            meeting = (bw_interception){bw_unit_or(way_at(s, within[1]), none), within[1], true};
+            is_short = !is_short;
+        }
+        low = high;
+        high *= 1.05;
+    }
+    return meeting;
+}
+
+bw_interception bw_intercept(const bw_chase *chase) {
+    return chase->drag == 0.0 ? meet_parabola(chase) : meet_by_search(&(shot){.chase = chase});
+}
+
+bw_interception bw_intercept_with(const bw_env *env, const bw_type *type, bw_chase chase) {
+    chase.pull = bw_vec_from(type->def.acceleration);
+    chase.drag = (double)type->def.drag;
+    if (type->def.steering.thrust == 0.0f && type->def.steering.turn == 0.0f) {
+        return bw_intercept(&chase);
+    }
+    // Steering has no closed form beside the rest. Fly the shot, and aim off by what it missed by.
+    bw_type unguided = *type;
+    unguided.def.steering.homing = 0.0f;
+    shot s = {.chase = &chase, .steering = &type->def.steering};
+    bw_interception meeting = meet_by_search(&s);
+    for (int i = 0; i < MOST_TRIALS && meeting.found; i++) {
+        const bw_motion start = {.velocity = bw_vec3_from(bw_add_scaled(
+                                     chase.inherited, meeting.direction, chase.speed))};
+        const bw_vec reached = bw_vec_from(
+            bw_motion_after(env, &unguided, start, bw_ticks_from(meeting.time)).position);
+        const bw_vec miss = bw_sub(
+            reached, bw_parabola(chase.position, chase.velocity, chase.acceleration, meeting.time));
+        if (!(bw_length(miss) > 1e-5 * bw_length(reached))) {
+            break;
+        }
+        s.bias = bw_add(s.bias, miss);
+        const bw_interception better = meet_by_search(&s);
+        if (!better.found) {
+            break;
+        }
+        meeting = better;
+    }
+    return meeting;
 }

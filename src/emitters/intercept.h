@@ -2,13 +2,14 @@
 #ifndef BW_EMITTERS_INTERCEPT_H
 #define BW_EMITTERS_INTERCEPT_H
 
-#include "base/maths.h"
+#include "bullets/steering.h"
 
-/// A target's motion as it is seen from a shot that is dropped with no speed of its own.
+/// A target, as it is seen from a muzzle that stands still, and a shot.
 typedef struct bw_chase {
     bw_vec position, velocity, acceleration;
-    double speed; ///< Of the shot.
-    bool latest;  ///< Whether to take the last meeting in place of the first.
+    bw_vec inherited, pull; ///< The shot's velocity besides its own speed, and its acceleration.
+    double speed, drag;
+    bool latest; ///< Whether to take the last meeting in place of the first.
 } bw_chase;
 
 typedef struct bw_interception {
@@ -18,6 +19,9 @@ typedef struct bw_interception {
 } bw_interception;
 
 bw_interception bw_intercept(const bw_chase *chase);
+
+/// Likewise for a shot of a type, whose acceleration, drag, thrust and turn it allows for.
+bw_interception bw_intercept_with(const bw_env *env, const bw_type *type, bw_chase chase);
 
 /// The position at `time` of what starts at `position`.
 BW_INLINE bw_vec bw_parabola(bw_vec position, bw_vec velocity, bw_vec acceleration, double time) {

@@ -33,6 +33,20 @@ static void stall(bw_emitter *emitter, const bw_run *root, bw_ticks moment) {
     emitter->since = moment;
 }
 
+static void report_skipped(bw_schedules *schedules, bw_firing *firing) {
+    if (schedules->crowded_out > 0) {
+        bw_refuse_capacity(firing->errors, "max_emitters", schedules->pool.taken.capacity,
+                           schedules->crowded_out, 0);
+    }
+    if (schedules->too_deep > 0) {
+        bw_refuse(firing->errors, BW_ERROR_CAPACITY,
+                  "a phase fires nothing, since emitters lie inside one another more than %d deep",
+                  BW_MAX_PHASE_DEPTH);
+    }
+    bw_count_refused(firing->stats, (int64_t)schedules->crowded_out + schedules->too_deep);
+    schedules->crowded_out = schedules->too_deep = 0;
+}
+
 /// Takes a due action, and replaces it with the emitter's next. False if it has no more by now.
 static bool act(bw_emitting *with, bw_due_action *action) {
     bw_emitters *const emitters = with->emitters;
@@ -49,8 +63,7 @@ static bool act(bw_emitting *with, bw_due_action *action) {
         if (volley.type != NULL) {
             bw_volley_fire(with, index, &volley, action->moment, lateness);
         }
-        bw_count_refused(with->firing.stats, emitters->schedules.skipped);
-        emitters->schedules.skipped = 0;
+        report_skipped(&emitters->schedules, &with->firing);
     }
     if (!goes_on) {
         bw_emitter_end(with, index);
@@ -61,17 +74,40 @@ static bool act(bw_emitting *with, bw_due_action *action) {
         return false;
     }
     if (++action->actions == BW_MAX_EMITTER_ACTIONS) {
+        bw_refuse(with->firing.errors, BW_ERROR_CAPACITY,
+                  "an emitter has over %d volleys and phases due at once, so it stands still",
+                  BW_MAX_EMITTER_ACTIONS);
         stall(emitter, root, with->firing.bullets->env->step.end);
         return false;
     }
     return true;
 }
 
+/// Whether an emitter's next volley needs the velocity of a target, and that may not be known yet.
+static bool needs_a_step(const bw_emitting *with, uint32_t index) {
+    const bw_targets *const targets = with->firing.targets;
+    const bw_emitter *const emitter = &with->emitters->items[index];
+    const bw_emitter_type *const type = bw_schedule_next_type(&with->emitters->schedules, index);
+    if (targets->new_count == 0 || type == NULL || type->def.phase_count > 0) {
+        return false;
+    }
+    const bool leads = type->def.aim == BW_AIM_LEAD;
+    const bool inherits = type->def.inherit != 0.0f || (leads && type->def.follow);
+    const bw_target_id carrier = bw_mount_target(&emitter->mount, targets);
+    if (inherits && carrier.generation != 0 &&
+        targets->items[carrier.index].placing != BW_PLACED_BY_MOVE) {
+        return true;
+    }
+    return leads && (bw_target_is_present(targets, emitter->target)
+                         ? targets->items[emitter->target.index].placing != BW_PLACED_BY_MOVE
+                         : type->def.aim_groups != 0);
+}
+
 void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter) {
     const bw_ticks now = with->firing.bullets->env->step.end;
     bw_due_action action = {next_moment(with->emitters, emitter, now), emitter, 0};
     bool is_due = action.moment == now;
-    while (is_due) {
+    while (is_due && !needs_a_step(with, emitter)) {
         is_due = act(with, &action);
     }
 }
@@ -94,8 +130,7 @@ static void sift(bw_due_action *heap, uint32_t count, uint32_t place) {
     heap[place] = sinking;
 }
 
-/// Tests phases' conditions, fills the queue for a step and returns its length.
-static uint32_t plan(bw_emitters *emitters, bw_span step) {
+void bw_emitters_plan(bw_emitters *emitters, bw_span step) {
     uint32_t count = 0;
     for (uint32_t i = bw_emitters_next(emitters, 0); i != BW_NONE;
          i = bw_emitters_next(emitters, i + 1)) {
@@ -112,16 +147,15 @@ static uint32_t plan(bw_emitters *emitters, bw_span step) {
     for (uint32_t place = count / 2; place-- > 0;) {
         sift(emitters->queue, count, place);
     }
-    return count;
+    emitters->queue_count = count;
 }
 
-void bw_emitters_run(bw_emitting *with) {
-    bw_due_action *const queue = with->emitters->queue;
-    uint32_t count = plan(with->emitters, with->firing.bullets->env->step);
-    while (count > 0) {
-        if (!act(with, &queue[0])) {
-            queue[0] = queue[--count];
+void bw_emitters_run(bw_emitting *with, bw_ticks moment) {
+    bw_emitters *const emitters = with->emitters;
+    while (bw_emitters_next_moment(emitters) <= moment) {
+        if (!act(with, &emitters->queue[0])) {
+            emitters->queue[0] = emitters->queue[--emitters->queue_count];
         }
-        sift(queue, count, 0);
+        sift(emitters->queue, emitters->queue_count, 0);
     }
 }

@@ -4,8 +4,16 @@
 
 #include "emitters/emitter.h"
 
-/// Fires all that falls due in the step that has begun, in order of time.
-void bw_emitters_run(bw_emitting *with);
+/// Tests the conditions of phases, and queues the emitters that have something due in a step.
+void bw_emitters_plan(bw_emitters *emitters, bw_span step);
+
+/// When the next of those acts, or BW_NEVER.
+BW_INLINE bw_ticks bw_emitters_next_moment(const bw_emitters *emitters) {
+    return emitters->queue_count > 0 ? emitters->queue[0].moment : BW_NEVER;
+}
+
+/// Takes the queued actions up to `moment`, in order of time.
+void bw_emitters_run(bw_emitting *with, bw_ticks moment);
 
 /// Fires what one emitter has due now, between steps. This may end it.
 void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter);

@@ -155,12 +155,12 @@ static void begin_phase(bw_schedules *schedules, uint32_t parent, uint32_t depth
         return;
     }
     if (schedules->pool.taken.count == schedules->pool.taken.capacity) {
-        schedules->skipped++;
+        schedules->crowded_out++;
         return;
     }
     uint32_t type = bw_registry_current(schedules->types, BW_HANDLE(phase->emitter));
     if (type != BW_NONE && depth == BW_MAX_PHASE_DEPTH) {
-        schedules->skipped++;
+        schedules->too_deep++;
         type = BW_NONE;
     }
     uint32_t *link = &runs[parent].child;
@@ -301,4 +301,14 @@ static bool advance(bw_schedules *schedules, uint32_t index, uint32_t depth, bw_
 bool bw_schedule_advance(bw_schedules *schedules, uint32_t root, bw_volley *volley) {
     volley->type = NULL;
     return advance(schedules, root, 1, volley);
+}
+
+const bw_emitter_type *bw_schedule_next_type(const bw_schedules *schedules, uint32_t root) {
+    const bw_run *run = &schedules->runs[root];
+    for (uint32_t i = run->child; i != BW_NONE;) {
+        const bw_run *const child = &schedules->runs[i];
+        run = child->next == run->next ? child : run;
+        i = run == child ? child->child : child->sibling;
+    }
+    return run->type != BW_NONE ? type_of(schedules, run) : NULL;
 }

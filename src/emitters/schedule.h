@@ -34,7 +34,8 @@ typedef struct bw_schedules {
     bw_run *runs;
     bw_registry *types;
     const bw_parameters *parameters;
-    uint32_t skipped; ///< Phases that did not fit, since this was last cleared.
+    // Phases that have been left out since these were last cleared.
+    uint32_t crowded_out, too_deep;
 } bw_schedules;
 
 /// A volley that has fallen due.
@@ -68,6 +69,9 @@ void bw_schedule_test_conditions(bw_schedules *schedules, uint32_t run, bw_ticks
 /// Does the one thing that is due at the `next` of a root that has a type, which may be to write
 /// `volley`. Returns false if the root has nothing left to do.
 bool bw_schedule_advance(bw_schedules *schedules, uint32_t root, bw_volley *volley);
+
+/// The type of the run whose turn is next in a schedule, or null if that has none.
+const bw_emitter_type *bw_schedule_next_type(const bw_schedules *schedules, uint32_t root);
 
 /// What a run's `next` should be, given that of its children.
 bw_ticks bw_run_next(const bw_run *runs, const bw_run *run);

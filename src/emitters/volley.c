@@ -130,6 +130,80 @@ static bool is_removed(const bw_registry *registry, bw_handle id) {
     return id.generation != 0 && bw_registry_current(registry, id) == BW_NONE;
 }
 
+/// The longest lifetime among the bullets of a pattern that exists.
+static bw_ticks longest_lifetime(const bw_bullets *bullets, bw_pattern_id id) {
+    const bw_registry *const patterns = bullets->attacks.patterns;
+    const bw_pattern *const pattern =
+        bw_registry_data(patterns, bw_registry_current(patterns, BW_HANDLE(id)));
+    bw_ticks longest = 0;
+    for (uint32_t i = 0; i < pattern->branch_count; i++) {
+        const bw_branch *const branch = &pattern->branches[i];
+        const bw_type_cycle cycle =
+            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        for (uint32_t k = 0; k < cycle.type_count; k++) {
+            const uint32_t type =
+                bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[k]));
+            longest =
+                bw_later(longest, type != BW_NONE ? bw_type_at(bullets->rows.types, type)->lifetime
+                                                  : BW_NEVER);
+        }
+    }
+    return longest;
+}
+
+/// Whether all of a volley that is fired with an age would have ended by now.
+static bool has_ended(const bw_bullets *bullets, const launch *out) {
+    const bw_payload *const load = out->load;
+    if (out->age == 0) {
+        return false;
+    }
+    if (load->pattern.generation != 0) {
+        return out->age >= longest_lifetime(bullets, load->pattern);
+    }
+    if (!has_bullet(load)) {
+        return out->age >= bw_ticks_from(load->beam.warning + load->beam.duration);
+    }
+    const uint32_t type = bw_registry_current(bullets->rows.types, BW_HANDLE(load->bullet));
+    return out->age >= bw_type_at(bullets->rows.types, type)->lifetime;
+}
+
+/// Removes, with no event, a bullet that has been fired with an age and would be dead by now.
+static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment) {
+    const bw_world_def *const def = &bullets->env->def;
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    bool is_dead = bw_bullet_age(bullets, row, moment) >= type->lifetime;
+    if (!is_dead && def->has_bounds && type->def.culling == BW_CULL_OUTSIDE &&
+        !bw_row_is(&bullets->rows, row, BW_HIDDEN)) {
+        is_dead = !bw_is_in_bounds(def, bw_vec_from(bw_bullet_position(bullets, row, moment)));
+    }
+    if (is_dead) {
+        bw_event_log unheard = {.capacities = {0}};
+        bw_bullet_end(bullets, &unheard, row, BW_DEATH_LIFETIME, moment,
+                      bw_row_position(&bullets->rows, row));
+    }
+}
+
+/// Does so for each bullet of a volley, and returns whether any of it is left.
+static bool drop_the_dead(bw_bullets *bullets, const bw_volley_event *event, bw_ticks moment) {
+    const bw_attacks *const attacks = &bullets->attacks;
+    const uint32_t row = bw_rows_find(&bullets->rows, event->bullet);
+    if (row != BW_NONE && event->beam.generation == 0) {
+        drop_if_dead(bullets, row, moment);
+        return bw_rows_find(&bullets->rows, event->bullet) != BW_NONE;
+    }
+    if (!bw_pool_has(&attacks->pool, event->attack.index, event->attack.generation)) {
+        return true;
+    }
+    for (uint32_t leaf =
+             bw_tree_first_leaf(&attacks->nodes, attacks->items[event->attack.index].root);
+         leaf != BW_NONE;) {
+        const uint32_t slot = bw_leaf_slot(&attacks->nodes, leaf);
+        leaf = bw_tree_next_leaf(&attacks->nodes, leaf);
+        drop_if_dead(bullets, bullets->rows.ring.rows[slot], moment);
+    }
+    return bw_pool_has(&attacks->pool, event->attack.index, event->attack.generation);
+}
+
 /// Fires a volley, and returns its attack; or BW_NONE if the world has none of it.
 static uint32_t fire(bw_emitting *with, const launch *out) {
     bw_emitter *const emitter = &with->emitters->items[out->emitter];
@@ -137,6 +211,8 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
     emitter->volleys++;
     if (is_removed(with->firing.bullets->attacks.patterns, BW_HANDLE(out->load->pattern)) ||
         is_removed(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet)) ||
+        has_ended(with->firing.bullets, out) ||
+        bw_mount_is_wrecked(&emitter->mount, with->firing.targets) ||
         !bw_is_reachable(def.transform.position) || !bw_is_reachable(def.velocity)) {
         return BW_NONE;
     }
@@ -147,6 +223,9 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
                              .volley = out->number};
     if (!fire_load(with, out, &def, &event)) {
         bw_count_refused(with->firing.stats, 1);
+        return BW_NONE;
+    }
+    if (out->age > 0 && !drop_the_dead(with->firing.bullets, &event, out->moment)) {
         return BW_NONE;
     }
     bw_event_log_write(with->firing.events, BW_EVENT_VOLLEY, &event, sizeof event);
@@ -179,9 +258,10 @@ static uint32_t aimed_target(const bw_targets *targets, const bw_emitter *emitte
                               bw_piece_collides(targets, piece);
         return has_part ? piece : emitter->target.index;
     }
-    const bw_target_filter filter = {groups, emitter->shooter.generation, emitter->team};
+    const bw_choice choice = {.filter = {groups, emitter->shooter.generation, emitter->team, 0},
+                              .range = BW_MAX_MAGNITUDE};
     return groups != 0 && bw_is_reachable(bw_vec3_from(muzzle))
-               ? bw_targets_nearest(targets, filter, muzzle, BW_MAX_MAGNITUDE, when)
+               ? bw_targets_nearest(targets, &choice, muzzle, when)
                : BW_NONE;
 }
 
@@ -204,17 +284,18 @@ static bw_vec lead(const bw_emitting *with, const launch *out, double speed, uin
                                 bw_env_fraction(with->firing.bullets->env, out->moment),
                                 bw_env_step_seconds(with->firing.bullets->env))
             : bw_vec_from(targets->items[targets->pieces[piece].target].velocity);
-    bw_chase chase = {.position = bw_sub(center, out->muzzle.position),
-                      .velocity = bw_sub(velocity, out->velocity),
-                      .speed = speed};
-    const uint32_t type =
-        bw_registry_current(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet));
-    if (type != BW_NONE) {
-        chase.acceleration = bw_scale(
-            bw_vec_from(bw_type_at(with->firing.bullets->rows.types, type)->def.acceleration),
-            -1.0);
-    }
-    return bw_intercept(&chase).direction;
+    // A volley that is fired with an age leads the target from where that was then.
+    const bw_vec then = bw_add_scaled(center, velocity, -bw_seconds_from(out->age));
+    const bw_chase chase = {.position = bw_sub(then, out->muzzle.position),
+                            .velocity = velocity,
+                            .inherited = out->velocity,
+                            .speed = speed};
+    const bw_registry *const types = with->firing.bullets->rows.types;
+    const uint32_t type = bw_registry_current(types, BW_HANDLE(out->load->bullet));
+    return (type != BW_NONE
+                ? bw_intercept_with(with->firing.bullets->env, bw_type_at(types, type), chase)
+                : bw_intercept(&chase))
+        .direction;
 }
 
 /// The rotation from a pattern's axes of a volley before it is turned, given its emitter's `own`.
@@ -269,7 +350,9 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
     }
     out.muzzle.rotation = bw_rotation_mul(rotation, bw_rotation_inverse(basis));
     if (has_bullet(out.load)) {
-        out.velocity = bw_add(out.velocity, bw_rotate(rotation, bw_vec_of(volley->speed, 0, 0)));
+        const bw_vec forward = bw_rotate(rotation, bw_vec_of(1.0, 0.0, 0.0));
+        out.velocity = bw_vec_from(bw_keep_heading(
+            bw_vec3_from(bw_add_scaled(out.velocity, forward, volley->speed)), forward));
     }
     item->leads = item->leads || out.follows;
     (void)fire(with, &out);

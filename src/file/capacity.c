@@ -441,7 +441,9 @@ bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double l
     def.max_bullets = capacity_of(peak, BULLETS);
     def.max_nodes = capacity_of(peak, NODES);
     def.max_attacks = capacity_of(peak, ATTACKS);
-    def.max_child_attacks = capacity_of(peak, CHILDREN);
+    // It takes no memory, so it also allows for a chain of children within one step.
+    const uint32_t children = capacity_of(peak, CHILDREN);
+    def.max_child_attacks = children > 4096 ? children : 4096;
     def.max_beams = capacity_of(peak, BEAMS);
     def.max_emitters = capacity_of(peak, EMITTERS);
     def.max_targets = file->scene.target_count ? file->scene.target_count : 1;

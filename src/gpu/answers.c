@@ -15,7 +15,6 @@ typedef struct course {
     bw_frame frame;
     bw_ticks anchor;
     bw_ticks end; ///< When it expires, or leaves its tree.
-    bw_passage passages[BW_MAX_PASSAGES];
 } course;
 
 void bw_answers_carve(bw_answers *answers, bw_arena *arena, uint32_t max_candidates) {
@@ -34,9 +33,6 @@ static void open_course(course *way, const bw_gpu *gpu, const bw_gpu_candidate *
     way->arm = (candidate->tag & BW_TAG_IN_TREE) != 0 ? &gpu->trees.arms[motion->low] : NULL;
     way->anchor = (bw_ticks)((uint64_t)motion->high << 32 | motion->low);
     way->end = candidate->identity.born + way->type->lifetime;
-    for (int i = 0; i < BW_MAX_PASSAGES; i++) {
-        way->passages[i] = (bw_passage){candidate->progress.passages[i], HUGE_VALF};
-    }
     if (way->arm != NULL) {
         const bw_gpu_attack *const attack = &gpu->trees.items[bw_owner_attack(way->arm->owner)];
         way->end = bw_earlier(way->end, way->arm->freed);
@@ -54,8 +50,7 @@ static bw_vec position_at(course *way, const bw_gpu *gpu, uint32_t step, bw_tick
     if (arm == NULL) {
         const bw_motion start = {motion->position, motion->velocity};
         const double seconds = bw_seconds_from(bw_later(moment - way->anchor, 0));
-        return bw_vec_from(
-            bw_motion_advance(way->type, &gpu->world->env.axes, start, seconds, NULL).position);
+        return bw_vec_from(bw_motion_coast(way->type, start, seconds).position);
     }
     if (step >= arm->moves_from) {
         const bw_past *const past = bw_history_at(&gpu->history, step);
@@ -79,10 +74,13 @@ static bw_span stretch_from(const course *way, bw_ticks clock, bw_ticks step_end
     stretch.end = cut_at(stretch, way->arm != NULL ? way->arm->shown : way->anchor);
     stretch.end =
         cut_at(stretch, way->arm != NULL ? way->arm->hidden : way->candidate->progress.apex);
+    if (way->arm != NULL) {
+        stretch.end = cut_at(stretch, clock + BW_LONGEST_TREE_STRETCH);
+    }
     return stretch;
 }
 
-static bw_probe probe_along(course *way, const bw_gpu *gpu, uint32_t step, bw_span stretch) {
+static bw_sweep sweep_along(course *way, const bw_gpu *gpu, uint32_t step, bw_span stretch) {
     const bw_gpu_candidate *const candidate = way->candidate;
     const bw_gpu_progress *const progress = &candidate->progress;
     const bw_bullet_def *const def = &way->type->def;
@@ -91,21 +89,52 @@ static bw_probe probe_along(course *way, const bw_gpu *gpu, uint32_t step, bw_sp
     const bw_vec to = position_at(way, gpu, step, stretch.end);
     const float scale = way->arm != NULL ? way->frame.radius_scale : progress->scale;
     const bool meets = bw_is_reachable(bw_vec3_from(from)) && bw_is_reachable(bw_vec3_from(to));
-    return (bw_probe){.sweep = {.from = from,
-                                .to = to,
-                                .radius = (double)(def->radius * scale),
-                                .start = bw_span_fraction(span, stretch.start),
-                                .end = bw_span_fraction(span, stretch.end),
-                                .filter = {meets ? way->type->groups : 0,
-                                           candidate->identity.shooter, candidate->identity.team},
-                                .keeps_clear = def->bounce.count > 0,
-                                .has_rebounded = (candidate->tag & BW_TAG_REBOUNDED) != 0},
-                      .last_fraction =
-                          stretch.start == progress->clock ? progress->last_fraction : -1.0,
-                      .last_piece = progress->last_piece,
-                      .stopped_by = def->stopped_by,
-                      .by_part = def->pierce.by_part != 0,
-                      .is_crowded = (candidate->tag & BW_TAG_CROWDED) != 0};
+    return (bw_sweep){.from = from,
+                      .to = to,
+                      .radius = (double)(def->radius * scale),
+                      .start = bw_span_fraction(span, stretch.start),
+                      .end = bw_span_fraction(span, stretch.end),
+                      .filter = {meets ? way->type->groups : 0, candidate->identity.shooter,
+                                 candidate->identity.team, 0},
+                      .keeps_clear = def->bounce.count > 0,
+                      .has_rebounded = (candidate->tag & BW_TAG_REBOUNDED) != 0};
+}
+
+/// A stretch of a candidate's course, as the context of earliest_hit.
+typedef struct probing {
+    const course *way;
+    const bw_targets *targets;
+    const bw_sweep *sweep;
+    bool is_current; ///< The GPU has dealt with some of its contacts already.
+} probing;
+
+/// Leaves out the pieces that probe_target in flight.glsl does.
+static double earliest_hit(const void *context, uint32_t piece) {
+    const probing *const on = context;
+    const bw_gpu_progress *const progress = &on->way->candidate->progress;
+    const uint32_t target = on->targets->pieces[piece].target;
+    const uint32_t keyed = on->way->type->def.pierce.by_part ? piece : target;
+    const uint32_t key =
+        0x80000000u | bw_piece_generation(on->targets, keyed) << BW_KEY_INDEX_BITS | keyed;
+    for (size_t i = 0; i < BW_COUNT_OF(progress->passages); i++) {
+        if (progress->passages[i] == key) {
+            return BW_MISS;
+        }
+    }
+    const bool may_be_forgotten =
+        (on->way->candidate->tag & BW_TAG_CROWDED) != 0 &&
+        (on->targets->items[target].groups & on->way->type->def.stopped_by) == 0;
+    const bw_contact last = {.fraction = on->is_current ? progress->last_fraction : -1.0,
+                             .piece = progress->last_piece};
+    if (on->targets->pieces[piece].solid.kind == BW_SHAPE_HOST) {
+        return bw_max(last.fraction, 0.0);
+    }
+    bw_contact contact;
+    const bool is_old =
+        (may_be_forgotten || last.fraction >= 0.0) &&
+        bw_sweep_piece(on->targets, piece, on->sweep, 0.0, &contact) &&
+        ((may_be_forgotten && contact.fraction == 0.0) || !bw_contact_precedes(&last, &contact));
+    return is_old ? BW_MISS : 0.0;
 }
 
 /// The transform that takes a target from where it ends a step of `from` to where it does in `to`.
@@ -132,8 +161,12 @@ static void hear(bw_verdict *verdict, const bw_gpu_question *question, const bw_
     cast.point = carried(&back, cast.point);
     cast.normal = bw_vec3_from(bw_rotate(back.rotation, bw_vec_from(cast.normal)));
     bw_contact first = question->clock == verdict->cleared ? verdict->contact : bw_no_contact();
-    bw_probe_hear(question->targets, &question->probe, question->target, question->start, &cast,
-                  &first);
+    bw_contact heard;
+    if (bw_sweep_hear(question->targets, question->target, &question->sweep, question->start, &cast,
+                      &heard) &&
+        bw_contact_precedes(&heard, &first)) {
+        first = heard;
+    }
     if (first.piece != BW_NONE && question->clock <= verdict->cleared) {
         verdict->cleared = question->clock;
         verdict->contact = first;
@@ -151,16 +184,18 @@ static void ask_host(bw_gpu *gpu) {
     answers->cast_count = 0;
 }
 
-/// Adds a cast for each of the host's targets that `question`'s probe reaches.
-static void add_casts(bw_gpu *gpu, const course *way, bw_gpu_question question) {
+/// Adds a cast for each of the host's targets that `question`'s sweep reaches.
+static void add_casts(bw_gpu *gpu, const probing *on, bw_gpu_question question) {
+    const course *const way = on->way;
     bw_answers *const answers = &gpu->answers;
     bw_search search;
-    bw_search_begin(&search, question.targets, &question.probe.sweep);
+    bw_search_begin(&search, question.targets, &question.sweep);
     for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
         bw_host_cast *const cast = &answers->casts[answers->cast_count];
-        if (question.targets->pieces[i].solid.kind != BW_SHAPE_HOST ||
-            !bw_probe_ask(question.targets, &question.probe, way->passages, i, cast,
-                          &question.start)) {
+        question.start =
+            question.targets->pieces[i].solid.kind == BW_SHAPE_HOST ? earliest_hit(on, i) : BW_MISS;
+        if (question.start > 1.0 ||
+            !bw_sweep_ask(question.targets, i, &question.sweep, question.start, cast)) {
             continue;
         }
         // The host only has its targets as they are now.
@@ -193,11 +228,14 @@ static void sweep_step(bw_gpu *gpu, course *way, uint32_t step, bw_ticks clock, 
         if (!is_active(way, stretch.start)) {
             continue;
         }
-        const bw_probe probe = probe_along(way, gpu, step, stretch);
-        verdict->contact = bw_probe_next(targets, &probe, way->passages, asks_host);
+        const bw_sweep sweep = sweep_along(way, gpu, step, stretch);
+        const probing on = {way, targets, &sweep, stretch.start == way->candidate->progress.clock};
+        bool host_is_near = false;
+        verdict->contact = bw_probe_next(targets, &(bw_probe){sweep, 0, earliest_hit, &on},
+                                         asks_host ? &host_is_near : NULL);
         verdict->cleared = verdict->contact.piece != BW_NONE ? stretch.start : verdict->cleared;
-        if (asks_host) {
-            add_casts(gpu, way, (bw_gpu_question){probe, targets, stretch.start, 0.0, 0, index});
+        if (host_is_near) {
+            add_casts(gpu, &on, (bw_gpu_question){sweep, targets, stretch.start, 0.0, 0, index});
         }
     }
 }

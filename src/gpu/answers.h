@@ -15,7 +15,7 @@ typedef struct bw_verdict {
 
 /// What a cast that the host is given stands for.
 typedef struct bw_gpu_question {
-    bw_probe probe;
+    bw_sweep sweep;
     const bw_targets *targets;
     bw_ticks clock; ///< The start of its stretch.
     double start;

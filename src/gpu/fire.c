@@ -15,8 +15,7 @@ static bw_bullet_id add_shot(bw_gpu *gpu, uint32_t version, const bw_shot *shot,
     bw_motion motion = {shot->position, shot->velocity};
     if (age > 0) {
         const bw_type *const type = bw_type_at(&gpu->world->types, version);
-        motion = bw_motion_advance(type, &gpu->world->env.axes, motion,
-                                   bw_seconds_from(bw_earlier(age, type->lifetime)), NULL);
+        motion = bw_motion_coast(type, motion, bw_seconds_from(bw_earlier(age, type->lifetime)));
         birth->tag |= BW_TAG_REANCHORED;
     }
     birth->motion = (bw_gpu_motion){motion.position, (uint32_t)moment, motion.velocity,

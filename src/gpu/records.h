@@ -45,6 +45,11 @@
 #define BW_GROUP_ROW 1024u
 #define BW_MAX_LAG 256u
 #define BW_MAX_OVERSIZED 32u
+/// A passage's key is a piece's index, under a set bit and the low bits of its generation.
+#define BW_KEY_INDEX_BITS 21u
+
+/// A leaf is swept along chords of at most these ticks, 1/240 s, since its path may curve.
+#define BW_LONGEST_TREE_STRETCH 2940000
 #define BW_REACH_SAMPLES 64u
 
 // The lists of a round.

@@ -102,7 +102,9 @@ static void deal(bw_gpu *gpu, const bw_gpu_hit *hit) {
     event.damage = hit->damage;
     event.outcome = hit->outcome;
     event.step = hit->step;
-    bw_hit_deal(targets, &gpu->reports.events, hit->piece, &event);
+    bw_hit_set_damage(&event, event.damage);
+    bw_hit_deal(targets, &gpu->reports.events, hit->piece, &event,
+                (bw_span){gpu->world->env.step.end, gpu->world->env.step.end});
 }
 
 /// Deals hits in the order of their times, so that the right one breaks its target.

@@ -6,13 +6,84 @@ void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_de
         sizeof(bw_hit_event),    sizeof(bw_death_event), sizeof(bw_attack_end_event),
         sizeof(bw_volley_event), sizeof(bw_graze_event), sizeof(bw_explosion_event),
         sizeof(bw_break_event)};
+    const uint32_t pieces = def->max_targets + def->max_parts;
     *events = (bw_event_log){.capacities = {def->max_hit_events, def->max_death_events}};
     for (int kind = 0; kind < BW_EVENT_KINDS; kind++) {
         if (kind > BW_EVENT_DEATH) {
             events->capacities[kind] = def->max_other_events;
         }
-        events->open.items[kind] = bw_arena_take(arena, events->capacities[kind], sizes[kind]);
-        events->shown.items[kind] = bw_arena_take(arena, events->capacities[kind], sizes[kind]);
+        if (kind == BW_EVENT_BREAK) {
+            events->capacities[kind] = bw_min_u32(def->max_other_events, pieces);
+        }
+        const uint32_t room = events->capacities[kind] + (kind == BW_EVENT_HIT ? pieces : 0);
+        events->open.items[kind] = bw_arena_take(arena, room, sizes[kind]);
+        // Only a step makes the other kinds, and the host reads none while that runs.
+        const bool is_of_calls = kind >= BW_EVENT_DEATH && kind <= BW_EVENT_VOLLEY;
+        events->shown.items[kind] =
+            is_of_calls ? bw_arena_take(arena, room, sizes[kind]) : events->open.items[kind];
+    }
+    events->links = bw_arena_take(arena, def->max_hit_events + pieces, sizeof(uint32_t));
+    events->spilled = bw_arena_take(arena, 2 * pieces, sizeof(uint32_t));
+    if (events->spilled != NULL) {
+        events->burnt = events->spilled + pieces;
+        memset(events->spilled, 0, 2 * pieces * sizeof(uint32_t));
+    }
+}
+
+/// Whether the open page has a hit at `index`, on the piece that another is on.
+static bool is_on_same_piece(const bw_event_log *events, uint32_t index, const bw_hit_event *hit) {
+    const bw_hit_event *const hits = events->open.items[BW_EVENT_HIT];
+    return index < events->open.counts[BW_EVENT_HIT] &&
+           hits[index].target.generation == hit->target.generation &&
+           hits[index].part.generation == hit->part.generation;
+}
+
+/// The latest hit of any beam on a piece in this step, or BW_NONE.
+static uint32_t latest_burn(const bw_event_log *events, uint32_t piece, const bw_hit_event *hit) {
+    const bw_hit_event *const hits = events->open.items[BW_EVENT_HIT];
+    const uint32_t index = events->burnt[piece];
+    return is_on_same_piece(events, index, hit) && hits[index].outcome == BW_OUTCOME_BEAM ? index
+                                                                                          : BW_NONE;
+}
+
+void bw_event_log_add_hit(bw_event_log *events, uint32_t piece, const bw_hit_event *hit) {
+    bw_hit_event *const hits = events->open.items[BW_EVENT_HIT];
+    const uint32_t capacity = events->capacities[BW_EVENT_HIT];
+    const uint32_t count = events->open.counts[BW_EVENT_HIT];
+    const bool is_beam = hit->outcome == BW_OUTCOME_BEAM;
+    const uint32_t latest = is_beam ? latest_burn(events, piece, hit) : BW_NONE;
+    uint32_t into = latest;
+    while (into != BW_NONE && hits[into].beam.generation != hit->beam.generation) {
+        into = events->links[into];
+    }
+    if (into == BW_NONE && count >= capacity) {
+        events->overflowed |= 1u << BW_EVENT_HIT;
+        if (events->spilled[piece] >= capacity &&
+            is_on_same_piece(events, events->spilled[piece], hit)) {
+            into = events->spilled[piece];
+            bw_event_log_miss(events, BW_EVENT_HIT);
+        } else {
+            events->spilled[piece] = count;
+        }
+    }
+    if (into != BW_NONE) {
+        hits[into].damage += hit->damage;
+        hits[into].part_damage += hit->part_damage;
+        return;
+    }
+    if (is_beam) {
+        events->links[count] = latest;
+        events->burnt[piece] = count;
+    }
+    hits[events->open.counts[BW_EVENT_HIT]++] = *hit;
+}
+
+void bw_event_log_report(const bw_event_log *events, bw_errors *errors) {
+    static const char names[][20] = {"max_hit_events", "max_death_events", "max_other_events"};
+    for (uint32_t bits = events->overflowed; bits != 0; bits &= bits - 1) {
+        const uint32_t kind = bw_lowest_bit(bits);
+        bw_refuse(errors, BW_ERROR_CAPACITY, "%s is %u, and this step has more such events",
+                  names[bw_min_u32(kind, 2)], events->capacities[kind]);
     }
 }
 
@@ -21,6 +92,7 @@ void bw_event_log_turn(bw_event_log *events) {
     events->open = (bw_event_page){.missed = 0};
     memcpy(events->open.items, events->shown.items, sizeof full.items);
     events->shown = full;
+    events->overflowed = 0;
 }
 
 bw_events bw_event_log_events(const bw_event_log *events) {

@@ -3,7 +3,7 @@
 #define BW_OUTPUT_EVENTS_H
 
 #include "base/arena.h"
-#include "base/compiler.h"
+#include "base/errors.h"
 
 #include <bulletweave/events.h>
 #include <bulletweave/world.h>
@@ -32,6 +32,13 @@ typedef struct bw_event_log {
     bw_event_page open;  ///< Of the coming, or running, step.
     bw_event_page shown; ///< Of the last step.
     uint32_t capacities[BW_EVENT_KINDS];
+    uint32_t overflowed; ///< A bit for each kind whose array has been too small in this step.
+
+    // Hits that are added to, by piece. The array of hits has room for one more for each piece.
+    uint32_t
+        *spilled; ///< The hit that holds what did not fit. It is stale unless it names the piece.
+    uint32_t *burnt; ///< Likewise, the latest beam's hit...
+    uint32_t *links; ///< ...and for each of those, that of the beam before.
 } bw_event_log;
 
 void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_def *def);
@@ -41,11 +48,23 @@ void bw_event_log_turn(bw_event_log *events);
 
 bw_events bw_event_log_events(const bw_event_log *events);
 
+/// Adds a hit on a piece. A beam has one for each piece in a step. What does not fit is added to
+/// one last hit for its piece, so that no damage is lost.
+void bw_event_log_add_hit(bw_event_log *events, uint32_t piece, const bw_hit_event *hit);
+
+/// Refuses by name a capacity that has been too small since the last turn.
+void bw_event_log_report(const bw_event_log *events, bw_errors *errors);
+
+BW_INLINE void bw_event_log_miss(bw_event_log *events, bw_event_kind kind) {
+    events->open.missed += events->open.missed < UINT32_MAX ? 1 : 0;
+    events->overflowed |= 1u << kind;
+}
+
 /// The place for one more event of a kind, which has `size` bytes; or null if it is missed.
 BW_INLINE void *bw_event_log_add(bw_event_log *events, bw_event_kind kind, size_t size) {
     bw_event_page *const page = &events->open;
     if (page->counts[kind] == events->capacities[kind]) {
-        page->missed += page->missed < UINT32_MAX ? 1 : 0;
+        bw_event_log_miss(events, kind);
         return NULL;
     }
     return (unsigned char *)page->items[kind] + size * page->counts[kind]++;

@@ -1,239 +1,219 @@
-// Runs bullets' triggers, and fires the attacks that they queue.
+// Aims and fires child attacks, and hands on to them what their parent has hit.
 #include "step/children.h"
+#include "attacks/homing.h"
+#include "step/timers.h"
 
-#include "attacks/bullet.h"
-#include "attacks/fire.h"
-#include "collision/damage.h"
+/// A bullet that fires within these 10 microseconds of its birth has not gone anywhere...
+#define AT_BIRTH ((bw_ticks)7056)
+/// ...and only so many generations of those may follow one another, or time would stand still.
+#define MOST_AT_BIRTH 8
 
-/// The volleys from `first` up to `end` of a timer, of which volley k is at delay + k * every.
-typedef struct volleys {
-    bw_ticks delay, every;
-    int64_t first, end;
-} volleys;
-
-/// How many of a timer's volleys are at or before an age.
-static int64_t volleys_by(const volleys *timer, uint32_t count, bw_ticks age) {
-    if (age < timer->delay) {
-        return 0;
-    }
-    const int64_t passed = (age - timer->delay) / timer->every + 1;
-    return count == BW_UNLIMITED ? passed : bw_earlier(passed, count);
-}
-
-static volleys volleys_within(const bw_type *type, const bw_child *child, bw_span ages) {
-    volleys timer = {bw_ticks_from(child->delay), bw_later(bw_ticks_from(child->every), 1), 0, 0};
-    if (child->trigger == BW_TRIGGER_TIME && ages.end > ages.start) {
-        // What is due at age 0 belongs to the first step in which the bullet ages.
-        timer.first = ages.start > 0 ? volleys_by(&timer, child->count, ages.start) : 0;
-        timer.end = volleys_by(&timer, child->count, bw_earlier(ages.end, type->lifetime - 1));
-    }
-    return timer;
-}
-
-bool bw_timers_are_due(const bw_type *type, bw_span ages) {
-    for (uint32_t i = 0; i < type->def.child_count; i++) {
-        const volleys timer = volleys_within(type, &type->children[i], ages);
-        if (timer.first < timer.end) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bw_vec heading_of(const bw_world *world, uint32_t row, const bw_child *child,
-                         bw_ticks moment, bw_motion motion, const bw_contact *contact) {
-    const bw_vec along = bw_unit_or(bw_vec_from(motion.velocity), world->env.axes.forward);
+static bw_vec heading_of(const bw_contact_pass *pass, uint32_t row, const bw_child *child,
+                         const bw_cause *cause, bw_vec position) {
+    const bw_vec along = bw_unit_or(bw_vec_from(cause->motion.velocity), pass->env->axes.forward);
     if (child->heading == BW_HEADING_WORLD) {
-        return world->env.axes.forward;
+        return pass->env->axes.forward;
     }
     if (child->heading == BW_HEADING_TARGET) {
-        const bw_vec position = bw_vec_from(motion.position);
-        const double when = bw_env_fraction(&world->env, moment);
-        const uint32_t target = bw_targets_nearest(
-            &world->targets, bw_bullet_filter(&world->bullets, row, child->groups), position,
-            BW_MAX_MAGNITUDE, when);
+        const double when = bw_env_fraction(pass->env, cause->moment);
+        const bw_choice choice = bw_bullet_choice(pass->bullets, row, child->groups);
+        const uint32_t target = bw_targets_nearest(pass->targets, &choice, position, when);
         return target == BW_NONE
                    ? along
-                   : bw_unit_or(bw_sub(bw_target_center(&world->targets, target, when), position),
+                   : bw_unit_or(bw_sub(bw_target_center(pass->targets, target, when), position),
                                 along);
     }
-    return child->heading == BW_HEADING_NORMAL && contact != NULL ? contact->normal : along;
+    return child->heading == BW_HEADING_NORMAL && cause->contact != NULL ? cause->contact->normal
+                                                                         : along;
 }
 
-static bool is_full(const bw_world *world) {
-    return world->births.count == world->env.def.max_child_attacks;
-}
-
-static void refuse(bw_world *world, int64_t count) {
-    bw_refuse_capacity(&world->errors, "max_child_attacks", world->env.def.max_child_attacks,
-                       (uint64_t)count, 0);
-    bw_count_refused(&world->stats, count);
-}
-
-static void queue(bw_world *world, uint32_t row, const bw_child *child, uint32_t volley,
-                  bw_ticks moment, bw_motion motion, const bw_contact *contact) {
-    if (contact != NULL) {
-        motion.position = bw_vec3_from(bw_contact_lifted(contact));
+static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_cause *cause,
+                        bw_brood *brood) {
+    const bw_bullets *const bullets = pass->bullets;
+    const bw_passages *const passages = &bullets->passages;
+    brood->moment = cause->moment;
+    brood->parent = bullets->rows.records[row];
+    brood->parent.depth = bw_bullet_age(bullets, row, cause->moment) < AT_BIRTH
+                              ? (uint8_t)bw_min_u32(brood->parent.depth + 1u, UINT8_MAX)
+                              : 0;
+    brood->goal = bw_bullet_goal(bullets, row);
+    brood->radius = bw_bullet_type(bullets, row)->def.radius;
+    brood->hit = cause->contact != NULL ? cause->contact->piece : BW_NONE;
+    brood->recent_count = 0;
+    for (uint32_t i = bw_passages_first(passages, brood->parent.id.index);
+         i != BW_NONE && brood->recent_count < BW_RECENT_HITS; i = passages->items[i].next) {
+        if (bw_passage_is(&passages->items[i], pass->targets, BW_PASSAGE_RECENT)) {
+            brood->recent[brood->recent_count++] = passages->items[i].piece;
+        }
     }
-    if (!bw_is_reachable(motion.position) || !bw_is_reachable(motion.velocity)) {
+}
+
+static void add(const bw_contact_pass *pass, uint32_t row, const bw_child *child, uint32_t volley,
+                const bw_cause *cause, bw_brood *brood) {
+    const bw_vec3 position = cause->contact != NULL
+                                 ? bw_vec3_from(bw_contact_lifted(cause->contact))
+                                 : cause->motion.position;
+    if (!bw_is_reachable(position) || !bw_is_reachable(cause->motion.velocity)) {
         return;
     }
-    const bw_record *const record = &world->bullets.rows.records[row];
+    if (brood->count == 0) {
+        note_parent(pass, row, cause, brood);
+    }
     const bw_rotation rotation = bw_rotation_toward(
-        heading_of(world, row, child, moment, motion, contact), world->env.axes.up);
-    world->births.items[world->births.count++] =
-        (bw_birth){.moment = moment,
-                   .user_data = record->user_data,
-                   .pattern = child->pattern,
-                   .parent = record->id,
-                   .goal = bw_bullet_goal(&world->bullets, row),
-                   .transform = {motion.position, bw_env_without_basis(&world->env, rotation)},
-                   .shooter = record->shooter,
-                   .team = record->team,
-                   .volley = volley};
+        heading_of(pass, row, child, cause, bw_vec_from(position)), pass->env->axes.up);
+    brood->litters[brood->count++] =
+        (bw_litter){child->pattern,
+                    {position, bw_env_without_basis(pass->env, rotation)},
+                    volley,
+                    child->heading == BW_HEADING_TARGET};
 }
 
-void bw_children_time(bw_world *world, uint32_t row, bw_span part) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    if (!type->has_timers) {
+void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
+                  const bw_cause *cause, bw_brood *brood) {
+    const bw_type *const type = bw_bullet_type(pass->bullets, row);
+    for (uint32_t i = 0; i < type->def.child_count; i++) {
+        if (type->children[i].trigger == (uint32_t)trigger) {
+            const bw_cold *const cold = bw_row_get_cold(&pass->bullets->rows, row);
+            const uint32_t hits = (uint32_t)cold->pierces + cold->bounces;
+            add(pass, row, &type->children[i], trigger == BW_TRIGGER_HIT ? hits : 0, cause, brood);
+        }
+    }
+}
+
+/// Starts a new bullet as passing through what its parent has just hit, if it is as near to that as
+/// the parent was. One that is larger than its parent is meant to hit it too, unless it is aimed
+/// on.
+static void inherit_passage(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter,
+                            uint32_t row) {
+    bw_bullets *const bullets = pass->bullets;
+    const bw_targets *const targets = pass->targets;
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const uint32_t groups = targets->items[targets->pieces[brood->hit].target].groups;
+    const bool grows = type->def.radius > brood->radius ||
+                       bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->resizes;
+    if ((grows && !litter->is_aimed && type->def.steering.homing_groups == 0) ||
+        (groups & type->def.hurts) == 0 || (groups & type->def.stopped_by) != 0 ||
+        bw_piece_is_broken(targets, brood->hit)) {
         return;
     }
-    bw_span ages = {bw_bullet_age(&world->bullets, row, part.start),
-                    bw_bullet_age(&world->bullets, row, part.end)};
-    if (bw_bullet_attack(&world->bullets, row) != BW_NONE) {
-        const bw_span active =
-            bw_owner_times(&world->bullets.attacks, world->bullets.rows.owner[row])->active;
-        ages =
-            (bw_span){bw_later(ages.start, active.start - 1), bw_earlier(ages.end, active.end - 1)};
+    const uint32_t piece = bw_passage_piece(targets, type, brood->hit);
+    const bw_vec center = bw_vec_from(bw_bullet_position(bullets, row, brood->moment));
+    const float margin = fminf(fmaxf(brood->radius - type->def.radius, 0.0f) +
+                                   (float)(8.0 * bw_skin(bw_vec_from(litter->transform.position))),
+                               (float)BW_MAX_MAGNITUDE);
+    if (!bw_is_reachable(bw_vec3_from(center)) ||
+        !bw_sphere_is_passing(targets, piece, type->def.pierce.by_part != 0, center,
+                              (double)(type->def.radius + margin),
+                              bw_env_fraction(pass->env, brood->moment))) {
+        return;
     }
-    for (uint32_t i = 0; i < type->def.child_count; i++) {
-        const volleys timer = volleys_within(type, &type->children[i], ages);
-        int64_t k = timer.first;
-        for (; k < timer.end && !is_full(world); k++) {
-            const bw_ticks due =
-                bw_bullet_moment(&world->bullets, row, timer.delay + k * timer.every);
-            const bw_ticks moment = bw_earlier(bw_later(due, part.start), part.end);
-            const bw_motion motion = {bw_bullet_position(&world->bullets, row, moment),
-                                      bw_bullet_velocity(&world->bullets, row, moment)};
-            queue(world, row, &type->children[i], (uint32_t)k, moment, motion, NULL);
-            if (!bw_is_reachable(motion.position) || !bw_is_reachable(motion.velocity)) {
-                return;
-            }
-        }
-        if (k < timer.end) {
-            refuse(world, timer.end - k);
-        }
+    bw_passage *const passage =
+        bw_remember(pass, bullets->rows.records[row].id.index, piece, BW_PASSAGE_OPEN);
+    if (passage != NULL) {
+        passage->due = bw_ticks_from(type->def.pierce.delay);
+        passage->margin = margin;
+        bw_bit_set(bullets->rows.masks[BW_WATCHED], row);
     }
 }
 
-void bw_children_trigger(bw_world *world, uint32_t row, bw_trigger trigger, bw_ticks moment,
-                         bw_motion motion, const bw_contact *contact) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    for (uint32_t i = 0; i < type->def.child_count; i++) {
-        if (type->children[i].trigger != (uint32_t)trigger) {
-            continue;
-        }
-        const bw_cold *const cold = bw_row_get_cold(&world->bullets.rows, row);
-        const uint32_t hits = (uint32_t)cold->pierces + cold->bounces;
-        if (is_full(world)) {
-            refuse(world, 1);
-        } else {
-            queue(world, row, &type->children[i], trigger == BW_TRIGGER_HIT ? hits : 0, moment,
-                  motion, contact);
-        }
+/// Gives a new bullet what its parent remembers of its hits.
+static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter,
+                    uint32_t slot) {
+    bw_bullets *const bullets = pass->bullets;
+    const uint32_t row = bullets->rows.ring.rows[slot];
+    bullets->rows.records[row].depth = brood->parent.depth;
+    for (uint32_t i = brood->recent_count; bw_bullet_type(bullets, row)->chooses && i-- > 0;) {
+        (void)bw_remember(pass, slot, brood->recent[i], BW_PASSAGE_RECENT);
+    }
+    if (brood->hit != BW_NONE) {
+        inherit_passage(pass, brood, litter, row);
     }
 }
 
-void bw_children_fire(bw_world *world, bw_ticks earliest) {
-    for (uint32_t i = 0; i < world->births.count; i++) {
-        const bw_birth *const birth = &world->births.items[i];
-        const bw_ticks moment = bw_later(birth->moment, earliest);
-        const bw_fire_def def = {.transform = birth->transform,
-                                 .shooter = {0, birth->shooter},
-                                 .target = birth->goal,
-                                 .user_data = birth->user_data,
-                                 .team = birth->team,
-                                 .volley = birth->volley};
+/// Checks that the step has room for one more child attack of a brood.
+static bool check_room(bw_contact_pass *pass, const bw_brood *brood) {
+    if (brood->parent.depth > MOST_AT_BIRTH) {
+        bw_refuse(pass->errors, BW_ERROR_CAPACITY,
+                  "a child attack is dropped, since %d generations before it have fired as soon as "
+                  "they were born",
+                  MOST_AT_BIRTH);
+        return false;
+    }
+    if (pass->scratch->children_left == 0) {
+        bw_refuse_capacity(pass->errors, "max_child_attacks", pass->env->def.max_child_attacks, 1,
+                           0);
+        return false;
+    }
+    pass->scratch->children_left--;
+    return true;
+}
+
+static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter) {
+    const bw_attacks *const attacks = &pass->bullets->attacks;
+    const bw_fire_def def = {.transform = litter->transform,
+                             .shooter = {0, brood->parent.shooter},
+                             .target = brood->goal,
+                             .user_data = brood->parent.user_data,
+                             .team = brood->parent.team,
+                             .volley = litter->volley};
+    const uint32_t attack = check_room(pass, brood)
+                                ? bw_fire_attack(pass->firing, litter->pattern, &def, brood->moment)
+                                : BW_NONE;
+    if (attack == BW_NONE) {
+        bw_count_refused(pass->stats, 1);
+        return;
+    }
+    const bool hands_on =
+        brood->hit != BW_NONE || brood->recent_count > 0 || brood->parent.depth > 0;
+    for (uint32_t leaf = hands_on ? bw_tree_first_leaf(&attacks->nodes, attacks->items[attack].root)
+                                  : BW_NONE;
+         leaf != BW_NONE; leaf = bw_tree_next_leaf(&attacks->nodes, leaf)) {
+        inherit(pass, brood, litter, bw_leaf_slot(&attacks->nodes, leaf));
+    }
+    const bw_volley_event event = {.parent = brood->parent.id,
+                                   .attack = bw_attack_id_of(attacks, attack),
+                                   .pattern = litter->pattern,
+                                   .user_data = brood->parent.user_data,
+                                   .transform = litter->transform,
+                                   .time = bw_event_time(pass->env, brood->moment),
+                                   .volley = litter->volley};
+    bw_event_log_write(pass->events, BW_EVENT_VOLLEY, &event, sizeof event);
+}
+
+void bw_brood_fire(bw_contact_pass *pass, const bw_brood *brood) {
+    for (uint32_t i = 0; i < brood->count; i++) {
         // A pattern that has been removed is no mistake of the host's: its bullets just finish.
-        if (bw_registry_current(&world->patterns, BW_HANDLE(birth->pattern)) == BW_NONE) {
-            continue;
+        if (bw_registry_current(pass->bullets->attacks.patterns,
+                                BW_HANDLE(brood->litters[i].pattern)) != BW_NONE) {
+            fire(pass, brood, &brood->litters[i]);
         }
-        const uint32_t attack =
-            bw_fire_attack(&world->emitting.firing, birth->pattern, &def, moment);
-        if (attack == BW_NONE) {
-            bw_count_refused(&world->stats, 1);
-            continue;
-        }
-        const bw_volley_event event = {.parent = birth->parent,
-                                       .attack = bw_attack_id_of(&world->bullets.attacks, attack),
-                                       .pattern = birth->pattern,
-                                       .user_data = birth->user_data,
-                                       .transform = birth->transform,
-                                       .time = bw_event_time(&world->env, moment),
-                                       .volley = birth->volley};
-        bw_event_log_write(&world->events, BW_EVENT_VOLLEY, &event, sizeof event);
-    }
-    world->births.count = 0;
-}
-
-static void explode(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion) {
-    const bw_bullet_def *const def = &bw_bullet_type(&world->bullets, row)->def;
-    const bw_explosion *const blast = &def->explosion;
-    const bw_explosion_event event = {.bullet = world->bullets.rows.records[row].id,
-                                      .type = bw_bullet_type_id_of(&world->bullets, row),
-                                      .user_data = world->bullets.rows.records[row].user_data,
-                                      .position = motion.position,
-                                      .radius = blast->radius,
-                                      .time = bw_event_time(&world->env, moment)};
-    bw_event_log_write(&world->events, BW_EVENT_EXPLOSION, &event, sizeof event);
-
-    bw_targets *const targets = &world->targets;
-    const double when = bw_env_fraction(&world->env, moment);
-    const bw_sweep sweep = {.from = bw_vec_from(motion.position),
-                            .to = bw_vec_from(motion.position),
-                            .radius = (double)blast->radius,
-                            .start = when,
-                            .end = when,
-                            .filter = bw_bullet_filter(&world->bullets, row, def->hurts)};
-    bw_sweep_mark(targets, &sweep);
-    for (uint32_t piece = bw_marks_take(targets); piece != BW_NONE;
-         piece = bw_marks_take(targets)) {
-        bw_contact contact;
-        if (!bw_piece_collides(targets, piece) ||
-            !bw_sweep_piece(targets, piece, &sweep, 0.0, &contact)) {
-            continue;
-        }
-        const double out = bw_clamp(contact.distance / sweep.radius, 0.0, 1.0);
-        bw_hit_event hit = bw_hit_at(&world->env, &world->targets, &contact, moment);
-        hit.bullet = event.bullet;
-        hit.type = event.type;
-        hit.user_data = event.user_data;
-        hit.velocity = motion.velocity;
-        hit.damage = (float)((double)blast->damage * (1.0 - (1.0 - (double)blast->edge) * out));
-        hit.outcome = BW_OUTCOME_BLAST;
-        bw_hit_deal(&world->targets, &world->events, piece, &hit);
     }
 }
 
-void bw_bullet_die(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion,
-                   const bw_contact *contact) {
-    const bw_explosion *const blast = &bw_bullet_type(&world->bullets, row)->def.explosion;
-    if (blast->radius > 0.0f && (contact != NULL ? blast->on_impact : blast->on_lifetime) &&
-        bw_is_reachable(motion.position)) {
-        explode(world, row, moment, motion);
+void bw_children_time(bw_contact_pass *pass, bw_flight *flight) {
+    const bw_bullets *const bullets = pass->bullets;
+    const uint32_t row = bw_flight_row(bullets, flight);
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const bw_cause cause = {flight->moment,
+                            {bw_bullet_position(bullets, row, flight->moment),
+                             bw_bullet_velocity(bullets, row, flight->moment)},
+                            NULL};
+    // With no room left, all the rest of the slice's are refused at once.
+    flight->progress.skips_timers = pass->scratch->children_left == 0 ||
+                                    !bw_is_reachable(cause.motion.position) ||
+                                    !bw_is_reachable(cause.motion.velocity);
+    const bw_span span = {flight->progress.since,
+                          flight->progress.skips_timers ? pass->env->slice.end : flight->moment};
+    const bw_span ages = bw_firing_ages(bullets, row, span);
+    bw_brood brood;
+    brood.count = 0;
+    for (uint32_t i = 0; i < type->def.child_count; i++) {
+        const bw_volleys timer = bw_volleys_within(&type->children[i], ages);
+        if (timer.first < timer.end) {
+            add(pass, row, &type->children[i], (uint32_t)timer.first, &cause, &brood);
+            bw_count_refused(pass->stats,
+                             pass->scratch->children_left == 0 ? timer.end - timer.first - 1 : 0);
+        }
     }
-    bw_children_trigger(world, row, BW_TRIGGER_DEATH, moment, motion, contact);
-    bw_bullet_end(&world->bullets, &world->events, row,
-                  contact != NULL ? BW_DEATH_HIT : BW_DEATH_LIFETIME, moment, motion.position);
-}
-
-void bw_bullet_expire(bw_world *world, uint32_t row, bw_ticks moment, bw_vec3 position) {
-    const bw_bullet_def *const def = &bw_bullet_type(&world->bullets, row)->def;
-    if ((def->child_count == 0 && def->explosion.radius == 0.0f) ||
-        bw_row_is(&world->bullets.rows, row, BW_HIDDEN)) {
-        bw_bullet_end(&world->bullets, &world->events, row, BW_DEATH_LIFETIME, moment, position);
-        return;
-    }
-    bw_bullet_die(world, row, moment,
-                  (bw_motion){position, bw_bullet_velocity(&world->bullets, row, moment)}, NULL);
+    bw_brood_fire(pass, &brood);
 }

@@ -1,28 +1,46 @@
-// Attacks that bullets fire. They wait in a queue until the pass that set them off is resolved.
+// Attacks that bullets fire. They are gathered first and fired last, since a parent that dies
+// leaves room for them, and since firing may move or recycle any bullet.
 #ifndef BW_STEP_CHILDREN_H
 #define BW_STEP_CHILDREN_H
 
-#include "world/world.h"
+#include "step/contact_pass.h"
 
-/// Whether a timer of a type falls due while its age goes from `ages.start` to `ages.end`.
-bool bw_timers_are_due(const bw_type *type, bw_span ages);
+/// A child attack that is about to be fired.
+typedef struct bw_litter {
+    bw_pattern_id pattern;
+    bw_transform transform;
+    uint32_t volley;
+    bool is_aimed; ///< At a target.
+} bw_litter;
 
-/// Queues a bullet's timed children of a part of the step.
-void bw_children_time(bw_world *world, uint32_t row, bw_span part);
+/// All that one bullet fires at one moment, and what they take from it.
+typedef struct bw_brood {
+    uint32_t count;
+    bw_litter litters[BW_MAX_CHILDREN];
+    bw_ticks moment;
+    bw_record parent;
+    bw_target_id goal;
+    float radius;
+    uint32_t hit; ///< The piece that the parent has just hit, or BW_NONE.
+    uint32_t recent[BW_RECENT_HITS];
+    uint32_t recent_count;
+} bw_brood;
 
-/// Queues a bullet's children of a trigger. `contact` is its hit, or null.
-void bw_children_trigger(bw_world *world, uint32_t row, bw_trigger trigger, bw_ticks moment,
-                         bw_motion motion, const bw_contact *contact);
+/// Where and why a bullet fires.
+typedef struct bw_cause {
+    bw_ticks moment;
+    bw_motion motion;
+    const bw_contact *contact; ///< Its hit, or null.
+} bw_cause;
 
-/// Fires all that is queued, each at its own moment, or at `earliest` if that is later.
-void bw_children_fire(bw_world *world, bw_ticks earliest);
+/// Adds a bullet's children of a trigger other than time to a brood, whose `count` starts at 0.
+void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
+                  const bw_cause *cause, bw_brood *brood);
 
-/// Ends a bullet by a hit, with the `contact` of that, or by its lifetime, with null. Unlike
-/// bw_bullet_end, this sets off its explosion and its last children.
-void bw_bullet_die(bw_world *world, uint32_t row, bw_ticks moment, bw_motion motion,
-                   const bw_contact *contact);
+/// Fires a brood. It may move any row.
+void bw_brood_fire(bw_contact_pass *pass, const bw_brood *brood);
 
-/// Ends a bullet that is at `position` by its lifetime.
-void bw_bullet_expire(bw_world *world, uint32_t row, bw_ticks moment, bw_vec3 position);
+/// Fires the children whose timers are a flight's event.
+void bw_children_time(bw_contact_pass *pass, bw_flight *flight);
 
 #endif

@@ -1,139 +1,281 @@
-// Turns each way of moving into a straight leg with a probe along it.
+// Sweeps the segments of a bullet's course in turn, until something happens on one.
 #include "step/flight.h"
+#include "step/course.h"
+#include "step/timers.h"
 
-#include "attacks/bullet.h"
-#include "collision/response.h"
+/// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
+/// counts as at that end, whichever way positions have been rounded.
+#define OPEN_END ((bw_ticks)1411)
 
-/// Lays the probe along a leg whose times and ends are set. Unless it `sweeps`, it meets nothing.
-static void aim(const bw_world *world, bw_flight *flight, uint32_t row, float scale, bool sweeps) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const uint32_t flags = world->bullets.rows.records[row].flags;
-    const bool meets = sweeps && bw_is_reachable(flight->departure.position) &&
-                       bw_is_reachable(flight->arrival.position);
-    flight->probe = (bw_probe){
-        .sweep = {.from = bw_vec_from(flight->departure.position),
-                  .to = bw_vec_from(flight->arrival.position),
-                  .radius = (double)(type->def.radius * scale),
-                  .start = bw_env_fraction(&world->env, flight->leg.start),
-                  .end = bw_env_fraction(&world->env, flight->leg.end),
-                  .filter = bw_bullet_filter(&world->bullets, row, meets ? type->groups : 0),
-                  .keeps_clear = type->def.bounce.count > 0,
-                  .has_rebounded = (flags & BW_REBOUNDED) != 0},
-        .last_fraction = -1.0,
-        .stopped_by = type->def.stopped_by,
-        .first_age = (float)bw_seconds_from(bw_bullet_age(&world->bullets, row, flight->leg.start)),
-        .last_age = (float)bw_seconds_from(bw_bullet_age(&world->bullets, row, flight->leg.end)),
-        .by_part = type->def.pierce.by_part != 0,
-        .is_crowded = (flags & BW_CROWDED) != 0};
+bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
+    const bw_span slice = bullets->env->slice;
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    const bw_ticks start =
+        bw_later(slice.start, attack != BW_NONE ? bullets->attacks.items[attack].since
+                                                : bw_row_anchor(&bullets->rows, row));
+    // A timer at age 0 belongs to the first slice in which the bullet ages.
+    const bool is_newborn =
+        bw_bullet_age(bullets, row, start) == 0 && bw_bullet_age(bullets, row, slice.end) > 0;
+    return (bw_progress){is_newborn ? start - 1 : start, bullets->rows.records[row].id.index, true,
+                         false};
 }
 
-static void ride_tree(const bw_world *world, bw_flight *flight, uint32_t row) {
-    const bw_attacks *const attacks = &world->bullets.attacks;
-    const uint32_t attack = bw_bullet_attack(&world->bullets, row);
-    const uint32_t leaf = world->bullets.rows.leaf[row];
-    bw_frame frame;
-    bw_frame_open(&frame, attacks, world->bullets.rows.owner[row]);
-    const bw_window window = bw_window_of(&attacks->items[attack], frame.varied.branch,
-                                          bw_bullet_type(&world->bullets, row), world->env.step);
-    flight->mode = BW_MOTION_TREE;
-    flight->leg = window.sweeps ? window.active : (bw_span){window.stop, window.stop};
-    bw_frame_set(&frame, attacks, attack, world->env.step, flight->leg.start);
-    flight->departure = (bw_motion){.position = bw_frame_position(&frame, world->env.simd, leaf)};
-    bw_frame_set(&frame, attacks, attack, world->env.step, flight->leg.end);
-    flight->arrival = (bw_motion){.position = bw_frame_position(&frame, world->env.simd, leaf)};
-    aim(world, flight, row, frame.radius_scale, window.sweeps);
+/// The moment from which a flight looks for contacts. One that was rounded up to `since` is not
+/// lost.
+static bw_ticks reached(const bw_flight *flight) {
+    return flight->progress.is_past ? flight->progress.since : flight->progress.since - 1;
 }
 
-/// Sets a free bullet's leg and its departure, and returns whether it is still alive as that
-/// begins.
-static bool depart(const bw_world *world, bw_flight *flight, uint32_t row, bw_span span) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const bw_ticks expiry = world->bullets.rows.records[row].born + type->lifetime;
-    flight->leg = (bw_span){span.start, bw_later(bw_earlier(span.end, expiry), span.start)};
-    flight->departure = bw_motion_at(&world->bullets.rows, row, type, span.start);
-    return span.start < expiry;
+static void set_event(bw_flight *flight, bw_flight_event event, double fraction) {
+    flight->event = event;
+    flight->fraction = fraction;
+    flight->moment = bw_later(bw_span_moment(flight->segment, fraction), flight->progress.since);
 }
 
-static void ride_piece(const bw_world *world, bw_flight *flight, uint32_t row) {
-    const bw_cold *const cold = &world->bullets.rows.cold[row];
-    const double when = bw_env_fraction(&world->env, flight->leg.end);
-    const bw_pose pose = bw_piece_pose(&world->targets, cold->stuck.piece, when);
-    const bw_vec position = bw_to_world(&pose, bw_vec_from(cold->stuck.offset));
-    const bw_vec velocity = bw_piece_velocity(&world->targets, cold->stuck.piece, position, when,
-                                              bw_env_step_seconds(&world->env));
-    const bw_pose before = bw_piece_pose(&world->targets, cold->stuck.piece,
-                                         bw_env_fraction(&world->env, flight->leg.start));
-    flight->mode = BW_MOTION_STUCK;
-    // That is not where the last step left it, if its target has been teleported since.
-    flight->departure.position =
-        bw_vec3_from(bw_to_world(&before, bw_vec_from(cold->stuck.offset)));
-    flight->arrival = (bw_motion){bw_vec3_from(position), bw_vec3_from(velocity)};
+/// The fraction of the segment at a moment. An instant is wholly ahead.
+static double fraction_at(const bw_flight *flight, bw_ticks moment) {
+    return moment <= flight->segment.start ? 0.0 : bw_span_fraction(flight->segment, moment);
 }
 
-void bw_flight_fly(const bw_world *world, bw_flight *flight, uint32_t row, bw_ticks start,
-                   bw_ticks limit) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const bool is_alive = depart(world, flight, row, (bw_span){start, limit});
-    flight->mode = BW_MOTION_FREE;
-    if ((world->bullets.rows.records[row].flags & BW_STUCK) != 0) {
-        ride_piece(world, flight, row);
-    } else if (type->stepped) {
-        flight->arrival = bw_bullet_advance(
-            &world->bullets, &world->targets, row, type, flight->departure,
-            bw_seconds_from(flight->leg.end - start), bw_env_fraction(&world->env, start));
+double bw_flight_earliest(const void *view, uint32_t piece) {
+    const bw_flight_view *const of = view;
+    const bw_bullets *const bullets = of->in->bullets;
+    const bw_flight *const flight = of->flight;
+    if (bw_passages_first(&bullets->passages, flight->progress.slot) == BW_NONE) {
+        return flight->first;
+    }
+    const uint32_t row = bw_flight_row(bullets, flight);
+    const bw_passage *const passage =
+        bw_passages_find(&bullets->passages, of->in->targets, flight->progress.slot,
+                         bw_passage_piece(of->in->targets, bw_bullet_type(bullets, row), piece));
+    if (passage == NULL || (passage->flags & BW_PASSAGE_OPEN) == 0) {
+        return flight->first;
+    }
+    const bw_ticks due = bw_bullet_moment(bullets, row, passage->due);
+    return due > flight->segment.end ? BW_MISS : bw_max(fraction_at(flight, due), flight->first);
+}
+
+void bw_flight_offer(const bw_flight_input *in, bw_flight *flight, const bw_contact *contact) {
+    const uint32_t stopped_by =
+        bw_bullet_type(in->bullets, bw_flight_row(in->bullets, flight))->def.stopped_by;
+    const bool is_sooner =
+        flight->event == BW_FLIGHT_CONTACT
+            ? bw_probe_prefers(in->targets, stopped_by, contact, &flight->contact)
+        : flight->event == BW_FLIGHT_TIMER
+            ? bw_span_moment(flight->segment, contact->fraction) < flight->moment
+            : contact->fraction <= flight->fraction;
+    if (is_sooner && contact->fraction <= flight->last) {
+        flight->contact = *contact;
+        set_event(flight, BW_FLIGHT_CONTACT, contact->fraction);
+    }
+}
+
+bool bw_has_open_passage(const bw_passages *passages, const bw_targets *targets, uint32_t slot) {
+    uint32_t i = bw_passages_first(passages, slot);
+    while (i != BW_NONE && !bw_passage_is(&passages->items[i], targets, BW_PASSAGE_OPEN)) {
+        i = passages->items[i].next;
+    }
+    return i != BW_NONE;
+}
+
+/// A fraction soon after the bullet has come out of the wall of a mesh that it is in, or 1.
+static double past_wall(const bw_targets *targets, const bw_flight *flight, uint32_t piece) {
+    const bw_sweep *const sweep = &flight->sweep;
+    const bw_pose poses[] = {bw_piece_pose(targets, piece, sweep->start),
+                             bw_piece_pose(targets, piece, sweep->end)};
+    const double length =
+        bw_length(bw_sub(bw_to_local(&poses[1], sweep->to), bw_to_local(&poses[0], sweep->from)));
+    const double radius = sweep->radius + flight->slack;
+    // The strides grow, so that a bullet which skims a long wall takes few.
+    double stride =
+        (0.5 * radius + 16.0 * bw_skin(bw_flight_center(flight, flight->first))) / length;
+    double fraction = flight->first + stride;
+    while (fraction < 1.0 &&
+           bw_sphere_is_passing(targets, piece, true, bw_flight_center(flight, fraction), radius,
+                                bw_sweep_when(sweep, fraction))) {
+        stride *= 1.125;
+        fraction += stride;
+    }
+    return bw_min(fraction, 1.0);
+}
+
+/// The moment at which to see which passages have ended, or BW_NEVER if none is open. A straight
+/// segment cannot leave a convex shape and come back, so mostly its end will do.
+static bw_ticks passage_check(const bw_flight_input *in, const bw_flight *flight,
+                              const bw_type *type) {
+    const bw_passages *const passages = &in->bullets->passages;
+    const bw_ticks now = bw_later(reached(flight), flight->segment.start);
+    bw_ticks moment = BW_NEVER;
+    for (uint32_t i = bw_passages_first(passages, flight->progress.slot); i != BW_NONE;
+         i = passages->items[i].next) {
+        if (!bw_passage_is(&passages->items[i], in->targets, BW_PASSAGE_OPEN)) {
+            continue;
+        }
+        const uint32_t index = passages->items[i].piece;
+        const bw_piece *const piece = &in->targets->pieces[index];
+        moment = bw_earlier(moment, flight->segment.end);
+        if (piece->turn > 0.0f || in->targets->pieces[piece->target].turn > 0.0f) {
+            moment = bw_earlier(moment, bw_substep_end(in->bullets->env, now));
+        }
+        if (type->def.pierce.by_part && piece->solid.form == BW_FORM_SURFACE) {
+            moment = bw_earlier(
+                moment,
+                bw_later(bw_span_moment(flight->segment, past_wall(in->targets, flight, index)),
+                         now + 2));
+        }
+    }
+    return moment;
+}
+
+static void find_exit(const bw_bullets *bullets, bw_flight *flight, uint32_t row) {
+    const bw_world_def *const def = &bullets->env->def;
+    const uint32_t culling = bw_bullet_type(bullets, row)->def.culling;
+    if (!def->has_bounds || culling == BW_CULL_NEVER) {
+        return;
+    }
+    bw_crossing crossing = bw_cross_bounds(def, flight->sweep.from, flight->sweep.to);
+    if (culling == BW_CULL_AFTER_ENTRY && !bw_row_is(&bullets->rows, row, BW_ENTERED)) {
+        flight->entry = crossing.entry;
+    } else if (crossing.entry > 0.0) {
+        crossing.exit = 0.0;
+    }
+    if (crossing.exit <= flight->fraction) {
+        set_event(flight, BW_FLIGHT_EXIT, crossing.exit);
+    }
+}
+
+static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_type *type) {
+    bw_sweep sweep = flight->sweep;
+    sweep.filter.groups &= type->def.hurts;
+    bw_search search;
+    bw_search_begin(&search, in->targets, &sweep);
+    for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
+        const double exit = bw_sweep_graze(in->targets, i, &sweep);
+        const bool wins_tie = flight->event != BW_FLIGHT_GRAZE || i < flight->contact.piece;
+        if (exit >= flight->first &&
+            (exit < flight->fraction || (exit == flight->fraction && wins_tie)) &&
+            !bw_passage_is(
+                bw_passages_find(&in->bullets->passages, in->targets, flight->progress.slot, i),
+                in->targets, BW_PASSAGE_GRAZED)) {
+            flight->contact.piece = i;
+            set_event(flight, BW_FLIGHT_GRAZE, exit);
+        }
+    }
+}
+
+/// Lays a flight's sweep along a segment, and gives it the end of that as its event.
+static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
+                const bw_sphere ends[2]) {
+    const bw_bullets *const bullets = course->bullets;
+    const bw_type *const type = bw_bullet_type(bullets, course->row);
+    const double growth = fabs((double)ends[1].radius - (double)ends[0].radius);
+    flight->segment = segment;
+    flight->sweep =
+        (bw_sweep){.from = bw_vec_from(ends[0].center),
+                   .to = bw_vec_from(ends[1].center),
+                   .radius = 0.5 * ((double)ends[0].radius + (double)ends[1].radius),
+                   .start = bw_env_fraction(bullets->env, segment.start),
+                   .end = bw_env_fraction(bullets->env, segment.end),
+                   .filter = bw_bullet_filter(bullets, course->row, type->groups),
+                   .keeps_clear = type->def.bounce.count > 0,
+                   .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
+    flight->first = fraction_at(flight, reached(flight));
+    flight->last = course->is_last && segment.end == course->span.end
+                       ? fraction_at(flight, segment.end - OPEN_END)
+                       : 1.0;
+    flight->slack = 2.0 * growth;
+    flight->entry = BW_MISS;
+    flight->host_is_near = false;
+    flight->contact = bw_no_contact();
+    set_event(flight, BW_FLIGHT_SEGMENT_END, 1.0);
+}
+
+/// Finds the first event on a laid segment. Returns whether the flight must stop there.
+static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) {
+    const bw_type *const type = bw_bullet_type(in->bullets, row);
+    if (!bw_is_reachable(bw_vec3_from(flight->sweep.from)) ||
+        !bw_is_reachable(bw_vec3_from(flight->sweep.to))) {
+        return false;
+    }
+    const bw_ticks check = passage_check(in, flight, type);
+    if (check < flight->segment.end) {
+        set_event(flight, BW_FLIGHT_SEGMENT_END, fraction_at(flight, check));
+    }
+    find_exit(in->bullets, flight, row);
+    if (in->targets->graze_count > 0) {
+        find_graze(in, flight, type);
+    }
+    if (type->groups != 0) {
+        const bw_flight_view view = {in, flight};
+        const bw_probe probe = {flight->sweep, type->def.stopped_by, bw_flight_earliest, &view};
+        const bw_contact contact =
+            bw_probe_next(in->targets, &probe, in->host_casts ? &flight->host_is_near : NULL);
+        bw_flight_offer(in, flight, &contact);
+    }
+    return flight->event != BW_FLIGHT_SEGMENT_END || check != BW_NEVER || flight->host_is_near ||
+           flight->entry <= 1.0;
+}
+
+/// A stuck bullet meets nothing. It is carried on at each timer, and as often as it could come
+/// loose.
+static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *course,
+                      bw_ticks timer) {
+    const bw_env *const env = in->bullets->env;
+    const bw_rows *const rows = &in->bullets->rows;
+    const bw_record *const record = &rows->records[course->row];
+    const bw_cold *const cold = &rows->cold[course->row];
+    bw_span ride = {course->span.start, bw_earlier(env->slice.end, timer)};
+    if (bw_has_come_loose(cold, in->targets)) {
+        ride.end = ride.start;
+    } else if (bw_piece_is_breakable(in->targets, cold->piece) ||
+               (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds) {
+        ride.end = bw_earlier(ride.end, bw_substep_end(env, ride.start));
+    }
+    const bw_ticks expiry = record->born + bw_bullet_type(in->bullets, course->row)->lifetime;
+    ride.end = bw_later(bw_earlier(ride.end, expiry), ride.start);
+    const bw_sphere here = bw_course_at(course, ride.start);
+    lay(flight, course, ride, (const bw_sphere[]){here, here});
+}
+
+/// Lays the flight along the segments of its course, from the one that it has reached.
+static void follow(const bw_flight_input *in, bw_flight *flight, bw_course *course,
+                   bw_ticks timer) {
+    const double share = course->span.end > course->span.start
+                             ? bw_span_fraction(course->span, reached(flight))
+                             : 0.0;
+    uint32_t index = bw_min_u32((uint32_t)(share * course->segments), course->segments - 1);
+    while (index + 1 < course->segments && bw_course_cut(course, index + 1) <= reached(flight)) {
+        index++;
+    }
+    bw_sphere ends[2] = {[1] = bw_course_at(course, bw_course_cut(course, index))};
+    for (bool goes_on = true; goes_on; index++) {
+        const bw_span segment = {bw_course_cut(course, index), bw_course_cut(course, index + 1)};
+        ends[0] = ends[1];
+        ends[1] = bw_course_at(course, segment.end);
+        lay(flight, course, segment, ends);
+        goes_on = !(course->sweeps && examine(in, flight, course->row)) && timer > segment.end &&
+                  index + 1 < course->segments;
+    }
+}
+
+void bw_flight_plan(const bw_flight_input *in, bw_flight *flight) {
+    const bw_bullets *const bullets = in->bullets;
+    const bw_span slice = bullets->env->slice;
+    const uint32_t row = bw_flight_row(bullets, flight);
+    const bw_ticks timer =
+        flight->progress.skips_timers
+            ? BW_NEVER
+            : bw_next_timer(bullets, row, (bw_span){flight->progress.since, slice.end});
+    bw_course course;
+    bw_course_open(&course, bullets, row, bw_later(reached(flight), slice.start));
+    if ((bullets->rows.records[row].flags & BW_STUCK) != 0) {
+        plan_ride(in, flight, &course, timer);
     } else {
-        flight->arrival = bw_motion_at(&world->bullets.rows, row, type, flight->leg.end);
+        follow(in, flight, &course, timer);
     }
-    aim(world, flight, row, bw_row_get_cold(&world->bullets.rows, row)->scale,
-        is_alive && flight->mode == BW_MOTION_FREE);
-}
-
-void bw_flight_roll(const bw_world *world, bw_flight *flight, uint32_t row, bw_ticks start,
-                    bw_vec normal, bw_vec surface) {
-    const bool is_alive = depart(world, flight, row, (bw_span){start, world->env.step.end});
-    const double seconds = bw_seconds_from(flight->leg.end - start);
-    const bw_roll roll =
-        bw_roll_along(bw_bullet_type(&world->bullets, row),
-                      bw_sub(bw_vec_from(flight->departure.velocity), surface), normal,
-                      flight->is_grounded ? &flight->ground : NULL, seconds);
-    const bw_vec travel = bw_add_scaled(roll.travel, surface, seconds);
-    flight->mode = BW_MOTION_ROLLING;
-    flight->is_grounded = true;
-    flight->ground = normal;
-    flight->arrival =
-        (bw_motion){bw_vec3_from(bw_add(bw_vec_from(flight->departure.position), travel)),
-                    bw_vec3_from(bw_add(roll.velocity, surface))};
-    aim(world, flight, row, bw_row_get_cold(&world->bullets.rows, row)->scale, is_alive);
-}
-
-void bw_flight_begin(const bw_world *world, bw_flight *flight, uint32_t row) {
-    flight->contacts = 0;
-    flight->is_grounded = false;
-    flight->timed = world->env.step.start;
-    if (bw_bullet_attack(&world->bullets, row) != BW_NONE) {
-        ride_tree(world, flight, row);
-    } else {
-        const bw_ticks start =
-            bw_later(bw_row_anchor(&world->bullets.rows, row), world->env.step.start);
-        bw_flight_fly(world, flight, row, bw_earlier(start, world->env.step.end),
-                      world->env.step.end);
+    if (timer <= flight->moment) {
+        flight->event = BW_FLIGHT_TIMER;
+        flight->fraction = fraction_at(flight, timer);
+        flight->moment = timer;
     }
-    flight->origin = flight->departure.position;
-}
-
-bw_vec3 bw_flight_velocity(const bw_world *world, const bw_flight *flight, uint32_t row,
-                           double fraction) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const bw_ticks moment = bw_flight_moment(flight, fraction);
-    if (flight->mode == BW_MOTION_TREE) {
-        return bw_bullet_velocity(&world->bullets, row, moment);
-    }
-    if (flight->mode == BW_MOTION_FREE && type->stepped) {
-        return bw_bullet_advance(&world->bullets, &world->targets, row, type, flight->departure,
-                                 bw_seconds_from(moment - flight->leg.start),
-                                 flight->probe.sweep.start)
-            .velocity;
-    }
-    return bw_vec3_from(bw_lerp(bw_vec_from(flight->departure.velocity),
-                                bw_vec_from(flight->arrival.velocity), fraction));
 }

@@ -1,41 +1,56 @@
-// Plans the legs of a flight. Nothing here changes the world, so any thread may do it.
+// Finds a bullet's next event. Nothing here changes the world, so any thread may do it.
 #ifndef BW_STEP_FLIGHT_H
 #define BW_STEP_FLIGHT_H
 
-#include "world/world.h"
+#include "world/scratch.h"
 
-/// Starts the flight of a row, with its first leg.
-void bw_flight_begin(const bw_world *world, bw_flight *flight, uint32_t row);
+/// What planning reads.
+typedef struct bw_flight_input {
+    const bw_bullets *bullets;
+    const bw_targets *targets;
+    bool host_casts; ///< The host is asked about its targets afterwards.
+} bw_flight_input;
 
-/// Plans a free bullet's next leg, from `start` until `limit` or the end of its lifetime.
-void bw_flight_fly(const bw_world *world, bw_flight *flight, uint32_t row, bw_ticks start,
-                   bw_ticks limit);
+/// A flight, with what it is planned from. It is the context of bw_flight_earliest.
+typedef struct bw_flight_view {
+    const bw_flight_input *in;
+    const bw_flight *flight;
+} bw_flight_view;
 
-/// Plans a free bullet's roll, from its anchor at `start`, along a surface that has a velocity.
-void bw_flight_roll(const bw_world *world, bw_flight *flight, uint32_t row, bw_ticks start,
-                    bw_vec normal, bw_vec surface);
+/// The progress of a bullet that has yet to start on the slice.
+bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row);
 
-/// The moment at a fraction of the leg.
-BW_INLINE bw_ticks bw_flight_moment(const bw_flight *flight, double fraction) {
-    return bw_span_moment(flight->leg, fraction);
+/// Fills in a flight from its `progress`. There always is an event, if only the end of the slice.
+void bw_flight_plan(const bw_flight_input *in, bw_flight *flight);
+
+/// Makes a contact on a flight's segment its event, if it comes before the one that it has.
+void bw_flight_offer(const bw_flight_input *in, bw_flight *flight, const bw_contact *contact);
+
+/// A bw_earliest_fn that goes by the bullet's passages.
+double bw_flight_earliest(const void *view, uint32_t piece);
+
+/// Whether a bullet is passing through anything.
+bool bw_has_open_passage(const bw_passages *passages, const bw_targets *targets, uint32_t slot);
+
+/// The piece that a type's passage through a piece is kept under.
+BW_INLINE uint32_t bw_passage_piece(const bw_targets *targets, const bw_type *type,
+                                    uint32_t piece) {
+    return type->def.pierce.by_part ? piece : targets->pieces[piece].target;
 }
 
-/// The bullet's centre at a fraction of the leg.
+BW_INLINE uint32_t bw_flight_row(const bw_bullets *bullets, const bw_flight *flight) {
+    return bullets->rows.ring.rows[flight->progress.slot];
+}
+
+/// The bullet's centre at a fraction of the segment.
 BW_INLINE bw_vec bw_flight_center(const bw_flight *flight, double fraction) {
-    return bw_lerp(flight->probe.sweep.from, flight->probe.sweep.to, fraction);
+    return bw_lerp(flight->sweep.from, flight->sweep.to, fraction);
 }
 
-/// The bullet's velocity at a fraction of the leg.
-bw_vec3 bw_flight_velocity(const bw_world *world, const bw_flight *flight, uint32_t row,
-                           double fraction);
-
-BW_INLINE uint32_t bw_flight_row(const bw_world *world, const bw_flight *flight) {
-    return world->bullets.rows.ring.rows[flight->slot];
-}
-
-/// The passages that a bullet is in.
-BW_INLINE const bw_passage *bw_row_passages(const bw_rows *rows, uint32_t row) {
-    return bw_row_get_cold(rows, row)->passages;
+/// Whether a stuck bullet's piece has broken or gone.
+BW_INLINE bool bw_has_come_loose(const bw_cold *cold, const bw_targets *targets) {
+    return bw_piece_generation(targets, cold->piece) != cold->generation ||
+           bw_piece_is_broken(targets, cold->piece);
 }
 
 #endif

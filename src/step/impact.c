@@ -1,301 +1,379 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
-
-#include "attacks/bullet.h"
-#include "base/random.h"
 #include "collision/damage.h"
 #include "collision/response.h"
-#include "step/children.h"
-#include "step/flight.h"
+#include "step/death.h"
 #include "step/segment_end.h"
 
-/// A bullet that begins a leg within this many skins of the ground is lying on it.
+/// A bullet that begins a segment within this many skins of the ground is lying on it.
 #define RESTING_GAP 3.0
+/// A bullet that is pushed from deep inside one shape into another so often has no way out.
+#define MOST_WEDGED 3
 
-/// The velocity of the surface at a flight's contact.
-static bw_vec surface_velocity(const bw_world *world, const bw_flight *flight) {
-    const bw_contact *const contact = &flight->contact;
-    return bw_piece_velocity(&world->targets, contact->piece, contact->point,
-                             bw_sweep_when(&flight->probe.sweep, contact->fraction),
-                             bw_env_step_seconds(&world->env));
+/// A contact that is being applied.
+typedef struct meeting {
+    bw_contact_pass *pass;
+    const bw_flight *flight;
+    const bw_type *type;
+    uint32_t row;
+    bw_ticks moment;
+    bw_contact contact;
+    bw_vec center, velocity;
+    bw_vec surface; ///< The velocity of that, where they touch.
+    bw_impact impact;
+    bool is_silent; ///< It is only a landed bullet's contact with the ground.
+} meeting;
+
+static bw_rows *rows_of(const meeting *at) {
+    return &at->pass->bullets->rows;
 }
 
 static bool has_left(uint32_t count, uint32_t used) {
     return count == BW_UNLIMITED || used < count;
 }
 
-static bw_outcome outcome_of_stop(const bw_world *world, bw_flight *flight, uint32_t row) {
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const bw_vec normal = flight->contact.normal;
-    const double landing = bw_landing_speed(type, bw_env_step_seconds(&world->env));
-    bool lands = false;
-    if (landing > 0.0) {
-        const bw_vec velocity = bw_vec_from(flight->impact.hit.velocity);
-        const double approach = -bw_dot(bw_sub(velocity, surface_velocity(world, flight)), normal);
-        flight->is_silent =
-            (world->bullets.rows.records[row].flags & BW_LANDED) != 0 && approach <= landing;
-        lands = approach * (double)type->def.bounce.keep < landing &&
-                bw_dot(bw_vec_from(type->def.acceleration), normal) < 0.0;
-    }
-    if (has_left(type->def.bounce.count, bw_row_get_cold(&world->bullets.rows, row)->bounces)) {
-        return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
-    }
-    return type->def.sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
+/// The bullet's stops so far in the substep of the meeting.
+static uint32_t rounds_so_far(const meeting *at) {
+    const bw_cold *const cold = bw_row_get_cold(rows_of(at), at->row);
+    const bw_env *const env = at->pass->env;
+    return cold->rounds > 0 &&
+                   bw_substep_end(env, cold->stopped_at) == bw_substep_end(env, at->moment)
+               ? cold->rounds
+               : 0;
 }
 
-void bw_impact_decide(const bw_world *world, bw_flight *flight) {
-    const uint32_t row = bw_flight_row(world, flight);
-    const bw_bullet_def *const def = &bw_bullet_type(&world->bullets, row)->def;
-    const bw_contact *const contact = &flight->contact;
-    flight->is_silent = false;
-    flight->impact = (bw_impact){.hit = bw_hit_at(&world->env, &world->targets, contact,
-                                                  bw_flight_moment(flight, contact->fraction))};
-    bw_hit_event *const hit = &flight->impact.hit;
-    const uint32_t groups = world->targets.items[hit->target.index].groups;
-    hit->bullet = world->bullets.rows.records[row].id;
-    hit->type = bw_bullet_type_id_of(&world->bullets, row);
-    hit->user_data = world->bullets.rows.records[row].user_data;
-    hit->velocity = bw_flight_velocity(world, flight, row, contact->fraction);
-    hit->damage = (groups & def->hurts) != 0 ? def->damage : 0.0f;
+/// How often in a row, with this, the bullet has been found deep inside a shape at this moment.
+static uint32_t times_wedged(const meeting *at) {
+    const bw_cold *const cold = bw_row_get_cold(rows_of(at), at->row);
+    const bool is_deep =
+        at->contact.distance < 0.75 * at->flight->sweep.radius - 16.0 * bw_skin(at->center);
+    return !is_deep ? 0 : cold->stopped_at == at->moment ? cold->wedged + 1u : 1;
+}
+
+static bw_outcome outcome_of_stop(meeting *at) {
+    const bw_bullet_def *const def = &at->type->def;
+    const bw_vec normal = at->contact.normal;
+    const double landing = bw_landing_speed(at->type);
+    const double approach = -bw_dot(bw_sub(at->velocity, at->surface), normal);
+    const bool bounces =
+        has_left(def->bounce.count, bw_row_get_cold(rows_of(at), at->row)->bounces);
+    if (times_wedged(at) > MOST_WEDGED) {
+        return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
+    }
+    at->is_silent = landing > 0.0 && (rows_of(at)->records[at->row].flags & BW_LANDED) != 0 &&
+                    approach <= landing;
+    if (bounces) {
+        const bool lands = approach * (double)def->bounce.keep < landing && landing > 0.0 &&
+                           bw_dot(bw_vec_from(def->acceleration), normal) < 0.0;
+        return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
+    }
+    return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
+}
+
+static void decide(meeting *at, uint32_t groups) {
+    const bw_bullets *const bullets = at->pass->bullets;
+    const bw_bullet_def *const def = &at->type->def;
+    bw_hit_event *const hit = &at->impact.hit;
+    *hit = bw_hit_at(at->pass->env, at->pass->targets, &at->contact, at->moment);
+    hit->bullet = bullets->rows.records[at->row].id;
+    hit->type = bw_bullet_type_id_of(bullets, at->row);
+    hit->user_data = bullets->rows.records[at->row].user_data;
+    hit->velocity = bw_shown_velocity(bw_vec3_from(at->velocity));
+    bw_hit_set_damage(hit, (groups & def->hurts) != 0 ? def->damage : 0.0f);
     if ((groups & def->stopped_by) != 0) {
-        hit->outcome = outcome_of_stop(world, flight, row);
-    } else if (has_left(def->pierce.count, bw_row_get_cold(&world->bullets.rows, row)->pierces)) {
+        hit->outcome = outcome_of_stop(at);
+    } else if (has_left(def->pierce.count, bw_row_get_cold(&bullets->rows, at->row)->pierces)) {
         hit->outcome = BW_OUTCOME_PIERCED;
     }
 }
 
-/// A contact that is being applied.
-typedef struct meeting {
-    bw_world *world;
-    bw_flight *flight;
-    uint32_t row;
-    bw_ticks moment;
-    bw_vec center, velocity;
-} meeting;
-
-/// Gives the bullet a new course from the meeting on, out of its tree if it was in one.
-static void change_course(meeting *at, bw_vec position, bw_vec velocity) {
-    bw_world *const world = at->world;
-    if (at->flight->mode == BW_MOTION_TREE) {
-        at->row = bw_bullet_release(&world->bullets, &world->events, at->row, at->moment);
+/// Gives the bullet a new course from a moment on, out of its tree if it was in one.
+static void change_course(meeting *at, bw_vec position, bw_vec velocity, bw_ticks moment) {
+    bw_contact_pass *const pass = at->pass;
+    if (bw_bullet_attack(pass->bullets, at->row) != BW_NONE) {
+        at->row = bw_bullet_release(pass->bullets, pass->events, at->row, at->moment);
     }
     const double speed = bw_largest(velocity);
     const double curb = speed > BW_MAX_MAGNITUDE ? BW_MAX_MAGNITUDE / speed : 1.0;
-    const bw_motion motion = {bw_vec3_from(position), bw_vec3_from(bw_scale(velocity, curb))};
-    bw_motion_anchor(&world->bullets.rows, at->row, motion, at->moment, &at->flight->origin);
+    const bw_motion motion = {
+        bw_vec3_from(position),
+        bw_keep_heading(bw_vec3_from(bw_scale(velocity, curb)), at->velocity)};
+    bw_motion_redirect(pass->env, rows_of(at), at->row, motion, moment);
+    bw_record_put(&rows_of(at)->records[at->row], BW_ROLLED, false);
+    at->velocity = bw_vec_from(motion.velocity);
 }
 
-static void close_passages(const meeting *at) {
-    const bw_flight *const flight = at->flight;
-    bw_flight_close_passages(at->world, flight, at->row, flight->contact.fraction);
-}
-
-/// Goes on into the target, which it may hit again after `delay`.
-static void enter(const meeting *at, double delay) {
-    bw_rows *const rows = &at->world->bullets.rows;
-    bw_flight *const flight = at->flight;
-    const double age = bw_seconds_from(bw_bullet_age(&at->world->bullets, at->row, at->moment));
-    close_passages(at);
-    if (bw_passages_open(&at->world->targets, bw_row_edit_cold(rows, at->row)->passages,
-                         flight->contact.piece, flight->probe.by_part,
-                         (float)bw_min(age + delay, BW_FOREVER))) {
-        bw_record_put(&rows->records[at->row], BW_CROWDED, true);
+/// Goes on into the target, which it may hit again after `delay`. False if it cannot remember that.
+static bool enter(const meeting *at, double delay) {
+    bw_contact_pass *const pass = at->pass;
+    const uint32_t piece = bw_passage_piece(pass->targets, at->type, at->contact.piece);
+    bw_passage *const passage =
+        bw_remember(pass, at->flight->progress.slot, piece, BW_PASSAGE_OPEN);
+    if (passage != NULL) {
+        passage->due = bw_earlier(
+            bw_bullet_age(pass->bullets, at->row, at->moment) + bw_ticks_from(delay), BW_NEVER);
     }
-    flight->probe.last_fraction = flight->contact.fraction;
-    flight->probe.last_piece = flight->contact.piece;
-}
-
-static void fly_on(const meeting *at, bw_ticks limit) {
-    bw_flight_fly(at->world, at->flight, at->row, at->moment, limit);
-}
-
-static void pierce(meeting *at) {
-    const bw_pierce settings = bw_bullet_type(&at->world->bullets, at->row)->def.pierce;
-    bw_row_edit_cold(&at->world->bullets.rows, at->row)->pierces++;
-    enter(at, settings.delay);
-    if (settings.keep != 1.0f) {
-        change_course(at, at->center, bw_scale(at->velocity, (double)settings.keep));
-        fly_on(at, at->world->env.step.end);
-    }
+    return passage != NULL;
 }
 
 /// Where the bullet is just clear of the surface, which moves on between the contact and its tick.
-static bw_vec clear_of_surface(const meeting *at, bw_vec surface) {
+static bw_vec clear_of_surface(const meeting *at) {
     const bw_flight *const flight = at->flight;
-    const bw_contact *const contact = &flight->contact;
+    const bw_contact *const contact = &at->contact;
     const double radius =
-        bw_sweep_radius(&flight->probe.sweep, &at->world->targets.pieces[contact->piece]);
-    const double late = (double)(at->moment - flight->leg.start) -
-                        contact->fraction * (double)(flight->leg.end - flight->leg.start);
-    return bw_add_scaled(
-        bw_add_scaled(contact->point, contact->normal, radius + bw_skin(at->center)), surface,
-        late * BW_SECONDS_PER_TICK);
+        bw_sweep_radius(&flight->sweep, &at->pass->targets->pieces[contact->piece]);
+    const double late = (double)(at->moment - flight->segment.start) -
+                        contact->fraction * (double)(flight->segment.end - flight->segment.start);
+    return bw_add_scaled(bw_add_scaled(contact->point, contact->normal,
+                                       radius + flight->slack + bw_skin(at->center)),
+                         at->surface, late * BW_SECONDS_PER_TICK);
 }
 
-static void touch_off(meeting *at, bw_vec position, bw_vec velocity) {
-    close_passages(at);
-    change_course(at, position, velocity);
-    bw_record_put(&at->world->bullets.rows.records[at->row], BW_REBOUNDED, true);
+/// Leaves the surface from a position and a moment, with a velocity relative to it.
+static void rebound(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
+    const uint32_t rounds = bw_min_u32(rounds_so_far(at) + 1, UINT16_MAX);
+    const uint32_t wedged = times_wedged(at);
+    change_course(at, position, bw_add(relative, at->surface), moment);
+    bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
+    cold->stopped_at = at->moment;
+    cold->rounds = (uint16_t)rounds;
+    cold->wedged = (uint16_t)wedged;
+    bw_record_put(&rows_of(at)->records[at->row], BW_REBOUNDED, true);
+    at->pass->stats->rounds = bw_max_u32(at->pass->stats->rounds, rounds);
 }
 
-/// Leaves the surface with a velocity relative to it.
-static void rebound(meeting *at, bw_vec relative, bw_vec surface) {
-    const bw_vec normal = at->flight->contact.normal;
-    touch_off(at, clear_of_surface(at, surface), bw_add(relative, surface));
-    // The chord of a whole hop would lie in the surface, so a leg ends at the top of one.
-    const bw_type *const type = bw_bullet_type(&at->world->bullets, at->row);
-    const double pull = -bw_dot(bw_vec_from(type->def.acceleration), normal);
-    const bw_ticks rise = pull > 0.0 ? bw_ticks_from(bw_dot(relative, normal) / pull) : 0;
-    const bw_ticks end = at->world->env.step.end;
-    fly_on(at, rise > 0 ? bw_earlier(at->moment + rise, end) : end);
+/// Rolls along the surface, from a position and a moment to the end of the substep.
+static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
+    const bw_env *const env = at->pass->env;
+    bw_rows *const rows = rows_of(at);
+    const bw_vec normal = at->contact.normal;
+    // If it has met this surface while it rolled along another, it follows their crease.
+    const bool was_rolling = (rows->records[at->row].flags & BW_ROLLED) != 0;
+    const bw_vec ground = bw_vec_from(bw_row_get_cold(rows, at->row)->ground);
+    rebound(at, position, bw_reject(relative, normal), moment);
+    bw_ticks end = bw_earlier(bw_substep_end(env, at->moment), env->slice.end);
+    const double seconds = bw_seconds_from(end - moment);
+    const bw_roll roll = bw_roll_along(at->type, bw_reject(relative, normal), normal,
+                                       was_rolling ? &ground : NULL, seconds);
+    const bw_vec3 travel = bw_vec3_from(bw_add_scaled(roll.travel, at->surface, seconds));
+    const bw_vec3 velocity =
+        bw_keep_heading(bw_vec3_from(bw_add(roll.velocity, at->surface)), at->velocity);
+    if (bw_is_at_rest(velocity) && bw_is_at_rest(bw_vec3_from(at->velocity)) &&
+        bw_largest(roll.travel) == 0.0 && seconds > 0.0 &&
+        !bw_piece_is_breakable(at->pass->targets, at->contact.piece)) {
+        end = bw_earlier(env->slice.end, moment + BW_MOST_SUBSTEPS * BW_SUBSTEP);
+    }
+    // An arc's length is a float, which must not round up past the end.
+    const bw_ticks length = end - moment < 1 << 24 ? end - moment : (end - moment) >> 9 << 9;
+    bw_row_set_arc(rows, at->row, travel, velocity, length);
+    rows->cold[at->row].ground = bw_vec3_from(normal);
+    bw_record_put(&rows->records[at->row], BW_LANDED, true);
+    bw_record_put(&rows->records[at->row], BW_ROLLED, true);
 }
 
-static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_vec surface) {
-    const bw_vec normal = at->flight->contact.normal;
-    touch_off(at, position, bw_add(bw_reject(relative, normal), surface));
-    bw_record *const record = &at->world->bullets.rows.records[at->row];
-    bw_record_put(record, BW_LANDED, true);
-    record->airborne = 0;
-    bw_flight_roll(at->world, at->flight, at->row, at->moment, normal, surface);
+/// The normal of the plane through the origin that a flat game keeps the bullet in, or null.
+static const bw_vec *flat_plane(const meeting *at, bw_vec relative) {
+    static const bw_vec z_axis = {0.0, 0.0, 1.0};
+    const bw_vec *const normals[] = {&z_axis, &at->pass->env->axes.up};
+    for (size_t i = 0; i < BW_COUNT_OF(normals); i++) {
+        if (fabs(bw_dot(at->center, *normals[i])) <= 4.0 * bw_skin(at->center) &&
+            fabs(bw_dot(relative, *normals[i])) <= 1e-5 * bw_largest(relative) &&
+            fabs(bw_dot(at->contact.normal, *normals[i])) <= 1e-5) {
+            return normals[i];
+        }
+    }
+    return NULL;
 }
 
 static void bounce(meeting *at, bool lands) {
-    bw_rows *const rows = &at->world->bullets.rows;
-    const bw_bullet_id id = rows->records[at->row].id;
-    const uint32_t seed = bw_mix(bw_mix(bw_mix(at->world->env.seed, id.index), id.generation),
-                                 bw_row_edit_cold(rows, at->row)->bounces++);
-    const bw_vec surface = surface_velocity(at->world, at->flight);
-    const bw_vec relative =
-        bw_bounce_velocity(&bw_bullet_type(&at->world->bullets, at->row)->def.bounce,
-                           bw_sub(at->velocity, surface), at->flight->contact.normal, seed);
+    const bw_bullet_id id = at->impact.hit.bullet;
+    const uint32_t seed = bw_mix(bw_mix(bw_mix(at->pass->env->seed, id.index), id.generation),
+                                 bw_row_get_cold(rows_of(at), at->row)->bounces);
+    const bw_vec arriving = bw_sub(at->velocity, at->surface);
+    const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,
+                                              seed, flat_plane(at, arriving));
     if (lands) {
-        roll_on(at, clear_of_surface(at, surface), relative, surface);
+        roll_on(at, clear_of_surface(at), leaving, at->moment);
     } else {
-        rebound(at, relative, surface);
+        rebound(at, clear_of_surface(at), leaving, at->moment);
     }
 }
 
-/// A landed bullet meets the ground again. If it was lying there as its leg began, it rolls from
-/// that very spot, so that one at rest keeps its bits.
+/// A landed bullet meets the ground again. If it was lying there as its segment began, it rolls
+/// from that very spot, so that one at rest keeps its bits.
 static void settle(meeting *at) {
     const bw_flight *const flight = at->flight;
-    const bw_vec surface = surface_velocity(at->world, flight);
-    const bw_vec clear = clear_of_surface(at, surface);
-    const bw_vec start = flight->probe.sweep.from;
+    const bw_rows *const rows = rows_of(at);
+    const bw_ticks start = flight->segment.start;
+    const bw_vec clear = clear_of_surface(at);
     const bw_vec carried =
-        bw_add_scaled(start, surface, bw_seconds_from(at->moment - flight->leg.start));
+        bw_add_scaled(flight->sweep.from, at->surface, bw_seconds_from(at->moment - start));
     const double skins =
-        1.0 + bw_dot(bw_sub(carried, clear), flight->contact.normal) / bw_skin(at->center);
-    if (flight->mode == BW_MOTION_FREE && skins > 0.25 && skins <= RESTING_GAP) {
-        at->moment = flight->leg.start;
-        roll_on(at, start, bw_sub(bw_vec_from(flight->departure.velocity), surface), surface);
+        1.0 + bw_dot(bw_sub(carried, clear), at->contact.normal) / bw_skin(at->center);
+    if ((rows->records[at->row].flags & BW_ROLLED) == 0 && skins > 0.25 && skins <= RESTING_GAP &&
+        at->moment - start <= BW_SUBSTEP) {
+        at->velocity = bw_vec_from(bw_motion_at(at->pass->env, rows, at->row, start).velocity);
+        roll_on(at, flight->sweep.from, bw_sub(at->velocity, at->surface), start);
     } else {
-        roll_on(at, clear, bw_sub(at->velocity, surface), surface);
+        roll_on(at, clear, bw_sub(at->velocity, at->surface), at->moment);
     }
+}
+
+static bw_pose pose_at(const meeting *at, bw_ticks moment) {
+    return bw_piece_pose(at->pass->targets, at->contact.piece,
+                         bw_env_fraction(at->pass->env, moment));
 }
 
 static void stick(meeting *at) {
-    const bw_targets *const targets = &at->world->targets;
-    const bw_flight *const flight = at->flight;
-    const uint32_t piece = flight->contact.piece;
-    const bw_pose pose = bw_piece_pose(
-        targets, piece, bw_sweep_when(&flight->probe.sweep, flight->contact.fraction));
-    const bw_vec position = bw_contact_lifted(&flight->contact);
-    change_course(at, position, surface_velocity(at->world, flight));
-    bw_cold *const cold = bw_row_edit_cold(&at->world->bullets.rows, at->row);
-    memset(cold->passages, 0, sizeof cold->passages);
-    cold->stuck.offset = bw_vec3_from(bw_to_local(&pose, position));
-    cold->stuck.piece = piece;
-    cold->stuck.generation = bw_piece_generation(targets, piece);
-    bw_record *const record = &at->world->bullets.rows.records[at->row];
-    bw_record_put(record, BW_STUCK, true);
-    bw_record_put(record, BW_LANDED, false);
-    bw_record_put(record, BW_CROWDED, false);
-    fly_on(at, at->world->env.step.end);
+    const bw_pose pose = pose_at(at, at->moment);
+    const bw_vec position = bw_contact_lifted(&at->contact);
+    change_course(at, position, at->surface, at->moment);
+    bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
+    cold->offset = bw_vec3_from(bw_to_local(&pose, position));
+    cold->piece = at->contact.piece;
+    cold->generation = bw_piece_generation(at->pass->targets, cold->piece);
+    bw_record_put(&rows_of(at)->records[at->row], BW_STUCK, true);
+    bw_record_put(&rows_of(at)->records[at->row], BW_LANDED, false);
+    bw_passages_forget(&at->pass->bullets->passages, at->flight->progress.slot);
 }
 
-static void redirect(meeting *at) {
-    const bw_vec velocity = bw_vec_from(at->flight->impact.velocity);
-    const bw_vec surface = surface_velocity(at->world, at->flight);
-    if (bw_dot(bw_sub(velocity, surface), at->flight->contact.normal) >= 0.0) {
-        rebound(at, bw_sub(velocity, surface), surface);
-        return;
-    }
-    enter(at, BW_FOREVER);
-    change_course(at, at->center, velocity);
-    fly_on(at, at->world->env.step.end);
+/// A bullet that is out of rounds waits out the substep on the surface, and keeps its velocity.
+static void hold_back(meeting *at) {
+    const bw_env *const env = at->pass->env;
+    const bw_ticks expiry = bw_bullet_moment(at->pass->bullets, at->row, at->type->lifetime);
+    const bw_ticks end =
+        bw_later(bw_earlier(bw_earlier(bw_substep_end(env, at->moment), env->slice.end), expiry),
+                 at->moment);
+    const bw_pose poses[] = {pose_at(at, at->moment), pose_at(at, end)};
+    change_course(at, bw_to_world(&poses[1], bw_to_local(&poses[0], clear_of_surface(at))),
+                  at->velocity, end);
+    at->pass->stats->waiting++;
 }
 
-/// Deals the hit, and returns whether the bullet survives it.
-static bool strike(meeting *at) {
-    bw_world *const world = at->world;
-    const bw_contact *const contact = &at->flight->contact;
-    const bw_hit_event *const hit = &at->flight->impact.hit;
-    const bw_motion motion = {bw_vec3_from(at->center), hit->velocity};
-    world->stats.contacts++;
-    bw_hit_deal(&world->targets, &world->events, contact->piece, hit);
-    bw_children_trigger(world, at->row, BW_TRIGGER_HIT, at->moment, motion, contact);
-    if (hit->outcome == BW_OUTCOME_DIED) {
-        bw_bullet_die(world, at->row, at->moment, motion, contact);
-        return false;
+/// Whether the hook's new velocity leads into the target.
+static bool is_sent_inward(const meeting *at) {
+    return bw_dot(bw_sub(bw_vec_from(at->impact.velocity), at->surface), at->contact.normal) < 0.0;
+}
+
+/// Settles the outcome by the hook's answer. A bullet that would go on into the target dies instead
+/// if there is no room to remember that.
+static void commit_to_outcome(meeting *at) {
+    bw_hit_event *const hit = &at->impact.hit;
+    bw_hit_set_damage(hit, hit->damage);
+    if (at->impact.action == BW_IMPACT_REDIRECT) {
+        hit->outcome =
+            !is_sent_inward(at) || enter(at, BW_FOREVER) ? BW_OUTCOME_REDIRECTED : BW_OUTCOME_DIED;
+    } else if (at->impact.action != BW_IMPACT_ACCEPT ||
+               (hit->outcome == BW_OUTCOME_PIERCED && !enter(at, at->type->def.pierce.delay))) {
+        hit->outcome = BW_OUTCOME_DIED;
     }
-    if (world->targets.items[hit->target.index].graze_radius > 0.0f) {
-        bw_row_edit_cold(&world->bullets.rows, at->row)->grazed = hit->target.generation;
-    }
-    if (hit->outcome == BW_OUTCOME_PIERCED) {
-        pierce(at);
-    } else if (hit->outcome == BW_OUTCOME_STUCK) {
+}
+
+/// Sends a bullet that survives its hit on.
+static bw_sequel go_on(meeting *at) {
+    const double keep = (double)at->type->def.pierce.keep;
+    const bw_vec redirected = bw_vec_from(at->impact.velocity);
+    switch (at->impact.hit.outcome) {
+    case BW_OUTCOME_PIERCED:
+        if (keep == 1.0) {
+            return BW_SEQUEL_SAME_COURSE;
+        }
+        change_course(at, at->center, bw_scale(at->velocity, keep), at->moment);
+        break;
+    case BW_OUTCOME_STUCK:
         stick(at);
-    } else if (hit->outcome == BW_OUTCOME_REDIRECTED) {
-        redirect(at);
-    } else {
-        bounce(at, hit->outcome == BW_OUTCOME_LANDED);
+        break;
+    case BW_OUTCOME_REDIRECTED:
+        if (is_sent_inward(at)) {
+            change_course(at, at->center, redirected, at->moment);
+        } else {
+            rebound(at, clear_of_surface(at), bw_sub(redirected, at->surface), at->moment);
+        }
+        break;
+    default:
+        bounce(at, at->impact.hit.outcome == BW_OUTCOME_LANDED);
     }
-    return true;
+    return BW_SEQUEL_NEW_COURSE;
 }
 
-/// A bullet that is out of rounds spends the rest of the step at its last contact.
-static void hold_back(bw_world *world, bw_flight *flight, uint32_t row) {
-    const double fraction = bw_max(flight->probe.last_fraction, 0.0);
-    meeting at = {world,
-                  flight,
-                  row,
-                  bw_flight_moment(flight, fraction),
-                  bw_flight_center(flight, fraction),
-                  bw_vec_from(bw_flight_velocity(world, flight, row, fraction))};
-    change_course(&at, at.center, at.velocity);
-    fly_on(&at, world->env.step.end);
-    flight->mode = BW_MOTION_WAITING;
-    flight->arrival = flight->departure;
-    flight->probe.sweep.to = flight->probe.sweep.from;
-    flight->probe.sweep.filter.groups = 0;
-    world->stats.waiting++;
+/// Deals the hit, sends the bullet on or ends it, and then fires its children.
+static bw_sequel strike(meeting *at, uint32_t groups) {
+    bw_contact_pass *const pass = at->pass;
+    const bw_hit_event *const hit = &at->impact.hit;
+    const uint32_t slot = at->flight->progress.slot;
+    const uint32_t target = hit->target.index;
+    const bool dies = hit->outcome == BW_OUTCOME_DIED;
+    pass->stats->contacts++;
+    bw_hit_deal(pass->targets, pass->events, at->contact.piece, hit,
+                (bw_span){at->moment, at->moment});
+    if (at->type->chooses && (groups & at->type->def.hurts) != 0) {
+        (void)bw_remember(pass, slot, target, BW_PASSAGE_RECENT);
+    }
+    if (!dies && pass->targets->items[target].graze_radius > 0.0f) {
+        (void)bw_remember(pass, slot, target, BW_PASSAGE_GRAZED);
+    }
+    const bw_vec3 arriving = bw_vec3_from(at->velocity);
+    const bw_sequel sequel = dies ? BW_SEQUEL_NONE : go_on(at);
+    const bool keeps_heading = dies || hit->outcome == BW_OUTCOME_STUCK;
+    const bw_cause cause = {
+        at->moment,
+        {bw_vec3_from(at->center), keeps_heading ? arriving : bw_vec3_from(at->velocity)},
+        &at->contact};
+    bw_brood brood;
+    brood.count = 0;
+    bw_brood_add(pass, at->row, BW_TRIGGER_HIT, &cause, &brood);
+    if (dies) {
+        bw_bullet_die(pass, at->row, &cause, &brood);
+    } else if (hit->outcome == BW_OUTCOME_PIERCED) {
+        bw_row_edit_cold(rows_of(at), at->row)->pierces++;
+    } else if (hit->outcome == BW_OUTCOME_BOUNCED || hit->outcome == BW_OUTCOME_LANDED) {
+        bw_row_edit_cold(rows_of(at), at->row)->bounces++;
+    }
+    bw_brood_fire(pass, &brood);
+    return sequel;
 }
 
-bool bw_impact_apply(bw_world *world, bw_flight *flight) {
-    const uint32_t row = bw_flight_row(world, flight);
-    const double fraction = flight->contact.fraction;
-    if (!bw_piece_collides(&world->targets, flight->contact.piece)) {
-        return true; // An earlier impact of this round has broken it.
+bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    const bw_targets *const targets = pass->targets;
+    const uint32_t groups = targets->items[targets->pieces[flight->contact.piece].target].groups;
+    meeting at = {.pass = pass,
+                  .flight = flight,
+                  .type = bw_bullet_type(pass->bullets, row),
+                  .row = row,
+                  .moment = flight->moment,
+                  .contact = flight->contact,
+                  .center = bw_flight_center(flight, flight->fraction),
+                  .velocity = bw_vec_from(bw_bullet_velocity(pass->bullets, row, flight->moment))};
+    const bool stops = (groups & at.type->def.stopped_by) != 0;
+    const bool may_turn = stops || pass->host->hooks->impact != NULL;
+    if (stops) {
+        bw_contact_weld(targets, &flight->sweep, at.type->def.stopped_by, &at.contact);
     }
-    if (flight->contacts++ == world->env.def.max_rounds) {
-        hold_back(world, flight, row);
-        return true;
+    if (may_turn) {
+        at.surface = bw_piece_velocity(targets, at.contact.piece, at.contact.point,
+                                       bw_sweep_when(&flight->sweep, flight->fraction),
+                                       bw_env_step_seconds(pass->env));
     }
-    meeting at = {world,
-                  flight,
-                  row,
-                  bw_flight_moment(flight, fraction),
-                  bw_flight_center(flight, fraction),
-                  bw_vec_from(flight->impact.hit.velocity)};
-    bw_flight_progress(world, flight, row, fraction);
-    if (flight->is_silent) {
+    // A wide bullet that goes straight on leaves its many passages for the end of the segment.
+    const bool is_wide =
+        4.0 * flight->sweep.radius > bw_length(bw_sub(flight->sweep.to, flight->sweep.from));
+    if (may_turn || !is_wide || at.type->def.pierce.keep != 1.0f) {
+        bw_flight_close_passages(pass, flight);
+    }
+    if (may_turn && rounds_so_far(&at) >= bw_min_u32(pass->env->def.max_rounds, UINT16_MAX)) {
+        hold_back(&at);
+        return BW_SEQUEL_NEW_COURSE;
+    }
+    decide(&at, groups);
+    if (at.is_silent) {
         settle(&at);
-        return true;
+        return BW_SEQUEL_NEW_COURSE;
     }
-    if (flight->impact.action == BW_IMPACT_IGNORE) {
-        enter(&at, BW_FOREVER);
-        return true;
+    bw_host_review(pass->host, &at.impact);
+    if (at.impact.action == BW_IMPACT_IGNORE && enter(&at, BW_FOREVER)) {
+        return BW_SEQUEL_SAME_COURSE;
     }
-    return strike(&at);
+    commit_to_outcome(&at);
+    return strike(&at, groups);
 }

@@ -2,12 +2,9 @@
 #ifndef BW_STEP_IMPACT_H
 #define BW_STEP_IMPACT_H
 
-#include "world/world.h"
+#include "step/contact_pass.h"
 
-/// Works out the `impact` of a flight's contact. It changes nothing else.
-void bw_impact_decide(const bw_world *world, bw_flight *flight);
-
-/// Applies that impact, and returns whether the flight goes on.
-bool bw_impact_apply(bw_world *world, bw_flight *flight);
+/// Applies the contact that is a flight's event.
+bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight);
 
 #endif

@@ -1,142 +1,201 @@
-// Grazes, timers, releases, lifetimes and bounds, for bullets that have a flight.
+// Grazes, releases, new arcs, lifetimes and bounds, for bullets that have a flight.
 #include "step/segment_end.h"
+#include "attacks/homing.h"
+#include "step/death.h"
 
-#include "attacks/bullet.h"
-#include "step/children.h"
-#include "step/flight.h"
+/// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
+#define LONGEST_AIRBORNE (32 * BW_SUBSTEP)
 
-/// A landed bullet that has not touched the ground for so many steps is flying again.
-#define MOST_AIRBORNE 8
-
-static void graze(bw_world *world, const bw_flight *flight, uint32_t row, double fraction) {
-    bw_targets *const targets = &world->targets;
-    bw_sweep sweep = flight->probe.sweep;
-    sweep.filter.groups &= bw_bullet_type(&world->bullets, row)->def.hurts;
-    bw_search search;
-    bw_search_begin(&search, targets, &sweep);
-    for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
-        const double exit = bw_sweep_graze(targets, i, &sweep);
-        if (exit > flight->probe.last_fraction && exit <= fraction) {
-            bw_index_set_add(&targets->marks, i);
+void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight) {
+    bw_passages *const passages = &pass->bullets->passages;
+    const bool by_part =
+        bw_bullet_type(pass->bullets, bw_flight_row(pass->bullets, flight))->def.pierce.by_part !=
+        0;
+    const bw_vec center = bw_flight_center(flight, flight->fraction);
+    const double when = bw_sweep_when(&flight->sweep, flight->fraction);
+    for (uint32_t i = bw_passages_first(passages, flight->progress.slot); i != BW_NONE;
+         i = passages->items[i].next) {
+        bw_passage *const passage = &passages->items[i];
+        if (bw_passage_is(passage, pass->targets, BW_PASSAGE_OPEN) &&
+            !(bw_is_reachable(bw_vec3_from(center)) &&
+              bw_sphere_is_passing(pass->targets, passage->piece, by_part, center,
+                                   flight->sweep.radius + flight->slack + (double)passage->margin,
+                                   when))) {
+            passage->flags &= ~(uint32_t)BW_PASSAGE_OPEN;
+            passage->margin = 0.0f;
         }
     }
-    for (uint32_t i = bw_marks_take(targets); i != BW_NONE; i = bw_marks_take(targets)) {
-        bw_cold *const cold = bw_row_edit_cold(&world->bullets.rows, row);
-        const bw_target_id target = bw_piece_target_id(targets, i);
-        if (cold->grazed == target.generation) {
-            continue;
-        }
-        cold->grazed = target.generation;
-        const double exit = bw_sweep_graze(targets, i, &sweep);
-        const bw_graze_event event = {
-            .bullet = world->bullets.rows.records[row].id,
-            .type = bw_bullet_type_id_of(&world->bullets, row),
-            .target = target,
-            .user_data = world->bullets.rows.records[row].user_data,
-            .target_user_data = targets->pieces[i].user_data,
-            .position = bw_vec3_from(bw_flight_center(flight, exit)),
-            .time = bw_event_time(&world->env, bw_flight_moment(flight, exit))};
-        bw_event_log_write(&world->events, BW_EVENT_GRAZE, &event, sizeof event);
-    }
+    (void)bw_passages_tidy(passages, pass->targets, flight->progress.slot);
 }
 
-void bw_flight_progress(bw_world *world, bw_flight *flight, uint32_t row, double fraction) {
-    if (world->targets.graze_count > 0 && flight->probe.sweep.filter.groups != 0) {
-        graze(world, flight, row, fraction);
+bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight) {
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    const uint32_t target = flight->contact.piece;
+    const bw_record *const record = &pass->bullets->rows.records[row];
+    const bw_graze_event event = {.bullet = record->id,
+                                  .type = bw_bullet_type_id_of(pass->bullets, row),
+                                  .target = bw_piece_target_id(pass->targets, target),
+                                  .user_data = record->user_data,
+                                  .target_user_data = pass->targets->pieces[target].user_data,
+                                  .position =
+                                      bw_vec3_from(bw_flight_center(flight, flight->fraction)),
+                                  .time = bw_event_time(pass->env, flight->moment)};
+    bw_event_log_write(pass->events, BW_EVENT_GRAZE, &event, sizeof event);
+    if (bw_remember(pass, flight->progress.slot, target, BW_PASSAGE_GRAZED) == NULL) {
+        flight->moment += 2; // Past it, so that it is not found again.
     }
-    const bw_ticks moment = bw_flight_moment(flight, fraction);
-    if (moment > flight->timed) {
-        bw_children_time(world, row, (bw_span){flight->timed, moment});
-        flight->timed = moment;
-    }
+    return BW_SEQUEL_SAME_COURSE;
 }
 
-static bool is_in_passage(const bw_rows *rows, uint32_t row) {
-    return (rows->records[row].flags & BW_STUCK) == 0 && bw_row_passages(rows, row)[0].key != 0;
-}
-
-void bw_flight_close_passages(bw_world *world, const bw_flight *flight, uint32_t row,
-                              double fraction) {
-    bw_rows *const rows = &world->bullets.rows;
-    const bw_sweep *const sweep = &flight->probe.sweep;
-    if (is_in_passage(rows, row) &&
-        !bw_passages_close(&world->targets, rows->cold[row].passages, flight->probe.by_part,
-                           bw_flight_center(flight, fraction), sweep->radius,
-                           bw_sweep_when(sweep, fraction))) {
-        bw_record_put(&rows->records[row], BW_CROWDED, false);
-    }
-}
-
-static bool is_out_of_bounds(const bw_world *world, uint32_t row, bw_vec3 p) {
-    const bw_vec3 low = world->env.def.bounds_min;
-    const bw_vec3 high = world->env.def.bounds_max;
-    const uint32_t culling = bw_bullet_type(&world->bullets, row)->def.culling;
-    const bool is_bound =
-        world->env.def.has_bounds && culling != BW_CULL_NEVER &&
-        (culling == BW_CULL_OUTSIDE || bw_row_is(&world->bullets.rows, row, BW_ENTERED));
-    return !bw_is_reachable(p) || (is_bound && (p.x < low.x || p.y < low.y || p.z < low.z ||
-                                                p.x > high.x || p.y > high.y || p.z > high.z));
-}
-
-/// Ends the flight of a bullet that has lived to the end of the step.
-static void finish(bw_world *world, const bw_flight *flight, uint32_t row) {
-    bw_rows *const rows = &world->bullets.rows;
-    const bw_vec3 position = flight->arrival.position;
-    if (!bw_row_is(rows, row, BW_HIDDEN) && is_out_of_bounds(world, row, position)) {
-        bw_bullet_end(&world->bullets, &world->events, row, BW_DEATH_BOUNDS, world->env.step.end,
-                      position);
-        return;
-    }
-    bw_record *const record = &rows->records[row];
-    if ((record->flags & BW_LANDED) != 0 && !flight->is_grounded &&
-        ++record->airborne > MOST_AIRBORNE) {
-        bw_record_put(record, BW_LANDED, false);
-        record->airborne = 0;
-    }
-    bw_bit_put(rows->masks[BW_WATCHED], row,
-               (record->flags & (BW_STUCK | BW_LANDED)) != 0 || is_in_passage(rows, row));
-}
-
-static bool arrive_in_tree(bw_world *world, bw_flight *flight, uint32_t row) {
-    const bw_attacks *const attacks = &world->bullets.attacks;
-    const uint32_t owner = world->bullets.rows.owner[row];
-    const bw_window window =
-        bw_window_of(&attacks->items[bw_owner_attack(owner)], bw_owner_times(attacks, owner),
-                     bw_bullet_type(&world->bullets, row), world->env.step);
-    if (window.releases) {
-        const uint32_t freed = bw_bullet_release(&world->bullets, &world->events, row, window.stop);
-        bw_flight_fly(world, flight, freed, window.stop, world->env.step.end);
-        return true;
-    }
-    if (window.expires) {
-        bw_bullet_expire(world, row, window.stop,
-                         bw_bullet_position(&world->bullets, row, window.stop));
+/// Ends a bullet whose death sets nothing off, just as the motion pass would have.
+static bw_sequel doom(bw_contact_pass *pass, uint32_t row, bw_death_cause cause, bw_ticks moment,
+                      bw_vec3 position) {
+    bw_bullets *const bullets = pass->bullets;
+    if ((bullets->rows.records[row].flags & BW_HEADS_BEAM) != 0) {
+        bw_bullet_end(bullets, pass->events, row, cause, moment, position);
     } else {
-        finish(world, flight, row);
+        bw_row_doom(&bullets->rows, pass->env, row, moment, position);
+        bw_bullets_count_doomed(bullets, 1, moment);
     }
-    return false;
+    return BW_SEQUEL_NONE;
 }
 
-bool bw_flight_arrive(bw_world *world, bw_flight *flight) {
-    const uint32_t row = bw_flight_row(world, flight);
-    const bw_type *const type = bw_bullet_type(&world->bullets, row);
-    const bw_ticks end = flight->leg.end;
-    if (flight->mode != BW_MOTION_TREE && (flight->mode != BW_MOTION_FREE || type->stepped)) {
-        bw_motion_anchor(&world->bullets.rows, row, flight->arrival, end, &flight->origin);
+bw_sequel bw_flight_exit(bw_contact_pass *pass, const bw_flight *flight) {
+    return doom(pass, bw_flight_row(pass->bullets, flight), BW_DEATH_BOUNDS, flight->moment,
+                bw_vec3_from(bw_flight_center(flight, flight->fraction)));
+}
+
+static bw_sequel expire(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    bw_bullets *const bullets = pass->bullets;
+    const bw_vec3 position = bw_bullet_position(bullets, row, moment);
+    if (!bw_bullet_type(bullets, row)->has_last_effect ||
+        bw_row_is(&bullets->rows, row, BW_HIDDEN)) {
+        return doom(pass, row, BW_DEATH_LIFETIME, moment, position);
     }
-    bw_flight_progress(world, flight, row, 1.0);
-    bw_flight_close_passages(world, flight, row, 1.0);
-    if (flight->mode == BW_MOTION_TREE) {
-        return arrive_in_tree(world, flight, row);
+    bw_brood brood;
+    brood.count = 0;
+    bw_bullet_die(pass, row,
+                  &(bw_cause){moment, {position, bw_bullet_velocity(bullets, row, moment)}, NULL},
+                  &brood);
+    bw_brood_fire(pass, &brood);
+    return BW_SEQUEL_NONE;
+}
+
+/// Ends the flight of a bullet that has lived to the end of the slice, at `position`.
+static bw_sequel finish(bw_contact_pass *pass, uint32_t row, bw_vec3 position) {
+    bw_rows *const rows = &pass->bullets->rows;
+    bw_record *const record = &rows->records[row];
+    const bw_ticks now = pass->env->slice.end;
+    if (!bw_row_is(rows, row, BW_HIDDEN) && !bw_is_reachable(position)) {
+        return doom(pass, row, BW_DEATH_BOUNDS, now, position);
     }
-    if (end >= world->bullets.rows.records[row].born + type->lifetime) {
-        bw_bullet_expire(world, row, end, flight->arrival.position);
+    if ((record->flags & BW_LANDED) != 0 &&
+        now - bw_row_get_cold(rows, row)->stopped_at > LONGEST_AIRBORNE &&
+        (record->flags & BW_ROLLED) == 0) {
+        bw_record_put(record, BW_LANDED, false);
+    }
+    bw_record_put(record, BW_ROLLED, false);
+    bw_bit_put(rows->masks[BW_WATCHED], row,
+               (record->flags & (BW_STUCK | BW_LANDED | BW_HEADS_BEAM)) != 0 ||
+                   bw_has_open_passage(&pass->bullets->passages, pass->targets, record->id.index));
+    return BW_SEQUEL_NONE;
+}
+
+static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    bw_bullets *const bullets = pass->bullets;
+    const uint32_t owner = bullets->rows.owner[row];
+    const bw_window window = bw_window_of(&bullets->attacks.items[bw_owner_attack(owner)],
+                                          bw_owner_times(&bullets->attacks, owner),
+                                          bw_bullet_type(bullets, row), pass->env->slice);
+    if (moment < window.stop) {
+        return BW_SEQUEL_SAME_COURSE;
+    }
+    if (window.releases) {
+        (void)bw_bullet_release(bullets, pass->events, row, window.stop);
+        return BW_SEQUEL_NEW_COURSE;
+    }
+    return window.expires ? expire(pass, row, window.stop)
+                          : finish(pass, row, bw_row_position(&bullets->rows, row));
+}
+
+void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    const bw_env *const env = pass->env;
+    bw_rows *const rows = &pass->bullets->rows;
+    bw_cold *const cold = &rows->cold[row];
+    if (bw_piece_generation(pass->targets, cold->piece) == cold->generation) {
+        const double when = bw_env_fraction(env, moment);
+        const bw_pose poses[] = {bw_piece_pose(pass->targets, cold->piece, 0.0),
+                                 bw_piece_pose(pass->targets, cold->piece, when)};
+        const bw_vec position = bw_to_world(&poses[1], bw_vec_from(cold->offset));
+        const bw_vec velocity =
+            bw_piece_velocity(pass->targets, cold->piece, position, when, bw_env_step_seconds(env));
+        const bw_vec heading = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
+        const bool was_stuck = bw_row_anchor(rows, row) <= env->step.start;
+        bw_motion_redirect(
+            env, rows, row,
+            (bw_motion){bw_vec3_from(position), bw_keep_heading(bw_vec3_from(velocity), heading)},
+            moment);
+        if (was_stuck) {
+            // That is not where the last step left it, if its target has been teleported since.
+            bw_row_set_previous(rows, row,
+                                bw_vec3_from(bw_to_world(&poses[0], bw_vec_from(cold->offset))));
+        }
+    }
+    if (bw_has_come_loose(cold, pass->targets)) {
+        bw_record_put(&rows->records[row], BW_STUCK, false);
+        cold->ground = (bw_vec3){0.0f, 0.0f, 0.0f};
+    }
+}
+
+/// Whether the bounds end a stuck bullet where it is now.
+static bool is_carried_out(bw_contact_pass *pass, uint32_t row) {
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t culling = bw_bullet_type(pass->bullets, row)->def.culling;
+    if (bw_is_in_bounds(&pass->env->def, bw_vec_from(bw_row_position(rows, row)))) {
+        bw_bit_put(rows->masks[BW_ENTERED], row,
+                   culling == BW_CULL_AFTER_ENTRY && pass->env->def.has_bounds);
         return false;
     }
-    if (end < world->env.step.end) {
-        bw_flight_fly(world, flight, row, end, world->env.step.end);
-        return true;
+    return culling == BW_CULL_OUTSIDE ||
+           (culling == BW_CULL_AFTER_ENTRY && bw_row_is(rows, row, BW_ENTERED));
+}
+
+static bw_sequel end_free(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    const bw_env *const env = pass->env;
+    bw_rows *const rows = &pass->bullets->rows;
+    const bw_type *const type = bw_bullet_type(pass->bullets, row);
+    const bool is_stuck = (rows->records[row].flags & BW_STUCK) != 0;
+    if (is_stuck) {
+        bw_bullet_ride(pass, row, moment);
     }
-    finish(world, flight, row);
-    return false;
+    if (moment >= rows->records[row].born + type->lifetime) {
+        return expire(pass, row, moment);
+    }
+    if (is_stuck && is_carried_out(pass, row)) {
+        return doom(pass, row, BW_DEATH_BOUNDS, moment, bw_row_position(rows, row));
+    }
+    const bool ends_arc = !is_stuck && moment >= bw_row_arc_end(rows, row);
+    if (ends_arc && !type->is_steered) {
+        bw_motion_redirect(env, rows, row, bw_motion_at(env, rows, row, moment), moment);
+    }
+    if (moment >= env->slice.end) {
+        return finish(pass, row, bw_motion_at(env, rows, row, moment).position);
+    }
+    if (ends_arc) {
+        bw_record_put(&rows->records[row], BW_ROLLED, false);
+    }
+    if (ends_arc && type->is_steered) {
+        bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
+        (void)bw_steer_row(pass->bullets, pass->targets, row, env->slice, moment + 1);
+    }
+    return BW_SEQUEL_NEW_COURSE;
+}
+
+bw_sequel bw_flight_end_segment(bw_contact_pass *pass, const bw_flight *flight) {
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    if (bw_has_open_passage(&pass->bullets->passages, pass->targets, flight->progress.slot)) {
+        bw_flight_close_passages(pass, flight);
+    }
+    return bw_bullet_attack(pass->bullets, row) != BW_NONE ? end_in_tree(pass, row, flight->moment)
+                                                           : end_free(pass, row, flight->moment);
 }

@@ -1,17 +1,22 @@
-// What happens along a flight's leg and at its end, apart from impacts.
+// What happens to a bullet besides contacts and timers.
 #ifndef BW_STEP_SEGMENT_END_H
 #define BW_STEP_SEGMENT_END_H
 
-#include "world/world.h"
+#include "step/contact_pass.h"
 
-/// Reports the grazes, and runs the timers, up to a fraction of the leg.
-void bw_flight_progress(bw_world *world, bw_flight *flight, uint32_t row, double fraction);
+/// Ends the passages that a bullet is out of at its flight's event.
+void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
 
-/// Forgets the passages that the bullet is out of at a fraction of the leg.
-void bw_flight_close_passages(bw_world *world, const bw_flight *flight, uint32_t row,
-                              double fraction);
+/// Carries a stuck bullet along with its piece up to a moment.
+void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
 
-/// Takes a flight that has no contact left to the end of its leg. Returns whether it goes on.
-bool bw_flight_arrive(bw_world *world, bw_flight *flight);
+// Each of these applies a flight's event.
+
+bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight);
+
+bw_sequel bw_flight_exit(bw_contact_pass *pass, const bw_flight *flight);
+
+/// Goes on to the next arc, leaves the tree, expires or reaches the end of the slice.
+bw_sequel bw_flight_end_segment(bw_contact_pass *pass, const bw_flight *flight);
 
 #endif

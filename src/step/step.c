@@ -1,16 +1,14 @@
-// The order of the passes of a step.
+// The passes of a step, in order: prepare, then motion and contacts for each slice, then commit.
 #include "step/step.h"
 #include "attacks/attachment.h"
+#include "attacks/homing.h"
 #include "beams/burn.h"
 #include "emitters/followers.h"
 #include "emitters/run.h"
-#include "step/children.h"
-#include "step/pass.h"
-#include "step/resolve.h"
+#include "step/contacts.h"
+#include "step/motion.h"
 
-/// The generations of child attacks that fly in the step of their birth. Later ones are fired at
-/// its end, so a pattern that feeds itself cannot hang it.
-#define MOST_GENERATIONS 8
+#define MOST_SLICES 64
 
 /// The nanoseconds since the last call, by the host's clock.
 static uint64_t lap(bw_world *world) {
@@ -20,17 +18,59 @@ static uint64_t lap(bw_world *world) {
     return world->clocked - before;
 }
 
+static bool any_homes(const bw_registry *types) {
+    uint32_t i = bw_pool_next(&types->versions, 0);
+    while (i != BW_NONE && bw_type_at(types, i)->def.steering.homing == 0.0f) {
+        i = bw_pool_next(&types->versions, i + 1);
+    }
+    return i != BW_NONE;
+}
+
+/// The slice of a step that begins at `start`. If bullets may home, none outlasts their reaction.
+static bw_span slice_from(bw_span step, bw_ticks start, const bw_registry *types) {
+    const bw_ticks length = step.end - step.start;
+    const bool is_sliced = start > step.start || (length > BW_REACTION && any_homes(types));
+    const bw_ticks slices = is_sliced ? bw_earlier(length / BW_REACTION + 1, MOST_SLICES) : 1;
+    return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices, step.end)};
+}
+
 static void prepare(bw_world *world) {
+    const bw_workers *const workers = &world->env.def.workers;
     bw_rows_tidy(&world->bullets.rows);
-    bw_targets_refresh_on(&world->targets, &world->env.def.workers);
-    bw_broadphase_update(&world->broadphase, &world->targets, &world->env.def.workers,
-                         world->pass.reach);
+    bw_targets_refresh_on(&world->targets, workers);
+    bw_broadphase_update(&world->broadphase, &world->targets, workers, world->motion.reach);
     bw_attachment_advance_all(&world->bullets, &world->targets);
     bw_followers_advance(&world->emitting);
-    bw_emitters_run(&world->emitting);
+    bw_beams_follow_leaders(&world->emitting);
+    bw_emitters_plan(&world->emitters, world->env.step);
+    world->contacts.children_left = world->env.def.max_child_attacks;
+    if (world->backend.fire != NULL) {
+        // A backend takes all of the step's volleys before it moves any bullet.
+        bw_emitters_run(&world->emitting, world->env.step.end);
+    }
+}
+
+static void start_motion(bw_world *world) {
+    bw_motion_start(&world->motion, (bw_motion_input){&world->targets, &world->broadphase},
+                    &world->bullets);
+}
+
+static void run_contacts(bw_world *world) {
+    bw_contact_pass pass = {&world->env,    &world->bullets,         &world->targets,
+                            &world->events, &world->errors,          &world->stats,
+                            &world->host,   &world->emitting.firing, &world->contacts};
+    bw_contacts_run(&pass, &world->emitting, &world->motion);
+    bw_bullets_end_due(&world->bullets, &world->events, BW_NEVER);
+}
+
+static void commit(bw_world *world) {
+    bw_beams_settle(&world->beams, &world->targets);
+    bw_emitters_settle(&world->emitters, &world->targets);
+    bw_targets_settle(&world->targets, bw_env_step_seconds(&world->env));
 }
 
 bool bw_step_begin(bw_world *world, double dt) {
+    bw_env *const env = &world->env;
     if (world->backend.context != NULL && !world->backend.is_stepping) {
         bw_refuse(&world->errors, BW_ERROR_STATE, "a GPU is attached: call bw_gpu_step instead");
         return false;
@@ -38,49 +78,43 @@ bool bw_step_begin(bw_world *world, double dt) {
     if (!bw_check_range(&world->errors, "dt", dt, 0.0, BW_LONGEST_STEP)) {
         return false;
     }
-    const bw_span step = {world->env.step.end,
-                          world->env.step.end + bw_ticks_from(dt * world->env.time_scale)};
+    const bw_span step = {env->step.end, env->step.end + bw_ticks_from(dt * env->time_scale)};
     if (!bw_check_range(&world->errors, "the world's time after dt", bw_seconds_from(step.end), 0.0,
                         bw_seconds_from(BW_END_OF_TIME))) {
         return false;
     }
-    world->env.is_stepping = true;
+    env->is_stepping = true;
     world->stats = (bw_stats){.moved = 0};
     world->is_paused = step.end == step.start;
     if (!world->is_paused) {
-        world->env.step = step;
+        env->step = step;
+        env->slice = slice_from(step, step.start, &world->types);
         (void)lap(world);
         prepare(world);
         world->stats.prepare_ns = lap(world);
-        bw_pass_start(world, false);
+        start_motion(world);
     }
     return true;
 }
 
-static void resolve(bw_world *world) {
-    bw_resolve(world);
-    for (int generation = 0; world->births.count > 0; generation++) {
-        const bool flies = generation < MOST_GENERATIONS;
-        bw_children_fire(world, flies ? world->env.step.start : world->env.step.end);
-        if (flies) {
-            bw_pass_start(world, true);
-            bw_pass_finish(world);
-            bw_resolve(world);
+void bw_step_end(bw_world *world) {
+    bw_env *const env = &world->env;
+    for (bool goes_on = !world->is_paused; goes_on;) {
+        bw_motion_finish(&world->motion, &world->stats);
+        world->stats.motion_ns += lap(world);
+        run_contacts(world);
+        goes_on = env->slice.end < env->step.end;
+        if (goes_on) {
+            env->slice = slice_from(env->step, env->slice.end, &world->types);
+        } else {
+            commit(world);
+        }
+        world->stats.resolve_ns += lap(world);
+        if (goes_on) {
+            start_motion(world);
         }
     }
-    bw_beams_follow_leaders(&world->emitting);
-    bw_beams_burn(&world->bullets, &world->beams, &world->targets, &world->events);
-    bw_emitters_settle(&world->emitters, &world->targets);
-    bw_targets_settle(&world->targets, bw_env_step_seconds(&world->env));
-}
-
-void bw_step_end(bw_world *world) {
-    if (!world->is_paused) {
-        bw_pass_finish(world);
-        world->stats.motion_ns = lap(world);
-        resolve(world);
-        world->stats.resolve_ns = lap(world);
-    }
+    bw_event_log_report(&world->events, &world->errors);
     bw_event_log_turn(&world->events);
-    world->env.is_stepping = false;
+    env->is_stepping = false;
 }

@@ -20,11 +20,15 @@ static bool is_within(bw_vec center, double radius, bw_vec low, bw_vec high) {
            center.x + radius < high.x && center.y + radius < high.y && center.z + radius < high.z;
 }
 
-bool bw_leaves_can_be_culled(const bw_world *world, bw_frame *frame, const bw_type *type,
-                             uint32_t first, uint32_t end) {
-    const bw_rows *const rows = &world->bullets.rows;
+bool bw_leaves_can_be_culled(const bw_targets *targets, bw_leaf_run *run, const bw_type *type,
+                             double sag) {
+    const bw_env *const env = run->bullets->env;
+    const bw_rows *const rows = &run->bullets->rows;
+    bw_frame *const frame = &run->frame;
+    const uint32_t first = run->block * BW_GRANULE + run->first;
+    const uint32_t end = run->block * BW_GRANULE + run->end;
     const uint32_t inner = frame->varied.branch->inner;
-    const uint32_t culling = world->env.def.has_bounds ? type->def.culling : BW_CULL_NEVER;
+    const uint32_t culling = env->def.has_bounds ? type->def.culling : BW_CULL_NEVER;
     if (inner == 0 || needs_pass(rows, culling == BW_CULL_AFTER_ENTRY, first, end)) {
         return false;
     }
@@ -33,33 +37,29 @@ bool bw_leaves_can_be_culled(const bw_world *world, bw_frame *frame, const bw_ty
     if (count > BW_LANES) {
         return false;
     }
-    const uint32_t attack = bw_owner_attack(rows->owner[first]);
     bw_points origins[2];
     double reach = 0.0;
     for (size_t i = 0; i < 2 && reach < HUGE_VAL; i++) {
-        bw_frame_set(frame, &world->bullets.attacks, attack, world->env.step,
-                     i == 0 ? world->env.step.start : world->env.step.end);
-        reach =
-            bw_max(reach, bw_frame_bound_nodes(frame, world->env.simd, node, count, &origins[i]));
+        bw_leaf_run_place(run, i == 0 ? env->slice.start : env->slice.end, NULL, NULL);
+        reach = bw_max(reach, bw_frame_bound_nodes(frame, env->simd, node, count, &origins[i]));
     }
     const double far = (double)BW_FARTHEST;
     const bool is_bounded = culling != BW_CULL_NEVER;
-    const bw_vec low =
-        is_bounded ? bw_vec_from(world->env.def.bounds_min) : bw_vec_of(-far, -far, -far);
-    const bw_vec high =
-        is_bounded ? bw_vec_from(world->env.def.bounds_max) : bw_vec_of(far, far, far);
+    const bw_vec low = is_bounded ? bw_vec_from(env->def.bounds_min) : bw_vec_of(-far, -far, -far);
+    const bw_vec high = is_bounded ? bw_vec_from(env->def.bounds_max) : bw_vec_of(far, far, far);
     bool is_clear = reach < HUGE_VAL;
     for (uint32_t i = 0; is_clear && i < count; i++) {
         bw_sweep sweep = {.from = bw_vec_from(bw_points_get(&origins[0], i)),
                           .to = bw_vec_from(bw_points_get(&origins[1], i)),
-                          .end = 1.0,
+                          .start = bw_env_fraction(env, env->slice.start),
+                          .end = bw_env_fraction(env, env->slice.end),
                           .filter = {.groups = type->groups}};
-        sweep.radius = reach + (double)type->def.radius;
+        sweep.radius = reach + sag + (double)type->def.radius;
         sweep.radius +=
             ROUNDING * (sweep.radius + bw_largest(sweep.from) + bw_largest(sweep.to) + 2.0);
         is_clear = is_within(sweep.from, sweep.radius, low, high) &&
                    is_within(sweep.to, sweep.radius, low, high) &&
-                   !bw_sweep_is_near(&world->targets, &sweep);
+                   !bw_sweep_is_near(targets, &sweep);
     }
     return is_clear;
 }

@@ -2,88 +2,107 @@
 #ifndef BW_WORLD_SCRATCH_H
 #define BW_WORLD_SCRATCH_H
 
-#include "base/bits.h"
-#include "base/jobs.h"
-#include "bullets/motion.h"
+#include "attacks/bullet.h"
+#include "collision/broadphase.h"
 #include "collision/probe.h"
 
-#include <bulletweave/hooks.h>
-
 /// What the motion pass found in one block.
-typedef struct bw_report {
-    float reach; ///< Of an ordinary bullet.
-    uint16_t moved, candidates;
-    bool is_busy; ///< It has rows that are touching, ending or due.
-} bw_report;
+typedef struct bw_block_report {
+    bw_ticks first_death; ///< Of those that it doomed.
+    float reach;          ///< Of an ordinary bullet.
+    uint16_t moved, candidates, doomed;
+    bool has_touching;
+} bw_block_report;
 
-typedef struct bw_pass {
+/// What the motion pass reads, besides the bullets that it moves.
+typedef struct bw_motion_input {
+    const bw_targets *targets;
+    const bw_broadphase *broadphase;
+} bw_motion_input;
+
+/// The motion pass, while it runs on the workers.
+typedef struct bw_motion_pass {
     bw_job job;
-    bw_report *reports; ///< For each block of the sequence.
-    bool is_late;       ///< It covers only the fresh rows, which child attacks have added.
-    float reach;        ///< Of an ordinary bullet in the last step. It only tunes the broadphase.
-} bw_pass;
+    bw_motion_input in;
+    bw_bullets *bullets;
+    const uint32_t *blocks;
+    uint32_t block_count;
+    bool is_late;             ///< It covers only the rows that have just been fired...
+    uint32_t *late_blocks;    ///< ...which are in these.
+    bw_block_report *reports; ///< For each of its blocks.
+    float reach; ///< Of an ordinary bullet in the last step. It only tunes the broadphase.
+} bw_motion_pass;
 
-/// How a bullet moves along a leg.
-typedef enum bw_motion_mode {
-    BW_MOTION_UNPLANNED,
-    BW_MOTION_FREE,
-    BW_MOTION_TREE,
-    BW_MOTION_ROLLING,
-    BW_MOTION_STUCK,
-    BW_MOTION_WAITING, ///< It is out of rounds.
-} bw_motion_mode;
+/// What happens next to a bullet.
+typedef enum bw_flight_event {
+    BW_FLIGHT_SEGMENT_END,
+    BW_FLIGHT_CONTACT,
+    BW_FLIGHT_GRAZE,
+    BW_FLIGHT_TIMER,
+    BW_FLIGHT_EXIT, ///< From the bounds.
+} bw_flight_event;
 
-/// The way through a step of a bullet to which something happens: straight legs, from one change
-/// of course to the next.
-typedef struct bw_flight {
+/// How far a bullet has got in a slice. All else that its next event depends on is in its row.
+typedef struct bw_progress {
+    bw_ticks since; ///< Its last event.
     uint32_t slot;
-    uint32_t mode;     ///< A bw_motion_mode.
-    uint32_t contacts; ///< So far.
-    bool is_grounded;  ///< It has rolled in this step, last along `ground`.
-    bool is_silent;    ///< Its contact is only a landed bullet's with the ground.
-    bw_span leg;
-    bw_ticks timed;               ///< Its timers have been run up to this moment.
-    bw_vec3 origin;               ///< Where its first leg began.
-    bw_motion departure, arrival; ///< At the ends of the leg. In a tree, without velocities.
-    bw_vec ground;
-    bw_probe probe;
-    bw_contact contact; ///< The next on the leg, if there is one...
-    bw_impact impact;   ///< ...and what it would do.
+    bool is_past;      ///< No contact at that very moment can be left.
+    bool skips_timers; ///< The step has no room for more child attacks.
+} bw_progress;
+
+/// A bullet to which something may happen, with the straight segment of its path on which its next
+/// event lies.
+typedef struct bw_flight {
+    bw_progress progress;
+    bw_span segment;
+    bw_sweep sweep;
+    double first;      ///< The fraction of the segment that is behind it.
+    double last;       ///< No contact after this fraction counts.
+    double slack;      ///< How far the sweep's sphere may be from the bullet's.
+    double entry;      ///< The fraction at which it first comes within the bounds, or BW_MISS.
+    bool host_is_near; ///< The host has yet to be asked about the segment.
+
+    bw_flight_event event;
+    bw_ticks moment;
+    double fraction;
+    bw_contact contact; ///< For a graze, only the piece.
 } bw_flight;
+
+/// A bullet's place in the order of time.
+typedef struct bw_turn {
+    bw_ticks moment;
+    bw_progress progress;
+} bw_turn;
+
+/// The bullets that have an event to come, as a binary heap with the earliest first. Each slot is
+/// in it at most once. The flights of as many as fit are kept, and the rest are planned again.
+typedef struct bw_flight_queue {
+    bw_turn *heap;
+    uint32_t count;
+    bw_index_set slots;
+    uint32_t *places; ///< In the heap, for each of those slots.
+    bw_flight *kept;  ///< By slot, modulo their number.
+    uint32_t kept_mask;
+} bw_flight_queue;
 
 /// Whose cast the host has been asked for.
 typedef struct bw_question {
-    double start;
+    double earliest;
     uint32_t flight, target;
 } bw_question;
 
-/// Each array has room for `max_contacts`.
-typedef struct bw_flights {
-    bw_index_set waiting; ///< The slots of bullets that need a flight.
-    bw_flight *items;
-    uint64_t *order; ///< Those that are under way: a time, above an index in `items`.
-    uint64_t *spare; ///< For sorting them.
-    uint32_t count;
-    bw_impact *impacts;
+/// What the contact pass works in.
+typedef struct bw_contact_scratch {
+    bw_flight_queue queue;
+    // Each of these has room for `max_contacts`.
+    bw_flight *batch;
     bw_host_cast *casts;
     bw_question *questions;
-} bw_flights;
-
-/// A child attack that is waiting to be fired.
-typedef struct bw_birth {
-    bw_ticks moment;
-    uint64_t user_data;
-    bw_pattern_id pattern;
-    bw_bullet_id parent;
-    bw_target_id goal;
-    bw_transform transform;
-    uint32_t shooter, team, volley;
-} bw_birth;
-
-typedef struct bw_births {
-    bw_birth *items;
-    uint32_t count;
-} bw_births;
+    // Each of these has room for every piece, and the sets are empty between uses.
+    bw_index_set overlaps, blasted;
+    float *blast_damage;
+    uint32_t children_left; ///< Of the step's `max_child_attacks`.
+} bw_contact_scratch;
 
 /// What taking and checking a snapshot work in.
 typedef struct bw_snapshot_scratch {

@@ -8,6 +8,7 @@
 #define MOST_BULLETS (1u << 26)
 #define MOST_DEFINITIONS (1u << 20)
 #define MOST_ROUNDS 65536u
+#define SMALL_POOL 65536u
 
 /// A capacity of a def, its limits and what BW_AUTO stands for.
 typedef struct capacity {
@@ -25,20 +26,22 @@ static uint32_t bytes_for(uint32_t definitions) {
     return definitions <= MOST_DEFINITIONS ? 640 * definitions : 0;
 }
 
-/// Checks the capacities, and replaces each BW_AUTO. A large pool can fill with attacks of twelve,
-/// and a small one with attacks of any size.
+/// Checks the capacities, and replaces each BW_AUTO. Those let every bullet hit, die and split in
+/// one step: a large pool can fill with attacks of two, and a small one with attacks of one.
 static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
     if (!bw_check_count(errors, "max_bullets", def->max_bullets, 1, MOST_BULLETS)) {
         return false;
     }
     const uint32_t n = def->max_bullets;
-    const uint32_t attacks = bw_max_u32(n / 11, bw_min_u32(n, 4096));
+    const uint32_t attacks = bw_max_u32(n / 2 + n / 8, bw_min_u32(n, SMALL_POOL));
+    const uint32_t spare = bw_min_u32(n, SMALL_POOL) + 16384;
     const uint32_t kinds = within(n / 1024, 64, 256);
     const uint32_t things = within(n / 1024, 256, 4096);
+    const uint32_t pieces = (def->max_targets <= BW_MAX_TARGETS ? def->max_targets : things) +
+                            (def->max_parts <= BW_MAX_TARGETS ? def->max_parts : things);
     const capacity capacities[] = {
         {"max_attacks", &def->max_attacks, 0, MOST_BULLETS, attacks},
-        {"max_nodes", &def->max_nodes, 0, 4 * MOST_BULLETS,
-         bw_max_u32(n + n / 8 * 3, bw_min_u32(3 * n, 16384))},
+        {"max_nodes", &def->max_nodes, 0, 4 * MOST_BULLETS, 2 * n + bw_min_u32(n, SMALL_POOL)},
         {"max_emitters", &def->max_emitters, 0, MOST_DEFINITIONS, things},
         {"max_targets", &def->max_targets, 0, BW_MAX_TARGETS, things},
         {"max_parts", &def->max_parts, 0, BW_MAX_TARGETS, things},
@@ -50,11 +53,12 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
         {"max_definition_bytes", &def->max_definition_bytes, 0, INT32_MAX,
          within(n, 1u << 18, 1u << 24) + bytes_for(def->max_bullet_types) +
              bytes_for(def->max_patterns) + bytes_for(def->max_emitter_types)},
-        {"max_hit_events", &def->max_hit_events, 0, MOST_BULLETS, bw_max_u32(n / 8, 1024)},
-        {"max_death_events", &def->max_death_events, 0, 2 * MOST_BULLETS, bw_max_u32(n, 1024)},
-        {"max_other_events", &def->max_other_events, 0, MOST_BULLETS, bw_max_u32(attacks, 256)},
-        {"max_child_attacks", &def->max_child_attacks, 0, MOST_BULLETS,
-         bw_max_u32(bw_min_u32(attacks, 4096), attacks / 8)},
+        {"max_hit_events", &def->max_hit_events, 0, 2 * MOST_BULLETS, n + spare},
+        {"max_death_events", &def->max_death_events, 0, 4 * MOST_BULLETS, 2 * n + 1024},
+        {"max_other_events", &def->max_other_events, 0, 2 * MOST_BULLETS,
+         bw_max_u32(n + 1024, pieces)},
+        {"max_child_attacks", &def->max_child_attacks, 0, 2 * MOST_BULLETS, n + 4096},
+        {"max_passages", &def->max_passages, 0, 4 * MOST_BULLETS, n + spare + 16 * pieces},
         {"max_contacts", &def->max_contacts, 1, MOST_BULLETS,
          bw_min_u32(within(n / 256, 1024, 8192), n)},
         {"max_rounds", &def->max_rounds, 1, MOST_ROUNDS, 64},

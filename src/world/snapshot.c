@@ -8,6 +8,7 @@
 static uint64_t settings_digest(const bw_world_def *def) {
     bw_hash hash = {0};
     bw_hash_bytes(&hash, def, offsetof(bw_world_def, simd)); // The capacities and the policy.
+    bw_hash_word(&hash, def->max_passages);
     bw_hash_vec3(&hash, def->forward);
     bw_hash_vec3(&hash, def->up);
     return hash.state;

@@ -51,9 +51,8 @@ struct bw_world {
     // Scratch.
     bool is_paused;   ///< The running step takes no time.
     uint64_t clocked; ///< The host's clock at the end of the last pass.
-    bw_pass pass;
-    bw_flights flights;
-    bw_births births;
+    bw_motion_pass motion;
+    bw_contact_scratch contacts;
     bw_snapshot_scratch snapshot_scratch;
 };
 

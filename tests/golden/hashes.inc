@@ -1,7 +1,7 @@
 // State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
-{0xfc641fac727d1900u, 0xda615f14ab86c249u, 0x7ab906d4732e40ffu},
-{0xdc2ad84b0edb608bu, 0xbca5c4a83c252631u, 0x7d538509948ab21eu},
-{0xaa9d28f150e6469cu, 0x99f281ebb8ba5167u, 0x4b67de3ed16e4b49u},
-{0x082677035f9b4b6fu, 0xa872e939f7d28b7fu, 0x73017b13dad2e15eu},
-{0x4b45e93a7a3aeac0u, 0xf65b0377fc2fb2d1u, 0x344b8ae79b2357eau},
-{0x1bcd43cb82884695u, 0x00dd8996701c7e99u, 0xdc3bff3fb8220afeu},
+{0x448c2e285a0c2e8eu, 0x0643399505e4f501u, 0x5077bc5e7a3f0a8cu},
+{0xcfbe96ce4f037dc4u, 0x0ba609d36efdd9f9u, 0xa480f839fb896006u},
+{0xd9744b777254add1u, 0x26fed2e15537079cu, 0x800f26f0232e273du},
+{0xba40d6031eac9196u, 0xfd95b4f7dc46a90bu, 0x86f382a87ee62299u},
+{0x738c1b94fcd98913u, 0x3f13712e9b7ec762u, 0x294db1cd410baf98u},
+{0xcb36121c9f6e339du, 0x3913a7c97261b702u, 0x80dfb7c2929c1f2eu},

@@ -70,19 +70,28 @@ static void a_path_round_a_box_is_the_same_at_any_rate_and_into_corners(void **s
     }
 }
 
-static void a_bullet_out_of_rounds_waits_at_its_last_contact(void **state) {
+static void a_bullet_out_of_rounds_waits_out_the_substep_at_its_last_contact(void **state) {
     (void)state;
     bw_world_def limited = world_def(8);
     limited.max_rounds = 3;
     bw_world *world = make_world_from(&limited);
     add_walls(world);
     const bw_bullet_def def = bouncing(BW_UNLIMITED);
-    const bw_bullet_id bullet = shoot(world, add_type(world, &def), v3(0, 0, 0), v3(1000, 0, 0));
-    assert_int_equal(step(world, 1.0).hit_count, 3);
+    const bw_bullet_id bullet = shoot(world, add_type(world, &def), v3(0, 0, 0), v3(10000, 0, 0));
+    assert_int_equal(step(world, 1.0 / 240).hit_count, 3);
     assert_int_equal(bw_world_stats(world).waiting, 1);
-    assert_vec3(get_bullet(world, bullet).position, 2, 0, 0, 0.01);
-    assert_int_equal(step(world, 0.001).hit_count, 0);
-    assert_vec3(get_bullet(world, bullet).position, 1, 0, 0, 0.01);
+    assert_vec3(get_bullet(world, bullet).position, -2, 0, 0, 0.01);
+    assert_int_equal(step(world, 0.0001).hit_count, 1);
+    assert_vec3(get_bullet(world, bullet).position, -1, 0, 0, 0.01);
+}
+
+static void rounds_do_not_run_out_sooner_in_a_long_step(void **state) {
+    bw_world *world = *state;
+    add_walls(world);
+    const bw_bullet_def def = bouncing(BW_UNLIMITED);
+    shoot(world, add_type(world, &def), v3(0, 0, 0), v3(1000, 0, 0));
+    assert_int_equal(step(world, 1.0).hit_count, 250);
+    assert_int_equal(bw_world_stats(world).waiting, 0);
 }
 
 static void a_moving_surface_adds_its_own_velocity(void **state) {
@@ -305,11 +314,25 @@ static void a_stuck_bullet_that_is_pulled_out_does_not_stick_again(void **state)
     }
 }
 
+static void a_level_ricochet_scatters_flat_only_in_the_plane_of_the_origin(void **state) {
+    bw_world *world = *state;
+    add_target(world, bw_shape_plane(v3(-1, 0, 0)), v3(1, 0, 0));
+    bw_bullet_def def = bouncing(1);
+    def.bounce.scatter = 0.5f;
+    const bw_bullet_type_id type = add_type(world, &def);
+    for (uint32_t i = 0; i < 20; i++) {
+        const bw_bullet_id bullet = shoot(world, type, v3(0, 0, 2.0 * (i % 2)), v3(9, 0, 0));
+        step(world, 0.5);
+        assert_int_equal(get_bullet(world, bullet).velocity.z != 0, i % 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_bounce_reflects_keeps_a_share_and_runs_out),
         TEST_IN_WORLD(a_path_round_a_box_is_the_same_at_any_rate_and_into_corners),
-        WORLD_TEST(a_bullet_out_of_rounds_waits_at_its_last_contact),
+        WORLD_TEST(a_bullet_out_of_rounds_waits_out_the_substep_at_its_last_contact),
+        TEST_IN_WORLD(rounds_do_not_run_out_sooner_in_a_long_step),
         TEST_IN_WORLD(a_moving_surface_adds_its_own_velocity),
         TEST_IN_WORLD(a_turning_surface_adds_its_velocity_at_the_contact),
         TEST_IN_WORLD(a_bullet_that_bounces_leaves_its_tree),
@@ -322,6 +345,7 @@ int main(void) {
         TEST_IN_WORLD(a_stuck_bullet_rides_its_target_until_that_is_removed),
         TEST_IN_WORLD(a_bullet_sticks_to_a_part_after_its_bounces_and_a_setter_frees_it),
         TEST_IN_WORLD(a_stuck_bullet_that_is_pulled_out_does_not_stick_again),
+        TEST_IN_WORLD(a_level_ricochet_scatters_flat_only_in_the_plane_of_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -264,7 +264,10 @@ static void small_event_arrays_change_nothing_but_the_missed_count(void **state)
         *capacities[i % 3] = i / 3 * 4;
         bw_world *world = make_world_from(&def);
         const bw_events some = play_lanes(world);
-        assert_true(some.missed > 0);
+        // Each target is hit once here, and its last hit always has room.
+        assert_int_equal(some.hit_count, all.hit_count);
+        assert_true(some.missed > 0 || i % 3 == 0);
+        assert_refused(world, BW_ERROR_CAPACITY, "_events is");
         assert_int_equal(event_total(some) + some.missed, event_total(all));
         assert_int_equal(bw_world_hash(world), bw_world_hash(roomy));
         assert_int_equal(step(world, 0.0).missed, 0);

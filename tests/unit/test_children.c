@@ -196,6 +196,7 @@ static bw_pattern_id add_breeder(bw_world *world, bw_trigger trigger, double lif
     const bw_child child = bw_child_default(bw_pattern_declare(world, "brood"), trigger);
     bw_bullet_def def = parent_of(&child);
     def.lifetime = lifetime;
+    def.stopped_by = def.hurts; // Or a child would pass through what its parent has hit.
     const bw_layer ring = bw_layer_ring(3, 0.0, 1.0);
     bw_pattern_def pattern = bw_pattern_def_default();
     pattern.name = "brood";

@@ -134,7 +134,7 @@ static void impossible_ids_of_bullets_are_refused(void **state) {
 }
 
 static void stick(uint32_t generation, bool is_watched) {
-    bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->stuck.generation = generation;
+    bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->generation = generation;
     it.record->flags |= BW_STUCK;
     bw_bit_put(it.world->bullets.rows.masks[BW_WATCHED], it.free_row, is_watched);
 }

@@ -220,6 +220,75 @@ static void more_casts_than_one_batch_holds_are_all_asked(void **state) {
     }
 }
 
+/// The host's level is empty but for a wall across X, at 5.
+static void cast_at_far_wall(void *context, bw_host_cast *casts, uint32_t count) {
+    (void)context;
+    for (bw_host_cast *cast = casts; cast < casts + count; cast++) {
+        const float reach = 5 - cast->radius;
+        cast->hit = cast->to.x >= reach;
+        cast->fraction = cast->from.x >= reach || !cast->hit
+                             ? 0
+                             : (reach - cast->from.x) / (cast->to.x - cast->from.x);
+        cast->point = v3(5, 0, 0);
+        cast->normal = v3(-1, 0, 0);
+    }
+}
+
+static void casts_beams_and_blasts_ask_the_host_about_its_level(void **state) {
+    bw_world *world = *state;
+    assert_ok(bw_world_set_hooks(world, &(bw_hooks){.cast = cast_at_far_wall}));
+    add_target_in(world, 2, bw_shape_host(100), v3(0, 0, 0));
+    const bw_cast cast = bw_cast_default(v3(0, 0, 0), v3(20, 0, 0));
+    bw_cast_hit hit;
+    assert_ok(bw_world_cast(world, &cast, &hit));
+    assert_near(hit.fraction, 0.25, 1e-6);
+
+    bw_beam_def laser = bw_beam_def_default();
+    laser.hurts = 0;
+    laser.stopped_by = 2;
+    laser.radius = 0;
+    const bw_fire_def from = bw_fire_def_default();
+    const bw_beam_id beam = bw_beam_fire(world, &laser, &from);
+    bw_bullet_def bomb = bw_bullet_def_default();
+    bomb.lifetime = 0.05;
+    bomb.stopped_by = 2;
+    bomb.explosion.radius = 3;
+    add_target_in(world, 1, bw_shape_sphere(0.5f), v3(6, 0, 0));
+    shoot(world, add_type(world, &bomb), v3(0, 0, 0), v3(0, 0, 0));
+    assert_int_equal(step(world, 0.1).hit_count, 0);
+    bw_beam_state lit;
+    assert_ok(bw_beam_get(world, beam, &lit));
+    assert_vec3(lit.to, 5, 0, 0, 1e-4);
+
+    shoot(world, add_type(world, &bomb), v3(4, 0, 0), v3(0, 0, 0));
+    const bw_events events = step(world, 0.1);
+    assert_int_equal(events.hit_count, 1); // The wall's, which covers the target behind it.
+    assert_vec3(events.hits[0].point, 5, 0, 0, 1e-4);
+}
+
+static void spare_the_first_and_halve_the_rest(void *context, bw_impact *impacts, uint32_t count) {
+    (void)context;
+    for (uint32_t i = 0; i < count; i++) {
+        impacts[i].action = impacts[i].hit.target.index == 0 ? BW_IMPACT_IGNORE : BW_IMPACT_ACCEPT;
+        impacts[i].hit.damage /= 2;
+    }
+}
+
+static void a_blast_goes_through_the_impact_hook(void **state) {
+    bw_world *world = *state;
+    assert_ok(bw_world_set_hooks(world, &(bw_hooks){.impact = spare_the_first_and_halve_the_rest}));
+    const bw_target_id spared = add_target(world, bw_shape_sphere(1), v3(2, 0, 0));
+    const bw_target_id hurt = add_target(world, bw_shape_sphere(1), v3(-2, 0, 0));
+    bw_bullet_def bomb = bw_bullet_def_default();
+    bomb.lifetime = 0.05;
+    bomb.explosion.radius = 3;
+    bomb.explosion.edge = 1;
+    shoot(world, add_type(world, &bomb), v3(0, 0, 0), v3(0, 0, 0));
+    assert_int_equal(step(world, 0.1).hit_count, 1);
+    assert_near(get_target(world, spared).damage, 0, 0);
+    assert_near(get_target(world, hurt).damage, 0.5, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_host_gets_its_candidates_in_one_batch),
@@ -234,6 +303,8 @@ int main(void) {
         TEST_IN_WORLD(nonsense_from_the_impact_hook_does_not_poison_the_world),
         TEST_IN_WORLD(an_impact_is_dropped_if_an_earlier_one_breaks_its_target),
         WORLD_TEST(more_casts_than_one_batch_holds_are_all_asked),
+        TEST_IN_WORLD(casts_beams_and_blasts_ask_the_host_about_its_level),
+        TEST_IN_WORLD(a_blast_goes_through_the_impact_hook),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,12 +72,12 @@ static void a_passage_ends_with_the_shape_and_not_its_bounding_sphere(void **sta
 static void overlapping_targets_are_hit_once_each(void **state) {
     bw_world *world = *state;
     const bw_bullet_def def = piercing(BW_UNLIMITED);
-    for (uint32_t i = 0; i < 3 * BW_MAX_PASSAGES; i++) {
-        const uint32_t cluster = i / BW_MAX_PASSAGES;
+    for (uint32_t i = 0; i < 3 * 4; i++) {
+        const uint32_t cluster = i / 4;
         add_target(world, bw_shape_sphere(2), v3(5 + 10 * cluster, 0, 0));
     }
     shoot(world, add_type(world, &def), v3(0, 0, 0), v3(10, 0, 0));
-    assert_int_equal(play(world, 4.0, 60)->hit_count, 3 * BW_MAX_PASSAGES);
+    assert_int_equal(play(world, 4.0, 60)->hit_count, 3 * 4);
 }
 
 static void more_targets_than_passages_are_still_hit_once_in_one_step(void **state) {

@@ -38,13 +38,18 @@ static void memory_may_be_dirty_and_at_any_alignment(void **state) {
     }
 }
 
-static void a_million_bullets_take_at_most_192_bytes_each(void **state) {
+static void a_million_bullets_take_at_most_the_bytes_that_the_manual_gives(void **state) {
     (void)state;
     bw_world_def def = world_def(1u << 20);
     def.max_hit_events = 1;
     def.max_death_events = 1;
     def.max_other_events = 1;
-    assert_in_range(bw_world_memory_size(&def), 1, (size_t)192 << 20);
+    assert_in_range(bw_world_memory_size(&def), 1, (size_t)436 << 20);
+    // With no room for every bullet to split or to be inside a target at once.
+    def.max_attacks = def.max_bullets / 11;
+    def.max_nodes = def.max_bullets / 4 * 5;
+    def.max_passages = 65536;
+    assert_in_range(bw_world_memory_size(&def), 1, (size_t)256 << 20);
 }
 
 static void remember_error(void *context, const bw_error *error) {
@@ -213,7 +218,8 @@ static void bounds_cull_free_bullets_and_those_in_trees(void **state) {
     assert_int_equal(events.attack_end_count, 1);
     for (uint32_t i = 0; i < 5; i++) {
         assert_int_equal(events.deaths[i].cause, BW_DEATH_BOUNDS);
-        assert_near(d3_length(widen(events.deaths[i].position)), 12, 1e-4);
+        assert_near(d3_length(widen(events.deaths[i].position)), 10, 1e-4);
+        assert_near(events.deaths[i].time, 0.5, 1e-5);
     }
 }
 
@@ -351,7 +357,7 @@ static void shifting_the_origin_moves_what_waits_for_the_next_step(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(memory_may_be_dirty_and_at_any_alignment),
-        WORLD_TEST(a_million_bullets_take_at_most_192_bytes_each),
+        WORLD_TEST(a_million_bullets_take_at_most_the_bytes_that_the_manual_gives),
         WORLD_TEST(too_little_memory_is_refused_with_a_reason),
         WORLD_TEST(a_bad_def_is_refused_by_the_name_of_its_field),
         WORLD_TEST(a_simd_level_that_is_missing_is_refused),

@@ -77,12 +77,17 @@ static double eased(uint32_t ease, double u) {
     }
 }
 
-static double keyed(const bw_key *keys, uint32_t count, double t) {
-    // Half a tick of grace, so that a key on a step's boundary is reached by that step.
+/// The first key after `t`, with half a tick of grace so that a step reaches a key at its very end.
+static uint32_t next_key(const bw_key *keys, uint32_t count, double t) {
     uint32_t next = 0;
     while (next < count && keys[next].time <= t + 0.5 * BW_SECONDS_PER_TICK) {
         next++;
     }
+    return next;
+}
+
+static double keyed(const bw_key *keys, uint32_t count, double t) {
+    const uint32_t next = next_key(keys, count, t);
     if (next == 0 || next == count) {
         return keys[next == 0 ? 0 : count - 1].value;
     }
@@ -108,4 +113,61 @@ double bw_curve_extras(const bw_curve *curve, const bw_key *keys, double t) {
         sum += curve->wave_amplitude * bw_sincos_of(angle).sin;
     }
     return sum;
+}
+
+bw_span bw_curve_smooth_span(const bw_curve *curve, const bw_key *keys, bw_ticks age) {
+    if (age < curve->wait) {
+        return (bw_span){0, curve->wait};
+    }
+    const bw_ticks own = curve->loop > 0 ? (age - curve->wait) % curve->loop : age - curve->wait;
+    bw_span smooth = {0, curve->loop > 0 ? curve->loop : BW_NEVER};
+    for (uint32_t i = 0; i < curve->key_count; i++) {
+        const bw_ticks key = bw_ticks_from(keys[i].time);
+        if (key > own) {
+            smooth.end = bw_earlier(smooth.end, key);
+            break;
+        }
+        smooth.start = key;
+    }
+    return (bw_span){age - own + smooth.start, bw_earlier(age - own + smooth.end, BW_NEVER)};
+}
+
+/// Adds the bounds on the rates of the keyframes that lie about `t`.
+static void add_key_rates(const bw_key *keys, uint32_t count, double t, bw_rates *rates) {
+    const uint32_t next = next_key(keys, count, t);
+    if (next > 0 && next < count && keys[next].ease != BW_EASE_STEP) {
+        const double length = keys[next].time - keys[next - 1].time;
+        const double slope = fabs(keys[next].value - keys[next - 1].value) / length;
+        const bool is_even = keys[next].ease == BW_EASE_LINEAR;
+        rates->speed += is_even ? slope : 2.0 * slope;
+        rates->accel += is_even ? 0.0 : 6.0 * slope / length;
+    }
+}
+
+bw_rates bw_curve_bound(const bw_curve *curve, const bw_key *keys, bw_span ages) {
+    const double t = bw_curve_time(curve, ages.start);
+    const double seconds = bw_seconds_from(ages.end - ages.start);
+    const double value = fabs(curve->start + t * (curve->speed + 0.5 * t * curve->accel) +
+                              bw_curve_extras(curve, keys, t));
+    if (ages.start < curve->wait) {
+        return (bw_rates){value, 0.0, 0.0};
+    }
+    double speed = curve->speed + curve->accel * t;
+    bw_rates rates = {.accel = fabs(curve->accel)};
+    if (curve->ease_time > 0.0) {
+        const double change = curve->final_speed - curve->speed;
+        speed += change * bw_min(t / curve->ease_time, 1.0);
+        rates.accel += t < curve->ease_time ? fabs(change) / curve->ease_time : 0.0;
+    }
+    rates.speed = fabs(speed) + rates.accel * seconds;
+    add_key_rates(keys, curve->key_count, t, &rates);
+    rates.value = value + rates.speed * seconds;
+    if (curve->wave_amplitude != 0.0) {
+        const double amplitude = fabs(curve->wave_amplitude);
+        const double rate = BW_TAU / curve->wave_period;
+        rates.value += amplitude * bw_min(rate * seconds, 2.0);
+        rates.speed += amplitude * rate;
+        rates.accel += amplitude * rate * rate;
+    }
+    return rates;
 }

@@ -4,6 +4,7 @@
 
 #include "base/errors.h"
 #include "base/ticks.h"
+#include <math.h>
 
 #include <bulletweave/layers.h>
 
@@ -28,5 +29,25 @@ double bw_curve_time(const bw_curve *curve, bw_ticks age);
 
 /// What the easing, the keyframes and the wave add at the curve's own time.
 double bw_curve_extras(const bw_curve *curve, const bw_key *keys, double t);
+
+/// The ages about `age` at which a curve is smooth: from its last break at or before that, or 0, to
+/// its next, or BW_NEVER. A break is the end of its wait, the end of a loop or a keyframe.
+bw_span bw_curve_smooth_span(const bw_curve *curve, const bw_key *keys, bw_ticks age);
+
+/// Bounds on the magnitudes of a number, of its rate of change and of the rate of that.
+typedef struct bw_rates {
+    double value, speed, accel;
+} bw_rates;
+
+/// Bounds a curve at ages at which it is smooth.
+bw_rates bw_curve_bound(const bw_curve *curve, const bw_key *keys, bw_span ages);
+
+/// Bounds start + speed * t + accel * t^2 / 2 for `seconds` from `t` on.
+BW_INLINE bw_rates bw_parabola_bound(double start, double speed, double accel, double t,
+                                     double seconds) {
+    const double fastest = fabs(speed + accel * t) + fabs(accel) * seconds;
+    return (bw_rates){fabs(start + t * (speed + 0.5 * t * accel)) + fastest * seconds, fastest,
+                      fabs(accel)};
+}
 
 #endif

@@ -76,36 +76,85 @@ static void derive_spiral(bw_stage *stage, double spread) {
     stage->is_uneven = true;
 }
 
-static void derive_half_angle(bw_stage *stage, double spread) {
+static void derive_cone(bw_stage *stage, double spread) {
     stage->first = 0.5 * spread;
 }
 
-static const bw_layer_class rotate_class = {BW_OP_OTHER, BW_CHILDREN_ONE, BW_OFFSET_NONE,
-                                            true,        check_axis,      derive_rotate};
-static const bw_layer_class scale_class = {BW_OP_SCALE, BW_CHILDREN_ONE, BW_OFFSET_NONE,
-                                           false,       check_scale,     NULL};
-static const bw_layer_class linear_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, BW_OFFSET_OWN,
-                                            false,       check_paths,       NULL};
-static const bw_layer_class mesh_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, BW_OFFSET_OWN,
-                                          false,       check_paths,       NULL};
-static const bw_layer_class ring_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true, NULL,
-                                          NULL};
-static const bw_layer_class arc_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
+static void derive_jitter(bw_stage *stage, double spread) {
+    stage->first = 0.5 * spread;
+    stage->leverage.spin = (float)(BW_PI * fabs(spread)) * bw_stage_most_share(stage);
+}
+
+static bw_leverage no_leverage(const bw_layer *layer) {
+    (void)layer;
+    return (bw_leverage){.arm = 0.0f};
+}
+
+static bw_leverage spin_only(const bw_layer *layer) {
+    (void)layer;
+    return (bw_leverage){.spin = 1.0f};
+}
+
+static bw_leverage outward(const bw_layer *layer) {
+    (void)layer;
+    return (bw_leverage){.arm = 1.0f};
+}
+
+static bw_leverage along_line(const bw_layer *layer) {
+    (void)layer;
+    return (bw_leverage){.arm = 0.5f};
+}
+
+static bw_leverage across_grid(const bw_layer *layer) {
+    const bw_vec cells = {layer->cells[0] - 1.0, layer->cells[1] - 1.0, layer->cells[2] - 1.0};
+    return (bw_leverage){.arm = (float)(0.5 * bw_length(cells))};
+}
+
+static bw_leverage by_jitter(const bw_layer *layer) {
+    // Its spin follows from its spread, which may vary from firing to firing.
+    return (bw_leverage){.arm = (float)bw_length(bw_vec_from(layer->offset))};
+}
+
+static bw_leverage along_paths(const bw_layer *layer) {
+    const bool are_units = layer->kind == BW_LAYER_MESH || layer->directions == NULL;
+    double base = 0.0;
+    double arm = 1.0;
+    for (uint32_t i = 0; i < layer->count; i++) {
+        base =
+            bw_max(base, bw_length(bw_vec_from(bw_strided_vec3(layer->starts, layer->stride, i))));
+        if (!are_units) {
+            arm = bw_max(
+                arm, bw_length(bw_vec_from(bw_strided_vec3(layer->directions, layer->stride, i))));
+        }
+    }
+    return (bw_leverage){.base = (float)base, .arm = (float)arm};
+}
+
+static const bw_layer_class rotate_class = {BW_OP_OTHER, BW_CHILDREN_ONE, true,
+                                            spin_only,   check_axis,      derive_rotate};
+static const bw_layer_class scale_class = {BW_OP_SCALE, BW_CHILDREN_ONE, false,
+                                           no_leverage, check_scale,     NULL};
+static const bw_layer_class linear_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, false,
+                                            along_paths, check_paths,       NULL};
+static const bw_layer_class mesh_class = {BW_OP_OTHER, BW_CHILDREN_PATHS, false,
+                                          along_paths, check_paths,       NULL};
+static const bw_layer_class ring_class = {BW_OP_FAN, BW_CHILDREN_COUNT, true, outward, NULL, NULL};
+static const bw_layer_class arc_class = {BW_OP_FAN, BW_CHILDREN_COUNT, true, outward,
                                          NULL,      derive_arc};
-static const bw_layer_class spiral_class = {BW_OP_FAN, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
+static const bw_layer_class spiral_class = {BW_OP_FAN, BW_CHILDREN_COUNT, true, outward,
                                             NULL,      derive_spiral};
-static const bw_layer_class cone_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true,
-                                          NULL,        derive_half_angle};
-static const bw_layer_class sphere_class = {
-    BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT, true, NULL, NULL};
-static const bw_layer_class line_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_OWN,
-                                          false,       check_axis,        NULL};
-static const bw_layer_class grid_class = {BW_OP_OTHER, BW_CHILDREN_CELLS, BW_OFFSET_OWN,
-                                          false,       check_grid,        NULL};
-static const bw_layer_class polygon_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, BW_OFFSET_UNIT,
-                                             true,        check_polygon,     NULL};
-static const bw_layer_class jitter_class = {BW_OP_OTHER, BW_CHILDREN_ONE, BW_OFFSET_OWN,
-                                            true,        check_jitter,    derive_half_angle};
+static const bw_layer_class cone_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true, outward,
+                                          NULL,        derive_cone};
+static const bw_layer_class sphere_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true, outward, NULL,
+                                            NULL};
+static const bw_layer_class line_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, false,
+                                          along_line,  check_axis,        NULL};
+static const bw_layer_class grid_class = {BW_OP_OTHER, BW_CHILDREN_CELLS, false,
+                                          across_grid, check_grid,        NULL};
+static const bw_layer_class polygon_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true,
+                                             outward,     check_polygon,     NULL};
+static const bw_layer_class jitter_class = {BW_OP_OTHER, BW_CHILDREN_ONE, true,
+                                            by_jitter,   check_jitter,    derive_jitter};
 
 const bw_layer_class *bw_layer_class_of(uint32_t kind) {
 #define ROW(constant, name) [constant] = &name##_class,

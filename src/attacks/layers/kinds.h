@@ -12,19 +12,13 @@ typedef enum bw_children {
     BW_CHILDREN_CELLS, ///< By the product of `cells`.
 } bw_children;
 
-/// How far a child's offset from its parent reaches, for an amount of 1.
-typedef enum bw_offset {
-    BW_OFFSET_NONE,
-    BW_OFFSET_UNIT, ///< No farther than 1.
-    BW_OFFSET_OWN,  ///< As far as the layer's own numbers say.
-} bw_offset;
-
 /// One row of the table. Rows give every member in order, so the compiler reports a missing one.
 typedef struct bw_layer_class {
     bw_op_kind op;
     bw_children children;
-    bw_offset offset;
     bool turns; ///< Whether it turns its children, besides moving them.
+    /// How far it moves and turns a child.
+    bw_leverage (*leverage)(const bw_layer *layer);
     /// Checks the members that only this kind uses. May be null.
     bool (*check)(bw_errors *errors, const bw_layer *layer);
     /// Adjusts a stage to this kind, given its spread in turns. May be null.

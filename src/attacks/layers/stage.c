@@ -129,6 +129,9 @@ void bw_stage_init(bw_stage *stage, const bw_layer *layer, uint32_t ordinal, uin
     stage->scatter = layer->scatter;
     memcpy(stage->cells, layer->cells, sizeof stage->cells);
     stage->sides = layer->sides;
+    stage->leverage = row->leverage(layer);
+    stage->leverage.arm *= bw_stage_most_share(stage);
+    stage->leverage.spin *= bw_stage_most_share(stage);
     stage->axis = layer->kind == BW_LAYER_JITTER
                       ? layer->offset
                       : bw_vec3_from(bw_unit_or(bw_vec_from(layer->axis), bw_vec_of(0, 0, 1)));

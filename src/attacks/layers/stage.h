@@ -17,6 +17,12 @@ typedef enum bw_op_kind {
     BW_OP_OTHER, ///< By the layer's kind.
 } bw_op_kind;
 
+/// For an amount m, a child is at most base + arm * |m| from its parent, and is turned about a
+/// fixed axis by at most spin * |m|, besides what does not change.
+typedef struct bw_leverage {
+    float base, arm, spin;
+} bw_leverage;
+
 typedef struct bw_stage {
     uint32_t op; ///< A bw_op_kind.
     uint32_t count;
@@ -27,8 +33,9 @@ typedef struct bw_stage {
     double first; ///< The turns of child 0.
     bw_curve curve;
 
-    uint32_t kind;    ///< A bw_layer_kind.
-    uint32_t ordinal; ///< Its layer's place in the whole pattern, which seeds its draws.
+    bw_leverage leverage; ///< With its ramp and scatter.
+    uint32_t kind;        ///< A bw_layer_kind.
+    uint32_t ordinal;     ///< Its layer's place in the whole pattern, which seeds its draws.
     double spread;
     float ramp_first, ramp_last, scatter;
     uint32_t cells[3], sides;
@@ -65,6 +72,13 @@ uint32_t bw_layer_children(const bw_layer *layer);
 /// Whether each node of a stage makes draws of its own.
 static inline bool bw_stage_is_random(const bw_stage *stage) {
     return stage->kind == BW_LAYER_JITTER || stage->scatter > 0.0f;
+}
+
+/// The largest multiple of a stage's amount that its ramp and its scatter give any child.
+static inline float bw_stage_most_share(const bw_stage *stage) {
+    const float first = fabsf(stage->ramp_first);
+    const float last = fabsf(stage->ramp_last);
+    return (first > last ? first : last) * (1.0f + stage->scatter);
 }
 
 #endif

@@ -184,4 +184,19 @@ BW_INLINE wide3 wide3_rotate(wide_quat q, wide3 a) {
     return wide3_add(wide3_add_scaled(a, twice, q.w), wide3_cross(q.v, twice));
 }
 
+/// The mask whose lanes are the bits of a byte.
+BW_INLINE widei widei_from_byte(uint32_t byte) {
+    static const uint32_t bits[BW_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return widei_equal(widei_and(widei_set(byte), widei_load(bits)), widei_load(bits));
+}
+
+BW_INLINE widei widei_not(widei mask) {
+    return widei_xor(mask, widei_set(~0u));
+}
+
+/// Stores the lanes of `mask`, and writes the others back as they were.
+BW_INLINE void wide3_store_where(widei mask, float *x, float *y, float *z, wide3 v) {
+    wide3_store(x, y, z, wide3_select(mask, v, wide3_load(x, y, z)));
+}
+
 #endif

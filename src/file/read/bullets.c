@@ -53,6 +53,7 @@ static const bw_keys explosion_keys = {
         {"edge", BW_MEMBER(bw_explosion, edge), BW_NUMBER(bw_share)},
         {"on_impact", BW_MEMBER(bw_explosion, on_impact), BW_BOOL},
         {"on_lifetime", BW_MEMBER(bw_explosion, on_lifetime), BW_BOOL},
+        {"cover", BW_MEMBER(bw_explosion, cover), BW_BOOL},
         {0},
     },
     NULL};

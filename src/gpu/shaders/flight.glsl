@@ -2,9 +2,6 @@
 
 layout(std430, binding = BW_BINDING_BATCH) readonly buffer Batch { bw_gpu_answer answers[]; };
 
-// A key is a piece's index, under a set bit and the low bits of its generation.
-#define KEY_INDEX_BITS 21u
-
 Bullet bullet;
 bw_gpu_type type;
 bw_gpu_identity identity;
@@ -26,7 +23,7 @@ void change_course() {
 }
 
 uint key_of(uint piece) {
-    return 0x80000000u | pieces[base + piece].generation << KEY_INDEX_BITS | piece;
+    return 0x80000000u | pieces[base + piece].generation << BW_KEY_INDEX_BITS | piece;
 }
 
 uint passage_key(uint piece) {
@@ -57,7 +54,7 @@ bool is_passing(uint piece, vec3 center, float radius, float when) {
 void close_passages(vec3 center, float radius, float when) {
     uvec4 kept = uvec4(0);
     for (uvec4 rest = passages.wzyx; rest != uvec4(0); rest = uvec4(rest.yzw, 0)) {
-        uint piece = rest.x % (1u << KEY_INDEX_BITS);
+        uint piece = rest.x % (1u << BW_KEY_INDEX_BITS);
         if (rest.x == 0u || pieces[base + piece].generation == 0u || key_of(piece) != rest.x) {
             continue;
         }

@@ -65,7 +65,8 @@ uint list_for(Bullet bullet) {
     }
     Place from = place_of(bullet, constants.step, constants.start);
     Place to = place_of(bullet, constants.step, constants.end);
-    if (is_culled(tag, to.position) || has(~tag, entry_flag(tag, from.position))) {
+    if (is_beyond_reach(to.position) || exit_of(tag, from.position, to.position) <= 1.0 ||
+        has(~tag, entry_flag(tag, from.position))) {
         return BW_LIST_BUSY;
     }
     float radius = TYPE(tag).radius * to.scale;

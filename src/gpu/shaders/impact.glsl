@@ -51,13 +51,13 @@ vec3 reflect_inward(vec3 velocity, vec3 normal) {
 }
 
 // As bw_bounce_velocity.
-vec3 bounce_velocity(vec3 velocity, vec3 normal, uint seed) {
+vec3 bounce_velocity(vec3 center, vec3 velocity, vec3 normal, uint seed) {
     vec3 reflected = reflect_inward(velocity, normal) * type.bounce_keep;
     if (type.scatter == 0.0) {
         return reflected;
     }
     float draw = random(seed, 0u);
-    if (velocity.z == 0.0 && normal.z == 0.0) {
+    if (abs(center.z) <= 4.0 * skin_at(center) && velocity.z == 0.0 && normal.z == 0.0) {
         vec4 turn = rotation_about(vec3(0, 0, 1), type.scatter * draw / TAU);
         return reflect_inward(rotate(turn, reflected), normal);
     }
@@ -85,7 +85,7 @@ uint reserve_hit() {
 void rebound(Impact impact) {
     vec3 normal = impact.surface.normal;
     float clearance = max(impact.radius, impact.surface.gap) + skin_at(impact.center);
-    vec3 relative = bounce_velocity(impact.velocity - impact.surface_velocity, normal,
+    vec3 relative = bounce_velocity(impact.center, impact.velocity - impact.surface_velocity, normal,
                                     mix_seed(identity.seed, progress.bounces));
     anchor(impact.surface.point + normal * clearance, relative + impact.surface_velocity,
            impact.moment);

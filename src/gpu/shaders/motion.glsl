@@ -113,11 +113,31 @@ uint entry_flag(uint tag, vec3 from) {
     return enters ? BW_TAG_ENTERED : 0u;
 }
 
-// Whether the bounds end a bullet that ends a step at `to`.
-bool is_culled(uint tag, vec3 to) {
-    return !all(lessThanEqual(abs(to), vec3(FARTHEST))) ||
-           (constants.has_bounds != 0u && !is_in_bounds(to) &&
-            (TYPE(tag).culling == BW_CULL_OUTSIDE || has(tag, BW_TAG_ENTERED)));
+bool is_beyond_reach(vec3 point) {
+    return !all(lessThanEqual(abs(point), vec3(FARTHEST)));
+}
+
+// The fraction of a chord at which the bounds end a bullet, or more than 1.
+float exit_of(uint tag, vec3 from, vec3 to) {
+    if (constants.has_bounds == 0u || TYPE(tag).culling == BW_CULL_NEVER) {
+        return 2.0;
+    }
+    float entry = 0.0;
+    float exit = 2.0;
+    for (int axis = 0; axis < 3; axis++) {
+        float start = clamp(from[axis], constants.bounds_min[axis], constants.bounds_max[axis]);
+        float end = clamp(to[axis], constants.bounds_min[axis], constants.bounds_max[axis]);
+        float travel = to[axis] - from[axis];
+        if (start != from[axis]) {
+            bool stays_out = start == end && end != to[axis];
+            entry = max(entry, stays_out ? 3.0 : (start - from[axis]) / travel);
+        }
+        if (end != to[axis] && travel != 0.0) {
+            exit = min(exit, (end - from[axis]) / travel);
+        }
+    }
+    bool may_enter = TYPE(tag).culling == BW_CULL_AFTER_ENTRY && !has(tag, BW_TAG_ENTERED);
+    return entry == 0.0 ? exit : !may_enter ? 0.0 : entry <= exit ? exit : 2.0;
 }
 
 // The share of the way ahead by which a bullet is taken to stray from a straight line.

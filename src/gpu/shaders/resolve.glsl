@@ -53,6 +53,7 @@ bw_ticks end_of_stretch(bw_ticks expiry) {
     if (is_in_tree(bullet)) {
         stop = cut_at(cut_at(stop, ARM(bullet).shown), ARM(bullet).hidden);
         stop = earlier(stop, ARM(bullet).freed);
+        stop = earlier(stop, add_ticks(progress.clock, bw_ticks(BW_LONGEST_TREE_STRETCH, 0)));
     } else {
         stop = cut_at(cut_at(stop, anchor_of(bullet)), progress.apex);
     }
@@ -88,7 +89,7 @@ void finish_stretch(bw_ticks stop, bw_ticks expiry, Place end) {
         die(BW_DEATH_LIFETIME, stop, end.position);
     } else if (is_in_tree(bullet) && !is_before(stop, ARM(bullet).freed)) {
         anchor(end.position, end.velocity, stop);
-    } else if (stop == step_end && is_active(bullet, stop) && is_culled(bullet.tag, end.position)) {
+    } else if (stop == step_end && is_active(bullet, stop) && is_beyond_reach(end.position)) {
         die(BW_DEATH_BOUNDS, stop, end.position);
     } else if (stop == step_end) {
         progress.step++;
@@ -148,7 +149,8 @@ bool advance() {
     Place end = place_of(bullet, progress.step, stop);
     Sweep sweep = sweep_to(stop, end);
     Encounter next = encounter_on(sweep, stop);
-    bool touches = next.contact.piece != BW_NONE;
+    float exit = is_active(bullet, progress.clock) ? exit_of(bullet.tag, sweep.from, sweep.to) : 2.0;
+    bool touches = next.contact.piece != BW_NONE && next.contact.fraction <= exit;
     bool is_out_of_rounds = touches && memory.contacts == constants.max_rounds;
     if (next.is_unknown) {
         return false;
@@ -160,6 +162,10 @@ bool advance() {
     float fraction = is_out_of_rounds ? max(float(progress.last_fraction), 0.0)
                                       : min(next.contact.fraction, 1.0);
     close_passages(point_at(sweep, fraction), sweep.radius, when_at(sweep, fraction));
+    if (!touches && exit <= 1.0) {
+        die(BW_DEATH_BOUNDS, moment_of(progress.clock, stop, exit), point_at(sweep, exit));
+        return true;
+    }
     if (!touches) {
         finish_stretch(stop, expiry, end);
         return true;

@@ -21,7 +21,9 @@ bool passes(Bullet bullet) {
     bw_ticks start = later(constants.start, start_of(bullet));
     bw_ticks stop = later(earlier(constants.end, expiry), start);
     Place end = place_of(bullet, constants.step, stop);
-    if (nears_target(Sweep(place_of(bullet, constants.step, start).position, end.position,
+    vec3 from = place_of(bullet, constants.step, start).position;
+    if (exit_of(bullet.tag, from, end.position) <= 1.0 ||
+        nears_target(Sweep(from, end.position,
                            TYPE(bullet.tag).radius * end.scale,
                            fraction_of(constants.start, constants.end, start),
                            fraction_of(constants.start, constants.end, stop),

@@ -27,6 +27,7 @@ typedef struct saved_attack {
 /// It follows an attack that is moving. What the attack does not use is zero.
 typedef struct saved_attachment {
     bw_transform start, offset;
+    bw_vec3 pivot;
     uint32_t attachment, carrier, carrier_generation;
 } saved_attachment;
 
@@ -72,6 +73,7 @@ static void save_attachment(bw_writer *writer, const bw_attack *item,
     saved_attachment saved = {.attachment = extra->attachment};
     if (item->moves) {
         saved.start = extra->start;
+        saved.pivot = extra->pivot;
     }
     if (extra->attachment != BW_ATTACHMENT_NONE) {
         saved.offset = extra->offset;
@@ -146,7 +148,8 @@ static bool is_attack(const bw_checker *checker, const saved_attack *saved) {
 }
 
 static bool is_attachment(bw_checker *checker, const saved_attachment *saved, bool moves) {
-    if (moves && !bw_transform_within(&saved->start, BW_MOST_POSITION)) {
+    if (moves && !(bw_transform_within(&saved->start, BW_MOST_POSITION) &&
+                   bw_vec3_within(saved->pivot, BW_MOST_POSITION))) {
         return false;
     }
     if (saved->attachment == BW_ATTACHMENT_NONE) {
@@ -192,7 +195,7 @@ static bool check_leaves(bw_checker *checker, const saved_attack *attack, uint64
                           leaves <= BW_MAX_ATTACK_BULLETS &&
                           bw_version_from(&world->types, saved.type) != BW_NONE;
         if (!bw_expect(&checker->reader, good, "an attack's leaf") ||
-            !bw_bullet_check(checker, BW_TREE_ROW)) {
+            !bw_bullet_check(checker, BW_TREE_ROW, false)) {
             return false;
         }
         earliest = saved.place + 1;
@@ -269,6 +272,7 @@ static void load_attachment(bw_reader *reader, bw_world *world, uint32_t attack)
     saved_attachment saved;
     bw_reread(reader, &saved, sizeof saved);
     extra->start = saved.start;
+    extra->pivot = saved.pivot;
     extra->offset = saved.offset;
     extra->attachment = saved.attachment;
     extra->carrier = saved.carrier;

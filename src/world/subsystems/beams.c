@@ -81,6 +81,7 @@ static void shift_beams(bw_world *world, bw_vec origin) {
 static void carve(bw_world *world, bw_arena *arena) {
     const bw_world_def *const def = &world->env.def;
     bw_beams_carve(&world->beams, arena, &world->env.axes.basis, def->max_beams, def->max_targets);
+    world->beams.host = &world->host;
     world->bullets.head_listener = (bw_head_listener){bw_beams_lose_head, &world->beams};
 }
 

@@ -9,7 +9,8 @@
 BW_INLINE uint32_t bw_saved_masks(bw_row_kind kind) {
     const uint32_t shared = 1u << BW_ENTERED | 1u << BW_WATCHED | 1u << BW_HAS_COLD;
     return shared |
-           (kind == BW_TREE_ROW ? 1u << BW_HIDDEN : 1u << BW_FRESH | 1u << BW_HAS_PREVIOUS);
+           (kind == BW_TREE_ROW ? 1u << BW_HIDDEN
+                                : 1u << BW_FRESH | 1u << BW_HAS_PREVIOUS | 1u << BW_HAS_ARC);
 }
 
 /// Those of them that a row is in.
@@ -41,12 +42,17 @@ bool bw_bullet_is_sound(bw_checker *checker, const bw_saved_bullet *bullet, bw_r
 
 /// Whether a column's value is within the range of what it means.
 BW_INLINE bool bw_value_is_sound(const void *value, bw_meaning meaning, bw_ticks now) {
+    const float *const number = value;
+    if (meaning == BW_MEANS_TICKS) {
+        return bw_is_between((double)*number, 0.0, (double)BW_END_OF_TIME) &&
+               *number == floorf(*number);
+    }
     if (meaning <= BW_MEANS_FLOAT) {
-        const float *const number = value;
         return fabsf(*number) <= (meaning == BW_MEANS_FLOAT ? BW_MOST_SPEED : BW_MOST_POSITION);
     }
     const double *const moment = value;
-    return meaning != BW_MEANS_MOMENT || bw_is_between(*moment, 0.0, (double)now);
+    return meaning != BW_MEANS_MOMENT ||
+           (bw_is_between(*moment, 0.0, (double)now) && *moment == floor(*moment));
 }
 
 BW_INLINE void bw_bullet_save(bw_writer *writer, const bw_rows *rows, uint32_t row,
@@ -63,7 +69,7 @@ BW_INLINE void bw_bullet_save(bw_writer *writer, const bw_rows *rows, uint32_t r
     writer->used = own.used;
 }
 
-BW_INLINE bool bw_bullet_check(bw_checker *checker, bw_row_kind kind) {
+BW_INLINE bool bw_bullet_check(bw_checker *checker, bw_row_kind kind, bool is_steered) {
     bw_reader *const reader = &checker->reader;
     bw_saved_bullet bullet;
     uint16_t masks = 0;
@@ -76,7 +82,10 @@ BW_INLINE bool bw_bullet_check(bw_checker *checker, bw_row_kind kind) {
     }
     BW_COLUMNS(BW_CHECK)
 #undef BW_CHECK
-    return good && bw_expect(reader, bw_bullet_is_sound(checker, &bullet, kind, masks), "a bullet");
+    return good && bw_expect(reader,
+                             (masks >> BW_HAS_ARC & 1u) == is_steered &&
+                                 bw_bullet_is_sound(checker, &bullet, kind, masks),
+                             "a bullet");
 }
 
 /// Adds a bullet to a list that is about to get `expected` rows, and returns its row.

@@ -49,42 +49,39 @@ static void save(bw_saver *saver) {
     }
 }
 
-static bool is_cold_data(const bw_cold *cold, uint32_t flags) {
-    bool good = bw_is_between((double)cold->scale, 0.0, BW_MAX_MAGNITUDE);
-    if ((flags & BW_STUCK) != 0) {
-        return good && bw_vec3_within(cold->stuck.offset, BW_MOST_POSITION) &&
-               cold->stuck.generation != 0;
-    }
-    for (int i = 0; i < BW_MAX_PASSAGES; i++) {
-        good = good && cold->passages[i].due >= 0.0f;
-    }
-    return good;
+static bool is_cold_data(const bw_cold *cold, uint32_t flags, bw_ticks now) {
+    const bool is_stuck = (flags & BW_STUCK) != 0;
+    return bw_is_between((double)cold->scale, 0.0, BW_MAX_MAGNITUDE) &&
+           bw_ticks_between(cold->stopped_at, 0, now) &&
+           bw_vec3_within(cold->offset, is_stuck ? BW_MOST_POSITION : 2.0f) &&
+           (!is_stuck || (cold->generation != 0 && (flags & BW_ROLLED) == 0));
 }
 
 bool bw_bullet_is_sound(bw_checker *checker, const bw_saved_bullet *bullet, bw_row_kind kind,
                         uint32_t masks) {
     const bw_record *const record = &bullet->records;
-    const uint32_t flags = kind == BW_TREE_ROW ? BW_CROWDED | BW_HEADS_BEAM : 2 * BW_HEADS_BEAM - 1;
+    const uint32_t flags = kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1;
     const bool is_held = (record->flags & (BW_STUCK | BW_LANDED)) != 0;
     return record->id.generation != 0 && bw_fired_before(record->id, checker->next_bullet) &&
            bw_see(checker->scratch->slots, checker->world->env.def.max_bullets, record->id.index) &&
            bw_ticks_between(record->born, -BW_NEVER, checker->now) &&
            ((record->flags & ~flags) | (masks & ~bw_saved_masks(kind))) == 0 &&
            (!is_held || (masks >> BW_WATCHED & 1u) != 0) &&
-           ((masks >> BW_HAS_COLD & 1u) != 0 ? is_cold_data(&bullet->cold, record->flags)
-                                             : (record->flags & BW_STUCK) == 0);
+           ((masks >> BW_HAS_COLD & 1u) != 0
+                ? is_cold_data(&bullet->cold, record->flags, checker->now)
+                : (record->flags & BW_STUCK) == 0);
 }
 
 static bool check_list(bw_checker *checker) {
     bw_reader *const reader = &checker->reader;
+    const bw_registry *const types = &checker->world->types;
     saved_list list;
-    bool good =
-        bw_read(reader, &list, sizeof list) &&
-        bw_expect(reader,
-                  list.count > 0 && bw_version_from(&checker->world->types, list.type) != BW_NONE,
-                  "a list of bullets");
+    bool good = bw_read(reader, &list, sizeof list) &&
+                bw_expect(reader, list.count > 0 && bw_version_from(types, list.type) != BW_NONE,
+                          "a list of bullets");
     for (uint32_t i = 0; good && i < list.count; i++) {
-        good = bw_bullet_check(checker, BW_FREE_ROW);
+        good = bw_bullet_check(checker, BW_FREE_ROW,
+                               bw_type_at(types, bw_version_from(types, list.type))->is_steered);
     }
     return good;
 }
@@ -132,30 +129,26 @@ static void load(bw_reader *reader, bw_world *world) {
     }
 }
 
-static void hash_memory(bw_hash *hash, const bw_cold *cold) {
-    bw_hash_bytes(hash, cold->passages, sizeof cold->passages);
-    bw_hash_pair(hash, cold->goal.index, cold->goal.generation);
-    bw_hash_float(hash, cold->scale);
-    bw_hash_pair(hash, cold->grazed, (uint32_t)cold->pierces << 16 | cold->bounces);
+static void hash_value(bw_hash *hash, const void *value, size_t size, bw_meaning meaning) {
+    if (meaning <= BW_MEANS_TICKS) {
+        const float *const number = value;
+        bw_hash_float(hash, *number);
+    } else {
+        bw_hash_bytes(hash, value, size);
+    }
 }
 
-static void hash_bullet(bw_hash *hash, const bw_rows *rows, uint32_t row, bool in_tree) {
-    const bw_record *const record = &rows->records[row];
-    const uint32_t flags = record->flags;
-    bw_hash_pair(hash, record->id.index, record->id.generation);
-    bw_hash_word(hash, record->user_data);
-    bw_hash_pair(hash, record->shooter,
-                 (uint32_t)record->team << 16 | flags << 8 | record->airborne);
-    bw_hash_pair(hash, bw_row_is(rows, row, BW_ENTERED), bw_row_is(rows, row, BW_HIDDEN));
-    hash_memory(hash, bw_row_get_cold(rows, row));
-    if (in_tree) {
-        bw_hash_pair(hash, rows->owner[row], rows->leaf[row]);
-        return;
+static void hash_bullet(bw_hash *hash, const bw_rows *rows, uint32_t row, bw_row_kind kind) {
+    const uint32_t masks = bw_row_saved_masks(rows, row, kind);
+    bw_hash_word(hash, masks);
+#define HASH(type, name, storage, used, saved, mask, meaning)                                      \
+    if (bw_is_saved(kind, masks, saved, mask)) {                                                   \
+        hash_value(hash, &rows->name[row], sizeof(type), meaning);                                 \
     }
-    bw_hash_word(hash, (uint64_t)record->born);
-    bw_hash_double(hash, rows->anchor[row]);
-    bw_hash_vec3(hash, bw_row_position(rows, row));
-    bw_hash_vec3(hash, (bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
+    BW_COLUMNS(HASH)
+    if (kind == BW_TREE_ROW) {
+        bw_hash_pair(hash, rows->owner[row], rows->leaf[row]);
+    }
 }
 
 /// Positions follow from the rest, but are hashed too, so that a kernel which strays shows at once.
@@ -172,7 +165,7 @@ static void hash_bullets(bw_hash *hash, const bw_world *world) {
             bw_place_block(&world->bullets, block, world->env.step.end, BW_WANT_HIDDEN, &at);
             for (uint32_t i = bw_placement_next(&at, 0); i < at.count;
                  i = bw_placement_next(&at, i + 1)) {
-                hash_bullet(hash, rows, block * BW_GRANULE + i, bw_list_is_tree(list));
+                hash_bullet(hash, rows, block * BW_GRANULE + i, bw_list_kind(list));
                 bw_hash_vec3(hash, bw_columns_get(at.placed.position, i));
             }
         }
@@ -187,24 +180,24 @@ static void shift_value(void *value, bw_meaning meaning, bw_vec origin) {
     }
 }
 
-/// Also brings the anchor up to `moment`, so that what was far away regains its precision.
+/// Also brings a parabola's anchor up to `moment`, so that what was far away regains its precision.
 static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_ticks moment,
                        bw_vec origin) {
-    const bw_ticks anchor = bw_later(bw_row_anchor(rows, row), moment);
-    const double t = bw_seconds_from(anchor - bw_row_anchor(rows, row));
-    const bw_vec a = bw_vec_from(type->def.acceleration);
-    const bw_vec v = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
-    const bw_vec p = bw_sub(bw_vec_from(bw_row_position(rows, row)), origin);
+    const bw_vec position = bw_sub(bw_vec_from(bw_row_position(rows, row)), origin);
 #define SHIFT(type, name, storage, used, saved, mask, meaning)                                     \
     if (((saved)&BW_FREE_ROW) != 0 && bw_row_is(rows, row, mask)) {                                \
         shift_value(&rows->name[row], meaning, origin);                                            \
     }
     BW_COLUMNS(SHIFT)
-    const bw_motion motion = {bw_vec3_from(bw_add_scaled(p, bw_add_scaled(v, a, 0.5 * t), t)),
-                              bw_vec3_from(bw_add_scaled(v, a, t))};
-    const bw_vec3 previous = {rows->was_x[row], rows->was_y[row], rows->was_z[row]};
-    bw_motion_anchor(rows, row, motion, anchor,
-                     bw_row_is(rows, row, BW_HAS_PREVIOUS) ? &previous : NULL);
+    if (!type->is_steered && bw_row_anchor(rows, row) < moment) {
+        const double t = bw_seconds_from(moment - bw_row_anchor(rows, row));
+        const bw_vec a = bw_vec_from(type->def.acceleration);
+        const bw_vec v = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
+        const bw_vec moved = bw_add_scaled(position, bw_add_scaled(v, a, 0.5 * t), t);
+        bw_motion_anchor(rows, row,
+                         (bw_motion){bw_vec3_from(moved), bw_vec3_from(bw_add_scaled(v, a, t))},
+                         moment);
+    }
 }
 
 static void shift_bullets(bw_world *world, bw_vec origin) {

@@ -17,19 +17,31 @@ static void carve_for_snapshots(bw_snapshot_scratch *scratch, bw_arena *arena,
     scratch->followed = bw_arena_take(arena, words_for(def->max_emitters), sizeof(uint32_t));
 }
 
+static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
+                               const bw_world_def *def) {
+    bw_flight_queue *const queue = &scratch->queue;
+    const uint32_t pieces = def->max_targets + def->max_parts;
+    while (queue->kept_mask < def->max_contacts) {
+        queue->kept_mask = 2 * queue->kept_mask + 1;
+    }
+    queue->heap = bw_arena_take(arena, def->max_bullets, sizeof(bw_turn));
+    queue->places = bw_arena_take(arena, def->max_bullets, sizeof(uint32_t));
+    queue->kept = bw_arena_take(arena, queue->kept_mask + 1, sizeof(bw_flight));
+    bw_index_set_carve(&queue->slots, arena, def->max_bullets);
+    scratch->batch = bw_arena_take(arena, def->max_contacts, sizeof(bw_flight));
+    scratch->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
+    scratch->questions = bw_arena_take(arena, def->max_contacts, sizeof(bw_question));
+    scratch->blast_damage = bw_arena_take(arena, pieces, sizeof(float));
+    bw_index_set_carve(&scratch->overlaps, arena, pieces);
+    bw_index_set_carve(&scratch->blasted, arena, pieces);
+}
+
 static void carve(bw_world *world, bw_arena *arena) {
     const bw_world_def *const def = &world->env.def;
     const uint32_t blocks = world->bullets.rows.granules.capacity;
-    bw_flights *const flights = &world->flights;
-    world->pass.reports = bw_arena_take(arena, blocks, sizeof(bw_report));
-    bw_index_set_carve(&flights->waiting, arena, def->max_bullets);
-    flights->items = bw_arena_take(arena, def->max_contacts, sizeof(bw_flight));
-    flights->order = bw_arena_take(arena, def->max_contacts, sizeof(uint64_t));
-    flights->spare = bw_arena_take(arena, def->max_contacts, sizeof(uint64_t));
-    flights->impacts = bw_arena_take(arena, def->max_contacts, sizeof(bw_impact));
-    flights->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
-    flights->questions = bw_arena_take(arena, def->max_contacts, sizeof(bw_question));
-    world->births.items = bw_arena_take(arena, def->max_child_attacks, sizeof(bw_birth));
+    world->motion.reports = bw_arena_take(arena, blocks, sizeof(bw_block_report));
+    world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
+    carve_for_contacts(&world->contacts, arena, def);
     carve_for_snapshots(&world->snapshot_scratch, arena, def);
     world->drawing.firsts = bw_arena_take(arena, blocks + 1, sizeof(uint32_t));
     world->drawing.ranges = bw_arena_take(arena, def->max_bullet_types, sizeof(bw_range));

@@ -45,9 +45,11 @@ typedef struct bw_subsystem {
 } bw_subsystem;
 
 /// The table of subsystems. Each is a file of this folder, and may rely on those before it.
+// clang-format off
 #define BW_SUBSYSTEMS(X)                                                                           \
-    X(definitions)                                                                                 \
-    X(clock) X(bullets) X(attacks) X(targets) X(emitters) X(beams) X(events) X(scratch)
+    X(definitions) X(clock) X(bullets) X(attacks) X(targets) X(passages) X(emitters) X(beams)      \
+    X(events) X(scratch)
+// clang-format on
 
 #define BW_DECLARE(name) extern const bw_subsystem bw_##name##_subsystem;
 BW_SUBSYSTEMS(BW_DECLARE)

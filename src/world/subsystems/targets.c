@@ -15,12 +15,14 @@ typedef struct saved_piece {
 
 /// It is followed by its own piece.
 typedef struct saved_target {
+    bw_ticks broke_at;
     bw_vec3 velocity;
     float graze_radius;
     uint32_t groups;
     uint32_t part_count;
     uint16_t team;
-    uint16_t enabled;
+    uint8_t enabled, placing;
+    uint32_t unused;
 } saved_target;
 
 static void save_piece(bw_writer *writer, const bw_targets *targets, uint32_t index) {
@@ -48,8 +50,9 @@ static void save(bw_saver *saver) {
     bw_write_word(writer, targets->parts.last_generation);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         const bw_target *const item = &targets->items[i];
-        const saved_target saved = {item->velocity,   item->graze_radius, item->groups,
-                                    item->part_count, item->team,         item->enabled};
+        const saved_target saved = {item->broke_at, item->velocity,   item->graze_radius,
+                                    item->groups,   item->part_count, item->team,
+                                    item->enabled,  item->placing,    0};
         bw_write(writer, &saved, sizeof saved);
         for (uint32_t piece = i; piece != BW_NONE; piece = targets->pieces[piece].next) {
             save_piece(writer, targets, piece);
@@ -105,6 +108,7 @@ static bool check_target(bw_checker *checker) {
     bool good = bw_read(&checker->reader, &saved, sizeof saved) &&
                 bw_expect(&checker->reader,
                           bw_vec3_within(saved.velocity, BW_MOST_SPEED) &&
+                              saved.placing <= BW_PLACED_BY_TELEPORT &&
                               bw_is_between((double)saved.graze_radius, 0.0, BW_MAX_MAGNITUDE),
                           "a target") &&
                 check_piece(checker, false);
@@ -159,7 +163,9 @@ static void load_target(bw_reader *reader, bw_targets *targets) {
         targets->pieces[last].next = part;
         last = part;
     }
-    targets->items[target] = (bw_target){.groups = saved.groups,
+    targets->items[target] = (bw_target){.broke_at = saved.broke_at,
+                                         .placing = saved.placing,
+                                         .groups = saved.groups,
                                          .team = saved.team,
                                          .enabled = saved.enabled != 0,
                                          .graze_radius = saved.graze_radius,
@@ -168,6 +174,10 @@ static void load_target(bw_reader *reader, bw_targets *targets) {
                                          .velocity = saved.velocity};
     targets->host_count += targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
     targets->graze_count += saved.graze_radius > 0.0f ? 1 : 0;
+    if (saved.placing != BW_PLACED_BY_MOVE) {
+        targets->new_count++;
+        bw_piece_mark_moving(targets, target, target);
+    }
     bw_target_mark_stale(targets, target);
 }
 
@@ -205,6 +215,7 @@ static void hash_targets(bw_hash *hash, const bw_world *world) {
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         const bw_target *const item = &targets->items[i];
         bw_hash_pair(hash, item->groups, (uint32_t)item->team << 1 | item->enabled);
+        bw_hash_word(hash, (uint64_t)item->broke_at << 2 | item->placing);
         bw_hash_float(hash, item->graze_radius);
         bw_hash_vec3(hash, item->velocity);
         for (uint32_t piece = i; piece != BW_NONE; piece = targets->pieces[piece].next) {

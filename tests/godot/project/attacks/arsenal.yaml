@@ -11,7 +11,7 @@ bullets:
   bomb: {lifetime: 0.5, explosion: {radius: 3}}
   comet: {radius: 0.1, trail: 1}
 beams:
-  lance: {warning: 0.5, duration: 10, length: 8, radius: 1, damage: 6, color: "#00ff00"}
+  lance: {warning: 0.5, duration: 10, length: 8, radius: 1, damage: 6, stopped_by: [walls], color: "#00ff00"}
 patterns:
   single: {bullet: orb, layers: [ring: {count: 1, speed: 10}]}
   ring: {bullet: orb, layers: [ring: {count: {base: 1, per_parameter: {arms: 1}}, speed: 10}]}

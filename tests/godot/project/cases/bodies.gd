@@ -98,3 +98,30 @@ func add_grid_map():
 	var map = add("GridMap", {mesh_library = library})
 	map.set_cell_item(Vector3i(0, 0, -6), 0)
 	return map
+
+
+func test_casts_and_beams_end_at_a_body():
+	var world = add_world({collision_mask = 2})
+	var wall = add_wall(5, 2)
+	var before = add_target(3, 0, {breakable = true, health = 100})
+	var behind = add_target(7, 0, {breakable = true, health = 100})
+	await settle()
+	var hit = world.cast(v(0, 4), v(20, 4))
+	equal(hit.node, wall)
+	near(hit.position, v(4.9, 4))
+	equal(world.cast(v(0, 4), v(4, 4)), {})
+	add_emitter("laser")
+	run(world, 1.5)
+	near(before.health, 94.0)
+	equal(behind.health, 100.0)
+
+
+func test_a_blast_hurts_a_body_only_within_its_radius():
+	var world = add_world({collision_mask = 1})
+	var wall = add_wall(5, 1)
+	var hits = record(world.hit)
+	await settle()
+	var close = world.shoot("bomb", v(3, 0), v(0, 0))
+	world.shoot("bomb", v(1, 0), v(0, 0))
+	run(world, 1)
+	equal(hits.map(func(hit): return [hit.bullet, hit.node]), [[close, wall]])

@@ -1,0 +1,70 @@
+// Evaluates a block of bullets at a moment. The motion pass and whatever reads the world between
+// steps both go through this.
+#ifndef BW_ATTACKS_BLOCK_H
+#define BW_ATTACKS_BLOCK_H
+
+#include "attacks/bullet.h"
+
+/// A walk over the runs of a block in a tree. A run is rows that are leaves of one branch.
+typedef struct bw_leaf_run {
+    uint32_t attack, first, end; ///< Rows are counted within the block.
+    bw_frame frame;              ///< Open on the run's branch.
+
+    const bw_bullets *bullets;
+    const uint32_t *mask;
+    uint32_t block;
+    uint32_t starts[BW_BLOCK_WORDS];
+} bw_leaf_run;
+
+/// Prepares to visit the runs that have a row in `mask`.
+BW_INLINE void bw_leaf_runs_begin(bw_leaf_run *run, const bw_bullets *bullets, uint32_t block,
+                                  const uint32_t *mask) {
+    run->bullets = bullets;
+    run->mask = mask;
+    run->block = block;
+    run->end = 0;
+    BW_KERNEL_FOR(bullets->env->simd, bw_find_runs)
+    (&bullets->attacks, &bullets->rows, block, run->starts);
+}
+
+/// Moves on to the next run, if there is one.
+BW_INLINE bool bw_leaf_runs_next(bw_leaf_run *run) {
+    const bw_rows *const rows = &run->bullets->rows;
+    const uint32_t used = rows->blocks[run->block].used;
+    run->first = bw_bit_next(run->mask, run->end, used);
+    if (run->first == used) {
+        return false;
+    }
+    const uint32_t owner = rows->owner[run->block * BW_GRANULE + run->first];
+    run->end = bw_bit_next(run->starts, run->first + 1, used);
+    run->attack = bw_owner_attack(owner);
+    bw_frame_open(&run->frame, &run->bullets->attacks, owner);
+    return true;
+}
+
+BW_INLINE bw_leaves bw_leaf_run_leaves(const bw_leaf_run *run) {
+    const uint32_t *const numbers = run->bullets->rows.leaf + (size_t)run->block * BW_GRANULE;
+    return (bw_leaves){run->attack, run->end - run->first, numbers + run->first};
+}
+
+/// Sets a run's frame to a moment of the step, and writes its leaves' positions unless `out` is
+/// null.
+BW_INLINE void bw_leaf_run_place(bw_leaf_run *run, bw_ticks moment, bw_points *out,
+                                 bw_lookahead *ahead) {
+    const bw_env *const env = run->bullets->env;
+    const bw_leaves leaves = bw_leaf_run_leaves(run);
+    bw_frame_set(&run->frame, &run->bullets->attacks, run->attack, env->step, moment);
+    if (out != NULL) {
+        BW_KERNEL_FOR(env->simd, bw_place_leaves)
+        (&run->frame, leaves.numbers, leaves.count, out, run->first, ahead);
+    }
+}
+
+/// The rows of a block of free bullets, from the first of `mask` on.
+BW_INLINE bw_stretch bw_block_stretch(const bw_rows *rows, uint32_t block, const uint32_t *mask) {
+    const bw_block *const own = &rows->blocks[block];
+    return (bw_stretch){rows, bw_list_type(rows, own->list), block,
+                        bw_bit_next(mask, 0, own->used) / BW_LANES * BW_LANES, own->used};
+}
+
+#endif

@@ -1,0 +1,34 @@
+// Plans the arcs of steered bullets, with the targets that they home on.
+#ifndef BW_ATTACKS_HOMING_H
+#define BW_ATTACKS_HOMING_H
+
+#include "attacks/bullet.h"
+#include "bullets/steering.h"
+
+/// A homing bullet takes this long, a little over 1/30 s, to notice that its target has broken. So
+/// within a slice that is no longer, no bullet's course depends on what another hits.
+#define BW_REACTION ((bw_ticks)24000000)
+
+/// Some rows of a block of steered bullets, and the time that they have to cross.
+typedef struct bw_steered {
+    uint32_t block;
+    const uint32_t *mask;
+    bw_span span;
+} bw_steered;
+
+/// Plans one more arc for each row whose arc ends before `moment`. False if there is none. It
+/// writes only to the block.
+bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_steered *steered,
+                   bw_ticks moment);
+
+/// Likewise for one row.
+bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
+                  bw_ticks moment);
+
+/// What a bullet may choose among the targets in `groups`, at any distance.
+BW_INLINE bw_choice bw_bullet_choice(const bw_bullets *bullets, uint32_t row, uint32_t groups) {
+    return (bw_choice){bw_bullet_filter(bullets, row, groups), BW_MAX_MAGNITUDE, &bullets->passages,
+                       bullets->rows.records[row].id.index};
+}
+
+#endif

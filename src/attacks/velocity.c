@@ -1,0 +1,116 @@
+// Finds the velocities and the headings of leaves, from differences of their positions.
+#include "attacks/bend.h"
+#include "attacks/frame.h"
+
+/// The interval of the differences: 1/240 s.
+#define INTERVAL BW_SUBSTEP
+/// A difference below this share of a position is only rounding.
+#define ROUNDING 1e-6
+/// The stretches of its past in which a leaf at rest looks for its last motion.
+#define LOOKS_BACK 4
+
+/// The leaves' offsets from their attack's origin at an age. Far from the world's origin,
+/// differences of whole positions would be mostly rounding.
+static void offsets_at(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, bw_ticks age,
+                       bw_points *out) {
+    bw_frame_set_age(frame, age);
+    BW_KERNEL_FOR(simd, bw_place_leaves)(frame, leaves->numbers, leaves->count, out, 0, NULL);
+}
+
+static bool is_motion(bw_vec difference, bw_vec position) {
+    return bw_largest(difference) > ROUNDING * bw_largest(position);
+}
+
+/// The velocity that an attack's move gives to what is at `offset` from its origin in `frame`.
+static bw_vec carried_velocity(const bw_frame *frame, const bw_attacks *attacks, uint32_t attack,
+                               bw_span step, bw_ticks moment, bw_vec offset) {
+    const double first = bw_clamp(bw_span_fraction(step, moment) - 1e-4, 0.0, 1.0 - 2e-4);
+    const bw_pose before = bw_attack_carried_pose(attacks, attack, first);
+    const bw_pose after = bw_attack_carried_pose(attacks, attack, first + 2e-4);
+    const bw_vec local = bw_unrotate(bw_rotation_from(frame->pose.rotation), offset);
+    const bw_vec carried = bw_sub(bw_to_world(&after, local), bw_to_world(&before, local));
+    return bw_scale(carried, 1.0 / (2e-4 * bw_span_seconds(step)));
+}
+
+/// Gives the leaves of `resting` the direction in which they last moved, or else their own forward.
+static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, bw_ticks age,
+                          uint32_t *resting, bw_points *out, uint32_t first) {
+    bw_points samples[2];
+    float *const rotation[4] = {samples[0].x, samples[0].y, samples[0].z, samples[0].turns};
+    bw_frame_set_age(frame, age);
+    BW_KERNEL_FOR(simd, bw_orient_leaves)(frame, leaves->numbers, leaves->count, rotation);
+    for (uint32_t i = bw_bit_next(resting, 0, leaves->count); i < leaves->count;
+         i = bw_bit_next(resting, i + 1, leaves->count)) {
+        const bw_quat turn = {rotation[0][i], rotation[1][i], rotation[2][i], rotation[3][i]};
+        const bw_vec forward = bw_rotate(bw_rotation_from(turn), bw_vec_of(1.0, 0.0, 0.0));
+        bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, forward));
+    }
+    for (int look = 0; look < LOOKS_BACK && age > 0; look++) {
+        const bw_ticks since = bw_branch_smooth_span(frame->pattern, &frame->varied, age - 1).start;
+        offsets_at(frame, simd, leaves, age - 1, &samples[0]);
+        offsets_at(frame, simd, leaves, since, &samples[1]);
+        for (uint32_t i = bw_bit_next(resting, 0, leaves->count); i < leaves->count;
+             i = bw_bit_next(resting, i + 1, leaves->count)) {
+            const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
+            const bw_vec moved = bw_sub(here, bw_vec_from(bw_points_get(&samples[1], i)));
+            if (is_motion(moved, here)) {
+                bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, moved));
+                bw_bit_clear(resting, i);
+            }
+        }
+        age = since;
+    }
+}
+
+void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd simd,
+                         const bw_leaves *leaves, bw_span step, bw_ticks moment, bw_points *out,
+                         uint32_t first) {
+    const bw_attack *const item = &attacks->items[leaves->attack];
+    const bw_ticks age = bw_attack_age(item, moment);
+    frame->pose = bw_attack_pose(attacks, leaves->attack, step, moment, age);
+    frame->pose.position = (bw_vec3){0.0f, 0.0f, 0.0f};
+
+    // f' = (3 f(t) - 4 f(t - h) + f(t - 2h)) / 2h, on the longer side of the age if a break is
+    // near. At a break it looks back, so a bullet that leaves as its layer stops has the speed that
+    // it had.
+    const bw_ticks at = bw_later(age - 1, 0);
+    const bw_span smooth = bw_branch_smooth_span(frame->pattern, &frame->varied, at);
+    const bw_ticks behind = bw_earlier((at - smooth.start) / 2, INTERVAL);
+    const bw_ticks ahead = bw_earlier((smooth.end - 1 - at) / 2, INTERVAL);
+    const bw_ticks h = behind >= ahead ? bw_later(behind, 1) : -ahead;
+    bw_points samples[3];
+    for (int i = 0; i < 3; i++) {
+        offsets_at(frame, simd, leaves, bw_later(at - i * h, smooth.start), &samples[i]);
+    }
+    const double rate = 0.5 / bw_seconds_from(h);
+    const bw_vec drift = item->drifts ? bw_vec_from(attacks->extras[leaves->attack].velocity)
+                                      : bw_vec_of(0.0, 0.0, 0.0);
+    uint32_t resting[BW_BLOCK_WORDS] = {0};
+    for (uint32_t i = 0; i < leaves->count; i++) {
+        const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
+        const bw_vec last = bw_vec_from(bw_points_get(&samples[1], i));
+        const bw_vec oldest = bw_vec_from(bw_points_get(&samples[2], i));
+        const bw_vec sum = bw_add_scaled(bw_sub(oldest, last), bw_sub(here, last), 3.0);
+        const bw_vec own = bw_add_scaled(drift, sum, is_motion(sum, here) ? rate : 0.0);
+        bw_vec velocity = bw_scale(own, (double)item->time_scale);
+        if (item->moves && step.end > step.start) {
+            velocity = bw_add(velocity,
+                              carried_velocity(frame, attacks, leaves->attack, step, moment, here));
+        }
+        const bw_vec3 headed = bw_keep_heading(bw_vec3_from(velocity), own);
+        bw_points_put(out, first + i, headed);
+        bw_bit_put(resting, i, bw_vec3_is_zero(headed));
+    }
+    if (bw_bit_next(resting, 0, leaves->count) < leaves->count) {
+        find_headings(frame, simd, leaves, age, resting, out, first);
+    }
+}
+
+bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd simd, uint32_t attack,
+                          uint32_t leaf, bw_span step, bw_ticks moment) {
+    const uint32_t numbers[BW_LANES] = {leaf};
+    bw_points velocity;
+    bw_frame_velocities(frame, attacks, simd, &(bw_leaves){attack, 1, numbers}, step, moment,
+                        &velocity, 0);
+    return bw_points_get(&velocity, 0);
+}

@@ -1,0 +1,77 @@
+// What each bullet remembers of the targets that it has met: those that it is passing through, has
+// grazed or has just hit. One pool serves all bullets, so a bullet can be inside any number.
+#ifndef BW_COLLISION_PASSAGES_H
+#define BW_COLLISION_PASSAGES_H
+
+#include "collision/targets.h"
+
+/// The targets that a bullet remembers having just hit, with those that its parents hit.
+#define BW_RECENT_HITS 8u
+
+typedef enum bw_passage_flag {
+    BW_PASSAGE_OPEN = 1,   ///< The bullet is inside, and hits no more until it leaves or is `due`.
+    BW_PASSAGE_GRAZED = 2, ///< It has grazed or hit the target, and will not graze it again.
+    BW_PASSAGE_RECENT = 4, ///< Homing and child attacks pass over the target.
+} bw_passage_flag;
+
+/// One bullet's memory of one piece.
+typedef struct bw_passage {
+    bw_ticks due; ///< The bullet's age at which it may hit again.
+    uint32_t slot, piece;
+    uint32_t generation; ///< The piece's. If it has another by now, the flags mean nothing.
+    uint32_t flags;
+    float margin;   ///< On the bullet's radius, if it is open: a child has its parent's passage.
+    uint32_t next;  ///< The bullet's next, which is older.
+    uint32_t chain; ///< The next of its bucket.
+} bw_passage;
+
+typedef struct bw_passages {
+    bw_passage *items;
+    uint32_t capacity, count;
+    uint32_t untouched;  ///< No item from this one on has ever been used.
+    uint32_t first_free; ///< Of those that have, linked by `next`.
+    uint32_t *buckets;
+    uint32_t bucket_bits;
+    bw_index_set owners; ///< The slots of the bullets that have any...
+    uint32_t *heads;     ///< ...and the latest of each.
+} bw_passages;
+
+void bw_passages_carve(bw_passages *passages, bw_arena *arena, uint32_t capacity,
+                       uint32_t max_bullets);
+
+/// What a bullet remembers of a piece that is alive, or null.
+const bw_passage *bw_passages_find(const bw_passages *passages, const bw_targets *targets,
+                                   uint32_t slot, uint32_t piece);
+
+/// Adds a blank passage, for which there is room, as a bullet's latest.
+bw_passage *bw_passages_add(bw_passages *passages, uint32_t slot, uint32_t piece);
+
+/// Sets a flag of what a bullet remembers of a piece, and returns that; or null if the pool is
+/// full.
+bw_passage *bw_passages_mark(bw_passages *passages, const bw_targets *targets, uint32_t slot,
+                             uint32_t piece, bw_passage_flag flag);
+
+/// Frees a bullet's passages that have no flag left, or whose piece has gone, and keeps only its
+/// latest hits. Returns whether any is open.
+bool bw_passages_tidy(bw_passages *passages, const bw_targets *targets, uint32_t slot);
+
+/// Frees all of a bullet's passages.
+void bw_passages_forget(bw_passages *passages, uint32_t slot);
+
+/// What is wrong with the lists or the buckets, or null.
+const char *bw_passages_validate(const bw_passages *passages, const bw_index_set *bullets);
+
+/// A bullet's latest passage, or BW_NONE.
+BW_INLINE uint32_t bw_passages_first(const bw_passages *passages, uint32_t slot) {
+    return passages->count > 0 && bw_bit(passages->owners.words, slot) ? passages->heads[slot]
+                                                                       : BW_NONE;
+}
+
+/// Whether a passage has a flag, and its piece is still the one that it was made for.
+BW_INLINE bool bw_passage_is(const bw_passage *passage, const bw_targets *targets,
+                             bw_passage_flag flag) {
+    return passage != NULL && (passage->flags & flag) != 0 &&
+           bw_piece_generation(targets, passage->piece) == passage->generation;
+}
+
+#endif

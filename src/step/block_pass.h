@@ -1,0 +1,52 @@
+// One block on its way through the motion pass.
+#ifndef BW_STEP_BLOCK_PASS_H
+#define BW_STEP_BLOCK_PASS_H
+
+#include "attacks/bend.h"
+#include "world/scratch.h"
+
+/// Each mask has a bit for each row of the block.
+typedef struct bw_block_pass {
+    bw_motion_input in;
+    bw_bullets *bullets; ///< It writes only to the block's own rows.
+    bool is_late;
+
+    const bw_type *type;
+    uint32_t block, count;
+    bool is_tested;     ///< There are targets that its bullets can meet.
+    bool checks_starts; ///< Some of its bullets have not come from the end of the last slice.
+    bool is_sampled;    ///< The broadphase is tuned by it.
+    float radius;       ///< The largest.
+    float sag;          ///< How far any of its paths may stray from its chord.
+    bw_points from, to;
+    uint32_t clean; ///< The rows of `from` and `to` that hold numbers, if only stale ones.
+    bw_lookahead ahead;
+    bw_block_report report;
+
+    uint32_t covered[BW_BLOCK_WORDS];  ///< The rows that the pass is for. The rest are among these.
+    uint32_t swept[BW_BLOCK_WORDS];    ///< Those that have a chord.
+    uint32_t unusual[BW_BLOCK_WORDS];  ///< It is for part of the slice, or for another radius.
+    uint32_t bent[BW_BLOCK_WORDS];     ///< A flight would cut it into several segments.
+    uint32_t touching[BW_BLOCK_WORDS]; ///< Those that need a flight.
+    uint32_t expiring[BW_BLOCK_WORDS];
+    uint32_t leaving[BW_BLOCK_WORDS]; ///< Those whose chords end outside the bounds.
+} bw_block_pass;
+
+// Each of these starts from `covered`, with the other masks empty. It lays the chords, screens
+// them, and moves or dooms the bullets that need no flight.
+
+void bw_move_free(bw_block_pass *pass);
+
+/// Also brings BW_HIDDEN and BW_UNPLACED up to date.
+void bw_move_trees(bw_block_pass *pass);
+
+BW_INLINE uint32_t bw_pass_words(const bw_block_pass *pass) {
+    return (pass->count + 31) / 32;
+}
+
+/// The next row of a mask of the block, or its count of rows.
+BW_INLINE uint32_t bw_pass_next(const bw_block_pass *pass, const uint32_t *mask, uint32_t from) {
+    return bw_bit_next(mask, from, pass->count);
+}
+
+#endif

@@ -1,0 +1,219 @@
+// Takes the earliest event, applies it, and finds what comes of it.
+#include "step/contacts.h"
+#include "beams/burn.h"
+#include "emitters/run.h"
+#include "step/children.h"
+#include "step/host_casts.h"
+#include "step/impact.h"
+#include "step/motion.h"
+#include "step/queue.h"
+#include "step/segment_end.h"
+
+/// Flights that a thread claims at once.
+#define GRAIN 48u
+
+static bw_flight_input input_of(const bw_contact_pass *pass) {
+    return (bw_flight_input){pass->bullets, pass->targets,
+                             bw_host_casts(pass->host, pass->targets)};
+}
+
+typedef struct planning {
+    bw_flight_input in;
+    bw_flight *flights;
+} planning;
+
+static void plan_some(void *data, uint32_t first, uint32_t end) {
+    planning *const job = data;
+    for (uint32_t i = first; i < end; i++) {
+        bw_flight_plan(&job->in, &job->flights[i]);
+    }
+}
+
+/// Finds the next events of some flights, on the workers if they are many.
+static void plan(bw_contact_pass *pass, bw_flight *flights, uint32_t count) {
+    planning job = {input_of(pass), flights};
+    if (count > GRAIN) {
+        bw_job_run(&pass->env->def.workers, plan_some, &job, count, GRAIN);
+    } else {
+        plan_some(&job, 0, count);
+    }
+    if (job.in.host_casts) {
+        bw_flights_ask_host(pass, &job.in, flights, count);
+    }
+}
+
+static void queue_batch(bw_contact_pass *pass, uint32_t count) {
+    plan(pass, pass->scratch->batch, count);
+    for (uint32_t i = 0; i < count; i++) {
+        bw_queue_push(&pass->scratch->queue, &pass->scratch->batch[i]);
+    }
+}
+
+/// Queues the bullets that a motion pass has left in BW_TOUCHING, where they stay while they fly.
+static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) {
+    const bw_rows *const rows = &pass->bullets->rows;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < motion->block_count; i++) {
+        const uint32_t block = motion->blocks[i];
+        for (uint32_t row = motion->reports[i].has_touching
+                                ? bw_block_first(rows, block, BW_TOUCHING)
+                                : BW_NONE;
+             row != BW_NONE; row = bw_block_next(rows, block, BW_TOUCHING, row + 1)) {
+            if (motion->is_late && !bw_row_is(rows, row, BW_FRESH)) {
+                continue;
+            }
+            pass->scratch->batch[count++].progress = bw_progress_of(pass->bullets, row);
+            if (count == pass->env->def.max_contacts) {
+                queue_batch(pass, count);
+                count = 0;
+            }
+        }
+    }
+    queue_batch(pass, count);
+}
+
+/// Sets off what has just been fired. What is fired at the very end of the slice waits for the
+/// next.
+static void start_fresh(bw_contact_pass *pass, bw_motion_pass *motion, bw_ticks moment) {
+    if (moment < pass->env->slice.end) {
+        bw_motion_run_late(motion, pass->stats);
+        queue_touching(pass, motion);
+        bw_motion_forget_fresh(motion);
+    }
+}
+
+/// Whether a bullet lives and is still in flight, though firing may have recycled it.
+static bool is_flying(const bw_rows *rows, uint32_t slot) {
+    return bw_index_set_has(&rows->ring.taken, slot) &&
+           bw_row_is(rows, rows->ring.rows[slot], BW_TOUCHING);
+}
+
+/// A piercing bullet that has been found inside one target may be inside a crowd. This hits all the
+/// rest after one search, where planning would take a search for each.
+static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
+    const bw_targets *const targets = pass->targets;
+    const bw_flight_input in = input_of(pass);
+    const bw_flight_view view = {&in, flight};
+    const uint32_t stopped_by =
+        bw_bullet_type(pass->bullets, bw_flight_row(pass->bullets, flight))->def.stopped_by;
+    bw_index_set *const overlaps = &pass->scratch->overlaps;
+    bw_search search;
+    bw_search_begin(&search, targets, &flight->sweep);
+    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
+        const bool is_pierced = (targets->items[t].groups & stopped_by) == 0 &&
+                                targets->pieces[t].solid.kind != BW_SHAPE_HOST;
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE && is_pierced;
+             i = bw_search_piece(&search)) {
+            bw_index_set_add(overlaps, i);
+        }
+    }
+    bw_sequel sequel = BW_SEQUEL_SAME_COURSE;
+    for (uint32_t piece = 0; overlaps->count > 0;) {
+        piece = bw_index_set_next(overlaps, piece);
+        bw_index_set_remove(overlaps, piece);
+        if (sequel == BW_SEQUEL_SAME_COURSE &&
+            is_flying(&pass->bullets->rows, flight->progress.slot) &&
+            bw_piece_collides(targets, piece) &&
+            bw_flight_earliest(&view, piece) <= flight->fraction &&
+            bw_sweep_piece(targets, piece, &flight->sweep, flight->fraction, &flight->contact) &&
+            flight->contact.fraction == flight->fraction) {
+            sequel = bw_impact_apply(pass, flight);
+        }
+    }
+    return sequel;
+}
+
+static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    if (flight->entry <= flight->fraction) {
+        bw_bit_set(rows->masks[BW_ENTERED], row);
+    }
+    switch (flight->event) {
+    case BW_FLIGHT_CONTACT: {
+        const bool is_inside =
+            flight->contact.distance < flight->sweep.radius - bw_skin(flight->contact.point);
+        const bw_sequel sequel = bw_impact_apply(pass, flight);
+        return sequel == BW_SEQUEL_SAME_COURSE && is_inside &&
+                       is_flying(rows, flight->progress.slot)
+                   ? pierce_crowd(pass, flight)
+                   : sequel;
+    }
+    case BW_FLIGHT_GRAZE:
+        return bw_flight_graze(pass, flight);
+    case BW_FLIGHT_TIMER:
+        if ((rows->records[row].flags & BW_STUCK) != 0) {
+            bw_bullet_ride(pass, row, flight->moment);
+        }
+        bw_children_time(pass, flight);
+        return BW_SEQUEL_SAME_COURSE;
+    case BW_FLIGHT_EXIT:
+        return bw_flight_exit(pass, flight);
+    default:
+        return bw_flight_end_segment(pass, flight);
+    }
+}
+
+/// Applies the earliest bullet's event, and queues its next.
+static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
+    bw_flight_queue *const queue = &pass->scratch->queue;
+    bw_rows *const rows = &pass->bullets->rows;
+    const bw_ticks now = bw_queue_next_moment(queue);
+    bw_flight flight;
+    const bool is_kept = bw_queue_pop(queue, &flight);
+    const uint32_t slot = flight.progress.slot;
+    if (!is_flying(rows, slot)) {
+        return;
+    }
+    // Targets only ever drop out of a slice, so a plan holds unless its own has broken.
+    if (!is_kept || ((flight.event == BW_FLIGHT_CONTACT || flight.event == BW_FLIGHT_GRAZE) &&
+                     !bw_piece_collides(pass->targets, flight.contact.piece))) {
+        plan(pass, &flight, 1);
+        if (flight.moment > now) {
+            bw_queue_push(queue, &flight);
+            return;
+        }
+    }
+    const uint32_t fired = pass->bullets->attacks.pool.last_generation;
+    const bw_sequel sequel = apply(pass, &flight);
+    if (is_flying(rows, slot) && sequel == BW_SEQUEL_NONE) {
+        bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
+    } else if (is_flying(rows, slot)) {
+        flight.progress.is_past =
+            flight.event == BW_FLIGHT_SEGMENT_END || flight.moment <= flight.segment.start;
+        flight.progress.since = flight.moment;
+        plan(pass, &flight, 1);
+        bw_queue_push(queue, &flight);
+    }
+    if (pass->bullets->attacks.pool.last_generation != fired) {
+        start_fresh(pass, motion, now);
+    }
+}
+
+void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pass *motion) {
+    const bw_span slice = pass->env->slice;
+    queue_touching(pass, motion);
+    // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
+    bw_ticks burnt = slice.start;
+    for (;;) {
+        const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
+        const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);
+        const bool has_beams = emitting->beams->pool.taken.count > 0;
+        const bw_ticks burn = has_beams && burnt < slice.end
+                                  ? bw_earlier(bw_substep_end(pass->env, burnt), slice.end)
+                                  : BW_NEVER;
+        if (turn <= bw_earlier(volley, burn) && turn < BW_NEVER) {
+            take_turn(pass, motion);
+        } else if (burn <= volley && burn < BW_NEVER) {
+            bw_beams_burn(pass->bullets, (bw_span){burnt, burn}, emitting->beams, pass->targets,
+                          pass->events);
+            burnt = burn;
+        } else if (volley <= slice.end) {
+            burnt = has_beams ? burnt : volley;
+            bw_emitters_run(emitting, volley);
+            start_fresh(pass, motion, volley);
+        } else {
+            return;
+        }
+    }
+}

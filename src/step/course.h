@@ -1,0 +1,51 @@
+// A bullet's path through a slice, as smooth stretches that are cut into straight segments.
+#ifndef BW_STEP_COURSE_H
+#define BW_STEP_COURSE_H
+
+#include "attacks/bend.h"
+#include "attacks/bullet.h"
+
+/// A stretch of time in which a bullet's path is smooth.
+typedef struct bw_course {
+    const bw_bullets *bullets;
+    uint32_t row;
+    bw_span span;
+    uint32_t segments;
+    bool sweeps;     ///< Whether it can hit anything meanwhile.
+    bool jumps;      ///< At its end the bullet may be somewhere else than a tick before.
+    bool is_last;    ///< Its end is that of the bullet's lifetime or active window.
+    bool is_in_tree; ///< If so, the frame is open.
+    bw_frame frame;
+} bw_course;
+
+/// Where a bullet is, and how large.
+typedef struct bw_sphere {
+    bw_vec3 center;
+    float radius;
+} bw_sphere;
+
+/// Opens the course that a bullet is on, or about to start, at a moment of the slice.
+void bw_course_open(bw_course *course, const bw_bullets *bullets, uint32_t row, bw_ticks moment);
+
+/// The moment at which segment `index` of a course begins, or the one before it ends.
+bw_ticks bw_course_cut(const bw_course *course, uint32_t index);
+
+bw_sphere bw_course_at(bw_course *course, bw_ticks moment);
+
+/// How far from its true path a bullet of a radius may be swept.
+BW_INLINE double bw_path_tolerance(double radius) {
+    return bw_max(0.01 * radius, 5e-4);
+}
+
+/// Into how many segments a path of a type's bullets is cut, if it lasts for `seconds`.
+uint32_t bw_segment_count(const bw_type *type, const bw_bend *bend, double seconds);
+
+/// The fractions of a segment at which it first is within the bounds and then leaves them. Each is
+/// BW_MISS if it does not.
+typedef struct bw_crossing {
+    double entry, exit;
+} bw_crossing;
+
+bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_vec to);
+
+#endif

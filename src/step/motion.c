@@ -1,0 +1,138 @@
+// Hands the blocks to the workers, and sums up what they find.
+#include "step/motion.h"
+#include "step/block_pass.h"
+
+/// Blocks that a thread claims at once: some ten microseconds of work.
+#define GRAIN 16u
+
+/// Starts the pass of a block, and returns how many rows it covers.
+static uint32_t cover(bw_block_pass *pass, uint32_t index) {
+    const bw_rows *const rows = &pass->bullets->rows;
+    const bw_block *const block = &rows->blocks[index];
+    const uint32_t *const mask = rows->masks[pass->is_late ? BW_FRESH : BW_LIVE] + index;
+    uint32_t count = pass->is_late ? 0 : block->live;
+    uint32_t fresh = 0;
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+        pass->covered[word] = word < bw_block_words(block) ? mask[word] : 0;
+        pass->swept[word] = pass->unusual[word] = pass->bent[word] = 0;
+        pass->touching[word] = pass->expiring[word] = pass->leaving[word] = 0;
+    }
+    for (uint32_t word = 0; word < bw_block_words(block); word++) {
+        fresh |= rows->masks[BW_FRESH][index + word];
+        count += pass->is_late ? bw_count_bits(pass->covered[word]) : 0;
+    }
+    pass->block = index;
+    pass->count = block->used;
+    pass->type = bw_list_type(rows, block->list);
+    pass->is_tested = (pass->type->groups & pass->in.broadphase->groups) != 0;
+    pass->checks_starts = fresh != 0;
+    pass->radius = pass->type->def.radius;
+    pass->sag = 0.0f;
+    const uint32_t reach = bw_block_words(block) * BW_GRANULE;
+    if (pass->clean < reach) {
+        bw_points_clear(&pass->from, pass->clean, reach);
+        bw_points_clear(&pass->to, pass->clean, reach);
+        pass->clean = reach;
+    }
+    return count;
+}
+
+static void move_block(bw_block_pass *pass, uint32_t block) {
+    bw_rows *const rows = &pass->bullets->rows;
+    pass->report =
+        (bw_block_report){.first_death = BW_NEVER, .moved = (uint16_t)cover(pass, block)};
+    if (bw_list_is_tree(rows->blocks[block].list)) {
+        bw_move_trees(pass);
+    } else {
+        bw_move_free(pass);
+    }
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        if (pass->touching[word] != 0) {
+            rows->masks[BW_TOUCHING][block + word] |= pass->touching[word];
+            pass->report.has_touching = true;
+        }
+        if (!pass->is_late) {
+            rows->masks[BW_FRESH][block + word] = 0;
+        }
+    }
+}
+
+static void move_blocks(void *data, uint32_t first, uint32_t end) {
+    bw_motion_pass *const all = data;
+    const bw_rows *const rows = &all->bullets->rows;
+    bw_block_pass pass;
+    pass.in = all->in;
+    pass.bullets = all->bullets;
+    pass.is_late = all->is_late;
+    pass.clean = 0;
+    for (uint32_t i = first; i < end; i++) {
+        // Another worker may be writing the masks of the block after `end`.
+        const bool looks_ahead =
+            !all->is_late && (i + 1 < end || all->bullets->env->def.workers.count == 0);
+        pass.ahead = bw_rows_lookahead(rows, looks_ahead ? i + 1 : BW_NONE);
+        pass.is_sampled = !all->is_late && i % (1 + all->block_count / 64) == 0;
+        move_block(&pass, all->blocks[i]);
+        all->reports[i] = pass.report;
+    }
+}
+
+static void start(bw_motion_pass *pass, const uint32_t *blocks, uint32_t count, bool is_late) {
+    pass->blocks = blocks;
+    pass->block_count = count;
+    pass->is_late = is_late;
+    bw_job_start(&pass->job, &pass->bullets->env->def.workers, move_blocks, pass, count, GRAIN);
+}
+
+void bw_motion_start(bw_motion_pass *pass, bw_motion_input in, bw_bullets *bullets) {
+    bw_rows_sequence(&bullets->rows);
+    pass->in = in;
+    pass->bullets = bullets;
+    start(pass, bullets->rows.sequence, bullets->rows.block_count, false);
+}
+
+/// The reach of an ordinary bullet in a finished pass.
+static float ordinary_reach(const bw_motion_pass *pass) {
+    bw_reaches reaches = {.total = 0};
+    for (uint32_t i = 0; i < pass->block_count; i++) {
+        bw_reaches_add(&reaches, pass->reports[i].reach, pass->reports[i].moved);
+    }
+    return bw_reaches_ordinary(&reaches);
+}
+
+void bw_motion_finish(bw_motion_pass *pass, bw_stats *stats) {
+    bw_job_finish(&pass->job);
+    for (uint32_t i = 0; i < pass->block_count; i++) {
+        const bw_block_report *const report = &pass->reports[i];
+        stats->moved += report->moved;
+        stats->candidates += report->candidates;
+        if (report->doomed > 0) {
+            bw_bullets_count_doomed(pass->bullets, report->doomed, report->first_death);
+        }
+    }
+    if (!pass->is_late) {
+        pass->reach = ordinary_reach(pass);
+    }
+}
+
+void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats) {
+    const bw_rows *const rows = &pass->bullets->rows;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        for (uint32_t block = rows->lists[rows->order[i]].tail;
+             block != BW_NONE && bw_block_first(rows, block, BW_FRESH) != BW_NONE;
+             block = rows->blocks[block].previous) {
+            pass->late_blocks[count++] = block;
+        }
+    }
+    start(pass, pass->late_blocks, count, true);
+    bw_motion_finish(pass, stats);
+}
+
+void bw_motion_forget_fresh(bw_motion_pass *pass) {
+    bw_rows *const rows = &pass->bullets->rows;
+    for (uint32_t i = 0; i < pass->block_count; i++) {
+        const uint32_t block = pass->blocks[i];
+        memset(rows->masks[BW_FRESH] + block, 0,
+               bw_block_words(&rows->blocks[block]) * sizeof(uint32_t));
+    }
+}

@@ -1,0 +1,208 @@
+// Takes a block of leaves through the motion pass, a run at a time.
+#include "attacks/block.h"
+#include "step/course.h"
+#include "step/screen.h"
+#include "step/subtree_culling.h"
+#include "step/timers.h"
+
+/// A block of leaves on its way.
+typedef struct tree_pass {
+    bw_block_pass *pass;
+    bw_leaf_run run;
+    bool is_flat;
+    uint32_t culled[BW_BLOCK_WORDS]; ///< Leaves that have nothing near, and are not placed.
+} tree_pass;
+
+BW_INLINE void mark(const tree_pass *t, uint32_t *mask, bool value) {
+    bw_bits_put(mask, t->run.first, t->run.end, value);
+}
+
+/// Places the starts of a run's chords in its rows, which no other run's vectors may spill into.
+static void place_starts(tree_pass *t, bw_ticks moment) {
+    bw_block_pass *const pass = t->pass;
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t i = t->run.first;
+    const uint32_t row = pass->block * BW_GRANULE + i;
+    const size_t size = (t->run.end - i) * sizeof(float);
+    bw_leaf_run_place(&t->run, moment, &pass->from, &pass->ahead);
+    memcpy(rows->x + row, pass->from.x + i, size);
+    memcpy(rows->y + row, pass->from.y + i, size);
+    memcpy(rows->z + row, pass->from.z + i, size);
+    pass->checks_starts = true;
+}
+
+BW_INLINE void place_ends(tree_pass *t, bw_ticks moment) {
+    bw_leaf_run_place(&t->run, moment, &t->pass->to, &t->pass->ahead);
+    t->is_flat &= t->run.frame.is_flat && t->run.frame.radius_scale == 1.0f;
+}
+
+/// Allows for how a run's paths bend and its bullets grow in a part of the slice, and returns how
+/// far they may stray from their chords.
+BW_INLINE double allow_for_bend(tree_pass *t, bw_span part) {
+    bw_block_pass *const pass = t->pass;
+    const bw_bend bend = bw_branch_bend(&pass->bullets->attacks, t->run.attack,
+                                        &t->run.frame.varied, pass->bullets->env->step, part);
+    const double seconds = (double)(part.end - part.start) * BW_SECONDS_PER_TICK;
+    const double sag = bw_bend_sag(&bend, seconds);
+    if (t->run.frame.varied.branch->resizes) {
+        pass->radius =
+            (float)bw_max((double)pass->radius, (double)pass->type->def.radius * bend.scale);
+        mark(t, pass->unusual, true);
+    }
+    if (bw_segment_count(pass->type, &bend, seconds) == 1) {
+        return 0.0;
+    }
+    pass->sag = (float)bw_min(bw_max((double)pass->sag, sag), (double)BW_FARTHEST);
+    mark(t, pass->bent, true);
+    return sag;
+}
+
+/// Screens a run that has breaks in `span` at once, from each to the next.
+static void screen_between_breaks(tree_pass *t, bw_span span) {
+    bw_block_pass *const pass = t->pass;
+    uint32_t mask[BW_BLOCK_WORDS] = {0};
+    mark(t, mask, true);
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        mask[word] &= pass->covered[word];
+    }
+    for (bw_ticks moment = span.start; moment < span.end;) {
+        bool jumps = false;
+        const bw_span part = bw_attack_smooth_span(&pass->bullets->attacks, t->run.attack,
+                                                   &t->run.frame.varied, span, moment, &jumps);
+        place_starts(t, part.start);
+        place_ends(t, jumps && part.end > part.start ? part.end - 1 : part.end);
+        (void)allow_for_bend(t, part);
+        bw_screen(pass, bw_block_positions(&pass->bullets->rows, pass->block), mask,
+                  moment > span.start);
+        moment = part.end;
+    }
+}
+
+/// A run that is not simply active and smooth throughout the slice.
+static void follow_window(tree_pass *t) {
+    bw_block_pass *const pass = t->pass;
+    const bw_attacks *const attacks = &pass->bullets->attacks;
+    const bw_varied_branch *const varied = &t->run.frame.varied;
+    const bw_window window = bw_window_of(&attacks->items[t->run.attack], varied->branch,
+                                          pass->type, pass->bullets->env->slice);
+    bool sweeps = window.sweeps && window.active.start < window.active.end;
+    bool jumps = false;
+    mark(t, pass->unusual, true);
+    if (sweeps) {
+        (void)bw_attack_smooth_span(attacks, t->run.attack, varied, window.active,
+                                    window.active.start, &jumps);
+    }
+    if (jumps) {
+        screen_between_breaks(t, window.active);
+        sweeps = false;
+    } else if (sweeps) {
+        place_starts(t, window.active.start);
+        (void)allow_for_bend(t, window.active);
+    }
+    place_ends(t, sweeps && !window.shown ? window.active.end : window.stop);
+    mark(t, pass->swept, sweeps);
+    mark(t, pass->expiring, window.expires);
+    if (window.releases || (window.expires && sweeps && !window.shown)) {
+        mark(t, pass->touching, true);
+    }
+    mark(t, pass->bullets->rows.masks[BW_HIDDEN] + pass->block, !window.shown);
+}
+
+BW_INLINE void follow_run(tree_pass *t) {
+    bw_block_pass *const pass = t->pass;
+    const bw_bullets *const bullets = pass->bullets;
+    const bw_attack *const attack = &bullets->attacks.items[t->run.attack];
+    const bw_frame *const frame = &t->run.frame;
+    const bw_branch *const branch = frame->varied.branch;
+    const bw_span slice = bullets->env->slice;
+    const bw_span ages = {bw_attack_age(attack, slice.start), bw_attack_age(attack, slice.end)};
+    const bool is_due = ages.end >= pass->type->first_timer && bw_timers_are_due(pass->type, ages);
+    if (is_due) {
+        mark(t, pass->touching, true);
+    }
+    if (attack->since > slice.start || ages.start < branch->active.start ||
+        ages.end >=
+            bw_earlier(pass->type->lifetime, bw_earlier(branch->active.end, branch->release)) ||
+        (branch->has_breaks &&
+         bw_branch_smooth_span(frame->pattern, &frame->varied, ages.start).end <= ages.end)) {
+        follow_window(t);
+        return;
+    }
+    const bool can_meet = pass->is_tested || bullets->env->def.has_bounds;
+    const double sag = can_meet ? allow_for_bend(t, slice) : 0.0;
+    if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due &&
+        bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
+        mark(t, t->culled, true);
+        return;
+    }
+    const uint32_t *const unplaced = bullets->rows.masks[BW_UNPLACED] + pass->block;
+    if (attack->jumped ||
+        bw_row_is(&bullets->rows, pass->block * BW_GRANULE + t->run.first, BW_FRESH) ||
+        bw_bit_next(unplaced, t->run.first, t->run.end) < t->run.end) {
+        place_starts(t, slice.start);
+    }
+    place_ends(t, slice.end);
+}
+
+/// Caches the ends of the chords in the rows. Those that a late pass covers are the last of their
+/// list.
+static void keep_ends(const tree_pass *t) {
+    const bw_block_pass *const pass = t->pass;
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t i = bw_pass_next(pass, pass->covered, 0);
+    const uint32_t row = pass->block * BW_GRANULE + i;
+    const size_t size = (pass->count - i) * sizeof(float);
+    memcpy(rows->x + row, pass->to.x + i, size);
+    memcpy(rows->y + row, pass->to.y + i, size);
+    memcpy(rows->z + row, pass->to.z + i, size);
+    memcpy(rows->turns + row, pass->to.turns + i, size);
+    bw_block *const block = &rows->blocks[pass->block];
+    block->is_flat = t->is_flat && (block->is_flat || !pass->is_late);
+}
+
+static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
+    const uint32_t owner = pass->bullets->rows.owner[pass->block * BW_GRANULE + i];
+    const bw_attack *const attack = &pass->bullets->attacks.items[bw_owner_attack(owner)];
+    return bw_later(bw_attack_moment(attack, pass->type->lifetime),
+                    pass->bullets->env->slice.start);
+}
+
+void bw_move_trees(bw_block_pass *pass) {
+    bw_rows *const rows = &pass->bullets->rows;
+    tree_pass t;
+    t.pass = pass;
+    t.is_flat = true;
+    memset(t.culled, 0, sizeof t.culled);
+    memcpy(pass->swept, pass->covered, sizeof pass->swept);
+    for (bw_leaf_runs_begin(&t.run, pass->bullets, pass->block, pass->covered);
+         bw_leaf_runs_next(&t.run);) {
+        follow_run(&t);
+    }
+    // Runs have dead rows in them too.
+    uint32_t any = 0;
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        uint32_t *const unplaced = &rows->masks[BW_UNPLACED][pass->block + word];
+        *unplaced = (*unplaced & ~pass->covered[word]) | (t.culled[word] & pass->covered[word]);
+        pass->covered[word] &= ~t.culled[word];
+        pass->swept[word] &= pass->covered[word];
+        rows->masks[BW_HIDDEN][pass->block + word] &= rows->masks[BW_LIVE][pass->block + word];
+        any |= pass->covered[word];
+    }
+    if (any == 0) {
+        memset(pass->touching, 0, sizeof pass->touching);
+        return;
+    }
+    const bw_columns from = bw_block_positions(rows, pass->block);
+    bw_ticks exits[BW_BLOCK_ROWS];
+    bw_screen(pass, from, pass->swept, false);
+    bw_screen_watched(pass);
+    bw_screen_exits(pass, from, exits);
+    keep_ends(&t);
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        for (uint32_t bits = pass->expiring[word] | pass->leaving[word]; bits != 0;
+             bits &= bits - 1) {
+            const uint32_t i = word * 32 + bw_lowest_bit(bits);
+            bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+// What rides on a target or a part, when that breaks or jumps; and what its motion does to aim.
+#include "emitting.h"
+#include "support.h"
+
+static bw_target_id add_frail(bw_world *world, bw_vec3 position) {
+    bw_target_def def = bw_target_def_default();
+    def.shape = bw_shape_sphere(1);
+    def.transform = at(position);
+    def.health = 1;
+    return add_target_from(world, &def);
+}
+
+static void a_broken_turret_holds_its_fire_and_its_beam_ends(void **state) {
+    static const double rates[] = {2, 60, 240};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        bw_world *world = make_world(64);
+        bw_fire_def from = bw_fire_def_default();
+        from.shooter = from.attach_to = add_frail(world, v3(0, 0, 0));
+        const bw_emitter_def turret = gun(world, 5, 0.1);
+        start_from(world, &turret, &from);
+        const bw_beam_def laser = bw_beam_def_default();
+        const bw_beam_id beam = bw_beam_fire(world, &laser, &from);
+        shoot(world, add_plain_type(world, 0), v3(0, 3.5, 0), v3(0, -10, 0));
+        assert_int_equal(play(world, 0.5, rates[i])->volley_count, 3); // It breaks at 0.25 s.
+        assert_int_equal(play(world, 0.5, rates[i])->volley_count, 0);
+        assert_false(bw_beam_is_alive(world, beam));
+    }
+}
+
+static void a_teleport_sweeps_no_part_that_was_moved(void **state) {
+    bw_world *world = *state;
+    const bw_target_def def = bw_target_def_default();
+    const bw_target_id ship = add_target_from(world, &def);
+    const bw_part_id arm = add_part(world, ship, bw_shape_sphere(1), v3(0, -5, 0));
+    shoot(world, add_plain_type(world, 0.1f), v3(20, 0, 0), v3(0, 0, 0));
+    step(world, 0.1);
+    assert_ok(bw_part_move(world, arm, at(v3(0, 5, 0))));
+    assert_ok(bw_target_teleport(world, ship, at(v3(20, 0, 0))));
+    assert_int_equal(step(world, 0.1).hit_count, 0);
+    assert_ok(bw_part_move(world, arm, at(v3(0, -5, 0))));
+    assert_int_equal(step(world, 0.1).hit_count, 1);
+}
+
+static void a_lead_hits_when_shooter_and_target_both_drift_fast(void **state) {
+    bw_world *world = *state;
+    const bw_target_id ships[] = {add_target(world, bw_shape_sphere(0.1f), v3(0, 0, 0)),
+                                  add_target(world, bw_shape_sphere(0.1f), v3(10, 0, 0))};
+    bw_emitter_def def = gun(world, 20, 0.13);
+    def.aim = BW_AIM_LEAD;
+    def.inherit = 1;
+    def.count = 3;
+    bw_fire_def from = bw_fire_def_default();
+    from.shooter = from.attach_to = ships[0];
+    from.target = ships[1];
+    start_from(world, &def, &from);
+    uint32_t hits = 0;
+    for (uint32_t frame = 1; frame <= 45; frame++) {
+        const double t = frame / 30.0;
+        assert_ok(bw_target_move(world, ships[0], at(v3(0, 300 * t, 0))));
+        assert_ok(bw_target_move(world, ships[1], at(v3(10, 304 * t, 0))));
+        hits += step(world, 1.0 / 30).hit_count;
+    }
+    assert_int_equal(hits, 3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_broken_turret_holds_its_fire_and_its_beam_ends),
+        TEST_IN_WORLD(a_teleport_sweeps_no_part_that_was_moved),
+        TEST_IN_WORLD(a_lead_hits_when_shooter_and_target_both_drift_fast),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
