@@ -77,8 +77,7 @@ Place place_in_tree(Bullet bullet, uint step, bw_ticks moment) {
         bw_ticks end = SPAN(step).end;
         bw_gpu_track track = pieces[SPAN(step).pieces + ARM(bullet).mover].track;
         pose = pose_on(track, fraction_of(start, end, moment));
-        vec3 arm = rotate(track.rotation, leaf.position);
-        vec3 swing = rotate(rotation_about(track.axis, track.turns), arm) - arm;
+        vec3 swing = cross(track.axis, rotate(pose.rotation, leaf.position)) * (TAU * track.turns);
         velocity = (track.to - track.from + swing) / seconds_between(start, end);
     }
     return Place(to_world(pose, leaf.position), velocity + rotate(pose.rotation, leaf.velocity),
