@@ -12,7 +12,7 @@ void bw_view_set_frustum(bw_view *view, const float view_projection[16]) {
     if (view == NULL || view_projection == NULL) {
         return;
     }
-    mat4 matrix;
+    mat4 matrix = GLM_MAT4_ZERO_INIT;
     vec4 planes[6];
     memcpy(matrix, view_projection, sizeof matrix);
     glm_frustum_planes(matrix, planes);

@@ -102,8 +102,8 @@ uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t r
         bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
     bw_motion_anchor(rows, loose, motion, moment);
     bw_row_set_previous(rows, loose, previous);
-// A restore makes every leaf fresh, which must not carry over.
-bw_bit_put(rows->masks[BW_FRESH], loose, !bullets->env->is_stepping);
+    // A restore makes every leaf fresh, which must not carry over.
+    bw_bit_put(rows->masks[BW_FRESH], loose, !bullets->env->is_stepping);
     return loose;
 }
 

@@ -82,7 +82,7 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
     // To cross a very long time, each row takes the longest arc that ends within it.
     bw_ticks length = bw_longest_arc(type, steered->span.end - steered->span.start);
     for (; length > type->beat; length /= 2) {
-        uint32_t fit[BW_BLOCK_WORDS];
+        uint32_t fit[BW_BLOCK_WORDS] = {0};
         if (BW_KERNEL_FOR(env->simd, bw_arcs_find_ended)(&arcs, block->used, due,
                                                          steered->span.end - length, fit)) {
             const bw_arc_rule rule = bw_arc_rule_of(type, &env->axes, length);

@@ -36,7 +36,8 @@ static bw_vec carried_velocity(const bw_frame *frame, const bw_attacks *attacks,
 static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, bw_ticks age,
                           uint32_t *resting, bw_points *out, uint32_t first) {
     bw_points samples[2];
-    float *const rotation[4] = {samples[0].x, samples[0].y, samples[0].z, samples[0].turns};
+    bw_points *const turns = &samples[0];
+    float *const rotation[4] = {turns->x, turns->y, turns->z, turns->turns};
     bw_frame_set_age(frame, age);
     BW_KERNEL_FOR(simd, bw_orient_leaves)(frame, leaves->numbers, leaves->count, rotation);
     for (uint32_t i = bw_bit_next(resting, 0, leaves->count); i < leaves->count;

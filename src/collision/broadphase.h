@@ -9,7 +9,7 @@
 #define BW_COLLISION_BROADPHASE_H
 
 #include "bullets/motion.h"
-#include "collision/mesh.h"
+#include "collision/shapes/mesh.h"
 #include "collision/targets.h"
 
 /// A target that is tested directly: its box, and perhaps a slab that holds it too, or its mesh.

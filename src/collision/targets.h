@@ -6,8 +6,8 @@
 #define BW_COLLISION_TARGETS_H
 
 #include "base/jobs.h"
-#include "collision/solid.h"
 #include "base/ticks.h"
+#include "collision/shapes/solid.h"
 
 #include <bulletweave/targets.h>
 

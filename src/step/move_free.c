@@ -118,7 +118,7 @@ static float *arc_column(const bw_arcs *arcs, size_t column) {
 
 static void save_arcs(const bw_arcs *arcs, uint32_t count, saved_arcs *saved) {
     for (size_t column = 0; column < ARC_FLOATS; column++) {
-        memcpy(saved->floats[column], arc_column(arcs, column), count * sizeof(float));
+        memcpy(&saved->floats[column][0], arc_column(arcs, column), count * sizeof(float));
     }
     memcpy(saved->anchor, arcs->anchor, count * sizeof(double));
 }

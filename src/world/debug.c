@@ -87,8 +87,9 @@ static void draw_candidates(bw_pen *pen, const bw_world *world) {
 }
 
 static void draw_normals(bw_pen *pen, const bw_world *world) {
+    static const bw_events no_events = {.missed = 0};
     const bw_events events =
-        world->env.is_stepping ? (bw_events){.missed = 0} : bw_event_log_events(&world->events);
+        world->env.is_stepping ? no_events : bw_event_log_events(&world->events);
     pen->color = NORMAL_COLOR;
     for (uint32_t i = 0; i < events.hit_count; i++) {
         bw_pen_ray(pen, events.hits[i].point, events.hits[i].normal, 1.0f);

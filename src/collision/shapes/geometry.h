@@ -1,6 +1,6 @@
 // Spheres swept against convex shapes and triangles, in the shape's own frame.
-#ifndef BW_COLLISION_GEOMETRY_H
-#define BW_COLLISION_GEOMETRY_H
+#ifndef BW_COLLISION_SHAPES_GEOMETRY_H
+#define BW_COLLISION_SHAPES_GEOMETRY_H
 
 #include "base/maths.h"
 

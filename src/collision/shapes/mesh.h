@@ -1,10 +1,10 @@
 // A triangle mesh as the world stores it.
-#ifndef BW_COLLISION_MESH_H
-#define BW_COLLISION_MESH_H
+#ifndef BW_COLLISION_SHAPES_MESH_H
+#define BW_COLLISION_SHAPES_MESH_H
 
 #include "base/registry.h"
 #include "collision/bvh.h"
-#include "collision/geometry.h"
+#include "collision/shapes/geometry.h"
 
 #include <bulletweave/shapes.h>
 

@@ -1,5 +1,5 @@
 // Builds meshes and sweeps spheres against them.
-#include "collision/mesh.h"
+#include "collision/shapes/mesh.h"
 
 #include "base/strided.h"
 

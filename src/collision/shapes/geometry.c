@@ -1,5 +1,5 @@
 // Nearest points and times of first contact, exact at faces, edges and corners.
-#include "collision/geometry.h"
+#include "collision/shapes/geometry.h"
 
 /// Triangles overlap by this share of their area, so that no ray slips between two of them.
 #define SEAM 1e-9

@@ -1,5 +1,5 @@
 // Each kind of shape, and the table of them.
-#include "collision/solid.h"
+#include "collision/shapes/solid.h"
 
 /// The least radius or length of a shape.
 #define THINNEST 1e-9

@@ -1,9 +1,9 @@
 // A shape as the world stores it, in the frame of its target or part, and the table of what each
 // kind of shape does.
-#ifndef BW_COLLISION_SOLID_H
-#define BW_COLLISION_SOLID_H
+#ifndef BW_COLLISION_SHAPES_SOLID_H
+#define BW_COLLISION_SHAPES_SOLID_H
 
-#include "collision/mesh.h"
+#include "collision/shapes/mesh.h"
 #include "output/pen.h"
 
 typedef struct bw_solid {
