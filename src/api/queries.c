@@ -65,6 +65,8 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
         if (bw_dot(gap, gap) < least) {
             least = bw_dot(gap, gap);
             nearest = world->bullets.rows.records[walk.row].id;
+            walk.point = bw_vec_from(point);
+            walk.within = sqrt(least);
         }
     }
     (void)bw_call_end(&call, good);

@@ -1,9 +1,9 @@
 // Finds each homing bullet's goal as its arc ends, and has the kernel plan the next.
 #include "attacks/homing.h"
 
-/// The target that a bullet homes on at a moment when it is at `position`, or BW_NONE.
+/// The target that a bullet homes on as its arc ends at `moment`, or BW_NONE.
 static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
-                             const bw_steering *steering, bw_vec3 position, bw_ticks moment) {
+                             const bw_steering *steering, bw_ticks moment) {
     const bw_env *const env = bullets->env;
     const bw_ticks noticed =
         bw_later(bw_earlier(moment - BW_REACTION, env->is_stepping ? env->slice.start : moment), 1);
@@ -14,6 +14,9 @@ static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *target
          targets->items[goal.index].broke_at >= noticed)) {
         return goal.index;
     }
+    const bw_rows *const rows = &bullets->rows;
+    const bw_vec3 position = {rows->x[row] + rows->dx[row], rows->y[row] + rows->dy[row],
+                              rows->z[row] + rows->dz[row]};
     if (steering->homing_groups == 0 || !bw_is_reachable(position)) {
         return BW_NONE;
     }
@@ -37,10 +40,12 @@ static void find_goals(const bw_bullets *bullets, const bw_targets *targets, uin
          i = bw_bit_next(due, i + 1, used)) {
         const uint32_t row = block * BW_GRANULE + i;
         const bw_ticks moment = bw_row_arc_end(rows, row);
-        const bw_vec3 position = {rows->x[row] + rows->dx[row], rows->y[row] + rows->dy[row],
-                                  rows->z[row] + rows->dz[row]};
+        const bw_target_id goal = bw_row_get_cold(rows, row)->goal;
+        const bool is_as_before = known != BW_NONE && moment == known_at && goal.index == known &&
+                                  goal.generation == targets->pool.generations[known] &&
+                                  targets->pieces[known].health > 0.0;
         const uint32_t target =
-            aimed_target(bullets, targets, row, &type->def.steering, position, moment);
+            is_as_before ? known : aimed_target(bullets, targets, row, &type->def.steering, moment);
         if (target == BW_NONE) {
             continue;
         }

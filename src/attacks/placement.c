@@ -13,6 +13,23 @@ static void begin_scales(bw_placement *out) {
     }
 }
 
+/// Puts each bullet that changed course after `moment` on its way from where it began the step.
+static void place_on_approach(const bw_bullets *bullets, uint32_t block, bw_ticks moment,
+                              bw_placement *out) {
+    const bw_rows *const rows = &bullets->rows;
+    const uint32_t first = block * BW_GRANULE;
+    for (uint32_t word = 0; word * 32 < out->count; word++) {
+        for (uint32_t bits = out->mask[word] & rows->masks[BW_HAS_PREVIOUS][block + word];
+             bits != 0; bits &= bits - 1) {
+            const uint32_t i = word * 32 + bw_lowest_bit(bits);
+            if (rows->anchor[first + i] > (double)moment) {
+                bw_points_put(&out->position, i,
+                              bw_position_within(bullets->env, rows, first + i, moment));
+            }
+        }
+    }
+}
+
 static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                        bw_placement *out) {
     const bw_env *const env = bullets->env;
@@ -32,22 +49,23 @@ static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks momen
                 (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
         }
     }
+    if (moment < env->step.end) {
+        place_on_approach(bullets, block, moment, out);
+    }
+    for (uint32_t i = 0;
+         (wants & BW_WANT_AGE) != 0 && i < bw_block_words(&rows->blocks[block]) * BW_GRANULE; i++) {
+        const bw_ticks born = bw_bit(out->mask, i) ? rows->records[first + i].born : moment;
+        out->age[i] = (float)bw_seconds_from(bw_later(moment - born, 0));
+    }
     if (rows->blocks[block].scaled) {
         begin_scales(out);
-    } else if (moment == env->step.end && !falls && (wants & BW_WANT_AGE) == 0) {
+    } else if (!falls) {
         return;
     }
     for (uint32_t i = bw_placement_next(out, 0); i < out->count;
          i = bw_placement_next(out, i + 1)) {
-        if (rows->anchor[first + i] > (double)moment) {
-            bw_points_put(&out->position, i, bw_position_within(env, rows, first + i, moment));
-        }
         if (falls) {
             bw_points_put(&out->velocity, i, bw_motion_at(env, rows, first + i, moment).velocity);
-        }
-        if ((wants & BW_WANT_AGE) != 0) {
-            out->age[i] =
-                (float)bw_seconds_from(bw_later(moment - rows->records[first + i].born, 0));
         }
         if (out->placed.scale != NULL) {
             out->scale[i] = bw_row_get_cold(rows, first + i)->scale;
@@ -171,6 +189,7 @@ static void clean(bw_placement *placement, uint32_t end) {
         for (size_t i = 0; i < BW_COUNT_OF(placement->rotation); i++) {
             fill(placement->rotation[i] + placement->clean, end - placement->clean, 0.0f);
         }
+        fill(placement->age + placement->clean, end - placement->clean, 0.0f);
         placement->clean = end;
     }
 }

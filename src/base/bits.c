@@ -15,15 +15,18 @@ void bw_index_set_carve(bw_index_set *set, bw_arena *arena, uint32_t capacity) {
     set->capacity = capacity;
     set->count = 0;
     if (arena->base != NULL) {
-        bw_index_set_clear(set);
+        memset(set->words, 0, words * sizeof(uint32_t));
+        memset(set->any, 0, words_for(words) * sizeof(uint32_t));
+        memset(set->full, 0, words_for(words) * sizeof(uint32_t));
     }
 }
 
 void bw_index_set_clear(bw_index_set *set) {
-    const uint32_t words = words_for(set->capacity);
-    memset(set->words, 0, words * sizeof(uint32_t));
-    memset(set->any, 0, words_for(words) * sizeof(uint32_t));
-    memset(set->full, 0, words_for(words) * sizeof(uint32_t));
+    for (uint32_t i = bw_index_set_next(set, 0); i != BW_NONE; i = bw_index_set_next(set, i)) {
+        set->words[i / 32] = 0;
+        bw_bit_clear(set->any, i / 32);
+        bw_bit_clear(set->full, i / 32);
+    }
     set->count = 0;
 }
 

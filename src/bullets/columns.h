@@ -10,8 +10,8 @@ typedef enum bw_mask {
     BW_LIVE,
     BW_HIDDEN,       ///< Outside its layers' active windows.
     BW_ENTERED,      ///< It has been within the bounds.
-    BW_WATCHED,      ///< It needs a flight every step: it is stuck, landed or in a passage,
-                     ///< or it heads a beam.
+    BW_WATCHED,      ///< It needs a flight every step: it is stuck or landed, or it heads a beam.
+    BW_PASSING,      ///< It may have an open passage.
     BW_HAS_COLD,     ///< Its cold data has been set up.
     BW_HAS_PREVIOUS, ///< It changed course in the last step, so it keeps where it began that.
     BW_HAS_ARC,      ///< It follows an arc; see steering.h.

@@ -78,11 +78,18 @@ void BW_KERNEL(bw_follow_arcs)(const bw_stretch *bullets, bw_ticks moment, bw_po
         const size_t row = (size_t)bullets->block * BW_GRANULE + i;
         const wide length = wide_max(wide_load(rows->length + row), one);
         const wide elapsed = wide_elapsed((double)moment, rows->anchor + row, 1.0);
+        const wide3 start = wide3_load(rows->x + row, rows->y + row, rows->z + row);
+        const wide3 travel = wide3_load(rows->dx + row, rows->dy + row, rows->dz + row);
+        // At 60 Hz, bullets that were shot between steps are at the ends of their arcs.
+        const widei has_ended = wide_less_equal(length, elapsed);
+        if (velocity == NULL && widei_signs(has_ended) == 0xFFu) {
+            wide3_store(position->x + i, position->y + i, position->z + i,
+                        wide3_add(start, travel));
+            continue;
+        }
         const wide u = wide_clamp(wide_div(elapsed, length), wide_set(0.0f), one);
         const wide rest = wide_sub(one, u);
         const wide seconds = wide_mul(length, wide_set((float)BW_SECONDS_PER_TICK));
-        const wide3 start = wide3_load(rows->x + row, rows->y + row, rows->z + row);
-        const wide3 travel = wide3_load(rows->dx + row, rows->dy + row, rows->dz + row);
         const wide3 first = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
         const wide3 last = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
 
@@ -94,7 +101,8 @@ void BW_KERNEL(bw_follow_arcs)(const bw_stretch *bullets, bw_ticks moment, bw_po
             wide3_scale(wide3_sub(wide3_scale(first, rest), wide3_scale(last, u)), seconds), travel,
             wide_sub(u, rest));
         const wide3 moved = wide3_add_scaled(wide3_scale(travel, u), lean, bulge);
-        wide3_store(position->x + i, position->y + i, position->z + i, wide3_add(start, moved));
+        wide3_store(position->x + i, position->y + i, position->z + i,
+                    wide3_add(start, wide3_select(has_ended, travel, moved)));
         if (velocity != NULL) {
             const wide3 mean = wide3_scale(travel, wide_div(one, seconds));
             wide3_store(velocity->x + i, velocity->y + i, velocity->z + i,

@@ -120,7 +120,8 @@ bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place) {
     const bw_block *const block = &rows->blocks[rows->sequence[place]];
     const uint32_t row = rows->sequence[place] * BW_GRANULE;
     const bool is_tree = bw_list_is_tree(block->list);
-    static const bw_mask read[] = {BW_LIVE, BW_HIDDEN, BW_WATCHED, BW_FRESH, BW_UNPLACED};
+    static const bw_mask read[] = {BW_LIVE,    BW_HIDDEN, BW_WATCHED,
+                                   BW_PASSING, BW_FRESH,  BW_UNPLACED};
     for (size_t i = 0; i < BW_COUNT_OF(read); i++) {
         bw_prefetch(&rows->masks[read[i]][rows->sequence[place]]);
     }

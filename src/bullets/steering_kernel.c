@@ -19,8 +19,13 @@ BW_INLINE wide3 load(float *const columns[3], uint32_t i) {
     return wide3_load(columns[0] + i, columns[1] + i, columns[2] + i);
 }
 
-BW_INLINE void store(widei mask, float *const columns[3], uint32_t i, wide3 v) {
-    wide3_store_where(mask, columns[0] + i, columns[1] + i, columns[2] + i, v);
+BW_INLINE void store(uint32_t lanes, float *const columns[3], uint32_t i, wide3 v) {
+    if (lanes == 0xFFu) {
+        wide3_store(columns[0] + i, columns[1] + i, columns[2] + i, v);
+    } else {
+        wide3_store_where(widei_from_byte(lanes), columns[0] + i, columns[1] + i, columns[2] + i,
+                          v);
+    }
 }
 
 /// The speed half way, for a `part` of 0, or at the end. Thrust stops at its limit; drag does not.
@@ -83,8 +88,11 @@ BW_INLINE headings home(const bw_arc_rule *rule, wide3 heading, wide speed, wide
     const wide along = wide3_dot(heading, wanted);
     const wide3 across = wide3_add_scaled(wanted, heading, wide_negate(along));
     // With the goal dead astern any way round will do, and a level turn suits a flat game.
-    const wide3 level =
-        wide3_unit_or(wide3_cross(wide3_set(rule->up), heading), 1e-3f, wide3_set(rule->forward));
+    wide3 level = heading;
+    if (widei_signs(wide_less(wide_set(2e-10f), wide3_dot(across, across))) != 0xFFu) {
+        level = wide3_unit_or(wide3_cross(wide3_set(rule->up), heading), 1e-3f,
+                              wide3_set(rule->forward));
+    }
     const wide3 side = wide3_unit_or(across, 1e-5f, level);
     const wide3 farthest = wide3_add_scaled(wide3_scale(heading, wide_set(rule->homing_cos)), side,
                                             wide_set(rule->homing_sin));
@@ -154,9 +162,14 @@ BW_INLINE planned coast(const bw_arc_rule *rule, wide3 velocity) {
     const wide distance = wide_set(rule->distance[1]);
     const wide square = wide3_dot(velocity, velocity);
     // It slows to a creep and no further, which keeps its heading.
-    const wide least =
-        wide_div(wide_set(BW_CREEP), wide_sqrt(wide_max(square, wide_set(BW_CREEP * BW_CREEP))));
-    const wide3 left = wide3_scale(velocity, wide_max(wide_set(rule->decay[1]), least));
+    wide decay = wide_set(rule->decay[1]);
+    if (widei_signs(wide_less(wide_set(4 * BW_CREEP * BW_CREEP),
+                              wide_mul(square, wide_mul(decay, decay)))) != 0xFFu) {
+        decay =
+            wide_max(decay, wide_div(wide_set(BW_CREEP),
+                                     wide_sqrt(wide_max(square, wide_set(BW_CREEP * BW_CREEP)))));
+    }
+    const wide3 left = wide3_scale(velocity, decay);
     return (planned){wide3_add_scaled(wide3_scale(velocity, distance), pull, wide_set(rule->fall)),
                      wide3_add_scaled(left, pull, distance)};
 }
@@ -190,10 +203,10 @@ void BW_KERNEL(bw_arcs_plan)(const bw_arc_rule *rule, const bw_goals *goals, uin
         const wide3 position = wide3_add(load(arcs->position, i), load(arcs->travel, i));
         const wide3 velocity = load(arcs->end_velocity, i);
         const planned arc = plan(rule, goals, i, position, velocity);
-        store(where, arcs->position, i, position);
-        store(where, arcs->velocity, i, velocity);
-        store(where, arcs->travel, i, arc.travel);
-        store(where, arcs->end_velocity, i,
+        store(lanes, arcs->position, i, position);
+        store(lanes, arcs->velocity, i, velocity);
+        store(lanes, arcs->travel, i, arc.travel);
+        store(lanes, arcs->end_velocity, i,
               (wide3){snap(arc.velocity.x), snap(arc.velocity.y), snap(arc.velocity.z)});
 
         float flown[BW_LANES];

@@ -1,14 +1,9 @@
-// Keeps the targets' bounding spheres, their boxes and the hierarchy over those up to date.
+// Works out the bounding spheres and boxes of targets and parts.
 #include "collision/targets.h"
 
 /// Bounds are grown by this share of their coordinates: more than all rounding, and than the least
 /// radius that a bouncing ray is given.
 #define MARGIN 4e-6
-/// The hierarchy is sorted again when its lowest nodes have grown by 2 to this power.
-#define STALE_GROWTH 0.35f
-
-/// Targets that a thread claims at once.
-#define GRAIN 512u
 
 typedef struct sphere {
     bw_vec center;
@@ -82,14 +77,14 @@ static bw_extent turned_extent(const bw_piece *own, bw_extent extent) {
     return (bw_extent){bw_rotate(pose.rotation, extent.center), bw_add(half, all(arc)), reach};
 }
 
-static bw_box swept_box(const bw_piece *own, const bw_target *item, bw_vec center, bw_vec half) {
+static bw_box swept_box(const bw_piece *own, float graze_radius, bw_vec center, bw_vec half) {
     const bw_vec from = bw_vec_from(own->from.position);
     const bw_vec to = bw_vec_from(own->to.position);
     bw_vec low = bw_sub(center, half);
     bw_vec high = bw_add(center, half);
-    if (item->graze_radius > 0.0f) {
-        low = bw_vec_min(low, all(-(double)item->graze_radius));
-        high = bw_vec_max(high, all((double)item->graze_radius));
+    if (graze_radius > 0.0f) {
+        low = bw_vec_min(low, all(-(double)graze_radius));
+        high = bw_vec_max(high, all((double)graze_radius));
     }
     low = bw_add(low, bw_vec_min(from, to));
     high = bw_add(high, bw_vec_max(from, to));
@@ -132,7 +127,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
         const bw_extent turned = turned_extent(own, extent);
         item->center = bw_vec3_from(extent.center);
         item->radius = (float)(extent.radius + MARGIN * (extent.radius + bw_length(extent.center)));
-        *box = swept_box(own, item, turned.center, turned.half);
+        *box = swept_box(own, item->graze_radius, turned.center, turned.half);
     }
     if (own->solid.form == BW_FORM_HALF_SPACE) {
         item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
@@ -145,80 +140,8 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
     }
 }
 
-static void copy_boxes(void *data, uint32_t first, uint32_t end) {
-    bw_targets *const targets = data;
-    for (uint32_t i = first; i < end; i++) {
-        bw_bvh_put(targets->nodes, i, &targets->boxes[targets->order[i].index]);
-    }
-}
-
-static float refit(bw_targets *targets, const bw_workers *workers) {
-    targets->bvh = bw_bvh_layout(targets->listed.count);
-    bw_job_run(workers, copy_boxes, targets, targets->listed.count, 4 * GRAIN);
-    return bw_bvh_refit(&targets->bvh, targets->nodes);
-}
-
-static void list(bw_targets *targets, uint32_t target) {
-    const bw_box *const box = &targets->boxes[target];
-    bw_bvh_item *const item = &targets->order[targets->listed.count];
-    for (int axis = 0; axis < 3; axis++) {
-        item->center[axis] = box->low[axis] + box->high[axis];
-    }
-    item->index = target;
-    bw_index_set_add(&targets->listed, target);
-}
-
-static void sort(bw_targets *targets, const bw_workers *workers) {
-    const bw_pool *const pool = &targets->pool;
-    bw_index_set_clear(&targets->listed);
-    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
-        list(targets, i);
-    }
-    bw_bvh_sort(targets->order, targets->listed.count);
-    targets->sorted_count = targets->listed.count;
-    targets->sorted_size = refit(targets, workers);
-}
-
-static void measure_stale(void *data, uint32_t first, uint32_t end) {
-    bw_targets *const targets = data;
-    const uint32_t *const stale = targets->stale.words;
-    for (uint32_t i = bw_bit_next(stale, first, end); i < end; i = bw_bit_next(stale, i + 1, end)) {
-        if (bw_index_set_has(&targets->pool.taken, i)) {
-            bw_target_measure(targets, i);
-        } else {
-            targets->boxes[i] = bw_box_empty();
-        }
-    }
-}
-
-void bw_targets_refresh(bw_targets *targets) {
-    bw_targets_refresh_on(targets, &(bw_workers){.count = 0});
-}
-
-void bw_targets_refresh_on(bw_targets *targets, const bw_workers *workers) {
-    bw_index_set *const stale = &targets->stale;
-    if (stale->count == 0) {
-        return;
-    }
-    uint32_t end = 0;
-    for (uint32_t i = bw_index_set_next(stale, 0); i != BW_NONE;
-         i = bw_index_set_next(stale, end)) {
-        end = (i | 31u) + 1;
-    }
-    end = bw_min_u32(end, stale->capacity);
-    bw_job_run(workers, measure_stale, targets, end, stale->count > GRAIN ? GRAIN : end);
-    for (uint32_t word = 0; word * 32 < end; word++) {
-        const uint32_t unlisted = targets->pool.taken.words[word] & ~targets->listed.words[word];
-        for (uint32_t bits = stale->words[word] & unlisted; bits != 0; bits &= bits - 1) {
-            list(targets, word * 32 + bw_lowest_bit(bits));
-        }
-    }
-    bw_index_set_clear(stale);
-    targets->revision++;
-    const uint32_t listed = targets->listed.count;
-    if (listed > targets->sorted_count + targets->sorted_count / 8 ||
-        listed > 2 * targets->pool.taken.count ||
-        refit(targets, workers) > targets->sorted_size + STALE_GROWTH) {
-        sort(targets, workers);
-    }
+bw_box bw_part_box(const bw_targets *targets, uint32_t piece) {
+    const bw_piece *const part = &targets->pieces[piece];
+    const bw_extent turned = turned_extent(part, bw_solid_extent(targets->meshes, &part->solid));
+    return swept_box(part, 0.0f, turned.center, turned.half);
 }

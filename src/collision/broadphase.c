@@ -38,7 +38,7 @@ void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t ma
     broadphase->oversized = bw_arena_take(arena, max_targets, sizeof(bw_oversized));
 }
 
-static target_sample sample_targets(const bw_targets *targets, float reach) {
+static target_sample sample_targets(const bw_targets *targets, float reach, uint32_t groups) {
     const bw_pool *const pool = &targets->pool;
     target_sample found = {bw_box_empty(), 0.0f, 0};
     // A sample is enough to choose by.
@@ -46,7 +46,7 @@ static target_sample sample_targets(const bw_targets *targets, float reach) {
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + stride)) {
         const bw_box *const box = &targets->boxes[i];
         const float size = bw_box_size(box);
-        if (size < 0.0f || size >= BW_FAR) {
+        if (size < 0.0f || size >= BW_FAR || (targets->items[i].groups & groups) == 0) {
             continue;
         }
         found.count++;
@@ -107,27 +107,37 @@ static void add_slab(bw_oversized *oversized, const bw_piece *own) {
     oversized->high = (float)(bw_max(bw_dot(normal, from), bw_dot(normal, to)) + margin);
 }
 
-static void add_mesh(bw_oversized *oversized, const bw_piece *own, const bw_mesh *mesh) {
+static void add_hierarchy(bw_oversized *oversized, const bw_piece *own, double reach,
+                          const bw_bvh *bvh, const bw_bvh_node *nodes) {
     const bw_vec from = bw_vec_from(own->from.position);
     const bw_vec to = bw_vec_from(own->to.position);
-    const double size = bw_largest(from) + bw_largest(to) + (double)own->reach + 2.0;
-    oversized->mesh = mesh;
+    const double size = bw_largest(from) + bw_largest(to) + reach + 2.0;
+    oversized->bvh = bvh;
+    oversized->nodes = nodes;
     oversized->pose = (bw_transform){bw_vec3_from(bw_lerp(from, to, 0.5)), own->to.rotation};
-    oversized->slack = (float)(0.5 * bw_length(bw_sub(to, from)) + 4e-6 * size);
+    oversized->slack =
+        (float)(0.5 * bw_length(bw_sub(to, from)) + reach * (double)own->turn + 4e-6 * size);
 }
 
 static void add_oversized(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const bw_target *const item = &targets->items[target];
     bw_oversized *const oversized = &broadphase->oversized[broadphase->oversized_count++];
-    *oversized = (bw_oversized){.box = targets->boxes[target], .groups = item->groups};
+    *oversized = (bw_oversized){
+        .box = targets->boxes[target], .place = targets->places[target], .groups = item->groups};
+    const bw_part_tree *const tree = bw_target_tree(targets, target);
+    if (tree != NULL && own->solid.form == BW_FORM_EMPTY && item->graze_radius == 0.0f) {
+        add_hierarchy(oversized, own, bw_length(bw_vec_from(item->center)) + (double)item->radius,
+                      &tree->bvh, tree->nodes);
+    }
     if (own->turn != 0.0f || item->part_count > 0 || item->graze_radius != 0.0f) {
         return;
     }
     if (own->solid.form == BW_FORM_HALF_SPACE || own->solid.kind == BW_SHAPE_BOX) {
         add_slab(oversized, own);
     } else if (own->solid.kind == BW_SHAPE_MESH) {
-        add_mesh(oversized, own, bw_registry_data(targets->meshes, own->solid.mesh));
+        const bw_mesh *const mesh = bw_registry_data(targets->meshes, own->solid.mesh);
+        add_hierarchy(oversized, own, (double)own->reach, &mesh->bvh, mesh->nodes);
     }
 }
 
@@ -174,10 +184,12 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_
             if (box.high[0] < box.low[0]) {
                 continue;
             }
-            if (box.high[0] < BW_FAR && ++too_large > MOST_OVERSIZED) {
+            const uint32_t groups = targets->items[targets->order[place].index].groups;
+            if (box.high[0] < BW_FAR && (groups & broadphase->wanted) != 0 &&
+                ++too_large > MOST_OVERSIZED) {
                 return false;
             }
-            broadphase->groups |= targets->items[targets->order[place].index].groups;
+            broadphase->groups |= groups;
             add_oversized(broadphase, targets, targets->order[place].index);
         }
     }
@@ -185,15 +197,18 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_
 }
 
 void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
-                          const bw_workers *workers, float reach) {
+                          const bw_workers *workers, bw_traffic traffic) {
+    const float reach = traffic.reach;
     const bool suits =
         reach == 0.0f || (reach <= broadphase->reach && 1.6f * reach > broadphase->reach);
-    if (suits && broadphase->revision == targets->revision) {
+    if (suits && broadphase->revision == targets->revision &&
+        (traffic.groups & ~broadphase->wanted) == 0) {
         return;
     }
     broadphase->reach = suits ? broadphase->reach : reach;
     broadphase->revision = targets->revision;
-    const target_sample found = sample_targets(targets, broadphase->reach);
+    broadphase->wanted = traffic.groups;
+    const target_sample found = sample_targets(targets, broadphase->reach, traffic.groups);
     if (targets->pool.taken.count <= FEW_TARGETS) {
         (void)fill(broadphase, targets, workers, false);
         return;

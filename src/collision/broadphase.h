@@ -4,7 +4,7 @@
 // Ordinary targets mark the cells of a bit grid, grown by the reach of an ordinary bullet. The
 // grid wraps round, so a distant target costs no more than a near one. Planes and huge targets are
 // tested directly, and a bullet of more than ordinary reach goes straight to the hierarchy. What
-// is left is sifted through the targets' hierarchy, or through that of a huge mesh.
+// is left is sifted through the targets' hierarchy, or through that of a huge mesh or compound.
 #ifndef BW_COLLISION_BROADPHASE_H
 #define BW_COLLISION_BROADPHASE_H
 
@@ -12,17 +12,26 @@
 #include "collision/shapes/mesh.h"
 #include "collision/targets.h"
 
-/// A target that is tested directly: its box, and perhaps a slab that holds it too, or its mesh.
+/// A target that is tested directly: its box, and perhaps a slab that holds it too, or its own
+/// hierarchy.
 typedef struct bw_oversized {
     bw_box box;
+    uint32_t place; ///< In the targets' hierarchy.
     uint32_t groups;
     bool has_slab;
     bw_vec3 normal;
-    float low, high;     ///< Of dot(normal, p) in the slab.
-    const bw_mesh *mesh; ///< Null unless it is a mesh that does not turn.
-    bw_transform pose;   ///< The mesh's, half way through the step...
-    float slack;         ///< ...and how far from there it may be, rounding included.
+    float low, high;   ///< Of dot(normal, p) in the slab.
+    const bw_bvh *bvh; ///< Of its triangles or its parts, in its own frame; or null.
+    const bw_bvh_node *nodes;
+    bw_transform pose; ///< Of that frame, half way through the step...
+    float slack;       ///< ...and how far from there it may be, rounding included.
 } bw_oversized;
+
+/// The bullets that a broadphase is tuned for.
+typedef struct bw_traffic {
+    float reach;     ///< Of an ordinary one, or 0 if that is not known.
+    uint32_t groups; ///< That any of them meets.
+} bw_traffic;
 
 typedef struct bw_broadphase {
     uint32_t *cells;
@@ -30,6 +39,7 @@ typedef struct bw_broadphase {
     uint32_t masks[3], shifts[3];
     float inverse_cell;
     float reach; ///< A bullet's radius and half its chord, on any axis, that the grid allows for.
+    uint32_t wanted; ///< The groups whose huge targets the cells are made larger for.
     uint32_t grid_groups;
     uint8_t *gridded; ///< A bit for each item of the targets' hierarchy that is in the grid.
     uint32_t groups;  ///< Of every target.
@@ -54,10 +64,10 @@ typedef struct bw_reaches {
 
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets);
 
-/// Builds it again if the targets, which are refreshed, have changed, or if `reach` is not near
-/// its own. A `reach` of 0 keeps its own.
+/// Builds it again if the targets, which are refreshed, have changed, or if it does not suit the
+/// traffic.
 void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
-                          const bw_workers *workers, float reach);
+                          const bw_workers *workers, bw_traffic traffic);
 
 /// The reach of an ordinary bullet among the rows of `mask`, from a few of them; or 0.
 float bw_chords_reach(const bw_chords *chords, const uint32_t *mask);
@@ -72,10 +82,11 @@ float bw_reaches_ordinary(const bw_reaches *reaches);
 BW_KERNEL_DECLARE(uint32_t, bw_grid_mark,
                   (bw_broadphase * broadphase, const bw_bvh_node *node, bool is_shared));
 
-/// Clears the rows of `mask` whose chords cannot touch a target in `groups`.
+/// Clears the rows of `mask` whose chords cannot touch a target in `groups`. For each that
+/// is left, `only` gets the place in the hierarchy of the one target that it is near, or BW_NONE.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
                   (const bw_broadphase *broadphase, const bw_targets *targets,
-                   const bw_chords *chords, uint32_t groups, uint32_t *mask));
+                   const bw_chords *chords, uint32_t groups, uint32_t *mask, uint32_t *only));
 
 /// Sets the words of `within` to the rows of `mask` whose chords may overlap a box.
 BW_KERNEL_DECLARE(void, bw_chords_overlap,

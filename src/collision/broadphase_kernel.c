@@ -68,8 +68,8 @@ BW_INLINE void put_span(bw_bvh_batch *batch, int axis, uint32_t i, wide a, wide 
                wide_min(wide_add(wide_max(a, b), margin), wide_set(0.5f * BW_FAR)));
 }
 
-/// Boxes the chords of `mask` in the frame of an oversized mesh, or in the world's if that is null.
-/// Returns whether there are any.
+/// Boxes the chords of `mask` in the frame of an oversized target, or in the world's if that is
+/// null. Returns whether there are any.
 BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const bw_oversized *frame,
                           bw_bvh_batch *batch) {
     const float radius = chords->radius * (1.0f + ROUNDING) + (frame != NULL ? frame->slack : 0.0f);
@@ -101,7 +101,8 @@ BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const b
 
 /// Sets the words of `near` for the targets in the grid.
 static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *targets,
-                           const bw_chords *chords, const uint32_t *mask, uint32_t *near) {
+                           const bw_chords *chords, const uint32_t *mask, uint32_t *near,
+                           uint32_t *only) {
     const float spare = broadphase->reach * (1.0f - ROUNDING) - chords->radius * (1.0f + ROUNDING);
     const wide_grid grid = {wide_set(0.5f * broadphase->inverse_cell),
                             wide_set(2.0f * spare),
@@ -123,7 +124,7 @@ static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *ta
     bw_bvh_batch batch;
     if (box_chords(chords, marked, NULL, &batch)) {
         BW_KERNEL(bw_bvh_sift)
-        (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, near);
+        (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, near, only);
     }
 }
 
@@ -174,11 +175,11 @@ static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *
     } else {
         memcpy(within, mask, sizeof within);
     }
-    if (oversized->mesh != NULL) {
+    if (oversized->bvh != NULL) {
         bw_bvh_batch batch;
         if (box_chords(chords, within, oversized, &batch)) {
             BW_KERNEL(bw_bvh_sift)
-            (&oversized->mesh->bvh, oversized->mesh->nodes, NULL, &batch, within, near);
+            (oversized->bvh, oversized->nodes, NULL, &batch, within, near, NULL);
         }
         return;
     }
@@ -198,14 +199,25 @@ static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *
 }
 
 void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_targets *targets,
-                                     const bw_chords *chords, uint32_t groups, uint32_t *mask) {
+                                     const bw_chords *chords, uint32_t groups, uint32_t *mask,
+                                     uint32_t *only) {
     uint32_t near[BW_BLOCK_WORDS] = {0};
     if ((broadphase->grid_groups & groups) != 0) {
-        filter_by_grid(broadphase, targets, chords, mask, near);
+        filter_by_grid(broadphase, targets, chords, mask, near, only);
     }
     for (uint32_t i = 0; i < broadphase->oversized_count; i++) {
-        if ((broadphase->oversized[i].groups & groups) != 0) {
-            filter_by_oversized(&broadphase->oversized[i], chords, mask, near);
+        const bw_oversized *const oversized = &broadphase->oversized[i];
+        if ((oversized->groups & groups) == 0) {
+            continue;
+        }
+        uint32_t found[BW_BLOCK_WORDS] = {0};
+        filter_by_oversized(oversized, chords, mask, found);
+        for (uint32_t word = 0; word * 32 < chords->count; word++) {
+            for (uint32_t bits = found[word]; bits != 0; bits &= bits - 1) {
+                only[word * 32 + bw_lowest_bit(bits)] =
+                    (near[word] & bits & (0u - bits)) != 0 ? BW_NONE : oversized->place;
+            }
+            near[word] |= found[word];
         }
     }
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {

@@ -120,6 +120,15 @@ float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes) {
     return log_sizes / (float)bvh->first[1];
 }
 
+void bw_bvh_patch(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t place, const bw_box *box) {
+    bw_bvh_put(nodes, place, box);
+    for (uint32_t level = 1; level < bvh->level_count; level++) {
+        place /= BW_LANES;
+        const bw_box below = box_of_node(&nodes[bvh->first[level - 1] + place]);
+        bw_bvh_put(nodes + bvh->first[level], place, &below);
+    }
+}
+
 void bw_bvh_walk_begin(bw_bvh_walk *walk, const bw_bvh *bvh, const bw_bvh_node *nodes, bw_vec from,
                        bw_vec to, double radius) {
     const double reach = radius + WALK_ERROR * (bw_largest(from) + bw_largest(to) + radius) + 1e-9;

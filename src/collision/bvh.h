@@ -8,6 +8,8 @@
 #include "base/maths.h"
 #include "base/simd.h"
 
+#include <string.h>
+
 /// Enough for 8^9 items.
 #define BW_BVH_LEVELS 9
 /// Farther than anything that can be hit.
@@ -65,17 +67,32 @@ void bw_bvh_sort(bw_bvh_item *items, uint32_t count);
 /// lowest nodes, by which a caller can tell that the order has gone stale.
 float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes);
 
+/// Gives one item a new box, and refits the nodes above it.
+void bw_bvh_patch(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t place, const bw_box *box);
+
 void bw_bvh_walk_begin(bw_bvh_walk *walk, const bw_bvh *bvh, const bw_bvh_node *nodes, bw_vec from,
                        bw_vec to, double radius);
+
+/// Begins a walk that finds one item and no other.
+BW_INLINE void bw_bvh_walk_begin_at(bw_bvh_walk *walk, const bw_bvh *bvh, uint32_t place) {
+    walk->bvh = bvh;
+    walk->level = 0;
+    walk->node = place / BW_LANES;
+    memset(walk->pending, 0, sizeof walk->pending);
+    walk->pending[0] = 1u << place % BW_LANES;
+}
 
 /// The next item of a walk, or BW_NONE.
 BW_KERNEL_DECLARE(uint32_t, bw_bvh_walk_next, (bw_bvh_walk * walk));
 
 /// Sets the bits of `near` for the boxes in `mask` that may overlap an item's. Only the items in
-/// `wanted`, a byte for each lowest node, count, unless that is null.
+/// `wanted`, a byte for each lowest node, count, unless that is null. If `only` is not null, it
+/// gets the place of the item for each box that overlaps just one, and BW_NONE for one that may
+/// overlap more.
 BW_KERNEL_DECLARE(void, bw_bvh_sift,
                   (const bw_bvh *bvh, const bw_bvh_node *nodes, const uint8_t *wanted,
-                   const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near));
+                   const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near,
+                   uint32_t *only));
 
 /// The box that nothing touches.
 BW_INLINE bw_box bw_box_empty(void) {

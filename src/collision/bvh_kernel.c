@@ -107,13 +107,17 @@ BW_INLINE uint32_t descend(const bw_bvh_node *level, const bw_bvh_batch *boxes, 
 }
 
 void BW_KERNEL(bw_bvh_sift)(const bw_bvh *bvh, const bw_bvh_node *nodes, const uint8_t *wanted,
-                            const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near) {
+                            const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near,
+                            uint32_t *only) {
     queue queues[2];
     uint32_t level = bvh->level_count - 1;
     uint32_t count = 0;
     for (uint32_t word = 0; word < BW_BVH_BATCH / 32; word++) {
         for (uint32_t bits = mask[word]; bits != 0; bits &= bits - 1) {
             queues[level % 2].visits[count++] = word * 32 + bw_lowest_bit(bits);
+            if (only != NULL) {
+                only[word * 32 + bw_lowest_bit(bits)] = BW_NONE;
+            }
         }
     }
     for (; level > 0; level--) {
@@ -124,6 +128,11 @@ void BW_KERNEL(bw_bvh_sift)(const bw_bvh *bvh, const bw_bvh_node *nodes, const u
         const uint32_t visit = queues[0].visits[i];
         const uint32_t lanes = lanes_overlapped(nodes, boxes, visit) &
                                (wanted != NULL ? wanted[visit / BW_BVH_BATCH] : 0xFFu);
+        if (only != NULL && lanes != 0) {
+            const bool is_only = (lanes & (lanes - 1)) == 0 && !bw_bit(near, visit % BW_BVH_BATCH);
+            only[visit % BW_BVH_BATCH] =
+                is_only ? visit / BW_BVH_BATCH * BW_LANES + bw_lowest_bit(lanes) : BW_NONE;
+        }
         near[visit % BW_BVH_BATCH / 32] |= (lanes != 0 ? 1u : 0u) << (visit % 32);
     }
 }

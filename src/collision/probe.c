@@ -56,11 +56,17 @@ static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     return nearest <= ring + margin && bw_max(bw_length(from), bw_length(to)) >= ring - margin;
 }
 
-bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep, double margin) {
+bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,
+                          uint32_t only) {
+    const bw_sweep *const sweep = &probe->sweep;
     bw_sweep wider = *sweep;
     wider.radius += margin;
     bw_search search;
-    bw_search_begin(&search, targets, &wider);
+    if (only != BW_NONE) {
+        bw_search_begin_at(&search, targets, &wider, only);
+    } else {
+        bw_search_begin(&search, targets, &wider);
+    }
     for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
         if (targets->items[t].graze_radius > 0.0f &&
             may_graze(targets, t, sweep, margin + bw_skin(sweep->to))) {
@@ -68,7 +74,8 @@ bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep, doub
         }
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
             bw_contact contact;
-            if (bw_sweep_piece(targets, i, &wider, 0.0, &contact)) {
+            if ((probe->earliest == NULL || probe->earliest(probe->context, i) <= 1.0) &&
+                bw_sweep_piece(targets, i, &wider, 0.0, &contact)) {
                 return true;
             }
         }
@@ -109,6 +116,11 @@ bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_par
     if (!by_part && (target->part_count > 0 || item->solid.form == BW_FORM_SURFACE)) {
         return bw_length(bw_sub(center, bw_target_center(targets, item->target, when))) <=
                reach + (double)target->radius;
+    }
+    if (item == own && item->solid.form == BW_FORM_ROUND) {
+        const bw_vec origin =
+            bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), when);
+        return bw_length(bw_sub(center, origin)) <= reach + (double)item->solid.radius;
     }
     const bw_sweep still = {
         .from = center, .to = center, .radius = reach, .start = when, .end = when};

@@ -10,7 +10,7 @@ typedef double bw_earliest_fn(const void *context, uint32_t piece);
 typedef struct bw_probe {
     bw_sweep sweep;
     uint32_t stopped_by;
-    bw_earliest_fn *earliest;
+    bw_earliest_fn *earliest; ///< Only for bw_probe_is_eventful may it be null.
     const void *context;
 } bw_probe;
 
@@ -23,8 +23,10 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool 
 bool bw_probe_prefers(const bw_targets *targets, uint32_t stopped_by, const bw_contact *a,
                       const bw_contact *b);
 
-/// Whether a path that stays within `margin` of a sweep may touch something or leave a graze ring.
-bool bw_sweep_is_eventful(const bw_targets *targets, const bw_sweep *sweep, double margin);
+/// Whether a path that stays within `margin` of a probe may touch something or leave a graze ring.
+/// `only` is the place in the hierarchy of the one target that is in reach, or BW_NONE to search.
+bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,
+                          uint32_t only);
 
 /// Whether anything within a large sphere, all through its sweep, might touch or graze a target.
 bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);

@@ -8,10 +8,20 @@ void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_swee
     search->targets = targets;
     search->sweep = sweep;
     search->piece = BW_NONE;
+    search->tree = NULL;
     const double least = sweep->keeps_clear ? 4.0 * bw_skin(sweep->from) : 0.0;
     bw_bvh_walk_begin(&search->walk, &targets->bvh, targets->nodes, sweep->from, sweep->to,
                       sweep->radius + least);
     search->reach = sweep->radius + least;
+}
+
+void bw_search_begin_at(bw_search *search, const bw_targets *targets, const bw_sweep *sweep,
+                        uint32_t place) {
+    search->targets = targets;
+    search->sweep = sweep;
+    search->piece = BW_NONE;
+    search->tree = NULL;
+    bw_bvh_walk_begin_at(&search->walk, &targets->bvh, place);
 }
 
 /// A point of the world in a piece's frame, at a fraction of the step.
@@ -54,6 +64,11 @@ static void enter_compound(bw_search *search, uint32_t target) {
         search->reach += stray(bw_length(bw_sub(to, from)), bw_max(bw_length(from), bw_length(to)),
                                (double)own->turn * (sweep->end - sweep->start));
     }
+    search->tree = bw_target_tree(search->targets, target);
+    if (search->tree != NULL) {
+        bw_bvh_walk_begin(&search->parts, &search->tree->bvh, search->tree->nodes, search->from,
+                          search->to, search->reach);
+    }
 }
 
 uint32_t bw_search_target(bw_search *search) {
@@ -63,6 +78,7 @@ uint32_t bw_search_target(bw_search *search) {
         const uint32_t target = targets->order[i].index;
         if (bw_index_set_has(&targets->pool.taken, target) &&
             bw_filter_meets(targets, search->sweep->filter, target)) {
+            search->tree = NULL;
             if (targets->items[target].part_count > 0) {
                 enter_compound(search, target);
             }
@@ -81,11 +97,17 @@ static bool is_near_part(const bw_search *search, const bw_piece *part) {
     return bw_dot(gap, gap) <= reach * reach;
 }
 
+/// The next part that a walk through a compound's hierarchy finds, or BW_NONE.
+static uint32_t walk_parts(bw_search *search) {
+    const uint32_t place = BW_KERNEL_FOR(search->targets->simd, bw_bvh_walk_next)(&search->parts);
+    return place != BW_NONE ? search->tree->order[place].index : BW_NONE;
+}
+
 uint32_t bw_search_piece(bw_search *search) {
     while (search->piece != BW_NONE) {
         const uint32_t index = search->piece;
         const bw_piece *const piece = &search->targets->pieces[index];
-        search->piece = piece->next;
+        search->piece = search->tree != NULL ? walk_parts(search) : piece->next;
         if (piece->target == index ? piece->solid.form != BW_FORM_EMPTY
                                    : piece->health > 0.0 && is_near_part(search, piece)) {
             return index;
@@ -305,32 +327,4 @@ double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     const bool was_inside = bw_dot(from, from) <= radius * radius ||
                             (crosses && enter + leave > 0.0 && enter + leave < 2.0);
     return was_inside && bw_dot(to, to) > radius * radius ? bw_clamp(leave, 0.0, 1.0) : BW_MISS;
-}
-
-uint32_t bw_targets_nearest(const bw_targets *targets, const bw_choice *choice, bw_vec point,
-                            double fraction) {
-    // Search ever wider, until the best lies within what was searched.
-    bw_sweep sweep = {
-        .from = point, .to = point, .start = fraction, .end = fraction, .filter = choice->filter};
-    uint32_t best = BW_NONE;
-    double best_distance = choice->range;
-    double radius = targets->pool.taken.count > 4 * BW_LANES ? 2.0 : choice->range;
-    do {
-        sweep.radius = bw_min(radius, best_distance);
-        bw_search search;
-        bw_search_begin(&search, targets, &sweep);
-        for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
-            const double distance =
-                bw_length(bw_sub(bw_target_center(targets, i, fraction), point));
-            if ((distance < best_distance || (distance == best_distance && i < best)) &&
-                (choice->passages == NULL ||
-                 !bw_passage_is(bw_passages_find(choice->passages, targets, choice->slot, i),
-                                targets, BW_PASSAGE_RECENT))) {
-                best = i;
-                best_distance = distance;
-            }
-        }
-        radius *= 4.0;
-    } while (sweep.radius < best_distance);
-    return best;
 }

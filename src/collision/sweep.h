@@ -41,17 +41,23 @@ typedef struct bw_contact {
 } bw_contact;
 
 /// A search for the targets, and then the pieces of each, that a sweep may touch. The order in
-/// which it finds targets is not simulation state.
+/// which it finds them is not simulation state.
 typedef struct bw_search {
     const bw_targets *targets;
     const bw_sweep *sweep;
     bw_bvh_walk walk;
-    uint32_t piece;  ///< The next of the current target.
-    bw_vec from, to; ///< For a compound, the sweep in its frame...
-    double reach;    ///< ...and how far from that line its sphere may reach.
+    uint32_t piece;           ///< The next of the current target.
+    bw_vec from, to;          ///< For a compound, the sweep in its frame...
+    double reach;             ///< ...and how far from that line its sphere may reach.
+    const bw_part_tree *tree; ///< If the current target has one, its parts come from...
+    bw_bvh_walk parts;        ///< ...this.
 } bw_search;
 
 void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep);
+
+/// Begins a search that is known to have one target in reach: that at `place` in the hierarchy.
+void bw_search_begin_at(bw_search *search, const bw_targets *targets, const bw_sweep *sweep,
+                        uint32_t place);
 
 /// The next target that the sweep meets and may touch, or BW_NONE.
 uint32_t bw_search_target(bw_search *search);

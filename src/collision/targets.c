@@ -14,6 +14,14 @@ void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes,
     targets->boxes = bw_arena_take(arena, max_targets, sizeof(bw_box));
     targets->order = bw_arena_take(arena, max_targets, sizeof(bw_bvh_item));
     targets->nodes = bw_arena_take(arena, largest.first[largest.level_count], sizeof(bw_bvh_node));
+    targets->places = bw_arena_take(arena, max_targets, sizeof(uint32_t));
+    targets->groups =
+        bw_arena_take(arena, largest.first[largest.level_count], sizeof(uint32_t[BW_LANES]));
+    targets->has_new_groups = true;
+    // A hierarchy of BW_MANY_PARTS or more has less than a node for every four.
+    targets->trees = bw_arena_take(arena, max_parts / BW_MANY_PARTS, sizeof(bw_part_tree));
+    targets->part_nodes = bw_arena_take(arena, max_parts / 4, sizeof(bw_bvh_node));
+    targets->part_order = bw_arena_take(arena, max_parts, sizeof(bw_bvh_item));
     bw_index_set_carve(&targets->moving, arena, max_targets + max_parts);
     bw_index_set_carve(&targets->marks, arena, max_targets + max_parts);
     bw_index_set_carve(&targets->stale, arena, max_targets);
@@ -65,6 +73,7 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
     targets->host_count += def->shape.kind == BW_SHAPE_HOST ? 1 : 0;
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
     set_placing(targets, target, BW_PLACED_NEW);
+    targets->has_new_groups = true;
     bw_piece_mark_moving(targets, target, target);
     return target;
 }
@@ -77,6 +86,7 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
     targets->pieces[item->last].next = piece;
     item->last = piece;
     item->part_count++;
+    targets->has_new_parts |= item->part_count >= BW_MANY_PARTS;
     return piece;
 }
 
@@ -96,6 +106,7 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     const uint32_t target = targets->pieces[piece].target;
     bw_target *const item = &targets->items[target];
     bw_target_mark_stale(targets, target);
+    targets->has_new_parts |= item->part_count >= BW_MANY_PARTS;
     if (piece == target) {
         set_placing(targets, target, BW_PLACED_BY_MOVE);
         targets->host_count -= targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
@@ -166,6 +177,10 @@ bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point
 }
 
 bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction) {
+    const bw_piece *const own = &targets->pieces[target];
+    if (bw_vec3_is_zero(targets->items[target].center)) {
+        return bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), fraction);
+    }
     const bw_pose pose = bw_piece_pose(targets, target, fraction);
     return bw_to_world(&pose, bw_vec_from(targets->items[target].center));
 }

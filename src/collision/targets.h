@@ -45,7 +45,19 @@ typedef struct bw_target {
     bw_vec3 velocity; ///< Over the last step.
     bw_vec3 center;   ///< Of its bounding sphere, in its own frame. Derived.
     float radius;     ///< Of that sphere; infinite for a plane. Derived.
+    uint32_t tree; ///< 1 + the index of the hierarchy of its parts, or 0 if it has none. Derived.
 } bw_target;
+
+/// A compound of at least this many parts gets a hierarchy of them.
+#define BW_MANY_PARTS 16u
+
+/// A hierarchy of a compound's parts, in its own frame.
+typedef struct bw_part_tree {
+    bw_bvh bvh;
+    bw_bvh_node *nodes;
+    bw_bvh_item *order;
+    float sorted_size; ///< What bw_bvh_refit returned after the last sort.
+} bw_part_tree;
 
 typedef struct bw_targets {
     bw_pool pool;
@@ -67,9 +79,17 @@ typedef struct bw_targets {
     bw_bvh_node *nodes;
     bw_bvh_item *order;  ///< The hierarchy's items. Some may be targets that are gone.
     bw_index_set listed; ///< The targets in `order`.
+    uint32_t *places;    ///< Of each of those, in `order`.
+    uint32_t *groups;    ///< Of all below each lane of `nodes`.
+    bool has_new_groups; ///< Those are out of date.
+    uint32_t patches; ///< The boxes that have been changed one by one since the last whole refit.
     uint32_t sorted_count;
-    float sorted_size;  ///< What bw_bvh_refit returned after the last sort.
-    bw_index_set marks; ///< Scratch, for putting pieces in order. Empty between uses.
+    float sorted_size; ///< What bw_bvh_refit returned after the last sort.
+    bw_part_tree *trees;
+    bw_bvh_node *part_nodes; ///< Shared out among those, as is...
+    bw_bvh_item *part_order; ///< ...this.
+    bool has_new_parts;      ///< They must be shared out again.
+    bw_index_set marks;      ///< Scratch, for putting pieces in order. Empty between uses.
 } bw_targets;
 
 void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes, bw_simd simd,
@@ -93,11 +113,20 @@ void bw_targets_settle(bw_targets *targets, double seconds);
 /// Brings a target's bounding sphere and box up to date.
 void bw_target_measure(bw_targets *targets, uint32_t target);
 
+/// The box, in its target's frame, that holds a measured part throughout the step.
+bw_box bw_part_box(const bw_targets *targets, uint32_t piece);
+
 /// Brings all that is derived up to date. Every sweep needs this first.
 void bw_targets_refresh(bw_targets *targets);
 
 /// Likewise, with the help of workers.
 void bw_targets_refresh_on(bw_targets *targets, const bw_workers *workers);
+
+/// The hierarchy of a refreshed target's parts, or null if it has few.
+BW_INLINE const bw_part_tree *bw_target_tree(const bw_targets *targets, uint32_t target) {
+    return targets->items[target].tree != 0 ? &targets->trees[targets->items[target].tree - 1]
+                                            : NULL;
+}
 
 /// A piece's pose in the world at a fraction of the step.
 bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction);

@@ -30,13 +30,18 @@ static const char *validate_hierarchy(const bw_targets *targets) {
     BW_REQUIRE(bvh->item_count == targets->listed.count, "the hierarchy miscounts its items");
     for (uint32_t place = 0; place < bvh->item_count; place++) {
         const uint32_t target = targets->order[place].index;
-        BW_REQUIRE(bw_index_set_has(&targets->listed, target), "the hierarchy has a stray item");
+        BW_REQUIRE(bw_index_set_has(&targets->listed, target) && targets->places[target] == place,
+                   "the hierarchy has a stray item");
         uint32_t lane = place;
         for (uint32_t level = 0; level < bvh->level_count; level++, lane /= BW_LANES) {
             const bw_box box = bw_bvh_get(targets->nodes + bvh->first[level], lane);
             BW_REQUIRE(bw_index_set_has(&targets->stale, target) ||
                            holds(&box, &targets->boxes[target]),
                        "a node of the hierarchy does not hold its target");
+            BW_REQUIRE(targets->has_new_groups ||
+                           (targets->items[target].groups &
+                            ~targets->groups[bvh->first[level] * BW_LANES + lane]) == 0,
+                       "a node of the hierarchy lacks its target's groups");
         }
     }
     return NULL;

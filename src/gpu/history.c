@@ -228,6 +228,7 @@ static void keep(const bw_history *history, bw_targets *copy, const bw_targets *
     for (uint32_t i = bw_pool_next(&copy->pool, 0); i != BW_NONE;
          i = bw_pool_next(&copy->pool, i + 1)) {
         copy->items[i].enabled = copy->items[i].enabled && history->pieces[i].is_remote;
+        copy->items[i].tree = 0; // The hierarchies of parts are not copied.
     }
 }
 
@@ -263,7 +264,8 @@ static void update_broadphase(bw_history *history, bw_device *device, const bw_t
                               bw_gpu_constants *constants) {
     bw_broadphase *const broadphase = &history->broadphase;
     const uint32_t revision = broadphase->revision;
-    bw_broadphase_update(broadphase, targets, &(bw_workers){.count = 0}, history->reach);
+    bw_broadphase_update(broadphase, targets, &(bw_workers){.count = 0},
+                         (bw_traffic){history->reach, BW_GROUP_ALL});
     if (broadphase->revision == revision && broadphase->reach == constants->reach) {
         return;
     }

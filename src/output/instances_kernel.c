@@ -75,8 +75,8 @@ BW_INLINE wide3 across(wide3 a, wide3 b, wide3 spare) {
 
 /// Turns a shape, which has the pattern's axes, along its velocity or toward the camera. Returns
 /// the speed that stretches it.
-static wide turn_by_look(shape *s, const bw_instance_sink *sink, const bw_type *type,
-                         const bw_placed *placed, uint32_t i) {
+BW_INLINE wide turn_by_look(shape *s, const bw_instance_sink *sink, const bw_type *type,
+                            const bw_placed *placed, uint32_t i) {
     wide3 up = s->z;
     if (type->def.facing == BW_FACING_CAMERA) {
         up = wide3_unit_or(wide3_sub(wide3_set(sink->view.camera), s->position), SHORTEST, up);
@@ -92,9 +92,12 @@ static wide turn_by_look(shape *s, const bw_instance_sink *sink, const bw_type *
         velocity = wide3_sub(velocity, wide3_set(sink->view.observer_velocity));
     }
     s->x = wide3_unit_or(velocity, SHORTEST, s->x);
-    s->y = across(up, s->x, across(s->z, s->x, s->y));
+    s->y = across(s->z, s->x, s->y);
+    if (type->def.facing == BW_FACING_CAMERA) {
+        s->y = across(up, s->x, s->y);
+    }
     s->z = wide3_cross(s->x, s->y);
-    return wide_sqrt(wide3_dot(velocity, velocity));
+    return type->def.stretch > 0.0f ? wide_sqrt(wide3_dot(velocity, velocity)) : wide_set(0.0f);
 }
 
 /// Gives a shape whose axes are the images of a pattern's the images of the host's instead.
@@ -124,10 +127,9 @@ BW_INLINE shape shape_at(const bw_instance_sink *sink, const bw_type *type, cons
     if (placed->turns != NULL || placed->rotation[0] != NULL) {
         turn(&s, placed->turns != NULL ? flat_rotation(placed, i) : node_rotation(placed, i));
     } else if (!bw_look_needs_rotation(type)) {
-        shape turned = s; // Keeps `s` in registers on the other paths.
-        const wide speed = turn_by_look(&turned, sink, type, placed, i);
+        const wide speed = turn_by_look(&s, sink, type, placed, i);
         const wide extra = wide_mul(speed, wide_set(0.5f * type->def.stretch));
-        s = turned;
+
         size.x = wide_add(size.x, extra);
         s.position = wide3_sub(s.position, wide3_scale(s.x, extra));
     }
@@ -181,13 +183,21 @@ BW_INLINE float *put_matrices(float *out, const shape *s, uint32_t lanes, bool s
     return out;
 }
 
+/// The word whose bytes, in memory, are a type's red, green, blue and alpha.
+BW_INLINE uint32_t color_in_memory(const bw_type *type) {
+    const uint32_t color = type->def.color;
+    const unsigned char bytes[4] = {(unsigned char)(color >> 24), (unsigned char)(color >> 16),
+                                    (unsigned char)(color >> 8), (unsigned char)color};
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 static void put_attributes(unsigned char *out, const bw_view *view, const bw_type *type,
                            const bw_placed *placed, uint32_t row) {
     if (view->color_offset != BW_NO_ATTRIBUTE) {
-        const uint32_t color = type->def.color;
-        const unsigned char bytes[4] = {(unsigned char)(color >> 24), (unsigned char)(color >> 16),
-                                        (unsigned char)(color >> 8), (unsigned char)color};
-        memcpy(out + view->color_offset, bytes, sizeof bytes);
+        const uint32_t color = color_in_memory(type);
+        memcpy(out + view->color_offset, &color, sizeof color);
     }
     if (view->age_offset != BW_NO_ATTRIBUTE) {
         memcpy(out + view->age_offset, &placed->age[row], sizeof(float));
@@ -369,10 +379,23 @@ BW_INLINE float *draw_packed(float *out, const bw_instance_sink *sink, const bw_
     return out;
 }
 
-/// Packed 2x4 matrices, each of which is one vector.
-static uint32_t draw_2x4(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
-                         const uint32_t *mask, uint32_t first, uint32_t end, size_t index) {
+/// Whether each instance of a view is eight words, all of which are ours to write: a 2x4 matrix, or
+/// a 2D transform with a colour and an age.
+static bool is_one_vector(const bw_view *view) {
+    const bool is_sprite = view->layout == BW_LAYOUT_2D && view->color_offset != BW_NO_ATTRIBUTE &&
+                           view->age_offset != BW_NO_ATTRIBUTE &&
+                           view->color_offset + view->age_offset == 24 + 28 &&
+                           view->age_offset % 4 == 0;
+    return view->stride == 32 && (view->layout == BW_LAYOUT_2X4 || is_sprite);
+}
+
+/// Packed instances, each of which is one vector.
+static uint32_t draw_vectors(const bw_instance_sink *sink, const bw_type *type,
+                             const bw_placed *placed, const uint32_t *mask, uint32_t first,
+                             uint32_t end, size_t index) {
     float *const out = (float *)(void *)sink->instances + 8 * index;
+    const wide color = wide_from_bits(widei_set(color_in_memory(type)));
+    const bool age_is_last = sink->view.age_offset == 28;
     size_t count = 0;
     for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
         uint32_t lanes = lanes_of(mask, first, end, i);
@@ -380,8 +403,15 @@ static uint32_t draw_2x4(const bw_instance_sink *sink, const bw_type *type, cons
             continue;
         }
         const shape s = shape_at(sink, type, placed, i);
-        wide rows[BW_LANES];
-        top_rows(rows, &s);
+        wide rows[BW_LANES] = {s.x.x,        s.x.y,        s.y.x, s.y.y,
+                               s.position.x, s.position.y, color, color};
+        if (sink->view.layout == BW_LAYOUT_2X4) {
+            top_rows(rows, &s);
+        } else if (age_is_last) {
+            rows[7] = wide_load(placed->age + i);
+        } else {
+            rows[6] = wide_load(placed->age + i);
+        }
         wide_transpose(rows);
         for (; lanes != 0; lanes &= lanes - 1) {
             wide_store(out + 8 * count++, rows[bw_lowest_bit(lanes)]);
@@ -405,8 +435,8 @@ uint32_t BW_KERNEL(bw_draw)(const bw_instance_sink *sink, const bw_type *type,
     const size_t room = index < sink->capacity ? sink->capacity - index : 0;
     const bool writes_all = view->plane_count == 0 && room > 0 &&
                             (room >= end - first || room >= count_rows(mask, end));
-    if (writes_all && view->layout == BW_LAYOUT_2X4 && view->stride == 32) {
-        return draw_2x4(sink, type, placed, mask, first, end, index);
+    if (writes_all && is_one_vector(view)) {
+        return draw_vectors(sink, type, placed, mask, first, end, index);
     }
     if (!writes_all || view->layout != BW_LAYOUT_4X4 || view->stride != 64) {
         return draw_any(sink, type, placed, mask, first, end, index);

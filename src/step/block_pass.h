@@ -28,6 +28,7 @@ typedef struct bw_block_pass {
     uint32_t unusual[BW_BLOCK_WORDS];  ///< It is for part of the slice, or for another radius.
     uint32_t bent[BW_BLOCK_WORDS];     ///< A flight would cut it into several segments.
     uint32_t touching[BW_BLOCK_WORDS]; ///< Those that need a flight.
+    uint32_t inside[BW_BLOCK_WORDS];   ///< Those that stay in their passages, and meet nothing new.
     uint32_t expiring[BW_BLOCK_WORDS];
     uint32_t leaving[BW_BLOCK_WORDS]; ///< Those whose chords end outside the bounds.
 } bw_block_pass;

@@ -112,7 +112,7 @@ static void inherit_passage(bw_contact_pass *pass, const bw_brood *brood, const 
     if (passage != NULL) {
         passage->due = bw_ticks_from(type->def.pierce.delay);
         passage->margin = margin;
-        bw_bit_set(bullets->rows.masks[BW_WATCHED], row);
+        bw_bit_set(bullets->rows.masks[BW_PASSING], row);
     }
 }
 

@@ -14,7 +14,7 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     uint32_t fresh = 0;
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
         pass->covered[word] = word < bw_block_words(block) ? mask[word] : 0;
-        pass->swept[word] = pass->unusual[word] = pass->bent[word] = 0;
+        pass->swept[word] = pass->inside[word] = pass->unusual[word] = pass->bent[word] = 0;
         pass->touching[word] = pass->expiring[word] = pass->leaving[word] = 0;
     }
     for (uint32_t word = 0; word < bw_block_words(block); word++) {

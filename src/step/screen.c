@@ -3,46 +3,123 @@
 // tuned.
 #include "step/screen.h"
 #include "step/course.h"
+#include "step/flight.h"
+
+/// Whether a row's chord is its whole path, with its type's radius.
+static bool is_plain(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
+    return !bw_bit(pass->unusual, i) && bw_is_reachable(bw_columns_get(chords->from, i)) &&
+           bw_is_reachable(bw_columns_get(chords->to, i));
+}
+
+static bw_probe probe_of(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
+    const bw_env *const env = pass->bullets->env;
+    return (bw_probe){.sweep = {.from = bw_vec_from(bw_columns_get(chords->from, i)),
+                                .to = bw_vec_from(bw_columns_get(chords->to, i)),
+                                .radius = (double)pass->type->def.radius,
+                                .start = bw_env_fraction(env, env->slice.start),
+                                .end = bw_env_fraction(env, env->slice.end),
+                                .filter = {.groups = pass->type->groups},
+                                .keeps_clear = pass->type->def.bounce.count > 0}};
+}
 
 /// Whether a bullet that the broadphase has let through needs a flight. Most are near misses.
-static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
-    const bw_env *const env = pass->bullets->env;
-    const bw_vec3 from = bw_columns_get(chords->from, i);
-    const bw_vec3 to = bw_columns_get(chords->to, i);
-    if (bw_bit(pass->unusual, i) || !bw_is_reachable(from) || !bw_is_reachable(to)) {
+static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
+                         uint32_t only) {
+    if (!is_plain(pass, chords, i)) {
         return true;
     }
-    bw_sweep sweep = {.from = bw_vec_from(from),
-                      .to = bw_vec_from(to),
-                      .radius = (double)pass->type->def.radius,
-                      .start = bw_env_fraction(env, env->slice.start),
-                      .end = bw_env_fraction(env, env->slice.end),
-                      .filter = {.groups = pass->type->groups},
-                      .keeps_clear = pass->type->def.bounce.count > 0};
-    const double margin = bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(sweep.to) : 0.0;
-    if (!bw_sweep_is_eventful(pass->in.targets, &sweep, margin)) {
+    bw_probe probe = probe_of(pass, chords, i);
+    const double margin =
+        bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0;
+    if (!bw_probe_is_eventful(pass->in.targets, &probe, margin, only)) {
         return false;
     }
     // Only now is its record worth fetching.
-    sweep.filter =
+    probe.sweep.filter =
         bw_bullet_filter(pass->bullets, pass->block * BW_GRANULE + i, pass->type->groups);
-    return (sweep.filter.shooter | sweep.filter.team) == 0 ||
-           bw_sweep_is_eventful(pass->in.targets, &sweep, margin);
+    return (probe.sweep.filter.shooter | probe.sweep.filter.team) == 0 ||
+           bw_probe_is_eventful(pass->in.targets, &probe, margin, only);
+}
+
+/// A bullet of a block, as the context of unless_passing.
+typedef struct passer {
+    const bw_block_pass *pass;
+    uint32_t slot;
+} passer;
+
+static double unless_passing(const void *context, uint32_t piece) {
+    const passer *const of = context;
+    const bw_targets *const targets = of->pass->in.targets;
+    const bw_passage *const passage =
+        bw_passages_find(&of->pass->bullets->passages, targets, of->slot,
+                         bw_passage_piece(targets, of->pass->type, piece));
+    return bw_passage_is(passage, targets, BW_PASSAGE_OPEN) ? BW_MISS : 0.0;
+}
+
+/// Whether a bullet is still in each of its open passages at the end of its chord, with no hit due.
+static bool stays_inside(const bw_block_pass *pass, const bw_sweep *sweep, uint32_t row,
+                         uint32_t slot) {
+    const bw_targets *const targets = pass->in.targets;
+    const bw_passages *const passages = &pass->bullets->passages;
+    const bool by_part = pass->type->def.pierce.by_part != 0;
+    bool is_open = false;
+    for (uint32_t i = bw_passages_first(passages, slot); i != BW_NONE;
+         i = passages->items[i].next) {
+        const bw_passage *const passage = &passages->items[i];
+        if (passage->generation != bw_piece_generation(targets, passage->piece)) {
+            return false;
+        }
+        if ((passage->flags & BW_PASSAGE_OPEN) == 0) {
+            continue;
+        }
+        // It could leave, and come back to, what turns or has several walls.
+        const bw_piece *const piece = &targets->pieces[passage->piece];
+        if (piece->turn > 0.0f || targets->pieces[piece->target].turn > 0.0f ||
+            (by_part && piece->solid.form == BW_FORM_SURFACE) ||
+            (passage->due < BW_NEVER &&
+             bw_bullet_moment(pass->bullets, row, passage->due) <= pass->bullets->env->slice.end) ||
+            !bw_sphere_is_passing(targets, passage->piece, by_part,
+                                  bw_lerp(sweep->from, sweep->to, 1.0),
+                                  sweep->radius + (double)passage->margin, sweep->end)) {
+            return false;
+        }
+        is_open = true;
+    }
+    return is_open;
+}
+
+/// Whether a flight would do nothing to a bullet that has open passages.
+static bool is_idle_inside(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
+                           uint32_t only) {
+    const uint32_t row = pass->block * BW_GRANULE + i;
+    const passer bullet = {pass, pass->bullets->rows.records[row].id.index};
+    bw_probe probe = probe_of(pass, chords, i);
+    probe.sweep.filter = bw_bullet_filter(pass->bullets, row, pass->type->groups);
+    probe.earliest = unless_passing;
+    probe.context = &bullet;
+    return is_plain(pass, chords, i) && !bw_bit(pass->bent, i) &&
+           stays_inside(pass, &probe.sweep, row, bullet.slot) &&
+           !bw_probe_is_eventful(pass->in.targets, &probe, 0.0, only);
 }
 
 static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
+    const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
     uint32_t near[BW_BLOCK_WORDS];
+    uint32_t only[BW_BLOCK_ROWS];
     memcpy(near, mask, sizeof near);
     if (pass->is_sampled) {
         pass->report.reach = bw_chords_reach(chords, mask);
     }
     BW_KERNEL_FOR(pass->bullets->env->simd, bw_broadphase_filter)
-    (pass->in.broadphase, pass->in.targets, chords, pass->type->groups, near);
+    (pass->in.broadphase, pass->in.targets, chords, pass->type->groups, near, only);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         for (uint32_t bits = near[word] & ~pass->touching[word]; bits != 0; bits &= bits - 1) {
+            const uint32_t i = word * 32 + bw_lowest_bit(bits);
             pass->report.candidates++;
-            if (needs_flight(pass, chords, word * 32 + bw_lowest_bit(bits))) {
-                pass->touching[word] |= bits & (0u - bits);
+            if (bw_bit(passing, i)) {
+                bw_bit_put(pass->inside, i, is_idle_inside(pass, chords, i, only[i]));
+            } else if (needs_flight(pass, chords, i, only[i])) {
+                bw_bit_set(pass->touching, i);
             }
         }
     }
@@ -174,9 +251,11 @@ void bw_screen(bw_block_pass *pass, bw_columns from, const uint32_t *mask, bool 
 
 void bw_screen_watched(bw_block_pass *pass) {
     const uint32_t *const watched = pass->bullets->rows.masks[BW_WATCHED] + pass->block;
+    const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
     const uint32_t is_eventful = pass->type->has_last_effect ? ~0u : 0u;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         pass->touching[word] = pass->covered[word] & (pass->touching[word] | watched[word] |
+                                                      (passing[word] & ~pass->inside[word]) |
                                                       (pass->expiring[word] & is_eventful));
         pass->expiring[word] &= pass->covered[word] & ~pass->touching[word];
         pass->leaving[word] &= pass->covered[word] & ~pass->touching[word];

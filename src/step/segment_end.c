@@ -96,8 +96,9 @@ static bw_sequel finish(bw_contact_pass *pass, uint32_t row, bw_vec3 position) {
     }
     bw_record_put(record, BW_ROLLED, false);
     bw_bit_put(rows->masks[BW_WATCHED], row,
-               (record->flags & (BW_STUCK | BW_LANDED | BW_HEADS_BEAM)) != 0 ||
-                   bw_has_open_passage(&pass->bullets->passages, pass->targets, record->id.index));
+               (record->flags & (BW_STUCK | BW_LANDED | BW_HEADS_BEAM)) != 0);
+    bw_bit_put(rows->masks[BW_PASSING], row,
+               bw_has_open_passage(&pass->bullets->passages, pass->targets, record->id.index));
     return BW_SEQUEL_NONE;
 }
 

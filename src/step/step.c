@@ -34,11 +34,21 @@ static bw_span slice_from(bw_span step, bw_ticks start, const bw_registry *types
     return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices, step.end)};
 }
 
+/// The groups that any living bullet can meet.
+static uint32_t groups_met(const bw_rows *rows) {
+    uint32_t groups = 0;
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        groups |= bw_list_type(rows, rows->order[i])->groups;
+    }
+    return groups;
+}
+
 static void prepare(bw_world *world) {
     const bw_workers *const workers = &world->env.def.workers;
     bw_rows_tidy(&world->bullets.rows);
     bw_targets_refresh_on(&world->targets, workers);
-    bw_broadphase_update(&world->broadphase, &world->targets, workers, world->motion.reach);
+    bw_broadphase_update(&world->broadphase, &world->targets, workers,
+                         (bw_traffic){world->motion.reach, groups_met(&world->bullets.rows)});
     bw_attachment_advance_all(&world->bullets, &world->targets);
     bw_followers_advance(&world->emitting);
     bw_beams_follow_leaders(&world->emitting);

@@ -8,7 +8,7 @@
 static bool needs_pass(const bw_rows *rows, bool may_enter, uint32_t first, uint32_t end) {
     uint32_t needy = 0;
     for (uint32_t word = first / 32; word * 32 < end; word++) {
-        needy |= rows->masks[BW_WATCHED][word] |
+        needy |= rows->masks[BW_WATCHED][word] | rows->masks[BW_PASSING][word] |
                  (may_enter ? rows->masks[BW_LIVE][word] & ~rows->masks[BW_ENTERED][word] : 0);
     }
     return needy != 0;

@@ -127,8 +127,9 @@ static uint32_t draw_merged(const drawer *job, uint32_t version, cursor cursors[
         const size_t turn = has_free && is_older(&cursors[0], cursors[0].row, &cursors[1]) ? 0 : 1;
         cursor *const c = &cursors[turn];
         const uint32_t first = c->row;
+        const bool is_alone = cursors[1 - turn].row == cursors[1 - turn].at.count;
         do {
-            c->row = bw_placement_next(&c->at, c->row + 1);
+            c->row = is_alone ? c->at.count : bw_placement_next(&c->at, c->row + 1);
         } while (c->row < c->at.count && is_older(c, c->row, &cursors[1 - turn]));
         index += draw_rows(job, bw_type_at(rows->types, version), &c->at, first, c->row, index);
     }

@@ -1,5 +1,6 @@
 // Places blocks one by one, and tests their bullets against a filter.
 #include "world/picker.h"
+#include "collision/broadphase.h"
 
 void bw_picker_begin(bw_picker *walk, const bw_bullets *bullets, const bw_filter *filter) {
     const bw_transform transform = bw_transform_unit(filter->transform);
@@ -8,7 +9,30 @@ void bw_picker_begin(bw_picker *walk, const bw_bullets *bullets, const bw_filter
     walk->region = bw_solid_from(NULL, &filter->region);
     walk->pose = bw_pose_from(&transform);
     walk->place = walk->next = 0;
+    walk->center = walk->point = walk->pose.position;
+    walk->reach = walk->within = HUGE_VAL;
+    if (walk->region.form != BW_FORM_EMPTY && walk->region.form != BW_FORM_HALF_SPACE) {
+        const bw_extent extent = bw_solid_extent(NULL, &walk->region);
+        walk->center = bw_to_world(&walk->pose, extent.center);
+        walk->reach = extent.radius;
+    }
     bw_placement_begin(&walk->at);
+}
+
+/// Drops, eight at a time, the placed bullets that lie outside the box about a sphere.
+static void keep_near(bw_picker *walk, bw_vec center, double radius) {
+    if (radius >= (double)BW_FAR) {
+        return;
+    }
+    const double half = radius + 1e-6 * (radius + bw_largest(center) + 1.0);
+    const bw_box box = bw_box_of(bw_sub(center, bw_vec_of(half, half, half)),
+                                 bw_add(center, bw_vec_of(half, half, half)));
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
+    BW_KERNEL_FOR(walk->bullets->env->simd, bw_points_inside)
+    (walk->at.placed.position, walk->at.count, &box, inside);
+    for (uint32_t word = 0; word * 32 < walk->at.count; word++) {
+        walk->at.mask[word] &= inside[word];
+    }
 }
 
 /// Places the next block that can have bullets to pick, if there is one.
@@ -25,6 +49,10 @@ static bool next_block(bw_picker *walk) {
                            filter->include_inactive ? BW_WANT_HIDDEN : 0, &walk->at);
             walk->radius = bw_list_type(rows, list)->def.radius;
             walk->next = 0;
+            keep_near(walk, walk->center,
+                      walk->at.placed.scale == NULL ? walk->reach + (double)walk->radius
+                                                    : HUGE_VAL);
+            keep_near(walk, walk->point, walk->within);
             return true;
         }
     }

@@ -14,6 +14,10 @@ typedef struct bw_picker {
     uint32_t place; ///< Of the next block in the sequence.
     uint32_t block, next;
     float radius;
+    bw_vec center; ///< Of a sphere that holds the region...
+    double reach;  ///< ...or HUGE_VAL if none does.
+    bw_vec point;  ///< No bullet matters whose centre is farther from this...
+    double within; ///< ...than this. The caller may lower it on the way.
     bw_placement at;
 
     uint32_t row;

@@ -187,6 +187,7 @@ static void load(bw_reader *reader, bw_world *world) {
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         bw_targets_remove(targets, i);
     }
+    targets->has_new_groups = targets->has_new_parts = true;
     const uint32_t count = bw_pool_load(reader, pool);
     targets->parts.last_generation = bw_reread_word(reader);
     for (uint32_t i = 0; i < count; i++) {
