@@ -7,6 +7,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 bw_add_program(bench SOURCES ${sources} ../support/geometry.c ../support/random.c)
+set_source_files_properties(loop.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_include_directories(bench PRIVATE . ../support)
 target_compile_definitions(bench PRIVATE "BW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")

@@ -17,6 +17,8 @@ static const scene scenes[] = {
     {"churn", scene_churn, true},
     {"carnage", scene_carnage, true},
     {"game", scene_game, true},
+    {"features", scene_features, true},
+    {"cliffs", scene_cliffs, true},
     {"sparse", scene_sparse, true},
     {"stragglers", scene_stragglers, true},
     {"horde", scene_horde, true},
@@ -37,8 +39,9 @@ static const scene scenes[] = {
     {"scaling", scene_scaling, false},
 };
 
-static const char *const baselines[] = {"floor",      "plain",  "embree", "bullet",      "free",
-                                        "one-thread", "memcpy", "scalar", "libbulletml", "cpu"};
+static const char *const baselines[] = {"floor",       "plain",      "embree", "bullet",
+                                        "free",        "one-thread", "memcpy", "scalar",
+                                        "libbulletml", "cpu",        "loop",   "easy"};
 
 enum {
     SCENE_COUNT = sizeof scenes / sizeof scenes[0],

@@ -11,6 +11,8 @@ void scene_tree(void);
 void scene_churn(void);
 void scene_carnage(void);
 void scene_game(void);
+void scene_features(void);
+void scene_cliffs(void);
 void scene_sparse(void);
 void scene_stragglers(void);
 void scene_horde(void);

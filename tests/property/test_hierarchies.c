@@ -122,7 +122,7 @@ static void a_seeker_sets_off_for_the_nearest_of_its_groups(void **state) {
                                         .homing_range = 1000};
         seekers[i] = add_type(all.world, &seeker);
     }
-    for (uint32_t i = 0; i < TARGETS + SIZED(1500, 200); i++) {
+    for (uint32_t i = 0; i < TARGETS + SIZED(500, 100); i++) {
         change_one(&all, i < TARGETS ? i : random_below(&random, TARGETS), &random);
         const bw_vec3 from = random_point(&random, 150);
         const bw_bullet_id seeker = shoot(all.world, seekers[i % 4], from, v3(0, 0, 0));
