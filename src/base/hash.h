@@ -18,7 +18,7 @@ BW_INLINE void bw_hash_word(bw_hash *hash, uint64_t word) {
 }
 
 BW_INLINE void bw_hash_pair(bw_hash *hash, uint32_t high, uint32_t low) {
-    bw_hash_word(hash, (uint64_t)high << 32 | low);
+    bw_hash_word(hash, high * UINT64_C(0x100000000) + low);
 }
 
 /// Processors disagree on the bits of a NaN, so all hash alike; and so do both zeros.

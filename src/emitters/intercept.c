@@ -132,7 +132,7 @@ static double distance_flown(const shot *s, double time) {
     const double drag = s->chase->drag;
     const double thrust = s->steering != NULL ? (double)s->steering->thrust : 0.0;
     const bw_decay decay = bw_decay_over(drag, time);
-    if (thrust == 0.0) {
+    if (s->steering == NULL || thrust == 0.0) {
         return speed * decay.distance;
     }
     const double limit = (double)(thrust > 0.0 ? s->steering->max_speed : s->steering->min_speed);

@@ -183,7 +183,7 @@ static void screen_entries(bw_block_pass *pass, const bw_chords *chords, const u
 static void screen_exits(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     const bw_world_def *const def = &pass->bullets->env->def;
     const bw_box bounds = bounds_grown(def, 0.0f);
-    uint32_t inside[BW_BLOCK_WORDS];
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
     uint32_t is_bent = 0;
     find_inside(pass, chords->to, &bounds, inside);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
@@ -215,7 +215,7 @@ static void screen_exits(bw_block_pass *pass, const bw_chords *chords, const uin
 static void screen_overflow(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     static const bw_box reachable = {{-BW_FARTHEST, -BW_FARTHEST, -BW_FARTHEST},
                                      {BW_FARTHEST, BW_FARTHEST, BW_FARTHEST}};
-    uint32_t inside[BW_BLOCK_WORDS];
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
     find_inside(pass, chords->to, &reachable, inside);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         pass->touching[word] |= mask[word] & ~inside[word];

@@ -45,8 +45,8 @@ bool bw_bullet_is_sound(bw_checker *checker, const bw_saved_bullet *bullet, bw_r
 BW_INLINE bool bw_value_is_sound(const void *value, bw_meaning meaning, bw_ticks now) {
     const float *const number = value;
     if (meaning == BW_MEANS_TICKS) {
-        return bw_is_between((double)*number, 0.0, (double)BW_END_OF_TIME) &&
-               *number == floorf(*number);
+        const bw_ticks longest = BW_END_OF_TIME;
+        return bw_is_between((double)*number, 0.0, (double)longest) && *number == floorf(*number);
     }
     if (meaning <= BW_MEANS_FLOAT) {
         return fabsf(*number) <= (meaning == BW_MEANS_FLOAT ? BW_MOST_SPEED : BW_MOST_POSITION);
