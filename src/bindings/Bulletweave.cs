@@ -2680,6 +2680,7 @@ namespace Bulletweave
             switch (layout)
             {
                 case BwLayout.Layout3x4: return 48;
+                case BwLayout.Layout2x4: return 32;
                 case BwLayout.Layout2D: return 24;
                 case BwLayout.Sphere: return 16;
                 default: return 64;

@@ -236,7 +236,7 @@ void bw_screen(bw_block_pass *pass, bw_columns from, const uint32_t *mask, bool 
         return;
     }
     if (culling == BW_CULL_AFTER_ENTRY) {
-        uint32_t entered[BW_BLOCK_WORDS];
+        uint32_t entered[BW_BLOCK_WORDS] = {0};
         screen_entries(pass, &chords, mask, follow);
         for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
             entered[word] = mask[word] & rows->masks[BW_ENTERED][pass->block + word];

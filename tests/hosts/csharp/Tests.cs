@@ -68,7 +68,7 @@ static class Tests
         using (BwOwnedWorld world = MakeWorld())
         {
             Bw.AttackFire(world, MakeRing(world, 100), Bw.FireDefDefault());
-            int[] floatsOfLayout = { 16, 12, 6, 4 };
+            int[] floatsOfLayout = { 16, 12, 6, 4, 8 };
             foreach (BwLayout layout in Enum.GetValues(typeof(BwLayout)))
             {
                 var floats = new float[2000];

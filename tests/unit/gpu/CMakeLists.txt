@@ -4,7 +4,8 @@ bw_add_test(unit_gpu SOURCES ${sources} USES gpu gpu_headless LABELS unit gpu)
 if(NOT TARGET unit_gpu)
     return()
 endif()
-set_tests_properties(unit_gpu PROPERTIES COST 60)
+# With a cold cache, a software driver takes minutes over the kernels.
+set_tests_properties(unit_gpu PROPERTIES COST 60 TIMEOUT 600)
 
 find_program(BW_PYTHON python3)
 if(TARGET bw AND BW_PYTHON AND NOT CMAKE_CROSSCOMPILING)
