@@ -122,7 +122,7 @@ static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks momen
 void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     const bw_env *const env = pass->env;
     bw_rows *const rows = &pass->bullets->rows;
-    bw_cold *const cold = &rows->cold[row];
+    const bw_cold *const cold = &rows->cold[row];
     if (bw_piece_generation(pass->targets, cold->piece) == cold->generation) {
         const double when = bw_env_fraction(env, moment);
         const bw_pose poses[] = {bw_piece_pose(pass->targets, cold->piece, 0.0),
@@ -142,10 +142,7 @@ void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
                                 bw_vec3_from(bw_to_world(&poses[0], bw_vec_from(cold->offset))));
         }
     }
-    if (bw_has_come_loose(cold, pass->targets)) {
-        bw_record_put(&rows->records[row], BW_STUCK, false);
-        cold->ground = (bw_vec3){0.0f, 0.0f, 0.0f};
-    }
+    bw_record_put(&rows->records[row], BW_STUCK, !bw_has_come_loose(cold, pass->targets));
 }
 
 /// Whether the bounds end a stuck bullet where it is now.

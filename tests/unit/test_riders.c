@@ -64,11 +64,26 @@ static void a_lead_hits_when_shooter_and_target_both_drift_fast(void **state) {
     assert_int_equal(hits, 3);
 }
 
+static void a_bullet_that_has_been_stuck_far_out_can_be_restored(void **state) {
+    bw_world *world = *state;
+    add_target(world, bw_shape_sphere(50), v3(60, 0, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = BW_GROUP_ALL;
+    def.sticks = 1;
+    const bw_bullet_id mine = shoot(world, add_type(world, &def), v3(0, 0, 0), v3(20, 0, 0));
+    assert_int_equal(step(world, 1).hits[0].outcome, BW_OUTCOME_STUCK);
+    assert_ok(bw_bullet_set_velocity(world, mine, v3(-1, 0, 0)));
+    static unsigned char snapshot[4096];
+    assert_ok(
+        bw_world_restore(world, snapshot, bw_world_snapshot(world, snapshot, sizeof snapshot)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_broken_turret_holds_its_fire_and_its_beam_ends),
         TEST_IN_WORLD(a_teleport_sweeps_no_part_that_was_moved),
         TEST_IN_WORLD(a_lead_hits_when_shooter_and_target_both_drift_fast),
+        TEST_IN_WORLD(a_bullet_that_has_been_stuck_far_out_can_be_restored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

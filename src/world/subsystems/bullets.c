@@ -53,7 +53,7 @@ static bool is_cold_data(const bw_cold *cold, uint32_t flags, bw_ticks now) {
     const bool is_stuck = (flags & BW_STUCK) != 0;
     return bw_is_between((double)cold->scale, 0.0, BW_MAX_MAGNITUDE) &&
            bw_ticks_between(cold->stopped_at, 0, now) &&
-           bw_vec3_within(cold->offset, is_stuck ? BW_MOST_POSITION : 2.0f) &&
+           bw_vec3_within(cold->offset, (flags & BW_ROLLED) != 0 ? 2.0f : BW_MOST_POSITION) &&
            (!is_stuck || (cold->generation != 0 && (flags & BW_ROLLED) == 0));
 }
 
