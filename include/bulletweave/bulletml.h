@@ -147,9 +147,11 @@ BW_API bw_bulletml_runner *bw_bulletml_runner_init(bw_world *world,
                                                    const bw_bulletml_runner_def *def, void *memory,
                                                    size_t size);
 
-/// Runs the script frames that begin in the coming step of the world. Call it just before that
-/// step, with the same `dt`; the world's time scale applies. Allocates nothing. Refused shots and
-/// runaway scripts don't fail it: they are counted in the stats, and leave a message.
+/// Runs the script frames that begin in the coming step of the world: one that begins with the step
+/// at once, and the others from within it, as interrupts. So call it just before that step, with
+/// the same `dt`, and keep the runner until the step has ended. The world's time scale applies.
+/// Allocates nothing. Refused shots and runaway scripts don't fail it: they are counted in the
+/// stats, which are whole once the world has stepped, and leave a message.
 BW_API bw_result bw_bulletml_runner_step(bw_bulletml_runner *runner, double dt);
 
 /// The latest refusal; its code is BW_OK if there was none. Never null, even for a null runner.

@@ -61,6 +61,29 @@ typedef struct bw_hooks {
 /// Replaces the hooks that the world's def gave. Null removes them all.
 BW_API bw_result bw_world_set_hooks(bw_world *world, const bw_hooks *hooks);
 
+/// The most interrupts of one step.
+#define BW_MAX_INTERRUPTS 16
+
+/// Code of the host's that has a beat of its own, such as a script's frames, and so must run at
+/// moments inside a step. The step stops there and calls it, on the thread that ends the step.
+///
+/// It may read the world, and make the calls of bullets.h, which act at that moment. It must not
+/// make any other change. Each stop costs another pass over the bullets.
+typedef struct bw_interrupt {
+    void (*call)(void *context);
+    void *context; ///< It must last until the step has ended.
+    double delay;  ///< The world's seconds from the start of the step to the first call.
+    double every;  ///< And from one to the next. At least 0.001. Default BW_FOREVER.
+    uint32_t reserved[4];
+} bw_interrupt;
+
+/// An interrupt that is never due.
+BW_API bw_interrupt bw_interrupt_default(void);
+
+/// Has the coming step, and no later one, make the calls that fall after its start and before its
+/// end. This replaces an interrupt of the same `context`. It is no part of a snapshot.
+BW_API bw_result bw_world_interrupt(bw_world *world, const bw_interrupt *interrupt);
+
 BW_END_DECLS
 
 #endif

@@ -37,7 +37,8 @@ typedef struct bw_target_state {
     uint32_t team;
     uint32_t part_count;
     bw_bool enabled;
-    uint32_t reserved[8];
+    bw_vec3 start_position; ///< From where it moves to `transform` in the coming, or running, step.
+    uint32_t reserved[5];
 } bw_target_state;
 
 /// A piece of a target, with its own health.

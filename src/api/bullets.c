@@ -9,7 +9,7 @@ bw_shot bw_shot_default(void) {
 
 BW_INLINE bool shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shots, size_t count,
                      bw_bullet_id *ids) {
-    const bw_ticks now = world->env.step.end;
+    const bw_ticks now = bw_env_call_moment(&world->env);
     const uint32_t version =
         bw_registry_require(&world->types, &world->errors, "type", BW_HANDLE(type));
     bool good = version != BW_NONE;
@@ -31,7 +31,7 @@ BW_INLINE bool shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *sho
 bw_bullet_id bw_bullet_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shot) {
     bw_call call;
     bw_bullet_id id = {0, 0};
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
                       bw_check_pointer(&world->errors, "shot", shot) &&
                       shoot(world, type, shot, 1, &id);
     (void)bw_call_end(&call, good);
@@ -41,7 +41,7 @@ bw_bullet_id bw_bullet_shoot(bw_world *world, bw_bullet_type_id type, const bw_s
 bw_result bw_bullets_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shots,
                            size_t count, bw_bullet_id *ids) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
                       bw_check_array(&world->errors, "shots", shots, count) &&
                       shoot(world, type, shots, count, ids);
     return bw_call_end(&call, good);
@@ -60,7 +60,7 @@ BW_INLINE uint32_t begin(bw_call *call, bw_world *world, const char *name, bw_ac
 
 static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *state) {
     const bw_rows *const rows = &world->bullets.rows;
-    const bw_ticks now = world->env.step.end;
+    const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_record *const record = &rows->records[row];
     const bw_cold *const cold = bw_row_get_cold(rows, row);
     const float radius = bw_bullet_type(&world->bullets, row)->def.radius;
@@ -104,9 +104,9 @@ bw_result bw_bullet_get(bw_world *world, bw_bullet_id bullet, bw_bullet_state *s
 
 bw_result bw_bullet_kill(bw_world *world, bw_bullet_id bullet) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
     if (row != BW_NONE) {
-        const bw_ticks now = world->env.step.end;
+        const bw_ticks now = bw_env_call_moment(&world->env);
         bw_bullet_end(&world->bullets, &world->events, row, BW_DEATH_KILLED, now,
                       bw_bullet_position(&world->bullets, row, now));
     }
@@ -116,7 +116,8 @@ bw_result bw_bullet_kill(bw_world *world, bw_bullet_id bullet) {
 /// Takes a bullet out of its tree or off what holds it, and returns its row.
 BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
     if (bw_bullet_attack(&world->bullets, row) != BW_NONE) {
-        return bw_bullet_release(&world->bullets, &world->events, row, world->env.step.end);
+        return bw_bullet_release(&world->bullets, &world->events, row,
+                                 bw_env_call_moment(&world->env));
     }
     bw_record_put(&world->bullets.rows.records[row], BW_STUCK, false);
     return row;
@@ -129,7 +130,7 @@ static void lift(bw_record *record) {
 
 static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
     bw_rows *const rows = &world->bullets.rows;
-    const bw_ticks now = world->env.step.end;
+    const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_motion motion = {position, bw_bullet_velocity(&world->bullets, row, now)};
     bw_motion_anchor(rows, row, motion, now);
     bw_bit_set(rows->masks[BW_FRESH], row);
@@ -138,7 +139,7 @@ static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
 
 bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 position) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
     const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "position", position);
     if (good) {
         teleport(world, loosen(world, row), position);
@@ -148,7 +149,7 @@ bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 p
 
 BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
     const uint32_t loose = loosen(world, row);
-    const bw_ticks now = world->env.step.end;
+    const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_vec3 position = bw_motion_at(&world->env, &world->bullets.rows, loose, now).position;
     bw_motion_redirect(&world->env, &world->bullets.rows, loose, (bw_motion){position, *velocity},
                        now);
@@ -157,7 +158,7 @@ BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) 
 
 bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
     const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "velocity", velocity);
     if (good) {
         redirect(world, row, &velocity);
@@ -168,7 +169,7 @@ bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 v
 bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
                                     const bw_vec3 *velocities, size_t count) {
     bw_call call;
-    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
                 bw_check_array(&world->errors, "bullets", bullets, count) &&
                 bw_check_array(&world->errors, "velocities", velocities, count);
     for (size_t i = 0; good && i < count; i++) {
@@ -193,7 +194,7 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
     const uint32_t loose = loosen(world, row);
     if (bw_row_list(&world->bullets.rows, loose) != bw_list_for(version, false)) {
         bw_rows *const rows = &world->bullets.rows;
-        const bw_span step = world->env.step;
+        const bw_span step = {world->env.step.start, bw_env_call_moment(&world->env)};
         const bw_vec3 previous = bw_position_within(&world->env, rows, loose, step.start);
         const bw_motion motion = bw_motion_at(&world->env, rows, loose, step.end);
         const uint32_t moved = bw_rows_transfer(rows, loose, bw_list_for(version, false));
@@ -207,13 +208,13 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
 
 bw_result bw_bullet_set_type(bw_world *world, bw_bullet_id bullet, bw_bullet_type_id type) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
     return bw_call_end(&call, row != BW_NONE && retype(world, row, type));
 }
 
 bw_result bw_bullet_set_target(bw_world *world, bw_bullet_id bullet, bw_target_id target) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES, bullet);
+    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
     const bool good = row != BW_NONE &&
                       (target.generation == 0 ||
                        bw_require_piece(world, "target", target, (bw_part_id){0, 0}) != BW_NONE);

@@ -4,7 +4,8 @@
 void bw_call_refuse(bw_world *world, bw_access access) {
     static const char reasons[][64] = {"no step has begun", "a set of definitions is open",
                                        "a step is running: call bw_world_step_end first",
-                                       "a hook may only read the world"};
+                                       "a hook may only read the world",
+                                       "an interrupt may only read the world and change bullets"};
     const bool lacks_set = access == BW_ENDS_SET && bw_world_mode(world) == BW_MODE_IDLE;
     bw_refuse(&world->errors, BW_ERROR_STATE, "%s",
               lacks_set ? "no set is open" : reasons[bw_world_mode(world)]);

@@ -12,15 +12,17 @@
 /// What a world is in the middle of, which decides the calls that it takes.
 typedef enum bw_mode {
     BW_MODE_IDLE,
-    BW_MODE_SET,  ///< A set of definitions is open.
-    BW_MODE_STEP, ///< From bw_world_step_begin until bw_world_step_end returns.
-    BW_MODE_HOOK, ///< The host's code is running.
+    BW_MODE_SET,       ///< A set of definitions is open.
+    BW_MODE_STEP,      ///< From bw_world_step_begin until bw_world_step_end returns.
+    BW_MODE_HOOK,      ///< The host's code is running...
+    BW_MODE_INTERRUPT, ///< ...or that of an interrupt.
 } bw_mode;
 
 /// What a call does, as the set of modes in which it is taken.
 typedef enum bw_access {
     BW_CHANGES = 1 << BW_MODE_IDLE,
-    BW_READS = 1 << BW_MODE_IDLE | 1 << BW_MODE_HOOK,
+    BW_CHANGES_BULLETS = 1 << BW_MODE_IDLE | 1 << BW_MODE_INTERRUPT,
+    BW_READS = 1 << BW_MODE_IDLE | 1 << BW_MODE_HOOK | 1 << BW_MODE_INTERRUPT,
     BW_DEFINES = 1 << BW_MODE_IDLE | 1 << BW_MODE_SET,
     BW_ENDS_SET = 1 << BW_MODE_SET,
     BW_ENDS_STEP = 1 << BW_MODE_STEP,
@@ -34,10 +36,11 @@ typedef struct bw_call {
 } bw_call;
 
 BW_INLINE bw_mode bw_world_mode(const bw_world *world) {
-    return world->host.in_hook      ? BW_MODE_HOOK
-           : world->env.is_stepping ? BW_MODE_STEP
-           : world->set.is_open     ? BW_MODE_SET
-                                    : BW_MODE_IDLE;
+    return world->host.in_hook         ? BW_MODE_HOOK
+           : world->env.is_interrupted ? BW_MODE_INTERRUPT
+           : world->env.is_stepping    ? BW_MODE_STEP
+           : world->set.is_open        ? BW_MODE_SET
+                                       : BW_MODE_IDLE;
 }
 
 /// Refuses a call that the world's mode does not allow.

@@ -84,6 +84,7 @@ static void read_target(bw_targets *targets, uint32_t target, bw_target_state *s
                           .damage = piece->damage,
                           .transform = piece->to,
                           .velocity = item->velocity,
+                          .start_position = piece->from.position,
                           .bounds_center = bw_vec3_from(bw_target_center(targets, target, 1.0)),
                           .bounds_radius = item->radius,
                           .health = (float)piece->health,

@@ -39,14 +39,21 @@ typedef struct bw_env {
     bw_axes axes;
     uint32_t seed;
     bw_span step; ///< The running step, or else the last that took any time. It ends now.
-    /// The part of the running step that is being simulated: all of it, unless it is a long one.
+    /// The part of the running step that is being simulated: all of it, unless it is long or has
+    /// interrupts.
     bw_span slice;
     double time_scale;
-    bool is_stepping; ///< From bw_world_step_begin until bw_world_step_end returns.
+    bool is_interrupted; ///< The step has stopped at the end of the slice, to call the host.
+    bool is_stepping;    ///< From bw_world_step_begin until bw_world_step_end returns.
 } bw_env;
 
 BW_INLINE double bw_span_seconds(bw_span span) {
     return bw_seconds_from(span.end - span.start);
+}
+
+/// The moment at which the host's calls on bullets act.
+BW_INLINE bw_ticks bw_env_call_moment(const bw_env *env) {
+    return env->is_interrupted ? env->slice.end : env->step.end;
 }
 
 /// The seconds from `moment` to an instant.

@@ -1310,6 +1310,25 @@ namespace Bulletweave
         private void* reserved0, reserved1, reserved2, reserved3;
     }
 
+    /// <summary>The most interrupts of one step.
+    /// Code of the host's that has a beat of its own, such as a script's frames, and so must run at
+    /// moments inside a step. The step stops there and calls it, on the thread that ends the step.
+    ///
+    /// It may read the world, and make the calls of bullets.h, which act at that moment. It must not
+    /// make any other change. Each stop costs another pass over the bullets.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwInterrupt
+    {
+        public IntPtr Call;
+        /// <summary>It must last until the step has ended.</summary>
+        public void* Context;
+        /// <summary>The world's seconds from the start of the step to the first call.</summary>
+        public double Delay;
+        /// <summary>And from one to the next. At least 0.001. Default BW_FOREVER.</summary>
+        public double Every;
+        private fixed uint reserved[4];
+    }
+
     /// <summary>The capacities and settings of a world. Every capacity but `max_bullets` defaults to BW_AUTO.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwWorldDef
@@ -1777,7 +1796,9 @@ namespace Bulletweave
         public uint Team;
         public uint PartCount;
         public BwBool Enabled;
-        private fixed uint reserved[8];
+        /// <summary>From where it moves to `transform` in the coming, or running, step.</summary>
+        public BwVec3 StartPosition;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A piece of a target, with its own health.</summary>
@@ -2478,6 +2499,10 @@ namespace Bulletweave
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate ulong BwHooksClockFn(void* context);
 
+    /// <summary>The type of `bw_interrupt.call`.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void BwInterruptCallFn(void* context);
+
     /// <summary>The type of `bw_assets.open`.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void* BwAssetsOpenFn(void* context, byte* path, UIntPtr* size);
@@ -2564,6 +2589,8 @@ namespace Bulletweave
         public const int GpuMaxLatency = 8;
         /// <summary>The bytes from one draw command to the next.</summary>
         public const int GpuCommandSize = 20;
+        /// <summary>The most interrupts of one step.</summary>
+        public const int MaxInterrupts = 16;
         /// <summary>The offset of an attribute that is not written.</summary>
         public const uint NoAttribute = 0xFFFFFFFFu;
         /// <summary>The most keyframes of one amount.</summary>
@@ -3031,6 +3058,15 @@ namespace Bulletweave
         public static BwResult WorldSetHooks(BwWorld world, BwHooks hooks) =>
             BwNative.bw_world_set_hooks(world, &hooks);
 
+        /// <summary>An interrupt that is never due.</summary>
+        public static BwInterrupt InterruptDefault() =>
+            BwNative.bw_interrupt_default();
+
+        /// <summary>Has the coming step, and no later one, make the calls that fall after its start and before its
+        /// end. This replaces an interrupt of the same `context`. It is no part of a snapshot.</summary>
+        public static BwResult WorldInterrupt(BwWorld world, BwInterrupt interrupt) =>
+            BwNative.bw_world_interrupt(world, &interrupt);
+
         /// <summary>A def for 65,536 bullets, with no bounds, workers or hooks.</summary>
         public static BwWorldDef WorldDefDefault() =>
             BwNative.bw_world_def_default();
@@ -3228,9 +3264,11 @@ namespace Bulletweave
         public static BwBulletmlRunner BulletmlRunnerInit(BwWorld world, BwBulletmlRunnerDef* def, void* memory, long size) =>
             BwNative.bw_bulletml_runner_init(world, def, memory, checked((UIntPtr)(ulong)size));
 
-        /// <summary>Runs the script frames that begin in the coming step of the world. Call it just before that
-        /// step, with the same `dt`; the world's time scale applies. Allocates nothing. Refused shots and
-        /// runaway scripts don't fail it: they are counted in the stats, and leave a message.</summary>
+        /// <summary>Runs the script frames that begin in the coming step of the world: one that begins with the step
+        /// at once, and the others from within it, as interrupts. So call it just before that step, with
+        /// the same `dt`, and keep the runner until the step has ended. The world's time scale applies.
+        /// Allocates nothing. Refused shots and runaway scripts don't fail it: they are counted in the
+        /// stats, which are whole once the world has stepped, and leave a message.</summary>
         public static BwResult BulletmlRunnerStep(BwBulletmlRunner runner, double dt) =>
             BwNative.bw_bulletml_runner_step(runner, dt);
 
@@ -4280,6 +4318,12 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_world_set_hooks(BwWorld world, BwHooks* hooks);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwInterrupt bw_interrupt_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_interrupt(BwWorld world, BwInterrupt* interrupt);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwWorldDef bw_world_def_default();

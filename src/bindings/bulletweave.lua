@@ -79,6 +79,7 @@ typedef struct bw_events bw_events;
 typedef struct bw_host_cast bw_host_cast;
 typedef struct bw_impact bw_impact;
 typedef struct bw_hooks bw_hooks;
+typedef struct bw_interrupt bw_interrupt;
 typedef struct bw_world_def bw_world_def;
 typedef struct bw_stats bw_stats;
 typedef struct bw_file bw_file;
@@ -148,6 +149,7 @@ typedef void bw_workers_wait_fn(void *context, void *handle);
 typedef void bw_hooks_cast_fn(void *context, bw_host_cast *casts, uint32_t count);
 typedef void bw_hooks_impact_fn(void *context, bw_impact *impacts, uint32_t count);
 typedef uint64_t bw_hooks_clock_fn(void *context);
+typedef void bw_interrupt_call_fn(void *context);
 typedef const void *bw_assets_open_fn(void *context, const char *path, size_t *size);
 typedef void bw_assets_close_fn(void *context, const void *bytes);
 typedef void *bw_gl_loader_fn(const char *name);
@@ -564,6 +566,13 @@ struct bw_hooks {
     void *context;
     void *reserved[4];
 };
+struct bw_interrupt {
+    bw_interrupt_call_fn *call;
+    void *context;
+    double delay;
+    double every;
+    uint32_t reserved[4];
+};
 struct bw_world_def {
     uint32_t max_bullets;
     uint32_t max_attacks;
@@ -786,7 +795,8 @@ struct bw_target_state {
     uint32_t team;
     uint32_t part_count;
     bw_bool enabled;
-    uint32_t reserved[8];
+    bw_vec3 start_position;
+    uint32_t reserved[5];
 };
 struct bw_part_def {
     bw_shape shape;
@@ -1162,6 +1172,8 @@ bw_result bw_bullet_type_get(bw_world *world, bw_bullet_type_id type, bw_bullet_
 size_t bw_bullet_types_list(const bw_world *world, bw_bullet_type_id *types, size_t capacity);
 bw_events bw_world_events(const bw_world *world);
 bw_result bw_world_set_hooks(bw_world *world, const bw_hooks *hooks);
+bw_interrupt bw_interrupt_default(void);
+bw_result bw_world_interrupt(bw_world *world, const bw_interrupt *interrupt);
 bw_world_def bw_world_def_default(void);
 bw_result bw_world_def_check(const bw_world_def *def, bw_error *error);
 size_t bw_world_memory_size(const bw_world_def *def);
@@ -1401,6 +1413,7 @@ local constants = {
     FILE_MAX_ASSET_BYTES = 268435456,
     GPU_MAX_LATENCY = 8,
     GPU_COMMAND_SIZE = 20,
+    MAX_INTERRUPTS = 16,
     NO_ATTRIBUTE = 0xFFFFFFFF,
     MAX_KEYS = 256,
     MAX_TRIANGLES = 16777216,

@@ -43,40 +43,15 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
     return body->bullet.generation != 0;
 }
 
-void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
-                       bw_ml_moment now) {
+void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, int64_t frame) {
     bw_bullet_state state;
     if (bw_bullet_get(world, body->bullet, &state) != BW_OK) {
         return;
     }
-    // The world is still at the start of the step.
-    bw_vec expected = bw_ml_body_position(body, now.frame);
-    expected.x += body->lag.x - body->velocity.x * now.delay;
-    expected.y += body->lag.y - body->velocity.y * now.delay;
+    const bw_vec expected = bw_ml_body_position(body, frame);
     const bw_vec miss = bw_sub(bw_ml_to_pixels(plane, state.position), expected);
     if (bw_largest(miss) > COURSE_PIXELS + COURSE_SHARE * bw_largest(expected)) {
-        body->position = bw_add(bw_ml_body_position(body, now.frame), miss);
-        body->since = now.frame;
+        body->position = bw_add(expected, miss);
+        body->since = frame;
     }
-}
-
-static bool get_live(bw_world *world, bw_bullet_id bullet, bw_bullet_state *state) {
-    return bw_bullet_is_alive(world, bullet) && bw_bullet_get(world, bullet, state) == BW_OK;
-}
-
-bw_ml_pair bw_ml_body_chord(bw_ml_body *body, bw_world *world, double frames) {
-    bw_bullet_state state;
-    if (get_live(world, body->bullet, &state)) {
-        body->bounces = state.bounces;
-    }
-    const bw_ml_pair chord = {body->velocity.x - body->lag.x / frames,
-                              body->velocity.y - body->lag.y / frames};
-    body->lag = (bw_ml_pair){0.0, 0.0};
-    return chord;
-}
-
-bool bw_ml_body_kept_chord(const bw_ml_body *body, bw_world *world) {
-    bw_bullet_state state;
-    return get_live(world, body->bullet, &state) && state.bounces == body->bounces &&
-           state.stuck_to.generation == 0;
 }

@@ -31,17 +31,8 @@ typedef struct bw_ml_body {
     bw_ml_pair velocity;
     int64_t since;   ///< The frame at whose start it was at `position`.
     bw_vec position; ///< Its z is off the plane, and only the world changes it.
-    /// How far it falls behind in this step, for having changed velocity after the step's start.
-    bw_ml_pair lag;
-    uint32_t late_place; ///< One more than its place in the runner's `late`, or 0.
-    uint32_t bounces;    ///< The bullet's, when it was sent along a chord.
-} bw_ml_body;
 
-/// A script frame within the world's step.
-typedef struct bw_ml_moment {
-    int64_t frame;
-    double delay; ///< Frames from the start of the step to the start of this one.
-} bw_ml_moment;
+} bw_ml_body;
 
 static inline bw_vec bw_ml_to_pixels(const bw_ml_plane *plane, bw_vec3 point) {
     const bw_vec p = bw_vec_from(point);
@@ -76,7 +67,7 @@ static inline bw_vec bw_ml_body_position(const bw_ml_body *body, int64_t frame) 
 }
 
 /// Sets a body's velocity from its direction, speed and accel. Returns whether it changed.
-BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now) {
+BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, int64_t frame) {
     const double *const controls = body->controls;
     if (controls[BW_ML_CONTROL_DIRECTION] != body->heading) {
         bw_ml_body_turn(body);
@@ -87,12 +78,9 @@ BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, bw_ml_moment now) {
     if (velocity.x == body->velocity.x && velocity.y == body->velocity.y) {
         return false;
     }
-    body->position = bw_ml_body_position(body, now.frame);
-    body->since = now.frame;
-    if (now.delay > 0.0) {
-        body->lag.x += (velocity.x - body->velocity.x) * now.delay;
-        body->lag.y += (velocity.y - body->velocity.y) * now.delay;
-    }
+    body->position = bw_ml_body_position(body, frame);
+    body->since = frame;
+
     body->velocity = velocity;
     return true;
 }
@@ -102,14 +90,6 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
                       bw_bullet_type_id type, bw_shot *shot);
 
 /// Moves a body to its live bullet, if the world or the host has taken that off its course.
-void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
-                       bw_ml_moment now);
-
-/// The velocity that takes a bullet straight to where its body will be after a step of `frames`.
-/// The body is then no longer behind.
-bw_ml_pair bw_ml_body_chord(bw_ml_body *body, bw_world *world, double frames);
-
-/// After that step, whether the bullet has kept to its chord: it has not bounced, stuck or died.
-bool bw_ml_body_kept_chord(const bw_ml_body *body, bw_world *world);
+void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, int64_t frame);
 
 #endif

@@ -23,23 +23,24 @@ static void move_origin(bw_ml_emitter *emitter, bw_vec origin) {
     emitter->origin = origin;
 }
 
-static bool find_target(bw_world *world, bw_target_id target, bw_vec3 *position) {
+static bool find_target(bw_world *world, bw_target_id target, double share, bw_vec3 *position) {
     bw_target_state state;
     if (!bw_target_is_alive(world, target) || bw_target_get(world, target, &state) != BW_OK) {
         return false;
     }
-    *position = state.transform.position;
+    *position = bw_vec3_from(bw_lerp(bw_vec_from(state.transform.position),
+                                     bw_vec_from(state.start_position), 1.0 - share));
     return true;
 }
 
-void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world) {
+void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world, double share) {
     const bw_ml_plane *const plane = &emitter->plane;
     bw_vec3 position;
-    if (find_target(world, emitter->attach_to, &position)) {
+    if (find_target(world, emitter->attach_to, share, &position)) {
         move_origin(emitter, bw_add(bw_ml_to_pixels(plane, position),
                                     bw_ml_to_pixels(plane, emitter->offset)));
     }
-    if (find_target(world, emitter->target, &position)) {
+    if (find_target(world, emitter->target, share, &position)) {
         emitter->aim = bw_ml_to_pixels(plane, position);
         emitter->has_aim = true;
     }
@@ -136,7 +137,7 @@ static bw_bulletml_emitter_id start(bw_bulletml_runner *runner, bw_bulletml_patt
                                .pattern = pattern.index,
                                .has_aim = def->has_aim != 0};
     bw_ml_body_start(&emitter->body, emitter->origin, runner->frame, DOWN, 0.0);
-    bw_ml_emitter_follow(emitter, runner->world);
+    bw_ml_emitter_follow(emitter, runner->world, 1.0);
     add_top_actions(runner, index, runner->patterns[pattern.index].file, def->delay);
     return (bw_bulletml_emitter_id){index, runner->emitter_pool.generations[index]};
 }

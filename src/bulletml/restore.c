@@ -13,10 +13,7 @@ typedef struct checker {
     bw_reader reader;
     const unsigned char *emitters; ///< Their records, in order of index.
     bw_ml_saved_header header;
-    /// A bit for each place in `late` that an actor has claimed. They lie in the half of the queue
-    /// that holds nothing between steps.
-    uint32_t *late_claims;
-    uint32_t late_count; ///< The places that are claimed.
+
 } checker;
 
 static bool is_number(double value) {
@@ -43,8 +40,7 @@ static bool is_body(const bw_ml_body *body) {
     return are_numbers(body->controls, sizeof body->controls) && is_number(body->heading) &&
            are_numbers(&body->unit, sizeof body->unit) &&
            are_numbers(&body->velocity, sizeof body->velocity) && is_frame(body->since) &&
-           are_numbers(&body->position, sizeof body->position) && body->lag.x == 0.0 &&
-           body->lag.y == 0.0;
+           are_numbers(&body->position, sizeof body->position);
 }
 
 static bool is_emitter(const bw_ml_emitter *emitter) {
@@ -118,7 +114,9 @@ static bool check_header(checker *c) {
     }
     return bw_expect(&c->reader,
                      bw_ticks_between(header->time, 0, BW_NEVER - 1) &&
-                         header->late_count <= header->actor_count,
+                         bw_ticks_between(header->step_start, 0, header->time) &&
+                         bw_ticks_between(header->frame, bw_ml_frame_from(header->step_start),
+                                          bw_ml_frame_from(header->time)),
                      "a header");
 }
 
@@ -163,19 +161,6 @@ static bool find_emitter(const checker *c, uint32_t index, bw_ml_saved_emitter *
     return false;
 }
 
-static bool claim_late_place(checker *c, const bw_ml_saved_actor *actor) {
-    const uint32_t place = actor->body.late_place;
-    if (place == 0) {
-        return true;
-    }
-    if (actor->is_top || place > c->header.late_count || bw_bit(c->late_claims, place - 1)) {
-        return false;
-    }
-    bw_bit_set(c->late_claims, place - 1);
-    c->late_count++;
-    return true;
-}
-
 static bool check_actor(checker *c) {
     bw_ml_saved_actor actor;
     bw_ml_saved_emitter owner;
@@ -189,21 +174,18 @@ static bool check_actor(checker *c) {
                       is_body(&actor.body) && is_script(&actor.script) &&
                       are_numbers(cells, actor.cell_count * sizeof(double)) &&
                       find_emitter(c, actor.emitter, &owner) &&
-                      is_stack(bw_ml_file_of(c->runner, &owner.emitter), &actor, cells) &&
-                      claim_late_place(c, &actor);
+                      is_stack(bw_ml_file_of(c->runner, &owner.emitter), &actor, cells);
     return bw_expect(&c->reader, good, "a script");
 }
 
 static bool check_actors(checker *c) {
-    memset(c->late_claims, 0, (c->header.late_count + 31) / 32 * sizeof(uint32_t));
+
     for (uint32_t i = 0; i < c->header.actor_count; i++) {
         if (!check_actor(c)) {
             return false;
         }
     }
-    return bw_expect(&c->reader,
-                     c->reader.at == c->reader.end && c->late_count == c->header.late_count,
-                     "an ending");
+    return bw_expect(&c->reader, c->reader.at == c->reader.end, "an ending");
 }
 
 /// An emitter's counts of its actors are not trusted, but made again.
@@ -224,18 +206,17 @@ static void load_actor(bw_bulletml_runner *runner, bw_reader *reader) {
     actor->body = saved.body;
     actor->script = saved.script;
     bw_reread(reader, actor->cells, saved.cell_count * sizeof(double));
-    if (saved.body.late_place != 0) {
-        runner->late[saved.body.late_place - 1] = runner->actor_end - 1;
-    }
 }
 
 static void load(bw_bulletml_runner *runner, bw_reader *reader) {
     bw_ml_saved_header header;
     bw_reread(reader, &header, sizeof header);
+    const bool was_booked = runner->frame < bw_ml_frame_from(runner->time);
+    runner->step_start = header.step_start;
     runner->time = header.time;
-    runner->frame = bw_ml_frame_from(header.time);
+    runner->frame = header.frame;
     runner->seed = header.seed;
-    runner->late_count = header.late_count;
+
     runner->spare_count = runner->actor_end = runner->queue_count = 0;
     runner->refused = runner->runaways = 0;
     bw_index_set_clear(&runner->emitter_pool.taken);
@@ -245,6 +226,9 @@ static void load(bw_bulletml_runner *runner, bw_reader *reader) {
     }
     for (uint32_t i = 0; i < header.actor_count; i++) {
         load_actor(runner, reader);
+    }
+    if (was_booked || runner->frame < bw_ml_frame_from(runner->time)) {
+        bw_ml_book_frames(runner);
     }
 }
 
@@ -259,9 +243,7 @@ bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *sna
                           "a BulletML runner", bw_ml_checksum)) {
         return BW_ERROR_DATA;
     }
-    checker c = {.runner = runner,
-                 .reader = contents,
-                 .late_claims = (uint32_t *)(runner->queue + runner->def.max_scripts)};
+    checker c = {.runner = runner, .reader = contents};
     const bw_float_mode host = bw_float_mode_enter();
     const bool good = check_header(&c) && check_emitters(&c) && check_actors(&c);
     bw_float_mode_leave(host);

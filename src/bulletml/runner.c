@@ -48,7 +48,7 @@ static bw_bulletml_runner carve(bw_arena *arena, const bw_bulletml_runner_def *d
     runner.spare = bw_arena_take(arena, def->max_scripts, sizeof(uint32_t));
     runner.queue = bw_arena_take(arena, def->max_scripts, 2 * sizeof(bw_ml_entry));
     runner.waking = bw_arena_take(arena, def->max_scripts, sizeof(uint32_t));
-    runner.late = bw_arena_take(arena, def->max_scripts, sizeof(uint32_t));
+
     return runner;
 }
 

@@ -82,11 +82,9 @@ struct bw_bulletml_runner {
     bw_ml_entry *queue;
     uint32_t queue_count;
     uint32_t *waking; ///< Places in the queue, for the frame that is running.
-    uint32_t *late;   ///< The actors whose bullets fly a chord in this step.
-    uint32_t late_count;
 
-    bw_ticks time;
-    int64_t frame; ///< The next to run.
+    bw_ticks step_start, time; ///< Of the latest step that has been announced.
+    int64_t frame;             ///< The next to run.
     uint32_t seed;
     uint32_t refused, runaways;
     /// The world has had no room in this step, and nothing has vanished since. Asking it again
@@ -132,6 +130,10 @@ static inline bool bw_ml_enter(bw_bulletml_runner *runner, const char *call) {
 }
 
 /// Brings an emitter's origin and aim up to date with the targets that they follow.
-void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world);
+/// `share` is how far through the step it looks.
+void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world, double share);
+
+/// Asks the world to interrupt its coming step for the frames that are left of it, or for none.
+void bw_ml_book_frames(bw_bulletml_runner *runner);
 
 #endif

@@ -36,12 +36,13 @@ static void save_actor(bw_writer *writer, const bw_bulletml_runner *runner, bw_m
 /// Writes all but the envelope to `bytes`, or only measures if that is null.
 static size_t save(const bw_bulletml_runner *runner, unsigned char *bytes) {
     const bw_pool *const pool = &runner->emitter_pool;
-    const bw_ml_saved_header header = {.time = runner->time,
+    const bw_ml_saved_header header = {.step_start = runner->step_start,
+                                       .time = runner->time,
+                                       .frame = runner->frame,
                                        .seed = runner->seed,
                                        .last_generation = pool->last_generation,
                                        .emitter_count = pool->taken.count,
-                                       .actor_count = runner->queue_count,
-                                       .late_count = runner->late_count};
+                                       .actor_count = runner->queue_count};
     bw_writer writer = {bytes, sizeof(bw_envelope)};
     bw_write(&writer, &header, sizeof header);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {

@@ -12,11 +12,11 @@
 #define BW_ML_SNAPSHOT_MAGIC 0x4C4D5742u // "BWML"
 
 typedef struct bw_ml_saved_header {
-    bw_ticks time;
+    bw_ticks step_start, time;
+    int64_t frame;
     uint32_t seed;
     uint32_t last_generation;
-    uint32_t emitter_count, actor_count, late_count;
-    uint32_t unused;
+    uint32_t emitter_count, actor_count;
 } bw_ml_saved_header;
 
 typedef struct bw_ml_saved_emitter {
@@ -34,8 +34,8 @@ typedef struct bw_ml_saved_actor {
     bw_ml_script script;
 } bw_ml_saved_actor;
 
-_Static_assert(sizeof(bw_ml_saved_header) == 32 && sizeof(bw_ml_saved_emitter) == 384 &&
-                   sizeof(bw_ml_saved_actor) == 392,
+_Static_assert(sizeof(bw_ml_saved_header) == 40 && sizeof(bw_ml_saved_emitter) == 360 &&
+                   sizeof(bw_ml_saved_actor) == 368,
                "records must be alike on every platform");
 
 /// The checksum in its envelope.

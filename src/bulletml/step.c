@@ -1,12 +1,12 @@
 // Runs the script frames of one step: gives each waking actor its turn, oldest first.
 //
-// A frame that begins with the step sets velocities at once. One that begins later makes its
-// bullets `late`: they fly this step along the chord to where their scripts put them at its end,
-// and get their true velocities back as the next begins. So positions agree at every step rate.
+// A frame that begins with the step is run at once. For one that begins later, the world interrupts
+// its step. So every frame finds the bullets where they are, and hits agree at every step rate.
 #include "bulletml/runner.h"
 
 #include "base/float_mode.h"
 
+#include <bulletweave/hooks.h>
 #include <bulletweave/world.h>
 
 #define MAX_STEP_SECONDS 3600.0
@@ -21,7 +21,7 @@ typedef struct play {
     bw_bulletml_runner *runner;
     bw_ml_emitter *emitter;
     bw_ml_body *body;
-    bw_ml_moment now;
+    int64_t frame;
     uint32_t emitter_index;
     bool is_located, is_aimed;
     bw_vec position; ///< If it is located.
@@ -31,9 +31,9 @@ typedef struct play {
 static bw_vec locate(play *p) {
     if (!p->is_located) {
         if (p->body->bullet.generation != 0) {
-            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->now);
+            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->frame);
         }
-        p->position = bw_ml_body_position(p->body, p->now.frame);
+        p->position = bw_ml_body_position(p->body, p->frame);
         p->is_located = true;
     }
     return p->position;
@@ -80,7 +80,7 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
         refuse_shot(runner);
         return;
     }
-    const int64_t first_frame = p->now.frame + 1;
+    const int64_t first_frame = p->frame + 1;
     bw_shot whose = {.user_data = emitter->user_data,
                      .shooter = emitter->shooter,
                      .target = emitter->target,
@@ -121,7 +121,7 @@ static bool run_script(play *p, bw_ml_actor *actor, bw_ml_body *body) {
                            .script = &actor->script,
                            .cells = actor->cells,
                            .controls = body->controls,
-                           .frame = p->now.frame,
+                           .frame = p->frame,
                            .rank = emitter->rank,
                            .rand_min = emitter->rand_min,
                            .rand_max = emitter->rand_max,
@@ -160,7 +160,7 @@ static bool is_due(const bw_ml_script *script, int64_t frame) {
 static uint32_t play_top(play *p, bw_ml_actor *actor) {
     bw_ml_emitter *const emitter = &p->runner->emitters[actor->emitter];
     bw_ml_script *const script = &actor->script;
-    const int64_t frame = p->now.frame;
+    const int64_t frame = p->frame;
     if (emitter->pattern == BW_NONE || frame > emitter->last_frame) {
         return 0;
     }
@@ -168,7 +168,7 @@ static uint32_t play_top(play *p, bw_ml_actor *actor) {
     if (is_due(script, frame) && run_script(p, actor, &emitter->body)) {
         emitter->last_frame = frame;
     }
-    bw_ml_body_steer(&emitter->body, (bw_ml_moment){frame, 0.0});
+    bw_ml_body_steer(&emitter->body, frame);
     if (script->next == BW_NONE && script->changing == 0 && script->clock > frame) {
         // It is still firing during a last wait, for hosts that then start it again.
         return (uint32_t)bw_earlier(script->clock - frame - 1, BW_ML_LONGEST_SLEEP);
@@ -196,16 +196,9 @@ BW_INLINE void post(bw_bulletml_runner *runner, const bw_ml_actor *actor, bw_ml_
     }
 }
 
-BW_INLINE void steer_bullet(bw_bulletml_runner *runner, uint32_t index, bw_ml_actor *actor,
-                            bw_ml_moment now) {
-    if (!bw_ml_body_steer(&actor->body, now)) {
-        return;
-    }
-    if (now.delay == 0.0) {
+BW_INLINE void steer_bullet(bw_bulletml_runner *runner, bw_ml_actor *actor, int64_t frame) {
+    if (bw_ml_body_steer(&actor->body, frame)) {
         post(runner, actor, actor->body.velocity);
-    } else if (actor->body.late_place == 0) {
-        runner->late[runner->late_count++] = index;
-        actor->body.late_place = runner->late_count;
     }
 }
 
@@ -225,9 +218,9 @@ static bool run_bullet(play *p, bw_ml_actor *actor) {
 }
 
 /// The turn of a bullet. Returns as sleep_of does.
-static uint32_t play_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
+static uint32_t play_bullet(play *p, bw_ml_actor *actor) {
     bw_ml_script *const script = &actor->script;
-    const int64_t frame = p->now.frame;
+    const int64_t frame = p->frame;
     bool lives = bw_bullet_is_alive(p->runner->world, actor->body.bullet);
     if (!lives || p->runner->emitters[actor->emitter].pattern == BW_NONE) {
         end_script(script);
@@ -237,11 +230,11 @@ static uint32_t play_bullet(play *p, uint32_t index, bw_ml_actor *actor) {
         lives = run_bullet(p, actor);
     }
     if (lives) {
-        steer_bullet(p->runner, index, actor, p->now);
+        steer_bullet(p->runner, actor, p->frame);
     } else {
         end_script(script);
     }
-    return actor->body.late_place != 0 ? 1 : sleep_of(script, frame);
+    return sleep_of(script, frame);
 }
 
 /// Whether this turn only advances a change of direction or speed, as nearly all do. Such a turn
@@ -262,26 +255,29 @@ static void remove_actor(bw_bulletml_runner *runner, uint32_t index, const bw_ml
     }
 }
 
+/// Emitters see their targets where those will be as the frame ends, or as the step does.
 static void prepare_emitters(bw_bulletml_runner *runner) {
+    const double share = bw_span_fraction((bw_span){runner->step_start, runner->time},
+                                          (runner->frame + 1) * BW_ML_TICKS_PER_FRAME);
     const bw_pool *const pool = &runner->emitter_pool;
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         runner->emitters[i].budget = runner->def.max_operations;
-        bw_ml_emitter_follow(&runner->emitters[i], runner->world);
+        bw_ml_emitter_follow(&runner->emitters[i], runner->world, bw_min(share, 1.0));
     }
 }
 
 /// Gives an actor its turn. Returns as sleep_of does.
-BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, bw_ml_moment now) {
+BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, int64_t frame) {
     bw_ml_actor *const actor = bw_ml_actor_at(runner, index);
-    if (only_glides(runner, actor, now.frame)) {
-        bw_ml_script_change(&actor->script, actor->body.controls, now.frame);
-        steer_bullet(runner, index, actor, now);
+    if (only_glides(runner, actor, frame)) {
+        bw_ml_script_change(&actor->script, actor->body.controls, frame);
+        steer_bullet(runner, actor, frame);
         return 1;
     }
     play p;
     p.runner = runner;
-    p.now = now;
-    const uint32_t frames = actor->is_top ? play_top(&p, actor) : play_bullet(&p, index, actor);
+    p.frame = frame;
+    const uint32_t frames = actor->is_top ? play_top(&p, actor) : play_bullet(&p, actor);
     if (frames == 0) {
         remove_actor(runner, index, actor);
     }
@@ -319,18 +315,18 @@ static void close_gaps(bw_bulletml_runner *runner, uint32_t gap) {
     runner->queue_count = gap;
 }
 
-static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
+static void run_frame(bw_bulletml_runner *runner, int64_t frame) {
     prepare_emitters(runner);
     bw_ml_entry *const queue = runner->queue;
     const uint32_t *const waking = runner->waking;
-    const uint32_t count = list_waking(runner, now.frame);
+    const uint32_t count = list_waking(runner, frame);
     uint32_t gap = BW_NONE;
     for (uint32_t i = 0; i < count; i++) {
         if (i + FETCH_AHEAD < count) {
             fetch_actor(bw_ml_actor_at(runner, queue[waking[i + FETCH_AHEAD]].actor));
         }
         bw_ml_entry *const entry = &queue[waking[i]];
-        const uint32_t frames = take_turn(runner, entry->actor, now);
+        const uint32_t frames = take_turn(runner, entry->actor, frame);
         entry->wake += frames;
         if (frames == 0) {
             entry->actor = BW_NONE;
@@ -342,45 +338,63 @@ static void run_frame(bw_bulletml_runner *runner, bw_ml_moment now) {
     }
 }
 
-static void settle_late(bw_bulletml_runner *runner) {
-    for (uint32_t i = 0; i < runner->late_count; i++) {
-        bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
-        if (bw_ml_body_kept_chord(&actor->body, runner->world)) {
-            post(runner, actor, actor->body.velocity);
-        }
-        actor->body.late_place = 0;
-    }
-    runner->late_count = 0;
-}
-
-static void send_late(bw_bulletml_runner *runner, double frames) {
-    for (uint32_t i = 0; i < runner->late_count; i++) {
-        bw_ml_actor *const actor = bw_ml_actor_at(runner, runner->late[i]);
-        post(runner, actor, bw_ml_body_chord(&actor->body, runner->world, frames));
-    }
-}
-
-static double frames_in(bw_ticks ticks) {
-    return (double)ticks / (double)BW_ML_TICKS_PER_FRAME;
-}
-
 static bw_ticks snap(bw_ticks ticks) {
     const int64_t frames = (ticks + BW_ML_TICKS_PER_FRAME / 2) / BW_ML_TICKS_PER_FRAME;
     const bw_ticks miss = ticks - frames * BW_ML_TICKS_PER_FRAME;
     return bw_later(miss, -miss) <= frames * SNAP_TICKS ? ticks - miss : ticks;
 }
 
-static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
+static bool has_frame_left(const bw_bulletml_runner *runner) {
+    return runner->frame * BW_ML_TICKS_PER_FRAME < runner->time;
+}
+
+static void run_next_frame(bw_bulletml_runner *runner) {
     runner->world_is_full = false;
-    settle_late(runner);
-    const bw_ticks end = runner->time + ticks;
-    for (; runner->frame * BW_ML_TICKS_PER_FRAME < end; runner->frame++) {
-        const bw_ticks delay = runner->frame * BW_ML_TICKS_PER_FRAME - runner->time;
-        run_frame(runner, (bw_ml_moment){runner->frame, frames_in(delay)});
-    }
-    send_late(runner, frames_in(ticks));
+    run_frame(runner, runner->frame);
+    runner->frame++;
     flush(runner);
-    runner->time = end;
+}
+
+static void interrupt(void *context) {
+    bw_bulletml_runner *const runner = context;
+    if (has_frame_left(runner)) {
+        const bw_float_mode host = bw_float_mode_enter();
+        run_next_frame(runner);
+        bw_float_mode_leave(host);
+    }
+}
+
+void bw_ml_book_frames(bw_bulletml_runner *runner) {
+    bw_interrupt frames = bw_interrupt_default();
+    frames.call = interrupt;
+    frames.context = runner;
+    if (has_frame_left(runner)) {
+        frames.delay = bw_seconds_from(runner->frame * BW_ML_TICKS_PER_FRAME - runner->step_start);
+        frames.every = bw_seconds_from(BW_ML_TICKS_PER_FRAME);
+    }
+    if (bw_world_interrupt(runner->world, &frames) != BW_OK) {
+        const bw_error *const cause = bw_world_last_error(runner->world);
+        bw_refuse(&runner->errors, (bw_result)cause->code, "%s", cause->message);
+    }
+}
+
+static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
+    // The world's last step may have been shorter than was announced, if only by rounding. A frame
+    // that it left is run now, and any more put the scripts behind the world's clock.
+    if (has_frame_left(runner)) {
+        run_next_frame(runner);
+        runner->time = bw_earlier(runner->time, runner->frame * BW_ML_TICKS_PER_FRAME);
+    }
+    runner->step_start = runner->time;
+    runner->time += ticks;
+    if (runner->frame * BW_ML_TICKS_PER_FRAME == runner->step_start) {
+        run_next_frame(runner);
+    }
+    if (runner->queue_count == 0) {
+        runner->frame = bw_ml_frame_from(runner->time);
+    } else if (has_frame_left(runner)) {
+        bw_ml_book_frames(runner);
+    }
 }
 
 bw_result bw_bulletml_runner_step(bw_bulletml_runner *runner, double dt) {

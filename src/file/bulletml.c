@@ -64,6 +64,10 @@ void bw_scripts_step(const bw_scripts *scripts, double dt) {
     (void)scripts, (void)dt;
 }
 
+void bw_scripts_report(const bw_scripts *scripts) {
+    (void)scripts;
+}
+
 #else
 
 #include "base/maths.h"
@@ -194,11 +198,15 @@ void bw_scripts_play(const bw_scripts *scripts, const bw_model_cue *entry, bw_cu
 }
 
 void bw_scripts_step(const bw_scripts *scripts, double dt) {
-    if (scripts->runner && bw_bulletml_runner_step(scripts->runner, dt) == BW_OK) {
-        const bw_bulletml_stats stats = bw_bulletml_runner_stats(scripts->runner);
-        if (stats.refused > 0 || stats.runaways > 0) {
-            warn(scripts, scripts->binding.file->bulletml->place);
-        }
+    if (scripts->runner) {
+        (void)bw_bulletml_runner_step(scripts->runner, dt);
+    }
+}
+
+void bw_scripts_report(const bw_scripts *scripts) {
+    const bw_bulletml_stats stats = bw_bulletml_runner_stats(scripts->runner);
+    if (stats.refused > 0 || stats.runaways > 0) {
+        warn(scripts, scripts->binding.file->bulletml->place);
     }
 }
 

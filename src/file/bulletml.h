@@ -30,8 +30,11 @@ bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def
 /// Offers a `fire` entry of BulletML to the host, and starts it unless the host has.
 void bw_scripts_play(const bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue);
 
-/// Runs the scripts for the coming step, and tells the host of refused shots and stopped scripts.
+/// Runs the scripts for the coming step.
 void bw_scripts_step(const bw_scripts *scripts, double dt);
+
+/// After that step, tells the host of refused shots and stopped scripts.
+void bw_scripts_report(const bw_scripts *scripts);
 
 void bw_scripts_close(bw_scripts *scripts);
 

@@ -27,11 +27,13 @@ static bool any_homes(const bw_registry *types) {
 }
 
 /// The slice of a step that begins at `start`. If bullets may home, none outlasts their reaction.
-static bw_span slice_from(bw_span step, bw_ticks start, const bw_registry *types) {
+static bw_span slice_from(const bw_world *world, bw_ticks start) {
+    const bw_span step = world->env.step;
     const bw_ticks length = step.end - step.start;
-    const bool is_sliced = start > step.start || (length > BW_REACTION && any_homes(types));
+    const bool is_sliced = length > BW_REACTION && any_homes(&world->types);
     const bw_ticks slices = is_sliced ? bw_earlier(length / BW_REACTION + 1, MOST_SLICES) : 1;
-    return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices, step.end)};
+    return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices,
+                                       bw_interrupts_next(&world->interrupts, step))};
 }
 
 /// The groups that any living bullet can meet.
@@ -98,7 +100,7 @@ bool bw_step_begin(bw_world *world, double dt) {
     world->is_paused = step.end == step.start;
     if (!world->is_paused) {
         env->step = step;
-        env->slice = slice_from(step, step.start, &world->types);
+        env->slice = slice_from(world, step.start);
         (void)lap(world);
         prepare(world);
         world->stats.prepare_ns = lap(world);
@@ -115,7 +117,8 @@ void bw_step_end(bw_world *world) {
         run_contacts(world);
         goes_on = env->slice.end < env->step.end;
         if (goes_on) {
-            env->slice = slice_from(env->step, env->slice.end, &world->types);
+            bw_interrupts_run(&world->interrupts, env);
+            env->slice = slice_from(world, env->slice.end);
         } else {
             commit(world);
         }
@@ -124,6 +127,7 @@ void bw_step_end(bw_world *world) {
             start_motion(world);
         }
     }
+    world->interrupts.count = 0;
     bw_event_log_report(&world->events, &world->errors);
     bw_event_log_turn(&world->events);
     env->is_stepping = false;

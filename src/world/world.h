@@ -7,6 +7,7 @@
 #include "collision/host.h"
 #include "emitters/emitter.h"
 #include "world/instances.h"
+#include "world/interrupts.h"
 #include "world/scratch.h"
 
 #include <bulletweave/bulletweave.h>
@@ -22,6 +23,7 @@ struct bw_world {
     bw_env env;
     bw_errors errors;
     bw_host host;
+    bw_interrupts interrupts;
     bw_backend backend;
 
     // Definitions.

@@ -289,6 +289,43 @@ static void a_blast_goes_through_the_impact_hook(void **state) {
     assert_near(get_target(world, hurt).damage, 0.5, 0);
 }
 
+typedef struct zigzag {
+    bw_world *world;
+    bw_bullet_id bullet;
+    uint32_t calls;
+} zigzag;
+
+static void turn_left(void *context) {
+    zigzag *const run = context;
+    const bw_vec3 velocity = get_bullet(run->world, run->bullet).velocity;
+    assert_ok(
+        bw_bullet_set_velocity(run->world, run->bullet, (bw_vec3){-velocity.y, velocity.x, 0}));
+    assert_int_equal(bw_world_step(run->world, 1), BW_ERROR_STATE);
+    run->calls++;
+}
+
+static void an_interrupt_steers_a_bullet_inside_one_step(void **state) {
+    bw_world *world = *state;
+    add_target(world, bw_shape_sphere(0.4f), v3(1, 4, 0));
+    zigzag run = {world, shoot(world, add_plain_type(world, 0.1f), v3(0, 0, 0), v3(10, 0, 0)), 0};
+    bw_interrupt turns = bw_interrupt_default();
+    assert_int_equal(bw_world_interrupt(world, &turns), BW_ERROR_ARGUMENT);
+    turns = (bw_interrupt){.call = turn_left, .context = &run, .delay = 0.4, .every = 0.4};
+    assert_ok(bw_world_interrupt(world, &turns));
+    const bw_events events = step(world, 1.2); // Along three sides of a square of 4.
+    assert_int_equal(events.hit_count, 1);
+    assert_near(events.hits[0].time, 1.05, 1e-6);
+    step(world, 1.2);
+    assert_int_equal(run.calls, 2);
+
+    zigzag others[BW_MAX_INTERRUPTS + 1];
+    for (uint32_t i = 0; i < COUNT_OF(others); i++) {
+        turns.context = &others[i];
+        assert_int_equal(bw_world_interrupt(world, &turns),
+                         i < BW_MAX_INTERRUPTS ? BW_OK : BW_ERROR_CAPACITY);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_host_gets_its_candidates_in_one_batch),
@@ -305,6 +342,7 @@ int main(void) {
         WORLD_TEST(more_casts_than_one_batch_holds_are_all_asked),
         TEST_IN_WORLD(casts_beams_and_blasts_ask_the_host_about_its_level),
         TEST_IN_WORLD(a_blast_goes_through_the_impact_hook),
+        TEST_IN_WORLD(an_interrupt_steers_a_bullet_inside_one_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

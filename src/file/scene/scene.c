@@ -207,6 +207,7 @@ bw_result bw_scene_after_step(bw_scene *scene) {
     }
     const bw_float_mode host = bw_float_mode_enter();
     const bw_ticks now = scene_ticks(scene);
+    bw_scripts_report(&scene->scripts);
     for (const bw_model_cue *entry; (entry = take_due(scene, &scene->next_settled, now)) != NULL;) {
         if (waits_for_step_end(entry)) {
             play_cue(scene, entry, 0.0);

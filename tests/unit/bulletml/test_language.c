@@ -144,7 +144,7 @@ static void a_script_that_never_waits_is_stopped_with_its_line(void **state) {
     };
     for (size_t i = 0; i < sizeof spinners / sizeof spinners[0]; i++) {
         arcade a = arcade_play(spinners[i], 0);
-        assert_ok(bw_bulletml_runner_step(a.runner, 2 * FRAME));
+        arcade_run(&a, 1, 2 * FRAME);
         assert_int_equal(bw_bulletml_runner_stats(a.runner).runaways, 1);
         assert_non_null(strstr(bw_bulletml_runner_last_error(a.runner)->message, "test.xml:2:"));
         arcade_run(&a, 2, FRAME);

@@ -389,6 +389,49 @@ static void bad_calls_are_refused(void **state) {
     arcade_close(&a);
 }
 
+/// Plays two seconds of swerving, aimed and vanishing shots at a target that moves among others.
+static uint32_t play_for_hits(uint32_t rate, double speed, double times[256]) {
+    arcade a = arcade_of(BULLETML(TOP(
+        REPEAT("99", SHOT("$rand*360", "3",
+                          ACTION(TURN("sequence", "9", "20") WAIT(
+                              "13") "<fire><bullet/></fire>" WAIT("15") "<vanish/>")) WAIT("1")))));
+    for (uint32_t i = 0; i < 8; i++) {
+        add_target(a.world, bw_shape_sphere(6), v3(40 * cos(i * PI / 4), 40 * sin(i * PI / 4), 0));
+    }
+    bw_bulletml_start_def def = arcade_start_def();
+    def.target = add_target(a.world, bw_shape_sphere(9), v3(-20, 15, 0));
+    arcade_start(&a, &def);
+    uint32_t count = 0;
+    for (uint32_t frame = 0; frame < 2 * rate; frame++) {
+        assert_ok(
+            bw_target_move(a.world, def.target, at(v3(-20 + speed * (frame + 1) / rate, 15, 0))));
+        arcade_run(&a, 1, 1.0 / rate);
+        const bw_events events = bw_world_events(a.world);
+        for (uint32_t i = 0; i < events.hit_count && count < 256; i++) {
+            times[count++] = (double)frame / rate + (double)events.hits[i].time;
+        }
+    }
+    arcade_close(&a);
+    return count;
+}
+
+static void hits_agree_at_every_step_rate(void **state) {
+    (void)state;
+    static const uint32_t rates[] = {1, 4, 10, 30, 144, 240};
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        // A step that is shorter than a frame cannot say where the target will be at its end.
+        const double speed = rates[i] < 60 ? 15 : 0;
+        double expected[256];
+        double times[256];
+        const uint32_t count = play_for_hits(60, speed, expected);
+        assert_in_range(count, 30, 255);
+        assert_int_equal(play_for_hits(rates[i], speed, times), count);
+        for (uint32_t k = 0; k < count; k++) {
+            assert_near(times[k], expected[k], 1e-4);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -411,6 +454,7 @@ int main(void) {
         WORLD_TEST(the_worlds_seed_decides_rand),
         WORLD_TEST(bad_start_defs_are_refused),
         WORLD_TEST(bad_calls_are_refused),
+        WORLD_TEST(hits_agree_at_every_step_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

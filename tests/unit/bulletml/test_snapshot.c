@@ -11,7 +11,7 @@
                  NAMED("a", REPEAT("2", SHOT("$1", "2", CALL("b", PARAM("$rand*5"))) WAIT("2")))   \
                      NAMED("b", TURN("sequence", "$1", "20") WAIT("11") SHOT("$rand*360", "1", "") \
                                     WAIT("5") "<vanish/>"))
-/// A rate at which some bullets are always on a chord between steps.
+/// A rate at which frames begin inside steps.
 #define ODD_STEP (1.0 / 47.0)
 
 typedef struct saved {
