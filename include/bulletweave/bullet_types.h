@@ -40,7 +40,7 @@ typedef struct bw_steering {
     float max_speed; ///< Positive thrust stops here.
     float turn;      ///< Radians per second about the world's up.
     float homing;    ///< The fastest turn toward its target, in radians per second.
-    /// With no target, or once that is gone, it homes on the nearest target in these groups,
+    /// With no target, or once that is gone or hit, it homes on the nearest target in these groups,
     /// passing over the last eight that it or its parents have hit. With none it flies straight on;
     /// at rest, with a `homing_range`, it waits for one.
     uint32_t homing_groups;

@@ -6,6 +6,9 @@
 
 BW_BEGIN_DECLS
 
+/// A velocity of this length counts as rest, and only gives a bullet its heading.
+#define BW_HEADING_SPEED 1e-11f
+
 /// One free bullet to be shot.
 typedef struct bw_shot {
     bw_vec3 position;

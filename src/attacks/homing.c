@@ -5,25 +5,32 @@
 static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
                              const bw_steering *steering, bw_ticks moment) {
     const bw_env *const env = bullets->env;
+    const bw_rows *const rows = &bullets->rows;
     const bw_ticks noticed =
         bw_later(bw_earlier(moment - BW_REACTION, env->is_stepping ? env->slice.start : moment), 1);
-    const bw_target_id goal = bw_row_get_cold(&bullets->rows, row)->goal;
-    if (goal.generation != 0 && bw_pool_has(&targets->pool, goal.index, goal.generation) &&
-        targets->items[goal.index].enabled &&
-        (targets->pieces[goal.index].health > 0.0 ||
-         targets->items[goal.index].broke_at >= noticed)) {
-        return goal.index;
+    const bw_target_id goal = bw_row_get_cold(rows, row)->goal;
+    const bool has_goal = goal.generation != 0 &&
+                          bw_pool_has(&targets->pool, goal.index, goal.generation) &&
+                          targets->items[goal.index].enabled &&
+                          (targets->pieces[goal.index].health > 0.0 ||
+                           targets->items[goal.index].broke_at >= noticed);
+    const uint32_t named = has_goal ? goal.index : BW_NONE;
+    if (steering->homing_groups == 0 ||
+        (has_goal && !bw_passage_is(bw_passages_find(&bullets->passages, targets,
+                                                     rows->records[row].id.index, named),
+                                    targets, BW_PASSAGE_RECENT))) {
+        return named;
     }
-    const bw_rows *const rows = &bullets->rows;
     const bw_vec3 position = {rows->x[row] + rows->dx[row], rows->y[row] + rows->dy[row],
                               rows->z[row] + rows->dz[row]};
-    if (steering->homing_groups == 0 || !bw_is_reachable(position)) {
-        return BW_NONE;
-    }
     bw_choice choice = bw_bullet_choice(bullets, row, steering->homing_groups);
     choice.range = (double)steering->homing_range;
     choice.filter.broken_since = noticed;
-    return bw_targets_nearest(targets, &choice, bw_vec_from(position), bw_env_when(env, moment));
+    const uint32_t nearest =
+        bw_is_reachable(position)
+            ? bw_targets_nearest(targets, &choice, bw_vec_from(position), bw_env_when(env, moment))
+            : BW_NONE;
+    return nearest != BW_NONE ? nearest : named;
 }
 
 static void find_goals(const bw_bullets *bullets, const bw_targets *targets, uint32_t block,
@@ -41,9 +48,12 @@ static void find_goals(const bw_bullets *bullets, const bw_targets *targets, uin
         const uint32_t row = block * BW_GRANULE + i;
         const bw_ticks moment = bw_row_arc_end(rows, row);
         const bw_target_id goal = bw_row_get_cold(rows, row)->goal;
-        const bool is_as_before = known != BW_NONE && moment == known_at && goal.index == known &&
-                                  goal.generation == targets->pool.generations[known] &&
-                                  targets->pieces[known].health > 0.0;
+        const bool is_as_before =
+            known != BW_NONE &&
+            (type->def.steering.homing_groups == 0 || bullets->passages.count == 0) &&
+            moment == known_at && goal.index == known &&
+            goal.generation == targets->pool.generations[known] &&
+            targets->pieces[known].health > 0.0;
         const uint32_t target =
             is_as_before ? known : aimed_target(bullets, targets, row, &type->def.steering, moment);
         if (target == BW_NONE) {

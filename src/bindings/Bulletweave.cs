@@ -1000,7 +1000,7 @@ namespace Bulletweave
         public float Turn;
         /// <summary>The fastest turn toward its target, in radians per second.</summary>
         public float Homing;
-        /// <summary>With no target, or once that is gone, it homes on the nearest target in these groups,
+        /// <summary>With no target, or once that is gone or hit, it homes on the nearest target in these groups,
         /// passing over the last eight that it or its parents have hit. With none it flies straight on;
         /// at rest, with a `homing_range`, it waits for one.</summary>
         public uint HomingGroups;
@@ -1673,7 +1673,8 @@ namespace Bulletweave
         private fixed uint reserved[11];
     }
 
-    /// <summary>One free bullet to be shot.</summary>
+    /// <summary>A velocity of this length counts as rest, and only gives a bullet its heading.
+    /// One free bullet to be shot.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwShot
     {
@@ -2564,6 +2565,8 @@ namespace Bulletweave
         public const uint BulletmlMaxBytes = 4194304u;
         /// <summary>The most labels that one pattern can give a bullet type of their own.</summary>
         public const int BulletmlMaxLabels = 32;
+        /// <summary>A velocity of this length counts as rest, and only gives a bullet its heading.</summary>
+        public const float HeadingSpeed = 1e-11f;
         /// <summary>The group that targets are in unless they say otherwise. Its name is "default".</summary>
         public const uint GroupDefault = 1u;
         /// <summary>Every group, present or future.</summary>

@@ -5,6 +5,7 @@
 #include "base/env.h"
 #include "base/simd.h"
 #include "bullets/rows.h"
+#include <bulletweave/bullets.h>
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ typedef struct bw_motion {
 
 /// A bullet at rest keeps its heading as a velocity this small, so that motion, children and
 /// drawing all find it where they find any other. The host is shown zero.
-#define BW_CREEP 1e-11f
+#define BW_CREEP BW_HEADING_SPEED
 
 /// Some rows of a block of free bullets: whole vectors, from `first` up to `end` within it.
 typedef struct bw_stretch {

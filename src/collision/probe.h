@@ -36,6 +36,12 @@ bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);
 bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_vec center,
                           double radius, double when);
 
+/// For a contact whose sphere has its centre inside a shape: moves it to the nearest way out of all
+/// the shapes that stop the sphere, if one is found. That way is square to `flat`, unless it is
+/// null.
+void bw_contact_escape(const bw_targets *targets, const bw_sweep *sweep, uint32_t stopped_by,
+                       const bw_vec *flat, bw_contact *contact);
+
 /// Where a ray meets the seam between two shapes that stop it, gives its contact the normal of the
 /// surface that they form, in place of that of an edge or a buried face.
 void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t stopped_by,

@@ -274,6 +274,22 @@ static bw_vec center_of(const bw_targets *targets, uint32_t piece, double when) 
                        bw_solid_extent(targets->meshes, &targets->pieces[piece].solid).center);
 }
 
+/// The type by whose own motion a volley flies: its bullet's, or the first of a pattern that frees
+/// its bullets at once. BW_NONE if there is none.
+static uint32_t flying_type(const bw_bullets *bullets, const bw_payload *load) {
+    const bw_registry *const patterns = bullets->attacks.patterns;
+    const uint32_t version = bw_registry_current(patterns, BW_HANDLE(load->pattern));
+    if (version == BW_NONE) {
+        return bw_registry_current(bullets->rows.types, BW_HANDLE(load->bullet));
+    }
+    const bw_pattern *const pattern = bw_registry_data(patterns, version);
+    const bw_branch *const first = &pattern->branches[0];
+    const bw_type_cycle cycle =
+        bw_branch_types(pattern, first, bw_pattern_data(pattern, first->stages));
+    return first->release == 0 ? bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[0]))
+                               : BW_NONE;
+}
+
 /// The direction in which a volley meets a piece whose centre is at `center`.
 static bw_vec lead(const bw_emitting *with, const launch *out, double speed, uint32_t piece,
                    bw_vec center) {
@@ -291,7 +307,7 @@ static bw_vec lead(const bw_emitting *with, const launch *out, double speed, uin
                             .inherited = out->velocity,
                             .speed = speed};
     const bw_registry *const types = with->firing.bullets->rows.types;
-    const uint32_t type = bw_registry_current(types, BW_HANDLE(out->load->bullet));
+    const uint32_t type = flying_type(with->firing.bullets, out->load);
     return (type != BW_NONE
                 ? bw_intercept_with(with->firing.bullets->env, bw_type_at(types, type), chase)
                 : bw_intercept(&chase))

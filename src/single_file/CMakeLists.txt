@@ -8,7 +8,7 @@ if(NOT BW_PYTHON)
 endif()
 
 add_custom_target(single_file
-    COMMAND "${BW_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/generate" --cglm "${BW_CGLM_HEADERS}"
+    COMMAND "${BW_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/amalgamate" --cglm "${BW_CGLM_HEADERS}"
             --output "${PROJECT_BINARY_DIR}/single-file"
             --sources "$<FILTER:$<TARGET_PROPERTY:bulletweave,SOURCES>,INCLUDE,\\.c$>"
             --kernels "$<TARGET_PROPERTY:bulletweave_scalar,SOURCES>"

@@ -3,13 +3,13 @@
 #include "attacks/homing.h"
 #include "step/timers.h"
 
-/// A bullet that fires within these 10 microseconds of its birth has not gone anywhere...
-#define AT_BIRTH ((bw_ticks)7056)
-/// ...and only so many generations of those may follow one another, or time would stand still.
-#define MOST_AT_BIRTH 8
+/// After so many generations in a row that fire within a substep of birth, they are a cascade...
+#define CASCADE_DEPTH 4
+/// ...and a step fires only so many attacks of those for each of its substeps, or it might not end.
+#define CASCADES_A_SUBSTEP 512
 
 static bw_vec heading_of(const bw_contact_pass *pass, uint32_t row, const bw_child *child,
-                         const bw_cause *cause, bw_vec position) {
+                         const bw_cause *cause, bw_vec position, bw_target_id *aim) {
     const bw_vec along = bw_unit_or(bw_vec_from(cause->motion.velocity), pass->env->axes.forward);
     if (child->heading == BW_HEADING_WORLD) {
         return pass->env->axes.forward;
@@ -18,6 +18,7 @@ static bw_vec heading_of(const bw_contact_pass *pass, uint32_t row, const bw_chi
         const double when = bw_env_fraction(pass->env, cause->moment);
         const bw_choice choice = bw_bullet_choice(pass->bullets, row, child->groups);
         const uint32_t target = bw_targets_nearest(pass->targets, &choice, position, when);
+        *aim = target != BW_NONE ? bw_piece_target_id(pass->targets, target) : *aim;
         return target == BW_NONE
                    ? along
                    : bw_unit_or(bw_sub(bw_target_center(pass->targets, target, when), position),
@@ -33,17 +34,24 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
     const bw_passages *const passages = &bullets->passages;
     brood->moment = cause->moment;
     brood->parent = bullets->rows.records[row];
-    brood->parent.depth = bw_bullet_age(bullets, row, cause->moment) < AT_BIRTH
+    brood->parent.depth = bw_bullet_age(bullets, row, cause->moment) < BW_SUBSTEP
                               ? (uint8_t)bw_min_u32(brood->parent.depth + 1u, UINT8_MAX)
                               : 0;
     brood->goal = bw_bullet_goal(bullets, row);
     brood->radius = bw_bullet_type(bullets, row)->def.radius;
-    brood->hit = cause->contact != NULL ? cause->contact->piece : BW_NONE;
+    brood->inside_count = cause->contact != NULL ? 1 : 0;
+    brood->inside[0] = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     brood->recent_count = 0;
-    for (uint32_t i = bw_passages_first(passages, brood->parent.id.index);
-         i != BW_NONE && brood->recent_count < BW_RECENT_HITS; i = passages->items[i].next) {
-        if (bw_passage_is(&passages->items[i], pass->targets, BW_PASSAGE_RECENT)) {
-            brood->recent[brood->recent_count++] = passages->items[i].piece;
+    for (uint32_t i = bw_passages_first(passages, brood->parent.id.index); i != BW_NONE;
+         i = passages->items[i].next) {
+        const bw_passage *const passage = &passages->items[i];
+        if (brood->recent_count < BW_RECENT_HITS &&
+            bw_passage_is(passage, pass->targets, BW_PASSAGE_RECENT)) {
+            brood->recent[brood->recent_count++] = passage->piece;
+        }
+        if (cause->contact != NULL && brood->inside_count < BW_RECENT_HITS &&
+            bw_passage_is(passage, pass->targets, BW_PASSAGE_OPEN)) {
+            brood->inside[brood->inside_count++] = passage->piece;
         }
     }
 }
@@ -59,13 +67,11 @@ static void add(const bw_contact_pass *pass, uint32_t row, const bw_child *child
     if (brood->count == 0) {
         note_parent(pass, row, cause, brood);
     }
+    bw_target_id aim = {0, 0};
     const bw_rotation rotation = bw_rotation_toward(
-        heading_of(pass, row, child, cause, bw_vec_from(position)), pass->env->axes.up);
-    brood->litters[brood->count++] =
-        (bw_litter){child->pattern,
-                    {position, bw_env_without_basis(pass->env, rotation)},
-                    volley,
-                    child->heading == BW_HEADING_TARGET};
+        heading_of(pass, row, child, cause, bw_vec_from(position), &aim), pass->env->axes.up);
+    brood->litters[brood->count++] = (bw_litter){
+        child->pattern, {position, bw_env_without_basis(pass->env, rotation)}, volley, aim};
 }
 
 void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
@@ -80,35 +86,27 @@ void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
     }
 }
 
-/// Starts a new bullet as passing through what its parent has just hit, if it is as near to that as
-/// the parent was. One that is larger than its parent is meant to hit it too, unless it is aimed
-/// on.
-static void inherit_passage(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter,
-                            uint32_t row) {
+/// Starts a new bullet as passing through a piece for as long as it is within `margin` of that.
+static void open_passage(bw_contact_pass *pass, uint32_t row, uint32_t piece, float margin,
+                         bw_ticks moment) {
     bw_bullets *const bullets = pass->bullets;
     const bw_targets *const targets = pass->targets;
     const bw_type *const type = bw_bullet_type(bullets, row);
-    const uint32_t groups = targets->items[targets->pieces[brood->hit].target].groups;
-    const bool grows = type->def.radius > brood->radius ||
-                       bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->resizes;
-    if ((grows && !litter->is_aimed && type->def.steering.homing_groups == 0) ||
-        (groups & type->def.hurts) == 0 || (groups & type->def.stopped_by) != 0 ||
-        bw_piece_is_broken(targets, brood->hit)) {
+    const uint32_t groups = targets->items[targets->pieces[piece].target].groups;
+    if ((groups & type->def.hurts) == 0 || (groups & type->def.stopped_by) != 0 ||
+        bw_piece_is_broken(targets, piece)) {
         return;
     }
-    const uint32_t piece = bw_passage_piece(targets, type, brood->hit);
-    const bw_vec center = bw_vec_from(bw_bullet_position(bullets, row, brood->moment));
-    const float margin = fminf(fmaxf(brood->radius - type->def.radius, 0.0f) +
-                                   (float)(8.0 * bw_skin(bw_vec_from(litter->transform.position))),
-                               (float)BW_MAX_MAGNITUDE);
-    if (!bw_is_reachable(bw_vec3_from(center)) ||
-        !bw_sphere_is_passing(targets, piece, type->def.pierce.by_part != 0, center,
-                              (double)(type->def.radius + margin),
-                              bw_env_fraction(pass->env, brood->moment))) {
-        return;
-    }
+    const uint32_t key = bw_passage_piece(targets, type, piece);
+    const bw_vec3 center = bw_bullet_position(bullets, row, moment);
+    const bool is_near =
+        bw_is_reachable(center) &&
+        bw_sphere_is_passing(targets, key, type->def.pierce.by_part != 0, bw_vec_from(center),
+                             (double)(type->def.radius + margin),
+                             bw_env_fraction(pass->env, moment));
     bw_passage *const passage =
-        bw_remember(pass, bullets->rows.records[row].id.index, piece, BW_PASSAGE_OPEN);
+        is_near ? bw_remember(pass, bullets->rows.records[row].id.index, key, BW_PASSAGE_OPEN)
+                : NULL;
     if (passage != NULL) {
         passage->due = bw_ticks_from(type->def.pierce.delay);
         passage->margin = margin;
@@ -116,43 +114,64 @@ static void inherit_passage(bw_contact_pass *pass, const bw_brood *brood, const 
     }
 }
 
-/// Gives a new bullet what its parent remembers of its hits.
+/// Gives a new bullet what its parent remembers of its hits. It passes through what the parent is
+/// in, unless it is larger and so is meant to hit that too. One that is aimed on never hits those.
 static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter,
                     uint32_t slot) {
     bw_bullets *const bullets = pass->bullets;
     const uint32_t row = bullets->rows.ring.rows[slot];
+    const bw_type *const type = bw_bullet_type(bullets, row);
     bullets->rows.records[row].depth = brood->parent.depth;
-    for (uint32_t i = brood->recent_count; bw_bullet_type(bullets, row)->chooses && i-- > 0;) {
+    for (uint32_t i = brood->recent_count; type->chooses && i-- > 0;) {
         (void)bw_remember(pass, slot, brood->recent[i], BW_PASSAGE_RECENT);
     }
-    if (brood->hit != BW_NONE) {
-        inherit_passage(pass, brood, litter, row);
+    const bool is_aimed = litter->aim.generation != 0;
+    const bool grows = type->def.radius > brood->radius ||
+                       bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->resizes;
+    const double margin = bw_max((double)(brood->radius - type->def.radius), 0.0) +
+                          8.0 * bw_skin(bw_vec_from(litter->transform.position));
+    for (uint32_t i = 0;
+         i < brood->inside_count && (!grows || is_aimed || type->def.steering.homing_groups != 0);
+         i++) {
+        open_passage(pass, row, brood->inside[i], (float)bw_min(margin, BW_MAX_MAGNITUDE),
+                     brood->moment);
+    }
+    for (uint32_t i = brood->recent_count; is_aimed && i-- > 0;) {
+        open_passage(pass, row, brood->recent[i], (float)BW_MAX_MAGNITUDE, brood->moment);
     }
 }
 
-/// Checks that the step has room for one more child attack of a brood.
+/// Checks that the step has room for one more child attack of a brood. Only its first refusal
+/// leaves a message.
 static bool check_room(bw_contact_pass *pass, const bw_brood *brood) {
-    if (brood->parent.depth > MOST_AT_BIRTH) {
-        bw_refuse(pass->errors, BW_ERROR_CAPACITY,
-                  "a child attack is dropped, since %d generations before it have fired as soon as "
-                  "they were born",
-                  MOST_AT_BIRTH);
-        return false;
+    bw_contact_scratch *const scratch = pass->scratch;
+    const bw_ticks substeps = (pass->env->step.end - pass->env->step.start) / BW_SUBSTEP + 1;
+    const bool is_cascade = brood->parent.depth > CASCADE_DEPTH;
+    if (scratch->children_left > 0 &&
+        (!is_cascade || scratch->cascades < CASCADES_A_SUBSTEP * substeps)) {
+        scratch->children_left--;
+        scratch->cascades += is_cascade ? 1 : 0;
+        return true;
     }
-    if (pass->scratch->children_left == 0) {
+    if (!scratch->has_dropped && scratch->children_left == 0) {
         bw_refuse_capacity(pass->errors, "max_child_attacks", pass->env->def.max_child_attacks, 1,
                            0);
-        return false;
+    } else if (!scratch->has_dropped) {
+        bw_refuse(pass->errors, BW_ERROR_CAPACITY,
+                  "child attacks are dropped, since they feed themselves: generation after "
+                  "generation fires as soon as it is born");
     }
-    pass->scratch->children_left--;
-    return true;
+    scratch->has_dropped = true;
+    return false;
 }
 
 static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter) {
     const bw_attacks *const attacks = &pass->bullets->attacks;
     const bw_fire_def def = {.transform = litter->transform,
                              .shooter = {0, brood->parent.shooter},
-                             .target = brood->goal,
+                             .target = litter->aim.generation != 0 && brood->goal.generation != 0
+                                           ? litter->aim
+                                           : brood->goal,
                              .user_data = brood->parent.user_data,
                              .team = brood->parent.team,
                              .volley = litter->volley};
@@ -164,7 +183,7 @@ static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *
         return;
     }
     const bool hands_on =
-        brood->hit != BW_NONE || brood->recent_count > 0 || brood->parent.depth > 0;
+        brood->inside_count > 0 || brood->recent_count > 0 || brood->parent.depth > 0;
     for (uint32_t leaf = hands_on ? bw_tree_first_leaf(&attacks->nodes, attacks->items[attack].root)
                                   : BW_NONE;
          leaf != BW_NONE; leaf = bw_tree_next_leaf(&attacks->nodes, leaf)) {

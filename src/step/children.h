@@ -10,7 +10,7 @@ typedef struct bw_litter {
     bw_pattern_id pattern;
     bw_transform transform;
     uint32_t volley;
-    bool is_aimed; ///< At a target.
+    bw_target_id aim; ///< What it is aimed at; null if nothing.
 } bw_litter;
 
 /// All that one bullet fires at one moment, and what they take from it.
@@ -21,7 +21,9 @@ typedef struct bw_brood {
     bw_record parent;
     bw_target_id goal;
     float radius;
-    uint32_t hit; ///< The piece that the parent has just hit, or BW_NONE.
+    uint32_t
+        inside[BW_RECENT_HITS]; ///< The piece that the parent has just hit, and those it is in.
+    uint32_t inside_count;
     uint32_t recent[BW_RECENT_HITS];
     uint32_t recent_count;
 } bw_brood;

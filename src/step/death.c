@@ -6,24 +6,29 @@ typedef struct blast {
     const bw_explosion *def;
     bw_sweep sphere;
     uint32_t stopped_by;
+    uint32_t
+        struck; ///< What has stopped the bullet, which covers even if that broke it; or BW_NONE.
     bw_ticks moment;
     bw_hit_event source; ///< What its hits say of the bullet.
 } blast;
 
-/// Whether something that stops the bullet, other than `target`, lies between a blast and a point.
-static bool is_behind_wall(const bw_targets *targets, const blast *b, uint32_t target,
+/// Whether something that stops the bullet, other than `piece`, lies between a blast and a point.
+static bool is_behind_wall(const bw_targets *targets, const blast *b, uint32_t piece,
                            bw_vec point) {
     bw_sweep ray = b->sphere;
     ray.to = point;
     ray.radius = 0.0;
     ray.filter.groups = b->stopped_by;
+    bw_contact contact;
+    if (b->struck != BW_NONE && b->struck != piece &&
+        bw_sweep_piece(targets, b->struck, &ray, 0.0, &contact)) {
+        return true;
+    }
     bw_search search;
     bw_search_begin(&search, targets, &ray);
-    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
-        for (uint32_t i = bw_search_piece(&search); i != BW_NONE && t != target;
-             i = bw_search_piece(&search)) {
-            bw_contact contact;
-            if (bw_sweep_piece(targets, i, &ray, 0.0, &contact)) {
+    while (bw_search_target(&search) != BW_NONE) {
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
+            if (i != piece && bw_sweep_piece(targets, i, &ray, 0.0, &contact)) {
                 return true;
             }
         }
@@ -40,14 +45,14 @@ static bool is_covered(const bw_targets *targets, const blast *b, const bw_conta
     // Just short of the surface, which may be flush with a wall's.
     const bw_vec nearest =
         bw_add_scaled(contact->point, contact->normal, 4.0 * bw_skin(contact->point));
-    if (!is_behind_wall(targets, b, piece->target, nearest)) {
+    if (!is_behind_wall(targets, b, contact->piece, nearest)) {
         return false;
     }
     const bw_pose pose = bw_piece_pose(targets, contact->piece, b->sphere.start);
     return piece->solid.form == BW_FORM_HALF_SPACE || piece->solid.form == BW_FORM_SURFACE ||
            piece->solid.kind == BW_SHAPE_HOST ||
            is_behind_wall(
-               targets, b, piece->target,
+               targets, b, contact->piece,
                bw_to_world(&pose, bw_solid_extent(targets->meshes, &piece->solid).center));
 }
 
@@ -133,6 +138,10 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) 
     const double when = bw_env_fraction(pass->env, cause->moment);
     const bw_vec center =
         cause->contact != NULL ? bw_contact_lifted(cause->contact) : bw_vec_from(event.position);
+    const uint32_t hit = cause->contact != NULL ? cause->contact->piece : BW_NONE;
+    const bool is_stopped =
+        hit != BW_NONE &&
+        (pass->targets->items[pass->targets->pieces[hit].target].groups & def->stopped_by) != 0;
     const blast b = {.def = &def->explosion,
                      .sphere = {.from = center,
                                 .to = center,
@@ -142,6 +151,7 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) 
                                 .filter = bw_bullet_filter(bullets, row, def->hurts),
                                 .host = pass->host},
                      .stopped_by = def->stopped_by,
+                     .struck = is_stopped ? hit : BW_NONE,
                      .moment = cause->moment,
                      .source = {.bullet = event.bullet,
                                 .type = event.type,

@@ -85,16 +85,22 @@ static double past_wall(const bw_targets *targets, const bw_flight *flight, uint
                              bw_piece_pose(targets, piece, sweep->end)};
     const double length =
         bw_length(bw_sub(bw_to_local(&poses[1], sweep->to), bw_to_local(&poses[0], sweep->from)));
-    const double radius = sweep->radius + flight->slack;
-    // The strides grow, so that a bullet which skims a long wall takes few.
-    double stride =
-        (0.5 * radius + 16.0 * bw_skin(bw_flight_center(flight, flight->first))) / length;
-    double fraction = flight->first + stride;
-    while (fraction < 1.0 &&
-           bw_sphere_is_passing(targets, piece, true, bw_flight_center(flight, fraction), radius,
-                                bw_sweep_when(sweep, fraction))) {
-        stride *= 1.125;
-        fraction += stride;
+    const double skin = bw_skin(bw_flight_center(flight, flight->first));
+    const double radius = sweep->radius + flight->slack + 8.0 * skin;
+    // It strides by how deep it is. The least stride grows, so that skimming a long wall takes few.
+    double least = radius / 64 + 16.0 * skin;
+    double fraction = flight->first + least / length;
+    while (fraction < 1.0) {
+        const bw_vec center = bw_flight_center(flight, fraction);
+        const double when = bw_sweep_when(sweep, fraction);
+        const bw_sweep still = {
+            .from = center, .to = center, .radius = radius, .start = when, .end = when};
+        bw_contact contact;
+        if (!bw_sweep_piece(targets, piece, &still, 0.0, &contact)) {
+            break;
+        }
+        least *= 1.0625;
+        fraction += bw_max(radius - contact.distance, least) / length;
     }
     return bw_min(fraction, 1.0);
 }

@@ -112,6 +112,11 @@ static bool enter(const meeting *at, double delay) {
     if (passage != NULL) {
         passage->due = bw_earlier(
             bw_bullet_age(pass->bullets, at->row, at->moment) + bw_ticks_from(delay), BW_NEVER);
+        // A new course starts at the contact's tick, with the true radius. It must still be inside
+        // then.
+        const double speeds = bw_length(at->velocity) + bw_length(at->surface);
+        passage->margin =
+            (float)bw_min(at->flight->slack + 4.0 * BW_SECONDS_PER_TICK * speeds, BW_MAX_MAGNITUDE);
     }
     return passage != NULL;
 }
@@ -162,6 +167,7 @@ static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
         bw_largest(roll.travel) == 0.0 && seconds > 0.0 &&
         !bw_piece_is_breakable(at->pass->targets, at->contact.piece)) {
         end = bw_earlier(env->slice.end, moment + BW_MOST_SUBSTEPS * BW_SUBSTEP);
+        rows->cold[at->row].stopped_at = bw_later(end - 1, at->moment); // It touches throughout.
     }
     // An arc's length is a float, which must not round up past the end.
     const bw_ticks length = end - moment < 1 << 24 ? end - moment : (end - moment) >> 9 << 9;
@@ -172,13 +178,14 @@ static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
 }
 
 /// The normal of the plane through the origin that a flat game keeps the bullet in, or null.
-static const bw_vec *flat_plane(const meeting *at, bw_vec relative) {
+/// Its centre, its `relative` velocity and `other` all lie in that.
+static const bw_vec *flat_plane(const meeting *at, bw_vec relative, bw_vec other) {
     static const bw_vec z_axis = {0.0, 0.0, 1.0};
     const bw_vec *const normals[] = {&z_axis, &at->pass->env->axes.up};
     for (size_t i = 0; i < BW_COUNT_OF(normals); i++) {
         if (fabs(bw_dot(at->center, *normals[i])) <= 4.0 * bw_skin(at->center) &&
             fabs(bw_dot(relative, *normals[i])) <= 1e-5 * bw_largest(relative) &&
-            fabs(bw_dot(at->contact.normal, *normals[i])) <= 1e-5) {
+            fabs(bw_dot(other, *normals[i])) <= 1e-5 * bw_max(bw_largest(other), 1.0)) {
             return normals[i];
         }
     }
@@ -191,7 +198,7 @@ static void bounce(meeting *at, bool lands) {
                                  bw_row_get_cold(rows_of(at), at->row)->bounces);
     const bw_vec arriving = bw_sub(at->velocity, at->surface);
     const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,
-                                              seed, flat_plane(at, arriving));
+                                              seed, flat_plane(at, arriving, at->contact.normal));
     if (lands) {
         roll_on(at, clear_of_surface(at), leaving, at->moment);
     } else {
@@ -347,10 +354,14 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
                   .velocity = bw_vec_from(bw_bullet_velocity(pass->bullets, row, flight->moment))};
     const bool stops = (groups & at.type->def.stopped_by) != 0;
     const bool may_turn = stops || pass->host->hooks->impact != NULL;
-    if (stops) {
+    if (stops && at.contact.distance < 0.0) {
+        bw_contact_escape(targets, &flight->sweep, at.type->def.stopped_by,
+                          flat_plane(&at, at.velocity, pose_at(&at, at.moment).position),
+                          &at.contact);
+    } else if (stops) {
         bw_contact_weld(targets, &flight->sweep, at.type->def.stopped_by, &at.contact);
     }
-    if (may_turn) {
+    if (may_turn || at.type->def.pierce.keep != 1.0f || at.type->def.bounce.count > 0) {
         at.surface = bw_piece_velocity(targets, at.contact.piece, at.contact.point,
                                        bw_sweep_when(&flight->sweep, flight->fraction),
                                        bw_env_step_seconds(pass->env));

@@ -56,6 +56,8 @@ static void prepare(bw_world *world) {
     bw_beams_follow_leaders(&world->emitting);
     bw_emitters_plan(&world->emitters, world->env.step);
     world->contacts.children_left = world->env.def.max_child_attacks;
+    world->contacts.cascades = 0;
+    world->contacts.has_dropped = false;
     if (world->backend.fire != NULL) {
         // A backend takes all of the step's volleys before it moves any bullet.
         bw_emitters_run(&world->emitting, world->env.step.end);

@@ -102,6 +102,8 @@ typedef struct bw_contact_scratch {
     bw_index_set overlaps, blasted;
     float *blast_damage;
     uint32_t children_left; ///< Of the step's `max_child_attacks`.
+    uint32_t cascades;      ///< The child attacks of this step that were part of one.
+    bool has_dropped;       ///< It has had no room for one.
 } bw_contact_scratch;
 
 /// What taking and checking a snapshot work in.

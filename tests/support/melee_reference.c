@@ -27,6 +27,7 @@ typedef struct arena {
     double health[MELEE_TARGETS];
     bullet bullets[MOST_BULLETS];
     uint32_t count;
+    uint32_t struck; ///< What a blast's bullet has hit, which covers even if it has broken.
 } arena;
 
 /// From a sphere to a target; negative if they overlap. It is only a lower bound if they are far.
@@ -78,7 +79,8 @@ static double march(const arena *a, uint32_t target, dvec3 from, dvec3 direction
 static double to_wall(const arena *a, uint32_t except, dvec3 from, dvec3 direction, double radius,
                       double length) {
     for (uint32_t i = 0; i < MELEE_TARGETS; i++) {
-        if (i != except && is_in(a, i, MELEE_WALL)) {
+        const bool is_struck = i == a->struck && a->fight->targets[i].def.groups == MELEE_WALL;
+        if (i != except && (is_in(a, i, MELEE_WALL) || is_struck)) {
             length = march(a, i, from, direction, radius, length);
         }
     }
@@ -107,9 +109,11 @@ static void fire_sparks(arena *a, const bullet *parent, bw_trigger trigger, dvec
         if (def->children->trigger == (uint32_t)trigger) {
             bullet *const spark = spawn(a, MELEE_SPARK, from,
                                         d3_scale(d3(cos(angle), sin(angle), 0), MELEE_SPARK_SPEED));
-            if (hit != NOBODY && is_in(a, hit, MELEE_FLESH)) {
-                spark->due[hit] = BW_FOREVER;
-                spark->margins[hit] = parent->radius - spark->radius + 1e-3;
+            for (uint32_t t = 0; hit != NOBODY && t < MELEE_TARGETS; t++) {
+                if ((t == hit || parent->due[t] > 0) && is_in(a, t, MELEE_FLESH)) {
+                    spark->due[t] = BW_FOREVER;
+                    spark->margins[t] = parent->radius - spark->radius + 1e-3;
+                }
             }
         }
     }
@@ -132,10 +136,12 @@ static void die(arena *a, bullet *b, dvec3 where, uint32_t hit) {
     const bw_bullet_def *const def = &a->fight->types[b->type];
     const double radius = (double)def->explosion.radius + 2 * (b->radius - (double)def->radius);
     bool is_reached[MELEE_TARGETS];
+    a->struck = hit;
     for (uint32_t i = 0; i < MELEE_TARGETS; i++) {
         is_reached[i] = def->explosion.radius > 0 && is_in(a, i, def->hurts) &&
                         gap(a, i, where, radius) <= 0 && !is_covered(a, i, where);
     }
+    a->struck = NOBODY;
     for (uint32_t i = 0; i < MELEE_TARGETS; i++) {
         if (is_reached[i]) {
             melee_note(a->result, (melee_event){b->type, i, BW_OUTCOME_BLAST, a->now});
@@ -287,7 +293,7 @@ static void place_targets(arena *a) {
 
 void melee_reference(const melee *fight, double margin, melee_result *result) {
     static arena a;
-    a = (arena){.fight = fight, .result = result, .margin = margin};
+    a = (arena){.fight = fight, .result = result, .margin = margin, .struck = NOBODY};
     memset(result, 0, sizeof *result);
     for (uint32_t i = 0; i < MELEE_TARGETS; i++) {
         a.health[i] = (double)fight->targets[i].def.health;

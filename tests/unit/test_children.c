@@ -247,6 +247,15 @@ static void a_child_that_does_not_fit_is_counted_and_dropped(void **state) {
     assert_int_equal(step(world, 1.0).volley_count, 0);
 }
 
+static void a_cascade_gets_a_small_share_of_a_step_and_says_so(void **state) {
+    (void)state;
+    bw_world *world = make_world(65536);
+    fire(world, add_breeder(world, BW_TRIGGER_DEATH, 1e-4));
+    // Four generations of 3, 9, 27 and 81 attacks, then 512 for each of five substeps.
+    assert_int_equal(step(world, 1.0 / 60).volley_count, 120 + 5 * 512);
+    assert_refused(world, BW_ERROR_CAPACITY, "feed themselves");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(timed_children_are_born_at_their_own_moments_at_any_rate),
@@ -259,6 +268,7 @@ int main(void) {
         TEST_IN_WORLD(timers_follow_their_attacks_time_scale),
         WORLD_TEST(a_pattern_that_feeds_itself_is_bounded_and_never_hangs),
         WORLD_TEST(a_child_that_does_not_fit_is_counted_and_dropped),
+        WORLD_TEST(a_cascade_gets_a_small_share_of_a_step_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

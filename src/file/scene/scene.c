@@ -56,7 +56,13 @@ static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double
         cue.emitter = bw_set_find_emitter_type(scene->binding.world, set, cue.name);
     } else if (cue.kind == BW_CUE_BULLET) {
         const bw_rotation rotation = bw_axis_angle_rotation(entry->trajectory.rotation, 1.0);
-        fire->velocity = bw_vec3_from(bw_rotate(rotation, bw_vec_from(fire->velocity)));
+        const bool is_turned_at_rest = bw_vec3_is_zero(fire->velocity) && rotation.w != 1.0;
+        const bw_vec heading =
+            bw_scale(bw_unit_or(bw_vec_from(bw_world_get_def(scene->binding.world).forward),
+                                bw_vec_of(1, 0, 0)),
+                     (double)BW_HEADING_SPEED);
+        fire->velocity = bw_vec3_from(
+            bw_rotate(rotation, is_turned_at_rest ? heading : bw_vec_from(fire->velocity)));
     }
     return cue;
 }

@@ -54,7 +54,9 @@ static story play_at(const char *text, double seconds, const double *pace) {
     }
     static bw_bullet_state bullets[1024];
     tale.bullets = (uint32_t)list_bullets(playing.world, bullets, COUNT_OF(bullets));
-    tale.last = bullets[tale.bullets > 0 ? (tale.bullets - 1) % COUNT_OF(bullets) : 0];
+    if (tale.bullets > 0) {
+        tale.last = bullets[(tale.bullets - 1) % COUNT_OF(bullets)];
+    }
     free_readings(NULL);
     return tale;
 }
@@ -202,6 +204,22 @@ static void curves_bounds_and_lifetimes_are_followed(void **state) {
          "70}}]\n"
          "  fire: [{bullet: b, velocity: [11, 0]}]\n",
          1, .told = "t"},
+        {"so does one that a very fast target runs over",
+         "bullets: {b: {drag: 1, pierce: {count: 9, keep: 0.5}}}\n"
+         "scene:\n  targets: [{name: t, sphere: 5, position: [-777, 1], velocity: [31000, 0]}]\n"
+         "  fire: [{bullet: b, velocity: [0, 1]}]\n",
+         0.5, .told = "t"},
+        {"and one that grows",
+         "bullets: {b: {radius: 1, drag: 1, pierce: {count: 9, keep: 0.5}}}\n"
+         "patterns: {p: {bullet: b, layers: [scale: {factor: 1, speed: 2, resize: true},\n"
+         "                                   ring: {count: 1, speed: 9}]}}\n"
+         "scene: {targets: [{name: t, sphere: 1, position: [7, 0.5]}], fire: [{pattern: p}]}\n",
+         1, .told = "t"},
+        {"a grenade at rest stays silent",
+         "bullets: {b: {acceleration: [0, -10], stopped_by: [default], bounce: {count: unlimited, "
+         "keep: 0}}}\n"
+         "scene: {targets: [{name: t, plane: [0, 1]}], fire: [{bullet: b, position: [0, 1]}]}\n",
+         3, .told = "t"},
     };
     check_all(items, COUNT_OF(items));
 }
@@ -245,16 +263,21 @@ static void walls_that_touch_are_one_surface(void **state) {
          "  - {name: u, box: [2, 9, 2], position: [3, 0]}\n"
          "  fire: [{bullet: b, position: [-1, 1], velocity: [6, -2]}]\n",
          1, .damage = 2, .last = {-1, 1, 0}},
+        {"a bullet that is born by a seam leaves through the floor, and stays in its plane",
+         "bullets: {b: {radius: 1, stopped_by: [default], bounce: 3}}\nscene:\n  targets:\n"
+         "  - {name: t, box: [20, 20, 1], position: [-10, -10]}\n"
+         "  - {name: u, box: [20, 20, 1], position: [10, -10]}\n"
+         "  fire: [{bullet: b, position: [-1, -4], velocity: [0, -2]}]\n",
+         1, .told = "t", .last = {-1, 3, 0}, .normal = {0, 1, 0}},
     };
     check_all(items, COUNT_OF(items));
     for (size_t i = 0; i < COUNT_OF(paces); i++) {
-        const story wedged =
-            play_at("bullets: {b: {radius: 0.2, stopped_by: [default], bounce: "
-                    "unlimited}}\nscene:\n  targets:\n"
-                    "  - {name: t, box: [4, 2, 4], position: [0, 1]}\n"
-                    "  - {name: u, box: [4, 2, 4], position: [0, -1]}\n"
-                    "  fire: [{bullet: b, position: [0, 0.1], velocity: [1, 0]}]\n",
-                    1, paces[i]);
+        const story wedged = play_at("bullets: {b: {radius: 0.2, stopped_by: [default], bounce: "
+                                     "unlimited}}\nscene:\n  targets:\n"
+                                     "  - {name: t, plane: [0, -1], position: [0, 0.05]}\n"
+                                     "  - {name: u, plane: [0, 1], position: [0, -0.05]}\n"
+                                     "  fire: [{bullet: b, velocity: [1, 0]}]\n",
+                                     1, paces[i]);
         assert_in_range(wedged.hits, 1, 4);
         assert_int_equal(wedged.deaths, 1);
         const story tumbled = play_at("bullets: {b: {acceleration: [0, -20], stopped_by: "
@@ -292,6 +315,9 @@ static void a_bullet_keeps_its_heading(void **state) {
          "scene:\n  targets: [{name: w, plane: [0, -1], position: [0, 5]}]\n"
          "  fire: [{bullet: a, velocity: [6, 8]}]\n",
          1.5, .last = {9, -4, 0}},
+        {"a shot at rest thrusts the way that it is turned",
+         "bullets: {b: {thrust: 4}}\nscene: {fire: [{bullet: b, rotation: {angle: -90}}]}\n", 1,
+         .last = {0, -2, 0}},
     };
     check_all(items, COUNT_OF(items));
 }
@@ -327,6 +353,24 @@ static void choosing_and_leading_find_their_targets(void **state) {
          "  targets: [{name: t, sphere: 0.05, position: [12, 3], velocity: [-2, -6]}]\n"
          "  fire: [{emitter: e, target: t}, {emitter: f, target: t}]\n",
          3, .told = "t t t t"},
+        {"a chain hits each of a pack once",
+         "bullets: {b: {children: [{pattern: p, trigger: hit, heading: target}], lifetime: 0.5}}\n"
+         "patterns: {p: {bullet: b, layers: [ring: {count: 1, speed: 30}]}}\nscene:\n  targets:\n"
+         "  - {name: x, sphere: 1, position: [4, 0]}\n  - {name: y, sphere: 1, position: [4.1, "
+         "0]}\n"
+         "  - {name: z, sphere: 1, position: [4.2, 0]}\n  fire: [{bullet: b, velocity: [30, 0]}]\n",
+         1, .told = "x y z"},
+        {"a seeker goes on from the target that it was given",
+         "bullets: {b: {pierce: 2, homing: {turn: 900, groups: [default]}}}\n" THREE_FOES
+         "  fire: [{bullet: b, velocity: [12, 0], target: x}]\n",
+         3, .told = "x y z"},
+        {"a lead allows for the fall of a pattern's free bullet",
+         "bullets: {b: {acceleration: [0, 0, -10]}}\n"
+         "patterns: {p: {bullet: b, release: 0, layers: [ring: {count: 1, speed: 30}]}}\n"
+         "emitters: {e: {pattern: p, speed: 30, aim: lead, count: 2}}\nscene:\n"
+         "  targets: [{name: t, sphere: 0.1, position: [20, 0], velocity: [0, 4]}]\n"
+         "  fire: [{emitter: e, target: t}]\n",
+         3, .told = "t t"},
     };
     check_all(items, COUNT_OF(items));
 }
@@ -367,6 +411,13 @@ static void blasts_grazes_and_riders_come_out_right(void **state) {
          "  fire: [{bullet: b, position: [0, 0, 0.01]},\n"
          "         {bullet: ram, position: [-6.1, 0, -1], velocity: [10, 0, 0]}]\n",
          1, .told = "t t", .last = {0, 0, -1}},
+        {"a wall covers from the rocket that breaks it, and a part from another",
+         "bullets: {b: {stopped_by: [wall], explosion: {radius: 5}}}\nscene:\n  targets:\n"
+         "  - {name: level, group: wall, parts: [{box: [0.4, 6, 6], position: [3, 0], health: 1},\n"
+         "                                       {sphere: 0.3, position: [5, 1]}]}\n"
+         "  - {name: far, sphere: 0.3, position: [4, 0]}\n  fire: [{bullet: b, velocity: [20, "
+         "0]}]\n",
+         1, .told = "level"},
     };
     check_all(items, COUNT_OF(items));
 }
