@@ -111,7 +111,10 @@ static void write_branch(bw_branch *branch, bw_stage *stages, const outline *all
         bw_stage_init(&stages[i], layer, ordinal, all->data[ordinal]);
         const bw_curve *const curve = &stages[i].curve;
         branch->has_breaks |= curve->wait > 0 || curve->loop > 0 || curve->key_count > 0;
-        branch->resizes |= stages[i].resize;
+        branch->resizes |= stages[i].resize != 0;
+        branch->bends |= !curve->is_parabola || curve->accel != 0.0 || layer->variation_count > 0 ||
+                         stages[i].op == BW_OP_SCALE ||
+                         (stages[i].leverage.spin != 0.0f && curve->speed != 0.0);
         branch->active.start = bw_later(branch->active.start, bw_ticks_from(layer->active_from));
         branch->active.end = bw_earlier(branch->active.end, bw_ticks_from(layer->active_to));
     }

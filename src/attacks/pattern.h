@@ -20,8 +20,10 @@ typedef struct bw_branch {
     /// A large branch places the `inner` points of the stages from `split` on once, and maps them
     /// with one matrix for each node above. For any other, `split` is BW_NONE.
     uint32_t split, inner;
-    bw_bool has_breaks; ///< Whether any of its amounts waits, loops or has keyframes.
-    bw_bool resizes;
+    bool has_breaks; ///< Whether any of its amounts waits, loops or has keyframes.
+    bool resizes;
+    bool bends; ///< If not, each leaf keeps one velocity.
+    uint8_t unused[5];
 } bw_branch;
 
 typedef struct bw_stage_variation {

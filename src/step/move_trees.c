@@ -129,7 +129,8 @@ BW_INLINE void follow_run(tree_pass *t) {
         return;
     }
     const bool can_meet = pass->is_tested || bullets->env->def.has_bounds;
-    const double sag = can_meet ? allow_for_bend(t, slice) : 0.0;
+    const double sag =
+        can_meet && (branch->bends || attack->moves) ? allow_for_bend(t, slice) : 0.0;
     if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due &&
         bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
         mark(t, t->culled, true);

@@ -41,7 +41,7 @@ BW_INLINE uint32_t place_of(const bw_rows *rows, uint32_t row) {
     return bw_owner_branch(rows->owner[row]) * BW_MAX_ATTACK_BULLETS + rows->leaf[row];
 }
 
-static void save_leaves(bw_writer *writer, const bw_world *world, uint32_t root) {
+BW_INLINE void save_leaves(bw_writer *writer, const bw_world *world, uint32_t root) {
     const bw_rows *const rows = &world->bullets.rows;
     const bw_nodes *const nodes = &world->bullets.attacks.nodes;
     uint32_t list = BW_NONE;
@@ -106,7 +106,15 @@ static void save_attack(bw_writer *writer, const bw_world *world, uint32_t index
     if (is_moving) {
         save_attachment(writer, item, extra);
     }
-    save_leaves(writer, world, item->root);
+    // Each call works on a copy that stays in registers, and the first compiles to a mere count.
+    bw_writer own = {NULL, writer->used};
+    if (writer->bytes == NULL) {
+        save_leaves(&own, world, item->root);
+    } else {
+        own.bytes = writer->bytes;
+        save_leaves(&own, world, item->root);
+    }
+    writer->used = own.used;
 }
 
 /// Sorts attacks into order of firing. Counted from the next generation, it is right across their
@@ -124,7 +132,7 @@ static void save(bw_saver *saver) {
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         order[count++] = rank_of(bw_pool_id(pool, i), pool->last_generation);
     }
-    bw_sort(order, saver->scratch->spare, count);
+    bw_sort(order, saver->scratch->spare, writer->bytes != NULL ? count : 0);
     bw_pool_save(writer, pool, count);
     for (uint32_t i = 0; i < count; i++) {
         save_attack(writer, world, (uint32_t)order[i]);
