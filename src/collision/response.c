@@ -35,10 +35,17 @@ bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec norma
     return reflect(scatter(reflected, (double)bounce->scatter, seed), normal);
 }
 
+bool bw_can_press(const bw_type *type) {
+    const bw_steering *const steering = &type->def.steering;
+    return steering->thrust > 0.0f && (steering->homing > 0.0f || steering->turn != 0.0f);
+}
+
 double bw_landing_speed(const bw_type *type) {
     const bw_bounce *const bounce = &type->def.bounce;
     const bool lands = bounce->count == BW_UNLIMITED || bounce->friction > 0.0f;
-    return lands ? 0.5 * bw_length(bw_vec_from(type->def.acceleration)) * SHORTEST_HOP : 0.0;
+    const double pull = bw_length(bw_vec_from(type->def.acceleration)) +
+                        (bw_can_press(type) ? (double)type->def.steering.thrust : 0.0);
+    return lands ? 0.5 * pull * SHORTEST_HOP : 0.0;
 }
 
 /// Rolls with a velocity and a pull that are both along the ground, which bears `load`.

@@ -15,6 +15,9 @@ typedef struct bw_roll {
 bw_vec bw_bounce_velocity(const bw_bounce *bounce, bw_vec velocity, bw_vec normal, uint32_t seed,
                           const bw_vec *flat);
 
+/// Whether a type can steer its thrust back into a surface that it has bounced off.
+bool bw_can_press(const bw_type *type);
+
 /// The speed away from a surface below which a bounce would be over within 1/15 s, so
 /// that the bullet lands instead; 0 if its type never lands.
 double bw_landing_speed(const bw_type *type);

@@ -63,8 +63,9 @@ static bw_outcome outcome_of_stop(meeting *at) {
     at->is_silent = landing > 0.0 && (rows_of(at)->records[at->row].flags & BW_LANDED) != 0 &&
                     approach <= landing;
     if (bounces) {
-        const bool lands = approach * (double)def->bounce.keep < landing && landing > 0.0 &&
-                           bw_dot(bw_vec_from(def->acceleration), normal) < 0.0;
+        const bool lands =
+            approach * (double)def->bounce.keep < landing && landing > 0.0 &&
+            (bw_dot(bw_vec_from(def->acceleration), normal) < 0.0 || bw_can_press(at->type));
         return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
     }
     return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
@@ -164,7 +165,7 @@ static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
     const bw_vec3 velocity =
         bw_keep_heading(bw_vec3_from(bw_add(roll.velocity, at->surface)), at->velocity);
     if (bw_is_at_rest(velocity) && bw_is_at_rest(bw_vec3_from(at->velocity)) &&
-        bw_largest(roll.travel) == 0.0 && seconds > 0.0 &&
+        bw_largest(roll.travel) == 0.0 && seconds > 0.0 && at->type->def.steering.thrust == 0.0f &&
         !bw_piece_is_breakable(at->pass->targets, at->contact.piece)) {
         end = bw_earlier(env->slice.end, moment + BW_MOST_SUBSTEPS * BW_SUBSTEP);
         rows->cold[at->row].stopped_at = bw_later(end - 1, at->moment); // It touches throughout.

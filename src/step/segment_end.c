@@ -184,7 +184,9 @@ static bw_sequel end_free(bw_contact_pass *pass, uint32_t row, bw_ticks moment) 
     }
     if (ends_arc && type->is_steered) {
         bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
-        (void)bw_steer_row(pass->bullets, pass->targets, row, env->slice, moment + 1);
+        // Far enough past its end for a float to tell, however long the arc was.
+        const bw_ticks past = moment + 1 + (moment - bw_row_anchor(rows, row)) / 1024;
+        (void)bw_steer_row(pass->bullets, pass->targets, row, env->slice, past);
     }
     return BW_SEQUEL_NEW_COURSE;
 }

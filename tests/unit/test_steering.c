@@ -161,6 +161,18 @@ static void a_tree_holds_its_bullets_until_release_and_then_they_home(void **sta
     assert_int_equal(play(world, 4.0, 60)->hit_count, 4);
 }
 
+static void a_turning_bullet_is_followed_among_targets_through_a_very_long_step(void **state) {
+    bw_world *world = *state;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.steering.turn = 0.1f;
+    def.lifetime = BW_FOREVER;
+    add_target(world, bw_shape_sphere(0.9f), v3(0, 20, 0));
+    shoot(world, add_type(world, &def), v3(0, 0, 0), v3(1, 0, 0));
+    const bw_events events = step(world, 100);
+    assert_int_equal(events.hit_count, 1);
+    assert_near(events.hits[0].time, 10 * PI - 1, 0.01); // Half way round, less the radii.
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(thrust_stops_at_the_speed_limits_at_any_rate),
@@ -173,6 +185,7 @@ int main(void) {
         WORLD_TEST(once_its_target_is_gone_it_flies_straight_or_picks_another),
         TEST_IN_WORLD(a_pickup_at_rest_flies_to_the_player),
         TEST_IN_WORLD(a_tree_holds_its_bullets_until_release_and_then_they_home),
+        TEST_IN_WORLD(a_turning_bullet_is_followed_among_targets_through_a_very_long_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,10 +64,10 @@ class Dodge(CommandTest):
         return report
 
     def lasted(self, report):
-        return float(re.search(r"lasted (\S+) s", report)[1])
+        return float(re.findall(r"lasted (\S+) s", report)[0])
 
     def clearance(self, report):
-        return float(re.search(r"narrowest clearance: (\S+)", report)[1])
+        return float(re.findall(r"narrowest clearance: (\S+)", report)[0])
 
     def test_a_gap_is_reached_only_by_a_player_who_is_fast_enough(self):
         # Backing away, the player meets the wall at t <= 4, and the gap's edge is 7.75 aside.

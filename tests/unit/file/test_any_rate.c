@@ -289,6 +289,14 @@ static void walls_that_touch_are_one_surface(void **state) {
                                       "    - {box: [0.05, 4.2, 4], position: [2, 0]}\n    - {box: "
                                       "[0.05, 4.2, 4], position: [-2, 0]}\n",
                                       9, paces[i]);
+        const story pressed = play_at(
+            "bullets: {b: {hurts: [], thrust: 20, homing: {turn: 900}, stopped_by: [wall],\n"
+            "              bounce: {count: unlimited, keep: 0}}}\nscene:\n  targets:\n"
+            "  - {name: w, group: wall, plane: [0, -1], position: [0, 1]}\n"
+            "  - {name: t, sphere: 1, position: [1, 9]}\n  fire: [{bullet: b, velocity: [1, 2], "
+            "target: t}]\n",
+            2, paces[i]);
+        assert_int_equal(pressed.hits, 1); // It lands on the wall that it is driven into.
         assert_int_equal(tumbled.bullets, 1);
         assert_true(d3_length(widen(tumbled.last.position)) < 2 * sqrt(2));
     }
