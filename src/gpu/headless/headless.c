@@ -60,7 +60,7 @@ void bw_headless_set_current(const bw_headless *headless, bool current) {
 void bw_headless_close(bw_headless *headless) {
     bw_headless_set_current(headless, false);
     eglDestroyContext(headless->display, headless->context);
-    eglTerminate(headless->display);
+    // The display is the whole process's. Terminating it would unload Mesa, which then leaks.
 }
 
 void *bw_headless_loader(const char *name) {

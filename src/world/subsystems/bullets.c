@@ -62,7 +62,12 @@ bool bw_bullet_is_sound(bw_checker *checker, const bw_saved_bullet *bullet, bw_r
     const bw_record *const record = &bullet->records;
     const uint32_t flags = kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1;
     const bool is_held = (record->flags & (BW_STUCK | BW_LANDED)) != 0;
-    return record->id.generation != 0 && bw_fired_before(record->id, checker->next_bullet) &&
+    // A step would have to fly every arc since one that ended long ago.
+    const bool is_stale =
+        (masks >> BW_HAS_ARC & 1u) != 0 &&
+        bullet->anchor + 2.0 * (double)bullet->length + (double)BW_SUBSTEP < (double)checker->now;
+    return !is_stale && record->id.generation != 0 &&
+           bw_fired_before(record->id, checker->next_bullet) &&
            bw_see(checker->scratch->slots, checker->world->env.def.max_bullets, record->id.index) &&
            bw_ticks_between(record->born, -BW_NEVER, checker->now) &&
            ((record->flags & ~flags) | (masks & ~bw_saved_masks(kind))) == 0 &&
