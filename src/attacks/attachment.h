@@ -8,7 +8,7 @@
 void bw_attachment_mount(bw_bullets *bullets, const bw_targets *targets, uint32_t attack,
                          uint32_t piece);
 
-/// From the next step on, takes an attack to `offset` (see bw_world_with_basis) from a piece, or
+/// From the next step on, takes an attack to `offset` (see bw_env_with_basis) from a piece, or
 /// from the origin if that is BW_NONE.
 void bw_attachment_send(bw_bullets *bullets, const bw_targets *targets, uint32_t attack,
                         uint32_t piece, bw_transform offset);

@@ -211,7 +211,7 @@ static void load_actor(bw_bulletml_runner *runner, bw_reader *reader) {
 static void load(bw_bulletml_runner *runner, bw_reader *reader) {
     bw_ml_saved_header header;
     bw_reread(reader, &header, sizeof header);
-    const bool was_booked = runner->frame < bw_ml_frame_from(runner->time);
+    const bool was_booked = bw_ml_has_frame_left(runner);
     runner->step_start = header.step_start;
     runner->time = header.time;
     runner->frame = header.frame;
@@ -227,7 +227,7 @@ static void load(bw_bulletml_runner *runner, bw_reader *reader) {
     for (uint32_t i = 0; i < header.actor_count; i++) {
         load_actor(runner, reader);
     }
-    if (was_booked || runner->frame < bw_ml_frame_from(runner->time)) {
+    if (was_booked || bw_ml_has_frame_left(runner)) {
         bw_ml_book_frames(runner);
     }
 }

@@ -98,6 +98,11 @@ static inline int64_t bw_ml_frame_from(bw_ticks time) {
     return (time + BW_ML_TICKS_PER_FRAME - 1) / BW_ML_TICKS_PER_FRAME;
 }
 
+/// Whether a frame of the announced step has yet to run.
+static inline bool bw_ml_has_frame_left(const bw_bulletml_runner *runner) {
+    return runner->frame * BW_ML_TICKS_PER_FRAME < runner->time;
+}
+
 BW_INLINE bw_ml_actor *bw_ml_actor_at(const bw_bulletml_runner *runner, uint32_t index) {
     return (bw_ml_actor *)(void *)(runner->actors + index * runner->actor_size);
 }

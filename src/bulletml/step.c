@@ -344,10 +344,6 @@ static bw_ticks snap(bw_ticks ticks) {
     return bw_later(miss, -miss) <= frames * SNAP_TICKS ? ticks - miss : ticks;
 }
 
-static bool has_frame_left(const bw_bulletml_runner *runner) {
-    return runner->frame * BW_ML_TICKS_PER_FRAME < runner->time;
-}
-
 static void run_next_frame(bw_bulletml_runner *runner) {
     runner->world_is_full = false;
     run_frame(runner, runner->frame);
@@ -357,7 +353,7 @@ static void run_next_frame(bw_bulletml_runner *runner) {
 
 static void interrupt(void *context) {
     bw_bulletml_runner *const runner = context;
-    if (has_frame_left(runner)) {
+    if (bw_ml_has_frame_left(runner)) {
         const bw_float_mode host = bw_float_mode_enter();
         run_next_frame(runner);
         bw_float_mode_leave(host);
@@ -368,7 +364,7 @@ void bw_ml_book_frames(bw_bulletml_runner *runner) {
     bw_interrupt frames = bw_interrupt_default();
     frames.call = interrupt;
     frames.context = runner;
-    if (has_frame_left(runner)) {
+    if (bw_ml_has_frame_left(runner)) {
         frames.delay = bw_seconds_from(runner->frame * BW_ML_TICKS_PER_FRAME - runner->step_start);
         frames.every = bw_seconds_from(BW_ML_TICKS_PER_FRAME);
     }
@@ -381,7 +377,7 @@ void bw_ml_book_frames(bw_bulletml_runner *runner) {
 static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
     // The world's last step may have been shorter than was announced, if only by rounding. A frame
     // that it left is run now, and any more put the scripts behind the world's clock.
-    if (has_frame_left(runner)) {
+    if (bw_ml_has_frame_left(runner)) {
         run_next_frame(runner);
         runner->time = bw_earlier(runner->time, runner->frame * BW_ML_TICKS_PER_FRAME);
     }
@@ -392,7 +388,7 @@ static void advance(bw_bulletml_runner *runner, bw_ticks ticks) {
     }
     if (runner->queue_count == 0) {
         runner->frame = bw_ml_frame_from(runner->time);
-    } else if (has_frame_left(runner)) {
+    } else if (bw_ml_has_frame_left(runner)) {
         bw_ml_book_frames(runner);
     }
 }

@@ -12,7 +12,6 @@ void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_swee
     const double least = sweep->keeps_clear ? 4.0 * bw_skin(sweep->from) : 0.0;
     bw_bvh_walk_begin(&search->walk, &targets->bvh, targets->nodes, sweep->from, sweep->to,
                       sweep->radius + least);
-    search->reach = sweep->radius + least;
 }
 
 void bw_search_begin_at(bw_search *search, const bw_targets *targets, const bw_sweep *sweep,
