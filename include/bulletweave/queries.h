@@ -7,16 +7,22 @@
 
 BW_BEGIN_DECLS
 
+/// The most `types` of one filter.
+#define BW_MAX_FILTER_TYPES 256
+
 /// Picks the bullets that meet all of its conditions. The default picks every active bullet.
 typedef struct bw_filter {
     bw_shape region;        ///< A sphere, box, capsule or plane that they touch; or none.
-    bw_bullet_type_id type; ///< Null is any.
+    bw_bullet_type_id type; ///< Null is any, or any of `types`.
     bw_attack_id attack;    ///< Null is any.
     bw_transform transform; ///< Of the region.
     uint32_t team;          ///< 0 is any.
     uint32_t except_team;   ///< 0 is none.
     bw_bool include_inactive;
-    uint32_t reserved[8];
+    /// Several types, of which a bullet must be one. If `type` is set too, it is one more.
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t reserved[5];
 } bw_filter;
 
 /// A ray, or a sphere swept along a segment.

@@ -8,14 +8,26 @@ bw_filter bw_filter_default(void) {
     return (bw_filter){.transform = bw_transform_at(0.0f, 0.0f, 0.0f)};
 }
 
+static bool check_types(bw_world *world, const bw_filter *filter) {
+    bw_errors *const errors = &world->errors;
+    bool good =
+        (filter->type.generation == 0 || bw_registry_require(&world->types, errors, "filter.type",
+                                                             BW_HANDLE(filter->type)) != BW_NONE) &&
+        bw_check_count(errors, "filter.type_count", filter->type_count, 0, BW_MAX_FILTER_TYPES) &&
+        bw_check_array(errors, "filter.types", filter->types, filter->type_count);
+    for (uint32_t i = 0; good && i < filter->type_count; i++) {
+        good = bw_registry_require(&world->types, errors, "one of filter.types",
+                                   BW_HANDLE(filter->types[i])) != BW_NONE;
+    }
+    return good;
+}
+
 static bool check_filter(bw_world *world, const bw_filter *filter) {
     bw_errors *const errors = &world->errors;
     return bw_check_pointer(errors, "filter", filter) &&
            bw_check_shape(&world->meshes, errors, "filter.region", &filter->region, BW_AS_REGION) &&
            bw_check_transform(errors, "filter.transform", filter->transform) &&
-           (filter->type.generation == 0 ||
-            bw_registry_require(&world->types, errors, "filter.type", BW_HANDLE(filter->type)) !=
-                BW_NONE) &&
+           check_types(world, filter) &&
            (filter->attack.generation == 0 ||
             bw_pool_check_id(&world->bullets.attacks.pool, errors, "filter.attack",
                              filter->attack.index, filter->attack.generation)) &&
@@ -73,9 +85,20 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
     return nearest;
 }
 
+/// A backend takes one type at a time.
 static bool cancel_on_backend(const bw_backend *backend, const bw_filter *filter) {
-    return backend->cancel == NULL || filter->attack.generation != 0 ||
-           backend->cancel(backend->context, filter);
+    if (backend->cancel == NULL || filter->attack.generation != 0) {
+        return true;
+    }
+    bw_filter one = *filter;
+    one.type_count = 0;
+    bool good = (filter->type.generation == 0 && filter->type_count > 0) ||
+                backend->cancel(backend->context, &one);
+    for (uint32_t i = 0; good && i < filter->type_count; i++) {
+        one.type = filter->types[i];
+        good = backend->cancel(backend->context, &one);
+    }
+    return good;
 }
 
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter) {

@@ -2088,13 +2088,14 @@ namespace Bulletweave
         public UIntPtr Count;
     }
 
-    /// <summary>Picks the bullets that meet all of its conditions. The default picks every active bullet.</summary>
+    /// <summary>The most `types` of one filter.
+    /// Picks the bullets that meet all of its conditions. The default picks every active bullet.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwFilter
     {
         /// <summary>A sphere, box, capsule or plane that they touch; or none.</summary>
         public BwShape Region;
-        /// <summary>Null is any.</summary>
+        /// <summary>Null is any, or any of `types`.</summary>
         public BwBulletTypeId Type;
         /// <summary>Null is any.</summary>
         public BwAttackId Attack;
@@ -2105,7 +2106,10 @@ namespace Bulletweave
         /// <summary>0 is none.</summary>
         public uint ExceptTeam;
         public BwBool IncludeInactive;
-        private fixed uint reserved[8];
+        /// <summary>Several types, of which a bullet must be one. If `type` is set too, it is one more.</summary>
+        public BwBulletTypeId* Types;
+        public uint TypeCount;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A ray, or a sphere swept along a segment.</summary>
@@ -2598,6 +2602,8 @@ namespace Bulletweave
         public const uint NoAttribute = 0xFFFFFFFFu;
         /// <summary>The most keyframes of one amount.</summary>
         public const int MaxKeys = 256;
+        /// <summary>The most `types` of one filter.</summary>
+        public const int MaxFilterTypes = 256;
         /// <summary>The most triangles in one mesh.</summary>
         public const uint MaxTriangles = 16777216u;
         /// <summary>The health of what never breaks.</summary>

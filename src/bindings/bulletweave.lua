@@ -943,7 +943,9 @@ struct bw_filter {
     uint32_t team;
     uint32_t except_team;
     bw_bool include_inactive;
-    uint32_t reserved[8];
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t reserved[5];
 };
 struct bw_cast {
     bw_vec3 from;
@@ -1417,6 +1419,7 @@ local constants = {
     MAX_INTERRUPTS = 16,
     NO_ATTRIBUTE = 0xFFFFFFFF,
     MAX_KEYS = 256,
+    MAX_FILTER_TYPES = 256,
     MAX_TRIANGLES = 16777216,
     UNBREAKABLE = 1e30,
     MAX_THREADS = 255,

@@ -20,7 +20,7 @@ typedef struct bw_backend_volley {
 /// All null if there is no GPU.
 typedef struct bw_backend {
     void *context;
-    /// Ends the bullets that a checked filter, which names no attack, picks; or refuses.
+    /// Ends the bullets that a checked filter, with no attack and no `types`, picks; or refuses.
     bool (*cancel)(void *context, const bw_filter *filter);
 
     // These three are null if emitters go on firing in the world.

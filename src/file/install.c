@@ -37,6 +37,17 @@ bw_beam_def bw_bound_beam(bw_binding binding, const bw_beam_def *beam) {
     return bound;
 }
 
+bw_filter bw_bound_filter(bw_binding binding, const bw_filter *filter,
+                          bw_bullet_type_id types[BW_MAX_FILTER_TYPES]) {
+    bw_filter bound = *filter;
+    bound.type = bw_bound_bullet(binding, filter->type);
+    bound.types = types;
+    for (uint32_t i = 0; i < filter->type_count; i++) {
+        types[i] = bw_bound_bullet(binding, filter->types[i]);
+    }
+    return bound;
+}
+
 void bw_binding_set_name(char name[BW_MAX_NAME + 1], const char *prefix, const char *file_name) {
     char shown[BW_MAX_NAME + 1];
     bw_text_copy_printable(shown, sizeof shown - strlen(prefix), file_name);

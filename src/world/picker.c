@@ -35,6 +35,16 @@ static void keep_near(bw_picker *walk, bw_vec center, double radius) {
     }
 }
 
+static bool takes_type(const bw_filter *filter, bw_bullet_type_id type) {
+    for (uint32_t i = 0; i < filter->type_count; i++) {
+        if (filter->types[i].generation == type.generation) {
+            return true;
+        }
+    }
+    return filter->type.generation == 0 ? filter->type_count == 0
+                                        : filter->type.generation == type.generation;
+}
+
 /// Places the next block that can have bullets to pick, if there is one.
 static bool next_block(bw_picker *walk) {
     const bw_rows *const rows = &walk->bullets->rows;
@@ -42,8 +52,7 @@ static bool next_block(bw_picker *walk) {
     while (walk->place < rows->block_count) {
         walk->block = rows->sequence[walk->place++];
         const uint32_t list = rows->blocks[walk->block].list;
-        if ((filter->type.generation == 0 ||
-             filter->type.generation == bw_list_type_id(rows, list).generation) &&
+        if (takes_type(filter, bw_list_type_id(rows, list)) &&
             (filter->attack.generation == 0 || bw_list_is_tree(list))) {
             bw_place_block(walk->bullets, walk->block, walk->bullets->env->step.end,
                            filter->include_inactive ? BW_WANT_HIDDEN : 0, &walk->at);

@@ -61,6 +61,31 @@ static void a_filter_picks_by_type_team_attack_and_activity(void **state) {
     assert_int_equal(bw_bullets_find(world, &filter, NULL, NULL, 0), 5);
 }
 
+static void a_filter_takes_several_types(void **state) {
+    bw_world *world = *state;
+    bw_bullet_type_id types[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        types[i] = add_plain_type(world, 0.1f);
+        for (uint32_t k = 0; k < 1u << i; k++) {
+            shoot(world, types[i], v3(k, 0, 0), v3(0, 0, 0));
+        }
+    }
+    bw_filter filter = bw_filter_default();
+    filter.types = types + 1;
+    filter.type_count = 2;
+    assert_int_equal(bw_bullets_find(world, &filter, NULL, NULL, 0), 2 + 4);
+    filter.type = types[0];
+    assert_int_equal(bw_bullets_find(world, &filter, NULL, NULL, 0), 1 + 2 + 4);
+
+    const bw_bullet_type_id with_null[] = {types[3], {0, 0}};
+    bw_filter wrong = filter;
+    wrong.types = with_null;
+    assert_int_equal(bw_bullets_cancel(world, &wrong), 0);
+    assert_refused(world, BW_ERROR_STALE_ID, "one of filter.types");
+    assert_int_equal(bw_bullets_cancel(world, &filter), 1 + 2 + 4);
+    assert_int_equal(bw_world_stats(world).bullets, 8);
+}
+
 static void finding_never_overruns_its_arrays(void **state) {
     bw_world *world = *state;
     bw_bullet_id bullets[10];
@@ -177,6 +202,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_region_picks_the_bullets_that_touch_it),
         TEST_IN_WORLD(a_filter_picks_by_type_team_attack_and_activity),
+        TEST_IN_WORLD(a_filter_takes_several_types),
         TEST_IN_WORLD(finding_never_overruns_its_arrays),
         TEST_IN_WORLD(the_nearest_bullet_obeys_the_filter),
         TEST_IN_WORLD(a_cancel_takes_only_what_its_filter_picks),

@@ -36,6 +36,7 @@ const bw_keys bw_cancel_keys = {
         {"capsule", BW_OTHER},
         {"plane", BW_OTHER},
         {"bullet", BW_MEMBER(bw_filter, type), BW_REFERENCE(BW_SECTION_BULLETS)},
+        {"bullets", BW_OTHER},
         {"team", BW_MEMBER(bw_filter, team), BW_NUMBER(bw_team_number)},
         {"except_team", BW_MEMBER(bw_filter, except_team), BW_NUMBER(bw_team_number)},
         {"include_inactive", BW_MEMBER(bw_filter, include_inactive), BW_BOOL},
@@ -122,12 +123,32 @@ static void read_cue_part(bw_file_reader *reader, const bw_yaml *cue, const char
     }
 }
 
+static void read_filter_types(bw_file_reader *reader, const bw_yaml *node, bw_filter *filter) {
+    const bool is_one = node->kind == BW_YAML_TEXT;
+    const uint32_t count =
+        is_one ? 1 : bw_read_length(reader, node, "bullets", BW_YAML_LIST, BW_MAX_FILTER_TYPES);
+    if (count == 0) {
+        bw_mistake(reader->mistakes, node->place,
+                   "'bullets' must name a bullet: leave it out to pick every kind");
+    }
+    bw_bullet_type_id *types = bw_read_take(reader, node, count, sizeof *types);
+    for (uint32_t i = 0; types && i < count; i++) {
+        bw_read_reference(reader, is_one ? node : &node->items[i], "bullets", BW_SECTION_BULLETS,
+                          &types[i]);
+    }
+    filter->types = types;
+    filter->type_count = count;
+}
+
 static const bw_filter *read_cancel(bw_file_reader *reader, const bw_yaml *node) {
     bw_filter *filter = bw_read_take(reader, node, 1, sizeof *filter);
     if (filter) {
         *filter = bw_filter_default();
         bw_read_map(reader, node, "cancel", &bw_cancel_keys, filter);
         filter->region = bw_read_shape(reader, node, false);
+        if (bw_yaml_get(node, "bullets")) {
+            read_filter_types(reader, bw_yaml_get(node, "bullets"), filter);
+        }
     }
     return filter;
 }

@@ -109,9 +109,9 @@ static bool fire_attack_now(const bw_scene *scene, const bw_model_cue *entry, bw
 }
 
 static void cancel_bullets(const bw_scene *scene, const bw_model_cue *entry, const bw_cue *cue) {
-    bw_filter filter = *entry->filter;
+    bw_bullet_type_id types[BW_MAX_FILTER_TYPES];
+    bw_filter filter = bw_bound_filter(scene->binding, entry->filter, types);
     filter.transform = cue->fire.transform;
-    filter.type = bw_bound_bullet(scene->binding, filter.type);
     (void)bw_bullets_cancel(scene->binding.world, &filter);
 }
 

@@ -103,7 +103,7 @@ static void change_attack(host *h) {
     }
 }
 
-static bw_filter take_filter(host *h) {
+static bw_filter take_filter(host *h, bw_bullet_type_id types[3]) {
     bw_filter filter = bw_filter_default();
     filter.region = take_shape(h);
     filter.transform = take_transform(&h->in);
@@ -112,19 +112,26 @@ static bw_filter take_filter(host *h) {
         take_id_or_not(h, &h->types, &filter.type);
         take_id_or_not(h, &h->attacks, &filter.attack);
         filter.except_team = take_count(&h->in, 3);
+        filter.types = types;
+        filter.type_count = take_below(&h->in, 4);
+        for (uint32_t i = 0; i < filter.type_count; i++) {
+            take_id(h, &h->types, &types[i]);
+        }
     }
     return filter;
 }
 
 static void find_nearest(host *h) {
-    const bw_filter filter = take_filter(h);
+    bw_bullet_type_id types[3] = {0};
+    const bw_filter filter = take_filter(h, types);
     const bw_bullet_id nearest = bw_bullets_nearest(h->world, &filter, take_vec3(&h->in, 4.0));
     REQUIRE(nearest.generation == 0 || bw_bullet_is_alive(h->world, nearest));
     keep_id(&h->bullets, &nearest);
 }
 
 static void cancel(host *h) {
-    const bw_filter filter = take_filter(h);
+    bw_bullet_type_id types[3] = {0};
+    const bw_filter filter = take_filter(h, types);
     const size_t found = bw_bullets_find(h->world, &filter, NULL, NULL, 0);
     const uint32_t before = bw_world_stats(h->world).bullets;
     REQUIRE(bw_bullets_cancel(h->world, &filter) == found);

@@ -165,6 +165,8 @@ static void unknown_names_come_with_the_nearest(void **state) {
         {FIRE("pattern: p, attach: ship, attach_part: ^bov") PATTERN, "did you mean 'bow'?"},
         {FIRE("pattern: p, attach_part: ^bow") PATTERN, "needs 'attach'"},
         {FIRE("cancel: {bullet: ^rice}"), "the choices are orb"},
+        {FIRE("cancel: {bullets: [orb, ^rice]}"), "the choices are orb"},
+        {FIRE("cancel: {bullets: ^[]}"), "leave it out to pick every kind"},
     };
     assert_all_found(mistakes, COUNT_OF(mistakes));
 }

@@ -191,6 +191,10 @@ static void a_cancel_takes_only_what_it_names(void **state) {
     assert_int_equal(bullets_after(text_of("%s {sphere: 1}}", scene), 1, 2)->team, 2);
     assert_int_equal(bullets_after(text_of("%s {team: 2}}", scene), 1, 1)->team, 1);
     bullets_after(text_of("%s {bullet: a, except_team: 1}}", scene), 1, 2);
+    bullets_after(text_of("%s {bullets: b}}", scene), 1, 2);
+    bullets_after(text_of("%s {bullets: [a]}}", scene), 1, 1);
+    assert_int_equal(bullets_after(text_of("%s {bullets: [b, a], team: 2}}", scene), 1, 1)->team,
+                     1);
 }
 
 static void stopping_a_scene_takes_away_its_targets_meshes_and_emitters(void **state) {

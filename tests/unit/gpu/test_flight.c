@@ -282,6 +282,8 @@ static void play_bombs(side *playing) {
         filter.region = regions[i];
         filter.transform = random_transform(&random, 2);
         filter.type = i == 3 ? types[1] : filter.type;
+        filter.types = types;
+        filter.type_count = i == 1 ? 2 : i == 2;
         filter.team = i == 4 ? 1 : 0;
         filter.except_team = i == 1 ? 2 : 0;
         filter.include_inactive = i == 2;
