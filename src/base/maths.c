@@ -5,8 +5,12 @@
 #include "base/float_mode.h"
 
 bw_sincos bw_sincos_of(double radians) {
+    return bw_sincos_of_turns(radians / BW_TAU);
+}
+
+bw_sincos bw_sincos_of_turns(double turns) {
     // Reduce to whole quarter turns and a rest of at most pi / 4, then sum Taylor's series.
-    const double quarters = 4.0 * bw_wrap(radians / BW_TAU);
+    const double quarters = 4.0 * bw_wrap(turns);
     const double rest = bw_wrap(quarters);
     const double x = rest * (BW_PI / 2.0);
     const double square = x * x;

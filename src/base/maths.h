@@ -34,6 +34,8 @@ typedef struct bw_sincos {
 // Our own elementary functions, good to about 1e-15: libm's differ from platform to platform.
 
 bw_sincos bw_sincos_of(double radians);
+/// It is exact at quarter turns.
+bw_sincos bw_sincos_of_turns(double turns);
 /// The angle of (x, y), from -pi to pi; 0 for the origin.
 double bw_atan2(double y, double x);
 /// e^x for x <= 0. It reaches exactly 0 long before a float would turn denormal.

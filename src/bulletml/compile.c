@@ -130,10 +130,10 @@ static bool finish(compiler *c, bw_ml_instruction *instruction) {
 }
 
 static bool copy_expression(compiler *c, uint32_t index) {
-    const bw_ml_term *const terms =
-        (const bw_ml_term *)c->document->terms.items + element(c, index)->expression;
+    const bw_term *const terms =
+        (const bw_term *)c->document->terms.items + element(c, index)->expression;
     size_t count = 1;
-    while (terms[count - 1].kind != BW_ML_TERM_END) {
+    while (terms[count - 1].kind != BW_TERM_END) {
         count++;
     }
     c->usages[index].used = true;
@@ -252,7 +252,7 @@ static bool refuse_reference(const compiler *c, uint32_t index) {
 
 /// Copies an expression for each of `count` parameters. A missing one is 1.
 static bool copy_arguments(compiler *c, uint32_t index, uint32_t count) {
-    static const bw_ml_term one[] = {{BW_ML_TERM_NUMBER, 0, 1.0}, {BW_ML_TERM_END, 0, 0.0}};
+    static const bw_term one[] = {{BW_TERM_NUMBER, 0, 1.0}, {BW_TERM_END, 0, 0.0}};
     uint32_t given = 0;
     bool copied = true;
     for (uint32_t param = find_child(c, index, BW_ML_TAG_PARAM); param != BW_NONE;
@@ -414,11 +414,11 @@ bool bw_ml_compile(bw_bulletml *file, const bw_ml_document *document, bw_ml_repo
                   .report = report,
                   .usages = bw_ml_allocate(report, document->elements.count, sizeof(usage)),
                   .instructions.item_size = sizeof(bw_ml_instruction),
-                  .terms.item_size = sizeof(bw_ml_term),
+                  .terms.item_size = sizeof(bw_term),
                   .routines.item_size = sizeof(bw_ml_routine),
                   .sources.item_size = sizeof(uint32_t)};
     // A call with no arguments points at the terms too, so there is always an array of them.
-    const bw_ml_term end = {.kind = BW_ML_TERM_END};
+    const bw_term end = {.kind = BW_TERM_END};
     if (c.usages != NULL && bw_ml_append(report, &c.terms, &end, 1) &&
         bw_ml_collect_labels(&c.definitions, file, document, report) && add_top_actions(&c)) {
         file->top_count = c.routines.count;

@@ -350,7 +350,7 @@ static void run_parser(reader *r, const char *bytes, size_t size) {
 bool bw_ml_document_parse(bw_ml_document *document, bw_ml_report *report, const char *bytes,
                           size_t size) {
     *document = (bw_ml_document){.elements.item_size = sizeof(bw_ml_element),
-                                 .terms.item_size = sizeof(bw_ml_term),
+                                 .terms.item_size = sizeof(bw_term),
                                  .strings.item_size = 1};
     reader r = {.parser = XML_ParserCreate(NULL),
                 .document = document,

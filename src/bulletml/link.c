@@ -30,9 +30,8 @@ static bool check_depth(const linker *l, const bw_ml_instruction *call, uint32_t
 /// Whether a script can go to sleep, or end, at this instruction.
 static bool may_pause(const bw_bulletml *file, const bw_ml_instruction *instruction) {
     if (instruction->op == BW_ML_WAIT) {
-        const bw_ml_term *const terms = &file->terms[instruction->expression];
-        const bool is_number =
-            terms[0].kind == BW_ML_TERM_NUMBER && terms[1].kind == BW_ML_TERM_END;
+        const bw_term *const terms = &file->terms[instruction->expression];
+        const bool is_number = terms[0].kind == BW_TERM_NUMBER && terms[1].kind == BW_TERM_END;
         return !is_number || terms[0].number >= 1.0;
     }
     return instruction->op == BW_ML_END || instruction->op == BW_ML_NEXT_ACTION;

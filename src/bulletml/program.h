@@ -5,36 +5,9 @@
 #ifndef BW_BULLETML_PROGRAM_H
 #define BW_BULLETML_PROGRAM_H
 
-#include "base/compiler.h"
+#include "base/expressions/terms.h"
 
 #include <bulletweave/bulletml.h>
-
-/// The highest n in $n.
-#define BW_ML_MAX_PARAMETERS 32u
-/// The most brackets and signs that are open at once in an expression.
-#define BW_ML_MAX_NESTING 32u
-/// The most values that evaluation holds: two wait outside each bracket, and three meet inside.
-#define BW_ML_MAX_OPERANDS (2 * BW_ML_MAX_NESTING + 3)
-
-typedef enum bw_ml_term_kind {
-    BW_ML_TERM_END,
-    BW_ML_TERM_NUMBER,
-    BW_ML_TERM_PARAMETER,
-    BW_ML_TERM_RANK,
-    BW_ML_TERM_RAND,
-    BW_ML_TERM_NEGATE,
-    BW_ML_TERM_ADD,
-    BW_ML_TERM_SUBTRACT,
-    BW_ML_TERM_MULTIPLY,
-    BW_ML_TERM_DIVIDE,
-    BW_ML_TERM_MODULO,
-} bw_ml_term_kind;
-
-typedef struct bw_ml_term {
-    uint32_t kind; ///< A bw_ml_term_kind.
-    uint32_t cell; ///< Of a parameter, in the frame.
-    double number;
-} bw_ml_term;
 
 /// A `type` attribute.
 typedef enum bw_ml_type {
@@ -90,7 +63,7 @@ typedef struct bw_ml_routine {
 
 struct bw_bulletml {
     bw_ml_instruction *instructions;
-    bw_ml_term *terms;
+    bw_term *terms;
     bw_ml_routine *routines; ///< The top actions come first.
     char **labels;
     uint32_t instruction_count, term_count, routine_count, label_count;

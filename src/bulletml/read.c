@@ -19,7 +19,7 @@ static uint64_t digest_of(const bw_bulletml *file) {
         bw_hash_pair(&hash, instruction->routine, instruction->cells);
     }
     for (uint32_t i = 0; i < file->term_count; i++) {
-        bw_hash_pair(&hash, file->terms[i].kind, file->terms[i].cell);
+        bw_hash_pair(&hash, file->terms[i].kind, file->terms[i].index);
         bw_hash_double(&hash, file->terms[i].number);
     }
     return hash.state;

@@ -12,61 +12,25 @@ static double bounded(double value) {
     return bw_clamp(value, -BW_ML_MAX_VALUE, BW_ML_MAX_VALUE);
 }
 
-static double draw(const bw_ml_turn *turn) {
+static double draw(const void *context, uint32_t index) {
+    const bw_ml_turn *const turn = context;
+    (void)index; // A script draws afresh each time.
     const double unit = 0.5 + 0.5 * bw_random(turn->script->seed, turn->script->draws++);
     return turn->rand_min + (turn->rand_max - turn->rand_min) * unit;
 }
 
-static double operand(const bw_ml_turn *turn, const bw_ml_term *term) {
-    switch (term->kind) {
-    case BW_ML_TERM_NUMBER:
-        return term->number;
-    case BW_ML_TERM_PARAMETER:
-        return turn->cells[turn->script->base + term->cell];
-    case BW_ML_TERM_RANK:
-        return turn->rank;
-    default:
-        return draw(turn);
-    }
-}
-
-static double combine(uint32_t kind, double left, double right) {
-    switch (kind) {
-    case BW_ML_TERM_ADD:
-        return left + right;
-    case BW_ML_TERM_SUBTRACT:
-        return left - right;
-    case BW_ML_TERM_MULTIPLY:
-        return left * right;
-    case BW_ML_TERM_DIVIDE:
-        return left / right;
-    default:
-        return fmod(left, right); // It is exact, and so the same everywhere.
-    }
-}
-
 /// Evaluates the expression at `*cursor` and moves that past it. What is not finite becomes 0.
-static double evaluate(const bw_ml_turn *turn, const bw_ml_term **cursor) {
-    double waiting[BW_ML_MAX_OPERANDS];
-    size_t count = 0;
-    const bw_ml_term *term = *cursor;
-    double value = operand(turn, term++);
-    for (; term->kind != BW_ML_TERM_END; term++) {
-        if (term->kind < BW_ML_TERM_NEGATE) {
-            waiting[count++] = value;
-            value = operand(turn, term);
-        } else if (term->kind == BW_ML_TERM_NEGATE) {
-            value = -value;
-        } else if (count > 0) {
-            value = combine(term->kind, waiting[--count], value);
-        }
-    }
-    *cursor = term + 1;
+static double evaluate(const bw_ml_turn *turn, const bw_term **cursor) {
+    const bw_inputs inputs = {.parameters = turn->cells + turn->script->base,
+                              .share = turn->rank,
+                              .random = draw,
+                              .context = turn};
+    const double value = bw_terms_evaluate(cursor, &inputs);
     return isfinite(value) ? bounded(value) : 0.0;
 }
 
 static double value_of(const bw_ml_turn *turn, const bw_ml_instruction *instruction) {
-    const bw_ml_term *cursor = &turn->file->terms[instruction->expression];
+    const bw_term *cursor = &turn->file->terms[instruction->expression];
     return evaluate(turn, &cursor);
 }
 
@@ -195,7 +159,7 @@ static void call(const bw_ml_turn *turn, const bw_ml_instruction *instruction) {
     bw_ml_script *const script = turn->script;
     const bw_ml_routine *const callee = &turn->file->routines[instruction->target];
     double *const frame = turn->cells + script->base + instruction->cells;
-    const bw_ml_term *cursor = &turn->file->terms[instruction->expression];
+    const bw_term *cursor = &turn->file->terms[instruction->expression];
     frame[0] = (double)(instruction - turn->file->instructions);
     for (uint32_t i = 1; i <= callee->parameters; i++) {
         frame[i] = evaluate(turn, &cursor);

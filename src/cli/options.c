@@ -1,7 +1,7 @@
 // The command line.
 #include "options.h"
 
-#include "text/number.h"
+#include "base/expressions/number.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 // A player's route as CSV, in rows of time,x,y,z.
 #include "path_file.h"
 
+#include "base/expressions/number.h"
 #include "options.h"
 #include "text/disk.h"
-#include "text/number.h"
 
 #include <ctype.h>
 #include <errno.h>

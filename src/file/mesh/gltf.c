@@ -1,8 +1,8 @@
 // Copies the geometry of a glTF 2 model, and refuses the features that assimp would misread.
 #include "file/mesh/gltf.h"
 
+#include "base/expressions/number.h"
 #include "file/yaml/json.h"
-#include "text/number.h"
 
 #include <stdio.h>
 #include <string.h>

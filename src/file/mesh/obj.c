@@ -1,7 +1,7 @@
 // Reads the vertices, normals and faces of a Wavefront OBJ file, and skips the rest.
+#include "base/expressions/number.h"
 #include "file/mesh/surface.h"
 #include "text/characters.h"
-#include "text/number.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Checks that a PLY model is whole, and steers assimp round a fault in reading its header.
 #include "file/mesh/ply.h"
 
-#include "text/number.h"
+#include "base/expressions/number.h"
 
 #include <string.h>
 

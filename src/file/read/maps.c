@@ -21,6 +21,10 @@ static void report_unknown_key(bw_file_reader *reader, const bw_yaml *key, const
     if (stands_alone && strchr(key->text, ':')) {
         bw_mistake(reader->mistakes, key->place, "unknown key '%.60s'; put a space after the colon",
                    key->text);
+    } else if (stands_alone && strchr(key->text, ')')) {
+        bw_mistake(reader->mistakes, key->place,
+                   "unknown key '%.60s'; put quotes round an expression that has a comma",
+                   key->text);
     } else if (stands_alone && key->count > 0 && strspn(key->text, "0123456789") == key->count) {
         bw_mistake(reader->mistakes, key->place,
                    "unknown key '%.60s'; write decimals with a point, not a comma", key->text);

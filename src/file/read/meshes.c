@@ -1,8 +1,8 @@
 // Reading the meshes that a file names, each once for each way in which it is used.
+#include "base/expressions/number.h"
 #include "file/mesh/import.h"
 #include "file/read/keys.h"
 #include "text/characters.h"
-#include "text/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>

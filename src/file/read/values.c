@@ -1,7 +1,7 @@
 // Reading single values: numbers, vectors, words, colours and names.
-#include "file/read/reader.h"
+#include "base/expressions/number.h"
+#include "file/read/expressions.h"
 #include "text/characters.h"
-#include "text/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -126,7 +126,8 @@ double bw_read_number(bw_file_reader *reader, const bw_yaml *node, const char *k
         return quantity->word_value;
     }
     double number = 0.0;
-    const bool is_number = is_text && parse_number(node, &number);
+    const bool is_number = is_text && (parse_number(node, &number) ||
+                                       bw_read_expression(reader, node, key, quantity, &number));
     if (is_number && fabs(number) > LARGEST && quantity->high == LARGEST) {
         bw_mistake(reader->mistakes, node->place,
                    "'%.127s' is too large: %.60s is past the limit of 1e9", key, node->text);

@@ -120,6 +120,29 @@ static bool check_tag(builder *build, const yaml_char_t *tag, bw_place place) {
     return is_known || bw_mistake(build->mistakes, place, "unknown tag '%.60s'", (const char *)tag);
 }
 
+static size_t count_characters(const char *text, const char *end) {
+    size_t count = 0;
+    for (; text < end; text++) {
+        count += ((unsigned char)*text & 0xC0U) != 0x80U;
+    }
+    return count;
+}
+
+/// Counts back from a scalar's end, since an anchor or a tag may stand before its quote.
+static uint16_t margin_of(const yaml_event_t *event, bool is_quoted) {
+    const char *text = (const char *)event->data.scalar.value;
+    const size_t width = event->end_mark.column - event->start_mark.column;
+    const size_t taken = count_characters(text, text + event->data.scalar.length) + is_quoted;
+    const bool is_known = event->end_mark.line == event->start_mark.line && width >= taken &&
+                          width - taken < UINT16_MAX;
+    return is_known ? (uint16_t)(width - taken + 1) : 0;
+}
+
+bw_place bw_yaml_place_within(const bw_yaml *node, const char *byte) {
+    const size_t ahead = node->margin ? node->margin - 1 + count_characters(node->text, byte) : 0;
+    return (bw_place){node->place.line, node->place.column + (uint32_t)ahead};
+}
+
 static bool add_scalar(builder *build, const yaml_event_t *event) {
     const char *text = (const char *)event->data.scalar.value;
     const size_t length = event->data.scalar.length;
@@ -135,6 +158,7 @@ static bool add_scalar(builder *build, const yaml_event_t *event) {
         return bw_mistake(build->mistakes, node.place, "text may not hold a zero byte");
     }
     node.is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    node.margin = margin_of(event, node.is_quoted);
     const bool is_null = length == 0 || strcmp(text, "~") == 0 || bw_text_is_word(text, "null");
     node.kind = is_null && !node.is_quoted ? BW_YAML_EMPTY : BW_YAML_TEXT;
     node.text = bw_store_text(build->store, text, length);

@@ -23,6 +23,8 @@ typedef struct bw_yaml {
     uint32_t count; ///< Bytes, items or pairs.
     uint8_t kind;   ///< A bw_yaml_kind.
     bool is_quoted;
+    /// The columns from `place` to the start of its text, plus 1; or 0 if it takes several lines.
+    uint16_t margin;
 } bw_yaml;
 
 /// The most values, and bytes of text, in a document with its aliases written out.
@@ -36,6 +38,9 @@ const bw_yaml *bw_yaml_parse(const void *bytes, size_t size, bw_yaml_limits limi
 
 /// The value of `key`, or null, also if `map` is null or no map. It is a linear search.
 const bw_yaml *bw_yaml_get(const bw_yaml *map, const char *key);
+
+/// Where a byte of a node's text is in the file; or where the node is, if that is not known.
+bw_place bw_yaml_place_within(const bw_yaml *node, const char *byte);
 
 static inline const bw_yaml *bw_yaml_key(const bw_yaml *map, size_t pair) {
     return &map->items[2 * pair];

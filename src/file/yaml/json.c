@@ -1,7 +1,7 @@
 // Writes parts of a document as JSON.
 #include "file/yaml/json.h"
 
-#include "text/number.h"
+#include "base/expressions/number.h"
 
 #include <stdio.h>
 #include <string.h>

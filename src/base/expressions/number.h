@@ -1,6 +1,6 @@
 // Reads decimal numbers, the same way in every locale.
-#ifndef BW_TEXT_NUMBER_H
-#define BW_TEXT_NUMBER_H
+#ifndef BW_BASE_EXPRESSIONS_NUMBER_H
+#define BW_BASE_EXPRESSIONS_NUMBER_H
 
 #include <stdbool.h>
 #include <stddef.h>

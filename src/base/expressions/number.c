@@ -1,5 +1,5 @@
 // Reads decimal numbers, the same way in every locale.
-#include "text/number.h"
+#include "base/expressions/number.h"
 
 #include <float.h>
 #include <stdio.h>
