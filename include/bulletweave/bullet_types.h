@@ -10,8 +10,8 @@ BW_BEGIN_DECLS
 #define BW_MAX_CHILDREN 8
 
 /// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
-/// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).
-/// It can be inside any number of targets at once.
+/// when it leaves the shape (for a compound, a mesh, or a hollow or host-resolved target, the
+/// bounding sphere). It can be inside any number of targets at once.
 typedef struct bw_pierce {
     uint32_t count;  ///< Hits that it survives, or BW_UNLIMITED. Default 0.
     float keep;      ///< The share of its speed that it keeps. Below 1, it leaves its tree.
@@ -119,8 +119,8 @@ typedef struct bw_bullet_def {
     bw_vec3 acceleration; ///< Of free bullets, in the host's axes.
     float drag;           ///< Of free bullets: velocity decays as exp(-drag * t).
 
-    /// Half-lengths that are drawn: forward, sideways and up. A zero stands for the radius, or for
-    /// 0.05 on a ray, since nothing is drawn flat. Collision ignores it.
+    /// Half-lengths that are drawn: forward, sideways and up. A zero stands for the hitbox's, or
+    /// for 0.05 on a ray, since nothing is drawn flat. Collision ignores it.
     bw_vec3 size;
     uint32_t color;  ///< 0xRRGGBBAA, for the host. Default opaque white.
     uint32_t facing; ///< A bw_facing.
@@ -133,7 +133,10 @@ typedef struct bw_bullet_def {
     bw_bounce bounce;
     bw_steering steering;
     bw_explosion explosion;
-    uint32_t reserved[16];
+    /// Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
+    /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.
+    float hitbox_length;
+    uint32_t reserved[15];
 } bw_bullet_def;
 
 /// A bullet that flies straight, hurts everything and dies on its first hit.

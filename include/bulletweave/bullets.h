@@ -36,7 +36,9 @@ typedef struct bw_bullet_state {
     uint32_t bounces; ///< So far.
     bw_bool active;   ///< False outside its layers' active windows: not drawn, and hits nothing.
     bw_bool landed;   ///< Rolling or at rest on a surface.
-    uint32_t reserved[8];
+    float hitbox_length;
+    bw_vec3 heading; ///< Of unit length: along its velocity, or at rest the last that it had.
+    uint32_t reserved[4];
 } bw_bullet_state;
 
 /// A shot from the origin, at rest, of no team.

@@ -10,7 +10,8 @@ BW_BEGIN_DECLS
 /// A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
 /// sphere of a host-resolved target. For a blast's own sphere, `from` equals `to`. The host
 /// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
-/// own motion during the step is already folded into the segment.
+/// own motion during the step is already folded into the segment. For a bullet that is a
+/// capsule, the segment leads from its tail at the start to its tip at the end.
 typedef struct bw_host_cast {
     bw_bullet_id bullet; ///< Null unless it is a bullet's path.
     bw_target_id target;
@@ -39,7 +40,8 @@ typedef enum bw_impact_action {
 /// be ignored or given another damage, and any other action accepts it. An answer that is out of
 /// range leaves a message, and the impact happens as it would have.
 typedef struct bw_impact {
-    bw_hit_event hit; ///< What would happen. The host may change `damage`.
+    bw_hit_event
+        hit; ///< What would happen, before a part's `damage_share`. The host may change `damage`.
     uint32_t action;  ///< A bw_impact_action.
     bw_vec3 velocity; ///< For BW_IMPACT_REDIRECT.
     uint32_t reserved[4];

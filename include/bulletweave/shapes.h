@@ -28,7 +28,9 @@ typedef struct bw_shape {
     bw_vec3 from, to; ///< The centres of a capsule's ends.
     bw_vec3 normal;   ///< Of a plane, which is solid behind it.
     bw_mesh_id mesh;
-    uint32_t reserved[4];
+    /// For a sphere, box or capsule of a target or part: only its skin collides, from either side.
+    bw_bool hollow;
+    uint32_t reserved[3];
 } bw_shape;
 
 /// Triangles, which are hit from either side. Those with no area are skipped.
@@ -53,7 +55,7 @@ BW_API bw_shape bw_shape_box(float x, float y, float z);
 BW_API bw_shape bw_shape_capsule(bw_vec3 from, bw_vec3 to, float radius);
 /// The half-space behind `normal`.
 BW_API bw_shape bw_shape_plane(bw_vec3 normal);
-/// An instance of a mesh. It keeps the version that is current when its target or part is made.
+/// An instance of a mesh. It keeps the version that is current when a target or part is given it.
 BW_API bw_shape bw_shape_mesh(bw_mesh_id mesh);
 /// Whatever the host's own physics has within `radius`. While there is no `cast` hook, it is
 /// that sphere.

@@ -7,6 +7,11 @@
 
 BW_BEGIN_DECLS
 
+/// The least scale of a target or a part.
+#define BW_MIN_SCALE 1e-6f
+/// The greatest.
+#define BW_MAX_SCALE 1e6f
+
 /// The health of what never breaks.
 #define BW_UNBREAKABLE 1e30f
 
@@ -19,7 +24,8 @@ typedef struct bw_target_def {
     uint32_t team;      ///< Bullets of this team pass through. 0 is none; at most 65,535.
     float health;       ///< Hits on its parts count too. Default BW_UNBREAKABLE.
     float graze_radius; ///< Of the ring about its origin in which bullets that hurt it graze it.
-    uint32_t reserved[9];
+    float scale;        ///< Of its shape and its parts, about its origin. Default 1.
+    uint32_t reserved[8];
 } bw_target_def;
 
 /// A target, as it is now.
@@ -38,7 +44,8 @@ typedef struct bw_target_state {
     uint32_t part_count;
     bw_bool enabled;
     bw_vec3 start_position; ///< From where it moves to `transform` in the coming, or running, step.
-    uint32_t reserved[5];
+    float scale;            ///< The latest that the host gave.
+    uint32_t reserved[4];
 } bw_target_state;
 
 /// A piece of a target, with its own health.
@@ -47,7 +54,14 @@ typedef struct bw_part_def {
     uint64_t user_data;
     bw_transform transform; ///< Relative to the target.
     float health;           ///< Default BW_UNBREAKABLE.
-    uint32_t reserved[8];
+    float scale;            ///< Of its shape, on top of the target's. Default 1.
+    /// The groups that decide what a bullet, beam or blast does to it. Default 0: the target's.
+    /// What homes on one of them, or aims at one, goes for the target.
+    uint32_t groups;
+    /// A hit on it costs the target this times the damage: 0 for armour, 2 for a weak point. The
+    /// part itself takes the damage as it is. Default 1.
+    float damage_share;
+    uint32_t reserved[5];
 } bw_part_def;
 
 /// A part, as it is now.
@@ -58,7 +72,10 @@ typedef struct bw_part_state {
     double damage;          ///< All that it has taken.
     bw_transform transform; ///< Relative to the target.
     float health;
-    uint32_t reserved[8];
+    float scale;
+    uint32_t groups; ///< 0 if it is in its target's.
+    float damage_share;
+    uint32_t reserved[5];
 } bw_part_state;
 
 /// An unbreakable target at the origin, in the default group, with no shape yet.
@@ -83,8 +100,8 @@ BW_API size_t bw_targets_list(const bw_world *world, bw_target_id *targets, size
 /// way round. It meets the bullets on its way.
 BW_API bw_result bw_target_move(bw_world *world, bw_target_id target, bw_transform transform);
 
-/// Puts a target at `transform` at once, meeting nothing on the way. So do the moves of its parts
-/// until the next step.
+/// Puts a target at `transform` at once, meeting nothing on the way. It also takes its latest
+/// scale at once, and so do the moves and scales of its parts until the next step.
 BW_API bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform transform);
 
 /// As bw_target_move for `count` targets, all or none. Strides are in bytes, and 0 means packed.
@@ -98,6 +115,25 @@ BW_API bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_
 
 /// Sets a target's health, with no event. Above zero, a broken target collides again.
 BW_API bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);
+
+// With each of these changes a target keeps its id, its health and what rides on it, and a piercing
+// bullet that is passing through it does not hit it again.
+
+/// Gives a target another shape at once. A bullet that the new one overlaps hits it.
+BW_API bw_result bw_target_set_shape(bw_world *world, bw_target_id target, const bw_shape *shape);
+
+/// Has a target, with its parts, grow or shrink to `scale` during the next step. It meets the
+/// bullets on its way. Its graze ring, and the offsets of what is attached to it, keep their size.
+BW_API bw_result bw_target_set_scale(bw_world *world, bw_target_id target, float scale);
+
+/// Puts a target, and those of its parts that have none of their own, in other groups.
+BW_API bw_result bw_target_set_groups(bw_world *world, bw_target_id target, uint32_t groups);
+
+/// Gives a target another team, or with 0 none.
+BW_API bw_result bw_target_set_team(bw_world *world, bw_target_id target, uint32_t team);
+
+/// Gives a target another graze ring, or with 0 none.
+BW_API bw_result bw_target_set_graze_radius(bw_world *world, bw_target_id target, float radius);
 
 /// An unbreakable part at its target's origin, with no shape yet.
 BW_API bw_part_def bw_part_def_default(void);
@@ -121,6 +157,22 @@ BW_API size_t bw_target_parts(bw_world *world, bw_target_id target, bw_part_id *
 
 /// Moves a part to `transform`, relative to its target, during the next step.
 BW_API bw_result bw_part_move(bw_world *world, bw_part_id part, bw_transform transform);
+
+/// Puts a part at `transform`, relative to its target, and at its latest scale, meeting nothing on
+/// the way.
+BW_API bw_result bw_part_teleport(bw_world *world, bw_part_id part, bw_transform transform);
+
+/// As bw_target_set_shape.
+BW_API bw_result bw_part_set_shape(bw_world *world, bw_part_id part, const bw_shape *shape);
+
+/// As bw_target_set_scale.
+BW_API bw_result bw_part_set_scale(bw_world *world, bw_part_id part, float scale);
+
+/// Puts a part in groups of its own, or with 0 in its target's.
+BW_API bw_result bw_part_set_groups(bw_world *world, bw_part_id part, uint32_t groups);
+
+/// Sets the share of the damage of a hit on a part that its target takes.
+BW_API bw_result bw_part_set_damage_share(bw_world *world, bw_part_id part, float share);
 
 /// Sets a part's health, with no event. Above zero, a broken part collides again.
 BW_API bw_result bw_part_set_health(bw_world *world, bw_part_id part, float health);

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
+#include "attacks/hitbox.h"
 
 bw_shot bw_shot_default(void) {
     return (bw_shot){.user_data = 0};
@@ -63,20 +64,23 @@ static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *st
     const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_record *const record = &rows->records[row];
     const bw_cold *const cold = bw_row_get_cold(rows, row);
-    const float radius = bw_bullet_type(&world->bullets, row)->def.radius;
-    *state = (bw_bullet_state){.type = bw_bullet_type_id_of(&world->bullets, row),
-                               .user_data = record->user_data,
-                               .age = bw_seconds_from(bw_bullet_age(&world->bullets, row, now)),
-                               .position = bw_bullet_position(&world->bullets, row, now),
-                               .velocity =
-                                   bw_shown_velocity(bw_bullet_velocity(&world->bullets, row, now)),
-                               .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
-                               .radius = radius * cold->scale,
-                               .team = record->team,
-                               .pierces = cold->pierces,
-                               .bounces = cold->bounces,
-                               .active = !bw_row_is(rows, row, BW_HIDDEN),
-                               .landed = (record->flags & BW_LANDED) != 0};
+    const bw_bullet_def *const def = &bw_bullet_type(&world->bullets, row)->def;
+    const float scale = bw_bullet_scale(&world->bullets, row, now);
+    *state = (bw_bullet_state){
+        .type = bw_bullet_type_id_of(&world->bullets, row),
+        .user_data = record->user_data,
+        .age = bw_seconds_from(bw_bullet_age(&world->bullets, row, now)),
+        .position = bw_bullet_position(&world->bullets, row, now),
+        .velocity = bw_shown_velocity(bw_bullet_velocity(&world->bullets, row, now)),
+        .heading = bw_vec3_from(bw_bullet_heading(&world->bullets, row, now)),
+        .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
+        .radius = def->radius * scale,
+        .hitbox_length = def->hitbox_length * scale,
+        .team = record->team,
+        .pierces = cold->pierces,
+        .bounces = cold->bounces,
+        .active = !bw_row_is(rows, row, BW_HIDDEN),
+        .landed = (record->flags & BW_LANDED) != 0};
     if ((record->flags & BW_STUCK) != 0 &&
         bw_piece_generation(&world->targets, cold->piece) == cold->generation) {
         state->stuck_to = bw_piece_target_id(&world->targets, cold->piece);
@@ -88,7 +92,6 @@ static void read_bullet(const bw_world *world, uint32_t row, bw_bullet_state *st
         const bw_quat rotation = bw_frame_rotation(&frame, world->env.simd, rows->leaf[row]);
         state->attack = bw_attack_id_of(&world->bullets.attacks, attack);
         state->rotation = bw_env_without_basis(&world->env, bw_rotation_from(rotation));
-        state->radius = radius * frame.radius_scale;
     }
 }
 

@@ -5,26 +5,59 @@
 bw_target_def bw_target_def_default(void) {
     return (bw_target_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
                            .groups = BW_GROUP_DEFAULT,
-                           .health = BW_UNBREAKABLE};
+                           .health = BW_UNBREAKABLE,
+                           .scale = 1.0f};
 }
 
 bw_part_def bw_part_def_default(void) {
-    return (bw_part_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f), .health = BW_UNBREAKABLE};
+    return (bw_part_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
+                         .health = BW_UNBREAKABLE,
+                         .scale = 1.0f,
+                         .damage_share = 1.0f};
 }
 
 static bool check_health(bw_errors *errors, float health) {
     return health >= BW_UNBREAKABLE || bw_check_size(errors, "health", (double)health);
 }
 
+/// The GPU lacks most of what the checks below are for.
+static bool allows(bw_world *world, bool is_used, const char *feature) {
+    return bw_backend_allows(&world->backend, &world->errors, is_used, feature);
+}
+
+static bool check_shape(bw_world *world, const bw_shape *shape, bw_shape_use use) {
+    return bw_check_pointer(&world->errors, "shape", shape) &&
+           bw_check_shape(&world->meshes, &world->errors, "shape", shape, use) &&
+           allows(world, shape->hollow != 0, "shape.hollow");
+}
+
+static bool check_scale(bw_world *world, float scale) {
+    return bw_check_range(&world->errors, "scale", (double)scale, (double)BW_MIN_SCALE,
+                          (double)BW_MAX_SCALE) &&
+           allows(world, scale != 1.0f, "scale");
+}
+
+static bool check_graze_radius(bw_world *world, float radius) {
+    return bw_check_size(&world->errors, "graze_radius", (double)radius) &&
+           allows(world, radius > 0.0f, "graze_radius");
+}
+
+static bool check_damage_share(bw_world *world, float share) {
+    return bw_check_size(&world->errors, "damage_share", (double)share) &&
+           allows(world, share != 1.0f, "damage_share");
+}
+
+static bool check_part_groups(bw_world *world, uint32_t groups) {
+    return allows(world, groups != 0, "the groups of a part");
+}
+
 static bool check_target_def(bw_world *world, const bw_target_def *def) {
     bw_errors *const errors = &world->errors;
-    return bw_check_pointer(errors, "def", def) &&
-           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_AS_TARGET) &&
+    return bw_check_pointer(errors, "def", def) && check_shape(world, &def->shape, BW_AS_TARGET) &&
+           check_scale(world, def->scale) &&
            bw_check_transform(errors, "transform", def->transform) &&
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
-           check_health(errors, def->health) &&
-           bw_check_size(errors, "graze_radius", (double)def->graze_radius) &&
-           bw_backend_allows(&world->backend, errors, def->graze_radius > 0.0f, "graze_radius") &&
+           check_health(errors, def->health) && check_graze_radius(world, def->graze_radius) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            bw_pool_check_room(&world->targets.pool, errors, "max_targets", 1);
 }
@@ -89,7 +122,8 @@ static void read_target(bw_targets *targets, uint32_t target, bw_target_state *s
                           .bounds_radius = item->radius,
                           .health = (float)piece->health,
                           .graze_radius = item->graze_radius,
-                          .groups = item->groups,
+                          .scale = piece->scale_to,
+                          .groups = piece->groups,
                           .team = item->team,
                           .part_count = item->part_count,
                           .enabled = item->enabled};
@@ -213,6 +247,75 @@ bw_result bw_target_set_health(bw_world *world, bw_target_id target, float healt
     return bw_call_end(&call, good);
 }
 
+static bool set_shape(bw_world *world, uint32_t piece, const bw_shape *shape) {
+    bw_targets *const targets = &world->targets;
+    const bw_shape_use use = bw_piece_is_part(targets, piece)       ? BW_AS_PART
+                             : targets->items[piece].part_count > 0 ? BW_AS_HULL
+                                                                    : BW_AS_TARGET;
+    const bool good = check_shape(world, shape, use);
+    if (good) {
+        bw_piece_set_shape(targets, piece, shape);
+    }
+    return good;
+}
+
+bw_result bw_target_set_shape(bw_world *world, bw_target_id target, const bw_shape *shape) {
+    bw_call call;
+    const bool good =
+        begin(&call, world, __func__, BW_CHANGES, target) && set_shape(world, target.index, shape);
+    return bw_call_end(&call, good);
+}
+
+static bool set_scale(bw_world *world, uint32_t piece, float scale) {
+    const bool good = check_scale(world, scale);
+    if (good) {
+        world->targets.pieces[piece].scale_to = scale;
+        bw_piece_send(&world->targets, piece);
+    }
+    return good;
+}
+
+bw_result bw_target_set_scale(bw_world *world, bw_target_id target, float scale) {
+    bw_call call;
+    const bool good =
+        begin(&call, world, __func__, BW_CHANGES, target) && set_scale(world, target.index, scale);
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_groups(bw_world *world, bw_target_id target, uint32_t groups) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target);
+    if (good) {
+        bw_piece_set_groups(&world->targets, target.index, groups);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_team(bw_world *world, bw_target_id target, uint32_t team) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+                      bw_check_count(&world->errors, "team", team, 0, BW_MAX_TEAM);
+    if (good) {
+        world->targets.items[target.index].team = (uint16_t)team;
+        bw_target_mark_stale(&world->targets, target.index);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_graze_radius(bw_world *world, bw_target_id target, float radius) {
+    bw_call call;
+    const bool good =
+        begin(&call, world, __func__, BW_CHANGES, target) && check_graze_radius(world, radius);
+    if (good) {
+        bw_target *const item = &world->targets.items[target.index];
+        world->targets.graze_count -= item->graze_radius > 0.0f ? 1 : 0;
+        world->targets.graze_count += radius > 0.0f ? 1 : 0;
+        item->graze_radius = radius;
+        bw_target_mark_stale(&world->targets, target.index);
+    }
+    return bw_call_end(&call, good);
+}
+
 static bool check_part_def(bw_world *world, uint32_t target, const bw_part_def *def) {
     bw_errors *const errors = &world->errors;
     const uint32_t kind = world->targets.pieces[target].solid.kind;
@@ -221,8 +324,9 @@ static bool check_part_def(bw_world *world, uint32_t target, const bw_part_def *
                   kind == BW_SHAPE_PLANE ? "a plane" : "resolved by the host");
         return false;
     }
-    return bw_check_pointer(errors, "def", def) &&
-           bw_check_shape(&world->meshes, errors, "shape", &def->shape, BW_AS_PART) &&
+    return bw_check_pointer(errors, "def", def) && check_shape(world, &def->shape, BW_AS_PART) &&
+           check_scale(world, def->scale) && check_part_groups(world, def->groups) &&
+           check_damage_share(world, def->damage_share) &&
            bw_check_transform(errors, "transform", def->transform) &&
            check_health(errors, def->health) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
@@ -265,7 +369,10 @@ bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state) {
                                  .user_data = piece->user_data,
                                  .damage = piece->damage,
                                  .transform = piece->to,
-                                 .health = (float)piece->health};
+                                 .health = (float)piece->health,
+                                 .scale = piece->scale_to,
+                                 .groups = piece->groups,
+                                 .damage_share = piece->share};
     }
     return bw_call_end(&call, good);
 }
@@ -290,6 +397,50 @@ bw_result bw_part_move(bw_world *world, bw_part_id part, bw_transform transform)
         piece != BW_NONE && bw_check_transform(&world->errors, "transform", transform);
     if (good) {
         bw_piece_move(&world->targets, piece, bw_transform_unit(transform));
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_part_teleport(bw_world *world, bw_part_id part, bw_transform transform) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    const bool good =
+        piece != BW_NONE && bw_check_transform(&world->errors, "transform", transform);
+    if (good) {
+        bw_piece_move(&world->targets, piece, bw_transform_unit(transform));
+        bw_piece_arrive(&world->targets.pieces[piece]);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_part_set_shape(bw_world *world, bw_part_id part, const bw_shape *shape) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    return bw_call_end(&call, piece != BW_NONE && set_shape(world, piece, shape));
+}
+
+bw_result bw_part_set_scale(bw_world *world, bw_part_id part, float scale) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    return bw_call_end(&call, piece != BW_NONE && set_scale(world, piece, scale));
+}
+
+bw_result bw_part_set_groups(bw_world *world, bw_part_id part, uint32_t groups) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    const bool good = piece != BW_NONE && check_part_groups(world, groups);
+    if (good) {
+        bw_piece_set_groups(&world->targets, piece, groups);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_part_set_damage_share(bw_world *world, bw_part_id part, float share) {
+    bw_call call;
+    const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
+    const bool good = piece != BW_NONE && check_damage_share(world, share);
+    if (good) {
+        world->targets.pieces[piece].share = share;
     }
     return bw_call_end(&call, good);
 }

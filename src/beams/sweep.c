@@ -165,7 +165,7 @@ static double travel_of(const bw_targets *targets, uint32_t target, double reach
         const bw_motion_bound part = bw_piece_motion_bound(&pieces[i]);
         part_travel = bw_max(part_travel, part.travel + part.turn * (double)pieces[i].reach);
     }
-    return own.travel + own.turn * reach + part_travel;
+    return own.travel + own.turn * reach + part_travel * bw_largest_scale(&pieces[target]);
 }
 
 /// The travel of the fastest wall within `margin` of a straight beam's line.

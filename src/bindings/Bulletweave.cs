@@ -347,6 +347,8 @@ namespace Bulletweave
         Beams = 16,
         /// <summary>Their forward and up axes.</summary>
         Emitters = 32,
+        /// <summary>Of the bullets that are capsules.</summary>
+        Hitboxes = 64,
         All = 0x7FFFFFFF,
     }
 
@@ -951,8 +953,8 @@ namespace Bulletweave
 
     /// <summary>The most child attacks of one bullet type.
     /// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
-    /// when it leaves the shape (for a compound, mesh or host-resolved target, the bounding sphere).
-    /// It can be inside any number of targets at once.</summary>
+    /// when it leaves the shape (for a compound, a mesh, or a hollow or host-resolved target, the
+    /// bounding sphere). It can be inside any number of targets at once.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPierce
     {
@@ -1075,8 +1077,8 @@ namespace Bulletweave
         public BwVec3 Acceleration;
         /// <summary>Of free bullets: velocity decays as exp(-drag * t).</summary>
         public float Drag;
-        /// <summary>Half-lengths that are drawn: forward, sideways and up. A zero stands for the radius, or for
-        /// 0.05 on a ray, since nothing is drawn flat. Collision ignores it.</summary>
+        /// <summary>Half-lengths that are drawn: forward, sideways and up. A zero stands for the hitbox's, or
+        /// for 0.05 on a ray, since nothing is drawn flat. Collision ignores it.</summary>
         public BwVec3 Size;
         /// <summary>0xRRGGBBAA, for the host. Default opaque white.</summary>
         public uint Color;
@@ -1091,7 +1093,10 @@ namespace Bulletweave
         public BwBounce Bounce;
         public BwSteering Steering;
         public BwExplosion Explosion;
-        private fixed uint reserved[16];
+        /// <summary>Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
+        /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.</summary>
+        public float HitboxLength;
+        private fixed uint reserved[15];
     }
 
     /// <summary>A bullet, a blast or a beam touched a target.</summary>
@@ -1257,7 +1262,8 @@ namespace Bulletweave
     /// <summary>A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
     /// sphere of a host-resolved target. For a blast's own sphere, `from` equals `to`. The host
     /// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
-    /// own motion during the step is already folded into the segment.</summary>
+    /// own motion during the step is already folded into the segment. For a bullet that is a
+    /// capsule, the segment leads from its tail at the start to its tip at the end.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHostCast
     {
@@ -1286,7 +1292,7 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwImpact
     {
-        /// <summary>What would happen. The host may change `damage`.</summary>
+        /// <summary>What would happen, before a part's `damage_share`. The host may change `damage`.</summary>
         public BwHitEvent Hit;
         /// <summary>A bw_impact_action.</summary>
         public BwImpactAction Action;
@@ -1715,7 +1721,10 @@ namespace Bulletweave
         public BwBool Active;
         /// <summary>Rolling or at rest on a surface.</summary>
         public BwBool Landed;
-        private fixed uint reserved[8];
+        public float HitboxLength;
+        /// <summary>Of unit length: along its velocity, or at rest the last that it had.</summary>
+        public BwVec3 Heading;
+        private fixed uint reserved[4];
     }
 
     /// <summary>A shape about the origin of its target or part. Make it with a bw_shape_ function.</summary>
@@ -1735,7 +1744,9 @@ namespace Bulletweave
         /// <summary>Of a plane, which is solid behind it.</summary>
         public BwVec3 Normal;
         public BwMeshId Mesh;
-        private fixed uint reserved[4];
+        /// <summary>For a sphere, box or capsule of a target or part: only its skin collides, from either side.</summary>
+        public BwBool Hollow;
+        private fixed uint reserved[3];
     }
 
     /// <summary>Triangles, which are hit from either side. Those with no area are skipped.</summary>
@@ -1755,7 +1766,9 @@ namespace Bulletweave
         private fixed uint reserved[7];
     }
 
-    /// <summary>The health of what never breaks.
+    /// <summary>The least scale of a target or a part.
+    /// The greatest.
+    /// The health of what never breaks.
     /// Something that bullets hit.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwTargetDef
@@ -1772,7 +1785,9 @@ namespace Bulletweave
         public float Health;
         /// <summary>Of the ring about its origin in which bullets that hurt it graze it.</summary>
         public float GrazeRadius;
-        private fixed uint reserved[9];
+        /// <summary>Of its shape and its parts, about its origin. Default 1.</summary>
+        public float Scale;
+        private fixed uint reserved[8];
     }
 
     /// <summary>A target, as it is now.</summary>
@@ -1799,7 +1814,9 @@ namespace Bulletweave
         public BwBool Enabled;
         /// <summary>From where it moves to `transform` in the coming, or running, step.</summary>
         public BwVec3 StartPosition;
-        private fixed uint reserved[5];
+        /// <summary>The latest that the host gave.</summary>
+        public float Scale;
+        private fixed uint reserved[4];
     }
 
     /// <summary>A piece of a target, with its own health.</summary>
@@ -1812,7 +1829,15 @@ namespace Bulletweave
         public BwTransform Transform;
         /// <summary>Default BW_UNBREAKABLE.</summary>
         public float Health;
-        private fixed uint reserved[8];
+        /// <summary>Of its shape, on top of the target's. Default 1.</summary>
+        public float Scale;
+        /// <summary>The groups that decide what a bullet, beam or blast does to it. Default 0: the target's.
+        /// What homes on one of them, or aims at one, goes for the target.</summary>
+        public uint Groups;
+        /// <summary>A hit on it costs the target this times the damage: 0 for armour, 2 for a weak point. The
+        /// part itself takes the damage as it is. Default 1.</summary>
+        public float DamageShare;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A part, as it is now.</summary>
@@ -1827,7 +1852,11 @@ namespace Bulletweave
         /// <summary>Relative to the target.</summary>
         public BwTransform Transform;
         public float Health;
-        private fixed uint reserved[8];
+        public float Scale;
+        /// <summary>0 if it is in its target's.</summary>
+        public uint Groups;
+        public float DamageShare;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A crowd, inside a block of the host's memory. Use it from one thread at a time.</summary>
@@ -2606,6 +2635,10 @@ namespace Bulletweave
         public const int MaxFilterTypes = 256;
         /// <summary>The most triangles in one mesh.</summary>
         public const uint MaxTriangles = 16777216u;
+        /// <summary>The least scale of a target or a part.</summary>
+        public const float MinScale = 1e-6f;
+        /// <summary>The greatest.</summary>
+        public const float MaxScale = 1e6f;
         /// <summary>The health of what never breaks.</summary>
         public const float Unbreakable = 1e30f;
         /// <summary>The most threads in one pool.</summary>
@@ -3425,7 +3458,7 @@ namespace Bulletweave
         public static BwShape ShapePlane(BwVec3 normal) =>
             BwNative.bw_shape_plane(normal);
 
-        /// <summary>An instance of a mesh. It keeps the version that is current when its target or part is made.</summary>
+        /// <summary>An instance of a mesh. It keeps the version that is current when a target or part is given it.</summary>
         public static BwShape ShapeMesh(BwMeshId mesh) =>
             BwNative.bw_shape_mesh(mesh);
 
@@ -3487,8 +3520,8 @@ namespace Bulletweave
         public static BwResult TargetMove(BwWorld world, BwTargetId target, BwTransform transform) =>
             BwNative.bw_target_move(world, target, transform);
 
-        /// <summary>Puts a target at `transform` at once, meeting nothing on the way. So do the moves of its parts
-        /// until the next step.</summary>
+        /// <summary>Puts a target at `transform` at once, meeting nothing on the way. It also takes its latest
+        /// scale at once, and so do the moves and scales of its parts until the next step.</summary>
         public static BwResult TargetTeleport(BwWorld world, BwTargetId target, BwTransform transform) =>
             BwNative.bw_target_teleport(world, target, transform);
 
@@ -3504,6 +3537,27 @@ namespace Bulletweave
         /// <summary>Sets a target's health, with no event. Above zero, a broken target collides again.</summary>
         public static BwResult TargetSetHealth(BwWorld world, BwTargetId target, float health) =>
             BwNative.bw_target_set_health(world, target, health);
+
+        /// <summary>Gives a target another shape at once. A bullet that the new one overlaps hits it.</summary>
+        public static BwResult TargetSetShape(BwWorld world, BwTargetId target, BwShape shape) =>
+            BwNative.bw_target_set_shape(world, target, &shape);
+
+        /// <summary>Has a target, with its parts, grow or shrink to `scale` during the next step. It meets the
+        /// bullets on its way. Its graze ring, and the offsets of what is attached to it, keep their size.</summary>
+        public static BwResult TargetSetScale(BwWorld world, BwTargetId target, float scale) =>
+            BwNative.bw_target_set_scale(world, target, scale);
+
+        /// <summary>Puts a target, and those of its parts that have none of their own, in other groups.</summary>
+        public static BwResult TargetSetGroups(BwWorld world, BwTargetId target, uint groups) =>
+            BwNative.bw_target_set_groups(world, target, groups);
+
+        /// <summary>Gives a target another team, or with 0 none.</summary>
+        public static BwResult TargetSetTeam(BwWorld world, BwTargetId target, uint team) =>
+            BwNative.bw_target_set_team(world, target, team);
+
+        /// <summary>Gives a target another graze ring, or with 0 none.</summary>
+        public static BwResult TargetSetGrazeRadius(BwWorld world, BwTargetId target, float radius) =>
+            BwNative.bw_target_set_graze_radius(world, target, radius);
 
         /// <summary>An unbreakable part at its target's origin, with no shape yet.</summary>
         public static BwPartDef PartDefDefault() =>
@@ -3540,6 +3594,27 @@ namespace Bulletweave
         /// <summary>Moves a part to `transform`, relative to its target, during the next step.</summary>
         public static BwResult PartMove(BwWorld world, BwPartId part, BwTransform transform) =>
             BwNative.bw_part_move(world, part, transform);
+
+        /// <summary>Puts a part at `transform`, relative to its target, and at its latest scale, meeting nothing on
+        /// the way.</summary>
+        public static BwResult PartTeleport(BwWorld world, BwPartId part, BwTransform transform) =>
+            BwNative.bw_part_teleport(world, part, transform);
+
+        /// <summary>As bw_target_set_shape.</summary>
+        public static BwResult PartSetShape(BwWorld world, BwPartId part, BwShape shape) =>
+            BwNative.bw_part_set_shape(world, part, &shape);
+
+        /// <summary>As bw_target_set_scale.</summary>
+        public static BwResult PartSetScale(BwWorld world, BwPartId part, float scale) =>
+            BwNative.bw_part_set_scale(world, part, scale);
+
+        /// <summary>Puts a part in groups of its own, or with 0 in its target's.</summary>
+        public static BwResult PartSetGroups(BwWorld world, BwPartId part, uint groups) =>
+            BwNative.bw_part_set_groups(world, part, groups);
+
+        /// <summary>Sets the share of the damage of a hit on a part that its target takes.</summary>
+        public static BwResult PartSetDamageShare(BwWorld world, BwPartId part, float share) =>
+            BwNative.bw_part_set_damage_share(world, part, share);
 
         /// <summary>Sets a part's health, with no event. Above zero, a broken part collides again.</summary>
         public static BwResult PartSetHealth(BwWorld world, BwPartId part, float health) =>
@@ -4593,6 +4668,21 @@ namespace Bulletweave
         public static extern BwResult bw_target_set_health(BwWorld world, BwTargetId target, float health);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_shape(BwWorld world, BwTargetId target, BwShape* shape);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_scale(BwWorld world, BwTargetId target, float scale);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_groups(BwWorld world, BwTargetId target, uint groups);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_team(BwWorld world, BwTargetId target, uint team);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_graze_radius(BwWorld world, BwTargetId target, float radius);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwPartDef bw_part_def_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4612,6 +4702,21 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_part_move(BwWorld world, BwPartId part, BwTransform transform);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_part_teleport(BwWorld world, BwPartId part, BwTransform transform);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_part_set_shape(BwWorld world, BwPartId part, BwShape* shape);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_part_set_scale(BwWorld world, BwPartId part, float scale);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_part_set_groups(BwWorld world, BwPartId part, uint groups);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_part_set_damage_share(BwWorld world, BwPartId part, float share);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_part_set_health(BwWorld world, BwPartId part, float health);

@@ -440,7 +440,8 @@ struct bw_bullet_def {
     bw_bounce bounce;
     bw_steering steering;
     bw_explosion explosion;
-    uint32_t reserved[16];
+    float hitbox_length;
+    uint32_t reserved[15];
 };
 struct bw_hit_event {
     bw_bullet_id bullet;
@@ -750,7 +751,9 @@ struct bw_bullet_state {
     uint32_t bounces;
     bw_bool active;
     bw_bool landed;
-    uint32_t reserved[8];
+    float hitbox_length;
+    bw_vec3 heading;
+    uint32_t reserved[4];
 };
 struct bw_shape {
     uint32_t kind;
@@ -760,7 +763,8 @@ struct bw_shape {
     bw_vec3 to;
     bw_vec3 normal;
     bw_mesh_id mesh;
-    uint32_t reserved[4];
+    bw_bool hollow;
+    uint32_t reserved[3];
 };
 struct bw_mesh_def {
     const char *name;
@@ -779,7 +783,8 @@ struct bw_target_def {
     uint32_t team;
     float health;
     float graze_radius;
-    uint32_t reserved[9];
+    float scale;
+    uint32_t reserved[8];
 };
 struct bw_target_state {
     bw_shape shape;
@@ -796,14 +801,18 @@ struct bw_target_state {
     uint32_t part_count;
     bw_bool enabled;
     bw_vec3 start_position;
-    uint32_t reserved[5];
+    float scale;
+    uint32_t reserved[4];
 };
 struct bw_part_def {
     bw_shape shape;
     uint64_t user_data;
     bw_transform transform;
     float health;
-    uint32_t reserved[8];
+    float scale;
+    uint32_t groups;
+    float damage_share;
+    uint32_t reserved[5];
 };
 struct bw_part_state {
     bw_shape shape;
@@ -812,7 +821,10 @@ struct bw_part_state {
     double damage;
     bw_transform transform;
     float health;
-    uint32_t reserved[8];
+    float scale;
+    uint32_t groups;
+    float damage_share;
+    uint32_t reserved[5];
 };
 struct bw_agent_id {
     uint32_t index;
@@ -1262,6 +1274,11 @@ bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform 
 bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, size_t count, const bw_vec3 *positions, size_t position_stride, const bw_quat *rotations, size_t rotation_stride);
 bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool enabled);
 bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);
+bw_result bw_target_set_shape(bw_world *world, bw_target_id target, const bw_shape *shape);
+bw_result bw_target_set_scale(bw_world *world, bw_target_id target, float scale);
+bw_result bw_target_set_groups(bw_world *world, bw_target_id target, uint32_t groups);
+bw_result bw_target_set_team(bw_world *world, bw_target_id target, uint32_t team);
+bw_result bw_target_set_graze_radius(bw_world *world, bw_target_id target, float radius);
 bw_part_def bw_part_def_default(void);
 bw_part_id bw_part_create(bw_world *world, bw_target_id target, const bw_part_def *def);
 bw_result bw_part_remove(bw_world *world, bw_part_id part);
@@ -1269,6 +1286,11 @@ bw_bool bw_part_is_alive(const bw_world *world, bw_part_id part);
 bw_result bw_part_get(bw_world *world, bw_part_id part, bw_part_state *state);
 size_t bw_target_parts(bw_world *world, bw_target_id target, bw_part_id *parts, size_t capacity);
 bw_result bw_part_move(bw_world *world, bw_part_id part, bw_transform transform);
+bw_result bw_part_teleport(bw_world *world, bw_part_id part, bw_transform transform);
+bw_result bw_part_set_shape(bw_world *world, bw_part_id part, const bw_shape *shape);
+bw_result bw_part_set_scale(bw_world *world, bw_part_id part, float scale);
+bw_result bw_part_set_groups(bw_world *world, bw_part_id part, uint32_t groups);
+bw_result bw_part_set_damage_share(bw_world *world, bw_part_id part, float share);
 bw_result bw_part_set_health(bw_world *world, bw_part_id part, float health);
 bw_crowd_def bw_crowd_def_default(void);
 bw_result bw_crowd_def_check(const bw_crowd_def *def, bw_error *error);
@@ -1421,6 +1443,8 @@ local constants = {
     MAX_KEYS = 256,
     MAX_FILTER_TYPES = 256,
     MAX_TRIANGLES = 16777216,
+    MIN_SCALE = 1e-6,
+    MAX_SCALE = 1e6,
     UNBREAKABLE = 1e30,
     MAX_THREADS = 255,
     MAX_TRAIL_POINTS = 1024,
@@ -1518,6 +1542,7 @@ local constants = {
     DEBUG_NORMALS = 8,
     DEBUG_BEAMS = 16,
     DEBUG_EMITTERS = 32,
+    DEBUG_HITBOXES = 64,
     DEBUG_ALL = 0x7FFFFFFF,
     AIM_NONE = 0,
     AIM_DIRECT = 1,

@@ -78,6 +78,7 @@ static bool check_def(const bw_registry *patterns, bw_errors *errors, const bw_b
     bool good = bw_check_pointer(errors, "def", def) && bw_check_name(errors, "name", def->name) &&
                 bw_check_duration(errors, "lifetime", def->lifetime) &&
                 bw_check_size(errors, "radius", (double)def->radius) &&
+                bw_check_size(errors, "hitbox_length", (double)def->hitbox_length) &&
                 bw_check_number(errors, "damage", (double)def->damage) &&
                 bw_check_count(errors, "culling", def->culling, 0, BW_CULL_NEVER) &&
                 bw_check_vec3(errors, "acceleration", def->acceleration) &&
@@ -132,10 +133,11 @@ uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_erro
     type->def = *def;
     type->def.name = NULL;
     type->def.children = NULL;
-    type->def.size = (bw_vec3){drawn(def->size.x, def->radius), drawn(def->size.y, def->radius),
-                               drawn(def->size.z, def->radius)};
+    type->def.size = (bw_vec3){drawn(def->size.x, def->radius + 0.5f * def->hitbox_length),
+                               drawn(def->size.y, def->radius), drawn(def->size.z, def->radius)};
     type->lifetime = bw_ticks_from(def->lifetime);
     type->groups = def->hurts | def->stopped_by;
+    type->reach = def->radius + (float)(0.5 + BW_HEADING_ERROR) * def->hitbox_length;
     type->accelerates = !bw_vec3_is_zero(def->acceleration);
     type->steers = steering->thrust != 0.0f || steering->turn != 0.0f || steering->homing > 0.0f;
     type->is_steered = type->steers || def->drag > 0.0f;

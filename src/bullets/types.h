@@ -10,11 +10,15 @@
 /// The highest team.
 #define BW_MAX_TEAM 65535u
 
+/// The radians by which two reckonings of a bullet's heading may differ, from rounding.
+#define BW_HEADING_ERROR 2e-3
+
 /// One version of a bullet type.
 typedef struct bw_type {
     bw_bullet_def def; ///< With its size filled in and its pointers null.
     bw_ticks lifetime;
     uint32_t groups; ///< Those that it hurts or is stopped by.
+    float reach;     ///< The radius of a sphere that holds its hitbox.
     bool accelerates;
     bool steers;          ///< It changes its own speed or heading.
     bool is_steered;      ///< Its free motion is no parabola, but a chain of arcs.
@@ -28,6 +32,11 @@ typedef struct bw_type {
 /// Checks `def` and makes a version of it, or returns BW_NONE.
 uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
                         const bw_bullet_def *def, bool staged);
+
+/// How far a type's hitbox may reach beyond the sphere of its radius.
+BW_INLINE double bw_type_overhang(const bw_type *type) {
+    return (double)type->reach - (double)type->def.radius;
+}
 
 BW_INLINE const bw_type *bw_type_at(const bw_registry *types, uint32_t version) {
     return bw_registry_data(types, version);

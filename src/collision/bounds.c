@@ -10,23 +10,40 @@ typedef struct sphere {
     double radius;
 } sphere;
 
+static bw_vec all(double value) {
+    return bw_vec_of(value, value, value);
+}
+
+/// An extent that holds another at every scale that a piece has in the step.
+static bw_extent scaled(const bw_piece *piece, bw_extent extent) {
+    const double most = bw_largest_scale(piece);
+    const double drift = (most - bw_least_scale(piece)) * bw_length(extent.center);
+    return (bw_extent){bw_scale(extent.center, (double)piece->scale_to),
+                       bw_add(bw_scale(extent.half, most), all(drift)),
+                       extent.radius * most + drift};
+}
+
+/// Returns the extent of the piece's solid, before its scale.
 static bw_extent measure_piece(const bw_targets *targets, bw_piece *piece) {
     const bw_extent extent = bw_solid_extent(targets->meshes, &piece->solid);
-    piece->reach = (float)((bw_length(extent.center) + extent.radius) * (1.0 + MARGIN));
-    piece->turn = bw_quat_equal(piece->from.rotation, piece->to.rotation)
-                      ? 0.0f
-                      : (float)bw_angle_between(bw_rotation_from(piece->from.rotation),
+    const double angle = bw_quat_equal(piece->from.rotation, piece->to.rotation)
+                             ? 0.0
+                             : bw_angle_between(bw_rotation_from(piece->from.rotation),
                                                 bw_rotation_from(piece->to.rotation));
+    piece->reach = (float)((bw_length(extent.center) + extent.radius) * bw_largest_scale(piece) *
+                           (1.0 + MARGIN));
+    piece->turn = (float)(angle + bw_piece_growth(piece));
     return extent;
 }
 
-/// A sphere, in its target's frame, that holds a piece throughout the step.
+/// A sphere, in its target's frame before its scale, that holds a piece throughout the step.
 static sphere sphere_of(bw_targets *targets, uint32_t index) {
     bw_piece *const piece = &targets->pieces[index];
-    const bw_extent extent = measure_piece(targets, piece);
+    const bw_extent own = measure_piece(targets, piece);
     if (piece->target == index) {
-        return (sphere){extent.center, extent.radius};
+        return (sphere){own.center, own.radius};
     }
+    const bw_extent extent = scaled(piece, own);
     const bw_vec from = bw_vec_from(piece->from.position);
     const bw_vec half_way = bw_scale(bw_sub(bw_vec_from(piece->to.position), from), 0.5);
     const bw_vec middle = bw_add(from, half_way);
@@ -35,10 +52,6 @@ static sphere sphere_of(bw_targets *targets, uint32_t index) {
     }
     return (sphere){bw_add(middle, bw_rotate(bw_rotation_from(piece->to.rotation), extent.center)),
                     extent.radius + bw_length(half_way)};
-}
-
-static bw_vec all(double value) {
-    return bw_vec_of(value, value, value);
 }
 
 static bw_extent measure_compound(bw_targets *targets, uint32_t target) {
@@ -113,7 +126,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
     bw_piece *const own = &targets->pieces[target];
     bw_target *const item = &targets->items[target];
     bw_box *const box = &targets->boxes[target];
-    if (own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0) {
+    if (own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0 && bw_piece_is_unscaled(own)) {
         // The usual target of a horde needs none of the work below.
         item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
         item->radius = own->solid.radius;
@@ -123,7 +136,8 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
                             item->graze_radius > item->radius ? item->graze_radius : item->radius);
     } else {
         const bw_extent alone = measure_piece(targets, own);
-        const bw_extent extent = item->part_count > 0 ? measure_compound(targets, target) : alone;
+        const bw_extent extent =
+            scaled(own, item->part_count > 0 ? measure_compound(targets, target) : alone);
         const bw_extent turned = turned_extent(own, extent);
         item->center = bw_vec3_from(extent.center);
         item->radius = (float)(extent.radius + MARGIN * (extent.radius + bw_length(extent.center)));
@@ -142,6 +156,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
 
 bw_box bw_part_box(const bw_targets *targets, uint32_t piece) {
     const bw_piece *const part = &targets->pieces[piece];
-    const bw_extent turned = turned_extent(part, bw_solid_extent(targets->meshes, &part->solid));
+    const bw_extent turned =
+        turned_extent(part, scaled(part, bw_solid_extent(targets->meshes, &part->solid)));
     return swept_box(part, 0.0f, turned.center, turned.half);
 }

@@ -95,6 +95,7 @@ static void add_slab(bw_oversized *oversized, const bw_piece *own) {
                  : (double)a.y == thickness ? bw_vec_of(0.0, 1.0, 0.0)
                                             : bw_vec_of(0.0, 0.0, 1.0);
     }
+    thickness *= (double)own->scale_to;
     normal = bw_rotate(bw_pose_from(&own->to).rotation, normal);
     const bw_vec from = bw_vec_from(own->from.position);
     const bw_vec to = bw_vec_from(own->to.position);
@@ -115,6 +116,7 @@ static void add_hierarchy(bw_oversized *oversized, const bw_piece *own, double r
     oversized->bvh = bvh;
     oversized->nodes = nodes;
     oversized->pose = (bw_transform){bw_vec3_from(bw_lerp(from, to, 0.5)), own->to.rotation};
+    oversized->shrink = 1.0f / own->scale_to;
     oversized->slack =
         (float)(0.5 * bw_length(bw_sub(to, from)) + reach * (double)own->turn + 4e-6 * size);
 }

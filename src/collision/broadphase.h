@@ -25,6 +25,7 @@ typedef struct bw_oversized {
     const bw_bvh_node *nodes;
     bw_transform pose; ///< Of that frame, half way through the step...
     float slack;       ///< ...and how far from there it may be, rounding included.
+    float shrink;      ///< From the world's lengths to that frame's.
 } bw_oversized;
 
 /// The bullets that a broadphase is tuned for.

@@ -91,6 +91,11 @@ BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const b
                 from = wide3_rotate(back, from);
                 to = wide3_rotate(back, to);
             }
+            if (frame->shrink != 1.0f) {
+                from = wide3_scale(from, wide_set(frame->shrink));
+                to = wide3_scale(to, wide_set(frame->shrink));
+                margin = wide_mul(margin, wide_set(frame->shrink));
+            }
         }
         put_span(batch, 0, i, from.x, to.x, margin);
         put_span(batch, 1, i, from.y, to.y, margin);

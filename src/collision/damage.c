@@ -45,11 +45,13 @@ static void report_break(const bw_targets *targets, bw_event_log *events, uint32
 void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece, const bw_hit_event *hit,
                  bw_span span) {
     const uint32_t target = hit->target.index;
-    bw_event_log_add_hit(events, piece, hit);
+    bw_hit_event passed = *hit;
+    passed.damage *= targets->pieces[piece].share;
+    bw_event_log_add_hit(events, piece, &passed);
     if (piece != target && wear(&targets->pieces[piece], hit->part_damage)) {
         report_break(targets, events, piece, hit, span.end - span.start);
     }
-    if (wear(&targets->pieces[target], hit->damage)) {
+    if (wear(&targets->pieces[target], passed.damage)) {
         targets->items[target].broke_at = bw_later(span.end, 1);
         report_break(targets, events, target, hit, span.end - span.start);
     }

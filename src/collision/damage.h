@@ -10,9 +10,9 @@
 bw_hit_event bw_hit_at(const bw_env *env, const bw_targets *targets, const bw_contact *contact,
                        bw_ticks moment);
 
-/// Reports a hit on a piece, which lasts for `span`. Its target loses its `damage`, and a part its
-/// `part_damage`, and either may break at the end of that. A hit from the GPU may arrive after its
-/// piece has broken.
+/// Reports a hit on a piece, which lasts for `span`. Its target loses the piece's share of its
+/// `damage`, and a part its `part_damage`, and either may break at the end of that. A hit from the
+/// GPU may arrive after its piece has broken.
 void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece, const bw_hit_event *hit,
                  bw_span span);
 

@@ -36,7 +36,7 @@ static double leave_along(const bw_targets *targets, bw_sweep sphere, bw_vec dir
         // A convex shape is left where a sweep from outside comes back to it.
         const bw_vec origin = bw_piece_pose(targets, piece, sphere.start).position;
         const double reach =
-            targets->pieces[piece].reach < BW_FAR ? (double)targets->pieces[piece].reach : 1.0;
+            targets->pieces[piece].reach < BW_FAR ? bw_piece_reach(targets, piece) : 1.0;
         bw_sweep back = sphere;
         back.from =
             bw_add_scaled(sphere.to, direction,
@@ -80,6 +80,7 @@ void bw_contact_escape(const bw_targets *targets, const bw_sweep *sweep, uint32_
             least = gone;
             contact->point = exit.point;
             contact->normal = exit.normal;
+            contact->offset = (bw_vec3){0.0f, 0.0f, 0.0f};
             contact->distance = -bw_max(gone - sweep->radius, 0.0);
         }
     }

@@ -59,7 +59,9 @@ static bw_motion_bound stride_between(const bw_transform *from, const bw_transfo
 }
 
 bw_motion_bound bw_piece_motion_bound(const bw_piece *piece) {
-    return stride_between(&piece->from, &piece->to);
+    bw_motion_bound stride = stride_between(&piece->from, &piece->to);
+    stride.turn += bw_piece_growth(piece);
+    return stride;
 }
 
 static double distance_of(const bw_transform *transform) {
@@ -79,7 +81,9 @@ bw_motion_bound bw_mount_motion_bound(const bw_mount *mount, const bw_targets *t
     if (bw_mount_is_carried(mount, targets) && bw_piece_is_part(targets, mount->carrier)) {
         const bw_piece *const part = &targets->pieces[mount->carrier];
         const bw_motion_bound outer = bw_piece_motion_bound(&targets->pieces[part->target]);
-        arm += bw_max(distance_of(&part->from), distance_of(&part->to));
+        const double scale = bw_largest_scale(&targets->pieces[part->target]);
+        arm += scale * bw_max(distance_of(&part->from), distance_of(&part->to));
+        stride.travel *= bw_max(scale, 1.0);
         stride.travel += outer.travel + outer.turn * arm;
         stride.turn += outer.turn;
     }

@@ -34,7 +34,8 @@ bw_vec bw_mount_velocity(const bw_mount *mount, const bw_targets *targets, bw_in
 bw_motion_bound bw_mount_motion_bound(const bw_mount *mount, const bw_targets *targets,
                                       bw_span step, bw_vec point);
 
-/// The stride of a piece in its target's frame, or of a target in the world.
+/// The stride of a piece in its target's frame, or of a target in the world. Its growth counts as
+/// a turn.
 bw_motion_bound bw_piece_motion_bound(const bw_piece *piece);
 
 /// Leaves a mount where it is at an instant, with no drift and no carrier.

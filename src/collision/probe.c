@@ -1,11 +1,12 @@
 // Finds a bullet's contacts in order along its path.
 #include "collision/probe.h"
+#include "bullets/motion.h"
 
 /// A sphere of more skins than this meets a seam's edge at nearly the surface's own normal.
 #define SEAM_SKINS 256.0
 
 static bool stops(const bw_targets *targets, uint32_t stopped_by, const bw_contact *contact) {
-    return (targets->items[targets->pieces[contact->piece].target].groups & stopped_by) != 0;
+    return (bw_piece_groups(targets, contact->piece) & stopped_by) != 0;
 }
 
 bool bw_probe_prefers(const bw_targets *targets, uint32_t stopped_by, const bw_contact *a,
@@ -47,11 +48,9 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool 
 static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
                       double margin) {
     const double ring = (double)targets->items[target].graze_radius + sweep->radius;
-    const bw_piece *const own = &targets->pieces[target];
-    const bw_vec start = bw_vec_from(own->from.position);
-    const bw_vec end = bw_vec_from(own->to.position);
-    const bw_vec from = bw_sub(sweep->from, bw_lerp(start, end, sweep->start));
-    const bw_vec to = bw_sub(sweep->to, bw_lerp(start, end, sweep->end));
+    bw_vec from;
+    bw_vec to;
+    bw_sweep_relative(&targets->pieces[target], sweep, &from, &to);
     const double nearest = bw_length(bw_nearest_on_segment(from, to, bw_vec_of(0.0, 0.0, 0.0)));
     return nearest <= ring + margin && bw_max(bw_length(from), bw_length(to)) >= ring - margin;
 }
@@ -101,29 +100,27 @@ bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep) {
     return false;
 }
 
-bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_vec center,
-                          double radius, double when) {
+bool bw_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_sweep still) {
     const bw_piece *const item = &targets->pieces[piece];
     const bw_target *const target = &targets->items[item->target];
     const bw_piece *const own = &targets->pieces[item->target];
-    double reach = radius + 8.0 * bw_skin(center);
+    const double size = still.radius + still.half_length;
+    still.radius += 8.0 * bw_skin(still.from) + BW_HEADING_ERROR * still.half_length;
     if (item->turn > 0.0f || own->turn > 0.0f) {
         // It has left only once no chord of a sweep can touch.
-        const double distance = bw_length(bw_sub(center, bw_vec_from(own->to.position)));
-        reach += 4.0 * BW_CHORD_ERROR *
-                 (radius + distance + bw_min((double)item->reach, 16.0 * distance));
+        const double distance = bw_length(bw_sub(still.from, bw_vec_from(own->to.position)));
+        still.radius += 4.0 * BW_CHORD_ERROR *
+                        (size + distance + bw_min(bw_piece_reach(targets, piece), 16.0 * distance));
     }
     if (!by_part && (target->part_count > 0 || item->solid.form == BW_FORM_SURFACE)) {
-        return bw_length(bw_sub(center, bw_target_center(targets, item->target, when))) <=
-               reach + (double)target->radius;
+        return bw_sweep_distance(&still, 0.0,
+                                 bw_target_center(targets, item->target, still.start)) <=
+               still.radius + (double)target->radius;
     }
     if (item == own && item->solid.form == BW_FORM_ROUND) {
-        const bw_vec origin =
-            bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), when);
-        return bw_length(bw_sub(center, origin)) <= reach + (double)item->solid.radius;
+        return bw_sweep_distance(&still, 0.0, bw_target_origin(own, still.start)) <=
+               still.radius + (double)item->solid.radius * bw_own_scale(own, still.start);
     }
-    const bw_sweep still = {
-        .from = center, .to = center, .radius = reach, .start = when, .end = when};
     bw_contact contact;
     return bw_sweep_piece(targets, piece, &still, 0.0, &contact);
 }
@@ -186,4 +183,16 @@ void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t 
         contact->normal = nearest.normal;
         contact->point = bw_add_scaled(center, nearest.normal, -contact->distance);
     }
+}
+
+bw_vec bw_contact_foot(const bw_sweep *sweep, const bw_contact *contact, bw_vec velocity) {
+    if (sweep->half_length == 0.0) {
+        return contact->point;
+    }
+    const bw_vec arm = bw_is_at_rest(bw_vec3_from(velocity))
+                           ? bw_sweep_arm(sweep, contact->fraction)
+                           : bw_scale(velocity, sweep->half_length / bw_length(velocity));
+    return bw_add_scaled(
+        bw_add(contact->point, bw_reject(bw_vec_from(contact->offset), contact->normal)),
+        contact->normal, fabs(bw_dot(arm, contact->normal)));
 }

@@ -31,10 +31,17 @@ bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, doub
 /// Whether anything within a large sphere, all through its sweep, might touch or graze a target.
 bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);
 
-/// Whether a sphere is, at a fraction of the step, within what a passage through a piece lasts for:
-/// its shape, or unless it is `by_part`, the bounding sphere of a compound or a mesh.
-bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_vec center,
-                          double radius, double when);
+/// Whether a sweep that stands still is within what a passage through a piece lasts for: its shape,
+/// or unless it is `by_part`, the bounding sphere of a compound or a surface.
+bool bw_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_sweep still);
+
+/// Likewise for a sphere, at a fraction of the step.
+BW_INLINE bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part,
+                                    bw_vec center, double radius, double when) {
+    return bw_is_passing(
+        targets, piece, by_part,
+        (bw_sweep){.from = center, .to = center, .radius = radius, .start = when, .end = when});
+}
 
 /// For a contact whose sphere has its centre inside a shape: moves it to the nearest way out of all
 /// the shapes that stop the sphere, if one is found. That way is square to `flat`, unless it is
@@ -46,5 +53,9 @@ void bw_contact_escape(const bw_targets *targets, const bw_sweep *sweep, uint32_
 /// surface that they form, in place of that of an edge or a buried face.
 void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t stopped_by,
                      bw_contact *contact);
+
+/// The point of a contact, moved so that a capsule which has turned to `velocity` just clears the
+/// surface if its centre is one radius out from there.
+bw_vec bw_contact_foot(const bw_sweep *sweep, const bw_contact *contact, bw_vec velocity);
 
 #endif

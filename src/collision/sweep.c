@@ -1,210 +1,202 @@
-// Finds the pieces near a sweep, and follows the sweep in the moving frame of each.
+// Follows a sweep in the moving frame of a piece.
 #include "collision/sweep.h"
 
 /// A sweep is cut into no more chords than this, whatever BW_CHORD_ERROR asks.
 #define MOST_CHORDS 128.0
+/// The radians that a capsule turns by in one chord. Its ends then stray by BW_CHORD_ERROR.
+#define CHORD_TURN 0.02
 
-void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
-    search->targets = targets;
-    search->sweep = sweep;
-    search->piece = BW_NONE;
-    search->tree = NULL;
-    const double least = sweep->keeps_clear ? 4.0 * bw_skin(sweep->from) : 0.0;
-    bw_bvh_walk_begin(&search->walk, &targets->bvh, targets->nodes, sweep->from, sweep->to,
-                      sweep->radius + least);
-}
-
-void bw_search_begin_at(bw_search *search, const bw_targets *targets, const bw_sweep *sweep,
-                        uint32_t place) {
-    search->targets = targets;
-    search->sweep = sweep;
-    search->piece = BW_NONE;
-    search->tree = NULL;
-    bw_bvh_walk_begin_at(&search->walk, &targets->bvh, place);
-}
-
-/// A point of the world in a piece's frame, at a fraction of the step.
-BW_INLINE bw_vec to_piece(const bw_targets *targets, uint32_t index, bw_vec point, double when) {
-    const bw_piece *const piece = &targets->pieces[index];
-    const bw_quat q = piece->to.rotation;
-    if (piece->target == index && q.w == 1.0f && q.x == 0.0f && q.y == 0.0f && q.z == 0.0f &&
-        bw_quat_equal(q, piece->from.rotation)) {
-        return bw_sub(point, bw_lerp(bw_vec_from(piece->from.position),
-                                     bw_vec_from(piece->to.position), when));
-    }
-    const bw_pose pose = bw_piece_pose(targets, index, when);
-    return bw_to_local(&pose, point);
-}
-
-/// A sweep's ends relative to a target's moving origin, in the world's axes.
-static void relative_ends(const bw_piece *own, const bw_sweep *sweep, bw_vec *from, bw_vec *to) {
-    const bw_vec start = bw_vec_from(own->from.position);
-    const bw_vec end = bw_vec_from(own->to.position);
-    *from = bw_sub(sweep->from, bw_lerp(start, end, sweep->start));
-    *to = bw_sub(sweep->to, bw_lerp(start, end, sweep->end));
-}
-
-/// How far a path of `length`, within `distance` of an origin, strays from its chord in a frame
-/// that turns by `angle`: an eighth of the bound on its second derivative.
-static double stray(double length, double distance, double angle) {
-    return (2.0 * length + distance * angle) * angle / 8.0;
-}
-
-static void enter_compound(bw_search *search, uint32_t target) {
-    const bw_sweep *const sweep = search->sweep;
-    const bw_piece *const own = &search->targets->pieces[target];
-    search->from = to_piece(search->targets, target, sweep->from, sweep->start);
-    search->to = to_piece(search->targets, target, sweep->to, sweep->end);
-    search->reach = sweep->radius + 8.0 * bw_skin(sweep->from);
-    if (own->turn > 0.0f) {
-        bw_vec from;
-        bw_vec to;
-        relative_ends(own, sweep, &from, &to);
-        search->reach += stray(bw_length(bw_sub(to, from)), bw_max(bw_length(from), bw_length(to)),
-                               (double)own->turn * (sweep->end - sweep->start));
-    }
-    search->tree = bw_target_tree(search->targets, target);
-    if (search->tree != NULL) {
-        bw_bvh_walk_begin(&search->parts, &search->tree->bvh, search->tree->nodes, search->from,
-                          search->to, search->reach);
-    }
-}
-
-uint32_t bw_search_target(bw_search *search) {
-    const bw_targets *const targets = search->targets;
-    uint32_t (*const next)(bw_bvh_walk *) = BW_KERNEL_FOR(targets->simd, bw_bvh_walk_next);
-    for (uint32_t i = next(&search->walk); i != BW_NONE; i = next(&search->walk)) {
-        const uint32_t target = targets->order[i].index;
-        if (bw_index_set_has(&targets->pool.taken, target) &&
-            bw_filter_meets(targets, search->sweep->filter, target)) {
-            search->tree = NULL;
-            if (targets->items[target].part_count > 0) {
-                enter_compound(search, target);
-            }
-            search->piece = target;
-            return target;
-        }
-    }
-    return BW_NONE;
-}
-
-static bool is_near_part(const bw_search *search, const bw_piece *part) {
-    const bw_vec center = bw_vec_from(part->to.position);
-    const bw_vec moved = bw_vec_abs(bw_sub(center, bw_vec_from(part->from.position)));
-    const double reach = search->reach + (double)part->reach + moved.x + moved.y + moved.z;
-    const bw_vec gap = bw_sub(bw_nearest_on_segment(search->from, search->to, center), center);
-    return bw_dot(gap, gap) <= reach * reach;
-}
-
-/// The next part that a walk through a compound's hierarchy finds, or BW_NONE.
-static uint32_t walk_parts(bw_search *search) {
-    const uint32_t place = BW_KERNEL_FOR(search->targets->simd, bw_bvh_walk_next)(&search->parts);
-    return place != BW_NONE ? search->tree->order[place].index : BW_NONE;
-}
-
-uint32_t bw_search_piece(bw_search *search) {
-    while (search->piece != BW_NONE) {
-        const uint32_t index = search->piece;
-        const bw_piece *const piece = &search->targets->pieces[index];
-        search->piece = search->tree != NULL ? walk_parts(search) : piece->next;
-        if (piece->target == index ? piece->solid.form != BW_FORM_EMPTY
-                                   : piece->health > 0.0 && is_near_part(search, piece)) {
-            return index;
-        }
-    }
-    return BW_NONE;
-}
-
-/// The stretch of a sweep that is tested against a piece, and the chords that it is cut into.
-typedef struct stretch {
+/// A solid in the frame of a piece, and the stretch of a sweep that is tested against it.
+typedef struct encounter {
+    const bw_targets *targets;
+    const bw_sweep *sweep;
+    const bw_solid *solid;
+    uint32_t piece;
+    bool is_round;  ///< The frame is a target's, but keeps the world's axes however that spins.
+    bool is_scaled; ///< It has the piece's scale, which may not be 1.
     double first, last;
-    uint32_t chords;
-} stretch;
+    uint32_t chords; ///< That the stretch is cut into for the frame's sake.
+    bw_segment segment;
+} encounter;
 
-/// Narrows a stretch to where it is within reach of a turning piece, so that a long, fast sweep
-/// needs few chords. False if it never is.
-static bool cut_for_turning(const bw_targets *targets, const bw_piece *piece, const bw_sweep *sweep,
-                            double turn, stretch *part) {
-    const bw_piece *const own = &targets->pieces[piece->target];
+/// Narrows a stretch to where it is within reach of a piece that turns or grows, so that a long,
+/// fast sweep needs few chords. False if it never is.
+static bool cut_for_turning(encounter *e, double turn, double growth) {
+    const bw_sweep *const sweep = e->sweep;
+    const bw_piece *const piece = &e->targets->pieces[e->piece];
+    const bw_piece *const own = &e->targets->pieces[piece->target];
     bw_vec from;
     bw_vec to;
-    relative_ends(own, sweep, &from, &to);
-    double reach = (double)piece->reach;
+    bw_sweep_relative(own, sweep, &from, &to);
+    double reach = bw_piece_reach(e->targets, e->piece);
     double slide = 0.0;
     if (piece != own) {
-        const bw_vec start = bw_vec_from(piece->from.position);
-        const bw_vec end = bw_vec_from(piece->to.position);
+        const bw_vec start = bw_scale(bw_vec_from(piece->from.position), bw_largest_scale(own));
+        const bw_vec end = bw_scale(bw_vec_from(piece->to.position), bw_largest_scale(own));
         reach += bw_max(bw_length(start), bw_length(end));
         slide = bw_length(bw_sub(end, start));
     }
-    reach = bw_min(reach, bw_max(bw_length(from), bw_length(to))) + bw_sweep_radius(sweep, piece);
+    const double radius = bw_sweep_radius(sweep, piece);
+    reach = bw_min(reach, bw_max(bw_length(from), bw_length(to))) + radius + sweep->half_length;
     double enter = 0.0;
     double leave = 0.0;
     if (!bw_cross_sphere(from, bw_sub(to, from), 1.001 * reach, &enter, &leave)) {
         return false;
     }
-    part->first = bw_max(part->first, enter);
-    part->last = bw_min(leave, 1.0);
-    const double share = part->last - part->first;
-    const double error = stray((bw_length(bw_sub(to, from)) + slide) * share, reach,
-                               turn * (sweep->end - sweep->start) * share);
-    part->chords =
-        (uint32_t)bw_clamp(1.0 + sqrt(error / (BW_CHORD_ERROR * reach)), 1.0, MOST_CHORDS);
+    e->first = bw_max(e->first, enter);
+    e->last = bw_min(leave, 1.0);
+    const double share = e->last - e->first;
+    const double error = bw_stray((bw_length(bw_sub(to, from)) + slide) * share, reach,
+                                  turn * (sweep->end - sweep->start) * share);
+    // A chord keeps the radius that it starts with, in a frame whose unit is changing.
+    const double swelling = radius * growth * (sweep->end - sweep->start) * share;
+    const double allowed = BW_CHORD_ERROR * reach;
+    e->chords =
+        (uint32_t)bw_clamp(1.0 + sqrt(error / allowed) + swelling / allowed, 1.0, MOST_CHORDS);
     return share >= 0.0;
 }
 
-BW_INLINE bw_vec local_point(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
-                             double fraction, bool is_round) {
-    const bw_vec point = bw_lerp(sweep->from, sweep->to, fraction);
-    const double when = bw_sweep_when(sweep, fraction);
-    if (!is_round) {
-        return to_piece(targets, piece, point, when);
+/// The fraction up to which a capsule's ends go straight enough, from `first` on.
+static double end_of_swing(const bw_sweep *sweep, double first) {
+    const bw_vec start = bw_vec_from(sweep->velocities[0]);
+    const bw_vec change = bw_sub(bw_vec_from(sweep->velocities[1]), start);
+    const bw_vec velocity = bw_add_scaled(start, change, first);
+    // A change of speed makes a turn uneven, so the two are bounded together.
+    const double speed = bw_length(velocity);
+    const double bend = bw_length(bw_cross(velocity, change)) * bw_length(change);
+    return bend > 0.0 ? first + bw_max(CHORD_TURN * speed * sqrt(speed / bend), 1e-12) : HUGE_VAL;
+}
+
+BW_INLINE double scale_at(const encounter *e, double fraction) {
+    return e->is_scaled ? bw_piece_scale(e->targets, e->piece, bw_sweep_when(e->sweep, fraction))
+                        : 1.0;
+}
+
+BW_INLINE bw_vec to_frame(const encounter *e, bw_vec point, double fraction) {
+    const double when = bw_sweep_when(e->sweep, fraction);
+    if (!e->is_round) {
+        return bw_sweep_to_piece(e->targets, e->piece, point, when);
     }
-    const bw_piece *const own = &targets->pieces[piece];
-    return bw_sub(point,
-                  bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), when));
+    const bw_vec offset = bw_sub(point, bw_target_origin(&e->targets->pieces[e->piece], when));
+    return e->is_scaled ? bw_scale(offset, 1.0 / scale_at(e, fraction)) : offset;
+}
+
+BW_INLINE bw_vec local_center(const encounter *e, double fraction) {
+    return to_frame(e, bw_lerp(e->sweep->from, e->sweep->to, fraction), fraction);
+}
+
+static bw_vec local_arm(const encounter *e, bw_vec center, double fraction) {
+    const bw_vec tip =
+        bw_add(bw_lerp(e->sweep->from, e->sweep->to, fraction), bw_sweep_arm(e->sweep, fraction));
+    return bw_sub(to_frame(e, tip, fraction), center);
+}
+
+/// Takes the segment from chord to chord, and returns the fraction of the sweep at which it first
+/// touches; or BW_MISS.
+BW_INLINE double follow_chords(encounter *e, bw_nearest *nearest) {
+    bw_segment *const segment = &e->segment;
+    const double radius = segment->radius;
+    const double slop = segment->slop;
+    double first = e->first;
+    segment->is_capsule = e->sweep->half_length > 0.0;
+    segment->from = local_center(e, first);
+    if (segment->is_capsule) {
+        segment->arm = local_arm(e, segment->from, first);
+    }
+    for (uint32_t i = 1; i <= e->chords;) {
+        const double cut =
+            i == e->chords ? e->last : e->first + (e->last - e->first) * i / e->chords;
+        const double last = segment->is_capsule ? bw_min(end_of_swing(e->sweep, first), cut) : cut;
+        const bw_vec end = local_center(e, last);
+        i += last < cut ? 0 : 1;
+        segment->travel = bw_sub(end, segment->from);
+        if (segment->is_capsule) {
+            // One that turns straight back keeps its axis.
+            const bw_vec arm = local_arm(e, end, last);
+            segment->swing =
+                bw_sub(bw_scale(arm, bw_dot(arm, segment->arm) < 0.0 ? -1.0 : 1.0), segment->arm);
+        }
+        if (e->is_scaled) {
+            segment->radius = radius / scale_at(e, first);
+            segment->slop = slop / scale_at(e, first);
+        }
+        const double touch =
+            bw_solid_touch(e->targets->meshes, e->targets->simd, e->solid, segment, nearest);
+        if (touch <= 1.0) {
+            return first + (last - first) * touch;
+        }
+        segment->from = end;
+        segment->arm = bw_add(segment->arm, segment->swing);
+        first = last;
+    }
+    return BW_MISS;
+}
+
+static void note_offset(const bw_sweep *sweep, bw_contact *contact) {
+    if (sweep->half_length > 0.0) {
+        contact->offset =
+            bw_vec3_from(bw_sub(bw_lerp(sweep->from, sweep->to, contact->fraction),
+                                bw_add_scaled(contact->point, contact->normal, contact->distance)));
+    }
 }
 
 static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
                         double earliest, bw_contact *contact) {
     const bw_piece *const item = &targets->pieces[piece];
-    const bool is_part = item->target != piece;
-    // A target's own sphere is swept in the world's axes, however it spins.
-    const bool is_round = !is_part && item->solid.form == BW_FORM_ROUND;
+    const bw_piece *const own = &targets->pieces[item->target];
+    const bool is_part = item != own;
+    encounter e = {
+        .targets = targets,
+        .sweep = sweep,
+        .solid = &item->solid,
+        .piece = piece,
+        .is_round =
+            !is_part && (item->solid.form == BW_FORM_ROUND || item->solid.kind == BW_SHAPE_SPHERE),
+        .is_scaled = !bw_piece_is_unscaled(item) || !bw_piece_is_unscaled(own),
+        .first = earliest,
+        .last = 1.0,
+        .chords = 1,
+        .segment = {.radius = bw_sweep_radius(sweep, item),
+                    .slop = sweep->has_rebounded ? 4.0 * bw_skin(sweep->from) : 0.0,
+                    .trails_through = sweep->has_rebounded && sweep->half_length > 0.0 &&
+                                      (bw_piece_groups(targets, piece) & sweep->walls) != 0}};
+    const double growth =
+        e.is_scaled ? bw_piece_growth(item) + (is_part ? bw_piece_growth(own) : 0.0) : 0.0;
     const double turn =
-        (double)item->turn + (is_part ? (double)targets->pieces[item->target].turn : 0.0);
-    stretch part = {earliest, 1.0, 1};
-    if (!is_round && turn > 0.0 && !cut_for_turning(targets, item, sweep, turn, &part)) {
+        e.is_round ? growth : (double)item->turn + (is_part ? (double)own->turn : 0.0);
+    if (turn > 0.0 && !cut_for_turning(&e, turn, growth)) {
         return false;
     }
-    bw_segment segment = {.from = local_point(targets, piece, sweep, part.first, is_round),
-                          .radius = bw_sweep_radius(sweep, item),
-                          .slop = sweep->has_rebounded ? 4.0 * bw_skin(sweep->from) : 0.0};
-    double first = part.first;
-    for (uint32_t i = 1; i <= part.chords; i++) {
-        const double last =
-            i == part.chords ? part.last : part.first + (part.last - part.first) * i / part.chords;
-        const bw_vec end = local_point(targets, piece, sweep, last, is_round);
-        segment.travel = bw_sub(end, segment.from);
-        bw_nearest nearest;
-        const double touch =
-            bw_solid_touch(targets->meshes, targets->simd, &item->solid, &segment, &nearest);
-        if (touch <= 1.0) {
-            const double fraction = first + (last - first) * touch;
-            bw_pose pose = bw_piece_pose(targets, piece, bw_sweep_when(sweep, fraction));
-            pose.rotation = is_round ? (bw_rotation){{0.0, 0.0, 0.0}, 1.0} : pose.rotation;
-            *contact = (bw_contact){fraction,
-                                    bw_to_world(&pose, nearest.point),
-                                    bw_rotate(pose.rotation, nearest.normal),
-                                    nearest.distance,
-                                    piece,
-                                    0};
-            return true;
-        }
-        segment.from = end;
-        first = last;
+    bw_nearest nearest;
+    const double fraction = follow_chords(&e, &nearest);
+    if (fraction == BW_MISS) {
+        return false;
     }
-    return false;
+    const double scale = scale_at(&e, fraction);
+    bw_pose pose = bw_piece_pose(targets, piece, bw_sweep_when(sweep, fraction));
+    pose.rotation = e.is_round ? (bw_rotation){{0.0, 0.0, 0.0}, 1.0} : pose.rotation;
+    *contact = (bw_contact){.fraction = fraction,
+                            .point = bw_to_world(&pose, bw_scale(nearest.point, scale)),
+                            .normal = bw_rotate(pose.rotation, nearest.normal),
+                            .distance = nearest.distance * scale,
+                            .piece = piece};
+    note_offset(sweep, contact);
+    return true;
+}
+
+double bw_sweep_ring(const bw_targets *targets, uint32_t target, double ring,
+                     const bw_sweep *sweep) {
+    const bw_solid solid = {.kind = BW_SHAPE_SPHERE, .form = BW_FORM_ROUND, .radius = (float)ring};
+    encounter e = {.targets = targets,
+                   .sweep = sweep,
+                   .solid = &solid,
+                   .piece = target,
+                   .is_round = true,
+                   .last = 1.0,
+                   .chords = 1,
+                   .segment = {.radius = sweep->radius}};
+    bw_nearest nearest;
+    return follow_chords(&e, &nearest);
 }
 
 /// Carries a point along with a target, from one fraction of the step to another.
@@ -224,12 +216,18 @@ bool bw_sweep_ask(const bw_targets *targets, uint32_t target, const bw_sweep *sw
     if (!sweep_shape(targets, target, &plain, earliest, &contact)) {
         return false;
     }
-    const bw_vec from = bw_lerp(sweep->from, sweep->to, earliest);
+    // The host sweeps spheres. A capsule's goes from its tail at the start to its tip at the end.
+    bw_vec from = bw_lerp(sweep->from, sweep->to, earliest);
+    bw_vec to = sweep->to;
+    if (sweep->half_length > 0.0) {
+        from = bw_sub(from, bw_sweep_arm(sweep, earliest));
+        to = bw_add(to, bw_sweep_arm(sweep, 1.0));
+    }
     *cast = (bw_host_cast){
         .target = bw_piece_target_id(targets, target),
         .target_user_data = targets->pieces[target].user_data,
         .from = bw_vec3_from(carry(targets, target, from, bw_sweep_when(sweep, earliest), 1.0)),
-        .to = bw_vec3_from(carry(targets, target, sweep->to, sweep->end, 1.0)),
+        .to = bw_vec3_from(carry(targets, target, to, sweep->end, 1.0)),
         .radius = (float)sweep->radius,
     };
     return true;
@@ -247,13 +245,22 @@ bool bw_sweep_hear(const bw_targets *targets, uint32_t target, const bw_sweep *s
     if (sweep->has_rebounded && bw_dot(travel, normal) >= 0.0) {
         return false; // The host's own margins still hold a bullet that has just bounced.
     }
-    const double fraction =
-        earliest + (1.0 - earliest) * bw_clamp((double)cast->fraction, 0.0, 1.0);
+    double share = (double)cast->fraction;
+    if (sweep->half_length > 0.0) {
+        const double tip = 2.0 * sweep->half_length / bw_length(travel);
+        share = share > tip ? (share - tip) / (1.0 - tip) : 0.0;
+    }
+    const double fraction = earliest + (1.0 - earliest) * bw_clamp(share, 0.0, 1.0);
     const double when = bw_sweep_when(sweep, fraction);
     const bw_vec point = carry(targets, target, bw_vec_from(cast->point), 1.0, when);
     const bw_vec tip = carry(targets, target, bw_add(bw_vec_from(cast->point), normal), 1.0, when);
-    *contact = (bw_contact){fraction,      point,  bw_sub(tip, point),
-                            sweep->radius, target, cast->part_user_data};
+    *contact = (bw_contact){.fraction = fraction,
+                            .point = point,
+                            .normal = bw_sub(tip, point),
+                            .distance = sweep->radius,
+                            .piece = target,
+                            .host_part = cast->part_user_data};
+    note_offset(sweep, contact);
     return true;
 }
 
@@ -290,23 +297,29 @@ bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep) {
     return first;
 }
 
-void bw_sweep_mark(bw_targets *targets, const bw_sweep *sweep) {
-    bw_search search;
-    bw_search_begin(&search, targets, sweep);
-    while (bw_search_target(&search) != BW_NONE) {
-        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
-            bw_index_set_add(&targets->marks, i);
-        }
+/// A capsule leaves a ring where it would enter it backward.
+static double graze_capsule(const bw_targets *targets, uint32_t target, double ring,
+                            const bw_sweep *sweep) {
+    const bw_piece *const own = &targets->pieces[target];
+    const double radius = ring + sweep->radius;
+    const double last = bw_sweep_distance(sweep, 1.0, bw_target_origin(own, sweep->end));
+    if (last <= radius) {
+        return BW_MISS;
     }
-}
-
-uint32_t bw_marks_take(bw_targets *targets) {
-    const uint32_t piece =
-        targets->marks.count > 0 ? bw_index_set_next(&targets->marks, 0) : BW_NONE;
-    if (piece != BW_NONE) {
-        bw_index_set_remove(&targets->marks, piece);
+    const bw_sweep back = {.from = sweep->to,
+                           .to = sweep->from,
+                           .radius = sweep->radius,
+                           .start = sweep->end,
+                           .end = sweep->start,
+                           .half_length = sweep->half_length,
+                           .velocities = {sweep->velocities[1], sweep->velocities[0]}};
+    const double entry = bw_sweep_ring(targets, target, ring, &back);
+    if (entry <= 1.0) {
+        return 1.0 - entry;
     }
-    return piece;
+    // It may have ended the last sweep just inside, with a heading that was rounded differently.
+    const double first = bw_sweep_distance(sweep, 0.0, bw_target_origin(own, sweep->start));
+    return first < last && first <= radius + BW_HEADING_ERROR * sweep->half_length ? 0.0 : BW_MISS;
 }
 
 double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep) {
@@ -314,9 +327,12 @@ double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     if (ring == 0.0) {
         return BW_MISS;
     }
+    if (sweep->half_length > 0.0) {
+        return graze_capsule(targets, target, ring, sweep);
+    }
     bw_vec from;
     bw_vec to;
-    relative_ends(&targets->pieces[target], sweep, &from, &to);
+    bw_sweep_relative(&targets->pieces[target], sweep, &from, &to);
     // Whether the ends are inside is decided the same way in this step and the next, so that one
     // exit is never seen twice or not at all.
     const double radius = ring + sweep->radius;

@@ -1,8 +1,9 @@
-// The one query behind bullets, casts, beams, explosions and grazes: a sphere that is swept against
-// targets while they move. The targets must have been refreshed.
+// The one query behind bullets, casts, beams, explosions and grazes: a sphere, or a capsule that
+// turns, which is swept against targets while they move. The targets must have been refreshed.
 #ifndef BW_COLLISION_SWEEP_H
 #define BW_COLLISION_SWEEP_H
 
+#include "bullets/types.h"
 #include "collision/host.h"
 #include "collision/passages.h"
 
@@ -30,13 +31,23 @@ typedef struct bw_sweep {
     /// If set, it is asked about its targets, which else count as their spheres. Only on the thread
     /// that the host called.
     bw_host *host;
+
+    double half_length; ///< Above 0 for a capsule, whose centre goes from `from` to `to`.
+    /// At its ends. A capsule lies along their interpolation, so their lengths only set its pace.
+    bw_vec3 velocities[2];
+    /// The groups that stop it. A rebound turns a capsule at once, so from then on its tail may
+    /// trail through those that it is leaving.
+    uint32_t walls;
 } bw_sweep;
 
 typedef struct bw_contact {
     double fraction; ///< Of the sweep.
     bw_vec point, normal;
     double distance; ///< From the surface to the sphere's centre; negative if that is inside.
-    uint32_t piece;  ///< BW_NONE if there is no contact.
+    /// A capsule touches with one of the spheres along its axis. This leads from there to its
+    /// centre.
+    bw_vec3 offset;
+    uint32_t piece; ///< BW_NONE if there is no contact.
     uint64_t host_part;
 } bw_contact;
 
@@ -48,7 +59,7 @@ typedef struct bw_search {
     bw_bvh_walk walk;
     uint32_t piece;           ///< The next of the current target.
     bw_vec from, to;          ///< For a compound, the sweep in its frame...
-    double reach;             ///< ...and how far from that line its sphere may reach.
+    double reach;             ///< ...and how far from that line it may reach.
     const bw_part_tree *tree; ///< If the current target has one, its parts come from...
     bw_bvh_walk parts;        ///< ...this.
 } bw_search;
@@ -77,6 +88,10 @@ void bw_sweep_mark(bw_targets *targets, const bw_sweep *sweep);
 
 /// Removes and returns the lowest marked piece, or BW_NONE.
 uint32_t bw_marks_take(bw_targets *targets);
+
+/// The fraction at which a sweep first touches a sphere about a target's origin, or BW_MISS.
+double bw_sweep_ring(const bw_targets *targets, uint32_t target, double ring,
+                     const bw_sweep *sweep);
 
 /// The fraction at which a sweep leaves a target's graze ring, or BW_MISS.
 double bw_sweep_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep);
@@ -107,18 +122,21 @@ BW_INLINE double bw_skin(bw_vec point) {
     return 2.5e-7 * (bw_largest(point) + 2.0);
 }
 
-/// The centre of a contact's sphere, lifted off the surface by a few skins, so that rounding cannot
-/// decide whether a sphere as large that starts there touches it.
+/// The centre of what has made a contact, lifted off the surface by a few skins, so that rounding
+/// cannot decide whether a sphere as large that starts there touches it.
 BW_INLINE bw_vec bw_contact_lifted(const bw_contact *contact) {
-    const bw_vec center = bw_add_scaled(contact->point, contact->normal, contact->distance);
+    const bw_vec center = bw_add(bw_add_scaled(contact->point, contact->normal, contact->distance),
+                                 bw_vec_from(contact->offset));
     return bw_add_scaled(center, contact->normal, 4.0 * bw_skin(center));
 }
 
 /// The radius with which a sweep meets a piece. A ray is thickened where rounding could put it on
-/// the wrong side of a thin wall that it bounces off, or in the crack between two boxes.
+/// the wrong side of a thin wall that it bounces off, or in the crack between two boxes. So is a
+/// capsule's axis, which has no normal where it touches.
 BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
     const bool is_thin = piece->solid.form == BW_FORM_SURFACE || piece->solid.kind == BW_SHAPE_HOST;
-    const double skins = is_thin                               ? (sweep->keeps_clear ? 4.0 : 0.0)
+    const double skins = sweep->half_length > 0.0              ? 4.0
+                         : is_thin                             ? (sweep->keeps_clear ? 4.0 : 0.0)
                          : piece->solid.form == BW_FORM_CONVEX ? 0.5
                                                                : 0.0;
     return bw_max(sweep->radius, skins * bw_skin(sweep->from));
@@ -127,6 +145,73 @@ BW_INLINE double bw_sweep_radius(const bw_sweep *sweep, const bw_piece *piece) {
 /// The fraction of the step at a fraction of a sweep.
 BW_INLINE double bw_sweep_when(const bw_sweep *sweep, double fraction) {
     return fraction >= 1.0 ? sweep->end : sweep->start + (sweep->end - sweep->start) * fraction;
+}
+
+/// From the centre of a sweep's capsule to the tip of its axis, at a fraction of the sweep.
+BW_INLINE bw_vec bw_sweep_arm(const bw_sweep *sweep, double fraction) {
+    const bw_vec first = bw_vec_from(sweep->velocities[0]);
+    const bw_vec last = bw_vec_from(sweep->velocities[1]);
+    // It has no velocity at the top of a throw that goes straight up.
+    const bw_vec velocity = bw_lerp(first, last, fraction);
+    const bw_vec heading = bw_unit_or(bw_largest(velocity) > 0.0 ? velocity : bw_sub(first, last),
+                                      bw_vec_of(1.0, 0.0, 0.0));
+    return bw_scale(heading, sweep->half_length);
+}
+
+/// What a sweep carries, as it is at one fraction, and `margin` thicker. It meets every piece.
+BW_INLINE bw_sweep bw_sweep_still(const bw_sweep *sweep, double fraction, double margin) {
+    const bw_vec center = bw_lerp(sweep->from, sweep->to, fraction);
+    const double when = bw_sweep_when(sweep, fraction);
+    bw_sweep still = {.from = center,
+                      .to = center,
+                      .radius = sweep->radius + margin,
+                      .start = when,
+                      .end = when,
+                      .half_length = sweep->half_length};
+    if (sweep->half_length > 0.0) {
+        still.velocities[0] = still.velocities[1] = bw_vec3_from(bw_sweep_arm(sweep, fraction));
+    }
+    return still;
+}
+
+/// From a point to the centre, or the axis, of what a sweep carries at a fraction.
+BW_INLINE double bw_sweep_distance(const bw_sweep *sweep, double fraction, bw_vec point) {
+    const bw_vec offset = bw_sub(point, bw_lerp(sweep->from, sweep->to, fraction));
+    if (sweep->half_length == 0.0) {
+        return bw_length(offset);
+    }
+    const bw_vec arm = bw_sweep_arm(sweep, fraction);
+    return bw_length(bw_sub(offset, bw_nearest_on_segment(bw_scale(arm, -1.0), arm, offset)));
+}
+
+/// A target's origin at a fraction of the step.
+BW_INLINE bw_vec bw_target_origin(const bw_piece *own, double when) {
+    return bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), when);
+}
+
+/// A sweep's ends relative to a target's moving origin, in the world's axes.
+BW_INLINE void bw_sweep_relative(const bw_piece *own, const bw_sweep *sweep, bw_vec *from,
+                                 bw_vec *to) {
+    *from = bw_sub(sweep->from, bw_target_origin(own, sweep->start));
+    *to = bw_sub(sweep->to, bw_target_origin(own, sweep->end));
+}
+
+/// A point of the world in a piece's frame, before its scale, at a fraction of the step.
+BW_INLINE bw_vec bw_sweep_to_piece(const bw_targets *targets, uint32_t index, bw_vec point,
+                                   double when) {
+    const bw_piece *const piece = &targets->pieces[index];
+    const bw_quat q = piece->to.rotation;
+    const bool only_slides = piece->target == index && q.w == 1.0f && q.x == 0.0f && q.y == 0.0f &&
+                             q.z == 0.0f && bw_quat_equal(q, piece->from.rotation) &&
+                             bw_piece_is_unscaled(piece);
+    return only_slides ? bw_sub(point, bw_target_origin(piece, when))
+                       : bw_piece_to_local(targets, index, point, when);
+}
+
+/// How far a path of `length`, within `distance` of an origin, strays from its chord in a frame
+/// that turns by `angle`: an eighth of the bound on its second derivative.
+BW_INLINE double bw_stray(double length, double distance, double angle) {
+    return (2.0 * length + distance * angle) * angle / 8.0;
 }
 
 BW_INLINE bw_contact bw_no_contact(void) {

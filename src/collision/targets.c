@@ -31,20 +31,59 @@ void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes,
     }
 }
 
-static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_shape *shape,
-                         bw_transform transform, float health, uint64_t user_data) {
-    const bw_piece piece = {.from = bw_transform_unit(transform),
-                            .to = bw_transform_unit(transform),
-                            .solid = bw_solid_from(targets->meshes, shape),
-                            .target = target,
-                            .next = BW_NONE,
-                            .health = bw_min((double)health, (double)BW_UNBREAKABLE),
-                            .user_data = user_data};
-    if (piece.solid.mesh != BW_NONE) {
-        bw_registry_hold(targets->meshes, piece.solid.mesh);
+/// Makes the solid of a shape, and holds its mesh.
+static bw_solid take_solid(bw_targets *targets, const bw_shape *shape) {
+    const bw_solid solid = bw_solid_from(targets->meshes, shape);
+    if (solid.mesh != BW_NONE) {
+        bw_registry_hold(targets->meshes, solid.mesh);
     }
+    targets->host_count += solid.kind == BW_SHAPE_HOST ? 1 : 0;
+    return solid;
+}
+
+static void drop_solid(bw_targets *targets, const bw_solid *solid) {
+    if (solid->mesh != BW_NONE) {
+        bw_registry_release(targets->meshes, solid->mesh);
+    }
+    targets->host_count -= solid->kind == BW_SHAPE_HOST ? 1 : 0;
+}
+
+static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_part_def *def) {
     bw_target_mark_stale(targets, target);
-    return piece;
+    return (bw_piece){.from = bw_transform_unit(def->transform),
+                      .to = bw_transform_unit(def->transform),
+                      .scale_from = def->scale,
+                      .scale_to = def->scale,
+                      .solid = take_solid(targets, &def->shape),
+                      .target = target,
+                      .next = BW_NONE,
+                      .groups = def->groups,
+                      .share = def->damage_share,
+                      .health = bw_min((double)def->health, (double)BW_UNBREAKABLE),
+                      .user_data = def->user_data};
+}
+
+void bw_piece_set_shape(bw_targets *targets, uint32_t piece, const bw_shape *shape) {
+    bw_piece *const changed = &targets->pieces[piece];
+    const bw_solid old = changed->solid;
+    changed->solid = take_solid(targets, shape);
+    drop_solid(targets, &old);
+    bw_target_mark_stale(targets, changed->target);
+}
+
+void bw_target_gather_groups(bw_targets *targets, uint32_t target) {
+    uint32_t groups = 0;
+    for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {
+        groups |= targets->pieces[i].groups;
+    }
+    targets->has_new_groups |= groups != targets->items[target].groups;
+    targets->items[target].groups = groups;
+    bw_target_mark_stale(targets, target);
+}
+
+void bw_piece_set_groups(bw_targets *targets, uint32_t piece, uint32_t groups) {
+    targets->pieces[piece].groups = groups;
+    bw_target_gather_groups(targets, targets->pieces[piece].target);
 }
 
 static void set_placing(bw_targets *targets, uint32_t target, bw_placing placing) {
@@ -56,21 +95,26 @@ static void set_placing(bw_targets *targets, uint32_t target, bw_placing placing
 void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to) {
     bw_piece_move(targets, target, to);
     for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {
-        targets->pieces[i].from = targets->pieces[i].to;
+        bw_piece_arrive(&targets->pieces[i]);
     }
     set_placing(targets, target, BW_PLACED_BY_TELEPORT);
 }
 
 uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
     const uint32_t target = bw_pool_take(&targets->pool);
-    targets->pieces[target] =
-        piece_of(targets, target, &def->shape, def->transform, def->health, def->user_data);
+    const bw_part_def own = {.shape = def->shape,
+                             .user_data = def->user_data,
+                             .transform = def->transform,
+                             .health = def->health,
+                             .scale = def->scale,
+                             .groups = def->groups,
+                             .damage_share = 1.0f};
+    targets->pieces[target] = piece_of(targets, target, &own);
     targets->items[target] = (bw_target){.groups = def->groups,
                                          .team = (uint16_t)def->team,
                                          .enabled = true,
                                          .graze_radius = def->graze_radius,
                                          .last = target};
-    targets->host_count += def->shape.kind == BW_SHAPE_HOST ? 1 : 0;
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
     set_placing(targets, target, BW_PLACED_NEW);
     targets->has_new_groups = true;
@@ -81,8 +125,9 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
 uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part_def *def) {
     const uint32_t piece = bw_part_piece(targets, bw_pool_take(&targets->parts));
     bw_target *const item = &targets->items[target];
-    targets->pieces[piece] =
-        piece_of(targets, target, &def->shape, def->transform, def->health, def->user_data);
+    targets->pieces[piece] = piece_of(targets, target, def);
+    targets->has_new_groups |= (def->groups & ~item->groups) != 0;
+    item->groups |= def->groups;
     targets->pieces[item->last].next = piece;
     item->last = piece;
     item->part_count++;
@@ -91,9 +136,7 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
 }
 
 static void free_piece(bw_targets *targets, uint32_t piece) {
-    if (targets->pieces[piece].solid.mesh != BW_NONE) {
-        bw_registry_release(targets->meshes, targets->pieces[piece].solid.mesh);
-    }
+    drop_solid(targets, &targets->pieces[piece].solid);
     bw_index_set_put(&targets->moving, piece, false);
     if (bw_piece_is_part(targets, piece)) {
         bw_pool_release(&targets->parts, bw_piece_part_id(targets, piece).index);
@@ -109,7 +152,6 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     targets->has_new_parts |= item->part_count >= BW_MANY_PARTS;
     if (piece == target) {
         set_placing(targets, target, BW_PLACED_BY_MOVE);
-        targets->host_count -= targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
         targets->graze_count -= item->graze_radius > 0.0f ? 1 : 0;
         for (; piece != BW_NONE; piece = targets->pieces[piece].next) {
             free_piece(targets, piece);
@@ -123,6 +165,9 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     targets->pieces[before].next = targets->pieces[piece].next;
     item->last = item->last == piece ? before : item->last;
     item->part_count--;
+    if (targets->pieces[piece].groups != 0) {
+        bw_target_gather_groups(targets, target);
+    }
     free_piece(targets, piece);
 }
 
@@ -138,10 +183,10 @@ void bw_targets_settle(bw_targets *targets, double seconds) {
             targets->items[i].velocity = bw_vec3_from(bw_scale(moved, rate));
             set_placing(targets, i, BW_PLACED_BY_MOVE);
         }
-        if (bw_transform_equal(&piece->from, &piece->to)) {
+        if (bw_piece_is_still(piece)) {
             bw_index_set_remove(&targets->moving, i);
         } else {
-            piece->from = piece->to;
+            bw_piece_arrive(piece);
             bw_target_mark_stale(targets, piece->target);
         }
     }
@@ -149,30 +194,37 @@ void bw_targets_settle(bw_targets *targets, double seconds) {
 
 bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction) {
     const bw_piece *const own = &targets->pieces[piece];
-    const bw_pose pose = bw_pose_between(&own->from, &own->to, fraction);
+    bw_pose pose = bw_pose_between(&own->from, &own->to, fraction);
     if (own->target == piece) {
         return pose;
     }
     const bw_piece *const target = &targets->pieces[own->target];
     const bw_pose outer = bw_pose_between(&target->from, &target->to, fraction);
+    pose.position = bw_scale(pose.position, bw_own_scale(target, fraction));
     return bw_pose_mul(&outer, &pose);
+}
+
+bw_vec bw_piece_to_world(const bw_targets *targets, uint32_t piece, bw_vec local, double fraction) {
+    const bw_pose pose = bw_piece_pose(targets, piece, fraction);
+    return bw_to_world(&pose, bw_scale(local, bw_piece_scale(targets, piece, fraction)));
+}
+
+bw_vec bw_piece_to_local(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction) {
+    const bw_pose pose = bw_piece_pose(targets, piece, fraction);
+    return bw_scale(bw_to_local(&pose, point), 1.0 / bw_piece_scale(targets, piece, fraction));
 }
 
 bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction,
                          double seconds) {
     const bw_piece *const own = &targets->pieces[piece];
-    const bw_piece *const target = &targets->pieces[own->target];
-    if (bw_transform_equal(&own->from, &own->to) &&
-        bw_transform_equal(&target->from, &target->to)) {
+    if (bw_piece_is_still(own) && bw_piece_is_still(&targets->pieces[own->target])) {
         return bw_vec_of(0.0, 0.0, 0.0);
     }
     const double before = bw_max(fraction - 1e-4, 0.0);
     const double after = bw_min(fraction + 1e-4, 1.0);
-    const bw_pose poses[] = {bw_piece_pose(targets, piece, fraction),
-                             bw_piece_pose(targets, piece, before),
-                             bw_piece_pose(targets, piece, after)};
-    const bw_vec local = bw_to_local(&poses[0], point);
-    const bw_vec moved = bw_sub(bw_to_world(&poses[2], local), bw_to_world(&poses[1], local));
+    const bw_vec local = bw_piece_to_local(targets, piece, point, fraction);
+    const bw_vec moved = bw_sub(bw_piece_to_world(targets, piece, local, after),
+                                bw_piece_to_world(targets, piece, local, before));
     return bw_scale(moved, 1.0 / ((after - before) * seconds));
 }
 

@@ -15,12 +15,17 @@
 #define BW_MAX_TARGETS (1u << 20)
 
 typedef struct bw_piece {
-    bw_transform from, to; ///< At the start and the end of the coming, or running, step.
+    bw_transform from, to;      ///< At the start and the end of the coming, or running, step.
+    float scale_from, scale_to; ///< Likewise. A target's scales its parts too.
     bw_solid solid;
     uint32_t target;
-    uint32_t next; ///< The target's next piece, or BW_NONE.
-    float turn;    ///< The angle from `from` to `to`. Derived.
-    float reach;   ///< From its origin to the farthest point of its own shape. Derived.
+    uint32_t next;   ///< The target's next piece, or BW_NONE.
+    uint32_t groups; ///< 0 for a part that is in its target's.
+    /// How far a point at a distance of 1 can move about its origin in the step: the angle from
+    /// `from` to `to`, plus its growth. Derived.
+    float turn;
+    float reach; ///< From its origin to the farthest point of its shape, at its own scale. Derived.
+    float share; ///< Of the damage of a hit on it, that its target takes.
     double health; ///< A float would lose a beam's small damage beside a boss's health.
     double damage;
     uint64_t user_data;
@@ -35,7 +40,7 @@ typedef enum bw_placing {
 
 typedef struct bw_target {
     bw_ticks broke_at; ///< When a hit broke it; 0 if none has.
-    uint32_t groups;
+    uint32_t groups;   ///< That it or any of its parts is in. Derived.
     uint16_t team;
     bool enabled;
     uint8_t placing; ///< A bw_placing.
@@ -43,7 +48,7 @@ typedef struct bw_target {
     uint32_t part_count;
     uint32_t last;    ///< Its last piece.
     bw_vec3 velocity; ///< Over the last step.
-    bw_vec3 center;   ///< Of its bounding sphere, in its own frame. Derived.
+    bw_vec3 center;   ///< Of its bounding sphere, in its own axes and to scale. Derived.
     float radius;     ///< Of that sphere; infinite for a plane. Derived.
     uint32_t tree; ///< 1 + the index of the hierarchy of its parts, or 0 if it has none. Derived.
 } bw_target;
@@ -51,7 +56,7 @@ typedef struct bw_target {
 /// A compound of at least this many parts gets a hierarchy of them.
 #define BW_MANY_PARTS 16u
 
-/// A hierarchy of a compound's parts, in its own frame.
+/// A hierarchy of a compound's parts, in its own frame before its scale.
 typedef struct bw_part_tree {
     bw_bvh bvh;
     bw_bvh_node *nodes;
@@ -107,6 +112,14 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece);
 /// Puts a target at `to` at once, with its parts where they were going.
 void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to);
 
+/// Gives a piece another checked shape.
+void bw_piece_set_shape(bw_targets *targets, uint32_t piece, const bw_shape *shape);
+
+void bw_piece_set_groups(bw_targets *targets, uint32_t piece, uint32_t groups);
+
+/// Works out the groups of a target from those of its pieces.
+void bw_target_gather_groups(bw_targets *targets, uint32_t target);
+
 /// Ends a step: every piece is now where it was going.
 void bw_targets_settle(bw_targets *targets, double seconds);
 
@@ -131,6 +144,12 @@ BW_INLINE const bw_part_tree *bw_target_tree(const bw_targets *targets, uint32_t
 /// A piece's pose in the world at a fraction of the step.
 bw_pose bw_piece_pose(const bw_targets *targets, uint32_t piece, double fraction);
 
+/// Where a point of a piece's shape is in the world at a fraction of the step...
+bw_vec bw_piece_to_world(const bw_targets *targets, uint32_t piece, bw_vec local, double fraction);
+
+/// ...and the other way round.
+bw_vec bw_piece_to_local(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction);
+
 /// The velocity of the point of a piece that is at `point` at a fraction of a step of `seconds`.
 bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point, double fraction,
                          double seconds);
@@ -148,14 +167,78 @@ BW_INLINE void bw_piece_mark_moving(bw_targets *targets, uint32_t piece, uint32_
     bw_target_mark_stale(targets, target);
 }
 
+/// Puts a piece where it was going, at the scale that it was going to have.
+BW_INLINE void bw_piece_arrive(bw_piece *piece) {
+    piece->from = piece->to;
+    piece->scale_from = piece->scale_to;
+}
+
+/// Notes that a piece has a new `to` or `scale_to`. A part jumps there if its target has jumped.
+BW_INLINE void bw_piece_send(bw_targets *targets, uint32_t piece) {
+    bw_piece *const sent = &targets->pieces[piece];
+    if (sent->target != piece && targets->items[sent->target].placing == BW_PLACED_BY_TELEPORT) {
+        bw_piece_arrive(sent);
+    }
+    bw_piece_mark_moving(targets, piece, sent->target);
+}
+
 /// Sends a piece to `to` in the next step.
 BW_INLINE void bw_piece_move(bw_targets *targets, uint32_t piece, bw_transform to) {
-    bw_piece *const moved = &targets->pieces[piece];
-    moved->to = to;
-    if (moved->target != piece && targets->items[moved->target].placing == BW_PLACED_BY_TELEPORT) {
-        moved->from = to;
-    }
-    bw_piece_mark_moving(targets, piece, moved->target);
+    targets->pieces[piece].to = to;
+    bw_piece_send(targets, piece);
+}
+
+/// Whether a piece ends the step as it starts it, relative to its target if it is a part.
+BW_INLINE bool bw_piece_is_still(const bw_piece *piece) {
+    return bw_transform_equal(&piece->from, &piece->to) && piece->scale_from == piece->scale_to;
+}
+
+/// Whether a piece is the size of its solid throughout the step, but for its target's scale.
+BW_INLINE bool bw_piece_is_unscaled(const bw_piece *piece) {
+    return piece->scale_from == 1.0f && piece->scale_to == 1.0f;
+}
+
+/// A piece's own scale at a fraction of the step.
+BW_INLINE double bw_own_scale(const bw_piece *piece, double fraction) {
+    const double from = (double)piece->scale_from;
+    const double to = (double)piece->scale_to;
+    return fraction >= 1.0 ? to : from + (to - from) * fraction;
+}
+
+BW_INLINE double bw_largest_scale(const bw_piece *piece) {
+    return bw_max((double)piece->scale_from, (double)piece->scale_to);
+}
+
+BW_INLINE double bw_least_scale(const bw_piece *piece) {
+    return bw_min((double)piece->scale_from, (double)piece->scale_to);
+}
+
+/// The change in a piece's own scale in the step, as a share of the least that it has.
+BW_INLINE double bw_piece_growth(const bw_piece *piece) {
+    return piece->scale_from == piece->scale_to
+               ? 0.0
+               : bw_largest_scale(piece) / bw_least_scale(piece) - 1.0;
+}
+
+/// A piece's scale in the world at a fraction of the step.
+BW_INLINE double bw_piece_scale(const bw_targets *targets, uint32_t piece, double fraction) {
+    const bw_piece *const own = &targets->pieces[piece];
+    const double scale = bw_own_scale(own, fraction);
+    return own->target == piece ? scale
+                                : scale * bw_own_scale(&targets->pieces[own->target], fraction);
+}
+
+/// From a piece's origin to the farthest point of its shape, in the world.
+BW_INLINE double bw_piece_reach(const bw_targets *targets, uint32_t piece) {
+    const bw_piece *const own = &targets->pieces[piece];
+    return (double)own->reach *
+           (own->target == piece ? 1.0 : bw_largest_scale(&targets->pieces[own->target]));
+}
+
+/// The groups that decide what a contact with a piece does.
+BW_INLINE uint32_t bw_piece_groups(const bw_targets *targets, uint32_t piece) {
+    const bw_piece *const own = &targets->pieces[piece];
+    return own->groups != 0 ? own->groups : targets->pieces[own->target].groups;
 }
 
 BW_INLINE uint32_t bw_part_piece(const bw_targets *targets, uint32_t part) {

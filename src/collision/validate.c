@@ -12,13 +12,16 @@ static bool holds(const bw_box *outer, const bw_box *inner) {
 static const char *validate_parts(const bw_targets *targets, uint32_t target) {
     const bw_target *const item = &targets->items[target];
     uint32_t last = target;
+    uint32_t groups = 0;
     for (uint32_t i = 0; i <= item->part_count; i++) {
         const uint32_t piece = i == 0 ? target : targets->pieces[last].next;
         BW_REQUIRE(piece != BW_NONE && bw_piece_generation(targets, piece) != 0 &&
                        targets->pieces[piece].target == target,
                    "a target lists a part that is not its own");
         last = piece;
+        groups |= targets->pieces[piece].groups;
     }
+    BW_REQUIRE(groups == item->groups, "a target's groups are not those of its pieces");
     BW_REQUIRE(last == item->last && targets->pieces[last].next == BW_NONE,
                "a target miscounts its parts");
     return NULL;

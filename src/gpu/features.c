@@ -32,6 +32,7 @@ static const char *lacked_by(const bw_type *type) {
         {def->steering.turn != 0.0f, "steering.turn"},
         {def->explosion.radius > 0.0f, "explosion"},
         {def->child_count > 0, "children"},
+        {def->hitbox_length > 0.0f, "hitbox_length"},
         {def->sticks != 0, "sticks"},
         {def->trail != 0, "trail"},
         {def->pierce.delay < BW_FOREVER, "pierce.delay"},
@@ -125,11 +126,31 @@ bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_phase_walk 
 
 _Static_assert(BW_SHAPE_COUNT == BW_SHAPE_HOST + 1, "shaders/shapes.glsl must have every shape");
 
+static const char *lacked_by_piece(const bw_piece *piece, bool is_part) {
+    return bw_solid_is_hollow(&piece->solid) ? "shape.hollow"
+           : !bw_piece_is_unscaled(piece)    ? "scale"
+           : piece->share != 1.0f            ? "damage_share"
+           : is_part && piece->groups != 0   ? "the groups of a part"
+                                             : NULL;
+}
+
+static const char *lacked_by_targets(const bw_targets *targets) {
+    const bw_pool *const pool = &targets->pool;
+    const char *lacked = NULL;
+    for (uint32_t t = bw_pool_next(pool, 0); t != BW_NONE; t = bw_pool_next(pool, t + 1)) {
+        for (uint32_t i = t; i != BW_NONE && lacked == NULL; i = targets->pieces[i].next) {
+            lacked = lacked_by_piece(&targets->pieces[i], i != t);
+        }
+    }
+    return lacked;
+}
+
 bool bw_gpu_check_world(bw_world *world) {
     const char *const lacked = world->env.def.when_full == BW_FULL_RECYCLE ? "BW_FULL_RECYCLE"
                                : world->env.def.hooks.impact != NULL       ? "hooks.impact"
-                               : world->targets.graze_count > 0            ? "graze_radius"
-                                                                           : NULL;
+                               : world->targets.graze_count > 0
+                                   ? "graze_radius"
+                                   : lacked_by_targets(&world->targets);
     if (lacked != NULL) {
         bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks %s, which the world uses",
                   lacked);

@@ -9,7 +9,8 @@
 
 static bw_vec3 in_world(const bw_pen *pen, vec3s point) {
     const bw_quat q = pen->frame.rotation;
-    const vec3s turned = glms_quat_rotatev(glms_quat_init(q.x, q.y, q.z, q.w), point);
+    const vec3s turned =
+        glms_quat_rotatev(glms_quat_init(q.x, q.y, q.z, q.w), glms_vec3_scale(point, pen->scale));
     return bw_from_cglm(glms_vec3_add(turned, bw_to_cglm(pen->frame.position)));
 }
 

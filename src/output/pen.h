@@ -10,7 +10,8 @@ typedef struct bw_pen {
     bw_debug_line *lines;
     size_t capacity;
     size_t count;       ///< Of lines drawn, with those that did not fit.
-    bw_transform frame; ///< The frame that it draws in.
+    bw_transform frame; ///< The frame that it draws in...
+    float scale;        ///< ...and the length of its unit.
     uint32_t color, kind;
 } bw_pen;
 

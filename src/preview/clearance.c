@@ -14,6 +14,23 @@ static double distance_to_segment(bw_vec point, bw_vec from, bw_vec to) {
     return bw_length(bw_sub(point, bw_add_scaled(from, run, bw_clamp(along, 0.0, 1.0))));
 }
 
+/// From a point to the parallelogram that a capsule's axis covers as its centre moves.
+static double distance_to_swept(bw_vec point, bw_vec from, bw_vec to, bw_vec arm) {
+    const bw_vec corners[] = {bw_sub(from, arm), bw_add(from, arm), bw_add(to, arm),
+                              bw_sub(to, arm)};
+    const bw_vec normal = bw_cross(arm, bw_sub(to, from));
+    double nearest = INFINITY;
+    bool is_over = true;
+    for (int i = 0; i < 4; i++) {
+        const bw_vec next = corners[(i + 1) % 4];
+        nearest = bw_min(nearest, distance_to_segment(point, corners[i], next));
+        is_over &=
+            bw_dot(bw_cross(bw_sub(next, corners[i]), bw_sub(point, corners[i])), normal) > 0;
+    }
+    return is_over ? bw_min(fabs(bw_dot(bw_sub(point, from), normal)) / bw_length(normal), nearest)
+                   : nearest;
+}
+
 static bool can_hit(uint32_t groups, uint32_t team, const bw_target_state *target) {
     return (groups & target->groups) && (team == 0 || team != target->team);
 }
@@ -54,10 +71,11 @@ static double to_bullets(clearance_gauge *gauge, bw_world *world, const bw_targe
         if (can_hit(type.hurts | type.stopped_by, bullet.team, target)) {
             const bw_vec velocity =
                 bw_sub(bw_vec_from(bullet.velocity), bw_vec_from(target->velocity));
+            const bw_vec arm = bw_scale(bw_vec_from(bullet.heading), 0.5 * bullet.hitbox_length);
             const bw_vec end = bw_vec_from(bullet.position);
             const bw_vec start = bw_add_scaled(end, velocity, -bw_min(dt, bullet.age));
             const double distance =
-                distance_to_segment(bw_vec_from(target->bounds_center), start, end);
+                distance_to_swept(bw_vec_from(target->bounds_center), start, end, arm);
             nearest = bw_min(nearest, distance - bullet.radius);
             gauge->fastest = bw_max(gauge->fastest, bw_length(velocity));
         }

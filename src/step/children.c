@@ -38,7 +38,7 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
                               ? (uint8_t)bw_min_u32(brood->parent.depth + 1u, UINT8_MAX)
                               : 0;
     brood->goal = bw_bullet_goal(bullets, row);
-    brood->radius = bw_bullet_type(bullets, row)->def.radius;
+    brood->radius = bw_bullet_type(bullets, row)->reach;
     brood->inside_count = cause->contact != NULL ? 1 : 0;
     brood->inside[0] = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     brood->recent_count = 0;
@@ -92,7 +92,7 @@ static void open_passage(bw_contact_pass *pass, uint32_t row, uint32_t piece, fl
     bw_bullets *const bullets = pass->bullets;
     const bw_targets *const targets = pass->targets;
     const bw_type *const type = bw_bullet_type(bullets, row);
-    const uint32_t groups = targets->items[targets->pieces[piece].target].groups;
+    const uint32_t groups = bw_piece_groups(targets, piece);
     if ((groups & type->def.hurts) == 0 || (groups & type->def.stopped_by) != 0 ||
         bw_piece_is_broken(targets, piece)) {
         return;
@@ -126,7 +126,7 @@ static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litte
         (void)bw_remember(pass, slot, brood->recent[i], BW_PASSAGE_RECENT);
     }
     const bool is_aimed = litter->aim.generation != 0;
-    const bool grows = type->def.radius > brood->radius ||
+    const bool grows = type->reach > brood->radius ||
                        bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->resizes;
     const double margin = bw_max((double)(brood->radius - type->def.radius), 0.0) +
                           8.0 * bw_skin(bw_vec_from(litter->transform.position));

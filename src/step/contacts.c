@@ -100,11 +100,10 @@ static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
     bw_search search;
     bw_search_begin(&search, targets, &flight->sweep);
     for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
-        const bool is_pierced = (targets->items[t].groups & stopped_by) == 0 &&
-                                targets->pieces[t].solid.kind != BW_SHAPE_HOST;
+        const bool is_pierced = targets->pieces[t].solid.kind != BW_SHAPE_HOST;
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE && is_pierced;
              i = bw_search_piece(&search)) {
-            bw_index_set_add(overlaps, i);
+            bw_index_set_put(overlaps, i, (bw_piece_groups(targets, i) & stopped_by) == 0);
         }
     }
     bw_sequel sequel = BW_SEQUEL_SAME_COURSE;

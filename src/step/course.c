@@ -9,7 +9,7 @@
 
 uint32_t bw_segment_count(const bw_type *type, const bw_bend *bend, double seconds) {
     const double radius = (double)type->def.radius * bend->scale;
-    const double growth = (double)type->def.radius * bend->growth;
+    const double growth = (double)type->reach * bend->growth;
     if (bend->accel == 0.0 && growth == 0.0) {
         return 1;
     }
@@ -49,6 +49,7 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
     course->is_last = bw_attack_age(item, course->span.end) >=
                       bw_earlier(type->lifetime, varied->branch->active.end);
     const bw_bend bend = bw_branch_bend(attacks, attack, varied, env->step, course->span);
+    course->is_straight = bend.accel == 0.0;
     course->segments = bw_segment_count(type, &bend, bw_span_seconds(course->span));
 }
 
@@ -89,7 +90,7 @@ void bw_course_open(bw_course *course, const bw_bullets *bullets, uint32_t row, 
     course->bullets = bullets;
     course->row = row;
     course->segments = 1;
-    course->sweeps = course->jumps = course->is_last = false;
+    course->is_straight = course->sweeps = course->jumps = course->is_last = false;
     course->is_in_tree = bw_bullet_attack(bullets, row) != BW_NONE;
     if (course->is_in_tree) {
         open_in_tree(course, bw_bullet_type(bullets, row), moment);
@@ -108,7 +109,8 @@ bw_sphere bw_course_at(bw_course *course, bw_ticks moment) {
     const float radius = bw_bullet_type(bullets, course->row)->def.radius;
     if (!course->is_in_tree) {
         return (bw_sphere){bw_motion_at(bullets->env, rows, course->row, moment).position,
-                           radius * bw_row_get_cold(rows, course->row)->scale};
+                           radius * bw_row_get_cold(rows, course->row)->scale,
+                           bw_row_get_cold(rows, course->row)->scale};
     }
     const bool is_before_jump =
         course->jumps && moment == course->span.end && moment > course->span.start;
@@ -116,7 +118,7 @@ bw_sphere bw_course_at(bw_course *course, bw_ticks moment) {
                  bullets->env->step, is_before_jump ? moment - 1 : moment);
     return (bw_sphere){
         bw_frame_position(&course->frame, bullets->env->simd, rows->leaf[course->row]),
-        radius * course->frame.radius_scale};
+        radius * course->frame.radius_scale, course->frame.radius_scale};
 }
 
 bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_vec to) {

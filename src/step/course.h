@@ -11,10 +11,11 @@ typedef struct bw_course {
     uint32_t row;
     bw_span span;
     uint32_t segments;
-    bool sweeps;     ///< Whether it can hit anything meanwhile.
-    bool jumps;      ///< At its end the bullet may be somewhere else than a tick before.
-    bool is_last;    ///< Its end is that of the bullet's lifetime or active window.
-    bool is_in_tree; ///< If so, the frame is open.
+    bool sweeps;      ///< Whether it can hit anything meanwhile.
+    bool jumps;       ///< At its end the bullet may be somewhere else than a tick before.
+    bool is_last;     ///< Its end is that of the bullet's lifetime or active window.
+    bool is_straight; ///< It is a leaf's, and known not to bend.
+    bool is_in_tree;  ///< If so, the frame is open.
     bw_frame frame;
 } bw_course;
 
@@ -22,6 +23,7 @@ typedef struct bw_course {
 typedef struct bw_sphere {
     bw_vec3 center;
     float radius;
+    float scale; ///< Of its type's hitbox.
 } bw_sphere;
 
 /// Opens the course that a bullet is on, or about to start, at a moment of the slice.

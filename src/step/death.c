@@ -48,12 +48,12 @@ static bool is_covered(const bw_targets *targets, const blast *b, const bw_conta
     if (!is_behind_wall(targets, b, contact->piece, nearest)) {
         return false;
     }
-    const bw_pose pose = bw_piece_pose(targets, contact->piece, b->sphere.start);
     return piece->solid.form == BW_FORM_HALF_SPACE || piece->solid.form == BW_FORM_SURFACE ||
            piece->solid.kind == BW_SHAPE_HOST ||
-           is_behind_wall(
-               targets, b, contact->piece,
-               bw_to_world(&pose, bw_solid_extent(targets->meshes, &piece->solid).center));
+           is_behind_wall(targets, b, contact->piece,
+                          bw_piece_to_world(targets, contact->piece,
+                                            bw_solid_extent(targets->meshes, &piece->solid).center,
+                                            b->sphere.start));
 }
 
 static bool reaches(const bw_targets *targets, const blast *b, uint32_t piece,
@@ -108,7 +108,8 @@ static void deal(bw_contact_pass *pass, const blast *b, uint32_t target) {
     uint32_t worst = BW_NONE;
     for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {
         if (bw_index_set_has(blasted, i) &&
-            (worst == BW_NONE || fabsf(damage[i]) > fabsf(damage[worst]))) {
+            (worst == BW_NONE || fabsf(damage[i]) * targets->pieces[i].share >
+                                     fabsf(damage[worst]) * targets->pieces[worst].share)) {
             worst = i;
         }
     }
@@ -140,8 +141,7 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) 
         cause->contact != NULL ? bw_contact_lifted(cause->contact) : bw_vec_from(event.position);
     const uint32_t hit = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     const bool is_stopped =
-        hit != BW_NONE &&
-        (pass->targets->items[pass->targets->pieces[hit].target].groups & def->stopped_by) != 0;
+        hit != BW_NONE && (bw_piece_groups(pass->targets, hit) & def->stopped_by) != 0;
     const blast b = {.def = &def->explosion,
                      .sphere = {.from = center,
                                 .to = center,

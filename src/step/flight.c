@@ -6,6 +6,8 @@
 /// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
 /// counts as at that end, whichever way positions have been rounded.
 #define OPEN_END ((bw_ticks)1411)
+/// A chord of this many skins gives its direction well within BW_HEADING_ERROR.
+#define LONG_CHORD 2048.0
 
 bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
     const bw_span slice = bullets->env->slice;
@@ -86,21 +88,18 @@ static double past_wall(const bw_targets *targets, const bw_flight *flight, uint
     const double length =
         bw_length(bw_sub(bw_to_local(&poses[1], sweep->to), bw_to_local(&poses[0], sweep->from)));
     const double skin = bw_skin(bw_flight_center(flight, flight->first));
-    const double radius = sweep->radius + flight->slack + 8.0 * skin;
+    const double radius = sweep->radius + (flight->slack + 8.0 * skin);
     // It strides by how deep it is. The least stride grows, so that skimming a long wall takes few.
     double least = radius / 64 + 16.0 * skin;
     double fraction = flight->first + least / length;
     while (fraction < 1.0) {
-        const bw_vec center = bw_flight_center(flight, fraction);
-        const double when = bw_sweep_when(sweep, fraction);
-        const bw_sweep still = {
-            .from = center, .to = center, .radius = radius, .start = when, .end = when};
+        const bw_sweep still = bw_sweep_still(sweep, fraction, flight->slack + 8.0 * skin);
         bw_contact contact;
         if (!bw_sweep_piece(targets, piece, &still, 0.0, &contact)) {
             break;
         }
         least *= 1.0625;
-        fraction += bw_max(radius - contact.distance, least) / length;
+        fraction += bw_max(radius - bw_max(contact.distance, 0.0), least) / length;
     }
     return bw_min(fraction, 1.0);
 }
@@ -169,6 +168,28 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
     }
 }
 
+/// Makes the sweep of a flight, which is laid between `ends`, a capsule along its heading.
+static void lay_capsule(bw_flight *flight, const bw_course *course, const bw_sphere ends[2]) {
+    const bw_type *const type = bw_bullet_type(course->bullets, course->row);
+    const double half = 0.5 * (double)type->def.hitbox_length;
+    bw_sweep *const sweep = &flight->sweep;
+    sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
+    sweep->walls = type->def.stopped_by;
+    flight->slack += 2.0 * half * fabs((double)ends[1].scale - (double)ends[0].scale);
+
+    // A leaf's velocity costs three placements.
+    const bw_vec chord = bw_sub(sweep->to, sweep->from);
+    if (course->is_straight && bw_largest(chord) > LONG_CHORD * bw_skin(sweep->to)) {
+        sweep->velocities[0] = sweep->velocities[1] = bw_vec3_from(chord);
+        return;
+    }
+    // At a break, a leaf's velocity is the one with which it came.
+    const bw_ticks start = flight->segment.start + (course->is_in_tree ? 1 : 0);
+    sweep->velocities[0] =
+        bw_bullet_velocity(course->bullets, course->row, bw_earlier(start, flight->segment.end));
+    sweep->velocities[1] = bw_bullet_velocity(course->bullets, course->row, flight->segment.end);
+}
+
 /// Lays a flight's sweep along a segment, and gives it the end of that as its event.
 static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
                 const bw_sphere ends[2]) {
@@ -190,6 +211,9 @@ static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
                        ? fraction_at(flight, segment.end - OPEN_END)
                        : 1.0;
     flight->slack = 2.0 * growth;
+    if (type->def.hitbox_length > 0.0f) {
+        lay_capsule(flight, course, ends);
+    }
     flight->entry = BW_MISS;
     flight->host_is_near = false;
     flight->contact = bw_no_contact();

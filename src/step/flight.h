@@ -32,10 +32,14 @@ double bw_flight_earliest(const void *view, uint32_t piece);
 /// Whether a bullet is passing through anything.
 bool bw_has_open_passage(const bw_passages *passages, const bw_targets *targets, uint32_t slot);
 
-/// The piece that a type's passage through a piece is kept under.
+/// The piece that a type's passage through a piece is kept under. A passage through a compound
+/// must not carry a bullet through the one piece of it that stops it.
 BW_INLINE uint32_t bw_passage_piece(const bw_targets *targets, const bw_type *type,
                                     uint32_t piece) {
-    return type->def.pierce.by_part ? piece : targets->pieces[piece].target;
+    const uint32_t target = targets->pieces[piece].target;
+    const bool differs = ((bw_piece_groups(targets, piece) & type->def.stopped_by) == 0) !=
+                         ((bw_piece_groups(targets, target) & type->def.stopped_by) == 0);
+    return type->def.pierce.by_part || differs ? piece : target;
 }
 
 BW_INLINE uint32_t bw_flight_row(const bw_bullets *bullets, const bw_flight *flight) {

@@ -123,16 +123,18 @@ static bool enter(const meeting *at, double delay) {
 }
 
 /// Where the bullet is just clear of the surface, which moves on between the contact and its tick.
-static bw_vec clear_of_surface(const meeting *at) {
+/// A capsule has turned to its new velocity, which is `relative` to the surface.
+static bw_vec clear_of_surface(const meeting *at, bw_vec relative) {
     const bw_flight *const flight = at->flight;
     const bw_contact *const contact = &at->contact;
     const double radius =
         bw_sweep_radius(&flight->sweep, &at->pass->targets->pieces[contact->piece]);
     const double late = (double)(at->moment - flight->segment.start) -
                         contact->fraction * (double)(flight->segment.end - flight->segment.start);
-    return bw_add_scaled(bw_add_scaled(contact->point, contact->normal,
-                                       radius + flight->slack + bw_skin(at->center)),
-                         at->surface, late * BW_SECONDS_PER_TICK);
+    const bw_vec foot = bw_contact_foot(&flight->sweep, contact, bw_add(relative, at->surface));
+    return bw_add_scaled(
+        bw_add_scaled(foot, contact->normal, radius + flight->slack + bw_skin(at->center)),
+        at->surface, late * BW_SECONDS_PER_TICK);
 }
 
 /// Leaves the surface from a position and a moment, with a velocity relative to it.
@@ -201,9 +203,10 @@ static void bounce(meeting *at, bool lands) {
     const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,
                                               seed, flat_plane(at, arriving, at->contact.normal));
     if (lands) {
-        roll_on(at, clear_of_surface(at), leaving, at->moment);
+        roll_on(at, clear_of_surface(at, bw_reject(leaving, at->contact.normal)), leaving,
+                at->moment);
     } else {
-        rebound(at, clear_of_surface(at), leaving, at->moment);
+        rebound(at, clear_of_surface(at, leaving), leaving, at->moment);
     }
 }
 
@@ -213,7 +216,8 @@ static void settle(meeting *at) {
     const bw_flight *const flight = at->flight;
     const bw_rows *const rows = rows_of(at);
     const bw_ticks start = flight->segment.start;
-    const bw_vec clear = clear_of_surface(at);
+    const bw_vec clear =
+        clear_of_surface(at, bw_reject(bw_sub(at->velocity, at->surface), at->contact.normal));
     const bw_vec carried =
         bw_add_scaled(flight->sweep.from, at->surface, bw_seconds_from(at->moment - start));
     const double skins =
@@ -233,11 +237,11 @@ static bw_pose pose_at(const meeting *at, bw_ticks moment) {
 }
 
 static void stick(meeting *at) {
-    const bw_pose pose = pose_at(at, at->moment);
     const bw_vec position = bw_contact_lifted(&at->contact);
     change_course(at, position, at->surface, at->moment);
     bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
-    cold->offset = bw_vec3_from(bw_to_local(&pose, position));
+    cold->offset = bw_vec3_from(bw_piece_to_local(at->pass->targets, at->contact.piece, position,
+                                                  bw_env_fraction(at->pass->env, at->moment)));
     cold->piece = at->contact.piece;
     cold->generation = bw_piece_generation(at->pass->targets, cold->piece);
     bw_record_put(&rows_of(at)->records[at->row], BW_STUCK, true);
@@ -253,7 +257,10 @@ static void hold_back(meeting *at) {
         bw_later(bw_earlier(bw_earlier(bw_substep_end(env, at->moment), env->slice.end), expiry),
                  at->moment);
     const bw_pose poses[] = {pose_at(at, at->moment), pose_at(at, end)};
-    change_course(at, bw_to_world(&poses[1], bw_to_local(&poses[0], clear_of_surface(at))),
+    change_course(at,
+                  bw_to_world(&poses[1],
+                              bw_to_local(&poses[0],
+                                          clear_of_surface(at, bw_sub(at->velocity, at->surface)))),
                   at->velocity, end);
     at->pass->stats->waiting++;
 }
@@ -295,7 +302,8 @@ static bw_sequel go_on(meeting *at) {
         if (is_sent_inward(at)) {
             change_course(at, at->center, redirected, at->moment);
         } else {
-            rebound(at, clear_of_surface(at), bw_sub(redirected, at->surface), at->moment);
+            const bw_vec relative = bw_sub(redirected, at->surface);
+            rebound(at, clear_of_surface(at, relative), relative, at->moment);
         }
         break;
     default:
@@ -344,7 +352,7 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
 bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const bw_targets *const targets = pass->targets;
-    const uint32_t groups = targets->items[targets->pieces[flight->contact.piece].target].groups;
+    const uint32_t groups = bw_piece_groups(targets, flight->contact.piece);
     meeting at = {.pass = pass,
                   .flight = flight,
                   .type = bw_bullet_type(pass->bullets, row),

@@ -26,7 +26,7 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     pass->type = bw_list_type(rows, block->list);
     pass->is_tested = (pass->type->groups & pass->in.broadphase->groups) != 0;
     pass->checks_starts = fresh != 0;
-    pass->radius = pass->type->def.radius;
+    pass->radius = pass->type->reach;
     pass->sag = 0.0f;
     const uint32_t reach = bw_block_words(block) * BW_GRANULE;
     if (pass->clean < reach) {

@@ -55,7 +55,7 @@ static void widen_for_scales(bw_block_pass *pass) {
         const float scale =
             bw_row_get_cold(&pass->bullets->rows, pass->block * BW_GRANULE + i)->scale;
         if (scale != 1.0f) {
-            pass->radius = fmaxf(pass->radius, pass->type->def.radius * scale);
+            pass->radius = fmaxf(pass->radius, pass->type->reach * scale);
             bw_bit_set(pass->unusual, i);
             bw_bit_put(pass->bent, i, pass->type->accelerates);
         }

@@ -45,8 +45,7 @@ BW_INLINE double allow_for_bend(tree_pass *t, bw_span part) {
     const double seconds = (double)(part.end - part.start) * BW_SECONDS_PER_TICK;
     const double sag = bw_bend_sag(&bend, seconds);
     if (t->run.frame.varied.branch->resizes) {
-        pass->radius =
-            (float)bw_max((double)pass->radius, (double)pass->type->def.radius * bend.scale);
+        pass->radius = (float)bw_max((double)pass->radius, (double)pass->type->reach * bend.scale);
         mark(t, pass->unusual, true);
     }
     if (bw_segment_count(pass->type, &bend, seconds) == 1) {

@@ -30,7 +30,8 @@ static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uin
     }
     bw_probe probe = probe_of(pass, chords, i);
     const double margin =
-        bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0;
+        bw_type_overhang(pass->type) +
+        (bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0);
     if (!bw_probe_is_eventful(pass->in.targets, &probe, margin, only)) {
         return false;
     }
@@ -99,7 +100,7 @@ static bool is_idle_inside(const bw_block_pass *pass, const bw_chords *chords, u
     probe.context = &bullet;
     return is_plain(pass, chords, i) && !bw_bit(pass->bent, i) &&
            stays_inside(pass, &probe.sweep, row, bullet.slot) &&
-           !bw_probe_is_eventful(pass->in.targets, &probe, 0.0, only);
+           !bw_probe_is_eventful(pass->in.targets, &probe, bw_type_overhang(pass->type), only);
 }
 
 static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {

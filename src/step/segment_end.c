@@ -12,15 +12,14 @@ void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight) {
         bw_bullet_type(pass->bullets, bw_flight_row(pass->bullets, flight))->def.pierce.by_part !=
         0;
     const bw_vec center = bw_flight_center(flight, flight->fraction);
-    const double when = bw_sweep_when(&flight->sweep, flight->fraction);
     for (uint32_t i = bw_passages_first(passages, flight->progress.slot); i != BW_NONE;
          i = passages->items[i].next) {
         bw_passage *const passage = &passages->items[i];
         if (bw_passage_is(passage, pass->targets, BW_PASSAGE_OPEN) &&
             !(bw_is_reachable(bw_vec3_from(center)) &&
-              bw_sphere_is_passing(pass->targets, passage->piece, by_part, center,
-                                   flight->sweep.radius + flight->slack + (double)passage->margin,
-                                   when))) {
+              bw_is_passing(pass->targets, passage->piece, by_part,
+                            bw_sweep_still(&flight->sweep, flight->fraction,
+                                           flight->slack + (double)passage->margin)))) {
             passage->flags &= ~(uint32_t)BW_PASSAGE_OPEN;
             passage->margin = 0.0f;
         }
@@ -125,9 +124,8 @@ void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     const bw_cold *const cold = &rows->cold[row];
     if (bw_piece_generation(pass->targets, cold->piece) == cold->generation) {
         const double when = bw_env_fraction(env, moment);
-        const bw_pose poses[] = {bw_piece_pose(pass->targets, cold->piece, 0.0),
-                                 bw_piece_pose(pass->targets, cold->piece, when)};
-        const bw_vec position = bw_to_world(&poses[1], bw_vec_from(cold->offset));
+        const bw_vec offset = bw_vec_from(cold->offset);
+        const bw_vec position = bw_piece_to_world(pass->targets, cold->piece, offset, when);
         const bw_vec velocity =
             bw_piece_velocity(pass->targets, cold->piece, position, when, bw_env_step_seconds(env));
         const bw_vec heading = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
@@ -138,8 +136,9 @@ void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
             moment);
         if (was_stuck) {
             // That is not where the last step left it, if its target has been teleported since.
-            bw_row_set_previous(rows, row,
-                                bw_vec3_from(bw_to_world(&poses[0], bw_vec_from(cold->offset))));
+            bw_row_set_previous(
+                rows, row,
+                bw_vec3_from(bw_piece_to_world(pass->targets, cold->piece, offset, 0.0)));
         }
     }
     bw_record_put(&rows->records[row], BW_STUCK, !bw_has_come_loose(cold, pass->targets));

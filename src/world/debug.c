@@ -1,6 +1,6 @@
 // Draws each kind of thing in a world with a pen.
 #include "world/debug.h"
-#include "attacks/bullet.h"
+#include "attacks/hitbox.h"
 #include "output/pen.h"
 
 #define SHAPE_COLOR 0x50E070FFu
@@ -8,6 +8,7 @@
 #define BOUNDS_COLOR 0x4090FFFFu
 #define GRAZE_COLOR 0xC080FFFFu
 #define CANDIDATE_COLOR 0xFFD040FFu
+#define HITBOX_COLOR 0xFF70B0FFu
 #define NORMAL_COLOR 0xFF4040FFu
 #define FORWARD_COLOR 0xFF8030FFu
 #define UP_COLOR 0x40E0E0FFu
@@ -20,6 +21,7 @@ static void draw_shapes(bw_pen *pen, const bw_world *world) {
     for (uint32_t t = bw_pool_next(pool, 0); t != BW_NONE; t = bw_pool_next(pool, t + 1)) {
         for (uint32_t i = t; i != BW_NONE; i = targets->pieces[i].next) {
             pen->frame = bw_transform_from(bw_piece_pose(targets, i, 0.0));
+            pen->scale = (float)bw_piece_scale(targets, i, 0.0);
             pen->color = bw_piece_collides(targets, i) ? SHAPE_COLOR : IDLE_COLOR;
             const bw_solid *const solid = &targets->pieces[i].solid;
             bw_shape_class_of(solid->kind)->draw(pen, targets->meshes, solid);
@@ -68,20 +70,38 @@ static void draw_candidate(bw_pen *pen, const bw_world *world, uint32_t row) {
     const bw_vec3 to = bw_bullet_position(&world->bullets, row, world->env.step.end);
     const bw_sweep sweep = {.from = bw_vec_from(from),
                             .to = bw_vec_from(to),
-                            .radius = (double)type->def.radius,
+                            .radius = (double)type->reach,
                             .filter = bw_bullet_filter(&world->bullets, row, type->groups)};
     if (bw_is_reachable(from) && bw_is_reachable(to) && is_candidate(&world->targets, &sweep)) {
         bw_pen_line(pen, from, to);
     }
 }
 
-static void draw_candidates(bw_pen *pen, const bw_world *world) {
+static void draw_hitbox(bw_pen *pen, const bw_world *world, uint32_t row) {
+    const bw_bullets *const bullets = &world->bullets;
+    const bw_bullet_def *const def = &bw_bullet_type(bullets, row)->def;
+    const bw_ticks now = bw_env_call_moment(&world->env);
+    if (def->hitbox_length == 0.0f) {
+        return;
+    }
+    const bw_vec arm =
+        bw_scale(bw_bullet_heading(bullets, row, now), 0.5 * (double)def->hitbox_length);
+    pen->frame.position = bw_bullet_position(bullets, row, now);
+    pen->scale = bw_bullet_scale(bullets, row, now);
+    if (bw_is_reachable(pen->frame.position)) {
+        bw_pen_capsule(pen, bw_vec3_from(bw_scale(arm, -1.0)), bw_vec3_from(arm), def->radius);
+    }
+}
+
+/// Draws something of each active bullet.
+static void draw_bullets(bw_pen *pen, const bw_world *world, uint32_t color,
+                         void (*draw)(bw_pen *pen, const bw_world *world, uint32_t row)) {
     const bw_rows *const rows = &world->bullets.rows;
     const bw_index_set *const ids = &rows->ring.taken;
-    pen->color = CANDIDATE_COLOR;
+    pen->color = color;
     for (uint32_t i = bw_index_set_next(ids, 0); i != BW_NONE; i = bw_index_set_next(ids, i + 1)) {
         if (!bw_row_is(rows, rows->ring.rows[i], BW_HIDDEN)) {
-            draw_candidate(pen, world, rows->ring.rows[i]);
+            draw(pen, world, rows->ring.rows[i]);
         }
     }
 }
@@ -126,6 +146,7 @@ static void draw_emitters(bw_pen *pen, const bw_world *world) {
 static bool take_up(bw_pen *pen, uint32_t kinds, bw_debug_kind kind) {
     pen->kind = (uint32_t)kind;
     pen->frame = bw_transform_at(0.0f, 0.0f, 0.0f);
+    pen->scale = 1.0f;
     return (kinds & pen->kind) != 0;
 }
 
@@ -138,7 +159,10 @@ void bw_debug_draw(bw_pen *pen, bw_world *world, uint32_t kinds) {
         draw_bounds(pen, world);
     }
     if (take_up(pen, kinds, BW_DEBUG_CANDIDATES)) {
-        draw_candidates(pen, world);
+        draw_bullets(pen, world, CANDIDATE_COLOR, draw_candidate);
+    }
+    if (take_up(pen, kinds, BW_DEBUG_HITBOXES)) {
+        draw_bullets(pen, world, HITBOX_COLOR, draw_hitbox);
     }
     if (take_up(pen, kinds, BW_DEBUG_NORMALS)) {
         draw_normals(pen, world);

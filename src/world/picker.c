@@ -1,5 +1,6 @@
 // Places blocks one by one, and tests their bullets against a filter.
 #include "world/picker.h"
+#include "attacks/hitbox.h"
 #include "collision/broadphase.h"
 
 void bw_picker_begin(bw_picker *walk, const bw_bullets *bullets, const bw_filter *filter) {
@@ -56,7 +57,7 @@ static bool next_block(bw_picker *walk) {
             (filter->attack.generation == 0 || bw_list_is_tree(list))) {
             bw_place_block(walk->bullets, walk->block, walk->bullets->env->step.end,
                            filter->include_inactive ? BW_WANT_HIDDEN : 0, &walk->at);
-            walk->radius = bw_list_type(rows, list)->def.radius;
+            walk->radius = bw_list_type(rows, list)->reach;
             walk->next = 0;
             keep_near(walk, walk->center,
                       walk->at.placed.scale == NULL ? walk->reach + (double)walk->radius
@@ -79,8 +80,8 @@ static bool picks(const bw_picker *walk, uint32_t i) {
     }
     const float scale = walk->at.placed.scale != NULL ? walk->at.placed.scale[i] : 1.0f;
     return walk->region.kind == BW_SHAPE_NONE ||
-           bw_solid_nearest(&walk->region, bw_to_local(&walk->pose, bw_vec_from(walk->position)))
-                   .distance <= (double)(walk->radius * scale);
+           bw_hitbox_touches(walk->bullets, walk->row, walk->position, scale, &walk->region,
+                             &walk->pose);
 }
 
 bool bw_picker_next(bw_picker *walk) {

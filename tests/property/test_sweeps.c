@@ -9,6 +9,10 @@ typedef struct conditions {
     double travel;    // Of the target in the step.
     double turn;      // The most that it turns in the step.
     double tolerance; // Of every distance.
+    double length;    // The most of a bullet's capsule.
+    double pull;      // The acceleration that bends its path, and turns it.
+    double swell;     // The most by which the target's scale differs from 1.
+    bool is_hollow;
 } conditions;
 
 typedef struct trial {
@@ -67,6 +71,11 @@ static bw_target_id add_moving_target(trial *self, bw_shape_kind kind) {
     reference_sweep *sweep = &self->sweep;
     const double offset = self->rules.offset;
     sweep->shape = (reference_shape){draw_shape(self, kind), self->corners, TRIANGLES};
+    sweep->shape.shape.hollow = self->rules.is_hollow;
+    for (int i = 0; i < 2 && self->rules.swell > 0; i++) {
+        sweep->swell[i] =
+            (double)(float)random_between(random, 1 - self->rules.swell, 1 + self->rules.swell) - 1;
+    }
     sweep->start = random_transform(random, 5);
     sweep->start.position =
         narrow(d3_add(widen(sweep->start.position), d3(offset, -offset, offset)));
@@ -81,6 +90,7 @@ static bw_target_id add_moving_target(trial *self, bw_shape_kind kind) {
     const bool as_part = kind != BW_SHAPE_PLANE && random_chance(random, 0.3);
     bw_target_def def = bw_target_def_default();
     def.transform = sweep->start;
+    def.scale = (float)(1 + sweep->swell[0]);
     def.shape = as_part ? def.shape : sweep->shape.shape;
     const bw_target_id target = add_target_from(self->world, &def);
     bw_part_def part = bw_part_def_default();
@@ -91,6 +101,7 @@ static bw_target_id add_moving_target(trial *self, bw_shape_kind kind) {
     }
     sweep->part = part.transform;
     assert_ok(bw_target_move(self->world, target, sweep->end));
+    assert_ok(bw_target_set_scale(self->world, target, (float)(1 + sweep->swell[1])));
     return target;
 }
 
@@ -110,10 +121,12 @@ static void make_tangent(reference_sweep *sweep) {
     sweep->to = d3_add(touching, along);
 }
 
-static reference_sweep draw_sweep(trial *self, double radius) {
+static reference_sweep draw_sweep(trial *self, const bw_bullet_def *type) {
     rng *random = &self->random;
     reference_sweep sweep = self->sweep;
-    sweep.radius = radius;
+    sweep.radius = (double)type->radius;
+    sweep.half_length = (double)type->hitbox_length / 2;
+    sweep.acceleration = widen(type->acceleration);
     const uint32_t style = random_below(random, 10);
     const dvec3 start = widen(random_point(random, style == 0 ? 1.0 : 6.0));
     const dvec3 aim = widen(random_point(random, 2.5));
@@ -123,7 +136,7 @@ static reference_sweep draw_sweep(trial *self, double radius) {
         make_tangent(&sweep);
     } else if (style == 2) {
         sweep.to = d3(sweep.to.x, sweep.from.y, sweep.from.z);
-    } else if (style == 3) {
+    } else if (style == 3 && self->rules.pull == 0) {
         sweep.to = sweep.from;
     }
     sweep.from = widen(narrow(sweep.from));
@@ -138,7 +151,7 @@ static void check_hit(trial *self, const reference_sweep *sweep, const bw_hit_ev
     assert_near(share, 0.5, 0.5);
     assert_near(d3_length(widen(hit->normal)), 1, 1e-5);
     assert_near(sweep_distance(sweep, widen(hit->point), share), 0, tolerance);
-    if (share == 0 && gap < 0) {
+    if (share == 0 && gap < tolerance) {
         self->inside++;
         return;
     }
@@ -147,25 +160,43 @@ static void check_hit(trial *self, const reference_sweep *sweep, const bw_hit_ev
     assert_near(sweep_first_overlap(sweep, tolerance, share), -1, 0);
 
     // A point further out along the normal is further from the surface by just as much.
-    const dvec3 centre = d3_lerp(sweep->from, sweep->to, share);
-    const double out = sweep->shape.shape.kind == BW_SHAPE_MESH ? sweep->radius : 1.0;
+    const dvec3 centre = sweep_center(sweep, share);
+    const dvec3 arm = sweep_arm(sweep, share);
+    const bool is_thin = sweep->shape.shape.kind == BW_SHAPE_MESH || self->rules.is_hollow;
+    const double out = is_thin ? sweep->radius : 1.0;
     const dvec3 normal = widen(hit->normal);
-    assert_dvec3(d3_add(widen(hit->point), d3_scale(normal, sweep->radius)), centre, 2 * tolerance);
+    assert_near(segment_distance(d3_add(widen(hit->point), d3_scale(normal, sweep->radius)),
+                                 d3_sub(centre, arm), d3_add(centre, arm)),
+                0, 2 * tolerance);
     assert_near(sweep_distance(sweep, d3_add(widen(hit->point), d3_scale(normal, out)), share), out,
                 10 * tolerance);
 }
 
-static void sweep_one_target(trial *self, bw_shape_kind kind, const bw_bullet_type_id types[4]) {
+static bw_bullet_def draw_type(trial *self, uint32_t index) {
+    static const char *const names[] = {"ray", "small", "medium", "large"};
+    static const float radii[] = {0, 0.05f, 0.4f, 1.5f};
+    bw_bullet_def def = bw_bullet_def_default();
+    def.name = names[index];
+    def.radius = radii[index];
+    if (self->rules.length > 0) {
+        def.hitbox_length = (float)random_between(&self->random, 0, self->rules.length);
+        def.acceleration = random_vector(&self->random, self->rules.pull);
+    }
+    return def;
+}
+
+static void sweep_one_target(trial *self, bw_shape_kind kind) {
     const bw_target_id target = add_moving_target(self, kind);
     reference_sweep sweeps[SHOTS];
     for (uint32_t i = 0; i < SHOTS; i++) {
-        bw_bullet_def type;
-        assert_ok(bw_bullet_type_get(self->world, types[i % 4], &type));
-        sweeps[i] = draw_sweep(self, (double)type.radius);
+        const bw_bullet_def type = draw_type(self, i % 4);
+        sweeps[i] = draw_sweep(self, &type);
+        const dvec3 mean = d3_sub(sweeps[i].to, sweeps[i].from);
         const bw_shot shot = {.position = narrow(sweeps[i].from),
-                              .velocity = narrow(d3_sub(sweeps[i].to, sweeps[i].from)),
+                              .velocity =
+                                  narrow(d3_sub(mean, d3_scale(sweeps[i].acceleration, 0.5))),
                               .user_data = i};
-        assert_id(bw_bullet_shoot(self->world, types[i % 4], &shot));
+        assert_id(bw_bullet_shoot(self->world, add_type(self->world, &type), &shot));
     }
     const bw_events events = step(self->world, 1.0);
     bool was_hit[SHOTS] = {false};
@@ -188,13 +219,13 @@ static void sweep_one_target(trial *self, bw_shape_kind kind, const bw_bullet_ty
 
 // Rays against meshes overlap nothing, so test_room.c is what proves that none is missed.
 static void sweep_every_shape(bw_world *world, conditions rules) {
-    const bw_bullet_type_id types[] = {add_plain_type(world, 0), add_plain_type(world, 0.05f),
-                                       add_plain_type(world, 0.4f), add_plain_type(world, 1.5f)};
-    for (uint32_t kind = BW_SHAPE_SPHERE; kind <= BW_SHAPE_MESH; kind++) {
+    const uint32_t last = rules.is_hollow ? BW_SHAPE_CAPSULE : BW_SHAPE_MESH;
+    for (uint32_t kind = BW_SHAPE_SPHERE; kind <= last; kind++) {
         trial self = {.world = world, .random = {kind}, .rules = rules};
-        const uint32_t targets = (kind == BW_SHAPE_MESH ? 1u : 4u) * SIZED(40u, 10u);
+        const uint32_t targets = (kind == BW_SHAPE_MESH ? 1u : 4u) *
+                                 (rules.length > 0 ? SIZED(16u, 6u) : SIZED(40u, 10u));
         for (uint32_t i = 0; i < targets; i++) {
-            sweep_one_target(&self, (bw_shape_kind)kind, types);
+            sweep_one_target(&self, (bw_shape_kind)kind);
         }
         assert_true(self.hits > 2 * targets && self.misses > 2 * targets);
         assert_true(self.inside > targets / 2);
@@ -222,6 +253,31 @@ static void targets_near_ten_thousand_agree_with_the_reference(void **state) {
     sweep_every_shape(*state, (conditions){.offset = 10000, .travel = 5, .tolerance = 3e-3});
 }
 
+static void capsules_agree_with_the_reference(void **state) {
+    sweep_every_shape(*state, (conditions){.length = 4, .tolerance = 1e-4});
+    sweep_every_shape(*state, (conditions){.length = 4, .travel = 30, .tolerance = 1e-4});
+}
+
+static void turning_capsules_agree_with_the_reference(void **state) {
+    sweep_every_shape(*state, (conditions){.length = 4, .pull = 12, .tolerance = 1e-3});
+    sweep_every_shape(
+        *state, (conditions){.length = 4, .pull = 12, .travel = 5, .turn = 3.0, .tolerance = 0.02});
+}
+
+static void hollow_targets_agree_with_the_reference(void **state) {
+    sweep_every_shape(*state, (conditions){.is_hollow = true, .travel = 5, .tolerance = 1e-4});
+    sweep_every_shape(*state, (conditions){.is_hollow = true, .turn = 3.0, .tolerance = 0.02});
+    sweep_every_shape(*state,
+                      (conditions){.is_hollow = true, .length = 1, .pull = 5, .tolerance = 1e-3});
+}
+
+static void growing_targets_agree_with_the_reference(void **state) {
+    sweep_every_shape(*state, (conditions){.swell = 0.5, .travel = 5, .tolerance = 0.02});
+    sweep_every_shape(*state,
+                      (conditions){.swell = 0.5, .length = 2, .turn = 1, .tolerance = 0.02});
+    sweep_every_shape(*state, (conditions){.swell = 0.5, .is_hollow = true, .tolerance = 0.02});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(still_targets_agree_with_the_reference),
@@ -229,6 +285,10 @@ int main(void) {
         TEST_IN_WORLD(turning_targets_agree_with_the_reference),
         TEST_IN_WORLD(spinning_targets_agree_with_the_reference),
         TEST_IN_WORLD(targets_near_ten_thousand_agree_with_the_reference),
+        TEST_IN_WORLD(capsules_agree_with_the_reference),
+        TEST_IN_WORLD(turning_capsules_agree_with_the_reference),
+        TEST_IN_WORLD(hollow_targets_agree_with_the_reference),
+        TEST_IN_WORLD(growing_targets_agree_with_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

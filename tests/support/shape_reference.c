@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-static double segment_distance(dvec3 point, dvec3 from, dvec3 to) {
+double segment_distance(dvec3 point, dvec3 from, dvec3 to) {
     const dvec3 along = d3_sub(to, from);
     const double squared = d3_dot(along, along);
     const double share = squared > 0 ? d3_dot(d3_sub(point, from), along) / squared : 0;
@@ -87,29 +87,100 @@ static bw_quat rotation_at(const reference_sweep *sweep, double share) {
                      mix(a.w, from, b.w, to)};
 }
 
-double sweep_distance(const reference_sweep *sweep, dvec3 point, double share) {
+static double scale_at(const reference_sweep *sweep, double share) {
+    return 1 + sweep->swell[0] + (sweep->swell[1] - sweep->swell[0]) * share;
+}
+
+static dvec3 in_shape(const reference_sweep *sweep, dvec3 point, double share) {
     const dvec3 origin = d3_lerp(widen(sweep->start.position), widen(sweep->end.position), share);
     const dvec3 in_target = d3_unrotate(rotation_at(sweep, share), d3_sub(point, origin));
-    return shape_distance(&sweep->shape, to_local(sweep->part, in_target));
+    return to_local(sweep->part, d3_scale(in_target, 1 / scale_at(sweep, share)));
+}
+
+double sweep_distance(const reference_sweep *sweep, dvec3 point, double share) {
+    const double distance = shape_distance(&sweep->shape, in_shape(sweep, point, share));
+    return (sweep->shape.shape.hollow ? fabs(distance) : distance) * scale_at(sweep, share);
+}
+
+/// The least distance along a segment to a convex shape, by golden section.
+static double least_along(const reference_shape *shape, dvec3 from, dvec3 to) {
+    const double golden = 0.3819660112501051;
+    double best = shape_distance(shape, d3_lerp(from, to, golden));
+    for (int i = 0; i < 26; i++) {
+        const double other = shape_distance(shape, d3_lerp(to, from, golden));
+        // The best point stays the one that is nearer to `from`.
+        const dvec3 start = from;
+        from = other < best ? d3_lerp(from, to, golden) : d3_lerp(to, from, golden);
+        to = other < best ? to : start;
+        best = fmin(best, other);
+    }
+    return best;
+}
+
+static double axis_distance(const reference_shape *shape, dvec3 from, dvec3 to) {
+    if (shape->shape.kind != BW_SHAPE_MESH) {
+        const double least = least_along(shape, from, to);
+        const double most = fmax(shape_distance(shape, from), shape_distance(shape, to));
+        return shape->shape.hollow ? fmax(fmax(least, -most), 0) : least;
+    }
+    const dvec3 middle = d3_lerp(from, to, 0.5);
+    double nearest = shape_distance(shape, middle);
+    for (size_t i = 0; i < shape->triangle_count; i++) {
+        const reference_shape one = {shape->shape, shape->corners + 3 * i, 1};
+        if (shape_distance(&one, middle) - d3_distance(from, middle) < nearest) {
+            nearest = fmin(nearest, least_along(&one, from, to));
+        }
+    }
+    return nearest;
+}
+
+dvec3 sweep_center(const reference_sweep *sweep, double share) {
+    return d3_add(d3_lerp(sweep->from, sweep->to, share),
+                  d3_scale(sweep->acceleration, share * (share - 1) / 2));
+}
+
+static dvec3 sweep_velocity(const reference_sweep *sweep, double share) {
+    return d3_add(d3_sub(sweep->to, sweep->from), d3_scale(sweep->acceleration, share - 0.5));
+}
+
+dvec3 sweep_arm(const reference_sweep *sweep, double share) {
+    const dvec3 velocity = sweep_velocity(sweep, share);
+    return d3_scale(d3_length(velocity) > 0 ? d3_unit(velocity) : d3(1, 0, 0), sweep->half_length);
+}
+
+double capsule_gap(const reference_sweep *sweep, dvec3 center, dvec3 arm, double share) {
+    if (d3_length(arm) == 0) {
+        return sweep_distance(sweep, center, share) - sweep->radius;
+    }
+    return axis_distance(&sweep->shape, in_shape(sweep, d3_sub(center, arm), share),
+                         in_shape(sweep, d3_add(center, arm), share)) *
+               scale_at(sweep, share) -
+           sweep->radius;
 }
 
 double sweep_gap(const reference_sweep *sweep, double share) {
-    return sweep_distance(sweep, d3_lerp(sweep->from, sweep->to, share), share) - sweep->radius;
+    return capsule_gap(sweep, sweep_center(sweep, share), sweep_arm(sweep, share), share);
 }
 
 double sweep_first_overlap(const reference_sweep *sweep, double depth, double limit) {
     const dvec3 from = d3_sub(sweep->from, widen(sweep->start.position));
     const dvec3 to = d3_sub(sweep->to, widen(sweep->end.position));
-    // The gap changes no faster than the sphere moves in the target's axes.
-    const double fastest =
-        d3_distance(from, to) + sweep_turn(sweep) * fmax(d3_length(from), d3_length(to));
+    const double pull = d3_length(sweep->acceleration);
+    const double farthest = fmax(d3_length(from), d3_length(to)) + pull / 8 + sweep->half_length;
+    // The gap changes no faster than the bullet moves in the target's axes, and no shape of a test
+    // reaches farther than 8.
+    const double fastest = d3_distance(from, to) + pull / 2 + sweep_turn(sweep) * farthest +
+                           8 * fabs(sweep->swell[1] - sweep->swell[0]);
     double share = 0;
     while (share <= limit) {
         const double gap = sweep_gap(sweep, share);
         if (gap <= -depth) {
             return share;
         }
-        share += (gap + 2 * depth) / fmax(fastest, 1e-9);
+        // In this time a capsule keeps half its speed, and turns by less than a radian.
+        const double turning = pull > 0 ? d3_length(sweep_velocity(sweep, share)) / (2 * pull) : 1;
+        const double swing = pull > 0 ? sweep->half_length / turning : 0;
+        share += fmax(fmin((gap + 2 * depth) / fmax(fastest + swing, 1e-9), turning), 1e-9);
     }
     return -1;
 }

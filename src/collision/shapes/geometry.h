@@ -7,13 +7,16 @@
 /// A fraction that is never reached.
 #define BW_MISS 2.0
 
-/// A sphere that moves from `from` by `travel`.
+/// A sphere, or a capsule, whose centre moves from `from` by `travel`.
 typedef struct bw_segment {
     bw_vec from, travel;
     double radius;
     /// An overlap at the start is no contact if it is at most this deep and the sphere is leaving.
     /// Zero makes every overlap a contact.
     double slop;
+    bw_vec arm, swing; ///< From a capsule's centre to one end of its axis, and the change in that.
+    bool is_capsule;
+    bool trails_through; ///< The capsule touches nothing that its centre is leaving.
 } bw_segment;
 
 /// The nearest place on a surface.

@@ -1,7 +1,8 @@
-// Builds meshes and sweeps spheres against them.
+// Builds meshes and sweeps spheres and capsules against them.
 #include "collision/shapes/mesh.h"
 
 #include "base/strided.h"
+#include "collision/shapes/convex.h"
 
 /// What a definition costs besides its data: two copies of its name, and rounding.
 #define NAME_BYTES (2 * (BW_MAX_NAME + 1 + BW_HEAP_UNIT))
@@ -146,22 +147,47 @@ uint32_t bw_mesh_build(bw_registry *meshes, bw_errors *errors, const bw_mesh_def
     return version;
 }
 
+/// A triangle, and the travel of what meets it, which tells the side of a point in its plane.
+typedef struct approach {
+    const bw_triangle *triangle;
+    bw_vec travel;
+} approach;
+
+static bw_nearest nearest_on_approach(const void *shape, bw_vec point) {
+    const approach *const to = shape;
+    return bw_nearest_on_triangle(to->triangle, point, to->travel);
+}
+
+/// It leaves `nearest` alone for a sphere that touches only after `limit`.
+BW_INLINE double touch_triangle(const bw_triangle *triangle, const bw_segment *segment,
+                                double limit, bw_nearest *nearest) {
+    if (segment->is_capsule) {
+        const approach to = {triangle, segment->travel};
+        return bw_convex_touch_capsule((bw_convex){nearest_on_approach, &to}, segment, nearest);
+    }
+    const double fraction = bw_touch_triangle(segment, triangle);
+    if (fraction <= limit) {
+        *nearest = bw_nearest_on_triangle(
+            triangle, bw_add_scaled(segment->from, segment->travel, fraction), segment->travel);
+    }
+    return fraction;
+}
+
 double bw_mesh_touch(const bw_mesh *mesh, bw_simd simd, const bw_segment *segment,
                      bw_nearest *nearest) {
     uint32_t (*const next)(bw_bvh_walk *) = BW_KERNEL_FOR(simd, bw_bvh_walk_next);
     const bw_triangle *const triangles = bw_mesh_triangles(mesh);
+    const double arm =
+        segment->is_capsule ? bw_length(segment->arm) + bw_length(segment->swing) : 0.0;
     double first = BW_MISS;
     bw_bvh_walk walk;
     bw_bvh_walk_begin(&walk, &mesh->bvh, mesh->nodes, segment->from,
-                      bw_add(segment->from, segment->travel), segment->radius);
+                      bw_add(segment->from, segment->travel), segment->radius + arm);
     for (uint32_t i = next(&walk); i != BW_NONE; i = next(&walk)) {
-        const double fraction = bw_touch_triangle(segment, &triangles[i]);
-        if (fraction > 1.0 || fraction > first) {
-            continue;
-        }
-        const bw_vec center = bw_add_scaled(segment->from, segment->travel, fraction);
-        const bw_nearest found = bw_nearest_on_triangle(&triangles[i], center, segment->travel);
-        if (fraction < first || found.distance < nearest->distance) {
+        const double limit = bw_min(first, 1.0);
+        bw_nearest found;
+        const double fraction = touch_triangle(&triangles[i], segment, limit, &found);
+        if (fraction <= limit && (fraction < first || found.distance < nearest->distance)) {
             first = fraction;
             *nearest = found;
             walk.limit = (float)fraction;

@@ -1,5 +1,6 @@
 // Each kind of shape, and the table of them.
 #include "collision/shapes/solid.h"
+#include "collision/shapes/convex.h"
 
 /// The least radius or length of a shape.
 #define THINNEST 1e-9
@@ -253,12 +254,14 @@ static void draw_mesh(bw_pen *pen, const bw_registry *meshes, const bw_solid *so
 static const bw_shape_class classes[] = {
     [BW_SHAPE_NONE] = {ANYWHERE & ~BW_AS_PART, BW_FORM_EMPTY, check_sphere, store_sphere,
                        read_sphere, extent_of_sphere, nearest_on_sphere, touch_sphere, draw_sphere},
-    [BW_SHAPE_SPHERE] = {ANYWHERE, BW_FORM_ROUND, check_sphere, store_sphere, read_sphere,
-                         extent_of_sphere, nearest_on_sphere, touch_sphere, draw_sphere},
-    [BW_SHAPE_BOX] = {ANYWHERE, BW_FORM_CONVEX, check_box, store_box, read_box, extent_of_box,
-                      nearest_on_box, touch_box, draw_box},
-    [BW_SHAPE_CAPSULE] = {ANYWHERE, BW_FORM_CONVEX, check_capsule, store_capsule, read_capsule,
-                          extent_of_capsule, nearest_on_capsule, touch_capsule, draw_capsule},
+    [BW_SHAPE_SPHERE] = {ANYWHERE | BW_AS_SKIN, BW_FORM_ROUND, check_sphere, store_sphere,
+                         read_sphere, extent_of_sphere, nearest_on_sphere, touch_sphere,
+                         draw_sphere},
+    [BW_SHAPE_BOX] = {ANYWHERE | BW_AS_SKIN, BW_FORM_CONVEX, check_box, store_box, read_box,
+                      extent_of_box, nearest_on_box, touch_box, draw_box},
+    [BW_SHAPE_CAPSULE] = {ANYWHERE | BW_AS_SKIN, BW_FORM_CONVEX, check_capsule, store_capsule,
+                          read_capsule, extent_of_capsule, nearest_on_capsule, touch_capsule,
+                          draw_capsule},
     [BW_SHAPE_PLANE] = {BW_AS_TARGET | BW_AS_REGION, BW_FORM_HALF_SPACE, check_plane, store_plane,
                         read_plane, extent_of_sphere, nearest_on_plane, touch_plane, draw_plane},
     [BW_SHAPE_MESH] = {ANYWHERE & ~BW_AS_REGION, BW_FORM_SURFACE, check_mesh, store_mesh, read_mesh,
@@ -281,19 +284,42 @@ bool bw_check_shape(const bw_registry *meshes, bw_errors *errors, const char *na
                   name, shape->kind);
         return false;
     }
+    if (shape->hollow && ((row->uses & BW_AS_SKIN) == 0 || use == BW_AS_REGION)) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT,
+                  "%s.hollow is set, which only a target's sphere, box or capsule can be", name);
+        return false;
+    }
     return bw_check_reserved(errors, name, shape->reserved, sizeof shape->reserved) &&
            row->check(meshes, errors, shape);
 }
 
 bw_solid bw_solid_from(const bw_registry *meshes, const bw_shape *shape) {
     const bw_shape_class *const row = &classes[shape->kind];
-    bw_solid solid = {.kind = (uint16_t)shape->kind, .form = (uint16_t)row->form, .mesh = BW_NONE};
+    bw_solid solid = {.kind = (uint16_t)shape->kind,
+                      .form = (uint16_t)(shape->hollow ? BW_FORM_SURFACE : row->form),
+                      .mesh = BW_NONE};
     row->store(meshes, shape, &solid);
     return solid;
 }
 
 bw_shape bw_shape_from(const bw_registry *meshes, const bw_solid *solid) {
-    bw_shape shape = {.kind = solid->kind};
+    bw_shape shape = {.kind = solid->kind, .hollow = bw_solid_is_hollow(solid)};
     classes[solid->kind].read(meshes, solid, &shape);
     return shape;
+}
+
+static bw_nearest nearest_on_solid(const void *solid, bw_vec point) {
+    return bw_solid_nearest(solid, point);
+}
+
+double bw_solid_touch(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
+                      const bw_segment *segment, bw_nearest *nearest) {
+    const bw_shape_class *const row = &classes[solid->kind];
+    const bw_convex convex = {nearest_on_solid, solid};
+    if (bw_solid_is_hollow(solid) && row->nearest(solid, segment->from).distance < 0.0) {
+        return bw_convex_touch_within(convex, segment, nearest);
+    }
+    return segment->is_capsule && row->nearest != NULL
+               ? bw_convex_touch_capsule(convex, segment, nearest)
+               : row->touch(meshes, simd, solid, segment, nearest);
 }

@@ -8,7 +8,7 @@
 
 typedef struct bw_solid {
     uint16_t kind; ///< A bw_shape_kind.
-    uint16_t form; ///< That of its kind, which sweeps ask for often.
+    uint16_t form; ///< That of its kind, or BW_FORM_SURFACE if it is hollow.
     float radius;
     bw_vec3 a;     ///< A box's half-lengths, a capsule's first centre or a plane's unit normal.
     bw_vec3 b;     ///< A capsule's second centre.
@@ -30,6 +30,7 @@ typedef enum bw_shape_use {
     BW_AS_HULL = 2, ///< As the shape of a target that has parts.
     BW_AS_PART = 4,
     BW_AS_REGION = 8, ///< Of a filter.
+    BW_AS_SKIN = 16,  ///< It may be hollow.
 } bw_shape_use;
 
 /// How much a sweep may assume of a kind of shape.
@@ -51,9 +52,10 @@ typedef struct bw_shape_class {
     /// ...and those of a shape from a solid.
     void (*read)(const bw_registry *meshes, const bw_solid *solid, bw_shape *shape);
     bw_extent (*extent)(const bw_registry *meshes, const bw_solid *solid);
-    /// The nearest place on it. Null for a surface.
+    /// The nearest place on it. Null for one that is not convex.
     bw_nearest (*nearest)(const bw_solid *solid, bw_vec point);
-    /// The fraction at which a segment first touches it, and where; or BW_MISS.
+    /// The fraction at which a segment first touches it, and where; or BW_MISS. One that has
+    /// `nearest` is not asked about capsules.
     double (*touch)(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
                     const bw_segment *segment, bw_nearest *nearest);
     void (*draw)(bw_pen *pen, const bw_registry *meshes, const bw_solid *solid);
@@ -75,14 +77,18 @@ BW_INLINE bw_extent bw_solid_extent(const bw_registry *meshes, const bw_solid *s
     return bw_shape_class_of(solid->kind)->extent(meshes, solid);
 }
 
-/// The nearest place on a solid that is not a surface. A host's shape counts as its sphere.
+/// The nearest place on a solid that is no mesh. A host's shape counts as its sphere, and a hollow
+/// one as filled.
 BW_INLINE bw_nearest bw_solid_nearest(const bw_solid *solid, bw_vec point) {
     return bw_shape_class_of(solid->kind)->nearest(solid, point);
 }
 
-BW_INLINE double bw_solid_touch(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
-                                const bw_segment *segment, bw_nearest *nearest) {
-    return bw_shape_class_of(solid->kind)->touch(meshes, simd, solid, segment, nearest);
+BW_INLINE bool bw_solid_is_hollow(const bw_solid *solid) {
+    return solid->form == BW_FORM_SURFACE && solid->kind != BW_SHAPE_MESH;
 }
+
+/// The fraction at which a segment first touches a solid, and where; or BW_MISS.
+double bw_solid_touch(const bw_registry *meshes, bw_simd simd, const bw_solid *solid,
+                      const bw_segment *segment, bw_nearest *nearest);
 
 #endif

@@ -45,6 +45,14 @@ static const bw_keys homing_keys = {
     },
     NULL};
 
+static const bw_keys hitbox_keys = {"hitbox",
+                                    (const bw_rule[]){
+                                        {"length", BW_MEMBER(bw_bullet_def, hitbox_length),
+                                         BW_NUMBER(bw_not_negative), BW_REQUIRED},
+                                        {0},
+                                    },
+                                    NULL};
+
 static const bw_keys explosion_keys = {
     "explosion",
     (const bw_rule[]){
@@ -78,6 +86,7 @@ const bw_keys bw_bullet_keys = {
     "bullet",
     (const bw_rule[]){
         {"radius", MEMBER(radius), BW_NUMBER(bw_not_negative)},
+        {"hitbox", BW_MAP(hitbox_keys)},
         {"size", BW_OTHER},
         {"lifetime", MEMBER(lifetime), BW_NUMBER(bw_positive_duration)},
         {"damage", MEMBER(damage), BW_NUMBER(bw_any_number)},
@@ -194,6 +203,9 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     const bw_yaml *min_speed = bw_yaml_get(node, "min_speed");
     if (min_speed && def->steering.min_speed > def->steering.max_speed) {
         bw_read_wrong(reader, min_speed, "min_speed", "at most 'max_speed'");
+    }
+    if (def->hitbox_length > 0.0F && !bw_yaml_get(node, "facing")) {
+        def->facing = BW_FACING_VELOCITY; // As its hitbox lies.
     }
     read_size(reader, bw_yaml_get(node, "size"), &def->size);
     read_counted(reader, node, &bw_pierce_keys, &def->pierce, &def->pierce.count);

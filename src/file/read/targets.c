@@ -10,6 +10,8 @@
 
 enum { MAX_TARGETS = 262144, MAX_PARTS = 262144, PART_KEY_SIZE = BW_MAX_NAME + 16 };
 
+static const bw_quantity scale_number = {"a number from 0.000001 to 1000000", 1e-6, 1e6, .unit = 1};
+
 const bw_keys bw_rotation_keys = {
     "rotation",
     (const bw_rule[]){
@@ -38,11 +40,14 @@ const bw_keys bw_capsule_keys = {
     },
     NULL};
 
-static const bw_keys solid_keys = {
-    "solid",
-    (const bw_rule[]){
-        {"sphere", BW_OTHER}, {"box", BW_OTHER}, {"capsule", BW_OTHER}, {"mesh", BW_OTHER}, {0}},
-    NULL};
+static const bw_keys solid_keys = {"solid",
+                                   (const bw_rule[]){{"sphere", BW_OTHER},
+                                                     {"box", BW_OTHER},
+                                                     {"capsule", BW_OTHER},
+                                                     {"mesh", BW_OTHER},
+                                                     {"hollow", BW_OTHER},
+                                                     {0}},
+                                   NULL};
 
 const bw_keys bw_part_keys = {
     "part",
@@ -51,6 +56,9 @@ const bw_keys bw_part_keys = {
         BW_TRAJECTORY_RULES(bw_model_part),
         {"spin", BW_MEMBER(bw_model_part, trajectory.spin), BW_MAP(spin_keys)},
         {"health", BW_MEMBER(bw_model_part, def.health), BW_NUMBER(bw_positive)},
+        {"scale", BW_MEMBER(bw_model_part, def.scale), BW_NUMBER(scale_number)},
+        {"group", BW_MEMBER(bw_model_part, def.groups), BW_GROUPS},
+        {"damage_share", BW_MEMBER(bw_model_part, def.damage_share), BW_NUMBER(bw_not_negative)},
         {0},
     },
     &solid_keys};
@@ -66,6 +74,7 @@ const bw_keys bw_target_keys = {"target",
                                     {"team", MEMBER(def.team), BW_NUMBER(bw_team_number)},
                                     {"health", MEMBER(def.health), BW_NUMBER(bw_positive)},
                                     {"graze", MEMBER(def.graze_radius), BW_NUMBER(bw_not_negative)},
+                                    {"scale", MEMBER(def.scale), BW_NUMBER(scale_number)},
                                     {"parts", BW_OTHER},
                                     {"plane", BW_OTHER},
                                     {0},
@@ -118,6 +127,24 @@ bw_shape bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_requi
     }
 }
 
+/// The shape of a target or a part, which may be hollow.
+static bw_shape read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required) {
+    bw_shape shape = bw_read_shape(reader, map, is_required);
+    const bw_yaml *hollow = bw_yaml_get(map, "hollow");
+    shape.hollow = hollow && bw_read_bool(reader, hollow, "hollow");
+    if (shape.hollow && shape.kind == BW_SHAPE_BOX) {
+        // A flat one is an outline, so its faces lie far from its plane.
+        const float depth = shape.size.x + shape.size.y + shape.size.z;
+        shape.size = (bw_vec3){shape.size.x > THINNEST_BOX ? shape.size.x : depth,
+                               shape.size.y > THINNEST_BOX ? shape.size.y : depth,
+                               shape.size.z > THINNEST_BOX ? shape.size.z : depth};
+    } else if (shape.hollow && shape.kind != BW_SHAPE_SPHERE && shape.kind != BW_SHAPE_CAPSULE) {
+        bw_mistake(reader->mistakes, hollow->place,
+                   "only a 'sphere', a 'box' or a 'capsule' can be 'hollow'");
+    }
+    return shape;
+}
+
 /// Adds `key` to `lookup`. If it is there already, `name` is reported as repeated.
 static void claim(bw_file_reader *reader, const bw_yaml *name, bw_lookup *lookup, const char *key) {
     const uint32_t count = bw_lookup_count(lookup);
@@ -148,7 +175,7 @@ static void read_part(bw_file_reader *reader, const bw_yaml *node, uint32_t targ
     const bw_yaml *name = bw_yaml_get(node, "name");
     const uint32_t number = (uint32_t)parts->count;
     bw_check_rotation_keys(reader, node);
-    part.def.shape = bw_read_shape(reader, node, true);
+    part.def.shape = read_solid(reader, node, true);
     part.name = read_optional_name(reader, name);
     if (name) {
         char key[PART_KEY_SIZE];
@@ -201,7 +228,7 @@ static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t nu
     claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
     const bw_yaml *parts = bw_yaml_get(node, "parts");
     target->part_count = bw_read_length(reader, parts, "parts", BW_YAML_LIST, MAX_PARTS);
-    target->def.shape = bw_read_shape(reader, node, target->part_count == 0);
+    target->def.shape = read_solid(reader, node, target->part_count == 0);
     for (uint32_t i = 0; i < target->part_count; i++) {
         read_part(reader, &parts->items[i], number);
     }
@@ -222,6 +249,9 @@ static void check_groups(bw_file_reader *reader) {
     uint32_t filled = BW_GROUP_DEFAULT;
     for (uint32_t i = 0; i < file->scene.target_count; i++) {
         filled |= file->scene.targets[i].def.groups;
+    }
+    for (size_t i = 0; i < file->scene.parts.count; i++) {
+        filled |= ((const bw_model_part *)file->scene.parts.items)[i].def.groups;
     }
     for (uint32_t i = 0; i < count; i++) {
         bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};

@@ -52,6 +52,7 @@ static bool create_part(bw_scene_targets *targets, bw_target_id target, uint32_t
     const bw_model_part *part = (bw_model_part *)targets->binding.file->scene.parts.items + number;
     bw_part_def def = part->def;
     def.shape = bound_shape(targets, def.shape);
+    def.groups = bw_bound_groups(targets->binding, def.groups);
     def.transform = bw_trajectory_at(&part->trajectory, 0.0);
     const bw_part_id id = bw_part_create(targets->binding.world, target, &def);
     if (id.generation == 0) {

@@ -11,6 +11,8 @@ typedef struct saved_piece {
     bw_transform from, to;
     bw_solid solid; ///< With a reference for its mesh.
     bw_bool is_moving;
+    float scale_from, scale_to, share;
+    uint32_t groups;
 } saved_piece;
 
 /// It is followed by its own piece.
@@ -18,11 +20,9 @@ typedef struct saved_target {
     bw_ticks broke_at;
     bw_vec3 velocity;
     float graze_radius;
-    uint32_t groups;
     uint32_t part_count;
     uint16_t team;
     uint8_t enabled, placing;
-    uint32_t unused;
 } saved_target;
 
 static void save_piece(bw_writer *writer, const bw_targets *targets, uint32_t index) {
@@ -36,6 +36,10 @@ static void save_piece(bw_writer *writer, const bw_targets *targets, uint32_t in
                          .to = piece->to,
                          .solid = piece->solid,
                          .health = piece->health,
+                         .scale_from = piece->scale_from,
+                         .scale_to = piece->scale_to,
+                         .share = piece->share,
+                         .groups = piece->groups,
                          .is_moving = bw_index_set_has(&targets->moving, index)};
     saved.solid.mesh = bw_reference_to(targets->meshes, piece->solid.mesh);
     bw_write(writer, &saved, sizeof saved);
@@ -50,9 +54,9 @@ static void save(bw_saver *saver) {
     bw_write_word(writer, targets->parts.last_generation);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         const bw_target *const item = &targets->items[i];
-        const saved_target saved = {item->broke_at, item->velocity,   item->graze_radius,
-                                    item->groups,   item->part_count, item->team,
-                                    item->enabled,  item->placing,    0};
+        const saved_target saved = {item->broke_at,   item->velocity, item->graze_radius,
+                                    item->part_count, item->team,     item->enabled,
+                                    item->placing};
         bw_write(writer, &saved, sizeof saved);
         for (uint32_t piece = i; piece != BW_NONE; piece = targets->pieces[piece].next) {
             save_piece(writer, targets, piece);
@@ -63,7 +67,7 @@ static void save(bw_saver *saver) {
 /// Whether a solid is what bw_solid_from makes of a shape that a target or a part may have.
 static bool is_solid(const bw_registry *meshes, bw_solid solid, bool is_part) {
     const bw_shape_class *const row = bw_shape_class_of(solid.kind);
-    if (row == NULL || solid.form != row->form) {
+    if (row == NULL || (solid.form != row->form && !bw_solid_is_hollow(&solid))) {
         return false;
     }
     solid.mesh = bw_version_from(meshes, solid.mesh);
@@ -84,6 +88,10 @@ static bool is_solid(const bw_registry *meshes, bw_solid solid, bool is_part) {
                                              : bw_vec3_equal(solid.a, made.a));
 }
 
+static bool is_scale(float scale) {
+    return scale >= BW_MIN_SCALE && scale <= BW_MAX_SCALE;
+}
+
 static bool check_piece(bw_checker *checker, bool is_part) {
     const bw_targets *const targets = &checker->world->targets;
     const bw_pool *const pool = is_part ? &targets->parts : &targets->pool;
@@ -95,8 +103,11 @@ static bool check_piece(bw_checker *checker, bool is_part) {
     const bool good = saved.id.generation != 0 && saved.id.index < pool->taken.capacity &&
                       bw_see(checker->scratch->seen, targets->moving.capacity, piece) &&
                       bw_transform_within(&saved.from, BW_FARTHEST) &&
-                      bw_transform_within(&saved.to, BW_FARTHEST) &&
-                      (saved.is_moving || bw_transform_equal(&saved.from, &saved.to)) &&
+                      bw_transform_within(&saved.to, BW_FARTHEST) && is_scale(saved.scale_from) &&
+                      is_scale(saved.scale_to) &&
+                      (saved.is_moving || (bw_transform_equal(&saved.from, &saved.to) &&
+                                           saved.scale_from == saved.scale_to)) &&
+                      bw_is_between((double)saved.share, 0.0, BW_MAX_MAGNITUDE) &&
                       bw_is_between(saved.health, 0.0, (double)FLT_MAX) &&
                       bw_is_between(saved.damage, -DBL_MAX, DBL_MAX) &&
                       is_solid(targets->meshes, saved.solid, is_part);
@@ -143,6 +154,10 @@ static uint32_t load_piece(bw_reader *reader, bw_targets *targets, uint32_t targ
     }
     targets->pieces[index] = (bw_piece){.from = saved.from,
                                         .to = saved.to,
+                                        .scale_from = saved.scale_from,
+                                        .scale_to = saved.scale_to,
+                                        .groups = saved.groups,
+                                        .share = saved.share,
                                         .solid = saved.solid,
                                         .target = is_part ? target : index,
                                         .next = BW_NONE,
@@ -165,7 +180,6 @@ static void load_target(bw_reader *reader, bw_targets *targets) {
     }
     targets->items[target] = (bw_target){.broke_at = saved.broke_at,
                                          .placing = saved.placing,
-                                         .groups = saved.groups,
                                          .team = saved.team,
                                          .enabled = saved.enabled != 0,
                                          .graze_radius = saved.graze_radius,
@@ -178,7 +192,7 @@ static void load_target(bw_reader *reader, bw_targets *targets) {
         targets->new_count++;
         bw_piece_mark_moving(targets, target, target);
     }
-    bw_target_mark_stale(targets, target);
+    bw_target_gather_groups(targets, target);
 }
 
 static void load(bw_reader *reader, bw_world *world) {
@@ -207,6 +221,12 @@ static void hash_piece(bw_hash *hash, const bw_targets *targets, uint32_t index)
     bw_hash_double(hash, piece->health);
     bw_hash_double(hash, piece->damage);
     bw_hash_word(hash, piece->user_data);
+    // Few pieces have any of the rest.
+    if (!bw_piece_is_unscaled(piece) || bw_solid_is_hollow(&piece->solid) || piece->share != 1.0f ||
+        (piece->target != index && piece->groups != 0)) {
+        bw_hash_vec3(hash, (bw_vec3){piece->scale_from, piece->scale_to, piece->share});
+        bw_hash_pair(hash, piece->groups, piece->solid.form);
+    }
 }
 
 static void hash_targets(bw_hash *hash, const bw_world *world) {
@@ -215,7 +235,7 @@ static void hash_targets(bw_hash *hash, const bw_world *world) {
     bw_hash_pair(hash, pool->last_generation, targets->parts.last_generation);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         const bw_target *const item = &targets->items[i];
-        bw_hash_pair(hash, item->groups, (uint32_t)item->team << 1 | item->enabled);
+        bw_hash_pair(hash, targets->pieces[i].groups, (uint32_t)item->team << 1 | item->enabled);
         bw_hash_word(hash, (uint64_t)item->broke_at << 2 | item->placing);
         bw_hash_float(hash, item->graze_radius);
         bw_hash_vec3(hash, item->velocity);
