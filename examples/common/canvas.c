@@ -20,11 +20,11 @@ typedef struct glow {
     rgba color;
 } glow;
 
-/// One instanced draw call.
+/// One indirect draw call, of the GPU's bullets.
 typedef struct batch {
     GLuint buffer;
-    uint32_t first, count, color;
-    GLuint commands; ///< A buffer of indirect draw commands that gives the range to draw, or 0.
+    uint32_t color;
+    GLuint commands; ///< A buffer of indirect draw commands that gives the range to draw.
     size_t offset;   ///< Of that command in the buffer.
 } batch;
 
@@ -39,7 +39,7 @@ struct canvas {
     GLuint glow_array, ribbon_array;
     GLuint frame_buffer, bullet_buffer, scratch_buffer, trail_buffer, index_buffer;
     list batches, glows, ribbons, lines, hud;
-    GLsizei trail_indices;
+    GLsizei trail_indices, bullet_count;
     camera eye;
     backdrop behind;
     int width, height;
@@ -95,8 +95,8 @@ const camera *canvas_camera(const canvas *c) {
 }
 
 double draw_bullets(canvas *c, bw_world *world, bw_vec3 observer_velocity) {
-    const size_t capacity = bw_world_stats(world).bullets + 1;
-    const size_t size = capacity * sizeof(float[16]);
+    const size_t capacity = bw_world_stats(world).bullets + bw_world_stats(world).fading + 1;
+    const size_t size = capacity * sizeof(glow);
     gl_upload(GL_ARRAY_BUFFER, c->bullet_buffer, NULL, size);
     void *matrices = glMapBufferRange(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size,
                                       GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
@@ -104,19 +104,15 @@ double draw_bullets(canvas *c, bw_world *world, bw_vec3 observer_velocity) {
         fail("OpenGL", "no memory for the bullets' matrices");
     }
     bw_view view = bw_view_default();
+    view.stride = sizeof(glow);
+    view.color_offset = offsetof(glow, color);
     view.camera = c->eye.position;
     view.observer_velocity = observer_velocity;
     const uint64_t start = SDL_GetPerformanceCounter();
-    bw_world_write_instances(world, &view, matrices, capacity);
+    const size_t count = bw_world_write_instances(world, &view, matrices, capacity);
     const uint64_t ticks = SDL_GetPerformanceCounter() - start;
     glUnmapBuffer(GL_ARRAY_BUFFER);
-
-    const bw_ranges ranges = bw_world_instance_ranges(world);
-    for (size_t i = 0; i < ranges.count; i++) {
-        const bw_range *range = &ranges.items[i];
-        batch *added = list_add(&c->batches, 1, sizeof *added);
-        *added = (batch){c->bullet_buffer, range->first, range->count, range->color, 0, 0};
-    }
+    c->bullet_count = (GLsizei)count;
     return 1e3 * (double)ticks / (double)SDL_GetPerformanceFrequency();
 }
 
@@ -282,6 +278,14 @@ static void render_ribbons(const canvas *c) {
     render_vertices(c, c->ribbon_program, GL_TRIANGLES, &c->ribbons);
 }
 
+/// Draws from the array buffer that is bound.
+static void render_glows(GLsizei count) {
+    gl_matrix_attribute(sizeof(glow), 0);
+    gl_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(glow), offsetof(glow, color));
+    glVertexAttribDivisor(4, 1);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+}
+
 // Bullets go last, so that no spark hides one.
 static void render_glows_and_bullets(const canvas *c) {
     const GLint opacity = glGetUniformLocation(c->glow_program, "opacity");
@@ -290,23 +294,18 @@ static void render_glows_and_bullets(const canvas *c) {
 
     glUniform1f(opacity, 0);
     gl_upload(GL_ARRAY_BUFFER, c->scratch_buffer, c->glows.items, c->glows.count * sizeof(glow));
-    gl_matrix_attribute(sizeof(glow), 0);
-    gl_attribute(4, 4, GL_UNSIGNED_BYTE, sizeof(glow), offsetof(glow, color));
-    glVertexAttribDivisor(4, 1);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)c->glows.count);
+    render_glows((GLsizei)c->glows.count);
 
     glUniform1f(opacity, 1);
+    glBindBuffer(GL_ARRAY_BUFFER, c->bullet_buffer);
+    render_glows(c->bullet_count);
     const batch *batches = c->batches.items;
     for (size_t i = 0; i < c->batches.count; i++) {
         glBindBuffer(GL_ARRAY_BUFFER, batches[i].buffer);
-        gl_matrix_attribute(sizeof(float[16]), batches[i].first * sizeof(float[16]));
+        gl_matrix_attribute(sizeof(float[16]), 0);
         gl_constant_color(4, batches[i].color);
-        if (batches[i].commands != 0) {
-            glBindBuffer(GL_DRAW_INDIRECT_BUFFER, batches[i].commands);
-            glDrawArraysIndirect(GL_TRIANGLE_STRIP, (const void *)batches[i].offset);
-        } else {
-            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batches[i].count);
-        }
+        glBindBuffer(GL_DRAW_INDIRECT_BUFFER, batches[i].commands);
+        glDrawArraysIndirect(GL_TRIANGLE_STRIP, (const void *)batches[i].offset);
     }
 }
 
@@ -373,5 +372,5 @@ void canvas_end(canvas *c) {
 
     solids_clear(&c->solids);
     c->batches.count = c->glows.count = c->ribbons.count = c->lines.count = c->hud.count = 0;
-    c->trail_indices = 0;
+    c->trail_indices = c->bullet_count = 0;
 }

@@ -101,6 +101,21 @@ typedef enum bw_facing {
     BW_FACING_CAMERA = 2, ///< Its up axis points at the camera; if stretched, about its velocity.
 } bw_facing;
 
+/// More of how a bullet type is drawn. The simulation reads none of it. All zero by default.
+typedef struct bw_look {
+    /// Types of a higher order come later among the instances, and so are drawn on top. Those of
+    /// the same order go by the index of their ids.
+    float draw_order;
+    /// Seconds over which its alpha rises from 0, once it is born or its layers become active.
+    float fade_in;
+    /// Seconds for which it is still drawn after its death, while its alpha falls to 0. It meets
+    /// nothing and takes no place in `max_bullets`. It stays where it hit, or else drifts on.
+    float fade_out;
+    /// Radians per second of its age about its own up axis, after `facing`. Not if it is stretched.
+    float spin;
+    uint32_t reserved[8];
+} bw_look;
+
 /// A kind of bullet.
 typedef struct bw_bullet_def {
     const char *name; ///< Optional.
@@ -136,11 +151,15 @@ typedef struct bw_bullet_def {
     /// Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
     /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.
     float hitbox_length;
-    uint32_t reserved[15];
+    uint32_t reserved[13];
+    const bw_look *look; ///< Optional.
 } bw_bullet_def;
 
 /// A bullet that flies straight, hurts everything and dies on its first hit.
 BW_API bw_bullet_def bw_bullet_def_default(void);
+
+/// A look that neither fades nor spins, of order 0.
+BW_API bw_look bw_look_default(void);
 
 /// A child attack of `pattern` that is fired once on `trigger`, along the bullet's velocity.
 BW_API bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger);

@@ -18,6 +18,12 @@ typedef enum bw_layout {
     BW_LAYOUT_2X4 = 4,    ///< 8 floats: the top two rows, as a 2D MultiMesh in Godot has them.
 } bw_layout;
 
+/// How an instance's red, green, blue and alpha are written. Alpha is not premultiplied.
+typedef enum bw_color_format {
+    BW_COLOR_BYTES = 0,  ///< Four bytes.
+    BW_COLOR_FLOATS = 1, ///< Four floats, from 0 to 1.
+} bw_color_format;
+
 /// The half-space where dot(normal, p) + offset >= 0.
 typedef struct bw_plane {
     bw_vec3 normal;
@@ -31,7 +37,7 @@ typedef struct bw_view {
     /// that nothing is written to keep their contents.
     uint32_t stride;
     // Byte offsets within an instance, multiples of 4. Default BW_NO_ATTRIBUTE.
-    uint32_t color_offset;     ///< Four bytes: red, green, blue, alpha.
+    uint32_t color_offset;     ///< Its layer's colour or its type's, with its fading.
     uint32_t age_offset;       ///< A float, in seconds.
     uint32_t id_offset;        ///< A bw_bullet_id.
     uint32_t user_data_offset; ///< A uint64_t.
@@ -44,11 +50,13 @@ typedef struct bw_view {
 
     /// Within a type, draw in order of firing, so that overlapping sprites never swap. Without it
     /// free bullets come before those in trees. Either way, a bullet that has left its tree or
-    /// changed type follows the free bullets that were there before it.
+    /// changed type follows the free bullets that were there before it, and those that are
+    /// fading out come first.
     bw_bool oldest_first;
     uint32_t plane_count; ///< Bullets wholly outside any of these planes are left out.
     bw_plane planes[6];
-    uint32_t reserved[13];
+    uint32_t color_format; ///< A bw_color_format.
+    uint32_t reserved[12];
 } bw_view;
 
 /// The instances of one bullet type, ready for one instanced draw call.
@@ -73,8 +81,9 @@ BW_API bw_view bw_view_default(void);
 /// 1 and of 0 to 1 alike. Does nothing if either pointer is null.
 BW_API void bw_view_set_frustum(bw_view *view, const float view_projection[16]);
 
-/// Writes an instance for each active bullet to `instances`, grouped by type, and returns how many
-/// there are. Only the first `capacity` are written, so a larger result is the capacity needed.
+/// Writes an instance for each active bullet, and each that is fading out, to `instances`, and
+/// returns how many there are. They are grouped by type, in `draw_order`.
+/// Only the first `capacity` are written, so a larger result is the capacity needed.
 /// The buffer is aligned to 4 bytes and never read, so it may be mapped GPU memory. A null `view`
 /// is the default. Uses the workers, and changes no simulation state.
 BW_API size_t bw_world_write_instances(bw_world *world, const bw_view *view, void *instances,

@@ -13,6 +13,8 @@ BW_BEGIN_DECLS
 
 /// The most keyframes of one amount.
 #define BW_MAX_KEYS 256
+/// The most colours of one layer.
+#define BW_MAX_COLORS 256
 
 /// The axes of a pattern.
 typedef enum bw_axis {
@@ -124,7 +126,14 @@ typedef struct bw_layer {
     const bw_variation *variations;
     uint32_t bullet_count;
     uint32_t variation_count;
-    uint32_t reserved[16];
+    uint32_t reserved[12];
+
+    /// Child k's bullets are drawn in colors[k mod color_count], as 0xRRGGBBAA, and not in their
+    /// type's colour. The innermost such layer wins. A bullet keeps its colour out of its tree, and
+    /// until it becomes a type whose `color` differs from that of its old one.
+    const uint32_t *colors;
+    uint32_t color_count;
+    bw_bool gradient; ///< Whether `colors` blend evenly from the first child to the last instead.
 } bw_layer;
 
 // These fill in a layer and check nothing: bw_pattern_define does that.

@@ -56,7 +56,9 @@ typedef struct bw_world_def {
     /// What all bullets together remember of targets: one for each that a bullet is passing
     /// through, has grazed or has just hit.
     uint32_t max_passages;
-    uint32_t reserved[14];
+    uint32_t reserved[13];
+    /// Dead bullets that are fading out. With no room, a new one cuts an old one short.
+    uint32_t max_fading;
 } bw_world_def;
 
 /// What is alive, and the work that the last step did.
@@ -74,7 +76,9 @@ typedef struct bw_stats {
     /// Time in each pass, by `bw_hooks.clock`; zero without one. `motion_ns` includes the
     /// broadphase, which runs with it, and any time between the begin and end calls.
     uint64_t prepare_ns, motion_ns, resolve_ns;
-    uint32_t reserved[16];
+    uint32_t reserved[15];
+    /// Dead bullets that are fading out. With `bullets`, it is the most instances that there are.
+    uint32_t fading;
 } bw_stats;
 
 /// A def for 65,536 bullets, with no bounds, workers or hooks.

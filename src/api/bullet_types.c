@@ -15,6 +15,10 @@ bw_bullet_def bw_bullet_def_default(void) {
     };
 }
 
+bw_look bw_look_default(void) {
+    return (bw_look){.draw_order = 0.0f};
+}
+
 bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger) {
     return (bw_child){
         .pattern = pattern, .trigger = (uint32_t)trigger, .count = 1, .groups = BW_GROUP_ALL};
@@ -59,6 +63,7 @@ static bool read_type(bw_world *world, bw_bullet_type_id type, bw_bullet_def *de
     *def = stored->def;
     def->name = name[0] != '\0' ? name : NULL;
     def->children = def->child_count > 0 ? stored->children : NULL;
+    def->look = &stored->look;
     return true;
 }
 

@@ -39,6 +39,7 @@ bw_stats bw_world_stats(const bw_world *world) {
     }
     bw_stats stats = world->stats;
     stats.bullets = world->bullets.rows.ring.taken.count;
+    stats.fading = world->bullets.fades.count;
     stats.attacks = world->bullets.attacks.pool.taken.count;
     stats.nodes = world->bullets.attacks.nodes.count;
     stats.emitters = world->emitters.schedules.pool.taken.count;
@@ -73,6 +74,7 @@ bw_world_def bw_world_def_default(void) {
                           .max_contacts = BW_AUTO,
                           .max_rounds = BW_AUTO,
                           .max_passages = BW_AUTO,
+                          .max_fading = BW_AUTO,
                           .forward = {1.0f, 0.0f, 0.0f},
                           .up = {0.0f, 0.0f, 1.0f}};
 }

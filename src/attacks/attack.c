@@ -1,5 +1,6 @@
 // Expands attacks into bullets, and keeps their time and place.
 #include "attacks/attack.h"
+#include "attacks/palette.h"
 
 void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
                       uint32_t max_attacks, uint32_t max_nodes) {
@@ -49,6 +50,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
     bw_tree_begin_branch(builder, &varied);
     const uint32_t leaves = varied.branch->leaves;
     const bool is_hidden = !bw_branch_is_active(varied.branch, attacks->items[attack].age);
+    const bool has_look = bw_branch_has_look(pattern, bw_owner_branch(owner));
     const bw_type_cycle cycle = bw_branch_types(pattern, varied.branch, varied.stages);
     for (uint32_t first = 0, child = 0; first < leaves; first += cycle.below, child++) {
         const bw_bullet_type_id type = cycle.types[child % cycle.children % cycle.type_count];
@@ -59,6 +61,9 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
             rows->leaf[row] = leaf;
             const uint32_t slot = rows->records[row].id.index;
             rows->node[row] = bw_tree_add_leaf(builder, &attacks->nodes, leaf, slot);
+            if (has_look) {
+                bw_leaf_paint(rows, row, pattern, varied.stages);
+            }
             if (is_hidden) {
                 bw_bit_set(rows->masks[BW_HIDDEN], row);
             }

@@ -124,6 +124,10 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
         bullets->head_listener.on_end(bullets->head_listener.context, rows->records[row].id, moment,
                                       bw_keep_finite_vec3(position));
     }
+    if (bw_list_type(rows, list)->look.fade_out > 0.0f) {
+        bw_fade_begin(&bullets->fades, &(bw_dying){bullets->env, rows, &bullets->attacks, row,
+                                                   moment, position, cause != BW_DEATH_HIT});
+    }
     if (bw_list_is_tree(list)) {
         prune(bullets, events, row, moment);
     }

@@ -4,7 +4,7 @@
 #ifndef BW_ATTACKS_BULLET_H
 #define BW_ATTACKS_BULLET_H
 
-#include "attacks/frame.h"
+#include "attacks/fade.h"
 #include "collision/sweep.h"
 #include "output/events.h"
 
@@ -20,6 +20,7 @@ typedef struct bw_bullets {
     bw_rows rows;
     bw_attacks attacks;
     bw_passages passages;
+    bw_fades fades;
     uint32_t ending_count; ///< Rows in BW_ENDING...
     bw_ticks first_ending; ///< ...none of which dies before this.
     bw_head_listener head_listener;
@@ -65,6 +66,14 @@ BW_INLINE void bw_row_doom(bw_rows *rows, const bw_env *env, uint32_t row, bw_ti
     if (env->def.when_full == BW_FULL_RECYCLE && !bw_list_is_tree(bw_row_list(rows, row))) {
         // It may yet be recycled on its way there.
         bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
+    }
+    const uint32_t list = bw_row_list(rows, row);
+    if (!bw_list_is_tree(list) && bw_list_type(rows, list)->accelerates) {
+        // Its anchor is about to move, and it may fade out at this velocity.
+        const bw_vec3 velocity = bw_motion_at(env, rows, row, moment).velocity;
+        rows->vx[row] = velocity.x;
+        rows->vy[row] = velocity.y;
+        rows->vz[row] = velocity.z;
     }
     bw_row_set_position(rows, row, position);
     rows->anchor[row] = (double)moment;

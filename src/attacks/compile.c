@@ -1,5 +1,5 @@
 // Checks a pattern def and flattens its forks into branches.
-#include "attacks/pattern.h"
+#include "attacks/palette.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ typedef struct outline {
     const bw_layer *layers[MOST_LAYERS];
     uint32_t data[MOST_LAYERS]; ///< Where each layer's data goes in the pattern.
     route routes[BW_MAX_BRANCHES];
-    uint32_t layer_count, route_count, variation_count, stage_count;
+    uint32_t layer_count, route_count, variation_count, stage_count, color_count;
     uint64_t data_size;
     double bullets;
 } outline;
@@ -71,6 +71,7 @@ static bool add_layer(const bw_pattern_context *context, outline *all, route *wa
     way->layers[way->layer_count++] = (uint16_t)all->layer_count;
     all->layers[all->layer_count++] = layer;
     all->variation_count += layer->variation_count;
+    all->color_count += layer->color_count;
     all->data_size += bw_layer_data_size(layer);
     return bw_check_count(context->errors, "the number of variations", all->variation_count, 0,
                           BW_MAX_VARIATIONS);
@@ -156,6 +157,29 @@ static void write_pattern(bw_pattern *pattern, outline *all) {
     }
 }
 
+static void write_palettes(bw_pattern *pattern, const outline *all) {
+    unsigned char *const bytes = (unsigned char *)pattern;
+    bw_palette *const palettes = (void *)(bytes + pattern->palettes);
+    uint32_t offset = pattern->palettes + all->route_count * (uint32_t)sizeof(bw_palette);
+    for (uint32_t ordinal = 0; ordinal < all->layer_count; ordinal++) {
+        const bw_layer *const layer = all->layers[ordinal];
+        if (layer->color_count == 0) {
+            continue;
+        }
+        memcpy(bytes + offset, layer->colors, layer->color_count * sizeof(uint32_t));
+        // Ordinals rise along a route, so its innermost layer comes last.
+        for (uint32_t i = 0; i < all->route_count; i++) {
+            for (uint32_t stage = 0; stage < all->routes[i].layer_count; stage++) {
+                if (all->routes[i].layers[stage] == ordinal) {
+                    palettes[i] = (bw_palette){offset, (uint16_t)layer->color_count, (uint8_t)stage,
+                                               layer->gradient != 0};
+                }
+            }
+        }
+        offset += layer->color_count * (uint32_t)sizeof(uint32_t);
+    }
+}
+
 uint32_t bw_pattern_compile(bw_registry *patterns, const bw_pattern_context *context,
                             const bw_pattern_def *def, bool staged) {
     outline all = {.bullets = 0.0};
@@ -164,10 +188,15 @@ uint32_t bw_pattern_compile(bw_registry *patterns, const bw_pattern_context *con
         !read_arm(context, &all, (route){.release = BW_NEVER}, def)) {
         return BW_NONE;
     }
-    const uint32_t version = bw_registry_create(patterns, context->errors, def->name,
-                                                data_offset(&all) + all.data_size, staged);
+    const uint64_t palettes = data_offset(&all) + all.data_size;
+    const uint64_t size =
+        palettes + all.route_count * sizeof(bw_palette) + all.color_count * sizeof(uint32_t);
+    const uint32_t version = bw_registry_create(patterns, context->errors, def->name, size, staged);
     if (version != BW_NONE) {
-        write_pattern(bw_registry_data(patterns, version), &all);
+        bw_pattern *const pattern = bw_registry_data(patterns, version);
+        write_pattern(pattern, &all);
+        pattern->palettes = (uint32_t)palettes;
+        write_palettes(pattern, &all);
     }
     return version;
 }

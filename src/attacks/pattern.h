@@ -35,6 +35,8 @@ typedef struct bw_stage_variation {
 typedef struct bw_pattern {
     uint32_t branch_count;
     uint32_t variation_count;
+    uint32_t palettes; ///< The offset of its looks, which end it; see palette.h.
+    uint32_t unused;
     bw_branch branches[];
 } bw_pattern;
 

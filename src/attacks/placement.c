@@ -52,11 +52,6 @@ static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks momen
     if (moment < env->step.end) {
         place_on_approach(bullets, block, moment, out);
     }
-    for (uint32_t i = 0;
-         (wants & BW_WANT_AGE) != 0 && i < bw_block_words(&rows->blocks[block]) * BW_GRANULE; i++) {
-        const bw_ticks born = bw_bit(out->mask, i) ? rows->records[first + i].born : moment;
-        out->age[i] = (float)bw_seconds_from(bw_later(moment - born, 0));
-    }
     if (rows->blocks[block].scaled) {
         begin_scales(out);
     } else if (!falls) {
@@ -194,22 +189,42 @@ static void clean(bw_placement *placement, uint32_t end) {
     }
 }
 
+/// Points a placement at the rows themselves, if bw_fly would be all that place_free does.
+static bool leave_on_parabolas(const bw_bullets *bullets, uint32_t block, bw_ticks moment,
+                               bw_placement *out) {
+    const bw_rows *const rows = &bullets->rows;
+    const bw_block *const own = &rows->blocks[block];
+    const size_t first = (size_t)block * BW_GRANULE;
+    if (bw_list_is_tree(own->list) || own->is_steered || own->scaled ||
+        (moment < bullets->env->step.end && has_any(rows, block, out, BW_HAS_PREVIOUS))) {
+        return false;
+    }
+    out->placed.position = bw_block_positions(rows, block);
+    out->placed.velocity = (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
+    out->placed.anchor = rows->anchor + first;
+    return true;
+}
+
 void bw_place_block(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                     bw_placement *placement) {
     const bw_rows *const rows = &bullets->rows;
     const uint32_t hiding = (wants & BW_WANT_HIDDEN) != 0 ? 0 : ~0u;
     placement->count = rows->blocks[block].used;
-    clean(placement, bw_block_words(&rows->blocks[block]) * BW_GRANULE);
     for (uint32_t word = 0; word * 32 < placement->count; word++) {
         placement->mask[word] =
             rows->masks[BW_LIVE][block + word] & ~(rows->masks[BW_HIDDEN][block + word] & hiding);
     }
     placement->placed = (bw_placed){.position = bw_points_columns(&placement->position),
                                     .velocity = bw_points_columns(&placement->velocity),
-                                    .age = placement->age,
+                                    .moment = moment,
                                     .ahead = &placement->ahead,
                                     .records = rows->records + (size_t)block * BW_GRANULE};
+    if ((wants & BW_WANT_ANCHORS) != 0 && leave_on_parabolas(bullets, block, moment, placement)) {
+        return;
+    }
+    clean(placement, bw_block_words(&rows->blocks[block]) * BW_GRANULE);
     if (bw_list_is_tree(rows->blocks[block].list)) {
+        placement->placed.age = placement->age;
         place_trees(bullets, block, moment, wants, placement);
     } else {
         place_free(bullets, block, moment, wants, placement);

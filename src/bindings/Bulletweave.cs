@@ -150,6 +150,7 @@ namespace Bulletweave
     }
 
     /// <summary>The most keyframes of one amount.
+    /// The most colours of one layer.
     /// The axes of a pattern.</summary>
     public enum BwAxis : uint
     {
@@ -392,6 +393,15 @@ namespace Bulletweave
         Sphere = 3,
         /// <summary>8 floats: the top two rows, as a 2D MultiMesh in Godot has them.</summary>
         Layout2x4 = 4,
+    }
+
+    /// <summary>How an instance's red, green, blue and alpha are written. Alpha is not premultiplied.</summary>
+    public enum BwColorFormat : uint
+    {
+        /// <summary>Four bytes.</summary>
+        Bytes = 0,
+        /// <summary>Four floats, from 0 to 1.</summary>
+        Floats = 1,
     }
 
     /// <summary>What a `fire` entry does.</summary>
@@ -813,7 +823,14 @@ namespace Bulletweave
         public BwVariation* Variations;
         public uint BulletCount;
         public uint VariationCount;
-        private fixed uint reserved[16];
+        private fixed uint reserved[12];
+        /// <summary>Child k's bullets are drawn in colors[k mod color_count], as 0xRRGGBBAA, and not in their
+        /// type's colour. The innermost such layer wins. A bullet keeps its colour out of its tree, and
+        /// until it becomes a type whose `color` differs from that of its old one.</summary>
+        public uint* Colors;
+        public uint ColorCount;
+        /// <summary>Whether `colors` blend evenly from the first child to the last instead.</summary>
+        public BwBool Gradient;
     }
 
     /// <summary>The most layers from a pattern's root to a bullet.
@@ -1050,6 +1067,23 @@ namespace Bulletweave
         private fixed uint reserved[6];
     }
 
+    /// <summary>More of how a bullet type is drawn. The simulation reads none of it. All zero by default.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwLook
+    {
+        /// <summary>Types of a higher order come later among the instances, and so are drawn on top. Those of
+        /// the same order go by the index of their ids.</summary>
+        public float DrawOrder;
+        /// <summary>Seconds over which its alpha rises from 0, once it is born or its layers become active.</summary>
+        public float FadeIn;
+        /// <summary>Seconds for which it is still drawn after its death, while its alpha falls to 0. It meets
+        /// nothing and takes no place in `max_bullets`. It stays where it hit, or else drifts on.</summary>
+        public float FadeOut;
+        /// <summary>Radians per second of its age about its own up axis, after `facing`. Not if it is stretched.</summary>
+        public float Spin;
+        private fixed uint reserved[8];
+    }
+
     /// <summary>A kind of bullet.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwBulletDef
@@ -1096,7 +1130,9 @@ namespace Bulletweave
         /// <summary>Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
         /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.</summary>
         public float HitboxLength;
-        private fixed uint reserved[15];
+        private fixed uint reserved[13];
+        /// <summary>Optional.</summary>
+        public BwLook* Look;
     }
 
     /// <summary>A bullet, a blast or a beam touched a target.</summary>
@@ -1388,7 +1424,9 @@ namespace Bulletweave
         /// <summary>What all bullets together remember of targets: one for each that a bullet is passing
         /// through, has grazed or has just hit.</summary>
         public uint MaxPassages;
-        private fixed uint reserved[14];
+        private fixed uint reserved[13];
+        /// <summary>Dead bullets that are fading out. With no room, a new one cuts an old one short.</summary>
+        public uint MaxFading;
     }
 
     /// <summary>What is alive, and the work that the last step did.</summary>
@@ -1434,7 +1472,9 @@ namespace Bulletweave
         /// <summary>Time in each pass, by `bw_hooks.clock`; zero without one. `motion_ns` includes the
         /// broadphase, which runs with it, and any time between the begin and end calls.</summary>
         public ulong ResolveNs;
-        private fixed uint reserved[16];
+        private fixed uint reserved[15];
+        /// <summary>Dead bullets that are fading out. With `bullets`, it is the most instances that there are.</summary>
+        public uint Fading;
     }
 
     /// <summary>The newest format version that this library reads.
@@ -2069,7 +2109,7 @@ namespace Bulletweave
         /// <summary>Bytes from one instance to the next, a multiple of 4; 0 means the layout's own size. Bytes
         /// that nothing is written to keep their contents.</summary>
         public uint Stride;
-        /// <summary>Four bytes: red, green, blue, alpha.</summary>
+        /// <summary>Its layer's colour or its type's, with its fading.</summary>
         public uint ColorOffset;
         /// <summary>A float, in seconds.</summary>
         public uint AgeOffset;
@@ -2086,12 +2126,15 @@ namespace Bulletweave
         public BwVec3 ObserverVelocity;
         /// <summary>Within a type, draw in order of firing, so that overlapping sprites never swap. Without it
         /// free bullets come before those in trees. Either way, a bullet that has left its tree or
-        /// changed type follows the free bullets that were there before it.</summary>
+        /// changed type follows the free bullets that were there before it, and those that are
+        /// fading out come first.</summary>
         public BwBool OldestFirst;
         /// <summary>Bullets wholly outside any of these planes are left out.</summary>
         public uint PlaneCount;
         public BwPlane Planes0, Planes1, Planes2, Planes3, Planes4, Planes5;
-        private fixed uint reserved[13];
+        /// <summary>A bw_color_format.</summary>
+        public BwColorFormat ColorFormat;
+        private fixed uint reserved[12];
     }
 
     /// <summary>The instances of one bullet type, ready for one instanced draw call.</summary>
@@ -2631,6 +2674,8 @@ namespace Bulletweave
         public const uint NoAttribute = 0xFFFFFFFFu;
         /// <summary>The most keyframes of one amount.</summary>
         public const int MaxKeys = 256;
+        /// <summary>The most colours of one layer.</summary>
+        public const int MaxColors = 256;
         /// <summary>The most `types` of one filter.</summary>
         public const int MaxFilterTypes = 256;
         /// <summary>The most triangles in one mesh.</summary>
@@ -3062,6 +3107,10 @@ namespace Bulletweave
         /// <summary>A bullet that flies straight, hurts everything and dies on its first hit.</summary>
         public static BwBulletDef BulletDefDefault() =>
             BwNative.bw_bullet_def_default();
+
+        /// <summary>A look that neither fades nor spins, of order 0.</summary>
+        public static BwLook LookDefault() =>
+            BwNative.bw_look_default();
 
         /// <summary>A child attack of `pattern` that is fired once on `trigger`, along the bullet's velocity.</summary>
         public static BwChild ChildDefault(BwPatternId pattern, BwTrigger trigger) =>
@@ -3828,8 +3877,9 @@ namespace Bulletweave
         public static void ViewSetFrustum(BwView* view, float* viewProjection) =>
             BwNative.bw_view_set_frustum(view, viewProjection);
 
-        /// <summary>Writes an instance for each active bullet to `instances`, grouped by type, and returns how many
-        /// there are. Only the first `capacity` are written, so a larger result is the capacity needed.
+        /// <summary>Writes an instance for each active bullet, and each that is fading out, to `instances`, and
+        /// returns how many there are. They are grouped by type, in `draw_order`.
+        /// Only the first `capacity` are written, so a larger result is the capacity needed.
         /// The buffer is aligned to 4 bytes and never read, so it may be mapped GPU memory. A null `view`
         /// is the default. Uses the workers, and changes no simulation state.</summary>
         public static long WorldWriteInstances(BwWorld world, BwView* view, void* instances, long capacity) =>
@@ -4381,6 +4431,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletDef bw_bullet_def_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwLook bw_look_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwChild bw_child_default(BwPatternId pattern, BwTrigger trigger);

@@ -31,6 +31,7 @@ typedef uint32_t bw_debug_kind;
 typedef uint32_t bw_aim;
 typedef uint32_t bw_until;
 typedef uint32_t bw_layout;
+typedef uint32_t bw_color_format;
 typedef uint32_t bw_cue_kind;
 typedef struct bw_world bw_world;
 typedef struct bw_vec3 bw_vec3;
@@ -67,6 +68,7 @@ typedef struct bw_bounce bw_bounce;
 typedef struct bw_steering bw_steering;
 typedef struct bw_explosion bw_explosion;
 typedef struct bw_child bw_child;
+typedef struct bw_look bw_look;
 typedef struct bw_bullet_def bw_bullet_def;
 typedef struct bw_hit_event bw_hit_event;
 typedef struct bw_death_event bw_death_event;
@@ -304,7 +306,10 @@ struct bw_layer {
     const bw_variation *variations;
     uint32_t bullet_count;
     uint32_t variation_count;
-    uint32_t reserved[16];
+    uint32_t reserved[12];
+    const uint32_t *colors;
+    uint32_t color_count;
+    bw_bool gradient;
 };
 struct bw_pattern_def {
     const char *name;
@@ -417,6 +422,13 @@ struct bw_child {
     uint32_t groups;
     uint32_t reserved[6];
 };
+struct bw_look {
+    float draw_order;
+    float fade_in;
+    float fade_out;
+    float spin;
+    uint32_t reserved[8];
+};
 struct bw_bullet_def {
     const char *name;
     const bw_child *children;
@@ -441,7 +453,8 @@ struct bw_bullet_def {
     bw_steering steering;
     bw_explosion explosion;
     float hitbox_length;
-    uint32_t reserved[15];
+    uint32_t reserved[13];
+    const bw_look *look;
 };
 struct bw_hit_event {
     bw_bullet_id bullet;
@@ -606,7 +619,8 @@ struct bw_world_def {
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
     uint32_t max_passages;
-    uint32_t reserved[14];
+    uint32_t reserved[13];
+    uint32_t max_fading;
 };
 struct bw_stats {
     uint32_t bullets;
@@ -630,7 +644,8 @@ struct bw_stats {
     uint64_t prepare_ns;
     uint64_t motion_ns;
     uint64_t resolve_ns;
-    uint32_t reserved[16];
+    uint32_t reserved[15];
+    uint32_t fading;
 };
 struct bw_file_error {
     uint32_t code;
@@ -933,7 +948,8 @@ struct bw_view {
     bw_bool oldest_first;
     uint32_t plane_count;
     bw_plane planes[6];
-    uint32_t reserved[13];
+    uint32_t color_format;
+    uint32_t reserved[12];
 };
 struct bw_range {
     bw_bullet_type_id type;
@@ -1179,6 +1195,7 @@ bw_result bw_beam_move(bw_world *world, bw_beam_id beam, bw_transform transform)
 bw_result bw_beam_attach(bw_world *world, bw_beam_id beam, bw_target_id target, bw_part_id part, bw_transform offset);
 bw_result bw_beam_detach(bw_world *world, bw_beam_id beam);
 bw_bullet_def bw_bullet_def_default(void);
+bw_look bw_look_default(void);
 bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger);
 bw_bullet_type_id bw_bullet_type_create(bw_world *world, const bw_bullet_def *def);
 bw_bullet_type_id bw_bullet_type_find(const bw_world *world, const char *name);
@@ -1441,6 +1458,7 @@ local constants = {
     MAX_INTERRUPTS = 16,
     NO_ATTRIBUTE = 0xFFFFFFFF,
     MAX_KEYS = 256,
+    MAX_COLORS = 256,
     MAX_FILTER_TYPES = 256,
     MAX_TRIANGLES = 16777216,
     MIN_SCALE = 1e-6,
@@ -1555,6 +1573,8 @@ local constants = {
     LAYOUT_2D = 2,
     LAYOUT_SPHERE = 3,
     LAYOUT_2X4 = 4,
+    COLOR_BYTES = 0,
+    COLOR_FLOATS = 1,
     CUE_PATTERN = 0,
     CUE_EMITTER = 1,
     CUE_BULLET = 2,

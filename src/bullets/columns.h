@@ -17,6 +17,7 @@ typedef enum bw_mask {
     BW_HAS_ARC,      ///< It follows an arc; see steering.h.
     BW_FRESH,        ///< No motion pass has covered it yet. A leaf's position columns are stale.
     BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
+    BW_HAS_LOOK,     ///< Its layers gave it a colour, or hid it until it `appears`. Not hashed.
 
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.
@@ -42,6 +43,7 @@ typedef enum bw_meaning {
     BW_MEANS_WORD,
     BW_MEANS_RECORD,
     BW_MEANS_COLD,
+    BW_MEANS_LOOK, ///< Only drawing reads it, and takes any bits. It is saved, but not hashed.
 } bw_meaning;
 
 // A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its `anchor`,
@@ -76,6 +78,8 @@ typedef enum bw_meaning {
     X(float,     end_vy,  end_vy,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
     X(float,     end_vz,  end_vz,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
     X(float,     length,  length,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_TICKS)      \
+    X(uint32_t,  color,   color,   BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
+    X(float,     appears, appears, BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
     X(uint32_t,  owner,   vx,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(uint32_t,  leaf,    vy,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(float,     turns,   vz,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_FLOAT)      \

@@ -97,6 +97,11 @@ uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {
     const uint32_t to = bw_rows_append(rows, list, 1);
     const uint32_t from = rows->ring.rows[slot];
     bw_rows_copy(rows, from, to, bw_list_kind(bw_row_list(rows, from)));
+    const uint32_t color = bw_list_type(rows, list)->def.color;
+    if (bw_row_is(rows, to, BW_HAS_LOOK) &&
+        color != bw_list_type(rows, bw_row_list(rows, from))->def.color) {
+        rows->color[to] = color;
+    }
     bw_rows_vacate(rows, from);
     bw_block *const block = bw_row_edit_block(rows, to);
     block->eldest = bw_earlier(block->eldest, rows->records[to].born);

@@ -66,12 +66,22 @@ static bool check_child(const bw_registry *patterns, bw_errors *errors, const bw
            bw_check_reserved(errors, "child", child->reserved, sizeof child->reserved);
 }
 
+static bw_look look_of(const bw_bullet_def *def) {
+    return def->look != NULL ? *def->look : (bw_look){.draw_order = 0.0f};
+}
+
 static bool check_look(bw_errors *errors, const bw_bullet_def *def) {
+    const bw_look look = look_of(def);
     return bw_check_size(errors, "size.x", (double)def->size.x) &&
            bw_check_size(errors, "size.y", (double)def->size.y) &&
            bw_check_size(errors, "size.z", (double)def->size.z) &&
            bw_check_count(errors, "facing", def->facing, 0, BW_FACING_CAMERA) &&
-           bw_check_size(errors, "stretch", (double)def->stretch);
+           bw_check_size(errors, "stretch", (double)def->stretch) &&
+           bw_check_number(errors, "look.draw_order", (double)look.draw_order) &&
+           bw_check_size(errors, "look.fade_in", (double)look.fade_in) &&
+           bw_check_size(errors, "look.fade_out", (double)look.fade_out) &&
+           bw_check_number(errors, "look.spin", (double)look.spin) &&
+           bw_check_reserved(errors, "look", look.reserved, sizeof look.reserved);
 }
 
 static bool check_def(const bw_registry *patterns, bw_errors *errors, const bw_bullet_def *def) {
@@ -119,6 +129,7 @@ uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_erro
         return BW_NONE;
     }
     // A def that was read back points into the version that it is about to replace.
+    const bw_look look = look_of(def);
     bw_child children[BW_MAX_CHILDREN];
     for (uint32_t i = 0; i < def->child_count; i++) {
         children[i] = def->children[i];
@@ -135,6 +146,8 @@ uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_erro
     type->def.children = NULL;
     type->def.size = (bw_vec3){drawn(def->size.x, def->radius + 0.5f * def->hitbox_length),
                                drawn(def->size.y, def->radius), drawn(def->size.z, def->radius)};
+    type->def.look = NULL;
+    type->look = look;
     type->lifetime = bw_ticks_from(def->lifetime);
     type->groups = def->hurts | def->stopped_by;
     type->reach = def->radius + (float)(0.5 + BW_HEADING_ERROR) * def->hitbox_length;

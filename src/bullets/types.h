@@ -16,6 +16,7 @@
 /// One version of a bullet type.
 typedef struct bw_type {
     bw_bullet_def def; ///< With its size filled in and its pointers null.
+    bw_look look;
     bw_ticks lifetime;
     uint32_t groups; ///< Those that it hurts or is stopped by.
     float reach;     ///< The radius of a sphere that holds its hitbox.

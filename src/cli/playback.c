@@ -52,7 +52,8 @@ static uint64_t world_hash(playback *playing) {
 }
 
 bool playback_instances(playback *playing, const bw_view *view, size_t floats, size_t *count) {
-    const size_t bullets = bw_world_stats(playing->world).bullets;
+    const bw_stats stats = bw_world_stats(playing->world);
+    const size_t bullets = (size_t)stats.bullets + stats.fading;
     if (!playing->instances || bullets * floats > playing->instance_capacity) {
         free(playing->instances);
         playing->instance_capacity = (bullets + bullets / 2 + 1) * floats;

@@ -427,6 +427,17 @@ static size_t definition_bytes(const bw_file *file) {
     return bytes;
 }
 
+/// Bullets that fade out for k of their lifetimes leave up to k + 1 fades for each that is alive.
+static uint32_t fading_for(const bw_file *file, uint32_t bullets) {
+    double lifetimes = 0.0;
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
+        const bw_model_bullet *bullet = &file->bullets[i];
+        lifetimes =
+            fmax(lifetimes, ceil((double)bullet->look.fade_out / fmax(bullet->def.lifetime, 1e-6)));
+    }
+    return lifetimes > 0.0 ? (uint32_t)fmin((lifetimes + 1.0) * bullets, 1 << 21) : BW_AUTO;
+}
+
 bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double longest_step,
                                    const double *parameters) {
     if (!file) {
@@ -439,6 +450,7 @@ bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double l
     const usage peak = estimate_usage(&estimate, parameters);
     bw_world_def def = bw_model_definitions_def(file, definition_bytes(file));
     def.max_bullets = capacity_of(peak, BULLETS);
+    def.max_fading = fading_for(file, def.max_bullets);
     def.max_nodes = capacity_of(peak, NODES);
     def.max_attacks = capacity_of(peak, ATTACKS);
     // It takes no memory, so it also allows for a chain of children within one step.

@@ -29,6 +29,7 @@ typedef enum bw_section {
 
 typedef struct bw_model_bullet {
     bw_bullet_def def;
+    bw_look look; ///< What the def points to.
     bw_file_bullet info;
     bw_place place;
 } bw_model_bullet;

@@ -1,4 +1,5 @@
 // Has the GPU write instances and draw commands into the host's buffers, and reads bullets back.
+#include "base/sort.h"
 #include "gpu/rounds.h"
 #include "output/instances.h"
 
@@ -25,17 +26,24 @@ static bw_gpu_command command_for(const bw_gpu_drawing *drawing, bw_bullet_type_
                              model.indexed ? first : 0}};
 }
 
-/// Gives each type in flight room for all of its bullets. Returns the number of versions covered.
+/// Gives each type in flight room for all of its bullets, in draw order. Returns the number of
+/// versions covered.
 static uint32_t lay_out(bw_gpu *gpu) {
     const bw_slots *const slots = &gpu->slots;
     bw_gpu_drawing *const drawing = &gpu->drawing;
-    uint32_t first = 0;
-    uint32_t version = 0;
-    for (drawing->draw_count = 0; drawing->draw_count < slots->in_flight.count; version++) {
-        if (!bw_index_set_has(&slots->in_flight, version)) {
-            drawing->commands[version] = (bw_gpu_command){.index = BW_NONE};
-            continue;
+    uint64_t *const order = gpu->world->drawing.order;
+    uint32_t versions = 0;
+    for (uint32_t count = 0; count < slots->in_flight.count; versions++) {
+        drawing->commands[versions] = (bw_gpu_command){.index = BW_NONE};
+        if (bw_index_set_has(&slots->in_flight, versions)) {
+            order[count++] = (uint64_t)bw_draw_rank(slots->registry, versions) << 32 | versions;
         }
+    }
+    bw_sort(order, gpu->world->drawing.spare, slots->in_flight.count);
+    uint32_t first = 0;
+    for (drawing->draw_count = 0; drawing->draw_count < slots->in_flight.count;
+         drawing->draw_count++) {
+        const uint32_t version = (uint32_t)order[drawing->draw_count];
         const bw_bullet_def *const def = &bw_type_at(slots->registry, version)->def;
         const bw_bullet_type_id type = bw_type_id(slots->registry, version);
         drawing->commands[version] = command_for(drawing, type, first);
@@ -44,10 +52,9 @@ static uint32_t lay_out(bw_gpu *gpu) {
                           .user_data = def->user_data,
                           .offset = drawing->draw_count * BW_GPU_COMMAND_SIZE,
                           .color = def->color};
-        drawing->draw_count++;
         first += slots->type_counts[version];
     }
-    return version;
+    return versions;
 }
 
 static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) {
@@ -101,11 +108,13 @@ static bool check_request(bw_errors *errors, const bw_view *view, uint32_t insta
                           uint32_t commands) {
     if (view->oldest_first) {
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks view.oldest_first");
+    } else if (view->color_format != BW_COLOR_BYTES) {
+        bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks BW_COLOR_FLOATS");
     } else if (instances == commands) {
         bw_refuse(errors, BW_ERROR_ARGUMENT, "instances and commands are both the buffer %u",
                   instances);
     }
-    return !view->oldest_first && instances != commands;
+    return !view->oldest_first && view->color_format == BW_COLOR_BYTES && instances != commands;
 }
 
 bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances,

@@ -1,5 +1,6 @@
 // What the GPU has, and the names by which it refuses the rest. docs/gpu.md has them as a table.
 #include "gpu/features.h"
+#include "attacks/palette.h"
 
 /// The kinds of layer that the shaders have, as bits.
 #define LAYERS ((2u << BW_LAYER_JITTER) - 1)
@@ -35,6 +36,9 @@ static const char *lacked_by(const bw_type *type) {
         {def->hitbox_length > 0.0f, "hitbox_length"},
         {def->sticks != 0, "sticks"},
         {def->trail != 0, "trail"},
+        {type->look.fade_in > 0.0f, "fade_in"},
+        {type->look.fade_out > 0.0f, "fade_out"},
+        {type->look.spin != 0.0f, "spin"},
         {def->pierce.delay < BW_FOREVER, "pierce.delay"},
         {def->bounce.friction > 0.0f, "bounce.friction"},
         {def->bounce.count == BW_UNLIMITED && type->accelerates,
@@ -84,6 +88,10 @@ uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
         const bw_stage *const stages = bw_pattern_data(data, branch->stages);
         for (uint32_t k = 0; good && k < branch->stage_count; k++) {
             good = check_kind(&world->errors, LAYERS, stages[k].kind, "layer");
+        }
+        if (good && bw_branch_palette(data, i)->count > 0) {
+            bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks a layer's colors");
+            good = false;
         }
         const bw_type_cycle cycle = bw_branch_types(data, branch, stages);
         for (uint32_t k = 0; good && k < cycle.type_count; k++) {

@@ -17,8 +17,16 @@ typedef struct bw_placed {
     const uint32_t *owners;
     const unsigned char *poses; ///< Each attack's bw_transform, a cache line after the one before.
     const float *scale;         ///< Null if all are 1.
-    const float *age;
+    const float *age;           ///< Null for free bullets, whose records say when they were born.
     const bw_record *records;
+    /// If not null, `position` and `velocity` are those of parabolas at these moments.
+    const double *anchor;
+    bw_ticks moment;
+
+    const uint32_t *has_look; ///< A mask of the rows that have a `color`; null if none has.
+    const uint32_t *color;
+    const float *appears; ///< For the same rows, the age at which they begin to fade in.
+    const float *opacity; ///< If not null, it takes the place of fading in.
     bw_lookahead *ahead;
 } bw_placed;
 
@@ -28,7 +36,7 @@ typedef struct bw_instance_sink {
     bw_vec3 axes[3];   ///< A pattern's axes in the host's.
     bool has_own_axes; ///< Whether those are not X, Y and Z.
     bool has_attributes;
-    bool streams; ///< Whether packed 4x4 matrices bypass the cache.
+    bool streams; ///< Whether they are packed 4x4 matrices, which bypass the cache.
     unsigned char *instances;
     size_t capacity;
 } bw_instance_sink;
@@ -56,6 +64,29 @@ static inline bool bw_look_needs_velocity(const bw_type *type) {
 
 static inline bool bw_look_needs_rotation(const bw_type *type) {
     return type->def.facing == BW_FACING_NODE && type->def.stretch == 0.0f;
+}
+
+static inline bool bw_look_spins(const bw_type *type) {
+    return type->look.spin != 0.0f && type->def.stretch == 0.0f;
+}
+
+/// Whether it makes a difference to a view how a type's bullets are turned.
+static inline bool bw_view_shows_turns(const bw_view *view, const bw_type *type) {
+    return view->layout != BW_LAYOUT_SPHERE || type->def.stretch > 0.0f;
+}
+
+static inline bool bw_view_needs_ages(const bw_view *view, const bw_type *type) {
+    return view->age_offset != BW_NO_ATTRIBUTE || bw_look_spins(type) ||
+           (view->color_offset != BW_NO_ATTRIBUTE && type->look.fade_in > 0.0f);
+}
+
+/// A word that sorts as a version's draw order. A replaced version goes with the current one.
+static inline uint32_t bw_draw_rank(const bw_registry *types, uint32_t version) {
+    const uint32_t current = bw_registry_current(types, bw_registry_id(types, version));
+    const float order = bw_type_at(types, current != BW_NONE ? current : version)->look.draw_order;
+    uint32_t bits;
+    memcpy(&bits, &order, sizeof bits);
+    return order < 0.0f ? ~bits : bits | 0x80000000u;
 }
 
 /// What bw_view_default returns, and a null view stands for.

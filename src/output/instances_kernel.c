@@ -1,451 +1,413 @@
-// Builds eight matrices at a time, and writes them in order.
-#include "base/wide/wide.h"
-#include "bullets/owner.h"
-#include "output/instances.h"
+// Writes a block's instances in order. It works on a tile of rows at a time, in short loops that
+// stay in the cache: ages, colours, shapes, and then the stores of one layout. Each instance is
+// finished before the next is begun, as mapped GPU memory needs.
+#include "output/attributes_wide.h"
+#include "output/shapes_wide.h"
 
 #include <string.h>
 
-/// Below this length a velocity, or the way to the camera, has no direction.
-#define SHORTEST 1e-12f
+/// The vectors of a tile.
+#define TILE 8u
 
-/// Eight instances: the images of three axes, and a position.
-typedef struct shape {
-    wide3 x, y, z, position;
-    wide radius; ///< The longest of those images.
-} shape;
+/// A tile's ages and colours, as they are written.
+typedef struct tile {
+    shape shapes[TILE];
+    wide ages[TILE];
+    union {
+        wide bytes[TILE];
+        float floats[TILE][BW_LANES][4];
+    } colors;
+    uint32_t lanes[TILE]; ///< Of each vector, the rows that are written.
+    uint32_t first;       ///< The row at which it starts.
+    uint32_t count;       ///< Of vectors.
+} tile;
 
-BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
-    return wide3_load(columns.x + i, columns.y + i, columns.z + i);
+/// The rows of a block that are drawn.
+typedef struct selection {
+    const uint32_t *mask;
+    uint32_t first, end;
+} selection;
+
+/// Those of the vector that starts at row `i`.
+BW_INLINE uint32_t lanes_of(selection rows, uint32_t i) {
+    uint32_t lanes = bw_lanes_at(rows.mask, i);
+    if (i < rows.first) {
+        lanes &= 0xFFu << (rows.first - i);
+    }
+    return rows.end - i < BW_LANES ? lanes & ((1u << (rows.end - i)) - 1) : lanes;
 }
 
-BW_INLINE const bw_transform *pose_of(const bw_placed *placed, uint32_t owner) {
-    return (const void *)(placed->poses + (size_t)bw_owner_attack(owner) * BW_CACHE_LINE);
+static void fill_ages(tile *t, const bw_placed *placed) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        t->ages[k] = ages_at(placed, t->first + k * BW_LANES);
+    }
 }
 
-/// The rotations of the attacks of eight rows.
-BW_INLINE wide_quat rotations_of(const bw_placed *placed, const uint32_t *owners) {
-    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
-        return wide_quat_set(pose_of(placed, owners[0])->rotation);
+static void fill_colors(tile *t, const bw_view *view, const bw_type *type,
+                        const bw_placed *placed) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        const paint p = paint_at(placed, type->def.color, type->look.fade_in,
+                                 t->first + k * BW_LANES, &t->ages[k]);
+        if (view->color_format == BW_COLOR_FLOATS) {
+            put_color_floats(t->colors.floats[k], p);
+        } else {
+            t->colors.bytes[k] = color_bytes(p);
+        }
     }
-    wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        poses[lane] = wide_load(pose_of(placed, owners[lane]));
-    }
-    wide_transpose(poses);
-    return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
 }
 
-BW_INLINE wide_quat flat_rotation(const bw_placed *placed, uint32_t i) {
-    const wide_quat q = rotations_of(placed, placed->owners + i);
-    const wide_sincos half = wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
-    // q * (0, 0, sin, cos)
-    return (wide_quat){{wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)),
-                        wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)),
-                        wide_add(wide_mul(q.v.z, half.cos), wide_mul(q.w, half.sin))},
-                       wide_sub(wide_mul(q.w, half.cos), wide_mul(q.v.z, half.sin))};
+BW_INLINE void fill_shapes_by(tile *restrict t, const modeller *restrict m, turning by) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        if (t->lanes[k] != 0) {
+            t->shapes[k] = shape_at(m, by, t->first + k * BW_LANES, &t->ages[k]);
+        }
+    }
 }
 
-BW_INLINE wide_quat node_rotation(const bw_placed *placed, uint32_t i) {
-    const float *const *const columns = placed->rotation;
-    return (wide_quat){wide3_load(columns[0] + i, columns[1] + i, columns[2] + i),
-                       wide_load(columns[3] + i)};
+static void fill_shapes(tile *restrict t, const modeller *restrict m) {
+    switch (m->turning) {
+    case UNTURNED:
+        fill_shapes_by(t, m, UNTURNED);
+        break;
+    case BY_TURNS:
+        fill_shapes_by(t, m, BY_TURNS);
+        break;
+    case BY_ROTATION:
+        fill_shapes_by(t, m, BY_ROTATION);
+        break;
+    case BY_VELOCITY:
+        fill_shapes_by(t, m, BY_VELOCITY);
+        break;
+    case BY_CAMERA:
+        fill_shapes_by(t, m, BY_CAMERA);
+        break;
+    }
 }
 
-BW_INLINE void turn(shape *s, wide_quat rotation) {
-    const wide3 v = rotation.v;
-    const wide3 twice = wide3_add(v, v);
-    const wide3 w = wide3_scale(twice, rotation.w);
-    const wide3 squares = {wide_mul(twice.x, v.x), wide_mul(twice.y, v.y), wide_mul(twice.z, v.z)};
-    const wide xy = wide_mul(twice.x, v.y);
-    const wide xz = wide_mul(twice.x, v.z);
-    const wide yz = wide_mul(twice.y, v.z);
-    const wide one = wide_set(1.0f);
-    s->x = (wide3){wide_sub(one, wide_add(squares.y, squares.z)), wide_add(xy, w.z),
-                   wide_sub(xz, w.y)};
-    s->y = (wide3){wide_sub(xy, w.z), wide_sub(one, wide_add(squares.x, squares.z)),
-                   wide_add(yz, w.x)};
-    s->z = (wide3){wide_add(xz, w.y), wide_sub(yz, w.x),
-                   wide_sub(one, wide_add(squares.x, squares.y))};
+static void cull(tile *restrict t, const bw_view *restrict view) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        const shape *const s = &t->shapes[k];
+        widei outside = widei_set(0);
+        for (uint32_t i = 0; i < view->plane_count && t->lanes[k] != 0; i++) {
+            const wide height = wide3_dot(s->position, wide3_set(view->planes[i].normal));
+            outside = widei_or(
+                outside, wide_less(wide_add(height, s->radius), wide_set(-view->planes[i].offset)));
+        }
+        t->lanes[k] &= ~widei_signs(outside);
+    }
 }
 
-/// The unit vector along cross(a, b), or along a's cross with `spare` where those are parallel.
-BW_INLINE wide3 across(wide3 a, wide3 b, wide3 spare) {
-    return wide3_unit_or(wide3_cross(a, b), 1e-5f, spare);
+/// Drops the rows of a tile that come after its first `room`.
+static void keep_first(tile *t, size_t room) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        uint32_t dropped = t->lanes[k];
+        for (; dropped != 0 && room > 0; room--) {
+            dropped &= dropped - 1;
+        }
+        t->lanes[k] &= ~dropped;
+    }
 }
 
-/// Turns a shape, which has the pattern's axes, along its velocity or toward the camera. Returns
-/// the speed that stretches it.
-BW_INLINE wide turn_by_look(shape *s, const bw_instance_sink *sink, const bw_type *type,
-                            const bw_placed *placed, uint32_t i) {
-    wide3 up = s->z;
-    if (type->def.facing == BW_FACING_CAMERA) {
-        up = wide3_unit_or(wide3_sub(wide3_set(sink->view.camera), s->position), SHORTEST, up);
+/// Eight instances, each as the words of up to two vectors.
+typedef struct instances {
+    wide low[BW_LANES], high[BW_LANES];
+} instances;
+
+/// The layout of a sprite: a 2D transform, and a colour and an age in its last two words.
+#define SPRITE (BW_LAYOUT_2X4 + 1)
+
+BW_INLINE void set_words(wide to[BW_LANES], wide3 a, wide a_w, wide3 b, wide b_w) {
+    const wide words[BW_LANES] = {a.x, a.y, a.z, a_w, b.x, b.y, b.z, b_w};
+    for (size_t i = 0; i < BW_LANES; i++) {
+        to[i] = words[i];
     }
-    if (!bw_look_needs_velocity(type)) {
-        s->x = across(s->z, up, s->x);
-        s->y = wide3_cross(up, s->x);
-        s->z = up;
-        return wide_set(0.0f);
-    }
-    wide3 velocity = load(placed->velocity, i);
-    if (type->def.stretch > 0.0f) {
-        velocity = wide3_sub(velocity, wide3_set(sink->view.observer_velocity));
-    }
-    s->x = wide3_unit_or(velocity, SHORTEST, s->x);
-    s->y = across(s->z, s->x, s->y);
-    if (type->def.facing == BW_FACING_CAMERA) {
-        s->y = across(up, s->x, s->y);
-    }
-    s->z = wide3_cross(s->x, s->y);
-    return type->def.stretch > 0.0f ? wide_sqrt(wide3_dot(velocity, velocity)) : wide_set(0.0f);
+    wide_transpose(to);
 }
 
-/// Gives a shape whose axes are the images of a pattern's the images of the host's instead.
-BW_INLINE void to_host_axes(shape *s, const bw_vec3 axes[3]) {
-    const float weights[3][3] = {{axes[0].x, axes[1].x, axes[2].x},
-                                 {axes[0].y, axes[1].y, axes[2].y},
-                                 {axes[0].z, axes[1].z, axes[2].z}};
-    wide3 images[3];
-    for (int i = 0; i < 3; i++) {
-        images[i] = wide3_scale(s->x, wide_set(weights[i][0]));
-        images[i] = wide3_add_scaled(images[i], s->y, wide_set(weights[i][1]));
-        images[i] = wide3_add_scaled(images[i], s->z, wide_set(weights[i][2]));
+/// `layout` is a constant. `last` is the last two words of a sprite.
+BW_INLINE void arrange(instances *to, const shape *s, uint32_t layout, const wide last[2]) {
+    const wide zero = wide_set(0.0f);
+    if (layout == BW_LAYOUT_4X4) {
+        set_words(to->low, s->x, zero, s->y, zero);
+        set_words(to->high, s->z, zero, s->position, wide_set(1.0f));
+        return;
     }
-    s->x = images[0];
-    s->y = images[1];
-    s->z = images[2];
+    if (layout == BW_LAYOUT_3X4 || layout == BW_LAYOUT_2X4) {
+        set_words(to->low, (wide3){s->x.x, s->y.x, s->z.x}, s->position.x,
+                  (wide3){s->x.y, s->y.y, s->z.y}, s->position.y);
+    } else if (layout == BW_LAYOUT_SPHERE) {
+        set_words(to->low, s->position, s->radius, s->position, s->radius);
+    } else {
+        set_words(to->low, (wide3){s->x.x, s->x.y, s->y.x}, s->y.y,
+                  (wide3){s->position.x, s->position.y, layout == SPRITE ? last[0] : zero},
+                  layout == SPRITE ? last[1] : zero);
+    }
+    // The compiler drops this for the layouts that end before it.
+    const wide3 depth = {s->x.z, s->y.z, s->z.z};
+    set_words(to->high, depth, s->position.z, depth, s->position.z);
 }
 
-BW_INLINE shape shape_at(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
-                         uint32_t i) {
-    shape s = {wide3_set(sink->axes[0]), wide3_set(sink->axes[1]), wide3_set(sink->axes[2]),
-               load(placed->position, i), wide_set(0.0f)};
-    wide3 size = wide3_set(type->def.size);
-    if (placed->scale != NULL) {
-        size = wide3_scale(size, wide_load(placed->scale + i));
-    }
-    if (placed->turns != NULL || placed->rotation[0] != NULL) {
-        turn(&s, placed->turns != NULL ? flat_rotation(placed, i) : node_rotation(placed, i));
-    } else if (!bw_look_needs_rotation(type)) {
-        const wide speed = turn_by_look(&s, sink, type, placed, i);
-        const wide extra = wide_mul(speed, wide_set(0.5f * type->def.stretch));
-
-        size.x = wide_add(size.x, extra);
-        s.position = wide3_sub(s.position, wide3_scale(s.x, extra));
-    }
-    s.x = wide3_scale(s.x, size.x);
-    s.y = wide3_scale(s.y, size.y);
-    s.z = wide3_scale(s.z, size.z);
-    s.radius = wide_max(size.x, wide_max(size.y, size.z));
-    if (sink->has_own_axes) {
-        to_host_axes(&s, sink->axes);
-    }
-    return s;
-}
-
-BW_INLINE uint32_t lanes_in_view(const bw_view *view, const shape *s) {
-    widei outside = widei_set(0);
-    for (uint32_t i = 0; i < view->plane_count; i++) {
-        const wide height = wide3_dot(s->position, wide3_set(view->planes[i].normal));
-        outside = widei_or(
-            outside, wide_less(wide_add(height, s->radius), wide_set(-view->planes[i].offset)));
-    }
-    return widei_signs(outside) ^ 0xFFu;
-}
-
-BW_INLINE void put_matrix(float *out, wide low, wide high, bool streams) {
+BW_INLINE void put_matrix(unsigned char *out, wide low, wide high, bool streams) {
     if (streams) {
-        wide_stream(out, low);
-        wide_stream(out + 8, high);
+        wide_stream((void *)out, low);
+        wide_stream((void *)(out + sizeof low), high);
     } else {
         wide_store(out, low);
-        wide_store(out + 8, high);
+        wide_store(out + sizeof low, high);
     }
 }
 
-/// Writes the lanes of eight 4x4 matrices one after another, and returns where the next one goes.
-BW_INLINE float *put_matrices(float *out, const shape *s, uint32_t lanes, bool streams) {
-    const wide zero = wide_set(0.0f);
-    wide low[8] = {s->x.x, s->x.y, s->x.z, zero, s->y.x, s->y.y, s->y.z, zero};
-    wide high[8] = {s->z.x,        s->z.y,        s->z.z,        zero,
-                    s->position.x, s->position.y, s->position.z, wide_set(1.0f)};
-    wide_transpose(low);
-    wide_transpose(high);
-    if (lanes == 0xFFu) {
-        for (size_t lane = 0; lane < BW_LANES; lane++) {
-            put_matrix(out + 16 * lane, low[lane], high[lane], streams);
-        }
-        return out + (size_t)16 * BW_LANES;
+BW_INLINE void put_layout(unsigned char *out, const instances *from, size_t lane, uint32_t layout,
+                          bool streams) {
+    if (layout == BW_LAYOUT_4X4) {
+        put_matrix(out, from->low[lane], from->high[lane], streams);
+    } else if (layout == BW_LAYOUT_2D || layout == BW_LAYOUT_SPHERE) {
+        memcpy(out, &from->low[lane], layout == BW_LAYOUT_2D ? 24 : 16);
+    } else {
+        wide_store(out, from->low[lane]);
     }
-    for (; lanes != 0; lanes &= lanes - 1, out += 16) {
-        put_matrix(out, low[bw_lowest_bit(lanes)], high[bw_lowest_bit(lanes)], streams);
+    if (layout == BW_LAYOUT_3X4) {
+        memcpy(out + 32, &from->high[lane], 16);
+    }
+}
+
+/// Writes some lanes one after another, and returns where the next instance goes.
+BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const instances *from,
+                                   uint32_t lanes, uint32_t layout, bool streams) {
+    if (lanes == 0xFFu) {
+        for (size_t lane = 0; lane < BW_LANES; lane++, out += stride) {
+            put_layout(out, from, lane, layout, streams);
+        }
+        return out;
+    }
+    for (; lanes != 0; lanes &= lanes - 1, out += stride) {
+        put_layout(out, from, bw_lowest_bit(lanes), layout, streams);
     }
     return out;
 }
 
-/// The word whose bytes, in memory, are a type's red, green, blue and alpha.
-BW_INLINE uint32_t color_in_memory(const bw_type *type) {
-    const uint32_t color = type->def.color;
-    const unsigned char bytes[4] = {(unsigned char)(color >> 24), (unsigned char)(color >> 16),
-                                    (unsigned char)(color >> 8), (unsigned char)color};
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
+/// Where an instance's attributes go, or 0 for those that it lacks.
+typedef struct offsets {
+    uint32_t bytes, floats, age, id, user_data;
+} offsets;
+
+BW_INLINE uint32_t offset_or_zero(uint32_t offset) {
+    return offset != BW_NO_ATTRIBUTE ? offset : 0;
 }
 
-static void put_attributes(unsigned char *out, const bw_view *view, const bw_type *type,
-                           const bw_placed *placed, uint32_t row) {
-    if (view->color_offset != BW_NO_ATTRIBUTE) {
-        const uint32_t color = color_in_memory(type);
-        memcpy(out + view->color_offset, &color, sizeof color);
-    }
-    if (view->age_offset != BW_NO_ATTRIBUTE) {
-        memcpy(out + view->age_offset, &placed->age[row], sizeof(float));
-    }
-    if (view->id_offset != BW_NO_ATTRIBUTE) {
-        memcpy(out + view->id_offset, &placed->records[row].id, sizeof(bw_bullet_id));
-    }
-    if (view->user_data_offset != BW_NO_ATTRIBUTE) {
-        memcpy(out + view->user_data_offset, &placed->records[row].user_data, sizeof(uint64_t));
-    }
+BW_INLINE offsets offsets_of(const bw_view *view) {
+    const uint32_t color = offset_or_zero(view->color_offset);
+    const bool has_floats = view->color_format == BW_COLOR_FLOATS;
+    return (offsets){has_floats ? 0 : color, has_floats ? color : 0,
+                     offset_or_zero(view->age_offset), offset_or_zero(view->id_offset),
+                     offset_or_zero(view->user_data_offset)};
 }
 
-/// The top two rows of eight matrices, with each of their floats in one vector.
-BW_INLINE void top_rows(wide rows[BW_LANES], const shape *s) {
-    const wide columns[BW_LANES] = {s->x.x, s->y.x, s->z.x, s->position.x,
-                                    s->x.y, s->y.y, s->z.y, s->position.y};
-    for (size_t i = 0; i < BW_LANES; i++) {
-        rows[i] = columns[i];
+/// `row` is counted within the tile, as are `records`.
+BW_INLINE void put_attributes(unsigned char *out, offsets at, const tile *t,
+                              const bw_record *records, size_t row) {
+    const unsigned char *const colors = (const unsigned char *)&t->colors;
+    if (at.bytes != 0) {
+        memcpy(out + at.bytes, colors + 4 * row, 4);
+    } else if (at.floats != 0) {
+        memcpy(out + at.floats, colors + 16 * row, 16);
     }
-}
-
-/// Lays eight instances out, each in 16 floats of which the layout uses the first.
-static void arrange(float instances[BW_LANES][16], const shape *s, uint32_t layout) {
-    if (layout == BW_LAYOUT_4X4) {
-        (void)put_matrices((void *)instances, s, 0xFFu, false);
-        return;
+    if (at.age != 0) {
+        memcpy(out + at.age, (const unsigned char *)t->ages + 4 * row, 4);
     }
-    wide low[BW_LANES];
-    top_rows(low, s);
-    if (layout == BW_LAYOUT_3X4) {
-        wide high[8] = {s->x.z, s->y.z, s->z.z, s->position.z, s->x.z, s->x.z, s->x.z, s->x.z};
-        wide_transpose(high);
-        for (size_t lane = 0; lane < BW_LANES; lane++) {
-            wide_store(instances[lane] + 8, high[lane]);
+    if ((at.id | at.user_data) != 0) {
+        if (at.id != 0) {
+            memcpy(out + at.id, &records[row].id, sizeof(bw_bullet_id));
         }
-    } else if (layout == BW_LAYOUT_2D) {
-        const wide flat[6] = {s->x.x, s->x.y, s->y.x, s->y.y, s->position.x, s->position.y};
-        memcpy(low, flat, sizeof flat);
-    } else if (layout == BW_LAYOUT_SPHERE) {
-        const wide sphere[4] = {s->position.x, s->position.y, s->position.z, s->radius};
-        memcpy(low, sphere, sizeof sphere);
-    }
-    wide_transpose(low);
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        wide_store(instances[lane], low[lane]);
+        if (at.user_data != 0) {
+            memcpy(out + at.user_data, &records[row].user_data, sizeof(uint64_t));
+        }
     }
 }
 
-/// Each size is a constant, so that the copy is a few moves and not a call.
-BW_INLINE void put_layout(unsigned char *out, const float *instance, uint32_t layout) {
-    memcpy(out, instance, 16);
-    if (layout == BW_LAYOUT_4X4) {
-        memcpy(out + 16, instance + 4, 48);
-    } else if (layout == BW_LAYOUT_3X4) {
-        memcpy(out + 16, instance + 4, 32);
-    } else if (layout == BW_LAYOUT_2D) {
-        memcpy(out + 16, instance + 4, 8);
-    } else if (layout == BW_LAYOUT_2X4) {
-        memcpy(out + 16, instance + 4, 16);
-    }
-}
-
-/// The rows of `mask`, from `first` up to `end`, in the vector that starts at row `i`.
-BW_INLINE uint32_t lanes_of(const uint32_t *mask, uint32_t first, uint32_t end, uint32_t i) {
-    uint32_t lanes = bw_lanes_at(mask, i);
-    if (i < first) {
-        lanes &= 0xFFu << (first - i);
-    }
-    return end - i < BW_LANES ? lanes & ((1u << (end - i)) - 1) : lanes;
-}
-
-/// Any layout, culled, with attributes, as far as it fits.
-static uint32_t draw_any(const bw_instance_sink *sink, const bw_type *type, const bw_placed *placed,
-                         const uint32_t *mask, uint32_t first, uint32_t end, size_t index) {
-    const bw_view *const view = &sink->view;
-    const size_t room = index < sink->capacity ? sink->capacity - index : 0;
-    uint32_t count = 0;
-    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
-        uint32_t lanes = lanes_of(mask, first, end, i);
+BW_INLINE void put_tile_as(unsigned char *out, const bw_instance_sink *sink, const tile *t,
+                           const bw_record *records, uint32_t layout, bool streams) {
+    const size_t stride = sink->view.stride;
+    const offsets at = offsets_of(&sink->view);
+    const bool has_attributes = sink->has_attributes && layout != SPRITE && !streams;
+    const wide *const sixth = at.age == 28 ? t->colors.bytes : t->ages;
+    const wide *const seventh = at.age == 28 ? t->ages : t->colors.bytes;
+    for (size_t k = 0; k < t->count; k++) {
+        uint32_t lanes = t->lanes[k];
         if (lanes == 0) {
             continue;
         }
-        const shape s = shape_at(sink, type, placed, i);
-        lanes &= lanes_in_view(view, &s);
-        float instances[BW_LANES][16];
-        if (lanes != 0 && count < room) {
-            arrange(instances, &s, view->layout);
+        instances words;
+        arrange(&words, &t->shapes[k], layout,
+                layout == SPRITE ? (const wide[]){sixth[k], seventh[k]} : NULL);
+        if (!has_attributes) {
+            out = put_lanes(out, stride, &words, lanes, layout, streams);
+            continue;
         }
-        for (; lanes != 0 && count < room; lanes &= lanes - 1, count++) {
-            unsigned char *const out = sink->instances + (index + count) * view->stride;
-            put_layout(out, instances[bw_lowest_bit(lanes)], view->layout);
-            if (sink->has_attributes) {
-                put_attributes(out, view, type, placed, i + bw_lowest_bit(lanes));
+        for (; lanes != 0; lanes &= lanes - 1, out += stride) {
+            put_layout(out, &words, bw_lowest_bit(lanes), layout, false);
+            put_attributes(out, at, t, records, k * BW_LANES + bw_lowest_bit(lanes));
+        }
+    }
+}
+
+static bool is_sprite(const bw_view *view) {
+    const offsets at = offsets_of(view);
+    return view->layout == BW_LAYOUT_2D && view->stride == 32 && at.bytes != 0 && at.age != 0;
+}
+
+static void put_tile(unsigned char *out, const bw_instance_sink *sink, const tile *t,
+                     const bw_record *records) {
+    const uint32_t layout = sink->view.layout;
+    if (sink->streams) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_4X4, true);
+    } else if (layout == BW_LAYOUT_4X4) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_4X4, false);
+    } else if (layout == BW_LAYOUT_3X4) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_3X4, false);
+    } else if (layout == BW_LAYOUT_2X4) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_2X4, false);
+    } else if (layout == BW_LAYOUT_SPHERE) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_SPHERE, false);
+    } else if (is_sprite(&sink->view)) {
+        put_tile_as(out, sink, t, records, SPRITE, false);
+    } else {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_2D, false);
+    }
+}
+
+/// Makes a tile of the selected rows from `first` on.
+static void open_tile(tile *t, selection rows, uint32_t first, bw_lookahead *ahead) {
+    t->first = first;
+    t->count = bw_min_u32((rows.end - first + BW_LANES - 1) / BW_LANES, TILE);
+    for (uint32_t k = 0; k < t->count; k++) {
+        t->lanes[k] = lanes_of(rows, first + k * BW_LANES);
+        if (k % 2 == 0) {
+            bw_look_ahead(ahead);
+        }
+    }
+}
+
+BW_INLINE uint32_t rows_in(const tile *t) {
+    uint32_t count = 0;
+    for (uint32_t k = 0; k < t->count; k++) {
+        count += bw_count_bits(t->lanes[k]);
+    }
+    return count;
+}
+
+/// Any look and any view, as far as it fits.
+static uint32_t draw_tiles(const bw_instance_sink *sink, const bw_type *type, const modeller *m,
+                           selection rows, size_t index) {
+    const bw_view *const view = &sink->view;
+    const bw_placed *const placed = &m->placed;
+    const size_t room = index < sink->capacity ? sink->capacity - index : 0;
+    const bool needs_ages = bw_view_needs_ages(view, type);
+    const bool colors_vary = placed->has_look != NULL || type->look.fade_in > 0.0f;
+    const uint32_t start = rows.first / BW_LANES * BW_LANES;
+    tile t;
+    uint32_t count = 0;
+    for (uint32_t i = start; i < rows.end; i += TILE * BW_LANES) {
+        open_tile(&t, rows, i, placed->ahead);
+        if (needs_ages) {
+            fill_ages(&t, placed);
+        }
+        if (view->color_offset != BW_NO_ATTRIBUTE && (colors_vary || i == start)) {
+            fill_colors(&t, view, type, placed);
+        }
+        fill_shapes(&t, m);
+        if (view->plane_count > 0) {
+            cull(&t, view);
+        }
+        const uint32_t in_view = rows_in(&t);
+        if (count < room) {
+            if (in_view > room - count) {
+                keep_first(&t, room - count);
             }
+            put_tile(sink->instances + (index + count) * view->stride, sink, &t,
+                     placed->records + i);
         }
-        count += bw_count_bits(lanes);
+        count += in_view;
     }
     return count;
 }
 
 /// Packed 4x4 matrices that differ only in position, as those of most free bullets do.
-BW_INLINE float *draw_unturned(float *out, const bw_instance_sink *sink, const bw_type *type,
-                               const bw_placed *placed, const uint32_t *mask, uint32_t first,
-                               uint32_t end, bool streams) {
-    const shape s = shape_at(sink, type, placed, 0);
-    float matrix[16];
-    (void)put_matrices(matrix, &s, 1, false);
-    const wide low = wide_load(matrix);
-    const bw_columns position = placed->position;
-
-    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
-        uint32_t lanes = lanes_of(mask, first, end, i);
-        if (i % 32 == 0) {
-            bw_look_ahead(placed->ahead);
+BW_INLINE unsigned char *draw_unturned(unsigned char *out, const modeller *m, selection rows,
+                                       bool streams) {
+    const modeller own = *m;
+    instances words;
+    shape s = shape_at(m, UNTURNED, rows.first / BW_LANES * BW_LANES, NULL);
+    arrange(&words, &s, BW_LAYOUT_4X4, NULL);
+    const wide low = words.low[0];
+    for (uint32_t i = rows.first / BW_LANES * BW_LANES; i < rows.end; i += BW_LANES) {
+        uint32_t lanes = lanes_of(rows, i);
+        if (i % 16 == 0) {
+            bw_look_ahead(own.placed.ahead);
         }
-        const wide3 p = load(position, i);
-        wide high[8] = {s.z.x, s.z.y, s.z.z, wide_set(0.0f), p.x, p.y, p.z, wide_set(1.0f)};
-        wide_transpose(high);
+        wide high[BW_LANES];
+        set_words(high, s.z, wide_set(0.0f), position_at(&own, i), wide_set(1.0f));
         if (lanes == 0xFFu) {
-            for (size_t lane = 0; lane < BW_LANES; lane++, out += 16) {
+            for (size_t lane = 0; lane < BW_LANES; lane++, out += 64) {
                 put_matrix(out, low, high[lane], streams);
             }
             continue;
         }
-        for (; lanes != 0; lanes &= lanes - 1, out += 16) {
+        for (; lanes != 0; lanes &= lanes - 1, out += 64) {
             put_matrix(out, low, high[bw_lowest_bit(lanes)], streams);
         }
     }
     return out;
 }
 
-/// Packed 4x4 matrices of a flat block. It has a loop of its own, which is short enough to run
-/// while the last stores drain.
-BW_INLINE float *draw_flat(float *out, const bw_type *type, const bw_placed *placed,
-                           const uint32_t *mask, uint32_t first, uint32_t end, bool streams) {
-    const bw_placed own = *placed; // A copy, which the stores cannot alias.
-    const bw_vec3 size = type->def.size;
-    for (uint32_t i = first; i < end; i += BW_LANES) {
+/// Packed 4x4 matrices of a flat block, in one loop that runs while the last stores drain.
+BW_INLINE unsigned char *draw_flat(unsigned char *out, const modeller *m, selection rows,
+                                   bool streams) {
+    const bw_placed own = m->placed;
+    const bw_vec3 size = m->size;
+    for (uint32_t i = rows.first; i < rows.end; i += BW_LANES) {
         bw_prefetch(pose_of(&own, own.owners[i]));
     }
-    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
-        const uint32_t lanes = lanes_of(mask, first, end, i);
+    for (uint32_t i = rows.first / BW_LANES * BW_LANES; i < rows.end; i += BW_LANES) {
+        const uint32_t lanes = lanes_of(rows, i);
         if (i % 16 == 0) {
             bw_look_ahead(own.ahead);
         }
         if (lanes != 0) {
             shape s;
+            instances words;
             turn(&s, flat_rotation(&own, i));
-            s.x = wide3_scale(s.x, wide_set(size.x));
-            s.y = wide3_scale(s.y, wide_set(size.y));
-            s.z = wide3_scale(s.z, wide_set(size.z));
+            resize(&s, wide3_set(size));
             s.position = load(own.position, i);
-            out = put_matrices(out, &s, lanes, streams);
+            arrange(&words, &s, BW_LAYOUT_4X4, NULL);
+            out = put_lanes(out, 64, &words, lanes, BW_LAYOUT_4X4, streams);
         }
     }
     return out;
-}
-
-BW_INLINE float *draw_packed(float *out, const bw_instance_sink *sink, const bw_type *type,
-                             const bw_placed *placed, const uint32_t *mask, uint32_t first,
-                             uint32_t end, bool streams) {
-    if (placed->turns != NULL && !sink->has_own_axes) {
-        return draw_flat(out, type, placed, mask, first, end, streams);
-    }
-    if (placed->turns == NULL && placed->rotation[0] == NULL && placed->scale == NULL &&
-        bw_look_needs_rotation(type)) {
-        return draw_unturned(out, sink, type, placed, mask, first, end, streams);
-    }
-    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
-        const uint32_t lanes = lanes_of(mask, first, end, i);
-        if (i % 16 == 0) {
-            bw_look_ahead(placed->ahead);
-        }
-        if (lanes != 0) {
-            const shape s = shape_at(sink, type, placed, i);
-            out = put_matrices(out, &s, lanes, streams);
-        }
-    }
-    return out;
-}
-
-/// Whether each instance of a view is eight words, all of which are ours to write: a 2x4 matrix, or
-/// a 2D transform with a colour and an age.
-static bool is_one_vector(const bw_view *view) {
-    const bool is_sprite = view->layout == BW_LAYOUT_2D && view->color_offset != BW_NO_ATTRIBUTE &&
-                           view->age_offset != BW_NO_ATTRIBUTE &&
-                           view->color_offset + view->age_offset == 24 + 28 &&
-                           view->age_offset % 4 == 0;
-    return view->stride == 32 && (view->layout == BW_LAYOUT_2X4 || is_sprite);
-}
-
-/// Packed instances, each of which is one vector.
-static uint32_t draw_vectors(const bw_instance_sink *sink, const bw_type *type,
-                             const bw_placed *placed, const uint32_t *mask, uint32_t first,
-                             uint32_t end, size_t index) {
-    float *const out = (float *)(void *)sink->instances + 8 * index;
-    const wide color = wide_from_bits(widei_set(color_in_memory(type)));
-    const bool age_is_last = sink->view.age_offset == 28;
-    size_t count = 0;
-    for (uint32_t i = first / BW_LANES * BW_LANES; i < end; i += BW_LANES) {
-        uint32_t lanes = lanes_of(mask, first, end, i);
-        if (lanes == 0) {
-            continue;
-        }
-        const shape s = shape_at(sink, type, placed, i);
-        wide rows[BW_LANES] = {s.x.x,        s.x.y,        s.y.x, s.y.y,
-                               s.position.x, s.position.y, color, color};
-        if (sink->view.layout == BW_LAYOUT_2X4) {
-            top_rows(rows, &s);
-        } else if (age_is_last) {
-            rows[7] = wide_load(placed->age + i);
-        } else {
-            rows[6] = wide_load(placed->age + i);
-        }
-        wide_transpose(rows);
-        for (; lanes != 0; lanes &= lanes - 1) {
-            wide_store(out + 8 * count++, rows[bw_lowest_bit(lanes)]);
-        }
-    }
-    return (uint32_t)count;
-}
-
-static uint32_t count_rows(const uint32_t *mask, uint32_t end) {
-    uint32_t count = 0;
-    for (uint32_t word = 0; word * 32 < end; word++) {
-        count += bw_count_bits(mask[word]);
-    }
-    return count;
 }
 
 uint32_t BW_KERNEL(bw_draw)(const bw_instance_sink *sink, const bw_type *type,
                             const bw_placed *placed, const uint32_t *mask, uint32_t first,
                             uint32_t end, size_t index) {
     const bw_view *const view = &sink->view;
-    const size_t room = index < sink->capacity ? sink->capacity - index : 0;
-    const bool writes_all = view->plane_count == 0 && room > 0 &&
-                            (room >= end - first || room >= count_rows(mask, end));
-    if (writes_all && is_one_vector(view)) {
-        return draw_vectors(sink, type, placed, mask, first, end, index);
+    const modeller m = modeller_of(sink, type, placed);
+    const selection rows = {mask, first, end};
+    const bool is_plain = first < end && view->layout == BW_LAYOUT_4X4 && view->stride == 64 &&
+                          view->plane_count == 0 && m.spin == 0.0f && placed->scale == NULL &&
+                          index < sink->capacity && sink->capacity - index >= end - first;
+    const bool is_flat = m.turning == BY_TURNS && !m.has_own_axes;
+    if (!is_plain || !(is_flat || m.turning == UNTURNED)) {
+        return draw_tiles(sink, type, &m, rows, index);
     }
-    if (!writes_all || view->layout != BW_LAYOUT_4X4 || view->stride != 64) {
-        return draw_any(sink, type, placed, mask, first, end, index);
+    unsigned char *const start = sink->instances + 64 * index;
+    const unsigned char *stop;
+    if (is_flat) {
+        stop = sink->streams ? draw_flat(start, &m, rows, true) : draw_flat(start, &m, rows, false);
+    } else {
+        stop = sink->streams ? draw_unturned(start, &m, rows, true)
+                             : draw_unturned(start, &m, rows, false);
     }
-    float *const start = (float *)(void *)sink->instances + 16 * index;
-    const float *const stop = sink->streams
-                                  ? draw_packed(start, sink, type, placed, mask, first, end, true)
-                                  : draw_packed(start, sink, type, placed, mask, first, end, false);
-    return (uint32_t)((stop - start) / 16);
+    return (uint32_t)((stop - start) / 64);
 }
 
 void BW_KERNEL(bw_draw_finish)(void) {

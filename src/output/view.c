@@ -12,7 +12,8 @@ static bool check_attribute(bw_errors *errors, const bw_view *view, uint32_t lay
                             size_t index) {
     static const char names[][24] = {"view.color_offset", "view.age_offset", "view.id_offset",
                                      "view.user_data_offset"};
-    static const uint32_t sizes[] = {4, sizeof(float), sizeof(bw_bullet_id), sizeof(uint64_t)};
+    const uint32_t sizes[] = {view->color_format == BW_COLOR_FLOATS ? 16 : 4, sizeof(float),
+                              sizeof(bw_bullet_id), sizeof(uint64_t)};
     const uint32_t offsets[] = {view->color_offset, view->age_offset, view->id_offset,
                                 view->user_data_offset};
     const uint32_t offset = offsets[index];
@@ -57,6 +58,7 @@ static bool prepare_view(bw_errors *errors, bw_view *view) {
         bw_check_vec3(errors, "view.observer_velocity", view->observer_velocity) &&
         bw_check_count(errors, "view.plane_count", view->plane_count, 0,
                        BW_COUNT_OF(view->planes)) &&
+        bw_check_count(errors, "view.color_format", view->color_format, 0, BW_COLOR_FLOATS) &&
         bw_check_reserved(errors, "view", view->reserved, sizeof view->reserved);
     view->stride = view->stride != 0 ? view->stride : size;
     for (size_t i = 0; good && i < 4; i++) {
@@ -87,5 +89,6 @@ bool bw_instance_sink_init(bw_instance_sink *sink, bw_errors *errors, const bw_v
 }
 
 void bw_instance_sink_expect(bw_instance_sink *sink, size_t count) {
-    sink->streams = count > MOST_CACHED && (uintptr_t)sink->instances % 16 == 0;
+    sink->streams = count > MOST_CACHED && (uintptr_t)sink->instances % 16 == 0 &&
+                    sink->view.layout == BW_LAYOUT_4X4 && sink->view.stride == 64;
 }

@@ -48,7 +48,7 @@ static void add_ball(framer *seen, vec3s center, float radius, bool is_bullet) {
 }
 
 static bool add_bullets(framer *seen, bw_world *world) {
-    const size_t capacity = bw_world_stats(world).bullets;
+    const size_t capacity = (size_t)bw_world_stats(world).bullets + bw_world_stats(world).fading;
     float(*spheres)[4] = calloc(capacity + 1, sizeof *spheres);
     if (!spheres) {
         return false;

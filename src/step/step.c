@@ -48,6 +48,7 @@ static uint32_t groups_met(const bw_rows *rows) {
 static void prepare(bw_world *world) {
     const bw_workers *const workers = &world->env.def.workers;
     bw_rows_tidy(&world->bullets.rows);
+    bw_fades_prune(&world->bullets.fades, world->env.step.start);
     bw_targets_refresh_on(&world->targets, workers);
     bw_broadphase_update(&world->broadphase, &world->targets, workers,
                          (bw_traffic){world->motion.reach, groups_met(&world->bullets.rows)});

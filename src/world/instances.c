@@ -1,24 +1,42 @@
-// Writes every block's instances in order, and groups them into ranges.
+// Writes every block's instances, and groups them into ranges in draw order.
 #include "world/instances.h"
 #include "attacks/placement.h"
+#include "base/sort.h"
 
 /// Blocks that a thread claims at once.
 #define GRAIN 16u
 
 typedef struct drawer {
     const bw_bullets *bullets;
-    uint32_t *firsts; ///< Written; see bw_drawing.
+    bw_drawing *drawing;
     bw_instance_sink sink;
     bw_ticks moment;
 } drawer;
 
+void bw_drawing_carve(bw_drawing *drawing, bw_arena *arena, uint32_t blocks, uint32_t types) {
+    drawing->firsts = bw_arena_take(arena, blocks, sizeof(uint32_t));
+    drawing->counts = bw_arena_take(arena, blocks, sizeof(uint32_t));
+    drawing->groups = bw_arena_take(arena, types, sizeof(bw_draw_group));
+    drawing->order = bw_arena_take(arena, types, sizeof(uint64_t));
+    drawing->spare = bw_arena_take(arena, types, sizeof(uint64_t));
+    drawing->ranges = bw_arena_take(arena, types, sizeof(bw_range));
+}
+
 static const bw_type *place(const drawer *job, uint32_t block, bw_placement *placement) {
     const bw_rows *const rows = &job->bullets->rows;
+    const bw_view *const view = &job->sink.view;
     const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
-    const uint32_t wants = (bw_look_needs_velocity(type) ? BW_WANT_VELOCITY : 0u) |
-                           (bw_look_needs_rotation(type) ? BW_WANT_ROTATION : 0u) |
-                           (job->sink.view.age_offset != BW_NO_ATTRIBUTE ? BW_WANT_AGE : 0u);
+    const uint32_t turns = (bw_look_needs_velocity(type) ? BW_WANT_VELOCITY : 0u) |
+                           (bw_look_needs_rotation(type) ? BW_WANT_ROTATION : 0u);
+    const uint32_t wants = BW_WANT_ANCHORS | (bw_view_shows_turns(view, type) ? turns : 0u) |
+                           (bw_view_needs_ages(view, type) ? BW_WANT_AGE : 0u);
     bw_place_block(job->bullets, block, job->moment, wants, placement);
+    if (view->color_offset != BW_NO_ATTRIBUTE &&
+        bw_block_first(rows, block, BW_HAS_LOOK) != BW_NONE) {
+        placement->placed.has_look = rows->masks[BW_HAS_LOOK] + block;
+        placement->placed.color = rows->color + (size_t)block * BW_GRANULE;
+        placement->placed.appears = rows->appears + (size_t)block * BW_GRANULE;
+    }
     return type;
 }
 
@@ -37,23 +55,24 @@ static uint32_t draw_block(const drawer *job, uint32_t block, bw_placement *plac
 }
 
 static void count_blocks(void *data, uint32_t first, uint32_t end) {
-    drawer *const job = data;
+    const drawer *const job = data;
     bw_placement placement;
     bw_placement_begin(&placement);
     for (uint32_t i = first; i < end; i++) {
-        job->firsts[i] = draw_block(job, job->bullets->rows.sequence[i], &placement, SIZE_MAX);
+        job->drawing->counts[i] =
+            draw_block(job, job->bullets->rows.sequence[i], &placement, SIZE_MAX);
     }
 }
 
 static void draw_blocks(void *data, uint32_t first, uint32_t end) {
     const drawer *const job = data;
-    const uint32_t *const firsts = job->firsts;
+    const bw_drawing *const drawing = job->drawing;
     bw_placement placement;
     bw_placement_begin(&placement);
-    for (uint32_t i = first; i < end && firsts[i] < job->sink.capacity; i++) {
-        if (firsts[i + 1] > firsts[i]) {
+    for (uint32_t i = first; i < end; i++) {
+        if (drawing->counts[i] > 0 && drawing->firsts[i] < job->sink.capacity) {
             placement.ahead = bw_rows_lookahead(&job->bullets->rows, i + 1);
-            (void)draw_block(job, job->bullets->rows.sequence[i], &placement, firsts[i]);
+            (void)draw_block(job, job->bullets->rows.sequence[i], &placement, drawing->firsts[i]);
         }
     }
     BW_KERNEL_FOR(job->bullets->env->simd, bw_draw_finish)();
@@ -69,23 +88,18 @@ static uint32_t active_rows(const bw_rows *rows, uint32_t index) {
     return count;
 }
 
-/// Counts each block first, so that all can then be drawn at once.
-static void draw_side_by_side(drawer *job) {
-    const uint32_t blocks = job->bullets->rows.block_count;
-    uint32_t *const firsts = job->firsts;
-    const bool culls = job->sink.view.plane_count > 0;
-    if (culls) {
-        bw_job_run(&job->bullets->env->def.workers, count_blocks, job, blocks, GRAIN);
+/// Gives the blocks of a group their first instances, for draw_blocks, and returns the next one.
+static uint32_t allot(const drawer *job, const bw_draw_group *group, uint32_t index) {
+    const bw_rows *const rows = &job->bullets->rows;
+    bw_drawing *const drawing = job->drawing;
+    for (uint32_t i = group->first; i < group->end; i++) {
+        if (job->sink.view.plane_count == 0) {
+            drawing->counts[i] = active_rows(rows, rows->sequence[i]);
+        }
+        drawing->firsts[i] = index;
+        index += drawing->counts[i];
     }
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < blocks; i++) {
-        const uint32_t count =
-            culls ? firsts[i] : active_rows(&job->bullets->rows, job->bullets->rows.sequence[i]);
-        firsts[i] = total;
-        total += count;
-    }
-    firsts[blocks] = total;
-    bw_job_run(&job->bullets->env->def.workers, draw_blocks, job, blocks, GRAIN);
+    return index;
 }
 
 /// A place in a list of bullets, with its block placed.
@@ -135,67 +149,119 @@ static uint32_t draw_merged(const drawer *job, uint32_t version, cursor cursors[
     }
 }
 
+/// Draws the blocks of a group on this thread, with no need to count them first.
+static uint32_t draw_in_turn(const drawer *job, const bw_draw_group *group, cursor cursors[2],
+                             uint32_t index) {
+    if (job->sink.view.oldest_first) {
+        return draw_merged(job, group->version, cursors, index);
+    }
+    for (uint32_t i = group->first; i < group->end; i++) {
+        index += draw_block(job, job->bullets->rows.sequence[i], &cursors[0].at, index);
+    }
+    return index;
+}
+
 static uint32_t version_at(const bw_rows *rows, uint32_t place) {
     return bw_list_version(rows->blocks[rows->sequence[place]].list);
 }
 
-/// Draws on this thread alone, with no need to count first. In order of firing, the first block of
-/// a version stands for all of them.
-static void draw_in_turn(drawer *job) {
-    const bw_rows *const rows = &job->bullets->rows;
+/// The next queue of fades whose type exists, or BW_NONE.
+static uint32_t next_queue(const bw_fades *fades, uint32_t from) {
+    uint32_t queue = fades->count > 0 ? bw_index_set_next(&fades->fading, from) : BW_NONE;
+    while (queue != BW_NONE && bw_fades_version(fades, queue) == BW_NONE) {
+        queue = bw_index_set_next(&fades->fading, queue + 1);
+    }
+    return queue;
+}
+
+/// Lists the groups in the order of the sequence: by type, and a type's current version last.
+static uint32_t list_groups(const bw_bullets *bullets, bw_draw_group *groups) {
+    const bw_rows *const rows = &bullets->rows;
+    uint32_t queue = next_queue(&bullets->fades, 0);
+    uint32_t count = 0;
+    for (uint32_t place = 0; place < rows->block_count || queue != BW_NONE; count++) {
+        const uint32_t fading =
+            queue != BW_NONE ? bw_fades_version(&bullets->fades, queue) : BW_NONE;
+        const bool has_blocks = place < rows->block_count &&
+                                bw_type_id(rows->types, version_at(rows, place)).index <= queue;
+        const uint32_t version = has_blocks ? version_at(rows, place) : fading;
+        groups[count] = (bw_draw_group){version, place, place, version == fading};
+        while (place < rows->block_count && version_at(rows, place) == version) {
+            groups[count].end = ++place;
+        }
+        queue = version == fading ? next_queue(&bullets->fades, queue + 1) : queue;
+    }
+    return count;
+}
+
+static uint32_t order_groups(const bw_bullets *bullets, bw_drawing *drawing) {
+    const uint32_t count = list_groups(bullets, drawing->groups);
+    for (uint32_t i = 0; i < count; i++) {
+        drawing->order[i] =
+            (uint64_t)bw_draw_rank(bullets->rows.types, drawing->groups[i].version) << 32 | i;
+    }
+    bw_sort(drawing->order, drawing->spare, count);
+    return count;
+}
+
+/// Adds the range of a version's instances from `first` up to `end`, if any of them fit.
+static void add_range(const drawer *job, uint32_t version, uint32_t first, uint32_t end) {
+    const bw_registry *const types = job->bullets->rows.types;
+    const bw_bullet_def *const def = &bw_type_at(types, version)->def;
+    end = end < job->sink.capacity ? end : (uint32_t)job->sink.capacity;
+    if (end > first) {
+        job->drawing->ranges[job->drawing->range_count++] =
+            (bw_range){.type = bw_type_id(types, version),
+                       .user_data = def->user_data,
+                       .first = first,
+                       .count = end - first,
+                       .color = def->color};
+    }
+}
+
+/// Goes through the groups in draw order, and returns the number of instances. It draws their
+/// fades, and either draws their blocks `in_turn` or leaves those for the workers.
+static uint32_t draw_groups(const drawer *job, bool in_turn) {
+    const bw_bullets *const bullets = job->bullets;
+    const uint32_t count = order_groups(bullets, job->drawing);
     cursor cursors[2];
     bw_placement_begin(&cursors[0].at);
     bw_placement_begin(&cursors[1].at);
+    job->drawing->range_count = 0;
     uint32_t total = 0;
-    for (uint32_t i = 0; i < rows->block_count; i++) {
-        job->firsts[i] = total;
-        if (!job->sink.view.oldest_first) {
-            total += draw_block(job, rows->sequence[i], &cursors[0].at, total);
-        } else if (i == 0 || version_at(rows, i) != version_at(rows, i - 1)) {
-            total = draw_merged(job, version_at(rows, i), cursors, total);
+    for (uint32_t i = 0; i < count; i++) {
+        const bw_draw_group *const group = &job->drawing->groups[(uint32_t)job->drawing->order[i]];
+        const uint32_t first = total;
+        if (group->has_fades) {
+            const uint32_t queue = bw_type_id(bullets->rows.types, group->version).index;
+            total +=
+                bw_fades_draw(&bullets->fades, queue, &job->sink, bullets->env, job->moment, total);
         }
+        total = in_turn ? draw_in_turn(job, group, cursors, total) : allot(job, group, total);
+        add_range(job, group->version, first, total);
     }
-    job->firsts[rows->block_count] = total;
-    BW_KERNEL_FOR(job->bullets->env->simd, bw_draw_finish)();
-}
-
-static void make_ranges(const bw_rows *rows, bw_drawing *drawing, size_t capacity) {
-    drawing->range_count = 0;
-    uint32_t first = 0;
-    for (uint32_t i = 0; i < rows->block_count; i++) {
-        const uint32_t version = version_at(rows, i);
-        if (i + 1 < rows->block_count && version_at(rows, i + 1) == version) {
-            continue;
-        }
-        const uint32_t end =
-            drawing->firsts[i + 1] < capacity ? drawing->firsts[i + 1] : (uint32_t)capacity;
-        const bw_bullet_def *const def = &bw_type_at(rows->types, version)->def;
-        if (end > first) {
-            drawing->ranges[drawing->range_count++] =
-                (bw_range){.type = bw_type_id(rows->types, version),
-                           .user_data = def->user_data,
-                           .first = first,
-                           .count = end - first,
-                           .color = def->color};
-        }
-        first = end;
-    }
+    BW_KERNEL_FOR(bullets->env->simd, bw_draw_finish)();
+    return total;
 }
 
 size_t bw_instances_write(const bw_bullets *bullets, const bw_instance_sink *sink,
                           bw_drawing *drawing) {
-    drawer *const job = &(drawer){.bullets = bullets, .firsts = drawing->firsts, .sink = *sink};
+    drawer *const job = &(drawer){.bullets = bullets, .drawing = drawing, .sink = *sink};
     const bw_view *const view = &job->sink.view;
+    const bw_env *const env = bullets->env;
+    const uint32_t blocks = bullets->rows.block_count;
     job->moment = view->interpolation < 1.0f
-                      ? bw_span_moment(job->bullets->env->step, (double)view->interpolation)
-                      : job->bullets->env->step.end;
-    bw_instance_sink_expect(&job->sink, job->bullets->rows.ring.taken.count);
-    if (view->oldest_first ||
-        (view->plane_count > 0 && job->bullets->env->def.workers.count == 0)) {
-        draw_in_turn(job);
-    } else {
-        draw_side_by_side(job);
+                      ? bw_span_moment(env->step, (double)view->interpolation)
+                      : env->step.end;
+    bw_instance_sink_expect(&job->sink, bullets->rows.ring.taken.count);
+    const bool culls = view->plane_count > 0;
+    if (view->oldest_first || (culls && env->def.workers.count == 0)) {
+        return draw_groups(job, true);
     }
-    make_ranges(&bullets->rows, drawing, job->sink.capacity);
-    return job->firsts[job->bullets->rows.block_count];
+    if (culls) {
+        bw_job_run(&env->def.workers, count_blocks, job, blocks, GRAIN);
+    }
+    const uint32_t total = draw_groups(job, false);
+    bw_job_run(&env->def.workers, draw_blocks, job, blocks, GRAIN);
+    return total;
 }

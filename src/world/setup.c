@@ -61,6 +61,8 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
         {"max_passages", &def->max_passages, 0, 4 * MOST_BULLETS, n + spare + 16 * pieces},
         {"max_contacts", &def->max_contacts, 1, MOST_BULLETS,
          bw_min_u32(within(n / 256, 1024, 8192), n)},
+        {"max_fading", &def->max_fading, 0, 4 * MOST_BULLETS,
+         bw_min_u32(n, SMALL_POOL) + n / 16 + 256},
         {"max_rounds", &def->max_rounds, 1, MOST_ROUNDS, 64},
     };
     for (size_t i = 0; i < BW_COUNT_OF(capacities); i++) {

@@ -41,9 +41,12 @@ static void leave_moment(everything *scene, bw_world *world, uint32_t moment) {
 }
 
 static record record_of(const everything *scene, bw_world *world) {
-    static float spheres[2048][4];
+    static float spheres[4096][6]; // With a colour and an age.
     bw_view view = bw_view_default();
     view.layout = BW_LAYOUT_SPHERE;
+    view.stride = sizeof spheres[0];
+    view.color_offset = 16;
+    view.age_offset = 20;
     view.interpolation = 0.5f;
     const size_t count = bw_world_write_instances(world, &view, spheres, COUNT_OF(spheres));
     assert_in_range(count, 0, COUNT_OF(spheres));

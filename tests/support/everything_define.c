@@ -43,9 +43,15 @@ bw_world_def everything_world_def(void) {
 
 static void define_bullets(everything *scene, bw_world *world) {
     bw_bullet_def defs[SCENE_BULLET_TYPES];
+    bw_look looks[SCENE_BULLET_TYPES] = {{.spin = 0}};
     for (int i = 0; i < SCENE_BULLET_TYPES; i++) {
         defs[i] = bw_bullet_def_default();
         defs[i].lifetime = 2 + 0.25 * i;
+        defs[i].look = &looks[i];
+        looks[i].fade_in = i % 3 == 0 ? 0.5f : 0;
+        looks[i].fade_out = i % 2 == 0 ? 0.25f : 0;
+        looks[i].spin = (float)(i % 4);
+        looks[i].draw_order = (float)(i % 3);
         defs[i].hurts = SHIPS;
         defs[i].stopped_by = WALLS;
     }
@@ -100,6 +106,10 @@ static bw_pattern_id define_flower(const everything *scene, bw_world *world) {
     bw_layer layers[] = {bw_layer_rotate(BW_AXIS_Z, 0.5), bw_layer_ring(5, 1, 5),
                          bw_layer_scale(0, 0), bw_layer_polygon(3, 6, 0.4, 0),
                          bw_layer_jitter((bw_vec3){0.1f, 0.1f, 0}, 0.2)};
+    static const uint32_t colors[] = {0xFF0000FFu, 0x0080FF80u};
+    layers[1].colors = colors;
+    layers[1].color_count = 2;
+    layers[1].gradient = true;
     layers[1].variations = petals;
     layers[1].variation_count = 2;
     layers[2].amount.keys = keys;

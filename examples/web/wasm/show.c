@@ -27,6 +27,9 @@ void show_make_room(show *run) {
     run->def = bw_file_world_def_for(run->file, LONGEST_SCENE, 0.25, run->parameters);
     run->def.max_targets++; // For a stand-in player.
     limit(run, &run->def.max_bullets, MAX_BULLETS);
+    if (run->def.max_fading != BW_AUTO && run->def.max_fading > MAX_FADING) {
+        run->def.max_fading = MAX_FADING;
+    }
     limit(run, &run->def.max_nodes, 4 * MAX_BULLETS);
     limit(run, &run->def.max_attacks, MAX_BULLETS);
     limit(run, &run->def.max_child_attacks, 2 * MAX_BULLETS);

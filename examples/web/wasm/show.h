@@ -8,7 +8,7 @@
 
 #define LONGEST_SCENE 30.0
 
-enum { MAX_BULLETS = 1 << 18 };
+enum { MAX_BULLETS = 1 << 18, MAX_FADING = 1 << 17 };
 
 typedef struct show {
     bw_file *file;

@@ -24,6 +24,7 @@ typedef struct mark {
 typedef struct ball {
     bw_vec3 center;
     float radius;
+    uint8_t color[4];
 } ball;
 
 static mark marks[MAX_MARKS]; // A ring, in which the newest replace the oldest.
@@ -46,11 +47,18 @@ static bool is_same(bw_vec3 a, bw_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+static uint32_t color_of(const ball *bullet) {
+    const uint8_t *bytes = bullet->color;
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
 static void add_streaks(bw_world *world, double now) {
     static ball starts[MAX_STREAKED];
     static ball ends[MAX_STREAKED];
     bw_view view = bw_view_default();
     view.layout = BW_LAYOUT_SPHERE;
+    view.stride = sizeof(ball);
+    view.color_offset = offsetof(ball, color);
     view.interpolation = 0.0F;
     const size_t count = bw_world_write_instances(world, &view, starts, MAX_STREAKED);
     view.interpolation = 1.0F;
@@ -65,7 +73,7 @@ static void add_streaks(bw_world *world, double now) {
         }
         for (uint32_t i = range->first; i < range->first + range->count; i++) {
             const stroke streak = {starts[i].center, ends[i].center, 0.6F * type.size.y, 0.4F,
-                                   range->color};
+                                   color_of(&ends[i])};
             if (!is_same(streak.from, streak.to)) {
                 add_mark(streak, now, streak_life);
             }

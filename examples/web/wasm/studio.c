@@ -185,7 +185,7 @@ static void draw_ghost(double time) {
 }
 
 const picture *studio_draw(float interpolation, float x, float y, float z, bw_bool debug) {
-    static instance bullets[MAX_BULLETS];
+    static instance bullets[MAX_BULLETS + MAX_FADING];
     static picture result;
     bw_view view = bw_view_default();
     view.layout = BW_LAYOUT_3X4;
@@ -195,8 +195,8 @@ const picture *studio_draw(float interpolation, float x, float y, float z, bw_bo
     view.camera = (bw_vec3){x, y, z};
     const player *scored = &playing.scored;
     result = (picture){.bullets = bullets,
-                       .bullet_count = (uint32_t)bw_world_write_instances(playing.world, &view,
-                                                                          bullets, MAX_BULLETS),
+                       .bullet_count = (uint32_t)bw_world_write_instances(
+                           playing.world, &view, bullets, MAX_BULLETS + MAX_FADING),
                        .hits = scored->hits,
                        .grazes = scored->grazes,
                        .widening = player_way() ? playfield_widening(&field, &found.view)

@@ -61,6 +61,8 @@ bool bw_check_layer(const bw_pattern_context *context, const bw_layer *layer) {
            bw_check_number(errors, "ramp_last", (double)layer->ramp_last) &&
            bw_check_size(errors, "scatter", (double)layer->scatter) &&
            (row->check == NULL || row->check(errors, layer)) && check_lists(context, layer) &&
+           bw_check_count(errors, "color_count", layer->color_count, 0, BW_MAX_COLORS) &&
+           bw_check_array(errors, "colors", layer->colors, layer->color_count) &&
            bw_check_reserved(errors, "layer", layer->reserved, sizeof layer->reserved);
 }
 

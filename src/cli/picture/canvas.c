@@ -77,13 +77,14 @@ static light bead_light(light color, float from_center) {
     return light_between(light_times(color, 1.9F), white, core * core * 0.9F);
 }
 
-void canvas_bead(canvas *target, ellipse shape, light color, float brightness) {
+void canvas_bead(canvas *target, ellipse shape, uint32_t color, float brightness) {
+    const light opaque = light_of(color | 0xFFU);
     const float area = sqrtf(fmaxf(shape.xx * shape.yy - shape.xy * shape.xy, 0.0F));
     const float padding = THINNEST * THINNEST * clamp(1.5F - 0.25F * area, 0.3F, 1.0F);
     const float xx = shape.xx + padding;
     const float yy = shape.yy + padding;
     const float determinant = xx * yy - shape.xy * shape.xy;
-    const float opacity = clamp(area / sqrtf(determinant) + 0.35F, 0.0F, 1.0F);
+    const float opacity = clamp(area / sqrtf(determinant) + 0.35F, 0.0F, 1.0F) * linear_of(color);
     const float coreless = clamp(1.0F - area / 4.0F, 0.0F, 0.5F); // Tiny beads get no white core.
     const spot at = shape.center;
     const stretch xs = pixels_between(at.x - sqrtf(xx) - 1, at.x + sqrtf(xx) + 1, target->width);
@@ -98,7 +99,7 @@ void canvas_bead(canvas *target, ellipse shape, light color, float brightness) {
             const float alpha = coverage((r - 1.0F) * r / (length_of(slope.x, slope.y) + 1e-20F));
             if (alpha > 0.0F) {
                 light *pixel = pixel_at(target, x, y);
-                const light bead = light_times(bead_light(color, r + coreless), brightness);
+                const light bead = light_times(bead_light(opaque, r + coreless), brightness);
                 *pixel = light_between(*pixel, bead, alpha * opacity);
             }
         }

@@ -36,8 +36,9 @@ canvas canvas_make(int width, int height);
 /// Sets each pixel to that of `source`, which has the same size, times `factor`.
 void canvas_copy(canvas *target, const canvas *source, float factor);
 
-/// Paints a bead with a white-hot core over what is there.
-void canvas_bead(canvas *target, ellipse shape, light color, float brightness);
+/// Paints a bead with a white-hot core over what is there, which shows through the alpha of
+/// `color`, 0xRRGGBBAA.
+void canvas_bead(canvas *target, ellipse shape, uint32_t color, float brightness);
 
 /// Lightens the pixels within `radius` of a segment to at least `color`.
 void canvas_line(canvas *target, spot from, spot to, float radius, light color);

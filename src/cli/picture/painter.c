@@ -66,10 +66,10 @@ static vec3s column_of(const instance *bullet, size_t column) {
     return (vec3s){{bullet->rows[0][column], bullet->rows[1][column], bullet->rows[2][column]}};
 }
 
-static light light_of_instance(const instance *bullet) {
+/// As 0xRRGGBBAA.
+static uint32_t color_of(const instance *bullet) {
     const uint8_t *bytes = bullet->color;
-    return light_of((uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 |
-                    bytes[3]);
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
 /// The bullets at a moment of the last step, or null. They last until the next call.
@@ -89,8 +89,8 @@ static void draw_streaks(painter *artist, const bw_range *range, const vec3s *st
                          const instance *ends, size_t stride) {
     bw_bullet_def type = {0};
     (void)bw_bullet_type_get(artist->playing->world, range->type, &type);
-    const light color = light_times(light_of(range->color), type.trail ? 0.9F : 0.3F);
     for (size_t i = range->first; i < range->first + range->count; i += stride) {
+        const light color = light_times(light_of(color_of(&ends[i])), type.trail ? 0.9F : 0.3F);
         const float radius = (type.trail ? 0.6F : 0.4F) * glms_vec3_norm(column_of(&ends[i], 1));
         draw_line(artist, &artist->streaks, starts[i], column_of(&ends[i], 3), radius, 0.0F, color);
     }
@@ -99,8 +99,7 @@ static void draw_streaks(painter *artist, const bw_range *range, const vec3s *st
 static bool add_streaks(painter *artist, double dt) {
     size_t count = 0;
     const instance *bullets = instances_at(artist, 0.0F, &count);
-    vec3s *starts =
-        bullets ? calloc(bw_world_stats(artist->playing->world).bullets + 1, sizeof *starts) : NULL;
+    vec3s *starts = bullets ? calloc(count + 1, sizeof *starts) : NULL;
     for (size_t i = 0; starts && i < count; i++) {
         starts[i] = column_of(&bullets[i], 3);
     }
@@ -286,7 +285,7 @@ static void draw_bullet(painter *artist, const instance *bullet) {
         shape.yy += y * y;
     }
     if (where.scale > 0.0F) {
-        canvas_bead(&artist->picture, shape, light_of_instance(bullet), brightness_at(where));
+        canvas_bead(&artist->picture, shape, color_of(bullet), brightness_at(where));
     }
 }
 

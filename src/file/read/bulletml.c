@@ -102,8 +102,8 @@ static bw_bullet_type_id add_bullet(bw_file_reader *reader, const char *name) {
         def.radius = BULLET_RADIUS;
         def.lifetime = BW_FOREVER;
         def.color = colors[number % (sizeof colors / sizeof *colors)];
-        reader->file->bullets[number] =
-            (bw_model_bullet){def, {.name = name, .color = def.color}, BW_FILE_START};
+        reader->file->bullets[number] = (bw_model_bullet){
+            .def = def, .info = {.name = name, .color = def.color}, .place = BW_FILE_START};
     }
     return (bw_bullet_type_id){number, 1};
 }

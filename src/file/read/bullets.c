@@ -8,6 +8,8 @@
 
 static const bw_quantity half_angle = {"a number of degrees from 0 to 180", 0, 180,
                                        .unit = BW_DEGREE};
+static const bw_quantity draw_order = {"a whole number from -100 to 100", -100, 100, .unit = 1,
+                                       .is_whole = true};
 static const char *const triggers[] = {"time", "hit", "death", NULL};
 static const char *const headings[] = {"velocity", "world", "normal", "target", NULL};
 static const char *const cullings[] = {"outside", "after_entry", "never", NULL};
@@ -109,6 +111,10 @@ const bw_keys bw_bullet_keys = {
         {"culling", MEMBER(culling), BW_CHOICE(cullings)},
         {"facing", MEMBER(facing), BW_CHOICE(facings)},
         {"stretch", MEMBER(stretch), BW_NUMBER(bw_not_negative)},
+        {"spin", BW_OTHER},
+        {"fade_in", BW_OTHER},
+        {"fade_out", BW_OTHER},
+        {"draw_order", BW_OTHER},
         {"trail", MEMBER(trail), BW_NUMBER(bw_whole)},
         {"user_data", MEMBER(user_data), BW_NUMBER(bw_user_number)},
         {0},
@@ -167,6 +173,19 @@ static void read_children(bw_file_reader *reader, const bw_yaml *node, bw_bullet
     def->children = children;
 }
 
+static float read_or_zero(bw_file_reader *reader, const bw_yaml *map, const char *key,
+                          const bw_quantity *quantity) {
+    const bw_yaml *node = bw_yaml_get(map, key);
+    return node ? (float)bw_read_number(reader, node, key, quantity) : 0.0F;
+}
+
+static void read_look(bw_file_reader *reader, const bw_yaml *node, bw_look *look) {
+    look->draw_order = read_or_zero(reader, node, "draw_order", &draw_order);
+    look->fade_in = read_or_zero(reader, node, "fade_in", &bw_not_negative);
+    look->fade_out = read_or_zero(reader, node, "fade_out", &bw_not_negative);
+    look->spin = read_or_zero(reader, node, "spin", &bw_angle);
+}
+
 static const char *read_user_value(bw_file_reader *reader, const bw_yaml *node) {
     if (node->kind == BW_YAML_TEXT || node->kind == BW_YAML_EMPTY) {
         return bw_read_keep(reader, node, node->kind == BW_YAML_TEXT ? node->text : "");
@@ -207,6 +226,8 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     if (def->hitbox_length > 0.0F && !bw_yaml_get(node, "facing")) {
         def->facing = BW_FACING_VELOCITY; // As its hitbox lies.
     }
+    read_look(reader, node, &bullet->look);
+    def->look = &bullet->look;
     read_size(reader, bw_yaml_get(node, "size"), &def->size);
     read_counted(reader, node, &bw_pierce_keys, &def->pierce, &def->pierce.count);
     read_counted(reader, node, &bw_bounce_keys, &def->bounce, &def->bounce.count);

@@ -63,6 +63,8 @@ static const bw_keys every_layer_keys = {
         {"wave", MEMBER(amount), BW_MAP(wave_keys)},
         {"keys", BW_OTHER},
         {"bullets", BW_OTHER},
+        {"colors", BW_OTHER},
+        {"gradient", BW_OTHER},
         {0},
     },
     NULL};
@@ -190,6 +192,25 @@ static void read_bullets(bw_file_reader *reader, const bw_yaml *node, bw_layer *
     layer->bullets = types;
 }
 
+static void read_colors(bw_file_reader *reader, const bw_yaml *map, bw_layer *layer) {
+    static const char *const keys[] = {"colors", "gradient", NULL};
+    const uint32_t which = bw_read_one_of(reader, map, keys, false);
+    if (which == BW_NOT_FOUND) {
+        return;
+    }
+    const bw_yaml *node = bw_yaml_get(map, keys[which]);
+    layer->gradient = which == 1;
+    layer->color_count = bw_read_length(reader, node, keys[which], BW_YAML_LIST, BW_MAX_COLORS);
+    if (layer->color_count == 0) {
+        bw_read_wrong(reader, node, keys[which], "a list of colours in quotes");
+    }
+    uint32_t *colors = bw_read_take(reader, node, layer->color_count, sizeof *colors);
+    for (uint32_t i = 0; colors && i < layer->color_count; i++) {
+        colors[i] = bw_read_color(reader, &node->items[i], keys[which]);
+    }
+    layer->colors = colors;
+}
+
 /// A number goes to the layer's amount, and a vector to its stretch.
 static void read_scale_term(bw_file_reader *reader, const bw_yaml *map, const char *key,
                             bw_field field, double *number, bw_vec3 *vector) {
@@ -291,6 +312,7 @@ static void read_settings(bw_file_reader *reader, const bw_yaml *node, const bw_
     read_ramp(reader, bw_yaml_get(node, "ramp"), layer);
     read_keyframes(reader, keyframes, unit, &layer->amount);
     read_bullets(reader, bw_yaml_get(node, "bullets"), layer);
+    read_colors(reader, node, layer);
     bw_variation *variations = bw_take_variations(reader, node, &layer->variation_count);
     convert_units(unit, &layer->amount, variations, layer->variation_count);
     layer->variations = variations;

@@ -78,6 +78,8 @@ void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_l
          "past its first number on a layer of one child; it runs across a layer's own children"},
         {is_single && layer->bullet_count > 1, node, "bullets",
          "past its first type on a layer of one child"},
+        {is_single && layer->color_count > 1, node, "colors gradient",
+         "past its first colour on a layer of one child"},
         {is_single && (kind == BW_LAYER_ARC || kind == BW_LAYER_SPIRAL), node, "spread",
          "on a layer of one child"},
         {is_single && (kind == BW_LAYER_LINE || kind == BW_LAYER_GRID), node,
@@ -127,6 +129,7 @@ void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_
          "with a 'radius' of 0, or with neither 'on_impact' nor 'on_lifetime'"},
         {def->steering.thrust <= 0.0F, node, "max_speed", "without a positive 'thrust'"},
         {def->steering.thrust >= 0.0F, node, "min_speed", "without a negative 'thrust'"},
+        {def->stretch > 0.0F, node, "spin", "with 'stretch', which lays a bullet along its path"},
         {def->steering.homing_groups == 0, homing, "range", "without 'groups'"},
         {def->steering.homing == 0.0F, homing, "groups", "with a 'turn' of 0"},
     };

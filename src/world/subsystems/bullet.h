@@ -7,8 +7,8 @@
 
 /// The masks that are state, as bits.
 BW_INLINE uint32_t bw_saved_masks(bw_row_kind kind) {
-    const uint32_t shared =
-        1u << BW_ENTERED | 1u << BW_WATCHED | 1u << BW_PASSING | 1u << BW_HAS_COLD;
+    const uint32_t shared = 1u << BW_ENTERED | 1u << BW_WATCHED | 1u << BW_PASSING |
+                            1u << BW_HAS_COLD | 1u << BW_HAS_LOOK;
     return shared |
            (kind == BW_TREE_ROW ? 1u << BW_HIDDEN
                                 : 1u << BW_FRESH | 1u << BW_HAS_PREVIOUS | 1u << BW_HAS_ARC);

@@ -144,7 +144,7 @@ static void hash_value(bw_hash *hash, const void *value, size_t size, bw_meaning
 }
 
 static void hash_bullet(bw_hash *hash, const bw_rows *rows, uint32_t row, bw_row_kind kind) {
-    const uint32_t masks = bw_row_saved_masks(rows, row, kind);
+    const uint32_t masks = bw_row_saved_masks(rows, row, kind) & ~(1u << BW_HAS_LOOK);
     bw_hash_word(hash, masks);
 #define HASH(type, name, storage, used, saved, mask, meaning)                                      \
     if (bw_is_saved(kind, masks, saved, mask)) {                                                   \

@@ -31,7 +31,10 @@ static void digest_type(bw_hash *hash, const void *data, uint32_t size) {
 }
 
 static void digest_pattern(bw_hash *hash, const void *data, uint32_t size) {
-    bw_hash_bytes(hash, data, size); // Its padding is zero, since it is filled field by field.
+    const bw_pattern *const pattern = data;
+    (void)size;
+    // Its padding is zero, since it is filled field by field.
+    bw_hash_bytes(hash, data, pattern->palettes);
 }
 
 static void digest_emitter_type(bw_hash *hash, const void *data, uint32_t size) {

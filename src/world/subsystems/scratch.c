@@ -43,8 +43,7 @@ static void carve(bw_world *world, bw_arena *arena) {
     world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
     carve_for_contacts(&world->contacts, arena, def);
     carve_for_snapshots(&world->snapshot_scratch, arena, def);
-    world->drawing.firsts = bw_arena_take(arena, blocks + 1, sizeof(uint32_t));
-    world->drawing.ranges = bw_arena_take(arena, def->max_bullet_types, sizeof(bw_range));
+    bw_drawing_carve(&world->drawing, arena, blocks, def->max_bullet_types);
 }
 
 const bw_subsystem bw_scratch_subsystem = {.carve = carve};

@@ -48,7 +48,7 @@ typedef struct bw_subsystem {
 // clang-format off
 #define BW_SUBSYSTEMS(X)                                                                           \
     X(definitions) X(clock) X(bullets) X(attacks) X(targets) X(passages) X(emitters) X(beams)      \
-    X(events) X(scratch)
+    X(events) X(fades) X(scratch)
 // clang-format on
 
 #define BW_DECLARE(name) extern const bw_subsystem bw_##name##_subsystem;

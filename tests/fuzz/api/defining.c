@@ -108,6 +108,13 @@ static void create_type(host *h) {
     bw_child children[2];
     def.name = take_name(&h->in);
     def.trail = take_below(&h->in, 4);
+    static const field look_fields[] = {{offsetof(bw_look, draw_order), FLOAT, -2},
+                                        {offsetof(bw_look, fade_in), FLOAT, 1},
+                                        {offsetof(bw_look, fade_out), FLOAT, 1},
+                                        {offsetof(bw_look, spin), FLOAT, -8}};
+    bw_look look = bw_look_default();
+    take_fields(&h->in, &look, look_fields, COUNT_OF(look_fields), 3);
+    def.look = &look;
     def.children = children;
     def.child_count = h->patterns.count > 0 ? take_below(&h->in, 3) : 0;
     for (uint32_t i = 0; i < def.child_count; i++) {
@@ -157,6 +164,12 @@ static void take_layer_lists(host *h, bw_layer *layer, layer_data *data) {
         data->types[1] = take_type(h);
         layer->bullets = data->types;
         layer->bullet_count = COUNT_OF(data->types);
+    }
+    if (take_chance(&h->in, 8)) {
+        static const uint32_t colors[] = {0xFF0000FFu, 0x00FF0080u, 0};
+        layer->colors = colors;
+        layer->color_count = take_below(&h->in, COUNT_OF(colors) + 1);
+        layer->gradient = take_below(&h->in, 2);
     }
     if (take_chance(&h->in, 8)) {
         data->variation = take_variation(h);

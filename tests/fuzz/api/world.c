@@ -65,7 +65,9 @@ static bw_view take_view(host *h) {
     take_fields(&h->in, &view, fields, COUNT_OF(fields), 4);
     view.stride = 64;
     if (take_chance(&h->in, 2)) {
-        view.stride = 80;
+        view.stride = 96;
+        view.color_offset = 80;
+        view.color_format = take_count(&h->in, 2);
         view.age_offset = 64;
         view.id_offset = 68 + 4 * take_count(&h->in, 2);
     }
@@ -85,7 +87,8 @@ static void write_instances(host *h) {
     if (h->refusals == refusals) {
         const bw_filter all = bw_filter_default();
         const size_t active = bw_bullets_find(h->world, &all, NULL, NULL, 0);
-        REQUIRE(view.plane_count > 0 ? count <= active : count == active);
+        const size_t fading = bw_world_stats(h->world).fading;
+        REQUIRE(count <= active + fading && (view.plane_count > 0 || count >= active));
         const bw_ranges ranges = bw_world_instance_ranges(h->world);
         size_t written = 0;
         for (size_t i = 0; i < ranges.count; i++) {

@@ -254,8 +254,9 @@ static void assert_type_refused(side *gpu, const bw_bullet_def *def, const char 
 
 static void bullet_features_that_it_lacks_are_refused_by_name(void **state) {
     (void)state;
-    static const char *const names[] = {"homing", "thrust", "turn",         "explosion", "children",
-                                        "sticks", "trail",  "pierce.delay", "friction",  "landing"};
+    static const char *const names[] = {
+        "homing",       "thrust",   "turn",    "explosion", "children", "sticks", "trail",
+        "pierce.delay", "friction", "landing", "fade_in",   "fade_out", "spin"};
     side *const gpu = open_gpu(gpu_def(16, 1));
     const bw_child child = bw_child_default(
         add_pattern(gpu->world, add_plain_type(gpu->world, 1), NULL, 0), BW_TRIGGER_HIT);
@@ -275,9 +276,18 @@ static void bullet_features_that_it_lacks_are_refused_by_name(void **state) {
     defs[8].bounce.friction = 1;
     defs[9].bounce.count = BW_UNLIMITED;
     defs[9].acceleration.z = -1;
+    defs[10].look = &(bw_look){.fade_in = 1};
+    defs[11].look = &(bw_look){.fade_out = 1};
+    defs[12].look = &(bw_look){.spin = 1};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_type_refused(gpu, &defs[i], names[i]);
     }
+    bw_layer ring = bw_layer_ring(2, 1, 1);
+    ring.colors = &defs[0].color;
+    ring.color_count = 1;
+    const bw_pattern_id colored = add_pattern(gpu->world, add_plain_type(gpu->world, 1), &ring, 1);
+    assert_int_equal(bw_gpu_check_pattern(gpu->gpu, colored), BW_ERROR_UNSUPPORTED);
+    assert_refused(gpu->world, BW_ERROR_UNSUPPORTED, "colors");
     assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 0);
 }
 

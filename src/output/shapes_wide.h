@@ -1,0 +1,248 @@
+// The matrices of eight placed bullets at once. Only for kernels.
+#ifndef BW_OUTPUT_SHAPES_WIDE_H
+#define BW_OUTPUT_SHAPES_WIDE_H
+
+#include "base/wide/wide.h"
+#include "bullets/owner.h"
+#include "output/instances.h"
+
+/// Below this length a velocity, or the way to the camera, has no direction.
+#define SHORTEST 1e-12f
+/// Directions whose sine is below this are parallel.
+#define PARALLEL 1e-5f
+/// The largest spin, in turns, that wide_sincos_of is given.
+#define MOST_SPUN 1e6f
+
+/// Eight instances: the images of three axes, and a position.
+typedef struct shape {
+    wide3 x, y, z, position;
+    wide radius; ///< The longest of those images.
+} shape;
+
+/// What turns the bullets of a block, apart from their spin.
+typedef enum turning {
+    UNTURNED,
+    BY_TURNS,
+    BY_ROTATION,
+    BY_VELOCITY,
+    BY_CAMERA,
+} turning;
+
+/// What shapes are made from. It is a copy, which no store of an instance can alias.
+typedef struct modeller {
+    bw_placed placed;
+    bw_vec3 axes[3];
+    bw_vec3 size, acceleration, camera, observer_velocity;
+    float stretch;
+    float spin; ///< Turns per second.
+    bool has_own_axes, accelerates, faces_camera;
+    turning turning;
+} modeller;
+
+static inline modeller modeller_of(const bw_instance_sink *sink, const bw_type *type,
+                                   const bw_placed *placed) {
+    const bw_bullet_def *const def = &type->def;
+    const bool shows_turns = bw_view_shows_turns(&sink->view, type);
+    return (modeller){.placed = *placed,
+                      .axes = {sink->axes[0], sink->axes[1], sink->axes[2]},
+                      .size = def->size,
+                      .acceleration = def->acceleration,
+                      .camera = sink->view.camera,
+                      .observer_velocity = sink->view.observer_velocity,
+                      .stretch = def->stretch,
+                      .spin = shows_turns && bw_look_spins(type) ? type->look.spin / (float)BW_TAU
+                                                                 : 0.0f,
+                      .has_own_axes = sink->has_own_axes,
+                      .accelerates = type->accelerates,
+                      .faces_camera = def->facing == BW_FACING_CAMERA,
+                      .turning = !shows_turns                      ? UNTURNED
+                                 : bw_look_needs_velocity(type)    ? BY_VELOCITY
+                                 : def->facing == BW_FACING_CAMERA ? BY_CAMERA
+                                 : placed->turns != NULL           ? BY_TURNS
+                                 : placed->rotation[0] != NULL     ? BY_ROTATION
+                                                                   : UNTURNED};
+}
+
+BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
+    return wide3_load(columns.x + i, columns.y + i, columns.z + i);
+}
+
+/// The seconds since the anchors of eight parabolas.
+BW_INLINE wide time_at(const modeller *m, uint32_t i) {
+    return wide_max(
+        wide_elapsed((double)m->placed.moment, m->placed.anchor + i, BW_SECONDS_PER_TICK),
+        wide_set(0.0f));
+}
+
+/// On a parabola it has the bits that bw_fly gives.
+BW_INLINE wide3 position_at(const modeller *m, uint32_t i) {
+    if (m->placed.anchor == NULL) {
+        return load(m->placed.position, i);
+    }
+    const wide t = time_at(m, i);
+    wide3 mean = load(m->placed.velocity, i);
+    if (m->accelerates) {
+        mean = wide3_add_scaled(mean, wide3_scale(wide3_set(m->acceleration), wide_set(0.5f)), t);
+    }
+    return wide3_add_scaled(load(m->placed.position, i), mean, t);
+}
+
+BW_INLINE wide3 velocity_at(const modeller *m, uint32_t i) {
+    const wide3 velocity = load(m->placed.velocity, i);
+    return m->placed.anchor != NULL && m->accelerates
+               ? wide3_add_scaled(velocity, wide3_set(m->acceleration), time_at(m, i))
+               : velocity;
+}
+
+BW_INLINE const bw_transform *pose_of(const bw_placed *placed, uint32_t owner) {
+    return (const void *)(placed->poses + (size_t)bw_owner_attack(owner) * BW_CACHE_LINE);
+}
+
+/// The rotations of the attacks of eight rows.
+BW_INLINE wide_quat rotations_of(const bw_placed *placed, const uint32_t *owners) {
+    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
+        return wide_quat_set(pose_of(placed, owners[0])->rotation);
+    }
+    wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        poses[lane] = wide_load(pose_of(placed, owners[lane]));
+    }
+    wide_transpose(poses);
+    return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
+}
+
+BW_INLINE wide_quat flat_rotation(const bw_placed *placed, uint32_t i) {
+    const wide_quat q = rotations_of(placed, placed->owners + i);
+    const wide_sincos half = wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
+    // q * (0, 0, sin, cos)
+    return (wide_quat){{wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)),
+                        wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)),
+                        wide_add(wide_mul(q.v.z, half.cos), wide_mul(q.w, half.sin))},
+                       wide_sub(wide_mul(q.w, half.cos), wide_mul(q.v.z, half.sin))};
+}
+
+BW_INLINE wide_quat node_rotation(const bw_placed *placed, uint32_t i) {
+    const float *const *const columns = placed->rotation;
+    return (wide_quat){wide3_load(columns[0] + i, columns[1] + i, columns[2] + i),
+                       wide_load(columns[3] + i)};
+}
+
+BW_INLINE void turn(shape *s, wide_quat rotation) {
+    const wide3 v = rotation.v;
+    const wide3 twice = wide3_add(v, v);
+    const wide3 w = wide3_scale(twice, rotation.w);
+    const wide3 squares = {wide_mul(twice.x, v.x), wide_mul(twice.y, v.y), wide_mul(twice.z, v.z)};
+    const wide xy = wide_mul(twice.x, v.y);
+    const wide xz = wide_mul(twice.x, v.z);
+    const wide yz = wide_mul(twice.y, v.z);
+    const wide one = wide_set(1.0f);
+    s->x = (wide3){wide_sub(one, wide_add(squares.y, squares.z)), wide_add(xy, w.z),
+                   wide_sub(xz, w.y)};
+    s->y = (wide3){wide_sub(xy, w.z), wide_sub(one, wide_add(squares.x, squares.z)),
+                   wide_add(yz, w.x)};
+    s->z = (wide3){wide_add(xz, w.y), wide_sub(yz, w.x),
+                   wide_sub(one, wide_add(squares.x, squares.y))};
+}
+
+/// The unit vector along cross(a, b), or `spare` where those are parallel.
+BW_INLINE wide3 across(wide3 a, wide3 b, wide3 spare) {
+    return wide3_unit_or(wide3_cross(a, b), PARALLEL, spare);
+}
+
+BW_INLINE wide3 toward_camera(const modeller *m, const shape *s) {
+    return wide3_unit_or(wide3_sub(wide3_set(m->camera), s->position), SHORTEST, s->z);
+}
+
+/// Turns a shape, which has the pattern's axes, so that its up axis points at the camera.
+BW_INLINE void face_camera(shape *s, const modeller *m) {
+    const wide3 up = toward_camera(m, s);
+    s->x = across(s->z, up, s->x);
+    s->y = wide3_cross(up, s->x);
+    s->z = up;
+}
+
+/// Likewise, so that it lies along a velocity, whose length it returns. The sideways axis comes
+/// from the velocity itself, so that its square root need not wait for the other.
+BW_INLINE wide face_along(shape *s, const modeller *m, wide3 velocity) {
+    const wide3 side = wide3_cross(s->z, velocity);
+    const wide speed = wide_sqrt(wide3_dot(velocity, velocity));
+    const wide level = wide_sqrt(wide3_dot(side, side));
+    const wide shortest = wide_set(SHORTEST);
+    const wide least_level = wide_max(wide_mul(speed, wide_set(PARALLEL)), shortest);
+    const wide one = wide_set(1.0f);
+    s->x = wide3_select(wide_less(shortest, speed),
+                        wide3_scale(velocity, wide_div(one, wide_max(speed, shortest))), s->x);
+    s->y = wide3_select(wide_less(least_level, level),
+                        wide3_scale(side, wide_div(one, wide_max(level, shortest))), s->y);
+    if (m->faces_camera) {
+        s->y = across(toward_camera(m, s), s->x, s->y);
+    }
+    s->z = wide3_cross(s->x, s->y);
+    return speed;
+}
+
+/// Turns a shape about its own up axis.
+BW_INLINE void spin(shape *s, wide turns) {
+    const wide_sincos angle =
+        wide_sincos_of(wide_clamp(turns, wide_set(-MOST_SPUN), wide_set(MOST_SPUN)));
+    const wide3 x = s->x;
+    s->x = wide3_add_scaled(wide3_scale(x, angle.cos), s->y, angle.sin);
+    s->y = wide3_sub(wide3_scale(s->y, angle.cos), wide3_scale(x, angle.sin));
+}
+
+BW_INLINE wide3 mix_axes(const shape *s, float x, float y, float z) {
+    return wide3_add_scaled(wide3_add_scaled(wide3_scale(s->x, wide_set(x)), s->y, wide_set(y)),
+                            s->z, wide_set(z));
+}
+
+/// Gives a shape whose axes are the images of a pattern's the images of the host's instead.
+BW_INLINE void to_host_axes(shape *s, const bw_vec3 axes[3]) {
+    const shape own = *s;
+    s->x = mix_axes(&own, axes[0].x, axes[1].x, axes[2].x);
+    s->y = mix_axes(&own, axes[0].y, axes[1].y, axes[2].y);
+    s->z = mix_axes(&own, axes[0].z, axes[1].z, axes[2].z);
+}
+
+BW_INLINE void resize(shape *s, wide3 size) {
+    s->x = wide3_scale(s->x, size.x);
+    s->y = wide3_scale(s->y, size.y);
+    s->z = wide3_scale(s->z, size.z);
+    s->radius = wide_max(size.x, wide_max(size.y, size.z));
+}
+
+/// The shapes of the eight rows from `i` on. `by` is the modeller's turning, as a constant.
+/// `ages` is read only if they spin.
+BW_INLINE shape shape_at(const modeller *m, turning by, uint32_t i, const wide *ages) {
+    shape s = {wide3_set(m->axes[0]), wide3_set(m->axes[1]), wide3_set(m->axes[2]),
+               position_at(m, i), wide_set(0.0f)};
+    wide3 size = wide3_set(m->size);
+    if (m->placed.scale != NULL) {
+        size = wide3_scale(size, wide_load(m->placed.scale + i));
+    }
+    if (by == BY_TURNS || by == BY_ROTATION) {
+        turn(&s, by == BY_TURNS ? flat_rotation(&m->placed, i) : node_rotation(&m->placed, i));
+    } else if (by == BY_CAMERA) {
+        face_camera(&s, m);
+    } else if (by == BY_VELOCITY) {
+        wide3 velocity = velocity_at(m, i);
+        if (m->stretch > 0.0f) {
+            velocity = wide3_sub(velocity, wide3_set(m->observer_velocity));
+        }
+        const wide speed = face_along(&s, m, velocity);
+        if (m->stretch > 0.0f) {
+            const wide extra = wide_mul(speed, wide_set(0.5f * m->stretch));
+            size.x = wide_add(size.x, extra);
+            s.position = wide3_sub(s.position, wide3_scale(s.x, extra));
+        }
+    }
+    if (m->spin != 0.0f) {
+        spin(&s, wide_mul(*ages, wide_set(m->spin)));
+    }
+    resize(&s, size);
+    if (m->has_own_axes) {
+        to_host_axes(&s, m->axes);
+    }
+    return s;
+}
+
+#endif
