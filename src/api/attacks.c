@@ -11,7 +11,8 @@ bw_fire_def bw_fire_def_default(void) {
 bw_attack_id bw_attack_fire(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def) {
     bw_call call;
     const uint32_t attack =
-        bw_call_begin(&call, world, __func__, BW_CHANGES) && bw_check_fire_def(world, def)
+        bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
+                bw_check_fire_def(world, def)
             ? bw_fire_attack(&world->emitting.firing, pattern, def, world->env.step.end)
             : BW_NONE;
     (void)bw_call_end(&call, attack != BW_NONE);

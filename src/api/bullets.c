@@ -32,7 +32,7 @@ BW_INLINE bool shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *sho
 bw_bullet_id bw_bullet_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shot) {
     bw_call call;
     bw_bullet_id id = {0, 0};
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES) &&
                       bw_check_pointer(&world->errors, "shot", shot) &&
                       shoot(world, type, shot, 1, &id);
     (void)bw_call_end(&call, good);
@@ -42,7 +42,7 @@ bw_bullet_id bw_bullet_shoot(bw_world *world, bw_bullet_type_id type, const bw_s
 bw_result bw_bullets_shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *shots,
                            size_t count, bw_bullet_id *ids) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES) &&
                       bw_check_array(&world->errors, "shots", shots, count) &&
                       shoot(world, type, shots, count, ids);
     return bw_call_end(&call, good);
@@ -107,7 +107,8 @@ bw_result bw_bullet_get(bw_world *world, bw_bullet_id bullet, bw_bullet_state *s
 
 bw_result bw_bullet_kill(bw_world *world, bw_bullet_id bullet) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
+    const uint32_t row =
+        begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES, bullet);
     if (row != BW_NONE) {
         const bw_ticks now = bw_env_call_moment(&world->env);
         bw_bullet_end(&world->bullets, &world->events, row, BW_DEATH_KILLED, now,
@@ -161,7 +162,8 @@ BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) 
 
 bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity) {
     bw_call call;
-    const uint32_t row = begin(&call, world, __func__, BW_CHANGES_BULLETS, bullet);
+    const uint32_t row =
+        begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES, bullet);
     const bool good = row != BW_NONE && bw_check_vec3(&world->errors, "velocity", velocity);
     if (good) {
         redirect(world, row, &velocity);
@@ -172,7 +174,7 @@ bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 v
 bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
                                     const bw_vec3 *velocities, size_t count) {
     bw_call call;
-    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
+    bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES) &&
                 bw_check_array(&world->errors, "bullets", bullets, count) &&
                 bw_check_array(&world->errors, "velocities", velocities, count);
     for (size_t i = 0; good && i < count; i++) {

@@ -26,6 +26,8 @@ typedef enum bw_access {
     BW_DEFINES = 1 << BW_MODE_IDLE | 1 << BW_MODE_SET,
     BW_ENDS_SET = 1 << BW_MODE_SET,
     BW_ENDS_STEP = 1 << BW_MODE_STEP,
+    /// Added for a call that leaves each bullet that survives it where it is, at the same size.
+    BW_KEEPS_PLACES = 1 << 8,
 } bw_access;
 
 typedef struct bw_call {
@@ -66,6 +68,9 @@ BW_INLINE bool bw_call_begin(bw_call *call, bw_world *world, const char *name, b
 BW_INLINE bw_result bw_call_end(const bw_call *call, bool succeeded) {
     if (call->world == NULL) {
         return BW_ERROR_ARGUMENT;
+    }
+    if (call->access != BW_READS) {
+        bw_bullet_index_note(&call->world->bullet_index, (call->access & BW_KEEPS_PLACES) != 0);
     }
     if (call->world->after_change != NULL && call->access != BW_READS &&
         bw_world_mode(call->world) == BW_MODE_IDLE) {

@@ -51,8 +51,12 @@ size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *b
     bw_picker walk;
     const bool good =
         bw_call_begin(&call, world, __func__, BW_READS) && start_picking(&walk, world, filter);
-    size_t count = 0;
-    for (; good && bw_picker_next(&walk); count++) {
+    const bool writes = good && capacity > 0 && (bullets != NULL || positions != NULL);
+    size_t count = good && !writes ? bw_picker_count(&walk, &world->bullet_index) : 0;
+    if (writes) {
+        bw_picker_use_index(&walk, &world->bullet_index);
+    }
+    for (; writes && bw_picker_next(&walk); count++) {
         if (bullets != NULL && count < capacity) {
             bullets[count] = world->bullets.rows.records[walk.row].id;
         }
@@ -70,19 +74,10 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
     const bool good = bw_call_begin(&call, world, __func__, BW_READS) &&
                       bw_check_vec3(&world->errors, "point", point) &&
                       start_picking(&walk, world, filter);
-    bw_bullet_id nearest = {0, 0};
-    double least = HUGE_VAL;
-    while (good && bw_picker_next(&walk)) {
-        const bw_vec gap = bw_sub(bw_vec_from(walk.position), bw_vec_from(point));
-        if (bw_dot(gap, gap) < least) {
-            least = bw_dot(gap, gap);
-            nearest = world->bullets.rows.records[walk.row].id;
-            walk.point = bw_vec_from(point);
-            walk.within = sqrt(least);
-        }
-    }
+    const uint32_t row =
+        good ? bw_picker_nearest(&walk, &world->bullet_index, bw_vec_from(point)) : BW_NONE;
     (void)bw_call_end(&call, good);
-    return nearest;
+    return row != BW_NONE ? world->bullets.rows.records[row].id : (bw_bullet_id){0, 0};
 }
 
 /// A backend takes one type at a time.
@@ -104,9 +99,12 @@ static bool cancel_on_backend(const bw_backend *backend, const bw_filter *filter
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter) {
     bw_call call;
     bw_picker walk;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
                       start_picking(&walk, world, filter) &&
                       cancel_on_backend(&world->backend, filter);
+    if (good) {
+        bw_picker_use_index(&walk, &world->bullet_index);
+    }
     size_t count = 0;
     for (; good && bw_picker_next(&walk); count++) {
         bw_bullet_end(&world->bullets, &world->events, walk.row, BW_DEATH_CANCELLED,

@@ -154,7 +154,7 @@ size_t bw_targets_list(const bw_world *world, bw_target_id *targets, size_t capa
 
 bw_result bw_target_move(bw_world *world, bw_target_id target, bw_transform transform) {
     bw_call call;
-    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+    const bool good = begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES, target) &&
                       bw_check_transform(&world->errors, "transform", transform);
     if (good) {
         bw_piece_move(&world->targets, target.index, bw_transform_unit(transform));
@@ -242,7 +242,7 @@ static bool set_health(bw_world *world, uint32_t piece, float health) {
 
 bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health) {
     bw_call call;
-    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+    const bool good = begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES, target) &&
                       set_health(world, target.index, health);
     return bw_call_end(&call, good);
 }

@@ -99,6 +99,7 @@ bool bw_step_begin(bw_world *world, double dt) {
         return false;
     }
     env->is_stepping = true;
+    bw_bullet_index_reset(&world->bullet_index);
     world->stats = (bw_stats){.moved = 0};
     world->is_paused = step.end == step.start;
     if (!world->is_paused) {

@@ -6,6 +6,7 @@
 #include "collision/broadphase.h"
 #include "collision/host.h"
 #include "emitters/emitter.h"
+#include "world/bullet_index.h"
 #include "world/instances.h"
 #include "world/interrupts.h"
 #include "world/scratch.h"
@@ -44,6 +45,7 @@ struct bw_world {
     bw_event_log events;
     bw_stats stats; ///< Only the counters of the last step.
     bw_drawing drawing;
+    bw_bullet_index bullet_index;
 
     bw_emitting emitting; ///< Points to the parts above.
     /// If set, it runs after each call that has changed the world. Debug builds, the property tests

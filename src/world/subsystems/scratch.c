@@ -24,7 +24,6 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     while (queue->kept_mask < def->max_contacts) {
         queue->kept_mask = 2 * queue->kept_mask + 1;
     }
-    queue->heap = bw_arena_take(arena, def->max_bullets, sizeof(bw_turn));
     queue->places = bw_arena_take(arena, def->max_bullets, sizeof(uint32_t));
     queue->kept = bw_arena_take(arena, queue->kept_mask + 1, sizeof(bw_flight));
     bw_index_set_carve(&queue->slots, arena, def->max_bullets);
@@ -36,11 +35,22 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     bw_index_set_carve(&scratch->blasted, arena, pieces);
 }
 
+/// A step's queue of flights, which is empty between steps, and the index of bullets lie in one
+/// place.
+static void carve_shared(bw_world *world, bw_arena *arena, uint32_t blocks) {
+    const uint32_t bullets = world->env.def.max_bullets;
+    const uint64_t queue = (uint64_t)bullets * sizeof(bw_turn);
+    const uint64_t index = bw_bullet_index_size(bullets, blocks);
+    world->contacts.queue.heap = bw_arena_take(arena, queue > index ? queue : index, 1);
+    bw_bullet_index_init(&world->bullet_index, world->contacts.queue.heap, bullets);
+}
+
 static void carve(bw_world *world, bw_arena *arena) {
     const bw_world_def *const def = &world->env.def;
     const uint32_t blocks = world->bullets.rows.granules.capacity;
     world->motion.reports = bw_arena_take(arena, blocks, sizeof(bw_block_report));
     world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
+    carve_shared(world, arena, blocks);
     carve_for_contacts(&world->contacts, arena, def);
     carve_for_snapshots(&world->snapshot_scratch, arena, def);
     bw_drawing_carve(&world->drawing, arena, blocks, def->max_bullet_types);
