@@ -191,7 +191,8 @@ uint32_t bw_pattern_compile(bw_registry *patterns, const bw_pattern_context *con
     const uint64_t palettes = data_offset(&all) + all.data_size;
     const uint64_t size =
         palettes + all.route_count * sizeof(bw_palette) + all.color_count * sizeof(uint32_t);
-    const uint32_t version = bw_registry_create(patterns, context->errors, def->name, size, staged);
+    const uint32_t version =
+        bw_registry_create(patterns, context->errors, def->name, def, size, staged);
     if (version != BW_NONE) {
         bw_pattern *const pattern = bw_registry_data(patterns, version);
         write_pattern(pattern, &all);

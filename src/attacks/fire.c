@@ -35,13 +35,13 @@ static void recycle(bw_firing *firing, bool in_trees, bw_ticks moment) {
 static bool is_in_the_way(const bw_bullets *bullets, needs wanted) {
     const bw_ring *const ring = &bullets->rows.ring;
     const bw_attacks *const attacks = &bullets->attacks;
-    if (wanted.bullets > ring->taken.capacity - ring->taken.count ||
+    if (wanted.bullets > ring->length - ring->taken.count ||
         wanted.attacks > attacks->pool.taken.capacity - attacks->pool.taken.count ||
         wanted.nodes > attacks->nodes.capacity - attacks->nodes.count) {
         return true;
     }
     for (uint32_t slot = ring->cursor; wanted.bullets > 0; slot++) {
-        slot = slot < ring->taken.capacity ? slot : 0;
+        slot = slot < ring->length ? slot : 0;
         if (!bw_bit(ring->taken.words, slot)) {
             wanted.bullets--;
         } else if (bw_row_is(&bullets->rows, ring->rows[slot], BW_ENDING)) {

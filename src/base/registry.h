@@ -5,11 +5,18 @@
 // of users never form a cycle. A version's data holds no pointers.
 //
 // Each set has its own entry for a name. A bucket lists the entry that was committed last first.
+//
+// Other worlds know a definition by its identity, since its id depends on the order of loading.
 #ifndef BW_BASE_REGISTRY_H
 #define BW_BASE_REGISTRY_H
 
 #include "base/heap.h"
 #include "base/pool.h"
+
+#include <string.h>
+
+/// Bullet types, patterns, emitter types and meshes, in that order.
+#define BW_REGISTRY_COUNT 4
 
 /// The two words of any definition's id.
 typedef struct bw_handle {
@@ -18,7 +25,15 @@ typedef struct bw_handle {
 
 #define BW_HANDLE(id) ((bw_handle){(id).index, (id).generation})
 
+typedef struct bw_identity {
+    uint64_t set; ///< The hash of its set's name, or 0.
+    /// The hash of its name. With no name, a digest of its def and of the keys that this refers to.
+    uint64_t key;
+    uint32_t twin; ///< How many of its set had that key before it.
+} bw_identity;
+
 typedef struct bw_entry {
+    uint64_t key;     ///< As in its identity.
     uint64_t set;     ///< The hash of its set's name, or 0.
     uint32_t name;    ///< An offset in the heap, or BW_NONE.
     uint32_t chain;   ///< The next entry of its bucket.
@@ -29,15 +44,28 @@ typedef struct bw_entry {
 
 typedef struct bw_revision {
     bw_handle id;
-    uint32_t offset; ///< Of its data in the heap. Its name follows the data.
+    uint32_t offset; ///< Of its data in the heap. Its name, its links and its source follow that.
     uint32_t size;
-    uint32_t users;  ///< Its entry is one.
-    uint64_t digest; ///< Of its data, once a snapshot has needed that; or 0.
+    uint32_t users; ///< Its entry is one.
+    uint32_t link_count, source_size;
+    uint64_t digest; ///< See storage/source.h.
+    bw_identity identity;
+    bool is_revived; ///< It is from a save, and so older than any that is not.
 } bw_revision;
+
+typedef struct bw_definition_kind {
+    const char *noun, *capacity_name;
+    const struct bw_table *table; ///< Of its def.
+    /// If set, this digests a def, and versions keep no source: their data is as good.
+    uint64_t (*digest)(const void *def);
+} bw_definition_kind;
 
 typedef struct bw_registry {
     bw_heap *heap;
-    const char *capacity_name;
+    const bw_definition_kind *kind;
+    const struct bw_registry *peers[BW_REGISTRY_COUNT]; ///< Of every kind.
+    /// A save's version is being made again. It gets no entry, and may refer to what has gone.
+    bool is_reviving;
     uint64_t open_set; ///< The hash of the name of the set that is being defined, or 0.
     bw_pool ids;
     bw_entry *entries;
@@ -47,7 +75,7 @@ typedef struct bw_registry {
 } bw_registry;
 
 void bw_registry_carve(bw_registry *registry, bw_arena *arena, bw_heap *heap,
-                       const char *capacity_name, uint32_t capacity);
+                       const bw_definition_kind *kind, uint32_t capacity);
 
 /// A nonzero digest of a name.
 uint64_t bw_hash_name(const char *name);
@@ -67,10 +95,14 @@ static inline void bw_registry_begin(bw_registry *registry, uint64_t set) {
 /// The id that `name` has in the open set, or will have once that creates it. Null if refused.
 bw_handle bw_registry_declare(bw_registry *registry, bw_errors *errors, const char *name);
 
-/// Makes a version of `size` zeroed bytes, for the caller to fill, or returns BW_NONE. It replaces
-/// the current version of `name` at once, or if `staged`, when the open set is committed.
+/// Makes a version of a checked def, with `size` zeroed bytes for the caller to fill, or returns
+/// BW_NONE. It replaces the current version of `name` at once, or if `staged`, when the open set is
+/// committed.
 uint32_t bw_registry_create(bw_registry *registry, bw_errors *errors, const char *name,
-                            uint64_t size, bool staged);
+                            const void *def, uint64_t size, bool staged);
+
+/// The next entry with a key after the entry `after`, or the first if that is BW_NONE; or BW_NONE.
+uint32_t bw_registry_next_keyed(const bw_registry *registry, uint64_t key, uint32_t after);
 
 /// Checks that the open set has created all that it declared.
 bool bw_registry_check_complete(const bw_registry *registry, bw_errors *errors);
@@ -109,7 +141,8 @@ static inline uint32_t bw_registry_require(const bw_registry *registry, bw_error
 /// Checks an id that another definition refers to, which may so far be only declared.
 static inline bool bw_registry_check_reference(const bw_registry *registry, bw_errors *errors,
                                                const char *name, bw_handle id) {
-    return bw_pool_check_id(&registry->ids, errors, name, id.index, id.generation);
+    return registry->is_reviving ||
+           bw_pool_check_id(&registry->ids, errors, name, id.index, id.generation);
 }
 
 BW_INLINE void *bw_registry_data(const bw_registry *registry, uint32_t version) {
@@ -121,9 +154,28 @@ BW_INLINE bw_handle bw_registry_id(const bw_registry *registry, uint32_t version
     return version == BW_NONE ? (bw_handle){0, 0} : registry->revisions[version].id;
 }
 
+/// Puts versions in order of age, the oldest lowest. It is below 2^33.
+static inline uint64_t bw_registry_age_rank(const bw_registry *registry, uint32_t version) {
+    return (uint64_t)!registry->revisions[version].is_revived << 32 |
+           registry->versions.generations[version];
+}
+
 /// A version's name, which is empty if it has none.
 static inline const char *bw_registry_name(const bw_registry *registry, uint32_t version) {
     return (const char *)bw_registry_data(registry, version) + registry->revisions[version].size;
+}
+
+/// A version's links, at any alignment. Its source follows them.
+static inline const unsigned char *bw_registry_links(const bw_registry *registry,
+                                                     uint32_t version) {
+    const char *const name = bw_registry_name(registry, version);
+    return (const unsigned char *)name + strlen(name) + 1;
+}
+
+/// The key of an id, or 0 if that is stale.
+static inline uint64_t bw_registry_key(const bw_registry *registry, bw_handle id) {
+    return bw_pool_has(&registry->ids, id.index, id.generation) ? registry->entries[id.index].key
+                                                                : 0;
 }
 
 #endif

@@ -2218,6 +2218,23 @@ namespace Bulletweave
         private fixed uint reserved[5];
     }
 
+    /// <summary>The format of the saves that this release writes. It reads that and all before it.
+    /// How the definitions that a save uses differ from those that it was loaded among.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwLoadReport
+    {
+        /// <summary>What is in flight finishes as it was, and new shots use the new version.</summary>
+        public uint Changed;
+        /// <summary>What is in flight finishes, but whatever names one fires nothing.</summary>
+        public uint Removed;
+        /// <summary>Bullets have new ids, to fit a smaller pool: see bw_world_loaded_bullet.</summary>
+        public BwBool Renumbered;
+        private fixed uint reserved[13];
+        private fixed byte text[1024];
+        /// <summary>A line that names each, for as many as fit. Always terminated.</summary>
+        public string Text { get { fixed (byte* first = text) return Bw.Text(first); } }
+    }
+
     /// <summary>The most points in one trail.
     /// A set of trails, inside a block of the host's memory. Use it from one thread at a time.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2680,6 +2697,8 @@ namespace Bulletweave
         public const int MaxFilterTypes = 256;
         /// <summary>The most triangles in one mesh.</summary>
         public const uint MaxTriangles = 16777216u;
+        /// <summary>The format of the saves that this release writes. It reads that and all before it.</summary>
+        public const uint SaveFormat = 1u;
         /// <summary>The least scale of a target or a part.</summary>
         public const float MinScale = 1e-6f;
         /// <summary>The greatest.</summary>
@@ -3920,30 +3939,83 @@ namespace Bulletweave
                 return BwNative.bw_world_cast(world, &cast, hitPointer);
         }
 
+        /// <summary>The bytes that a checkpoint would take now. It follows what is alive. Zero if refused.</summary>
+        public static long WorldCheckpointSize(BwWorld world) =>
+            (long)BwNative.bw_world_checkpoint_size(world);
+
+        /// <summary>Writes a checkpoint to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
+        /// that is more than `capacity`. Changes no simulation state.</summary>
+        public static int WorldCheckpoint(BwWorld world, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_world_checkpoint(world, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a world back into the state of one of its own checkpoints, whose bytes it trusts. The same
+        /// calls then give the same ids, events and hashes. It refuses one of another world or size, and
+        /// one that needs a version of a definition which has been replaced and freed since.</summary>
+        public static BwResult WorldRollBack(BwWorld world, ReadOnlySpan<byte> checkpoint)
+        {
+            fixed (byte* checkpointPointer = &MemoryMarshal.GetReference(checkpoint))
+                return BwNative.bw_world_roll_back(world, checkpointPointer, (UIntPtr)checkpoint.Length);
+        }
+
         /// <summary>The bytes that a snapshot would take now. It follows what is alive. Zero if refused.</summary>
         public static long WorldSnapshotSize(BwWorld world) =>
             (long)BwNative.bw_world_snapshot_size(world);
 
-        /// <summary>Writes a snapshot to `buffer`, at any alignment, and returns its size. Returns zero, with
-        /// BW_ERROR_CAPACITY, if that is more than `capacity`. Changes no simulation state.</summary>
+        /// <summary>Writes a snapshot to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
+        /// that is more than `capacity`. Changes no simulation state.</summary>
         public static int WorldSnapshot(BwWorld world, Span<byte> buffer)
         {
             fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
                 return (int)BwNative.bw_world_snapshot(world, bufferPointer, (UIntPtr)buffer.Length);
         }
 
-        /// <summary>Puts a world into the state of a snapshot, which may come from another world, address or
-        /// platform with the same capacities, axes and definitions. The same calls then give the same ids,
-        /// events and hashes as they did there. Ids that were made after the snapshot must be forgotten,
-        /// since they will be handed out again. The last step's events become empty.
+        /// <summary>Puts a world into the state of a snapshot, which may come from another world or platform. The
+        /// same calls then give the same ids, events and hashes as they did there. The world needs the same
+        /// axes, `when_full` and `max_rounds`, room for the ids that are alive, and the definitions that
+        /// what is in flight uses or can come to use. Their looks and their order do not matter.
         ///
-        /// Everything is checked first. A snapshot that is cut short, damaged or forged, or that is of
-        /// another version or other definitions, gets BW_ERROR_DATA and leaves the world untouched.</summary>
+        /// Everything is checked first. A snapshot that is cut short, damaged or forged, or that does not
+        /// suit the world, gets BW_ERROR_DATA and leaves the world untouched.</summary>
         public static BwResult WorldRestore(BwWorld world, ReadOnlySpan<byte> snapshot)
         {
             fixed (byte* snapshotPointer = &MemoryMarshal.GetReference(snapshot))
                 return BwNative.bw_world_restore(world, snapshotPointer, (UIntPtr)snapshot.Length);
         }
+
+        /// <summary>The bytes that a save would take now. Zero if refused, as one of over 4 GiB is.</summary>
+        public static long WorldSaveSize(BwWorld world) =>
+            (long)BwNative.bw_world_save_size(world);
+
+        /// <summary>Writes a save to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if that is
+        /// more than `capacity`. Changes no simulation state.</summary>
+        public static int WorldSave(BwWorld world, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_world_save(world, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a world, with the same axes and with today's definitions, into the state of a save. Where
+        /// those differ from the save's, it is as if they had been reloaded just after it was made, and
+        /// `report`, unless that is null, names them. Every id but those of definitions stays valid, unless
+        /// the report says that bullets were renumbered.
+        ///
+        /// Everything is checked first. A save that is cut short, damaged or forged gets BW_ERROR_DATA, and
+        /// one that does not fit gets BW_ERROR_CAPACITY. Either leaves the world untouched.</summary>
+        public static BwResult WorldLoad(BwWorld world, ReadOnlySpan<byte> save, out BwLoadReport report)
+        {
+            report = default(BwLoadReport);
+            fixed (byte* savePointer = &MemoryMarshal.GetReference(save))
+            fixed (BwLoadReport* reportPointer = &report)
+                return BwNative.bw_world_load(world, savePointer, (UIntPtr)save.Length, reportPointer);
+        }
+
+        /// <summary>The id that the last load gave to the bullet that was saved as `saved`, or a null id if there is
+        /// no such bullet. After a load that renumbered them, ask before the next step.</summary>
+        public static BwBulletId WorldLoadedBullet(BwWorld world, BwBulletId saved) =>
+            BwNative.bw_world_loaded_bullet(world, saved);
 
         /// <summary>A def for 1,024 trails of 64 points, with no workers.</summary>
         public static BwTrailsDef TrailsDefDefault() =>
@@ -4925,6 +4997,15 @@ namespace Bulletweave
         public static extern BwResult bw_world_cast(BwWorld world, BwCast* cast, BwCastHit* hit);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_checkpoint_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_checkpoint(BwWorld world, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_roll_back(BwWorld world, void* checkpoint, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern UIntPtr bw_world_snapshot_size(BwWorld world);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4932,6 +5013,18 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_world_restore(BwWorld world, void* snapshot, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_save_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_save(BwWorld world, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_load(BwWorld world, void* save, UIntPtr size, BwLoadReport* report);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletId bw_world_loaded_bullet(BwWorld world, BwBulletId saved);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwTrailsDef bw_trails_def_default();

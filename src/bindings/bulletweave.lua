@@ -124,6 +124,7 @@ typedef struct bw_ranges bw_ranges;
 typedef struct bw_filter bw_filter;
 typedef struct bw_cast bw_cast;
 typedef struct bw_cast_hit bw_cast_hit;
+typedef struct bw_load_report bw_load_report;
 typedef struct bw_trails bw_trails;
 typedef struct bw_trail_id bw_trail_id;
 typedef struct bw_trails_def bw_trails_def;
@@ -994,6 +995,13 @@ struct bw_cast_hit {
     float fraction;
     uint32_t reserved[5];
 };
+struct bw_load_report {
+    uint32_t changed;
+    uint32_t removed;
+    bw_bool renumbered;
+    uint32_t reserved[13];
+    char text[1024];
+};
 struct bw_trail_id {
     uint32_t index;
     uint32_t generation;
@@ -1359,9 +1367,16 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
 bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);
 bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit);
+size_t bw_world_checkpoint_size(bw_world *world);
+size_t bw_world_checkpoint(bw_world *world, void *buffer, size_t capacity);
+bw_result bw_world_roll_back(bw_world *world, const void *checkpoint, size_t size);
 size_t bw_world_snapshot_size(bw_world *world);
 size_t bw_world_snapshot(bw_world *world, void *buffer, size_t capacity);
 bw_result bw_world_restore(bw_world *world, const void *snapshot, size_t size);
+size_t bw_world_save_size(bw_world *world);
+size_t bw_world_save(bw_world *world, void *buffer, size_t capacity);
+bw_result bw_world_load(bw_world *world, const void *save, size_t size, bw_load_report *report);
+bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved);
 bw_trails_def bw_trails_def_default(void);
 bw_result bw_trails_def_check(const bw_trails_def *def, bw_error *error);
 size_t bw_trails_memory_size(const bw_trails_def *def);
@@ -1461,6 +1476,7 @@ local constants = {
     MAX_COLORS = 256,
     MAX_FILTER_TYPES = 256,
     MAX_TRIANGLES = 16777216,
+    SAVE_FORMAT = 1,
     MIN_SCALE = 1e-6,
     MAX_SCALE = 1e6,
     UNBREAKABLE = 1e30,

@@ -239,8 +239,7 @@ bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *sna
         return BW_ERROR_ARGUMENT;
     }
     bw_reader contents;
-    if (!bw_envelope_open(&contents, &runner->errors, snapshot, size, BW_ML_SNAPSHOT_MAGIC,
-                          "a BulletML runner", bw_ml_checksum)) {
+    if (!bw_envelope_open(&bw_ml_snapshot_format, &contents, &runner->errors, snapshot, size)) {
         return BW_ERROR_DATA;
     }
     checker c = {.runner = runner, .reader = contents};

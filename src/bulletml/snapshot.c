@@ -60,10 +60,10 @@ size_t bw_bulletml_runner_snapshot_size(const bw_bulletml_runner *runner) {
 
 size_t bw_bulletml_runner_snapshot(bw_bulletml_runner *runner, void *buffer, size_t capacity) {
     if (!bw_ml_enter(runner, __func__) || !bw_check_pointer(&runner->errors, "buffer", buffer) ||
-        !bw_check_snapshot_fits(&runner->errors, save(runner, NULL), capacity)) {
+        !bw_check_buffer(&runner->errors, "snapshot", save(runner, NULL), capacity)) {
         return 0;
     }
     const size_t size = save(runner, buffer);
-    bw_envelope_seal(buffer, size, BW_ML_SNAPSHOT_MAGIC, bw_ml_checksum);
+    bw_envelope_seal(&bw_ml_snapshot_format, buffer, size);
     return size;
 }

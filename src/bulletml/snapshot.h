@@ -6,7 +6,7 @@
 #define BW_BULLETML_SNAPSHOT_H
 
 #include "base/hash.h"
-#include "base/stream.h"
+#include "base/storage/stream.h"
 #include "bulletml/runner.h"
 
 #define BW_ML_SNAPSHOT_MAGIC 0x4C4D5742u // "BWML"
@@ -44,6 +44,9 @@ static inline uint64_t bw_ml_checksum(const unsigned char *bytes, size_t size) {
     bw_hash_bytes(&hash, bytes, size);
     return hash.state;
 }
+
+static const bw_format bw_ml_snapshot_format = {"a BulletML runner", BW_ML_SNAPSHOT_MAGIC, false,
+                                                bw_ml_checksum};
 
 /// The file that an emitter plays, or null if its scripts have been stopped.
 static inline const bw_bulletml *bw_ml_file_of(const bw_bulletml_runner *runner,

@@ -16,7 +16,7 @@ static bool comes_before(const bw_registry *types, uint32_t list, uint32_t other
     if (types->revisions[a].id.index != types->revisions[b].id.index) {
         return types->revisions[a].id.index < types->revisions[b].id.index;
     }
-    return types->versions.generations[a] < types->versions.generations[b];
+    return bw_registry_age_rank(types, a) < bw_registry_age_rank(types, b);
 }
 
 static void open_list(bw_rows *rows, uint32_t list) {

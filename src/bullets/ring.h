@@ -12,6 +12,9 @@ typedef struct bw_ring {
     uint32_t *rows; ///< For each taken slot.
     uint32_t cursor;
     uint32_t lap;
+    /// The slots that it goes round. That is all of them, but after a restore from a smaller world
+    /// it is that world's until they are full, so that spare capacity changes no id.
+    uint32_t length;
 } bw_ring;
 
 static inline void bw_ring_carve(bw_ring *ring, bw_arena *arena, uint32_t capacity) {
@@ -19,15 +22,17 @@ static inline void bw_ring_carve(bw_ring *ring, bw_arena *arena, uint32_t capaci
     ring->rows = bw_arena_take(arena, capacity, sizeof(uint32_t));
     ring->cursor = 0;
     ring->lap = 1;
+    ring->length = capacity;
 }
 
 /// Takes the next free slot, of a ring that has one, for the bullet in `row`.
 BW_INLINE bw_bullet_id bw_ring_take(bw_ring *ring, uint32_t row) {
     uint32_t slot = ring->cursor;
-    if (slot == ring->taken.capacity || bw_bit(ring->taken.words, slot)) {
+    if (slot == ring->length || bw_bit(ring->taken.words, slot)) {
         slot = bw_index_set_next_gap(&ring->taken, slot);
+        ring->length = ring->taken.count < ring->length ? ring->length : ring->taken.capacity;
     }
-    if (slot == BW_NONE) {
+    if (slot >= ring->length) {
         ring->lap = bw_next_generation(ring->lap);
         slot = bw_index_set_next_gap(&ring->taken, 0);
     }

@@ -135,7 +135,7 @@ uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_erro
         children[i] = def->children[i];
     }
     const size_t size = sizeof(bw_type) + def->child_count * sizeof(bw_child);
-    const uint32_t version = bw_registry_create(types, errors, def->name, size, staged);
+    const uint32_t version = bw_registry_create(types, errors, def->name, def, size, staged);
     if (version == BW_NONE) {
         return BW_NONE;
     }

@@ -68,7 +68,7 @@ const char *bw_rows_validate(const bw_rows *rows) {
     const bw_ring *const ring = &rows->ring;
     BW_REQUIRE(bw_index_set_is_valid(&ring->taken) && bw_index_set_is_valid(&rows->granules),
                "the set of slots or of granules is inconsistent");
-    BW_REQUIRE(ring->cursor <= ring->taken.capacity && ring->lap != 0, "the ring's cursor is lost");
+    BW_REQUIRE(ring->cursor <= ring->length && ring->lap != 0, "the ring's cursor is lost");
     uint32_t granules = 0;
     uint32_t live = 0;
     for (uint32_t i = 0; i < rows->list_count; i++) {

@@ -1,8 +1,8 @@
 # The core library. Each *_kernel.c is compiled once for every SIMD level of the target.
 
 set(core_sources "")
-foreach(folder base base/expressions bullets output collision attacks attacks/layers collision/shapes
-               beams emitters world
+foreach(folder base base/expressions base/storage bullets output collision attacks attacks/layers
+               collision/shapes beams emitters world world/storage
                world/subsystems step api trails crowd)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "src/${folder}/*.c")
     list(APPEND core_sources ${sources})

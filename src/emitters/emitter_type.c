@@ -100,7 +100,7 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
         return BW_NONE;
     }
     const size_t size = sizeof(bw_emitter_type) + def->phase_count * sizeof(bw_phase);
-    const uint32_t version = bw_registry_create(types, errors, def->name, size, staged);
+    const uint32_t version = bw_registry_create(types, errors, def->name, def, size, staged);
     if (version == BW_NONE) {
         return BW_NONE;
     }

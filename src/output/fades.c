@@ -1,7 +1,7 @@
 // Keeps a queue of fades for each type, and lays them out as columns for the instance kernel.
 #include "output/fades.h"
 
-#include "base/stream.h"
+#include "base/storage/stream.h"
 
 /// The fades that are drawn at once.
 #define BATCH 64u

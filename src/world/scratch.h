@@ -106,13 +106,4 @@ typedef struct bw_contact_scratch {
     bool has_dropped;       ///< It has had no room for one.
 } bw_contact_scratch;
 
-/// What taking and checking a snapshot work in.
-typedef struct bw_snapshot_scratch {
-    uint64_t *order, *spare; ///< For sorting the attacks.
-    // A bit for each index that a check has met.
-    uint32_t *seen;     ///< Of the kind that it is reading.
-    uint32_t *slots;    ///< Of bullets.
-    uint32_t *followed; ///< Of emitters that attacks follow, until each is met.
-} bw_snapshot_scratch;
-
 #endif

@@ -23,7 +23,9 @@ static uint32_t within(uint32_t value, uint32_t low, uint32_t high) {
 
 /// The heap that a capacity for definitions needs, if the host has chosen it.
 static uint32_t bytes_for(uint32_t definitions) {
-    return definitions <= MOST_DEFINITIONS ? 640 * definitions : 0;
+    return definitions <= MOST_DEFINITIONS
+               ? bw_min_u32(1280 * definitions, INT32_MAX / 3 - (1u << 24))
+               : 0;
 }
 
 /// Checks the capacities, and replaces each BW_AUTO. Those let every bullet hit, die and split in
@@ -51,7 +53,7 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
         {"max_emitter_types", &def->max_emitter_types, 0, MOST_DEFINITIONS, 2 * kinds},
         {"max_meshes", &def->max_meshes, 0, MOST_DEFINITIONS, kinds},
         {"max_definition_bytes", &def->max_definition_bytes, 0, INT32_MAX,
-         within(n, 1u << 18, 1u << 24) + bytes_for(def->max_bullet_types) +
+         within(n, 1u << 19, 1u << 24) + bytes_for(def->max_bullet_types) +
              bytes_for(def->max_patterns) + bytes_for(def->max_emitter_types)},
         {"max_hit_events", &def->max_hit_events, 0, 2 * MOST_BULLETS, n + spare},
         {"max_death_events", &def->max_death_events, 0, 4 * MOST_BULLETS, 2 * n + 1024},

@@ -1,66 +1,60 @@
 // Takes a world through the table of its subsystems.
-#include "world/subsystems/definitions.h"
+#include "world/storage/references.h"
+#include "world/subsystems/subsystem.h"
 
 #define ADDRESS(name) &bw_##name##_subsystem,
-static const bw_subsystem *const subsystems[] = {BW_SUBSYSTEMS(ADDRESS)};
+const bw_subsystem *const bw_subsystems[] = {BW_SUBSYSTEMS(ADDRESS)};
+const size_t bw_subsystem_count = BW_COUNT_OF(bw_subsystems);
 
 void bw_world_carve(bw_world *world, bw_arena *arena) {
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->carve != NULL) {
-            subsystems[i]->carve(world, arena);
+    for (size_t i = 0; i < bw_subsystem_count; i++) {
+        if (bw_subsystems[i]->carve != NULL) {
+            bw_subsystems[i]->carve(world, arena);
         }
     }
 }
 
 uint64_t bw_world_digest(const bw_world *world) {
-    bw_hash hash = {0};
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->hash != NULL) {
-            subsystems[i]->hash(&hash, world);
+    bw_saver saver = bw_saver_for(world, BW_FOR_HASH);
+    for (size_t i = 0; i < bw_subsystem_count; i++) {
+        const bw_subsystem *const subsystem = bw_subsystems[i];
+        if (subsystem->save != NULL && !subsystem->is_unhashed) {
+            (subsystem->hash != NULL ? subsystem->hash : subsystem->save)(&saver);
         }
     }
-    return hash.state != 0 ? hash.state : 1;
+    return saver.hash.state != 0 ? saver.hash.state : 1;
 }
 
 void bw_world_shift(bw_world *world, bw_vec origin) {
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->shift != NULL) {
-            subsystems[i]->shift(world, origin);
+    for (size_t i = 0; i < bw_subsystem_count; i++) {
+        if (bw_subsystems[i]->shift != NULL) {
+            bw_subsystems[i]->shift(world, origin);
         }
     }
 }
 
 const char *bw_world_validate(const bw_world *world) {
     const char *problem = NULL;
-    for (size_t i = 0; problem == NULL && i < BW_COUNT_OF(subsystems); i++) {
-        problem = subsystems[i]->validate != NULL ? subsystems[i]->validate(world) : NULL;
+    for (size_t i = 0; problem == NULL && i < bw_subsystem_count; i++) {
+        problem = bw_subsystems[i]->validate != NULL ? bw_subsystems[i]->validate(world) : NULL;
     }
     return problem;
 }
 
-void bw_sections_save(bw_saver *saver) {
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->save != NULL) {
-            subsystems[i]->save(saver);
+static void for_each_version(bw_world *world, void (*act)(bw_registry *, uint32_t)) {
+    for (size_t k = 0; k < BW_REGISTRY_COUNT; k++) {
+        const bw_pool *const all = &bw_world_registry(world, k)->versions;
+        for (uint32_t i = bw_pool_next(all, 0); i != BW_NONE; i = bw_pool_next(all, i + 1)) {
+            act(bw_world_registry(world, k), i);
         }
     }
 }
 
-bool bw_sections_check(bw_checker *checker) {
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->check != NULL && !subsystems[i]->check(checker)) {
-            return false;
-        }
-    }
-    return bw_expect(&checker->reader, checker->reader.at == checker->reader.end, "an ending");
+void bw_definitions_hold(bw_world *world) {
+    for_each_version(world, bw_registry_hold);
 }
 
-void bw_sections_load(bw_reader *reader, bw_world *world) {
-    bw_definitions_hold(world);
-    for (size_t i = 0; i < BW_COUNT_OF(subsystems); i++) {
-        if (subsystems[i]->load != NULL) {
-            subsystems[i]->load(reader, world);
-        }
-    }
-    bw_definitions_release(world);
+void bw_world_resume(bw_world *world) {
+    for_each_version(world, bw_registry_release);
+    world->stats = (bw_stats){.moved = 0};
 }

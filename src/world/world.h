@@ -10,6 +10,7 @@
 #include "world/instances.h"
 #include "world/interrupts.h"
 #include "world/scratch.h"
+#include "world/storage/scratch.h"
 
 #include <bulletweave/bulletweave.h>
 
@@ -57,7 +58,7 @@ struct bw_world {
     uint64_t clocked; ///< The host's clock at the end of the last pass.
     bw_motion_pass motion;
     bw_contact_scratch contacts;
-    bw_snapshot_scratch snapshot_scratch;
+    bw_storage storage;
 };
 
 /// The bytes that a world of `def` takes; 0 if the def is refused.
@@ -78,8 +79,6 @@ void bw_world_shift(bw_world *world, bw_vec origin);
 
 /// The first invariant that does not hold between steps, or null. It reads all that is alive.
 const char *bw_world_validate(const bw_world *world);
-
-#define BW_REGISTRY_COUNT 4
 
 /// The registry of each kind of definition.
 BW_INLINE bw_registry *bw_world_registry(bw_world *world, size_t index) {

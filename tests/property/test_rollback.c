@@ -100,6 +100,27 @@ static void the_scene_meets_every_outcome_and_every_death(void **state) {
     assert_true(grazes > 0 && breaks > 0);
 }
 
+/// One of the three ways to keep a state.
+typedef struct keeper {
+    size_t (*measure)(bw_world *world);
+    size_t (*write)(bw_world *world, void *buffer, size_t capacity);
+    bw_result (*read)(bw_world *world, const void *bytes, size_t size);
+    bool travels; ///< Another world can read it, and gives the same bytes back.
+} keeper;
+
+static bw_result load(bw_world *world, const void *save, size_t size) {
+    bw_load_report report;
+    const bw_result result = bw_world_load(world, save, size, &report);
+    assert_string_equal(report.text, "");
+    return result;
+}
+
+static const keeper keepers[] = {
+    {bw_world_checkpoint_size, bw_world_checkpoint, bw_world_roll_back, false},
+    {bw_world_snapshot_size, bw_world_snapshot, bw_world_restore, true},
+    {bw_world_save_size, bw_world_save, load, true},
+};
+
 static void replays_from_random_moments_give_the_same_hashes_ids_and_events(void **state) {
     (void)state;
     record_straight_run();
@@ -113,9 +134,10 @@ static void replays_from_random_moments_give_the_same_hashes_ids_and_events(void
     uint32_t saved = 0;
     while (saved < MOMENTS - 2 * LONGEST_ROLLBACK) {
         unsigned char *const snapshot = buffer + random_below(&random, 8);
-        const size_t size = bw_world_snapshot(world, snapshot, CAPACITY);
+        const keeper *const way = &keepers[random_below(&random, COUNT_OF(keepers))];
+        const size_t size = way->write(world, snapshot, CAPACITY);
         assert_int_not_equal(size, 0);
-        assert_int_equal(size, bw_world_snapshot_size(world));
+        assert_int_equal(size, way->measure(world));
 
         // A future that never happens.
         scene.frame += random_below(&random, 1000);
@@ -123,15 +145,15 @@ static void replays_from_random_moments_give_the_same_hashes_ids_and_events(void
             leave_moment(&scene, world, i);
         }
 
-        world = worlds[random_below(&random, 2)];
-        if (bw_world_restore(world, snapshot, size) != BW_OK) {
+        world = way->travels ? worlds[random_below(&random, 2)] : world;
+        if (way->read(world, snapshot, size) != BW_OK) {
             fail_msg("moment %u: %s", saved, bw_world_last_error(world)->message);
         }
         scene = records[saved].scene;
         assert_as_recorded(&scene, world, saved);
         static unsigned char again[CAPACITY];
-        assert_int_equal(bw_world_snapshot(world, again, CAPACITY), size);
-        assert_memory_equal(again, snapshot, size);
+        assert_int_equal(way->write(world, again, CAPACITY), size);
+        assert_memory_equal(again, snapshot, way->travels ? size : 0);
         for (uint32_t i = random_below(&random, LONGEST_ROLLBACK); i > 0; i--) {
             leave_moment(&scene, world, saved++);
             assert_as_recorded(&scene, world, saved);

@@ -2,7 +2,7 @@
 #include "forgery.h"
 
 #include "validation.h"
-#include "world/snapshot.h"
+#include "world/storage/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -145,7 +145,7 @@ const char *forgery_try(forgery *forger, const uint8_t *script, size_t size) {
     for (size_t i = 1; i + FORGERY_EDIT_BYTES <= size; i += FORGERY_EDIT_BYTES) {
         edit(forged, from->size, script + i);
     }
-    bw_snapshot_seal(BW_SIMD_SCALAR, forged, from->size);
+    bw_snapshot_seal(BW_SIMD_SCALAR, BW_FOR_SNAPSHOT, forged, from->size);
 
     keep_original(&before, &from->scene, world);
     const bw_result result = bw_world_restore(world, forged, from->size);

@@ -3,11 +3,9 @@
 // Each test corrupts a world from inside and takes a snapshot of it, so none knows the format.
 #include "support.h"
 
-#include "world/snapshot.h"
 #include "world/world.h"
 
 #include <math.h>
-#include <string.h>
 
 /// A world with one of everything, and its parts.
 typedef struct specimen {
@@ -21,6 +19,7 @@ typedef struct specimen {
     bw_run *root, *phase;
     bw_beam *beam;
     bw_death_event *death;
+    bw_attack_end_event *attack_end;
 } specimen;
 
 static bw_emitter_type_id add_phased_type(bw_world *world, bw_pattern_id pattern) {
@@ -48,14 +47,16 @@ static specimen make_specimen(void) {
 
     const bw_target_id target = add_target(world, bw_shape_sphere(1), v3(50, 0, 0));
     const bw_part_id part = add_part(world, target, bw_shape_box(1, 1, 1), v3(1, 0, 0));
+    const bw_pattern_id single = add_pattern(world, type, NULL, 0);
     const bw_bullet_id bullet = shoot(world, type, v3(0, 0, 0), v3(1, 0, 0));
-    const bw_attack_id attack = fire(world, pattern);
     const bw_fire_def from = bw_fire_def_default();
     const bw_emitter_id emitter = bw_emitter_start(world, add_phased_type(world, pattern), &from);
     const bw_emitter_id delayed = bw_attack_fire_after(world, pattern, &from, 9);
     const bw_beam_def laser = bw_beam_def_default();
     const bw_beam_id beam = bw_beam_follow(world, &laser, bullet);
     step(world, 0.1);
+    assert_ok(bw_attack_implode(world, fire(world, single)));
+    const bw_attack_id attack = fire(world, pattern);
     assert_ok(bw_attack_attach(world, attack, target, part, bw_transform_at(0, 0, 0)));
     assert_ok(bw_bullet_kill(world, shoot(world, type, v3(0, 0, 0), v3(0, 0, 0))));
 
@@ -76,17 +77,23 @@ static specimen make_specimen(void) {
                       .root = &runs[emitter.index],
                       .phase = &runs[runs[emitter.index].child],
                       .beam = &world->beams.items[beam.index],
-                      .death = world->events.open.items[BW_EVENT_DEATH]};
+                      .death = world->events.open.items[BW_EVENT_DEATH],
+                      .attack_end = world->events.open.items[BW_EVENT_ATTACK_END]};
 }
 
-/// Restores a sound world from a snapshot of a specimen, and returns that world.
+/// Restores a sound world from a snapshot of a specimen, and returns that world. A save of it must
+/// fare the same.
 static bw_world *restore_from(const specimen *it) {
-    static unsigned char snapshot[8192];
+    static unsigned char snapshot[16384];
+    bw_world *loaded = make_specimen().world;
+    const bw_result result =
+        bw_world_load(loaded, snapshot, bw_world_save(it->world, snapshot, sizeof snapshot), NULL);
     const size_t size = bw_world_snapshot(it->world, snapshot, sizeof snapshot);
     assert_int_not_equal(size, 0);
     bw_world *world = make_specimen().world;
     const uint64_t hash = bw_world_hash(world);
-    bw_world_restore(world, snapshot, size);
+    assert_int_equal(bw_world_restore(world, snapshot, size) == BW_OK, result == BW_OK);
+    assert_int_equal(bw_world_hash(loaded), hash);
     assert_int_equal(bw_world_hash(world), hash);
     return world;
 }
@@ -119,7 +126,7 @@ static void impossible_clocks_bounds_and_parameters_are_refused(void **state) {
 static void impossible_events_are_refused(void **state) {
     (void)state;
     assert_caught(it.death->cause = 6, "an event");
-    assert_caught(it.death->bullet.index = 32, "an event");
+    assert_caught(it.attack_end->attack.index = 32, "max_attacks");
     assert_caught(it.death->position.x = NAN, "an event");
 }
 
@@ -159,7 +166,8 @@ static void impossible_attacks_are_refused(void **state) {
     assert_caught(it.attack->pose.rotation.w = 0, "an attack");
     assert_caught(it.extra->offsets[0] = NAN, "an attack");
     assert_caught(it.extra->carrier_generation = 0, "attachment");
-    assert_caught(it.extra->attachment = BW_ATTACHMENT_FOLLOWING, "attachment");
+    assert_caught((it.extra->attachment = BW_ATTACHMENT_FOLLOWING, it.extra->carrier = 9),
+                  "attachment");
     assert_caught(it.extra->attachment = 5, "attachment");
 }
 
@@ -207,33 +215,6 @@ static void impossible_beams_are_refused(void **state) {
     assert_caught(it.beam->track.count = 0, "a beam");
 }
 
-/// Saving sorts the attacks, so this one edits the bytes, wherever it finds an id in them.
-static void attacks_out_of_their_order_of_firing_are_refused(void **state) {
-    (void)state;
-    bw_world *world = make_world(8);
-    world->bullets.attacks.pool.last_generation = 0x12345678;
-    const bw_pattern_id single = add_pattern(world, add_plain_type(world, 0), NULL, 0);
-    const bw_attack_id first = fire(world, single);
-    const bw_attack_id second = fire(world, single);
-    assert_ok(bw_attack_implode(world, fire(world, single)));
-    step(world, 0.1);
-    static unsigned char snapshot[8192];
-    const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
-    const bw_attack_id forged = {first.index, second.generation + 1};
-    uint32_t edits = 0;
-    for (size_t i = 0; i + sizeof first <= size; i++) {
-        if (memcmp(snapshot + i, &first, sizeof first) == 0) {
-            memcpy(snapshot + i, &forged, sizeof forged);
-            edits++;
-        }
-    }
-    assert_int_equal(edits, 1);
-    bw_snapshot_seal(BW_SIMD_SCALAR, snapshot, size);
-    assert_int_equal(bw_world_restore(world, snapshot, size), BW_ERROR_DATA);
-    assert_refused(world, BW_ERROR_DATA, "order of attacks");
-    assert_true(bw_attack_is_alive(world, first));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_specimen_itself_is_accepted),
@@ -246,7 +227,6 @@ int main(void) {
         WORLD_TEST(impossible_targets_and_parts_are_refused),
         WORLD_TEST(impossible_emitters_are_refused),
         WORLD_TEST(impossible_beams_are_refused),
-        WORLD_TEST(attacks_out_of_their_order_of_firing_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

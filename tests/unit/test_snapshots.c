@@ -2,7 +2,7 @@
 #include "everything.h"
 #include "support.h"
 
-#include "world/snapshot.h"
+#include "world/storage/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,7 +128,7 @@ static void the_size_follows_what_is_alive_and_not_the_capacity(void **state) {
         assert_ok(bw_bullet_kill(large, get_leaf(large, attack, 0)));
     }
     step(large, 0.1);
-    assert_in_range(bw_world_snapshot_size(large), empty + 1, empty + 256);
+    assert_in_range(bw_world_snapshot_size(large), empty + 1, empty + 384);
 }
 
 static void a_full_world_of_scattered_survivors_is_restored(void **state) {
@@ -210,7 +210,7 @@ static void every_truncation_is_refused_even_with_its_checksum_repaired(void **s
         memcpy(cut, first.bytes, size);
         assert_int_equal(bw_world_restore(world, cut, size), BW_ERROR_DATA);
         if (size >= sizeof(bw_envelope)) {
-            bw_snapshot_seal(simd, cut, size);
+            bw_snapshot_seal(simd, BW_FOR_SNAPSHOT, cut, size);
             assert_int_equal(bw_world_restore(world, cut, size), BW_ERROR_DATA);
             assert_refused(world, BW_ERROR_DATA, "ends in the middle");
         }
@@ -218,7 +218,7 @@ static void every_truncation_is_refused_even_with_its_checksum_repaired(void **s
     }
     assert_int_equal(bw_world_restore(world, first.bytes, 0), BW_ERROR_DATA);
     assert_int_equal(bw_world_restore(world, first.bytes, first.size + 1), BW_ERROR_DATA);
-    bw_snapshot_seal(simd, first.bytes, first.size + 1);
+    bw_snapshot_seal(simd, BW_FOR_SNAPSHOT, first.bytes, first.size + 1);
     assert_int_equal(bw_world_restore(world, first.bytes, first.size + 1), BW_ERROR_DATA);
     assert_world_is(world, &second);
     assert_int_equal(bw_world_events(world).hit_count, hits);
@@ -252,50 +252,175 @@ static void another_version_of_the_library_is_refused(void **state) {
     assert_refused(world, BW_ERROR_DATA, "version");
 }
 
-static void other_capacities_axes_and_policies_are_refused(void **state) {
+static void other_axes_and_policies_are_refused_by_name(void **state) {
     (void)state;
-    bw_world_def defs[] = {world_def(17), world_def(16), world_def(16), world_def(16)};
-    defs[1].max_rounds = 3;
-    defs[2].up = v3(0, 1, 0);
+    static const char *const names[] = {"max_rounds", "up", "forward", "when_full"};
+    bw_world_def defs[] = {world_def(16), world_def(16), world_def(16), world_def(16)};
+    defs[0].max_rounds = 3;
+    defs[1].up = v3(0, 1, 0);
+    defs[2].forward = v3(0, 1, 0);
     defs[3].when_full = BW_FULL_RECYCLE;
     take(&first, make_world(16));
     for (size_t i = 0; i < COUNT_OF(defs); i++) {
         bw_world *world = make_world_from(&defs[i]);
         assert_int_equal(restore(world, &first), BW_ERROR_DATA);
-        assert_refused(world, BW_ERROR_DATA, "capacities");
+        assert_refused(world, BW_ERROR_DATA, names[i]);
     }
 }
 
-/// A world with one definition of each kind, of which the one numbered `odd` differs.
-static bw_world *make_defined_world(int odd) {
+static void a_capacity_that_is_too_small_is_named(void **state) {
+    (void)state;
+    static const char *const names[] = {"max_bullets", "max_attacks", "max_nodes", "max_emitters",
+                                        "max_targets", "max_parts",   "max_beams"};
+    make_busy_world();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        bw_world_def def = everything_world_def();
+        uint32_t *const capacities[] = {&def.max_bullets,  &def.max_attacks, &def.max_nodes,
+                                        &def.max_emitters, &def.max_targets, &def.max_parts,
+                                        &def.max_beams};
+        *capacities[i] = i == 0 ? 1 : 0;
+        bw_world *world = make_world_from(&def);
+        everything scene;
+        assert_true(everything_define(&scene, world));
+        assert_int_equal(restore(world, &second), BW_ERROR_DATA);
+        assert_refused(world, BW_ERROR_DATA, names[i]);
+        free_worlds(NULL);
+    }
+}
+
+static void spare_capacity_changes_no_id_and_is_there_when_it_is_needed(void **state) {
+    (void)state;
+    bw_world *worlds[] = {make_world(8), make_world(100)};
+    const bw_bullet_type_id type = add_plain_type(worlds[0], 0.1f);
+    add_plain_type(worlds[1], 0.1f);
+    shoot(worlds[0], type, v3(0, 0, 0), v3(1, 0, 0));
+    take(&first, worlds[0]);
+    assert_ok(restore(worlds[1], &first));
+    for (int i = 0; i < 30; i++) {
+        const bw_bullet_id own = shoot(worlds[0], type, v3(0, 0, 0), v3(1, 0, 0));
+        const bw_bullet_id other = shoot(worlds[1], type, v3(0, 0, 0), v3(1, 0, 0));
+        assert_same_id(own, other);
+        assert_ok(bw_bullet_kill(worlds[0], own));
+        assert_ok(bw_bullet_kill(worlds[1], other));
+    }
+    assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
+    for (int i = 1; i < 100; i++) {
+        shoot(worlds[1], type, v3(0, 0, 0), v3(1, 0, 0));
+    }
+    assert_int_equal(bw_world_stats(worlds[1]).bullets, 100);
+}
+
+enum { ODD_PATTERN, ODD_TYPE, ODD_EMITTER, ODD_MESH, ODD_GROUP, ODD_LOOK, ODD_ORDER, NOT_ODD };
+
+/// A world with a definition of each kind, in which one thing is `odd`. If it `plays`, all are in
+/// use, though only the emitter is in flight.
+static bw_world *make_defined_world(int odd, bool plays) {
     bw_world *world = make_world(16);
-    const bw_layer ring = bw_layer_ring(3, 1, odd == 0 ? 2 : 1);
+    if (odd == ODD_ORDER) {
+        assert_int_not_equal(bw_group_create(world, "unused"), 0);
+        assert_int_not_equal(bw_group_create(world, "walls"), 0);
+        const bw_layer arc = bw_layer_arc(2, 1, 1, 1);
+        add_pattern(world, add_plain_type(world, 0.7f), &arc, 1);
+    }
+    const uint32_t players = bw_group_create(world, "players");
+    const uint32_t walls = bw_group_create(world, "walls");
+    bw_bullet_def orb = bw_bullet_def_default();
+    orb.name = "orb";
+    orb.radius = odd == ODD_TYPE ? 0.2f : 0.1f;
+    orb.hurts = odd == ODD_GROUP ? walls : players;
+    orb.color = odd == ODD_LOOK ? 0xFF0000FFu : 0x00FF00FFu;
+    orb.size.x = odd == ODD_LOOK ? 3 : 1;
+    const bw_layer ring = bw_layer_ring(3, 0, odd == ODD_PATTERN ? 2 : 1);
     bw_emitter_def emitter = bw_emitter_def_default();
-    emitter.pattern = add_pattern(world, add_plain_type(world, odd == 1 ? 0.2f : 0.1f), &ring, 1);
-    emitter.every = odd == 2 ? 2 : 1;
-    assert_id(bw_emitter_type_create(world, &emitter));
-    const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, odd == 3 ? 1.0f : 0.0f};
+    emitter.name = "gun";
+    emitter.pattern = add_pattern(world, add_type(world, &orb), &ring, 1);
+    emitter.delay = 0.5;
+    emitter.every = odd == ODD_EMITTER ? 20 : 10;
+    const bw_emitter_type_id gun = bw_emitter_type_create(world, &emitter);
+    const float corners[] = {1, -1, -1, 1, 1, -1, 1, 0, odd == ODD_MESH ? 2.0f : 1.0f};
     bw_mesh_def mesh = bw_mesh_def_default();
+    mesh.name = "sail";
     mesh.positions = corners;
     mesh.vertex_count = 3;
     mesh.triangle_count = 1;
-    assert_id(bw_mesh_create(world, &mesh));
-    assert_id(bw_parameter_create(world, odd == 4 ? "health" : "rank", 0));
-    if (odd == 5) {
-        add_plain_type(world, 0.1f);
+    bw_target_def target = bw_target_def_default();
+    target.shape = bw_shape_mesh(bw_mesh_create(world, &mesh));
+    target.groups = players;
+    const bw_fire_def from = bw_fire_def_default();
+    if (plays) {
+        assert_id(bw_target_create(world, &target));
+        assert_id(bw_emitter_start(world, gun, &from));
     }
     return world;
 }
 
-static void other_definitions_of_any_kind_are_refused(void **state) {
+static void a_definition_that_is_in_use_and_differs_is_named(void **state) {
     (void)state;
-    take(&first, make_defined_world(-1));
-    assert_ok(restore(make_defined_world(-1), &first));
-    for (int odd = 0; odd <= 5; odd++) {
-        bw_world *world = make_defined_world(odd);
+    static const char *const names[] = {"nameless pattern", "bullet type \"orb\"",
+                                        "emitter type \"gun\"", "mesh \"sail\"",
+                                        "bullet type \"orb\""};
+    take(&first, make_defined_world(NOT_ODD, true));
+    take(&second, make_defined_world(NOT_ODD, false));
+    for (int odd = ODD_PATTERN; odd <= ODD_GROUP; odd++) {
+        bw_world *world = make_defined_world(odd, false);
         assert_int_equal(restore(world, &first), BW_ERROR_DATA);
-        assert_refused(world, BW_ERROR_DATA, "definitions");
+        assert_refused(world, BW_ERROR_DATA, names[odd]);
+        assert_ok(restore(world, &second));
     }
+}
+
+static void looks_unused_definitions_and_the_order_of_loading_do_not_matter(void **state) {
+    (void)state;
+    bw_world *original = make_defined_world(NOT_ODD, true);
+    take(&first, original);
+    assert_int_equal(step(original, 1.75).hit_count, 1);
+    for (int odd = ODD_LOOK; odd <= ODD_ORDER; odd++) {
+        bw_world *world = make_defined_world(odd, false);
+        assert_ok(restore(world, &first));
+        const bw_events events = step(world, 1.75);
+        assert_int_equal(events.hit_count, 1);
+        const bw_bullet_type_id orb = bw_bullet_type_find(world, "orb");
+        assert_same_id(events.hits[0].type, orb);
+        assert_int_equal(bw_world_hash(world), bw_world_hash(original));
+    }
+}
+
+static void nameless_types_that_differ_only_in_looks_keep_their_bullets(void **state) {
+    (void)state;
+    bw_world *worlds[] = {make_world(16), make_world(16)};
+    add_plain_type(worlds[1], 5);
+    bw_bullet_type_id types[2][3];
+    bw_bullet_id bullets[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.color = i;
+        types[0][i] = add_type(worlds[0], &def);
+        types[1][i] = add_type(worlds[1], &def);
+        bullets[i] = shoot(worlds[0], types[0][i], v3(0, 0, 0), v3(0, 0, 0));
+    }
+    take(&first, worlds[0]);
+    assert_ok(restore(worlds[1], &first));
+    for (int i = 0; i < 3; i++) {
+        const bw_bullet_type_id type = get_bullet(worlds[1], bullets[i]).type;
+        assert_same_id(type, types[1][i]);
+    }
+}
+
+static void reloading_the_same_numbers_spoils_no_snapshot(void **state) {
+    (void)state;
+    bw_world *world = make_world(16);
+    const bw_bullet_id old = shoot(world, add_named_type(world, 1), v3(0, 0, 0), v3(1, 0, 0));
+    take(&first, world);
+    const bw_bullet_id young = shoot(world, add_named_type(world, 1), v3(0, 0, 0), v3(1, 0, 0));
+    take(&second, world);
+    const uint64_t hash = bw_world_hash(world);
+    assert_ok(bw_bullet_kill(world, old));
+    assert_int_equal(bw_world_stats(world).bullet_types, 1);
+    assert_ok(restore(world, &first));
+    assert_true(bw_bullet_is_alive(world, old));
+    assert_ok(restore(world, &second));
+    assert_true(bw_bullet_is_alive(world, old) && bw_bullet_is_alive(world, young));
+    assert_int_equal(bw_world_hash(world), hash);
 }
 
 static void a_world_that_has_reloaded_can_be_joined_by_one_that_has_not(void **state) {
@@ -325,7 +450,7 @@ static void a_replaced_definition_is_restored_for_as_long_as_the_world_has_it(vo
     assert_ok(bw_bullet_kill(world, old));
     assert_int_equal(bw_world_stats(world).bullet_types, 1);
     assert_int_equal(restore(world, &first), BW_ERROR_DATA);
-    assert_refused(world, BW_ERROR_DATA, "replaced");
+    assert_refused(world, BW_ERROR_DATA, "a replaced version of bullet type \"orb\"");
 }
 
 static void a_restore_frees_the_replaced_definitions_that_it_leaves_unused(void **state) {
@@ -354,8 +479,13 @@ int main(void) {
         WORLD_TEST(every_truncation_is_refused_even_with_its_checksum_repaired),
         WORLD_TEST(damage_to_any_byte_is_refused),
         WORLD_TEST(another_version_of_the_library_is_refused),
-        WORLD_TEST(other_capacities_axes_and_policies_are_refused),
-        WORLD_TEST(other_definitions_of_any_kind_are_refused),
+        WORLD_TEST(other_axes_and_policies_are_refused_by_name),
+        WORLD_TEST(a_capacity_that_is_too_small_is_named),
+        WORLD_TEST(spare_capacity_changes_no_id_and_is_there_when_it_is_needed),
+        WORLD_TEST(a_definition_that_is_in_use_and_differs_is_named),
+        WORLD_TEST(looks_unused_definitions_and_the_order_of_loading_do_not_matter),
+        WORLD_TEST(nameless_types_that_differ_only_in_looks_keep_their_bullets),
+        WORLD_TEST(reloading_the_same_numbers_spoils_no_snapshot),
         WORLD_TEST(a_world_that_has_reloaded_can_be_joined_by_one_that_has_not),
         WORLD_TEST(a_replaced_definition_is_restored_for_as_long_as_the_world_has_it),
         WORLD_TEST(a_restore_frees_the_replaced_definitions_that_it_leaves_unused),

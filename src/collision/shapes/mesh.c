@@ -136,7 +136,7 @@ uint32_t bw_mesh_build(bw_registry *meshes, bw_errors *errors, const bw_mesh_def
                        bool staged) {
     const uint32_t count = count_triangles(errors, def);
     const uint32_t version =
-        count > 0 ? bw_registry_create(meshes, errors, def->name, size_for(count), staged)
+        count > 0 ? bw_registry_create(meshes, errors, def->name, def, size_for(count), staged)
                   : BW_NONE;
     if (version != BW_NONE) {
         bw_mesh *const mesh = bw_registry_data(meshes, version);

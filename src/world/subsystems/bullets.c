@@ -1,180 +1,301 @@
-// The rows, as a subsystem. A snapshot holds the ring of ids and the free bullets, list by list.
+// The rows, as a subsystem. Its section holds the ring of ids, and then each list.
 #include "attacks/placement.h"
-#include "world/subsystems/bullet.h"
-#include "world/subsystems/definitions.h"
+#include "world/storage/references.h"
+#include "world/storage/row_checks.h"
+#include "world/subsystems/subsystem.h"
 
+/// In a save it is followed by a blob of the taken slots, rising.
 typedef struct saved_ring {
-    bw_bullet_id next; ///< The cursor and the lap.
+    uint32_t cursor, lap, length;
+    uint32_t reach; ///< Every taken slot is below this.
     uint32_t list_count;
 } saved_ring;
 
-/// It is followed by its bullets.
+static const bw_member ring_members[] = {
+    BW_SAVED(saved_ring, cursor), //
+    BW_SAVED(saved_ring, lap),    //
+    BW_SAVED(saved_ring, length), //
+    BW_SAVED(saved_ring, reach),  //
+    BW_SAVED(saved_ring, list_count),
+};
+static const bw_table ring_table = BW_TABLE("a next bullet id", saved_ring, ring_members);
+
+/// It is followed by its rows.
 typedef struct saved_list {
-    uint32_t type; ///< A reference.
+    uint32_t type;
     uint32_t count;
-    bw_bool shuffled;
+    bool in_trees, shuffled;
 } saved_list;
 
-static void save_block(bw_writer *writer, const bw_rows *rows, uint32_t block) {
-    for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
-        for (uint32_t bits = rows->masks[BW_LIVE][word]; bits != 0; bits &= bits - 1) {
-            bw_bullet_save(writer, rows, word * BW_GRANULE + bw_lowest_bit(bits), BW_FREE_ROW);
-        }
-    }
-}
+static const bw_member list_members[] = {
+    BW_SAVED_AS(saved_list, type, BW_HOLDS_TYPE),
+    BW_SAVED(saved_list, count, .low = 1, .high = UINT32_MAX),
+    BW_SAVED(saved_list, in_trees),
+    BW_SAVED(saved_list, shuffled),
+};
+static const bw_table list_table = BW_TABLE("a list of bullets", saved_list, list_members);
 
-static void save_list(bw_writer *writer, const bw_rows *rows, uint32_t index) {
-    const bw_list *const list = &rows->lists[index];
-    const saved_list saved = {bw_reference_to(rows->types, bw_list_version(index)), list->live,
-                              list->shuffled};
-    bw_write(writer, &saved, sizeof saved);
-    for (uint32_t block = list->head; block != BW_NONE; block = rows->blocks[block].next) {
-        save_block(writer, rows, block);
+static uint32_t reach_of(const bw_ring *ring) {
+    uint32_t reach = ring->taken.count > 0 ? ring->length : 0;
+    while (reach > 0 && !bw_bit(ring->taken.words, reach - 1)) {
+        const uint32_t slot = reach - 1;
+        reach = ring->taken.any[slot / 1024] == 0   ? slot / 1024 * 1024
+                : ring->taken.words[slot / 32] == 0 ? slot / 32 * 32
+                                                    : slot;
     }
+    return reach;
 }
 
 static void save(bw_saver *saver) {
-    bw_writer *const writer = &saver->writer;
-    const bw_world *const world = saver->world;
-    const bw_rows *const rows = &world->bullets.rows;
-    saved_ring ring = {{rows->ring.cursor, rows->ring.lap}, 0};
-    for (uint32_t i = 0; i < rows->list_count; i++) {
-        ring.list_count += bw_list_is_tree(rows->order[i]) ? 0 : 1;
+    const bw_rows *const rows = &saver->world->bullets.rows;
+    const bw_ring *const ring = &rows->ring;
+    const saved_ring saved = {ring->cursor, ring->lap, ring->length, reach_of(ring),
+                              rows->list_count};
+    bw_save_item(saver, &ring_table, &saved);
+    if (saver->purpose == BW_FOR_SAVE) {
+        bw_save_word(saver, ring->taken.count * (uint32_t)sizeof(uint32_t));
+        for (uint32_t slot = bw_index_set_next(&ring->taken, 0); slot != BW_NONE;
+             slot = bw_index_set_next(&ring->taken, slot + 1)) {
+            bw_save_word(saver, slot);
+        }
     }
-    bw_write(writer, &ring, sizeof ring);
     for (uint32_t i = 0; i < rows->list_count; i++) {
-        if (!bw_list_is_tree(rows->order[i])) {
-            save_list(writer, rows, rows->order[i]);
+        const uint32_t index = rows->order[i];
+        const saved_list list = {bw_list_version(index), rows->lists[index].live,
+                                 bw_list_is_tree(index), rows->lists[index].shuffled};
+        bw_save_item(saver, &list_table, &list);
+        bw_list_save(saver, rows, index);
+    }
+}
+
+/// Gives each bullet of a save its rank as its slot, which keeps their order.
+static bool renumber(bw_loader *loader, saved_ring *ring, const bw_reader *slots) {
+    const uint32_t count = (uint32_t)(bw_left(slots) / sizeof(uint32_t));
+    uint32_t cursor = 0;
+    bool is_rising = true;
+    for (uint32_t i = 0; i < count; i++) {
+        cursor += bw_word_at(slots->at, i) < ring->cursor ? 1 : 0;
+        is_rising &= i == 0 || bw_word_at(slots->at, i - 1) < bw_word_at(slots->at, i);
+    }
+    ring->cursor = cursor;
+    ring->reach = count;
+    loader->world->storage.renumbering = (bw_renumbering){slots->at, count};
+    return bw_expect(slots, is_rising, "a list of slots");
+}
+
+/// Reads the ring, and fits it to this world's. It keeps its length where it can, so that spare
+/// capacity changes no id.
+static bool read_ring(bw_loader *loader, saved_ring *ring) {
+    const uint32_t capacity = loader->world->env.def.max_bullets;
+    bw_reader slots;
+    if (!bw_check_item(loader, &ring_table, ring) ||
+        !bw_expect(&loader->reader,
+                   ring->lap != 0 && ring->length > 0 && ring->cursor <= ring->length &&
+                       ring->reach <= ring->length,
+                   ring_table.noun) ||
+        (loader->purpose == BW_FOR_SAVE &&
+         !(bw_read_blob(&loader->reader, &slots) &&
+           (ring->reach <= capacity || renumber(loader, ring, &slots))))) {
+        return false;
+    }
+    ring->length = bw_min_u32(ring->length, capacity);
+    ring->cursor = bw_min_u32(ring->cursor, capacity);
+    return bw_check_room(loader, "max_bullets", ring->reach, capacity);
+}
+
+static bool read_list(bw_loader *loader, saved_list *list, bw_stored_rows *stored) {
+    if (!bw_check_item(loader, &list_table, list) ||
+        !bw_expect(&loader->reader,
+                   list->type != BW_NONE && list->count <= loader->world->storage.slot_count,
+                   list_table.noun)) {
+        return false;
+    }
+    *stored =
+        (bw_stored_rows){.count = list->count, .kind = list->in_trees ? BW_TREE_ROW : BW_FREE_ROW};
+    return bw_stored_rows_open(loader, stored);
+}
+
+static bool check(bw_loader *loader) {
+    bw_storage *const storage = &loader->world->storage;
+    saved_ring ring;
+    if (!read_ring(loader, &ring)) {
+        return false;
+    }
+    storage->slot_count = ring.reach;
+    storage->leaf_count = 0;
+    bw_unsee(storage->slots, ring.reach);
+    bw_unsee(storage->leaves, ring.reach);
+    for (uint32_t i = 0; i < ring.list_count; i++) {
+        saved_list list;
+        bw_stored_rows stored;
+        if (!read_list(loader, &list, &stored) ||
+            !bw_stored_rows_check(loader, &stored, bw_type_at(&loader->world->types, list.type),
+                                  (bw_bullet_id){ring.cursor, ring.lap})) {
+            return false;
+        }
+        storage->leaf_count += list.in_trees ? list.count : 0;
+    }
+    uint32_t shared = 0;
+    for (uint32_t word = 0; word <= ring.reach / 32; word++) {
+        shared |= storage->slots[word] & storage->leaves[word];
+        storage->slots[word] |= storage->leaves[word];
+    }
+    return bw_expect(&loader->reader, shared == 0, "a bullet");
+}
+
+static void take_slots(bw_index_set *taken, const uint32_t *slots, uint32_t reach) {
+    for (uint32_t word = 0; word * 32 < reach; word++) {
+        if (slots[word] != 0) {
+            taken->words[word] = slots[word];
+            bw_bit_set(taken->any, word);
+            bw_bit_put(taken->full, word, slots[word] == ~0u);
+            taken->count += bw_count_bits(slots[word]);
         }
     }
 }
 
-static bool is_cold_data(const bw_cold *cold, uint32_t flags, bw_ticks now) {
-    const bool is_stuck = (flags & BW_STUCK) != 0;
-    return bw_is_between((double)cold->scale, 0.0, BW_MAX_MAGNITUDE) &&
-           bw_ticks_between(cold->stopped_at, 0, now) &&
-           bw_vec3_within(cold->offset, (flags & BW_ROLLED) != 0 ? 2.0f : BW_MOST_POSITION) &&
-           (!is_stuck || (cold->generation != 0 && (flags & BW_ROLLED) == 0));
-}
-
-bool bw_bullet_is_sound(bw_checker *checker, const bw_saved_bullet *bullet, bw_row_kind kind,
-                        uint32_t masks) {
-    const bw_record *const record = &bullet->records;
-    const uint32_t flags = kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1;
-    const bool is_held = (record->flags & (BW_STUCK | BW_LANDED)) != 0;
-    // A step would have to fly every arc since one that ended long ago.
-    const bool is_stale =
-        (masks >> BW_HAS_ARC & 1u) != 0 &&
-        bullet->anchor + 2.0 * (double)bullet->length + (double)BW_SUBSTEP < (double)checker->now;
-    return !is_stale && record->id.generation != 0 &&
-           bw_fired_before(record->id, checker->next_bullet) &&
-           bw_see(checker->scratch->slots, checker->world->env.def.max_bullets, record->id.index) &&
-           bw_ticks_between(record->born, -BW_NEVER, checker->now) &&
-           ((record->flags & ~flags) | (masks & ~bw_saved_masks(kind))) == 0 &&
-           (!is_held || (masks >> BW_WATCHED & 1u) != 0) &&
-           ((masks >> BW_HAS_COLD & 1u) != 0
-                ? is_cold_data(&bullet->cold, record->flags, checker->now)
-                : (record->flags & BW_STUCK) == 0);
-}
-
-static bool check_list(bw_checker *checker) {
-    bw_reader *const reader = &checker->reader;
-    const bw_registry *const types = &checker->world->types;
-    saved_list list;
-    bool good = bw_read(reader, &list, sizeof list) &&
-                bw_expect(reader, list.count > 0 && bw_version_from(types, list.type) != BW_NONE,
-                          "a list of bullets");
-    for (uint32_t i = 0; good && i < list.count; i++) {
-        good = bw_bullet_check(checker, BW_FREE_ROW,
-                               bw_type_at(types, bw_version_from(types, list.type))->is_steered);
+/// Keeps a load's renumbering for the host, in what a step works in.
+static void keep_renumbering(bw_world *world) {
+    bw_storage *const storage = &world->storage;
+    storage->loaded = storage->renumbering;
+    storage->loaded_at = world->env.step.end;
+    storage->report.renumbered = storage->loaded.slots != NULL;
+    if (storage->loaded.slots != NULL) {
+        storage->loaded.slots = memcpy(world->contacts.queue.places, storage->loaded.slots,
+                                       storage->loaded.count * sizeof(uint32_t));
     }
-    return good;
 }
 
-static bool check(bw_checker *checker) {
-    const uint32_t capacity = checker->world->env.def.max_bullets;
+static void load(bw_loader *loader) {
+    bw_rows *const rows = &loader->world->bullets.rows;
     saved_ring ring;
-    if (!bw_read(&checker->reader, &ring, sizeof ring)) {
-        return false;
-    }
-    checker->next_bullet = ring.next;
-    bw_unsee(checker->scratch->slots, capacity);
-    bool good =
-        bw_expect(&checker->reader, ring.next.index <= capacity && ring.next.generation != 0,
-                  "a next bullet id");
-    for (uint32_t i = 0; good && i < ring.list_count; i++) {
-        good = check_list(checker);
-    }
-    return good;
-}
-
-static void load_list(bw_reader *reader, bw_rows *rows) {
-    saved_list saved;
-    bw_reread(reader, &saved, sizeof saved);
-    const uint32_t list = bw_list_for(bw_version_from(rows->types, saved.type), false);
-    for (uint32_t left = saved.count; left > 0; left--) {
-
-        const uint32_t row = bw_bullet_load(reader, rows, list, left);
-        bw_block *const block = bw_row_edit_block(rows, row);
-        block->eldest = bw_earlier(block->eldest, rows->records[row].born);
-        block->scaled |= bw_row_get_cold(rows, row)->scale != 1.0f;
-    }
-    rows->lists[list].shuffled = saved.shuffled != 0;
-}
-
-static void load(bw_reader *reader, bw_world *world) {
-    bw_rows *const rows = &world->bullets.rows;
-    saved_ring ring;
-    bw_reread(reader, &ring, sizeof ring);
+    (void)read_ring(loader, &ring);
+    keep_renumbering(loader->world);
     bw_rows_clear(rows);
-    rows->ring.cursor = ring.next.index;
-    rows->ring.lap = ring.next.generation;
+    rows->ring.cursor = ring.cursor;
+    rows->ring.lap = ring.lap;
+    rows->ring.length = ring.length;
+    take_slots(&rows->ring.taken, loader->world->storage.slots, ring.reach);
     for (uint32_t i = 0; i < ring.list_count; i++) {
-        load_list(reader, rows);
+        saved_list saved;
+        bw_stored_rows stored;
+        if (read_list(loader, &saved, &stored)) {
+            const uint32_t list = bw_list_for(saved.type, saved.in_trees);
+            // Two versions that are alike may have become one.
+            const bool shuffled = saved.shuffled || rows->lists[list].live > 0;
+            bw_list_load(loader, &stored, rows, list);
+            rows->lists[list].shuffled = shuffled;
+        }
     }
 }
 
-static void hash_value(bw_hash *hash, const void *value, size_t size, bw_meaning meaning) {
-    if (meaning <= BW_MEANS_TICKS) {
-        const float *const number = value;
-        bw_hash_float(hash, *number);
-    } else {
-        bw_hash_bytes(hash, value, size);
+static void copy_columns(bw_copier *copier, bw_rows *rows, uint32_t index) {
+    const bw_block *const block = &rows->blocks[index];
+    for (size_t k = 0; k < BW_COLUMN_COUNT; k++) {
+        const bw_column *const column = &bw_column_table[k];
+        // Only the step uses a leaf's anchor.
+        const bool is_used = (column->used & bw_list_kind(block->list)) != 0 &&
+                             !(bw_list_is_tree(block->list) && k == BW_COLUMN_anchor);
+        if (!is_used || bw_block_first(rows, index, column->mask) == BW_NONE) {
+            continue;
+        }
+        if (column->meaning != BW_MEANS_COLD) {
+            // Kernels compute on unused rows too, whose numbers must stay harmless.
+            const size_t count = column->meaning == BW_MEANS_RECORD ? block->used : block->capacity;
+            bw_copy(copier, bw_column_at(rows, column, index * BW_GRANULE), count * column->size);
+            continue;
+        }
+        for (uint32_t row = bw_block_first(rows, index, column->mask); row != BW_NONE;
+             row = bw_block_next(rows, index, column->mask, row + 1)) {
+            bw_copy(copier, &rows->cold[row], sizeof(bw_cold));
+        }
     }
 }
 
-static void hash_bullet(bw_hash *hash, const bw_rows *rows, uint32_t row, bw_row_kind kind) {
-    const uint32_t masks = bw_row_saved_masks(rows, row, kind) & ~(1u << BW_HAS_LOOK);
-    bw_hash_word(hash, masks);
-#define HASH(type, name, storage, used, saved, mask, meaning)                                      \
-    if (bw_is_saved(kind, masks, saved, mask)) {                                                   \
-        hash_value(hash, &rows->name[row], sizeof(type), meaning);                                 \
+static void copy(bw_copier *copier, bw_world *world) {
+    bw_rows *const rows = &world->bullets.rows;
+    for (uint32_t i = 0; bw_is_rolling_back(copier) && i < rows->list_count; i++) {
+        rows->lists[rows->order[i]] = (bw_list){.head = BW_NONE, .tail = BW_NONE};
+        bw_registry_release(rows->types, bw_list_version(rows->order[i]));
     }
-    BW_COLUMNS(HASH)
+    bw_copy(copier, rows, sizeof *rows);
+    bw_copy_set(copier, &rows->ring.taken);
+    bw_copy_members(copier, &rows->ring.taken, rows->ring.rows, sizeof(uint32_t));
+    bw_copy_set(copier, &rows->granules);
+    bw_copy_members(copier, &rows->granules, rows->block_of, sizeof(uint32_t));
+    for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
+        bw_copy_members(copier, &rows->granules, rows->masks[mask], sizeof(uint32_t));
+    }
+    bw_copy(copier, rows->order, rows->list_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < rows->list_count; i++) {
+        bw_list *const list = &rows->lists[rows->order[i]];
+        bw_copy(copier, list, sizeof *list);
+        for (uint32_t block = list->head; block != BW_NONE; block = rows->blocks[block].next) {
+            bw_copy(copier, &rows->blocks[block], sizeof(bw_block));
+            copy_columns(copier, rows, block);
+        }
+        if (bw_is_rolling_back(copier)) {
+            bw_registry_hold(rows->types, bw_list_version(rows->order[i]));
+        }
+    }
+    rows->sequence_is_stale |= bw_is_rolling_back(copier);
+}
+
+static uint64_t hash_bullet(bw_saver own, const bw_rows *rows, uint32_t row, bw_row_kind kind) {
+    uint32_t masks = 1u << BW_LIVE;
+    for (size_t i = 0; i < bw_saved_mask_count; i++) {
+        const bw_saved_mask *const saved = &bw_saved_masks[i];
+        if ((saved->kinds & kind) != 0 && !saved->is_look && bw_row_is(rows, row, saved->mask)) {
+            masks |= 1u << saved->mask;
+            bw_hash_word(&own.hash, i);
+        }
+    }
+    for (size_t k = 0; k < BW_COLUMN_COUNT; k++) {
+        const bw_column *const column = &bw_column_table[k];
+        if ((column->saved & kind) == 0 || (masks >> column->mask & 1u) == 0) {
+            continue;
+        }
+        const void *const value = bw_column_at(rows, column, row);
+        if (column->meaning <= BW_MEANS_TICKS) {
+            const float *const number = value;
+            bw_hash_float(&own.hash, *number);
+        } else if (column->meaning == BW_MEANS_COLD) {
+            bw_hash_item(&own, &bw_cold_table, value);
+        } else {
+            bw_hash_bytes(&own.hash, value, column->size);
+        }
+    }
     if (kind == BW_TREE_ROW) {
-        bw_hash_pair(hash, rows->owner[row], rows->leaf[row]);
+        bw_hash_pair(&own.hash, rows->owner[row], rows->leaf[row]);
     }
+    return own.hash.state;
 }
 
+/// It is a sum, since the order of the lists follows that in which their types were loaded.
 /// Positions follow from the rest, but are hashed too, so that a kernel which strays shows at once.
-static void hash_bullets(bw_hash *hash, const bw_world *world) {
+static void hash_bullets(bw_saver *saver) {
+    const bw_world *const world = saver->world;
     const bw_rows *const rows = &world->bullets.rows;
-    bw_hash_pair(hash, rows->ring.cursor, rows->ring.lap);
+    uint64_t sum = 0;
+    bw_saver own = *saver;
     bw_placement at;
     bw_placement_begin(&at);
     for (uint32_t place = 0; place < rows->list_count; place++) {
         const uint32_t list = rows->order[place];
-        bw_hash_pair(hash, bw_list_type_id(rows, list).index, rows->lists[list].live);
+        own.hash.state = rows->types->revisions[bw_list_version(list)].identity.key;
         for (uint32_t block = rows->lists[list].head; block != BW_NONE;
              block = rows->blocks[block].next) {
             bw_place_block(&world->bullets, block, world->env.step.end, BW_WANT_HIDDEN, &at);
             for (uint32_t i = bw_placement_next(&at, 0); i < at.count;
                  i = bw_placement_next(&at, i + 1)) {
-                hash_bullet(hash, rows, block * BW_GRANULE + i, bw_list_kind(list));
-                bw_hash_vec3(hash, bw_columns_get(at.placed.position, i));
+                bw_hash hash = {hash_bullet(own, rows, block * BW_GRANULE + i, bw_list_kind(list))};
+                bw_hash_vec3(&hash, bw_columns_get(at.placed.position, i));
+                sum += hash.state;
             }
         }
     }
+    bw_hash_pair(&saver->hash, rows->ring.cursor, rows->ring.lap);
+    bw_hash_word(&saver->hash, sum);
 }
 
 static void shift_value(void *value, bw_meaning meaning, bw_vec origin) {
@@ -231,10 +352,12 @@ static const char *validate(const bw_world *world) {
     return bw_rows_validate(&world->bullets.rows);
 }
 
-const bw_subsystem bw_bullets_subsystem = {.carve = carve,
-                                           .hash = hash_bullets,
+const bw_subsystem bw_bullets_subsystem = {.name = "bullets",
+                                           .carve = carve,
                                            .shift = shift_bullets,
                                            .validate = validate,
                                            .save = save,
                                            .check = check,
-                                           .load = load};
+                                           .load = load,
+                                           .hash = hash_bullets,
+                                           .copy = copy};

@@ -1,31 +1,28 @@
-// The world's own numbers, as a subsystem: time, seed, bounds and parameters.
+// The world's own numbers, as a subsystem: time, seed, bounds and the settings that must agree.
 #include "world/subsystems/subsystem.h"
 
-typedef struct saved_clock {
-    bw_span step;
-    double time_scale;
-    uint64_t seed;
-    bw_vec3 bounds_min, bounds_max; ///< Zero without bounds.
-    bw_bool has_bounds;
-    uint32_t unused;
-} saved_clock;
-
-static size_t parameters_size(const bw_world *world) {
-    return world->parameters.names.count * sizeof(double);
-}
+static const bw_member clock_members[] = {
+    BW_SAVED(bw_env, step.start),
+    BW_SAVED(bw_env, step.end),
+    BW_SAVED(bw_env, time_scale, .high = BW_MAX_TIME_SCALE),
+    BW_SAVED(bw_env, def.seed),
+    BW_SAVED(bw_env, def.has_bounds),
+    BW_SAVED(bw_env, def.bounds_min, BW_WITHIN(BW_MOST_POSITION)),
+    BW_SAVED(bw_env, def.bounds_max, BW_WITHIN(BW_MOST_POSITION)),
+    BW_SAVED(bw_env, def.forward),
+    BW_SAVED(bw_env, def.up),
+    BW_SAVED(bw_env, def.when_full),
+    BW_SAVED(bw_env, def.max_rounds),
+};
+static const bw_table clock_table = BW_TABLE("a clock", bw_env, clock_members);
 
 static void save(bw_saver *saver) {
-    bw_writer *const writer = &saver->writer;
-    const bw_world *const world = saver->world;
-    saved_clock saved = {
-        .step = world->env.step, .time_scale = world->env.time_scale, .seed = world->env.def.seed};
-    if (world->env.def.has_bounds) {
-        saved.bounds_min = world->env.def.bounds_min;
-        saved.bounds_max = world->env.def.bounds_max;
-        saved.has_bounds = true;
+    bw_env env = saver->world->env;
+    env.def.has_bounds = env.def.has_bounds != 0;
+    if (!env.def.has_bounds) {
+        env.def.bounds_min = env.def.bounds_max = (bw_vec3){0.0f, 0.0f, 0.0f};
     }
-    bw_write(writer, &saved, sizeof saved);
-    bw_write(writer, world->parameters.values, parameters_size(world));
+    bw_save_item(saver, &clock_table, &env);
 }
 
 static bool is_step(bw_span step) {
@@ -35,51 +32,53 @@ static bool is_step(bw_span step) {
 }
 
 static bool are_bounds(bw_vec3 low, bw_vec3 high) {
-    return bw_vec3_within(low, BW_MOST_POSITION) && bw_vec3_within(high, BW_MOST_POSITION) &&
-           low.x <= high.x && low.y <= high.y && low.z <= high.z;
+    return low.x <= high.x && low.y <= high.y && low.z <= high.z;
 }
 
-static bool check(bw_checker *checker) {
-    bw_reader *const reader = &checker->reader;
-    saved_clock saved;
-    double values[BW_MAX_PARAMETERS];
-    if (!bw_read(reader, &saved, sizeof saved) ||
-        !bw_read(reader, values, parameters_size(checker->world))) {
+/// The name of a setting that differs, or null. A patch may change all but the axes.
+static const char *odd_setting(const bw_world_def *own, const bw_world_def *saved, bool is_save) {
+    return !bw_vec3_equal(own->forward, saved->forward)       ? "forward"
+           : !bw_vec3_equal(own->up, saved->up)               ? "up"
+           : !is_save && own->when_full != saved->when_full   ? "when_full"
+           : !is_save && own->max_rounds != saved->max_rounds ? "max_rounds"
+                                                              : NULL;
+}
+
+static bool check(bw_loader *loader) {
+    const bw_reader *const reader = &loader->reader;
+    bw_env saved;
+    if (!bw_check_item(loader, &clock_table, &saved) ||
+        !bw_expect(reader, is_step(saved.step), "a clock") ||
+        !bw_expect(reader, are_bounds(saved.def.bounds_min, saved.def.bounds_max), "bounds")) {
         return false;
     }
-    checker->now = saved.step.end;
-    bool good =
-        bw_expect(reader, is_step(saved.step) && bw_is_time_scale(saved.time_scale), "a clock") &&
-        bw_expect(reader, are_bounds(saved.bounds_min, saved.bounds_max), "bounds");
-    for (uint32_t i = 0; good && i < checker->world->parameters.names.count; i++) {
-        good = bw_expect(reader, bw_is_sane(values[i]), "a parameter");
+    loader->now = saved.step.end;
+    const char *const odd =
+        odd_setting(&loader->world->env.def, &saved.def, loader->purpose == BW_FOR_SAVE);
+    if (odd != NULL) {
+        bw_refuse(reader->errors, BW_ERROR_DATA, "%s is of a world with another %s", reader->noun,
+                  odd);
     }
-    return good;
+    return odd == NULL;
 }
 
-static void load(bw_reader *reader, bw_world *world) {
-    saved_clock saved;
-    bw_reread(reader, &saved, sizeof saved);
-    bw_reread(reader, world->parameters.values, parameters_size(world));
-    world->env.step = saved.step;
-    world->env.time_scale = saved.time_scale;
-    world->env.def.seed = saved.seed;
-    world->env.seed = bw_seed_from(saved.seed);
-    world->env.def.has_bounds = saved.has_bounds != 0;
-    world->env.def.bounds_min = saved.bounds_min;
-    world->env.def.bounds_max = saved.bounds_max;
+static void load(bw_loader *loader) {
+    bw_env *const env = &loader->world->env;
+    const uint32_t when_full = env->def.when_full;
+    const uint32_t max_rounds = env->def.max_rounds;
+    bw_load_item(loader, &clock_table, env);
+    env->def.when_full = when_full;
+    env->def.max_rounds = max_rounds;
+    env->seed = bw_seed_from(env->def.seed);
 }
 
-static void hash_clock(bw_hash *hash, const bw_world *world) {
-    const bw_env *const env = &world->env;
-    bw_hash_word(hash, (uint64_t)env->step.end);
-    bw_hash_double(hash, env->time_scale);
+static void hash_clock(bw_saver *saver) {
+    const bw_env *const env = &saver->world->env;
+    bw_hash_word(&saver->hash, (uint64_t)env->step.end);
+    bw_hash_double(&saver->hash, env->time_scale);
     if (env->def.has_bounds) {
-        bw_hash_vec3(hash, env->def.bounds_min);
-        bw_hash_vec3(hash, env->def.bounds_max);
-    }
-    for (uint32_t i = 0; i < world->parameters.names.count; i++) {
-        bw_hash_double(hash, world->parameters.values[i]);
+        bw_hash_vec3(&saver->hash, env->def.bounds_min);
+        bw_hash_vec3(&saver->hash, env->def.bounds_max);
     }
 }
 
@@ -90,5 +89,9 @@ static void shift_bounds(bw_world *world, bw_vec origin) {
     }
 }
 
-const bw_subsystem bw_clock_subsystem = {
-    .hash = hash_clock, .shift = shift_bounds, .save = save, .check = check, .load = load};
+const bw_subsystem bw_clock_subsystem = {.name = "clock",
+                                         .shift = shift_bounds,
+                                         .save = save,
+                                         .check = check,
+                                         .load = load,
+                                         .hash = hash_clock};

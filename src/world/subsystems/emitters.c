@@ -1,68 +1,96 @@
-// The emitters, as a subsystem. In a snapshot each follows its tree of runs.
+// The emitters, as a subsystem. In its section each follows its tree of runs.
 //
 // Recursion is no deeper than BW_MAX_PHASE_DEPTH + 1.
-#include "world/subsystems/definitions.h"
 #include "world/subsystems/subsystem.h"
 
-/// It is followed by its children.
-typedef struct saved_run {
-    bw_run run; ///< With a reference for its type. Its links and its `next` are zero.
-    bw_handle id;
-    uint32_t child_count;
-    uint32_t unused;
-} saved_run;
+#define IN_LOAD(member) load.beam.member
 
-static void save_run(bw_writer *writer, const bw_schedules *schedules, uint32_t index) {
+/// A run follows its id, and is followed by the count of its children and by those.
+static const bw_member run_members[] = {
+    BW_SAVED(bw_run, due, .high = (double)BW_NEVER),
+    BW_SAVED(bw_run, limit, .high = (double)BW_NEVER),
+    BW_SAVED(bw_run, loop_start),
+    BW_SAVED(bw_run, remainder, BW_WITHIN(0.5)),
+    BW_SAVED(bw_run, turns, BW_WITHIN(0.5)),
+    BW_SAVED(bw_run, offset, BW_WITHIN(BW_FARTHEST)),
+    BW_SAVED(bw_run, aim),
+    BW_SAVED_AS(bw_run, type, BW_HOLDS_EMITTER_TYPE),
+    BW_SAVED(bw_run, role),
+    BW_SAVED(bw_run, allowance),
+    BW_SAVED(bw_run, seed),
+    BW_SAVED(bw_run, volley),
+    BW_SAVED(bw_run, first_volley),
+    BW_SAVED(bw_run, left),
+    BW_SAVED(bw_run, burst_left),
+    BW_SAVED(bw_run, phase),
+    BW_SAVED(bw_run, loop),
+};
+static const bw_table run_table = BW_TABLE("an emitter's schedule", bw_run, run_members);
+
+static const bw_member emitter_members[] = {
+    BW_SAVED(bw_emitter, since),
+    BW_SAVED(bw_emitter, clock),
+    BW_SAVED(bw_emitter, head_start, .high = BW_MAX_MAGNITUDE * BW_TICKS_PER_SECOND),
+    BW_SAVED(bw_emitter, time_scale, .high = BW_MAX_TIME_SCALE),
+    BW_SAVED(bw_emitter, user_data),
+    BW_SAVED(bw_emitter, volleys),
+    BW_MOUNT_MEMBERS(bw_emitter),
+    BW_BEAM_DEF_MEMBERS(bw_emitter, IN_LOAD),
+    BW_SAVED(bw_emitter, load.pattern),
+    BW_SAVED(bw_emitter, load.bullet),
+    BW_SAVED(bw_emitter, load.has_beam),
+    BW_SAVED(bw_emitter, load.velocity, BW_WITHIN(BW_MAX_MAGNITUDE)),
+    BW_SAVED(bw_emitter, shooter),
+    BW_SAVED(bw_emitter, target),
+    BW_SAVED(bw_emitter, target_part),
+    BW_SAVED(bw_emitter, team, .high = BW_MAX_TEAM),
+    BW_SAVED(bw_emitter, leads),
+};
+static const bw_table emitter_table = BW_TABLE("an emitter", bw_emitter, emitter_members);
+
+static void save_run(bw_saver *saver, const bw_schedules *schedules, uint32_t index) {
     const bw_run *const runs = schedules->runs;
-    saved_run saved = {.run = runs[index], .id = bw_pool_id(&schedules->pool, index)};
-    saved.run.type = bw_reference_to(schedules->types, saved.run.type);
-    saved.run.parent = saved.run.child = saved.run.sibling = 0;
-    saved.run.next = 0;
+    uint32_t child_count = 0;
     for (uint32_t child = runs[index].child; child != BW_NONE; child = runs[child].sibling) {
-        saved.child_count++;
+        child_count++;
     }
-    bw_write(writer, &saved, sizeof saved);
+    bw_id_save(saver, &schedules->pool, index);
+    bw_save_item(saver, &run_table, &runs[index]);
+    bw_save_word(saver, child_count);
     for (uint32_t child = runs[index].child; child != BW_NONE; child = runs[child].sibling) {
-        save_run(writer, schedules, child);
+        save_run(saver, schedules, child);
     }
 }
 
 static void save(bw_saver *saver) {
-    bw_writer *const writer = &saver->writer;
-    const bw_world *const world = saver->world;
-    const bw_emitters *const all = &world->emitters;
-    bw_pool_save(writer, &all->schedules.pool, all->roots.count);
+    const bw_emitters *const all = &saver->world->emitters;
+    bw_pool_save(saver, &all->schedules.pool, all->roots.count);
     for (uint32_t i = bw_emitters_next(all, 0); i != BW_NONE; i = bw_emitters_next(all, i + 1)) {
-        save_run(writer, &all->schedules, i);
-        bw_write(writer, &all->items[i], sizeof(bw_emitter));
+        save_run(saver, &all->schedules, i);
+        bw_save_item(saver, &emitter_table, &all->items[i]);
     }
-}
-
-static bool has_run_numbers(const bw_run *run) {
-    return bw_ticks_between(run->due, 0, BW_NEVER) && bw_ticks_between(run->limit, 0, BW_NEVER) &&
-           bw_is_between(run->remainder, -0.5, 0.5) && bw_is_between(run->turns, -0.5, 0.5) &&
-           bw_vec3_within(run->offset, BW_FARTHEST) && bw_quat_is_unit(run->aim);
 }
 
 /// Checks a run at `depth`, whose parent has `roles` phases, and all below it.
-static bool check_run(bw_checker *checker, uint32_t depth, uint32_t roles, saved_run *saved) {
-    const bw_schedules *const schedules = &checker->world->emitters.schedules;
-    if (!bw_read(&checker->reader, saved, sizeof *saved)) {
+static bool check_run(bw_loader *loader, uint32_t depth, uint32_t roles, bw_handle *id,
+                      bw_run *run) {
+    const bw_schedules *const schedules = &loader->world->emitters.schedules;
+    uint32_t child_count = 0;
+    if (!bw_id_check(loader, &schedules->pool, "max_emitters", 0, id) ||
+        !bw_check_item(loader, &run_table, run) ||
+        !bw_read(&loader->reader, &child_count, sizeof child_count)) {
         return false;
     }
-    const bw_run *const run = &saved->run;
-    const uint32_t type = bw_version_from(schedules->types, run->type);
     const uint32_t phases =
-        type != BW_NONE ? bw_emitter_type_at(schedules->types, type)->def.phase_count : 0;
-    bool good = bw_see_id(checker->scratch->seen, &schedules->pool, saved->id) &&
-                (type != BW_NONE ? depth <= BW_MAX_PHASE_DEPTH : run->type == BW_NONE) &&
-                has_run_numbers(run) && run->role < roles && run->phase <= phases &&
-                saved->child_count <= run->phase &&
-                (saved->child_count == 0 || run->due == BW_NEVER);
-    good = bw_expect(&checker->reader, good, "an emitter's schedule");
-    for (uint32_t i = 0; good && i < saved->child_count; i++) {
-        saved_run child;
-        good = check_run(checker, depth + 1, phases, &child);
+        run->type != BW_NONE ? bw_emitter_type_at(schedules->types, run->type)->def.phase_count : 0;
+    bool good = (run->type == BW_NONE || depth <= BW_MAX_PHASE_DEPTH) && run->role < roles &&
+                run->phase <= phases && child_count <= run->phase &&
+                (child_count == 0 || run->due == BW_NEVER);
+    good = bw_expect(&loader->reader, good, run_table.noun);
+    for (uint32_t i = 0; good && i < child_count; i++) {
+        bw_handle child_id;
+        bw_run child;
+        good = check_run(loader, depth + 1, phases, &child_id, &child);
     }
     return good;
 }
@@ -71,90 +99,65 @@ static bool check_run(bw_checker *checker, uint32_t depth, uint32_t roles, saved
 static bool is_single_load(const bw_payload *load) {
     const int things =
         (load->pattern.generation != 0) + (load->bullet.generation != 0) + (load->has_beam != 0);
-    return things == 1 && bw_is_sane_vec3(load->velocity) &&
-           (!load->has_beam || bw_is_beam_def(&load->beam));
+    return things == 1 && (!load->has_beam || bw_is_beam_def(&load->beam));
 }
 
-static bool check_emitter(bw_checker *checker) {
-    saved_run root;
-    bw_emitter emitter;
-    if (!check_run(checker, 1, 1, &root) || !bw_read(&checker->reader, &emitter, sizeof emitter)) {
+static bool check_emitter(bw_loader *loader) {
+    bw_handle id;
+    bw_run root;
+    bw_emitter emitter = {.since = 0};
+    if (!check_run(loader, 1, 1, &id, &root) || !bw_check_item(loader, &emitter_table, &emitter)) {
         return false;
     }
     if (emitter.leads) {
-        bw_bit_clear(checker->scratch->followed, root.id.index);
+        bw_bit_clear(loader->world->storage.followed, id.index);
     }
-    const bool good = bw_ticks_between(emitter.since, 0, checker->now) &&
-                      bw_ticks_between(emitter.clock, -BW_NEVER, BW_NEVER) &&
-                      bw_ticks_between(emitter.head_start, 0, bw_ticks_from(BW_MAX_MAGNITUDE)) &&
-                      bw_is_time_scale(emitter.time_scale) && bw_is_mount(&emitter.mount) &&
-                      emitter.team <= BW_MAX_TEAM &&
-                      (root.run.type != BW_NONE || is_single_load(&emitter.load));
-    return bw_expect(&checker->reader, good, "an emitter");
+    const bool good = bw_ticks_between(emitter.since, 0, loader->now) &&
+                      (root.type != BW_NONE || is_single_load(&emitter.load));
+    return bw_expect(&loader->reader, good, emitter_table.noun);
 }
 
-static bool check(bw_checker *checker) {
-    const bw_world *const world = checker->world;
-    bw_saved_pool pool;
-    bool good = bw_read(&checker->reader, &pool, sizeof pool);
-    bw_unsee(checker->scratch->seen, world->env.def.max_emitters);
-    for (uint32_t i = 0; good && i < pool.count; i++) {
-        good = check_emitter(checker);
+static bool check(bw_loader *loader) {
+    const bw_world *const world = loader->world;
+    uint32_t count = 0;
+    bool good = bw_pool_check(loader, &world->emitters.schedules.pool, &count);
+    for (uint32_t i = 0; good && i < count; i++) {
+        good = check_emitter(loader);
     }
     const uint32_t capacity = world->env.def.max_emitters;
-    return good && bw_expect(&checker->reader,
-                             bw_bit_next(checker->scratch->followed, 0, capacity) == capacity,
-                             "an attack's attachment");
+    return good &&
+           bw_expect(&loader->reader, bw_bit_next(world->storage.followed, 0, capacity) == capacity,
+                     "an attack's attachment");
 }
 
-static uint32_t load_run(bw_reader *reader, bw_schedules *schedules, uint32_t parent) {
-    saved_run saved;
-    bw_reread(reader, &saved, sizeof saved);
-    bw_pool_put(&schedules->pool, saved.id);
-    bw_run *const run = &schedules->runs[saved.id.index];
-    *run = saved.run;
-    run->type = bw_version_from(schedules->types, run->type);
+static uint32_t load_run(bw_loader *loader, bw_schedules *schedules, uint32_t parent) {
+    const uint32_t index = bw_id_load(loader, &schedules->pool);
+    bw_run *const run = &schedules->runs[index];
+    *run = (bw_run){.parent = parent, .child = BW_NONE, .sibling = BW_NONE};
+    bw_load_item(loader, &run_table, run);
     if (run->type != BW_NONE) {
         bw_registry_hold(schedules->types, run->type);
     }
-    run->parent = parent;
-    run->child = run->sibling = BW_NONE;
     uint32_t *link = &run->child;
-    for (uint32_t i = 0; i < saved.child_count; i++) {
-        *link = load_run(reader, schedules, saved.id.index);
+    for (uint32_t left = bw_reread_word(&loader->reader); left > 0; left--) {
+        *link = load_run(loader, schedules, index);
         link = &schedules->runs[*link].sibling;
     }
     run->next = bw_run_next(schedules->runs, run);
-    return saved.id.index;
+    return index;
 }
 
-static void load(bw_reader *reader, bw_world *world) {
-    bw_emitters *const all = &world->emitters;
+static void load(bw_loader *loader) {
+    bw_emitters *const all = &loader->world->emitters;
     for (uint32_t i = bw_emitters_next(all, 0); i != BW_NONE; i = bw_emitters_next(all, i + 1)) {
         bw_index_set_remove(&all->roots, i);
         bw_schedule_free(&all->schedules, i);
     }
-    const uint32_t count = bw_pool_load(reader, &all->schedules.pool);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t root = load_run(reader, &all->schedules, BW_NONE);
+    for (uint32_t left = bw_pool_load(loader, &all->schedules.pool); left > 0; left--) {
+        const uint32_t root = load_run(loader, &all->schedules, BW_NONE);
         bw_index_set_add(&all->roots, root);
-        bw_reread(reader, &all->items[root], sizeof(bw_emitter));
-    }
-}
-
-static void hash_emitters(bw_hash *hash, const bw_world *world) {
-    const bw_emitters *const emitters = &world->emitters;
-    const bw_schedules *const schedules = &emitters->schedules;
-    const bw_pool *const pool = &schedules->pool;
-    bw_hash_pair(hash, pool->last_generation, pool->taken.count);
-    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
-        bw_run run = schedules->runs[i];
-        run.type = run.type != BW_NONE ? bw_registry_id(schedules->types, run.type).index : BW_NONE;
-        bw_hash_pair(hash, i, pool->generations[i]);
-        bw_hash_bytes(hash, &run, sizeof run);
-        if (run.parent == BW_NONE) {
-            bw_hash_bytes(hash, &emitters->items[i], sizeof(bw_emitter));
-        }
+        all->items[root] = (bw_emitter){.since = 0};
+        bw_load_item(loader, &emitter_table, &all->items[root]);
     }
 }
 
@@ -171,8 +174,8 @@ static void carve(bw_world *world, bw_arena *arena) {
                       world->env.def.max_emitters);
 }
 
-const bw_subsystem bw_emitters_subsystem = {.carve = carve,
-                                            .hash = hash_emitters,
+const bw_subsystem bw_emitters_subsystem = {.name = "emitters",
+                                            .carve = carve,
                                             .shift = shift_emitters,
                                             .save = save,
                                             .check = check,

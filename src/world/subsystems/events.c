@@ -1,15 +1,37 @@
-// The events, as a subsystem. A snapshot holds those of calls, which wait for the next step.
+// The events, as a subsystem. Its section holds those of calls, which wait for the next step.
 //
 // The simulation never reads them, but a host may index its own arrays by them.
 #include "world/subsystems/subsystem.h"
 
-/// The kinds that calls can cause.
-static const struct {
-    bw_event_kind kind;
-    size_t size;
-} kinds[] = {{BW_EVENT_DEATH, sizeof(bw_death_event)},
-             {BW_EVENT_ATTACK_END, sizeof(bw_attack_end_event)},
-             {BW_EVENT_VOLLEY, sizeof(bw_volley_event)}};
+static const bw_member death_members[] = {
+    BW_SAVED(bw_death_event, bullet),
+    BW_SAVED(bw_death_event, type),
+    BW_SAVED(bw_death_event, user_data),
+    BW_SAVED(bw_death_event, position, BW_WITHIN(BW_MOST_POSITION)),
+    BW_SAVED(bw_death_event, cause, .high = BW_DEATH_RECYCLED),
+};
+static const bw_table death_table = BW_TABLE("an event", bw_death_event, death_members);
+
+static const bw_member attack_end_members[] = {
+    BW_SAVED(bw_attack_end_event, attack),
+    BW_SAVED(bw_attack_end_event, pattern),
+    BW_SAVED(bw_attack_end_event, user_data),
+};
+static const bw_table attack_end_table =
+    BW_TABLE("an event", bw_attack_end_event, attack_end_members);
+
+static const bw_member volley_members[] = {
+    BW_SAVED(bw_volley_event, emitter),   //
+    BW_SAVED(bw_volley_event, parent),    //
+    BW_SAVED(bw_volley_event, attack),    //
+    BW_SAVED(bw_volley_event, pattern),   //
+    BW_SAVED(bw_volley_event, bullet),    //
+    BW_SAVED(bw_volley_event, user_data), //
+    BW_SAVED(bw_volley_event, transform), //
+    BW_SAVED(bw_volley_event, volley),    //
+    BW_SAVED(bw_volley_event, beam),
+};
+static const bw_table volley_table = BW_TABLE("an event", bw_volley_event, volley_members);
 
 typedef union any_event {
     bw_death_event death;
@@ -17,82 +39,78 @@ typedef union any_event {
     bw_volley_event volley;
 } any_event;
 
+BW_INLINE void save_kind(bw_saver *saver, bw_event_kind kind, const bw_table *table) {
+    const bw_event_page *const page = &saver->world->events.open;
+    bw_save_word(saver, page->counts[kind]);
+    for (size_t i = 0; i < page->counts[kind]; i++) {
+        bw_save_item(saver, table, (const unsigned char *)page->items[kind] + i * table->size);
+    }
+}
+
 static void save(bw_saver *saver) {
-    bw_writer *const writer = &saver->writer;
-    const bw_world *const world = saver->world;
-    const bw_event_page *const page = &world->events.open;
-    bw_write_word(writer, page->missed);
-    for (size_t k = 0; k < BW_COUNT_OF(kinds); k++) {
-        const uint32_t count = page->counts[kinds[k].kind];
-        bw_write_word(writer, count);
-        bw_write(writer, page->items[kinds[k].kind], count * kinds[k].size);
+    bw_save_word(saver, saver->world->events.open.missed);
+    save_kind(saver, BW_EVENT_DEATH, &death_table);
+    save_kind(saver, BW_EVENT_ATTACK_END, &attack_end_table);
+    save_kind(saver, BW_EVENT_VOLLEY, &volley_table);
+}
+
+/// Checks that an index, which is 0 in a null id, fits a capacity.
+static bool check_index(const bw_loader *loader, const char *name, uint32_t index,
+                        uint32_t capacity) {
+    return index == 0 || bw_check_room(loader, name, (uint64_t)index + 1, capacity);
+}
+
+/// The ids of bullets and of definitions have been made to fit as they were read.
+static bool check_ids(const bw_loader *loader, bw_event_kind kind, const any_event *event) {
+    const bw_world_def *const def = &loader->world->env.def;
+    if (kind == BW_EVENT_ATTACK_END) {
+        return check_index(loader, "max_attacks", event->attack_end.attack.index, def->max_attacks);
     }
+    return kind != BW_EVENT_VOLLEY ||
+           (check_index(loader, "max_emitters", event->volley.emitter.index, def->max_emitters) &&
+            check_index(loader, "max_attacks", event->volley.attack.index, def->max_attacks) &&
+            check_index(loader, "max_beams", event->volley.beam.index, def->max_beams));
 }
 
-/// Whether an index, which is 0 in a null id, fits a capacity.
-static bool fits(uint32_t index, uint32_t capacity) {
-    return index == 0 || index < capacity;
-}
-
-static bool is_death(const bw_world_def *def, const bw_death_event *event) {
-    return fits(event->bullet.index, def->max_bullets) &&
-           fits(event->type.index, def->max_bullet_types) &&
-           bw_vec3_within(event->position, BW_MOST_POSITION) && event->time == 0.0f &&
-           event->cause <= BW_DEATH_RECYCLED && event->step == 0;
-}
-
-static bool is_attack_end(const bw_world_def *def, const bw_attack_end_event *event) {
-    return fits(event->attack.index, def->max_attacks) &&
-           fits(event->pattern.index, def->max_patterns) && event->time == 0.0f && event->step == 0;
-}
-
-static bool is_volley(const bw_world_def *def, const bw_volley_event *event) {
-    return fits(event->emitter.index, def->max_emitters) &&
-           fits(event->parent.index, def->max_bullets) &&
-           fits(event->attack.index, def->max_attacks) &&
-           fits(event->pattern.index, def->max_patterns) &&
-           fits(event->bullet.index, def->max_bullets) && fits(event->beam.index, def->max_beams) &&
-           bw_transform_within(&event->transform, BW_MOST_POSITION) && event->time == 0.0f;
-}
-
-static bool is_event(const bw_world_def *def, bw_event_kind kind, const any_event *event) {
-    if (kind == BW_EVENT_DEATH) {
-        return is_death(def, &event->death);
-    }
-    return kind == BW_EVENT_VOLLEY ? is_volley(def, &event->volley)
-                                   : is_attack_end(def, &event->attack_end);
-}
-
-static bool check(bw_checker *checker) {
-    bw_reader *const reader = &checker->reader;
-    uint32_t missed = 0;
-    bool good = bw_read(reader, &missed, sizeof missed);
-    for (size_t k = 0; good && k < BW_COUNT_OF(kinds); k++) {
-        const bw_event_kind kind = kinds[k].kind;
-        uint32_t count = 0;
-        good = bw_read(reader, &count, sizeof count) &&
-               bw_expect(reader, count <= checker->world->events.capacities[kind],
-                         "a count of events");
-        for (uint32_t i = 0; good && i < count; i++) {
-            any_event event;
-            good = bw_read(reader, &event, kinds[k].size) &&
-                   bw_expect(reader, is_event(&checker->world->env.def, kind, &event), "an event");
-        }
+BW_INLINE bool check_kind(bw_loader *loader, bw_event_kind kind, const bw_table *table) {
+    uint32_t count = 0;
+    bool good =
+        bw_read(&loader->reader, &count, sizeof count) &&
+        bw_check_room(loader, kind == BW_EVENT_DEATH ? "max_death_events" : "max_other_events",
+                      count, loader->world->events.capacities[kind]);
+    for (uint32_t i = 0; good && i < count; i++) {
+        any_event event;
+        good = bw_check_item(loader, table, &event) && check_ids(loader, kind, &event);
     }
     return good;
 }
 
-static void load(bw_reader *reader, bw_world *world) {
-    // Two turns leave both pages empty, and the arrays that the host has been reading as they are.
-    bw_event_log_turn(&world->events);
-    bw_event_log_turn(&world->events);
-    bw_event_page *const page = &world->events.open;
-    page->missed = bw_reread_word(reader);
-    for (size_t k = 0; k < BW_COUNT_OF(kinds); k++) {
-        const uint32_t count = bw_reread_word(reader);
-        page->counts[kinds[k].kind] = count;
-        bw_reread(reader, page->items[kinds[k].kind], count * kinds[k].size);
+static bool check(bw_loader *loader) {
+    uint32_t missed = 0;
+    return bw_read(&loader->reader, &missed, sizeof missed) &&
+           check_kind(loader, BW_EVENT_DEATH, &death_table) &&
+           check_kind(loader, BW_EVENT_ATTACK_END, &attack_end_table) &&
+           check_kind(loader, BW_EVENT_VOLLEY, &volley_table);
+}
+
+BW_INLINE void load_kind(bw_loader *loader, bw_event_kind kind, const bw_table *table) {
+    bw_event_page *const page = &loader->world->events.open;
+    page->counts[kind] = bw_reread_word(&loader->reader);
+    for (size_t i = 0; i < page->counts[kind]; i++) {
+        void *const event = (unsigned char *)page->items[kind] + i * table->size;
+        bw_load_item(loader, table, memset(event, 0, table->size));
     }
+}
+
+static void load(bw_loader *loader) {
+    bw_event_log *const events = &loader->world->events;
+    // Two turns leave both pages empty, and the arrays that the host has been reading as they are.
+    bw_event_log_turn(events);
+    bw_event_log_turn(events);
+    events->open.missed = bw_reread_word(&loader->reader);
+    load_kind(loader, BW_EVENT_DEATH, &death_table);
+    load_kind(loader, BW_EVENT_ATTACK_END, &attack_end_table);
+    load_kind(loader, BW_EVENT_VOLLEY, &volley_table);
 }
 
 /// The events of calls since the last step have yet to be shown.
@@ -112,5 +130,10 @@ static void carve(bw_world *world, bw_arena *arena) {
     bw_event_log_carve(&world->events, arena, &world->env.def);
 }
 
-const bw_subsystem bw_events_subsystem = {
-    .carve = carve, .shift = shift_events, .save = save, .check = check, .load = load};
+const bw_subsystem bw_events_subsystem = {.name = "events",
+                                          .carve = carve,
+                                          .shift = shift_events,
+                                          .save = save,
+                                          .check = check,
+                                          .load = load,
+                                          .is_unhashed = true};

@@ -8,10 +8,24 @@ typedef struct saved_queue {
     uint32_t count;
 } saved_queue;
 
+static const bw_member queue_members[] = {
+    BW_SAVED(saved_queue, type),
+    BW_SAVED(saved_queue, count),
+};
+static const bw_table queue_table = BW_TABLE("fading bullets", saved_queue, queue_members);
+
+static const bw_member fade_members[] = {
+    BW_SAVED(bw_fade, died),     BW_SAVED(bw_fade, user_data),
+    BW_SAVED(bw_fade, id),       BW_SAVED(bw_fade, position),
+    BW_SAVED(bw_fade, velocity), BW_SAVED_AS(bw_fade, rotation, BW_HOLDS_FLOATS),
+    BW_SAVED(bw_fade, age),      BW_SAVED(bw_fade, scale),
+    BW_SAVED(bw_fade, color),    BW_SAVED(bw_fade, drifts),
+};
+static const bw_table fade_table = BW_TABLE("a fading bullet", bw_fade, fade_members);
+
 static void save(bw_saver *saver) {
-    bw_writer *const writer = &saver->writer;
     const bw_fades *const fades = &saver->world->bullets.fades;
-    bw_write_word(writer, fades->fading.count);
+    bw_save_word(saver, fades->fading.count);
     for (uint32_t i = bw_index_set_next(&fades->fading, 0); i != BW_NONE;
          i = bw_index_set_next(&fades->fading, i + 1)) {
         const bw_fade_queue *const queue = &fades->queues[i];
@@ -19,42 +33,40 @@ static void save(bw_saver *saver) {
         for (uint32_t item = queue->head; item != BW_NONE; item = fades->next[item]) {
             saved.count++;
         }
-        bw_write(writer, &saved, sizeof saved);
+        bw_save_item(saver, &queue_table, &saved);
         for (uint32_t item = queue->head; item != BW_NONE; item = fades->next[item]) {
-            bw_write(writer, &fades->items[item], sizeof(bw_fade));
+            bw_save_item(saver, &fade_table, &fades->items[item]);
         }
     }
 }
 
-static bool check(bw_checker *checker) {
-    bw_reader *const reader = &checker->reader;
+static bool check(bw_loader *loader) {
     uint32_t queues = 0;
-    bool good = bw_read(reader, &queues, sizeof queues);
+    bool good = bw_read(&loader->reader, &queues, sizeof queues);
     for (uint32_t i = 0; good && i < queues; i++) {
         saved_queue saved;
-        good = bw_read(reader, &saved, sizeof saved);
+        good = bw_check_item(loader, &queue_table, &saved);
         for (uint32_t k = 0; good && k < saved.count; k++) {
             bw_fade fade;
-            good = bw_read(reader, &fade, sizeof fade) &&
-                   bw_expect(reader,
-                             bw_fade_is_sound(&fade, checker->now) &&
-                                 fade.id.index < checker->world->env.def.max_bullets,
-                             "a fading bullet");
+            good =
+                bw_check_item(loader, &fade_table, &fade) &&
+                bw_expect(&loader->reader, bw_fade_is_sound(&fade, loader->now), fade_table.noun);
         }
     }
     return good;
 }
 
 /// Those of a type that is gone, and those that do not fit, are dropped.
-static void load(bw_reader *reader, bw_world *world) {
-    bw_fades_clear(&world->bullets.fades);
-    for (uint32_t queues = bw_reread_word(reader); queues > 0; queues--) {
+static void load(bw_loader *loader) {
+    bw_fades *const fades = &loader->world->bullets.fades;
+    bw_fades_clear(fades);
+    for (uint32_t queues = bw_reread_word(&loader->reader); queues > 0; queues--) {
         saved_queue saved;
-        bw_reread(reader, &saved, sizeof saved);
+        bw_load_item(loader, &queue_table, &saved);
         for (uint32_t k = 0; k < saved.count; k++) {
             bw_fade fade;
-            bw_reread(reader, &fade, sizeof fade);
-            bw_fades_add(&world->bullets.fades, saved.type, &fade);
+            bw_load_item(loader, &fade_table, &fade);
+            bw_fades_add(fades, saved.type, &fade);
         }
     }
 }
@@ -73,5 +85,10 @@ static void carve(bw_world *world, bw_arena *arena) {
     bw_fades_carve(&world->bullets.fades, arena, &world->types, world->env.def.max_fading);
 }
 
-const bw_subsystem bw_fades_subsystem = {
-    .carve = carve, .shift = shift_fades, .save = save, .check = check, .load = load};
+const bw_subsystem bw_fades_subsystem = {.name = "fades",
+                                         .carve = carve,
+                                         .shift = shift_fades,
+                                         .save = save,
+                                         .check = check,
+                                         .load = load,
+                                         .is_unhashed = true};

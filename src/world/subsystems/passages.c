@@ -1,88 +1,93 @@
-// What bullets remember of targets, as a subsystem. A snapshot has each bullet's, the latest first.
+// What bullets remember of targets, as a subsystem. Its section has each bullet's, the latest
+// first, in the order of their slots.
 #include "world/subsystems/subsystem.h"
 
-typedef struct saved_passage {
-    bw_ticks due;
-    uint32_t slot, piece, generation, flags;
-    float margin;
-    uint32_t zero;
-} saved_passage;
+static const bw_member passage_members[] = {
+    BW_SAVED(bw_passage, due, .high = (double)BW_NEVER),
+    BW_SAVED_AS(bw_passage, slot, BW_HOLDS_SLOT),
+    BW_SAVED_AS(bw_passage, piece, BW_HOLDS_PIECE),
+    BW_SAVED(bw_passage, generation, .low = 1, .high = UINT32_MAX),
+    BW_SAVED(bw_passage, flags),
+    BW_SAVED(bw_passage, margin, .high = BW_MAX_MAGNITUDE),
+};
+static const bw_table passage_table = BW_TABLE("a passage", bw_passage, passage_members);
 
-/// Writes every passage, to a hash unless that is null, and else to a snapshot.
-static void write_all(const bw_passages *passages, bw_hash *hash, bw_writer *writer) {
+static void save(bw_saver *saver) {
+    const bw_passages *const passages = &saver->world->bullets.passages;
+    bw_save_word(saver, passages->count);
     for (uint32_t slot = bw_index_set_next(&passages->owners, 0); slot != BW_NONE;
          slot = bw_index_set_next(&passages->owners, slot + 1)) {
         for (uint32_t i = passages->heads[slot]; i != BW_NONE; i = passages->items[i].next) {
-            const bw_passage *const item = &passages->items[i];
-            const saved_passage saved = {
-                item->due, slot, item->piece, item->generation, item->flags, item->margin, 0};
-            if (hash != NULL) {
-                bw_hash_bytes(hash, &saved, sizeof saved);
-            } else {
-                bw_write(writer, &saved, sizeof saved);
-            }
+            bw_save_item(saver, &passage_table, &passages->items[i]);
         }
     }
 }
 
-static void hash_passages(bw_hash *hash, const bw_world *world) {
-    write_all(&world->bullets.passages, hash, NULL);
+/// Whether a passage names a piece that this world has no room for, and that has therefore gone.
+static bool is_beyond(const bw_world *world, const bw_passage *passage) {
+    return passage->piece >= world->targets.moving.capacity;
 }
 
-static void save(bw_saver *saver) {
-    bw_write_word(&saver->writer, saver->world->bullets.passages.count);
-    write_all(&saver->world->bullets.passages, NULL, &saver->writer);
+/// Makes the pieces of the passages from `first` up to `end` unseen.
+static void unsee_pieces(bw_loader first, const unsigned char *end) {
+    while (first.reader.at < end) {
+        bw_passage passage;
+        bw_load_item(&first, &passage_table, &passage);
+        if (!is_beyond(first.world, &passage)) {
+            bw_bit_clear(first.world->storage.seen, passage.piece);
+        }
+    }
 }
 
-static saved_passage read_at(const unsigned char *records, size_t index) {
-    saved_passage saved;
-    memcpy(&saved, records + index * sizeof saved, sizeof saved);
-    return saved;
-}
-
-static bool check(bw_checker *checker) {
-    bw_reader *const reader = &checker->reader;
-    const bw_world_def *const def = &checker->world->env.def;
-    const uint32_t pieces = def->max_targets + def->max_parts;
-    uint32_t *const seen = checker->scratch->seen; // The pieces of one bullet.
+static bool check(bw_loader *loader) {
+    const bw_world *const world = loader->world;
+    const bw_storage *const storage = &world->storage;
+    const uint32_t pieces = world->targets.moving.capacity;
     uint32_t count = 0;
-    bool good = bw_read(reader, &count, sizeof count) &&
-                bw_expect(reader, count <= def->max_passages, "a count of passages");
-    const unsigned char *const records = reader->at;
-    bw_unsee(seen, pieces);
-    for (uint32_t i = 0, first = 0; good && i < count; i++) {
-        saved_passage saved;
-        if (!bw_read(reader, &saved, sizeof saved)) {
+    bool good = bw_read(&loader->reader, &count, sizeof count) &&
+                bw_check_room(loader, "max_passages", count, world->env.def.max_passages);
+    bw_unsee(storage->seen, pieces); // It holds the pieces of one bullet...
+    bw_loader first = *loader;       // ...whose passages begin here.
+    for (uint32_t i = 0, slot = 0; good && i < count; i++) {
+        const unsigned char *const start = loader->reader.at;
+        bw_passage passage;
+        if (!bw_check_item(loader, &passage_table, &passage)) {
             return false;
         }
-        for (; read_at(records, first).slot < saved.slot; first++) {
-            bw_bit_clear(seen, read_at(records, first).piece);
+        if (passage.slot > slot) {
+            unsee_pieces(first, start);
+            first.reader.at = start;
+            slot = passage.slot;
         }
-        good = saved.slot == read_at(records, first).slot && saved.slot < def->max_bullets &&
-               bw_bit(checker->scratch->slots, saved.slot) && bw_see(seen, pieces, saved.piece) &&
-               saved.generation != 0 && saved.zero == 0 &&
-               bw_is_between((double)saved.margin, 0.0, BW_MAX_MAGNITUDE) &&
-               bw_ticks_between(saved.due, 0, BW_NEVER);
-        good = bw_expect(reader, good, "a passage");
+        good = passage.slot == slot && slot < storage->slot_count && bw_bit(storage->slots, slot) &&
+               (is_beyond(world, &passage) || bw_see(storage->seen, pieces, passage.piece));
+        good = bw_expect(&loader->reader, good, passage_table.noun);
     }
     return good;
 }
 
-static void load(bw_reader *reader, bw_world *world) {
-    bw_passages *const passages = &world->bullets.passages;
-    while (passages->count > 0) {
-        bw_passages_forget(passages, bw_index_set_next(&passages->owners, 0));
+static void load(bw_loader *loader) {
+    bw_passages *const passages = &loader->world->bullets.passages;
+    for (uint32_t slot = 0; passages->count > 0; bw_passages_forget(passages, slot)) {
+        slot = bw_index_set_next(&passages->owners, slot);
     }
-    const uint32_t count = bw_reread_word(reader);
-    for (uint32_t i = count; i-- > 0;) {
-        const saved_passage saved = read_at(reader->at, i);
+    bw_passage *last = NULL;
+    for (uint32_t left = bw_reread_word(&loader->reader); left > 0; left--) {
+        bw_passage saved = {.next = BW_NONE};
+        bw_load_item(loader, &passage_table, &saved);
+        if (is_beyond(loader->world, &saved)) {
+            continue;
+        }
         bw_passage *const passage = bw_passages_add(passages, saved.slot, saved.piece);
-        passage->due = saved.due;
-        passage->generation = saved.generation;
-        passage->flags = saved.flags;
-        passage->margin = saved.margin;
+        if (passage->next != BW_NONE && last != NULL) {
+            // It has been added as its bullet's latest, but is the oldest so far.
+            last->next = passages->heads[saved.slot];
+            passages->heads[saved.slot] = passage->next;
+        }
+        saved.chain = passage->chain;
+        *passage = saved;
+        last = passage;
     }
-    reader->at += count * sizeof(saved_passage);
 }
 
 static void carve(bw_world *world, bw_arena *arena) {
@@ -94,8 +99,8 @@ static const char *validate(const bw_world *world) {
     return bw_passages_validate(&world->bullets.passages, &world->bullets.rows.ring.taken);
 }
 
-const bw_subsystem bw_passages_subsystem = {.carve = carve,
-                                            .hash = hash_passages,
+const bw_subsystem bw_passages_subsystem = {.name = "passages",
+                                            .carve = carve,
                                             .validate = validate,
                                             .save = save,
                                             .check = check,

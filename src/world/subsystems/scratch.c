@@ -5,15 +5,13 @@ static uint32_t words_for(uint32_t bits) {
     return bits / 32 + 1;
 }
 
-static void carve_for_snapshots(bw_snapshot_scratch *scratch, bw_arena *arena,
-                                const bw_world_def *def) {
+static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_world_def *def) {
     const uint32_t most =
         bw_max_u32(bw_max_u32(def->max_attacks, def->max_targets + def->max_parts),
                    bw_max_u32(def->max_emitters, def->max_beams));
-    scratch->order = bw_arena_take(arena, def->max_attacks, sizeof(uint64_t));
-    scratch->spare = bw_arena_take(arena, def->max_attacks, sizeof(uint64_t));
     scratch->seen = bw_arena_take(arena, words_for(most), sizeof(uint32_t));
     scratch->slots = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
+    scratch->leaves = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
     scratch->followed = bw_arena_take(arena, words_for(def->max_emitters), sizeof(uint32_t));
 }
 
@@ -52,7 +50,7 @@ static void carve(bw_world *world, bw_arena *arena) {
     world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
     carve_shared(world, arena, blocks);
     carve_for_contacts(&world->contacts, arena, def);
-    carve_for_snapshots(&world->snapshot_scratch, arena, def);
+    carve_for_snapshots(&world->storage, arena, def);
     bw_drawing_carve(&world->drawing, arena, blocks, def->max_bullet_types);
 }
 

@@ -122,7 +122,7 @@ static void every_cut_and_every_flipped_byte_is_refused(void **state) {
 
 static void put_word(saved s, size_t offset, uint32_t word) {
     memcpy(s.bytes + offset, &word, sizeof word);
-    bw_envelope_seal(s.bytes, s.size, BW_ML_SNAPSHOT_MAGIC, bw_ml_checksum);
+    bw_envelope_seal(&bw_ml_snapshot_format, s.bytes, s.size);
 }
 
 static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {

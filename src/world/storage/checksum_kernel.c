@@ -2,7 +2,7 @@
 // change to a single word always reaches the end of its lane.
 #include "base/hash.h"
 #include "base/wide/wide.h"
-#include "world/snapshot.h"
+#include "world/storage/snapshot.h"
 
 enum { VECTORS = 8 };
 

@@ -1,9 +1,9 @@
-// The bytes of a snapshot, in order and at any alignment.
+// The bytes of a snapshot or a save, in order and at any alignment.
 //
 // All that is written has fixed-width fields and no padding, so equal states give equal bytes on
 // every little-endian platform.
-#ifndef BW_BASE_STREAM_H
-#define BW_BASE_STREAM_H
+#ifndef BW_BASE_STORAGE_STREAM_H
+#define BW_BASE_STORAGE_STREAM_H
 
 #include "base/env.h"
 #include "base/errors.h"
@@ -18,6 +18,7 @@ typedef struct bw_writer {
 typedef struct bw_reader {
     const unsigned char *at, *end;
     bw_errors *errors;
+    const char *noun; ///< "snapshot" or "save", for messages.
 } bw_reader;
 
 BW_INLINE void bw_write(bw_writer *writer, const void *data, size_t size) {
@@ -31,10 +32,10 @@ BW_INLINE void bw_write_word(bw_writer *writer, uint32_t word) {
     bw_write(writer, &word, sizeof word);
 }
 
-/// Refuses the snapshot unless `what`, a part of it, `is_good`. Returns `is_good`.
+/// Refuses the stream unless `what`, a part of it, `is_good`. Returns `is_good`.
 BW_INLINE bool bw_expect(const bw_reader *reader, bool is_good, const char *what) {
     if (!is_good) {
-        bw_refuse(reader->errors, BW_ERROR_DATA, "snapshot has %s that cannot be", what);
+        bw_refuse(reader->errors, BW_ERROR_DATA, "%s has %s that cannot be", reader->noun, what);
     }
     return is_good;
 }
@@ -51,35 +52,68 @@ BW_INLINE uint32_t bw_reread_word(bw_reader *reader) {
     return word;
 }
 
-/// Reads, or refuses a snapshot that ends first.
-BW_INLINE bool bw_read(bw_reader *reader, void *data, size_t size) {
-    if (size > (size_t)(reader->end - reader->at)) {
-        bw_refuse(reader->errors, BW_ERROR_DATA, "snapshot ends in the middle of its contents");
+/// One of an array of words at any alignment.
+BW_INLINE uint32_t bw_word_at(const unsigned char *words, size_t index) {
+    uint32_t word = 0;
+    memcpy(&word, words + index * sizeof word, sizeof word);
+    return word;
+}
+
+BW_INLINE size_t bw_left(const bw_reader *reader) {
+    return (size_t)(reader->end - reader->at);
+}
+
+/// Points `part` at the next `size` bytes, or refuses a stream that ends first.
+BW_INLINE bool bw_read_part(bw_reader *reader, uint64_t size, bw_reader *part) {
+    if (size > bw_left(reader)) {
+        bw_refuse(reader->errors, BW_ERROR_DATA, "%s ends in the middle of its contents",
+                  reader->noun);
         return false;
     }
-    bw_reread(reader, data, size);
+    *part = *reader;
+    part->end = reader->at += (size_t)size;
     return true;
 }
 
-/// What leads every kind of snapshot.
+BW_INLINE bool bw_read(bw_reader *reader, void *data, size_t size) {
+    bw_reader part;
+    if (!bw_read_part(reader, size, &part)) {
+        return false;
+    }
+    memcpy(data, part.at, size);
+    return true;
+}
+
+/// What leads every kind of snapshot and save.
 typedef struct bw_envelope {
     uint32_t magic;
-    uint32_t version;  ///< Of the library.
-    uint64_t size;     ///< Of the whole snapshot.
+    uint32_t version;  ///< Of the library, or of a save's format.
+    uint64_t size;     ///< With the envelope.
     uint64_t checksum; ///< Of all that follows the envelope.
 } bw_envelope;
 
 typedef uint64_t bw_checksum_fn(const unsigned char *bytes, size_t size);
 
-/// Fills in the envelope for which a snapshot has left room.
-void bw_envelope_seal(void *snapshot, size_t size, uint32_t magic, bw_checksum_fn *checksum);
+/// A kind of snapshot or save.
+typedef struct bw_format {
+    const char *owner; ///< Such as "a world".
+    uint32_t magic;
+    bool is_save;
+    bw_checksum_fn *checksum;
+} bw_format;
 
-/// Checks the envelope of a snapshot of `what`, such as "a world", and puts `reader` after it.
-bool bw_envelope_open(bw_reader *reader, bw_errors *errors, const void *snapshot, size_t size,
-                      uint32_t magic, const char *what, bw_checksum_fn *checksum);
+/// Fills in the envelope for which a stream has left room.
+void bw_envelope_seal(const bw_format *format, void *bytes, size_t size);
 
-/// Checks that a snapshot of `size` bytes fits the host's buffer.
-bool bw_check_snapshot_fits(bw_errors *errors, uint64_t size, size_t capacity);
+/// Checks an envelope, and puts `reader` after it.
+bool bw_envelope_open(const bw_format *format, bw_reader *reader, bw_errors *errors,
+                      const void *bytes, size_t size);
+
+/// Checks that `size` bytes of `noun`, such as "snapshot", fit the host's buffer.
+bool bw_check_buffer(bw_errors *errors, const char *noun, uint64_t size, size_t capacity);
+
+/// Checks that the 32-bit sizes in a save of `size` bytes can count it.
+bool bw_check_save_size(bw_errors *errors, uint64_t size);
 
 // Which numbers a snapshot may hold. Each limit is above all that valid calls can lead to, and
 // below what would overflow in a step.

@@ -1,0 +1,155 @@
+// Checks stored bullets a column at a time. Nothing here branches on what a sound one holds.
+#include "world/storage/row_checks.h"
+
+#include "world/world.h"
+
+/// The magnitudes of floats are in the order of their bits, with NaN last.
+static bool floats_are_within(const bw_reader *column, float most) {
+    int32_t limit = 0;
+    memcpy(&limit, &most, sizeof limit);
+    const size_t count = bw_left(column) / sizeof(float);
+    int32_t excess = 0;
+    for (size_t i = 0; i < count; i++) {
+        excess |= limit - (int32_t)(bw_word_at(column->at, i) & INT32_MAX);
+    }
+    return excess >= 0;
+}
+
+/// A float or a double of a column, which is 0 if a save lacks that.
+BW_INLINE double number_at(const bw_reader *column, size_t size, size_t index) {
+    float single = 0.0f;
+    double number = 0.0;
+    if (index * size < bw_left(column)) {
+        memcpy(size == sizeof single ? (void *)&single : &number, column->at + index * size, size);
+    }
+    return size == sizeof single ? (double)single : number;
+}
+
+BW_INLINE bool are_ticks(const bw_reader *column, size_t size, bw_ticks most) {
+    const size_t count = bw_left(column) / size;
+    for (size_t i = 0; i < count; i++) {
+        const double ticks = number_at(column, size, i);
+        if (!bw_is_between(ticks, 0.0, (double)most) || ticks != (double)(bw_ticks)ticks) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_column_sound(const bw_reader *column, bw_meaning meaning, bw_ticks now) {
+    if (meaning <= BW_MEANS_FLOAT) {
+        return floats_are_within(column,
+                                 meaning == BW_MEANS_FLOAT ? BW_MOST_SPEED : BW_MOST_POSITION);
+    }
+    if (meaning == BW_MEANS_TICKS) {
+        return are_ticks(column, sizeof(float), BW_END_OF_TIME);
+    }
+    return meaning != BW_MEANS_MOMENT || are_ticks(column, sizeof(double), now);
+}
+
+/// A step would have to fly every arc since one that ended long ago.
+static bool are_arcs_sound(const bw_stored_rows *stored, const bw_type *type, bw_ticks now) {
+    const bool is_steered = stored->kind == BW_FREE_ROW && type->is_steered;
+    uint32_t count = 0;
+    bool good = true;
+    for (uint32_t first = 0; stored->masks[BW_HAS_ARC] != NULL && first < stored->count;
+         first += 32) {
+        for (uint32_t bits = bw_stored_bits(stored, BW_HAS_ARC, first); bits != 0;
+             bits &= bits - 1) {
+            const double anchor = number_at(&stored->columns[BW_COLUMN_anchor], sizeof(double),
+                                            first + bw_lowest_bit(bits));
+            const double length =
+                number_at(&stored->columns[BW_COLUMN_length], sizeof(float), count++);
+            good &= anchor + 2.0 * length + (double)BW_SUBSTEP >= (double)now;
+        }
+    }
+    return good && count == (is_steered ? stored->count : 0);
+}
+
+static bool is_cold_data(const bw_cold *cold, uint32_t flags, bw_ticks now) {
+    return cold->stopped_at <= now &&
+           ((flags & BW_ROLLED) == 0 || bw_vec3_within(cold->ground, 2.0f)) &&
+           ((flags & BW_STUCK) == 0 || (cold->generation != 0 && (flags & BW_ROLLED) == 0));
+}
+
+/// Up to 32 rows.
+typedef struct batch {
+    const unsigned char *records;
+    uint32_t first, count;
+} batch;
+
+BW_INLINE bw_record record_at(const batch *rows, uint32_t index) {
+    bw_record record;
+    memcpy(&record, rows->records + index * sizeof record, sizeof record);
+    return record;
+}
+
+/// Checks what few rows have: flags and cold data.
+static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const batch *rows) {
+    const uint32_t allowed = stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1;
+    const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
+    const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const uint32_t flags = record_at(rows, i).flags;
+        const bool has_cold = (with_cold >> i & 1u) != 0;
+        bw_cold cold;
+        if (has_cold && !bw_stored_cold(loader, stored, &cold)) {
+            return false;
+        }
+        const bool good =
+            (flags & ~allowed) == 0 &&
+            ((flags & (BW_STUCK | BW_LANDED)) == 0 || (watched >> i & 1u) != 0) &&
+            (has_cold ? is_cold_data(&cold, flags, loader->now) : (flags & BW_STUCK) == 0);
+        if (!bw_expect(&loader->reader, good, "a bullet")) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Puts ids in order of firing, as bw_fired_before does: all before `next` are below 2^63.
+BW_INLINE uint64_t ids_until(bw_bullet_id id, bw_bullet_id next) {
+    return ((uint64_t)next.generation << 32 | next.index) - 1 -
+           ((uint64_t)id.generation << 32 | id.index);
+}
+
+static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const batch *rows,
+                        bw_bullet_id next) {
+    const bw_storage *const storage = &loader->world->storage;
+    uint32_t *const seen = stored->kind == BW_TREE_ROW ? storage->leaves : storage->slots;
+    const uint32_t slot_count = storage->slot_count;
+    const uint64_t now = (uint64_t)loader->now;
+    uint64_t wrong = 0; // In its sign.
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        const bw_record record = record_at(rows, i);
+        const uint32_t slot = record.id.index;
+        if (slot >= slot_count || record.id.generation == 0 || bw_bit(seen, slot)) {
+            return bw_expect(&loader->reader, false, "a bullet");
+        }
+        bw_bit_set(seen, slot);
+        wrong |= ids_until(record.id, next) | (now - (uint64_t)record.born) |
+                 ((uint64_t)record.born + (uint64_t)BW_NEVER);
+        flags |= record.flags;
+    }
+    return bw_expect(&loader->reader, wrong >> 63 == 0, "a bullet") &&
+           ((flags | bw_stored_bits(stored, BW_HAS_COLD, rows->first)) == 0 ||
+            check_rare(loader, stored, rows));
+}
+
+bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, const bw_type *type,
+                          bw_bullet_id next) {
+    bool good = true;
+    for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
+        good = is_column_sound(&stored->columns[k], bw_column_table[k].meaning, loader->now);
+    }
+    good = bw_expect(&loader->reader, good && are_arcs_sound(stored, type, loader->now),
+                     "a bullet's course");
+    for (batch rows = {NULL, 0, 0}; good && rows.first < stored->count; rows.first += 32) {
+        bw_record room[32];
+        rows.count = bw_min_u32(stored->count - rows.first, 32);
+        rows.records = bw_stored_records(loader, stored, rows.count, room);
+        good = rows.records != NULL && check_batch(loader, stored, &rows, next);
+    }
+    return good;
+}

@@ -1,0 +1,12 @@
+// Checks the stored rows of a list of bullets.
+#ifndef BW_WORLD_STORAGE_ROW_CHECKS_H
+#define BW_WORLD_STORAGE_ROW_CHECKS_H
+
+#include "world/storage/columns.h"
+
+/// Checks rows of a type, all of which were fired before `next`, and uses up their columns. Their
+/// slots are added to the world's `leaves` or, for free bullets, to its `slots`.
+bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, const bw_type *type,
+                          bw_bullet_id next);
+
+#endif
