@@ -65,7 +65,9 @@ typedef struct bw_range {
     uint64_t user_data; ///< The type's.
     uint32_t first, count;
     uint32_t color; ///< The type's, as 0xRRGGBBAA.
-    uint32_t reserved[3];
+    /// Whether its instances may have other colours: its type fades, or a layer has coloured some.
+    bw_bool colors_vary;
+    uint32_t reserved[2];
 } bw_range;
 
 /// The ranges of the last bw_world_write_instances.

@@ -2148,7 +2148,9 @@ namespace Bulletweave
         public uint Count;
         /// <summary>The type's, as 0xRRGGBBAA.</summary>
         public uint Color;
-        private fixed uint reserved[3];
+        /// <summary>Whether its instances may have other colours: its type fades, or a layer has coloured some.</summary>
+        public BwBool ColorsVary;
+        private fixed uint reserved[2];
     }
 
     /// <summary>The ranges of the last bw_world_write_instances.</summary>

@@ -958,7 +958,8 @@ struct bw_range {
     uint32_t first;
     uint32_t count;
     uint32_t color;
-    uint32_t reserved[3];
+    bw_bool colors_vary;
+    uint32_t reserved[2];
 };
 struct bw_ranges {
     const bw_range *items;

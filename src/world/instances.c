@@ -22,6 +22,14 @@ void bw_drawing_carve(bw_drawing *drawing, bw_arena *arena, uint32_t blocks, uin
     drawing->ranges = bw_arena_take(arena, types, sizeof(bw_range));
 }
 
+static bool has_looks(const bw_rows *rows, uint32_t block) {
+    uint32_t any = 0;
+    for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
+        any |= rows->masks[BW_HAS_LOOK][block + word];
+    }
+    return any != 0;
+}
+
 static const bw_type *place(const drawer *job, uint32_t block, bw_placement *placement) {
     const bw_rows *const rows = &job->bullets->rows;
     const bw_view *const view = &job->sink.view;
@@ -31,8 +39,7 @@ static const bw_type *place(const drawer *job, uint32_t block, bw_placement *pla
     const uint32_t wants = BW_WANT_ANCHORS | (bw_view_shows_turns(view, type) ? turns : 0u) |
                            (bw_view_needs_ages(view, type) ? BW_WANT_AGE : 0u);
     bw_place_block(job->bullets, block, job->moment, wants, placement);
-    if (view->color_offset != BW_NO_ATTRIBUTE &&
-        bw_block_first(rows, block, BW_HAS_LOOK) != BW_NONE) {
+    if (view->color_offset != BW_NO_ATTRIBUTE && has_looks(rows, block)) {
         placement->placed.has_look = rows->masks[BW_HAS_LOOK] + block;
         placement->placed.color = rows->color + (size_t)block * BW_GRANULE;
         placement->placed.appears = rows->appears + (size_t)block * BW_GRANULE;
@@ -204,8 +211,18 @@ static uint32_t order_groups(const bw_bullets *bullets, bw_drawing *drawing) {
     return count;
 }
 
-/// Adds the range of a version's instances from `first` up to `end`, if any of them fit.
-static void add_range(const drawer *job, uint32_t version, uint32_t first, uint32_t end) {
+static bool colors_vary(const bw_rows *rows, const bw_draw_group *group) {
+    const bw_look *const look = &bw_type_at(rows->types, group->version)->look;
+    bool vary = look->fade_in > 0.0f || look->fade_out > 0.0f;
+    for (uint32_t i = group->first; !vary && i < group->end; i++) {
+        vary = has_looks(rows, rows->sequence[i]);
+    }
+    return vary;
+}
+
+/// Adds the range of a group's instances from `first` up to `end`, if any of them fit.
+static void add_range(const drawer *job, const bw_draw_group *group, uint32_t first, uint32_t end) {
+    const uint32_t version = group->version;
     const bw_registry *const types = job->bullets->rows.types;
     const bw_bullet_def *const def = &bw_type_at(types, version)->def;
     end = end < job->sink.capacity ? end : (uint32_t)job->sink.capacity;
@@ -215,7 +232,8 @@ static void add_range(const drawer *job, uint32_t version, uint32_t first, uint3
                        .user_data = def->user_data,
                        .first = first,
                        .count = end - first,
-                       .color = def->color};
+                       .color = def->color,
+                       .colors_vary = colors_vary(&job->bullets->rows, group)};
     }
 }
 
@@ -238,7 +256,7 @@ static uint32_t draw_groups(const drawer *job, bool in_turn) {
                 bw_fades_draw(&bullets->fades, queue, &job->sink, bullets->env, job->moment, total);
         }
         total = in_turn ? draw_in_turn(job, group, cursors, total) : allot(job, group, total);
-        add_range(job, group->version, first, total);
+        add_range(job, group, first, total);
     }
     BW_KERNEL_FOR(bullets->env->simd, bw_draw_finish)();
     return total;

@@ -99,6 +99,7 @@ static void a_colour_is_four_floats_or_four_bytes(void **state) {
     const float expected[] = {1, 0, 0.2f, 0.6f};
     assert_memory_equal(only_sprite(world, 1).color, expected, sizeof expected);
     assert_int_equal(color_of(world, bullet), def.color);
+    assert_false(bw_world_instance_ranges(world).items[0].colors_vary);
 
     bw_view view = bw_view_default();
     view.stride = 76;
@@ -298,6 +299,7 @@ static void a_bullet_keeps_its_colour_until_it_becomes_a_type_of_another(void **
     step(world, 1);
     assert_int_equal(color_of(world, leaf), GREEN);
     assert_int_equal(color_of(world, plain), 0xFFFFFFFFu);
+    assert_true(bw_world_instance_ranges(world).items[0].colors_vary);
     assert_ok(bw_bullet_set_type(world, leaf, also_white));
     assert_int_equal(color_of(world, leaf), GREEN);
     assert_ok(bw_bullet_set_type(world, leaf, blue));

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// Floats of an instance: a transform, then optionally the custom data that holds its age.
-enum { FLOATS_2D = 8, FLOATS_3D = 12, CUSTOM_FLOATS = 4 };
+/// Floats of an instance: a transform, then optionally a colour, and the custom data with its age.
+enum { FLOATS_2D = 8, FLOATS_3D = 12, COLOR_FLOATS = 4, CUSTOM_FLOATS = 4 };
 
 /// Bounds that hold any bullet spare the engine a pass over the instances.
 #define FAR 1e5f
@@ -19,6 +19,7 @@ typedef struct batch {
     size_t room, shown, wanted; ///< In instances.
     uint32_t color;
     bool has_color;
+    bool has_colors; ///< One for each instance, from the first time that they have varied.
 } batch;
 
 static const bullet_look *find_look(gd_value looks, gd_value name) {
@@ -135,7 +136,36 @@ void batches_release(batches *self) {
     *self = (batches){0};
 }
 
-/// Later types are drawn over earlier ones.
+typedef struct ranked_type {
+    float order;
+    uint32_t index;
+} ranked_type;
+
+static int compare_ranks(const void *left, const void *right) {
+    const ranked_type *a = left;
+    const ranked_type *b = right;
+    return a->order != b->order ? (a->order > b->order) - (a->order < b->order)
+                                : (a->index > b->index) - (a->index < b->index);
+}
+
+/// Every type that has a name, in draw order. One that a reload has removed has the order 0.
+static const ranked_type *rank_types(const simulation *sim, size_t count) {
+    ranked_type *ranks = gd_scratch(count, sizeof *ranks);
+    for (uint32_t i = 0; i < count; i++) {
+        ranks[i].index = i;
+    }
+    bw_bullet_type_id *types = gd_scratch(MAX_BULLET_TYPES, sizeof *types);
+    for (size_t i = bw_bullet_types_list(sim->world, types, MAX_BULLET_TYPES); i-- > 0;) {
+        bw_bullet_def def;
+        if (types[i].index < count && bw_bullet_type_get(sim->world, types[i], &def) == BW_OK) {
+            ranks[types[i].index].order = def.look->draw_order;
+        }
+    }
+    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    return ranks;
+}
+
+/// In 2D a later node is drawn on top. In 3D all have one centre, so an offset sorts them.
 static void make_batches(batches *self, draw_canvas *canvas, const simulation *sim,
                          gd_value looks) {
     const bullet_look *plain = gd_instance_of(gd_new(look_class.name), &look_class);
@@ -143,17 +173,34 @@ static void make_batches(batches *self, draw_canvas *canvas, const simulation *s
         self->count = gd_true(sim->type_names[i]) ? i + 1 : self->count;
     }
     self->items = gd_grow(NULL, self->count, sizeof(batch));
-    for (size_t i = 0; i < self->count; i++) {
-        self->items[i] = (batch){0};
-        if (gd_true(sim->type_names[i])) {
-            const bullet_look *own = find_look(looks, sim->type_names[i]);
-            make_batch(&self->items[i], canvas, own ? own : plain, sim->type_names[i]);
+    const ranked_type *ranks = rank_types(sim, self->count);
+    for (size_t rank = 0; rank < self->count; rank++) {
+        batch *next = &self->items[ranks[rank].index];
+        const gd_value name = sim->type_names[ranks[rank].index];
+        *next = (batch){0};
+        if (gd_true(name)) {
+            const bullet_look *own = find_look(looks, name);
+            make_batch(next, canvas, own ? own : plain, name);
             self->has_ages = self->has_ages || (own && needs_age(own, canvas->is_2d));
+        }
+        if (!canvas->is_2d) {
+            // A step that floats still tell apart at the distance FAR.
+            gd_set(next->node, "sorting_offset", gd_float((double)rank / 32));
         }
     }
     for (size_t i = 0; i < self->count; i++) {
         gd_set(self->items[i].multimesh, "use_custom_data", gd_bool(self->has_ages));
     }
+}
+
+/// The engine changes a format only while there are no instances.
+static void give_colors(batch *self) {
+    self->has_colors = true;
+    self->room = 0;
+    gd_set(self->multimesh, "visible_instance_count", gd_int(0));
+    gd_set(self->multimesh, "instance_count", gd_int(0));
+    gd_set(self->multimesh, "use_colors", gd_bool(true));
+    set_uniform(self->material, "has_colors", gd_bool(true));
 }
 
 /// The engine takes a whole buffer at a time, so this keeps it near the size that is needed.
@@ -181,22 +228,64 @@ static void set_color(batch *self, uint32_t color) {
     set_uniform(self->material, "tint", gd_from(GD(VECTOR4), mixed));
 }
 
+/// The floats of each part of an instance, as the library writes it.
+typedef struct format {
+    size_t transform, color, custom;
+} format;
+
+static format format_of(const batches *self, const draw_canvas *canvas) {
+    return (format){canvas->is_2d ? FLOATS_2D : FLOATS_3D, self->has_colors ? COLOR_FLOATS : 0,
+                    self->has_ages ? CUSTOM_FLOATS : 0};
+}
+
+/// Copies a range's instances, with their colours or without, and returns where the next goes.
+static float *copy_range(float *out, const float *instances, const bw_range *range, format from,
+                         bool with_colors) {
+    const size_t floats = from.transform + from.color + from.custom;
+    const float *in = instances + range->first * floats;
+    if (with_colors || from.color == 0) {
+        memcpy(out, in, range->count * floats * sizeof *out);
+        return out + range->count * floats;
+    }
+    for (size_t i = 0; i < range->count; i++, in += floats, out += floats - from.color) {
+        memcpy(out, in, from.transform * sizeof *out);
+        memcpy(out + from.transform, in + from.transform + from.color, from.custom * sizeof *out);
+    }
+    return out;
+}
+
 /// A type that has been reloaded has a range for each version in flight.
-static void fill(batch *self, size_t type, bw_ranges ranges, const float *instances,
-                 size_t floats) {
-    make_room(self, floats);
+static void fill(batch *self, size_t type, bw_ranges ranges, const float *instances, format from) {
+    make_room(self, from.transform + (self->has_colors ? from.color : 0) + from.custom);
     float *out = gd_items(self->buffer);
     uint32_t color = 0;
     for (const bw_range *range = ranges.items; range < ranges.items + ranges.count; range++) {
         if (range->type.index == type) {
-            memcpy(out, instances + range->first * floats, range->count * floats * sizeof *out);
-            out += range->count * floats;
+            out = copy_range(out, instances, range, from, self->has_colors);
             color = range->color;
         }
     }
-    set_color(self, color);
+    set_color(self, self->has_colors ? 0xFFFFFFFF : color);
     GD_CALL(self->multimesh, "set_buffer", self->buffer);
     GD_CALL(self->multimesh, "set_visible_instance_count", gd_int((int64_t)self->wanted));
+}
+
+static bw_ranges write_instances(batches *self, bw_world *world, bw_view view, format as) {
+    const size_t floats = as.transform + as.color + as.custom;
+    const bw_stats stats = bw_world_stats(world);
+    const size_t most = (size_t)stats.bullets + stats.fading;
+    if (most * floats > self->capacity) {
+        self->capacity = 2 * most * floats;
+        self->instances = gd_grow(self->instances, self->capacity, sizeof(float));
+        memset(self->instances, 0, self->capacity * sizeof(float));
+    }
+    view.stride = (uint32_t)(floats * sizeof(float));
+    view.color_format = BW_COLOR_FLOATS;
+    view.color_offset = as.color ? (uint32_t)(as.transform * sizeof(float)) : BW_NO_ATTRIBUTE;
+    view.age_offset =
+        as.custom ? (uint32_t)((as.transform + as.color) * sizeof(float)) : BW_NO_ATTRIBUTE;
+    bw_world_write_instances(world, &view, self->instances, most);
+    return bw_world_instance_ranges(world);
 }
 
 void batches_draw(batches *self, draw_canvas *canvas, const simulation *sim, gd_value looks,
@@ -207,28 +296,26 @@ void batches_draw(batches *self, draw_canvas *canvas, const simulation *sim, gd_
         make_batches(self, canvas, sim, looks);
         self->fingerprint = fingerprint;
     }
-    const uint32_t transform = canvas->is_2d ? FLOATS_2D : FLOATS_3D;
-    const size_t floats = transform + (self->has_ages ? CUSTOM_FLOATS : 0);
-    const size_t most = bw_world_stats(sim->world).bullets;
-    if (most * floats > self->capacity) {
-        self->capacity = 2 * most * floats;
-        self->instances = gd_grow(self->instances, self->capacity, sizeof(float));
-        memset(self->instances, 0, self->capacity * sizeof(float));
-    }
     view.layout = canvas->is_2d ? BW_LAYOUT_2X4 : BW_LAYOUT_3X4;
-    view.stride = (uint32_t)(floats * sizeof(float));
-    view.age_offset = self->has_ages ? transform * (uint32_t)sizeof(float) : BW_NO_ATTRIBUTE;
     view.oldest_first = canvas->is_2d;
-    bw_world_write_instances(sim->world, &view, self->instances, most);
-
-    const bw_ranges ranges = bw_world_instance_ranges(sim->world);
+    const bool had_colors = self->has_colors;
+    bw_ranges ranges = write_instances(self, sim->world, view, format_of(self, canvas));
     for (size_t i = 0; i < ranges.count; i++) {
-        self->items[ranges.items[i].type.index].wanted += ranges.items[i].count;
+        batch *next = &self->items[ranges.items[i].type.index];
+        next->wanted += ranges.items[i].count;
+        if (ranges.items[i].colors_vary && !next->has_colors) {
+            give_colors(next);
+            self->has_colors = true;
+        }
+    }
+    if (self->has_colors != had_colors) {
+        self->capacity = 0; // So that no old floats stay in the rest of the custom data.
+        ranges = write_instances(self, sim->world, view, format_of(self, canvas));
     }
     for (size_t type = 0; type < self->count; type++) {
         batch *next = &self->items[type];
         if (next->wanted > 0) {
-            fill(next, type, ranges, self->instances, floats);
+            fill(next, type, ranges, self->instances, format_of(self, canvas));
         }
         if ((next->wanted > 0) != (next->shown > 0)) {
             gd_set(next->node, "visible", gd_bool(next->wanted > 0));

@@ -10,6 +10,7 @@ typedef struct batches {
     size_t count;
     uint64_t fingerprint; ///< Of the types and looks that they were made for.
     bool has_ages;        ///< Whether a look needs each bullet's age.
+    bool has_colors;      ///< Whether a type needs each bullet's colour.
     float *instances;     ///< Of all types, as the library writes them.
     size_t capacity;      ///< In floats.
 } batches;

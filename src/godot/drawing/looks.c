@@ -49,7 +49,8 @@ static const gd_property look_properties[] = {
     {{"material", GD(OBJECT), GD_HINT_RESOURCE, "Material"},
      offsetof(bullet_look, material),
      "Replaces the built-in material, and with it colour, blending and frames. A shader finds the "
-     "bullet's age, in seconds, in [code]INSTANCE_CUSTOM.x[/code]."},
+     "bullet's age, in seconds, in [code]INSTANCE_CUSTOM.x[/code]. If the bullet fades or its "
+     "layers colour it, that colour is in [code]COLOR[/code]."},
     {{0}},
 };
 

@@ -5,6 +5,7 @@
 
 static const char common[] =
     "uniform vec4 tint = vec4(1.0);\n"
+    "uniform bool has_colors = false;\n"
     "uniform sampler2D sprite : source_color, repeat_disable;\n"
     "uniform vec2 frames = vec2(1.0);\n"
     "uniform float rate = 0.0;\n"
@@ -12,7 +13,9 @@ static const char common[] =
     "    int frame = int(age * rate) % int(frames.x * frames.y);\n"
     "    return (uv + vec2(ivec2(frame % int(frames.x), frame / int(frames.x)))) / frames;\n"
     "}\n"
-    "vec3 ball(float depth) { return mix(tint.rgb, vec3(1.0), smoothstep(0.75, 0.95, depth)); }\n"
+    "vec4 paint(vec4 own) { return has_colors ? own * tint : tint; }\n"
+    "vec3 ball(vec4 c, float depth) { return mix(c.rgb, vec3(1), smoothstep(0.75, 0.95, depth)); "
+    "}\n"
     "float edge(vec2 uv) { return smoothstep(0.0, 0.25, min(uv.y, 1.0 - uv.y)); }\n"
     "vec3 decode(vec3 color, bool is_srgb) { return is_srgb ? color : pow(color, vec3(2.2)); }\n";
 
@@ -23,20 +26,26 @@ static const char *const shaders_2d[FINISH_COUNT] = {
     [FINISH_BALL] = "void fragment() {\n"
                     "    float r = length(UV * 2.0 - 1.0);\n"
                     "    float inside = clamp((1.0 - r) / fwidth(r), 0.0, 1.0);\n"
-                    "    COLOR *= vec4(ball(sqrt(max(1.0 - r * r, 0.0))), tint.a * inside);\n"
+                    "    vec4 c = COLOR * tint;\n"
+                    "    COLOR = vec4(ball(c, sqrt(max(1.0 - r * r, 0.0))), c.a * inside);\n"
                     "}\n",
     [FINISH_RIBBON] = "void fragment() { COLOR.a *= edge(UV); }\n",
 };
 
 static const char *const shaders_3d[FINISH_COUNT] = {
-    [FINISH_SPRITE] = PLAY_FRAMES "void fragment() {\n"
-                                  "    vec4 texel = texture(sprite, UV);\n"
-                                  "    ALBEDO = texel.rgb * decode(tint.rgb, OUTPUT_IS_SRGB);\n"
-                                  "    ALPHA = texel.a * tint.a;\n"
-                                  "}\n",
+    [FINISH_SPRITE] =
+        PLAY_FRAMES "void fragment() {\n"
+                    "    vec4 texel = texture(sprite, UV);\n"
+                    "    ALBEDO = texel.rgb * decode(paint(COLOR).rgb, OUTPUT_IS_SRGB);\n"
+                    "    ALPHA = texel.a * paint(COLOR).a;\n"
+                    "}\n",
+    // A ball hides what is behind it, so it fades by dropping pixels.
     [FINISH_BALL] =
         "void fragment() {\n"
-        "    ALBEDO = decode(ball(abs(dot(normalize(NORMAL), VIEW))), OUTPUT_IS_SRGB);\n"
+        "    float noise = fract(dot(floor(FRAGCOORD.xy), vec2(0.7548777, 0.5698403)));\n"
+        "    if (has_colors && COLOR.a <= 0.999 * noise) { discard; }\n"
+        "    float depth = abs(dot(normalize(NORMAL), VIEW));\n"
+        "    ALBEDO = decode(ball(paint(COLOR), depth), OUTPUT_IS_SRGB);\n"
         "    ALPHA = tint.a;\n"
         "}\n",
     [FINISH_RIBBON] = "void fragment() {\n"

@@ -18,7 +18,8 @@ typedef struct draw_canvas {
     bool is_2d;
 } draw_canvas;
 
-/// A new ShaderMaterial. Those of bullets have the uniforms `tint`, `sprite`, `frames` and `rate`.
+/// A new ShaderMaterial. Those of bullets have the uniforms `tint`, `has_colors`, `sprite`,
+/// `frames` and `rate`.
 gd_value canvas_material(draw_canvas *self, surface_finish finish, bool is_additive);
 
 /// Adds a node of the class `kind`, with 2D or 3D appended, on top of the others.

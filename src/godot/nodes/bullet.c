@@ -3,11 +3,29 @@
 #include "methods.h"
 #include "target.h"
 
+static bool read_types(const world_node *self, gd_value one, gd_value several, bw_filter *filter) {
+    const size_t listed = gd_is_null(several) ? 0 : gd_size(several);
+    if (!gd_is_null(several) && listed == 0) {
+        return gd_error("a filter's types are empty: leave them out to pick every type");
+    }
+    bw_bullet_type_id *types = gd_scratch(listed + 1, sizeof *types);
+    filter->types = types;
+    for (size_t i = 0; i < listed + !gd_is_null(one); i++) {
+        types[filter->type_count++] =
+            simulation_find_type(&self->sim, i < listed ? gd_at(several, i) : one);
+        if (types[i].generation == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_filter(const world_node *self, gd_value given, bw_filter *filter) {
-    enum { SHAPE, TRANSFORM, TYPE, TEAM, EXCEPT_TEAM, OPTION_COUNT };
+    enum { SHAPE, TRANSFORM, TYPE, TYPES, TEAM, EXCEPT_TEAM, OPTION_COUNT };
     static const gd_field fields[] = {{"shape", GD(OBJECT), GD_HINT_RESOURCE, "Shape#D"},
                                       {"transform", GD_TRANSFORM},
                                       {"type", GD(STRING)},
+                                      {"types", GD(PACKED_STRING_ARRAY)},
                                       {"team", GD(INT)},
                                       {"except_team", GD(INT)},
                                       {0}};
@@ -27,11 +45,7 @@ static bool read_filter(const world_node *self, gd_value given, bw_filter *filte
     filter->transform = offset_pose(place.pose, outline.offset);
     filter->team = to_count(options[TEAM]);
     filter->except_team = to_count(options[EXCEPT_TEAM]);
-    if (gd_is_null(options[TYPE])) {
-        return true;
-    }
-    filter->type = simulation_find_type(&self->sim, options[TYPE]);
-    return filter->type.generation != 0;
+    return read_types(self, options[TYPE], options[TYPES], filter);
 }
 
 static gd_value cancel_bullets(void *instance, const gd_value *arguments) {
@@ -158,7 +172,8 @@ const gd_method bullet_methods[] = {
      GD(PACKED_INT64_ARRAY),
      {FILTER},
      "The ids of the bullets that meet all that the filter gives: they touch a [code]shape[/code] "
-     "at a [code]transform[/code], are of a [code]type[/code], are of a [code]team[/code], or are "
+     "at a [code]transform[/code], are of a [code]type[/code] or of one of several "
+     "[code]types[/code], are of a [code]team[/code], or are "
      "not of an [code]except_team[/code]."},
     {"nearest_bullet",
      nearest_bullet,

@@ -65,6 +65,8 @@ func test_filters_find_and_cancel():
 	var ids = [world.shoot("orb", v(0, 0), v(0, 0)), world.shoot("ray", v(5, 0), v(0, 0), {team = 1})]
 	equal(Array(world.find_bullets({type = "ray"})), [ids[1]])
 	equal(Array(world.find_bullets({except_team = 1})), [ids[0]])
+	equal(Array(world.find_bullets({types = ["big", "ray"]})), [ids[1]])
+	equal(Array(world.find_bullets({types = ["ray"], type = "orb"})), ids)
 	equal(world.nearest_bullet(v(3, 0)), ids[1])
 	equal(world.nearest_bullet(v(0, 0), {team = 1}), ids[1])
 	equal(world.cancel_bullets({shape = ball(2), transform = at(6, 0)}), 1)

@@ -1,6 +1,8 @@
 extends "../case.gd"
 ## The window shows 25.6 units each way about the origin, the same in 2D and from above in 3D.
 
+const LOOKS = preload("../attacks/looks.yaml")
+
 
 func _ready():
 	if is_2d:
@@ -96,6 +98,70 @@ func test_a_mesh_is_drawn_with_the_users_material_which_gets_the_age():
 	world.shoot("big", v(0, 0), v(0, 0))
 	world.step(3)
 	shows(await photograph(), 1.8, 1.8, Color.GREEN)
+
+
+## A world of LOOKS, whose bullets are plain squares.
+func add_square_world():
+	return add_world({files = [LOOKS], looks = [make("BulletweaveLook", {texture = squares([[Color.WHITE]])})]})
+
+
+## The share of full green about a point, in linear light where the renderer blends in that.
+func greenness(image, x, y):
+	var is_linear = not is_2d and RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	var sum = 0.0
+	for i in 100:
+		var got = image.get_pixelv(Vector2(x, y) * 10 + Vector2(123 + i % 10, 123 + floori(i / 10.0)))
+		sum += (got.srgb_to_linear() if is_linear else got).g
+	return sum / 100
+
+
+func test_types_are_drawn_in_their_files_order_unless_it_sets_one():
+	var world = add_square_world()
+	world.shoot("top", v(3, 0), v(0, 0))
+	world.shoot("over", v(0, 0), v(0, 0))
+	world.shoot("under", v(-3, 0), v(0, 0))
+	var image = await photograph()
+	shows(image, -1.5, 0, Color.GREEN)
+	shows(image, 1.5, 0, Color.BLUE)
+
+
+func test_a_layer_colours_bullets_beside_those_that_it_does_not():
+	var world = add_square_world()
+	world.shoot("under", v(8, 0), v(0, 0))
+	world.shoot("over", v(-8, 0), v(0, 0))
+	shows(await photograph(), 8, 0, Color.RED)
+	world.fire("rainbow", at(0, 0))
+	var image = await photograph()
+	shows(image, 0, 6, Color.RED)
+	shows(image, 0, 0, Color(0.5, 0, 0.5))
+	shows(image, 0, -6, Color.BLUE)
+	shows(image, 8, 0, Color.RED)
+	shows(image, -8, 0, Color.GREEN)
+	world.looks = []
+	image = await photograph()
+	shows(image, 0, -6, Color.WHITE)
+	shows(image, 1.65, -6, Color.BLUE)
+
+
+func test_a_ball_and_a_sprite_fade_in_and_fade_out_after_death():
+	for has_sprites in [false, true]:
+		var world = add_square_world() if has_sprites else add_world({files = [LOOKS]})
+		var id = world.shoot("mist", v(0, 0), v(0, 0))
+		for expected in [0.25, 0.5, 0.75, 1.0, 0.75, 0.5, 0.25, 0.0]:
+			world.step(0.5)
+			near(greenness(await photograph(), 0, 0), expected, 0.06)
+			if expected == 1.0:
+				world.kill_bullets([id])
+		world.free()
+
+
+func test_a_bullet_spins():
+	var world = add_square_world()
+	world.shoot("blade", v(0, 0), v(0, 0))
+	world.step(0.5)
+	var image = await photograph()
+	shows(image, 2, -2, Color.WHITE)
+	shows(image, 2, 2, Color.BLACK)
 
 
 func test_a_beam_warns_then_burns():
