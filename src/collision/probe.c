@@ -189,8 +189,9 @@ bw_vec bw_contact_foot(const bw_sweep *sweep, const bw_contact *contact, bw_vec 
     if (sweep->half_length == 0.0) {
         return contact->point;
     }
+    // One that lies at rest has only tipped over for an instant, as it began to fall.
     const bw_vec arm = bw_is_at_rest(bw_vec3_from(velocity))
-                           ? bw_sweep_arm(sweep, contact->fraction)
+                           ? bw_sweep_arm(sweep, 0.0)
                            : bw_scale(velocity, sweep->half_length / bw_length(velocity));
     return bw_add_scaled(
         bw_add(contact->point, bw_reject(bw_vec_from(contact->offset), contact->normal)),

@@ -9,6 +9,7 @@
 enum { PLAYERS = 1, WALLS = 2, EMITTERS = 40, KINDS = 4, WARM_UP = 20 * 60 };
 
 #define HALF_ARENA 30.0f
+#define KNIFE_LENGTH 0.6f
 
 static void add_walls(bw_world *world) {
     bw_target_def def = bw_target_def_default();
@@ -30,16 +31,17 @@ static bw_target_id add_player(bw_world *world) {
     return bw_target_create(world, &def);
 }
 
-static bw_bullet_type_id add_type(bw_world *world, float radius) {
+static bw_bullet_type_id add_type(bw_world *world, float radius, float length) {
     bw_bullet_def def = bw_bullet_def_default();
     def.radius = radius;
+    def.hitbox_length = length;
     def.hurts = PLAYERS;
     def.stopped_by = WALLS;
     return bw_bullet_type_create(world, &def);
 }
 
 /// Rings, spinning flowers, aimed fans and a sprinkler of free bullets, at much the same rate.
-static void add_emitter_types(bw_world *world, bw_emitter_type_id types[KINDS]) {
+static void add_emitter_types(bw_world *world, float length, bw_emitter_type_id types[KINDS]) {
     const bw_layer ring[] = {bw_layer_ring(24, 0.5, 5.0)};
     const bw_layer flower[] = {bw_layer_rotate(BW_AXIS_Z, 0.1), bw_layer_ring(6, 0.5, 4.0),
                                bw_layer_rotate(BW_AXIS_Z, -3.0), bw_layer_ring(5, 0.6, 0.0)};
@@ -48,16 +50,16 @@ static void add_emitter_types(bw_world *world, bw_emitter_type_id types[KINDS]) 
     for (int i = 0; i < KINDS; i++) {
         defs[i] = bw_emitter_def_default();
     }
-    defs[0].pattern = bw_pattern_create(world, add_type(world, 0.15f), ring, 1);
+    defs[0].pattern = bw_pattern_create(world, add_type(world, 0.15f, length), ring, 1);
     defs[0].every = 0.28;
     defs[0].turn = 0.1;
-    defs[1].pattern = bw_pattern_create(world, add_type(world, 0.12f), flower, 4);
+    defs[1].pattern = bw_pattern_create(world, add_type(world, 0.12f, length), flower, 4);
     defs[1].every = 0.4;
     defs[1].turn = 0.25;
-    defs[2].pattern = bw_pattern_create(world, add_type(world, 0.2f), fan, 1);
+    defs[2].pattern = bw_pattern_create(world, add_type(world, 0.2f, length), fan, 1);
     defs[2].every = 0.11;
     defs[2].aim = BW_AIM_DIRECT;
-    defs[3].bullet = add_type(world, 0.1f);
+    defs[3].bullet = add_type(world, 0.1f, length);
     defs[3].speed = 5.0;
     defs[3].every = 0.0125;
     defs[3].turn = 2.4;
@@ -66,9 +68,9 @@ static void add_emitter_types(bw_world *world, bw_emitter_type_id types[KINDS]) 
     }
 }
 
-static void start_emitters(bw_world *world, bw_target_id player) {
+static void start_emitters(bw_world *world, bw_target_id player, float length) {
     bw_emitter_type_id types[KINDS];
-    add_emitter_types(world, types);
+    add_emitter_types(world, length, types);
     rng random = {5};
     bw_fire_def def = bw_fire_def_default();
     def.target = player;
@@ -89,18 +91,41 @@ void game_frame(void *context) {
     scene->grazes += bw_world_events(world).graze_count;
 }
 
-game game_open(void) {
+/// Every bullet has a hitbox of this length.
+static game open_with(float length) {
     const bw_world_def def = stage_def(bw_world_def_default().max_bullets);
     game scene = {.stage = stage_open(&def)};
     add_walls(scene.stage.world);
     scene.player = add_player(scene.stage.world);
-    start_emitters(scene.stage.world, scene.player);
+    start_emitters(scene.stage.world, scene.player, length);
     for (int i = 0; i < WARM_UP; i++) {
         game_frame(&scene);
     }
     scene.stage.hits = 0;
     scene.grazes = 0;
     return scene;
+}
+
+game game_open(void) {
+    return open_with(0);
+}
+
+void scene_knives(void) {
+    if (!bench_wants("game")) {
+        return;
+    }
+    game knives = open_with(KNIFE_LENGTH);
+    game orbs = game_open();
+    bench_measure(&(bench_match){.baseline = "game",
+                                 .ours = {.frame = game_frame, .context = &knives},
+                                 .theirs = {.frame = game_frame, .context = &orbs},
+                                 .turns = 100,
+                                 .frames = 20,
+                                 .at_most = 1.25});
+    bench_same_work("bullets", knives.stage.drawn_total, orbs.stage.drawn_total, 0.03);
+    bench_note("hits: %" PRIu64 "; grazes: %" PRIu64, knives.stage.hits, knives.grazes);
+    stage_close(&knives.stage);
+    stage_close(&orbs.stage);
 }
 
 void scene_game(void) {

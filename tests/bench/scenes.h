@@ -11,6 +11,7 @@ void scene_tree(void);
 void scene_churn(void);
 void scene_carnage(void);
 void scene_game(void);
+void scene_knives(void);
 void scene_features(void);
 void scene_cliffs(void);
 void scene_sparse(void);

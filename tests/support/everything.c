@@ -53,6 +53,8 @@ static void add_wing(everything *scene, bw_world *world, float side) {
     def.shape = bw_shape_capsule((bw_vec3){0, 0, 0}, (bw_vec3){side, 0, 0}, 0.5f);
     def.transform = bw_transform_at(side, 0, 0);
     def.health = 6;
+    def.groups = side < 0 ? WALLS : 0;
+    def.damage_share = 0.5f;
     def.user_data = scene->frame;
     scene->wing = bw_part_create(world, scene->ship, &def);
 }
@@ -97,6 +99,9 @@ static void change_targets(everything *scene, bw_world *world, rng *random) {
                    pose(scene, (bw_vec3){swing(scene, 310, 3), 4, 0}, scene->frame * 0.02));
     bw_target_id *const drone = &scene->drones[random_below(random, SCENE_DRONES)];
     const bw_transform place = pose(scene, random_flat(random, 10), 1);
+    bw_shape dome = bw_shape_box(3, 4, 5);
+    dome.hollow = true;
+    bw_target_set_scale(world, scene->ship, 1 + swing(scene, 90, 0.3f));
     switch (random_below(random, 24)) {
     case 0:
     case 1:
@@ -118,6 +123,18 @@ static void change_targets(everything *scene, bw_world *world, rng *random) {
         break;
     case 6:
         bw_part_move(world, scene->wing, bw_transform_at(2, swing(scene, 30, 1), 0));
+        break;
+    case 7:
+        bw_target_set_shape(world, *drone, &dome);
+        bw_target_set_scale(world, *drone, 0.7f);
+        break;
+    case 8:
+        bw_target_set_groups(world, *drone, SHIPS | WALLS);
+        bw_target_set_team(world, *drone, 2);
+        break;
+    case 9:
+        bw_part_set_scale(world, scene->wing, 1.5f);
+        bw_part_teleport(world, scene->wing, bw_transform_at(0, 2, 0));
         break;
     default:
         break;

@@ -57,6 +57,8 @@ static void define_bullets(everything *scene, bw_world *world) {
     }
     defs[PLAIN].culling = BW_CULL_AFTER_ENTRY;
     defs[RAY].radius = 0;
+    defs[PLAIN].hitbox_length = defs[BALL].hitbox_length = defs[DART].hitbox_length = 0.5f;
+    defs[SLUG].hitbox_length = defs[CURL].hitbox_length = 1;
     defs[RAY].pierce = (bw_pierce){.count = 3, .keep = 1, .delay = 0.1, .by_part = true};
     defs[SLUG].pierce = (bw_pierce){.count = BW_UNLIMITED, .keep = 0.5f, .delay = BW_FOREVER};
     defs[BALL].bounce = (bw_bounce){.count = 4, .keep = 0.9f, .scatter = 0.2f};

@@ -34,6 +34,9 @@ static void draw_target(melee_target *target, rng *random, uint32_t index) {
     def->transform = at(v3(out * cos(angle), out * sin(angle), 0));
     target->velocity = widen(slab_point(random, is_wall ? 0.3 : 1.5));
     target->spin = index % 3 == 1 ? random_between(random, -2, 2) : 0;
+    target->growth = index == 5 || index == 7 || index == 8 ? 0.3 : 0;
+    def->shape = index == 8 ? bw_shape_sphere(size) : def->shape;
+    def->shape.hollow = index == 8;
     target->part = bw_part_def_default();
     if (index == 4) {
         target->part.shape = shapes[0];
@@ -89,6 +92,7 @@ static void draw_shot(melee *fight, rng *random, uint32_t index) {
     def->bounce.count = random_below(random, 3);
     def->bounce.keep = between(random, 0.6, 1);
     def->sticks = index == 1;
+    def->hitbox_length = index % 4 == 3 ? 0.8f : 0;
     def->explosion.radius = index % 4 == 1 ? between(random, 1, 3) : 0;
     def->explosion.edge = 1;
     if (index % 4 == 2) {
@@ -117,6 +121,7 @@ void melee_draw(melee *fight, uint64_t seed) {
         }
     }
     fight->types[MELEE_LEAF].pierce.count = 2;
+    fight->types[MELEE_LEAF].hitbox_length = 0.5f;
     fight->layers[0] = bw_layer_rotate(BW_AXIS_Z, random_between(&random, -3, 3));
     fight->layers[1] = bw_layer_ring(MELEE_LEAVES, 0, 3);
     fight->keys[0] = (bw_key){.time = 0};
@@ -248,6 +253,8 @@ void melee_play(const melee *fight, const double *steps, size_t count, melee_res
         const double dt = fmin(steps[frame % count], MELEE_SECONDS - time);
         for (uint32_t i = 0; i < MELEE_TARGETS; i++) {
             assert_ok(bw_target_move(world, targets[i], melee_pose(&fight->targets[i], time + dt)));
+            assert_ok(bw_target_set_scale(world, targets[i],
+                                          (float)(1 + fight->targets[i].growth * (time + dt))));
         }
         note_events(fight, step(world, dt), types, time, result);
         time += dt;

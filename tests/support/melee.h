@@ -22,13 +22,13 @@ enum { MELEE_SPARKS = 3, MELEE_LEAVES = 4 };
 /// The kind of a melee_event that is a graze. The others are outcomes.
 #define MELEE_GRAZE 9u
 
-/// It moves in a line and turns about Z.
+/// It moves in a line, turns about Z and grows steadily.
 typedef struct melee_target {
     bw_target_def def;
     bw_vec3 corners[3]; ///< Of its one triangle, if it is a mesh.
     bw_part_def part;   ///< If it has no shape of its own.
     dvec3 velocity;
-    double spin;
+    double spin, growth;
 } melee_target;
 
 typedef struct melee {

@@ -16,6 +16,7 @@ typedef struct bullet {
     double born, radius;
     double due[MELEE_TARGETS];     ///< When it may hit each again, while it is inside; else 0.
     double margins[MELEE_TARGETS]; ///< By which the passage that it has from its parent is wider.
+    bool has_bounced;
     bool is_alive, is_in_ring, has_grazed;
 } bullet;
 
@@ -30,31 +31,74 @@ typedef struct arena {
     uint32_t struck; ///< What a blast's bullet has hit, which covers even if it has broken.
 } arena;
 
+/// No more than the distance from a point to a target, none of which reaches 2.1 from its own Z.
+static double at_least(const arena *a, uint32_t target, dvec3 point) {
+    const dvec3 offset = d3_sub(point, widen(a->targets[target].start.position));
+    return d3_length(d3(offset.x, offset.y, 0)) - 2.1;
+}
+
 /// From a sphere to a target; negative if they overlap. It is only a lower bound if they are far.
 static double gap(const arena *a, uint32_t target, dvec3 center, double radius) {
+    const double far = at_least(a, target, center) - radius;
+    return far > 0.5 ? far : sweep_distance(&a->targets[target], center, 0) - radius;
+}
+
+/// From a bullet's centre to the tip of its capsule's axis.
+static dvec3 arm_of(const arena *a, const bullet *b) {
+    const double half = (double)a->fight->types[b->type].hitbox_length / 2;
+    return half > 0 ? d3_scale(d3_unit(b->velocity), half) : d3(0, 0, 0);
+}
+
+/// The point of a bullet's axis that is nearest to a target.
+static dvec3 nearest_on_axis(const arena *a, uint32_t target, const bullet *b) {
+    dvec3 from = d3_sub(b->position, arm_of(a, b));
+    dvec3 to = d3_add(b->position, arm_of(a, b));
+    while (d3_distance(from, to) > 1e-4) {
+        const dvec3 first = d3_lerp(from, to, 0.45);
+        const dvec3 second = d3_lerp(from, to, 0.55);
+        const bool is_first = gap(a, target, first, 0) < gap(a, target, second, 0);
+        from = is_first ? from : first;
+        to = is_first ? second : to;
+    }
+    return from;
+}
+
+/// Whether a bullet touches a target; or if `is_filled`, would if that were not hollow.
+static bool touches(const arena *a, uint32_t target, const bullet *b, bool is_filled) {
+    const double half = (double)a->fight->types[b->type].hitbox_length / 2;
+    const double radius = b->radius + b->margins[target];
+    if (at_least(a, target, b->position) > radius + half) {
+        return false;
+    }
     reference_sweep sweep = a->targets[target];
-    const double far = d3_distance(center, widen(sweep.start.position)) - radius - 3.7;
-    sweep.from = sweep.to = center;
     sweep.radius = radius;
-    return far > 0.1 ? far : sweep_gap(&sweep, 0);
+    sweep.shape.shape.hollow = sweep.shape.shape.hollow && !is_filled;
+    const double distance = sweep_distance(&sweep, b->position, 0);
+    return distance <= radius ||
+           (distance <= radius + half && capsule_gap(&sweep, b->position, arm_of(a, b), 0) <= 0);
+}
+
+static double scale_of(const arena *a, uint32_t target) {
+    return 1 + a->targets[target].swell[0];
 }
 
 static dvec3 normal_at(const arena *a, uint32_t target, dvec3 p) {
     const double h = 1e-4;
-    const double here = gap(a, target, p, 0);
-    return d3_unit(d3(gap(a, target, d3_add(p, d3(h, 0, 0)), 0) - here,
-                      gap(a, target, d3_add(p, d3(0, h, 0)), 0) - here,
-                      gap(a, target, d3_add(p, d3(0, 0, h)), 0) - here));
+    const double here = sweep_distance(&a->targets[target], p, 0);
+    return d3_unit(d3(sweep_distance(&a->targets[target], d3_add(p, d3(h, 0, 0)), 0) - here,
+                      sweep_distance(&a->targets[target], d3_add(p, d3(0, h, 0)), 0) - here,
+                      sweep_distance(&a->targets[target], d3_add(p, d3(0, 0, h)), 0) - here));
 }
 
 static dvec3 nearest_point(const arena *a, uint32_t target, dvec3 p) {
-    return d3_sub(p, d3_scale(normal_at(a, target, p), gap(a, target, p, 0)));
+    return d3_sub(p, d3_scale(normal_at(a, target, p), sweep_distance(&a->targets[target], p, 0)));
 }
 
 static dvec3 surface_velocity(const arena *a, uint32_t target, dvec3 point) {
     const melee_target *const t = &a->fight->targets[target];
     const dvec3 arm = d3_sub(point, widen(a->targets[target].start.position));
-    return d3_add(t->velocity, d3_cross(d3(0, 0, t->spin), arm));
+    return d3_add(d3_add(t->velocity, d3_scale(arm, t->growth / scale_of(a, target))),
+                  d3_cross(d3(0, 0, t->spin), arm));
 }
 
 static bool is_in(const arena *a, uint32_t target, uint32_t groups) {
@@ -155,25 +199,32 @@ static void die(arena *a, bullet *b, dvec3 where, uint32_t hit) {
 static void meet(arena *a, bullet *b, uint32_t target) {
     const bw_bullet_def *const def = &a->fight->types[b->type];
     const bool stops = is_in(a, target, def->stopped_by);
-    const dvec3 normal = normal_at(a, target, b->position);
-    const dvec3 point = b->position;
+    const dvec3 point = nearest_on_axis(a, target, b);
+    const dvec3 normal = normal_at(a, target, point);
+    const dvec3 surface = surface_velocity(a, target, d3_sub(point, d3_scale(normal, b->radius)));
+    const dvec3 in = d3_sub(b->velocity, surface);
     bw_outcome outcome = BW_OUTCOME_DIED;
+    if (stops && def->hitbox_length > 0 && b->has_bounced && d3_dot(in, normal) >= 0) {
+        return; // Its tail trails through.
+    }
     if (!stops && b->pierces++ < def->pierce.count) {
         outcome = BW_OUTCOME_PIERCED;
         b->due[target] = a->now + def->pierce.delay;
         b->velocity = d3_scale(b->velocity, (double)def->pierce.keep);
     } else if (stops && b->bounces++ < def->bounce.count) {
         outcome = BW_OUTCOME_BOUNCED;
-        const dvec3 surface =
-            surface_velocity(a, target, d3_sub(point, d3_scale(normal, b->radius)));
-        const dvec3 in = d3_sub(b->velocity, surface);
+        b->has_bounced = true;
+        b->is_in_ring &= def->hitbox_length == 0; // A capsule's turn is a jump.
         const dvec3 out = d3_sub(in, d3_scale(normal, 2 * fmin(d3_dot(in, normal), 0)));
         b->velocity = d3_add(d3_scale(out, (double)def->bounce.keep), surface);
-        b->position = d3_add(point, d3_scale(normal, 1e-4 - gap(a, target, point, b->radius)));
+        const double height =
+            gap(a, target, point, b->radius) + d3_dot(d3_sub(b->position, point), normal);
+        b->position = d3_add(b->position,
+                             d3_scale(normal, 1e-4 + fabs(d3_dot(arm_of(a, b), normal)) - height));
     } else if (stops && def->sticks) {
         outcome = BW_OUTCOME_STUCK;
         b->stuck_to = target;
-        b->offset = to_local(a->targets[target].start, point);
+        b->offset = d3_scale(to_local(a->targets[target].start, point), 1 / scale_of(a, target));
     }
     melee_note(a->result, (melee_event){b->type, target, outcome, a->now});
     a->health[target] -= is_in(a, target, def->hurts) ? (double)def->damage : 0;
@@ -206,9 +257,14 @@ static dvec3 steered(const arena *a, const bullet *b, const bw_bullet_def *def) 
 
 static void move(arena *a, bullet *b, const reference_leaf *leaves) {
     if (b->type == MELEE_LEAF) {
+        const dvec3 round =
+            d3_cross(d3(0, 0, a->fight->layers[0].amount.speed), leaves[b->leaf].position);
+        b->velocity = d3_add(
+            round, d3_scale(d3_unit(leaves[b->leaf].position), a->fight->layers[1].amount.speed));
         b->position = leaves[b->leaf].position;
     } else if (b->stuck_to != NOBODY) {
-        b->position = to_world(a->targets[b->stuck_to].start, b->offset);
+        b->position =
+            to_world(a->targets[b->stuck_to].start, d3_scale(b->offset, scale_of(a, b->stuck_to)));
         b->velocity = surface_velocity(a, b->stuck_to, b->position);
         b->stuck_to = a->health[b->stuck_to] > 0 ? b->stuck_to : NOBODY;
     } else {
@@ -220,16 +276,22 @@ static void move(arena *a, bullet *b, const reference_leaf *leaves) {
 
 static void collide(arena *a, bullet *b) {
     const bw_bullet_def *const def = &a->fight->types[b->type];
-    for (uint32_t i = 0; i < MELEE_TARGETS && b->is_alive && b->stuck_to == NOBODY; i++) {
-        if (!is_in(a, i, def->hurts | def->stopped_by) ||
-            gap(a, i, b->position, b->radius + b->margins[i]) > 0) {
+    // Of what it meets at once, walls come last.
+    for (uint32_t k = 0; k < 2 * MELEE_TARGETS && b->is_alive && b->stuck_to == NOBODY; k++) {
+        const uint32_t i = k % MELEE_TARGETS;
+        if ((a->fight->targets[i].def.groups == MELEE_WALL) != (k >= MELEE_TARGETS)) {
+            continue;
+        }
+        if (!is_in(a, i, def->hurts | def->stopped_by) || !touches(a, i, b, true)) {
             b->due[i] = b->margins[i] = 0;
-        } else if (a->now >= b->due[i]) {
+        } else if (a->now >= b->due[i] && touches(a, i, b, false)) {
             meet(a, b, i);
         }
     }
-    const bool is_in_ring = d3_distance(b->position, widen(a->targets[0].start.position)) <=
-                            (double)a->fight->targets[0].def.graze_radius + b->radius;
+    const bool is_in_ring =
+        segment_distance(widen(a->targets[0].start.position), d3_sub(b->position, arm_of(a, b)),
+                         d3_add(b->position, arm_of(a, b))) <=
+        (double)a->fight->targets[0].def.graze_radius + b->radius;
     if (b->is_alive && b->is_in_ring && !is_in_ring && !b->has_grazed && b->stuck_to == NOBODY) {
         melee_note(a->result, (melee_event){b->type, 0, MELEE_GRAZE, a->now});
         b->has_grazed = true;
@@ -287,7 +349,8 @@ static void place_targets(arena *a) {
                                                     t->corners, t->def.shape.kind == BW_SHAPE_MESH},
                                           .start = pose,
                                           .end = pose,
-                                          .part = t->part.transform};
+                                          .part = t->part.transform,
+                                          .swell = {t->growth * a->now, t->growth * a->now}};
     }
 }
 

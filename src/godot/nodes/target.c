@@ -2,18 +2,22 @@
 #include "target.h"
 #include "member.h"
 
-/// A shape is made again when its node's scale has changed by more than this share.
+/// A shape is made again when its node's proportions have changed by more than this share.
 #define RESHAPE_SHARE 0.01f
+/// A scale is rounded to this many bits, so that a node which only turns keeps it.
+#define SCALE_BITS 15
 
 typedef struct target {
     member member;
-    gd_value shape, hit_groups, team, graze_radius, enabled, breakable, health;
+    gd_value shape, hollow, hit_groups, team, graze_radius, enabled, breakable, health;
     bw_target_id id; ///< Null while it is not in the simulation.
     uint64_t mesh;
+    bw_mesh_id mesh_id;
     mat4s stretch; ///< That the shape was made with.
     vec3s offset;
     bool is_symmetric;
-    bool is_made;     ///< Whether the simulation has seen its present properties.
+    bool is_shaped;   ///< Whether the simulation has seen its present shape...
+    bool is_made;     ///< ...and its groups, team and graze radius.
     bool should_jump; ///< Whether its next move meets nothing on the way.
 } target;
 
@@ -65,29 +69,61 @@ static void withdraw(member *node) {
     self->is_made = false;
 }
 
-static void make(target *self, const placement *place) {
+/// Adds it with no shape yet.
+static void join(target *self, bw_transform pose) {
     world_node *world = self->member.world;
-    withdraw(&self->member);
-    shape_outline outline = read_outline(self->shape, place->stretch);
-    self->mesh = simulation_add_mesh(&world->sim, &outline);
-    self->stretch = place->stretch;
-    self->offset = outline.offset;
-    self->is_symmetric =
-        outline.shape.kind != BW_SHAPE_MESH && outline.shape.kind != BW_SHAPE_PLANE;
-    self->is_made = true;
-
     bw_target_def def = bw_target_def_default();
-    def.shape = outline.shape;
-    def.transform = offset_pose(place->pose, self->offset);
-    def.groups = simulation_groups(&world->sim, self->hit_groups, BW_GROUP_DEFAULT);
-    def.team = to_count(self->team);
-    def.graze_radius = (float)gd_to_float(self->graze_radius) / world->space.scale;
+    def.transform = pose;
     self->id = bw_target_create(world->sim.world, &def);
+    self->is_shaped = self->is_made = false;
     if (simulated(self)) {
         world->owners[self->id.index] = &self->member;
         write_health(self);
         write_enabled(self);
     }
+}
+
+static void write_shape(target *self, mat4s stretch) {
+    simulation *sim = &self->member.world->sim;
+    const uint64_t old_mesh = self->mesh;
+    shape_outline outline = read_outline(self->shape, stretch);
+    self->mesh = simulation_add_mesh(sim, &outline);
+    self->mesh_id = outline.shape.mesh;
+    self->stretch = stretch;
+    self->offset = outline.offset;
+    self->is_symmetric =
+        outline.shape.kind != BW_SHAPE_MESH && outline.shape.kind != BW_SHAPE_PLANE;
+    self->is_shaped = true;
+    outline.shape.hollow =
+        gd_true(self->hollow) && self->is_symmetric && outline.shape.kind != BW_SHAPE_NONE;
+    bw_target_set_shape(sim->world, self->id, &outline.shape);
+    simulation_remove_mesh(sim, old_mesh);
+}
+
+static void write_properties(target *self) {
+    world_node *world = self->member.world;
+    bw_target_set_groups(world->sim.world, self->id,
+                         simulation_groups(&world->sim, self->hit_groups, BW_GROUP_DEFAULT));
+    bw_target_set_team(world->sim.world, self->id, to_count(self->team));
+    bw_target_set_graze_radius(world->sim.world, self->id,
+                               (float)gd_to_float(self->graze_radius) / world->space.scale);
+    self->is_made = true;
+}
+
+/// Takes the scale along X out of a node's stretch, and returns it. The library sweeps that, so
+/// only a change of proportions needs another shape.
+static float take_scale(const target *self, mat4s *stretch) {
+    const float exact = glms_vec4_norm(stretch->col[0]) * self->member.world->space.scale;
+    if (!(exact > 2 * BW_MIN_SCALE && exact < BW_MAX_SCALE / 2)) {
+        return 1.0f;
+    }
+    int exponent = 0;
+    const float digits = roundf(ldexpf(frexpf(exact, &exponent), SCALE_BITS));
+    const float scale = ldexpf(digits, exponent - SCALE_BITS);
+    for (int axis = 0; axis < (self->member.base.is_2d ? 2 : 3); axis++) {
+        stretch->col[axis] = glms_vec4_divs(stretch->col[axis], scale);
+    }
+    return scale;
 }
 
 /// Mirroring a node, as sprites are turned round, changes only a mesh or a plane.
@@ -106,13 +142,28 @@ static bool is_restretched(const target *self, mat4s now) {
 
 static void follow_node(member *node) {
     target *self = (target *)node;
-    const placement place = member_placement(node);
-    if (!self->is_made || is_restretched(self, place.stretch)) {
-        make(self, &place);
-    } else if (simulated(self)) {
-        (self->should_jump ? bw_target_teleport : bw_target_move)(
-            simulated(self), self->id, offset_pose(place.pose, self->offset));
+    placement place = member_placement(node);
+    const float scale = take_scale(self, &place.stretch);
+    const bool is_new = !simulated(self);
+    if (is_new && self->is_made) {
+        return; // It was refused, and tries again when it is changed.
     }
+    if (is_new) {
+        join(self, place.pose);
+    }
+    if (!simulated(self)) {
+        self->is_made = true;
+        return;
+    }
+    if (!self->is_shaped || is_restretched(self, place.stretch)) {
+        write_shape(self, place.stretch);
+    }
+    if (!self->is_made) {
+        write_properties(self);
+    }
+    bw_target_set_scale(simulated(self), self->id, scale);
+    (is_new || self->should_jump ? bw_target_teleport : bw_target_move)(
+        simulated(self), self->id, offset_pose(place.pose, glms_vec3_scale(self->offset, scale)));
     self->should_jump = false;
 }
 
@@ -127,11 +178,13 @@ static void restore(member *node, gd_value saved) {
     bw_target_state state;
     self->id = UNPACK_ID(bw_target_id, gd_to_int(saved));
     self->should_jump = false;
-    self->is_made = self->is_made && bw_target_is_alive(world, self->id);
+    self->is_made = false; // The snapshot may be older than its properties.
     if (!bw_target_is_alive(world, self->id) || bw_target_get(world, self->id, &state) != BW_OK) {
         self->id = (bw_target_id){0};
         return;
     }
+    self->is_shaped =
+        self->is_shaped && self->mesh != 0 && PACK_ID(state.shape.mesh) == PACK_ID(self->mesh_id);
     node->world->owners[self->id.index] = node;
     self->enabled = gd_bool(state.enabled);
     self->breakable = gd_bool(state.health < BW_UNBREAKABLE);
@@ -155,6 +208,11 @@ static void remake(void *self) {
     if (!((target *)self)->member.base.is_2d) {
         gd_call(gd_self(self), "update_gizmos");
     }
+}
+
+static void reshape(void *self) {
+    ((target *)self)->is_shaped = false;
+    remake(self);
 }
 
 bw_target_id target_id_of(const world_node *world, gd_value node_or_id) {
@@ -184,8 +242,12 @@ static const gd_property properties[] = {
      offsetof(target, shape),
      "Circles, spheres, rectangles, boxes, capsules and boundaries are solid. Any other shape is "
      "its surface alone.",
-     .changed = remake,
+     .changed = reshape,
      .is_watched = true},
+    {{"hollow", GD(BOOL)},
+     offsetof(target, hollow),
+     "Only the skin of a solid shape is hit, from either side, as a dome's is.",
+     .changed = reshape},
     {{"hit_groups", GD(PACKED_STRING_ARRAY)},
      offsetof(target, hit_groups),
      "The groups that bullets name in [code]hurts[/code] and [code]stopped_by[/code]. If empty, it "
@@ -223,8 +285,7 @@ static const gd_method methods[] = {
          "Makes its next move a jump, which meets no bullets on the way. "
          "With physics interpolation on, [method Node.reset_physics_interpolation] does so too."},
     {"get_id", get_id, GD(INT),
-     .help = "The number that events give as [code]target[/code], or 0 while it has no world. It "
-             "changes with its shape, scale, groups, team and graze radius."},
+     .help = "The number that events give as [code]target[/code], or 0 while it has no world."},
     {"_get_configuration_warnings", warnings, GD(PACKED_STRING_ARRAY)},
     {0},
 };
@@ -250,5 +311,5 @@ const gd_class target_class = {
     .methods = {methods},
     .signals = signals,
     .notified = notified,
-    .resource_changed = remake,
+    .resource_changed = reshape,
 };

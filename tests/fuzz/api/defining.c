@@ -14,6 +14,7 @@ static const field type_fields[] = {
     OF_TYPE(lifetime, DOUBLE, 1),
     OF_TYPE(lifetime, DOUBLE, 4),
     OF_TYPE(radius, FLOAT, 1),
+    OF_TYPE(hitbox_length, FLOAT, 4),
     OF_TYPE(damage, FLOAT, -4),
     OF_TYPE(hurts, WORD, 4),
     OF_TYPE(stopped_by, WORD, 4),

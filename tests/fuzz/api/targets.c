@@ -17,6 +17,7 @@ bw_shape take_shape(host *h) {
     } else if (shape.kind == BW_SHAPE_MESH) {
         take_id(h, &h->meshes, &shape.mesh);
     }
+    shape.hollow = take_chance(&h->in, 8);
     return shape;
 }
 
@@ -24,6 +25,7 @@ static void create_target(host *h) {
     static const field fields[] = {{offsetof(bw_target_def, groups), WORD, 4},
                                    {offsetof(bw_target_def, team), WORD, 3},
                                    {offsetof(bw_target_def, health), FLOAT, 8},
+                                   {offsetof(bw_target_def, scale), FLOAT, 4},
                                    {offsetof(bw_target_def, graze_radius), FLOAT, 4}};
     bw_target_def def = bw_target_def_default();
     def.shape = take_shape(h);
@@ -34,10 +36,14 @@ static void create_target(host *h) {
 }
 
 static void create_part(host *h) {
+    static const field fields[] = {{offsetof(bw_part_def, groups), WORD, 4},
+                                   {offsetof(bw_part_def, scale), FLOAT, 4},
+                                   {offsetof(bw_part_def, damage_share), FLOAT, 2}};
     bw_part_def def = bw_part_def_default();
     def.shape = take_shape(h);
     def.transform = take_transform(&h->in);
     def.health = take_chance(&h->in, 2) ? (float)take_size(&h->in, 8.0) : BW_UNBREAKABLE;
+    take_fields(&h->in, &def, fields, COUNT_OF(fields), 2);
     const bw_part_id id = bw_part_create(h->world, take_target(h), &def);
     keep_id(&h->parts, &id);
 }
@@ -89,6 +95,48 @@ static void change_part(host *h) {
     }
 }
 
+static void reshape_target(host *h) {
+    const bw_target_id target = take_target(h);
+    const bw_shape shape = take_shape(h);
+    switch (take_below(&h->in, 5)) {
+    case 0:
+        bw_target_set_shape(h->world, target, &shape);
+        break;
+    case 1:
+        bw_target_set_groups(h->world, target, take_count(&h->in, 4));
+        break;
+    case 2:
+        bw_target_set_team(h->world, target, take_count(&h->in, 3));
+        break;
+    case 3:
+        bw_target_set_graze_radius(h->world, target, shape.radius);
+        break;
+    default:
+        bw_target_set_scale(h->world, target, shape.radius);
+    }
+}
+
+static void reshape_part(host *h) {
+    const bw_part_id part = take_part(h);
+    const bw_shape shape = take_shape(h);
+    switch (take_below(&h->in, 5)) {
+    case 0:
+        bw_part_set_shape(h->world, part, &shape);
+        break;
+    case 1:
+        bw_part_set_groups(h->world, part, take_count(&h->in, 4));
+        break;
+    case 2:
+        bw_part_set_damage_share(h->world, part, shape.radius);
+        break;
+    case 3:
+        bw_part_teleport(h->world, part, take_transform(&h->in));
+        break;
+    default:
+        bw_part_set_scale(h->world, part, shape.radius);
+    }
+}
+
 static void read_target(host *h) {
     bw_target_state state;
     if (bw_target_get(h->world, take_target(h), &state) == BW_OK) {
@@ -111,6 +159,6 @@ static void cast(host *h) {
 }
 
 const call target_calls[] = {
-    {create_target, 8}, {create_part, 3}, {move_target, 8}, {change_target, 3},
-    {change_part, 3},   {read_target, 1}, {cast, 1},        {NULL, 0},
+    {create_target, 8},  {create_part, 3},  {move_target, 8}, {change_target, 3}, {change_part, 3},
+    {reshape_target, 3}, {reshape_part, 2}, {read_target, 1}, {cast, 1},          {NULL, 0},
 };

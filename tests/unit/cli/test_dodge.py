@@ -81,6 +81,15 @@ class Dodge(CommandTest):
         clearance = self.clearance(self.dodge(walls(3, width=2), 5, 5, "yes"))
         self.assertTrue(0.4 < clearance <= 0.501, clearance)
 
+    def test_the_clearance_is_to_the_end_of_a_long_bullet(self):
+        # Both knives creep toward the player, who can hardly move.
+        fire = ", ".join(f"{{bullet: knife, position: [{4 * side}, 0],"
+                         f" velocity: [{-0.5 * side}, 0]}}" for side in (-1, 1))
+        text = ("\nbullets: {knife: {radius: 0.25, hitbox: {length: 3}}}"
+                f"\nscene: {{{FIELD}, {PLAYER}, fire: [{fire}]}}")
+        clearance = self.clearance(self.dodge(text, 0.001, 2, "yes"))
+        self.assertAlmostEqual(clearance, 4 - 1 - 1.5 - 0.25 - 0.25, delta=0.01)
+
     def test_narrow_gaps_far_apart_are_threaded_in_turn(self):
         self.dodge(walls(4, -4, 3, width=1.3), 6, 9, "yes", effort=0.5)
 

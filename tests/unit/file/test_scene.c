@@ -43,6 +43,39 @@ static void entries_fire_at_their_own_moment_inside_a_step(void **state) {
     assert_vec3(bullets[3].position, 0.49, 0, 0, 1e-5);
 }
 
+static void a_hitbox_is_a_capsule_that_is_drawn_as_it_lies(void **state) {
+    (void)state;
+    const show playing =
+        start_text(VERSION "bullets: {knife: {radius: 0.25, hitbox: {length: 2}}}\n"
+                           "scene: {targets: [{name: me, sphere: 1, position: [10, 0]}],"
+                           " fire: [{bullet: knife, velocity: [8, 0]}]}");
+    bw_bullet_def def;
+    assert_ok(bw_bullet_type_get(playing.world, bw_bullet_type_find(playing.world, "knife"), &def));
+    assert_vec3(def.size, 1.25, 0.25, 0.25, 0);
+    assert_int_equal(def.facing, BW_FACING_VELOCITY);
+    assert_near(play(playing.world, 2, 60)->hits[0].time, 7.75 / 8, 1e-5);
+}
+
+static void targets_can_be_hollow_and_scaled_and_parts_have_groups(void **state) {
+    (void)state;
+    const show playing = start_text(
+        VERSION "bullets: {orb: {radius: 0, hurts: none, stopped_by: [walls]},"
+                " shot: {radius: 0, hurts: [cores]}}\n"
+                "scene:\n  targets:\n"
+                "  - {name: room, group: walls, box: [4, 4], hollow: true, scale: 2}\n"
+                "  - {name: ship, health: 10, parts: [{sphere: 1, scale: 0.5, position: [0, 2],"
+                " group: cores, damage_share: 3}]}\n"
+                "  fire: [{bullet: orb, velocity: [1, 0]}, {bullet: shot, velocity: [0, 1]}]");
+    const event_log *log = play(playing.world, 5, 60);
+    assert_int_equal(log->hit_count, 2);
+    assert_vec3(log->hits[0].point, 0, 1.5, 0, 1e-5);
+    assert_vec3(log->hits[1].point, 4, 0, 0, 1e-5);
+    assert_near(target_named(playing, "ship").health, 7, 0);
+    assert_says(
+        mistake_in(ORB "scene: {targets: [{name: a, plane: [0, 1], hollow: true}]}").message,
+        "'hollow'");
+}
+
 static void axes_bounds_and_time_scale(void **state) {
     (void)state;
     const char *fire = "fire: [pattern: dot]}";
@@ -295,6 +328,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
         FILE_TEST(entries_fire_at_their_own_moment_inside_a_step),
+        FILE_TEST(a_hitbox_is_a_capsule_that_is_drawn_as_it_lies),
+        FILE_TEST(targets_can_be_hollow_and_scaled_and_parts_have_groups),
         FILE_TEST(axes_bounds_and_time_scale),
         FILE_TEST(targets_and_parts_move_spin_and_keep_their_names),
         FILE_TEST(a_box_of_two_lengths_is_hit_on_its_edge),

@@ -305,6 +305,9 @@ static void world_features_that_it_lacks_are_refused_by_name(void **state) {
     bw_world *const world = gpu->world;
     assert_null_id(bw_target_create(world, &ringed));
     assert_refused(world, BW_ERROR_UNSUPPORTED, "graze_radius");
+    const bw_target_id ship = add_target(world, bw_shape_sphere(1), v3(0, 0, 0));
+    assert_int_equal(bw_target_set_scale(world, ship, 2), BW_ERROR_UNSUPPORTED);
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "scale");
     assert_int_equal(bw_world_set_hooks(world, &hooks), BW_ERROR_UNSUPPORTED);
     assert_int_equal(bw_world_shift_origin(world, v3(1, 0, 0)), BW_ERROR_UNSUPPORTED);
     assert_int_equal(bw_world_hash(world), 0);
@@ -317,6 +320,8 @@ static void world_features_that_it_lacks_are_refused_by_name(void **state) {
     bw_gpu_destroy(gpu->gpu);
     gpu->gpu = NULL;
     assert_ok(bw_world_step(world, DT));
+    assert_ok(bw_target_set_scale(world, ship, 2));
+    assert_init_refused(world, &def, BW_ERROR_UNSUPPORTED, "scale");
     add_target_from(world, &ringed);
     assert_init_refused(world, &def, BW_ERROR_UNSUPPORTED, "graze_radius");
     assert_ok(bw_world_set_hooks(world, &hooks));

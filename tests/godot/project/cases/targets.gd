@@ -62,6 +62,33 @@ func test_a_shape_follows_its_resource_and_the_turn_and_scale_of_its_node():
 	equal(target.get_id(), id)
 
 
+func test_a_target_keeps_its_id_as_it_changes():
+	var world = add_world()
+	var target = add_target(10, 0)
+	var id = target.get_id()
+	target.shape = box(2, 2)
+	target.scale *= 2
+	target.hit_groups = ["rocks"]
+	target.team = 3
+	target.graze_radius = unit()
+	world.step(0.1)
+	equal(target.get_id(), id)
+	near(world.cast(v(0, 0), v(20, 0), {hit_groups = ["rocks"]}).position, v(8, 0))
+	equal(world.cast(v(0, 0), v(20, 0), {team = 3}), {})
+
+
+func test_a_hollow_target_that_grows_meets_what_it_passes():
+	var world = add_world()
+	var target = add_target(0, 0, {shape = ball(2), hollow = true})
+	world.shoot("orb", v(0, 0), v(0, 0))
+	world.shoot("orb", v(5, 0), v(0, 0))
+	world.step(0.1)
+	equal(world.get_bullet_count(), 2)
+	target.scale *= 5
+	world.step(0.1)
+	equal(world.get_bullet_count(), 1)
+
+
 func test_a_move_sweeps_but_a_teleport_and_a_first_placing_do_not():
 	var world = add_world()
 	world.shoot("orb", v(5, 0), v(0, 0))
