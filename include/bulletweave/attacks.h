@@ -15,6 +15,8 @@ BW_BEGIN_DECLS
 #define BW_MAX_FORK_DEPTH 8
 /// The most variations in all the layers of a pattern.
 #define BW_MAX_VARIATIONS 8
+/// The most different parameters that the formulas and variations of a pattern name.
+#define BW_MAX_PATTERN_PARAMETERS 8
 /// The most bullets in one attack.
 #define BW_MAX_ATTACK_BULLETS 16777216u
 
@@ -30,7 +32,8 @@ typedef struct bw_pattern_def {
     /// The age at which the bullets leave the tree and fly on freely. Default BW_FOREVER. An arm
     /// releases at the earlier of its own and its parent's.
     double release;
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    const char *formulas; ///< Optional, for `release`, as those of a layer.
 } bw_pattern_def;
 
 /// What one firing of a pattern takes from the pools.
@@ -53,7 +56,7 @@ typedef struct bw_fire_def {
     uint64_t user_data;     ///< Given to each of its bullets.
     double age;             ///< It starts as if it had been fired this long ago, hitting nothing.
     uint32_t team;   ///< Its bullets pass through targets of this team. 0 is none; at most 65,535.
-    uint32_t volley; ///< The volley number that variations see.
+    uint32_t volley; ///< The volley number that formulas and variations see.
     uint32_t reserved[8];
 } bw_fire_def;
 

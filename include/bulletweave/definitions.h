@@ -7,6 +7,25 @@
 // Each set has names of its own: it never replaces or removes another set's definitions, though it
 // takes over one that is in no set. Where sets share a name, the `_find` calls give the open set's
 // definition, or else that of the set that was committed last. Groups and parameters are shared.
+//
+// Formulas
+//
+// The `formulas` of a def is text that replaces some of its numbers with expressions, such as
+// "radius = 0.1 * area; explosion.radius = 2 * area". Each is named as C names it from the def:
+// `amount.start`, `phases[2].duration`, `beam.length`. The text is copied.
+//
+// An expression has + - * / ^, brackets, sin, cos (both of degrees), sqrt, abs, floor, min, max,
+// mod and pi, and the names of parameters that exist. It may end in the word `degrees`, which turns
+// it into radians. It takes at most 1,000 bytes and 32 open brackets and signs. Each def says what
+// other names it has:
+//
+//     volley   the number of the volley
+//     random   a seeded draw from 0 to 1, afresh for each time that it is written
+//     t        an age in seconds
+//     u        k / count for child k of a curve
+//
+// What has no answer, such as a division by zero, gives 0. The result is kept within what its
+// number can be, and a whole number takes the nearest.
 #ifndef BULLETWEAVE_DEFINITIONS_H
 #define BULLETWEAVE_DEFINITIONS_H
 
@@ -20,6 +39,8 @@ BW_BEGIN_DECLS
 #define BW_GROUP_ALL 0xFFFFFFFFu
 /// The most parameters in a world.
 #define BW_MAX_PARAMETERS 64
+/// The longest `formulas` of one def, in bytes.
+#define BW_MAX_FORMULA_BYTES 65536
 
 /// The mask of the group called `name`, which takes the lowest free of the 32 bits if it is new.
 /// Hosts that need no names may use any bits directly. Zero if refused.
@@ -28,7 +49,7 @@ BW_API uint32_t bw_group_create(bw_world *world, const char *name);
 /// The mask of the group called `name`, or zero.
 BW_API uint32_t bw_group_find(const bw_world *world, const char *name);
 
-/// A number that patterns and emitters can depend on, such as a difficulty. If `name` exists
+/// A number that formulas and variations can depend on, such as a difficulty. If `name` exists
 /// already, returns its id and leaves its value.
 BW_API bw_parameter_id bw_parameter_create(bw_world *world, const char *name, double value);
 

@@ -96,7 +96,17 @@ typedef struct bw_emitter_def {
     /// How many times they run. Default 1; may be BW_UNLIMITED. A run that takes no time is the
     /// last.
     uint32_t loops;
-    uint32_t reserved[12];
+
+    /// Carries an emitter of either kind this far, in the world's axes. Its formulas may use `t`,
+    /// the time since the emitter, or its phase, began. What follows the emitter goes along the
+    /// path, even after the emitter has ended; of moves inside one another, along the inner two.
+    /// A new version of the type, or a new value of a parameter, changes the path at once.
+    bw_vec3 move;
+    uint32_t reserved[7];
+    /// Optional (see definitions.h), for its own numbers, its beam's and its phases'. But for those
+    /// of `move` and of phases, they may use `volley` and `random`. `delay`, `count` and `loops`
+    /// are worked out as it starts, a phase's as that begins, and the others for each volley.
+    const char *formulas;
 } bw_emitter_def;
 
 /// An emitter, as it is now.

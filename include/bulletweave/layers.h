@@ -87,6 +87,8 @@ typedef enum bw_layer_kind {
     /// One child, moved by a seeded draw from +-offset and then turned about Z by one from
     /// +-spread / 2, both times the amount. Each node draws its own.
     BW_LAYER_JITTER = 12,
+    /// At `offset` times the amount. The formulas of `offset` may use `u`, which is k / count.
+    BW_LAYER_CURVE = 13,
 } bw_layer_kind;
 
 /// A child of a linear layer.
@@ -126,7 +128,11 @@ typedef struct bw_layer {
     const bw_variation *variations;
     uint32_t bullet_count;
     uint32_t variation_count;
-    uint32_t reserved[12];
+    uint32_t reserved[10];
+    /// Optional (see definitions.h), for any number but those of keyframes and paths. They are
+    /// worked out at each firing, and may use `volley` and `random`. `amount.start` and `stretch`
+    /// may also use `t`, which is that of bw_amount, and then change as the attack ages.
+    const char *formulas;
 
     /// Child k's bullets are drawn in colors[k mod color_count], as 0xRRGGBBAA, and not in their
     /// type's colour. The innermost such layer wins. A bullet keeps its colour out of its tree, and
@@ -166,6 +172,9 @@ BW_API bw_layer bw_layer_grid(uint32_t x, uint32_t y, uint32_t z, double spacing
 BW_API bw_layer bw_layer_polygon(uint32_t sides, uint32_t count, double radius, double speed);
 /// Seeded disorder, with an amount of 1.
 BW_API bw_layer bw_layer_jitter(bw_vec3 offset, double spread);
+/// Children along the curve that `formulas` draws, such as "offset.x = u; offset.y = u^2", scaled
+/// by factor + speed * t. The text must last until the pattern is created.
+BW_API bw_layer bw_layer_curve(uint32_t count, const char *formulas, double factor, double speed);
 
 BW_END_DECLS
 

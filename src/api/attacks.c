@@ -204,9 +204,8 @@ static bool read_pattern(bw_world *world, bw_pattern_id pattern, uint32_t volley
         return false;
     }
     const bw_pattern *const stored = bw_registry_data(&world->patterns, version);
-    float offsets[BW_MAX_VARIATIONS];
-    bw_pattern_draw(stored, &world->parameters, volley, NULL, offsets);
-    *info = bw_pattern_count(stored, offsets);
+    const bw_arguments arguments = bw_pattern_draw(stored, &world->parameters, volley, 0);
+    *info = bw_pattern_count(stored, &arguments, true);
     info->name = bw_registry_name(&world->patterns, version);
     return true;
 }

@@ -147,6 +147,7 @@ static bw_beam *begin_straight(bw_call *call, bw_world *world, const char *name,
 static void set_down(const bw_world *world, bw_beam *beam) {
     const bw_pose muzzle = bw_beam_muzzle(beam, &world->targets, bw_env_now(&world->env));
     beam->mount = bw_mount_at(&world->targets, BW_NONE, bw_transform_from(muzzle));
+    beam->route = (bw_route){.pace = 0.0};
     beam->muzzle = bw_transform_at(0.0f, 0.0f, 0.0f);
     beam->leader = (bw_emitter_id){0, 0};
 }

@@ -2,6 +2,8 @@
 #include "api/call.h"
 #include "attacks/fire.h"
 #include "beams/burn.h"
+#include "emitters/followers.h"
+#include "emitters/moves.h"
 #include "emitters/run.h"
 
 bw_emitter_def bw_emitter_def_default(void) {
@@ -189,17 +191,20 @@ static bw_emitter_state state_of(const bw_world *world, uint32_t index) {
     const bw_run *const root = &world->emitters.schedules.runs[index];
     const bw_instant now = bw_env_now(&world->env);
     const bw_ticks clock = bw_emitter_clock(emitter, now.step.start);
-    return (bw_emitter_state){
-        .type = type_id_of(bw_registry_id(&world->emitter_types, root->type)),
-        .attached_to = bw_mount_target(&emitter->mount, &world->targets),
-        .target = emitter->target,
-        .user_data = emitter->user_data,
-        .volleys = emitter->volleys,
-        .age = bw_seconds_from(clock < 0 ? clock : clock + emitter->head_start),
-        .time_scale = emitter->time_scale,
-        .transform = bw_transform_from(bw_mount_pose(&emitter->mount, &world->targets, now)),
-        .phase = running_phase(world, root),
-        .loop = root->loop};
+    bw_pose pose = bw_mount_pose(&emitter->mount, &world->targets, now);
+    pose.position =
+        bw_add(pose.position, bw_emitter_moved(&world->emitters, index, now.step.start));
+    return (bw_emitter_state){.type = type_id_of(bw_registry_id(&world->emitter_types, root->type)),
+                              .attached_to = bw_mount_target(&emitter->mount, &world->targets),
+                              .target = emitter->target,
+                              .user_data = emitter->user_data,
+                              .volleys = emitter->volleys,
+                              .age =
+                                  bw_seconds_from(clock < 0 ? clock : clock + emitter->head_start),
+                              .time_scale = emitter->time_scale,
+                              .transform = bw_transform_from(pose),
+                              .phase = running_phase(world, root),
+                              .loop = root->loop};
 }
 
 bw_result bw_emitter_get(bw_world *world, bw_emitter_id emitter, bw_emitter_state *state) {
@@ -340,6 +345,9 @@ bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, doub
         item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good) {
         set_clock(item, world->env.step.end, bw_emitter_clock(item, world->env.step.end), scale);
+        if (item->leads) {
+            bw_followers_keep_pace(&world->emitting, emitter.index);
+        }
     }
     return bw_call_end(&call, good);
 }

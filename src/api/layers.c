@@ -92,3 +92,9 @@ bw_layer bw_layer_jitter(bw_vec3 offset, double spread) {
     layer.offset = offset;
     return layer;
 }
+
+bw_layer bw_layer_curve(uint32_t count, const char *formulas, double factor, double speed) {
+    bw_layer layer = layer_of(BW_LAYER_CURVE, count, factor, speed);
+    layer.formulas = formulas;
+    return layer;
+}

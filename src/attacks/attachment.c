@@ -65,6 +65,7 @@ void bw_attachment_advance(bw_bullets *bullets, const bw_targets *targets, uint3
         extra->start =
             bw_attack_pose(attacks, attack, bullets->env->step, start, bw_attack_age(item, start));
         item->drifts = false;
+        extra->route = (bw_route){.pace = 0.0};
     }
     item->pose = is_carried ? carried_pose(targets, extra, 1.0) : extra->offset;
     item->moves = !bw_transform_equal(&extra->start, &item->pose);

@@ -46,7 +46,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
     const uint32_t attack = bw_owner_attack(owner);
     const bw_pattern *const pattern = bw_attack_pattern(attacks, attack);
     bw_varied_branch varied;
-    bw_branch_vary(&varied, pattern, bw_owner_branch(owner), attacks->extras[attack].offsets);
+    bw_branch_vary(&varied, pattern, bw_owner_branch(owner), &attacks->extras[attack].arguments);
     bw_tree_begin_branch(builder, &varied);
     const uint32_t leaves = varied.branch->leaves;
     const bool is_hidden = !bw_branch_is_active(varied.branch, attacks->items[attack].age);
@@ -130,8 +130,12 @@ bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span 
                                           attacks, attack, bw_span_fraction(step, moment)));
     }
     if (item->drifts) {
-        pose.position = bw_vec3_from(bw_add_scaled(
-            bw_vec_from(pose.position), bw_vec_from(extra->velocity), bw_seconds_from(age)));
+        const bw_vec drifted = bw_add_scaled(bw_vec_from(pose.position),
+                                             bw_vec_from(extra->velocity), bw_seconds_from(age));
+        pose.position = bw_vec3_from(
+            bw_route_exists(&extra->route)
+                ? bw_add(drifted, bw_route_offset(attacks->routes, &extra->route, moment))
+                : drifted);
     }
     return pose;
 }

@@ -3,7 +3,7 @@
 #define BW_ATTACKS_ATTACK_H
 
 #include "attacks/tree.h"
-#include "base/maths.h"
+#include "base/expressions/route.h"
 #include "bullets/owner.h"
 #include "bullets/rows.h"
 
@@ -36,7 +36,6 @@ typedef struct bw_attack_extra {
     uint64_t user_data;
     bw_ticks pruned_at; ///< The latest moment of this step at which it lost a bullet.
     bw_target_id goal;  ///< What its bullets home on once they are free.
-    float offsets[BW_MAX_VARIATIONS];
     bw_transform start; ///< Its pose at the start of the step, if it moves.
     bw_transform offset;
     bw_vec3 pivot;       ///< The point, in its own frame, that goes straight while it moves.
@@ -44,6 +43,8 @@ typedef struct bw_attack_extra {
     uint32_t attachment; ///< A bw_attachment.
     uint32_t carrier, carrier_generation; ///< A piece of a target, or an emitter.
     uint32_t bullets;
+    bw_arguments arguments;
+    bw_route route; ///< Of the emitter that it follows, or has followed. It is part of its drift.
 } bw_attack_extra;
 
 typedef struct bw_attacks {
@@ -53,6 +54,7 @@ typedef struct bw_attacks {
     bw_index_set moving; ///< Those that move, have jumped or have a attachment.
     bw_nodes nodes;
     bw_registry *patterns;
+    const bw_routes *routes;
 } bw_attacks;
 
 void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
@@ -104,6 +106,10 @@ BW_INLINE bw_attack_id bw_attack_id_of(const bw_attacks *attacks, uint32_t attac
 
 BW_INLINE const bw_pattern *bw_attack_pattern(const bw_attacks *attacks, uint32_t attack) {
     return bw_registry_data(attacks->patterns, attacks->items[attack].pattern);
+}
+
+BW_INLINE bool bw_attack_has_route(const bw_attacks *attacks, uint32_t attack) {
+    return attacks->items[attack].drifts && bw_route_exists(&attacks->extras[attack].route);
 }
 
 BW_INLINE bool bw_branch_is_active(const bw_branch *branch, bw_ticks age) {

@@ -5,13 +5,13 @@
 /// A span is cut at no more breaks than this. A curve that has more is only sampled.
 #define MOST_BREAKS 1024
 
-bw_span bw_branch_smooth_span(const bw_pattern *pattern, const bw_varied_branch *varied,
-                              bw_ticks age) {
+bw_span bw_branch_smooth_span(const bw_varied_branch *varied, bw_ticks age, bw_span within) {
     bw_span smooth = {0, BW_NEVER};
     for (uint32_t i = 0; varied->branch->has_breaks && i < varied->branch->stage_count; i++) {
-        const bw_curve *const curve = &varied->stages[i].curve;
-        const bw_span own = bw_curve_smooth_span(curve, bw_pattern_data(pattern, curve->keys), age);
-        smooth = (bw_span){bw_later(smooth.start, own.start), bw_earlier(smooth.end, own.end)};
+        if (!varied->stages[i].curve.is_parabola) {
+            smooth = bw_span_overlap(
+                smooth, bw_stage_smooth_span(&varied->stages[i], varied->live, age, within));
+        }
     }
     return smooth;
 }
@@ -20,10 +20,15 @@ bw_span bw_attack_smooth_span(const bw_attacks *attacks, uint32_t attack,
                               const bw_varied_branch *varied, bw_span span, bw_ticks moment,
                               bool *jumps) {
     const bw_attack *const item = &attacks->items[attack];
-    const bw_span ages = bw_branch_smooth_span(bw_attack_pattern(attacks, attack), varied,
-                                               bw_attack_age(item, moment));
-    const bw_span smooth = {bw_later(bw_attack_moment(item, ages.start), span.start),
-                            bw_later(bw_attack_moment(item, ages.end), moment + 1)};
+    const bw_span within = {bw_attack_age(item, span.start), bw_attack_age(item, span.end)};
+    const bw_span ages = bw_branch_smooth_span(varied, bw_attack_age(item, moment), within);
+    bw_span smooth = {bw_later(bw_attack_moment(item, ages.start), span.start),
+                      bw_later(bw_attack_moment(item, ages.end), moment + 1)};
+    if (bw_attack_has_route(attacks, attack)) {
+        const bw_route *const route = &attacks->extras[attack].route;
+        smooth =
+            bw_span_overlap(smooth, bw_route_smooth_span(attacks->routes, route, moment, span));
+    }
     // What follows at once on a break is not swept, but it must lead on.
     const bw_ticks least = moment + (span.end - span.start) / MOST_BREAKS;
     *jumps = smooth.end <= span.end;
@@ -45,14 +50,20 @@ BW_INLINE bw_rates product(bw_rates a, bw_rates b) {
                       a.value * b.accel + 2.0 * a.speed * b.speed + a.accel * b.value};
 }
 
+BW_INLINE bw_rates sum(bw_rates a, bw_rates b) {
+    return (bw_rates){a.value + b.value, a.speed + b.speed, a.accel + b.accel};
+}
+
 /// The factor of a scale layer on any axis.
-static bw_rates stretched(const bw_stage *stage, bw_rates amount, bw_span ages) {
+static bw_rates stretched(const bw_stage *stage, bw_live live, bw_rates amount, bw_span ages) {
     const bw_rates stretch = bw_parabola_bound(
         bw_largest(bw_vec_from(stage->stretch)), bw_largest(bw_vec_from(stage->stretch_speed)),
         bw_largest(bw_vec_from(stage->stretch_accel)), bw_curve_time(&stage->curve, ages.start),
         bw_seconds_from(ages.end - ages.start));
-    return (bw_rates){amount.value + stretch.value, amount.speed + stretch.speed,
-                      amount.accel + stretch.accel};
+    for (uint32_t i = 1; i < BW_TIMED_COUNT; i++) {
+        amount = sum(amount, bw_stage_bound_timed(stage, live, i, ages));
+    }
+    return sum(amount, stretch);
 }
 
 bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_varied_branch *varied,
@@ -69,13 +80,13 @@ bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_vari
         const bw_rates amount =
             curve->is_parabola
                 ? bw_parabola_bound(curve->start, curve->speed, curve->accel, t, seconds)
-                : bw_curve_bound(curve,
-                                 bw_pattern_data(bw_attack_pattern(attacks, attack), curve->keys),
-                                 ages);
+                : sum(bw_curve_bound(curve, bw_pattern_data(varied->live.pattern, curve->keys),
+                                     ages),
+                      bw_stage_bound_timed(stage, varied->live, 0, ages));
         const double spin = (double)stage->leverage.spin;
         const double arm = (double)stage->leverage.arm;
         if (stage->op == BW_OP_SCALE) {
-            point = product(point, stretched(stage, amount, ages));
+            point = product(point, stretched(stage, varied->live, amount, ages));
             scale = stage->resize ? product(scale, amount) : scale;
         } else if (spin != 0.0) {
             point = turned(point, spin * amount.speed, spin * amount.accel);
@@ -93,6 +104,11 @@ bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_vari
                                               bw_rotation_from(item->pose.rotation));
         point.value += bw_length(bw_vec_from(extra->pivot));
         point = turned(point, angle / bw_span_seconds(step), 0.0);
+    }
+    if (bw_attack_has_route(attacks, attack)) {
+        const bw_route_bound way =
+            bw_route_bound_over(attacks->routes, &attacks->extras[attack].route, part);
+        point = sum(point, (bw_rates){way.distance, way.speed, way.accel});
     }
     return (bw_bend){point.accel, 2.0 * point.value, bw_min(scale.value, BW_MAX_MAGNITUDE),
                      scale.speed * pace};

@@ -13,9 +13,9 @@ typedef struct bw_bend {
     double growth; ///< ...and how fast that changes.
 } bw_bend;
 
-/// The ages about `age` at which all the layers of a branch are smooth.
-bw_span bw_branch_smooth_span(const bw_pattern *pattern, const bw_varied_branch *varied,
-                              bw_ticks age);
+/// The ages about `age` at which all the layers of a branch are smooth. It may miss the breaks that
+/// are not `within`.
+bw_span bw_branch_smooth_span(const bw_varied_branch *varied, bw_ticks age, bw_span within);
 
 /// The moments of `span`, about `moment`, in which a branch of an attack is smooth. `*jumps` is set
 /// if they end at a break, where the leaves may be somewhere else than a tick before.

@@ -118,9 +118,13 @@ BW_INLINE bw_ticks bw_bullet_moment(const bw_bullets *bullets, uint32_t row, bw_
                              : bullets->rows.records[row].born + age;
 }
 
-/// The branch of an owner, before any variation, which changes none of its times.
-BW_INLINE const bw_branch *bw_owner_times(const bw_attacks *attacks, uint32_t owner) {
-    return &bw_attack_pattern(attacks, bw_owner_attack(owner))->branches[bw_owner_branch(owner)];
+/// The branch of an owner, which may be worked out in `room`.
+BW_INLINE const bw_branch *bw_owner_times(const bw_attacks *attacks, uint32_t owner,
+                                          bw_varied_branch *room) {
+    const uint32_t attack = bw_owner_attack(owner);
+    bw_branch_vary(room, bw_attack_pattern(attacks, attack), bw_owner_branch(owner),
+                   &attacks->extras[attack].arguments);
+    return room->branch;
 }
 
 /// Whom a bullet meets, among the targets in `groups`.

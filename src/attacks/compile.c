@@ -13,29 +13,21 @@ typedef struct route {
     uint32_t depth;
     bw_bullet_type_id bullet;
     bw_ticks release;
+    uint32_t releases[BW_MAX_FORK_DEPTH + 1]; ///< The offsets of formulas.
+    uint32_t release_count;
 } route;
 
-/// A whole def, checked and listed.
+/// A whole def, checked and listed. It is read twice: to measure the pattern, and to write its
+/// formulas and data.
 typedef struct outline {
+    bw_formula_writer writer;
     const bw_layer *layers[MOST_LAYERS];
-    uint32_t data[MOST_LAYERS]; ///< Where each layer's data goes in the pattern.
+    bw_layer_plan plans[MOST_LAYERS];
     route routes[BW_MAX_BRANCHES];
-    uint32_t layer_count, route_count, variation_count, stage_count, color_count;
-    uint64_t data_size;
+    uint32_t layer_count, route_count, stage_count, color_count;
     double bullets;
+    bool varies; ///< A formula of an arm does.
 } outline;
-
-/// Checks a layer, with its place at the head of any message.
-static bool check_layer_at(const bw_pattern_context *context, const bw_layer *layer,
-                           uint32_t index) {
-    const char *const call = context->errors->call;
-    char place[64];
-    (void)snprintf(place, sizeof place, "%s: layers[%u]", call, index);
-    context->errors->call = place;
-    const bool good = bw_check_layer(context, layer);
-    context->errors->call = call;
-    return good;
-}
 
 static bool end_route(const bw_pattern_context *context, outline *all, const route *way) {
     bool has_types = false;
@@ -62,19 +54,41 @@ static bool end_route(const bw_pattern_context *context, outline *all, const rou
     return true;
 }
 
+/// Checks a layer, with its place at the head of any message, and adds it.
 static bool add_layer(const bw_pattern_context *context, outline *all, route *way,
-                      const bw_layer *layer) {
+                      const bw_layer *layer, uint32_t index) {
     if (!bw_check_count(context->errors, "the number of layers", all->layer_count + 1, 1,
                         MOST_LAYERS)) {
         return false;
     }
+    const char *const call = context->errors->call;
+    char place[64];
+    (void)snprintf(place, sizeof place, "%s: layers[%u]", call, index);
+    context->errors->call = place;
+    const bool good = bw_check_layer(context, layer) &&
+                      bw_layer_write(&all->writer, layer, &all->plans[all->layer_count]);
+    context->errors->call = call;
     way->layers[way->layer_count++] = (uint16_t)all->layer_count;
     all->layers[all->layer_count++] = layer;
-    all->variation_count += layer->variation_count;
     all->color_count += layer->color_count;
-    all->data_size += bw_layer_data_size(layer);
-    return bw_check_count(context->errors, "the number of variations", all->variation_count, 0,
-                          BW_MAX_VARIATIONS);
+    return good && bw_check_count(context->errors, "the number of variations",
+                                  all->writer.variations, 0, BW_MAX_VARIATIONS);
+}
+
+static bool add_release(outline *all, route *way, const bw_pattern_def *def) {
+    const bw_formula_source source = {.text = def->formulas, .def = def, .holder = BW_IN_PATTERN};
+    bw_formula_list list;
+    if (!bw_formulas_write(&all->writer, &source, &list)) {
+        return false;
+    }
+    if (list.end == list.start) {
+        way->release = bw_earlier(way->release, bw_ticks_from(def->release));
+    } else {
+        way->releases[way->release_count++] = list.start;
+        all->varies |= (bw_formulas_written(&all->writer, BW_IN_PATTERN, 0, sizeof *def) &
+                        BW_DRAWN_NAMES) != 0;
+    }
+    return true;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than BW_MAX_FORK_DEPTH.
@@ -88,71 +102,54 @@ static bool read_arm(const bw_pattern_context *context, outline *all, route way,
                 bw_check_count(errors, "fork_count", def->fork_count, 0, BW_MAX_BRANCHES) &&
                 bw_check_array(errors, "fork", def->fork, def->fork_count) &&
                 bw_check_duration(errors, "release", def->release) &&
-                bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
+                bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
+                add_release(all, &way, def);
     for (uint32_t i = 0; good && i < def->layer_count; i++) {
-        good = check_layer_at(context, &def->layers[i], i) &&
-               add_layer(context, all, &way, &def->layers[i]);
+        good = add_layer(context, all, &way, &def->layers[i], i);
     }
     way.bullet = def->bullet.generation != 0 ? def->bullet : way.bullet;
-    way.release = bw_earlier(way.release, bw_ticks_from(def->release));
     for (uint32_t i = 0; good && i < def->fork_count; i++) {
         good = read_arm(context, all, way, &def->fork[i]);
     }
     return good && (def->fork_count > 0 || end_route(context, all, &way));
 }
 
-static void write_branch(bw_branch *branch, bw_stage *stages, const outline *all,
+static void write_branch(bw_pattern *pattern, bw_branch *branch, const outline *all,
                          const route *way) {
-    branch->active = (bw_span){0, BW_NEVER};
+    bw_stage *const stages = (void *)((unsigned char *)pattern + branch->stages);
     branch->stage_count = way->layer_count;
     branch->bullet = way->bullet;
+    branch->plain_release = way->release;
+    memcpy(branch->releases, way->releases, way->release_count * sizeof(uint32_t));
     for (uint32_t i = 0; i < way->layer_count; i++) {
         const uint32_t ordinal = way->layers[i];
-        const bw_layer *const layer = all->layers[ordinal];
-        bw_stage_init(&stages[i], layer, ordinal, all->data[ordinal]);
-        const bw_curve *const curve = &stages[i].curve;
-        branch->has_breaks |= curve->wait > 0 || curve->loop > 0 || curve->key_count > 0;
-        branch->resizes |= stages[i].resize != 0;
-        branch->bends |= !curve->is_parabola || curve->accel != 0.0 || layer->variation_count > 0 ||
-                         stages[i].op == BW_OP_SCALE ||
-                         (stages[i].leverage.spin != 0.0f && curve->speed != 0.0);
-        branch->active.start = bw_later(branch->active.start, bw_ticks_from(layer->active_from));
-        branch->active.end = bw_earlier(branch->active.end, bw_ticks_from(layer->active_to));
+        bw_stage_init(&stages[i], all->layers[ordinal], ordinal, &all->plans[ordinal], pattern);
+        bw_stage_adopt(&stages[i], pattern);
+        if (all->plans[ordinal].is_tabulated) {
+            bw_stage_tabulate(&stages[i], pattern);
+        }
+        pattern->varies |= stages[i].varies;
     }
-    // A free bullet is always active, so only an active one is released.
-    const bw_ticks release = bw_later(way->release, branch->active.start);
-    branch->release = release < branch->active.end ? release : BW_NEVER;
-    bw_branch_derive(branch, stages);
+    bw_branch_derive(branch, stages, (bw_live){pattern, &(bw_arguments){.volley = 0}});
 }
 
 static uint32_t stages_offset(const outline *all) {
-    return (uint32_t)(sizeof(bw_pattern) + all->route_count * sizeof(bw_branch) +
-                      all->variation_count * sizeof(bw_stage_variation));
+    return (uint32_t)(sizeof(bw_pattern) + all->route_count * sizeof(bw_branch));
 }
 
 static uint32_t data_offset(const outline *all) {
     return stages_offset(all) + all->stage_count * (uint32_t)sizeof(bw_stage);
 }
 
-static void write_pattern(bw_pattern *pattern, outline *all) {
-    unsigned char *const bytes = (unsigned char *)pattern;
+static void write_pattern(bw_pattern *pattern, const outline *all) {
+    pattern->parameter_count = all->writer.named_count;
+    memcpy(pattern->parameters, all->writer.named, all->writer.named_count);
     pattern->branch_count = all->route_count;
-    bw_stage_variation *const variations = (void *)&pattern->branches[all->route_count];
-    uint32_t offset = data_offset(all);
-    for (uint32_t ordinal = 0; ordinal < all->layer_count; ordinal++) {
-        const bw_layer *const layer = all->layers[ordinal];
-        all->data[ordinal] = offset;
-        bw_layer_copy_data(layer, bytes + offset);
-        offset += (uint32_t)bw_layer_data_size(layer);
-        for (uint32_t i = 0; i < layer->variation_count; i++) {
-            variations[pattern->variation_count].variation = layer->variations[i];
-            variations[pattern->variation_count++].ordinal = ordinal;
-        }
-    }
-    offset = stages_offset(all);
+    pattern->varies = all->varies;
+    uint32_t offset = stages_offset(all);
     for (uint32_t i = 0; i < all->route_count; i++) {
         pattern->branches[i].stages = offset;
-        write_branch(&pattern->branches[i], (void *)(bytes + offset), all, &all->routes[i]);
+        write_branch(pattern, &pattern->branches[i], all, &all->routes[i]);
         offset += all->routes[i].layer_count * (uint32_t)sizeof(bw_stage);
     }
 }
@@ -180,21 +177,35 @@ static void write_palettes(bw_pattern *pattern, const outline *all) {
     }
 }
 
+static bool read_def(const bw_pattern_context *context, outline *all, bw_formula_writer writer,
+                     const bw_pattern_def *def) {
+    *all = (outline){.writer = writer};
+    all->writer.errors = context->errors;
+    all->writer.parameters = context->parameters;
+    all->writer.renumbers = true;
+    return read_arm(context, all, (route){.release = BW_NEVER}, def) &&
+           bw_check_count(context->errors, "the number of parameters that it names",
+                          all->writer.named_count, 0, BW_MAX_PATTERN_PARAMETERS);
+}
+
 uint32_t bw_pattern_compile(bw_registry *patterns, const bw_pattern_context *context,
                             const bw_pattern_def *def, bool staged) {
-    outline all = {.bullets = 0.0};
+    outline all;
     if (!bw_check_pointer(context->errors, "def", def) ||
         !bw_check_name(context->errors, "name", def->name) ||
-        !read_arm(context, &all, (route){.release = BW_NEVER}, def)) {
+        !read_def(context, &all, (bw_formula_writer){.at = 0}, def)) {
         return BW_NONE;
     }
-    const uint64_t palettes = data_offset(&all) + all.data_size;
+    const uint64_t palettes = data_offset(&all) + all.writer.at;
     const uint64_t size =
         palettes + all.route_count * sizeof(bw_palette) + all.color_count * sizeof(uint32_t);
     const uint32_t version =
         bw_registry_create(patterns, context->errors, def->name, def, size, staged);
     if (version != BW_NONE) {
         bw_pattern *const pattern = bw_registry_data(patterns, version);
+        const bw_formula_writer writer = {.bytes = (unsigned char *)pattern,
+                                          .at = data_offset(&all)};
+        (void)read_def(context, &all, writer, def);
         write_pattern(pattern, &all);
         pattern->palettes = (uint32_t)palettes;
         write_palettes(pattern, &all);

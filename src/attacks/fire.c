@@ -102,8 +102,8 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
     const uint32_t seed = bw_mix(firing->bullets->env->seed, attacks->pool.last_generation);
     bw_attack_extra extra = {
         .user_data = def->user_data, .goal = def->target, .velocity = def->velocity};
-    bw_pattern_draw(data, firing->parameters, def->volley, &seed, extra.offsets);
-    const bw_pattern_info info = bw_pattern_count(data, extra.offsets);
+    extra.arguments = bw_pattern_draw(data, firing->parameters, def->volley, seed);
+    const bw_pattern_info info = bw_pattern_count(data, &extra.arguments, false);
     if (!bw_pattern_check_types(data, firing->bullets->rows.types, firing->errors) ||
         !bw_check_count(firing->errors, "the product of the varied counts", info.bullets, 1,
                         BW_MAX_ATTACK_BULLETS) ||

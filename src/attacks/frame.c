@@ -2,11 +2,18 @@
 // young one.
 #include "attacks/frame.h"
 
-static bw_vec3 scale_at(const bw_stage *stage, double amount, double t) {
+static bw_vec3 scale_at(const bw_frame *frame, const bw_stage *stage, double amount, double t,
+                        bw_ticks age) {
     const bw_vec rate = bw_add_scaled(bw_vec_from(stage->stretch_speed),
                                       bw_vec_from(stage->stretch_accel), 0.5 * t);
     const bw_vec stretch = bw_add_scaled(bw_vec_from(stage->stretch), rate, t);
-    return bw_vec3_from(bw_add(stretch, bw_vec_of(amount, amount, amount)));
+    double parts[3] = {amount, amount, amount};
+    for (uint32_t axis = 0; !stage->curve.is_parabola && axis < 3; axis++) {
+        if (stage->timed[1 + axis] != 0) {
+            parts[axis] += bw_stage_timed(stage, frame->varied.live, 1 + axis, age);
+        }
+    }
+    return bw_vec3_from(bw_add(stretch, bw_vec_of(parts[0], parts[1], parts[2])));
 }
 
 static void add_spin(bw_frame *frame, const bw_stage *stage, double turns) {
@@ -15,12 +22,13 @@ static void add_spin(bw_frame *frame, const bw_stage *stage, double turns) {
 }
 
 /// Adds a stage that is neither a spin nor a fan.
-static void add_other(bw_frame *frame, const bw_stage *stage, double amount, double t) {
+static void add_other(bw_frame *frame, const bw_stage *stage, double amount, double t,
+                      bw_ticks age) {
     bw_op *const op = &frame->ops[frame->op_count++];
     *op = (bw_op){stage, stage->op, (float)stage->count, (float)amount, 0.0f, {0.0f, 0.0f, 0.0f}};
     frame->is_flat &= !stage->turns;
     if (stage->op == BW_OP_SCALE) {
-        op->scale = scale_at(stage, amount, t);
+        op->scale = scale_at(frame, stage, amount, t, age);
         if (stage->resize) {
             frame->radius_scale =
                 (float)bw_min((double)frame->radius_scale * fabs(amount), BW_MAX_MAGNITUDE);
@@ -48,6 +56,8 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
         double amount = curve->start + t * (curve->speed + 0.5 * t * curve->accel);
         if (!curve->is_parabola) {
             amount += bw_curve_extras(curve, bw_pattern_data(frame->pattern, curve->keys), t);
+            amount +=
+                stage->timed[0] != 0 ? bw_stage_timed(stage, frame->varied.live, 0, age) : 0.0;
         }
         if (stage->op == BW_OP_SPIN) {
             turns += amount * ((double)stage->axis.z * (1.0 / BW_TAU));
@@ -65,7 +75,7 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
             if (spin != NULL) {
                 add_spin(frame, spin, turns);
             }
-            add_other(frame, stage, amount, t);
+            add_other(frame, stage, amount, t, age);
         }
         if (i == branch->split) {
             frame->split = frame->op_count - 1;

@@ -61,7 +61,7 @@ BW_INLINE void bw_frame_open(bw_frame *frame, const bw_attacks *attacks, uint32_
 
     frame->seed = attacks->items[attack].seed;
     bw_branch_vary(&frame->varied, frame->pattern, bw_owner_branch(owner),
-                   attacks->extras[attack].offsets);
+                   &attacks->extras[attack].arguments);
 }
 
 /// Works out the layers of an open frame at an age, and leaves its pose.

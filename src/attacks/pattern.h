@@ -5,14 +5,15 @@
 #ifndef BW_ATTACKS_PATTERN_H
 #define BW_ATTACKS_PATTERN_H
 
-#include "attacks/layers/stage.h"
+#include "attacks/layers/live.h"
 
 #include <bulletweave/attacks.h>
 
 typedef struct bw_branch {
-    bw_span active;   ///< The ages at which all of its layers are.
-    bw_ticks release; ///< The age at which its bullets go free, or BW_NEVER.
-    uint32_t stages;  ///< An offset in its pattern.
+    bw_span active;         ///< The ages at which all of its layers are.
+    bw_ticks release;       ///< The age at which its bullets go free, or BW_NEVER.
+    bw_ticks plain_release; ///< What the arms that have no formula for it say.
+    uint32_t stages;        ///< An offset in its pattern.
     uint32_t stage_count;
     bw_bullet_type_id bullet; ///< Unless a stage has types of its own.
     uint32_t leaves;          ///< At most BW_MAX_ATTACK_BULLETS + 1.
@@ -20,30 +21,29 @@ typedef struct bw_branch {
     /// A large branch places the `inner` points of the stages from `split` on once, and maps them
     /// with one matrix for each node above. For any other, `split` is BW_NONE.
     uint32_t split, inner;
-    bool has_breaks; ///< Whether any of its amounts waits, loops or has keyframes.
+    bool has_breaks; ///< Whether any of its amounts waits, loops, has keyframes or may jump.
     bool resizes;
     bool bends; ///< If not, each leaf keeps one velocity.
     uint8_t unused[5];
+    /// The offsets of the formulas of its arms' `release`, and then zeros.
+    uint32_t releases[BW_MAX_FORK_DEPTH + 2];
 } bw_branch;
 
-typedef struct bw_stage_variation {
-    bw_variation variation;
-    uint32_t ordinal; ///< Of the stages that it changes.
-} bw_stage_variation;
-
-/// Its branches are followed by its variations, their stages and their layers' data.
+/// Its branches are followed by their stages, and those by the formulas and data of its layers.
 typedef struct bw_pattern {
+    uint8_t parameters[BW_MAX_PATTERN_PARAMETERS]; ///< The indices of those that it names.
+    uint32_t parameter_count;
     uint32_t branch_count;
-    uint32_t variation_count;
+    bw_bool varies;    ///< From attack to attack.
     uint32_t palettes; ///< The offset of its looks, which end it; see palette.h.
-    uint32_t unused;
     bw_branch branches[];
 } bw_pattern;
 
-/// A branch with the variations of one attack applied. `branch` and `stages` may point into it.
+/// A branch as it is for one attack. `branch` and `stages` may point into it.
 typedef struct bw_varied_branch {
     const bw_branch *branch;
     const bw_stage *stages;
+    bw_live live;
     bw_branch own_branch;
     bw_stage own_stages[BW_MAX_LAYERS];
 } bw_varied_branch;
@@ -52,18 +52,19 @@ typedef struct bw_varied_branch {
 uint32_t bw_pattern_compile(bw_registry *patterns, const bw_pattern_context *context,
                             const bw_pattern_def *def, bool staged);
 
-/// Derives a branch's counts and its split from its stages.
-void bw_branch_derive(bw_branch *branch, const bw_stage *stages);
+/// Derives all that follows from a branch's stages and its formulas.
+void bw_branch_derive(bw_branch *branch, const bw_stage *stages, bw_live live);
 
-/// Writes what each variation adds for one firing. With no seed, every draw is at its largest.
-void bw_pattern_draw(const bw_pattern *pattern, const bw_parameters *parameters, uint32_t volley,
-                     const uint32_t *seed, float offsets[BW_MAX_VARIATIONS]);
+/// The arguments of one firing; all zero if the pattern does not vary.
+bw_arguments bw_pattern_draw(const bw_pattern *pattern, const bw_parameters *parameters,
+                             uint32_t volley, uint32_t seed);
 
-/// Points `varied` at a copy of what it points to, with `offsets` added.
-void bw_branch_apply(bw_varied_branch *varied, const bw_pattern *pattern, const float *offsets);
+/// Points `varied` at a copy of what it points to, with its formulas worked out.
+void bw_branch_apply(bw_varied_branch *varied, bool at_most);
 
-/// Counts the bullets and the nodes of one firing.
-bw_pattern_info bw_pattern_count(const bw_pattern *pattern, const float *offsets);
+/// Counts the bullets and the nodes of one firing, or `at_most` of any with another seed.
+bw_pattern_info bw_pattern_count(const bw_pattern *pattern, const bw_arguments *arguments,
+                                 bool at_most);
 
 /// What is at an offset in a pattern.
 BW_INLINE const void *bw_pattern_data(const bw_pattern *pattern, uint32_t offset) {
@@ -75,13 +76,20 @@ BW_INLINE bw_pattern_id bw_pattern_id_of(const bw_registry *patterns, uint32_t v
     return (bw_pattern_id){id.index, id.generation};
 }
 
-/// Gives a branch as it is for an attack with these offsets.
-BW_INLINE void bw_branch_vary(bw_varied_branch *varied, const bw_pattern *pattern, uint32_t branch,
-                              const float *offsets) {
+/// Gives a branch as its pattern stores it.
+BW_INLINE void bw_branch_open(bw_varied_branch *varied, const bw_pattern *pattern, uint32_t branch,
+                              const bw_arguments *arguments) {
     varied->branch = &pattern->branches[branch];
     varied->stages = bw_pattern_data(pattern, varied->branch->stages);
-    if (pattern->variation_count > 0) {
-        bw_branch_apply(varied, pattern, offsets);
+    varied->live = (bw_live){pattern, arguments};
+}
+
+/// Gives a branch as it is for an attack with these arguments, which must outlast `varied`.
+BW_INLINE void bw_branch_vary(bw_varied_branch *varied, const bw_pattern *pattern, uint32_t branch,
+                              const bw_arguments *arguments) {
+    bw_branch_open(varied, pattern, branch, arguments);
+    if (pattern->varies) {
+        bw_branch_apply(varied, false);
     }
 }
 

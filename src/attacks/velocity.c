@@ -47,7 +47,8 @@ static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves
         bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, forward));
     }
     for (int look = 0; look < LOOKS_BACK && age > 0; look++) {
-        const bw_ticks since = bw_branch_smooth_span(frame->pattern, &frame->varied, age - 1).start;
+        const bw_ticks since =
+            bw_branch_smooth_span(&frame->varied, age - 1, (bw_span){0, age - 1}).start;
         offsets_at(frame, simd, leaves, age - 1, &samples[0]);
         offsets_at(frame, simd, leaves, since, &samples[1]);
         for (uint32_t i = bw_bit_next(resting, 0, leaves->count); i < leaves->count;
@@ -74,8 +75,12 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
     // f' = (3 f(t) - 4 f(t - h) + f(t - 2h)) / 2h, on the longer side of the age if a break is
     // near. At a break it looks back, so a bullet that leaves as its layer stops has the speed that
     // it had.
-    const bw_ticks at = bw_later(age - 1, 0);
-    const bw_span smooth = bw_branch_smooth_span(frame->pattern, &frame->varied, at);
+    bw_ticks at = bw_later(age - 1, 0);
+    const bw_span near = {bw_later(at - 2 * INTERVAL, 0), at + 2 * INTERVAL + 2};
+    bw_span smooth = bw_branch_smooth_span(&frame->varied, at, near);
+    if (smooth.end - smooth.start == 1) { // A formula such as abs(-t) starts with a corner.
+        smooth = bw_branch_smooth_span(&frame->varied, ++at, near);
+    }
     const bw_ticks behind = bw_earlier((at - smooth.start) / 2, INTERVAL);
     const bw_ticks ahead = bw_earlier((smooth.end - 1 - at) / 2, INTERVAL);
     const bw_ticks h = behind >= ahead ? bw_later(behind, 1) : -ahead;
@@ -86,6 +91,11 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
     const double rate = 0.5 / bw_seconds_from(h);
     const bw_vec drift = item->drifts ? bw_vec_from(attacks->extras[leaves->attack].velocity)
                                       : bw_vec_of(0.0, 0.0, 0.0);
+    const bool has_route = bw_attack_has_route(attacks, leaves->attack);
+    const bw_vec along =
+        has_route
+            ? bw_route_velocity(attacks->routes, &attacks->extras[leaves->attack].route, moment)
+            : bw_vec_of(0.0, 0.0, 0.0);
     uint32_t resting[BW_BLOCK_WORDS] = {0};
     for (uint32_t i = 0; i < leaves->count; i++) {
         const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
@@ -94,6 +104,7 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
         const bw_vec sum = bw_add_scaled(bw_sub(oldest, last), bw_sub(here, last), 3.0);
         const bw_vec own = bw_add_scaled(drift, sum, is_motion(sum, here) ? rate : 0.0);
         bw_vec velocity = bw_scale(own, (double)item->time_scale);
+        velocity = has_route ? bw_add(velocity, along) : velocity;
         if (item->moves && step.end > step.start) {
             velocity = bw_add(velocity,
                               carried_velocity(frame, attacks, leaves->attack, step, moment, here));

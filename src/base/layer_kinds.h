@@ -18,6 +18,7 @@
     X(BW_LAYER_LINE, line)                                                                         \
     X(BW_LAYER_GRID, grid)                                                                         \
     X(BW_LAYER_POLYGON, polygon)                                                                   \
-    X(BW_LAYER_JITTER, jitter)
+    X(BW_LAYER_JITTER, jitter)                                                                     \
+    X(BW_LAYER_CURVE, curve)
 
 #endif

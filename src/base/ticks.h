@@ -40,6 +40,11 @@ typedef struct bw_span {
     bw_ticks start, end;
 } bw_span;
 
+/// The time that two spans share. If they share none, it ends before it starts.
+BW_INLINE bw_span bw_span_overlap(bw_span a, bw_span b) {
+    return (bw_span){bw_later(a.start, b.start), bw_earlier(a.end, b.end)};
+}
+
 /// How far through `span` a moment is, from 0 to 1. An empty span has always ended.
 BW_INLINE double bw_span_fraction(bw_span span, bw_ticks moment) {
     if (moment >= span.end) {

@@ -50,7 +50,12 @@ void bw_beams_lose_head(void *context, bw_bullet_id head, bw_ticks moment, bw_ve
 }
 
 bw_pose bw_beam_muzzle(const bw_beam *beam, const bw_targets *targets, bw_instant instant) {
-    const bw_pose mount = bw_mount_pose(&beam->mount, targets, instant);
+    bw_pose mount = bw_mount_pose(&beam->mount, targets, instant);
+    if (bw_route_exists(&beam->route)) {
+        const bw_ticks moment = bw_span_moment(instant.step, instant.fraction);
+        mount.position =
+            bw_add(mount.position, bw_route_offset(targets->routes, &beam->route, moment));
+    }
     const bw_pose muzzle = bw_pose_from(&beam->muzzle);
     return bw_pose_mul(&mount, &muzzle);
 }

@@ -2,6 +2,7 @@
 #ifndef BW_BEAMS_BEAM_H
 #define BW_BEAMS_BEAM_H
 
+#include "base/expressions/route.h"
 #include "collision/mount.h"
 #include "collision/sweep.h"
 
@@ -27,6 +28,7 @@ typedef struct bw_beam {
     uint32_t shooter; ///< The generation of a target, or 0.
     uint32_t team;
     uint32_t unused;
+    bw_route route; ///< Of the emitter that it follows, or has followed.
     bw_track track;
 } bw_beam;
 

@@ -208,7 +208,8 @@ static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
     e->burn = (bw_burn){.fraction = BW_MISS, .piece = BW_NONE};
 }
 
-static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets, bw_span step) {
+static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets, bw_span step,
+                                 bw_span part) {
     const double seconds = bw_span_seconds(step);
     if (bw_beam_is_curved(beam)) {
         return (bw_motion_bound){bw_track_speed(&beam->track) * seconds, 0.0};
@@ -216,6 +217,12 @@ static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets,
     bw_motion_bound stride =
         bw_mount_motion_bound(&beam->mount, targets, step, bw_vec_from(beam->muzzle.position));
     stride.turn += fabs(beam->def.turn) * seconds;
+    if (bw_route_exists(&beam->route)) {
+        // A route that jumps has no greatest speed.
+        const bw_route_bound way = bw_route_bound_over(targets->routes, &beam->route, part);
+        stride.travel +=
+            seconds * (bw_is_sane(way.speed) ? way.speed : way.distance / bw_span_seconds(part));
+    }
     return stride;
 }
 
@@ -242,7 +249,7 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
         return 0;
     }
     encounter e = {.beams = beams, .beam = beam, .targets = targets, .step = step};
-    e.stride = stride_of(beam, targets, step);
+    e.stride = stride_of(beam, targets, step, part);
     // However far it turns, its tip strays by no more than twice its length.
     e.beam_travel =
         e.stride.travel + bw_min(e.stride.turn, 4.0 / (last - first)) * (double)beam->def.length;

@@ -207,6 +207,8 @@ namespace Bulletweave
         /// <summary>One child, moved by a seeded draw from +-offset and then turned about Z by one from
         /// +-spread / 2, both times the amount. Each node draws its own.</summary>
         Jitter = 12,
+        /// <summary>At `offset` times the amount. The formulas of `offset` may use `u`, which is k / count.</summary>
+        Curve = 13,
     }
 
     /// <summary>When a bullet fires a child attack.</summary>
@@ -823,7 +825,11 @@ namespace Bulletweave
         public BwVariation* Variations;
         public uint BulletCount;
         public uint VariationCount;
-        private fixed uint reserved[12];
+        private fixed uint reserved[10];
+        /// <summary>Optional (see definitions.h), for any number but those of keyframes and paths. They are
+        /// worked out at each firing, and may use `volley` and `random`. `amount.start` and `stretch`
+        /// may also use `t`, which is that of bw_amount, and then change as the attack ages.</summary>
+        public byte* Formulas;
         /// <summary>Child k's bullets are drawn in colors[k mod color_count], as 0xRRGGBBAA, and not in their
         /// type's colour. The innermost such layer wins. A bullet keeps its colour out of its tree, and
         /// until it becomes a type whose `color` differs from that of its old one.</summary>
@@ -837,6 +843,7 @@ namespace Bulletweave
     /// The most lists of layers that a pattern's forks may end in.
     /// The most forks from a pattern's root to a bullet.
     /// The most variations in all the layers of a pattern.
+    /// The most different parameters that the formulas and variations of a pattern name.
     /// The most bullets in one attack.
     /// A pattern, or one arm of a fork.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -854,7 +861,9 @@ namespace Bulletweave
         /// <summary>The age at which the bullets leave the tree and fly on freely. Default BW_FOREVER. An arm
         /// releases at the earlier of its own and its parent's.</summary>
         public double Release;
-        private fixed uint reserved[8];
+        private fixed uint reserved[6];
+        /// <summary>Optional, for `release`, as those of a layer.</summary>
+        public byte* Formulas;
     }
 
     /// <summary>What one firing of a pattern takes from the pools.</summary>
@@ -892,7 +901,7 @@ namespace Bulletweave
         public double Age;
         /// <summary>Its bullets pass through targets of this team. 0 is none; at most 65,535.</summary>
         public uint Team;
-        /// <summary>The volley number that variations see.</summary>
+        /// <summary>The volley number that formulas and variations see.</summary>
         public uint Volley;
         private fixed uint reserved[8];
     }
@@ -2066,7 +2075,16 @@ namespace Bulletweave
         /// <summary>How many times they run. Default 1; may be BW_UNLIMITED. A run that takes no time is the
         /// last.</summary>
         public uint Loops;
-        private fixed uint reserved[12];
+        /// <summary>Carries an emitter of either kind this far, in the world's axes. Its formulas may use `t`,
+        /// the time since the emitter, or its phase, began. What follows the emitter goes along the
+        /// path, even after the emitter has ended; of moves inside one another, along the inner two.
+        /// A new version of the type, or a new value of a parameter, changes the path at once.</summary>
+        public BwVec3 Move;
+        private fixed uint reserved[7];
+        /// <summary>Optional (see definitions.h), for its own numbers, its beam's and its phases'. But for those
+        /// of `move` and of phases, they may use `volley` and `random`. `delay`, `count` and `loops`
+        /// are worked out as it starts, a phase's as that begins, and the others for each volley.</summary>
+        public byte* Formulas;
     }
 
     /// <summary>An emitter, as it is now.</summary>
@@ -2634,6 +2652,8 @@ namespace Bulletweave
         public const int MaxForkDepth = 8;
         /// <summary>The most variations in all the layers of a pattern.</summary>
         public const int MaxVariations = 8;
+        /// <summary>The most different parameters that the formulas and variations of a pattern name.</summary>
+        public const int MaxPatternParameters = 8;
         /// <summary>The most bullets in one attack.</summary>
         public const uint MaxAttackBullets = 16777216u;
         /// <summary>The version of these headers. Programs keep working until this number changes.</summary>
@@ -2668,6 +2688,8 @@ namespace Bulletweave
         public const uint GroupAll = 0xFFFFFFFFu;
         /// <summary>The most parameters in a world.</summary>
         public const int MaxParameters = 64;
+        /// <summary>The longest `formulas` of one def, in bytes.</summary>
+        public const int MaxFormulaBytes = 65536;
         /// <summary>The most phases of one emitter type.</summary>
         public const int MaxPhases = 256;
         /// <summary>The most emitters inside one another. A phase that would lie deeper fires nothing.</summary>
@@ -2859,6 +2881,7 @@ namespace Bulletweave
         /// <summary>The group that targets are in unless they say otherwise. Its name is "default".
         /// Every group, present or future.
         /// The most parameters in a world.
+        /// The longest `formulas` of one def, in bytes.
         /// The mask of the group called `name`, which takes the lowest free of the 32 bits if it is new.
         /// Hosts that need no names may use any bits directly. Zero if refused.</summary>
         public static uint GroupCreate(BwWorld world, string name) =>
@@ -2868,7 +2891,7 @@ namespace Bulletweave
         public static uint GroupFind(BwWorld world, string name) =>
             BwNative.bw_group_find(world, name);
 
-        /// <summary>A number that patterns and emitters can depend on, such as a difficulty. If `name` exists
+        /// <summary>A number that formulas and variations can depend on, such as a difficulty. If `name` exists
         /// already, returns its id and leaves its value.</summary>
         public static BwParameterId ParameterCreate(BwWorld world, string name, double value) =>
             BwNative.bw_parameter_create(world, name, value);
@@ -2982,6 +3005,11 @@ namespace Bulletweave
         /// <summary>Seeded disorder, with an amount of 1.</summary>
         public static BwLayer LayerJitter(BwVec3 offset, double spread) =>
             BwNative.bw_layer_jitter(offset, spread);
+
+        /// <summary>Children along the curve that `formulas` draws, such as "offset.x = u; offset.y = u^2", scaled
+        /// by factor + speed * t. The text must last until the pattern is created.</summary>
+        public static BwLayer LayerCurve(uint count, string formulas, double factor, double speed) =>
+            BwNative.bw_layer_curve(count, formulas, factor, speed);
 
         /// <summary>A pattern with no layers, no bullet and no name.</summary>
         public static BwPatternDef PatternDefDefault() =>
@@ -4421,6 +4449,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwLayer bw_layer_jitter(BwVec3 offset, double spread);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwLayer bw_layer_curve(uint count, [MarshalAs(UnmanagedType.LPUTF8Str)] string formulas, double factor, double speed);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwPatternDef bw_pattern_def_default();

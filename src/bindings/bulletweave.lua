@@ -307,7 +307,8 @@ struct bw_layer {
     const bw_variation *variations;
     uint32_t bullet_count;
     uint32_t variation_count;
-    uint32_t reserved[12];
+    uint32_t reserved[10];
+    const char *formulas;
     const uint32_t *colors;
     uint32_t color_count;
     bw_bool gradient;
@@ -320,7 +321,8 @@ struct bw_pattern_def {
     uint32_t fork_count;
     bw_bullet_type_id bullet;
     double release;
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    const char *formulas;
 };
 struct bw_pattern_info {
     const char *name;
@@ -917,7 +919,9 @@ struct bw_emitter_def {
     float inherit;
     bw_bool together;
     uint32_t loops;
-    uint32_t reserved[12];
+    bw_vec3 move;
+    uint32_t reserved[7];
+    const char *formulas;
 };
 struct bw_emitter_state {
     bw_emitter_type_id type;
@@ -1176,6 +1180,7 @@ bw_layer bw_layer_line(uint32_t count, double length, double speed);
 bw_layer bw_layer_grid(uint32_t x, uint32_t y, uint32_t z, double spacing, double speed);
 bw_layer bw_layer_polygon(uint32_t sides, uint32_t count, double radius, double speed);
 bw_layer bw_layer_jitter(bw_vec3 offset, double spread);
+bw_layer bw_layer_curve(uint32_t count, const char *formulas, double factor, double speed);
 bw_pattern_def bw_pattern_def_default(void);
 bw_pattern_id bw_pattern_define(bw_world *world, const bw_pattern_def *def);
 bw_pattern_id bw_pattern_create(bw_world *world, bw_bullet_type_id bullet, const bw_layer *layers, uint32_t layer_count);
@@ -1445,6 +1450,7 @@ local constants = {
     MAX_BRANCHES = 16,
     MAX_FORK_DEPTH = 8,
     MAX_VARIATIONS = 8,
+    MAX_PATTERN_PARAMETERS = 8,
     MAX_ATTACK_BULLETS = 16777216,
     VERSION_MAJOR = 1,
     VERSION_MINOR = 0,
@@ -1462,6 +1468,7 @@ local constants = {
     GROUP_DEFAULT = 1,
     GROUP_ALL = 0xFFFFFFFF,
     MAX_PARAMETERS = 64,
+    MAX_FORMULA_BYTES = 65536,
     MAX_PHASES = 256,
     MAX_PHASE_DEPTH = 8,
     MAX_EMITTER_ACTIONS = 65536,
@@ -1524,6 +1531,7 @@ local constants = {
     LAYER_GRID = 10,
     LAYER_POLYGON = 11,
     LAYER_JITTER = 12,
+    LAYER_CURVE = 13,
     TRIGGER_TIME = 0,
     TRIGGER_HIT = 1,
     TRIGGER_DEATH = 2,

@@ -70,6 +70,7 @@ typedef struct bw_targets {
     bw_piece *pieces;
     bw_target *items;
     bw_registry *meshes;
+    const struct bw_routes *routes; ///< For the beams that follow emitters among them.
     bw_simd simd;
     uint32_t host_count;  ///< Targets that the host resolves.
     uint32_t graze_count; ///< Targets that have a graze ring.

@@ -4,6 +4,7 @@
 void bw_emitters_carve(bw_emitters *emitters, bw_arena *arena, bw_registry *types,
                        const bw_parameters *parameters, uint32_t capacity) {
     bw_schedules_carve(&emitters->schedules, arena, types, parameters, capacity);
+    emitters->routes = (bw_routes){types, parameters};
     bw_index_set_carve(&emitters->roots, arena, capacity);
     emitters->items = bw_arena_take(arena, capacity, sizeof(bw_emitter));
     emitters->queue = bw_arena_take(arena, capacity, sizeof(bw_due_action));

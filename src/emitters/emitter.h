@@ -32,6 +32,7 @@ typedef struct bw_due_action {
 
 typedef struct bw_emitters {
     bw_schedules schedules;
+    bw_routes routes;
     bw_index_set roots;   ///< The runs that are emitters.
     bw_emitter *items;    ///< Valid for those.
     bw_due_action *queue; ///< Scratch: a binary heap, with the earliest first.

@@ -49,6 +49,7 @@ static bool check_numbers(bw_errors *errors, const bw_emitter_def *def) {
     return bw_check_size(errors, "delay", def->delay) &&
            bw_check_number(errors, "angle", def->angle) &&
            bw_check_vec3(errors, "offset", def->offset) &&
+           bw_check_vec3(errors, "move", def->move) &&
            bw_check_count(errors, "count", def->count, 1, BW_UNLIMITED) &&
            bw_check_number(errors, "speed", def->speed) &&
            bw_check_size(errors, "every", def->every) &&
@@ -100,12 +101,29 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
         return BW_NONE;
     }
     const size_t size = sizeof(bw_emitter_type) + def->phase_count * sizeof(bw_phase);
-    const uint32_t version = bw_registry_create(types, errors, def->name, def, size, staged);
+    const bw_formula_source source = {
+        .text = def->formulas,
+        .def = def,
+        .holder = BW_IN_EMITTER,
+        .counts = {[BW_IN_BEAM] = def->beam != NULL, [BW_IN_PHASE] = def->phase_count},
+        .variations = def->variations,
+        .variation_count = def->variation_count};
+    bw_formula_writer writer = {.errors = errors, .parameters = context->parameters, .at = size};
+    bw_formula_writer measurer = writer;
+    bw_formula_list formulas;
+    const uint32_t version =
+        bw_formulas_write(&measurer, &source, &formulas)
+            ? bw_registry_create(types, errors, def->name, def, measurer.at, staged)
+            : BW_NONE;
     if (version == BW_NONE) {
         return BW_NONE;
     }
     bw_emitter_type *const type = bw_registry_data(types, version);
+    writer.bytes = bw_registry_data(types, version);
+    (void)bw_formulas_write(&writer, &source, &type->formulas);
+    bw_trip_init(&type->move, def->move, formulas);
     type->def = *def;
+    type->def.formulas = NULL;
     type->def.name = NULL;
     type->def.beam = NULL;
     type->def.phases = NULL;
@@ -114,9 +132,6 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
     if (def->beam != NULL) {
         type->load.beam = *def->beam;
         type->load.has_beam = true;
-    }
-    for (uint32_t i = 0; i < def->variation_count; i++) {
-        type->variations[i] = def->variations[i];
     }
     for (uint32_t i = 0; i < def->phase_count; i++) {
         type->phases[i] = def->phases[i];

@@ -2,8 +2,7 @@
 #ifndef BW_EMITTERS_EMITTER_TYPE_H
 #define BW_EMITTERS_EMITTER_TYPE_H
 
-#include "attacks/layers/variation.h"
-#include "base/registry.h"
+#include "base/expressions/route.h"
 
 #include <bulletweave/emitters.h>
 
@@ -19,11 +18,12 @@ typedef struct bw_payload {
     bw_vec3 velocity; ///< Of a single delayed bullet.
 } bw_payload;
 
-/// One version of an emitter type.
+/// One version of an emitter type. Its formulas follow its phases.
 typedef struct bw_emitter_type {
+    bw_trip move;
     bw_emitter_def def; ///< With its pointers null.
     bw_payload load;
-    bw_variation variations[BW_MAX_VARIATIONS];
+    bw_formula_list formulas;
     bw_phase phases[];
 } bw_emitter_type;
 
@@ -37,6 +37,10 @@ typedef struct bw_emitter_context {
 /// Checks `def`, all but its beam, and makes a version of it; or returns BW_NONE.
 uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *context,
                                  const bw_emitter_def *def, bool staged);
+
+static inline bool bw_emitter_type_has_formulas(const bw_emitter_type *type) {
+    return type->formulas.end > type->formulas.start;
+}
 
 static inline const bw_emitter_type *bw_emitter_type_at(const bw_registry *types,
                                                         uint32_t version) {

@@ -26,7 +26,8 @@ static void advance_follower(const bw_emitting *with, bw_attack *item, bw_attack
                                       bw_max(bw_seconds_since(mount->since, end), 0.0)));
 }
 
-void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle) {
+void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle,
+                     const bw_route *route) {
     bw_attack *const item = &with->firing.bullets->attacks.items[attack];
     bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[attack];
     bw_attachment_send(with->firing.bullets, with->firing.targets, attack, BW_NONE,
@@ -34,6 +35,8 @@ void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_tr
     extra->attachment = BW_ATTACHMENT_FOLLOWING;
     extra->carrier = emitter;
     extra->carrier_generation = bw_emitter_id_of(with->emitters, emitter).generation;
+    extra->route = *route;
+    item->drifts = bw_route_exists(route);
     item->pose = led_pose(with, extra, 0.0);
     if (with->firing.bullets->env->is_stepping) {
         advance_follower(with, item, extra);
@@ -83,6 +86,26 @@ void bw_followers_leave(bw_emitting *with, uint32_t emitter) {
         const bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[i];
         if (extra->attachment == BW_ATTACHMENT_FOLLOWING && extra->carrier == emitter) {
             bw_follower_leave(with, i);
+        }
+    }
+}
+
+void bw_followers_keep_pace(bw_emitting *with, uint32_t emitter) {
+    const bw_ticks now = with->firing.bullets->env->step.end;
+    const double pace = with->emitters->items[emitter].time_scale;
+    const bw_index_set *const moving = &with->firing.bullets->attacks.moving;
+    for (uint32_t i = bw_index_set_next(moving, 0); i != BW_NONE;
+         i = bw_index_set_next(moving, i + 1)) {
+        bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[i];
+        if (extra->attachment == BW_ATTACHMENT_FOLLOWING && extra->carrier == emitter) {
+            bw_route_set_pace(&extra->route, now, pace);
+        }
+    }
+    bw_beams *const beams = with->beams;
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_beam *const beam = &beams->items[i];
+        if (bw_emitters_have(with->emitters, beam->leader) && beam->leader.index == emitter) {
+            bw_route_set_pace(&beam->route, now, pace);
         }
     }
 }

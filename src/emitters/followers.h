@@ -4,8 +4,12 @@
 
 #include "emitters/emitter.h"
 
-/// Keeps a new attack at `muzzle`, a transform in the host's axes, from an emitter.
-void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle);
+/// Keeps a new attack at `muzzle`, a transform in the host's axes, from an emitter on a route.
+void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle,
+                     const bw_route *route);
+
+/// Has what follows an emitter go along its route at the emitter's time scale, from now on.
+void bw_followers_keep_pace(bw_emitting *with, uint32_t emitter);
 
 /// Gives an attack the drift and the carrier of the emitter that it follows, which is ending.
 void bw_follower_leave(bw_emitting *with, uint32_t attack);

@@ -92,7 +92,9 @@ static bool needs_a_step(const bw_emitting *with, uint32_t index) {
         return false;
     }
     const bool leads = type->def.aim == BW_AIM_LEAD;
-    const bool inherits = type->def.inherit != 0.0f || (leads && type->def.follow);
+    const bool inherits = type->def.inherit != 0.0f || (leads && type->def.follow) ||
+                          bw_formulas_find(type, type->formulas, BW_IN_EMITTER,
+                                           offsetof(bw_emitter_def, inherit)) != NULL;
     const bw_target_id carrier = bw_mount_target(&emitter->mount, targets);
     if (inherits && carrier.generation != 0 &&
         targets->items[carrier.index].placing != BW_PLACED_BY_MOVE) {

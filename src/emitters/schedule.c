@@ -31,18 +31,45 @@ bw_ticks bw_run_next(const bw_run *runs, const bw_run *run) {
     return next;
 }
 
-/// A number of a run's type, with its variations for the next volley.
-static double varied(const bw_schedules *schedules, const bw_run *run, bw_field field,
-                     double value) {
+/// What the draws of one volley of one run depend on.
+typedef struct chance {
+    uint32_t seed, volley;
+} chance;
+
+static double draw(const void *context, uint32_t index) {
+    const chance *const of = context;
+    return 0.5 + 0.5 * bw_random(bw_mix(of->seed, index), of->volley);
+}
+
+/// Sets the numbers of a copy of some part of a run's type, for the run's `volley`.
+static void apply(const bw_schedules *schedules, const bw_run *run, uint32_t volley,
+                  bw_holder holder, uint32_t element, void *copy) {
     const bw_emitter_type *const type = type_of(schedules, run);
-    for (uint32_t i = 0; i < type->def.variation_count; i++) {
-        if (type->variations[i].field == (uint32_t)field) {
-            const double draw = bw_random(bw_mix(run->seed, i), run->volley);
-            value += bw_variation_value(schedules->parameters, &type->variations[i],
-                                        run->first_volley + run->volley, draw);
-        }
+    const chance of = {run->seed, volley};
+    const bw_inputs inputs = {.parameters = schedules->parameters->values,
+                              .volley = run->first_volley + volley,
+                              .random = draw,
+                              .context = &of};
+    bw_formulas_apply(type, type->formulas, &inputs, holder, element, copy);
+}
+
+/// The def of a run's type as it is for a volley, which may be worked out in `room`.
+static const bw_emitter_def *drawn(const bw_schedules *schedules, const bw_run *run,
+                                   uint32_t volley, bw_emitter_def *room) {
+    const bw_emitter_type *const type = type_of(schedules, run);
+    if (!bw_emitter_type_has_formulas(type)) {
+        return &type->def;
     }
-    return bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE);
+    *room = type->def;
+    apply(schedules, run, volley, BW_IN_EMITTER, 0, room);
+    return room;
+}
+
+/// One of the phases of a run's type, as it is now.
+static bw_phase drawn_phase(const bw_schedules *schedules, const bw_run *run, uint32_t role) {
+    bw_phase phase = type_of(schedules, run)->phases[role];
+    apply(schedules, run, 0, BW_IN_PHASE, role, &phase);
+    return phase;
 }
 
 /// Puts off a run's `due`, and keeps what is less than a tick so that intervals do not drift.
@@ -58,15 +85,14 @@ static void assign(const bw_schedules *schedules, bw_run *run, uint32_t version)
     run->type = version;
     if (version != BW_NONE) {
         bw_registry_hold(schedules->types, version);
-        const bw_emitter_def *const def = &type_of(schedules, run)->def;
+        const bw_emitter_def *const plain = &type_of(schedules, run)->def;
+        bw_emitter_def room;
+        const bw_emitter_def *const def = drawn(schedules, run, 0, &room);
+        run->began = run->due;
         postpone(run, def->delay);
-        run->turns = bw_wrap(run->turns + def->angle / BW_TAU);
-        run->offset = bw_vec3_from(bw_add(bw_vec_from(run->offset), bw_vec_from(def->offset)));
+        run->turns = bw_wrap(run->turns + plain->angle / BW_TAU);
+        run->offset = bw_vec3_from(bw_add(bw_vec_from(run->offset), bw_vec_from(plain->offset)));
         run->left = def->phase_count > 0 ? def->loops : def->count;
-        if (def->phase_count == 0 && def->count != BW_UNLIMITED) {
-            const double count = varied(schedules, run, BW_FIELD_COUNT, 0.0) + def->count;
-            run->left = bw_varied_count(count, BW_UNLIMITED - 1);
-        }
     }
     run->next = bw_earlier(run->due, run->limit);
 }
@@ -138,7 +164,8 @@ static bool condition_holds(const bw_parameters *parameters, const bw_phase *pha
 void bw_schedule_test_conditions(bw_schedules *schedules, uint32_t run, bw_ticks age) {
     bw_run *const runs = schedules->runs;
     for (uint32_t child = runs[run].child; child != BW_NONE; child = runs[child].sibling) {
-        if (condition_holds(schedules->parameters, phase_of(schedules, &runs[child]))) {
+        const bw_phase phase = drawn_phase(schedules, &runs[run], runs[child].role);
+        if (condition_holds(schedules->parameters, &phase)) {
             runs[child].limit = bw_earlier(runs[child].limit, age);
         }
         bw_schedule_test_conditions(schedules, child, age);
@@ -150,7 +177,8 @@ void bw_schedule_test_conditions(bw_schedules *schedules, uint32_t run, bw_ticks
 static void begin_phase(bw_schedules *schedules, uint32_t parent, uint32_t depth) {
     bw_run *const runs = schedules->runs;
     const uint32_t role = runs[parent].phase++;
-    const bw_phase *const phase = &type_of(schedules, &runs[parent])->phases[role];
+    const bw_phase now = drawn_phase(schedules, &runs[parent], role);
+    const bw_phase *const phase = &now;
     if (condition_holds(schedules->parameters, phase)) {
         return;
     }
@@ -218,26 +246,43 @@ static bool charge(bw_run *runs, uint32_t run) {
     return true;
 }
 
+/// A run keeps the plain angles and offsets of its type and of those above it. This adds what the
+/// formulas of one type change.
+static void add_drawn_place(bw_volley *volley, const bw_emitter_def *plain,
+                            const bw_emitter_def *def) {
+    volley->angle += def->angle - plain->angle;
+    volley->offset =
+        bw_add(volley->offset, bw_sub(bw_vec_from(def->offset), bw_vec_from(plain->offset)));
+}
+
 static bw_volley take_volley(const bw_schedules *schedules, bw_run *run) {
     const bw_emitter_type *const type = type_of(schedules, run);
-    const bw_emitter_def *const def = &type->def;
-    const bw_volley volley = {
-        .type = type,
-        .run = run,
-        .angle = varied(schedules, run, BW_FIELD_START, run->turns * BW_TAU),
-        .speed = varied(schedules, run, BW_FIELD_SPEED, def->speed),
-        .number = run->first_volley + run->volley,
-        .opens_burst = run->burst_left == 0,
-    };
-    if (volley.opens_burst) {
-        const double burst = varied(schedules, run, BW_FIELD_BURST, def->burst);
-        run->burst_left = bw_varied_count(burst, BW_MAX_BURST);
+    bw_volley volley = {.type = type,
+                        .run = run,
+                        .age = run->due,
+                        .load = type->load,
+                        .offset = bw_vec_from(run->offset),
+                        .angle = run->turns * BW_TAU,
+                        .number = run->first_volley + run->volley,
+                        .opens_burst = run->burst_left == 0};
+    bw_emitter_def room;
+    for (uint32_t i = run->parent; i != BW_NONE; i = schedules->runs[i].parent) {
+        const bw_run *const above = &schedules->runs[i];
+        add_drawn_place(&volley, &type_of(schedules, above)->def,
+                        drawn(schedules, above, run->volley, &room));
     }
-    run->burst_left--;
+    const bw_emitter_def *const def = drawn(schedules, run, run->volley, &room);
+    add_drawn_place(&volley, &type->def, def);
+    volley.speed = def->speed;
+    volley.inherit = (double)def->inherit;
+    if (volley.load.has_beam) {
+        apply(schedules, run, run->volley, BW_IN_BEAM, 0, &volley.load.beam);
+    }
+    run->burst_left = (volley.opens_burst ? def->burst : run->burst_left) - 1;
     run->left = one_less(run->left);
-    const double every = bw_max(varied(schedules, run, BW_FIELD_EVERY, def->every), 0.0);
-    postpone(run, run->burst_left > 0 ? every : bw_max(every + def->rest, BW_MIN_INTERVAL));
-    run->turns = bw_wrap(run->turns + varied(schedules, run, BW_FIELD_TURN, def->turn) / BW_TAU);
+    postpone(run,
+             run->burst_left > 0 ? def->every : bw_max(def->every + def->rest, BW_MIN_INTERVAL));
+    run->turns = bw_wrap(run->turns + def->turn / BW_TAU);
     run->volley++;
     return volley;
 }

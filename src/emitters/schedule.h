@@ -12,6 +12,7 @@ typedef struct bw_run {
     bw_ticks limit;      ///< When the phase that it plays ends, if that is known; or BW_NEVER.
     bw_ticks next;       ///< The earliest `due` or `limit` in it or below it.
     bw_ticks loop_start; ///< When its first phase last began.
+    bw_ticks began;      ///< When its own age was 0.
     double remainder;    ///< The part of a tick that `due` is early by.
     double turns;        ///< Of its next volley about Z, with those of the runs above it.
     bw_vec3 offset;      ///< Of its muzzle, with those of the runs above it.
@@ -42,7 +43,10 @@ typedef struct bw_schedules {
 typedef struct bw_volley {
     const bw_emitter_type *type; ///< Null if none has.
     bw_run *run;
-    double angle, speed;
+    bw_ticks age; ///< Of the emitter at the root.
+    bw_payload load;
+    bw_vec offset;
+    double angle, speed, inherit;
     uint32_t number;
     bool opens_burst;
 } bw_volley;

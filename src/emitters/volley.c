@@ -5,6 +5,7 @@
 #include "beams/burn.h"
 #include "emitters/followers.h"
 #include "emitters/intercept.h"
+#include "emitters/moves.h"
 
 /// A volley on its way out.
 typedef struct launch {
@@ -16,6 +17,7 @@ typedef struct launch {
     bw_pose mount;   ///< As it was when the volley fell due, unless the volley follows it.
     bw_pose muzzle;  ///< In the world, from the host's axes.
     bw_vec velocity; ///< Of a free bullet, or the drift of what is left behind.
+    bw_route route;  ///< That it goes along if it follows. `mount` has been moved by it.
 } launch;
 
 static bool has_bullet(const bw_payload *load) {
@@ -66,7 +68,7 @@ static bool fire_attack(bw_emitting *with, const launch *out, const bw_fire_def 
         return false;
     }
     if (out->follows) {
-        bw_follower_add(with, attack, out->emitter, local_muzzle(out));
+        bw_follower_add(with, attack, out->emitter, local_muzzle(out), &out->route);
     }
     event->attack = bw_attack_id_of(&with->firing.bullets->attacks, attack);
     event->pattern = out->load->pattern;
@@ -104,6 +106,7 @@ static bool fire_beam(bw_emitting *with, const launch *out, const bw_fire_def *d
         beam->leader = event->emitter;
         beam->mount = with->emitters->items[out->emitter].mount;
         beam->muzzle = local_muzzle(out);
+        beam->route = out->route;
     }
     return true;
 }
@@ -286,8 +289,9 @@ static uint32_t flying_type(const bw_bullets *bullets, const bw_payload *load) {
     const bw_branch *const first = &pattern->branches[0];
     const bw_type_cycle cycle =
         bw_branch_types(pattern, first, bw_pattern_data(pattern, first->stages));
-    return first->release == 0 ? bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[0]))
-                               : BW_NONE;
+    return first->release == 0 && first->releases[0] == 0
+               ? bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[0]))
+               : BW_NONE;
 }
 
 /// The direction in which a volley meets a piece whose centre is at `center`.
@@ -345,15 +349,24 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
     bw_emitter *const item = &with->emitters->items[emitter];
     const bw_emitter_def *const def = &volley->type->def;
     const bw_rotation basis = with->firing.bullets->env->axes.basis;
-    const bw_vec offset = bw_rotate(basis, bw_vec_from(volley->run->offset));
-    launch out = launch_from(with, emitter, &volley->type->load, moment, age, def->follow != 0);
+    const bw_vec offset = bw_rotate(basis, volley->offset);
+    launch out = launch_from(with, emitter, &volley->load, moment, age, def->follow != 0);
     out.number = volley->number;
     out.muzzle.position = bw_to_world(&out.mount, offset);
-    const double share = out.follows ? 1.0 : (double)def->inherit;
+    const double share = out.follows ? 1.0 : volley->inherit;
     if (share != 0.0) {
         const bw_instant instant = bw_env_instant(with->firing.bullets->env, moment);
         out.velocity =
             bw_scale(bw_mount_velocity(&item->mount, with->firing.targets, instant, offset), share);
+    }
+    const bw_moved moved = bw_run_moved(with->emitters, emitter, volley->run,
+                                        out.follows ? volley->age + age : volley->age, moment);
+    if (bw_route_exists(&moved.route)) {
+        out.muzzle.position = bw_add(out.muzzle.position, moved.offset);
+        out.velocity = bw_add_scaled(out.velocity, moved.velocity, share);
+        out.route = moved.route;
+        out.mount.position = bw_add(out.mount.position,
+                                    bw_route_offset(&with->emitters->routes, &out.route, moment));
     }
 
     bw_rotation rotation = bw_rotation_mul(out.mount.rotation, basis);

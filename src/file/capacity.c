@@ -1,6 +1,6 @@
 // An upper bound on what a file's scene takes from each of a world's pools.
 #include "base/maths.h"
-#include "file/model.h"
+#include "file/formulas.h"
 
 #include <stdlib.h>
 
@@ -57,6 +57,7 @@ typedef struct estimator {
     const bw_file *file;
     double seconds, step;
     double first_volley; ///< The highest volley number that a `fire` entry starts at.
+    bool is_untimed;     ///< A formula says when some `fire` entry acts, so all may overlap.
     range parameters[BW_MAX_PARAMETERS];
     known_load *types;
     known_flow *emitters;
@@ -92,10 +93,36 @@ static load either(load a, load b) {
     return (load){each(fmax, a.amount, b.amount), fmax(a.span, b.span)};
 }
 
+/// The values that the model's number at `member`, which holds `plain`, can take by its formula in
+/// volleys up to `last_volley`.
+static range drawn(const estimator *estimate, const void *member, double plain,
+                   double last_volley) {
+    const bw_model_formula *formula = bw_model_find_formula(estimate->file, member, 1);
+    if (!formula) {
+        return (range){plain, plain};
+    }
+    double lows[BW_MAX_PARAMETERS];
+    double highs[BW_MAX_PARAMETERS];
+    for (size_t i = 0; i < BW_MAX_PARAMETERS; i++) {
+        lows[i] = estimate->parameters[i].low;
+        highs[i] = estimate->parameters[i].high;
+    }
+    const bw_inputs first = {.parameters = lows, .random = bw_draw_least};
+    const bw_inputs last = {
+        .parameters = highs, .volley = fmin(last_volley, UINT32_MAX), .random = bw_draw_most};
+    const bw_interval values = bw_terms_bound(formula->terms, &first, &last).value;
+    const bool is_endless = isinf(last_volley) && values.high > BW_MAX_ATTACK_BULLETS;
+    return (range){bw_model_formula_fit(formula, values.low),
+                   is_endless ? INFINITY : bw_model_formula_fit(formula, values.high)};
+}
+
+/// The least and the most that a member can be in any volley.
+#define LEAST(member) drawn(estimate, &(member), (member), INFINITY).low
+#define MOST(member) drawn(estimate, &(member), (member), INFINITY).high
+
 /// The values that a number can take in volleys up to `last_volley`.
-static range varied(const estimator *estimate, double base, bw_field field,
+static range varied(const estimator *estimate, range values, bw_field field,
                     const bw_variation *variations, uint32_t count, double last_volley) {
-    range values = {base, base};
     for (const bw_variation *v = variations; count > 0; v++, count--) {
         if (v->field != field) {
             continue;
@@ -118,6 +145,18 @@ static double or_endless(uint32_t count) {
     return count == BW_UNLIMITED ? INFINITY : (double)count;
 }
 
+static range layer_counts(const estimator *estimate, const bw_layer *layer, double last_volley) {
+    range counts = drawn(estimate, &layer->count, layer->count, last_volley);
+    if (layer->kind == BW_LAYER_GRID) {
+        counts.high = 1.0;
+        for (size_t i = 0; i < 3; i++) {
+            counts.high *= drawn(estimate, &layer->cells[i], layer->cells[i], last_volley).high;
+        }
+    }
+    return varied(estimate, counts, BW_FIELD_COUNT, layer->variations, layer->variation_count,
+                  last_volley);
+}
+
 static load type_load(estimator *estimate, bw_bullet_type_id type);
 
 /// Adds what hangs under `nodes` nodes. `leaf` is the most that a bullet of theirs takes.
@@ -129,8 +168,7 @@ static void add_arm(estimator *estimate, const bw_pattern_def *arm, double nodes
     sum->amount.of[NODES] += nodes;
     for (uint32_t i = 0; i < arm->layer_count; i++) {
         const bw_layer *layer = &arm->layers[i];
-        const range counts = varied(estimate, layer->count, BW_FIELD_COUNT, layer->variations,
-                                    layer->variation_count, last_volley);
+        const range counts = layer_counts(estimate, layer, last_volley);
         nodes *= whole(counts.high);
         sum->amount.of[NODES] += whole(counts.high) > 1.0 ? nodes : 0.0;
         for (uint32_t k = 0; k < layer->bullet_count; k++) {
@@ -194,9 +232,9 @@ static load type_load(estimator *estimate, bw_bullet_type_id type) {
     return known->state == DONE ? known->value : (load){endless, INFINITY};
 }
 
-static load beam_load(const bw_beam_def *beam) {
-    const double duration = beam->duration < BW_FOREVER ? beam->duration : INFINITY;
-    return (load){.amount.of[BEAMS] = 1.0, .span = beam->warning + duration};
+static load beam_load(const estimator *estimate, const bw_beam_def *beam) {
+    const double duration = beam->duration < BW_FOREVER ? MOST(beam->duration) : INFINITY;
+    return (load){.amount.of[BEAMS] = 1.0, .span = MOST(beam->warning) + duration};
 }
 
 static load volley_load(estimator *estimate, const bw_emitter_def *def, double last_volley) {
@@ -204,36 +242,39 @@ static load volley_load(estimator *estimate, const bw_emitter_def *def, double l
         return pattern_load(estimate, def->pattern, last_volley);
     }
     if (def->bullet.generation == 0) {
-        return beam_load(def->beam);
+        return beam_load(estimate, def->beam);
     }
     load bullet = type_load(estimate, def->bullet);
     if (def->beam) { // A curved beam ends when its tail reaches the place where its head died.
         bullet.amount.of[BEAMS] += 1.0;
-        bullet.span += def->beam->tail + estimate->step;
+        bullet.span += MOST(def->beam->tail) + estimate->step;
     }
     return bullet;
 }
 
-static range emitter_range(const estimator *estimate, const bw_emitter_def *def, double base,
-                           bw_field field) {
-    const double most = fmin(or_endless(def->count), estimate->seconds / BW_MIN_INTERVAL);
-    return varied(estimate, base, field, def->variations, def->variation_count,
-                  estimate->first_volley + most);
+static range emitter_range(const estimator *estimate, const bw_emitter_def *def, const void *member,
+                           double plain, bw_field field) {
+    const double count = def->count == BW_UNLIMITED ? INFINITY : MOST(def->count);
+    const double last = estimate->first_volley + fmin(count, estimate->seconds / BW_MIN_INTERVAL);
+    return varied(estimate, drawn(estimate, member, plain, last), field, def->variations,
+                  def->variation_count, last);
 }
 
 static flow volley_flow(estimator *estimate, const bw_emitter_def *def) {
-    const range counts = emitter_range(estimate, def, or_endless(def->count), BW_FIELD_COUNT);
-    const range bursts = emitter_range(estimate, def, def->burst, BW_FIELD_BURST);
-    const double every = fmax(emitter_range(estimate, def, def->every, BW_FIELD_EVERY).low, 0.0);
+    const range counts =
+        emitter_range(estimate, def, &def->count, or_endless(def->count), BW_FIELD_COUNT);
+    const range bursts = emitter_range(estimate, def, &def->burst, def->burst, BW_FIELD_BURST);
+    const double every =
+        fmax(emitter_range(estimate, def, &def->every, def->every, BW_FIELD_EVERY).low, 0.0);
     const double burst = whole(bursts.high);
-    const double interval = fmax(every + def->rest / burst, BW_MIN_INTERVAL / burst);
+    const double interval = fmax(every + LEAST(def->rest) / burst, BW_MIN_INTERVAL / burst);
     const double volleys = fmin(whole(counts.high), burst + floor(estimate->seconds / interval));
     const load volley = volley_load(estimate, def, volleys - 1.0);
     return (flow){.burst = scaled(volley.amount, burst),
                   .rate = scaled(volley.amount, 1.0 / interval),
                   .total = scaled(volley.amount, volleys),
                   .span = volley.span,
-                  .length = def->delay + times(whole(counts.low), every),
+                  .length = LEAST(def->delay) + times(whole(counts.low), every),
                   .interval = every,
                   .emitters = 1.0};
 }
@@ -247,11 +288,11 @@ static flow phase_flow(estimator *estimate, const bw_phase *phase) {
     }
     const bool is_timed = phase->duration < BW_FOREVER;
     if (is_timed) {
-        run.total = each(fmin, run.total, plus(run.burst, run.rate, phase->duration));
+        run.total = each(fmin, run.total, plus(run.burst, run.rate, MOST(phase->duration)));
     }
-    run.length = is_timed ? phase->duration : run.length;
+    run.length = is_timed ? LEAST(phase->duration) : run.length;
     if (phase->count != BW_UNLIMITED) {
-        run.length = fmin(run.length, phase->count * run.interval);
+        run.length = fmin(run.length, LEAST(phase->count) * run.interval);
     }
     run.length = phase->until == BW_UNTIL_NONE ? run.length : 0.0;
     return run;
@@ -270,15 +311,16 @@ static flow phases_flow(estimator *estimate, const bw_emitter_def *def) {
             def->together ? sum.emitters + run.emitters : fmax(sum.emitters, run.emitters);
         sum.interval = fmin(sum.interval, run.interval);
     }
-    if (def->loops > 1) {
+    const double loops = def->loops == BW_UNLIMITED ? INFINITY : MOST(def->loops);
+    if (loops > 1.0) {
         // Each loop can start with a whole burst of every phase.
         sum.rate =
             plus(sum.rate, sum.burst, 1.0 / (sum.length > 0.0 ? sum.length : estimate->step));
         sum.burst = scaled(sum.burst, 2.0);
-        sum.total = scaled(sum.total, or_endless(def->loops));
-        sum.length = times(sum.length, or_endless(def->loops));
+        sum.total = scaled(sum.total, loops);
+        sum.length = times(sum.length, def->loops == BW_UNLIMITED ? INFINITY : LEAST(def->loops));
     }
-    sum.length += def->delay;
+    sum.length += LEAST(def->delay);
     sum.emitters += 1.0;
     return sum;
 }
@@ -315,9 +357,9 @@ static load cue_load(estimator *estimate, const bw_model_cue *entry) {
     } else if (entry->cue.kind == BW_CUE_BULLET) {
         fired = type_load(estimate, entry->cue.bullet);
     } else if (entry->cue.kind == BW_CUE_BEAM) {
-        fired = beam_load(&estimate->file->beams[entry->beam.index]);
+        fired = beam_load(estimate, &estimate->file->beams[entry->beam.index]);
     }
-    fired.span = entry->time_scale < 1.0 ? INFINITY : fired.span;
+    fired.span = estimate->is_untimed || entry->time_scale < 1.0 ? INFINITY : fired.span;
     fired.amount.of[EMITTERS] += 1.0; // It waits for its moment as an emitter.
     return fired;
 }
@@ -332,7 +374,9 @@ static int compare_spans(const void *left, const void *right) {
 static usage scene_peak(estimator *estimate, double last_time, load *endings) {
     const bw_model_scene *scene = &estimate->file->scene;
     uint32_t count = 0;
-    for (; count < scene->cue_count && scene->cues[count].time <= last_time; count++) {
+    for (;
+         count < scene->cue_count && (estimate->is_untimed || scene->cues[count].time <= last_time);
+         count++) {
         endings[count] = cue_load(estimate, &scene->cues[count]);
         endings[count].span += scene->cues[count].time + 2.0 * estimate->step;
     }
@@ -362,14 +406,21 @@ static void find_cue_ranges(estimator *estimate, const double *parameters) {
     double fastest = 1.0;
     for (uint32_t i = 0; i < file->scene.cue_count; i++) {
         const bw_model_cue *entry = &file->scene.cues[i];
+        const bw_model_cue *home = entry->home ? entry->home : entry;
         for (uint32_t k = 0; k < entry->setting_count; k++) {
             range *values = &estimate->parameters[entry->settings[k].parameter.index];
-            values->low = fmin(values->low, entry->settings[k].value);
-            values->high = fmax(values->high, entry->settings[k].value);
+            const range set =
+                drawn(estimate, &entry->settings[k].value, entry->settings[k].value, 0.0);
+            *values = (range){fmin(values->low, set.low), fmax(values->high, set.high)};
         }
-        estimate->first_volley = fmax(estimate->first_volley, entry->cue.fire.volley);
-        oldest = fmax(oldest, entry->cue.fire.age);
-        fastest = fmax(fastest, entry->time_scale);
+        const bw_fire_def *fire = &entry->cue.fire;
+        estimate->first_volley =
+            fmax(estimate->first_volley,
+                 drawn(estimate, &home->cue.fire.volley, fire->volley, 0.0).high);
+        oldest = fmax(oldest, drawn(estimate, &home->cue.fire.age, fire->age, 0.0).high);
+        fastest = fmax(fastest, drawn(estimate, &home->time_scale, entry->time_scale, 0.0).high);
+        estimate->is_untimed |= bw_model_find_formula(file, &home->time, 1) ||
+                                bw_model_find_formula(file, &home->time_scale, 1);
     }
     estimate->seconds = estimate->seconds * fastest + oldest;
 }

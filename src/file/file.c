@@ -1,6 +1,7 @@
 // The life of a bw_file, and what a host can ask of it.
 #include "base/float_mode.h"
 #include "file/bulletml.h"
+#include "file/formulas.h"
 #include "file/read/keys.h"
 #include "file/yaml/indentation.h"
 
@@ -19,6 +20,8 @@ static void read_yaml(bw_file_reader *reader, const void *text, size_t size) {
     }
     bw_lookup_free(&reader->mesh_keys);
     bw_lookup_free(&reader->part_keys);
+    bw_model_sort_formulas(reader->file);
+    free(reader->waiting.items);
     free(reader->meshes.items);
     free(reader->part_numbers.items);
     bw_store_free(&reader->scratch);
@@ -132,6 +135,7 @@ void bw_file_free(bw_file *file) {
     for (size_t i = 0; i < BW_SECTION_COUNT; i++) {
         bw_lookup_free(&file->names[i]);
     }
+    free(file->formulas.items);
     free(file->scene.parts.items);
     free(file->scene.meshes.items);
     bw_store_free(&file->store);

@@ -5,6 +5,7 @@
 #ifndef BW_FILE_MODEL_H
 #define BW_FILE_MODEL_H
 
+#include "base/expressions/live_numbers.h"
 #include "file/mistakes.h"
 #include "file/storage.h"
 
@@ -26,6 +27,14 @@ typedef enum bw_section {
     BW_SECTION_GROUPS,
     BW_SECTION_COUNT,
 } bw_section;
+
+/// A number that is an expression with names in it. Its member holds a first value.
+typedef struct bw_model_formula {
+    const void *member; ///< Where it was read to.
+    const bw_term *terms;
+    bw_number_type type;
+    double low, high, unit;
+} bw_model_formula;
 
 typedef struct bw_model_bullet {
     bw_bullet_def def;
@@ -73,6 +82,7 @@ typedef struct bw_axis_angle {
 typedef struct bw_trajectory {
     bw_vec3 position;
     bw_vec3 velocity;
+    bw_vec3 move; ///< Only of a target.
     bw_axis_angle rotation;
     bw_axis_angle spin;
 } bw_trajectory;
@@ -82,6 +92,8 @@ typedef struct bw_model_part {
     bw_part_def def;
     bw_trajectory trajectory;
     bw_place place;
+    const struct bw_model_part
+        *home; ///< Where it was read, which is where its formulas have their members.
 } bw_model_part;
 
 typedef struct bw_model_target {
@@ -117,6 +129,7 @@ typedef struct bw_model_cue {
     const bw_model_setting *settings;
     uint32_t setting_count;
     bw_place place;
+    const struct bw_model_cue *home; ///< As for a part.
 } bw_model_cue;
 
 typedef struct bw_model_scene {
@@ -142,6 +155,7 @@ struct bw_file {
     bw_model_bulletml *bulletml;
     bw_model_scene scene;
     bw_preview preview;
+    bw_array formulas;       ///< Of bw_model_formula.
     size_t definition_bytes; ///< How much of a world's heap its definitions take.
 };
 
@@ -152,6 +166,9 @@ static inline uint32_t bw_section_count(const bw_file *file, bw_section section)
 static inline const char *bw_section_name(const bw_file *file, bw_section section, size_t number) {
     return bw_lookup_name(&file->names[section], number);
 }
+
+/// Puts cues in order of time, and then in the file's.
+void bw_model_sort_cues(bw_model_cue *cues, uint32_t count);
 
 /// A def with room for the file's definitions, given the bytes that they take.
 bw_world_def bw_model_definitions_def(const bw_file *file, size_t definition_bytes);

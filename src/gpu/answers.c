@@ -39,7 +39,7 @@ static void open_course(course *way, const bw_gpu *gpu, const bw_gpu_candidate *
         way->frame.pattern = bw_registry_data(&gpu->world->patterns, attack->pattern);
         way->frame.seed = way->arm->seed;
         bw_branch_vary(&way->frame.varied, way->frame.pattern, bw_owner_branch(way->arm->owner),
-                       attack->offsets);
+                       &attack->arguments);
     }
 }
 

@@ -75,6 +75,19 @@ static bool check_kind(bw_errors *errors, uint32_t kinds, uint32_t kind, const c
     return has_kind;
 }
 
+static bool check_stage(bw_errors *errors, const bw_stage *stage) {
+    const char *lacked = stage->kind == BW_LAYER_CURVE
+                             ? "curves of over 4096 children, or whose count or shape varies"
+                             : NULL;
+    for (size_t i = 0; i < BW_TIMED_COUNT; i++) {
+        lacked = stage->timed[i] != 0 ? "formulas of t in a layer" : lacked;
+    }
+    if (lacked != NULL) {
+        bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks %s", lacked);
+    }
+    return lacked == NULL && check_kind(errors, LAYERS, stage->kind, "layer");
+}
+
 uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
     const uint32_t version =
         bw_registry_require(&world->patterns, &world->errors, "pattern", BW_HANDLE(pattern));
@@ -87,7 +100,7 @@ uint32_t bw_gpu_require_pattern(bw_world *world, bw_pattern_id pattern) {
         const bw_branch *const branch = &data->branches[i];
         const bw_stage *const stages = bw_pattern_data(data, branch->stages);
         for (uint32_t k = 0; good && k < branch->stage_count; k++) {
-            good = check_kind(&world->errors, LAYERS, stages[k].kind, "layer");
+            good = check_stage(&world->errors, &stages[k]);
         }
         if (good && bw_branch_palette(data, i)->count > 0) {
             bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks a layer's colors");
@@ -116,11 +129,15 @@ bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_phase_walk 
     bw_index_set_clear(&walk->seen);
     bw_index_set_clear(&walk->pending);
     bool good = true;
+    bool moves = false;
+    bool follows = false;
     for (; good && version != BW_NONE; version = bw_index_set_next(&walk->pending, 0)) {
         const bw_emitter_type *const type = bw_emitter_type_at(&world->emitter_types, version);
         bw_index_set_add(&walk->seen, version);
         bw_index_set_put(&walk->pending, version, false);
         good = bw_gpu_check_load(world, &type->load);
+        moves |= type->move.exists;
+        follows |= type->def.follow && type->def.pattern.generation != 0;
         for (uint32_t i = 0; i < type->def.phase_count; i++) {
             const uint32_t next =
                 bw_registry_current(&world->emitter_types, BW_HANDLE(type->phases[i].emitter));
@@ -128,6 +145,10 @@ bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_phase_walk 
                 bw_index_set_put(&walk->pending, next, true);
             }
         }
+    }
+    if (good && moves && follows) {
+        bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks follow together with move");
+        return false;
     }
     return good;
 }

@@ -82,13 +82,13 @@ static bw_gpu_stage encode(const bw_stage *stage, uint32_t data) {
                           .is_parabola = curve->is_parabola};
 }
 
-static void write_stages(const bw_gpu_patterns *patterns, uint32_t version, const float *offsets,
-                         uint32_t first) {
+static void write_stages(const bw_gpu_patterns *patterns, uint32_t version,
+                         const bw_arguments *arguments, uint32_t first) {
     const bw_pattern *const pattern = bw_registry_data(patterns->registry, version);
     const uint32_t data = (patterns->copies[version].block.first + count_stages(pattern)) * UNIT;
     for (uint32_t i = 0; i < pattern->branch_count; i++) {
         bw_varied_branch varied;
-        bw_branch_vary(&varied, pattern, i, offsets);
+        bw_branch_vary(&varied, pattern, i, arguments);
         for (uint32_t k = 0; k < varied.branch->stage_count; k++) {
             *stage_at(patterns, first++) = encode(&varied.stages[k], data);
         }
@@ -96,14 +96,14 @@ static void write_stages(const bw_gpu_patterns *patterns, uint32_t version, cons
 }
 
 static bool add_copy(bw_gpu_patterns *patterns, bw_errors *errors, uint32_t version,
-                     const float *offsets) {
+                     const bw_arguments *arguments) {
     const bw_pattern *const pattern = bw_registry_data(patterns->registry, version);
     const uint32_t size = patterns->registry->revisions[version].size;
     bw_pattern_copy *const copy = &patterns->copies[version];
     if (!take(patterns, errors, count_stages(pattern) + size / UNIT + 1, &copy->block)) {
         return false;
     }
-    write_stages(patterns, version, offsets, copy->block.first);
+    write_stages(patterns, version, arguments, copy->block.first);
     memcpy(stage_at(patterns, copy->block.first + count_stages(pattern)), pattern, size);
     copy->attacks = 0;
     bw_index_set_add(&patterns->in_flight, version);
@@ -112,22 +112,22 @@ static bool add_copy(bw_gpu_patterns *patterns, bw_errors *errors, uint32_t vers
 }
 
 bool bw_gpu_patterns_hold(bw_gpu_patterns *patterns, bw_errors *errors, uint32_t version,
-                          const float *offsets, bw_pattern_block *stages) {
+                          const bw_arguments *arguments, bw_pattern_block *stages) {
     if (!bw_index_set_has(&patterns->in_flight, version) &&
-        !add_copy(patterns, errors, version, offsets)) {
+        !add_copy(patterns, errors, version, arguments)) {
         return false;
     }
     const bw_pattern *const pattern = bw_registry_data(patterns->registry, version);
     patterns->copies[version].attacks++;
     *stages = (bw_pattern_block){patterns->copies[version].block.first, 0};
-    if (pattern->variation_count == 0) {
+    if (!pattern->varies) {
         return true;
     }
     if (!take(patterns, errors, count_stages(pattern), stages)) {
         bw_gpu_patterns_release(patterns, version, *stages);
         return false;
     }
-    write_stages(patterns, version, offsets, stages->first);
+    write_stages(patterns, version, arguments, stages->first);
     return true;
 }
 

@@ -29,7 +29,7 @@ void bw_gpu_patterns_carve(bw_gpu_patterns *patterns, bw_arena *arena, bw_regist
 
 /// Finds the stages, branch after branch, of one more attack. If it varies, it gets its own.
 bool bw_gpu_patterns_hold(bw_gpu_patterns *patterns, bw_errors *errors, uint32_t version,
-                          const float *offsets, bw_pattern_block *stages);
+                          const bw_arguments *arguments, bw_pattern_block *stages);
 
 /// Ends one attack's use of a version.
 void bw_gpu_patterns_release(bw_gpu_patterns *patterns, uint32_t version, bw_pattern_block stages);

@@ -33,8 +33,8 @@ static bool check_room(bw_errors *errors, const char *name, uint32_t capacity, u
 }
 
 static bool check_fit(const bw_trees *trees, const bw_slots *slots, bw_errors *errors,
-                      const bw_pattern *pattern, const float *offsets) {
-    const bw_pattern_info info = bw_pattern_count(pattern, offsets);
+                      const bw_pattern *pattern, const bw_arguments *arguments) {
+    const bw_pattern_info info = bw_pattern_count(pattern, arguments, false);
     const bw_index_set *const arms = &trees->arm_ring.taken;
     return bw_check_count(errors, "the product of the varied counts", info.bullets, 1,
                           BW_MAX_ATTACK_BULLETS) &&
@@ -82,7 +82,7 @@ static void expand(expansion *growing, uint32_t attack, bw_gpu_arm arm) {
     arm.stages = item->stages.first;
     for (uint32_t i = 0; i < growing->pattern->branch_count; i++) {
         bw_varied_branch varied;
-        bw_branch_vary(&varied, growing->pattern, i, item->offsets);
+        bw_branch_vary(&varied, growing->pattern, i, &item->arguments);
         arm.stage_count = varied.branch->stage_count;
         arm.owner = bw_owner(attack, i);
         arm.shown = arm.born + varied.branch->active.start;
@@ -107,9 +107,9 @@ uint32_t bw_trees_fire(bw_trees *trees, bw_slots *slots, bw_world *world, bw_pat
     const bw_pattern *const data = bw_registry_data(&world->patterns, version);
     const uint32_t seed = bw_mix(world->env.seed, trees->pool.last_generation);
     bw_gpu_attack item = {.user_data = def->user_data, .pattern = version, .mover = BW_NONE};
-    bw_pattern_draw(data, &world->parameters, def->volley, &seed, item.offsets);
-    if (!check_fit(trees, slots, errors, data, item.offsets) ||
-        !bw_gpu_patterns_hold(&trees->patterns, errors, version, item.offsets, &item.stages)) {
+    item.arguments = bw_pattern_draw(data, &world->parameters, def->volley, seed);
+    if (!check_fit(trees, slots, errors, data, &item.arguments) ||
+        !bw_gpu_patterns_hold(&trees->patterns, errors, version, &item.arguments, &item.stages)) {
         return BW_NONE;
     }
     const uint32_t attack = bw_pool_take(&trees->pool);

@@ -9,7 +9,7 @@
 
 typedef struct bw_gpu_attack {
     uint64_t user_data;
-    float offsets[BW_MAX_VARIATIONS];
+    bw_arguments arguments;
     uint32_t pattern; ///< A version.
     bw_pattern_block stages;
     uint32_t root;

@@ -126,8 +126,10 @@ static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litte
         (void)bw_remember(pass, slot, brood->recent[i], BW_PASSAGE_RECENT);
     }
     const bool is_aimed = litter->aim.generation != 0;
-    const bool grows = type->reach > brood->radius ||
-                       bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->resizes;
+    bw_varied_branch varied;
+    const bool grows =
+        type->reach > brood->radius ||
+        bw_owner_times(&bullets->attacks, bullets->rows.owner[row], &varied)->resizes;
     const double margin = bw_max((double)(brood->radius - type->def.radius), 0.0) +
                           8.0 * bw_skin(bw_vec_from(litter->transform.position));
     for (uint32_t i = 0;

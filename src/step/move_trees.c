@@ -11,6 +11,8 @@ typedef struct tree_pass {
     bw_leaf_run run;
     bool is_flat;
     uint32_t culled[BW_BLOCK_WORDS]; ///< Leaves that have nothing near, and are not placed.
+    /// Leaves on a route, which a parameter or a reload may change before the next step.
+    uint32_t routed[BW_BLOCK_WORDS];
 } tree_pass;
 
 BW_INLINE void mark(const tree_pass *t, uint32_t *mask, bool value) {
@@ -119,11 +121,15 @@ BW_INLINE void follow_run(tree_pass *t) {
     if (is_due) {
         mark(t, pass->touching, true);
     }
-    if (attack->since > slice.start || ages.start < branch->active.start ||
+    const bool has_route = bw_attack_has_route(&bullets->attacks, t->run.attack);
+    if (has_route) {
+        mark(t, t->routed, true);
+    }
+    if (has_route || attack->since > slice.start || ages.start < branch->active.start ||
         ages.end >=
             bw_earlier(pass->type->lifetime, bw_earlier(branch->active.end, branch->release)) ||
         (branch->has_breaks &&
-         bw_branch_smooth_span(frame->pattern, &frame->varied, ages.start).end <= ages.end)) {
+         bw_branch_smooth_span(&frame->varied, ages.start, ages).end <= ages.end)) {
         follow_window(t);
         return;
     }
@@ -173,6 +179,7 @@ void bw_move_trees(bw_block_pass *pass) {
     t.pass = pass;
     t.is_flat = true;
     memset(t.culled, 0, sizeof t.culled);
+    memset(t.routed, 0, sizeof t.routed);
     memcpy(pass->swept, pass->covered, sizeof pass->swept);
     for (bw_leaf_runs_begin(&t.run, pass->bullets, pass->block, pass->covered);
          bw_leaf_runs_next(&t.run);) {
@@ -182,7 +189,8 @@ void bw_move_trees(bw_block_pass *pass) {
     uint32_t any = 0;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         uint32_t *const unplaced = &rows->masks[BW_UNPLACED][pass->block + word];
-        *unplaced = (*unplaced & ~pass->covered[word]) | (t.culled[word] & pass->covered[word]);
+        *unplaced = (*unplaced & ~pass->covered[word]) |
+                    ((t.culled[word] | t.routed[word]) & pass->covered[word]);
         pass->covered[word] &= ~t.culled[word];
         pass->swept[word] &= pass->covered[word];
         rows->masks[BW_HIDDEN][pass->block + word] &= rows->masks[BW_LIVE][pass->block + word];

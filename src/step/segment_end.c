@@ -104,8 +104,9 @@ static bw_sequel finish(bw_contact_pass *pass, uint32_t row, bw_vec3 position) {
 static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     bw_bullets *const bullets = pass->bullets;
     const uint32_t owner = bullets->rows.owner[row];
+    bw_varied_branch varied;
     const bw_window window = bw_window_of(&bullets->attacks.items[bw_owner_attack(owner)],
-                                          bw_owner_times(&bullets->attacks, owner),
+                                          bw_owner_times(&bullets->attacks, owner, &varied),
                                           bw_bullet_type(bullets, row), pass->env->slice);
     if (moment < window.stop) {
         return BW_SEQUEL_SAME_COURSE;

@@ -39,7 +39,9 @@ bw_span bw_firing_ages(const bw_bullets *bullets, uint32_t row, bw_span span) {
         ages.start = -1;
     }
     if (bw_bullet_attack(bullets, row) != BW_NONE) {
-        const bw_span active = bw_owner_times(&bullets->attacks, bullets->rows.owner[row])->active;
+        bw_varied_branch varied;
+        const bw_span active =
+            bw_owner_times(&bullets->attacks, bullets->rows.owner[row], &varied)->active;
         ages =
             (bw_span){bw_later(ages.start, active.start - 1), bw_earlier(ages.end, active.end - 1)};
     }

@@ -171,6 +171,7 @@ bw_world *bw_world_make(bw_errors *errors, const bw_world_def *def, void *memory
     world->errors = (bw_errors){.callback = settled.on_error, .context = settled.error_context};
     world->env.time_scale = 1.0;
     world->host = (bw_host){.hooks = &world->env.def.hooks, .errors = &world->errors};
+    world->targets.routes = world->bullets.attacks.routes = &world->emitters.routes;
     world->emitting = (bw_emitting){{&world->parameters, &world->targets, &world->bullets,
                                      &world->events, &world->errors, &world->stats},
                                     &world->backend,

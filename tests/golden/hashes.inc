@@ -1,7 +1,7 @@
 // State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
-{0x182bca694ac80e7eu, 0x53eabc27b4d50e25u, 0x44a6adf2f0ddbe5bu},
-{0xc6b47147b0465d96u, 0xe36df272ac10767du, 0x8e8e420018d01aedu},
-{0xfc28c038fd029c05u, 0xd4214066db96a46au, 0xd9045b93a11a949bu},
-{0x1b2ca7d2030dbcb6u, 0x4bda3edda30edbf8u, 0x3b86533fe2e479f6u},
-{0x652d202999686a7du, 0x3f13712e9b7ec762u, 0xc0cd8ad105c03752u},
-{0x8a942360a4091104u, 0x3913a7c97261b702u, 0x7ce212688e8175d4u},
+{0x132b9efa61e4160fu, 0x84a726e755d98addu, 0x0b7cb590aff058a5u},
+{0x3e0ea372d81b1883u, 0x8850a83e4ce83fb4u, 0x63339c284fab8634u},
+{0x0d4ac3b1d53e30e0u, 0x40eca59056c837e8u, 0x7dc0b0e81c7042e8u},
+{0xb82f0d3376e6db0eu, 0xf015abfca8cb5d8du, 0x4b2a605d0e590bbfu},
+{0x0fd6a44fcc50ecacu, 0x3f13712e9b7ec762u, 0x1079a168722ab9f0u},
+{0x9397d10983037cb3u, 0x3913a7c97261b702u, 0x7dc36dda13dbafceu},

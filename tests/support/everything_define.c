@@ -135,6 +135,7 @@ static bw_pattern_id define_comet(const everything *scene, bw_world *world) {
     fan.amount.final_speed = 4;
     fan.amount.ease_time = 1;
     fan.ramp_last = 1.3f;
+    fan.formulas = "amount.start = 1 + mod(t, 0.4) * random + abs(sin(200 * t)) * health";
     bw_pattern_def def = pattern_of(scene->types[PLAIN], &fan, 1);
     def.fork = arms;
     def.fork_count = 2;
@@ -147,8 +148,9 @@ static void define_patterns(everything *scene, bw_world *world) {
                         bw_layer_line(2, 0.3, 0), bw_layer_grid(2, 2, 1, 0.2, 0.1)};
     cloud[1].scatter = 0.2f;
     cloud[3].active_to = 1.8;
-    const bw_layer spiral = bw_layer_spiral(4, 5, 0.3, 6);
-    bw_pattern_def sparks = pattern_of(scene->types[SPARK], &spiral, 1);
+    const bw_layer spiral[] = {bw_layer_spiral(2, 5, 0.3, 6),
+                               bw_layer_curve(2, "offset.x = health / 4; offset.y = u^1.5", 0, 3)};
+    bw_pattern_def sparks = pattern_of(scene->types[SPARK], spiral, 2);
     sparks.name = "sparks";
     scene->patterns[FLOWER] = define_flower(scene, world);
     scene->patterns[COMET] = define_comet(scene, world);
@@ -187,6 +189,7 @@ static bw_emitter_type_id define_lasers(const everything *scene, bw_world *world
     straight.every = 0.7;
     straight.turn = 2;
     straight.follow = true;
+    straight.formulas = "move.y = sin(90 * t); beam.turn = 2 + random";
     bw_emitter_def curved = straight;
     curved.bullet = scene->types[MISSILE];
     curved.speed = 5;
@@ -209,6 +212,7 @@ static bw_emitter_type_id define_boss(const everything *scene, bw_world *world) 
     comets.pattern = scene->patterns[COMET];
     comets.aim = BW_AIM_DIRECT;
     comets.follow = true;
+    comets.formulas = "move.x = cos(120 * t) + floor(t) / 4; move.y = health";
     comets.offset = (bw_vec3){1, 0, 0};
     bw_phase phases[4];
     phases[0] = bw_phase_default(bw_emitter_type_create(world, &bloom));

@@ -250,7 +250,7 @@ static void a_bad_layer_is_refused(void **state) {
         BAD_LAYER(spread, (double)hostile[i], "spread");
         BAD_LAYER(ramp_last, hostile[i], "ramp_last");
     }
-    BAD_LAYER(kind, 13, "kind");
+    BAD_LAYER(kind, BW_LAYER_CURVE + 1, "kind");
     BAD_LAYER(count, 0, "count");
     BAD_LAYER(amount.loop, -1.0, "loop");
     BAD_LAYER(amount.wave_amplitude, 1.0, "wave_period");

@@ -43,6 +43,7 @@ static specimen make_specimen(void) {
     bw_layer layers[] = {bw_layer_ring(3, 1, 1), bw_layer_ring(2, 1, 0)};
     layers[0].variations = &more;
     layers[0].variation_count = 1;
+    layers[0].formulas = "count = 3 + rank";
     const bw_pattern_id pattern = add_pattern(world, type, layers, 2);
 
     const bw_target_id target = add_target(world, bw_shape_sphere(1), v3(50, 0, 0));
@@ -164,7 +165,8 @@ static void impossible_attacks_are_refused(void **state) {
     assert_caught(it.attack->age = -1, "an attack");
     assert_caught(it.attack->time_scale = NAN, "an attack");
     assert_caught(it.attack->pose.rotation.w = 0, "an attack");
-    assert_caught(it.extra->offsets[0] = NAN, "an attack");
+    assert_caught(it.extra->arguments.parameters[0] = (double)NAN, "an attack");
+    assert_caught(it.extra->route.pace = -1, "an attack");
     assert_caught(it.extra->carrier_generation = 0, "attachment");
     assert_caught((it.extra->attachment = BW_ATTACHMENT_FOLLOWING, it.extra->carrier = 9),
                   "attachment");
@@ -176,10 +178,11 @@ static void leaves_that_their_pattern_or_the_pool_has_no_room_for_are_refused(vo
     assert_caught(it.world->bullets.rows.leaf[it.leaf_rows[1]] = 6, "leaf");
     assert_caught(it.world->bullets.rows.leaf[it.leaf_rows[1]] = 4, "leaf");
     assert_caught(it.world->bullets.rows.owner[it.leaf_rows[1]] += 1, "leaf");
-    assert_caught(it.extra->offsets[0] = -1, "leaf");
-    assert_caught(it.extra->offsets[0] = 1e9f, "leaf");
-    assert_caught((it.extra->offsets[0] = 1, it.world->bullets.rows.leaf[it.leaf_rows[1]] = 7),
-                  "nodes");
+    assert_caught(it.extra->arguments.parameters[0] = -1, "leaf");
+    assert_caught(it.extra->arguments.volley = 1000000000, "leaf");
+    assert_caught(
+        (it.extra->arguments.volley = 1, it.world->bullets.rows.leaf[it.leaf_rows[1]] = 7),
+        "nodes");
 }
 
 static void impossible_targets_and_parts_are_refused(void **state) {

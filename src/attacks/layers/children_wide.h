@@ -174,6 +174,23 @@ BW_INLINE wide_child line_child(const wide_parents *at) {
     return moved_by(wide3_scale(wide3_set(at->op->stage->axis), wide_mul(place, at->amount)));
 }
 
+/// Only a curve that differs from attack to attack comes this way. The others are linear stages.
+static inline wide_child curve_child(const wide_parents *at) {
+    float k[BW_LANES];
+    float points[3][BW_LANES];
+    wide_store(k, wide_clamp(at->nodes.k, wide_set(0.0f), wide_set(at->op->count - 1.0f)));
+    bw_vec3 point = {0.0f, 0.0f, 0.0f};
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        if (lane == 0 || k[lane] != k[lane - 1]) {
+            point = bw_stage_curve_point(at->op->stage, at->frame->varied.live, (uint32_t)k[lane]);
+        }
+        points[0][lane] = point.x;
+        points[1][lane] = point.y;
+        points[2][lane] = point.z;
+    }
+    return moved_by(wide3_scale(wide3_load(points[0], points[1], points[2]), at->amount));
+}
+
 /// For the kinds that have an op of their own, and never come this way.
 BW_INLINE wide_child no_child(const wide_parents *at) {
     (void)at;

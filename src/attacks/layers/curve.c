@@ -53,13 +53,16 @@ void bw_curve_init(bw_curve *curve, const bw_amount *amount, uint32_t keys) {
     curve->wave_amplitude = amount->wave_amplitude;
     curve->wave_period = amount->wave_period;
     curve->wave_phase = amount->wave_phase;
+}
+
+void bw_curve_derive(bw_curve *curve) {
+    curve->wave_period = bw_max(curve->wave_period, SHORTEST_PERIOD);
     curve->is_parabola = curve->wait == 0 && curve->loop == 0 && curve->key_count == 0 &&
                          curve->ease_time == 0.0 && curve->wave_amplitude == 0.0;
 }
 
 double bw_curve_time(const bw_curve *curve, bw_ticks age) {
-    const bw_ticks since = bw_later(age - curve->wait, 0);
-    return (double)(curve->loop > 0 ? since % curve->loop : since) * BW_SECONDS_PER_TICK;
+    return (double)bw_curve_ticks(curve, age) * BW_SECONDS_PER_TICK;
 }
 
 static double eased(uint32_t ease, double u) {

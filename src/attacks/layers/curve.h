@@ -24,7 +24,16 @@ bool bw_check_amount(bw_errors *errors, const bw_amount *amount);
 /// Fills a zeroed curve, whose keyframes have been copied to the offset `keys`.
 void bw_curve_init(bw_curve *curve, const bw_amount *amount, uint32_t keys);
 
-/// The curve's own time at an age, in seconds: after its wait, and within its loop.
+/// Derives what follows from a curve's numbers.
+void bw_curve_derive(bw_curve *curve);
+
+/// The curve's own time at an age: after its wait, and within its loop.
+BW_INLINE bw_ticks bw_curve_ticks(const bw_curve *curve, bw_ticks age) {
+    const bw_ticks since = bw_later(age - curve->wait, 0);
+    return curve->loop > 0 ? since % curve->loop : since;
+}
+
+/// The same, in seconds.
 double bw_curve_time(const bw_curve *curve, bw_ticks age);
 
 /// What the easing, the keyframes and the wave add at the curve's own time.

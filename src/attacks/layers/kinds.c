@@ -29,7 +29,7 @@ static bool check_scale(bw_errors *errors, const bw_layer *layer) {
         bw_refuse(errors, BW_ERROR_ARGUMENT, "resize is set, but the scale differs between axes");
         return false;
     }
-    if (bw_layer_is_uneven(layer)) {
+    if (layer->ramp_first != 1.0f || layer->ramp_last != 1.0f || layer->scatter != 0.0f) {
         bw_refuse(errors, BW_ERROR_ARGUMENT, "a scale takes no ramp and no scatter");
         return false;
     }
@@ -52,12 +52,17 @@ static bool check_polygon(bw_errors *errors, const bw_layer *layer) {
     return bw_check_count(errors, "sides", layer->sides, 2, MOST_SIDES);
 }
 
-static bool check_jitter(bw_errors *errors, const bw_layer *layer) {
+static bool check_offset(bw_errors *errors, const bw_layer *layer) {
     return bw_check_vec3(errors, "offset", layer->offset);
 }
 
-static void derive_rotate(bw_stage *stage, double spread) {
+static void derive_axis(bw_stage *stage, double spread) {
     (void)spread;
+    stage->axis = bw_vec3_from(bw_unit_or(bw_vec_from(stage->given_axis), bw_vec_of(0, 0, 1)));
+}
+
+static void derive_rotate(bw_stage *stage, double spread) {
+    derive_axis(stage, spread);
     if (stage->axis.x == 0.0f && stage->axis.y == 0.0f && !stage->is_uneven) {
         stage->op = BW_OP_SPIN;
     }
@@ -82,52 +87,42 @@ static void derive_cone(bw_stage *stage, double spread) {
 
 static void derive_jitter(bw_stage *stage, double spread) {
     stage->first = 0.5 * spread;
+    stage->axis = stage->offset;
     stage->leverage.spin = (float)(BW_PI * fabs(spread)) * bw_stage_most_share(stage);
 }
 
-static bw_leverage no_leverage(const bw_layer *layer) {
-    (void)layer;
+static bw_leverage no_leverage(const bw_stage *stage) {
+    (void)stage;
     return (bw_leverage){.arm = 0.0f};
 }
 
-static bw_leverage spin_only(const bw_layer *layer) {
-    (void)layer;
+static bw_leverage spin_only(const bw_stage *stage) {
+    (void)stage;
     return (bw_leverage){.spin = 1.0f};
 }
 
-static bw_leverage outward(const bw_layer *layer) {
-    (void)layer;
+static bw_leverage outward(const bw_stage *stage) {
+    (void)stage;
     return (bw_leverage){.arm = 1.0f};
 }
 
-static bw_leverage along_line(const bw_layer *layer) {
-    (void)layer;
+static bw_leverage along_line(const bw_stage *stage) {
+    (void)stage;
     return (bw_leverage){.arm = 0.5f};
 }
 
-static bw_leverage across_grid(const bw_layer *layer) {
-    const bw_vec cells = {layer->cells[0] - 1.0, layer->cells[1] - 1.0, layer->cells[2] - 1.0};
+static bw_leverage across_grid(const bw_stage *stage) {
+    const bw_vec cells = {stage->cells[0] - 1.0, stage->cells[1] - 1.0, stage->cells[2] - 1.0};
     return (bw_leverage){.arm = (float)(0.5 * bw_length(cells))};
 }
 
-static bw_leverage by_jitter(const bw_layer *layer) {
+static bw_leverage by_jitter(const bw_stage *stage) {
     // Its spin follows from its spread, which may vary from firing to firing.
-    return (bw_leverage){.arm = (float)bw_length(bw_vec_from(layer->offset))};
+    return (bw_leverage){.arm = (float)bw_length(bw_vec_from(stage->offset))};
 }
 
-static bw_leverage along_paths(const bw_layer *layer) {
-    const bool are_units = layer->kind == BW_LAYER_MESH || layer->directions == NULL;
-    double base = 0.0;
-    double arm = 1.0;
-    for (uint32_t i = 0; i < layer->count; i++) {
-        base =
-            bw_max(base, bw_length(bw_vec_from(bw_strided_vec3(layer->starts, layer->stride, i))));
-        if (!are_units) {
-            arm = bw_max(
-                arm, bw_length(bw_vec_from(bw_strided_vec3(layer->directions, layer->stride, i))));
-        }
-    }
-    return (bw_leverage){.base = (float)base, .arm = (float)arm};
+static bw_leverage along_paths(const bw_stage *stage) {
+    return stage->reach;
 }
 
 static const bw_layer_class rotate_class = {BW_OP_OTHER, BW_CHILDREN_ONE, true,
@@ -148,13 +143,15 @@ static const bw_layer_class cone_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true, 
 static const bw_layer_class sphere_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true, outward, NULL,
                                             NULL};
 static const bw_layer_class line_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, false,
-                                          along_line,  check_axis,        NULL};
+                                          along_line,  check_axis,        derive_axis};
 static const bw_layer_class grid_class = {BW_OP_OTHER, BW_CHILDREN_CELLS, false,
                                           across_grid, check_grid,        NULL};
 static const bw_layer_class polygon_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, true,
                                              outward,     check_polygon,     NULL};
 static const bw_layer_class jitter_class = {BW_OP_OTHER, BW_CHILDREN_ONE, true,
-                                            by_jitter,   check_jitter,    derive_jitter};
+                                            by_jitter,   check_offset,    derive_jitter};
+static const bw_layer_class curve_class = {BW_OP_OTHER, BW_CHILDREN_COUNT, false,
+                                           along_paths, check_offset,      NULL};
 
 const bw_layer_class *bw_layer_class_of(uint32_t kind) {
 #define ROW(constant, name) [constant] = &name##_class,

@@ -18,7 +18,7 @@ typedef struct bw_layer_class {
     bw_children children;
     bool turns; ///< Whether it turns its children, besides moving them.
     /// How far it moves and turns a child.
-    bw_leverage (*leverage)(const bw_layer *layer);
+    bw_leverage (*leverage)(const bw_stage *stage);
     /// Checks the members that only this kind uses. May be null.
     bool (*check)(bw_errors *errors, const bw_layer *layer);
     /// Adjusts a stage to this kind, given its spread in turns. May be null.
@@ -27,10 +27,5 @@ typedef struct bw_layer_class {
 
 /// The row of a kind, or null if the table has none.
 const bw_layer_class *bw_layer_class_of(uint32_t kind);
-
-/// Whether a layer has a ramp or a scatter.
-static inline bool bw_layer_is_uneven(const bw_layer *layer) {
-    return layer->ramp_first != 1.0f || layer->ramp_last != 1.0f || layer->scatter != 0.0f;
-}
 
 #endif

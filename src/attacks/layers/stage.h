@@ -3,11 +3,13 @@
 #define BW_ATTACKS_LAYERS_STAGE_H
 
 #include "attacks/layers/curve.h"
-#include "attacks/layers/variation.h"
+#include "base/expressions/formulas.h"
 #include "base/registry.h"
 
 /// The most bullet types that alternate across one layer.
 #define BW_MAX_ALTERNATING 64
+/// The numbers of a stage that may use `t`: its start, then the three of its stretch.
+#define BW_TIMED_COUNT 4
 
 /// How a stage is evaluated. Turns about Z are by far the commonest, and have their own.
 typedef enum bw_op_kind {
@@ -43,6 +45,17 @@ typedef struct bw_stage {
     bw_vec3 stretch, stretch_speed, stretch_accel;
     uint32_t paths; ///< The offset in its pattern of six columns: starts, then directions.
     uint32_t bullets, bullet_count; ///< The offset and the number of its alternating types.
+
+    // What the members above are derived from.
+    bw_span active;
+    bw_vec3 given_axis, offset;
+    bw_leverage reach; ///< Of its paths, or of its curve.
+
+    bw_formula_list formulas;
+    // The offsets of the terms of those that use `t`, and of those that use `u`; or 0.
+    uint32_t timed[BW_TIMED_COUNT], shape[3];
+    bool varies;    ///< From attack to attack.
+    bool can_break; ///< By a formula of `t`.
 } bw_stage;
 
 /// What a layer is checked against.
@@ -52,18 +65,27 @@ typedef struct bw_pattern_context {
     const bw_parameters *parameters;
 } bw_pattern_context;
 
+/// Where a layer's data lies in its pattern.
+typedef struct bw_layer_plan {
+    uint32_t data; ///< The offset of its keyframes, types and paths.
+    bw_formula_list formulas;
+    bool is_tabulated; ///< It is a curve that is stored as paths.
+} bw_layer_plan;
+
+/// Checks a layer, all but its formulas.
 bool bw_check_layer(const bw_pattern_context *context, const bw_layer *layer);
 
-/// The bytes of a layer's keyframes, paths and types.
-uint64_t bw_layer_data_size(const bw_layer *layer);
+/// Checks the formulas of a checked layer, and adds them and its data to a pattern.
+bool bw_layer_write(bw_formula_writer *writer, const bw_layer *layer, bw_layer_plan *plan);
 
-/// Copies a checked layer's keyframes, paths and types to `data`.
-void bw_layer_copy_data(const bw_layer *layer, unsigned char *data);
+/// Fills a zeroed stage from a layer that has been written to `pattern`, and derives nothing.
+void bw_stage_init(bw_stage *stage, const bw_layer *layer, uint32_t ordinal,
+                   const bw_layer_plan *plan, const void *pattern);
 
-/// Fills a zeroed stage from a checked layer, whose data is at the offset `data` of its pattern.
-void bw_stage_init(bw_stage *stage, const bw_layer *layer, uint32_t ordinal, uint32_t data);
+/// Sets a stage's `reach` from its six columns of paths.
+void bw_stage_measure_paths(bw_stage *stage, const float *columns);
 
-/// Derives a stage's angles from its count and spread.
+/// Derives all that follows from a stage's numbers.
 void bw_stage_derive(bw_stage *stage);
 
 /// The children of each node, for a checked layer.

@@ -19,7 +19,7 @@ typedef struct word {
     const char *place; ///< Where a name has a meaning.
 } word;
 
-#define AT_FIRING "numbers of layers and emitters that are drawn at each firing"
+#define AT_FIRING "the numbers of layers and emitters that are drawn at each firing"
 
 static const word words[] = {
     {"pi", BW_TERM_NUMBER, NULL},

@@ -23,7 +23,7 @@ double bw_log(double x) {
     return n * LN2 + 2.0 * z * sum;
 }
 
-static double exponential(double x) {
+double bw_exponential(double x) {
     const double bounded = bw_clamp(x, -700.0, 700.0);
     const double doublings = ceil(bounded / LN2);
     return ldexp(bw_exp(bw_min(bounded - doublings * LN2, 0.0)), (int)doublings);
@@ -46,7 +46,8 @@ static double power(double base, double exponent) {
     if (base == 0.0 || !isfinite(base) || (base < 0.0 && !is_whole)) {
         return 0.0;
     }
-    const double size = exponent == 0.5 ? sqrt(base) : exponential(exponent * bw_log(fabs(base)));
+    const double size =
+        exponent == 0.5 ? sqrt(base) : bw_exponential(exponent * bw_log(fabs(base)));
     return base < 0.0 && exponent != 2.0 * floor(0.5 * exponent) ? -size : size;
 }
 
@@ -58,7 +59,7 @@ static double lenient_floor(double x) {
 /// It has the sign of `right`.
 static double modulo(double left, double right) {
     const double rest = left - right * lenient_floor(quotient(left, right));
-    return rest * right > 0.0 ? rest : 0.0;
+    return rest * right > 0.0 && fabs(rest) < fabs(right) ? rest : 0.0;
 }
 
 BW_INLINE double operand(const bw_term *term, const bw_inputs *inputs) {

@@ -81,4 +81,7 @@ double bw_terms_value(const bw_term *terms, const bw_inputs *inputs);
 /// The natural logarithm of a positive number.
 double bw_log(double x);
 
+/// e^x, for any x.
+double bw_exponential(double x);
+
 #endif

@@ -2,6 +2,9 @@
 #include "file/read/keys.h"
 #include "file/read/no_effect.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const char *const aims[] = {"none", "direct", "lead", NULL};
 
 #define BEAM(member) BW_MEMBER(bw_beam_def, member)
@@ -45,6 +48,15 @@ const bw_keys bw_phase_keys = {
     },
     NULL};
 
+const bw_keys bw_move_keys = {"move",
+                              (const bw_rule[]){
+                                  {"x", BW_MEMBER(bw_vec3, x), BW_NUMBER(bw_any_number)},
+                                  {"y", BW_MEMBER(bw_vec3, y), BW_NUMBER(bw_any_number)},
+                                  {"z", BW_MEMBER(bw_vec3, z), BW_NUMBER(bw_any_number)},
+                                  {0},
+                              },
+                              NULL};
+
 #define MEMBER(member) BW_MEMBER(bw_emitter_def, member)
 
 const bw_keys bw_emitter_keys = {
@@ -59,6 +71,7 @@ const bw_keys bw_emitter_keys = {
         {"turn", MEMBER(turn), BW_NUMBER(bw_angle), BW_VARIES(BW_FIELD_TURN)},
         {"angle", MEMBER(angle), BW_NUMBER(bw_angle), BW_VARIES(BW_FIELD_START)},
         {"offset", MEMBER(offset), BW_VECTOR},
+        {"move", MEMBER(move), BW_MAP(bw_move_keys)},
         {"speed", MEMBER(speed), BW_NUMBER(bw_not_negative), BW_VARIES(BW_FIELD_SPEED)},
         {"burst", MEMBER(burst), BW_NUMBER(bw_count), BW_VARIES(BW_FIELD_BURST)},
         {"rest", MEMBER(rest), BW_NUMBER(bw_not_negative)},
@@ -74,9 +87,11 @@ const bw_keys bw_emitter_keys = {
     },
     NULL};
 
-void bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def) {
+const char *bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name,
+                         bw_beam_def *def) {
     *def = bw_beam_def_default();
     bw_read_map(reader, node, name, &bw_beam_keys, def);
+    return bw_take_formulas(reader, &(bw_holders)BW_HOLDERS(def, 1, BW_IN_BEAM), 1);
 }
 
 static void read_phase(bw_file_reader *reader, const bw_yaml *node, bw_phase *phase) {
@@ -121,8 +136,11 @@ static void check_interval(bw_file_reader *reader, const bw_yaml *node, bw_emitt
     if (def->every + def->rest >= BW_MIN_INTERVAL) {
         return;
     }
-    if (def->count <= BW_MAX_EMITTER_ACTIONS && def->burst == 1 && def->rest == 0.0) {
-        def->burst = def->count;
+    if (bw_read_is_waiting(reader, &def->every) || bw_read_is_waiting(reader, &def->rest)) {
+        // The core keeps each interval long enough.
+        *(bw_read_is_waiting(reader, &def->every) ? &def->every : &def->rest) = BW_MIN_INTERVAL;
+    } else if (def->count <= BW_MAX_EMITTER_ACTIONS && def->burst == 1 && def->rest == 0.0) {
+        def->burst = bw_read_is_waiting(reader, &def->count) ? BW_MAX_EMITTER_ACTIONS : def->count;
         def->rest = BW_MIN_INTERVAL;
     } else {
         bw_read_wrong(reader, bw_yaml_get(node, "every"), "every",
@@ -151,6 +169,23 @@ static void read_volleys(bw_file_reader *reader, const bw_yaml *node, bw_emitter
     check_interval(reader, node, def);
 }
 
+/// The formulas of an emitter that has been read, with those of its beam.
+static const char *take_formulas(bw_file_reader *reader, const bw_emitter_def *def) {
+    const bw_holders holders[] = {BW_HOLDERS(def, 1, BW_IN_EMITTER),
+                                  BW_HOLDERS(def->phases, def->phase_count, BW_IN_PHASE)};
+    const char *own = bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
+    const char *beam = def->beam ? reader->beam_formulas[def->beam - reader->file->beams] : NULL;
+    if (!own || !beam) {
+        return own ? own : beam;
+    }
+    const size_t size = strlen(own) + strlen(beam) + 1;
+    char *both = bw_read_take(reader, NULL, size, 1);
+    if (both) {
+        (void)snprintf(both, size, "%s%s", own, beam);
+    }
+    return both;
+}
+
 void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_emitter_def *def) {
     *def = bw_emitter_def_default();
@@ -164,5 +199,6 @@ void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *na
     } else {
         read_volleys(reader, node, def);
     }
+    def->formulas = take_formulas(reader, def);
     bw_check_emitter_keys(reader, node, def);
 }

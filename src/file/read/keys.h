@@ -2,7 +2,7 @@
 #ifndef BW_FILE_KEYS_H
 #define BW_FILE_KEYS_H
 
-#include "file/read/reader.h"
+#include "file/read/expressions.h"
 
 extern const bw_keys bw_file_keys, bw_preview_keys, bw_variation_keys;
 extern const bw_keys bw_bullet_keys, bw_pierce_keys, bw_bounce_keys, bw_child_keys;
@@ -30,7 +30,9 @@ void bw_read_pattern(bw_file_reader *reader, const bw_yaml *node, const char *na
                      bw_pattern_def *def);
 void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_emitter_def *def);
-void bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name, bw_beam_def *def);
+/// Returns its formulas.
+const char *bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char *name,
+                         bw_beam_def *def);
 void bw_read_bulletml(bw_file_reader *reader, const bw_yaml *node, const char *name,
                       bw_model_bulletml *model);
 
@@ -44,7 +46,7 @@ void bw_read_mesh_paths(bw_file_reader *reader, const bw_yaml *node, bw_layer *l
 bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node);
 
 /// Reads the one shape among the keys of `map`, if it has any.
-bw_shape bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required);
+void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required, bw_shape *shape);
 
 void bw_read_targets(bw_file_reader *reader, const bw_yaml *node);
 
@@ -59,7 +61,7 @@ void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id
         "rotation", BW_MEMBER(type, trajectory.rotation), BW_MAP(bw_rotation_keys)                 \
     }
 
-extern const bw_keys bw_rotation_keys;
+extern const bw_keys bw_rotation_keys, bw_move_keys;
 
 /// At the origin and at rest.
 bw_trajectory bw_trajectory_default(void);

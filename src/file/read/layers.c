@@ -105,6 +105,12 @@ static const bw_rule polygon_rules[] = {
     {"sides", MEMBER(sides), BW_NUMBER(bw_count), BW_REQUIRED}, COUNT, START("radius"), {0}};
 static const bw_rule jitter_rules[] = {
     {"offset", MEMBER(offset), BW_VECTOR}, {SPREAD}, START("strength"), {0}};
+static const bw_rule curve_rules[] = {COUNT,
+                                      {"x", MEMBER(offset.x), BW_NUMBER(bw_any_number)},
+                                      {"y", MEMBER(offset.y), BW_NUMBER(bw_any_number)},
+                                      {"z", MEMBER(offset.z), BW_NUMBER(bw_any_number)},
+                                      START("factor"),
+                                      {0}};
 
 #define KEYS(constant, name)                                                                       \
     [constant] = {#name, name##_rules,                                                             \
@@ -121,6 +127,8 @@ static bw_layer default_layer(bw_layer_kind kind) {
         layer = bw_layer_line(1, 0.0, 0.0);
     } else if (kind == BW_LAYER_JITTER) {
         layer = bw_layer_jitter((bw_vec3){0}, 0.0);
+    } else if (kind == BW_LAYER_CURVE) {
+        layer = bw_layer_curve(1, NULL, 1.0, 0.0);
     }
     layer.kind = kind;
     return layer;
@@ -152,9 +160,9 @@ static void read_active(bw_file_reader *reader, const bw_yaml *node, bw_layer *l
                   !bw_read_wrong(reader, node, "active", "[from, to] or [from]"))) {
         return;
     }
-    layer->active_from = bw_read_number(reader, &node->items[0], "active", &bw_not_negative);
+    BW_READ_MEMBER(reader, &node->items[0], "active", &bw_not_negative, layer->active_from);
     if (node->count == 2) {
-        layer->active_to = bw_read_number(reader, &node->items[1], "active", &bw_duration);
+        BW_READ_MEMBER(reader, &node->items[1], "active", &bw_duration, layer->active_to);
     }
     if (layer->active_to < layer->active_from) {
         bw_mistake(reader->mistakes, node->place, "'active' must not end before it begins");
@@ -163,8 +171,8 @@ static void read_active(bw_file_reader *reader, const bw_yaml *node, bw_layer *l
 
 static void read_ramp(bw_file_reader *reader, const bw_yaml *node, bw_layer *layer) {
     if (node && (is_list_of(node, 2, 2) || bw_read_wrong(reader, node, "ramp", "[first, last]"))) {
-        layer->ramp_first = (float)bw_read_number(reader, &node->items[0], "ramp", &bw_any_number);
-        layer->ramp_last = (float)bw_read_number(reader, &node->items[1], "ramp", &bw_any_number);
+        BW_READ_MEMBER(reader, &node->items[0], "ramp", &bw_any_number, layer->ramp_first);
+        BW_READ_MEMBER(reader, &node->items[1], "ramp", &bw_any_number, layer->ramp_last);
     }
 }
 
@@ -217,14 +225,15 @@ static void read_scale_term(bw_file_reader *reader, const bw_yaml *map, const ch
     const bw_yaml *node = bw_yaml_get(map, key);
     const bw_yaml *resize = bw_yaml_get(map, "resize");
     if (bw_yaml_is(node, BW_YAML_LIST)) {
-        *vector = bw_read_vector(reader, node, key, field == BW_FIELD_START ? 1.0F : 0.0F);
+        bw_read_vector_member(reader, node, key, field == BW_FIELD_START ? 1.0F : 0.0F, vector);
         *number = 0.0;
         if (resize && bw_read_bool(reader, resize, "resize")) {
             bw_mistake(reader->mistakes, node->place,
                        "with 'resize', '%s' must be a number, not a vector", key);
         }
     } else if (node) {
-        *number = bw_read_varying(reader, node, key, &bw_any_number, field);
+        node = bw_read_variations(reader, node, key, &bw_any_number, field);
+        BW_READ_MEMBER(reader, node, key, &bw_any_number, *number);
     }
 }
 
@@ -260,10 +269,11 @@ static void read_cells(bw_file_reader *reader, const bw_yaml *node, bw_layer *la
     }
     double total = 1.0;
     for (uint32_t i = 0; i < 3; i++) {
-        const double cells =
-            i < node->count ? bw_read_number(reader, &node->items[i], "cells", &bw_count) : 1.0;
-        layer->cells[i] = (uint32_t)cells;
-        total *= cells;
+        layer->cells[i] = 1;
+        if (i < node->count) {
+            BW_READ_MEMBER(reader, &node->items[i], "cells", &bw_count, layer->cells[i]);
+        }
+        total *= layer->cells[i];
     }
     layer->count = (uint32_t)bw_min(total, UINT32_MAX);
 }
@@ -282,13 +292,13 @@ static void read_own_keys(bw_file_reader *reader, const bw_yaml *node, bw_layer 
     }
 }
 
-static void convert_units(double unit, bw_amount *amount, bw_variation *variations,
-                          uint32_t variation_count) {
-    amount->start *= unit;
-    amount->speed *= unit;
-    amount->accel *= unit;
-    amount->final_speed *= unit;
-    amount->wave_amplitude *= unit;
+static void convert_units(bw_file_reader *reader, double unit, bw_amount *amount,
+                          bw_variation *variations, uint32_t variation_count) {
+    bw_read_rescale(reader, &amount->start, unit);
+    bw_read_rescale(reader, &amount->speed, unit);
+    bw_read_rescale(reader, &amount->accel, unit);
+    bw_read_rescale(reader, &amount->final_speed, unit);
+    bw_read_rescale(reader, &amount->wave_amplitude, unit);
     for (uint32_t i = 0; i < variation_count; i++) {
         variations[i].per_volley *= unit;
         variations[i].random *= unit;
@@ -314,8 +324,11 @@ static void read_settings(bw_file_reader *reader, const bw_yaml *node, const bw_
     read_bullets(reader, bw_yaml_get(node, "bullets"), layer);
     read_colors(reader, node, layer);
     bw_variation *variations = bw_take_variations(reader, node, &layer->variation_count);
-    convert_units(unit, &layer->amount, variations, layer->variation_count);
+    convert_units(reader, unit, &layer->amount, variations, layer->variation_count);
     layer->variations = variations;
+    const bw_holders holder = {layer, sizeof *layer, 1, BW_IN_LAYER,
+                               layer->kind == BW_LAYER_CURVE ? ~0u : ~BW_USES(SHARE)};
+    layer->formulas = bw_take_formulas(reader, &holder, 1);
     bw_check_layer_keys(reader, node, layer);
 }
 

@@ -39,25 +39,18 @@ static void report_unknown_key(bw_file_reader *reader, const bw_yaml *key, const
 }
 
 /// The member's size, and whether the number is whole, tell its type.
-static void store_number(void *member, const bw_rule *rule, double number) {
-    const bool is_wide = rule->size == sizeof(double);
-    if (rule->quantity->is_whole && is_wide) {
-        *(uint64_t *)member = (uint64_t)number;
-    } else if (rule->quantity->is_whole) {
-        *(uint32_t *)member = (uint32_t)number;
-    } else if (is_wide) {
-        *(double *)member = number;
-    } else {
-        *(float *)member = (float)number;
+static bw_number_type type_of(const bw_rule *rule) {
+    if (rule->size == sizeof(double)) {
+        return rule->quantity->is_whole ? BW_AS_LARGE : BW_AS_DOUBLE;
     }
+    return rule->quantity->is_whole ? BW_AS_COUNT : BW_AS_FLOAT;
 }
 
-static bw_vec3 read_axis(bw_file_reader *reader, const bw_yaml *node, const char *key) {
-    const bw_vec3 axis = bw_read_vector(reader, node, key, 0.0F);
-    if (bw_vec3_is_zero(axis)) {
+static void read_axis(bw_file_reader *reader, const bw_yaml *node, const char *key, bw_vec3 *axis) {
+    bw_read_vector_member(reader, node, key, 0.0F, axis);
+    if (bw_vec3_is_zero(*axis)) {
         bw_mistake(reader->mistakes, node->place, "'%s' must not be zero: it is a direction", key);
     }
-    return axis;
 }
 
 static void apply_rule(bw_file_reader *reader, const bw_yaml *node, const bw_rule *rule,
@@ -65,15 +58,15 @@ static void apply_rule(bw_file_reader *reader, const bw_yaml *node, const bw_rul
     const char *key = rule->key;
     switch (rule->meaning) {
     case BW_MEANS_NUMBER:
-        store_number(member, rule,
-                     rule->varies ? bw_read_varying(reader, node, key, rule->quantity, rule->field)
-                                  : bw_read_number(reader, node, key, rule->quantity));
+        node = rule->varies ? bw_read_variations(reader, node, key, rule->quantity, rule->field)
+                            : node;
+        bw_read_member(reader, node, key, rule->quantity, member, type_of(rule));
         break;
     case BW_MEANS_VECTOR:
-        *(bw_vec3 *)member = bw_read_vector(reader, node, key, 0.0F);
+        bw_read_vector_member(reader, node, key, 0.0F, member);
         break;
     case BW_MEANS_AXIS:
-        *(bw_vec3 *)member = read_axis(reader, node, key);
+        read_axis(reader, node, key, member);
         break;
     case BW_MEANS_BOOL:
         *(bw_bool *)member = bw_read_bool(reader, node, key);
@@ -177,14 +170,14 @@ static void add_variation(bw_file_reader *reader, const bw_yaml *node, bw_variat
     reader->variations[reader->variation_count++] = variation;
 }
 
-double bw_read_varying(bw_file_reader *reader, const bw_yaml *node, const char *key,
-                       const bw_quantity *quantity, bw_field field) {
+const bw_yaml *bw_read_variations(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                                  const bw_quantity *quantity, bw_field field) {
     if (node->kind != BW_YAML_MAP) {
-        return bw_read_number(reader, node, key, quantity);
+        return node;
     }
     bw_variation variation = {.field = field};
     if (!bw_read_map(reader, node, key, &bw_variation_keys, &variation)) {
-        return 0.0;
+        return node;
     }
     if (variation.per_volley == 0.0) {
         bw_warn_no_effect(reader, node, "cycle", "without 'per_volley'");
@@ -204,7 +197,7 @@ double bw_read_varying(bw_file_reader *reader, const bw_yaml *node, const char *
         add_variation(reader, node, variation, quantity->unit);
         variation = (bw_variation){.field = field};
     }
-    return bw_read_number(reader, bw_yaml_get(node, "base"), key, quantity);
+    return bw_yaml_get(node, "base");
 }
 
 bw_variation *bw_take_variations(bw_file_reader *reader, const bw_yaml *node, uint32_t *count) {

@@ -1,4 +1,5 @@
 // Warns of keys that are allowed where they stand, but that the keys around them leave unused.
+// What a formula may change is given the benefit of the doubt.
 #include "file/read/no_effect.h"
 
 #include <stdio.h>
@@ -66,12 +67,13 @@ static bool has_directions(const bw_yaml *paths) {
 }
 
 void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_layer *layer) {
-    if (bw_read_failed(reader)) {
+    if (bw_read_failed(reader) || layer->formulas) {
         return;
     }
     const uint32_t kind = layer->kind;
     const bool is_single = layer->count == 1 && !varies(node, "count");
-    const bool has_amount = kind == BW_LAYER_JITTER || has_any(node, STARTS " " CHANGES);
+    const bool has_amount =
+        kind == BW_LAYER_JITTER || kind == BW_LAYER_CURVE || has_any(node, STARTS " " CHANGES);
     const bw_yaml *keyframes = bw_yaml_get(node, "keys");
     const check checks[] = {
         {is_single && layer->ramp_first != layer->ramp_last, node, "ramp",
@@ -149,7 +151,8 @@ void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw
     const bool is_straight_beam = def->beam && !shoots;
     const check checks[] = {
         {def->aim == BW_AIM_NONE, node, "aim_groups hold_aim", "without 'aim'"},
-        {def->aim != BW_AIM_NONE && def->hold_aim && def->burst == 1 && !varies(node, "burst"),
+        {def->aim != BW_AIM_NONE && def->hold_aim && def->burst == 1 && !varies(node, "burst") &&
+             !def->formulas,
          node, "hold_aim", "without a 'burst'"},
         {!has_any(node, "rest hold_aim"), node, "burst", "without a 'rest'"},
         {fires_pattern && def->aim != BW_AIM_LEAD, node, "speed",

@@ -97,6 +97,7 @@ static void read_arm(bw_file_reader *reader, const bw_yaml *node, bw_pattern_def
     if (!bw_read_map(reader, node, above.forks ? "fork" : total->name, &bw_pattern_keys, def)) {
         return;
     }
+    def->formulas = bw_take_formulas(reader, &(bw_holders)BW_HOLDERS(def, 1, BW_IN_PATTERN), 1);
     above.bullet = def->bullet.generation ? def->bullet : above.bullet;
     read_layers(reader, bw_yaml_get(node, "layers"), def, &above, total);
     const bw_yaml *fork = bw_yaml_get(node, "fork");

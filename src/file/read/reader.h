@@ -21,6 +21,9 @@ typedef struct bw_file_reader {
     /// The variations that have been read since the last bw_take_variations.
     bw_variation variations[BW_MAX_VARIATIONS];
     uint32_t variation_count;
+    bw_array waiting;           ///< The expressions with names, since the last bw_take_formulas.
+    uint32_t draws;             ///< Each `random` so far.
+    const char **beam_formulas; ///< By beam: what an emitter that fires it adds to its own.
     size_t layer_count, path_count, triangle_count; ///< In the whole file so far.
     size_t bulletml_bytes;                          ///< In the whole file so far.
     bw_place group_places[32];                      ///< Where each group was last named.
@@ -127,6 +130,15 @@ uint32_t bw_read_choice(bw_file_reader *reader, const bw_yaml *node, const char 
 uint32_t bw_read_color(bw_file_reader *reader, const bw_yaml *node, const char *key);
 uint32_t bw_read_groups(bw_file_reader *reader, const bw_yaml *node, const char *key);
 
+// These read a number, or a vector, to its own place in the model, so that it may have names in it.
+
+void bw_read_member(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                    const bw_quantity *quantity, void *member, bw_number_type type);
+#define BW_READ_MEMBER(reader, node, key, quantity, member)                                        \
+    bw_read_member(reader, node, key, quantity, &(member), BW_NUMBER_TYPE(member))
+void bw_read_vector_member(bw_file_reader *reader, const bw_yaml *node, const char *key, float z,
+                           bw_vec3 *member);
+
 /// Whether `node` is text that can be a name.
 bool bw_read_name(bw_file_reader *reader, const bw_yaml *node, const char *key);
 
@@ -147,9 +159,10 @@ uint32_t bw_read_one_of(bw_file_reader *reader, const bw_yaml *map, const char *
 void bw_read_none_of(bw_file_reader *reader, const bw_yaml *map, const char *const *keys,
                      const char *what);
 
-/// Reads a number, or a map that varies it as `field`.
-double bw_read_varying(bw_file_reader *reader, const bw_yaml *node, const char *key,
-                       const bw_quantity *quantity, bw_field field);
+/// If `node` is a map that varies a number as `field`, reads that and returns its `base`.
+/// Otherwise returns `node`.
+const bw_yaml *bw_read_variations(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                                  const bw_quantity *quantity, bw_field field);
 
 /// Hands over the variations that have been read.
 bw_variation *bw_take_variations(bw_file_reader *reader, const bw_yaml *node, uint32_t *count);

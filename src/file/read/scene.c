@@ -145,7 +145,7 @@ static const bw_filter *read_cancel(bw_file_reader *reader, const bw_yaml *node)
     if (filter) {
         *filter = bw_filter_default();
         bw_read_map(reader, node, "cancel", &bw_cancel_keys, filter);
-        filter->region = bw_read_shape(reader, node, false);
+        bw_read_shape(reader, node, false, &filter->region);
         if (bw_yaml_get(node, "bullets")) {
             read_filter_types(reader, bw_yaml_get(node, "bullets"), filter);
         }
@@ -159,8 +159,8 @@ static void read_settings(bw_file_reader *reader, const bw_yaml *node, bw_model_
     for (uint32_t i = 0; settings && i < entry->setting_count; i++) {
         const bw_yaml *name = bw_yaml_key(node, i);
         bw_read_reference(reader, name, "set", BW_SECTION_PARAMETERS, &settings[i].parameter);
-        settings[i].value =
-            bw_read_number(reader, bw_yaml_value(node, i), name->text, &bw_any_number);
+        BW_READ_MEMBER(reader, bw_yaml_value(node, i), name->text, &bw_any_number,
+                       settings[i].value);
     }
     entry->settings = settings;
 }
@@ -203,15 +203,30 @@ static int compare_cues(const void *left, const void *right) {
     return (a->cue.index > b->cue.index) - (a->cue.index < b->cue.index);
 }
 
+void bw_model_sort_cues(bw_model_cue *cues, uint32_t count) {
+    qsort(cues, count, sizeof *cues, compare_cues);
+}
+
+static void take_cue_formulas(bw_file_reader *reader, bw_model_cue *entry) {
+    const uint32_t names = BW_USES(PARAMETER) | BW_USES(RANDOM);
+    const bw_holders holders[] = {BW_SCENE_HOLDERS(&entry->script.rand_min, 1, 0),
+                                  BW_SCENE_HOLDERS(entry, 1, names),
+                                  BW_SCENE_HOLDERS(entry->filter, entry->filter != NULL, names),
+                                  BW_SCENE_HOLDERS(entry->settings, entry->setting_count, names)};
+    (void)bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
+    entry->home = entry;
+}
+
 static void read_cues(bw_file_reader *reader, const bw_yaml *node, bw_model_scene *scene) {
     scene->cue_count = bw_read_length(reader, node, "fire", BW_YAML_LIST, MAX_CUES);
     scene->cues = bw_read_take(reader, node, scene->cue_count, sizeof *scene->cues);
     for (uint32_t i = 0; i < scene->cue_count && !bw_read_failed(reader); i++) {
         scene->cues[i] = default_cue(i, node->items[i].place);
         read_cue(reader, &node->items[i], &scene->cues[i]);
+        take_cue_formulas(reader, &scene->cues[i]);
     }
     if (!bw_read_failed(reader)) {
-        qsort(scene->cues, scene->cue_count, sizeof *scene->cues, compare_cues);
+        bw_model_sort_cues(scene->cues, scene->cue_count);
     }
 }
 

@@ -119,8 +119,10 @@ static void read_patterns(bw_file_reader *reader, section from) {
 
 static void read_beams(bw_file_reader *reader, section from) {
     bw_beam_def *beams = take_section(reader, from, sizeof *beams);
+    reader->beam_formulas = take_section(reader, from, sizeof *reader->beam_formulas);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
-        bw_read_beam(reader, bw_yaml_value(from.map, i), name_at(reader, from, i), &beams[i]);
+        reader->beam_formulas[i] =
+            bw_read_beam(reader, bw_yaml_value(from.map, i), name_at(reader, from, i), &beams[i]);
     }
     reader->file->beams = beams;
 }
@@ -181,5 +183,6 @@ void bw_read_document(bw_file_reader *reader, const bw_yaml *root) {
     read_bulletml(reader, bulletml);
     bw_read_scene(reader, bw_yaml_get(root, "scene"));
     read_preview(reader, bw_yaml_get(root, "preview"), &reader->file->preview);
+    (void)bw_take_formulas(reader, NULL, 0);
     bw_check_uses(reader, root);
 }

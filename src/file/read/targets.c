@@ -71,6 +71,7 @@ const bw_keys bw_target_keys = {"target",
                                     {"group", MEMBER(def.groups), BW_GROUPS},
                                     BW_TRAJECTORY_RULES(bw_model_target),
                                     {"spin", MEMBER(trajectory.spin), BW_MAP(spin_keys)},
+                                    {"move", MEMBER(trajectory.move), BW_MAP(bw_move_keys)},
                                     {"team", MEMBER(def.team), BW_NUMBER(bw_team_number)},
                                     {"health", MEMBER(def.health), BW_NUMBER(bw_positive)},
                                     {"graze", MEMBER(def.graze_radius), BW_NUMBER(bw_not_negative)},
@@ -86,13 +87,14 @@ bw_trajectory bw_trajectory_default(void) {
     return (bw_trajectory){.rotation = none, .spin = none};
 }
 
-static bw_shape read_box(bw_file_reader *reader, const bw_yaml *node) {
-    const bw_vec3 size = bw_read_vector(reader, node, "box", 0.0F);
+static void read_box(bw_file_reader *reader, const bw_yaml *node, bw_shape *box) {
+    bw_read_vector_member(reader, node, "box", 0.0F, &box->size);
+    const bw_vec3 size = box->size;
     if (size.x < 0.0F || size.y < 0.0F || size.z < 0.0F || bw_vec3_is_zero(size)) {
         bw_mistake(reader->mistakes, node->place,
                    "the lengths of a 'box' must not be negative, or all zero");
     }
-    return bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
+    *box = bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
                         fmaxf(size.z, THINNEST_BOX));
 }
 
@@ -104,45 +106,60 @@ static bw_shape read_plane(bw_file_reader *reader, const bw_yaml *node) {
     return bw_shape_plane(normal);
 }
 
-bw_shape bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required) {
+void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required, bw_shape *shape) {
     static const char *const kinds[] = {"sphere", "box", "capsule", "plane", "mesh", NULL};
     const uint32_t choice = bw_read_one_of(reader, map, kinds, is_required);
     if (choice == BW_NOT_FOUND) {
-        return (bw_shape){0};
+        *shape = (bw_shape){0};
+        return;
     }
     const bw_yaml *node = bw_yaml_get(map, kinds[choice]);
-    bw_shape capsule = bw_shape_capsule((bw_vec3){0}, (bw_vec3){0}, 0.0F);
-    switch (BW_SHAPE_SPHERE + choice) {
+    *shape = (bw_shape){.kind = BW_SHAPE_SPHERE + choice};
+    switch (shape->kind) {
     case BW_SHAPE_SPHERE:
-        return bw_shape_sphere((float)bw_read_number(reader, node, "sphere", &bw_positive));
+        BW_READ_MEMBER(reader, node, "sphere", &bw_positive, shape->radius);
+        break;
     case BW_SHAPE_BOX:
-        return read_box(reader, node);
+        read_box(reader, node, shape);
+        break;
     case BW_SHAPE_CAPSULE:
-        bw_read_map(reader, node, "capsule", &bw_capsule_keys, &capsule);
-        return capsule;
+        bw_read_map(reader, node, "capsule", &bw_capsule_keys, shape);
+        break;
     case BW_SHAPE_PLANE:
-        return read_plane(reader, node);
+        *shape = read_plane(reader, node);
+        break;
     default:
-        return bw_shape_mesh(bw_read_mesh_shape(reader, node));
+        *shape = bw_shape_mesh(bw_read_mesh_shape(reader, node));
     }
 }
 
 /// The shape of a target or a part, which may be hollow.
-static bw_shape read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required) {
-    bw_shape shape = bw_read_shape(reader, map, is_required);
+static void read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required,
+                       bw_shape *shape) {
+    bw_read_shape(reader, map, is_required, shape);
     const bw_yaml *hollow = bw_yaml_get(map, "hollow");
-    shape.hollow = hollow && bw_read_bool(reader, hollow, "hollow");
-    if (shape.hollow && shape.kind == BW_SHAPE_BOX) {
+    shape->hollow = hollow && bw_read_bool(reader, hollow, "hollow");
+    if (shape->hollow && shape->kind == BW_SHAPE_BOX) {
         // A flat one is an outline, so its faces lie far from its plane.
-        const float depth = shape.size.x + shape.size.y + shape.size.z;
-        shape.size = (bw_vec3){shape.size.x > THINNEST_BOX ? shape.size.x : depth,
-                               shape.size.y > THINNEST_BOX ? shape.size.y : depth,
-                               shape.size.z > THINNEST_BOX ? shape.size.z : depth};
-    } else if (shape.hollow && shape.kind != BW_SHAPE_SPHERE && shape.kind != BW_SHAPE_CAPSULE) {
+        const bw_vec3 size = shape->size;
+        const float depth = size.x + size.y + size.z;
+        shape->size = (bw_vec3){size.x > THINNEST_BOX ? size.x : depth,
+                                size.y > THINNEST_BOX ? size.y : depth,
+                                size.z > THINNEST_BOX ? size.z : depth};
+    } else if (shape->hollow && shape->kind != BW_SHAPE_SPHERE && shape->kind != BW_SHAPE_CAPSULE) {
         bw_mistake(reader->mistakes, hollow->place,
                    "only a 'sphere', a 'box' or a 'capsule' can be 'hollow'");
     }
-    return shape;
+}
+
+/// Accepts the formulas of a target's or a part's def and trajectory.
+static void take_formulas(bw_file_reader *reader, const void *def, size_t size,
+                          const bw_trajectory *trajectory) {
+    const uint32_t names = BW_USES(PARAMETER) | BW_USES(RANDOM);
+    const bw_holders holders[] = {BW_SCENE_HOLDERS(&trajectory->move, 1, names | BW_USES(TIME)),
+                                  BW_SCENE_HOLDERS(trajectory, 1, names),
+                                  {def, size, 1, BW_HOLDER_COUNT, names}};
+    (void)bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
 }
 
 /// Adds `key` to `lookup`. If it is there already, `name` is reported as repeated.
@@ -168,22 +185,27 @@ static void write_part_key(char key[PART_KEY_SIZE], uint32_t target, const char 
 
 static void read_part(bw_file_reader *reader, const bw_yaml *node, uint32_t target) {
     bw_array *parts = &reader->file->scene.parts;
-    bw_model_part part = {"", bw_part_def_default(), bw_trajectory_default(), node->place};
-    if (!bw_read_map(reader, node, "parts", &bw_part_keys, &part)) {
+    bw_model_part *part = bw_read_take(reader, node, 1, sizeof *part);
+    if (!part) {
+        return;
+    }
+    *part = (bw_model_part){"", bw_part_def_default(), bw_trajectory_default(), node->place, part};
+    if (!bw_read_map(reader, node, "parts", &bw_part_keys, part)) {
         return;
     }
     const bw_yaml *name = bw_yaml_get(node, "name");
     const uint32_t number = (uint32_t)parts->count;
     bw_check_rotation_keys(reader, node);
-    part.def.shape = read_solid(reader, node, true);
-    part.name = read_optional_name(reader, name);
+    read_solid(reader, node, true, &part->def.shape);
+    take_formulas(reader, &part->def, sizeof part->def, &part->trajectory);
+    part->name = read_optional_name(reader, name);
     if (name) {
         char key[PART_KEY_SIZE];
-        write_part_key(key, target, part.name);
+        write_part_key(key, target, part->name);
         claim(reader, name, &reader->part_keys, bw_store_text(&reader->scratch, key, strlen(key)));
     }
     if ((name && !bw_array_add(&reader->part_numbers, &number, 1, sizeof number)) ||
-        !bw_array_add(parts, &part, 1, sizeof part)) {
+        !bw_array_add(parts, part, 1, sizeof *part)) {
         bw_mistake_memory(reader->mistakes, node->place);
     } else if (parts->count > MAX_PARTS) {
         bw_mistake(reader->mistakes, node->place, "too many parts: the limit is %d", MAX_PARTS);
@@ -228,7 +250,8 @@ static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t nu
     claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
     const bw_yaml *parts = bw_yaml_get(node, "parts");
     target->part_count = bw_read_length(reader, parts, "parts", BW_YAML_LIST, MAX_PARTS);
-    target->def.shape = read_solid(reader, node, target->part_count == 0);
+    read_solid(reader, node, target->part_count == 0, &target->def.shape);
+    take_formulas(reader, &target->def, sizeof target->def, &target->trajectory);
     for (uint32_t i = 0; i < target->part_count; i++) {
         read_part(reader, &parts->items[i], number);
     }

@@ -1,6 +1,5 @@
-// Reading single values: numbers, vectors, words, colours and names.
-#include "base/expressions/number.h"
-#include "file/read/expressions.h"
+// The ranges of numbers, and reading single values: words, colours and names.
+#include "file/read/reader.h"
 #include "text/characters.h"
 
 #include <stdio.h>
@@ -8,7 +7,6 @@
 #include <string.h>
 
 #define LARGEST BW_MAX_MAGNITUDE
-#define SMALLEST 1e-8
 #define NUMBERS(text, from, to) .expected = (text), .low = (from), .high = (to)
 #define WHOLE .unit = 1.0, .is_whole = true
 #define FOREVER .unit = 1.0, .word = "forever", .word_value = BW_FOREVER
@@ -99,64 +97,6 @@ uint32_t bw_read_length(bw_file_reader *reader, const bw_yaml *node, const char 
                    (unsigned)limit);
     }
     return bw_read_failed(reader) ? 0 : node->count;
-}
-
-static bool parse_number(const bw_yaml *node, double *number) {
-    const char *text = node->text;
-    size_t length = node->count;
-    for (; length > 0 && *text == ' '; length--) {
-        text++;
-    }
-    while (length > 0 && text[length - 1] == ' ') {
-        length--;
-    }
-    if (length > 2 && text[0] == '0' && text[1] == 'x' &&
-        strspn(text + 2, "0123456789abcdefABCDEF") == length - 2) {
-        *number = strtod(text, NULL);
-        return true;
-    }
-    return bw_number_parse(text, length, number);
-}
-
-double bw_read_number(bw_file_reader *reader, const bw_yaml *node, const char *key,
-                      const bw_quantity *quantity) {
-    const bool is_text = node->kind == BW_YAML_TEXT;
-    if (is_text && quantity->word &&
-        (bw_text_is_word(node->text, quantity->word) || bw_text_is_word(node->text, ".inf"))) {
-        return quantity->word_value;
-    }
-    double number = 0.0;
-    const bool is_number = is_text && (parse_number(node, &number) ||
-                                       bw_read_expression(reader, node, key, quantity, &number));
-    if (is_number && fabs(number) > LARGEST && quantity->high == LARGEST) {
-        bw_mistake(reader->mistakes, node->place,
-                   "'%.127s' is too large: %.60s is past the limit of 1e9", key, node->text);
-        return 0.0;
-    }
-    if (quantity->excludes_low && number > 0.0 && number < SMALLEST) {
-        bw_mistake(reader->mistakes, node->place,
-                   "'%.127s' is too small: %.60s is past the limit of 1e-8", key, node->text);
-        return 0.0;
-    }
-    if (!is_number || number < quantity->low || number > quantity->high ||
-        (quantity->excludes_low && number == quantity->low) ||
-        (quantity->is_whole && number != floor(number))) {
-        bw_read_wrong(reader, node, key, quantity->expected);
-        return 0.0;
-    }
-    return number * quantity->unit;
-}
-
-bw_vec3 bw_read_vector(bw_file_reader *reader, const bw_yaml *node, const char *key, float z) {
-    float parts[3] = {0.0F, 0.0F, z};
-    if (node->kind != BW_YAML_LIST || node->count < 2 || node->count > 3) {
-        bw_read_wrong(reader, node, key, "a vector of 2 or 3 numbers, such as [1, 0]");
-        return (bw_vec3){0};
-    }
-    for (uint32_t i = 0; i < node->count; i++) {
-        parts[i] = (float)bw_read_number(reader, &node->items[i], key, &bw_any_number);
-    }
-    return (bw_vec3){parts[0], parts[1], parts[2]};
 }
 
 bool bw_read_bool(bw_file_reader *reader, const bw_yaml *node, const char *key) {

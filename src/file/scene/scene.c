@@ -3,9 +3,11 @@
 #include "base/maths.h"
 #include "base/ticks.h"
 #include "file/bulletml.h"
+#include "file/formulas.h"
 #include "file/scene/targets.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct bw_scene {
     bw_binding binding;
@@ -13,8 +15,8 @@ struct bw_scene {
     bw_store store;
     bw_scene_targets targets;
     bw_model_cue pattern_cue; ///< Replaces the file's cues if the host names one pattern.
-    const bw_model_cue *cues;
-    bw_emitter_id *emitters; ///< By cue: the emitter that it started, if any.
+    bw_model_cue *cues;       ///< Its own copy, in which it works out their formulas.
+    bw_emitter_id *emitters;  ///< By cue: the emitter that it started, if any.
     uint32_t cue_count;
     uint32_t next_timed;   ///< The first cue that has not been offered to a coming step.
     uint32_t next_settled; ///< The first that has not been looked at after a step.
@@ -92,8 +94,9 @@ static bw_emitter_id start_cue(const bw_scene *scene, const bw_model_cue *entry,
         const bw_shot shot = shot_of(&cue->fire);
         return bw_bullet_shoot_after(world, cue->bullet, &shot, cue->delay);
     }
-    const bw_beam_def beam =
-        bw_bound_beam(scene->binding, &scene->binding.file->beams[entry->beam.index]);
+    const bw_beam_def *const plain = &scene->binding.file->beams[entry->beam.index];
+    bw_beam_def beam = bw_bound_beam(scene->binding, plain);
+    bw_bound_numbers(scene->binding, plain, sizeof beam, 0.0, &beam);
     return bw_beam_fire_after(world, &beam, &cue->fire, cue->delay);
 }
 
@@ -111,14 +114,19 @@ static bool fire_attack_now(const bw_scene *scene, const bw_model_cue *entry, bw
 static void cancel_bullets(const bw_scene *scene, const bw_model_cue *entry, const bw_cue *cue) {
     bw_bullet_type_id types[BW_MAX_FILTER_TYPES];
     bw_filter filter = bw_bound_filter(scene->binding, entry->filter, types);
+    bw_bound_numbers(scene->binding, entry->filter, sizeof filter, 0.0, &filter);
     filter.transform = cue->fire.transform;
     (void)bw_bullets_cancel(scene->binding.world, &filter);
 }
 
 static bool set_parameters(const bw_scene *scene, const bw_model_cue *entry) {
+    bw_model_setting settings[BW_MAX_PARAMETERS];
+    const size_t size = entry->setting_count * sizeof *settings;
+    bw_bound_numbers(scene->binding, entry->settings, size, 0.0,
+                     memcpy(settings, entry->settings, size));
     for (uint32_t i = 0; i < entry->setting_count; i++) {
         const bw_parameter_id id = bw_bound_parameter(scene->binding, entry->settings[i].parameter);
-        if (bw_parameter_set(scene->binding.world, id, entry->settings[i].value) != BW_OK) {
+        if (bw_parameter_set(scene->binding.world, id, settings[i].value) != BW_OK) {
             return false;
         }
     }
@@ -146,7 +154,17 @@ static bool perform(bw_scene *scene, const bw_model_cue *entry, const bw_cue *cu
     return emitter.generation != 0;
 }
 
+/// Works out a cue's formulas anew, but for those that decide when it is played.
+static void refresh_cue(const bw_scene *scene, bw_model_cue *entry) {
+    const double time = entry->time;
+    const double time_scale = entry->time_scale;
+    bw_bound_numbers(scene->binding, entry->home, sizeof *entry, 0.0, entry);
+    entry->time = time;
+    entry->time_scale = time_scale;
+}
+
 static void play_cue(bw_scene *scene, const bw_model_cue *entry, double delay) {
+    refresh_cue(scene, &scene->cues[entry - scene->cues]);
     const bw_cue cue = bound_cue(scene, entry, delay);
     if (cue.kind == BW_CUE_BULLETML) {
         bw_scripts_play(&scene->scripts, entry, cue);
@@ -194,7 +212,7 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
     const bw_ticks now = scene_ticks(scene);
     const bw_ticks end = now + bw_ticks_from(dt * bw_world_time_scale(scene->binding.world));
     if (end > now) {
-        bw_scene_targets_move(&scene->targets, bw_seconds_from(end));
+        bw_scene_targets_move(&scene->targets, (bw_span){now, end});
         steer_player(scene, bw_target_move);
     }
     for (const bw_model_cue *entry; (entry = take_due(scene, &scene->next_timed, end)) != NULL;) {
@@ -279,13 +297,19 @@ static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
     const bw_model_scene *model = &scene->binding.file->scene;
     scene->start = world_ticks(scene);
     scene->host_time_scale = bw_world_time_scale(scene->binding.world);
-    scene->cues = model->cues;
+    scene->cues = bw_store_take(&scene->store, model->cue_count, sizeof *scene->cues);
     scene->cue_count = model->cue_count;
     scene->emitters = bw_store_take(&scene->store, model->cue_count + 1, sizeof *scene->emitters);
     if (!bw_scene_targets_open(&scene->targets, scene->binding, &scene->store) ||
-        !scene->emitters) {
+        !scene->emitters || !scene->cues) {
         return bw_mistake_memory(mistakes, BW_FILE_START);
     }
+    for (uint32_t i = 0; i < model->cue_count; i++) {
+        scene->cues[i] = model->cues[i];
+        bw_bound_numbers(scene->binding, model->cues[i].home, sizeof *model->cues, 0.0,
+                         &scene->cues[i]);
+    }
+    bw_model_sort_cues(scene->cues, scene->cue_count);
     if (!(scene->def.pattern ? choose_pattern(scene, scene->def.pattern, mistakes)
                              : bw_scene_targets_create(&scene->targets, mistakes))) {
         return false;

@@ -1,6 +1,8 @@
 // Creates, moves, names and removes the targets of a scene.
 #include "file/scene/targets.h"
 
+#include "file/formulas.h"
+
 bw_rotation bw_axis_angle_rotation(bw_axis_angle turn, double factor) {
     const bw_vec axis = bw_unit_or(bw_vec_from(turn.axis), bw_vec_of(0.0, 0.0, 1.0));
     return bw_rotation_about(axis, turn.angle * factor);
@@ -8,14 +10,22 @@ bw_rotation bw_axis_angle_rotation(bw_axis_angle turn, double factor) {
 
 bw_transform bw_trajectory_at(const bw_trajectory *trajectory, double time) {
     const bw_pose pose = {
-        bw_add_scaled(bw_vec_from(trajectory->position), bw_vec_from(trajectory->velocity), time),
+        bw_add_scaled(bw_add(bw_vec_from(trajectory->position), bw_vec_from(trajectory->move)),
+                      bw_vec_from(trajectory->velocity), time),
         bw_rotation_mul(bw_axis_angle_rotation(trajectory->spin, time),
                         bw_axis_angle_rotation(trajectory->rotation, 1.0))};
     return bw_transform_from(pose);
 }
 
-static bool moves(const bw_trajectory *trajectory) {
-    return !bw_vec3_is_zero(trajectory->velocity) || trajectory->spin.angle != 0.0;
+static bool moves(const bw_file *file, const bw_trajectory *trajectory) {
+    return !bw_vec3_is_zero(trajectory->velocity) || trajectory->spin.angle != 0.0 ||
+           bw_model_find_formula(file, trajectory, sizeof *trajectory);
+}
+
+static bw_transform bound_transform(bw_binding binding, const bw_trajectory *home, double time) {
+    bw_trajectory trajectory = *home;
+    bw_bound_numbers(binding, home, sizeof trajectory, time, &trajectory);
+    return bw_trajectory_at(&trajectory, time);
 }
 
 static bw_shape bound_shape(const bw_scene_targets *targets, bw_shape shape) {
@@ -51,9 +61,10 @@ static bool create_part(bw_scene_targets *targets, bw_target_id target, uint32_t
                         bw_mistakes *mistakes) {
     const bw_model_part *part = (bw_model_part *)targets->binding.file->scene.parts.items + number;
     bw_part_def def = part->def;
+    bw_bound_numbers(targets->binding, &part->home->def, sizeof def, 0.0, &def);
     def.shape = bound_shape(targets, def.shape);
     def.groups = bw_bound_groups(targets->binding, def.groups);
-    def.transform = bw_trajectory_at(&part->trajectory, 0.0);
+    def.transform = bound_transform(targets->binding, &part->home->trajectory, 0.0);
     const bw_part_id id = bw_part_create(targets->binding.world, target, &def);
     if (id.generation == 0) {
         return bw_mistake_refusal(mistakes, part->place, targets->binding.world, "part",
@@ -67,9 +78,10 @@ static bool create_part(bw_scene_targets *targets, bw_target_id target, uint32_t
 static bool create_target(bw_scene_targets *targets, const bw_model_target *target,
                           bw_mistakes *mistakes) {
     bw_target_def def = target->def;
+    bw_bound_numbers(targets->binding, &target->def, sizeof def, 0.0, &def);
     def.shape = bound_shape(targets, def.shape);
     def.groups = bw_bound_groups(targets->binding, def.groups);
-    def.transform = bw_trajectory_at(&target->trajectory, 0.0);
+    def.transform = bound_transform(targets->binding, &target->trajectory, 0.0);
     const bw_target_id id = bw_target_create(targets->binding.world, &def);
     if (id.generation == 0) {
         return bw_mistake_refusal(mistakes, target->place, targets->binding.world, "target",
@@ -94,7 +106,8 @@ bool bw_scene_targets_create(bw_scene_targets *targets, bw_mistakes *mistakes) {
     return is_created;
 }
 
-void bw_scene_targets_move(const bw_scene_targets *targets, double time) {
+void bw_scene_targets_move(const bw_scene_targets *targets, bw_span step) {
+    const double time = bw_seconds_from(step.end);
     bw_world *world = targets->binding.world;
     const bw_model_scene *model = &targets->binding.file->scene;
     const bw_model_part *parts = model->parts.items;
@@ -103,14 +116,17 @@ void bw_scene_targets_move(const bw_scene_targets *targets, double time) {
         if (!bw_target_is_alive(world, targets->ids[i])) {
             continue;
         }
-        if (moves(&target->trajectory)) {
-            (void)bw_target_move(world, targets->ids[i],
-                                 bw_trajectory_at(&target->trajectory, time));
+        const bw_trajectory *way = &target->trajectory;
+        if (moves(targets->binding.file, way)) {
+            const bool jumps = bw_bound_numbers_jump(targets->binding, way, sizeof *way, step);
+            (void)(jumps ? bw_target_teleport : bw_target_move)(
+                world, targets->ids[i], bound_transform(targets->binding, way, time));
         }
         for (uint32_t k = target->first_part; k < target->first_part + target->part_count; k++) {
-            if (moves(&parts[k].trajectory)) {
+            way = &parts[k].home->trajectory;
+            if (moves(targets->binding.file, way)) {
                 (void)bw_part_move(world, targets->parts[k],
-                                   bw_trajectory_at(&parts[k].trajectory, time));
+                                   bound_transform(targets->binding, way, time));
             }
         }
     }

@@ -3,6 +3,7 @@
 #define BW_FILE_SCENE_TARGETS_H
 
 #include "base/maths.h"
+#include "base/ticks.h"
 #include "file/binding.h"
 
 typedef struct bw_scene_targets {
@@ -27,9 +28,9 @@ bool bw_scene_targets_open(bw_scene_targets *targets, bw_binding binding, bw_sto
 /// Creates them all in the world, where they are at time 0.
 bool bw_scene_targets_create(bw_scene_targets *targets, bw_mistakes *mistakes);
 
-/// Moves them during the next step to where they are at `time`. A target that the host has removed,
-/// or that has flown out of range, is left alone.
-void bw_scene_targets_move(const bw_scene_targets *targets, double time);
+/// Moves them during a coming step, in the scene's time, to where they are at its end. A target
+/// that the host has removed, or that has flown out of range, is left alone.
+void bw_scene_targets_move(const bw_scene_targets *targets, bw_span step);
 
 /// Removes from the world those that are left.
 void bw_scene_targets_close(const bw_scene_targets *targets);

@@ -136,6 +136,7 @@ static const bw_member layer_members[] = {
     BW_SAVED_LIST(bw_layer, variations, variation_count, variation_table),
     BW_SAVED_LIST(bw_layer, colors, color_count, word_table, LOOK),
     BW_SAVED(bw_layer, gradient, LOOK),
+    BW_SAVED(bw_layer, formulas),
 };
 static const bw_table layer_table = BW_TABLE("a layer", bw_layer, layer_members);
 
@@ -144,6 +145,7 @@ static const bw_member pattern_members[] = {
     BW_SAVED_LIST(bw_pattern_def, fork, fork_count, bw_pattern_def_table),
     BW_SAVED(bw_pattern_def, bullet),
     BW_SAVED(bw_pattern_def, release, .fallback = BW_FOREVER),
+    BW_SAVED(bw_pattern_def, formulas),
 };
 const bw_table bw_pattern_def_table = BW_TABLE("a pattern", bw_pattern_def, pattern_members);
 
@@ -182,6 +184,8 @@ static const bw_member emitter_members[] = {
     BW_SAVED(bw_emitter_def, inherit),
     BW_SAVED(bw_emitter_def, together),
     BW_SAVED(bw_emitter_def, loops, .fallback = 1),
+    BW_SAVED(bw_emitter_def, move),
+    BW_SAVED(bw_emitter_def, formulas),
 };
 static const bw_table emitter_table = BW_TABLE("an emitter type", bw_emitter_def, emitter_members);
 

@@ -56,7 +56,7 @@ static uint32_t grow_toward(growth *tree, uint32_t place) {
         tree->leaves = 0;
         if (tree->branch < tree->pattern->branch_count) {
             bw_varied_branch varied;
-            bw_branch_vary(&varied, tree->pattern, tree->branch, tree->extra->offsets);
+            bw_branch_vary(&varied, tree->pattern, tree->branch, &tree->extra->arguments);
             bw_tree_begin_branch(&tree->builder, &varied);
             tree->leaves =
                 varied.branch->leaves <= BW_MAX_ATTACK_BULLETS ? varied.branch->leaves : 0;

@@ -31,4 +31,10 @@
     BW_SAVED(type, mount.carrier_generation)
 // clang-format on
 
+/// Those of the `route` of `holder`.
+#define BW_ROUTE_MEMBERS(holder)                                                                   \
+    BW_SAVED(holder, route.legs[0].type), BW_SAVED(holder, route.legs[0].base),                    \
+        BW_SAVED(holder, route.legs[1].type), BW_SAVED(holder, route.legs[1].base),                \
+        BW_SAVED(holder, route.pace, .high = BW_MAX_TIME_SCALE)
+
 #endif

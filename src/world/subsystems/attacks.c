@@ -1,5 +1,5 @@
 // The attacks and their trees, as a subsystem. In its section each is an id, its two structs, a
-// word that says whether an attachment follows, and its leaves.
+// word that says whether what its formulas need and an attachment follow, and its leaves.
 #include "world/storage/leaves.h"
 #include "world/subsystems/subsystem.h"
 
@@ -18,11 +18,26 @@ static const bw_table attack_table = BW_TABLE("an attack", bw_attack, attack_mem
 static const bw_member extra_members[] = {
     BW_SAVED(bw_attack_extra, user_data),
     BW_SAVED(bw_attack_extra, goal),
-    BW_SAVED(bw_attack_extra, offsets, BW_WITHIN(BW_MAX_MAGNITUDE)),
     BW_SAVED(bw_attack_extra, velocity, BW_WITHIN(BW_MOST_SPEED)),
     BW_SAVED(bw_attack_extra, bullets, .low = 1, .high = UINT32_MAX),
 };
 static const bw_table extra_table = BW_TABLE("an attack", bw_attack_extra, extra_members);
+
+typedef enum attack_part { HAS_ATTACHMENT = 1, HAS_FORMULAS = 2 } attack_part;
+
+/// What an attack has besides if its pattern varies, or if it goes along a route.
+typedef struct saved_formulas {
+    bw_arguments arguments;
+    bw_route route;
+} saved_formulas;
+
+static const bw_member formulas_members[] = {
+    BW_SAVED(saved_formulas, arguments.parameters, BW_WITHIN(BW_MAX_MAGNITUDE)),
+    BW_SAVED(saved_formulas, arguments.volley),
+    BW_SAVED(saved_formulas, arguments.seed),
+    BW_ROUTE_MEMBERS(saved_formulas),
+};
+static const bw_table formulas_table = BW_TABLE("an attack", saved_formulas, formulas_members);
 
 /// What an attack that is moving has besides. What it does not use is blank.
 typedef struct saved_attachment {
@@ -69,7 +84,13 @@ static void save(bw_saver *saver) {
         bw_id_save(saver, pool, i);
         bw_save_item(saver, &attack_table, &attacks->items[i]);
         bw_save_item(saver, &extra_table, &attacks->extras[i]);
-        bw_save_word(saver, is_moving);
+        const saved_formulas formulas = {attacks->extras[i].arguments, attacks->extras[i].route};
+        const bool has_formulas =
+            bw_attack_pattern(attacks, i)->varies || bw_route_exists(&formulas.route);
+        bw_save_word(saver, (is_moving ? HAS_ATTACHMENT : 0u) | (has_formulas ? HAS_FORMULAS : 0u));
+        if (has_formulas) {
+            bw_save_item(saver, &formulas_table, &formulas);
+        }
         if (is_moving) {
             save_attachment(saver, &attacks->items[i], &attacks->extras[i]);
         }
@@ -92,20 +113,29 @@ static bool check_attachment(bw_loader *loader) {
                      attachment_table.noun);
 }
 
+static bool check_formulas(bw_loader *loader, uint32_t parts, bw_arguments *arguments) {
+    saved_formulas saved = {.arguments.volley = 0};
+    const bool good = (parts & HAS_FORMULAS) == 0 || bw_check_item(loader, &formulas_table, &saved);
+    *arguments = saved.arguments;
+    return good;
+}
+
 static bool check_attack(bw_loader *loader, uint64_t *nodes) {
     bw_handle id;
     bw_attack item;
     bw_attack_extra extra;
-    uint32_t is_moving = 0;
+    uint32_t parts = 0;
     return bw_id_check(loader, &loader->world->bullets.attacks.pool, "max_attacks", 0, &id) &&
            bw_check_item(loader, &attack_table, &item) &&
            bw_check_item(loader, &extra_table, &extra) &&
-           bw_read(&loader->reader, &is_moving, sizeof is_moving) &&
+           bw_read(&loader->reader, &parts, sizeof parts) &&
+           check_formulas(loader, parts, &extra.arguments) &&
            bw_expect(&loader->reader,
                      item.pattern != BW_NONE && bw_ticks_between(item.since, 0, loader->now) &&
-                         bw_ticks_between(item.age, 0, BW_NEVER - 1) && (is_moving || !item.moves),
+                         bw_ticks_between(item.age, 0, BW_NEVER - 1) &&
+                         ((parts & HAS_ATTACHMENT) != 0 || !item.moves),
                      attack_table.noun) &&
-           (!is_moving || check_attachment(loader)) &&
+           ((parts & HAS_ATTACHMENT) == 0 || check_attachment(loader)) &&
            bw_leaves_check(loader, &item, &extra, nodes);
 }
 
@@ -155,7 +185,14 @@ static void load(bw_loader *loader) {
         bw_load_item(loader, &attack_table, &attacks->items[index]);
         bw_load_item(loader, &extra_table, &attacks->extras[index]);
         bw_registry_hold(attacks->patterns, attacks->items[index].pattern);
-        if (bw_reread_word(&loader->reader) != 0) {
+        const uint32_t parts = bw_reread_word(&loader->reader);
+        if ((parts & HAS_FORMULAS) != 0) {
+            saved_formulas saved;
+            bw_load_item(loader, &formulas_table, &saved);
+            attacks->extras[index].arguments = saved.arguments;
+            attacks->extras[index].route = saved.route;
+        }
+        if ((parts & HAS_ATTACHMENT) != 0) {
             load_attachment(loader, &attacks->extras[index]);
             bw_index_set_add(&attacks->moving, index);
         }

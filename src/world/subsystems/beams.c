@@ -18,6 +18,7 @@ static const bw_member beam_members[] = {
     BW_SAVED(bw_beam, track.points, BW_WITHIN(BW_MOST_POSITION)),
     BW_SAVED(bw_beam, track.count, .high = BW_MAX_BEAM_POINTS - 1),
     BW_SAVED(bw_beam, track.is_over),
+    BW_ROUTE_MEMBERS(bw_beam),
 };
 static const bw_table beam_table = BW_TABLE("a beam", bw_beam, beam_members);
 

@@ -24,6 +24,7 @@ static const bw_member run_members[] = {
     BW_SAVED(bw_run, burst_left),
     BW_SAVED(bw_run, phase),
     BW_SAVED(bw_run, loop),
+    BW_SAVED(bw_run, began, .high = (double)BW_NEVER),
 };
 static const bw_table run_table = BW_TABLE("an emitter's schedule", bw_run, run_members);
 

@@ -182,7 +182,7 @@ static void take_layer_lists(host *h, bw_layer *layer, layer_data *data) {
 bw_layer take_layer(host *h, layer_data *data) {
     const uint32_t count = take_chance(&h->in, 16) ? 32 : 1 + take_count(&h->in, 5);
     bw_layer layer = bw_layer_grid(count, 2, 1, 0.0, 0.0);
-    layer.kind = take_below(&h->in, BW_LAYER_JITTER + 1);
+    layer.kind = take_below(&h->in, BW_LAYER_CURVE + 1);
     const bool has_one_child = layer.kind <= BW_LAYER_SCALE || layer.kind == BW_LAYER_JITTER;
     layer.count = has_one_child ? 1 : count;
     layer.axis = (bw_vec3){0.0f, 0.0f, 1.0f};
@@ -191,6 +191,13 @@ bw_layer take_layer(host *h, layer_data *data) {
     layer.amount.speed = take_number(&h->in, 8.0);
     take_fields(&h->in, &layer, layer_fields, COUNT_OF(layer_fields), 2);
     take_layer_lists(h, &layer, data);
+    static const char *const formulas[] = {"amount.start = a * mod(t, b) + 1 / (t - a)",
+                                           "amount.start = floor(9 * t)^t; scatter = random",
+                                           "count = mod(a + volley, 5); active_to = b",
+                                           "offset.x = a / u; offset.y = sin(360 * u)",
+                                           "stretch.y = sqrt(a - t); amount.loop = b; axis.z = a",
+                                           "cells[1] = 3 * random; sides = a"};
+    layer.formulas = take_formulas(&h->in, formulas, COUNT_OF(formulas));
     return layer;
 }
 

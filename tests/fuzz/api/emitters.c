@@ -67,6 +67,11 @@ static void create_emitter_type(host *h) {
     def.variations = &variation;
     def.variation_count = take_below(&h->in, 2);
     def.name = take_name(&h->in);
+    static const char *const formulas[] = {"move.x = 3 * sin(90 * t); move.y = floor(4 * t)",
+                                           "move.z = a / (t - b); inherit = a",
+                                           "every = 0.01 + a * random; offset.y = b",
+                                           "phases[1].duration = a; loops = b", "beam.length = a"};
+    def.formulas = take_formulas(&h->in, formulas, COUNT_OF(formulas));
     take_fields(&h->in, &def, emitter_fields, COUNT_OF(emitter_fields), 5);
     const bw_emitter_type_id id = bw_emitter_type_create(h->world, &def);
     keep_id(&h->emitter_types, &id);

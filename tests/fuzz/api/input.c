@@ -84,6 +84,10 @@ const char *take_name(input *in) {
     return names[take_below(in, COUNT_OF(names))];
 }
 
+const char *take_formulas(input *in, const char *const *choices, size_t count) {
+    return take_chance(in, 4) ? choices[take_below(in, count)] : NULL;
+}
+
 static void take_field(input *in, unsigned char *to, field_kind kind, double extent) {
     if (kind == WORD) {
         const uint32_t word = take_count(in, (uint32_t)extent);

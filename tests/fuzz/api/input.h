@@ -35,6 +35,8 @@ bw_vec3 take_vec3(input *in, double extent);
 bw_transform take_transform(input *in);
 /// One of a few names, or null.
 const char *take_name(input *in);
+/// Now and then one of the `choices`, which may name the parameters "a" and "b"; or else null.
+const char *take_formulas(input *in, const char *const *choices, size_t count);
 
 typedef enum field_kind { WORD, FLOAT, DOUBLE, VEC3 } field_kind;
 

@@ -1,0 +1,228 @@
+// Expressions in attack files: their values, their mistakes, and the gallery's that use them.
+#include "reading.h"
+
+#include <string.h>
+
+#define HEAD ORB "parameters: {level: 2, größe: 3}\n"
+#define LAYER(layer) HEAD "patterns:\n  p: {bullet: orb, layers: [" layer "]}\n"
+#define EMITTER(keys) HEAD "emitters:\n  e: {bullet: orb, " keys "}\n"
+#define SCENE(keys) HEAD "scene: {" keys "}\n"
+
+static bw_bullet_state bullets[512];
+
+static size_t list(show playing) {
+    return list_bullets(playing.world, bullets, COUNT_OF(bullets));
+}
+
+static void set(show playing, const char *name, double value) {
+    assert_ok(bw_parameter_set(playing.world, bw_parameter_find(playing.world, name), value));
+}
+
+static void arithmetic_is_as_at_school(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        double value;
+    } cases[] = {
+        {"2/60", 2.0 / 60},     {"1 - 2 - 3", -4},   {"2 + 3*4", 14},      {"12/2/3", 2},
+        {"-2^2", -4},           {"2^3^2", 512},      {"2^-1", 0.5},        {"(-2)^3", -8},
+        {" ( 1+2 )*.5e1 ", 15}, {"sin(30)", 0.5},    {"cos(90)", 0},       {"sqrt(9) + 8^(1/3)", 5},
+        {"abs(-pi)", PI},       {"min(3, 1, 2)", 1}, {"max(1, 2)", 2},     {"floor(-0.5)", -1},
+        {"floor(0.3/0.1)", 3},  {"mod(-1, 3)", 2},   {"mod(0.3, 0.1)", 0}, {"1 - -1", 2}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const bw_file *file = parse(text_of(VERSION "parameters: {a: \"%s\"}", cases[i].text));
+        assert_near(bw_file_parameter(file, "a"), cases[i].value, 2e-15);
+    }
+}
+
+static void whole_numbers_and_vectors_take_expressions(void **state) {
+    (void)state;
+    const show playing = start_text(
+        LAYER("grid: {cells: [0.1*30, größe], spacing: 1/2}") "scene: {fire: [{pattern: p, "
+                                                              "position: [2*3, -level]}]}");
+    assert_int_equal(list(playing), 9);
+    assert_vec3(bullets[0].position, 5.5, -2.5, 0, 0);
+}
+
+static void a_mistake_is_reported_at_its_own_column(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {LAYER("ring: {count: \"12 + 6*^levle\"}"), "did you mean 'level'?"},
+        {LAYER("ring: {count: größe + ^x}"), "unknown name 'x'"},
+        {LAYER("ring: {count: &n '2 * (3^'}"), "expected ')'"},
+        {LAYER("ring: {count: \"2 * ^* 3\"}"), "expected a number"},
+        {LAYER("ring: {count: \"2 ^level\"}"), "expected an operator"},
+        {LAYER("ring: {count: \"^tan(3)\"}"), "unknown function 'tan'"},
+        {LAYER("ring: {count: \"mod(3^)\"}"), "takes two numbers"},
+        {LAYER("ring: {count: min(1, ^2)}"), "put quotes round"},
+        {LAYER("ring: {count: \"level ^/ (1 - 1)\"}"), "division by zero"},
+        {LAYER("ring: {count: \"1 + ^sqrt(-1)\"}"), "no root"},
+        {LAYER("ring: {count: \"1e200 ^* 1e200\"}"), "too large"},
+        {LAYER("ring: {count: ^\"7/2\"}"), "a whole number"},
+        {LAYER("ring: {count: \"1 + ^t\"}"), "'t' has no meaning here"},
+        {LAYER("ring: {count: 1, speed: \"level * ^t\"}"), "'t' has no meaning here"},
+        {LAYER("jitter: {offset: [2 * ^u, 0]}"), "only in the x, y and z of a curve"},
+        {LAYER("curve: {count: 2, x: u * ^t}"), "'t' has no meaning here"},
+        {LAYER("rotate: {keys: [{time: 1, value: 2 * ^level}]}"), "this number is fixed"},
+        {LAYER("rotate: {angle: {base: 1, random: 2 * ^level}}"), "this number is fixed"},
+        {EMITTER("move: {x: t + ^volley}"), "'volley' has no meaning here"},
+        {EMITTER("every: 1 + ^t"), "'t' has no meaning here"},
+        {SCENE("seed: 2 * ^level"), "this number is fixed"},
+        {SCENE("targets: [{name: a, sphere: 1 + ^t}]"), "'t' has no meaning here"},
+        {VERSION "parameters: {a: 1, b: 2 * ^a}", "this number is fixed"},
+        {ORB "parameters: {t: 1}\nemitters: {e: {bullet: orb, move: {x: ^t}}}", "rename"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        unsigned line;
+        unsigned column;
+        const bw_file_error error = mistake_in(unmarked(cases[i][0], &line, &column));
+        assert_says(error.message, cases[i][1]);
+        assert_int_equal(error.line, line);
+        assert_int_equal(error.column, column);
+    }
+}
+
+static void length_and_nesting_have_limits(void **state) {
+    (void)state;
+    const char *head = HEAD "patterns:\n  p: {bullet: orb, layers: [rotate: {angle: \"";
+    parse(repeated(head, "t+", 499, "10\"}]}"));
+    assert_says(mistake_in(repeated(head, "t+", 500, "1\"}]}")).message, "limit is 1000 bytes");
+    // Three values wait outside each of these brackets.
+    const show playing =
+        start_text(repeated(repeated(head, "t+t*max(t,", 32, "t+t*t"), ")", 32, "\"}]}"));
+    run(playing, 0.1);
+    assert_says(mistake_in(repeated(repeated(head, "(", 33, "t"), ")", 33, "\"}]}")).message,
+                "more than 32 brackets");
+}
+
+static void a_parameter_that_breaks_a_range_gets_the_nearest_value_and_a_warning(void **state) {
+    (void)state;
+    const show playing = start_text(LAYER("ring: {count: 1 - level}"));
+    assert_int_equal(list(playing), 1);
+    assert_says(bw_file_name(playing.file, BW_FILE_WARNINGS, 0), "5:43: warning: 'count' must be");
+}
+
+static void later_volleys_follow_a_parameter_and_fit_the_world(void **state) {
+    (void)state;
+    const show playing = start_text(
+        LAYER("rotate: {angle: 45*level}, ring: {count: {base: 3*level, per_volley: 1}, radius: "
+              "level + t}") "emitters: {e: {pattern: p, count: level + 1}}\n"
+                            "scene: {fire: [{emitter: e}, {time: 0.5, set: {level: 2*level}}]}");
+    run(playing, 3);
+    assert_int_equal(list(playing), 6 + 13 + 14);
+    assert_vec3(bullets[0].position, 0, 5, 0, 1e-5);
+    assert_vec3(bullets[6].position, -6, 0, 0, 1e-5);
+}
+
+static void a_scene_takes_the_parameters_that_the_world_has(void **state) {
+    (void)state;
+    const bw_file *file = parse(
+        HEAD "beams: {ray: {length: 2*level}}\nemitters: {e: {beam: ray, angle: 45*level}}\n"
+             "scene:\n  targets: [{name: a, sphere: level/10, health: 10*level, position: [0, 0, "
+             "9*level]}]\n"
+             "  fire: [{bullet: orb, time: 1/level, velocity: [level, 0]}, {beam: ray, time: 0.4},"
+             " {emitter: e, time: 0.4}]");
+    show playing = {file, make_world(16), NULL};
+    assert_ok(bw_file_install(playing.file, playing.world, NULL));
+    set(playing, "level", 4);
+    playing.scene = bw_scene_start(playing.file, playing.world, NULL, NULL);
+    run(playing, 0.3);
+    const bw_target_state target =
+        get_target(playing.world, bw_scene_find_target(playing.scene, "a"));
+    assert_near(target.health, 40, 0);
+    assert_vec3(target.transform.position, 0, 0, 36, 0);
+    assert_int_equal(list(playing), 1);
+    assert_vec3(bullets[0].position, 0.2, 0, 0, 1e-6);
+    set(playing, "level", 6);
+    run(playing, 0.2);
+    bw_beam_id beams[2];
+    bw_beam_state beam[2];
+    assert_int_equal(bw_beams_list(playing.world, beams, 2), 2);
+    assert_ok(bw_beam_get(playing.world, beams[0], &beam[0]) |
+              bw_beam_get(playing.world, beams[1], &beam[1]));
+    assert_dvec3(d3_add(widen(beam[0].to), widen(beam[1].to)), d3(12, -12, 0), 1e-5);
+    bw_scene_stop(playing.scene);
+}
+
+static void a_target_whose_move_jumps_is_teleported(void **state) {
+    (void)state;
+    const show playing = start_text(SCENE(
+        "targets: [{name: a, sphere: 1, position: [0, 1], move: {x: 10*floor(t), y: abs(t - 1)}}],"
+        "fire: [{bullet: orb, position: [5, 1]}]"));
+    run(playing, 2.5);
+    assert_int_equal(list(playing), 1);
+    assert_vec3(
+        get_target(playing.world, bw_scene_find_target(playing.scene, "a")).transform.position, 20,
+        2.5, 0, 1e-6);
+}
+
+static show start_example(const char *name) {
+    return start_file(read_file(text_of(BW_SOURCE_DIR "/examples/attacks/%s.yaml", name)), 10);
+}
+
+static void the_rose_has_as_many_petals_as_its_parameter_says(void **state) {
+    (void)state;
+    const show playing = start_example("rose");
+    set(playing, "petals", 3);
+    run(playing, 2.5);
+    assert_int_equal(list(playing), 360);
+    for (size_t i = 0; i < 360; i++) {
+        // In polar coordinates, an odd rose is r = size * cos(petals * angle).
+        const dvec3 p = widen(bullets[i].position);
+        const double age = i < 180 ? 2.5 : 1;
+        const double angle = atan2(p.y, p.x) - (10 * age + (i < 180 ? 0 : 36)) * PI / 180;
+        if (d3_length(p) > 0.01) {
+            assert_near(d3_length(p), 2 * age * cos((i < 180 ? 5 : 3) * angle), 1e-4);
+        }
+    }
+    assert_near(d3_length(widen(bullets[0].position)), 5, 1e-5);
+}
+
+static void the_heart_has_its_dip_its_tip_and_its_area(void **state) {
+    (void)state;
+    const show playing = start_example("heart");
+    run(playing, 0.5);
+    assert_int_equal(list(playing), 96);
+    const double size = 0.5 * 1.125 / 8;
+    assert_vec3(bullets[0].position, 0, 5 * size, 0, 1e-6);
+    assert_vec3(bullets[24].position, 16 * size, 4 * size, 0, 1e-6);
+    assert_vec3(bullets[48].position, 0, -17 * size, 0, 1e-6);
+    double area = 0;
+    for (size_t i = 0; i < 96; i++) {
+        area += d3_cross(widen(bullets[(i + 1) % 96].position), widen(bullets[i].position)).z / 2;
+    }
+    assert_near(area / (size * size), 180 * PI, 1);
+}
+
+static void the_boss_drops_its_wake_on_a_lemniscate(void **state) {
+    (void)state;
+    const show playing = start_example("eight");
+    run(playing, 5.5);
+    size_t embers = 0;
+    for (size_t i = 0, count = list(playing); i < count; i++) {
+        if (SAME_ID(bullets[i].type, bw_bullet_type_find(playing.world, "ember"))) {
+            // Gerono's: y^2 = x^2 (1 - x^2), in units of its half width.
+            const dvec3 p = d3_scale(widen(bullets[i].position), 1.0 / 7);
+            assert_near(p.y * p.y, p.x * p.x * (1 - p.x * p.x), 1e-4);
+            assert_near(p.x, sin(PI / 3 * (double)embers++ / 16), 1e-4);
+        }
+    }
+    assert_int_equal(embers, 89);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(arithmetic_is_as_at_school),
+        FILE_TEST(whole_numbers_and_vectors_take_expressions),
+        FILE_TEST(a_mistake_is_reported_at_its_own_column),
+        FILE_TEST(length_and_nesting_have_limits),
+        FILE_TEST(a_parameter_that_breaks_a_range_gets_the_nearest_value_and_a_warning),
+        FILE_TEST(later_volleys_follow_a_parameter_and_fit_the_world),
+        FILE_TEST(a_scene_takes_the_parameters_that_the_world_has),
+        FILE_TEST(a_target_whose_move_jumps_is_teleported),
+        FILE_TEST(the_rose_has_as_many_petals_as_its_parameter_says),
+        FILE_TEST(the_heart_has_its_dip_its_tip_and_its_area),
+        FILE_TEST(the_boss_drops_its_wake_on_a_lemniscate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
