@@ -36,7 +36,8 @@ typedef struct bw_instance_sink {
     bw_vec3 axes[3];   ///< A pattern's axes in the host's.
     bool has_own_axes; ///< Whether those are not X, Y and Z.
     bool has_attributes;
-    bool streams; ///< Whether they are packed 4x4 matrices, which bypass the cache.
+    bool is_large; ///< Whether the bullets are too many to stay in the cache.
+    bool streams;  ///< Whether they are packed 4x4 matrices, which bypass the cache.
     unsigned char *instances;
     size_t capacity;
 } bw_instance_sink;

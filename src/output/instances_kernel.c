@@ -24,17 +24,18 @@ typedef struct tile {
 
 /// The rows of a block that are drawn.
 typedef struct selection {
-    const uint32_t *mask;
-    uint32_t first, end;
+    uint32_t first, end;                     ///< `first` starts a vector.
+    uint8_t lanes[BW_BLOCK_ROWS / BW_LANES]; ///< Of each vector, as far as `end`.
 } selection;
 
-/// Those of the vector that starts at row `i`.
-BW_INLINE uint32_t lanes_of(selection rows, uint32_t i) {
-    uint32_t lanes = bw_lanes_at(rows.mask, i);
-    if (i < rows.first) {
-        lanes &= 0xFFu << (rows.first - i);
+static void select_rows(selection *rows, const uint32_t *mask, uint32_t first, uint32_t end) {
+    rows->first = first / BW_LANES * BW_LANES;
+    rows->end = end;
+    for (size_t word = first / 32; word * 32 < end; word++) {
+        memcpy(&rows->lanes[4 * word], &mask[word], sizeof mask[0]);
     }
-    return rows.end - i < BW_LANES ? lanes & ((1u << (rows.end - i)) - 1) : lanes;
+    rows->lanes[first / BW_LANES] &= (uint8_t)(0xFFu << first % BW_LANES);
+    rows->lanes[(end - 1) / BW_LANES] &= (uint8_t)(0xFFu >> (BW_LANES - 1 - (end - 1) % BW_LANES));
 }
 
 static void fill_ages(tile *t, const bw_placed *placed) {
@@ -58,8 +59,12 @@ static void fill_colors(tile *t, const bw_view *view, const bw_type *type,
 
 BW_INLINE void fill_shapes_by(tile *restrict t, const modeller *restrict m, turning by) {
     for (uint32_t k = 0; k < t->count; k++) {
-        if (t->lanes[k] != 0) {
-            t->shapes[k] = shape_at(m, by, t->first + k * BW_LANES, &t->ages[k]);
+        const uint32_t i = t->first + k * BW_LANES;
+        wide_sincos angle;
+        if (is_level(m, by, i, &angle)) {
+            t->shapes[k] = shape_at(m, by, i, &angle, &t->ages[k]);
+        } else {
+            t->shapes[k] = shape_at(m, by, i, NULL, &t->ages[k]);
         }
     }
 }
@@ -81,6 +86,13 @@ static void fill_shapes(tile *restrict t, const modeller *restrict m) {
     case BY_CAMERA:
         fill_shapes_by(t, m, BY_CAMERA);
         break;
+    }
+}
+
+/// For shapes that differ only in position from those that the tile has.
+static void move_shapes(tile *restrict t, const modeller *restrict m) {
+    for (uint32_t k = 0; k < t->count; k++) {
+        t->shapes[k].position = position_at(m, t->first + k * BW_LANES);
     }
 }
 
@@ -147,20 +159,10 @@ BW_INLINE void arrange(instances *to, const shape *s, uint32_t layout, const wid
     set_words(to->high, depth, s->position.z, depth, s->position.z);
 }
 
-BW_INLINE void put_matrix(unsigned char *out, wide low, wide high, bool streams) {
-    if (streams) {
-        wide_stream((void *)out, low);
-        wide_stream((void *)(out + sizeof low), high);
-    } else {
-        wide_store(out, low);
-        wide_store(out + sizeof low, high);
-    }
-}
-
-BW_INLINE void put_layout(unsigned char *out, const instances *from, size_t lane, uint32_t layout,
-                          bool streams) {
+BW_INLINE void put_layout(unsigned char *out, const instances *from, size_t lane, uint32_t layout) {
     if (layout == BW_LAYOUT_4X4) {
-        put_matrix(out, from->low[lane], from->high[lane], streams);
+        wide_store(out, from->low[lane]);
+        wide_store(out + sizeof(wide), from->high[lane]);
     } else if (layout == BW_LAYOUT_2D || layout == BW_LAYOUT_SPHERE) {
         memcpy(out, &from->low[lane], layout == BW_LAYOUT_2D ? 24 : 16);
     } else {
@@ -171,17 +173,30 @@ BW_INLINE void put_layout(unsigned char *out, const instances *from, size_t lane
     }
 }
 
-/// Writes some lanes one after another, and returns where the next instance goes.
+/// Writes some lanes one after another, and returns where the next instance goes. Each lane is
+/// named by a constant, so that all stay in registers.
 BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const instances *from,
                                    uint32_t lanes, uint32_t layout, bool streams) {
-    if (lanes == 0xFFu) {
-        for (size_t lane = 0; lane < BW_LANES; lane++, out += stride) {
-            put_layout(out, from, lane, layout, streams);
+    if (layout == BW_LAYOUT_4X4 && streams) {
+        for (size_t lane = 0; lane < BW_LANES; lane++) {
+            if ((lanes >> lane & 1u) != 0) {
+                wide_stream((void *)out, from->low[lane]);
+                wide_stream((void *)(out + sizeof(wide)), from->high[lane]);
+                out += stride;
+            }
         }
-        return out;
-    }
-    for (; lanes != 0; lanes &= lanes - 1, out += stride) {
-        put_layout(out, from, bw_lowest_bit(lanes), layout, streams);
+    } else if (lanes == 0xFFu) {
+        for (size_t lane = 0; lane < BW_LANES; lane++, out += stride) {
+            put_layout(out, from, lane, layout);
+        }
+    } else {
+        // Holes cannot be predicted, so their lanes are stored too, but elsewhere.
+        wide discard[2];
+        for (size_t lane = 0; lane < BW_LANES; lane++) {
+            const size_t is_drawn = lanes >> lane & 1u;
+            put_layout(is_drawn ? out : (unsigned char *)discard, from, lane, layout);
+            out += is_drawn * stride;
+        }
     }
     return out;
 }
@@ -226,10 +241,11 @@ BW_INLINE void put_attributes(unsigned char *out, offsets at, const tile *t,
 }
 
 BW_INLINE void put_tile_as(unsigned char *out, const bw_instance_sink *sink, const tile *t,
-                           const bw_record *records, uint32_t layout, bool streams) {
+                           const bw_record *records, uint32_t layout) {
+    const bool streams = sink->streams;
     const size_t stride = sink->view.stride;
     const offsets at = offsets_of(&sink->view);
-    const bool has_attributes = sink->has_attributes && layout != SPRITE && !streams;
+    const bool has_attributes = sink->has_attributes && layout != SPRITE;
     const wide *const sixth = at.age == 28 ? t->colors.bytes : t->ages;
     const wide *const seventh = at.age == 28 ? t->ages : t->colors.bytes;
     for (size_t k = 0; k < t->count; k++) {
@@ -245,7 +261,7 @@ BW_INLINE void put_tile_as(unsigned char *out, const bw_instance_sink *sink, con
             continue;
         }
         for (; lanes != 0; lanes &= lanes - 1, out += stride) {
-            put_layout(out, &words, bw_lowest_bit(lanes), layout, false);
+            put_layout(out, &words, bw_lowest_bit(lanes), layout);
             put_attributes(out, at, t, records, k * BW_LANES + bw_lowest_bit(lanes));
         }
     }
@@ -259,30 +275,28 @@ static bool is_sprite(const bw_view *view) {
 static void put_tile(unsigned char *out, const bw_instance_sink *sink, const tile *t,
                      const bw_record *records) {
     const uint32_t layout = sink->view.layout;
-    if (sink->streams) {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_4X4, true);
-    } else if (layout == BW_LAYOUT_4X4) {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_4X4, false);
+    if (layout == BW_LAYOUT_4X4) {
+        put_tile_as(out, sink, t, records, BW_LAYOUT_4X4);
     } else if (layout == BW_LAYOUT_3X4) {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_3X4, false);
+        put_tile_as(out, sink, t, records, BW_LAYOUT_3X4);
     } else if (layout == BW_LAYOUT_2X4) {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_2X4, false);
+        put_tile_as(out, sink, t, records, BW_LAYOUT_2X4);
     } else if (layout == BW_LAYOUT_SPHERE) {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_SPHERE, false);
+        put_tile_as(out, sink, t, records, BW_LAYOUT_SPHERE);
     } else if (is_sprite(&sink->view)) {
-        put_tile_as(out, sink, t, records, SPRITE, false);
+        put_tile_as(out, sink, t, records, SPRITE);
     } else {
-        put_tile_as(out, sink, t, records, BW_LAYOUT_2D, false);
+        put_tile_as(out, sink, t, records, BW_LAYOUT_2D);
     }
 }
 
 /// Makes a tile of the selected rows from `first` on.
-static void open_tile(tile *t, selection rows, uint32_t first, bw_lookahead *ahead) {
+static void open_tile(tile *t, const selection *rows, uint32_t first, bw_lookahead *ahead) {
     t->first = first;
-    t->count = bw_min_u32((rows.end - first + BW_LANES - 1) / BW_LANES, TILE);
+    t->count = bw_min_u32((rows->end - first + BW_LANES - 1) / BW_LANES, TILE);
     for (uint32_t k = 0; k < t->count; k++) {
-        t->lanes[k] = lanes_of(rows, first + k * BW_LANES);
-        if (k % 2 == 0) {
+        t->lanes[k] = rows->lanes[first / BW_LANES + k];
+        if (k % 2 == 0 && ahead->row_count > 0) {
             bw_look_ahead(ahead);
         }
     }
@@ -298,16 +312,17 @@ BW_INLINE uint32_t rows_in(const tile *t) {
 
 /// Any look and any view, as far as it fits.
 static uint32_t draw_tiles(const bw_instance_sink *sink, const bw_type *type, const modeller *m,
-                           selection rows, size_t index) {
+                           const selection *rows, size_t index) {
     const bw_view *const view = &sink->view;
     const bw_placed *const placed = &m->placed;
     const size_t room = index < sink->capacity ? sink->capacity - index : 0;
     const bool needs_ages = bw_view_needs_ages(view, type);
     const bool colors_vary = placed->has_look != NULL || type->look.fade_in > 0.0f;
-    const uint32_t start = rows.first / BW_LANES * BW_LANES;
+    const bool shapes_vary = m->turning != UNTURNED || m->spin != 0.0f || placed->scale != NULL;
+    const uint32_t start = rows->first;
     tile t;
     uint32_t count = 0;
-    for (uint32_t i = start; i < rows.end; i += TILE * BW_LANES) {
+    for (uint32_t i = start; i < rows->end; i += TILE * BW_LANES) {
         open_tile(&t, rows, i, placed->ahead);
         if (needs_ages) {
             fill_ages(&t, placed);
@@ -315,7 +330,11 @@ static uint32_t draw_tiles(const bw_instance_sink *sink, const bw_type *type, co
         if (view->color_offset != BW_NO_ATTRIBUTE && (colors_vary || i == start)) {
             fill_colors(&t, view, type, placed);
         }
-        fill_shapes(&t, m);
+        if (shapes_vary || i == start) {
+            fill_shapes(&t, m);
+        } else {
+            move_shapes(&t, m);
+        }
         if (view->plane_count > 0) {
             cull(&t, view);
         }
@@ -333,52 +352,50 @@ static uint32_t draw_tiles(const bw_instance_sink *sink, const bw_type *type, co
 }
 
 /// Packed 4x4 matrices that differ only in position, as those of most free bullets do.
-BW_INLINE unsigned char *draw_unturned(unsigned char *out, const modeller *m, selection rows,
-                                       bool streams) {
+static unsigned char *draw_unturned(unsigned char *out, const modeller *m, const selection *rows,
+                                    bool streams) {
     const modeller own = *m;
     instances words;
-    shape s = shape_at(m, UNTURNED, rows.first / BW_LANES * BW_LANES, NULL);
+    shape s = shape_at(m, UNTURNED, rows->first, NULL, NULL);
     arrange(&words, &s, BW_LAYOUT_4X4, NULL);
     const wide low = words.low[0];
-    for (uint32_t i = rows.first / BW_LANES * BW_LANES; i < rows.end; i += BW_LANES) {
-        uint32_t lanes = lanes_of(rows, i);
-        if (i % 16 == 0) {
+    for (uint32_t i = rows->first, end = rows->end; i < end; i += BW_LANES) {
+        if (streams && i % 16 == 0) {
             bw_look_ahead(own.placed.ahead);
         }
-        wide high[BW_LANES];
-        set_words(high, s.z, wide_set(0.0f), position_at(&own, i), wide_set(1.0f));
-        if (lanes == 0xFFu) {
-            for (size_t lane = 0; lane < BW_LANES; lane++, out += 64) {
-                put_matrix(out, low, high[lane], streams);
-            }
-            continue;
+        for (size_t lane = 0; lane < BW_LANES; lane++) {
+            words.low[lane] = low;
         }
-        for (; lanes != 0; lanes &= lanes - 1, out += 64) {
-            put_matrix(out, low, high[bw_lowest_bit(lanes)], streams);
-        }
+        set_words(words.high, s.z, wide_set(0.0f), position_at(&own, i), wide_set(1.0f));
+        out = put_lanes(out, 64, &words, rows->lanes[i / BW_LANES], BW_LAYOUT_4X4, streams);
     }
     return out;
 }
 
-/// Packed 4x4 matrices of a flat block, in one loop that runs while the last stores drain.
-BW_INLINE unsigned char *draw_flat(unsigned char *out, const modeller *m, selection rows,
-                                   bool streams) {
-    const bw_placed own = m->placed;
-    const bw_vec3 size = m->size;
-    for (uint32_t i = rows.first; i < rows.end; i += BW_LANES) {
-        bw_prefetch(pose_of(&own, own.owners[i]));
+/// Packed 4x4 matrices, in one loop that runs while the last stores drain. `by` is a constant.
+BW_INLINE unsigned char *draw_turned(unsigned char *out, const modeller *m, const selection *rows,
+                                     turning by, bool streams) {
+    modeller own = *m;
+    own.spin = 0.0f; // These change nothing, but tell the compiler.
+    own.placed.scale = NULL;
+    own.placed.anchor = by == BY_TURNS ? NULL : own.placed.anchor;
+    for (uint32_t i = rows->first; by == BY_TURNS && streams && i < rows->end; i += BW_LANES) {
+        bw_prefetch(pose_of(&own.placed, own.placed.owners[i]));
     }
-    for (uint32_t i = rows.first / BW_LANES * BW_LANES; i < rows.end; i += BW_LANES) {
-        const uint32_t lanes = lanes_of(rows, i);
-        if (i % 16 == 0) {
-            bw_look_ahead(own.ahead);
+    for (uint32_t i = rows->first, end = rows->end; i < end; i += BW_LANES) {
+        const uint32_t lanes = rows->lanes[i / BW_LANES];
+        if (streams && i % 16 == 0) {
+            bw_look_ahead(own.placed.ahead);
         }
-        if (lanes != 0) {
-            shape s;
-            instances words;
-            turn(&s, flat_rotation(&own, i));
-            resize(&s, wide3_set(size));
-            s.position = load(own.position, i);
+        wide_sincos angle;
+        instances words;
+        if (lanes != 0 && is_level(&own, by, i, &angle)) {
+            shape s = {.position = position_at(&own, i)};
+            turn_level(&s, angle, own.size);
+            arrange(&words, &s, BW_LAYOUT_4X4, NULL);
+            out = put_lanes(out, 64, &words, lanes, BW_LAYOUT_4X4, streams);
+        } else if (lanes != 0) {
+            const shape s = shape_at(&own, by, i, NULL, NULL);
             arrange(&words, &s, BW_LAYOUT_4X4, NULL);
             out = put_lanes(out, 64, &words, lanes, BW_LAYOUT_4X4, streams);
         }
@@ -386,27 +403,38 @@ BW_INLINE unsigned char *draw_flat(unsigned char *out, const modeller *m, select
     return out;
 }
 
+static unsigned char *draw_by_turns(unsigned char *out, const modeller *m, const selection *rows,
+                                    bool streams) {
+    return draw_turned(out, m, rows, BY_TURNS, streams);
+}
+
+static unsigned char *draw_by_velocity(unsigned char *out, const modeller *m, const selection *rows,
+                                       bool streams) {
+    return draw_turned(out, m, rows, BY_VELOCITY, streams);
+}
+
 uint32_t BW_KERNEL(bw_draw)(const bw_instance_sink *sink, const bw_type *type,
                             const bw_placed *placed, const uint32_t *mask, uint32_t first,
                             uint32_t end, size_t index) {
+    if (first >= end) {
+        return 0;
+    }
     const bw_view *const view = &sink->view;
     const modeller m = modeller_of(sink, type, placed);
-    const selection rows = {mask, first, end};
-    const bool is_plain = first < end && view->layout == BW_LAYOUT_4X4 && view->stride == 64 &&
-                          view->plane_count == 0 && m.spin == 0.0f && placed->scale == NULL &&
-                          index < sink->capacity && sink->capacity - index >= end - first;
-    const bool is_flat = m.turning == BY_TURNS && !m.has_own_axes;
-    if (!is_plain || !(is_flat || m.turning == UNTURNED)) {
-        return draw_tiles(sink, type, &m, rows, index);
+    selection rows;
+    select_rows(&rows, mask, first, end);
+    const bool is_packed = view->layout == BW_LAYOUT_4X4 && view->stride == 64 &&
+                           view->plane_count == 0 && index < sink->capacity &&
+                           sink->capacity - index >= end - first;
+    if (!is_packed || m.spin != 0.0f || placed->scale != NULL || m.turning == BY_ROTATION ||
+        m.turning == BY_CAMERA) {
+        return draw_tiles(sink, type, &m, &rows, index);
     }
     unsigned char *const start = sink->instances + 64 * index;
-    const unsigned char *stop;
-    if (is_flat) {
-        stop = sink->streams ? draw_flat(start, &m, rows, true) : draw_flat(start, &m, rows, false);
-    } else {
-        stop = sink->streams ? draw_unturned(start, &m, rows, true)
-                             : draw_unturned(start, &m, rows, false);
-    }
+    const unsigned char *const stop =
+        (m.turning == UNTURNED   ? draw_unturned
+         : m.turning == BY_TURNS ? draw_by_turns
+                                 : draw_by_velocity)(start, &m, &rows, sink->streams);
     return (uint32_t)((stop - start) / 64);
 }
 

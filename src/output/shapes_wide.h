@@ -31,11 +31,13 @@ typedef enum turning {
 /// What shapes are made from. It is a copy, which no store of an instance can alias.
 typedef struct modeller {
     bw_placed placed;
+    double moment;
     bw_vec3 axes[3];
     bw_vec3 size, acceleration, camera, observer_velocity;
     float stretch;
     float spin; ///< Turns per second.
     bool has_own_axes, accelerates, faces_camera;
+    bool may_be_level; ///< A velocity with no z turns its bullet about Z, and does no more.
     turning turning;
 } modeller;
 
@@ -44,6 +46,7 @@ static inline modeller modeller_of(const bw_instance_sink *sink, const bw_type *
     const bw_bullet_def *const def = &type->def;
     const bool shows_turns = bw_view_shows_turns(&sink->view, type);
     return (modeller){.placed = *placed,
+                      .moment = (double)placed->moment,
                       .axes = {sink->axes[0], sink->axes[1], sink->axes[2]},
                       .size = def->size,
                       .acceleration = def->acceleration,
@@ -55,6 +58,8 @@ static inline modeller modeller_of(const bw_instance_sink *sink, const bw_type *
                       .has_own_axes = sink->has_own_axes,
                       .accelerates = type->accelerates,
                       .faces_camera = def->facing == BW_FACING_CAMERA,
+                      .may_be_level = !sink->has_own_axes && def->facing != BW_FACING_CAMERA &&
+                                      def->stretch == 0.0f,
                       .turning = !shows_turns                      ? UNTURNED
                                  : bw_look_needs_velocity(type)    ? BY_VELOCITY
                                  : def->facing == BW_FACING_CAMERA ? BY_CAMERA
@@ -69,9 +74,8 @@ BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
 
 /// The seconds since the anchors of eight parabolas.
 BW_INLINE wide time_at(const modeller *m, uint32_t i) {
-    return wide_max(
-        wide_elapsed((double)m->placed.moment, m->placed.anchor + i, BW_SECONDS_PER_TICK),
-        wide_set(0.0f));
+    return wide_max(wide_elapsed(m->moment, m->placed.anchor + i, BW_SECONDS_PER_TICK),
+                    wide_set(0.0f));
 }
 
 /// On a parabola it has the bits that bw_fly gives.
@@ -98,10 +102,15 @@ BW_INLINE const bw_transform *pose_of(const bw_placed *placed, uint32_t owner) {
     return (const void *)(placed->poses + (size_t)bw_owner_attack(owner) * BW_CACHE_LINE);
 }
 
-/// The rotations of the attacks of eight rows.
+/// The rotations of the attacks of eight rows, which mostly belong to one attack or two.
 BW_INLINE wide_quat rotations_of(const bw_placed *placed, const uint32_t *owners) {
-    if (widei_signs(widei_equal(widei_load(owners), widei_set(owners[0]))) == 0xFFu) {
-        return wide_quat_set(pose_of(placed, owners[0])->rotation);
+    const widei is_first = widei_equal(widei_load(owners), widei_set(owners[0]));
+    const widei is_last = widei_equal(widei_load(owners), widei_set(owners[BW_LANES - 1]));
+    if (widei_signs(widei_or(is_first, is_last)) == 0xFFu) {
+        const wide_quat first = wide_quat_set(pose_of(placed, owners[0])->rotation);
+        const wide_quat last = wide_quat_set(pose_of(placed, owners[BW_LANES - 1])->rotation);
+        return (wide_quat){wide3_select(is_first, first.v, last.v),
+                           wide_select(is_first, first.w, last.w)};
     }
     wide poses[BW_LANES]; // Each is a position, a rotation and one word more.
     for (size_t lane = 0; lane < BW_LANES; lane++) {
@@ -111,9 +120,12 @@ BW_INLINE wide_quat rotations_of(const bw_placed *placed, const uint32_t *owners
     return (wide_quat){{poses[3], poses[4], poses[5]}, poses[6]};
 }
 
-BW_INLINE wide_quat flat_rotation(const bw_placed *placed, uint32_t i) {
-    const wide_quat q = rotations_of(placed, placed->owners + i);
-    const wide_sincos half = wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
+/// Half of the turns of eight leaves about their attacks' Z.
+BW_INLINE wide_sincos half_turns(const bw_placed *placed, uint32_t i) {
+    return wide_sincos_of(wide_mul(wide_load(placed->turns + i), wide_set(0.5f)));
+}
+
+BW_INLINE wide_quat flat_rotation(wide_quat q, wide_sincos half) {
     // q * (0, 0, sin, cos)
     return (wide_quat){{wide_add(wide_mul(q.v.x, half.cos), wide_mul(q.v.y, half.sin)),
                         wide_sub(wide_mul(q.v.y, half.cos), wide_mul(q.v.x, half.sin)),
@@ -142,6 +154,40 @@ BW_INLINE void turn(shape *s, wide_quat rotation) {
                    wide_add(yz, w.x)};
     s->z = (wide3){wide_add(xz, w.y), wide_sub(yz, w.x),
                    wide_sub(one, wide_add(squares.x, squares.y))};
+}
+
+BW_INLINE bool is_zero(wide a) {
+    return widei_signs(widei_equal(widei_left(wide_to_bits(a), 1), widei_set(0))) == 0xFFu;
+}
+
+/// Whether eight rotations are all about Z, as those of a flat game are.
+BW_INLINE bool are_level(wide_quat q) {
+    return is_zero(wide_from_bits(widei_or(wide_to_bits(q.v.x), wide_to_bits(q.v.y))));
+}
+
+/// Eight turns about Z take far less work, since the compiler can see their zeros.
+BW_INLINE void turn_level(shape *s, wide_sincos angle, bw_vec3 size) {
+    const wide zero = wide_set(0.0f);
+    const wide x = wide_set(size.x);
+    s->x = (wide3){wide_mul(angle.cos, x), wide_mul(angle.sin, x), zero};
+    s->y = (wide3){wide_mul(angle.sin, wide_set(-size.y)), wide_mul(angle.cos, wide_set(size.y)),
+                   zero};
+    s->z = (wide3){zero, zero, wide_set(size.z)};
+}
+
+BW_INLINE wide_sincos angle_of_rotation(wide_quat level) {
+    const wide twice = wide_add(level.v.z, level.v.z);
+    return (wide_sincos){wide_mul(twice, level.w),
+                         wide_sub(wide_set(1.0f), wide_mul(twice, level.v.z))};
+}
+
+BW_INLINE wide_sincos angle_of_velocity(wide3 level) {
+    const wide one = wide_set(1.0f);
+    const wide speed = wide_sqrt(wide_add_scaled(wide_mul(level.x, level.x), level.y, level.y));
+    const widei moves = wide_less(wide_set(SHORTEST), speed);
+    const wide inverse = wide_div(one, wide_max(speed, wide_set(SHORTEST)));
+    return (wide_sincos){wide_select(moves, wide_mul(level.y, inverse), wide_set(0.0f)),
+                         wide_select(moves, wide_mul(level.x, inverse), one)};
 }
 
 /// The unit vector along cross(a, b), or `spare` where those are parallel.
@@ -210,17 +256,41 @@ BW_INLINE void resize(shape *s, wide3 size) {
     s->radius = wide_max(size.x, wide_max(size.y, size.z));
 }
 
+/// Whether the eight rows from `i` on only turn about Z, and if so by what angle.
+BW_INLINE bool is_level(const modeller *m, turning by, uint32_t i, wide_sincos *angle) {
+    if (by == BY_TURNS) {
+        const wide_quat attacks = rotations_of(&m->placed, m->placed.owners + i);
+        if (are_level(attacks)) {
+            *angle = angle_of_rotation(flat_rotation(attacks, half_turns(&m->placed, i)));
+            return true;
+        }
+    } else if (by == BY_VELOCITY && m->may_be_level) {
+        const wide3 velocity = velocity_at(m, i);
+        if (is_zero(velocity.z)) {
+            *angle = angle_of_velocity(velocity);
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The shapes of the eight rows from `i` on. `by` is the modeller's turning, as a constant.
-/// `ages` is read only if they spin.
-BW_INLINE shape shape_at(const modeller *m, turning by, uint32_t i, const wide *ages) {
+/// `level` is what is_level has given, or null. `ages` is read only if they spin.
+BW_INLINE shape shape_at(const modeller *m, turning by, uint32_t i, const wide_sincos *level,
+                         const wide *ages) {
     shape s = {wide3_set(m->axes[0]), wide3_set(m->axes[1]), wide3_set(m->axes[2]),
                position_at(m, i), wide_set(0.0f)};
     wide3 size = wide3_set(m->size);
     if (m->placed.scale != NULL) {
         size = wide3_scale(size, wide_load(m->placed.scale + i));
     }
-    if (by == BY_TURNS || by == BY_ROTATION) {
-        turn(&s, by == BY_TURNS ? flat_rotation(&m->placed, i) : node_rotation(&m->placed, i));
+    if (level != NULL) {
+        turn_level(&s, *level, (bw_vec3){1.0f, 1.0f, 1.0f});
+    } else if (by == BY_TURNS) {
+        const bw_placed *const placed = &m->placed;
+        turn(&s, flat_rotation(rotations_of(placed, placed->owners + i), half_turns(placed, i)));
+    } else if (by == BY_ROTATION) {
+        turn(&s, node_rotation(&m->placed, i));
     } else if (by == BY_CAMERA) {
         face_camera(&s, m);
     } else if (by == BY_VELOCITY) {

@@ -89,6 +89,7 @@ bool bw_instance_sink_init(bw_instance_sink *sink, bw_errors *errors, const bw_v
 }
 
 void bw_instance_sink_expect(bw_instance_sink *sink, size_t count) {
-    sink->streams = count > MOST_CACHED && (uintptr_t)sink->instances % 16 == 0 &&
+    sink->is_large = count > MOST_CACHED;
+    sink->streams = sink->is_large && (uintptr_t)sink->instances % 16 == 0 &&
                     sink->view.layout == BW_LAYOUT_4X4 && sink->view.stride == 64;
 }

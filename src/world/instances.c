@@ -78,7 +78,9 @@ static void draw_blocks(void *data, uint32_t first, uint32_t end) {
     bw_placement_begin(&placement);
     for (uint32_t i = first; i < end; i++) {
         if (drawing->counts[i] > 0 && drawing->firsts[i] < job->sink.capacity) {
-            placement.ahead = bw_rows_lookahead(&job->bullets->rows, i + 1);
+            if (job->sink.is_large) {
+                placement.ahead = bw_rows_lookahead(&job->bullets->rows, i + 1);
+            }
             (void)draw_block(job, job->bullets->rows.sequence[i], &placement, drawing->firsts[i]);
         }
     }
