@@ -191,10 +191,11 @@ BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const inst
         }
     } else {
         // Holes cannot be predicted, so their lanes are stored too, but elsewhere.
-        wide discard[2];
+        unsigned char discard[2 * sizeof(wide)];
+        unsigned char *const elsewhere = discard;
         for (size_t lane = 0; lane < BW_LANES; lane++) {
             const size_t is_drawn = lanes >> lane & 1u;
-            put_layout(is_drawn ? out : (unsigned char *)discard, from, lane, layout);
+            put_layout(is_drawn ? out : elsewhere, from, lane, layout);
             out += is_drawn * stride;
         }
     }
@@ -356,7 +357,8 @@ static unsigned char *draw_unturned(unsigned char *out, const modeller *m, const
                                     bool streams) {
     const modeller own = *m;
     instances words;
-    shape s = shape_at(m, UNTURNED, rows->first, NULL, NULL);
+    const wide no_ages = wide_set(0.0f);
+    const shape s = shape_at(m, UNTURNED, rows->first, NULL, &no_ages);
     arrange(&words, &s, BW_LAYOUT_4X4, NULL);
     const wide low = words.low[0];
     for (uint32_t i = rows->first, end = rows->end; i < end; i += BW_LANES) {
@@ -395,7 +397,8 @@ BW_INLINE unsigned char *draw_turned(unsigned char *out, const modeller *m, cons
             arrange(&words, &s, BW_LAYOUT_4X4, NULL);
             out = put_lanes(out, 64, &words, lanes, BW_LAYOUT_4X4, streams);
         } else if (lanes != 0) {
-            const shape s = shape_at(&own, by, i, NULL, NULL);
+            const wide no_ages = wide_set(0.0f);
+            const shape s = shape_at(&own, by, i, NULL, &no_ages);
             arrange(&words, &s, BW_LAYOUT_4X4, NULL);
             out = put_lanes(out, 64, &words, lanes, BW_LAYOUT_4X4, streams);
         }

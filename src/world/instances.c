@@ -158,10 +158,18 @@ static uint32_t draw_merged(const drawer *job, uint32_t version, cursor cursors[
     }
 }
 
+/// Whether a group's free bullets and its leaves are to be drawn in one order of firing.
+static bool must_merge(const drawer *job, const bw_draw_group *group) {
+    const bw_list *const lists = job->bullets->rows.lists;
+    return job->sink.view.oldest_first && lists[bw_list_for(group->version, false)].live > 0 &&
+           lists[bw_list_for(group->version, true)].live > 0;
+}
+
 /// Draws the blocks of a group on this thread, with no need to count them first.
 static uint32_t draw_in_turn(const drawer *job, const bw_draw_group *group, cursor cursors[2],
                              uint32_t index) {
-    if (job->sink.view.oldest_first) {
+    memset(job->drawing->counts + group->first, 0, (group->end - group->first) * sizeof(uint32_t));
+    if (must_merge(job, group)) {
         return draw_merged(job, group->version, cursors, index);
     }
     for (uint32_t i = group->first; i < group->end; i++) {
@@ -240,7 +248,7 @@ static void add_range(const drawer *job, const bw_draw_group *group, uint32_t fi
 }
 
 /// Goes through the groups in draw order, and returns the number of instances. It draws their
-/// fades, and either draws their blocks `in_turn` or leaves those for the workers.
+/// fades, and leaves their blocks for the workers unless they must be merged or all go `in_turn`.
 static uint32_t draw_groups(const drawer *job, bool in_turn) {
     const bw_bullets *const bullets = job->bullets;
     const uint32_t count = order_groups(bullets, job->drawing);
@@ -257,7 +265,8 @@ static uint32_t draw_groups(const drawer *job, bool in_turn) {
             total +=
                 bw_fades_draw(&bullets->fades, queue, &job->sink, bullets->env, job->moment, total);
         }
-        total = in_turn ? draw_in_turn(job, group, cursors, total) : allot(job, group, total);
+        total = in_turn || must_merge(job, group) ? draw_in_turn(job, group, cursors, total)
+                                                  : allot(job, group, total);
         add_range(job, group, first, total);
     }
     BW_KERNEL_FOR(bullets->env->simd, bw_draw_finish)();
@@ -275,7 +284,7 @@ size_t bw_instances_write(const bw_bullets *bullets, const bw_instance_sink *sin
                       : env->step.end;
     bw_instance_sink_expect(&job->sink, bullets->rows.ring.taken.count);
     const bool culls = view->plane_count > 0;
-    if (view->oldest_first || (culls && env->def.workers.count == 0)) {
+    if (culls && env->def.workers.count == 0) {
         return draw_groups(job, true);
     }
     if (culls) {
