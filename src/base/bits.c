@@ -21,13 +21,20 @@ void bw_index_set_carve(bw_index_set *set, bw_arena *arena, uint32_t capacity) {
     }
 }
 
-void bw_index_set_clear(bw_index_set *set) {
-    for (uint32_t i = bw_index_set_next(set, 0); i != BW_NONE; i = bw_index_set_next(set, i)) {
-        set->words[i / 32] = 0;
-        bw_bit_clear(set->any, i / 32);
-        bw_bit_clear(set->full, i / 32);
+uint32_t bw_index_set_end_word(const bw_index_set *set) {
+    uint32_t end = 0;
+    for (uint32_t left = set->count; left > 0; end++) {
+        end = bw_bit_next(set->any, end, words_for(set->capacity));
+        left -= bw_count_bits(set->words[end]);
     }
-    set->count = 0;
+    return end;
+}
+
+void bw_index_set_clear(bw_index_set *set) {
+    for (uint32_t word = 0; set->count > 0; word++) {
+        word = bw_bit_next(set->any, word, words_for(set->capacity));
+        bw_index_set_put_word(set, word, 0);
+    }
 }
 
 static uint32_t search(const bw_index_set *set, const uint32_t *summary, uint32_t from,
@@ -43,7 +50,7 @@ static uint32_t search(const bw_index_set *set, const uint32_t *summary, uint32_
 }
 
 uint32_t bw_index_set_next_slow(const bw_index_set *set, uint32_t from) {
-    return search(set, set->any, from, 0);
+    return set->count > 0 ? search(set, set->any, from, 0) : BW_NONE;
 }
 
 uint32_t bw_index_set_next_gap(const bw_index_set *set, uint32_t from) {

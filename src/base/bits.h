@@ -107,6 +107,17 @@ static inline void bw_index_set_put(bw_index_set *set, uint32_t index, bool memb
     }
 }
 
+/// Replaces one word of a set.
+BW_INLINE void bw_index_set_put_word(bw_index_set *set, uint32_t word, uint32_t bits) {
+    set->count += bw_count_bits(bits) - bw_count_bits(set->words[word]);
+    set->words[word] = bits;
+    bw_bit_put(set->any, word, bits != 0);
+    bw_bit_put(set->full, word, bits == ~0u);
+}
+
+/// One more than the last word that has a member. It reads nothing past that.
+uint32_t bw_index_set_end_word(const bw_index_set *set);
+
 /// Whether a set's count and summaries agree with its words.
 bool bw_index_set_is_valid(const bw_index_set *set);
 

@@ -54,7 +54,7 @@ static sphere sphere_of(bw_targets *targets, uint32_t index) {
                     extent.radius + bw_length(half_way)};
 }
 
-static bw_extent measure_compound(bw_targets *targets, uint32_t target) {
+bw_extent bw_compound_measure(bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const uint32_t first = own->solid.form == BW_FORM_EMPTY ? own->next : target;
     bw_vec low = all(HUGE_VAL);
@@ -106,7 +106,8 @@ static bw_box swept_box(const bw_piece *own, float graze_radius, bw_vec center, 
 }
 
 /// Likewise for a sphere about the target's origin. Floats will do, since nothing cancels.
-static bw_box swept_sphere(const bw_piece *own, float radius) {
+BW_INLINE bw_box swept_ball(const bw_piece *own, const bw_target *item) {
+    const float radius = item->graze_radius > item->radius ? item->graze_radius : item->radius;
     const float from[3] = {own->from.position.x, own->from.position.y, own->from.position.z};
     const float to[3] = {own->to.position.x, own->to.position.y, own->to.position.z};
     float size = radius + 2.0f;
@@ -122,22 +123,31 @@ static bw_box swept_sphere(const bw_piece *own, float radius) {
     return box;
 }
 
+/// A large compound that has only moved is as it was in its own frame.
+static bw_extent extent_of_compound(bw_targets *targets, uint32_t target) {
+    const bw_part_tree *const tree = bw_target_tree(targets, target);
+    return tree != NULL && !targets->items[target].is_reshaped
+               ? tree->extent
+               : bw_compound_measure(targets, target);
+}
+
 void bw_target_measure(bw_targets *targets, uint32_t target) {
     bw_piece *const own = &targets->pieces[target];
     bw_target *const item = &targets->items[target];
     bw_box *const box = &targets->boxes[target];
-    if (own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0 && bw_piece_is_unscaled(own)) {
+    item->is_ball =
+        own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0 && bw_piece_is_unscaled(own);
+    if (item->is_ball) {
         // The usual target of a horde needs none of the work below.
         item->center = (bw_vec3){0.0f, 0.0f, 0.0f};
         item->radius = own->solid.radius;
         own->reach = own->solid.radius;
         own->turn = 0.0f;
-        *box = swept_sphere(own,
-                            item->graze_radius > item->radius ? item->graze_radius : item->radius);
+        *box = swept_ball(own, item);
     } else {
         const bw_extent alone = measure_piece(targets, own);
         const bw_extent extent =
-            scaled(own, item->part_count > 0 ? measure_compound(targets, target) : alone);
+            scaled(own, item->part_count > 0 ? extent_of_compound(targets, target) : alone);
         const bw_extent turned = turned_extent(own, extent);
         item->center = bw_vec3_from(extent.center);
         item->radius = (float)(extent.radius + MARGIN * (extent.radius + bw_length(extent.center)));
@@ -152,6 +162,33 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
     if (!item->enabled) {
         *box = bw_box_empty();
     }
+}
+
+uint32_t bw_balls_measure(bw_targets *targets, uint32_t first, uint32_t bits) {
+    const bw_piece *const pieces = targets->pieces;
+    const bw_target *const items = targets->items;
+    bw_box *const boxes = targets->boxes;
+    uint32_t rest = 0;
+    for (; bits != 0; bits &= bits - 1) {
+        const uint32_t i = first + bw_lowest_bit(bits);
+        if (!items[i].is_reshaped && items[i].is_ball && items[i].enabled &&
+            bw_piece_is_unscaled(&pieces[i])) {
+            boxes[i] = swept_ball(&pieces[i], &items[i]);
+        } else {
+            rest |= bits & (0u - bits);
+        }
+    }
+    return rest;
+}
+
+bw_box bw_hull_box(const bw_targets *targets, uint32_t target) {
+    const bw_piece *const own = &targets->pieces[target];
+    const float ring = targets->items[target].graze_radius;
+    const bw_extent turned =
+        turned_extent(own, scaled(own, bw_solid_extent(targets->meshes, &own->solid)));
+    return own->solid.form == BW_FORM_EMPTY && ring == 0.0f
+               ? bw_box_empty()
+               : swept_box(own, ring, turned.center, turned.half);
 }
 
 bw_box bw_part_box(const bw_targets *targets, uint32_t piece) {

@@ -32,18 +32,19 @@ static uint32_t bits_for(uint32_t target_count) {
 }
 
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets) {
+    const bw_bvh largest = bw_bvh_layout(max_targets);
     *broadphase = (bw_broadphase){.most_bits = bits_for(max_targets), .reach = 0.5f};
     broadphase->cells = bw_arena_take(arena, 1u << (broadphase->most_bits - 5), sizeof(uint32_t));
-    broadphase->gridded = bw_arena_take(arena, max_targets / BW_LANES + 1, sizeof(uint8_t));
+    broadphase->gridded = bw_arena_take(arena, largest.first[largest.level_count], sizeof(uint8_t));
     broadphase->oversized = bw_arena_take(arena, max_targets, sizeof(bw_oversized));
 }
 
 static target_sample sample_targets(const bw_targets *targets, float reach, uint32_t groups) {
-    const bw_pool *const pool = &targets->pool;
     target_sample found = {bw_box_empty(), 0.0f, 0};
     // A sample is enough to choose by.
-    const uint32_t stride = 1 + pool->taken.count / 256;
-    for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + stride)) {
+    const uint32_t stride = 1 + targets->bvh.item_count / 256;
+    for (uint32_t place = 0; place < targets->bvh.item_count; place += stride) {
+        const uint32_t i = targets->order[place].index;
         const bw_box *const box = &targets->boxes[i];
         const float size = bw_box_size(box);
         if (size < 0.0f || size >= BW_FAR || (targets->items[i].groups & groups) == 0) {
@@ -121,25 +122,55 @@ static void add_hierarchy(bw_oversized *oversized, const bw_piece *own, double r
         (float)(0.5 * bw_length(bw_sub(to, from)) + reach * (double)own->turn + 4e-6 * size);
 }
 
-static void add_oversized(bw_broadphase *broadphase, const bw_targets *targets, uint32_t target) {
+static void add_parts(bw_oversized *oversized, bw_targets *targets, uint32_t target, float reach) {
+    const bw_target *const item = &targets->items[target];
+    bw_part_tree *const tree = &targets->trees[item->tree - 1];
+    add_hierarchy(oversized, &targets->pieces[target],
+                  bw_length(bw_vec_from(item->center)) + (double)item->radius, &tree->bvh,
+                  tree->nodes);
+    oversized->hull = bw_hull_box(targets, target);
+    const float needed = (reach + oversized->slack) * oversized->shrink;
+    if (needed > (float)BW_MAX_MAGNITUDE) {
+        return;
+    }
+    if (tree->marked_reach < needed || tree->marked_reach > 4.0f * needed) {
+        tree->marked_reach = 1.5f * needed;
+        tree->grid = bw_occupancy_mark(
+            &tree->bvh, tree->nodes, tree->marked_reach, tree->cells,
+            bw_min_u32(tree->bvh.item_count * BW_WORDS_A_PART, BW_MOST_OCCUPANCY_WORDS / 4));
+    }
+    oversized->grid = tree->grid.reach > 0.0f ? &tree->grid : NULL;
+    oversized->cells = tree->cells;
+}
+
+static void add_mesh(bw_oversized *oversized, const bw_piece *own, const bw_mesh *mesh,
+                     float reach) {
+    add_hierarchy(oversized, own, (double)own->reach, &mesh->bvh, mesh->nodes);
+    oversized->triangles = bw_mesh_triangles(mesh);
+    oversized->grid =
+        bw_mesh_grid(mesh, (reach + oversized->slack) * oversized->shrink, &oversized->cells);
+}
+
+static void add_oversized(bw_broadphase *broadphase, bw_targets *targets, uint32_t target) {
     const bw_piece *const own = &targets->pieces[target];
     const bw_target *const item = &targets->items[target];
     bw_oversized *const oversized = &broadphase->oversized[broadphase->oversized_count++];
     *oversized = (bw_oversized){
         .box = targets->boxes[target], .place = targets->places[target], .groups = item->groups};
-    const bw_part_tree *const tree = bw_target_tree(targets, target);
-    if (tree != NULL && own->solid.form == BW_FORM_EMPTY && item->graze_radius == 0.0f) {
-        add_hierarchy(oversized, own, bw_length(bw_vec_from(item->center)) + (double)item->radius,
-                      &tree->bvh, tree->nodes);
+    oversized->hull = bw_box_empty();
+    broadphase->oversized_groups |= item->groups;
+    if (item->tree != 0) {
+        add_parts(oversized, targets, target, broadphase->reach);
     }
-    if (own->turn != 0.0f || item->part_count > 0 || item->graze_radius != 0.0f) {
+    if (item->part_count > 0 || item->graze_radius != 0.0f) {
         return;
     }
-    if (own->solid.form == BW_FORM_HALF_SPACE || own->solid.kind == BW_SHAPE_BOX) {
+    if (own->solid.kind == BW_SHAPE_MESH) {
+        add_mesh(oversized, own, bw_registry_data(targets->meshes, own->solid.mesh),
+                 broadphase->reach);
+    } else if (own->turn == 0.0f &&
+               (own->solid.form == BW_FORM_HALF_SPACE || own->solid.kind == BW_SHAPE_BOX)) {
         add_slab(oversized, own);
-    } else if (own->solid.kind == BW_SHAPE_MESH) {
-        const bw_mesh *const mesh = bw_registry_data(targets->meshes, own->solid.mesh);
-        add_hierarchy(oversized, own, (double)own->reach, &mesh->bvh, mesh->nodes);
     }
 }
 
@@ -154,29 +185,46 @@ static void mark_nodes(void *data, uint32_t first, uint32_t end) {
     const marking *const job = data;
     const bw_targets *const targets = job->targets;
     uint8_t *const gridded = job->broadphase->gridded;
-    uint32_t groups = 0;
     for (uint32_t node = first; node < end; node++) {
         gridded[node] = (uint8_t)BW_KERNEL_FOR(targets->simd, bw_grid_mark)(
             job->broadphase, &targets->nodes[node], job->is_shared);
     }
-    for (uint32_t place = first * BW_LANES; place < end * BW_LANES; place++) {
-        if (((uint32_t)gridded[place / BW_LANES] >> place % BW_LANES & 1u) != 0) {
-            groups |= targets->items[targets->order[place].index].groups;
+}
+
+/// Finds the upper lanes that lead to a target in the grid, and the groups of those targets.
+static void gather_gridded(bw_broadphase *broadphase, const bw_targets *targets) {
+    const bw_bvh *const bvh = &targets->bvh;
+    uint8_t *const gridded = broadphase->gridded;
+    broadphase->grid_groups = 0;
+    for (uint32_t node = 0; node < bvh->first[1]; node++) {
+        if (gridded[node] == 0xFFu && bvh->level_count > 1) {
+            broadphase->grid_groups |= targets->groups[bvh->first[1] * BW_LANES + node];
+            continue;
+        }
+        for (uint32_t lanes = gridded[node]; lanes != 0; lanes &= lanes - 1) {
+            broadphase->grid_groups |= targets->groups[node * BW_LANES + bw_lowest_bit(lanes)];
         }
     }
-    bw_atomic_or(&job->broadphase->grid_groups, groups);
+    for (uint32_t level = 1; level < bvh->level_count; level++) {
+        const uint8_t *const below = gridded + bvh->first[level - 1];
+        for (uint32_t i = 0; i < bvh->first[level] - bvh->first[level - 1]; i++) {
+            gridded[bvh->first[level] + i / BW_LANES] |=
+                (uint8_t)((below[i] != 0 ? 1u : 0u) << i % BW_LANES);
+        }
+    }
 }
 
 /// Sorts every target into the grid or the oversized. False if too many were too large for it.
-static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_workers *workers,
+static bool fill(bw_broadphase *broadphase, bw_targets *targets, const bw_workers *workers,
                  bool has_grid) {
     const uint32_t nodes = targets->bvh.first[1];
     broadphase->oversized_count = 0;
-    broadphase->grid_groups = 0;
-    memset(broadphase->gridded, 0, nodes);
+    broadphase->oversized_groups = 0;
+    memset(broadphase->gridded, 0, targets->bvh.first[targets->bvh.level_count]);
     marking job = {broadphase, targets, workers->count > 0 && nodes > 4 * NODES_A_CLAIM};
     bw_job_run(workers, mark_nodes, &job, has_grid ? nodes : 0,
                job.is_shared ? NODES_A_CLAIM : nodes);
+    gather_gridded(broadphase, targets);
     broadphase->groups = broadphase->grid_groups;
     uint32_t too_large = 0;
     for (uint32_t node = 0; node < nodes; node++) {
@@ -198,8 +246,8 @@ static bool fill(bw_broadphase *broadphase, const bw_targets *targets, const bw_
     return true;
 }
 
-void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
-                          const bw_workers *workers, bw_traffic traffic) {
+void bw_broadphase_update(bw_broadphase *broadphase, bw_targets *targets, const bw_workers *workers,
+                          bw_traffic traffic) {
     const float reach = traffic.reach;
     const bool suits =
         reach == 0.0f || (reach <= broadphase->reach && 1.6f * reach > broadphase->reach);

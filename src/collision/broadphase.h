@@ -4,7 +4,8 @@
 // Ordinary targets mark the cells of a bit grid, grown by the reach of an ordinary bullet. The
 // grid wraps round, so a distant target costs no more than a near one. Planes and huge targets are
 // tested directly, and a bullet of more than ordinary reach goes straight to the hierarchy. What
-// is left is sifted through the targets' hierarchy, or through that of a huge mesh or compound.
+// is left is sifted through the targets' hierarchy. A huge mesh or compound has a grid and a
+// hierarchy of its own.
 #ifndef BW_COLLISION_BROADPHASE_H
 #define BW_COLLISION_BROADPHASE_H
 
@@ -23,9 +24,13 @@ typedef struct bw_oversized {
     float low, high;   ///< Of dot(normal, p) in the slab.
     const bw_bvh *bvh; ///< Of its triangles or its parts, in its own frame; or null.
     const bw_bvh_node *nodes;
-    bw_transform pose; ///< Of that frame, half way through the step...
-    float slack;       ///< ...and how far from there it may be, rounding included.
-    float shrink;      ///< From the world's lengths to that frame's.
+    bw_transform pose;            ///< Of that frame, half way through the step...
+    float slack;                  ///< ...and how far from there it may be, rounding included.
+    float shrink;                 ///< From the world's lengths to that frame's.
+    const bw_triangle *triangles; ///< Of that hierarchy, if it is a mesh's.
+    const bw_occupancy *grid;     ///< About its items; or null.
+    const uint32_t *cells;
+    bw_box hull; ///< In the world, of what its hierarchy leaves out.
 } bw_oversized;
 
 /// The bullets that a broadphase is tuned for.
@@ -42,10 +47,12 @@ typedef struct bw_broadphase {
     float reach; ///< A bullet's radius and half its chord, on any axis, that the grid allows for.
     uint32_t wanted; ///< The groups whose huge targets the cells are made larger for.
     uint32_t grid_groups;
-    uint8_t *gridded; ///< A bit for each item of the targets' hierarchy that is in the grid.
-    uint32_t groups;  ///< Of every target.
+    uint8_t
+        *gridded; ///< A bit for each lane of the targets' hierarchy that leads to one in the grid.
+    uint32_t groups; ///< Of every target.
     bw_oversized *oversized;
     uint32_t oversized_count;
+    uint32_t oversized_groups;
     uint32_t revision; ///< Of the targets that it was built from.
 } bw_broadphase;
 
@@ -66,9 +73,9 @@ typedef struct bw_reaches {
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets);
 
 /// Builds it again if the targets, which are refreshed, have changed, or if it does not suit the
-/// traffic.
-void bw_broadphase_update(bw_broadphase *broadphase, const bw_targets *targets,
-                          const bw_workers *workers, bw_traffic traffic);
+/// traffic. Of the targets it changes only the grids of their parts.
+void bw_broadphase_update(bw_broadphase *broadphase, bw_targets *targets, const bw_workers *workers,
+                          bw_traffic traffic);
 
 /// The reach of an ordinary bullet among the rows of `mask`, from a few of them; or 0.
 float bw_chords_reach(const bw_chords *chords, const uint32_t *mask);

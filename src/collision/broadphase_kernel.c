@@ -20,7 +20,6 @@ typedef struct wide_grid {
     wide scale, longest;
     widei masks[3];
     uint32_t shifts[3];
-    const uint32_t *cells;
 } wide_grid;
 
 BW_INLINE widei cell_bits(const wide_grid *grid, int axis, wide twice_middle) {
@@ -28,14 +27,23 @@ BW_INLINE widei cell_bits(const wide_grid *grid, int axis, wide twice_middle) {
     return widei_and(wide_to_bits(rounded), grid->masks[axis]);
 }
 
-/// The lanes whose middle is in a marked cell, or which reach too far for the grid to tell.
-BW_INLINE uint32_t test_grid(const wide_grid *grid, wide3 from, wide3 to) {
+/// Writes the cells of the chords' middles, and returns the lanes that are too long for the grid.
+BW_INLINE uint32_t find_cells(const wide_grid *grid, wide3 from, wide3 to, uint32_t *cells) {
     const wide3 sum = wide3_add(from, to);
-    const widei cell = widei_or(cell_bits(grid, 0, sum.x),
+    widei_store(cells, widei_or(cell_bits(grid, 0, sum.x),
                                 widei_or(widei_left(cell_bits(grid, 1, sum.y), grid->shifts[1]),
-                                         widei_left(cell_bits(grid, 2, sum.z), grid->shifts[2])));
-    return wide_test_bits(grid->cells, cell) |
-           widei_signs(wide_less(grid->longest, largest(wide3_sub(to, from))));
+                                         widei_left(cell_bits(grid, 2, sum.z), grid->shifts[2]))));
+    return widei_signs(wide_less(grid->longest, largest(wide3_sub(to, from))));
+}
+
+/// The bits of a grid at 32 cells. Those often miss the cache, and a loop of nothing else waits for
+/// many at once.
+BW_INLINE uint32_t test_cells(const uint32_t *grid, const uint32_t *cells) {
+    uint32_t bits = 0;
+    for (uint32_t lane = 0; lane < 32; lane += BW_LANES) {
+        bits |= wide_test_bits(grid, widei_load(cells + lane)) << lane;
+    }
+    return bits;
 }
 
 BW_INLINE widei overlaps(wide low, wide high, float other_low, float other_high) {
@@ -113,23 +121,44 @@ static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *ta
                             wide_set(2.0f * spare),
                             {widei_set(broadphase->masks[0]), widei_set(broadphase->masks[1]),
                              widei_set(broadphase->masks[2])},
-                            {broadphase->shifts[0], broadphase->shifts[1], broadphase->shifts[2]},
-                            broadphase->cells};
+                            {broadphase->shifts[0], broadphase->shifts[1], broadphase->shifts[2]}};
     const bw_chords own = *chords;
     uint32_t marked[BW_BLOCK_WORDS] = {0};
+    uint32_t cells[BW_BLOCK_ROWS];
     for (uint32_t first = 0; first < own.count; first += 32) {
         bw_look_ahead(own.ahead);
         uint32_t bits = 0;
         for (uint32_t lane = 0; lane < 32 && mask[first / 32] != 0; lane += BW_LANES) {
-            bits |= test_grid(&grid, load(own.from, first + lane), load(own.to, first + lane))
+            bits |= find_cells(&grid, load(own.from, first + lane), load(own.to, first + lane),
+                               cells + first + lane)
                     << lane;
         }
-        marked[first / 32] = bits & mask[first / 32];
+        marked[first / 32] = bits;
+    }
+    for (uint32_t word = 0; word * 32 < own.count; word++) {
+        marked[word] = mask[word] != 0
+                           ? mask[word] & (marked[word] |
+                                           test_cells(broadphase->cells, cells + (size_t)word * 32))
+                           : 0;
     }
     bw_bvh_batch batch;
-    if (box_chords(chords, marked, NULL, &batch)) {
-        BW_KERNEL(bw_bvh_sift)
-        (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, near, only);
+    bw_bvh_finds finds;
+    if (!box_chords(chords, marked, NULL, &batch)) {
+        return;
+    }
+    BW_KERNEL(bw_bvh_sift)
+    (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, &finds, near);
+    for (uint32_t i = bw_bit_next(near, 0, own.count); i < own.count;
+         i = bw_bit_next(near, i + 1, own.count)) {
+        only[i] = BW_NONE;
+    }
+    for (uint32_t i = 0; i < finds.count; i++) {
+        const uint32_t row = finds.visits[i] % BW_BVH_BATCH;
+        const uint32_t lanes = finds.lanes[i];
+        const bool is_only = (lanes & (lanes - 1)) == 0 && !bw_bit(near, row);
+        only[row] =
+            is_only ? finds.visits[i] / BW_BVH_BATCH * BW_LANES + bw_lowest_bit(lanes) : BW_NONE;
+        bw_bit_set(near, row);
     }
 }
 
@@ -171,21 +200,158 @@ void BW_KERNEL(bw_chords_overlap)(const bw_box *box, const bw_chords *chords, co
     }
 }
 
-/// Adds to the words of `near` for an oversized target.
+/// From twice the middle of a chord in the world to its place in an oversized target's grid.
+typedef struct wide_occupancy {
+    wide3 twice_position;
+    wide3 axes[3]; ///< Each gives one coordinate, in cells...
+    wide offsets[3];
+    wide counts[3], lasts[3];
+    wide longest; ///< The longest chord that the grid can tell about.
+} wide_occupancy;
+
+static wide_occupancy occupancy_of(const bw_oversized *oversized, float radius) {
+    const bw_occupancy *const grid = oversized->grid;
+    const bw_pose pose = bw_pose_from(&oversized->pose);
+    const double half = 0.5 * (double)(oversized->shrink * grid->inverse_cell);
+    wide_occupancy found;
+    found.twice_position = wide3_set(bw_vec3_from(bw_scale(pose.position, 2.0)));
+    for (int axis = 0; axis < 3; axis++) {
+        const bw_vec along = {axis == 0 ? half : 0.0, axis == 1 ? half : 0.0,
+                              axis == 2 ? half : 0.0};
+        found.axes[axis] = wide3_set(bw_vec3_from(bw_rotate(pose.rotation, along)));
+        found.offsets[axis] = wide_set(-grid->origin[axis] * grid->inverse_cell);
+        found.counts[axis] = wide_set(grid->counts[axis]);
+        found.lasts[axis] = wide_set(grid->counts[axis] - 1.0f);
+    }
+    // The slack allows for the rounding of any point that is near the target.
+    found.longest = wide_set(2.0f * (grid->reach / oversized->shrink * (1.0f - ROUNDING) -
+                                     radius * (1.0f + ROUNDING) - oversized->slack));
+    return found;
+}
+
+/// As find_cells. A middle that is outside the grid gets a cell of its border, which is clear.
+BW_INLINE uint32_t find_occupancy(const wide_occupancy *grid, bool is_turned, wide3 from, wide3 to,
+                                  uint32_t *cells) {
+    const wide3 sum = wide3_sub(wide3_add(from, to), grid->twice_position);
+    const wide3 chord = wide3_sub(to, from);
+    const wide scaled[3] = {
+        is_turned ? wide3_dot(sum, grid->axes[0]) : wide_mul(sum.x, grid->axes[0].x),
+        is_turned ? wide3_dot(sum, grid->axes[1]) : wide_mul(sum.y, grid->axes[1].y),
+        is_turned ? wide3_dot(sum, grid->axes[2]) : wide_mul(sum.z, grid->axes[2].z)};
+    wide cell = wide_set(0.0f);
+    for (int axis = 2; axis >= 0; axis--) {
+        const wide place = wide_clamp(wide_add(scaled[axis], grid->offsets[axis]), wide_set(0.0f),
+                                      grid->lasts[axis]);
+        cell = wide_add_scaled(wide_from_int(wide_to_int(place)), cell, grid->counts[axis]);
+    }
+    widei_store(cells, wide_to_int(cell));
+    const wide length = is_turned ? wide_sqrt(wide3_dot(chord, chord)) : largest(chord);
+    return widei_signs(wide_less(grid->longest, length));
+}
+
+/// Clears the rows of `mask` that an oversized target's grid rules out.
+static void filter_by_occupancy(const bw_oversized *oversized, const bw_chords *chords,
+                                uint32_t *mask) {
+    const wide_occupancy grid = occupancy_of(oversized, chords->radius);
+    const bw_quat q = oversized->pose.rotation;
+    const bool is_turned = q.x != 0.0f || q.y != 0.0f || q.z != 0.0f;
+    const bw_chords own = *chords;
+    uint32_t cells[BW_BLOCK_ROWS];
+    uint32_t too_long[BW_BLOCK_WORDS];
+    for (uint32_t first = 0; first < own.count; first += 32) {
+        bw_look_ahead(own.ahead);
+        uint32_t bits = 0;
+        for (uint32_t lane = 0; lane < 32 && mask[first / 32] != 0; lane += BW_LANES) {
+            const wide3 from = load(own.from, first + lane);
+            const wide3 to = load(own.to, first + lane);
+            uint32_t *const into = cells + first + lane;
+            bits |= (is_turned ? find_occupancy(&grid, true, from, to, into)
+                               : find_occupancy(&grid, false, from, to, into))
+                    << lane;
+        }
+        too_long[first / 32] = bits;
+    }
+    for (uint32_t word = 0; word * 32 < own.count; word++) {
+        if (mask[word] != 0) {
+            mask[word] &= too_long[word] | test_cells(oversized->cells, cells + (size_t)word * 32);
+        }
+    }
+}
+
+/// Whether a row's chord may touch one of the triangles in some lanes of a mesh's lowest node.
+static bool may_touch_triangles(const bw_oversized *mesh, const bw_chords *chords, uint32_t visit,
+                                uint32_t lanes) {
+    const bw_pose pose = bw_pose_from(&mesh->pose);
+    const double shrink = (double)mesh->shrink;
+    const bw_vec from = bw_vec_from(bw_columns_get(chords->from, visit % BW_BVH_BATCH));
+    const bw_vec to = bw_vec_from(bw_columns_get(chords->to, visit % BW_BVH_BATCH));
+    const double radius = (double)(chords->radius + mesh->slack) +
+                          (double)ROUNDING * (bw_largest(from) + bw_largest(to));
+    const bw_segment segment = {.from = bw_scale(bw_to_local(&pose, from), shrink),
+                                .travel =
+                                    bw_scale(bw_unrotate(pose.rotation, bw_sub(to, from)), shrink),
+                                .radius = radius * shrink};
+    const bw_triangle *const triangles = mesh->triangles + (size_t)visit / BW_BVH_BATCH * BW_LANES;
+    while (lanes != 0 && !bw_may_touch_triangle(&segment, &triangles[bw_lowest_bit(lanes)])) {
+        lanes &= lanes - 1;
+    }
+    return lanes != 0;
+}
+
+/// Adds to the words of `near` for the rows of `within`, which it changes.
+static void filter_by_hierarchy(const bw_oversized *oversized, const bw_chords *chords,
+                                uint32_t *within, uint32_t *near) {
+    if (oversized->hull.low[0] <= oversized->hull.high[0]) {
+        BW_KERNEL(bw_chords_overlap)(&oversized->hull, chords, within, near);
+    }
+    if (oversized->grid != NULL) {
+        filter_by_occupancy(oversized, chords, within);
+    }
+    bw_bvh_batch batch;
+    bw_bvh_finds finds;
+    if (!box_chords(chords, within, oversized, &batch)) {
+        return;
+    }
+    BW_KERNEL(bw_bvh_sift)(oversized->bvh, oversized->nodes, NULL, &batch, within, &finds, near);
+    for (uint32_t i = 0; i < finds.count && oversized->triangles != NULL; i++) {
+        const size_t first = (size_t)finds.visits[i] / BW_BVH_BATCH * BW_LANES;
+        for (uint32_t lanes = finds.lanes[i]; lanes != 0; lanes &= lanes - 1) {
+            bw_prefetch(&oversized->triangles[first + bw_lowest_bit(lanes)].corners[0]);
+            bw_prefetch(&oversized->triangles[first + bw_lowest_bit(lanes)].corners[2].z);
+        }
+    }
+    for (uint32_t i = 0; i < finds.count; i++) {
+        const uint32_t row = finds.visits[i] % BW_BVH_BATCH;
+        if (oversized->triangles == NULL ||
+            (!bw_bit(near, row) &&
+             may_touch_triangles(oversized, chords, finds.visits[i], finds.lanes[i]))) {
+            bw_bit_set(near, row);
+        }
+    }
+}
+
+/// Whether any of a few of a block's chords starts in a box. If so, most likely do.
+static bool is_amid(const bw_box *box, const bw_chords *chords, const uint32_t *mask) {
+    uint32_t lanes = 0;
+    for (uint32_t i = 0; i < chords->count; i += BW_BLOCK_ROWS / 2) {
+        const wide3 point = load(chords->from, i);
+        lanes |= widei_signs(overlaps_box(point, point, box)) & bw_lanes_at(mask, i);
+    }
+    return lanes != 0;
+}
+
+/// Sets the words of `near`, which are clear, for an oversized target.
 static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *chords,
                                 const uint32_t *mask, uint32_t *near) {
     uint32_t within[BW_BLOCK_WORDS] = {0};
-    if (oversized->box.high[0] < BW_FAR) {
+    if (oversized->box.high[0] < BW_FAR &&
+        !(oversized->grid != NULL && is_amid(&oversized->box, chords, mask))) {
         BW_KERNEL(bw_chords_overlap)(&oversized->box, chords, mask, within);
     } else {
         memcpy(within, mask, sizeof within);
     }
     if (oversized->bvh != NULL) {
-        bw_bvh_batch batch;
-        if (box_chords(chords, within, oversized, &batch)) {
-            BW_KERNEL(bw_bvh_sift)
-            (oversized->bvh, oversized->nodes, NULL, &batch, within, near, NULL);
-        }
+        filter_by_hierarchy(oversized, chords, within, near);
         return;
     }
     const wide radius = wide_set(chords->radius * (1.0f + ROUNDING));
@@ -210,7 +376,9 @@ void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_t
     if ((broadphase->grid_groups & groups) != 0) {
         filter_by_grid(broadphase, targets, chords, mask, near, only);
     }
-    for (uint32_t i = 0; i < broadphase->oversized_count; i++) {
+    const uint32_t count =
+        (broadphase->oversized_groups & groups) != 0 ? broadphase->oversized_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
         const bw_oversized *const oversized = &broadphase->oversized[i];
         if ((oversized->groups & groups) == 0) {
             continue;

@@ -85,7 +85,7 @@ void bw_bvh_sort(bw_bvh_item *items, uint32_t count) {
     }
 }
 
-static bw_box box_of_node(const bw_bvh_node *node) {
+bw_box bw_bvh_node_box(const bw_bvh_node *node) {
     bw_box box = bw_box_empty();
     for (uint32_t lane = 0; lane < BW_LANES; lane++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -99,8 +99,11 @@ static bw_box box_of_node(const bw_bvh_node *node) {
 }
 
 float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes) {
+    return bw_bvh_refit_rest(bvh, nodes, 0);
+}
+
+float bw_bvh_refit_rest(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t gathered) {
     const bw_box empty = bw_box_empty();
-    float log_sizes = 0.0f;
     uint32_t used = bvh->item_count;
     for (uint32_t level = 0; level < bvh->level_count; level++) {
         bw_bvh_node *const row = nodes + bvh->first[level];
@@ -108,23 +111,28 @@ float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes) {
         for (uint32_t lane = used; lane < count * BW_LANES; lane++) {
             bw_bvh_put(row, lane, &empty);
         }
-        for (uint32_t i = 0; i < count && level + 1 < bvh->level_count; i++) {
-            const bw_box box = box_of_node(&row[i]);
+        for (uint32_t i = level == 0 ? gathered : 0; i < count && level + 1 < bvh->level_count;
+             i++) {
+            const bw_box box = bw_bvh_node_box(&row[i]);
             bw_bvh_put(row + count, i, &box);
-            if (level == 0 && bw_box_size(&box) > 0.0f) {
-                log_sizes += bw_rough_log2(bw_box_size(&box));
-            }
         }
         used = count;
     }
-    return log_sizes / (float)bvh->first[1];
+    // A sample tells as much.
+    const uint32_t stride = 1 + bvh->first[1] / 256;
+    float log_sizes = 0.0f;
+    for (uint32_t i = 0; i < bvh->first[1] && bvh->level_count > 1; i += stride) {
+        const bw_box box = bw_bvh_get(nodes + bvh->first[1], i);
+        log_sizes += bw_box_size(&box) > 0.0f ? bw_rough_log2(bw_box_size(&box)) : 0.0f;
+    }
+    return log_sizes * (float)stride / (float)bvh->first[1];
 }
 
 void bw_bvh_patch(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t place, const bw_box *box) {
     bw_bvh_put(nodes, place, box);
     for (uint32_t level = 1; level < bvh->level_count; level++) {
         place /= BW_LANES;
-        const bw_box below = box_of_node(&nodes[bvh->first[level - 1] + place]);
+        const bw_box below = bw_bvh_node_box(&nodes[bvh->first[level - 1] + place]);
         bw_bvh_put(nodes + bvh->first[level], place, &below);
     }
 }

@@ -63,9 +63,15 @@ bw_bvh bw_bvh_layout(uint32_t item_count);
 /// Orders items so that each aligned run of a power of two is compact in space.
 void bw_bvh_sort(bw_bvh_item *items, uint32_t count);
 
+/// The box that holds those of a node.
+bw_box bw_bvh_node_box(const bw_bvh_node *node);
+
 /// Computes the upper levels from the items' boxes, and returns the mean log2 of the size of the
 /// lowest nodes, by which a caller can tell that the order has gone stale.
 float bw_bvh_refit(const bw_bvh *bvh, bw_bvh_node *nodes);
+
+/// Likewise, where the first `gathered` of the lowest nodes have their lanes above already.
+float bw_bvh_refit_rest(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t gathered);
 
 /// Gives one item a new box, and refits the nodes above it.
 void bw_bvh_patch(const bw_bvh *bvh, bw_bvh_node *nodes, uint32_t place, const bw_box *box);
@@ -85,14 +91,26 @@ BW_INLINE void bw_bvh_walk_begin_at(bw_bvh_walk *walk, const bw_bvh *bvh, uint32
 /// The next item of a walk, or BW_NONE.
 BW_KERNEL_DECLARE(uint32_t, bw_bvh_walk_next, (bw_bvh_walk * walk));
 
-/// Sets the bits of `near` for the boxes in `mask` that may overlap an item's. Only the items in
-/// `wanted`, a byte for each lowest node, count, unless that is null. If `only` is not null, it
-/// gets the place of the item for each box that overlaps just one, and BW_NONE for one that may
-/// overlap more.
+/// What a sift has found: pairs of a box and a lowest node.
+typedef struct bw_bvh_finds {
+    uint32_t visits[4 * BW_BVH_BATCH]; ///< The node times BW_BVH_BATCH, plus the box.
+    uint8_t lanes[4 * BW_BVH_BATCH];   ///< Of the items that the box overlaps. Never none.
+    uint32_t count;
+} bw_bvh_finds;
+
+/// Finds the items that the boxes in `mask` overlap. For a box that overlaps too many it gives up,
+/// and sets its bit of `large`. Unless `wanted` is null, only the lanes in its byte for each node
+/// are followed.
 BW_KERNEL_DECLARE(void, bw_bvh_sift,
                   (const bw_bvh *bvh, const bw_bvh_node *nodes, const uint8_t *wanted,
-                   const bw_bvh_batch *boxes, const uint32_t *mask, uint32_t *near,
-                   uint32_t *only));
+                   const bw_bvh_batch *boxes, const uint32_t *mask, bw_bvh_finds *finds,
+                   uint32_t *large));
+
+/// Fills some lowest nodes, whose lanes all have items, with the boxes of those, and their own
+/// lanes in the level above. It reads up to two floats past a box.
+BW_KERNEL_DECLARE(void, bw_bvh_gather,
+                  (const bw_bvh *bvh, bw_bvh_node *nodes, const bw_bvh_item *order,
+                   const bw_box *boxes, uint32_t first, uint32_t end));
 
 /// The box that nothing touches.
 BW_INLINE bw_box bw_box_empty(void) {

@@ -3,6 +3,9 @@
 
 #include <bulletweave/definitions.h>
 
+/// Words of the set of moving pieces that a thread claims at once.
+#define SETTLE_GRAIN 32u
+
 void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes, bw_simd simd,
                       uint32_t max_targets, uint32_t max_parts) {
     const bw_bvh largest = bw_bvh_layout(max_targets);
@@ -11,7 +14,7 @@ void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes,
     bw_pool_carve(&targets->parts, arena, max_parts);
     targets->pieces = bw_arena_take(arena, max_targets + max_parts, sizeof(bw_piece));
     targets->items = bw_arena_take(arena, max_targets, sizeof(bw_target));
-    targets->boxes = bw_arena_take(arena, max_targets, sizeof(bw_box));
+    targets->boxes = bw_arena_take(arena, max_targets + 1, sizeof(bw_box)); // See bw_bvh_gather.
     targets->order = bw_arena_take(arena, max_targets, sizeof(bw_bvh_item));
     targets->nodes = bw_arena_take(arena, largest.first[largest.level_count], sizeof(bw_bvh_node));
     targets->places = bw_arena_take(arena, max_targets, sizeof(uint32_t));
@@ -22,6 +25,7 @@ void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes,
     targets->trees = bw_arena_take(arena, max_parts / BW_MANY_PARTS, sizeof(bw_part_tree));
     targets->part_nodes = bw_arena_take(arena, max_parts / 4, sizeof(bw_bvh_node));
     targets->part_order = bw_arena_take(arena, max_parts, sizeof(bw_bvh_item));
+    targets->part_cells = bw_arena_take(arena, max_parts, sizeof(uint32_t[BW_WORDS_A_PART]));
     bw_index_set_carve(&targets->moving, arena, max_targets + max_parts);
     bw_index_set_carve(&targets->marks, arena, max_targets + max_parts);
     bw_index_set_carve(&targets->stale, arena, max_targets);
@@ -49,7 +53,6 @@ static void drop_solid(bw_targets *targets, const bw_solid *solid) {
 }
 
 static bw_piece piece_of(bw_targets *targets, uint32_t target, const bw_part_def *def) {
-    bw_target_mark_stale(targets, target);
     return (bw_piece){.from = bw_transform_unit(def->transform),
                       .to = bw_transform_unit(def->transform),
                       .scale_from = def->scale,
@@ -98,6 +101,7 @@ void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to
         bw_piece_arrive(&targets->pieces[i]);
     }
     set_placing(targets, target, BW_PLACED_BY_TELEPORT);
+    bw_target_mark_stale(targets, target);
 }
 
 uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
@@ -117,6 +121,7 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
                                          .last = target};
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
     set_placing(targets, target, BW_PLACED_NEW);
+    bw_target_mark_stale(targets, target);
     targets->has_new_groups = true;
     bw_piece_mark_moving(targets, target, target);
     return target;
@@ -128,6 +133,7 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
     targets->pieces[piece] = piece_of(targets, target, def);
     targets->has_new_groups |= (def->groups & ~item->groups) != 0;
     item->groups |= def->groups;
+    bw_target_mark_stale(targets, target);
     targets->pieces[item->last].next = piece;
     item->last = piece;
     item->part_count++;
@@ -171,23 +177,65 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     free_piece(targets, piece);
 }
 
-void bw_targets_settle(bw_targets *targets, double seconds) {
-    const double rate = 1.0 / seconds;
-    for (uint32_t i = bw_index_set_next(&targets->moving, 0); i != BW_NONE;
-         i = bw_index_set_next(&targets->moving, i + 1)) {
-        bw_piece *const piece = &targets->pieces[i];
-        bw_prefetch(&targets->pieces[bw_min_u32(i + 16, targets->moving.capacity - 1)]);
-        if (!bw_piece_is_part(targets, i)) {
-            const bw_vec moved =
-                bw_sub(bw_vec_from(piece->to.position), bw_vec_from(piece->from.position));
-            targets->items[i].velocity = bw_vec3_from(bw_scale(moved, rate));
-            set_placing(targets, i, BW_PLACED_BY_MOVE);
+typedef struct settling {
+    bw_targets *targets;
+    double rate;     ///< Steps a second.
+    uint32_t placed; ///< The targets whose velocity is now known for the first time.
+} settling;
+
+/// Settles the pieces of some words of `moving`, and leaves those that moved in the same words of
+/// `marks`. It writes nothing that other words lead to.
+static void settle_words(void *data, uint32_t first, uint32_t end) {
+    settling *const job = data;
+    bw_targets *const targets = job->targets;
+    const bw_index_set *const moving = &targets->moving;
+    uint32_t placed = 0;
+    for (uint32_t word = bw_bit_next(moving->any, first, end); word < end;
+         word = bw_bit_next(moving->any, word + 1, end)) {
+        uint32_t moved = 0;
+        for (uint32_t bits = moving->words[word]; bits != 0; bits &= bits - 1) {
+            const uint32_t i = word * 32 + bw_lowest_bit(bits);
+            bw_piece *const piece = &targets->pieces[i];
+            bw_prefetch(&targets->pieces[bw_min_u32(i + 16, moving->capacity - 1)].to);
+            if (!bw_piece_is_part(targets, i)) {
+                bw_target *const item = &targets->items[i];
+                item->velocity = bw_vec3_from(bw_scale(
+                    bw_sub(bw_vec_from(piece->to.position), bw_vec_from(piece->from.position)),
+                    job->rate));
+                placed += item->placing != BW_PLACED_BY_MOVE ? 1 : 0;
+                item->placing = BW_PLACED_BY_MOVE;
+            }
+            if (!bw_piece_is_still(piece)) {
+                moved |= bits & (0u - bits);
+                bw_piece_arrive(piece);
+            }
         }
-        if (bw_piece_is_still(piece)) {
-            bw_index_set_remove(&targets->moving, i);
-        } else {
-            bw_piece_arrive(piece);
-            bw_target_mark_stale(targets, piece->target);
+        targets->marks.words[word] = moved;
+    }
+    if (placed > 0) {
+        (void)bw_atomic_add(&job->placed, placed);
+    }
+}
+
+void bw_targets_settle(bw_targets *targets, const bw_workers *workers, double seconds) {
+    bw_index_set *const moving = &targets->moving;
+    const uint32_t end = bw_index_set_end_word(moving);
+    settling job = {targets, 1.0 / seconds, 0};
+    bw_job_run(workers, settle_words, &job, end,
+               moving->count > 64 * SETTLE_GRAIN ? SETTLE_GRAIN : end);
+    targets->new_count -= job.placed;
+    for (uint32_t word = bw_bit_next(moving->any, 0, end); word < end;
+         word = bw_bit_next(moving->any, word + 1, end)) {
+        uint32_t moved = targets->marks.words[word];
+        targets->marks.words[word] = 0;
+        bw_index_set_put_word(moving, word, moved);
+        if (!bw_piece_is_part(targets, word * 32 + 31)) {
+            bw_index_set_put_word(&targets->stale, word, targets->stale.words[word] | moved);
+            continue;
+        }
+        for (; moved != 0; moved &= moved - 1) {
+            const uint32_t piece = word * 32 + bw_lowest_bit(moved);
+            bw_piece_mark_moving(targets, piece, targets->pieces[piece].target);
         }
     }
 }

@@ -51,6 +51,8 @@ typedef struct bw_target {
     bw_vec3 center;   ///< Of its bounding sphere, in its own axes and to scale. Derived.
     float radius;     ///< Of that sphere; infinite for a plane. Derived.
     uint32_t tree; ///< 1 + the index of the hierarchy of its parts, or 0 if it has none. Derived.
+    bool is_reshaped; ///< It is stale for more than a move or a scale of its own.
+    bool is_ball;     ///< It is a sphere at a scale of 1, with no parts. Derived.
 } bw_target;
 
 /// A compound of at least this many parts gets a hierarchy of them.
@@ -62,7 +64,14 @@ typedef struct bw_part_tree {
     bw_bvh_node *nodes;
     bw_bvh_item *order;
     float sorted_size; ///< What bw_bvh_refit returned after the last sort.
+    bw_extent extent;  ///< Of all of the compound.
+    bw_occupancy grid; ///< The broadphase marks it when it needs it...
+    uint32_t *cells;
+    float marked_reach; ///< ...for this reach. 0 if the parts have changed since.
 } bw_part_tree;
+
+/// The words of a compound's grid for each of its parts.
+#define BW_WORDS_A_PART 32u
 
 typedef struct bw_targets {
     bw_pool pool;
@@ -93,7 +102,8 @@ typedef struct bw_targets {
     float sorted_size; ///< What bw_bvh_refit returned after the last sort.
     bw_part_tree *trees;
     bw_bvh_node *part_nodes; ///< Shared out among those, as is...
-    bw_bvh_item *part_order; ///< ...this.
+    bw_bvh_item *part_order; ///< ...this...
+    uint32_t *part_cells;    ///< ...and this.
     bool has_new_parts;      ///< They must be shared out again.
     bw_index_set marks;      ///< Scratch, for putting pieces in order. Empty between uses.
 } bw_targets;
@@ -122,10 +132,20 @@ void bw_piece_set_groups(bw_targets *targets, uint32_t piece, uint32_t groups);
 void bw_target_gather_groups(bw_targets *targets, uint32_t target);
 
 /// Ends a step: every piece is now where it was going.
-void bw_targets_settle(bw_targets *targets, double seconds);
+void bw_targets_settle(bw_targets *targets, const bw_workers *workers, double seconds);
 
 /// Brings a target's bounding sphere and box up to date.
 void bw_target_measure(bw_targets *targets, uint32_t target);
+
+/// Likewise for those of the targets in `bits`, from `first` on, that are balls and have only
+/// moved. Returns the rest.
+uint32_t bw_balls_measure(bw_targets *targets, uint32_t first, uint32_t bits);
+
+/// Measures a compound's pieces, and returns its extent before its scale.
+bw_extent bw_compound_measure(bw_targets *targets, uint32_t target);
+
+/// The box that holds a measured compound's own shape and its graze ring throughout the step.
+bw_box bw_hull_box(const bw_targets *targets, uint32_t target);
 
 /// The box, in its target's frame, that holds a measured part throughout the step.
 bw_box bw_part_box(const bw_targets *targets, uint32_t piece);
@@ -159,13 +179,17 @@ bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point
 bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction);
 
 BW_INLINE void bw_target_mark_stale(bw_targets *targets, uint32_t target) {
+    targets->items[target].is_reshaped = true;
     bw_index_set_put(&targets->stale, target, true);
 }
 
 /// Notes that a piece of `target` has a new `to`.
 BW_INLINE void bw_piece_mark_moving(bw_targets *targets, uint32_t piece, uint32_t target) {
     bw_index_set_put(&targets->moving, piece, true);
-    bw_target_mark_stale(targets, target);
+    bw_index_set_put(&targets->stale, target, true);
+    if (piece != target) {
+        bw_target_mark_stale(targets, target);
+    }
 }
 
 /// Puts a piece where it was going, at the scale that it was going to have.

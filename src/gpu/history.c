@@ -260,7 +260,7 @@ static uint32_t upload_oversized(const bw_broadphase *broadphase, bw_device *dev
     return count;
 }
 
-static void update_broadphase(bw_history *history, bw_device *device, const bw_targets *targets,
+static void update_broadphase(bw_history *history, bw_device *device, bw_targets *targets,
                               bw_gpu_constants *constants) {
     bw_broadphase *const broadphase = &history->broadphase;
     const uint32_t revision = broadphase->revision;
@@ -289,7 +289,7 @@ void bw_history_record(bw_history *history, bw_device *device, bw_world *world, 
                        bw_gpu_constants *constants) {
     const uint32_t step = ++constants->step;
     bw_past *const past = bw_history_at(history, step);
-    const bw_targets *targets = &world->targets;
+    bw_targets *targets = &world->targets;
     constants->start = world->env.step.start;
     constants->end = world->env.step.end;
     constants->remote_groups = encode_targets(history, world);

@@ -81,7 +81,7 @@ static void run_contacts(bw_world *world) {
 static void commit(bw_world *world) {
     bw_beams_settle(&world->beams, &world->targets);
     bw_emitters_settle(&world->emitters, &world->targets);
-    bw_targets_settle(&world->targets, bw_env_step_seconds(&world->env));
+    bw_targets_settle(&world->targets, &world->env.def.workers, bw_env_step_seconds(&world->env));
 }
 
 bool bw_step_begin(bw_world *world, double dt) {

@@ -174,6 +174,32 @@ bw_nearest bw_nearest_on_triangle(const bw_triangle *triangle, bw_vec point, bw_
     return best;
 }
 
+/// Whether a segment stays well in front of a plane, whose normal may have any length.
+BW_INLINE bool stays_before(const bw_segment *segment, bw_vec point, bw_vec normal, double margin) {
+    const double height = bw_dot(bw_sub(segment->from, point), normal);
+    const double lowest = bw_min(height, height + bw_dot(segment->travel, normal)) - margin;
+    return lowest > 0.0 &&
+           lowest * lowest > 1.001 * segment->radius * segment->radius * bw_dot(normal, normal);
+}
+
+static bool stays_beside(const bw_segment *segment, const face *f) {
+    for (int i = 0; i < 3; i++) {
+        const bw_vec edge = bw_sub(f->corners[(i + 1) % 3], f->corners[i]);
+        if (stays_before(segment, f->corners[i], bw_cross(edge, f->normal),
+                         1e3 * SEAM * f->square)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bw_may_touch_triangle(const bw_segment *segment, const bw_triangle *triangle) {
+    const face f = face_of(triangle);
+    const double side = bw_dot(bw_sub(segment->from, f.corners[0]), f.normal) < 0.0 ? -1.0 : 1.0;
+    return !stays_before(segment, f.corners[0], bw_scale(f.normal, side), 0.0) &&
+           !stays_beside(segment, &f);
+}
+
 double bw_touch_triangle(const bw_segment *segment, const bw_triangle *triangle) {
     // Heights are scaled by the normal's length, and signed so that the start is above.
     const face f = face_of(triangle);
@@ -181,7 +207,8 @@ double bw_touch_triangle(const bw_segment *segment, const bw_triangle *triangle)
     const double height = fabs(signed_height);
     const double fall = bw_dot(segment->travel, f.normal) * (signed_height < 0.0 ? 1.0 : -1.0);
     const double lowest = bw_min(height, height - fall);
-    if (lowest > 0.0 && lowest * lowest > segment->radius * segment->radius * f.square) {
+    if ((lowest > 0.0 && lowest * lowest > segment->radius * segment->radius * f.square) ||
+        stays_beside(segment, &f)) {
         return BW_MISS;
     }
     const double clearance = height - segment->radius * sqrt(f.square);

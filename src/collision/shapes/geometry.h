@@ -47,6 +47,9 @@ double bw_enter_sphere(const bw_segment *segment, bw_vec center, double radius);
 double bw_enter_capsule(const bw_segment *segment, bw_vec from, bw_vec to, double radius);
 double bw_enter_box(const bw_segment *segment, bw_vec half);
 
+/// False if a segment stays clear of a triangle's plane, or beyond one of its edges.
+bool bw_may_touch_triangle(const bw_segment *segment, const bw_triangle *triangle);
+
 /// The fraction at which a segment first touches a triangle, 0 if it starts so; or BW_MISS.
 double bw_touch_triangle(const bw_segment *segment, const bw_triangle *triangle);
 

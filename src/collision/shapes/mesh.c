@@ -7,10 +7,43 @@
 /// What a definition costs besides its data: two copies of its name, and rounding.
 #define NAME_BYTES (2 * (BW_MAX_NAME + 1 + BW_HEAP_UNIT))
 
-static size_t size_for(uint32_t triangle_count) {
+/// A smaller mesh has no grids.
+#define MANY_TRIANGLES 8192u
+
+/// The words of one of a mesh's grids.
+static uint32_t grid_words(uint32_t triangle_count, uint32_t level) {
+    return bw_min_u32(triangle_count, BW_MOST_OCCUPANCY_WORDS) >> 3 * level;
+}
+
+/// Where a grid lies in a mesh, in bytes. Its cells follow it.
+static size_t grid_offset(uint32_t triangle_count, uint32_t level) {
     const bw_bvh bvh = bw_bvh_layout(triangle_count);
-    return sizeof(bw_mesh) + bvh.first[bvh.level_count] * sizeof(bw_bvh_node) +
-           triangle_count * sizeof(bw_triangle);
+    size_t offset = sizeof(bw_mesh) + bvh.first[bvh.level_count] * sizeof(bw_bvh_node) +
+                    triangle_count * sizeof(bw_triangle);
+    for (uint32_t i = 0; i < level; i++) {
+        offset += sizeof(bw_occupancy) + grid_words(triangle_count, i) * sizeof(uint32_t);
+    }
+    return offset;
+}
+
+static uint32_t count_grids(uint32_t triangle_count) {
+    return triangle_count >= MANY_TRIANGLES ? BW_MESH_GRIDS : 0;
+}
+
+static size_t size_for(uint32_t triangle_count) {
+    return grid_offset(triangle_count, count_grids(triangle_count));
+}
+
+const bw_occupancy *bw_mesh_grid(const bw_mesh *mesh, float reach, const uint32_t **cells) {
+    for (uint32_t level = 0; level < count_grids(mesh->bvh.item_count); level++) {
+        const bw_occupancy *const grid =
+            (const void *)((const char *)mesh + grid_offset(mesh->bvh.item_count, level));
+        if (grid->reach >= reach) {
+            *cells = (const void *)(grid + 1);
+            return grid;
+        }
+    }
+    return NULL;
 }
 
 size_t bw_mesh_bytes(uint32_t triangle_count) {
@@ -132,6 +165,15 @@ static void fit(bw_mesh *mesh) {
     mesh->radius = (float)radius;
 }
 
+static void mark_grids(bw_mesh *mesh) {
+    const uint32_t count = mesh->bvh.item_count;
+    for (uint32_t level = 0; level < count_grids(count); level++) {
+        bw_occupancy *const grid = (void *)((char *)mesh + grid_offset(count, level));
+        *grid = bw_occupancy_mark(&mesh->bvh, mesh->nodes, 0.0f, (void *)(grid + 1),
+                                  grid_words(count, level));
+    }
+}
+
 uint32_t bw_mesh_build(bw_registry *meshes, bw_errors *errors, const bw_mesh_def *def,
                        bool staged) {
     const uint32_t count = count_triangles(errors, def);
@@ -143,6 +185,7 @@ uint32_t bw_mesh_build(bw_registry *meshes, bw_errors *errors, const bw_mesh_def
         mesh->bvh = bw_bvh_layout(count);
         copy_triangles(mesh, (void *)&mesh->nodes[mesh->bvh.first[mesh->bvh.level_count]], def);
         fit(mesh);
+        mark_grids(mesh);
     }
     return version;
 }
