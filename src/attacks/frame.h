@@ -89,10 +89,11 @@ bw_vec3 bw_frame_position(const bw_frame *frame, bw_simd simd, uint32_t leaf);
 bw_quat bw_frame_rotation(const bw_frame *frame, bw_simd simd, uint32_t leaf);
 
 /// Writes the velocities of leaves of an open frame, at a moment of `step`, to `out` from `first`
-/// on. One at rest creeps along its heading. It overwrites the frame.
+/// on. One at rest creeps along its heading. It overwrites the frame. What `is_drawn` is
+/// quicker, and has other last bits.
 void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd simd,
                          const bw_leaves *leaves, bw_span step, bw_ticks moment, bw_points *out,
-                         uint32_t first);
+                         uint32_t first, bool is_drawn);
 
 /// Likewise, for one leaf.
 bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd simd, uint32_t attack,

@@ -113,7 +113,7 @@ static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_p
     }
     if ((wants & BW_WANT_VELOCITY) != 0) {
         bw_frame_velocities(&run->frame, &bullets->attacks, bullets->env->simd, &leaves,
-                            bullets->env->step, moment, &out->velocity, i);
+                            bullets->env->step, moment, &out->velocity, i, true);
     }
 }
 

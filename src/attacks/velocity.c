@@ -1,6 +1,7 @@
 // Finds the velocities and the headings of leaves, from differences of their positions.
 #include "attacks/bend.h"
 #include "attacks/frame.h"
+#include "output/instances.h"
 
 /// The interval of the differences: 1/240 s.
 #define INTERVAL BW_SUBSTEP
@@ -66,7 +67,7 @@ static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves
 
 void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd simd,
                          const bw_leaves *leaves, bw_span step, bw_ticks moment, bw_points *out,
-                         uint32_t first) {
+                         uint32_t first, bool is_drawn) {
     const bw_attack *const item = &attacks->items[leaves->attack];
     const bw_ticks age = bw_attack_age(item, moment);
     frame->pose = bw_attack_pose(attacks, leaves->attack, step, moment, age);
@@ -96,8 +97,18 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
         has_route
             ? bw_route_velocity(attacks->routes, &attacks->extras[leaves->attack].route, moment)
             : bw_vec_of(0.0, 0.0, 0.0);
+    const bw_differencing how = {
+        bw_vec3_from(bw_add_scaled(along, drift, (double)item->time_scale)),
+        (float)(rate * (double)item->time_scale), (float)ROUNDING};
+    uint32_t left[BW_BLOCK_WORDS] = {0};
+    if (is_drawn && !item->moves) {
+        BW_KERNEL_FOR(simd, bw_draw_velocities)(samples, leaves->count, how, out, first, left);
+    } else {
+        bw_bits_put(left, 0, leaves->count, true);
+    }
     uint32_t resting[BW_BLOCK_WORDS] = {0};
-    for (uint32_t i = 0; i < leaves->count; i++) {
+    for (uint32_t i = bw_bit_next(left, 0, leaves->count); i < leaves->count;
+         i = bw_bit_next(left, i + 1, leaves->count)) {
         const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
         const bw_vec last = bw_vec_from(bw_points_get(&samples[1], i));
         const bw_vec oldest = bw_vec_from(bw_points_get(&samples[2], i));
@@ -123,6 +134,6 @@ bw_vec3 bw_frame_velocity(bw_frame *frame, const bw_attacks *attacks, bw_simd si
     const uint32_t numbers[BW_LANES] = {leaf};
     bw_points velocity;
     bw_frame_velocities(frame, attacks, simd, &(bw_leaves){attack, 1, numbers}, step, moment,
-                        &velocity, 0);
+                        &velocity, 0, false);
     return bw_points_get(&velocity, 0);
 }

@@ -59,6 +59,19 @@ BW_KERNEL_DECLARE(uint32_t, bw_draw,
 /// Makes what bw_draw streamed visible to other threads. Each thread calls it when it is done.
 BW_KERNEL_DECLARE(void, bw_draw_finish, (void));
 
+/// Makes a velocity of `drift` + `rate` * (3 a - 4 b + c), for the positions a, b and c.
+typedef struct bw_differencing {
+    bw_vec3 drift;
+    float rate;
+    float rounding; ///< A difference below this share of a position is no motion.
+} bw_differencing;
+
+/// Writes such velocities to `out` from `first` on, in whole vectors and in floats, which will do
+/// for drawing. It sets the bits of those that are at rest, or nearly, in `slow`.
+BW_KERNEL_DECLARE(void, bw_draw_velocities,
+                  (const bw_points samples[3], uint32_t count, bw_differencing how, bw_points *out,
+                   uint32_t first, uint32_t slow[BW_BLOCK_WORDS]));
+
 static inline bool bw_look_needs_velocity(const bw_type *type) {
     return type->def.facing == BW_FACING_VELOCITY || type->def.stretch > 0.0f;
 }
