@@ -5,36 +5,7 @@
 #include "base/float_mode.h"
 
 bw_sincos bw_sincos_of(double radians) {
-    return bw_sincos_of_turns(radians / BW_TAU);
-}
-
-bw_sincos bw_sincos_of_turns(double turns) {
-    // Reduce to whole quarter turns and a rest of at most pi / 4, then sum Taylor's series.
-    const double quarters = 4.0 * bw_wrap(turns);
-    const double rest = bw_wrap(quarters);
-    const double x = rest * (BW_PI / 2.0);
-    const double square = x * x;
-    static const double sine_terms[] = {1.0 / 210, 1.0 / 156, 1.0 / 110, 1.0 / 72,
-                                        1.0 / 42,  1.0 / 20,  1.0 / 6};
-    static const double cosine_terms[] = {1.0 / 182, 1.0 / 132, 1.0 / 90, 1.0 / 56,
-                                          1.0 / 30,  1.0 / 12,  1.0 / 2};
-    double s = 1.0;
-    double c = 1.0 - square / 240.0;
-    for (size_t i = 0; i < BW_COUNT_OF(sine_terms); i++) {
-        s = 1.0 - square * sine_terms[i] * s;
-        c = 1.0 - square * cosine_terms[i] * c;
-    }
-    s *= x;
-    switch ((uint32_t)(quarters - rest + 4.0) % 4) {
-    case 0:
-        return (bw_sincos){s, c};
-    case 1:
-        return (bw_sincos){c, -s};
-    case 2:
-        return (bw_sincos){-s, -c};
-    default:
-        return (bw_sincos){-c, s};
-    }
+    return bw_sincos_of_turns(bw_wrap(radians / BW_TAU));
 }
 
 /// The arctangent of a number from 0 to 1.

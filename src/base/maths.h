@@ -34,8 +34,6 @@ typedef struct bw_sincos {
 // Our own elementary functions, good to about 1e-15: libm's differ from platform to platform.
 
 bw_sincos bw_sincos_of(double radians);
-/// It is exact at quarter turns.
-bw_sincos bw_sincos_of_turns(double turns);
 /// The angle of (x, y), from -pi to pi; 0 for the origin.
 double bw_atan2(double y, double x);
 /// e^x for x <= 0. It reaches exactly 0 long before a float would turn denormal.
@@ -66,10 +64,38 @@ BW_INLINE double bw_clamp(double value, double low, double high) {
     return bw_min(bw_max(value, low), high);
 }
 
+/// The nearest whole number to one below 2^51: adding 1.5 * 2^52 rounds it.
+BW_INLINE double bw_round(double value) {
+    return (value + 0x1.8p52) - 0x1.8p52;
+}
+
 /// What is left of `value` after taking the nearest whole number away: from -0.5 to 0.5.
 BW_INLINE double bw_wrap(double value) {
-    const double shift = 6755399441055744.0; // 1.5 * 2^52: adding it rounds to a whole number.
-    return fabs(value) < 1e15 ? value - ((value + shift) - shift) : 0.0;
+    return fabs(value) < 1e15 ? value - bw_round(value) : 0.0;
+}
+
+/// The sine and cosine of from -0.5 to 0.5 turns. They are exact at quarter turns. It has no
+/// branch, so that a loop of it can be vectorised.
+BW_INLINE bw_sincos bw_sincos_of_turns(double turns) {
+    // Reduce to whole quarter turns and a rest of at most pi / 4, then sum Taylor's series.
+    const double whole = bw_round(4.0 * turns);
+    const double x = (4.0 * turns - whole) * (BW_PI / 2.0);
+    const double square = x * x;
+    static const double sine_terms[] = {1.0 / 210, 1.0 / 156, 1.0 / 110, 1.0 / 72,
+                                        1.0 / 42,  1.0 / 20,  1.0 / 6};
+    static const double cosine_terms[] = {1.0 / 182, 1.0 / 132, 1.0 / 90, 1.0 / 56,
+                                          1.0 / 30,  1.0 / 12,  1.0 / 2};
+    double s = 1.0;
+    double c = 1.0 - square / 240.0;
+    for (size_t i = 0; i < BW_COUNT_OF(sine_terms); i++) {
+        s = 1.0 - square * sine_terms[i] * s;
+        c = 1.0 - square * cosine_terms[i] * c;
+    }
+    s *= x;
+    // The sine and the cosine of the whole quarters, of which there are from -2 to 2.
+    const double across = whole * (2.0 - fabs(whole));
+    const double along = 1.0 - fabs(whole);
+    return (bw_sincos){s * along + c * across, c * along - s * across};
 }
 
 BW_INLINE bw_vec bw_vec_of(double x, double y, double z) {

@@ -12,16 +12,24 @@ typedef struct scene {
 } scene;
 
 static const scene scenes[] = {
-    {"free", scene_free, true},         {"tree", scene_tree, true},
-    {"churn", scene_churn, true},       {"carnage", scene_carnage, true},
-    {"game", scene_game, true},         {"knives", scene_knives, true},
-    {"features", scene_features, true}, {"cliffs", scene_cliffs, true},
-    {"sparse", scene_sparse, true},     {"stragglers", scene_stragglers, true},
-    {"horde", scene_horde, true},       {"terrain", scene_terrain, true},
+    {"free", scene_free, true},
+    {"tree", scene_tree, true},
+    {"churn", scene_churn, true},
+    {"carnage", scene_carnage, true},
+    {"game", scene_game, true},
+    {"knives", scene_knives, true},
+    {"features", scene_features, true},
+    {"cliffs", scene_cliffs, true},
+    {"formulas", scene_formulas, true},
+    {"sparse", scene_sparse, true},
+    {"stragglers", scene_stragglers, true},
+    {"horde", scene_horde, true},
+    {"terrain", scene_terrain, true},
 #if defined(BW_HAS_THREADS)
     {"threads", scene_threads, true},
 #endif
-    {"trails", scene_trails, true},     {"crowd", scene_crowd, true},
+    {"trails", scene_trails, true},
+    {"crowd", scene_crowd, true},
     {"rollback", scene_rollback, true},
 #if defined(BW_HAS_LIBBULLETML)
     {"bulletml", scene_bulletml, true},
@@ -29,7 +37,8 @@ static const scene scenes[] = {
 #if defined(BW_HAS_GPU)
     {"gpu", scene_gpu, false},
 #endif
-    {"memory", scene_memory, true},     {"scaling", scene_scaling, false},
+    {"memory", scene_memory, true},
+    {"scaling", scene_scaling, false},
 };
 
 static const char *const baselines[] = {"floor",      "plain",  "embree", "bullet",      "free",

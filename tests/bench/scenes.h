@@ -13,6 +13,7 @@ void scene_carnage(void);
 void scene_game(void);
 void scene_knives(void);
 void scene_features(void);
+void scene_formulas(void);
 void scene_cliffs(void);
 void scene_sparse(void);
 void scene_stragglers(void);

@@ -3,6 +3,7 @@
 #define BW_ATTACKS_LAYERS_CHILDREN_WIDE_H
 
 #include "attacks/frame.h"
+#include "base/expressions/terms_wide.h"
 #include "base/layer_kinds.h"
 #include "base/wide/wide.h"
 
@@ -176,19 +177,25 @@ BW_INLINE wide_child line_child(const wide_parents *at) {
 
 /// Only a curve that differs from attack to attack comes this way. The others are linear stages.
 static inline wide_child curve_child(const wide_parents *at) {
-    float k[BW_LANES];
-    float points[3][BW_LANES];
-    wide_store(k, wide_clamp(at->nodes.k, wide_set(0.0f), wide_set(at->op->count - 1.0f)));
-    bw_vec3 point = {0.0f, 0.0f, 0.0f};
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        if (lane == 0 || k[lane] != k[lane - 1]) {
-            point = bw_stage_curve_point(at->op->stage, at->frame->varied.live, (uint32_t)k[lane]);
-        }
-        points[0][lane] = point.x;
-        points[1][lane] = point.y;
-        points[2][lane] = point.z;
+    const bw_stage *const stage = at->op->stage;
+    const bw_live live = at->frame->varied.live;
+    const bw_inputs inputs = bw_live_inputs(live);
+    float values[BW_LANES];
+    wide_doubles shares;
+    wide_store(values, wide_clamp(at->nodes.k, wide_set(0.0f), wide_set(at->op->count - 1.0f)));
+    EACH_LANE (i) {
+        shares.lanes[i] = (double)values[i] / stage->count;
     }
-    return moved_by(wide3_scale(wide3_load(points[0], points[1], points[2]), at->amount));
+    wide parts[3] = {wide_set(stage->offset.x), wide_set(stage->offset.y),
+                     wide_set(stage->offset.z)};
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (stage->shape[axis] != 0) {
+            wide_terms_values(bw_terms_at(live.pattern, stage->shape[axis]), &inputs, &shares,
+                              values);
+            parts[axis] = wide_load(values);
+        }
+    }
+    return moved_by(wide3_scale((wide3){parts[0], parts[1], parts[2]}, at->amount));
 }
 
 /// For the kinds that have an op of their own, and never come this way.

@@ -138,28 +138,17 @@ bw_span bw_stage_smooth_span(const bw_stage *stage, bw_live live, bw_ticks age, 
     return smooth;
 }
 
-bw_vec3 bw_stage_curve_point(const bw_stage *stage, bw_live live, uint32_t k) {
-    bw_inputs inputs = bw_live_inputs(live);
-    inputs.share = (double)k / stage->count;
-    float parts[3] = {stage->offset.x, stage->offset.y, stage->offset.z};
-    for (size_t axis = 0; axis < 3; axis++) {
-        if (stage->shape[axis] != 0) {
-            parts[axis] =
-                (float)bw_terms_value(bw_terms_at(live.pattern, stage->shape[axis]), &inputs);
-        }
-    }
-    return (bw_vec3){parts[0], parts[1], parts[2]};
-}
-
 void bw_stage_tabulate(bw_stage *stage, void *pattern) {
-    const bw_live live = {pattern, &(bw_arguments){.volley = 0}};
     float *const columns = (void *)((unsigned char *)pattern + stage->paths);
-    float *const directions = columns + 3 * (size_t)stage->count;
-    for (uint32_t k = 0; k < stage->count; k++) {
-        const bw_vec3 point = bw_stage_curve_point(stage, live, k);
-        directions[k] = point.x;
-        directions[stage->count + k] = point.y;
-        directions[2 * stage->count + k] = point.z;
+    const float plain[3] = {stage->offset.x, stage->offset.y, stage->offset.z};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const bw_term *const terms = bw_terms_at(pattern, stage->shape[axis]);
+        float *const directions = columns + (3 + axis) * stage->count;
+        for (uint32_t k = 0; k < stage->count; k++) {
+            const bw_inputs inputs = {.share = (double)k / stage->count};
+            directions[k] =
+                stage->shape[axis] != 0 ? (float)bw_terms_value(terms, &inputs) : plain[axis];
+        }
     }
     stage->kind = BW_LAYER_LINEAR;
     bw_stage_measure_paths(stage, columns);

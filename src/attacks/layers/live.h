@@ -38,9 +38,6 @@ bw_rates bw_stage_bound_timed(const bw_stage *stage, bw_live live, uint32_t whic
 /// The ages about `age` at which a stage is smooth. It may miss the breaks that are not `within`.
 bw_span bw_stage_smooth_span(const bw_stage *stage, bw_live live, bw_ticks age, bw_span within);
 
-/// Where child k of a curve is for an amount of 1.
-bw_vec3 bw_stage_curve_point(const bw_stage *stage, bw_live live, uint32_t k);
-
 /// Works out all the children of a curve that is the same for every attack, into the room for its
 /// paths, and so makes a linear stage of it.
 void bw_stage_tabulate(bw_stage *stage, void *pattern);

@@ -90,7 +90,8 @@ static part tightened(part a, double seconds) {
 static bw_interval sines(bw_interval degrees, double lead) {
     const double low = (degrees.low + lead) / 360.0;
     const double high = (degrees.high + lead) / 360.0;
-    const bw_interval ends = between(bw_sincos_of_turns(low).sin, bw_sincos_of_turns(high).sin);
+    const bw_interval ends =
+        between(bw_sincos_of_turns(bw_wrap(low)).sin, bw_sincos_of_turns(bw_wrap(high)).sin);
     return (bw_interval){ceil(low - 0.75) <= high - 0.75 ? -1.0 : ends.low,
                          ceil(low - 0.25) <= high - 0.25 ? 1.0 : ends.high};
 }

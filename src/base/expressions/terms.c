@@ -1,8 +1,6 @@
 // Evaluates expressions.
 #include "base/expressions/terms.h"
 
-#include "base/maths.h"
-
 #define LN2 0.693147180559945309417
 /// Whole powers up to this are products, and so exact where they can be.
 #define MOST_FACTORS 1024.0
@@ -84,9 +82,9 @@ BW_INLINE double apply(uint32_t kind, double left, double right) {
     case BW_TERM_NEGATE:
         return -left;
     case BW_TERM_SIN:
-        return bw_sincos_of_turns(left / 360.0).sin;
+        return bw_sincos_of_turns(bw_wrap(left / 360.0)).sin;
     case BW_TERM_COS:
-        return bw_sincos_of_turns(left / 360.0).cos;
+        return bw_sincos_of_turns(bw_wrap(left / 360.0)).cos;
     case BW_TERM_SQRT:
         return sqrt(bw_max(left, 0.0));
     case BW_TERM_ABS:
@@ -143,7 +141,5 @@ double bw_terms_evaluate(const bw_term **terms, const bw_inputs *inputs) {
 }
 
 double bw_terms_value(const bw_term *terms, const bw_inputs *inputs) {
-    const double value = bw_terms_evaluate(&terms, inputs);
-    // Adding 0 takes the sign off a zero.
-    return isnan(value) ? 0.0 : bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE) + 0.0;
+    return bw_term_bounded(bw_terms_evaluate(&terms, inputs));
 }

@@ -5,7 +5,7 @@
 #ifndef BW_BASE_EXPRESSIONS_TERMS_H
 #define BW_BASE_EXPRESSIONS_TERMS_H
 
-#include "base/compiler.h"
+#include "base/maths.h"
 
 /// The most brackets, signs and powers that are open at once.
 #define BW_MAX_NESTING 32u
@@ -74,6 +74,11 @@ double bw_term_apply(uint32_t kind, double left, double right);
 /// Evaluates the expression at `*terms`, and moves that past its end. After an overflow the value
 /// is not finite.
 double bw_terms_evaluate(const bw_term **terms, const bw_inputs *inputs);
+
+/// Takes any result to within BW_MAX_MAGNITUDE of zero. Adding 0 takes the sign off a zero.
+BW_INLINE double bw_term_bounded(double value) {
+    return isnan(value) ? 0.0 : bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE) + 0.0;
+}
 
 /// The value of an expression, within BW_MAX_MAGNITUDE of zero.
 double bw_terms_value(const bw_term *terms, const bw_inputs *inputs);

@@ -291,6 +291,41 @@ static void bullet_features_that_it_lacks_are_refused_by_name(void **state) {
     assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 0);
 }
 
+static void formulas_that_it_lacks_are_refused_by_name(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(16, 1));
+    bw_world *const world = gpu->world;
+    const bw_bullet_type_id type = add_plain_type(world, 1);
+    static const char *const cases[][2] = {{"amount.start = t^2", "formulas of t"},
+                                           {"offset.x = u * volley", "curves"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const bw_layer curve = bw_layer_curve(4, cases[i][0], 1, 0);
+        assert_int_equal(bw_gpu_check_pattern(gpu->gpu, add_pattern(world, type, &curve, 1)),
+                         BW_ERROR_UNSUPPORTED);
+        assert_refused(world, BW_ERROR_UNSUPPORTED, cases[i][1]);
+    }
+    bw_emitter_def gun = bw_emitter_def_default();
+    const bw_layer curve = bw_layer_curve(4, "offset.x = u; amount.start = 4 + 4 * volley", 1, 0);
+    gun.pattern = add_pattern(world, type, &curve, 1);
+    gun.formulas = "move.y = t";
+    gun.follow = true;
+    const bw_fire_def from = bw_fire_def_default();
+    assert_null_id(bw_emitter_start(world, bw_emitter_type_create(world, &gun), &from));
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "follow together with move");
+
+    // The rest it runs.
+    gun.follow = false;
+    assert_id(bw_emitter_start(world, bw_emitter_type_create(world, &gun), &from));
+    assert_ok(bw_gpu_step(gpu->gpu, 1.25));
+    bw_gpu_bullet bullets[8];
+    assert_int_equal(bw_gpu_read_bullets(gpu->gpu, bullets, 8), 8);
+    dvec3 sum = d3(0, 0, 0);
+    for (size_t i = 0; i < 8; i++) {
+        sum = d3_add(sum, widen(bullets[i].state.position));
+    }
+    assert_dvec3(sum, d3((4 + 8) * 1.5, 4, 0), 1e-4);
+}
+
 static void ignore_impacts(void *unused, bw_impact *impacts, uint32_t count) {
     (void)unused, (void)impacts, (void)count;
 }
@@ -364,6 +399,7 @@ int run_host_tests(void) {
         GPU_TEST(no_context_and_an_old_one_are_refused),
         GPU_TEST(capacities_past_the_limits_are_refused),
         GPU_TEST(bullet_features_that_it_lacks_are_refused_by_name),
+        GPU_TEST(formulas_that_it_lacks_are_refused_by_name),
         GPU_TEST(world_features_that_it_lacks_are_refused_by_name),
         GPU_TEST(bad_arguments_change_nothing),
     };
