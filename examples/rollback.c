@@ -1,7 +1,7 @@
 // Two peers play one game over a link that delays their inputs, and stay in step by rolling back.
 //
 // A peer never waits. It guesses that the other player still holds the same key, and when a
-// message proves a guess wrong, it restores the snapshot of that frame and plays forward again.
+// message proves a guess wrong, it rolls back to that frame's checkpoint and plays forward again.
 #include <bulletweave/bulletweave.h>
 
 #include <inttypes.h>
@@ -14,10 +14,10 @@ enum {
     FRAMES = 600,
     LONGEST_DELAY = 7, // in frames
     HISTORY = LONGEST_DELAY + 1,
-    SNAPSHOT_CAPACITY = 1 << 20,
+    CHECKPOINT_CAPACITY = 1 << 20,
 };
 
-/// The game's own state, which is saved and restored along with the world's.
+/// The game's own state, which is kept and rolled back along with the world's.
 typedef struct game {
     bw_target_id ships[PLAYERS];
     float x[PLAYERS];
@@ -27,7 +27,7 @@ typedef struct game {
 typedef struct saved_frame {
     game game;
     size_t size;
-    unsigned char snapshot[SNAPSHOT_CAPACITY];
+    unsigned char checkpoint[CHECKPOINT_CAPACITY];
 } saved_frame;
 
 typedef struct peer {
@@ -83,11 +83,11 @@ static void join(peer *self, int player) {
     require(bw_world_last_error(self->world)->code == BW_OK, self->world);
 }
 
-/// Saves the state, then plays one frame with the keys that are known or guessed.
+/// Keeps the state, then plays one frame with the keys that are known or guessed.
 static void play_frame(peer *self) {
     saved_frame *const saved = &self->history[self->frame % HISTORY];
     saved->game = self->game;
-    saved->size = bw_world_snapshot(self->world, saved->snapshot, sizeof saved->snapshot);
+    saved->size = bw_world_checkpoint(self->world, saved->checkpoint, sizeof saved->checkpoint);
     require(saved->size != 0, self->world);
 
     int *const keys = self->keys[self->frame];
@@ -116,7 +116,7 @@ static void receive(peer *self, int frame, int key) {
     }
     *guess = key;
     const saved_frame *const saved = &self->history[frame % HISTORY];
-    require(bw_world_restore(self->world, saved->snapshot, saved->size) == BW_OK, self->world);
+    require(bw_world_roll_back(self->world, saved->checkpoint, saved->size) == BW_OK, self->world);
     self->game = saved->game;
     const int present = self->frame;
     self->frame = frame;

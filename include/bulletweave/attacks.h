@@ -54,10 +54,17 @@ typedef struct bw_fire_def {
     bw_target_id target;    ///< What it aims at and its bullets home on. May be null or stale.
     bw_part_id target_part; ///< Optionally, the part to aim at.
     uint64_t user_data;     ///< Given to each of its bullets.
-    double age;             ///< It starts as if it had been fired this long ago, hitting nothing.
+    double age;      ///< It starts as if fired this long ago, hitting nothing unless it sweeps.
     uint32_t team;   ///< Its bullets pass through targets of this team. 0 is none; at most 65,535.
     uint32_t volley; ///< The volley number that formulas and variations see.
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    /// Unless it is 0, every random number of it and of all that comes of it follows from this
+    /// alone, whatever the world's seed is and whatever else has been fired.
+    uint32_t seed;
+    /// Whether the next step that takes time first flies its bullets through `age`, among the
+    /// targets standing where they are now. Those events come with negative times. Beams burn none
+    /// of it.
+    bw_bool sweeps_age;
 } bw_fire_def;
 
 /// An attack, as it is now.

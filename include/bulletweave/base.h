@@ -47,6 +47,8 @@ BW_BEGIN_DECLS
 #define BW_FOREVER 1e30
 /// The largest magnitude of a coordinate, a speed or any other number that a call takes.
 #define BW_MAX_MAGNITUDE 1e9
+/// The greatest age, in seconds, that a firing can sweep.
+#define BW_MAX_SWEPT_AGE 60.0
 /// The longest name, in bytes of UTF-8.
 #define BW_MAX_NAME 127
 

@@ -14,6 +14,7 @@
 
 #include <bulletweave/base.h>
 #include <bulletweave/file.h> // For bw_file_error alone: bulletweave::file need not be linked.
+#include <bulletweave/snapshot.h>
 
 BW_BEGIN_DECLS
 
@@ -168,11 +169,23 @@ BW_API size_t bw_bulletml_runner_snapshot_size(const bw_bulletml_runner *runner)
 BW_API size_t bw_bulletml_runner_snapshot(bw_bulletml_runner *runner, void *buffer,
                                           size_t capacity);
 
-/// Puts a runner into the state of a snapshot, which may come from another runner that created the
-/// same patterns in the same order. Everything is checked first: a snapshot that is cut short,
-/// damaged or forged, or of other files, gets BW_ERROR_DATA and leaves the runner untouched.
+/// Puts a runner into the state of a snapshot, which may come from another runner that has patterns
+/// of the files that it plays. Everything is checked first: a snapshot that is cut short, damaged
+/// or forged, or of other files, gets BW_ERROR_DATA and leaves the runner untouched.
 BW_API bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *snapshot,
                                             size_t size);
+
+/// The bytes that a save would take now. Zero for a null runner.
+BW_API size_t bw_bulletml_runner_save_size(const bw_bulletml_runner *runner);
+
+/// As bw_bulletml_runner_snapshot, in the format that every later release reads.
+BW_API size_t bw_bulletml_runner_save(bw_bulletml_runner *runner, void *buffer, size_t capacity);
+
+/// Puts a runner into the state of a save, right after its world has loaded its own. An emitter
+/// whose file has changed or gone stops, as by bw_bulletml_pattern_remove, and has a line in
+/// `report` unless that is null. Refusals are those of bw_world_load.
+BW_API bw_result bw_bulletml_runner_load(bw_bulletml_runner *runner, const void *save, size_t size,
+                                         bw_load_report *report);
 
 /// A pattern of `file` whose bullets are all of the type `bullet`.
 BW_API bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file,

@@ -17,7 +17,9 @@ typedef struct bw_shot {
     bw_target_id shooter; ///< A target that it passes through. May be null or stale.
     bw_target_id target;  ///< What it homes on. May be null or stale.
     uint32_t team;        ///< It passes through targets of this team. 0 is none; at most 65,535.
-    uint32_t reserved[3];
+    uint32_t seed;        ///< As in a bw_fire_def.
+    float age; ///< It was shot this long ago, and sweeps that time: see `bw_fire_def.sweeps_age`.
+    uint32_t reserved[1];
 } bw_shot;
 
 /// A bullet, as it is now.

@@ -32,7 +32,10 @@ typedef struct bw_cast {
     uint32_t groups;      ///< Default BW_GROUP_ALL.
     bw_target_id shooter; ///< A target to pass through. May be null or stale.
     uint32_t team;        ///< A team to pass through; 0 is none.
-    uint32_t reserved[5];
+    /// Above 0, it meets the targets that still exist as they were that many steps before the end
+    /// of the last. It may be a fraction, and is at most the world's `max_history`.
+    float steps_ago;
+    uint32_t reserved[4];
 } bw_cast;
 
 /// The first thing that a cast touches.

@@ -100,6 +100,10 @@ BW_API bw_result bw_scene_after_step(bw_scene *scene);
 /// The scene goes on from that moment. Restore its BulletML runner too, if it has one.
 BW_API bw_result bw_scene_resync(bw_scene *scene);
 
+/// As bw_scene_resync, for a scene that has just been started in order to load a save into its
+/// world. `seconds` is what bw_scene_time was when that was made.
+BW_API bw_result bw_scene_resume(bw_scene *scene, double seconds);
+
 /// Simulated seconds since the scene started. Zero for a null scene.
 BW_API double bw_scene_time(const bw_scene *scene);
 

@@ -77,6 +77,10 @@ BW_API bw_result bw_world_load(bw_world *world, const void *save, size_t size,
 /// no such bullet. After a load that renumbered them, ask before the next step.
 BW_API bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved);
 
+/// How many times the world has rolled back, restored or loaded. Whatever keeps ids beside it, as
+/// trails do, can tell by this that some may now name other things. Zero for a null world.
+BW_API uint32_t bw_world_restore_count(const bw_world *world);
+
 BW_END_DECLS
 
 #endif

@@ -112,9 +112,10 @@ BW_API bw_result bw_trail_release(bw_trails *trails, bw_trail_id trail);
 
 /// Gives a trail to each active bullet whose type names a style, moves those that have one, and
 /// releases the trails of bullets that are gone. Call it after each step, always with one world.
+/// Across a rollback a trail stays with its bullet, and never joins another that has got its id.
 BW_API bw_result bw_trails_follow(bw_trails *trails, bw_world *world);
 
-/// Ends every trail at once, as after a change of level or a restored snapshot.
+/// Ends every trail at once, as after a change of level.
 BW_API bw_result bw_trails_clear(bw_trails *trails);
 
 /// Makes `origin` the new (0, 0, 0), as bw_world_shift_origin does.

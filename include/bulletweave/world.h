@@ -7,6 +7,9 @@
 
 BW_BEGIN_DECLS
 
+/// The most steps that a world can look back.
+#define BW_MAX_HISTORY 1024
+
 /// What a shot does when every bullet slot is taken.
 typedef enum bw_full_policy {
     BW_FULL_REFUSE = 0,
@@ -56,7 +59,10 @@ typedef struct bw_world_def {
     /// What all bullets together remember of targets: one for each that a bullet is passing
     /// through, has grazed or has just hit.
     uint32_t max_passages;
-    uint32_t reserved[13];
+    uint32_t reserved[12];
+    /// The steps for which it remembers where the targets were, for `bw_cast.steps_ago`. Default 0;
+    /// at most BW_MAX_HISTORY.
+    uint32_t max_history;
     /// Dead bullets that are fading out. With no room, a new one cuts an old one short.
     uint32_t max_fading;
 } bw_world_def;

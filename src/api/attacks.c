@@ -3,18 +3,30 @@
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
+#include "world/late.h"
 
 bw_fire_def bw_fire_def_default(void) {
     return (bw_fire_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f)};
 }
 
+static uint32_t fire_at_its_moment(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def) {
+    bw_fire_def from = *def;
+    from.sweeps_age = def->sweeps_age && bw_ticks_from(def->age) > 0;
+    from.age = from.sweeps_age ? 0.0 : def->age;
+    const uint32_t attack =
+        bw_fire_attack(&world->emitting.firing, pattern, &from, world->env.step.end);
+    if (attack != BW_NONE && from.sweeps_age) {
+        world->bullets.attacks.items[attack].since = bw_late_moment(&world->env, def->age);
+    }
+    return attack;
+}
+
 bw_attack_id bw_attack_fire(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def) {
     bw_call call;
-    const uint32_t attack =
-        bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
-                bw_check_fire_def(world, def)
-            ? bw_fire_attack(&world->emitting.firing, pattern, def, world->env.step.end)
-            : BW_NONE;
+    const uint32_t attack = bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
+                                    bw_check_fire_def(world, def)
+                                ? fire_at_its_moment(world, pattern, def)
+                                : BW_NONE;
     (void)bw_call_end(&call, attack != BW_NONE);
     return attack != BW_NONE ? bw_attack_id_of(&world->bullets.attacks, attack)
                              : (bw_attack_id){0, 0};

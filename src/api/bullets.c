@@ -3,6 +3,7 @@
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
 #include "attacks/hitbox.h"
+#include "world/late.h"
 
 bw_shot bw_shot_default(void) {
     return (bw_shot){.user_data = 0};
@@ -16,12 +17,14 @@ BW_INLINE bool shoot(bw_world *world, bw_bullet_type_id type, const bw_shot *sho
     bool good = version != BW_NONE;
     // More than the pool holds is refused below, unread.
     for (size_t i = 0; good && i < count && count <= world->env.def.max_bullets; i++) {
-        good = bw_check_shot(&world->errors, &shots[i]);
+        good = bw_check_shot(world, &shots[i]);
     }
     good = good && bw_fire_make_room(&world->emitting.firing, count, now);
     for (size_t i = 0; good && i < count; i++) {
+        const bw_ticks moment =
+            shots[i].age > 0.0f ? bw_late_moment(&world->env, (double)shots[i].age) : now;
         const bw_bullet_id id = bw_fire_bullet(&world->emitting.firing, version, &shots[i],
-                                               (uint32_t)(count - i), now, 0);
+                                               (uint32_t)(count - i), moment, 0);
         if (ids != NULL) {
             ids[i] = id;
         }

@@ -1,5 +1,6 @@
 // Words the refusals that entry points share.
 #include "api/call.h"
+#include "world/late.h"
 
 void bw_call_refuse(bw_world *world, bw_access access) {
     static const char reasons[][64] = {"no step has begun", "a set of definitions is open",
@@ -48,21 +49,26 @@ bool bw_check_fire_def(bw_world *world, const bw_fire_def *def) {
     return bw_check_transform(errors, "transform", def->transform) &&
            bw_check_vec3(errors, "velocity", def->velocity) &&
            bw_check_size(errors, "age", def->age) &&
+           (!def->sweeps_age || bw_check_late(world, def->age)) &&
+           bw_backend_allows(&world->backend, errors, def->seed != 0, "own seeds") &&
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            (!is_attached ||
             bw_require_piece(world, "attach_to", def->attach_to, def->attach_part) != BW_NONE);
 }
 
-bool bw_check_shot(bw_errors *errors, const bw_shot *shot) {
+bool bw_check_shot(bw_world *world, const bw_shot *shot) {
+    bw_errors *const errors = &world->errors;
     if (shot != NULL && bw_is_sane_vec3(shot->position) && bw_is_sane_vec3(shot->velocity) &&
-        (shot->team / (BW_MAX_TEAM + 1) | shot->reserved[0] | shot->reserved[1] |
-         shot->reserved[2]) == 0) {
+        (shot->team / (BW_MAX_TEAM + 1) | shot->seed | shot->reserved[0]) == 0 &&
+        shot->age == 0.0f) {
         return true;
     }
     return bw_check_pointer(errors, "shot", shot) &&
            bw_check_vec3(errors, "position", shot->position) &&
            bw_check_vec3(errors, "velocity", shot->velocity) &&
            bw_check_count(errors, "team", shot->team, 0, BW_MAX_TEAM) &&
+           (shot->age == 0.0f || bw_check_late(world, (double)shot->age)) &&
+           bw_backend_allows(&world->backend, errors, shot->seed != 0, "own seeds") &&
            bw_check_reserved(errors, "shot", shot->reserved, sizeof shot->reserved);
 }

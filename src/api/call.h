@@ -92,6 +92,6 @@ uint32_t bw_require_piece(bw_world *world, const char *name, bw_target_id target
 
 bool bw_check_fire_def(bw_world *world, const bw_fire_def *def);
 
-bool bw_check_shot(bw_errors *errors, const bw_shot *shot);
+bool bw_check_shot(bw_world *world, const bw_shot *shot);
 
 #endif

@@ -5,6 +5,7 @@
 #include "emitters/followers.h"
 #include "emitters/moves.h"
 #include "emitters/run.h"
+#include "world/late.h"
 
 bw_emitter_def bw_emitter_def_default(void) {
     return (bw_emitter_def){.count = BW_UNLIMITED, .every = 1.0, .burst = 1, .loops = 1};
@@ -58,24 +59,35 @@ static bw_emitter_id start(bw_world *world, uint32_t type, const bw_payload *loa
         !bw_pool_check_room(&emitters->schedules.pool, &world->errors, "max_emitters", 1)) {
         return (bw_emitter_id){0, 0};
     }
-    const bw_ticks now = world->env.step.end;
-    const uint32_t index =
-        bw_schedule_start(&emitters->schedules, type, world->env.seed, def->volley);
+    // An age that is swept is a start that much earlier.
+    bw_fire_def from = *def;
+    from.age = def->sweeps_age ? 0.0 : def->age;
+    delay -= def->age - from.age;
+    const bw_ticks now = bw_late_moment(&world->env, -delay);
+    const uint32_t seed =
+        def->seed != 0
+            ? bw_mix(0, def->seed)
+            : bw_mix(world->env.seed, bw_next_generation(emitters->schedules.pool.last_generation));
+    const uint32_t index = bw_schedule_start(&emitters->schedules, type, seed, def->volley);
     bw_index_set_add(&emitters->roots, index);
     emitters->items[index] =
         (bw_emitter){.since = now,
                      .clock = -bw_ticks_from(delay),
-                     .head_start = bw_ticks_from(def->age),
+                     .head_start = bw_ticks_from(from.age),
                      .time_scale = 1.0,
                      .user_data = def->user_data,
-                     .mount = bw_mount_for(&world->targets, def, now + bw_ticks_from(delay)),
+                     .mount = bw_mount_for(&world->targets, &from, now + bw_ticks_from(delay)),
                      .load = *load,
                      .shooter = def->shooter,
                      .target = def->target,
                      .target_part = def->target_part,
-                     .team = def->team};
+                     .team = def->team,
+                     .seed = def->seed,
+                     .is_late = now < world->env.step.end};
     const bw_emitter_id id = bw_emitter_id_of(emitters, index);
-    bw_emitter_catch_up(&world->emitting, index);
+    if (!emitters->items[index].is_late) {
+        bw_emitter_catch_up(&world->emitting, index);
+    }
     return id;
 }
 
@@ -124,7 +136,7 @@ bw_emitter_id bw_bullet_shoot_after(bw_world *world, bw_bullet_type_id type, con
     bw_emitter_id id = {0, 0};
     if (bw_call_begin(&call, world, __func__, BW_CHANGES) &&
         bw_registry_require(&world->types, &world->errors, "type", BW_HANDLE(type)) != BW_NONE &&
-        bw_check_shot(&world->errors, shot)) {
+        bw_check_shot(world, shot)) {
         const bw_vec heading = bw_unit_or(bw_vec_from(shot->velocity), world->env.axes.forward);
         const bw_rotation rotation = bw_rotation_toward(heading, world->env.axes.up);
         const bw_fire_def def = {
@@ -132,7 +144,10 @@ bw_emitter_id bw_bullet_shoot_after(bw_world *world, bw_bullet_type_id type, con
             .shooter = shot->shooter,
             .target = shot->target,
             .user_data = shot->user_data,
-            .team = shot->team};
+            .team = shot->team,
+            .age = (double)shot->age,
+            .seed = shot->seed,
+            .sweeps_age = shot->age > 0.0f};
         const bw_payload load = {.bullet = type, .velocity = shot->velocity};
         id = start(world, BW_NONE, &load, &def, delay);
     }

@@ -118,11 +118,14 @@ bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to) {
     return (bw_cast){.from = from, .to = to, .groups = BW_GROUP_ALL};
 }
 
-static bool check_cast(bw_errors *errors, const bw_cast *cast) {
+static bool check_cast(bw_world *world, const bw_cast *cast) {
+    bw_errors *const errors = &world->errors;
     return bw_check_pointer(errors, "cast", cast) && bw_check_vec3(errors, "from", cast->from) &&
            bw_check_vec3(errors, "to", cast->to) &&
            bw_check_size(errors, "radius", (double)cast->radius) &&
            bw_check_count(errors, "team", cast->team, 0, BW_MAX_TEAM) &&
+           bw_check_range(errors, "steps_ago, which max_history limits,", (double)cast->steps_ago,
+                          0.0, world->env.def.max_history) &&
            bw_check_reserved(errors, "cast", cast->reserved, sizeof cast->reserved);
 }
 
@@ -135,7 +138,10 @@ static bw_cast_hit first_hit(bw_world *world, const bw_cast *cast) {
                             .filter = {cast->groups, cast->shooter.generation, cast->team, 0},
                             .host = &world->host};
     bw_targets_refresh(&world->targets);
-    const bw_contact contact = bw_sweep_first(&world->targets, &sweep);
+    const bw_contact contact =
+        cast->steps_ago > 0.0f
+            ? bw_rewind_cast(&world->past, &world->targets, &sweep, (double)cast->steps_ago)
+            : bw_sweep_first(&world->targets, &sweep);
     if (contact.piece == BW_NONE) {
         return (bw_cast_hit){.point = cast->to, .fraction = 1.0f};
     }
@@ -151,8 +157,7 @@ static bw_cast_hit first_hit(bw_world *world, const bw_cast *cast) {
 
 bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_READS) &&
-                      check_cast(&world->errors, cast) &&
+    const bool good = bw_call_begin(&call, world, __func__, BW_READS) && check_cast(world, cast) &&
                       bw_check_pointer(&world->errors, "hit", hit);
     if (good) {
         *hit = first_hit(world, cast);

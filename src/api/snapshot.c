@@ -94,7 +94,7 @@ bw_result bw_world_load(bw_world *world, const void *save, size_t size, bw_load_
 
 bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved) {
     bw_call call;
-    bool good = begin(&call, world, __func__);
+    bool good = bw_call_begin(&call, world, __func__, BW_READS);
     if (good && world->storage.loaded.slots != NULL) {
         good = world->storage.loaded_at == world->env.step.end;
         if (good) {
@@ -106,4 +106,8 @@ bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved) {
     (void)bw_call_end(&call, good);
     return good && bw_rows_find(&world->bullets.rows, saved) != BW_NONE ? saved
                                                                         : (bw_bullet_id){0, 0};
+}
+
+uint32_t bw_world_restore_count(const bw_world *world) {
+    return world != NULL ? world->storage.restore_count : 0;
 }

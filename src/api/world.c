@@ -14,7 +14,8 @@ const bw_error *bw_world_last_error(const bw_world *world) {
 double bw_world_time(const bw_world *world) {
     const bw_float_mode host = bw_float_mode_enter();
     // The store keeps the division between the changes of mode.
-    const volatile double seconds = world != NULL ? bw_seconds_from(world->env.step.end) : 0.0;
+    const volatile double seconds =
+        world != NULL ? bw_seconds_from(world->env.step.end - BW_EPOCH) : 0.0;
     bw_float_mode_leave(host);
     return seconds;
 }

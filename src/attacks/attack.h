@@ -19,7 +19,8 @@ typedef struct bw_attack {
     uint32_t root;
     bool moves; ///< Its pose at the start of the step is not `pose`.
     bool drifts;
-    bool jumped; ///< Its rows do not hold the positions at which the next sweep starts.
+    bool has_own_seed; ///< Its bullets have theirs from it.
+    bool jumped;       ///< Its rows do not hold the positions at which the next sweep starts.
 } bw_attack;
 
 /// How an attack gets its next pose.

@@ -1,5 +1,6 @@
 // Looks at single bullets, frees them from their trees and ends them.
 #include "attacks/bullet.h"
+#include "attacks/seeds.h"
 
 bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, const bw_type *type,
                        bw_span step) {
@@ -94,6 +95,7 @@ uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t r
     bw_cold *const cold = bw_row_edit_cold(rows, row);
     cold->scale = frame.radius_scale;
     cold->goal = bw_bullet_goal(bullets, row);
+    cold->seed = bw_bullet_own_seed(bullets, row);
     rows->records[row].born = moment - bw_attack_age(attack, moment);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);
     prune(bullets, events, row, moment);

@@ -4,7 +4,7 @@
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
 #include "attacks/homing.h"
-#include "base/random.h"
+#include "attacks/seeds.h"
 
 /// What one firing takes from the pools.
 typedef struct needs {
@@ -99,7 +99,9 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
         return BW_NONE;
     }
     const bw_pattern *const data = bw_registry_data(firing->bullets->attacks.patterns, version);
-    const uint32_t seed = bw_mix(firing->bullets->env->seed, attacks->pool.last_generation);
+    const uint32_t seed = def->seed != 0
+                              ? bw_seed_for(def->seed, 0)
+                              : bw_mix(firing->bullets->env->seed, attacks->pool.last_generation);
     bw_attack_extra extra = {
         .user_data = def->user_data, .goal = def->target, .velocity = def->velocity};
     extra.arguments = bw_pattern_draw(data, firing->parameters, def->volley, seed);
@@ -121,13 +123,15 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
                     .time_scale = 1.0f,
                     .pattern = version,
                     .seed = seed,
+                    .has_own_seed = def->seed != 0,
                     .drifts = !bw_vec3_is_zero(def->velocity)};
     if (def->attach_to.generation != 0) {
         attach(firing, attack, def);
     }
     const bw_record record = {.user_data = def->user_data,
                               .shooter = def->shooter.generation,
-                              .team = (uint16_t)def->team};
+                              .team = (uint16_t)def->team,
+                              .flags = def->sweeps_age ? BW_LATE : 0};
     bw_attack_expand(attacks, &firing->bullets->rows, attack, &record);
     return attack;
 }
@@ -158,12 +162,16 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
     const bw_record record = {.born = moment - age,
                               .user_data = shot->user_data,
                               .shooter = shot->shooter.generation,
-                              .team = (uint16_t)shot->team};
+                              .team = (uint16_t)shot->team,
+                              .flags = shot->age > 0.0f ? BW_LATE : 0};
     const uint32_t row = bw_rows_add(rows, bw_list_for(version, false), expected, &record);
     const bw_motion motion = {shot->position, shot->velocity};
     bw_motion_anchor(rows, row, motion, moment);
     if (shot->target.generation != 0) {
         bw_row_edit_cold(rows, row)->goal = shot->target;
+    }
+    if (shot->seed != 0) {
+        bw_row_edit_cold(rows, row)->seed = shot->seed;
     }
     if (age > 0) {
         catch_up(firing, row, motion, moment, age);

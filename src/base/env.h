@@ -12,6 +12,8 @@
 #define BW_FARTHEST 1e12f
 #define BW_LONGEST_STEP 3600.0
 #define BW_MAX_TIME_SCALE 1000.0
+/// A new world's clock reads 64 s, so that what is fired with an age to sweep has a moment above 0.
+#define BW_EPOCH (64 * (bw_ticks)BW_TICKS_PER_SECOND)
 /// Some fifty years, which leaves room to add any duration to a moment.
 #define BW_END_OF_TIME (BW_NEVER / 2)
 
@@ -43,6 +45,9 @@ typedef struct bw_env {
     /// interrupts.
     bw_span slice;
     double time_scale;
+    /// The greatest age that waits to be swept, or 0. While it is not 0 in a step, that step is the
+    /// one which sweeps those; see world/late.h.
+    bw_ticks lateness;
     bool is_interrupted; ///< The step has stopped at the end of the slice, to call the host.
     bool is_stepping;    ///< From bw_world_step_begin until bw_world_step_end returns.
 } bw_env;
@@ -78,8 +83,9 @@ BW_INLINE double bw_env_step_seconds(const bw_env *env) {
 
 /// The `time` of an event at a moment of the running step; 0 between steps.
 BW_INLINE float bw_event_time(const bw_env *env, bw_ticks moment) {
-    return env->is_stepping ? (float)((double)(moment - env->step.start) * BW_SECONDS_PER_TICK)
-                            : 0.0f;
+    return env->is_stepping
+               ? (float)((double)(moment - env->step.start - env->lateness) * BW_SECONDS_PER_TICK)
+               : 0.0f;
 }
 
 /// The fraction for bw_piece_pose at which targets are at a moment. Between steps they have yet to

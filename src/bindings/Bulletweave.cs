@@ -296,7 +296,8 @@ namespace Bulletweave
         Redirect = 3,
     }
 
-    /// <summary>What a shot does when every bullet slot is taken.</summary>
+    /// <summary>The most steps that a world can look back.
+    /// What a shot does when every bullet slot is taken.</summary>
     public enum BwFullPolicy : uint
     {
         Refuse = 0,
@@ -425,6 +426,7 @@ namespace Bulletweave
     /// A count with no end.
     /// A time that never comes. Infinity means the same wherever this is allowed.
     /// The largest magnitude of a coordinate, a speed or any other number that a call takes.
+    /// The greatest age, in seconds, that a firing can sweep.
     /// The longest name, in bytes of UTF-8.
     /// One simulation, inside a block of the host's memory. Use it from one thread at a time.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -897,13 +899,20 @@ namespace Bulletweave
         public BwPartId TargetPart;
         /// <summary>Given to each of its bullets.</summary>
         public ulong UserData;
-        /// <summary>It starts as if it had been fired this long ago, hitting nothing.</summary>
+        /// <summary>It starts as if fired this long ago, hitting nothing unless it sweeps.</summary>
         public double Age;
         /// <summary>Its bullets pass through targets of this team. 0 is none; at most 65,535.</summary>
         public uint Team;
         /// <summary>The volley number that formulas and variations see.</summary>
         public uint Volley;
-        private fixed uint reserved[8];
+        private fixed uint reserved[6];
+        /// <summary>Unless it is 0, every random number of it and of all that comes of it follows from this
+        /// alone, whatever the world's seed is and whatever else has been fired.</summary>
+        public uint Seed;
+        /// <summary>Whether the next step that takes time first flies its bullets through `age`, among the
+        /// targets standing where they are now. Those events come with negative times. Beams burn none
+        /// of it.</summary>
+        public BwBool SweepsAge;
     }
 
     /// <summary>An attack, as it is now.</summary>
@@ -1433,7 +1442,10 @@ namespace Bulletweave
         /// <summary>What all bullets together remember of targets: one for each that a bullet is passing
         /// through, has grazed or has just hit.</summary>
         public uint MaxPassages;
-        private fixed uint reserved[13];
+        private fixed uint reserved[12];
+        /// <summary>The steps for which it remembers where the targets were, for `bw_cast.steps_ago`. Default 0;
+        /// at most BW_MAX_HISTORY.</summary>
+        public uint MaxHistory;
         /// <summary>Dead bullets that are fading out. With no room, a new one cuts an old one short.</summary>
         public uint MaxFading;
     }
@@ -1553,6 +1565,23 @@ namespace Bulletweave
         /// <summary>0xRRGGBBAA, as in the type and its instance ranges.</summary>
         public uint Color;
         private fixed uint reserved[6];
+    }
+
+    /// <summary>The format of the saves that this release writes. It reads that and all before it.
+    /// How the definitions that a save uses differ from those that it was loaded among.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwLoadReport
+    {
+        /// <summary>What is in flight finishes as it was, and new shots use the new version.</summary>
+        public uint Changed;
+        /// <summary>What is in flight finishes, but whatever names one fires nothing.</summary>
+        public uint Removed;
+        /// <summary>Bullets have new ids, to fit a smaller pool: see bw_world_loaded_bullet.</summary>
+        public BwBool Renumbered;
+        private fixed uint reserved[13];
+        private fixed byte text[1024];
+        /// <summary>A line that names each, for as many as fit. Always terminated.</summary>
+        public string Text { get { fixed (byte* first = text) return Bw.Text(first); } }
     }
 
     /// <summary>The largest BulletML file, in bytes.
@@ -1742,7 +1771,11 @@ namespace Bulletweave
         public BwTargetId Target;
         /// <summary>It passes through targets of this team. 0 is none; at most 65,535.</summary>
         public uint Team;
-        private fixed uint reserved[3];
+        /// <summary>As in a bw_fire_def.</summary>
+        public uint Seed;
+        /// <summary>It was shot this long ago, and sweeps that time: see `bw_fire_def.sweeps_age`.</summary>
+        public float Age;
+        private fixed uint reserved[1];
     }
 
     /// <summary>A bullet, as it is now.</summary>
@@ -2217,7 +2250,10 @@ namespace Bulletweave
         public BwTargetId Shooter;
         /// <summary>A team to pass through; 0 is none.</summary>
         public uint Team;
-        private fixed uint reserved[5];
+        /// <summary>Above 0, it meets the targets that still exist as they were that many steps before the end
+        /// of the last. It may be a fraction, and is at most the world's `max_history`.</summary>
+        public float StepsAgo;
+        private fixed uint reserved[4];
     }
 
     /// <summary>The first thing that a cast touches.</summary>
@@ -2236,23 +2272,6 @@ namespace Bulletweave
         /// <summary>From 0 at `from` to 1 at `to`.</summary>
         public float Fraction;
         private fixed uint reserved[5];
-    }
-
-    /// <summary>The format of the saves that this release writes. It reads that and all before it.
-    /// How the definitions that a save uses differ from those that it was loaded among.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwLoadReport
-    {
-        /// <summary>What is in flight finishes as it was, and new shots use the new version.</summary>
-        public uint Changed;
-        /// <summary>What is in flight finishes, but whatever names one fires nothing.</summary>
-        public uint Removed;
-        /// <summary>Bullets have new ids, to fit a smaller pool: see bw_world_loaded_bullet.</summary>
-        public BwBool Renumbered;
-        private fixed uint reserved[13];
-        private fixed byte text[1024];
-        /// <summary>A line that names each, for as many as fit. Always terminated.</summary>
-        public string Text { get { fixed (byte* first = text) return Bw.Text(first); } }
     }
 
     /// <summary>The most points in one trail.
@@ -2670,6 +2689,8 @@ namespace Bulletweave
         public const double Forever = 1e30;
         /// <summary>The largest magnitude of a coordinate, a speed or any other number that a call takes.</summary>
         public const double MaxMagnitude = 1e9;
+        /// <summary>The greatest age, in seconds, that a firing can sweep.</summary>
+        public const double MaxSweptAge = 60.0;
         /// <summary>The longest name, in bytes of UTF-8.</summary>
         public const int MaxName = 127;
         /// <summary>The most points along a beam.</summary>
@@ -2733,6 +2754,8 @@ namespace Bulletweave
         public const int MaxThreads = 255;
         /// <summary>The most points in one trail.</summary>
         public const int MaxTrailPoints = 1024;
+        /// <summary>The most steps that a world can look back.</summary>
+        public const int MaxHistory = 1024;
 
         /// <summary>A copy of terminated UTF-8, or null for null.</summary>
         public static string Text(byte* text)
@@ -3356,6 +3379,89 @@ namespace Bulletweave
         public static double FileParameter(BwFile file, string name) =>
             BwNative.bw_file_parameter(file, name);
 
+        /// <summary>The bytes that a checkpoint would take now. It follows what is alive. Zero if refused.</summary>
+        public static long WorldCheckpointSize(BwWorld world) =>
+            (long)BwNative.bw_world_checkpoint_size(world);
+
+        /// <summary>Writes a checkpoint to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
+        /// that is more than `capacity`. Changes no simulation state.</summary>
+        public static int WorldCheckpoint(BwWorld world, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_world_checkpoint(world, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a world back into the state of one of its own checkpoints, whose bytes it trusts. The same
+        /// calls then give the same ids, events and hashes. It refuses one of another world or size, and
+        /// one that needs a version of a definition which has been replaced and freed since.</summary>
+        public static BwResult WorldRollBack(BwWorld world, ReadOnlySpan<byte> checkpoint)
+        {
+            fixed (byte* checkpointPointer = &MemoryMarshal.GetReference(checkpoint))
+                return BwNative.bw_world_roll_back(world, checkpointPointer, (UIntPtr)checkpoint.Length);
+        }
+
+        /// <summary>The bytes that a snapshot would take now. It follows what is alive. Zero if refused.</summary>
+        public static long WorldSnapshotSize(BwWorld world) =>
+            (long)BwNative.bw_world_snapshot_size(world);
+
+        /// <summary>Writes a snapshot to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
+        /// that is more than `capacity`. Changes no simulation state.</summary>
+        public static int WorldSnapshot(BwWorld world, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_world_snapshot(world, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a world into the state of a snapshot, which may come from another world or platform. The
+        /// same calls then give the same ids, events and hashes as they did there. The world needs the same
+        /// axes, `when_full` and `max_rounds`, room for the ids that are alive, and the definitions that
+        /// what is in flight uses or can come to use. Their looks and their order do not matter.
+        ///
+        /// Everything is checked first. A snapshot that is cut short, damaged or forged, or that does not
+        /// suit the world, gets BW_ERROR_DATA and leaves the world untouched.</summary>
+        public static BwResult WorldRestore(BwWorld world, ReadOnlySpan<byte> snapshot)
+        {
+            fixed (byte* snapshotPointer = &MemoryMarshal.GetReference(snapshot))
+                return BwNative.bw_world_restore(world, snapshotPointer, (UIntPtr)snapshot.Length);
+        }
+
+        /// <summary>The bytes that a save would take now. Zero if refused, as one of over 4 GiB is.</summary>
+        public static long WorldSaveSize(BwWorld world) =>
+            (long)BwNative.bw_world_save_size(world);
+
+        /// <summary>Writes a save to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if that is
+        /// more than `capacity`. Changes no simulation state.</summary>
+        public static int WorldSave(BwWorld world, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_world_save(world, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a world, with the same axes and with today's definitions, into the state of a save. Where
+        /// those differ from the save's, it is as if they had been reloaded just after it was made, and
+        /// `report`, unless that is null, names them. Every id but those of definitions stays valid, unless
+        /// the report says that bullets were renumbered.
+        ///
+        /// Everything is checked first. A save that is cut short, damaged or forged gets BW_ERROR_DATA, and
+        /// one that does not fit gets BW_ERROR_CAPACITY. Either leaves the world untouched.</summary>
+        public static BwResult WorldLoad(BwWorld world, ReadOnlySpan<byte> save, out BwLoadReport report)
+        {
+            report = default(BwLoadReport);
+            fixed (byte* savePointer = &MemoryMarshal.GetReference(save))
+            fixed (BwLoadReport* reportPointer = &report)
+                return BwNative.bw_world_load(world, savePointer, (UIntPtr)save.Length, reportPointer);
+        }
+
+        /// <summary>The id that the last load gave to the bullet that was saved as `saved`, or a null id if there is
+        /// no such bullet. After a load that renumbered them, ask before the next step.</summary>
+        public static BwBulletId WorldLoadedBullet(BwWorld world, BwBulletId saved) =>
+            BwNative.bw_world_loaded_bullet(world, saved);
+
+        /// <summary>How many times the world has rolled back, restored or loaded. Whatever keeps ids beside it, as
+        /// trails do, can tell by this that some may now name other things. Zero for a null world.</summary>
+        public static uint WorldRestoreCount(BwWorld world) =>
+            BwNative.bw_world_restore_count(world);
+
         /// <summary>Reads and compiles the file at `path`. Returns null on the first mistake, which it describes in
         /// `error` unless that is null. Nothing else is opened or fetched, whatever the file names.</summary>
         public static BwBulletml BulletmlRead(string path, out BwFileError error)
@@ -3432,13 +3538,35 @@ namespace Bulletweave
                 return (int)BwNative.bw_bulletml_runner_snapshot(runner, bufferPointer, (UIntPtr)buffer.Length);
         }
 
-        /// <summary>Puts a runner into the state of a snapshot, which may come from another runner that created the
-        /// same patterns in the same order. Everything is checked first: a snapshot that is cut short,
-        /// damaged or forged, or of other files, gets BW_ERROR_DATA and leaves the runner untouched.</summary>
+        /// <summary>Puts a runner into the state of a snapshot, which may come from another runner that has patterns
+        /// of the files that it plays. Everything is checked first: a snapshot that is cut short, damaged
+        /// or forged, or of other files, gets BW_ERROR_DATA and leaves the runner untouched.</summary>
         public static BwResult BulletmlRunnerRestore(BwBulletmlRunner runner, ReadOnlySpan<byte> snapshot)
         {
             fixed (byte* snapshotPointer = &MemoryMarshal.GetReference(snapshot))
                 return BwNative.bw_bulletml_runner_restore(runner, snapshotPointer, (UIntPtr)snapshot.Length);
+        }
+
+        /// <summary>The bytes that a save would take now. Zero for a null runner.</summary>
+        public static long BulletmlRunnerSaveSize(BwBulletmlRunner runner) =>
+            (long)BwNative.bw_bulletml_runner_save_size(runner);
+
+        /// <summary>As bw_bulletml_runner_snapshot, in the format that every later release reads.</summary>
+        public static int BulletmlRunnerSave(BwBulletmlRunner runner, Span<byte> buffer)
+        {
+            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
+                return (int)BwNative.bw_bulletml_runner_save(runner, bufferPointer, (UIntPtr)buffer.Length);
+        }
+
+        /// <summary>Puts a runner into the state of a save, right after its world has loaded its own. An emitter
+        /// whose file has changed or gone stops, as by bw_bulletml_pattern_remove, and has a line in
+        /// `report` unless that is null. Refusals are those of bw_world_load.</summary>
+        public static BwResult BulletmlRunnerLoad(BwBulletmlRunner runner, ReadOnlySpan<byte> save, out BwLoadReport report)
+        {
+            report = default(BwLoadReport);
+            fixed (byte* savePointer = &MemoryMarshal.GetReference(save))
+            fixed (BwLoadReport* reportPointer = &report)
+                return BwNative.bw_bulletml_runner_load(runner, savePointer, (UIntPtr)save.Length, reportPointer);
         }
 
         /// <summary>A pattern of `file` whose bullets are all of the type `bullet`.</summary>
@@ -3969,84 +4097,6 @@ namespace Bulletweave
                 return BwNative.bw_world_cast(world, &cast, hitPointer);
         }
 
-        /// <summary>The bytes that a checkpoint would take now. It follows what is alive. Zero if refused.</summary>
-        public static long WorldCheckpointSize(BwWorld world) =>
-            (long)BwNative.bw_world_checkpoint_size(world);
-
-        /// <summary>Writes a checkpoint to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
-        /// that is more than `capacity`. Changes no simulation state.</summary>
-        public static int WorldCheckpoint(BwWorld world, Span<byte> buffer)
-        {
-            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
-                return (int)BwNative.bw_world_checkpoint(world, bufferPointer, (UIntPtr)buffer.Length);
-        }
-
-        /// <summary>Puts a world back into the state of one of its own checkpoints, whose bytes it trusts. The same
-        /// calls then give the same ids, events and hashes. It refuses one of another world or size, and
-        /// one that needs a version of a definition which has been replaced and freed since.</summary>
-        public static BwResult WorldRollBack(BwWorld world, ReadOnlySpan<byte> checkpoint)
-        {
-            fixed (byte* checkpointPointer = &MemoryMarshal.GetReference(checkpoint))
-                return BwNative.bw_world_roll_back(world, checkpointPointer, (UIntPtr)checkpoint.Length);
-        }
-
-        /// <summary>The bytes that a snapshot would take now. It follows what is alive. Zero if refused.</summary>
-        public static long WorldSnapshotSize(BwWorld world) =>
-            (long)BwNative.bw_world_snapshot_size(world);
-
-        /// <summary>Writes a snapshot to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if
-        /// that is more than `capacity`. Changes no simulation state.</summary>
-        public static int WorldSnapshot(BwWorld world, Span<byte> buffer)
-        {
-            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
-                return (int)BwNative.bw_world_snapshot(world, bufferPointer, (UIntPtr)buffer.Length);
-        }
-
-        /// <summary>Puts a world into the state of a snapshot, which may come from another world or platform. The
-        /// same calls then give the same ids, events and hashes as they did there. The world needs the same
-        /// axes, `when_full` and `max_rounds`, room for the ids that are alive, and the definitions that
-        /// what is in flight uses or can come to use. Their looks and their order do not matter.
-        ///
-        /// Everything is checked first. A snapshot that is cut short, damaged or forged, or that does not
-        /// suit the world, gets BW_ERROR_DATA and leaves the world untouched.</summary>
-        public static BwResult WorldRestore(BwWorld world, ReadOnlySpan<byte> snapshot)
-        {
-            fixed (byte* snapshotPointer = &MemoryMarshal.GetReference(snapshot))
-                return BwNative.bw_world_restore(world, snapshotPointer, (UIntPtr)snapshot.Length);
-        }
-
-        /// <summary>The bytes that a save would take now. Zero if refused, as one of over 4 GiB is.</summary>
-        public static long WorldSaveSize(BwWorld world) =>
-            (long)BwNative.bw_world_save_size(world);
-
-        /// <summary>Writes a save to `buffer` and returns its size. Returns zero, with BW_ERROR_CAPACITY, if that is
-        /// more than `capacity`. Changes no simulation state.</summary>
-        public static int WorldSave(BwWorld world, Span<byte> buffer)
-        {
-            fixed (byte* bufferPointer = &MemoryMarshal.GetReference(buffer))
-                return (int)BwNative.bw_world_save(world, bufferPointer, (UIntPtr)buffer.Length);
-        }
-
-        /// <summary>Puts a world, with the same axes and with today's definitions, into the state of a save. Where
-        /// those differ from the save's, it is as if they had been reloaded just after it was made, and
-        /// `report`, unless that is null, names them. Every id but those of definitions stays valid, unless
-        /// the report says that bullets were renumbered.
-        ///
-        /// Everything is checked first. A save that is cut short, damaged or forged gets BW_ERROR_DATA, and
-        /// one that does not fit gets BW_ERROR_CAPACITY. Either leaves the world untouched.</summary>
-        public static BwResult WorldLoad(BwWorld world, ReadOnlySpan<byte> save, out BwLoadReport report)
-        {
-            report = default(BwLoadReport);
-            fixed (byte* savePointer = &MemoryMarshal.GetReference(save))
-            fixed (BwLoadReport* reportPointer = &report)
-                return BwNative.bw_world_load(world, savePointer, (UIntPtr)save.Length, reportPointer);
-        }
-
-        /// <summary>The id that the last load gave to the bullet that was saved as `saved`, or a null id if there is
-        /// no such bullet. After a load that renumbered them, ask before the next step.</summary>
-        public static BwBulletId WorldLoadedBullet(BwWorld world, BwBulletId saved) =>
-            BwNative.bw_world_loaded_bullet(world, saved);
-
         /// <summary>A def for 1,024 trails of 64 points, with no workers.</summary>
         public static BwTrailsDef TrailsDefDefault() =>
             BwNative.bw_trails_def_default();
@@ -4097,11 +4147,12 @@ namespace Bulletweave
             BwNative.bw_trail_release(trails, trail);
 
         /// <summary>Gives a trail to each active bullet whose type names a style, moves those that have one, and
-        /// releases the trails of bullets that are gone. Call it after each step, always with one world.</summary>
+        /// releases the trails of bullets that are gone. Call it after each step, always with one world.
+        /// Across a rollback a trail stays with its bullet, and never joins another that has got its id.</summary>
         public static BwResult TrailsFollow(BwTrails trails, BwWorld world) =>
             BwNative.bw_trails_follow(trails, world);
 
-        /// <summary>Ends every trail at once, as after a change of level or a restored snapshot.</summary>
+        /// <summary>Ends every trail at once, as after a change of level.</summary>
         public static BwResult TrailsClear(BwTrails trails) =>
             BwNative.bw_trails_clear(trails);
 
@@ -4266,6 +4317,11 @@ namespace Bulletweave
         /// The scene goes on from that moment. Restore its BulletML runner too, if it has one.</summary>
         public static BwResult SceneResync(BwScene scene) =>
             BwNative.bw_scene_resync(scene);
+
+        /// <summary>As bw_scene_resync, for a scene that has just been started in order to load a save into its
+        /// world. `seconds` is what bw_scene_time was when that was made.</summary>
+        public static BwResult SceneResume(BwScene scene, double seconds) =>
+            BwNative.bw_scene_resume(scene, seconds);
 
         /// <summary>Simulated seconds since the scene started. Zero for a null scene.</summary>
         public static double SceneTime(BwScene scene) =>
@@ -4655,6 +4711,39 @@ namespace Bulletweave
         public static extern double bw_file_parameter(BwFile file, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_checkpoint_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_checkpoint(BwWorld world, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_roll_back(BwWorld world, void* checkpoint, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_snapshot_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_snapshot(BwWorld world, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_restore(BwWorld world, void* snapshot, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_save_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_world_save(BwWorld world, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_load(BwWorld world, void* save, UIntPtr size, BwLoadReport* report);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletId bw_world_loaded_bullet(BwWorld world, BwBulletId saved);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern uint bw_world_restore_count(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletml bw_bulletml_read([MarshalAs(UnmanagedType.LPUTF8Str)] string path, BwFileError* error);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4695,6 +4784,15 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_bulletml_runner_restore(BwBulletmlRunner runner, void* snapshot, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bulletml_runner_save_size(BwBulletmlRunner runner);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bulletml_runner_save(BwBulletmlRunner runner, void* buffer, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_bulletml_runner_load(BwBulletmlRunner runner, void* save, UIntPtr size, BwLoadReport* report);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletmlPatternDef bw_bulletml_pattern_def_default(BwBulletml file, BwBulletTypeId bullet);
@@ -5030,36 +5128,6 @@ namespace Bulletweave
         public static extern BwResult bw_world_cast(BwWorld world, BwCast* cast, BwCastHit* hit);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_checkpoint_size(BwWorld world);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_checkpoint(BwWorld world, void* buffer, UIntPtr capacity);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwResult bw_world_roll_back(BwWorld world, void* checkpoint, UIntPtr size);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_snapshot_size(BwWorld world);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_snapshot(BwWorld world, void* buffer, UIntPtr capacity);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwResult bw_world_restore(BwWorld world, void* snapshot, UIntPtr size);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_save_size(BwWorld world);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_world_save(BwWorld world, void* buffer, UIntPtr capacity);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwResult bw_world_load(BwWorld world, void* save, UIntPtr size, BwLoadReport* report);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwBulletId bw_world_loaded_bullet(BwWorld world, BwBulletId saved);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwTrailsDef bw_trails_def_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -5199,6 +5267,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_scene_resync(BwScene scene);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_scene_resume(BwScene scene, double seconds);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern double bw_scene_time(BwScene scene);

@@ -89,6 +89,7 @@ typedef struct bw_file_error bw_file_error;
 typedef struct bw_assets bw_assets;
 typedef struct bw_file_property bw_file_property;
 typedef struct bw_file_bullet bw_file_bullet;
+typedef struct bw_load_report bw_load_report;
 typedef struct bw_bulletml bw_bulletml;
 typedef struct bw_bulletml_runner bw_bulletml_runner;
 typedef struct bw_bulletml_pattern_id bw_bulletml_pattern_id;
@@ -124,7 +125,6 @@ typedef struct bw_ranges bw_ranges;
 typedef struct bw_filter bw_filter;
 typedef struct bw_cast bw_cast;
 typedef struct bw_cast_hit bw_cast_hit;
-typedef struct bw_load_report bw_load_report;
 typedef struct bw_trails bw_trails;
 typedef struct bw_trail_id bw_trail_id;
 typedef struct bw_trails_def bw_trails_def;
@@ -342,7 +342,9 @@ struct bw_fire_def {
     double age;
     uint32_t team;
     uint32_t volley;
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    uint32_t seed;
+    bw_bool sweeps_age;
 };
 struct bw_attack_state {
     bw_pattern_id pattern;
@@ -622,7 +624,8 @@ struct bw_world_def {
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
     uint32_t max_passages;
-    uint32_t reserved[13];
+    uint32_t reserved[12];
+    uint32_t max_history;
     uint32_t max_fading;
 };
 struct bw_stats {
@@ -675,6 +678,13 @@ struct bw_file_bullet {
     uint32_t user_count;
     uint32_t color;
     uint32_t reserved[6];
+};
+struct bw_load_report {
+    uint32_t changed;
+    uint32_t removed;
+    bw_bool renumbered;
+    uint32_t reserved[13];
+    char text[1024];
 };
 struct bw_bulletml_pattern_id {
     uint32_t index;
@@ -752,7 +762,9 @@ struct bw_shot {
     bw_target_id shooter;
     bw_target_id target;
     uint32_t team;
-    uint32_t reserved[3];
+    uint32_t seed;
+    float age;
+    uint32_t reserved[1];
 };
 struct bw_bullet_state {
     bw_bullet_type_id type;
@@ -988,7 +1000,8 @@ struct bw_cast {
     uint32_t groups;
     bw_target_id shooter;
     uint32_t team;
-    uint32_t reserved[5];
+    float steps_ago;
+    uint32_t reserved[4];
 };
 struct bw_cast_hit {
     bw_target_id target;
@@ -999,13 +1012,6 @@ struct bw_cast_hit {
     bw_vec3 normal;
     float fraction;
     uint32_t reserved[5];
-};
-struct bw_load_report {
-    uint32_t changed;
-    uint32_t removed;
-    bw_bool renumbered;
-    uint32_t reserved[13];
-    char text[1024];
 };
 struct bw_trail_id {
     uint32_t index;
@@ -1248,6 +1254,17 @@ const char *bw_file_name(const bw_file *file, bw_file_list list, size_t index);
 const bw_file_bullet *bw_file_find_bullet(const bw_file *file, const char *name);
 const char *bw_file_user_value(const bw_file *file, const char *name, const char *key);
 double bw_file_parameter(const bw_file *file, const char *name);
+size_t bw_world_checkpoint_size(bw_world *world);
+size_t bw_world_checkpoint(bw_world *world, void *buffer, size_t capacity);
+bw_result bw_world_roll_back(bw_world *world, const void *checkpoint, size_t size);
+size_t bw_world_snapshot_size(bw_world *world);
+size_t bw_world_snapshot(bw_world *world, void *buffer, size_t capacity);
+bw_result bw_world_restore(bw_world *world, const void *snapshot, size_t size);
+size_t bw_world_save_size(bw_world *world);
+size_t bw_world_save(bw_world *world, void *buffer, size_t capacity);
+bw_result bw_world_load(bw_world *world, const void *save, size_t size, bw_load_report *report);
+bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved);
+uint32_t bw_world_restore_count(const bw_world *world);
 bw_bulletml *bw_bulletml_read(const char *path, bw_file_error *error);
 bw_bulletml *bw_bulletml_parse(const char *name, const void *text, size_t size, bw_file_error *error);
 void bw_bulletml_free(bw_bulletml *file);
@@ -1262,6 +1279,9 @@ bw_bulletml_stats bw_bulletml_runner_stats(const bw_bulletml_runner *runner);
 size_t bw_bulletml_runner_snapshot_size(const bw_bulletml_runner *runner);
 size_t bw_bulletml_runner_snapshot(bw_bulletml_runner *runner, void *buffer, size_t capacity);
 bw_result bw_bulletml_runner_restore(bw_bulletml_runner *runner, const void *snapshot, size_t size);
+size_t bw_bulletml_runner_save_size(const bw_bulletml_runner *runner);
+size_t bw_bulletml_runner_save(bw_bulletml_runner *runner, void *buffer, size_t capacity);
+bw_result bw_bulletml_runner_load(bw_bulletml_runner *runner, const void *save, size_t size, bw_load_report *report);
 bw_bulletml_pattern_def bw_bulletml_pattern_def_default(const bw_bulletml *file, bw_bullet_type_id bullet);
 bw_bulletml_pattern_id bw_bulletml_pattern_create(bw_bulletml_runner *runner, const bw_bulletml_pattern_def *def);
 bw_result bw_bulletml_pattern_remove(bw_bulletml_runner *runner, bw_bulletml_pattern_id pattern);
@@ -1373,16 +1393,6 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
 bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);
 bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit);
-size_t bw_world_checkpoint_size(bw_world *world);
-size_t bw_world_checkpoint(bw_world *world, void *buffer, size_t capacity);
-bw_result bw_world_roll_back(bw_world *world, const void *checkpoint, size_t size);
-size_t bw_world_snapshot_size(bw_world *world);
-size_t bw_world_snapshot(bw_world *world, void *buffer, size_t capacity);
-bw_result bw_world_restore(bw_world *world, const void *snapshot, size_t size);
-size_t bw_world_save_size(bw_world *world);
-size_t bw_world_save(bw_world *world, void *buffer, size_t capacity);
-bw_result bw_world_load(bw_world *world, const void *save, size_t size, bw_load_report *report);
-bw_bullet_id bw_world_loaded_bullet(bw_world *world, bw_bullet_id saved);
 bw_trails_def bw_trails_def_default(void);
 bw_result bw_trails_def_check(const bw_trails_def *def, bw_error *error);
 size_t bw_trails_memory_size(const bw_trails_def *def);
@@ -1430,6 +1440,7 @@ bw_result bw_scene_step(bw_scene *scene, double dt);
 bw_result bw_scene_before_step(bw_scene *scene, double dt);
 bw_result bw_scene_after_step(bw_scene *scene);
 bw_result bw_scene_resync(bw_scene *scene);
+bw_result bw_scene_resume(bw_scene *scene, double seconds);
 double bw_scene_time(const bw_scene *scene);
 void bw_scene_stop(bw_scene *scene);
 bw_target_id bw_scene_find_target(const bw_scene *scene, const char *name);
@@ -1459,6 +1470,7 @@ local constants = {
     UNLIMITED = 0xFFFFFFFF,
     FOREVER = 1e30,
     MAX_MAGNITUDE = 1e9,
+    MAX_SWEPT_AGE = 60.0,
     MAX_NAME = 127,
     MAX_BEAM_POINTS = 32,
     MAX_CHILDREN = 8,
@@ -1490,6 +1502,7 @@ local constants = {
     UNBREAKABLE = 1e30,
     MAX_THREADS = 255,
     MAX_TRAIL_POINTS = 1024,
+    MAX_HISTORY = 1024,
     OK = 0,
     ERROR_ARGUMENT = 1,
     ERROR_STALE_ID = 2,

@@ -2,6 +2,9 @@
 //
 // A script keeps its state in a stack of cells. Each call has a frame there: the place of the
 // calling instruction, then the parameters, then a counter for each open <repeat>.
+//
+// Saves hold those places and cells, and know a file by its digest. So a file must compile to the
+// same instructions and terms in every release, or else old saves must be converted.
 #ifndef BW_BULLETML_PROGRAM_H
 #define BW_BULLETML_PROGRAM_H
 

@@ -41,6 +41,7 @@ static bw_bulletml_runner carve(bw_arena *arena, const bw_bulletml_runner_def *d
     runner.patterns = bw_arena_take(arena, def->max_patterns, sizeof(bw_ml_pattern));
     bw_pool_carve(&runner.emitter_pool, arena, def->max_emitters);
     runner.emitters = bw_arena_take(arena, def->max_emitters, sizeof(bw_ml_emitter));
+    runner.matches = bw_arena_take(arena, def->max_emitters, sizeof(uint32_t));
     // An odd number of cache lines spreads the actors over all of a cache's sets.
     const size_t size = sizeof(bw_ml_actor) + def->stack_size * sizeof(double);
     runner.actor_size = ((size + BW_CACHE_LINE - 1) / BW_CACHE_LINE | 1u) * BW_CACHE_LINE;

@@ -21,7 +21,6 @@ typedef struct bw_ml_pattern {
     bw_bullet_type_id label_types[BW_BULLETML_MAX_LABELS];
 } bw_ml_pattern;
 
-/// It has no padding and no pointers, so that snapshots hold it as it is.
 typedef struct bw_ml_emitter {
     bw_ml_plane plane;
     bw_ml_body body;
@@ -70,6 +69,7 @@ struct bw_bulletml_runner {
     bw_ml_pattern *patterns;
     bw_pool emitter_pool;
     bw_ml_emitter *emitters;
+    uint32_t *matches; ///< Scratch: the pattern of each emitter that is being read.
 
     unsigned char *actors;
     size_t actor_size;

@@ -12,6 +12,7 @@ typedef enum bw_bullet_flag {
     BW_LANDED = 1 << 2,
     BW_ROLLED = 1 << 3, ///< Its last contact set it rolling along `ground`.
     BW_STUCK = 1 << 4,
+    BW_LATE = 1 << 7, ///< It has yet to sweep the age that it was fired with.
 } bw_bullet_flag;
 
 /// What every bullet has.
@@ -38,6 +39,7 @@ typedef struct bw_cold {
     uint16_t pierces, bounces;
     uint16_t rounds; ///< Its stops in the substep of `stopped_at`.
     uint16_t wedged; ///< Those in a row that found it deep inside a shape.
+    uint32_t seed;   ///< Its own, if it is free; or 0.
 } bw_cold;
 
 #endif

@@ -20,7 +20,9 @@ typedef struct bw_emitter {
     bw_target_id shooter, target;
     bw_part_id target_part;
     uint32_t team;
-    bw_bool leads; ///< Whether any attack may be following it.
+    bw_bool leads;   ///< Whether any attack may be following it.
+    uint32_t seed;   ///< Its own, or 0.
+    bw_bool is_late; ///< It has yet to sweep the age that it was started with.
 } bw_emitter;
 
 /// An emitter that has something due in the running step.

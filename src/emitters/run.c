@@ -132,11 +132,15 @@ static void sift(bw_due_action *heap, uint32_t count, uint32_t place) {
     heap[place] = sinking;
 }
 
-void bw_emitters_plan(bw_emitters *emitters, bw_span step) {
+void bw_emitters_plan(bw_emitters *emitters, bw_span step, bool only_late) {
     uint32_t count = 0;
     for (uint32_t i = bw_emitters_next(emitters, 0); i != BW_NONE;
          i = bw_emitters_next(emitters, i + 1)) {
-        const bw_emitter *const emitter = &emitters->items[i];
+        bw_emitter *const emitter = &emitters->items[i];
+        if (only_late && !emitter->is_late) {
+            continue;
+        }
+        emitter->is_late = false;
         if (emitters->schedules.runs[i].child != BW_NONE) {
             const bw_ticks age = bw_emitter_clock(emitter, step.start) + emitter->head_start;
             bw_schedule_test_conditions(&emitters->schedules, i, age);

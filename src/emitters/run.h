@@ -5,7 +5,7 @@
 #include "emitters/emitter.h"
 
 /// Tests the conditions of phases, and queues the emitters that have something due in a step.
-void bw_emitters_plan(bw_emitters *emitters, bw_span step);
+void bw_emitters_plan(bw_emitters *emitters, bw_span step, bool only_late);
 
 /// When the next of those acts, or BW_NEVER.
 BW_INLINE bw_ticks bw_emitters_next_moment(const bw_emitters *emitters) {

@@ -131,8 +131,7 @@ void bw_schedule_free(bw_schedules *schedules, uint32_t run) {
 uint32_t bw_schedule_start(bw_schedules *schedules, uint32_t type, uint32_t seed,
                            uint32_t first_volley) {
     const uint32_t root = bw_pool_take(&schedules->pool);
-    schedules->runs[root] =
-        blank_run(bw_mix(seed, schedules->pool.generations[root]), first_volley);
+    schedules->runs[root] = blank_run(seed, first_volley);
     assign(schedules, &schedules->runs[root], type);
     return root;
 }

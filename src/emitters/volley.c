@@ -12,7 +12,7 @@ typedef struct launch {
     uint32_t emitter;
     const bw_payload *load;
     bw_ticks moment, age;
-    uint32_t number;
+    uint32_t number, seed;
     bool follows;    ///< It goes with its emitter's mount.
     bw_pose mount;   ///< As it was when the volley fell due, unless the volley follows it.
     bw_pose muzzle;  ///< In the world, from the host's axes.
@@ -58,7 +58,8 @@ static bw_fire_def fire_def_of(const bw_emitter *emitter, const launch *out) {
                          .user_data = emitter->user_data,
                          .age = bw_seconds_from(out->age),
                          .team = emitter->team,
-                         .volley = out->number};
+                         .volley = out->number,
+                         .seed = out->seed};
 }
 
 static bool fire_attack(bw_emitting *with, const launch *out, const bw_fire_def *def,
@@ -85,7 +86,8 @@ static bool fire_bullet(bw_emitting *with, const launch *out, const bw_fire_def 
                           .user_data = def->user_data,
                           .shooter = def->shooter,
                           .target = def->target,
-                          .team = def->team};
+                          .team = def->team,
+                          .seed = def->seed};
     const uint32_t version =
         bw_registry_current(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet));
     event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, out->moment, out->age);
@@ -243,6 +245,7 @@ void bw_volley_fire_single(bw_emitting *with, uint32_t emitter, bw_ticks moment,
     launch out = launch_from(with, emitter, &item->load, moment, age,
                              bw_mount_is_carried(&item->mount, with->firing.targets));
     out.number = with->emitters->schedules.runs[emitter].first_volley;
+    out.seed = item->seed;
     out.velocity = bw_vec_from(has_bullet(out.load) ? item->load.velocity : item->mount.velocity);
     const uint32_t attack = fire(with, &out);
     if (attack != BW_NONE && out.follows) {
@@ -352,6 +355,7 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
     const bw_vec offset = bw_rotate(basis, volley->offset);
     launch out = launch_from(with, emitter, &volley->load, moment, age, def->follow != 0);
     out.number = volley->number;
+    out.seed = item->seed != 0 ? bw_max_u32(bw_mix(~volley->run->seed, volley->number), 1) : 0;
     out.muzzle.position = bw_to_world(&out.mount, offset);
     const double share = out.follows ? 1.0 : volley->inherit;
     if (share != 0.0) {

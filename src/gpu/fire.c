@@ -29,7 +29,7 @@ static bool shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_shot *shots, siz
     const uint32_t version = bw_gpu_require_type(world, type);
     bool good = version != BW_NONE && bw_slots_check_room(&gpu->slots, &world->errors, count);
     for (size_t i = 0; good && i < count; i++) {
-        good = bw_check_shot(&world->errors, &shots[i]);
+        good = bw_check_shot(world, &shots[i]);
     }
     for (size_t i = 0; good && i < count; i++) {
         const bw_bullet_id id = add_shot(gpu, version, &shots[i], world->env.step.end, 0);

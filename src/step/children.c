@@ -1,6 +1,7 @@
 // Aims and fires child attacks, and hands on to them what their parent has hit.
 #include "step/children.h"
 #include "attacks/homing.h"
+#include "attacks/seeds.h"
 #include "step/timers.h"
 
 /// After so many generations in a row that fire within a substep of birth, they are a cascade...
@@ -70,8 +71,12 @@ static void add(const bw_contact_pass *pass, uint32_t row, const bw_child *child
     bw_target_id aim = {0, 0};
     const bw_rotation rotation = bw_rotation_toward(
         heading_of(pass, row, child, cause, bw_vec_from(position), &aim), pass->env->axes.up);
-    brood->litters[brood->count++] = (bw_litter){
-        child->pattern, {position, bw_env_without_basis(pass->env, rotation)}, volley, aim};
+    brood->litters[brood->count++] =
+        (bw_litter){child->pattern,
+                    {position, bw_env_without_basis(pass->env, rotation)},
+                    volley,
+                    aim,
+                    bw_child_seed(pass->bullets, row, child->pattern, volley)};
 }
 
 void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
@@ -169,14 +174,15 @@ static bool check_room(bw_contact_pass *pass, const bw_brood *brood) {
 
 static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *litter) {
     const bw_attacks *const attacks = &pass->bullets->attacks;
-    const bw_fire_def def = {.transform = litter->transform,
-                             .shooter = {0, brood->parent.shooter},
-                             .target = litter->aim.generation != 0 && brood->goal.generation != 0
-                                           ? litter->aim
-                                           : brood->goal,
-                             .user_data = brood->parent.user_data,
-                             .team = brood->parent.team,
-                             .volley = litter->volley};
+    const bw_fire_def def = {
+        .transform = litter->transform,
+        .shooter = {0, brood->parent.shooter},
+        .target =
+            litter->aim.generation != 0 && brood->goal.generation != 0 ? litter->aim : brood->goal,
+        .user_data = brood->parent.user_data,
+        .team = brood->parent.team,
+        .volley = litter->volley,
+        .seed = bw_seed_for(litter->seed, (uint32_t)(litter - brood->litters))};
     const uint32_t attack = check_room(pass, brood)
                                 ? bw_fire_attack(pass->firing, litter->pattern, &def, brood->moment)
                                 : BW_NONE;

@@ -11,6 +11,7 @@ typedef struct bw_litter {
     bw_transform transform;
     uint32_t volley;
     bw_target_id aim; ///< What it is aimed at; null if nothing.
+    uint32_t seed;    ///< Its own, or 0.
 } bw_litter;
 
 /// All that one bullet fires at one moment, and what they take from it.

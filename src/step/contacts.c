@@ -192,12 +192,15 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
 void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pass *motion) {
     const bw_span slice = pass->env->slice;
     queue_touching(pass, motion);
+    if (motion->is_late) {
+        bw_motion_forget_fresh(motion);
+    }
     // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
     bw_ticks burnt = slice.start;
     for (;;) {
         const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
         const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);
-        const bool has_beams = emitting->beams->pool.taken.count > 0;
+        const bool has_beams = emitting->beams->pool.taken.count > 0 && pass->env->lateness == 0;
         const bw_ticks burn = has_beams && burnt < slice.end
                                   ? bw_earlier(bw_substep_end(pass->env, burnt), slice.end)
                                   : BW_NEVER;

@@ -1,5 +1,6 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
+#include "attacks/seeds.h"
 #include "collision/damage.h"
 #include "collision/response.h"
 #include "step/death.h"
@@ -196,8 +197,7 @@ static const bw_vec *flat_plane(const meeting *at, bw_vec relative, bw_vec other
 }
 
 static void bounce(meeting *at, bool lands) {
-    const bw_bullet_id id = at->impact.hit.bullet;
-    const uint32_t seed = bw_mix(bw_mix(bw_mix(at->pass->env->seed, id.index), id.generation),
+    const uint32_t seed = bw_mix(bw_bullet_seed(at->pass->bullets, at->row),
                                  bw_row_get_cold(rows_of(at), at->row)->bounces);
     const bw_vec arriving = bw_sub(at->velocity, at->surface);
     const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,

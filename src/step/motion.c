@@ -136,3 +136,18 @@ void bw_motion_forget_fresh(bw_motion_pass *pass) {
                bw_block_words(&rows->blocks[block]) * sizeof(uint32_t));
     }
 }
+
+void bw_motion_run_fresh(bw_motion_pass *pass, bw_motion_input in, bw_bullets *bullets,
+                         bw_stats *stats) {
+    bw_rows *const rows = &bullets->rows;
+    uint32_t count = 0;
+    bw_rows_sequence(rows);
+    for (uint32_t i = 0; i < rows->block_count; i++) {
+        pass->late_blocks[count] = rows->sequence[i];
+        count += bw_block_first(rows, rows->sequence[i], BW_FRESH) != BW_NONE ? 1 : 0;
+    }
+    pass->in = in;
+    pass->bullets = bullets;
+    start(pass, pass->late_blocks, count, true);
+    bw_motion_finish(pass, stats);
+}

@@ -18,4 +18,8 @@ void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats);
 /// ...until this.
 void bw_motion_forget_fresh(bw_motion_pass *pass);
 
+/// Runs a whole pass as a late one, for the fresh rows wherever they are.
+void bw_motion_run_fresh(bw_motion_pass *pass, bw_motion_input in, bw_bullets *bullets,
+                         bw_stats *stats);
+
 #endif

@@ -7,6 +7,7 @@
 #include "emitters/run.h"
 #include "step/contacts.h"
 #include "step/motion.h"
+#include "world/late.h"
 
 #define MOST_SLICES 64
 
@@ -45,20 +46,24 @@ static uint32_t groups_met(const bw_rows *rows) {
     return groups;
 }
 
-static void prepare(bw_world *world) {
+static void prepare_contacts(bw_world *world) {
     const bw_workers *const workers = &world->env.def.workers;
-    bw_rows_tidy(&world->bullets.rows);
-    bw_fades_prune(&world->bullets.fades, world->env.step.start);
     bw_targets_refresh_on(&world->targets, workers);
     bw_broadphase_update(&world->broadphase, &world->targets, workers,
                          (bw_traffic){world->motion.reach, groups_met(&world->bullets.rows)});
-    bw_attachment_advance_all(&world->bullets, &world->targets);
-    bw_followers_advance(&world->emitting);
-    bw_beams_follow_leaders(&world->emitting);
-    bw_emitters_plan(&world->emitters, world->env.step);
     world->contacts.children_left = world->env.def.max_child_attacks;
     world->contacts.cascades = 0;
     world->contacts.has_dropped = false;
+}
+
+static void prepare(bw_world *world) {
+    bw_rows_tidy(&world->bullets.rows);
+    bw_fades_prune(&world->bullets.fades, world->env.step.start);
+    prepare_contacts(world);
+    bw_attachment_advance_all(&world->bullets, &world->targets);
+    bw_followers_advance(&world->emitting);
+    bw_beams_follow_leaders(&world->emitting);
+    bw_emitters_plan(&world->emitters, world->env.step, false);
     if (world->backend.fire != NULL) {
         // A backend takes all of the step's volleys before it moves any bullet.
         bw_emitters_run(&world->emitting, world->env.step.end);
@@ -78,7 +83,23 @@ static void run_contacts(bw_world *world) {
     bw_bullets_end_due(&world->bullets, &world->events, BW_NEVER);
 }
 
+/// Flies what was fired with an age to sweep up to the start of the step.
+static void sweep_late(bw_world *world) {
+    bw_env *const env = &world->env;
+    const bw_late_step late = bw_late_begin(world);
+    prepare_contacts(world);
+    for (bw_ticks start = env->step.start; start < env->step.end; start = env->slice.end) {
+        env->slice = slice_from(world, start);
+        bw_late_pick(&late);
+        bw_motion_run_fresh(&world->motion, (bw_motion_input){&world->targets, &world->broadphase},
+                            &world->bullets, &world->stats);
+        run_contacts(world);
+    }
+    bw_late_end(&late);
+}
+
 static void commit(bw_world *world) {
+    bw_rewind_record(&world->past, &world->targets);
     bw_beams_settle(&world->beams, &world->targets);
     bw_emitters_settle(&world->emitters, &world->targets);
     bw_targets_settle(&world->targets, &world->env.def.workers, bw_env_step_seconds(&world->env));
@@ -104,8 +125,11 @@ bool bw_step_begin(bw_world *world, double dt) {
     world->is_paused = step.end == step.start;
     if (!world->is_paused) {
         env->step = step;
-        env->slice = slice_from(world, step.start);
         (void)lap(world);
+        if (env->lateness > 0) {
+            sweep_late(world);
+        }
+        env->slice = slice_from(world, step.start);
         prepare(world);
         world->stats.prepare_ns = lap(world);
         start_motion(world);

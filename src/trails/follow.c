@@ -9,11 +9,14 @@
 #include <bulletweave/bullets.h>
 #include <bulletweave/events.h>
 #include <bulletweave/queries.h>
+#include <bulletweave/snapshot.h>
 #include <bulletweave/world.h>
 #include <string.h>
 
 /// Seconds by which rounding may part a bullet's age from the world's clock.
 #define TIME_TOLERANCE 1e-6
+/// How far a bullet's path may be from a straight one, as a share of its length, across a rollback.
+#define MOST_BEND 0.25
 
 /// The slot of the table that holds a bullet's trail, or else BW_NONE.
 static uint32_t *find_slot(const bw_trails *trails, bw_bullet_id bullet) {
@@ -44,28 +47,58 @@ static void index_trails(bw_trails *trails) {
     }
 }
 
-/// Where a bullet's trail starts: at the muzzle, if it was fired in the `seconds` just gone.
-static bw_vec3 start_of(bw_world *world, bw_bullet_id bullet, bw_vec3 position, double seconds) {
-    bw_bullet_state state;
-    if (bw_bullet_get(world, bullet, &state) != BW_OK || state.bounces > 0 ||
-        state.age > seconds + TIME_TOLERANCE) {
-        return position;
+/// Where a bullet was `seconds` ago, had it flown straight.
+static vec3s traced_back(const bw_bullet_state *state, bw_vec3 position, double seconds) {
+    return glms_vec3_muladds(bw_to_cglm(state->velocity), (float)-seconds, bw_to_cglm(position));
+}
+
+/// Starts a bullet's trail: at the muzzle, if it was fired since the last call.
+static uint32_t start_trail(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
+                            bw_vec3 position) {
+    const double now = bw_world_time(world);
+    const double seconds =
+        bw_min(now - trails->followed_at, (double)trails->styles[style].lifetime);
+    bw_bullet_state state = {.age = 0.0};
+    if (bw_bullet_get(world, bullet, &state) == BW_OK && state.bounces == 0 &&
+        state.age <= seconds + TIME_TOLERANCE) {
+        position = bw_from_cglm(traced_back(&state, position, state.age));
     }
-    return bw_from_cglm(
-        glms_vec3_muladds(bw_to_cglm(state.velocity), (float)-state.age, bw_to_cglm(position)));
+    const uint32_t index = bw_trails_take(trails, style, position);
+    trails->items[index].born = now - state.age;
+    return index;
+}
+
+/// After a rollback, whether a trail goes on behind the bullet that now has its id. That must have
+/// the same birth and have passed the trail's head. If time has gone back, so does the trail.
+static bool resume(const bw_trails *trails, bw_world *world, bw_trail *trail, bw_vec3 position) {
+    const double seconds = bw_world_time(world) - trails->followed_at;
+    bw_bullet_state state;
+    if (bw_bullet_get(world, trail->bullet, &state) != BW_OK ||
+        fabs(bw_world_time(world) - state.age - trail->born) > TIME_TOLERANCE) {
+        return false;
+    }
+    const double gap =
+        (double)glms_vec3_distance(traced_back(&state, position, seconds), bw_to_cglm(trail->goal));
+    const double flown = (double)glms_vec3_norm(bw_to_cglm(state.velocity)) * fabs(seconds);
+    if (gap > (double)trails->styles[trail->style].spacing + MOST_BEND * flown) {
+        return false;
+    }
+    if (seconds < 0.0) {
+        bw_trail_path_rewind(&trail->path, -seconds, position);
+    }
+    return true;
 }
 
 static void follow_bullet(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
                           bw_vec3 position) {
     uint32_t index = *find_slot(trails, bullet);
-    if (index == BW_NONE || trails->items[index].style != style) {
+    if (index == BW_NONE || trails->items[index].style != style ||
+        (trails->has_gone_back && !resume(trails, world, &trails->items[index], position))) {
         if (trails->pool.taken.count == trails->def.max_trails) {
             trails->stats.refused++;
             return;
         }
-        const double seconds = bw_min(bw_world_time(world) - trails->followed_at,
-                                      (double)trails->styles[style].lifetime);
-        index = bw_trails_take(trails, style, start_of(world, bullet, position, seconds));
+        index = start_trail(trails, world, bullet, style, position);
     }
     bw_trail *const trail = &trails->items[index];
     trail->owner = BW_TRAIL_BULLET;
@@ -124,6 +157,8 @@ bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
     }
     const bw_float_mode host = bw_float_mode_enter();
     trails->stats.refused = 0;
+    trails->has_gone_back = trails->restore_count != bw_world_restore_count(world);
+    trails->restore_count = bw_world_restore_count(world);
     index_trails(trails);
     for (size_t i = 0; i < type_count; i++) {
         bw_bullet_def def;
@@ -131,7 +166,9 @@ bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
             follow_type(trails, world, trails->search.types[i], def.trail);
         }
     }
-    follow_deaths(trails, world);
+    if (!trails->has_gone_back) {
+        follow_deaths(trails, world);
+    }
     trails->followed_at = bw_world_time(world);
     bw_float_mode_leave(host);
     return BW_OK;

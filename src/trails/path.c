@@ -143,6 +143,21 @@ void bw_trail_path_apply(bw_trail_path *path, const bw_trail_style *style,
     trim_tail(path, path->clock - (double)style->lifetime, (double)style->spacing);
 }
 
+void bw_trail_path_rewind(bw_trail_path *path, double seconds, bw_vec3 position) {
+    const float *const births = bw_trail_column(path, BW_TRAIL_BIRTH);
+    path->clock -= seconds;
+    while (path->count > 2 && (double)births[path->count - 2] >= path->clock) {
+        path->count--;
+    }
+    if ((double)births[0] >= path->clock) {
+        set_point(path, 0, bw_to_cglm(position), path->clock);
+    }
+    set_point(path, path->count - 1, bw_to_cglm(position), path->clock);
+    path->head = position;
+    path->travelled =
+        (double)glms_vec3_distance(get_point(path, path->count - 2), bw_to_cglm(position));
+}
+
 void bw_trail_path_shift(bw_trail_path *path, bw_vec3 origin) {
     const float *const births = bw_trail_column(path, BW_TRAIL_BIRTH);
     for (uint32_t i = 0; i < path->count; i++) {

@@ -57,6 +57,9 @@ bw_trail_plan bw_trail_path_plan(const bw_trail_path *path, const bw_trail_style
 void bw_trail_path_apply(bw_trail_path *path, const bw_trail_style *style,
                          const bw_trail_plan *plan);
 
+/// Takes back the points of the last `seconds`, and puts the head at `position`.
+void bw_trail_path_rewind(bw_trail_path *path, double seconds, bw_vec3 position);
+
 /// Subtracts `origin` from every point.
 void bw_trail_path_shift(bw_trail_path *path, bw_vec3 origin);
 

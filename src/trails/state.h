@@ -20,6 +20,7 @@ typedef struct bw_trail {
     uint32_t style; ///< Its number.
     bw_trail_owner owner;
     bw_bullet_id bullet;
+    double born; ///< The world's time when that bullet's age was 0.
 } bw_trail;
 
 /// One trail's share of an update.
@@ -46,7 +47,9 @@ struct bw_trails {
     float *columns;
     bw_trail_style *styles; ///< Indexed by number.
     bw_trail_search search;
-    double followed_at; ///< The world's time at the last bw_trails_follow.
+    double followed_at;     ///< The world's time at the last bw_trails_follow...
+    uint32_t restore_count; ///< ...and its count then.
+    bool has_gone_back;     ///< The count has changed, so an id may name another bullet.
     bw_trail_stats stats;
 
     // The update that is running.

@@ -65,6 +65,7 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
          bw_min_u32(within(n / 256, 1024, 8192), n)},
         {"max_fading", &def->max_fading, 0, 4 * MOST_BULLETS,
          bw_min_u32(n, SMALL_POOL) + n / 16 + 256},
+        {"max_history", &def->max_history, 0, BW_MAX_HISTORY, 0},
         {"max_rounds", &def->max_rounds, 1, MOST_ROUNDS, 64},
     };
     for (size_t i = 0; i < BW_COUNT_OF(capacities); i++) {
@@ -169,6 +170,7 @@ bw_world *bw_world_make(bw_errors *errors, const bw_world_def *def, void *memory
         (bw_axes){forward, bw_unit_or(bw_reject(bw_vec_from(settled.up), forward), basis.v), basis};
     world->env.seed = bw_seed_from(settled.seed);
     world->errors = (bw_errors){.callback = settled.on_error, .context = settled.error_context};
+    world->env.step = (bw_span){BW_EPOCH, BW_EPOCH};
     world->env.time_scale = 1.0;
     world->host = (bw_host){.hooks = &world->env.def.hooks, .errors = &world->errors};
     world->targets.routes = world->bullets.attacks.routes = &world->emitters.routes;

@@ -57,4 +57,5 @@ void bw_definitions_hold(bw_world *world) {
 void bw_world_resume(bw_world *world) {
     for_each_version(world, bw_registry_release);
     world->stats = (bw_stats){.moved = 0};
+    world->storage.restore_count++;
 }

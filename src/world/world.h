@@ -9,6 +9,7 @@
 #include "world/bullet_index.h"
 #include "world/instances.h"
 #include "world/interrupts.h"
+#include "world/past.h"
 #include "world/scratch.h"
 #include "world/storage/scratch.h"
 
@@ -40,6 +41,7 @@ struct bw_world {
     bw_targets targets;
     bw_emitters emitters;
     bw_beams beams;
+    bw_rewind past;
 
     // What is derived from it.
     bw_broadphase broadphase;
@@ -59,6 +61,7 @@ struct bw_world {
     bw_motion_pass motion;
     bw_contact_scratch contacts;
     bw_storage storage;
+    bw_stance *held_moves; ///< For each piece, while late firings are swept.
 };
 
 /// The bytes that a world of `def` takes; 0 if the def is refused.

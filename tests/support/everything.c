@@ -150,6 +150,8 @@ static bw_fire_def random_fire_def(const everything *scene, rng *random) {
     def.age = random_chance(random, 0.3) ? 0.25 : 0;
     def.user_data = scene->frame;
     def.volley = scene->frame;
+    def.seed = scene->frame % 3;
+    def.sweeps_age = scene->frame % 2;
     return def;
 }
 
@@ -160,6 +162,8 @@ static void change_bullets(everything *scene, bw_world *world, rng *random) {
     shot.velocity = random_flat(random, 15);
     shot.target = scene->drones[0];
     shot.user_data = scene->frame;
+    shot.seed = scene->frame % 3;
+    shot.age = scene->frame % 5 == 0 ? 0.3f : 0.0f;
     bw_filter bomb = bw_filter_default();
     bomb.region = bw_shape_sphere(3);
     bomb.transform.position = shot.position;
@@ -277,4 +281,12 @@ void everything_step(everything *scene, bw_world *world) {
     bw_world_step(world, steps[scene->frame % (sizeof steps / sizeof steps[0])]);
     scene->frame++;
     scene->digest = digest_events(scene->digest, world);
+    bw_cast cast = bw_cast_default(in_scene(scene, (bw_vec3){0, -20, 0}),
+                                   in_scene(scene, (bw_vec3){swing(scene, 50, 9), 9, 0}));
+    cast.groups = SHIPS;
+    cast.steps_ago = 2.5f;
+    bw_cast_hit hit;
+    if (bw_world_cast(world, &cast, &hit) == BW_OK) {
+        scene->digest = digest_bytes(scene->digest, &hit.point, sizeof hit.point);
+    }
 }

@@ -31,6 +31,7 @@ bw_world_def everything_world_def(void) {
     bw_world_def def = bw_world_def_default();
     def.max_bullets = 1500;
     def.max_attacks = 1024;
+    def.max_history = 3;
     def.when_full = BW_FULL_RECYCLE;
     def.seed = 0x5EED5EED5EEDu;
     def.has_bounds = true;

@@ -198,9 +198,70 @@ static void trails_refuse_a_world_with_more_types_than_they_can_list(void **stat
     assert_error(bw_trails_last_error(trails), BW_ERROR_CAPACITY, "max_bullet_types");
 }
 
+static void trails_stay_with_their_bullets_across_a_rollback(void **state) {
+    (void)state;
+    static unsigned char checkpoint[1 << 16];
+    bw_world *world = make_world(16);
+    bw_trails *trails = make_trails(4, 1.0f, 9.0f);
+    const bw_trail_mesh mesh = make_mesh(64);
+    shoot(world, add_trailed_type(world, 1, 99), v3(0, 0, 0), v3(2.5, 0, 0));
+    frame(world, trails, 1.0, &mesh);
+    const size_t size = bw_world_checkpoint(world, checkpoint, sizeof checkpoint);
+    frame(world, trails, 1.0, &mesh);
+
+    assert_ok(bw_world_roll_back(world, checkpoint, size));
+    step(world, 1.0);
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 9);
+    assert_int_equal(bw_trails_stats(trails).trails, 1);
+    assert_vec3(mesh_point(&mesh, 8), 7.5, 0, 0, TOLERANCE);
+
+    // Shown at the earlier time, it ends where its bullet then was.
+    assert_ok(bw_world_roll_back(world, checkpoint, size));
+    assert_int_equal(frame(world, trails, 0.0, &mesh), 4);
+    assert_vec3(mesh_point(&mesh, 2), 2, 0, 0, TOLERANCE);
+    assert_vec3(mesh_point(&mesh, 3), 2.5, 0, 0, TOLERANCE);
+    assert_int_equal(frame(world, trails, 0.4, &mesh), 5);
+    assert_vec3(mesh_point(&mesh, 3), 3, 0, 0, TOLERANCE);
+    assert_int_equal(bw_trails_stats(trails).trails, 1);
+}
+
+static void an_id_that_is_handed_out_again_joins_no_two_ribbons(void **state) {
+    (void)state;
+    // The second bullet is shot elsewhere; or later, to the very same place; or dies at once.
+    static const struct {
+        double wait;
+        float y, speed;
+        uint32_t trails;
+    } seconds[] = {{0, 9, 2, 2}, {0.5, 0, 4, 2}, {0, -9, 2, 1}};
+    for (size_t i = 0; i < COUNT_OF(seconds); i++) {
+        static unsigned char snapshot[1 << 12];
+        bw_world *world = make_world(16);
+        bw_trails *trails = make_trails(4, 1.0f, 9.0f);
+        const bw_trail_mesh mesh = make_mesh(64);
+        const bw_bullet_type_id type = add_trailed_type(world, 1, 99);
+        add_target(world, bw_shape_sphere(0.1f), v3(3, -9, 0));
+        const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+        const bw_bullet_id first = shoot(world, type, v3(0, 0, 0), v3(2, 0, 0));
+        const uint32_t points = frame(world, trails, 1.0, &mesh);
+
+        assert_ok(bw_world_restore(world, snapshot, size));
+        step(world, seconds[i].wait);
+        const bw_bullet_id second =
+            shoot(world, type, v3(0, seconds[i].y, 0), v3(seconds[i].speed, 0, 0));
+        assert_same_id(first, second);
+        step(world, 1.0 - seconds[i].wait);
+        frame(world, trails, 1.0, &mesh);
+        assert_int_equal(bw_trails_stats(trails).trails, seconds[i].trails);
+        assert_vec3(mesh_point(&mesh, points - 1), 2, 0, 0, TOLERANCE);
+        free_companions(NULL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_TEST(a_trail_follows_its_bullet_to_the_wall_and_fades),
+        BOTH_TEST(trails_stay_with_their_bullets_across_a_rollback),
+        BOTH_TEST(an_id_that_is_handed_out_again_joins_no_two_ribbons),
         BOTH_TEST(a_trail_reaches_back_to_the_muzzle),
         BOTH_TEST(a_reused_slot_starts_a_trail_of_its_own),
         BOTH_TEST(bullets_without_room_or_style_are_counted_and_the_hash_stays),

@@ -150,7 +150,7 @@ static void stick(uint32_t generation, bool is_watched) {
 static void impossible_bullets_are_refused(void **state) {
     (void)state;
     assert_caught(it.record->born = INT64_MIN, "a bullet");
-    assert_caught(it.record->flags = 0x80, "a bullet");
+    assert_caught(it.record->flags = BW_STUCK | BW_ROLLED, "a bullet");
     assert_caught(it.world->bullets.rows.records[it.leaf_rows[0]].flags = BW_LANDED, "a bullet");
     assert_caught(bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->scale = -1, "a bullet");
     assert_caught(stick(0, true), "a bullet");

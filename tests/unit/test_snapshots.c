@@ -120,7 +120,7 @@ static void the_size_follows_what_is_alive_and_not_the_capacity(void **state) {
     const bw_pattern_id pattern = add_pattern(large, add_plain_type(large, 0.1f), &ring, 1);
     const size_t empty = bw_world_snapshot_size(large);
     assert_int_equal(bw_world_snapshot_size(small), empty);
-    assert_in_range(empty, 1, 256);
+    assert_in_range(empty, 1, 384);
 
     const bw_attack_id attack = fire(large, pattern);
     assert_in_range(bw_world_snapshot_size(large), 1000 * 8, 1000 * 64);

@@ -16,6 +16,10 @@ static inline void bw_report_add(bw_load_report *report, const char *what, bool 
     if ((size_t)snprintf(end, room, "%s has %s\n", what, is_removed ? "gone" : "changed") >= room) {
         *end = '\0';
     }
+    // A name from a save may hold anything.
+    for (char *at = end; at[0] != '\0' && at[1] != '\0'; at++) {
+        *at = (unsigned char)*at < ' ' ? '?' : *at;
+    }
 }
 
 #endif

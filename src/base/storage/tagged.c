@@ -197,7 +197,8 @@ static bool read_value(const reading *into, const bw_member *member, const bw_re
     }
     memset(value, 0, member->size);
     memcpy(value, stored != NULL ? stored->at : fallback, size);
-    return !bw_is_reference(member->kind) || into->codec->refer(into->codec, member->kind, value);
+    return !bw_is_reference(member->kind) || into->codec->refer == NULL ||
+           into->codec->refer(into->codec, member->kind, value);
 }
 
 static void *read_flat(const reading *into, const bw_member *member, bw_reader stored) {

@@ -264,6 +264,16 @@ bw_result bw_scene_resync(bw_scene *scene) {
     return BW_OK;
 }
 
+bw_result bw_scene_resume(bw_scene *scene, double seconds) {
+    if (!scene || !(seconds >= 0.0 && seconds <= BW_MAX_MAGNITUDE)) {
+        return BW_ERROR_ARGUMENT;
+    }
+    const bw_float_mode host = bw_float_mode_enter();
+    scene->start = bw_ticks_from(bw_world_time(scene->binding.world)) - bw_ticks_from(seconds);
+    bw_float_mode_leave(host);
+    return bw_scene_resync(scene);
+}
+
 bw_scene_def bw_scene_def_default(void) {
     return (bw_scene_def){0};
 }

@@ -44,6 +44,7 @@ static const bw_member cold_members[] = {
     BW_SAVED(bw_cold, bounces),
     BW_SAVED(bw_cold, rounds),
     BW_SAVED(bw_cold, wedged),
+    BW_SAVED(bw_cold, seed),
 };
 const bw_table bw_cold_table = BW_TABLE("a bullet", bw_cold, cold_members);
 

@@ -86,7 +86,8 @@ BW_INLINE bw_record record_at(const batch *rows, uint32_t index) {
 
 /// Checks what few rows have: flags and cold data.
 static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const batch *rows) {
-    const uint32_t allowed = stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1;
+    const uint32_t allowed =
+        BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1);
     const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
     const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
     for (uint32_t i = 0; i < rows->count; i++) {
@@ -143,7 +144,8 @@ bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, const
     for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
         good = is_column_sound(&stored->columns[k], bw_column_table[k].meaning, loader->now);
     }
-    good = bw_expect(&loader->reader, good && are_arcs_sound(stored, type, loader->now),
+    good = bw_expect(&loader->reader,
+                     good && are_arcs_sound(stored, type, loader->world->storage.earliest),
                      "a bullet's course");
     for (batch rows = {NULL, 0, 0}; good && rows.first < stored->count; rows.first += 32) {
         bw_record room[32];

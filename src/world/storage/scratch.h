@@ -47,14 +47,16 @@ typedef struct bw_storage {
     bw_renumbering renumbering;
 
     // A bit for each index that a check has met.
-    uint32_t *seen;      ///< Of the kind that it is reading.
-    uint32_t *slots;     ///< Of bullets.
-    uint32_t *leaves;    ///< Of bullets in trees, until their attacks are met.
-    uint32_t *followed;  ///< Of emitters that attacks follow, until each is met.
-    uint32_t slot_count; ///< The length of the first two.
-    uint32_t leaf_count;
+    uint32_t *seen;                   ///< Of the kind that it is reading.
+    uint32_t *slots;                  ///< Of bullets.
+    uint32_t *leaves;                 ///< Of bullets in trees, until their attacks are met.
+    uint32_t *followed;               ///< Of emitters that attacks follow, until each is met.
+    uint32_t slot_count;              ///< The length of the first two.
+    uint32_t leaf_count, piece_count; ///< That it has met.
+    bw_ticks earliest;                ///< No bullet is further behind the clock than this.
 
     // What the last load has left for the host.
+    uint32_t restore_count;
     bw_load_report report;
     bw_renumbering loaded; ///< It borrows a step's scratch...
     bw_ticks loaded_at;    ///< ...so it lasts only while the clock reads this.

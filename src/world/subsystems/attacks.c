@@ -12,6 +12,7 @@ static const bw_member attack_members[] = {
     BW_SAVED(bw_attack, seed),
     BW_SAVED(bw_attack, moves),
     BW_SAVED(bw_attack, drifts),
+    BW_SAVED(bw_attack, has_own_seed),
 };
 static const bw_table attack_table = BW_TABLE("an attack", bw_attack, attack_members);
 

@@ -315,7 +315,8 @@ static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_tick
         shift_value(&rows->name[row], meaning, origin);                                            \
     }
     BW_COLUMNS(SHIFT)
-    if (!type->is_steered && bw_row_anchor(rows, row) < moment) {
+    if (!type->is_steered && bw_row_anchor(rows, row) < moment &&
+        (rows->records[row].flags & BW_LATE) == 0) {
         const double t = bw_seconds_from(moment - bw_row_anchor(rows, row));
         const bw_vec a = bw_vec_from(type->def.acceleration);
         const bw_vec v = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});

@@ -13,6 +13,7 @@ static const bw_member clock_members[] = {
     BW_SAVED(bw_env, def.up),
     BW_SAVED(bw_env, def.when_full),
     BW_SAVED(bw_env, def.max_rounds),
+    BW_SAVED(bw_env, lateness, .high = BW_MAX_SWEPT_AGE * BW_TICKS_PER_SECOND),
 };
 static const bw_table clock_table = BW_TABLE("a clock", bw_env, clock_members);
 
@@ -27,8 +28,8 @@ static void save(bw_saver *saver) {
 
 static bool is_step(bw_span step) {
     const bw_ticks longest = bw_ticks_from(BW_LONGEST_STEP * BW_MAX_TIME_SCALE);
-    return bw_ticks_between(step.end, 0, BW_END_OF_TIME) &&
-           bw_ticks_between(step.start, bw_later(step.end - longest, 0), step.end);
+    return bw_ticks_between(step.end, BW_EPOCH, BW_END_OF_TIME) &&
+           bw_ticks_between(step.start, bw_later(step.end - longest, BW_EPOCH), step.end);
 }
 
 static bool are_bounds(bw_vec3 low, bw_vec3 high) {
@@ -53,6 +54,7 @@ static bool check(bw_loader *loader) {
         return false;
     }
     loader->now = saved.step.end;
+    loader->world->storage.earliest = saved.step.end - saved.lateness;
     const char *const odd =
         odd_setting(&loader->world->env.def, &saved.def, loader->purpose == BW_FOR_SAVE);
     if (odd != NULL) {

@@ -46,6 +46,8 @@ static const bw_member emitter_members[] = {
     BW_SAVED(bw_emitter, target_part),
     BW_SAVED(bw_emitter, team, .high = BW_MAX_TEAM),
     BW_SAVED(bw_emitter, leads),
+    BW_SAVED(bw_emitter, seed),
+    BW_SAVED(bw_emitter, is_late),
 };
 static const bw_table emitter_table = BW_TABLE("an emitter", bw_emitter, emitter_members);
 

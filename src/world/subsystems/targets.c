@@ -93,6 +93,7 @@ static bool check_piece(bw_loader *loader, bool is_part) {
     bw_handle id;
     bw_piece piece = {.next = BW_NONE};
     uint32_t flags = 0;
+    loader->world->storage.piece_count++;
     return bw_id_check(loader, is_part ? &targets->parts : &targets->pool,
                        is_part ? "max_parts" : "max_targets",
                        is_part ? bw_part_piece(targets, 0) : 0, &id) &&
@@ -123,6 +124,7 @@ static bool check(bw_loader *loader) {
     bool good = bw_pool_check(loader, &targets->pool, &count) &&
                 bw_read(&loader->reader, &last_part_generation, sizeof last_part_generation);
     bw_unsee(loader->world->storage.seen, targets->moving.capacity);
+    loader->world->storage.piece_count = 0;
     for (uint32_t i = 0; good && i < count; i++) {
         good = check_target(loader);
     }

@@ -96,7 +96,7 @@ static void a_snapshot_of_another_file_or_in_a_small_buffer_is_refused(void **st
     assert_int_equal(bw_bulletml_runner_last_error(a.runner)->code, BW_ERROR_CAPACITY);
     arcade other = arcade_of(BULLETML(TOP(MARK)));
     assert_int_equal(bw_bulletml_runner_restore(other.runner, s.bytes, s.size), BW_ERROR_DATA);
-    assert_non_null(strstr(bw_bulletml_runner_last_error(other.runner)->message, "other patterns"));
+    assert_non_null(strstr(bw_bulletml_runner_last_error(other.runner)->message, "is different"));
     free(s.bytes);
     arcade_close(&other);
     arcade_close(&a);
@@ -122,7 +122,8 @@ static void every_cut_and_every_flipped_byte_is_refused(void **state) {
 
 static void put_word(saved s, size_t offset, uint32_t word) {
     memcpy(s.bytes + offset, &word, sizeof word);
-    bw_envelope_seal(&bw_ml_snapshot_format, s.bytes, s.size);
+    const bw_format format = bw_ml_format(BW_FOR_SNAPSHOT);
+    bw_envelope_seal(&format, s.bytes, s.size);
 }
 
 static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
@@ -152,10 +153,55 @@ static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
         }
         put_word(s, offset, word);
     }
-    assert_true(refusals > 1000);
+    assert_true(refusals > s.size / sizeof(uint32_t));
     free(s.bytes);
     free(world.bytes);
     arcade_close(&a);
+}
+
+static void a_save_follows_its_bullets_into_a_smaller_pool(void **state) {
+    (void)state;
+    static unsigned char world[1 << 16];
+    static unsigned char runner[1 << 16];
+    arcade a = arcade_of(BUSY);
+    for (int i = 0; i < 200; i++) {
+        assert_ok(bw_bullet_kill(a.world, shoot(a.world, a.type, v3(0, 0, 0), v3(0, 0, 0))));
+    }
+    const bw_bulletml_start_def start = arcade_start_def();
+    arcade_start(&a, &start);
+    arcade_run(&a, 30, ODD_STEP);
+    const size_t world_size = bw_world_save(a.world, world, sizeof world);
+    const size_t size = bw_bulletml_runner_save(a.runner, runner, sizeof runner);
+    assert_int_equal(size, bw_bulletml_runner_save_size(a.runner));
+
+    const bw_world_def small = world_def(100);
+    const bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
+    arcade b = arcade_open(compile_text(BUSY), &small, &def);
+    bw_load_report report;
+    assert_ok(bw_world_load(b.world, world, world_size, &report));
+    assert_true(report.renumbered);
+    assert_ok(bw_bulletml_runner_load(b.runner, runner, size, &report));
+    assert_string_equal(report.text, "");
+    arcade_run(&a, 30, ODD_STEP);
+    arcade_run(&b, 30, ODD_STEP);
+    assert_int_equal(arcade_count(&b), arcade_count(&a));
+    for (uint32_t i = 0; i < arcade_count(&a); i++) {
+        const bw_vec3 expected = arcade_bullet(&a, i).position;
+        assert_vec3(arcade_bullet(&b, i).position, expected.x, expected.y, expected.z, 0);
+    }
+
+    // With another file, the scripts stop and the bullets fly on.
+    arcade c = arcade_of(BULLETML(TOP(MARK)));
+    assert_ok(bw_world_load(c.world, world, world_size, NULL));
+    assert_ok(bw_bulletml_runner_load(c.runner, runner, size, &report));
+    assert_int_equal(report.changed, 1);
+    const uint32_t count = arcade_count(&c);
+    arcade_run(&c, 40, FRAME);
+    assert_int_equal(bw_bulletml_runner_stats(c.runner).scripts, 0);
+    assert_true(count > 0 && arcade_count(&c) == count);
+    arcade_close(&a);
+    arcade_close(&b);
+    arcade_close(&c);
 }
 
 int main(void) {
@@ -164,6 +210,7 @@ int main(void) {
         WORLD_TEST(a_snapshot_outlives_a_removed_pattern_only_if_taken_after),
         WORLD_TEST(a_snapshot_of_another_file_or_in_a_small_buffer_is_refused),
         WORLD_TEST(every_cut_and_every_flipped_byte_is_refused),
+        WORLD_TEST(a_save_follows_its_bullets_into_a_smaller_pool),
         WORLD_TEST(a_forged_snapshot_is_refused_or_plays_safely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
