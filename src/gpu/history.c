@@ -194,6 +194,7 @@ static void copy_targets(const bw_history *history, bw_targets *copy, const bw_t
            history->part_end * sizeof(bw_piece));
     memcpy(copy->items, targets->items, history->target_end * sizeof(bw_target));
     memcpy(copy->order, targets->order, targets->bvh.item_count * sizeof(bw_bvh_item));
+    memcpy(copy->groups, targets->groups, count_nodes(&targets->bvh) * sizeof(uint32_t[BW_LANES]));
     copy->bvh = targets->bvh;
     copy->revision = targets->revision;
 }
