@@ -28,8 +28,9 @@ typedef enum bw_death_cause {
     BW_DEATH_RECYCLED = 5,
 } bw_death_cause;
 
-// In every event, `time` is in seconds from the start of the step. Those that can arrive late from
-// the GPU also have `step`: the number of that step, from 1 (see gpu.h). A world leaves it 0.
+// In every event, `time` is in seconds from the start of the step. It is negative within an age
+// that is swept. Those that can arrive late from the GPU also have `step`: the number of that step,
+// from 1 (see gpu.h). A world leaves it 0.
 
 /// A bullet, a blast or a beam touched a target.
 typedef struct bw_hit_event {

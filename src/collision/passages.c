@@ -120,6 +120,17 @@ void bw_passages_forget(bw_passages *passages, uint32_t slot) {
     }
 }
 
+void bw_passages_clear(bw_passages *passages) {
+    // One that is free empties a bucket that is to be emptied anyway.
+    for (uint32_t i = 0; i < passages->untouched; i++) {
+        passages->buckets[bucket_of(passages, passages->items[i].slot, passages->items[i].piece)] =
+            BW_NONE;
+    }
+    bw_index_set_clear(&passages->owners);
+    passages->count = passages->untouched = 0;
+    passages->first_free = BW_NONE;
+}
+
 const char *bw_passages_validate(const bw_passages *passages, const bw_index_set *bullets) {
     const bw_index_set *const owners = &passages->owners;
     uint32_t count = 0;

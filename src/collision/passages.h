@@ -58,6 +58,9 @@ bool bw_passages_tidy(bw_passages *passages, const bw_targets *targets, uint32_t
 /// Frees all of a bullet's passages.
 void bw_passages_forget(bw_passages *passages, uint32_t slot);
 
+/// Frees those of all bullets.
+void bw_passages_clear(bw_passages *passages);
+
 /// What is wrong with the lists or the buckets, or null.
 const char *bw_passages_validate(const bw_passages *passages, const bw_index_set *bullets);
 

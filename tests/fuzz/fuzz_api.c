@@ -21,6 +21,7 @@ static bw_world_def take_world_def(host *h) {
     def.when_full = take_below(&h->in, 2);
     def.max_rounds = 1 + take_below(&h->in, 16);
     def.max_definition_bytes = 32768;
+    def.max_history = take_below(&h->in, 4);
     uint32_t *const capacities[] = {
         &def.max_attacks,      &def.max_nodes,         &def.max_emitters,
         &def.max_targets,      &def.max_parts,         &def.max_beams,

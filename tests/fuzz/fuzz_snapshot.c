@@ -2,20 +2,10 @@
 // An input is a script of edits (see forgery.h), so the corpus outlasts changes of the format.
 // Short inputs hold no edit, and long ones are always refused.
 // Options: -len_control=0 -max_len=33
-#include "everything.h"
 #include "forgery.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static forgery *forger = NULL;
-    if (forger == NULL) {
-        forger = forgery_open();
-    }
-    REQUIRE(forger != NULL);
-    const char *const fault = forgery_try(forger, data, size);
-    if (fault != NULL) {
-        (void)fprintf(stderr, "%s\n", fault);
-    }
-    REQUIRE(fault == NULL);
+    forgery_fuzz(false, data, size);
     return 0;
 }

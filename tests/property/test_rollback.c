@@ -186,12 +186,11 @@ static void moving_to_another_world_at_every_step_changes_nothing(void **state) 
     }
 }
 
-static void a_forgery_is_refused_or_is_a_state_that_plays_on(void **state) {
-    (void)state;
-    forgery *const forger = forgery_open();
+static void forge(bool of_saves, uint32_t count) {
+    forgery *const forger = forgery_open(of_saves);
     assert_non_null(forger);
     rng random = {99};
-    for (int i = 0; i < FORGERIES; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint8_t script[1 + 3 * FORGERY_EDIT_BYTES];
         for (size_t k = 0; k < sizeof script; k++) {
             script[k] = (uint8_t)random_bits(&random);
@@ -199,11 +198,17 @@ static void a_forgery_is_refused_or_is_a_state_that_plays_on(void **state) {
         const size_t edits = 1 + random_below(&random, 3);
         const char *const fault = forgery_try(forger, script, 1 + edits * FORGERY_EDIT_BYTES);
         if (fault != NULL) {
-            fail_msg("forgery %d: %s", i, fault);
+            fail_msg("forgery %u: %s", i, fault);
         }
     }
-    assert_in_range(forger->accepted, FORGERIES / 10, FORGERIES - FORGERIES / 10);
+    assert_in_range(forger->accepted, count / 10, count - count / 10);
     forgery_close(forger);
+}
+
+static void a_forgery_is_refused_or_is_a_state_that_plays_on(void **state) {
+    (void)state;
+    forge(false, FORGERIES);
+    forge(true, FORGERIES / 2);
 }
 
 int main(void) {

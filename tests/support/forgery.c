@@ -1,20 +1,28 @@
-// Edits snapshots as a forger would, and plays on from those that a world accepts.
+// Edits snapshots and saves as a forger would, and plays on from those that a world accepts.
 #include "forgery.h"
 
 #include "validation.h"
 #include "world/storage/snapshot.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { BULLETS = 200, FRAMES_APART = 37, FRAMES_AFTER = 3 };
 
-static void keep_original(original *kept, const everything *scene, bw_world *world) {
+static void keep_original(const forgery *forger, original *kept, const everything *scene,
+                          bw_world *world) {
     kept->scene = *scene;
-    kept->size = bw_world_snapshot(world, kept->bytes, sizeof kept->bytes);
+    kept->size = (forger->of_saves ? bw_world_save : bw_world_snapshot)(world, kept->bytes,
+                                                                        sizeof kept->bytes);
 }
 
-forgery *forgery_open(void) {
+static bw_result go_back(const forgery *forger, bw_world *world, const void *bytes, size_t size) {
+    return forger->of_saves ? bw_world_load(world, bytes, size, NULL)
+                            : bw_world_restore(world, bytes, size);
+}
+
+forgery *forgery_open(bool of_saves) {
     forgery *const forger = calloc(1, sizeof *forger);
     bw_world_def def = everything_world_def();
     def.max_bullets = BULLETS;
@@ -22,7 +30,8 @@ forgery *forgery_open(void) {
     def.max_nodes = BULLETS + 20;
     def.max_emitters = def.max_targets = def.max_parts = def.max_beams = 16;
     const size_t size = bw_world_memory_size(&def);
-    for (int i = 0; forger != NULL && i < 2; i++) {
+    for (int i = 0; forger != NULL && i < 3; i++) {
+        forger->of_saves = of_saves;
         forger->memories[i] = malloc(size);
         forger->worlds[i] = validated(bw_world_init(&def, forger->memories[i], size));
     }
@@ -34,7 +43,7 @@ forgery *forgery_open(void) {
             everything_step(&scene, forger->worlds[0]);
             everything_act(&scene, forger->worlds[0]);
         }
-        keep_original(&forger->originals[i], &scene, forger->worlds[0]);
+        keep_original(forger, &forger->originals[i], &scene, forger->worlds[0]);
         good = forger->originals[i].size > 0;
     }
     if (!good) {
@@ -44,7 +53,7 @@ forgery *forgery_open(void) {
 }
 
 void forgery_close(forgery *forger) {
-    for (int i = 0; forger != NULL && i < 2; i++) {
+    for (int i = 0; forger != NULL && i < 3; i++) {
         free(forger->memories[i]);
     }
     free(forger);
@@ -122,8 +131,8 @@ static uint64_t play_on(everything scene, bw_world *world) {
 
 static const char *judge_accepted(const forgery *forger, const original *from) {
     static original again;
-    keep_original(&again, &from->scene, forger->worlds[0]);
-    if (bw_world_restore(forger->worlds[1], again.bytes, again.size) != BW_OK) {
+    keep_original(forger, &again, &from->scene, forger->worlds[0]);
+    if (go_back(forger, forger->worlds[1], again.bytes, again.size) != BW_OK) {
         return bw_world_last_error(forger->worlds[1])->message;
     }
     look_at(forger->worlds[0]);
@@ -145,19 +154,38 @@ const char *forgery_try(forgery *forger, const uint8_t *script, size_t size) {
     for (size_t i = 1; i + FORGERY_EDIT_BYTES <= size; i += FORGERY_EDIT_BYTES) {
         edit(forged, from->size, script + i);
     }
-    bw_snapshot_seal(BW_SIMD_SCALAR, BW_FOR_SNAPSHOT, forged, from->size);
+    bw_snapshot_seal(BW_SIMD_SCALAR, forger->of_saves ? BW_FOR_SAVE : BW_FOR_SNAPSHOT, forged,
+                     from->size);
+    if (forger->of_saves && go_back(forger, forger->worlds[2], forged, from->size) == BW_OK) {
+        bw_world_step(forger->worlds[2], 0.05);
+        look_at(forger->worlds[2]);
+    }
 
-    keep_original(&before, &from->scene, world);
-    const bw_result result = bw_world_restore(world, forged, from->size);
+    keep_original(forger, &before, &from->scene, world);
+    const bw_result result = go_back(forger, world, forged, from->size);
     free(forged);
     if (result == BW_OK) {
         forger->accepted++;
         return judge_accepted(forger, from);
     }
     forger->refused++;
-    keep_original(&after, &from->scene, world);
+    keep_original(forger, &after, &from->scene, world);
     if (after.size != before.size || memcmp(after.bytes, before.bytes, after.size) != 0) {
         return "a refusal changed the world";
     }
-    return result == BW_ERROR_DATA ? NULL : "a refusal has the wrong code";
+    return result == BW_ERROR_DATA || (forger->of_saves && result == BW_ERROR_CAPACITY)
+               ? NULL
+               : "a refusal has the wrong code";
+}
+
+void forgery_fuzz(bool of_saves, const uint8_t *script, size_t size) {
+    static forgery *forger = NULL;
+    if (forger == NULL) {
+        forger = forgery_open(of_saves);
+    }
+    const char *const fault = forger != NULL ? forgery_try(forger, script, size) : "no scene";
+    if (fault != NULL) {
+        (void)fprintf(stderr, "%s\n", fault);
+        abort();
+    }
 }

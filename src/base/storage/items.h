@@ -81,19 +81,56 @@ BW_INLINE void bw_section_end(bw_saver *saver, uint64_t start) {
     }
 }
 
-/// Packs a member to `to`. If that is null, it only lets the codec see the ids of definitions.
-BW_INLINE void bw_pack_member(const bw_codec *codec, const bw_member *member, const void *item,
-                              unsigned char *to) {
-    const unsigned char *value = (const unsigned char *)item + member->offset;
-    uint32_t reference[2];
-    if ((to != NULL ? bw_is_reference(member->kind) : bw_is_definition_id(member->kind)) &&
-        codec->refer != NULL) {
-        value = memcpy(reference, value, bw_min_u32(member->size, sizeof reference));
-        (void)codec->refer(codec, member->kind, reference);
+/// Whether a member's value is a reference that may be another in another world. Most are zero,
+/// which stays, unless it is a version or a slot.
+BW_INLINE bool bw_may_vary(const bw_member *member, const unsigned char *value) {
+    uint64_t bits = 0;
+    memcpy(&bits, value, bw_min_u32(member->size, sizeof bits));
+    return bw_is_reference(member->kind) &&
+           (bits != 0 || bw_is_version(member->kind) || member->kind == BW_HOLDS_SLOT);
+}
+
+/// Writes an item's references to `to`, where it has been packed. If that is null, it only lets the
+/// codec see the ids of definitions.
+BW_INLINE void bw_pack_references(const bw_codec *codec, const bw_table *table, const void *item,
+                                  unsigned char *to) {
+    size_t place = 0;
+    BW_UNROLLED
+    for (uint32_t i = 0; i < table->count; i++) {
+        const bw_member *const member = &table->members[i];
+        const unsigned char *const value = (const unsigned char *)item + member->offset;
+        if ((to != NULL || bw_is_definition_id(member->kind)) && bw_may_vary(member, value) &&
+            codec->refer != NULL) {
+            uint32_t reference[2];
+            const size_t size = bw_min_u32(member->size, sizeof reference);
+            (void)codec->refer(codec, member->kind, memcpy(reference, value, size));
+            bw_write(&(bw_writer){to, place}, reference, size);
+        }
+        place += member->size;
     }
-    if (to != NULL) {
-        memcpy(to, value, member->size);
+}
+
+/// Copies the members of an item to where it is packed, or else back from there.
+BW_INLINE void bw_copy_packed(const bw_table *table, unsigned char *to, const unsigned char *from,
+                              bool packs) {
+    size_t place = 0; // Of the members so far that lie one behind the other...
+    size_t size = 0;  // ...and so are one copy.
+    BW_UNROLLED
+    for (uint32_t i = 0; i < table->count; i++) {
+        const size_t end = (size_t)table->members[i].offset + table->members[i].size;
+        size += table->members[i].size;
+        if (i + 1 == table->count || table->members[i + 1].offset != end) {
+            memcpy(to + (packs ? place : end - size), from + (packs ? end - size : place), size);
+            place += size;
+            size = 0;
+        }
     }
+}
+
+BW_INLINE void bw_pack(const bw_codec *codec, const bw_table *table, const void *item,
+                       unsigned char *to) {
+    bw_copy_packed(table, to, item, true);
+    bw_pack_references(codec, table, item, to);
 }
 
 BW_INLINE void bw_save_item(bw_saver *saver, const bw_table *table, const void *item) {
@@ -101,32 +138,26 @@ BW_INLINE void bw_save_item(bw_saver *saver, const bw_table *table, const void *
         bw_hash_item(saver, table, item);
     } else if (saver->purpose == BW_FOR_SAVE) {
         bw_tagged_write(&saver->writer, &saver->codec, table, item);
-    } else if (saver->writer.bytes == NULL) {
-        BW_UNROLLED
-        for (uint32_t i = 0; i < table->count; i++) {
-            bw_pack_member(&saver->codec, &table->members[i], item, NULL);
-        }
-        saver->writer.used += bw_packed_size(table);
     } else {
-        unsigned char *to = saver->writer.bytes + (size_t)saver->writer.used;
-        BW_UNROLLED
-        for (uint32_t i = 0; i < table->count; i++) {
-            bw_pack_member(&saver->codec, &table->members[i], item, to);
-            to += table->members[i].size;
-        }
+        const bw_writer writer = saver->writer;
         saver->writer.used += bw_packed_size(table);
+        if (writer.bytes == NULL) {
+            bw_pack_references(&saver->codec, table, item, NULL);
+        } else {
+            bw_pack(&saver->codec, table, item, writer.bytes + (size_t)writer.used);
+        }
     }
 }
 
 BW_INLINE bool bw_unpack(const bw_codec *codec, const bw_table *table, const unsigned char *from,
                          unsigned char *item, bool checks) {
     bool good = true;
+    bw_copy_packed(table, item, from, false);
     BW_UNROLLED
     for (uint32_t i = 0; i < table->count; i++) {
         const bw_member *const member = &table->members[i];
         good &= !checks || bw_member_is_sound(member, from);
-        memcpy(item + member->offset, from, member->size);
-        if (bw_is_reference(member->kind) && codec->refer != NULL) {
+        if (bw_may_vary(member, from) && codec->refer != NULL) {
             good &= codec->refer(codec, member->kind, item + member->offset);
         }
         from += member->size;

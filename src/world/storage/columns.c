@@ -109,7 +109,11 @@ static uint32_t count_in(const bw_rows *rows, uint32_t list, bw_mask mask) {
     for (uint32_t i = rows->lists[list].head; i != BW_NONE; i = rows->blocks[i].next) {
         const uint32_t *const words = rows->masks[mask] + i;
         const uint32_t word_count = bw_block_words(&rows->blocks[i]);
+        uint32_t any = 0;
         for (uint32_t word = 0; word < word_count; word++) {
+            any |= words[word];
+        }
+        for (uint32_t word = 0; any != 0 && word < word_count; word++) {
             count += bw_count_bits(words[word]);
         }
     }
@@ -171,16 +175,21 @@ static void save_masks(bw_saver *saver, const bw_rows *rows, uint32_t list, uint
     }
 }
 
-static void save_items(bw_saver *saver, const bw_rows *rows, uint32_t list,
-                       const bw_column *column) {
+BW_INLINE void save_items(bw_saver *saver, const bw_rows *rows, uint32_t list, bw_mask mask,
+                          const bw_table *table, const void *items) {
+    unsigned char *to =
+        saver->purpose != BW_FOR_SAVE ? saver->writer.bytes + (size_t)saver->writer.used : NULL;
     for (uint32_t i = rows->lists[list].head; i != BW_NONE; i = rows->blocks[i].next) {
-        for (uint32_t row = bw_block_first(rows, i, column->mask); row != BW_NONE;
-             row = bw_block_next(rows, i, column->mask, row + 1)) {
-            if (column->meaning == BW_MEANS_COLD) {
-                bw_save_item(saver, &bw_cold_table, &rows->cold[row]);
-            } else {
-                bw_tagged_write(&saver->writer, &saver->codec, &bw_record_table,
-                                &rows->records[row]);
+        for (uint32_t word = i; word < i + bw_block_words(&rows->blocks[i]); word++) {
+            for (uint32_t bits = rows->masks[mask][word]; bits != 0; bits &= bits - 1) {
+                const size_t row = word * BW_GRANULE + bw_lowest_bit(bits);
+                const void *const item = (const unsigned char *)items + row * table->size;
+                if (to == NULL) {
+                    bw_tagged_write(&saver->writer, &saver->codec, table, item);
+                } else {
+                    bw_pack(&saver->codec, table, item, to);
+                    to += bw_packed_size(table);
+                }
             }
         }
     }
@@ -219,8 +228,16 @@ void bw_list_save(bw_saver *saver, const bw_rows *rows, uint32_t list) {
             continue;
         }
         const uint64_t chunk = bw_section_begin(saver, column->name);
-        if (bw_column_members(column, saver->purpose) != NULL) {
-            save_items(saver, rows, list, column);
+        const bw_table *const table = bw_column_members(column, saver->purpose);
+        if (table == &bw_record_table) {
+            save_items(saver, rows, list, column->mask, &bw_record_table, rows->records);
+        } else if (table != NULL) {
+            if (saver->purpose == BW_FOR_SAVE || writer->bytes != NULL) {
+                save_items(saver, rows, list, column->mask, &bw_cold_table, rows->cold);
+            }
+            writer->used += saver->purpose != BW_FOR_SAVE
+                                ? (uint64_t)counts[column->mask] * bw_packed_size(&bw_cold_table)
+                                : 0;
         } else {
             places[k] = writer->bytes != NULL ? writer->bytes + (size_t)writer->used : NULL;
             writer->used += (uint64_t)counts[column->mask] * column->size;
@@ -319,13 +336,23 @@ const unsigned char *bw_stored_records(const bw_loader *loader, bw_stored_rows *
     return (const unsigned char *)room;
 }
 
-bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold) {
-    bw_loader own = *loader;
-    own.reader = stored->columns[BW_COLUMN_cold];
-    memset(cold, 0, sizeof *cold);
-    const bool good = bw_check_item(&own, &bw_cold_table, cold);
-    stored->columns[BW_COLUMN_cold] = own.reader;
-    return good;
+bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold, bool is_new) {
+    bw_reader *const column = &stored->columns[BW_COLUMN_cold];
+    const size_t size = bw_packed_size(&bw_cold_table);
+    if (loader->purpose == BW_FOR_SAVE) {
+        bw_loader own = *loader;
+        own.reader = *column;
+        const bool good = bw_check_tagged(&own, &bw_cold_table, cold);
+        *column = own.reader;
+        return good;
+    }
+    const unsigned char *const packed = column->at;
+    column->at += size;
+    // Most bullets have the very same as the one before.
+    return (!is_new && memcmp(packed, packed - size, size) == 0) ||
+           bw_expect(column,
+                     bw_unpack(&loader->codec, &bw_cold_table, packed, (unsigned char *)cold, true),
+                     bw_cold_table.noun);
 }
 
 /// New rows that follow each other in one block.
@@ -356,32 +383,64 @@ static void load_records(const bw_loader *loader, bw_stored_rows *stored, bw_row
     const unsigned char *const from = bw_stored_records(loader, stored, part.count, records);
     uint32_t *const ring = rows->ring.rows;
     bw_ticks eldest = bw_row_block(rows, part.row)->eldest;
-    for (uint32_t i = 0; from != NULL && i < part.count; i++) {
-        bw_record record;
-        memcpy(&record, from + i * sizeof record, sizeof record);
-        records[i] = record;
-        ring[record.id.index] = part.row + i;
-        eldest = bw_earlier(eldest, record.born);
+    if (from != NULL && from != (const unsigned char *)records) {
+        memcpy(records, from, part.count * sizeof(bw_record));
+    }
+    uint32_t i = 0;
+    for (; i + 4 <= part.count; i += 4) { // See bw_flip_slots.
+        const uint32_t slots[] = {records[i].id.index, records[i + 1].id.index,
+                                  records[i + 2].id.index, records[i + 3].id.index};
+        for (uint32_t k = 0; k < 4; k++) {
+            ring[slots[k]] = part.row + i + k;
+        }
+    }
+    for (; i < part.count; i++) {
+        ring[records[i].id.index] = part.row + i;
+    }
+    for (i = 0; i < part.count; i++) {
+        eldest = bw_earlier(eldest, records[i].born);
     }
     bw_row_edit_block(rows, part.row)->eldest = eldest;
 }
 
-static void load_column(const bw_loader *loader, bw_stored_rows *stored, size_t index,
-                        bw_rows *rows, const selection *picked) {
-    const bw_column *const column = &bw_column_table[index];
-    const bool is_cold = column->meaning == BW_MEANS_COLD;
-    const bool is_absent = bw_left(&stored->columns[index]) == 0;
-    const uint32_t each = picked->is_run && !is_cold ? picked->count : 1;
+BW_INLINE uint32_t picked_row(const selection *picked, uint32_t index) {
+    return picked->first + (picked->is_run ? index : picked->offsets[index]);
+}
+
+static void load_cold(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows,
+                      const selection *picked) {
+    bw_reader *const column = &stored->columns[BW_COLUMN_cold];
+    const bool is_save = loader->purpose == BW_FOR_SAVE;
+    const unsigned char *const packed = column->at;
+    const size_t size = bw_packed_size(&bw_cold_table);
+    bw_cold *const all = rows->cold;
+    bool is_scaled = false;
+    for (uint32_t i = 0; i < picked->count; i++) {
+        bw_cold *const cold = &all[picked_row(picked, i)];
+        if (is_save) {
+            (void)bw_tagged_read(column, &loader->codec, &bw_cold_table, cold);
+        } else {
+            (void)bw_unpack(&loader->codec, &bw_cold_table, packed + i * size,
+                            (unsigned char *)cold, false);
+        }
+        is_scaled |= cold->scale != 1.0f;
+    }
+    column->at += is_save ? 0 : picked->count * size;
+    if (is_scaled) {
+        bw_row_edit_block(rows, picked->first)->scaled = true;
+    }
+}
+
+static void load_column(bw_reader *stored, const bw_column *column, bw_rows *rows,
+                        const selection *picked) {
+    const bool is_absent = bw_left(stored) == 0;
+    const uint32_t each = picked->is_run ? picked->count : 1;
     for (uint32_t i = 0; i < picked->count; i += each) {
-        const uint32_t row = picked->first + (picked->is_run ? i : picked->offsets[i]);
-        unsigned char *const values = bw_column_at(rows, column, row);
-        if (is_cold) {
-            (void)bw_stored_cold(loader, stored, &rows->cold[row]);
-            bw_row_edit_block(rows, row)->scaled |= rows->cold[row].scale != 1.0f;
-        } else if (is_absent) {
+        unsigned char *const values = bw_column_at(rows, column, picked_row(picked, i));
+        if (is_absent) {
             memset(values, 0, (size_t)each * column->size);
         } else {
-            bw_reread(&stored->columns[index], values, (size_t)each * column->size);
+            bw_reread(stored, values, (size_t)each * column->size);
         }
     }
 }
@@ -410,7 +469,11 @@ void bw_list_load(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows
                 mask = column->mask;
                 select_rows(&picked, rows->masks[mask], part.row, part.row + part.count);
             }
-            load_column(loader, stored, k, rows, &picked);
+            if (column->meaning == BW_MEANS_COLD) {
+                load_cold(loader, stored, rows, &picked);
+            } else {
+                load_column(&stored->columns[k], column, rows, &picked);
+            }
         }
     }
 }

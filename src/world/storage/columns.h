@@ -41,6 +41,33 @@ BW_INLINE unsigned char *bw_column_at(const bw_rows *rows, const bw_column *colu
     return values + (size_t)row * column->size;
 }
 
+/// Copies one member of the record at `index` among some at any alignment.
+#define BW_READ_RECORD(to, records, index, member)                                                 \
+    memcpy(&(to), (records) + (index) * sizeof(bw_record) + offsetof(bw_record, member), sizeof(to))
+
+/// Flips the bit of each of `count` slots that lie `stride` bytes apart. False if one is not below
+/// `limit`. Where a load must wait until the address of each store before it is known, as in many
+/// virtual machines, reading four slots ahead of their stores doubles the speed.
+BW_INLINE bool bw_flip_slots(uint32_t *bits, uint32_t limit, const unsigned char *slots,
+                             size_t stride, size_t count) {
+    for (size_t i = 0; i < count; i += 4) {
+        uint32_t four[4] = {0, 0, 0, 0};
+        const size_t left = count - i;
+        BW_UNROLLED
+        for (size_t k = 0; k < 4; k++) {
+            four[k] = k < left ? bw_word_at(slots + (i + k) * stride, 0) : 0;
+        }
+        if (bw_max_u32(bw_max_u32(four[0], four[1]), bw_max_u32(four[2], four[3])) >= limit) {
+            return false;
+        }
+        BW_UNROLLED
+        for (size_t k = 0; k < 4; k++) {
+            bits[four[k] / 32] ^= (k < left ? 1u : 0u) << four[k] % 32;
+        }
+    }
+    return true;
+}
+
 /// The table of a column whose values are items, or null if they go as they lie in memory.
 BW_INLINE const bw_table *bw_column_members(const bw_column *column, bw_purpose purpose) {
     if (column->meaning == BW_MEANS_RECORD) {
@@ -70,8 +97,8 @@ uint32_t bw_stored_bits(const bw_stored_rows *stored, bw_mask mask, uint32_t fir
 const unsigned char *bw_stored_records(const bw_loader *loader, bw_stored_rows *stored,
                                        uint32_t count, bw_record *room);
 
-/// Reads and checks the next cold data.
-bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold);
+/// Reads and checks the next cold data. Unless `cold` `is_new`, it holds the last that was read.
+bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold, bool is_new);
 
 /// Adds checked rows to the end of a list. Their slots are not taken yet.
 void bw_list_load(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows, uint32_t list);

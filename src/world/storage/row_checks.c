@@ -78,10 +78,8 @@ typedef struct batch {
     uint32_t first, count;
 } batch;
 
-BW_INLINE bw_record record_at(const batch *rows, uint32_t index) {
-    bw_record record;
-    memcpy(&record, rows->records + index * sizeof record, sizeof record);
-    return record;
+BW_INLINE uint32_t flags_at(const batch *rows, size_t index) {
+    return rows->records[index * sizeof(bw_record) + offsetof(bw_record, flags)];
 }
 
 /// Checks what few rows have: flags and cold data.
@@ -90,11 +88,11 @@ static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const ba
         BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1);
     const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
     const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
+    bw_cold cold;
     for (uint32_t i = 0; i < rows->count; i++) {
-        const uint32_t flags = record_at(rows, i).flags;
+        const uint32_t flags = flags_at(rows, i);
         const bool has_cold = (with_cold >> i & 1u) != 0;
-        bw_cold cold;
-        if (has_cold && !bw_stored_cold(loader, stored, &cold)) {
+        if (has_cold && !bw_stored_cold(loader, stored, &cold, i == bw_lowest_bit(with_cold))) {
             return false;
         }
         const bool good =
@@ -123,17 +121,18 @@ static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const b
     uint64_t wrong = 0; // In its sign.
     uint32_t flags = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
-        const bw_record record = record_at(rows, i);
-        const uint32_t slot = record.id.index;
-        if (slot >= slot_count || record.id.generation == 0 || bw_bit(seen, slot)) {
-            return bw_expect(&loader->reader, false, "a bullet");
-        }
-        bw_bit_set(seen, slot);
-        wrong |= ids_until(record.id, next) | (now - (uint64_t)record.born) |
-                 ((uint64_t)record.born + (uint64_t)BW_NEVER);
-        flags |= record.flags;
+        bw_bullet_id id;
+        uint64_t born = 0;
+        BW_READ_RECORD(id, rows->records, i, id);
+        BW_READ_RECORD(born, rows->records, i, born);
+        wrong |= ids_until(id, next) | ((uint64_t)id.generation - 1) | (now - born) |
+                 (born + (uint64_t)BW_NEVER);
+        flags |= flags_at(rows, i);
     }
-    return bw_expect(&loader->reader, wrong >> 63 == 0, "a bullet") &&
+    const bool good =
+        wrong >> 63 == 0 && bw_flip_slots(seen, slot_count, rows->records + offsetof(bw_record, id),
+                                          sizeof(bw_record), rows->count);
+    return bw_expect(&loader->reader, good, "a bullet") &&
            ((flags | bw_stored_bits(stored, BW_HAS_COLD, rows->first)) == 0 ||
             check_rare(loader, stored, rows));
 }

@@ -34,10 +34,17 @@ typedef struct bw_renumbering {
     uint32_t count;
 } bw_renumbering;
 
+/// How far the leaves of one attack have been written.
+typedef struct bw_leaf_cursor {
+    uint32_t next;
+    uint32_t least; ///< The place after that of the latest, or BW_NONE if they are out of order.
+} bw_leaf_cursor;
+
 typedef struct bw_storage {
     /// For each version: its place, from 1, among those of its kind that are being written; or 0.
     uint32_t *numbers[BW_REGISTRY_COUNT];
     uint64_t *order, *spare; ///< Each has room for every version of every kind.
+    bw_leaf_cursor *cursors; ///< For each attack.
 
     // How the references that are being read become the world's own.
     bw_matches matches[BW_REGISTRY_COUNT];

@@ -1,5 +1,5 @@
-// The attacks and their trees, as a subsystem. In its section each is an id, its two structs, a
-// word that says whether what its formulas need and an attachment follow, and its leaves.
+// The attacks and their trees, as a subsystem. Its section has all the leaves, and then for each
+// attack an id, its two structs, and a word that says whether formulas and an attachment follow.
 #include "world/storage/leaves.h"
 #include "world/subsystems/subsystem.h"
 
@@ -79,23 +79,24 @@ static void save_attachment(bw_saver *saver, const bw_attack *item, const bw_att
 static void save(bw_saver *saver) {
     const bw_attacks *const attacks = &saver->world->bullets.attacks;
     const bw_pool *const pool = &attacks->pool;
+    bw_leaves_save(&saver->writer, saver->world);
     bw_pool_save(saver, pool, pool->taken.count);
     for (uint32_t i = bw_pool_next(pool, 0); i != BW_NONE; i = bw_pool_next(pool, i + 1)) {
         const bool is_moving = bw_index_set_has(&attacks->moving, i);
         bw_id_save(saver, pool, i);
         bw_save_item(saver, &attack_table, &attacks->items[i]);
         bw_save_item(saver, &extra_table, &attacks->extras[i]);
-        const saved_formulas formulas = {attacks->extras[i].arguments, attacks->extras[i].route};
         const bool has_formulas =
-            bw_attack_pattern(attacks, i)->varies || bw_route_exists(&formulas.route);
+            bw_attack_pattern(attacks, i)->varies || bw_route_exists(&attacks->extras[i].route);
         bw_save_word(saver, (is_moving ? HAS_ATTACHMENT : 0u) | (has_formulas ? HAS_FORMULAS : 0u));
         if (has_formulas) {
+            const saved_formulas formulas = {attacks->extras[i].arguments,
+                                             attacks->extras[i].route};
             bw_save_item(saver, &formulas_table, &formulas);
         }
         if (is_moving) {
             save_attachment(saver, &attacks->items[i], &attacks->extras[i]);
         }
-        bw_leaves_save(&saver->writer, &saver->world->bullets, i);
     }
 }
 
@@ -115,13 +116,17 @@ static bool check_attachment(bw_loader *loader) {
 }
 
 static bool check_formulas(bw_loader *loader, uint32_t parts, bw_arguments *arguments) {
-    saved_formulas saved = {.arguments.volley = 0};
-    const bool good = (parts & HAS_FORMULAS) == 0 || bw_check_item(loader, &formulas_table, &saved);
-    *arguments = saved.arguments;
-    return good;
+    static const bw_arguments none;
+    saved_formulas saved;
+    const bool has_any = (parts & HAS_FORMULAS) != 0;
+    if (has_any && !bw_check_item(loader, &formulas_table, &saved)) {
+        return false;
+    }
+    *arguments = has_any ? saved.arguments : none;
+    return true;
 }
 
-static bool check_attack(bw_loader *loader, uint64_t *nodes) {
+static bool check_attack(bw_loader *loader, bw_leaf_reader *leaves) {
     bw_handle id;
     bw_attack item;
     bw_attack_extra extra;
@@ -137,20 +142,21 @@ static bool check_attack(bw_loader *loader, uint64_t *nodes) {
                          ((parts & HAS_ATTACHMENT) != 0 || !item.moves),
                      attack_table.noun) &&
            ((parts & HAS_ATTACHMENT) == 0 || check_attachment(loader)) &&
-           bw_leaves_check(loader, &item, &extra, nodes);
+           bw_leaves_check(leaves, &item, &extra);
 }
 
 static bool check(bw_loader *loader) {
     const bw_world *const world = loader->world;
     uint32_t count = 0;
-    uint64_t nodes = 0;
-    bool good = bw_pool_check(loader, &world->bullets.attacks.pool, &count);
+    bw_leaf_reader leaves;
+    bool good = bw_leaves_open(&leaves, loader) && bw_leaves_check_slots(&leaves) &&
+                bw_pool_check(loader, &world->bullets.attacks.pool, &count);
     bw_unsee(world->storage.followed, world->env.def.max_emitters);
     for (uint32_t i = 0; good && i < count; i++) {
-        good = check_attack(loader, &nodes);
+        good = check_attack(loader, &leaves);
     }
-    return good && bw_expect(&loader->reader, world->storage.leaf_count == 0, "an attack's leaf") &&
-           bw_check_room(loader, "max_nodes", nodes, world->env.def.max_nodes);
+    return good && bw_expect(&loader->reader, bw_left(&leaves.leaves) == 0, "an attack's leaf") &&
+           bw_check_room(loader, "max_nodes", leaves.nodes, world->env.def.max_nodes);
 }
 
 static void load_attachment(bw_loader *loader, bw_attack_extra *extra) {
@@ -179,6 +185,8 @@ static void load(bw_loader *loader) {
     count_users(attacks, ~0u);
     bw_index_set_clear(&attacks->moving);
     bw_nodes_clear(&attacks->nodes);
+    bw_leaf_reader leaves;
+    (void)bw_leaves_open(&leaves, loader);
     for (uint32_t left = bw_pool_load(loader, &attacks->pool); left > 0; left--) {
         const uint32_t index = bw_id_load(loader, &attacks->pool);
         attacks->items[index] = (bw_attack){.jumped = false};
@@ -197,7 +205,7 @@ static void load(bw_loader *loader) {
             load_attachment(loader, &attacks->extras[index]);
             bw_index_set_add(&attacks->moving, index);
         }
-        bw_leaves_load(loader, index);
+        bw_leaves_load(&leaves, index);
     }
 }
 

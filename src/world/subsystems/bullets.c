@@ -1,5 +1,6 @@
 // The rows, as a subsystem. Its section holds the ring of ids, and then each list.
 #include "attacks/placement.h"
+#include "world/storage/leaves.h"
 #include "world/storage/references.h"
 #include "world/storage/row_checks.h"
 #include "world/subsystems/subsystem.h"
@@ -123,6 +124,7 @@ static bool check(bw_loader *loader) {
     }
     storage->slot_count = ring.reach;
     storage->leaf_count = 0;
+    uint64_t count = 0;
     bw_unsee(storage->slots, ring.reach);
     bw_unsee(storage->leaves, ring.reach);
     for (uint32_t i = 0; i < ring.list_count; i++) {
@@ -134,13 +136,14 @@ static bool check(bw_loader *loader) {
             return false;
         }
         storage->leaf_count += list.in_trees ? list.count : 0;
+        count += list.count;
     }
-    uint32_t shared = 0;
+    // A slot that two bullets share leaves too few bits.
     for (uint32_t word = 0; word <= ring.reach / 32; word++) {
-        shared |= storage->slots[word] & storage->leaves[word];
         storage->slots[word] |= storage->leaves[word];
+        count -= bw_count_bits(storage->slots[word]);
     }
-    return bw_expect(&loader->reader, shared == 0, "a bullet");
+    return bw_expect(&loader->reader, count == 0, "a bullet");
 }
 
 static void take_slots(bw_index_set *taken, const uint32_t *slots, uint32_t reach) {
@@ -205,9 +208,16 @@ static void copy_columns(bw_copier *copier, bw_rows *rows, uint32_t index) {
             bw_copy(copier, bw_column_at(rows, column, index * BW_GRANULE), count * column->size);
             continue;
         }
-        for (uint32_t row = bw_block_first(rows, index, column->mask); row != BW_NONE;
-             row = bw_block_next(rows, index, column->mask, row + 1)) {
-            bw_copy(copier, &rows->cold[row], sizeof(bw_cold));
+        // Cold data is large, so it goes by the granule.
+        for (uint32_t word = index, end = index + bw_block_words(block); word < end;) {
+            const uint32_t first = word;
+            while (word < end && rows->masks[column->mask][word] != 0) {
+                word++;
+            }
+            const uint32_t row =
+                bw_bit_next(rows->masks[column->mask], first * BW_GRANULE, word * BW_GRANULE);
+            bw_copy(copier, &rows->cold[row], (word * BW_GRANULE - row) * sizeof(bw_cold));
+            word++;
         }
     }
 }
@@ -217,6 +227,9 @@ static void copy(bw_copier *copier, bw_world *world) {
     for (uint32_t i = 0; bw_is_rolling_back(copier) && i < rows->list_count; i++) {
         rows->lists[rows->order[i]] = (bw_list){.head = BW_NONE, .tail = BW_NONE};
         bw_registry_release(rows->types, bw_list_version(rows->order[i]));
+    }
+    if (!bw_is_rolling_back(copier)) {
+        bw_nodes_compact(&world->bullets); // It changes the rows' nodes.
     }
     bw_copy(copier, rows, sizeof *rows);
     bw_copy_set(copier, &rows->ring.taken);

@@ -68,9 +68,7 @@ static bool check(bw_loader *loader) {
 
 static void load(bw_loader *loader) {
     bw_passages *const passages = &loader->world->bullets.passages;
-    for (uint32_t slot = 0; passages->count > 0; bw_passages_forget(passages, slot)) {
-        slot = bw_index_set_next(&passages->owners, slot);
-    }
+    bw_passages_clear(passages);
     bw_passage *last = NULL;
     for (uint32_t left = bw_reread_word(&loader->reader); left > 0; left--) {
         bw_passage saved = {.next = BW_NONE};

@@ -33,13 +33,17 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     bw_index_set_carve(&scratch->blasted, arena, pieces);
 }
 
-/// A step's queue of flights, which is empty between steps, and the index of bullets lie in one
-/// place.
+/// A step's queue of flights, which is empty between steps, the index of bullets, and the cursors
+/// of a snapshot, which drops that index, lie in one place.
 static void carve_shared(bw_world *world, bw_arena *arena, uint32_t blocks) {
     const uint32_t bullets = world->env.def.max_bullets;
     const uint64_t queue = (uint64_t)bullets * sizeof(bw_turn);
     const uint64_t index = bw_bullet_index_size(bullets, blocks);
-    world->contacts.queue.heap = bw_arena_take(arena, queue > index ? queue : index, 1);
+    const uint64_t cursors = (uint64_t)world->env.def.max_attacks * sizeof(bw_leaf_cursor);
+    const uint64_t larger = queue > index ? queue : index;
+    void *const shared = bw_arena_take(arena, larger > cursors ? larger : cursors, 1);
+    world->contacts.queue.heap = shared;
+    world->storage.cursors = shared;
     bw_bullet_index_init(&world->bullet_index, world->contacts.queue.heap, bullets);
 }
 

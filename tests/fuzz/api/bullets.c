@@ -10,6 +10,8 @@ bw_shot take_shot(host *h) {
         take_id_or_not(h, &h->targets, &shot.shooter);
         take_id_or_not(h, &h->targets, &shot.target);
         shot.team = take_count(&h->in, 3);
+        shot.seed = take_count(&h->in, 3);
+        shot.age = take_chance(&h->in, 2) ? (float)take_size(&h->in, 0.5) : 0.0f;
     }
     return shot;
 }
@@ -18,10 +20,12 @@ bw_fire_def take_firing(host *h) {
     static const field fields[] = {{offsetof(bw_fire_def, velocity), VEC3, 4},
                                    {offsetof(bw_fire_def, age), DOUBLE, 1},
                                    {offsetof(bw_fire_def, team), WORD, 3},
-                                   {offsetof(bw_fire_def, volley), WORD, 8}};
+                                   {offsetof(bw_fire_def, volley), WORD, 8},
+                                   {offsetof(bw_fire_def, seed), WORD, 3}};
     bw_fire_def def = bw_fire_def_default();
     def.transform = take_transform(&h->in);
     take_fields(&h->in, &def, fields, COUNT_OF(fields), 2);
+    def.sweeps_age = take_chance(&h->in, 2);
     if (take_chance(&h->in, 3)) {
         take_id_or_not(h, &h->targets, &def.attach_to);
         take_id_or_not(h, &h->targets, &def.shooter);

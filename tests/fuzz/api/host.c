@@ -41,7 +41,8 @@ bool is_finite(bw_vec3 v) {
 }
 
 static bool is_within(float time, double seconds) {
-    return time >= 0.0f && (double)time <= seconds * (1.0 + 1e-6) + 1e-8;
+    // What sweeps an age has its events before the step.
+    return (double)time >= -BW_MAX_SWEPT_AGE && (double)time <= seconds * (1.0 + 1e-6) + 1e-8;
 }
 
 static void audit_hit(const bw_hit_event *hit, double seconds) {

@@ -149,6 +149,7 @@ static void cast(host *h) {
     const bw_vec3 from = take_vec3(&h->in, 8.0);
     bw_cast ray = bw_cast_default(from, take_vec3(&h->in, 8.0));
     ray.radius = (float)take_size(&h->in, 1.0);
+    ray.steps_ago = take_chance(&h->in, 2) ? (float)take_size(&h->in, 2.0) : 0.0f;
     bw_cast_hit hit;
     if (bw_world_cast(h->world, &ray, &hit) == BW_OK && hit.target.generation != 0) {
         REQUIRE(bw_target_is_alive(h->world, hit.target));

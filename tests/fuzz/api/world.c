@@ -117,19 +117,27 @@ static void write_debug_lines(host *h) {
     }
 }
 
-/// Only the audited run goes through the snapshot, so the other shows that nothing was lost.
+/// Only the audited run keeps its state and goes back to it, in one of the three ways, so the other
+/// shows that nothing was lost.
 static void save_and_restore(host *h) {
+    static size_t (*const sizes[])(bw_world *) = {bw_world_checkpoint_size, bw_world_snapshot_size,
+                                                  bw_world_save_size};
+    static size_t (*const writes[])(bw_world *, void *, size_t) = {
+        bw_world_checkpoint, bw_world_snapshot, bw_world_save};
+    const uint32_t way = take_below(&h->in, COUNT_OF(sizes));
     h->may_lack_events = true;
     if (!h->audits) {
         return;
     }
     const uint64_t hash = bw_world_hash(h->world);
-    const size_t size = bw_world_snapshot_size(h->world);
-    void *const snapshot = malloc(size);
-    REQUIRE(bw_world_snapshot(h->world, snapshot, size) == size);
-    REQUIRE(bw_world_restore(h->world, snapshot, size) == BW_OK);
+    const size_t size = sizes[way](h->world);
+    void *const kept = malloc(size);
+    REQUIRE(writes[way](h->world, kept, size) == size);
+    REQUIRE((way == 0   ? bw_world_roll_back(h->world, kept, size)
+             : way == 1 ? bw_world_restore(h->world, kept, size)
+                        : bw_world_load(h->world, kept, size, NULL)) == BW_OK);
     REQUIRE(bw_world_hash(h->world) == hash);
-    free(snapshot);
+    free(kept);
 }
 
 const call world_calls[] = {

@@ -1,0 +1,10 @@
+// Loads forged saves whose checksums are right, and plays on from those that are accepted.
+// An input is a script of edits (see forgery.h).
+// Options: -len_control=0 -max_len=33
+#include "forgery.h"
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    forgery_fuzz(true, data, size);
+    return 0;
+}
