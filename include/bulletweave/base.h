@@ -104,6 +104,11 @@ typedef struct bw_beam_id {
     uint32_t index, generation;
 } bw_beam_id;
 
+/// Names a field. It is null when `generation` is zero.
+typedef struct bw_field_id {
+    uint32_t index, generation;
+} bw_field_id;
+
 /// Names a bullet type. It is null when `generation` is zero.
 typedef struct bw_bullet_type_id {
     uint32_t index, generation;

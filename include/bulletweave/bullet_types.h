@@ -3,6 +3,7 @@
 #define BULLETWEAVE_BULLET_TYPES_H
 
 #include <bulletweave/base.h>
+#include <bulletweave/changes.h>
 
 BW_BEGIN_DECLS
 
@@ -30,7 +31,11 @@ typedef struct bw_bounce {
     float keep;     ///< Default 1.
     float scatter;  ///< The half-angle of a seeded cone about the reflection.
     float friction; ///< While rolling. It rests on slopes whose tangent is below this.
-    uint32_t reserved[4];
+    /// A target in these groups parries it as it bounces off: it becomes that target's shot, and
+    /// of its team (see bw_bullet_parry). Default none.
+    uint32_t parried_by;
+    bw_bool hurts_shooter; ///< Whether it meets its own shooter once it has bounced.
+    uint32_t reserved[2];
 } bw_bounce;
 
 /// How a free bullet changes its own speed and heading. All zero, with no speed limit, by default.
@@ -45,7 +50,13 @@ typedef struct bw_steering {
     /// at rest, with a `homing_range`, it waits for one.
     uint32_t homing_groups;
     float homing_range; ///< How far it looks for that target. Default BW_MAX_MAGNITUDE.
-    uint32_t reserved[5];
+    /// From 0 to 1: it heads for where the target is, or that share of the way to where they would
+    /// meet. Default 0.
+    float lead;
+    /// Whether it homes on its own shooter, as a boomerang does, while that is there. It still
+    /// passes through, but the shooter counts for BW_TRIGGER_NEAR.
+    bw_bool homes_on_shooter;
+    uint32_t reserved[3];
 } bw_steering;
 
 /// Damage to the targets within `radius` that the bullet hurts. Each part in reach takes its own,
@@ -57,35 +68,74 @@ typedef struct bw_explosion {
     bw_bool on_impact;   ///< When a hit ends the bullet. Default true.
     bw_bool on_lifetime; ///< When its lifetime ends, which makes that a fuse. Default true.
     bw_bool cover; ///< Whether what stops the bullet shields what lies behind it. Default true.
-    uint32_t reserved[2];
+    bw_bool
+        hurts_shooter; ///< Whether it spares its shooter no longer. The rest of its team it does.
+    uint32_t reserved[1];
 } bw_explosion;
 
-/// When a bullet fires a child attack.
-typedef enum bw_trigger {
-    BW_TRIGGER_TIME = 0,  ///< At the ages `delay + k * every`, for k below `count`.
-    BW_TRIGGER_HIT = 1,   ///< At each hit.
-    BW_TRIGGER_DEATH = 2, ///< When a hit or its lifetime ends it; not when the host does.
-} bw_trigger;
-
-/// Where the forward axis of a child attack points.
-typedef enum bw_heading {
-    BW_HEADING_VELOCITY = 0, ///< The bullet's heading; after a bounce, its new one.
-    BW_HEADING_WORLD = 1,    ///< The world's forward.
-    BW_HEADING_NORMAL = 2,   ///< Out of the surface that was hit, or else as the velocity.
-    BW_HEADING_TARGET = 3,   ///< At the nearest in `groups` not just hit, or else as the velocity.
-} bw_heading;
-
-/// An attack that a bullet fires from its centre, with its own shooter, team and user data.
+/// An attack that a bullet fires from its centre, with its own shooter, team and user data. It is
+/// short for a change that only fires, but that one on a hit is fired by a bullet's last hit too.
 typedef struct bw_child {
     bw_pattern_id pattern;
     uint32_t trigger; ///< A bw_trigger.
     uint32_t heading; ///< A bw_heading.
-    double delay;
+    double delay;    ///< A timed one is fired at the ages `delay + k * every`, for k below `count`.
     double every;    ///< At least 0.0001 if `count` is above 1.
     uint32_t count;  ///< Default 1; may be BW_UNLIMITED.
     uint32_t groups; ///< For BW_HEADING_TARGET. Default BW_GROUP_ALL.
-    uint32_t reserved[6];
+    float inherit;   ///< The share of the bullet's velocity at which the attack drifts.
+    uint32_t reserved[5];
 } bw_child;
+
+/// The sides of the world's bounds, as bits.
+typedef enum bw_side {
+    BW_SIDE_MIN_X = 1,
+    BW_SIDE_MAX_X = 2,
+    BW_SIDE_MIN_Y = 4,
+    BW_SIDE_MAX_Y = 8,
+    BW_SIDE_MIN_Z = 16,
+    BW_SIDE_MAX_Z = 32,
+    BW_SIDES_X = 3,
+    BW_SIDES_Y = 12,
+    BW_SIDES_Z = 48,
+} bw_side;
+
+/// What a bullet's centre does at the world's bounds, in place of leaving. Either takes it out of
+/// its tree. No side may be in both.
+typedef struct bw_edges {
+    uint32_t wrap;    ///< The sides at which it jumps to the opposite one, sweeping nothing.
+    uint32_t reflect; ///< Those at which it is mirrored.
+    uint32_t count;   ///< After so many times it leaves. Default BW_UNLIMITED.
+} bw_edges;
+
+/// Being shot down. Bullets and blasts that hurt `group` hit it, unless they share its type, its
+/// team or its shooter. One bullet hits it once, or again after each `pierce.delay`.
+typedef struct bw_shootable {
+    uint32_t group; ///< Default none: it cannot be hit.
+    float health;   ///< At zero it dies, as by a hit of its own. Default 1.
+} bw_shootable;
+
+/// What a bullet's damage falls with.
+typedef enum bw_measure {
+    BW_MEASURE_AGE = 0,
+    /// In a straight line from where it, or its attack, was fired, or where it became its type.
+    BW_MEASURE_DISTANCE = 1,
+} bw_measure;
+
+/// A hit's damage is whole up to `from`, and goes evenly to `keep` times that at `to` and beyond.
+typedef struct bw_falloff {
+    uint32_t by; ///< A bw_measure.
+    float from, to;
+    float keep; ///< Default 1, which is no falloff.
+} bw_falloff;
+
+/// The rarer settings of a bullet type.
+typedef struct bw_bullet_traits {
+    bw_edges edges;
+    bw_shootable shootable;
+    bw_falloff falloff;
+    uint32_t reserved[23];
+} bw_bullet_traits;
 
 /// When the world's bounds end a bullet.
 typedef enum bw_culling {
@@ -151,7 +201,10 @@ typedef struct bw_bullet_def {
     /// Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
     /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.
     float hitbox_length;
-    uint32_t reserved[13];
+    uint32_t change_count;
+    const bw_change *changes;       ///< At most BW_MAX_CHANGES.
+    const bw_bullet_traits *traits; ///< Optional.
+    uint32_t reserved[8];
     const bw_look *look; ///< Optional.
 } bw_bullet_def;
 
@@ -160,6 +213,9 @@ BW_API bw_bullet_def bw_bullet_def_default(void);
 
 /// A look that neither fades nor spins, of order 0.
 BW_API bw_look bw_look_default(void);
+
+/// Traits that change nothing.
+BW_API bw_bullet_traits bw_bullet_traits_default(void);
 
 /// A child attack of `pattern` that is fired once on `trigger`, along the bullet's velocity.
 BW_API bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger);

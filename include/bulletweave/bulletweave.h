@@ -8,11 +8,13 @@
 #include <bulletweave/beams.h>
 #include <bulletweave/bullet_types.h>
 #include <bulletweave/bullets.h>
+#include <bulletweave/changes.h>
 #include <bulletweave/crowd.h>
 #include <bulletweave/debug.h>
 #include <bulletweave/definitions.h>
 #include <bulletweave/emitters.h>
 #include <bulletweave/events.h>
+#include <bulletweave/fields.h>
 #include <bulletweave/hooks.h>
 #include <bulletweave/instances.h>
 #include <bulletweave/layers.h>

@@ -96,6 +96,9 @@ BW_API bw_mesh_id bw_set_find_mesh(const bw_world *world, const char *set, const
 /// is how a bullet type names a pattern that fires that same type.
 BW_API bw_pattern_id bw_pattern_declare(bw_world *world, const char *name);
 
+/// As bw_pattern_declare, for a bullet type. This is how two types become each other.
+BW_API bw_bullet_type_id bw_bullet_type_declare(bw_world *world, const char *name);
+
 /// As bw_pattern_declare, for an emitter type.
 BW_API bw_emitter_type_id bw_emitter_type_declare(bw_world *world, const char *name);
 

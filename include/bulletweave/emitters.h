@@ -12,6 +12,7 @@
 #include <bulletweave/base.h>
 #include <bulletweave/beams.h>
 #include <bulletweave/bullets.h>
+#include <bulletweave/changes.h>
 #include <bulletweave/definitions.h>
 
 BW_BEGIN_DECLS
@@ -51,7 +52,12 @@ typedef struct bw_phase {
     uint32_t until; ///< A bw_until, tested as the phase begins and at the start of each step.
     bw_parameter_id parameter;
     double threshold;
-    uint32_t reserved[6];
+    /// In place of an emitter: effects for the bullets that `filter` picks, at the exact moment at
+    /// which the phase begins. With neither a duration nor a condition it then ends at once.
+    const bw_effects *change;
+    /// Its region is relative to the emitter, and it names no attack. Null picks every bullet.
+    const bw_filter *filter;
+    uint32_t reserved[2];
 } bw_phase;
 
 /// A kind of emitter. It has phases, or else fires volleys: a pattern, a free bullet, a straight

@@ -13,7 +13,7 @@ typedef enum bw_outcome {
     BW_OUTCOME_BOUNCED = 2,
     BW_OUTCOME_STUCK = 3,
     BW_OUTCOME_LANDED = 4,     ///< It stopped bouncing and now rolls, with no further events.
-    BW_OUTCOME_REDIRECTED = 5, ///< By the host's impact hook.
+    BW_OUTCOME_REDIRECTED = 5, ///< By the host's impact hook, which may have parried it.
     BW_OUTCOME_BLAST = 6,      ///< The target was within the bullet's explosion.
     BW_OUTCOME_BEAM = 7,       ///< A beam, not a bullet, touched the target.
 } bw_outcome;
@@ -32,7 +32,7 @@ typedef enum bw_death_cause {
 // that is swept. Those that can arrive late from the GPU also have `step`: the number of that step,
 // from 1 (see gpu.h). A world leaves it 0.
 
-/// A bullet, a blast or a beam touched a target.
+/// A bullet, a blast or a beam touched a target, or a shootable bullet.
 typedef struct bw_hit_event {
     bw_bullet_id bullet;
     bw_bullet_type_id type;
@@ -52,7 +52,9 @@ typedef struct bw_hit_event {
     /// What `part` lost, if there is one. It is `damage`, but for a blast: that costs each part in
     /// reach, and the target only once, with the part that lost the most.
     float part_damage;
-    uint32_t reserved[2];
+    /// The shootable bullet that was hit, if it was no target. `target` is then null, and
+    /// `target_user_data` is that bullet's.
+    bw_bullet_id victim;
 } bw_hit_event;
 
 /// A bullet ended. Each is reported once.
@@ -92,14 +94,15 @@ typedef struct bw_volley_event {
     uint32_t reserved[7];
 } bw_volley_event;
 
-/// A bullet left a target's graze ring without having hit the target.
+/// A bullet left a target's graze ring without having hit the target; or it entered the ring, or
+/// stayed in it, as that target's def says.
 typedef struct bw_graze_event {
     bw_bullet_id bullet;
     bw_bullet_type_id type;
     bw_target_id target;
     uint64_t user_data;
     uint64_t target_user_data;
-    bw_vec3 position; ///< The bullet's centre as it left the ring.
+    bw_vec3 position; ///< The bullet's centre.
     float time;
     uint32_t reserved[4];
 } bw_graze_event;

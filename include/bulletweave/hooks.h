@@ -34,16 +34,19 @@ typedef enum bw_impact_action {
     BW_IMPACT_IGNORE = 1,   ///< No damage and no event; the bullet passes through.
     BW_IMPACT_STOP = 2,     ///< The damage is dealt and the bullet dies.
     BW_IMPACT_REDIRECT = 3, ///< The damage is dealt and the bullet leaves with `velocity`.
+    /// No damage, and the bullet leaves with `velocity` as the target's own shot and of its team
+    /// (see bw_bullet_parry). A zero `velocity` stands for its reflection.
+    BW_IMPACT_PARRY = 4,
 } bw_impact_action;
 
-/// An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast can
-/// be ignored or given another damage, and any other action accepts it. An answer that is out of
-/// range leaves a message, and the impact happens as it would have.
+/// An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast, or
+/// on a bullet, can be ignored or given another damage, and any other action accepts it. An answer
+/// that is out of range leaves a message, and the impact happens as it would have.
 typedef struct bw_impact {
     bw_hit_event
         hit; ///< What would happen, before a part's `damage_share`. The host may change `damage`.
     uint32_t action;  ///< A bw_impact_action.
-    bw_vec3 velocity; ///< For BW_IMPACT_REDIRECT.
+    bw_vec3 velocity; ///< For BW_IMPACT_REDIRECT and BW_IMPACT_PARRY.
     uint32_t reserved[4];
 } bw_impact;
 
@@ -69,8 +72,8 @@ BW_API bw_result bw_world_set_hooks(bw_world *world, const bw_hooks *hooks);
 /// Code of the host's that has a beat of its own, such as a script's frames, and so must run at
 /// moments inside a step. The step stops there and calls it, on the thread that ends the step.
 ///
-/// It may read the world, and make the calls of bullets.h, which act at that moment. It must not
-/// make any other change. Each stop costs another pass over the bullets.
+/// It may read the world, and make the calls of bullets.h and changes.h, which act at that moment.
+/// It must not make any other change. Each stop costs another pass over the bullets.
 typedef struct bw_interrupt {
     void (*call)(void *context);
     void *context; ///< It must last until the step has ended.
@@ -83,7 +86,8 @@ typedef struct bw_interrupt {
 BW_API bw_interrupt bw_interrupt_default(void);
 
 /// Has the coming step, and no later one, make the calls that fall after its start and before its
-/// end. This replaces an interrupt of the same `context`. It is no part of a snapshot.
+/// end. This replaces an interrupt of the same `context`. It is no part of a snapshot. An interrupt
+/// may call this too, for a later moment of its own step.
 BW_API bw_result bw_world_interrupt(bw_world *world, const bw_interrupt *interrupt);
 
 BW_END_DECLS

@@ -25,7 +25,15 @@ typedef struct bw_target_def {
     float health;       ///< Hits on its parts count too. Default BW_UNBREAKABLE.
     float graze_radius; ///< Of the ring about its origin in which bullets that hurt it graze it.
     float scale;        ///< Of its shape and its parts, about its origin. Default 1.
-    uint32_t reserved[8];
+    /// Whether a bullet grazes as it enters the ring, whatever it goes on to hit. By default it
+    /// does as it leaves without having hit the target.
+    bw_bool graze_on_entry;
+    /// Above 0, a bullet grazes on entry and again after each such interval while it is in the
+    /// ring, until it hits. At least 0.001 then.
+    float graze_every;
+    /// After each hit or blast that costs it health, it is invulnerable for so many seconds.
+    float recovery;
+    uint32_t reserved[5];
 } bw_target_def;
 
 /// A target, as it is now.
@@ -45,7 +53,8 @@ typedef struct bw_target_state {
     bw_bool enabled;
     bw_vec3 start_position; ///< From where it moves to `transform` in the coming, or running, step.
     float scale;            ///< The latest that the host gave.
-    uint32_t reserved[4];
+    float invulnerable;     ///< For so many seconds more.
+    uint32_t reserved[3];
 } bw_target_state;
 
 /// A piece of a target, with its own health.
@@ -112,6 +121,11 @@ BW_API bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, s
 
 /// A disabled target is not hit, grazed, homed on or found by casts.
 BW_API bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool enabled);
+
+/// Makes a target invulnerable for `seconds` from now, which may be BW_FOREVER; 0 ends that.
+/// Bullets, blasts and beams pass through it. They still aim at it, home on it and graze it, and a
+/// bullet that overlaps it as the time runs out hits then.
+BW_API bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, double seconds);
 
 /// Sets a target's health, with no event. Above zero, a broken target collides again.
 BW_API bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);

@@ -59,7 +59,8 @@ typedef struct bw_world_def {
     /// What all bullets together remember of targets: one for each that a bullet is passing
     /// through, has grazed or has just hit.
     uint32_t max_passages;
-    uint32_t reserved[12];
+    uint32_t max_fields; ///< At most 1,024.
+    uint32_t reserved[11];
     /// The steps for which it remembers where the targets were, for `bw_cast.steps_ago`. Default 0;
     /// at most BW_MAX_HISTORY.
     uint32_t max_history;

@@ -19,6 +19,10 @@ bw_look bw_look_default(void) {
     return (bw_look){.draw_order = 0.0f};
 }
 
+bw_bullet_traits bw_bullet_traits_default(void) {
+    return bw_plain_traits();
+}
+
 bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger) {
     return (bw_child){
         .pattern = pattern, .trigger = (uint32_t)trigger, .count = 1, .groups = BW_GROUP_ALL};
@@ -58,12 +62,11 @@ static bool read_type(bw_world *world, bw_bullet_type_id type, bw_bullet_def *de
         bw_refuse_id(&world->errors, "type", type.index, type.generation);
         return false;
     }
-    const bw_type *const stored = bw_type_at(&world->types, version);
+
     const char *const name = bw_registry_name(&world->types, version);
-    *def = stored->def;
+    *def = bw_type_def(bw_type_at(&world->types, version));
     def->name = name[0] != '\0' ? name : NULL;
-    def->children = def->child_count > 0 ? stored->children : NULL;
-    def->look = &stored->look;
+
     return true;
 }
 

@@ -1,5 +1,6 @@
 // The entry points of bullets.h.
 #include "api/call.h"
+#include "attacks/become.h"
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
 #include "attacks/hitbox.h"
@@ -158,6 +159,7 @@ BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) 
     const uint32_t loose = loosen(world, row);
     const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_vec3 position = bw_motion_at(&world->env, &world->bullets.rows, loose, now).position;
+    bw_bit_clear(world->bullets.rows.masks[BW_EASING], loose);
     bw_motion_redirect(&world->env, &world->bullets.rows, loose, (bw_motion){position, *velocity},
                        now);
     lift(&world->bullets.rows.records[loose]);
@@ -202,12 +204,8 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
     const uint32_t loose = loosen(world, row);
     if (bw_row_list(&world->bullets.rows, loose) != bw_list_for(version, false)) {
         bw_rows *const rows = &world->bullets.rows;
-        const bw_span step = {world->env.step.start, bw_env_call_moment(&world->env)};
-        const bw_vec3 previous = bw_position_within(&world->env, rows, loose, step.start);
-        const bw_motion motion = bw_motion_at(&world->env, rows, loose, step.end);
-        const uint32_t moved = bw_rows_transfer(rows, loose, bw_list_for(version, false));
-        bw_motion_anchor(rows, moved, motion, step.end);
-        bw_row_set_previous(rows, moved, previous);
+        const uint32_t moved =
+            bw_bullet_retype(&world->bullets, loose, version, bw_env_call_moment(&world->env));
         bw_bit_set(rows->masks[BW_FRESH], moved);
         lift(&rows->records[moved]);
     }

@@ -1,5 +1,6 @@
 // Words the refusals that entry points share.
 #include "api/call.h"
+#include "collision/filter.h"
 #include "world/late.h"
 
 void bw_call_refuse(bw_world *world, bw_access access) {
@@ -71,4 +72,11 @@ bool bw_check_shot(bw_world *world, const bw_shot *shot) {
            (shot->age == 0.0f || bw_check_late(world, (double)shot->age)) &&
            bw_backend_allows(&world->backend, errors, shot->seed != 0, "own seeds") &&
            bw_check_reserved(errors, "shot", shot->reserved, sizeof shot->reserved);
+}
+
+bool bw_check_picking(bw_world *world, const bw_filter *filter) {
+    return bw_check_filter(&world->types, &world->errors, filter) &&
+           (filter->attack.generation == 0 ||
+            bw_pool_check_id(&world->bullets.attacks.pool, &world->errors, "filter.attack",
+                             filter->attack.index, filter->attack.generation));
 }

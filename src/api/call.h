@@ -94,4 +94,6 @@ bool bw_check_fire_def(bw_world *world, const bw_fire_def *def);
 
 bool bw_check_shot(bw_world *world, const bw_shot *shot);
 
+bool bw_check_picking(bw_world *world, const bw_filter *filter);
+
 #endif

@@ -196,6 +196,15 @@ bw_pattern_id bw_pattern_declare(bw_world *world, const char *name) {
     return (bw_pattern_id){id.index, id.generation};
 }
 
+bw_bullet_type_id bw_bullet_type_declare(bw_world *world, const char *name) {
+    bw_call call;
+    const bw_handle id = bw_call_begin(&call, world, __func__, BW_DEFINES)
+                             ? declare(world, &world->types, name)
+                             : (bw_handle){0, 0};
+    (void)bw_call_end(&call, id.generation != 0);
+    return (bw_bullet_type_id){id.index, id.generation};
+}
+
 bw_emitter_type_id bw_emitter_type_declare(bw_world *world, const char *name) {
     bw_call call;
     const bw_handle id = bw_call_begin(&call, world, __func__, BW_DEFINES)

@@ -32,8 +32,13 @@ static bool check_interrupt(bw_errors *errors, const bw_interrupt *interrupt) {
 
 bw_result bw_world_interrupt(bw_world *world, const bw_interrupt *interrupt) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES) &&
-                      check_interrupt(&world->errors, interrupt) &&
-                      bw_interrupts_put(&world->interrupts, &world->errors, interrupt);
+    const bool good =
+        bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
+        check_interrupt(&world->errors, interrupt) &&
+        (!world->env.is_interrupted ||
+         bw_check_range(&world->errors, "delay", interrupt->delay,
+                        bw_seconds_from(world->env.slice.end - world->env.step.start + 1),
+                        BW_FOREVER)) &&
+        bw_interrupts_put(&world->interrupts, &world->errors, interrupt);
     return bw_call_end(&call, good);
 }

@@ -8,36 +8,8 @@ bw_filter bw_filter_default(void) {
     return (bw_filter){.transform = bw_transform_at(0.0f, 0.0f, 0.0f)};
 }
 
-static bool check_types(bw_world *world, const bw_filter *filter) {
-    bw_errors *const errors = &world->errors;
-    bool good =
-        (filter->type.generation == 0 || bw_registry_require(&world->types, errors, "filter.type",
-                                                             BW_HANDLE(filter->type)) != BW_NONE) &&
-        bw_check_count(errors, "filter.type_count", filter->type_count, 0, BW_MAX_FILTER_TYPES) &&
-        bw_check_array(errors, "filter.types", filter->types, filter->type_count);
-    for (uint32_t i = 0; good && i < filter->type_count; i++) {
-        good = bw_registry_require(&world->types, errors, "one of filter.types",
-                                   BW_HANDLE(filter->types[i])) != BW_NONE;
-    }
-    return good;
-}
-
-static bool check_filter(bw_world *world, const bw_filter *filter) {
-    bw_errors *const errors = &world->errors;
-    return bw_check_pointer(errors, "filter", filter) &&
-           bw_check_shape(&world->meshes, errors, "filter.region", &filter->region, BW_AS_REGION) &&
-           bw_check_transform(errors, "filter.transform", filter->transform) &&
-           check_types(world, filter) &&
-           (filter->attack.generation == 0 ||
-            bw_pool_check_id(&world->bullets.attacks.pool, errors, "filter.attack",
-                             filter->attack.index, filter->attack.generation)) &&
-           bw_check_count(errors, "filter.team", filter->team, 0, BW_MAX_TEAM) &&
-           bw_check_count(errors, "filter.except_team", filter->except_team, 0, BW_MAX_TEAM) &&
-           bw_check_reserved(errors, "filter", filter->reserved, sizeof filter->reserved);
-}
-
 static bool start_picking(bw_picker *walk, bw_world *world, const bw_filter *filter) {
-    if (!check_filter(world, filter)) {
+    if (!bw_check_picking(world, filter)) {
         return false;
     }
     bw_rows_sequence(&world->bullets.rows);
@@ -130,13 +102,14 @@ static bool check_cast(bw_world *world, const bw_cast *cast) {
 }
 
 static bw_cast_hit first_hit(bw_world *world, const bw_cast *cast) {
-    const bw_sweep sweep = {.from = bw_vec_from(cast->from),
-                            .to = bw_vec_from(cast->to),
-                            .radius = (double)cast->radius,
-                            .start = 1.0,
-                            .end = 1.0,
-                            .filter = {cast->groups, cast->shooter.generation, cast->team, 0},
-                            .host = &world->host};
+    const bw_sweep sweep = {
+        .from = bw_vec_from(cast->from),
+        .to = bw_vec_from(cast->to),
+        .radius = (double)cast->radius,
+        .start = 1.0,
+        .end = 1.0,
+        .filter = {cast->groups, cast->shooter.generation, cast->team, 0, false},
+        .host = &world->host};
     bw_targets_refresh(&world->targets);
     const bw_contact contact =
         cast->steps_ago > 0.0f

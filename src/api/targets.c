@@ -61,6 +61,11 @@ static bool check_target_def(bw_world *world, const bw_target_def *def) {
            bw_check_transform(errors, "transform", def->transform) &&
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
            check_health(errors, def->health) && check_graze_radius(world, def->graze_radius) &&
+           (def->graze_every == 0.0f ||
+            bw_check_range(errors, "graze_every", (double)def->graze_every, 0.001,
+                           BW_MAX_MAGNITUDE)) &&
+           bw_check_size(errors, "recovery", (double)def->recovery) &&
+           allows(world, def->recovery > 0.0f, "recovery") &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            bw_pool_check_room(&world->targets.pool, errors, "max_targets", 1);
 }
@@ -108,28 +113,32 @@ bw_bool bw_target_is_alive(const bw_world *world, bw_target_id target) {
     return world != NULL && bw_pool_has(&world->targets.pool, target.index, target.generation);
 }
 
-static void read_target(bw_targets *targets, uint32_t target, bw_target_state *state) {
+static void read_target(bw_targets *targets, uint32_t target, bw_ticks now,
+                        bw_target_state *state) {
     const bw_piece *const piece = &targets->pieces[target];
     const bw_target *const item = &targets->items[target];
     if (bw_index_set_has(&targets->stale, target)) {
         bw_target_measure(targets, target);
     }
-    *state =
-        (bw_target_state){.shape = bw_shape_from(targets->meshes, &piece->solid),
-                          .user_data = piece->user_data,
-                          .damage = piece->damage,
-                          .transform = piece->to,
-                          .velocity = item->velocity,
-                          .start_position = piece->from.position,
-                          .bounds_center = bw_vec3_from(bw_target_center(targets, target, 1.0)),
-                          .bounds_radius = item->radius,
-                          .health = (float)piece->health,
-                          .graze_radius = item->graze_radius,
-                          .scale = piece->scale_to,
-                          .groups = piece->groups,
-                          .team = item->team,
-                          .part_count = item->part_count,
-                          .enabled = item->enabled};
+    *state = (bw_target_state){
+        .shape = bw_shape_from(targets->meshes, &piece->solid),
+        .user_data = piece->user_data,
+        .damage = piece->damage,
+        .transform = piece->to,
+        .velocity = item->velocity,
+        .start_position = piece->from.position,
+        .bounds_center = bw_vec3_from(bw_target_center(targets, target, 1.0)),
+        .bounds_radius = item->radius,
+        .health = (float)piece->health,
+        .graze_radius = item->graze_radius,
+        .scale = piece->scale_to,
+        .invulnerable = item->safe_until >= BW_NEVER
+                            ? (float)BW_FOREVER
+                            : (float)bw_seconds_from(bw_later(item->safe_until - now, 0)),
+        .groups = piece->groups,
+        .team = item->team,
+        .part_count = item->part_count,
+        .enabled = item->enabled};
 }
 
 bw_result bw_target_get(bw_world *world, bw_target_id target, bw_target_state *state) {
@@ -137,7 +146,7 @@ bw_result bw_target_get(bw_world *world, bw_target_id target, bw_target_state *s
     const bool good = begin(&call, world, __func__, BW_READS, target) &&
                       bw_check_pointer(&world->errors, "state", state);
     if (good) {
-        read_target(&world->targets, target.index, state);
+        read_target(&world->targets, target.index, world->env.step.end, state);
     }
     return bw_call_end(&call, good);
 }
@@ -359,6 +368,18 @@ bw_result bw_target_set_team(bw_world *world, bw_target_id target, uint32_t team
     if (good) {
         world->targets.items[target.index].team = (uint16_t)team;
         bw_target_mark_stale(&world->targets, target.index);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, double seconds) {
+    bw_call call;
+    const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
+                      bw_check_duration(&world->errors, "seconds", seconds) &&
+                      allows(world, seconds > 0.0, "invulnerability");
+    if (good) {
+        world->targets.items[target.index].safe_until =
+            bw_earlier(world->env.step.end + bw_ticks_from(seconds), BW_NEVER);
     }
     return bw_call_end(&call, good);
 }

@@ -1,5 +1,6 @@
 // The entry points of world.h.
 #include "api/call.h"
+#include "step/changes/orders.h"
 #include "step/step.h"
 
 bw_world_def bw_world_get_def(const bw_world *world) {
@@ -75,6 +76,7 @@ bw_world_def bw_world_def_default(void) {
                           .max_contacts = BW_AUTO,
                           .max_rounds = BW_AUTO,
                           .max_passages = BW_AUTO,
+                          .max_fields = BW_AUTO,
                           .max_fading = BW_AUTO,
                           .forward = {1.0f, 0.0f, 0.0f},
                           .up = {0.0f, 0.0f, 1.0f}};
@@ -99,6 +101,9 @@ bw_world *bw_world_init(const bw_world_def *def, void *memory, size_t size) {
     }
     const bw_float_mode host = bw_float_mode_enter();
     bw_world *const world = bw_world_make(&errors, def, memory, size);
+    if (world != NULL) {
+        world->emitting.change = bw_order_phase;
+    }
     bw_float_mode_leave(host);
     return world;
 }

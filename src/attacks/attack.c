@@ -92,19 +92,9 @@ bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age) {
     if (ahead <= 0) {
         return attack->since;
     }
-    if (age >= BW_NEVER || attack->time_scale == 0.0f) {
-        return BW_NEVER;
-    }
-    if (attack->time_scale == 1.0f) {
-        return attack->since + ahead;
-    }
-    // The first tick at which bw_attack_age rounds up to `age`.
-    const double wait = ((double)ahead - 0.5) / (double)attack->time_scale;
-    if (wait >= (double)BW_NEVER) {
-        return BW_NEVER;
-    }
-    const bw_ticks moment = attack->since + (bw_ticks)wait;
-    return bw_attack_age(attack, moment) >= age ? moment : moment + 1;
+    const bw_ticks wait =
+        attack->time_scale == 1.0f ? ahead : bw_ticks_unscaled(ahead, attack->time_scale);
+    return age >= BW_NEVER || wait >= BW_NEVER ? BW_NEVER : attack->since + wait;
 }
 
 bw_pose bw_attack_carried_pose(const bw_attacks *attacks, uint32_t attack, double fraction) {

@@ -97,8 +97,7 @@ BW_INLINE bw_ticks bw_attack_age(const bw_attack *attack, bw_ticks moment) {
     if (attack->time_scale == 1.0f) {
         return attack->age + elapsed;
     }
-    const double scaled = (double)elapsed * (double)attack->time_scale + 0.5;
-    return bw_earlier(attack->age + (bw_ticks)bw_min(scaled, (double)BW_NEVER), BW_NEVER - 1);
+    return bw_earlier(attack->age + bw_ticks_scaled(elapsed, attack->time_scale), BW_NEVER - 1);
 }
 
 BW_INLINE bw_attack_id bw_attack_id_of(const bw_attacks *attacks, uint32_t attack) {

@@ -5,14 +5,16 @@
 
 #include "attacks/bullet.h"
 
-/// A walk over the runs of a block in a tree. A run is rows that are leaves of one branch.
+/// A walk over the runs of a block in a tree. A run is ascending leaves of one branch and one age.
 typedef struct bw_leaf_run {
     uint32_t attack, first, end; ///< Rows are counted within the block.
+    bw_ticks born;               ///< The attack's age at which theirs was 0.
     bw_frame frame;              ///< Open on the run's branch.
 
     const bw_bullets *bullets;
     const uint32_t *mask;
     uint32_t block;
+    bool is_mixed;
     uint32_t starts[BW_BLOCK_WORDS];
 } bw_leaf_run;
 
@@ -25,6 +27,17 @@ BW_INLINE void bw_leaf_runs_begin(bw_leaf_run *run, const bw_bullets *bullets, u
     run->end = 0;
     BW_KERNEL_FOR(bullets->env->simd, bw_find_runs)
     (&bullets->attacks, &bullets->rows, block, run->starts);
+
+    // Leaves that have changed type may have come in any order, and at any age.
+    const bw_rows *const rows = &bullets->rows;
+    const size_t first = (size_t)block * BW_GRANULE;
+    run->is_mixed = rows->lists[rows->blocks[block].list].shuffled;
+    for (uint32_t i = 1; run->is_mixed && i < rows->blocks[block].used; i++) {
+        if (rows->leaf[first + i] <= rows->leaf[first + i - 1] ||
+            rows->records[first + i].born != rows->records[first + i - 1].born) {
+            bw_bit_set(run->starts, i);
+        }
+    }
 }
 
 /// Moves on to the next run, if there is one.
@@ -38,6 +51,7 @@ BW_INLINE bool bw_leaf_runs_next(bw_leaf_run *run) {
     const uint32_t owner = rows->owner[run->block * BW_GRANULE + run->first];
     run->end = bw_bit_next(run->starts, run->first + 1, used);
     run->attack = bw_owner_attack(owner);
+    run->born = run->is_mixed ? rows->records[run->block * BW_GRANULE + run->first].born : 0;
     bw_frame_open(&run->frame, &run->bullets->attacks, owner);
     return true;
 }

@@ -2,24 +2,33 @@
 #include "attacks/bullet.h"
 #include "attacks/seeds.h"
 
-bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, const bw_type *type,
+bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, bw_ticks expiry,
                        bw_span step) {
     const bw_ticks start = bw_later(step.start, attack->since);
-    const bw_ticks expiry = bw_later(bw_attack_moment(attack, type->lifetime), start);
+    const bw_ticks death = bw_later(bw_attack_moment(attack, expiry), start);
     const bw_ticks release = bw_later(bw_attack_moment(attack, branch->release), start);
-    bw_window window = {.stop = bw_earlier(step.end, bw_earlier(expiry, release))};
-    window.expires = expiry == window.stop;
+    bw_window window = {.stop = bw_earlier(step.end, bw_earlier(death, release))};
+    window.expires = death == window.stop;
     window.releases = release == window.stop && !window.expires;
     window.active =
         (bw_span){bw_later(start, bw_attack_moment(attack, branch->active.start)),
                   bw_earlier(window.stop, bw_attack_moment(attack, branch->active.end))};
     window.sweeps =
         window.active.start <= window.active.end &&
-        bw_attack_age(attack, window.active.start) < bw_earlier(branch->active.end, type->lifetime);
-    const bw_ticks last_age = bw_earlier(bw_attack_age(attack, window.stop), type->lifetime - 1);
+        bw_attack_age(attack, window.active.start) < bw_earlier(branch->active.end, expiry);
+    const bw_ticks last_age = bw_earlier(bw_attack_age(attack, window.stop), expiry - 1);
     window.shown = bw_branch_is_active(branch, bw_later(last_age, 0));
     window.releases = window.releases && window.shown;
     return window;
+}
+
+bw_window bw_leaf_window(const bw_bullets *bullets, uint32_t row) {
+    const uint32_t owner = bullets->rows.owner[row];
+    bw_varied_branch varied;
+    return bw_window_of(&bullets->attacks.items[bw_owner_attack(owner)],
+                        bw_owner_times(&bullets->attacks, owner, &varied),
+                        bullets->rows.records[row].born + bw_bullet_lifetime(bullets, row),
+                        bullets->env->slice);
 }
 
 void bw_bullet_frame(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_frame *frame) {
@@ -81,32 +90,76 @@ static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ti
     bw_attack_free(attacks, attack);
 }
 
-uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t row,
-                           bw_ticks moment) {
+/// What the leaves of one branch take with them as they leave their tree.
+typedef struct parting {
+    bw_ticks moment, age; ///< The latter is their attack's.
+    bw_target_id goal;
+    bw_vec3 origin;
+    float scale;
+} parting;
+
+/// Makes a leaf a free bullet, which has yet to be given its course, and returns its new row.
+static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
+                       const parting *from) {
     bw_rows *const rows = &bullets->rows;
-    const bw_attack *const attack = &bullets->attacks.items[bw_bullet_attack(bullets, row)];
-    const bw_vec3 previous =
-        bw_bullet_position(bullets, row, bw_later(bullets->env->step.start, attack->since));
-    bw_frame frame;
-    bw_bullet_frame(bullets, row, moment, &frame);
-    const bw_motion motion = {
-        bw_keep_finite_vec3(bw_frame_position(&frame, bullets->env->simd, rows->leaf[row])),
-        bw_bullet_velocity(bullets, row, moment)};
-    bw_cold *const cold = bw_row_edit_cold(rows, row);
-    cold->scale = frame.radius_scale;
-    cold->goal = bw_bullet_goal(bullets, row);
-    cold->seed = bw_bullet_own_seed(bullets, row);
-    rows->records[row].born = moment - bw_attack_age(attack, moment);
+    const uint32_t seed = bw_bullet_own_seed(bullets, row);
+if (from->scale != 1.0f || from->goal.generation != 0 || seed != 0 ||
+        bw_bullet_type(bullets, row)->needs_origin) {
+        bw_cold *const cold = bw_row_edit_cold(rows, row);
+        cold->scale *= from->scale;
+        cold->goal = from->goal;
+        cold->origin = from->origin; cold->seed = seed;
+    }
+    rows->records[row].born = from->moment - bw_later(from->age - rows->records[row].born, 0);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);
-    prune(bullets, events, row, moment);
+    prune(bullets, events, row, from->moment);
     // Kernels read the owner and the number of a dead leaf, so no velocity may overwrite those.
     const uint32_t loose =
         bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
-    bw_motion_anchor(rows, loose, motion, moment);
-    bw_row_set_previous(rows, loose, previous);
     // A restore makes every leaf fresh, which must not carry over.
     bw_bit_put(rows->masks[BW_FRESH], loose, !bullets->env->is_stepping);
     return loose;
+}
+
+void bw_leaves_release(bw_bullets *bullets, bw_event_log *events, const uint32_t *slots,
+                       uint32_t count, bw_ticks moment) {
+    const bw_env *const env = bullets->env;
+    bw_rows *const rows = &bullets->rows;
+    const uint32_t owner = rows->owner[rows->ring.rows[slots[0]]];
+    const uint32_t attack = bw_owner_attack(owner);
+    const bw_attack *const item = &bullets->attacks.items[attack];
+    uint32_t numbers[BW_MOST_RELEASED + BW_LANES];
+    for (uint32_t i = 0; i < count + BW_LANES; i++) {
+        numbers[i] = i < count ? rows->leaf[rows->ring.rows[slots[i]]] : 0;
+    }
+    bw_points places[2]; // As the step began, and now.
+    bw_points velocities;
+    bw_frame frame;
+    bw_frame_open(&frame, &bullets->attacks, owner);
+    for (size_t i = 0; i < 2; i++) {
+        bw_frame_set(&frame, &bullets->attacks, attack, env->step,
+                     i == 0 ? bw_later(env->step.start, item->since) : moment);
+        BW_KERNEL_FOR(env->simd, bw_place_leaves)(&frame, numbers, count, &places[i], 0, NULL);
+    }
+    const parting from = {moment, bw_attack_age(item, moment), bullets->attacks.extras[attack].goal,
+                          item->pose.position, frame.radius_scale};
+    bw_frame_velocities(&frame, &bullets->attacks, env->simd, &(bw_leaves){attack, count, numbers},
+                        env->step, moment, &velocities, 0, false);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t row = detach(bullets, events, rows->ring.rows[slots[i]], &from);
+        bw_motion_anchor(rows, row,
+                         (bw_motion){bw_keep_finite_vec3(bw_points_get(&places[1], i)),
+                                     bw_keep_finite_vec3(bw_points_get(&velocities, i))},
+                         moment);
+        bw_row_set_previous(rows, row, bw_keep_finite_vec3(bw_points_get(&places[0], i)));
+    }
+}
+
+uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t row,
+                           bw_ticks moment) {
+    const uint32_t slot = bullets->rows.records[row].id.index;
+    bw_leaves_release(bullets, events, &slot, 1, moment);
+    return bullets->rows.ring.rows[slot];
 }
 
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
@@ -153,9 +206,7 @@ static bw_ticks end_word(bw_bullets *bullets, bw_event_log *events, uint32_t wor
             next = bw_earlier(next, death);
             continue;
         }
-        const bw_ticks expiry =
-            bw_bullet_moment(bullets, row, bw_bullet_type(bullets, row)->lifetime);
-        const bool has_expired = (double)expiry <= rows->anchor[row];
+        const bool has_expired = (double)bw_bullet_expiry(bullets, row) <= rows->anchor[row];
         bw_bullet_end(bullets, events, row, has_expired ? BW_DEATH_LIFETIME : BW_DEATH_BOUNDS,
                       death, bw_row_position(rows, row));
     }

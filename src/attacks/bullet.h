@@ -5,6 +5,7 @@
 #define BW_ATTACKS_BULLET_H
 
 #include "attacks/fade.h"
+#include "bullets/fields.h"
 #include "collision/sweep.h"
 #include "output/events.h"
 
@@ -20,6 +21,7 @@ typedef struct bw_bullets {
     bw_rows rows;
     bw_attacks attacks;
     bw_passages passages;
+    bw_fields fields;
     bw_fades fades;
     uint32_t ending_count; ///< Rows in BW_ENDING...
     bw_ticks first_ending; ///< ...none of which dies before this.
@@ -35,8 +37,12 @@ typedef struct bw_window {
     bool expires, releases;
 } bw_window;
 
-bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, const bw_type *type,
+/// `expiry` is the attack's age at which their lifetime ends.
+bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, bw_ticks expiry,
                        bw_span step);
+
+/// Likewise for one leaf, in the slice.
+bw_window bw_leaf_window(const bw_bullets *bullets, uint32_t row);
 
 /// Opens and sets the frame of a bullet in a tree.
 void bw_bullet_frame(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_frame *frame);
@@ -54,6 +60,13 @@ bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row);
 uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t row,
                            bw_ticks moment);
 
+/// The most leaves that are freed together.
+#define BW_MOST_RELEASED 64u
+
+/// Likewise for the bullets in some slots, which are ascending leaves of one branch of an attack.
+void bw_leaves_release(bw_bullets *bullets, bw_event_log *events, const uint32_t *slots,
+                       uint32_t count, bw_ticks moment);
+
 /// Reports a bullet's death and removes it. No other row moves, but its type may be freed.
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
                    bw_ticks moment, bw_vec3 position);
@@ -68,13 +81,14 @@ BW_INLINE void bw_row_doom(bw_rows *rows, const bw_env *env, uint32_t row, bw_ti
         bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
     }
     const uint32_t list = bw_row_list(rows, row);
-    if (!bw_list_is_tree(list) && bw_list_type(rows, list)->accelerates) {
+    if (!bw_list_is_tree(list) && bw_list_type(rows, list)->look.fade_out > 0.0f) {
         // Its anchor is about to move, and it may fade out at this velocity.
         const bw_vec3 velocity = bw_motion_at(env, rows, row, moment).velocity;
         rows->vx[row] = velocity.x;
         rows->vy[row] = velocity.y;
         rows->vz[row] = velocity.z;
     }
+    bw_row_end_pace(rows, row, moment);
     bw_row_set_position(rows, row, position);
     rows->anchor[row] = (double)moment;
     bw_bit_set(rows->masks[BW_ENDING], row);
@@ -107,15 +121,29 @@ BW_INLINE uint32_t bw_bullet_attack(const bw_bullets *bullets, uint32_t row) {
 
 BW_INLINE bw_ticks bw_bullet_age(const bw_bullets *bullets, uint32_t row, bw_ticks moment) {
     const uint32_t attack = bw_bullet_attack(bullets, row);
-    return attack != BW_NONE ? bw_attack_age(&bullets->attacks.items[attack], moment)
-                             : bw_later(moment - bullets->rows.records[row].born, 0);
+    if (attack == BW_NONE) {
+        return bw_free_age(&bullets->rows, row, moment);
+    }
+    return bw_later(bw_attack_age(&bullets->attacks.items[attack], moment) -
+                        bullets->rows.records[row].born,
+                    0);
 }
 
 /// The moment at which a bullet reaches an age, which may be before the step or BW_NEVER.
 BW_INLINE bw_ticks bw_bullet_moment(const bw_bullets *bullets, uint32_t row, bw_ticks age) {
     const uint32_t attack = bw_bullet_attack(bullets, row);
-    return attack != BW_NONE ? bw_attack_moment(&bullets->attacks.items[attack], age)
-                             : bullets->rows.records[row].born + age;
+    return attack != BW_NONE ? bw_attack_moment(&bullets->attacks.items[attack],
+                                                bullets->rows.records[row].born + age)
+                             : bw_free_moment(&bullets->rows, row, age);
+}
+
+BW_INLINE bw_ticks bw_bullet_lifetime(const bw_bullets *bullets, uint32_t row) {
+    return bw_bullet_type(bullets, row)->lifetime;
+}
+
+/// The moment at which a bullet's lifetime ends, as bw_bullet_moment.
+BW_INLINE bw_ticks bw_bullet_expiry(const bw_bullets *bullets, uint32_t row) {
+    return bw_bullet_moment(bullets, row, bw_bullet_lifetime(bullets, row));
 }
 
 /// The branch of an owner, which may be worked out in `room`.
@@ -131,7 +159,10 @@ BW_INLINE const bw_branch *bw_owner_times(const bw_attacks *attacks, uint32_t ow
 BW_INLINE bw_target_filter bw_bullet_filter(const bw_bullets *bullets, uint32_t row,
                                             uint32_t groups) {
     const bw_record *const record = &bullets->rows.records[row];
-    return (bw_target_filter){.groups = groups, .shooter = record->shooter, .team = record->team};
+    return (bw_target_filter){.groups = groups,
+                              .shooter = record->shooter,
+                              .team = record->team,
+                              .meets_shooter = (record->flags & BW_MEETS_SHOOTER) != 0};
 }
 
 #endif

@@ -14,7 +14,7 @@ static bool describe_leaf(bw_fade *fade, const bw_dying *bullet, const bw_type *
         return false;
     }
     bw_frame_set(&frame, bullet->attacks, attack, env->step, bullet->moment);
-    fade->age = (float)bw_seconds_from(age);
+    fade->age = (float)bw_seconds_from(bw_later(age - bullet->rows->records[bullet->row].born, 0));
     fade->scale = frame.radius_scale;
     if (bw_look_needs_rotation(type)) {
         fade->rotation = bw_frame_rotation(&frame, env->simd, leaf);
@@ -26,7 +26,7 @@ static bool describe_leaf(bw_fade *fade, const bw_dying *bullet, const bw_type *
 
 static void describe_free(bw_fade *fade, const bw_dying *bullet) {
     const bw_rows *const rows = bullet->rows;
-    const bw_ticks age = bw_later(bullet->moment - rows->records[bullet->row].born, 0);
+    const bw_ticks age = bw_free_age(rows, bullet->row, bullet->moment);
     fade->age = (float)bw_seconds_from(age);
     fade->scale = bw_row_get_cold(rows, bullet->row)->scale;
     fade->velocity = bw_motion_at(bullet->env, rows, bullet->row, bullet->moment).velocity;

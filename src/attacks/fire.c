@@ -142,7 +142,7 @@ static void catch_up(bw_firing *firing, uint32_t row, bw_motion motion, bw_ticks
     bw_bullets *const bullets = firing->bullets;
     const bw_type *const type = bw_bullet_type(bullets, row);
     const bw_span flown = {moment - bw_earlier(age, type->lifetime), moment};
-    if (!type->steers) {
+    if (!type->steers && bullets->fields.pool.taken.count == 0) {
         motion = bw_motion_coast(type, motion, bw_span_seconds(flown));
     } else {
         if (type->def.steering.homing > 0.0f) {
@@ -170,8 +170,8 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
     if (shot->target.generation != 0) {
         bw_row_edit_cold(rows, row)->goal = shot->target;
     }
-    if (shot->seed != 0) {
-        bw_row_edit_cold(rows, row)->seed = shot->seed;
+if (shot->seed != 0) { bw_row_edit_cold(rows, row)->seed = shot->seed; }
+if (bw_type_at(rows->types, version)->needs_origin) { bw_row_edit_cold(rows, row)->origin = shot->position;
     }
     if (age > 0) {
         catch_up(firing, row, motion, moment, age);

@@ -27,7 +27,7 @@ bool bw_hitbox_touches(const bw_bullets *bullets, uint32_t row, bw_vec3 position
     if (distance <= radius || !(distance <= radius + half_length)) {
         return distance <= radius;
     }
-    const bw_vec heading = bw_bullet_heading(bullets, row, bullets->env->step.end);
+    const bw_vec heading = bw_bullet_heading(bullets, row, bw_env_reached(bullets->env));
     const bw_segment still = {.from = center,
                               .radius = radius,
                               .arm = bw_unrotate(pose->rotation, bw_scale(heading, half_length)),

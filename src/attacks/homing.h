@@ -5,19 +5,21 @@
 #include "attacks/bullet.h"
 #include "bullets/steering.h"
 
-/// A homing bullet takes this long, a little over 1/30 s, to notice that its target has broken. So
-/// within a slice that is no longer, no bullet's course depends on what another hits.
+/// A bullet that homes, or aims by a timer, takes this long, a little over 1/30 s, to notice that
+/// its target has broken. So within a slice that is no longer, no bullet's course depends on what
+/// another hits.
 #define BW_REACTION ((bw_ticks)24000000)
 
 /// Some rows of a block of steered bullets, and the time that they have to cross.
 typedef struct bw_steered {
     uint32_t block;
-    const uint32_t *mask;
+    uint32_t *mask;
     bw_span span;
+    const bw_forces *forces; ///< On their type.
 } bw_steered;
 
-/// Plans one more arc for each row whose arc ends before `moment`. False if there is none. It
-/// writes only to the block.
+/// Plans one more arc for each row whose arc ends before `moment`, and clears the others from the
+/// mask. False if there is none. It writes only to the block.
 bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_steered *steered,
                    bw_ticks moment);
 
@@ -25,10 +27,19 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
 bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
                   bw_ticks moment);
 
+/// Targets that broke at or after this still count for what a bullet chooses by the clock at
+/// `moment`.
+BW_INLINE bw_ticks bw_noticed_by(const bw_env *env, bw_ticks moment) {
+    return bw_later(bw_earlier(moment - BW_REACTION, env->is_stepping ? env->slice.start : moment),
+                    1);
+}
+
 /// What a bullet may choose among the targets in `groups`, at any distance.
 BW_INLINE bw_choice bw_bullet_choice(const bw_bullets *bullets, uint32_t row, uint32_t groups) {
-    return (bw_choice){bw_bullet_filter(bullets, row, groups), BW_MAX_MAGNITUDE, &bullets->passages,
-                       bullets->rows.records[row].id.index};
+    bw_choice choice = {bw_bullet_filter(bullets, row, groups), BW_MAX_MAGNITUDE,
+                        &bullets->passages, bullets->rows.records[row].id.index};
+    choice.filter.meets_shooter = false;
+    return choice;
 }
 
 #endif

@@ -37,34 +37,24 @@ static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks momen
     const bw_stretch stretch = bw_block_stretch(rows, block, out->mask);
     const uint32_t first = block * BW_GRANULE;
     const bool wants_velocity = (wants & BW_WANT_VELOCITY) != 0;
-    const bool falls = wants_velocity && stretch.type->accelerates && !stretch.type->is_steered;
-    if (stretch.type->is_steered) {
-        BW_KERNEL_FOR(env->simd, bw_follow_arcs)
+    if (bw_block_has(rows, block, BW_HAS_ARC) || (wants_velocity && stretch.type->accelerates)) {
+        BW_KERNEL_FOR(env->simd, bw_locate)
         (&stretch, moment, &out->position, wants_velocity ? &out->velocity : NULL);
     } else {
         BW_KERNEL_FOR(env->simd, bw_fly)
         (&stretch, (bw_span){moment, moment}, NULL, &out->position, &out->ahead);
-        if (!falls) {
-            out->placed.velocity =
-                (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
-        }
+        out->placed.velocity = (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
     }
     if (moment < env->step.end) {
         place_on_approach(bullets, block, moment, out);
     }
-    if (rows->blocks[block].scaled) {
-        begin_scales(out);
-    } else if (!falls) {
+    if (!rows->blocks[block].scaled) {
         return;
     }
+    begin_scales(out);
     for (uint32_t i = bw_placement_next(out, 0); i < out->count;
          i = bw_placement_next(out, i + 1)) {
-        if (falls) {
-            bw_points_put(&out->velocity, i, bw_motion_at(env, rows, first + i, moment).velocity);
-        }
-        if (out->placed.scale != NULL) {
-            out->scale[i] = bw_row_get_cold(rows, first + i)->scale;
-        }
+        out->scale[i] = bw_row_get_cold(rows, first + i)->scale;
     }
 }
 
@@ -109,7 +99,7 @@ static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_p
     }
     if ((wants & BW_WANT_AGE) != 0) {
         const bw_ticks age = bw_attack_age(&bullets->attacks.items[run->attack], moment);
-        fill(out->age + i, leaves.count, (float)bw_seconds_from(age));
+        fill(out->age + i, leaves.count, (float)bw_seconds_from(bw_later(age - run->born, 0)));
     }
     if ((wants & BW_WANT_VELOCITY) != 0) {
         bw_frame_velocities(&run->frame, &bullets->attacks, bullets->env->simd, &leaves,
@@ -195,7 +185,7 @@ static bool leave_on_parabolas(const bw_bullets *bullets, uint32_t block, bw_tic
     const bw_rows *const rows = &bullets->rows;
     const bw_block *const own = &rows->blocks[block];
     const size_t first = (size_t)block * BW_GRANULE;
-    if (bw_list_is_tree(own->list) || own->is_steered || own->scaled ||
+    if (bw_list_is_tree(own->list) || own->scaled || bw_block_has(rows, block, BW_HAS_ARC) ||
         (moment < bullets->env->step.end && has_any(rows, block, out, BW_HAS_PREVIOUS))) {
         return false;
     }

@@ -61,6 +61,11 @@ BW_INLINE bw_ticks bw_env_call_moment(const bw_env *env) {
     return env->is_interrupted ? env->slice.end : env->step.end;
 }
 
+/// The moment to which bullets have been moved, and at which filters see them.
+BW_INLINE bw_ticks bw_env_reached(const bw_env *env) {
+    return env->is_stepping ? env->slice.end : env->step.end;
+}
+
 /// The seconds from `moment` to an instant.
 BW_INLINE double bw_seconds_since(bw_ticks moment, bw_instant instant) {
     return bw_seconds_from(instant.step.start - moment) +
@@ -130,6 +135,12 @@ BW_INLINE float bw_keep_finite(float value) {
 
 BW_INLINE bw_vec3 bw_keep_finite_vec3(bw_vec3 v) {
     return (bw_vec3){bw_keep_finite(v.x), bw_keep_finite(v.y), bw_keep_finite(v.z)};
+}
+
+/// A velocity, slowed if need be to the greatest that a call takes.
+BW_INLINE bw_vec bw_curbed(bw_vec velocity) {
+    const double speed = bw_largest(velocity);
+    return speed > BW_MAX_MAGNITUDE ? bw_scale(velocity, BW_MAX_MAGNITUDE / speed) : velocity;
 }
 
 /// The end of the substep that a moment of the running step lies in or begins.

@@ -35,6 +35,21 @@ BW_INLINE bw_ticks bw_later(bw_ticks a, bw_ticks b) {
     return a > b ? a : b;
 }
 
+/// How far a clock that runs at `scale` goes in `elapsed`, which is not negative.
+BW_INLINE bw_ticks bw_ticks_scaled(bw_ticks elapsed, float scale) {
+    const double scaled = (double)elapsed * (double)scale + 0.5;
+    return scaled < (double)BW_NEVER ? (bw_ticks)scaled : BW_NEVER;
+}
+
+/// The least time in which it goes on by `ahead`, which is above 0; or BW_NEVER.
+BW_INLINE bw_ticks bw_ticks_unscaled(bw_ticks ahead, float scale) {
+    const double wait = scale > 0.0f ? ((double)ahead - 0.5) / (double)scale : (double)BW_NEVER;
+    if (wait >= (double)BW_NEVER) {
+        return BW_NEVER;
+    }
+    return (bw_ticks)wait + (bw_ticks_scaled((bw_ticks)wait, scale) >= ahead ? 0 : 1);
+}
+
 /// A stretch of time, such as a step.
 typedef struct bw_span {
     bw_ticks start, end;

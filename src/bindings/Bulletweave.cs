@@ -211,18 +211,44 @@ namespace Bulletweave
         Curve = 13,
     }
 
-    /// <summary>When a bullet fires a child attack.</summary>
-    public enum BwTrigger : uint
+    /// <summary>The most triangles in one mesh.
+    /// The kinds of shape. Each is swept exactly at its faces, edges and corners.</summary>
+    public enum BwShapeKind : uint
     {
-        /// <summary>At the ages `delay + k * every`, for k below `count`.</summary>
-        Time = 0,
-        /// <summary>At each hit.</summary>
-        Hit = 1,
-        /// <summary>When a hit or its lifetime ends it; not when the host does.</summary>
-        Death = 2,
+        /// <summary>For a target that is only its parts.</summary>
+        None = 0,
+        Sphere = 1,
+        Box = 2,
+        Capsule = 3,
+        /// <summary>Not for parts.</summary>
+        Plane = 4,
+        Mesh = 5,
+        /// <summary>Resolved by `bw_hooks.cast`. Not for parts.</summary>
+        Host = 6,
     }
 
-    /// <summary>Where the forward axis of a child attack points.</summary>
+    /// <summary>The most changes of one bullet type.
+    /// The `speed` of effects that leave a bullet's speed as it is.
+    /// When a bullet changes, or fires a child attack.</summary>
+    public enum BwTrigger : uint
+    {
+        /// <summary>At an age, and perhaps again and again.</summary>
+        Time = 0,
+        /// <summary>At each hit, be it a bounce or not.</summary>
+        Hit = 1,
+        /// <summary>When a hit or its lifetime ends it. Only for a child attack.</summary>
+        Death = 2,
+        /// <summary>At each bounce.</summary>
+        Bounce = 3,
+        /// <summary>At each graze.</summary>
+        Graze = 4,
+        /// <summary>Each time that it wraps or reflects at the bounds.</summary>
+        Edge = 5,
+        /// <summary>Once, as it comes near a target. Not for a child attack.</summary>
+        Near = 6,
+    }
+
+    /// <summary>Where the forward axis of a bullet's attack points.</summary>
     public enum BwHeading : uint
     {
         /// <summary>The bullet's heading; after a bounce, its new one.</summary>
@@ -233,6 +259,28 @@ namespace Bulletweave
         Normal = 2,
         /// <summary>At the nearest in `groups` not just hit, or else as the velocity.</summary>
         Target = 3,
+    }
+
+    /// <summary>The sides of the world's bounds, as bits.</summary>
+    public enum BwSide : uint
+    {
+        SideMinX = 1,
+        SideMaxX = 2,
+        SideMinY = 4,
+        SideMaxY = 8,
+        SideMinZ = 16,
+        SideMaxZ = 32,
+        SidesX = 3,
+        SidesY = 12,
+        SidesZ = 48,
+    }
+
+    /// <summary>What a bullet's damage falls with.</summary>
+    public enum BwMeasure : uint
+    {
+        Age = 0,
+        /// <summary>In a straight line from where it, or its attack, was fired, or where it became its type.</summary>
+        Distance = 1,
     }
 
     /// <summary>When the world's bounds end a bullet.</summary>
@@ -263,7 +311,7 @@ namespace Bulletweave
         Stuck = 3,
         /// <summary>It stopped bouncing and now rolls, with no further events.</summary>
         Landed = 4,
-        /// <summary>By the host's impact hook.</summary>
+        /// <summary>By the host's impact hook, which may have parried it.</summary>
         Redirected = 5,
         /// <summary>The target was within the bullet's explosion.</summary>
         Blast = 6,
@@ -294,6 +342,9 @@ namespace Bulletweave
         Stop = 2,
         /// <summary>The damage is dealt and the bullet leaves with `velocity`.</summary>
         Redirect = 3,
+        /// <summary>No damage, and the bullet leaves with `velocity` as the target's own shot and of its team
+        /// (see bw_bullet_parry). A zero `velocity` stands for its reflection.</summary>
+        Parry = 4,
     }
 
     /// <summary>The most steps that a world can look back.
@@ -317,22 +368,6 @@ namespace Bulletweave
         Bulletml = 5,
         /// <summary>What loads but looks wrong, as "FILE:LINE:COLUMN: warning: CAUSE".</summary>
         Warnings = 6,
-    }
-
-    /// <summary>The most triangles in one mesh.
-    /// The kinds of shape. Each is swept exactly at its faces, edges and corners.</summary>
-    public enum BwShapeKind : uint
-    {
-        /// <summary>For a target that is only its parts.</summary>
-        None = 0,
-        Sphere = 1,
-        Box = 2,
-        Capsule = 3,
-        /// <summary>Not for parts.</summary>
-        Plane = 4,
-        Mesh = 5,
-        /// <summary>Resolved by `bw_hooks.cast`. Not for parts.</summary>
-        Host = 6,
     }
 
     /// <summary>What a line shows. The values are bits, so that they combine into a mask.</summary>
@@ -573,6 +608,21 @@ namespace Bulletweave
         public override int GetHashCode() => unchecked((int)(Index * 31 + Generation));
         public static bool operator ==(BwBeamId a, BwBeamId b) => a.Equals(b);
         public static bool operator !=(BwBeamId a, BwBeamId b) => !a.Equals(b);
+    }
+
+    /// <summary>Names a field. It is null when `generation` is zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwFieldId : IEquatable<BwFieldId>
+    {
+        public uint Index;
+        public uint Generation;
+
+        public bool IsNull => Generation == 0;
+        public bool Equals(BwFieldId other) => Index == other.Index && Generation == other.Generation;
+        public override bool Equals(object other) => other is BwFieldId && Equals((BwFieldId)other);
+        public override int GetHashCode() => unchecked((int)(Index * 31 + Generation));
+        public static bool operator ==(BwFieldId a, BwFieldId b) => a.Equals(b);
+        public static bool operator !=(BwFieldId a, BwFieldId b) => !a.Equals(b);
     }
 
     /// <summary>Names a bullet type. It is null when `generation` is zero.</summary>
@@ -986,6 +1036,157 @@ namespace Bulletweave
         private fixed uint reserved[9];
     }
 
+    /// <summary>A shape about the origin of its target or part. Make it with a bw_shape_ function.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwShape
+    {
+        /// <summary>A bw_shape_kind.</summary>
+        public BwShapeKind Kind;
+        /// <summary>Of a sphere or a capsule, or of the bounds of a host-resolved shape.</summary>
+        public float Radius;
+        /// <summary>Of a box: whole lengths.</summary>
+        public BwVec3 Size;
+        /// <summary>The centres of a capsule's ends.</summary>
+        public BwVec3 From;
+        /// <summary>The centres of a capsule's ends.</summary>
+        public BwVec3 To;
+        /// <summary>Of a plane, which is solid behind it.</summary>
+        public BwVec3 Normal;
+        public BwMeshId Mesh;
+        /// <summary>For a sphere, box or capsule of a target or part: only its skin collides, from either side.</summary>
+        public BwBool Hollow;
+        private fixed uint reserved[3];
+    }
+
+    /// <summary>Triangles, which are hit from either side. Those with no area are skipped.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwMeshDef
+    {
+        /// <summary>Optional.</summary>
+        public byte* Name;
+        /// <summary>`vertex_count` triples.</summary>
+        public float* Positions;
+        /// <summary>Three for each triangle; if null, the vertices in order.</summary>
+        public uint* Indices;
+        /// <summary>Bytes from one position to the next; 0 means packed.</summary>
+        public uint Stride;
+        public uint VertexCount;
+        public uint TriangleCount;
+        private fixed uint reserved[7];
+    }
+
+    /// <summary>The most `types` of one filter.
+    /// Picks the bullets that meet all of its conditions. The default picks every active bullet.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwFilter
+    {
+        /// <summary>A sphere, box, capsule or plane that they touch; or none.</summary>
+        public BwShape Region;
+        /// <summary>Null is any, or any of `types`.</summary>
+        public BwBulletTypeId Type;
+        /// <summary>Null is any.</summary>
+        public BwAttackId Attack;
+        /// <summary>Of the region.</summary>
+        public BwTransform Transform;
+        /// <summary>0 is any.</summary>
+        public uint Team;
+        /// <summary>0 is none.</summary>
+        public uint ExceptTeam;
+        public BwBool IncludeInactive;
+        /// <summary>Several types, of which a bullet must be one. If `type` is set too, it is one more.</summary>
+        public BwBulletTypeId* Types;
+        public uint TypeCount;
+        private fixed uint reserved[5];
+    }
+
+    /// <summary>A ray, or a sphere swept along a segment.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwCast
+    {
+        public BwVec3 From;
+        public BwVec3 To;
+        public float Radius;
+        /// <summary>Default BW_GROUP_ALL.</summary>
+        public uint Groups;
+        /// <summary>A target to pass through. May be null or stale.</summary>
+        public BwTargetId Shooter;
+        /// <summary>A team to pass through; 0 is none.</summary>
+        public uint Team;
+        /// <summary>Above 0, it meets the targets that still exist as they were that many steps before the end
+        /// of the last. It may be a fraction, and is at most the world's `max_history`.</summary>
+        public float StepsAgo;
+        private fixed uint reserved[4];
+    }
+
+    /// <summary>The first thing that a cast touches.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwCastHit
+    {
+        /// <summary>Null if it touches nothing.</summary>
+        public BwTargetId Target;
+        public BwPartId Part;
+        public ulong TargetUserData;
+        public ulong PartUserData;
+        /// <summary>On the target's surface.</summary>
+        public BwVec3 Point;
+        /// <summary>Out of the target.</summary>
+        public BwVec3 Normal;
+        /// <summary>From 0 at `from` to 1 at `to`.</summary>
+        public float Fraction;
+        private fixed uint reserved[5];
+    }
+
+    /// <summary>What happens to a bullet, in the order of these members. `aim`, `turn` and `speed` take it out
+    /// of its tree, or off what it is stuck to. The others leave it on its path.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwEffects
+    {
+        /// <summary>It heads for the centre of the nearest target in these groups that is not its shooter or of
+        /// its team, and if it can choose, not one that it has just hit. Default none.</summary>
+        public uint Aim;
+        /// <summary>Of its heading, about the world's up.</summary>
+        public float Turn;
+        /// <summary>Along its heading; not negative. Default BW_KEEP_SPEED.</summary>
+        public float Speed;
+        /// <summary>Above 0, the seconds in which `turn` and `speed` are reached, evenly.</summary>
+        public float Over;
+        /// <summary>From its centre, with its shooter, team and user data. May be null.</summary>
+        public BwPatternId Fire;
+        /// <summary>Of that attack: a bw_heading.</summary>
+        public uint Heading;
+        /// <summary>For BW_HEADING_TARGET. Default BW_GROUP_ALL.</summary>
+        public uint Groups;
+        /// <summary>The share of the bullet's velocity at which that attack drifts.</summary>
+        public float Inherit;
+        /// <summary>It keeps its id, place, velocity and heading. Its age starts again from 0, and so do its
+        /// counts of pierces, bounces and edges. May be null; see also bw_bullet_type_declare.</summary>
+        public BwBulletTypeId Become;
+        /// <summary>As if its lifetime had ended, so its fuse goes off.</summary>
+        public BwBool End;
+        private fixed uint reserved[8];
+    }
+
+    /// <summary>One thing that each bullet of a type does by itself. That of a contact follows its outcome, if
+    /// the bullet lives on. Changes that fall due together take effect in their order.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwChange
+    {
+        /// <summary>A bw_trigger.</summary>
+        public BwTrigger Trigger;
+        /// <summary>BW_TRIGGER_TIME falls due at the ages `at + k * every`, for k below this. Default 1; may be
+        /// BW_UNLIMITED.</summary>
+        public uint Count;
+        public double At;
+        /// <summary>At least 0.0001 if `count` is above 1.</summary>
+        public double Every;
+        /// <summary>BW_TRIGGER_NEAR falls due as the bullet's centre first comes `within` of the surface of a
+        /// target in these groups that is not its shooter or of its team. Default BW_GROUP_ALL.</summary>
+        public uint Groups;
+        public float Within;
+        public BwEffects Effects;
+        private fixed uint reserved[8];
+    }
+
     /// <summary>The most child attacks of one bullet type.
     /// Passing through targets that the bullet hurts. It hits a target once per passage, which ends
     /// when it leaves the shape (for a compound, a mesh, or a hollow or host-resolved target, the
@@ -1020,7 +1221,12 @@ namespace Bulletweave
         public float Scatter;
         /// <summary>While rolling. It rests on slopes whose tangent is below this.</summary>
         public float Friction;
-        private fixed uint reserved[4];
+        /// <summary>A target in these groups parries it as it bounces off: it becomes that target's shot, and
+        /// of its team (see bw_bullet_parry). Default none.</summary>
+        public uint ParriedBy;
+        /// <summary>Whether it meets its own shooter once it has bounced.</summary>
+        public BwBool HurtsShooter;
+        private fixed uint reserved[2];
     }
 
     /// <summary>How a free bullet changes its own speed and heading. All zero, with no speed limit, by default.</summary>
@@ -1043,7 +1249,13 @@ namespace Bulletweave
         public uint HomingGroups;
         /// <summary>How far it looks for that target. Default BW_MAX_MAGNITUDE.</summary>
         public float HomingRange;
-        private fixed uint reserved[5];
+        /// <summary>From 0 to 1: it heads for where the target is, or that share of the way to where they would
+        /// meet. Default 0.</summary>
+        public float Lead;
+        /// <summary>Whether it homes on its own shooter, as a boomerang does, while that is there. It still
+        /// passes through, but the shooter counts for BW_TRIGGER_NEAR.</summary>
+        public BwBool HomesOnShooter;
+        private fixed uint reserved[3];
     }
 
     /// <summary>Damage to the targets within `radius` that the bullet hurts. Each part in reach takes its own,
@@ -1063,10 +1275,13 @@ namespace Bulletweave
         public BwBool OnLifetime;
         /// <summary>Whether what stops the bullet shields what lies behind it. Default true.</summary>
         public BwBool Cover;
-        private fixed uint reserved[2];
+        /// <summary>Whether it spares its shooter no longer. The rest of its team it does.</summary>
+        public BwBool HurtsShooter;
+        private fixed uint reserved[1];
     }
 
-    /// <summary>An attack that a bullet fires from its centre, with its own shooter, team and user data.</summary>
+    /// <summary>An attack that a bullet fires from its centre, with its own shooter, team and user data. It is
+    /// short for a change that only fires, but that one on a hit is fired by a bullet's last hit too.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwChild
     {
@@ -1075,6 +1290,7 @@ namespace Bulletweave
         public BwTrigger Trigger;
         /// <summary>A bw_heading.</summary>
         public BwHeading Heading;
+        /// <summary>A timed one is fired at the ages `delay + k * every`, for k below `count`.</summary>
         public double Delay;
         /// <summary>At least 0.0001 if `count` is above 1.</summary>
         public double Every;
@@ -1082,7 +1298,55 @@ namespace Bulletweave
         public uint Count;
         /// <summary>For BW_HEADING_TARGET. Default BW_GROUP_ALL.</summary>
         public uint Groups;
-        private fixed uint reserved[6];
+        /// <summary>The share of the bullet's velocity at which the attack drifts.</summary>
+        public float Inherit;
+        private fixed uint reserved[5];
+    }
+
+    /// <summary>What a bullet's centre does at the world's bounds, in place of leaving. Either takes it out of
+    /// its tree. No side may be in both.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwEdges
+    {
+        /// <summary>The sides at which it jumps to the opposite one, sweeping nothing.</summary>
+        public uint Wrap;
+        /// <summary>Those at which it is mirrored.</summary>
+        public uint Reflect;
+        /// <summary>After so many times it leaves. Default BW_UNLIMITED.</summary>
+        public uint Count;
+    }
+
+    /// <summary>Being shot down. Bullets and blasts that hurt `group` hit it, unless they share its type, its
+    /// team or its shooter. One bullet hits it once, or again after each `pierce.delay`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwShootable
+    {
+        /// <summary>Default none: it cannot be hit.</summary>
+        public uint Group;
+        /// <summary>At zero it dies, as by a hit of its own. Default 1.</summary>
+        public float Health;
+    }
+
+    /// <summary>A hit's damage is whole up to `from`, and goes evenly to `keep` times that at `to` and beyond.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwFalloff
+    {
+        /// <summary>A bw_measure.</summary>
+        public BwMeasure By;
+        public float From;
+        public float To;
+        /// <summary>Default 1, which is no falloff.</summary>
+        public float Keep;
+    }
+
+    /// <summary>The rarer settings of a bullet type.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwBulletTraits
+    {
+        public BwEdges Edges;
+        public BwShootable Shootable;
+        public BwFalloff Falloff;
+        private fixed uint reserved[23];
     }
 
     /// <summary>More of how a bullet type is drawn. The simulation reads none of it. All zero by default.</summary>
@@ -1148,12 +1412,17 @@ namespace Bulletweave
         /// <summary>Above 0, it is a capsule of its `radius`, centred on it and along its heading, with this
         /// length between the centres of the ends. Draw it with BW_FACING_VELOCITY. Default 0.</summary>
         public float HitboxLength;
-        private fixed uint reserved[13];
+        public uint ChangeCount;
+        /// <summary>At most BW_MAX_CHANGES.</summary>
+        public BwChange* Changes;
+        /// <summary>Optional.</summary>
+        public BwBulletTraits* Traits;
+        private fixed uint reserved[8];
         /// <summary>Optional.</summary>
         public BwLook* Look;
     }
 
-    /// <summary>A bullet, a blast or a beam touched a target.</summary>
+    /// <summary>A bullet, a blast or a beam touched a target, or a shootable bullet.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHitEvent
     {
@@ -1184,7 +1453,9 @@ namespace Bulletweave
         /// <summary>What `part` lost, if there is one. It is `damage`, but for a blast: that costs each part in
         /// reach, and the target only once, with the part that lost the most.</summary>
         public float PartDamage;
-        private fixed uint reserved[2];
+        /// <summary>The shootable bullet that was hit, if it was no target. `target` is then null, and
+        /// `target_user_data` is that bullet's.</summary>
+        public BwBulletId Victim;
     }
 
     /// <summary>A bullet ended. Each is reported once.</summary>
@@ -1238,7 +1509,8 @@ namespace Bulletweave
         private fixed uint reserved[7];
     }
 
-    /// <summary>A bullet left a target's graze ring without having hit the target.</summary>
+    /// <summary>A bullet left a target's graze ring without having hit the target; or it entered the ring, or
+    /// stayed in it, as that target's def says.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwGrazeEvent
     {
@@ -1247,7 +1519,7 @@ namespace Bulletweave
         public BwTargetId Target;
         public ulong UserData;
         public ulong TargetUserData;
-        /// <summary>The bullet's centre as it left the ring.</summary>
+        /// <summary>The bullet's centre.</summary>
         public BwVec3 Position;
         public float Time;
         private fixed uint reserved[4];
@@ -1340,9 +1612,9 @@ namespace Bulletweave
         private fixed uint reserved[5];
     }
 
-    /// <summary>An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast can
-    /// be ignored or given another damage, and any other action accepts it. An answer that is out of
-    /// range leaves a message, and the impact happens as it would have.</summary>
+    /// <summary>An impact whose outcome is not applied yet. Impacts come in order of time. That of a blast, or
+    /// on a bullet, can be ignored or given another damage, and any other action accepts it. An answer
+    /// that is out of range leaves a message, and the impact happens as it would have.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwImpact
     {
@@ -1350,7 +1622,7 @@ namespace Bulletweave
         public BwHitEvent Hit;
         /// <summary>A bw_impact_action.</summary>
         public BwImpactAction Action;
-        /// <summary>For BW_IMPACT_REDIRECT.</summary>
+        /// <summary>For BW_IMPACT_REDIRECT and BW_IMPACT_PARRY.</summary>
         public BwVec3 Velocity;
         private fixed uint reserved[4];
     }
@@ -1374,8 +1646,8 @@ namespace Bulletweave
     /// Code of the host's that has a beat of its own, such as a script's frames, and so must run at
     /// moments inside a step. The step stops there and calls it, on the thread that ends the step.
     ///
-    /// It may read the world, and make the calls of bullets.h, which act at that moment. It must not
-    /// make any other change. Each stop costs another pass over the bullets.</summary>
+    /// It may read the world, and make the calls of bullets.h and changes.h, which act at that moment.
+    /// It must not make any other change. Each stop costs another pass over the bullets.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwInterrupt
     {
@@ -1442,7 +1714,9 @@ namespace Bulletweave
         /// <summary>What all bullets together remember of targets: one for each that a bullet is passing
         /// through, has grazed or has just hit.</summary>
         public uint MaxPassages;
-        private fixed uint reserved[12];
+        /// <summary>At most 1,024.</summary>
+        public uint MaxFields;
+        private fixed uint reserved[11];
         /// <summary>The steps for which it remembers where the targets were, for `bw_cast.steps_ago`. Default 0;
         /// at most BW_MAX_HISTORY.</summary>
         public uint MaxHistory;
@@ -1809,45 +2083,6 @@ namespace Bulletweave
         private fixed uint reserved[4];
     }
 
-    /// <summary>A shape about the origin of its target or part. Make it with a bw_shape_ function.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwShape
-    {
-        /// <summary>A bw_shape_kind.</summary>
-        public BwShapeKind Kind;
-        /// <summary>Of a sphere or a capsule, or of the bounds of a host-resolved shape.</summary>
-        public float Radius;
-        /// <summary>Of a box: whole lengths.</summary>
-        public BwVec3 Size;
-        /// <summary>The centres of a capsule's ends.</summary>
-        public BwVec3 From;
-        /// <summary>The centres of a capsule's ends.</summary>
-        public BwVec3 To;
-        /// <summary>Of a plane, which is solid behind it.</summary>
-        public BwVec3 Normal;
-        public BwMeshId Mesh;
-        /// <summary>For a sphere, box or capsule of a target or part: only its skin collides, from either side.</summary>
-        public BwBool Hollow;
-        private fixed uint reserved[3];
-    }
-
-    /// <summary>Triangles, which are hit from either side. Those with no area are skipped.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwMeshDef
-    {
-        /// <summary>Optional.</summary>
-        public byte* Name;
-        /// <summary>`vertex_count` triples.</summary>
-        public float* Positions;
-        /// <summary>Three for each triangle; if null, the vertices in order.</summary>
-        public uint* Indices;
-        /// <summary>Bytes from one position to the next; 0 means packed.</summary>
-        public uint Stride;
-        public uint VertexCount;
-        public uint TriangleCount;
-        private fixed uint reserved[7];
-    }
-
     /// <summary>The least scale of a target or a part.
     /// The greatest.
     /// The health of what never breaks.
@@ -1869,7 +2104,15 @@ namespace Bulletweave
         public float GrazeRadius;
         /// <summary>Of its shape and its parts, about its origin. Default 1.</summary>
         public float Scale;
-        private fixed uint reserved[8];
+        /// <summary>Whether a bullet grazes as it enters the ring, whatever it goes on to hit. By default it
+        /// does as it leaves without having hit the target.</summary>
+        public BwBool GrazeOnEntry;
+        /// <summary>Above 0, a bullet grazes on entry and again after each such interval while it is in the
+        /// ring, until it hits. At least 0.001 then.</summary>
+        public float GrazeEvery;
+        /// <summary>After each hit or blast that costs it health, it is invulnerable for so many seconds.</summary>
+        public float Recovery;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A target, as it is now.</summary>
@@ -1898,7 +2141,9 @@ namespace Bulletweave
         public BwVec3 StartPosition;
         /// <summary>The latest that the host gave.</summary>
         public float Scale;
-        private fixed uint reserved[4];
+        /// <summary>For so many seconds more.</summary>
+        public float Invulnerable;
+        private fixed uint reserved[3];
     }
 
     /// <summary>A piece of a target, with its own health.</summary>
@@ -2052,7 +2297,12 @@ namespace Bulletweave
         public BwUntil Until;
         public BwParameterId Parameter;
         public double Threshold;
-        private fixed uint reserved[6];
+        /// <summary>In place of an emitter: effects for the bullets that `filter` picks, at the exact moment at
+        /// which the phase begins. With neither a duration nor a condition it then ends at once.</summary>
+        public BwEffects* Change;
+        /// <summary>Its region is relative to the emitter, and it names no attack. Null picks every bullet.</summary>
+        public BwFilter* Filter;
+        private fixed uint reserved[2];
     }
 
     /// <summary>A kind of emitter. It has phases, or else fires volleys: a pattern, a free bullet, a straight
@@ -2143,6 +2393,38 @@ namespace Bulletweave
         private fixed uint reserved[9];
     }
 
+    /// <summary>The most `types` of one field.
+    /// The most fields of a world that have a `change`.
+    /// A field. Its forces and its time scale act on free bullets, and its change on any. Where fields
+    /// overlap, their forces add up and their time scales multiply.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwFieldDef
+    {
+        /// <summary>A sphere or a box. Default none, which is everywhere.</summary>
+        public BwShape Shape;
+        /// <summary>Applied once each time that a bullet comes to be inside: by flying in, by being born there
+        /// or by the field's arrival. Optional.</summary>
+        public BwEffects* Change;
+        /// <summary>If there are any, it acts on bullets of these alone.</summary>
+        public BwBulletTypeId* Types;
+        public uint TypeCount;
+        /// <summary>It acts on bullets of this team alone. 0 is any.</summary>
+        public uint Team;
+        /// <summary>It spares those of this team. 0 is none.</summary>
+        public uint ExceptTeam;
+        public BwTransform Transform;
+        /// <summary>In the host's axes, however the field is turned.</summary>
+        public BwVec3 Acceleration;
+        /// <summary>An acceleration toward its centre; away from that if negative.</summary>
+        public float Pull;
+        /// <summary>Added to a bullet's own.</summary>
+        public float Drag;
+        /// <summary>How fast a bullet's time runs, from 0 to 1000: its motion, age, timers and lifetime. The
+        /// velocity that calls and events give is by that time. Default 1.</summary>
+        public float TimeScale;
+        private fixed uint reserved[8];
+    }
+
     /// <summary>The half-space where dot(normal, p) + offset &gt;= 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPlane
@@ -2211,67 +2493,6 @@ namespace Bulletweave
         private BwRange* items;
         public ReadOnlySpan<BwRange> Items => new ReadOnlySpan<BwRange>(items, (int)Count);
         public UIntPtr Count;
-    }
-
-    /// <summary>The most `types` of one filter.
-    /// Picks the bullets that meet all of its conditions. The default picks every active bullet.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwFilter
-    {
-        /// <summary>A sphere, box, capsule or plane that they touch; or none.</summary>
-        public BwShape Region;
-        /// <summary>Null is any, or any of `types`.</summary>
-        public BwBulletTypeId Type;
-        /// <summary>Null is any.</summary>
-        public BwAttackId Attack;
-        /// <summary>Of the region.</summary>
-        public BwTransform Transform;
-        /// <summary>0 is any.</summary>
-        public uint Team;
-        /// <summary>0 is none.</summary>
-        public uint ExceptTeam;
-        public BwBool IncludeInactive;
-        /// <summary>Several types, of which a bullet must be one. If `type` is set too, it is one more.</summary>
-        public BwBulletTypeId* Types;
-        public uint TypeCount;
-        private fixed uint reserved[5];
-    }
-
-    /// <summary>A ray, or a sphere swept along a segment.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwCast
-    {
-        public BwVec3 From;
-        public BwVec3 To;
-        public float Radius;
-        /// <summary>Default BW_GROUP_ALL.</summary>
-        public uint Groups;
-        /// <summary>A target to pass through. May be null or stale.</summary>
-        public BwTargetId Shooter;
-        /// <summary>A team to pass through; 0 is none.</summary>
-        public uint Team;
-        /// <summary>Above 0, it meets the targets that still exist as they were that many steps before the end
-        /// of the last. It may be a fraction, and is at most the world's `max_history`.</summary>
-        public float StepsAgo;
-        private fixed uint reserved[4];
-    }
-
-    /// <summary>The first thing that a cast touches.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BwCastHit
-    {
-        /// <summary>Null if it touches nothing.</summary>
-        public BwTargetId Target;
-        public BwPartId Part;
-        public ulong TargetUserData;
-        public ulong PartUserData;
-        /// <summary>On the target's surface.</summary>
-        public BwVec3 Point;
-        /// <summary>Out of the target.</summary>
-        public BwVec3 Normal;
-        /// <summary>From 0 at `from` to 1 at `to`.</summary>
-        public float Fraction;
-        private fixed uint reserved[5];
     }
 
     /// <summary>The most points in one trail.
@@ -2703,6 +2924,8 @@ namespace Bulletweave
         public const int BulletmlMaxLabels = 32;
         /// <summary>A velocity of this length counts as rest, and only gives a bullet its heading.</summary>
         public const float HeadingSpeed = 1e-11f;
+        /// <summary>The most changes of one bullet type.</summary>
+        public const int MaxChanges = 24;
         /// <summary>The group that targets are in unless they say otherwise. Its name is "default".</summary>
         public const uint GroupDefault = 1u;
         /// <summary>Every group, present or future.</summary>
@@ -2720,6 +2943,10 @@ namespace Bulletweave
         public const int MaxEmitterActions = 65536;
         /// <summary>The shortest time from the last volley of a burst to the first of the next, in seconds.</summary>
         public const double MinInterval = 0.0001;
+        /// <summary>The most `types` of one field.</summary>
+        public const int MaxFieldTypes = 16;
+        /// <summary>The most fields of a world that have a `change`.</summary>
+        public const int MaxChangeFields = 32;
         /// <summary>The newest format version that this library reads.</summary>
         public const int FileVersion = 1;
         /// <summary>The largest attack file, in bytes.</summary>
@@ -2972,6 +3199,10 @@ namespace Bulletweave
         public static BwPatternId PatternDeclare(BwWorld world, string name) =>
             BwNative.bw_pattern_declare(world, name);
 
+        /// <summary>As bw_pattern_declare, for a bullet type. This is how two types become each other.</summary>
+        public static BwBulletTypeId BulletTypeDeclare(BwWorld world, string name) =>
+            BwNative.bw_bullet_type_declare(world, name);
+
         /// <summary>As bw_pattern_declare, for an emitter type.</summary>
         public static BwEmitterTypeId EmitterTypeDeclare(BwWorld world, string name) =>
             BwNative.bw_emitter_type_declare(world, name);
@@ -3176,6 +3407,104 @@ namespace Bulletweave
         public static BwResult BeamDetach(BwWorld world, BwBeamId beam) =>
             BwNative.bw_beam_detach(world, beam);
 
+        /// <summary>A solid sphere.</summary>
+        public static BwShape ShapeSphere(float radius) =>
+            BwNative.bw_shape_sphere(radius);
+
+        /// <summary>A solid box of these whole lengths.</summary>
+        public static BwShape ShapeBox(float x, float y, float z) =>
+            BwNative.bw_shape_box(x, y, z);
+
+        /// <summary>Every point within `radius` of a segment.</summary>
+        public static BwShape ShapeCapsule(BwVec3 from, BwVec3 to, float radius) =>
+            BwNative.bw_shape_capsule(from, to, radius);
+
+        /// <summary>The half-space behind `normal`.</summary>
+        public static BwShape ShapePlane(BwVec3 normal) =>
+            BwNative.bw_shape_plane(normal);
+
+        /// <summary>An instance of a mesh. It keeps the version that is current when a target or part is given it.</summary>
+        public static BwShape ShapeMesh(BwMeshId mesh) =>
+            BwNative.bw_shape_mesh(mesh);
+
+        /// <summary>Whatever the host's own physics has within `radius`. While there is no `cast` hook, it is
+        /// that sphere.</summary>
+        public static BwShape ShapeHost(float radius) =>
+            BwNative.bw_shape_host(radius);
+
+        /// <summary>A mesh with no triangles and no name.</summary>
+        public static BwMeshDef MeshDefDefault() =>
+            BwNative.bw_mesh_def_default();
+
+        /// <summary>The part of `max_definition_bytes` that a mesh of so many triangles takes, at most.</summary>
+        public static long MeshMemorySize(uint triangleCount) =>
+            (long)BwNative.bw_mesh_memory_size(triangleCount);
+
+        /// <summary>Copies a mesh into the world, where any number of shapes can share it, or replaces the one that
+        /// has the same name.</summary>
+        public static BwMeshId MeshCreate(BwWorld world, BwMeshDef def) =>
+            BwNative.bw_mesh_create(world, &def);
+
+        /// <summary>The mesh called `name`, or a null id.</summary>
+        public static BwMeshId MeshFind(BwWorld world, string name) =>
+            BwNative.bw_mesh_find(world, name);
+
+        /// <summary>The filter that picks every active bullet.</summary>
+        public static BwFilter FilterDefault() =>
+            BwNative.bw_filter_default();
+
+        /// <summary>Writes up to `capacity` of the bullets that `filter` picks, grouped by type, and returns how
+        /// many it picks. Either array may be null.</summary>
+        public static long BulletsFind(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, long capacity) =>
+            (long)BwNative.bw_bullets_find(world, filter, bullets, positions, checked((UIntPtr)(ulong)capacity));
+
+        /// <summary>Of the bullets that `filter` picks, the one whose centre is nearest to `point`, or a null id.</summary>
+        public static BwBulletId BulletsNearest(BwWorld world, BwFilter filter, BwVec3 point) =>
+            BwNative.bw_bullets_nearest(world, &filter, point);
+
+        /// <summary>Kills the bullets that `filter` picks, and returns how many. Their death events lead the next
+        /// step's array. It also kills those of an attached GPU (see gpu.h), which it does not count.</summary>
+        public static long BulletsCancel(BwWorld world, BwFilter filter) =>
+            (long)BwNative.bw_bullets_cancel(world, &filter);
+
+        /// <summary>A ray from `from` to `to` against every group.</summary>
+        public static BwCast CastDefault(BwVec3 from, BwVec3 to) =>
+            BwNative.bw_cast_default(from, to);
+
+        /// <summary>Casts against the targets at their latest transforms. One that starts inside hits at once.</summary>
+        public static BwResult WorldCast(BwWorld world, BwCast cast, out BwCastHit hit)
+        {
+            hit = default(BwCastHit);
+            fixed (BwCastHit* hitPointer = &hit)
+                return BwNative.bw_world_cast(world, &cast, hitPointer);
+        }
+
+        /// <summary>Effects that do nothing.</summary>
+        public static BwEffects EffectsDefault() =>
+            BwNative.bw_effects_default();
+
+        /// <summary>A change that does nothing yet, on `trigger`.</summary>
+        public static BwChange ChangeDefault(BwTrigger trigger) =>
+            BwNative.bw_change_default(trigger);
+
+        /// <summary>Applies effects to one bullet.</summary>
+        public static BwResult BulletChange(BwWorld world, BwBulletId bullet, BwEffects effects) =>
+            BwNative.bw_bullet_change(world, bullet, &effects);
+
+        /// <summary>Applies effects to the bullets that `filter` picks, and returns how many.</summary>
+        public static long BulletsChange(BwWorld world, BwFilter filter, BwEffects effects) =>
+            (long)BwNative.bw_bullets_change(world, &filter, &effects);
+
+        /// <summary>Makes a bullet a shot of `shooter`, which may be null, and of `team`. It forgets the targets
+        /// that it has hit or grazed, and one that homes turns on its old shooter.</summary>
+        public static BwResult BulletParry(BwWorld world, BwBulletId bullet, BwTargetId shooter, uint team) =>
+            BwNative.bw_bullet_parry(world, bullet, shooter, team);
+
+        /// <summary>Parries the bullets that `filter` picks, applies `effects` to them unless that is null, and
+        /// returns how many.</summary>
+        public static long BulletsParry(BwWorld world, BwFilter filter, BwTargetId shooter, uint team, BwEffects effects) =>
+            (long)BwNative.bw_bullets_parry(world, &filter, shooter, team, &effects);
+
         /// <summary>A bullet that flies straight, hurts everything and dies on its first hit.</summary>
         public static BwBulletDef BulletDefDefault() =>
             BwNative.bw_bullet_def_default();
@@ -3183,6 +3512,10 @@ namespace Bulletweave
         /// <summary>A look that neither fades nor spins, of order 0.</summary>
         public static BwLook LookDefault() =>
             BwNative.bw_look_default();
+
+        /// <summary>Traits that change nothing.</summary>
+        public static BwBulletTraits BulletTraitsDefault() =>
+            BwNative.bw_bullet_traits_default();
 
         /// <summary>A child attack of `pattern` that is fired once on `trigger`, along the bullet's velocity.</summary>
         public static BwChild ChildDefault(BwPatternId pattern, BwTrigger trigger) =>
@@ -3226,7 +3559,8 @@ namespace Bulletweave
             BwNative.bw_interrupt_default();
 
         /// <summary>Has the coming step, and no later one, make the calls that fall after its start and before its
-        /// end. This replaces an interrupt of the same `context`. It is no part of a snapshot.</summary>
+        /// end. This replaces an interrupt of the same `context`. It is no part of a snapshot. An interrupt
+        /// may call this too, for a later moment of its own step.</summary>
         public static BwResult WorldInterrupt(BwWorld world, BwInterrupt interrupt) =>
             BwNative.bw_world_interrupt(world, &interrupt);
 
@@ -3668,48 +4002,6 @@ namespace Bulletweave
         public static BwResult BulletSetTarget(BwWorld world, BwBulletId bullet, BwTargetId target) =>
             BwNative.bw_bullet_set_target(world, bullet, target);
 
-        /// <summary>A solid sphere.</summary>
-        public static BwShape ShapeSphere(float radius) =>
-            BwNative.bw_shape_sphere(radius);
-
-        /// <summary>A solid box of these whole lengths.</summary>
-        public static BwShape ShapeBox(float x, float y, float z) =>
-            BwNative.bw_shape_box(x, y, z);
-
-        /// <summary>Every point within `radius` of a segment.</summary>
-        public static BwShape ShapeCapsule(BwVec3 from, BwVec3 to, float radius) =>
-            BwNative.bw_shape_capsule(from, to, radius);
-
-        /// <summary>The half-space behind `normal`.</summary>
-        public static BwShape ShapePlane(BwVec3 normal) =>
-            BwNative.bw_shape_plane(normal);
-
-        /// <summary>An instance of a mesh. It keeps the version that is current when a target or part is given it.</summary>
-        public static BwShape ShapeMesh(BwMeshId mesh) =>
-            BwNative.bw_shape_mesh(mesh);
-
-        /// <summary>Whatever the host's own physics has within `radius`. While there is no `cast` hook, it is
-        /// that sphere.</summary>
-        public static BwShape ShapeHost(float radius) =>
-            BwNative.bw_shape_host(radius);
-
-        /// <summary>A mesh with no triangles and no name.</summary>
-        public static BwMeshDef MeshDefDefault() =>
-            BwNative.bw_mesh_def_default();
-
-        /// <summary>The part of `max_definition_bytes` that a mesh of so many triangles takes, at most.</summary>
-        public static long MeshMemorySize(uint triangleCount) =>
-            (long)BwNative.bw_mesh_memory_size(triangleCount);
-
-        /// <summary>Copies a mesh into the world, where any number of shapes can share it, or replaces the one that
-        /// has the same name.</summary>
-        public static BwMeshId MeshCreate(BwWorld world, BwMeshDef def) =>
-            BwNative.bw_mesh_create(world, &def);
-
-        /// <summary>The mesh called `name`, or a null id.</summary>
-        public static BwMeshId MeshFind(BwWorld world, string name) =>
-            BwNative.bw_mesh_find(world, name);
-
         /// <summary>An unbreakable target at the origin, in the default group, with no shape yet.</summary>
         public static BwTargetDef TargetDefDefault() =>
             BwNative.bw_target_def_default();
@@ -3759,6 +4051,12 @@ namespace Bulletweave
         /// <summary>A disabled target is not hit, grazed, homed on or found by casts.</summary>
         public static BwResult TargetSetEnabled(BwWorld world, BwTargetId target, bool enabled) =>
             BwNative.bw_target_set_enabled(world, target, enabled);
+
+        /// <summary>Makes a target invulnerable for `seconds` from now, which may be BW_FOREVER; 0 ends that.
+        /// Bullets, blasts and beams pass through it. They still aim at it, home on it and graze it, and a
+        /// bullet that overlaps it as the time runs out hits then.</summary>
+        public static BwResult TargetSetInvulnerable(BwWorld world, BwTargetId target, double seconds) =>
+            BwNative.bw_target_set_invulnerable(world, target, seconds);
 
         /// <summary>Sets a target's health, with no event. Above zero, a broken target collides again.</summary>
         public static BwResult TargetSetHealth(BwWorld world, BwTargetId target, float health) =>
@@ -4045,6 +4343,46 @@ namespace Bulletweave
         public static BwResult EmitterSetTimeScale(BwWorld world, BwEmitterId emitter, double scale) =>
             BwNative.bw_emitter_set_time_scale(world, emitter, scale);
 
+        /// <summary>A field that is everywhere and does nothing.</summary>
+        public static BwFieldDef FieldDefDefault() =>
+            BwNative.bw_field_def_default();
+
+        /// <summary>Adds a field, which acts from now on.</summary>
+        public static BwFieldId FieldCreate(BwWorld world, BwFieldDef def) =>
+            BwNative.bw_field_create(world, &def);
+
+        /// <summary>Removes a field. Bullets keep the velocity that it has given them.</summary>
+        public static BwResult FieldRemove(BwWorld world, BwFieldId field) =>
+            BwNative.bw_field_remove(world, field);
+
+        /// <summary>Whether `field` exists. A stale id is no error here.</summary>
+        public static bool FieldIsAlive(BwWorld world, BwFieldId field) =>
+            BwNative.bw_field_is_alive(world, field);
+
+        /// <summary>Reads a field back, with its latest transform. The pointers last until it is set or removed.</summary>
+        public static BwResult FieldGet(BwWorld world, BwFieldId field, out BwFieldDef def)
+        {
+            def = default(BwFieldDef);
+            fixed (BwFieldDef* defPointer = &def)
+                return BwNative.bw_field_get(world, field, defPointer);
+        }
+
+        /// <summary>Gives a field another def at once, its place included. Bullets that were inside and still are
+        /// do not count as entering.</summary>
+        public static BwResult FieldSet(BwWorld world, BwFieldId field, BwFieldDef def) =>
+            BwNative.bw_field_set(world, field, &def);
+
+        /// <summary>Moves a field to `transform` during the next step, acting on the bullets on its way.</summary>
+        public static BwResult FieldMove(BwWorld world, BwFieldId field, BwTransform transform) =>
+            BwNative.bw_field_move(world, field, transform);
+
+        /// <summary>Writes up to `capacity` of the world's fields to `fields`, and returns how many it has.</summary>
+        public static int FieldsList(BwWorld world, Span<BwFieldId> fields)
+        {
+            fixed (BwFieldId* fieldsPointer = &MemoryMarshal.GetReference(fields))
+                return (int)BwNative.bw_fields_list(world, fieldsPointer, (UIntPtr)fields.Length);
+        }
+
         /// <summary>Packed 4x4 matrices of every active bullet, at the end of the last step.</summary>
         public static BwView ViewDefault() =>
             BwNative.bw_view_default();
@@ -4066,36 +4404,6 @@ namespace Bulletweave
         /// has been replaced gets a range for each version that is in flight.</summary>
         public static BwRanges WorldInstanceRanges(BwWorld world) =>
             BwNative.bw_world_instance_ranges(world);
-
-        /// <summary>The filter that picks every active bullet.</summary>
-        public static BwFilter FilterDefault() =>
-            BwNative.bw_filter_default();
-
-        /// <summary>Writes up to `capacity` of the bullets that `filter` picks, grouped by type, and returns how
-        /// many it picks. Either array may be null.</summary>
-        public static long BulletsFind(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, long capacity) =>
-            (long)BwNative.bw_bullets_find(world, filter, bullets, positions, checked((UIntPtr)(ulong)capacity));
-
-        /// <summary>Of the bullets that `filter` picks, the one whose centre is nearest to `point`, or a null id.</summary>
-        public static BwBulletId BulletsNearest(BwWorld world, BwFilter filter, BwVec3 point) =>
-            BwNative.bw_bullets_nearest(world, &filter, point);
-
-        /// <summary>Kills the bullets that `filter` picks, and returns how many. Their death events lead the next
-        /// step's array. It also kills those of an attached GPU (see gpu.h), which it does not count.</summary>
-        public static long BulletsCancel(BwWorld world, BwFilter filter) =>
-            (long)BwNative.bw_bullets_cancel(world, &filter);
-
-        /// <summary>A ray from `from` to `to` against every group.</summary>
-        public static BwCast CastDefault(BwVec3 from, BwVec3 to) =>
-            BwNative.bw_cast_default(from, to);
-
-        /// <summary>Casts against the targets at their latest transforms. One that starts inside hits at once.</summary>
-        public static BwResult WorldCast(BwWorld world, BwCast cast, out BwCastHit hit)
-        {
-            hit = default(BwCastHit);
-            fixed (BwCastHit* hitPointer = &hit)
-                return BwNative.bw_world_cast(world, &cast, hitPointer);
-        }
 
         /// <summary>A def for 1,024 trails of 64 points, with no workers.</summary>
         public static BwTrailsDef TrailsDefDefault() =>
@@ -4465,6 +4773,9 @@ namespace Bulletweave
         public static extern BwPatternId bw_pattern_declare(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletTypeId bw_bullet_type_declare(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwEmitterTypeId bw_emitter_type_declare(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4591,10 +4902,79 @@ namespace Bulletweave
         public static extern BwResult bw_beam_detach(BwWorld world, BwBeamId beam);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_sphere(float radius);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_box(float x, float y, float z);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_capsule(BwVec3 from, BwVec3 to, float radius);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_plane(BwVec3 normal);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_mesh(BwMeshId mesh);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwShape bw_shape_host(float radius);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwMeshDef bw_mesh_def_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_mesh_memory_size(uint triangleCount);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwMeshId bw_mesh_create(BwWorld world, BwMeshDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwMeshId bw_mesh_find(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwFilter bw_filter_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bullets_find(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletId bw_bullets_nearest(BwWorld world, BwFilter* filter, BwVec3 point);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bullets_cancel(BwWorld world, BwFilter* filter);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwCast bw_cast_default(BwVec3 from, BwVec3 to);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_world_cast(BwWorld world, BwCast* cast, BwCastHit* hit);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwEffects bw_effects_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwChange bw_change_default(BwTrigger trigger);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_bullet_change(BwWorld world, BwBulletId bullet, BwEffects* effects);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bullets_change(BwWorld world, BwFilter* filter, BwEffects* effects);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_bullet_parry(BwWorld world, BwBulletId bullet, BwTargetId shooter, uint team);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bullets_parry(BwWorld world, BwFilter* filter, BwTargetId shooter, uint team, BwEffects* effects);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletDef bw_bullet_def_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwLook bw_look_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwBulletTraits bw_bullet_traits_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwChild bw_child_default(BwPatternId pattern, BwTrigger trigger);
@@ -4861,36 +5241,6 @@ namespace Bulletweave
         public static extern BwResult bw_bullet_set_target(BwWorld world, BwBulletId bullet, BwTargetId target);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_sphere(float radius);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_box(float x, float y, float z);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_capsule(BwVec3 from, BwVec3 to, float radius);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_plane(BwVec3 normal);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_mesh(BwMeshId mesh);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwShape bw_shape_host(float radius);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwMeshDef bw_mesh_def_default();
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_mesh_memory_size(uint triangleCount);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwMeshId bw_mesh_create(BwWorld world, BwMeshDef* def);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwMeshId bw_mesh_find(BwWorld world, [MarshalAs(UnmanagedType.LPUTF8Str)] string name);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwTargetDef bw_target_def_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -4919,6 +5269,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_target_set_enabled(BwWorld world, BwTargetId target, bool enabled);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_invulnerable(BwWorld world, BwTargetId target, double seconds);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_target_set_health(BwWorld world, BwTargetId target, float health);
@@ -5098,6 +5451,30 @@ namespace Bulletweave
         public static extern BwResult bw_emitter_set_time_scale(BwWorld world, BwEmitterId emitter, double scale);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwFieldDef bw_field_def_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwFieldId bw_field_create(BwWorld world, BwFieldDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_field_remove(BwWorld world, BwFieldId field);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern bool bw_field_is_alive(BwWorld world, BwFieldId field);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_field_get(BwWorld world, BwFieldId field, BwFieldDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_field_set(BwWorld world, BwFieldId field, BwFieldDef* def);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_field_move(BwWorld world, BwFieldId field, BwTransform transform);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_fields_list(BwWorld world, BwFieldId* fields, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwView bw_view_default();
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -5108,24 +5485,6 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwRanges bw_world_instance_ranges(BwWorld world);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwFilter bw_filter_default();
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_bullets_find(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, UIntPtr capacity);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwBulletId bw_bullets_nearest(BwWorld world, BwFilter* filter, BwVec3 point);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern UIntPtr bw_bullets_cancel(BwWorld world, BwFilter* filter);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwCast bw_cast_default(BwVec3 from, BwVec3 to);
-
-        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
-        public static extern BwResult bw_world_cast(BwWorld world, BwCast* cast, BwCastHit* hit);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwTrailsDef bw_trails_def_default();

@@ -17,8 +17,11 @@ typedef uint32_t bw_field;
 typedef uint32_t bw_axis;
 typedef uint32_t bw_ease;
 typedef uint32_t bw_layer_kind;
+typedef uint32_t bw_shape_kind;
 typedef uint32_t bw_trigger;
 typedef uint32_t bw_heading;
+typedef uint32_t bw_side;
+typedef uint32_t bw_measure;
 typedef uint32_t bw_culling;
 typedef uint32_t bw_facing;
 typedef uint32_t bw_outcome;
@@ -26,7 +29,6 @@ typedef uint32_t bw_death_cause;
 typedef uint32_t bw_impact_action;
 typedef uint32_t bw_full_policy;
 typedef uint32_t bw_file_list;
-typedef uint32_t bw_shape_kind;
 typedef uint32_t bw_debug_kind;
 typedef uint32_t bw_aim;
 typedef uint32_t bw_until;
@@ -43,6 +45,7 @@ typedef struct bw_emitter_id bw_emitter_id;
 typedef struct bw_target_id bw_target_id;
 typedef struct bw_part_id bw_part_id;
 typedef struct bw_beam_id bw_beam_id;
+typedef struct bw_field_id bw_field_id;
 typedef struct bw_bullet_type_id bw_bullet_type_id;
 typedef struct bw_pattern_id bw_pattern_id;
 typedef struct bw_emitter_type_id bw_emitter_type_id;
@@ -63,11 +66,22 @@ typedef struct bw_fire_def bw_fire_def;
 typedef struct bw_attack_state bw_attack_state;
 typedef struct bw_beam_def bw_beam_def;
 typedef struct bw_beam_state bw_beam_state;
+typedef struct bw_shape bw_shape;
+typedef struct bw_mesh_def bw_mesh_def;
+typedef struct bw_filter bw_filter;
+typedef struct bw_cast bw_cast;
+typedef struct bw_cast_hit bw_cast_hit;
+typedef struct bw_effects bw_effects;
+typedef struct bw_change bw_change;
 typedef struct bw_pierce bw_pierce;
 typedef struct bw_bounce bw_bounce;
 typedef struct bw_steering bw_steering;
 typedef struct bw_explosion bw_explosion;
 typedef struct bw_child bw_child;
+typedef struct bw_edges bw_edges;
+typedef struct bw_shootable bw_shootable;
+typedef struct bw_falloff bw_falloff;
+typedef struct bw_bullet_traits bw_bullet_traits;
 typedef struct bw_look bw_look;
 typedef struct bw_bullet_def bw_bullet_def;
 typedef struct bw_hit_event bw_hit_event;
@@ -103,8 +117,6 @@ typedef struct bw_bulletml_emitter_state bw_bulletml_emitter_state;
 typedef struct bw_bulletml_stats bw_bulletml_stats;
 typedef struct bw_shot bw_shot;
 typedef struct bw_bullet_state bw_bullet_state;
-typedef struct bw_shape bw_shape;
-typedef struct bw_mesh_def bw_mesh_def;
 typedef struct bw_target_def bw_target_def;
 typedef struct bw_target_state bw_target_state;
 typedef struct bw_part_def bw_part_def;
@@ -118,13 +130,11 @@ typedef struct bw_debug_line bw_debug_line;
 typedef struct bw_phase bw_phase;
 typedef struct bw_emitter_def bw_emitter_def;
 typedef struct bw_emitter_state bw_emitter_state;
+typedef struct bw_field_def bw_field_def;
 typedef struct bw_plane bw_plane;
 typedef struct bw_view bw_view;
 typedef struct bw_range bw_range;
 typedef struct bw_ranges bw_ranges;
-typedef struct bw_filter bw_filter;
-typedef struct bw_cast bw_cast;
-typedef struct bw_cast_hit bw_cast_hit;
 typedef struct bw_trails bw_trails;
 typedef struct bw_trail_id bw_trail_id;
 typedef struct bw_trails_def bw_trails_def;
@@ -195,6 +205,10 @@ struct bw_part_id {
     uint32_t generation;
 };
 struct bw_beam_id {
+    uint32_t index;
+    uint32_t generation;
+};
+struct bw_field_id {
     uint32_t index;
     uint32_t generation;
 };
@@ -384,6 +398,81 @@ struct bw_beam_state {
     bw_bool burning;
     uint32_t reserved[9];
 };
+struct bw_shape {
+    uint32_t kind;
+    float radius;
+    bw_vec3 size;
+    bw_vec3 from;
+    bw_vec3 to;
+    bw_vec3 normal;
+    bw_mesh_id mesh;
+    bw_bool hollow;
+    uint32_t reserved[3];
+};
+struct bw_mesh_def {
+    const char *name;
+    const float *positions;
+    const uint32_t *indices;
+    uint32_t stride;
+    uint32_t vertex_count;
+    uint32_t triangle_count;
+    uint32_t reserved[7];
+};
+struct bw_filter {
+    bw_shape region;
+    bw_bullet_type_id type;
+    bw_attack_id attack;
+    bw_transform transform;
+    uint32_t team;
+    uint32_t except_team;
+    bw_bool include_inactive;
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t reserved[5];
+};
+struct bw_cast {
+    bw_vec3 from;
+    bw_vec3 to;
+    float radius;
+    uint32_t groups;
+    bw_target_id shooter;
+    uint32_t team;
+    float steps_ago;
+    uint32_t reserved[4];
+};
+struct bw_cast_hit {
+    bw_target_id target;
+    bw_part_id part;
+    uint64_t target_user_data;
+    uint64_t part_user_data;
+    bw_vec3 point;
+    bw_vec3 normal;
+    float fraction;
+    uint32_t reserved[5];
+};
+struct bw_effects {
+    uint32_t aim;
+    float turn;
+    float speed;
+    float over;
+    bw_pattern_id fire;
+    uint32_t heading;
+    uint32_t groups;
+    float inherit;
+    bw_bullet_type_id become;
+    bw_bool end;
+    uint32_t reserved[8];
+};
+struct bw_change {
+    uint32_t trigger;
+    uint32_t count;
+    double at;
+    double every;
+    uint32_t groups;
+    float within;
+    bw_effects effects;
+    uint32_t reserved[8];
+};
 struct bw_pierce {
     uint32_t count;
     float keep;
@@ -396,7 +485,9 @@ struct bw_bounce {
     float keep;
     float scatter;
     float friction;
-    uint32_t reserved[4];
+    uint32_t parried_by;
+    bw_bool hurts_shooter;
+    uint32_t reserved[2];
 };
 struct bw_steering {
     float thrust;
@@ -406,7 +497,9 @@ struct bw_steering {
     float homing;
     uint32_t homing_groups;
     float homing_range;
-    uint32_t reserved[5];
+    float lead;
+    bw_bool homes_on_shooter;
+    uint32_t reserved[3];
 };
 struct bw_explosion {
     float radius;
@@ -415,7 +508,8 @@ struct bw_explosion {
     bw_bool on_impact;
     bw_bool on_lifetime;
     bw_bool cover;
-    uint32_t reserved[2];
+    bw_bool hurts_shooter;
+    uint32_t reserved[1];
 };
 struct bw_child {
     bw_pattern_id pattern;
@@ -425,7 +519,29 @@ struct bw_child {
     double every;
     uint32_t count;
     uint32_t groups;
-    uint32_t reserved[6];
+    float inherit;
+    uint32_t reserved[5];
+};
+struct bw_edges {
+    uint32_t wrap;
+    uint32_t reflect;
+    uint32_t count;
+};
+struct bw_shootable {
+    uint32_t group;
+    float health;
+};
+struct bw_falloff {
+    uint32_t by;
+    float from;
+    float to;
+    float keep;
+};
+struct bw_bullet_traits {
+    bw_edges edges;
+    bw_shootable shootable;
+    bw_falloff falloff;
+    uint32_t reserved[23];
 };
 struct bw_look {
     float draw_order;
@@ -458,7 +574,10 @@ struct bw_bullet_def {
     bw_steering steering;
     bw_explosion explosion;
     float hitbox_length;
-    uint32_t reserved[13];
+    uint32_t change_count;
+    const bw_change *changes;
+    const bw_bullet_traits *traits;
+    uint32_t reserved[8];
     const bw_look *look;
 };
 struct bw_hit_event {
@@ -478,7 +597,7 @@ struct bw_hit_event {
     uint32_t outcome;
     uint32_t step;
     float part_damage;
-    uint32_t reserved[2];
+    bw_bullet_id victim;
 };
 struct bw_death_event {
     bw_bullet_id bullet;
@@ -624,7 +743,8 @@ struct bw_world_def {
     bw_vec3 bounds_min;
     bw_vec3 bounds_max;
     uint32_t max_passages;
-    uint32_t reserved[12];
+    uint32_t max_fields;
+    uint32_t reserved[11];
     uint32_t max_history;
     uint32_t max_fading;
 };
@@ -785,26 +905,6 @@ struct bw_bullet_state {
     bw_vec3 heading;
     uint32_t reserved[4];
 };
-struct bw_shape {
-    uint32_t kind;
-    float radius;
-    bw_vec3 size;
-    bw_vec3 from;
-    bw_vec3 to;
-    bw_vec3 normal;
-    bw_mesh_id mesh;
-    bw_bool hollow;
-    uint32_t reserved[3];
-};
-struct bw_mesh_def {
-    const char *name;
-    const float *positions;
-    const uint32_t *indices;
-    uint32_t stride;
-    uint32_t vertex_count;
-    uint32_t triangle_count;
-    uint32_t reserved[7];
-};
 struct bw_target_def {
     bw_shape shape;
     uint64_t user_data;
@@ -814,7 +914,10 @@ struct bw_target_def {
     float health;
     float graze_radius;
     float scale;
-    uint32_t reserved[8];
+    bw_bool graze_on_entry;
+    float graze_every;
+    float recovery;
+    uint32_t reserved[5];
 };
 struct bw_target_state {
     bw_shape shape;
@@ -832,7 +935,8 @@ struct bw_target_state {
     bw_bool enabled;
     bw_vec3 start_position;
     float scale;
-    uint32_t reserved[4];
+    float invulnerable;
+    uint32_t reserved[3];
 };
 struct bw_part_def {
     bw_shape shape;
@@ -904,7 +1008,9 @@ struct bw_phase {
     uint32_t until;
     bw_parameter_id parameter;
     double threshold;
-    uint32_t reserved[6];
+    const bw_effects *change;
+    const bw_filter *filter;
+    uint32_t reserved[2];
 };
 struct bw_emitter_def {
     const char *name;
@@ -948,6 +1054,20 @@ struct bw_emitter_state {
     uint32_t loop;
     uint32_t reserved[9];
 };
+struct bw_field_def {
+    bw_shape shape;
+    const bw_effects *change;
+    const bw_bullet_type_id *types;
+    uint32_t type_count;
+    uint32_t team;
+    uint32_t except_team;
+    bw_transform transform;
+    bw_vec3 acceleration;
+    float pull;
+    float drag;
+    float time_scale;
+    uint32_t reserved[8];
+};
 struct bw_plane {
     bw_vec3 normal;
     float offset;
@@ -980,38 +1100,6 @@ struct bw_range {
 struct bw_ranges {
     const bw_range *items;
     size_t count;
-};
-struct bw_filter {
-    bw_shape region;
-    bw_bullet_type_id type;
-    bw_attack_id attack;
-    bw_transform transform;
-    uint32_t team;
-    uint32_t except_team;
-    bw_bool include_inactive;
-    const bw_bullet_type_id *types;
-    uint32_t type_count;
-    uint32_t reserved[5];
-};
-struct bw_cast {
-    bw_vec3 from;
-    bw_vec3 to;
-    float radius;
-    uint32_t groups;
-    bw_target_id shooter;
-    uint32_t team;
-    float steps_ago;
-    uint32_t reserved[4];
-};
-struct bw_cast_hit {
-    bw_target_id target;
-    bw_part_id part;
-    uint64_t target_user_data;
-    uint64_t part_user_data;
-    bw_vec3 point;
-    bw_vec3 normal;
-    float fraction;
-    uint32_t reserved[5];
 };
 struct bw_trail_id {
     uint32_t index;
@@ -1172,6 +1260,7 @@ bw_pattern_id bw_set_find_pattern(const bw_world *world, const char *set, const 
 bw_emitter_type_id bw_set_find_emitter_type(const bw_world *world, const char *set, const char *name);
 bw_mesh_id bw_set_find_mesh(const bw_world *world, const char *set, const char *name);
 bw_pattern_id bw_pattern_declare(bw_world *world, const char *name);
+bw_bullet_type_id bw_bullet_type_declare(bw_world *world, const char *name);
 bw_emitter_type_id bw_emitter_type_declare(bw_world *world, const char *name);
 bw_layer bw_layer_rotate(bw_axis axis, double speed);
 bw_layer bw_layer_scale(double factor, double speed);
@@ -1214,8 +1303,31 @@ bw_result bw_beam_stop(bw_world *world, bw_beam_id beam);
 bw_result bw_beam_move(bw_world *world, bw_beam_id beam, bw_transform transform);
 bw_result bw_beam_attach(bw_world *world, bw_beam_id beam, bw_target_id target, bw_part_id part, bw_transform offset);
 bw_result bw_beam_detach(bw_world *world, bw_beam_id beam);
+bw_shape bw_shape_sphere(float radius);
+bw_shape bw_shape_box(float x, float y, float z);
+bw_shape bw_shape_capsule(bw_vec3 from, bw_vec3 to, float radius);
+bw_shape bw_shape_plane(bw_vec3 normal);
+bw_shape bw_shape_mesh(bw_mesh_id mesh);
+bw_shape bw_shape_host(float radius);
+bw_mesh_def bw_mesh_def_default(void);
+size_t bw_mesh_memory_size(uint32_t triangle_count);
+bw_mesh_id bw_mesh_create(bw_world *world, const bw_mesh_def *def);
+bw_mesh_id bw_mesh_find(const bw_world *world, const char *name);
+bw_filter bw_filter_default(void);
+size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *bullets, bw_vec3 *positions, size_t capacity);
+bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);
+size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
+bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);
+bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit);
+bw_effects bw_effects_default(void);
+bw_change bw_change_default(bw_trigger trigger);
+bw_result bw_bullet_change(bw_world *world, bw_bullet_id bullet, const bw_effects *effects);
+size_t bw_bullets_change(bw_world *world, const bw_filter *filter, const bw_effects *effects);
+bw_result bw_bullet_parry(bw_world *world, bw_bullet_id bullet, bw_target_id shooter, uint32_t team);
+size_t bw_bullets_parry(bw_world *world, const bw_filter *filter, bw_target_id shooter, uint32_t team, const bw_effects *effects);
 bw_bullet_def bw_bullet_def_default(void);
 bw_look bw_look_default(void);
+bw_bullet_traits bw_bullet_traits_default(void);
 bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger);
 bw_bullet_type_id bw_bullet_type_create(bw_world *world, const bw_bullet_def *def);
 bw_bullet_type_id bw_bullet_type_find(const bw_world *world, const char *name);
@@ -1304,16 +1416,6 @@ bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 v
 bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets, const bw_vec3 *velocities, size_t count);
 bw_result bw_bullet_set_type(bw_world *world, bw_bullet_id bullet, bw_bullet_type_id type);
 bw_result bw_bullet_set_target(bw_world *world, bw_bullet_id bullet, bw_target_id target);
-bw_shape bw_shape_sphere(float radius);
-bw_shape bw_shape_box(float x, float y, float z);
-bw_shape bw_shape_capsule(bw_vec3 from, bw_vec3 to, float radius);
-bw_shape bw_shape_plane(bw_vec3 normal);
-bw_shape bw_shape_mesh(bw_mesh_id mesh);
-bw_shape bw_shape_host(float radius);
-bw_mesh_def bw_mesh_def_default(void);
-size_t bw_mesh_memory_size(uint32_t triangle_count);
-bw_mesh_id bw_mesh_create(bw_world *world, const bw_mesh_def *def);
-bw_mesh_id bw_mesh_find(const bw_world *world, const char *name);
 bw_target_def bw_target_def_default(void);
 bw_target_id bw_target_create(bw_world *world, const bw_target_def *def);
 bw_result bw_target_remove(bw_world *world, bw_target_id target);
@@ -1324,6 +1426,7 @@ bw_result bw_target_move(bw_world *world, bw_target_id target, bw_transform tran
 bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform transform);
 bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, size_t count, const bw_vec3 *positions, size_t position_stride, const bw_quat *rotations, size_t rotation_stride);
 bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool enabled);
+bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, double seconds);
 bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);
 bw_result bw_target_set_shape(bw_world *world, bw_target_id target, const bw_shape *shape);
 bw_result bw_target_set_scale(bw_world *world, bw_target_id target, float scale);
@@ -1383,16 +1486,18 @@ bw_result bw_emitter_attach(bw_world *world, bw_emitter_id emitter, bw_target_id
 bw_result bw_emitter_detach(bw_world *world, bw_emitter_id emitter);
 bw_result bw_emitter_set_target(bw_world *world, bw_emitter_id emitter, bw_target_id target, bw_part_id part);
 bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, double scale);
+bw_field_def bw_field_def_default(void);
+bw_field_id bw_field_create(bw_world *world, const bw_field_def *def);
+bw_result bw_field_remove(bw_world *world, bw_field_id field);
+bw_bool bw_field_is_alive(const bw_world *world, bw_field_id field);
+bw_result bw_field_get(bw_world *world, bw_field_id field, bw_field_def *def);
+bw_result bw_field_set(bw_world *world, bw_field_id field, const bw_field_def *def);
+bw_result bw_field_move(bw_world *world, bw_field_id field, bw_transform transform);
+size_t bw_fields_list(const bw_world *world, bw_field_id *fields, size_t capacity);
 bw_view bw_view_default(void);
 void bw_view_set_frustum(bw_view *view, const float *view_projection);
 size_t bw_world_write_instances(bw_world *world, const bw_view *view, void *instances, size_t capacity);
 bw_ranges bw_world_instance_ranges(const bw_world *world);
-bw_filter bw_filter_default(void);
-size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *bullets, bw_vec3 *positions, size_t capacity);
-bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);
-size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
-bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);
-bw_result bw_world_cast(bw_world *world, const bw_cast *cast, bw_cast_hit *hit);
 bw_trails_def bw_trails_def_default(void);
 bw_result bw_trails_def_check(const bw_trails_def *def, bw_error *error);
 size_t bw_trails_memory_size(const bw_trails_def *def);
@@ -1477,6 +1582,7 @@ local constants = {
     BULLETML_MAX_BYTES = 4194304,
     BULLETML_MAX_LABELS = 32,
     HEADING_SPEED = 1e-11,
+    MAX_CHANGES = 24,
     GROUP_DEFAULT = 1,
     GROUP_ALL = 0xFFFFFFFF,
     MAX_PARAMETERS = 64,
@@ -1485,6 +1591,8 @@ local constants = {
     MAX_PHASE_DEPTH = 8,
     MAX_EMITTER_ACTIONS = 65536,
     MIN_INTERVAL = 0.0001,
+    MAX_FIELD_TYPES = 16,
+    MAX_CHANGE_FIELDS = 32,
     FILE_VERSION = 1,
     FILE_MAX_BYTES = 16777216,
     FILE_MAX_ASSET_BYTES = 268435456,
@@ -1545,13 +1653,35 @@ local constants = {
     LAYER_POLYGON = 11,
     LAYER_JITTER = 12,
     LAYER_CURVE = 13,
+    SHAPE_NONE = 0,
+    SHAPE_SPHERE = 1,
+    SHAPE_BOX = 2,
+    SHAPE_CAPSULE = 3,
+    SHAPE_PLANE = 4,
+    SHAPE_MESH = 5,
+    SHAPE_HOST = 6,
     TRIGGER_TIME = 0,
     TRIGGER_HIT = 1,
     TRIGGER_DEATH = 2,
+    TRIGGER_BOUNCE = 3,
+    TRIGGER_GRAZE = 4,
+    TRIGGER_EDGE = 5,
+    TRIGGER_NEAR = 6,
     HEADING_VELOCITY = 0,
     HEADING_WORLD = 1,
     HEADING_NORMAL = 2,
     HEADING_TARGET = 3,
+    SIDE_MIN_X = 1,
+    SIDE_MAX_X = 2,
+    SIDE_MIN_Y = 4,
+    SIDE_MAX_Y = 8,
+    SIDE_MIN_Z = 16,
+    SIDE_MAX_Z = 32,
+    SIDES_X = 3,
+    SIDES_Y = 12,
+    SIDES_Z = 48,
+    MEASURE_AGE = 0,
+    MEASURE_DISTANCE = 1,
     CULL_OUTSIDE = 0,
     CULL_AFTER_ENTRY = 1,
     CULL_NEVER = 2,
@@ -1576,6 +1706,7 @@ local constants = {
     IMPACT_IGNORE = 1,
     IMPACT_STOP = 2,
     IMPACT_REDIRECT = 3,
+    IMPACT_PARRY = 4,
     FULL_REFUSE = 0,
     FULL_RECYCLE = 1,
     FILE_BULLETS = 0,
@@ -1585,13 +1716,6 @@ local constants = {
     FILE_ASSETS = 4,
     FILE_BULLETML = 5,
     FILE_WARNINGS = 6,
-    SHAPE_NONE = 0,
-    SHAPE_SPHERE = 1,
-    SHAPE_BOX = 2,
-    SHAPE_CAPSULE = 3,
-    SHAPE_PLANE = 4,
-    SHAPE_MESH = 5,
-    SHAPE_HOST = 6,
     DEBUG_SHAPES = 1,
     DEBUG_BOUNDS = 2,
     DEBUG_CANDIDATES = 4,

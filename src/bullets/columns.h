@@ -15,12 +15,16 @@ typedef enum bw_mask {
     BW_HAS_COLD,     ///< Its cold data has been set up.
     BW_HAS_PREVIOUS, ///< It changed course in the last step, so it keeps where it began that.
     BW_HAS_ARC,      ///< It follows an arc; see steering.h.
+    BW_PACED,        ///< On that arc its time runs at `pace`, which is not 1.
+    BW_EASING,       ///< A change of its speed or heading is under way.
+    BW_IN_FIELD,     ///< It is inside a field that has changed it.
     BW_FRESH,        ///< No motion pass has covered it yet. A leaf's position columns are stale.
     BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
     BW_HAS_LOOK,     ///< Its layers gave it a colour, or hid it until it `appears`. Not hashed.
 
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.
+    BW_CHANGING, ///< A timer of its falls due.
     BW_ENDING,   ///< It dies with no effect, at its `anchor` and position, and is not removed yet.
     BW_MASK_COUNT,
 } bw_mask;
@@ -78,6 +82,7 @@ typedef enum bw_meaning {
     X(float,     end_vy,  end_vy,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
     X(float,     end_vz,  end_vz,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_FLOAT)      \
     X(float,     length,  length,  BW_FREE_ROW, BW_FREE_ROW, BW_HAS_ARC,      BW_MEANS_TICKS)      \
+    X(float,     pace,    pace,    BW_FREE_ROW, BW_FREE_ROW, BW_PACED,        BW_MEANS_FLOAT)      \
     X(uint32_t,  color,   color,   BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
     X(float,     appears, appears, BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
     X(uint32_t,  owner,   vx,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \

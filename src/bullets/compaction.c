@@ -5,10 +5,7 @@
 static void move_row(bw_rows *rows, uint32_t row, uint32_t into) {
     const uint32_t to = into * BW_GRANULE + rows->blocks[into].used++;
     if (to != row) {
-        bw_rows_copy(rows, row, to, bw_list_kind(rows->blocks[into].list));
-        for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
-            bw_bit_clear(rows->masks[mask], row);
-        }
+        bw_rows_move(rows, row, to, bw_list_kind(rows->blocks[into].list));
     }
 }
 
@@ -33,7 +30,7 @@ static void draw_from_next(bw_rows *rows, uint32_t index) {
     bw_block *const block = &rows->blocks[index];
     const uint32_t source = block->next;
     bw_block *const next = &rows->blocks[source];
-    block->eldest = bw_earlier(block->eldest, next->eldest);
+
     block->scaled |= next->scaled;
     block->is_flat &= next->is_flat;
     block->oldest = BW_NONE;

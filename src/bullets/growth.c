@@ -73,14 +73,14 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
             rows->masks[mask][granule] = 0;
         }
     }
-    const bool is_steered = !bw_list_is_tree(list) && bw_list_type(rows, list)->is_steered;
+    const bool is_steered = !bw_list_is_tree(list) &&
+                            (bw_list_type(rows, list)->is_steered || rows->fields->taken.count > 0);
     clear_columns(rows, block * BW_GRANULE, granules * BW_GRANULE, bw_list_kind(list), is_steered);
-    rows->blocks[block] = (bw_block){.eldest = BW_NEVER,
-                                     .list = list,
+    rows->blocks[block] = (bw_block){.list = list,
                                      .previous = into->tail,
                                      .next = BW_NONE,
                                      .oldest = BW_NONE,
-                                     .is_steered = is_steered,
+
                                      .capacity = (uint16_t)(granules * BW_GRANULE)};
     if (into->tail == BW_NONE) {
         open_list(rows, list);
@@ -96,7 +96,7 @@ uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {
     const uint32_t slot = rows->records[row].id.index;
     const uint32_t to = bw_rows_append(rows, list, 1);
     const uint32_t from = rows->ring.rows[slot];
-    bw_rows_copy(rows, from, to, bw_list_kind(bw_row_list(rows, from)));
+    bw_rows_move(rows, from, to, bw_list_kind(bw_row_list(rows, from)));
     const uint32_t color = bw_list_type(rows, list)->def.color;
     if (bw_row_is(rows, to, BW_HAS_LOOK) &&
         color != bw_list_type(rows, bw_row_list(rows, from))->def.color) {
@@ -104,7 +104,7 @@ uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {
     }
     bw_rows_vacate(rows, from);
     bw_block *const block = bw_row_edit_block(rows, to);
-    block->eldest = bw_earlier(block->eldest, rows->records[to].born);
+
     block->scaled |= bw_row_get_cold(rows, to)->scale != 1.0f;
     block->oldest = BW_NONE;
     rows->lists[list].shuffled = true;

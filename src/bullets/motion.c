@@ -7,7 +7,7 @@ static bw_motion on_arc(bw_simd simd, const bw_rows *rows, uint32_t row, const b
     const uint32_t i = row - block * BW_GRANULE;
     const bw_stretch one = {rows, type, block, i - i % BW_LANES, i + 1};
     bw_points points[2];
-    BW_KERNEL_FOR(simd, bw_follow_arcs)(&one, moment, &points[0], &points[1]);
+    BW_KERNEL_FOR(simd, bw_locate)(&one, moment, &points[0], &points[1]);
     return (bw_motion){bw_points_get(&points[0], i), bw_points_get(&points[1], i)};
 }
 
@@ -34,7 +34,9 @@ bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row,
     if (moment >= anchor || !bw_row_is(rows, row, BW_HAS_PREVIOUS)) {
         return bw_motion_at(env, rows, row, moment).position;
     }
-    const bw_span approach = {bw_later(env->step.start, rows->records[row].born), anchor};
+    const bw_record *const record = &rows->records[row];
+    const bw_ticks born = (record->flags & BW_HAS_BECOME) != 0 ? 0 : record->born;
+    const bw_span approach = {bw_later(env->step.start, born), anchor};
     const bw_vec3 previous = {rows->was_x[row], rows->was_y[row], rows->was_z[row]};
     return bw_vec3_from(bw_lerp(bw_vec_from(previous), bw_vec_from(bw_row_position(rows, row)),
                                 bw_span_fraction(approach, moment)));

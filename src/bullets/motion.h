@@ -47,10 +47,37 @@ BW_KERNEL_DECLARE(void, bw_fly,
                   (const bw_stretch *bullets, bw_span span, bw_points *from, bw_points *to,
                    bw_lookahead *ahead));
 
-/// Likewise on their arcs, at one moment. `velocity` may be null.
-BW_KERNEL_DECLARE(void, bw_follow_arcs,
+/// Writes where some bullets are at a moment, on their parabolas or their arcs, and unless
+/// `velocity` is null, how they move by their own time.
+BW_KERNEL_DECLARE(void, bw_locate,
                   (const bw_stretch *bullets, bw_ticks moment, bw_points *position,
                    bw_points *velocity));
+
+/// What bw_lay_arcs finds. The masks are among the one that it is given.
+typedef struct bw_laid_arcs {
+    uint32_t blank[BW_BLOCK_WORDS];  ///< The arcs that have no length.
+    uint32_t ending[BW_BLOCK_WORDS]; ///< Those that may end before the span does.
+    float speed;                     ///< The greatest along a chord.
+} bw_laid_arcs;
+
+/// As bw_fly, for the rows of `mask`, which have arcs. It only roughs their paths out: each goes
+/// evenly along its arc's chord, and on beyond the end of that.
+BW_KERNEL_DECLARE(void, bw_lay_arcs,
+                  (const bw_stretch *bullets, const uint32_t *mask, bw_span span, bw_points *from,
+                   bw_points *to, bw_laid_arcs *laid));
+
+/// A new speed and heading for some bullets.
+typedef struct bw_redirection {
+    bw_vec3 forward, up;
+    float turn_sin, turn_cos;
+    float speed; ///< Negative keeps theirs.
+} bw_redirection;
+
+/// Gives `count` velocities, in this order, the directions of those `aims` that are not zero, a
+/// turn and a speed.
+BW_KERNEL_DECLARE(void, bw_redirect,
+                  (const bw_redirection *how, uint32_t count, const bw_points *aims,
+                   bw_points *velocities));
 
 /// A free bullet at `moment`, with the same bits as those kernels.
 bw_motion bw_motion_at(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
@@ -117,8 +144,33 @@ BW_INLINE void bw_row_set_previous(bw_rows *rows, uint32_t row, bw_vec3 position
     bw_bit_set(rows->masks[BW_HAS_PREVIOUS], row);
 }
 
-/// Starts a free bullet's course anew, as one that did not fly here.
+/// A free bullet's age at a moment. Beyond its arc, its time is taken to run on as it does there.
+BW_INLINE bw_ticks bw_free_age(const bw_rows *rows, uint32_t row, bw_ticks moment) {
+    const bw_ticks anchor = bw_row_is(rows, row, BW_PACED) ? (bw_ticks)rows->anchor[row] : moment;
+    const bw_ticks own =
+        moment > anchor ? anchor + bw_ticks_scaled(moment - anchor, rows->pace[row]) : moment;
+    return bw_later(own - rows->records[row].born, 0);
+}
+
+/// Likewise, the moment at which it reaches an age, which may be before the step or BW_NEVER.
+BW_INLINE bw_ticks bw_free_moment(const bw_rows *rows, uint32_t row, bw_ticks age) {
+    const bw_ticks own = rows->records[row].born + age;
+    const bw_ticks anchor = bw_row_is(rows, row, BW_PACED) ? (bw_ticks)rows->anchor[row] : own;
+    return own > anchor ? anchor + bw_ticks_unscaled(own - anchor, rows->pace[row]) : own;
+}
+
+/// Has a bullet's time run with the world's again, from the age that it has at `moment`.
+BW_INLINE void bw_row_end_pace(bw_rows *rows, uint32_t row, bw_ticks moment) {
+    if (bw_row_is(rows, row, BW_PACED)) {
+        rows->records[row].born = moment - bw_free_age(rows, row, moment);
+        bw_bit_clear(rows->masks[BW_PACED], row);
+    }
+}
+
+/// Starts a free bullet's course anew, as one that did not fly here. If that may be no parabola,
+/// it starts with an arc of no length, after which the next is planned.
 BW_INLINE void bw_motion_anchor(bw_rows *rows, uint32_t row, bw_motion motion, bw_ticks moment) {
+    bw_row_end_pace(rows, row, moment);
     bw_row_set_position(rows, row, motion.position);
     rows->vx[row] = motion.velocity.x;
     rows->vy[row] = motion.velocity.y;
@@ -126,7 +178,8 @@ BW_INLINE void bw_motion_anchor(bw_rows *rows, uint32_t row, bw_motion motion, b
     rows->anchor[row] = (double)moment;
     bw_bit_clear(rows->masks[BW_HAS_PREVIOUS], row);
     bw_bit_clear(rows->masks[BW_HAS_ARC], row);
-    if (bw_row_block(rows, row)->is_steered) {
+    if (bw_list_type(rows, bw_row_list(rows, row))->is_steered || rows->fields->taken.count > 0 ||
+        bw_row_is(rows, row, BW_EASING)) {
         bw_row_set_arc(rows, row, (bw_vec3){0.0f, 0.0f, 0.0f}, motion.velocity, 0);
     }
 }
@@ -176,6 +229,15 @@ BW_INLINE void bw_points_put(bw_points *points, uint32_t i, bw_vec3 point) {
     points->x[i] = point.x;
     points->y[i] = point.y;
     points->z[i] = point.z;
+}
+
+/// Whether any row of a block is in a mask.
+BW_INLINE bool bw_block_has(const bw_rows *rows, uint32_t block, bw_mask mask) {
+    uint32_t any = 0;
+    for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
+        any |= rows->masks[mask][block + word];
+    }
+    return any != 0;
 }
 
 /// The byte of a block's mask that covers the vector at row `i`.

@@ -12,13 +12,15 @@ typedef enum bw_bullet_flag {
     BW_LANDED = 1 << 2,
     BW_ROLLED = 1 << 3, ///< Its last contact set it rolling along `ground`.
     BW_STUCK = 1 << 4,
+    BW_HAS_BECOME = 1 << 5,    ///< Its age counts from a change of type, and not from its birth.
+    BW_MEETS_SHOOTER = 1 << 6, ///< It is a ricochet that can hit its own shooter.
     BW_LATE = 1 << 7, ///< It has yet to sweep the age that it was fired with.
 } bw_bullet_flag;
 
 /// What every bullet has.
 typedef struct bw_record {
     bw_bullet_id id;
-    bw_ticks born; ///< When a free bullet's age was 0. One in a tree has its attack's age.
+    bw_ticks born; ///< When a free bullet's age was 0; for a leaf, its attack's age then.
     uint64_t user_data;
     uint32_t shooter; ///< The generation of a target, which no other target shares; or 0.
     uint16_t team;
@@ -39,7 +41,19 @@ typedef struct bw_cold {
     uint16_t pierces, bounces;
     uint16_t rounds; ///< Its stops in the substep of `stopped_at`.
     uint16_t wedged; ///< Those in a row that found it deep inside a shape.
-    uint32_t seed;   ///< Its own, if it is free; or 0.
+    
+
+    // Of changes with `over`.
+    bw_ticks speed_until, turn_until; ///< The ages at which they are complete.
+    float final_speed, turn_rate;
+
+    bw_vec3 origin;  ///< From which its damage falls, if it is free and its type needs that.
+    float damage;    ///< That it has taken.
+    uint32_t spent;  ///< A bit for each of its type's changes that has found a target near.
+    uint32_t fields; ///< The `bit` of each field that it is inside.
+    uint16_t edges;  ///< That it has wrapped or reflected at.
+    uint16_t flips;  ///< Its latest changes of type that came at once, one on the other.
+uint32_t seed;   ///< Its own, if it is free; or 0.
 } bw_cold;
 
 #endif

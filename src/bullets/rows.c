@@ -3,14 +3,15 @@
 
 #include <string.h>
 
-void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t max_bullets) {
+void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_pool *fields,
+                   uint32_t max_bullets) {
     // Packed tight, each list wastes less than a granule, and a transfer needs one row more. The
     // 3% on top keeps a full pool from being packed again at every few shots.
     const uint32_t lists = 2 * types->versions.taken.capacity;
     const uint32_t granules =
         (max_bullets + max_bullets / 32) / BW_GRANULE + bw_min_u32(lists, max_bullets) + 3;
     const uint32_t count = granules * BW_GRANULE;
-    *rows = (bw_rows){.types = types};
+    *rows = (bw_rows){.types = types, .fields = fields};
 #define CARVE(type, name, storage, ...)                                                            \
     rows->name = offsetof(bw_rows, name) == offsetof(bw_rows, storage)                             \
                      ? bw_arena_take_column(arena, count, sizeof(type))                            \
@@ -19,6 +20,7 @@ void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t 
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         rows->masks[mask] = bw_arena_take(arena, granules, sizeof(uint32_t));
     }
+    rows->due = bw_arena_take(arena, granules, sizeof(bw_ticks));
     bw_ring_carve(&rows->ring, arena, max_bullets);
     bw_index_set_carve(&rows->granules, arena, granules);
     rows->block_of = bw_arena_take(arena, granules, sizeof(uint32_t));
@@ -66,9 +68,6 @@ void bw_rows_clear(bw_rows *rows) {
 }
 
 void bw_rows_vacate(bw_rows *rows, uint32_t row) {
-    for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
-        bw_bit_clear(rows->masks[mask], row);
-    }
     const uint32_t index = rows->block_of[row / BW_GRANULE];
     bw_block *const block = &rows->blocks[index];
     rows->lists[block->list].live--;
@@ -83,18 +82,25 @@ void bw_rows_vacate(bw_rows *rows, uint32_t row) {
 
 void bw_rows_remove(bw_rows *rows, uint32_t row) {
     bw_index_set_remove(&rows->ring.taken, rows->records[row].id.index);
+    for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
+        bw_bit_clear(rows->masks[mask], row);
+    }
     bw_rows_vacate(rows, row);
 }
 
-void bw_rows_copy(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
+void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
 #define COPY(type, name, storage, used, saved, mask, meaning)                                      \
     if ((kind & (used)) != 0 && ((mask) == BW_LIVE || bw_row_is(rows, from, mask))) {              \
         rows->name[to] = rows->name[from];                                                         \
     }
     BW_COLUMNS(COPY)
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
-        bw_bit_put(rows->masks[mask], to, bw_bit(rows->masks[mask], from));
+        if (bw_bit(rows->masks[mask], from)) {
+            bw_bit_clear(rows->masks[mask], from);
+            bw_bit_set(rows->masks[mask], to);
+        }
     }
+    rows->due[to / BW_GRANULE] = 0;
     rows->ring.rows[rows->records[to].id.index] = to;
 }
 

@@ -18,13 +18,13 @@
 
 /// A block has the number of its first granule.
 typedef struct bw_block {
-    bw_ticks eldest; ///< No free bullet in it was born before this.
+
     uint32_t list;
     uint32_t previous, next;
     uint32_t oldest; ///< The row that was fired first, or BW_NONE if that is not known.
     uint16_t capacity, used, live;
-    bool is_steered; ///< Its bullets are free, and of a type that is steered.
-    bool scaled;     ///< Whether a free bullet in it may have a scale other than 1.
+
+    bool scaled; ///< Whether a free bullet in it may have a scale other than 1.
     /// The last pass found that every leaf in it only turns about Z, and is not resized.
     bool is_flat;
 } bw_block;
@@ -32,8 +32,10 @@ typedef struct bw_block {
 typedef struct bw_list {
     uint32_t head, tail;
     uint32_t live;
-    bool thinned;  ///< It has lost rows since it was tidied.
-    bool shuffled; ///< A bullet has joined it from another list, out of the order of firing.
+    bool thinned; ///< It has lost rows since it was tidied.
+    /// A bullet has joined it from another list, out of the order of firing; or a leaf in it has an
+    /// age of its own.
+    bool shuffled;
 } bw_list;
 
 typedef struct bw_rows {
@@ -42,8 +44,12 @@ typedef struct bw_rows {
 #undef BW_DECLARE
     uint32_t *masks[BW_MASK_COUNT];
 
+    /// For each granule of free bullets, a moment before which no timer or lifetime in it falls
+    /// due. It is derived, and 0 always does.
+    bw_ticks *due;
     bw_ring ring;
     bw_registry *types;
+    const bw_pool *fields; ///< While the world has any, each new course starts with an arc.
     bw_index_set granules; ///< Those that blocks have taken.
     uint32_t *block_of;    ///< For each taken granule.
     bw_block *blocks;
@@ -55,7 +61,8 @@ typedef struct bw_rows {
     bool sequence_is_stale;
 } bw_rows;
 
-void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, uint32_t max_bullets);
+void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_pool *fields,
+                   uint32_t max_bullets);
 
 /// Links a new block to the end of a list that is about to get `expected` more rows.
 /// It may move any row.
@@ -67,7 +74,7 @@ void bw_rows_free_block(bw_rows *rows, uint32_t block);
 /// Removes every row and every id. This may free versions of types.
 void bw_rows_clear(bw_rows *rows);
 
-/// Empties a row whose bullet has moved to another.
+/// Takes a row that is in no mask any more off the counts of its block and its list.
 void bw_rows_vacate(bw_rows *rows, uint32_t row);
 
 /// Removes a row, and its bullet's id. This may free the version of its type.
@@ -76,8 +83,9 @@ void bw_rows_remove(bw_rows *rows, uint32_t row);
 /// Moves a bullet to the end of another list, and returns its new row. It may move any row.
 uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list);
 
-/// Copies a bullet to another row, with the columns of a kind of row, and points its id there.
-void bw_rows_copy(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind);
+/// Moves a bullet to a row that is in no other mask than BW_LIVE, with the columns of a kind of
+/// row, and points its id there. The row that it leaves is in no mask.
+void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind);
 
 /// Brings `sequence` and `block_count` up to date. Removing rows leaves the array as it is.
 void bw_rows_sequence(bw_rows *rows);
@@ -172,6 +180,7 @@ BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expecte
     block->live++;
     into->live++;
     bw_bit_set(rows->masks[BW_LIVE], row);
+    rows->due[row / BW_GRANULE] = 0;
     return row;
 }
 
@@ -179,8 +188,7 @@ BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expecte
 BW_INLINE uint32_t bw_rows_add(bw_rows *rows, uint32_t list, uint32_t expected,
                                const bw_record *record) {
     const uint32_t row = bw_rows_append(rows, list, expected);
-    bw_block *const block = &rows->blocks[rows->lists[list].tail];
-    block->eldest = bw_earlier(block->eldest, record->born);
+
     rows->records[row] = *record;
     rows->records[row].id = bw_ring_take(&rows->ring, row);
     bw_bit_set(rows->masks[BW_FRESH], row);

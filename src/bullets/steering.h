@@ -1,31 +1,17 @@
-// Drag, thrust, turning and homing.
+// Drag, thrust, turning, homing, changes that take time, and the forces of fields.
 //
-// A steered bullet flies a chain of arcs, each one beat of its type long, counted from its anchor.
-// An arc is planned once, as it begins, and is then a cubic that any moment can be read from. So
-// the path is the same however the steps fall.
+// Such a bullet flies a chain of arcs, counted from its anchor. Each is one beat of its type long,
+// or ends sooner where the rules change, as at a field's boundary or a limit of speed. An arc is
+// planned once, as it begins, and is then a cubic that any moment can be read from. So the path is
+// the same however the steps fall.
 #ifndef BW_BULLETS_STEERING_H
 #define BW_BULLETS_STEERING_H
 
-#include "bullets/motion.h"
+#include "bullets/fields.h"
 
-/// The columns of some arcs, from a block's first row on.
-typedef struct bw_arcs {
-    float *position[3], *velocity[3];
-    float *travel[3], *end_velocity[3];
-    float *length;
-    double *anchor;
-} bw_arcs;
-
-/// What all the arcs of one type and one length have in common.
-typedef struct bw_arc_rule {
-    const bw_type *type;
-    bw_vec3 forward, up;
-    float length, seconds;
-    float decay[2], distance[2]; ///< Of bw_decay, half way and at the end.
-    float fall;
-    float turn_sin[2], turn_cos[2]; ///< Likewise.
-    float homing_sin, homing_cos;   ///< Of the most that it can turn toward a goal.
-} bw_arc_rule;
+/// The longest arc of a bullet that is easing: 1/15 s.
+#define BW_EASING_BEAT (4 * BW_SHORT_BEAT)
+#define BW_MOST_ARCS 512
 
 /// What each row homes on, as its new arc begins.
 typedef struct bw_goals {
@@ -33,33 +19,48 @@ typedef struct bw_goals {
     uint32_t mask[BW_BLOCK_WORDS];
 } bw_goals;
 
-bw_arc_rule bw_arc_rule_of(const bw_type *type, const bw_axes *axes, bw_ticks length);
+/// What the new arcs of a block's bullets depend on, besides their rows.
+typedef struct bw_arc_plan {
+    const bw_env *env;
+    const bw_type *type;
+    const bw_forces *forces;
+    const bw_goals *goals; ///< May be null.
+    bw_span span;          ///< That the bullets have to cross.
+} bw_arc_plan;
 
-bw_arcs bw_block_arcs(bw_rows *rows, uint32_t block);
-
-/// The length of the longest arc with which a type crosses `duration`: its beat, unless that would
-/// take more than some hundreds.
-bw_ticks bw_longest_arc(const bw_type *type, bw_ticks duration);
-
-/// A bullet that has no goal, after `duration` of its type's motion.
-bw_motion bw_motion_after(const bw_env *env, const bw_type *type, bw_motion motion,
-                          bw_ticks duration);
+/// By how much a type's arcs are longer while they cross `duration`: 1, unless that would take more
+/// than BW_MOST_ARCS.
+static inline bw_ticks bw_arc_stretch(const bw_type *type, const bw_forces *forces, bw_ticks duration) {
+    const bw_ticks beat = forces->count > 0 ? bw_earlier(type->beat, BW_SHORT_BEAT) : type->beat;
+    bw_ticks stretch = 1;
+    while (stretch * beat < duration / BW_MOST_ARCS) {
+        stretch *= 2;
+    }
+    return stretch;
+}
 
 /// A bound on the acceleration of a type's bullets that are no faster than `speed`.
 double bw_type_most_acceleration(const bw_type *type, double speed);
 
-/// Sets `due` to the rows of `mask`, below `count`, whose arcs end before `moment`. True if any do.
-BW_KERNEL_DECLARE(bool, bw_arcs_find_ended,
-                  (const bw_arcs *arcs, uint32_t count, const uint32_t *mask, bw_ticks moment,
-                   uint32_t *due));
+/// A bullet that has no goal and meets no field, after `duration` of its type's motion.
+bw_motion bw_motion_after(const bw_env *env, const bw_type *type, bw_motion motion,
+                          bw_ticks duration);
 
-/// Moves the rows of `mask` to the ends of their arcs, and plans their next. `goals` may be null.
+/// Likewise, after `count` arcs of one length.
+BW_KERNEL_DECLARE(bw_motion, bw_arcs_fly,
+                  (const bw_arc_plan *plan, bw_motion motion, bw_ticks length, bw_ticks count));
+
+/// Clears the rows of a block's `mask` whose arcs do not end before `moment`. True if any is left.
+BW_KERNEL_DECLARE(bool, bw_arcs_keep_ended,
+                  (const bw_rows *rows, uint32_t block, bw_ticks moment, uint32_t *mask));
+
+/// Moves the rows of a block's `mask` to the ends of their arcs, and plans their next. One that
+/// needs none goes on along a parabola.
 BW_KERNEL_DECLARE(void, bw_arcs_plan,
-                  (const bw_arc_rule *rule, const bw_goals *goals, uint32_t count,
-                   const uint32_t *mask, bw_arcs *arcs));
+                  (const bw_arc_plan *plan, bw_rows *rows, uint32_t block, const uint32_t *mask));
 
-/// The greatest speed at the ends of the arcs of `mask`.
+/// The greatest speed, by its own time, at the ends of the arcs of a block's `mask`.
 BW_KERNEL_DECLARE(float, bw_arcs_top_speed,
-                  (const bw_arcs *arcs, uint32_t count, const uint32_t *mask));
+                  (const bw_rows *rows, uint32_t block, const uint32_t *mask));
 
 #endif

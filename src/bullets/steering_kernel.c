@@ -1,253 +1,318 @@
-// Plans the next arcs of eight bullets at a time.
-#include "base/wide/wide.h"
-#include "bullets/steering.h"
+// Decides how long the next arcs of eight bullets are, and writes them to their rows.
+#include "bullets/fields_wide.h"
+#include "bullets/steering_wide.h"
 
-/// Below this a vector has no direction. It is well below a creep.
-#define SHORTEST 1e-13f
+/// From here on, a float holds only some of the whole numbers.
+#define EXACT_TICKS 16777216.0f
+/// No force cuts an arc shorter than this, to keep it near a cubic: 1/960 s.
+#define LEAST_BEAT (1.0f / 960)
 
-/// Speeds half way along eight arcs and at their ends, and the arcs' lengths.
-typedef struct speeds {
-    wide first, middle, last, distance;
-} speeds;
+/// The planning of a block.
+typedef struct planner {
+    const bw_arc_plan *plan;
+    bw_rows *rows;
+    float beat, stretch;
+    bool stops_at_limit; ///< Its arcs are so long that one must end as its thrust does.
+    arc_rule common;     ///< For one beat with nothing but its type's forces.
+} planner;
 
-/// Headings, likewise.
-typedef struct headings {
-    wide3 first, middle, last;
-} headings;
+/// How eight arcs differ from the common rule.
+typedef struct terms {
+    wide ticks; ///< The most that they last, by the bullets' own time...
+    wide most;  ///< ...and by the world's.
+    wide pace;
+    bool is_common;
+} terms;
 
-BW_INLINE wide3 load(float *const columns[3], uint32_t i) {
-    return wide3_load(columns[0] + i, columns[1] + i, columns[2] + i);
+BW_INLINE void put_lanes(uint32_t *mask, uint32_t row, uint32_t lanes, uint32_t values) {
+    mask[row / 32] = (mask[row / 32] & ~(lanes << row % 32)) | (values & lanes) << row % 32;
 }
 
-BW_INLINE void store(uint32_t lanes, float *const columns[3], uint32_t i, wide3 v) {
-    if (lanes == 0xFFu) {
-        wide3_store(columns[0] + i, columns[1] + i, columns[2] + i, v);
-    } else {
-        wide3_store_where(widei_from_byte(lanes), columns[0] + i, columns[1] + i, columns[2] + i,
-                          v);
-    }
-}
-
-/// The speed half way, for a `part` of 0, or at the end. Thrust stops at its limit; drag does not.
-BW_INLINE wide speed_at(const bw_arc_rule *rule, int part, wide first, wide thrust) {
-    const bw_steering *const steering = &rule->type->def.steering;
-    const wide coasting = wide_mul(first, wide_set(rule->decay[part]));
-    const wide driven = wide_add_scaled(coasting, thrust, wide_set(rule->distance[part]));
-    return steering->thrust >= 0.0f
-               ? wide_max(coasting, wide_min(driven, wide_set(steering->max_speed)))
-               : wide_min(coasting, wide_max(driven, wide_set(steering->min_speed)));
-}
-
-BW_INLINE wide simpson(const speeds *s) {
-    return wide_add_scaled(wide_add(s->first, s->last), s->middle, wide_set(4.0f));
-}
-
-BW_INLINE speeds drive(const bw_arc_rule *rule, wide first, wide thrust) {
-    const bw_bullet_def *const def = &rule->type->def;
-    const wide seconds = wide_set(rule->seconds);
-    speeds s = {first, speed_at(rule, 0, first, thrust), speed_at(rule, 1, first, thrust),
-                wide_mul(first, wide_set(rule->distance[1]))};
-    if (def->steering.thrust == 0.0f) {
-        return s;
-    }
-    if (def->drag == 0.0f) {
-        const wide gain = wide_sub(s.last, first);
-        const wide burn = wide_min(wide_div(gain, wide_set(def->steering.thrust)), seconds);
-        s.distance =
-            wide_add_scaled(wide_mul(s.last, seconds), wide_mul(gain, burn), wide_set(-0.5f));
-        return s;
-    }
-    // The closed form holds unless a limit is reached.
-    const wide driven = wide_add_scaled(wide_mul(first, wide_set(rule->decay[1])), thrust,
-                                        wide_set(rule->distance[1]));
-    s.distance = wide_select(widei_equal(wide_to_bits(driven), wide_to_bits(s.last)),
-                             wide_add_scaled(s.distance, thrust, wide_set(rule->fall)),
-                             wide_mul(simpson(&s), wide_set(rule->seconds / 6.0f)));
-    return s;
-}
-
-BW_INLINE headings turn(const bw_arc_rule *rule, wide3 heading) {
-    if (rule->type->def.steering.turn == 0.0f) {
-        return (headings){heading, heading, heading};
-    }
-    const wide3 up = wide3_set(rule->up);
-    const wide3 rise = wide3_scale(up, wide3_dot(heading, up));
-    const wide3 level = wide3_sub(heading, rise);
-    const wide3 side = wide3_cross(up, heading);
-    wide3 turned[2];
-    for (int i = 0; i < 2; i++) {
-        turned[i] = wide3_add_scaled(wide3_add_scaled(rise, level, wide_set(rule->turn_cos[i])),
-                                     side, wide_set(rule->turn_sin[i]));
-    }
-    return (headings){heading, turned[0], turned[1]};
-}
-
-/// Turns toward goals at `offset`, in the direction `wanted`.
-BW_INLINE headings home(const bw_arc_rule *rule, wide3 heading, wide speed, wide3 offset,
-                        wide3 wanted, wide reach) {
-    const wide along = wide3_dot(heading, wanted);
-    const wide3 across = wide3_add_scaled(wanted, heading, wide_negate(along));
-    // With the goal dead astern any way round will do, and a level turn suits a flat game.
-    wide3 level = heading;
-    if (widei_signs(wide_less(wide_set(2e-10f), wide3_dot(across, across))) != 0xFFu) {
-        level = wide3_unit_or(wide3_cross(wide3_set(rule->up), heading), 1e-3f,
-                              wide3_set(rule->forward));
-    }
-    const wide3 side = wide3_unit_or(across, 1e-5f, level);
-    const wide3 farthest = wide3_add_scaled(wide3_scale(heading, wide_set(rule->homing_cos)), side,
-                                            wide_set(rule->homing_sin));
-    wide3 last = wide3_select(wide_less(along, wide_set(rule->homing_cos)), farthest, wanted);
-
-    // A goal inside the turning circle would be circled for ever. Flying on takes it outside.
-    const wide radius = wide_mul(speed, wide_set(1.0f / rule->type->def.steering.homing));
-    const wide3 from_center = wide3_add_scaled(offset, side, wide_negate(radius));
-    const wide inner =
-        wide_max(wide_sub(wide_mul(radius, wide_set(0.9999f)), reach), wide_set(0.0f));
-    const widei is_inside = wide_less(wide3_dot(from_center, from_center), wide_mul(inner, inner));
-    last = wide3_select(is_inside, heading, last);
-    return (headings){heading, wide3_unit_or(wide3_add(heading, last), SHORTEST, heading), last};
-}
-
-/// Eight new arcs.
-typedef struct planned {
-    wide3 travel, velocity;
-} planned;
-
-BW_INLINE planned steer(const bw_arc_rule *rule, const bw_goals *goals, uint32_t i, wide3 position,
-                        wide3 velocity) {
-    const bw_steering *const steering = &rule->type->def.steering;
+/// Notes where bullets were as the step began, if their old arcs are about to be forgotten after
+/// that. `past` is the ticks from then to the ends of the arcs.
+BW_INLINE void note_previous(const planner *p, uint32_t row, uint32_t lanes, wide elapsed,
+                             wide past) {
+    bw_rows *const rows = p->rows;
     const wide zero = wide_set(0.0f);
-    const wide length = wide_sqrt(wide3_dot(velocity, velocity));
-    const widei has_heading = wide_less(wide_set(SHORTEST), length);
-    const widei moves = wide_less(wide_set(2 * BW_CREEP), length);
-    const wide speed = wide_select(moves, length, zero);
-    const wide inverse = wide_div(wide_set(1.0f), wide_max(length, wide_set(SHORTEST)));
-    wide3 heading =
-        wide3_select(has_heading, wide3_scale(velocity, inverse), wide3_set(rule->forward));
-    headings h = turn(rule, heading);
-    widei waits = widei_set(0);
-    if (steering->homing > 0.0f) {
-        const uint32_t homes = goals != NULL ? bw_lanes_at(goals->mask, i) : 0;
-        const widei has_goal = widei_from_byte(homes);
-        if (homes != 0) {
-            const bw_points *const at = &goals->points;
-            const wide3 offset = wide3_sub(wide3_load(at->x + i, at->y + i, at->z + i), position);
-            const wide3 wanted = wide3_unit_or(offset, SHORTEST, heading);
-            heading = wide3_select(has_heading, heading, wanted);
-            const headings toward =
-                home(rule, heading, speed, offset, wanted, wide_load(at->turns + i));
-            h = (headings){wide3_select(has_goal, heading, h.first),
-                           wide3_select(has_goal, toward.middle, h.middle),
-                           wide3_select(has_goal, toward.last, h.last)};
-        }
-        // At rest with no goal, a pickup waits for one, and so does whatever never had a heading.
-        const bool is_pickup = steering->homing_range < (float)BW_MAX_MAGNITUDE;
-        waits = widei_not(widei_or(has_goal, is_pickup ? moves : has_heading));
+    const wide length = wide_load(rows->length + row);
+    const wide rounding =
+        wide_select(wide_less(length, wide_set(EXACT_TICKS)), zero, wide_set(-1.0f));
+    const uint32_t noted =
+        bw_lanes_at(rows->masks[BW_HAS_PREVIOUS], row) & widei_signs(wide_less(elapsed, zero));
+    lanes &= widei_signs(widei_and(wide_less(rounding, past), wide_less(zero, length))) & ~noted;
+    if (lanes != 0) {
+        const wide_arcs arcs = wide_arcs_load(rows, row);
+        const wide u = wide_arcs_share(&arcs, elapsed);
+        wide3_store_lanes(lanes, rows->was_x + row, rows->was_y + row, rows->was_z + row,
+                          wide_arcs_position(&arcs, u, wide_arcs_bulge(&arcs, p->plan->type, u)));
+        put_lanes(rows->masks[BW_HAS_PREVIOUS], row, lanes, lanes);
     }
-    const speeds s = drive(rule, speed, wide_select(waits, zero, wide_set(steering->thrust)));
-
-    // Simpson's rule gives the direction of travel, and one Newton step keeps the heading a unit.
-    const wide3 sum =
-        wide3_add_scaled(wide3_add_scaled(wide3_scale(h.first, s.first), h.last, s.last), h.middle,
-                         wide_mul(s.middle, wide_set(4.0f)));
-    const wide share = wide_div(s.distance, wide_max(simpson(&s), wide_set(SHORTEST)));
-    const wide unit = wide_add_scaled(wide_set(1.5f), wide3_dot(h.last, h.last), wide_set(-0.5f));
-    const wide3 last = wide3_scale(h.last, wide_mul(wide_max(s.last, wide_set(BW_CREEP)), unit));
-    return (planned){wide3_scale(sum, share), wide3_select(waits, velocity, last)};
 }
 
-/// Drag and acceleration alone, which have a closed form.
-BW_INLINE planned coast(const bw_arc_rule *rule, wide3 velocity) {
-    const wide3 pull = wide3_set(rule->type->def.acceleration);
-    const wide distance = wide_set(rule->distance[1]);
-    const wide square = wide3_dot(velocity, velocity);
-    // It slows to a creep and no further, which keeps its heading.
-    wide decay = wide_set(rule->decay[1]);
-    if (widei_signs(wide_less(wide_set(4 * BW_CREEP * BW_CREEP),
-                              wide_mul(square, wide_mul(decay, decay)))) != 0xFFu) {
-        decay =
-            wide_max(decay, wide_div(wide_set(BW_CREEP),
-                                     wide_sqrt(wide_max(square, wide_set(BW_CREEP * BW_CREEP)))));
+/// Moves bullets' anchors to the ends of their arcs.
+BW_INLINE void advance(bw_rows *rows, uint32_t row, uint32_t lanes) {
+    for (uint32_t bits = lanes & bw_lanes_at(rows->masks[BW_PACED], row); bits != 0;
+         bits &= bits - 1) {
+        const uint32_t own = row + bw_lowest_bit(bits);
+        bw_row_end_pace(rows, own, bw_row_arc_end(rows, own));
     }
-    const wide3 left = wide3_scale(velocity, decay);
-    return (planned){wide3_add_scaled(wide3_scale(velocity, distance), pull, wide_set(rule->fall)),
-                     wide3_add_scaled(left, pull, distance)};
-}
-
-/// Zeroes what would go on to decay into a slow denormal.
-BW_INLINE wide snap(wide value) {
-    return wide_select(wide_less(wide_abs(value), wide_set(1e-18f)), wide_set(0.0f), value);
-}
-
-BW_INLINE planned plan(const bw_arc_rule *rule, const bw_goals *goals, uint32_t i, wide3 position,
-                       wide3 velocity) {
-    if (!rule->type->steers) {
-        return coast(rule, velocity);
+    float flown[BW_LANES];
+    double *const anchors = rows->anchor + row;
+    wide_store(flown,
+               wide_select(widei_from_byte(lanes), wide_load(rows->length + row), wide_set(0.0f)));
+    for (uint32_t lane = 0; lane < BW_LANES; lane++) {
+        anchors[lane] += (double)flown[lane];
     }
-    // Half of the acceleration acts before the steering and half after it, which is of second
-    // order.
-    const wide3 kick =
-        wide3_scale(wide3_set(rule->type->def.acceleration), wide_set(0.5f * rule->seconds));
-    const planned arc = steer(rule, goals, i, position, wide3_add(velocity, kick));
-    return (planned){arc.travel, wide3_add(arc.velocity, kick)};
 }
 
-void BW_KERNEL(bw_arcs_plan)(const bw_arc_rule *rule, const bw_goals *goals, uint32_t count,
-                             const uint32_t *mask, bw_arcs *arcs) {
-    for (uint32_t i = 0; i < count; i += BW_LANES) {
-        const uint32_t lanes = bw_lanes_at(mask, i);
-        if (lanes == 0) {
+/// Keeps arcs short enough for a rate of turning or slowing.
+BW_INLINE wide ticks_for_rate(const planner *p, wide rate, float angle) {
+    const wide seconds = wide_div(wide_set(angle), wide_max(rate, wide_set(1e-9f)));
+    return wide_mul(wide_max(seconds, wide_set(LEAST_BEAT)), wide_set(BW_FLOAT_TICKS * p->stretch));
+}
+
+/// Reads the changes that are under way, and forgets those that are complete.
+static inline wide_easing feel_easing(const planner *p, uint32_t row, uint32_t lanes,
+                                      arc_rule *rule, terms *t) {
+    bw_rows *const rows = p->rows;
+    const bw_ticks beat = p->plan->type->accelerates ? BW_SHORT_BEAT : BW_EASING_BEAT;
+    float left[BW_LANES] = {0.0f};
+    float finals[BW_LANES] = {0.0f};
+    float rates[BW_LANES] = {0.0f};
+    float limits[BW_LANES];
+    wide_store(limits, t->ticks);
+    for (uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
+        const uint32_t lane = bw_lowest_bit(bits);
+        const bw_cold *const cold = &rows->cold[row + lane];
+        const bw_ticks age = bw_free_age(rows, row + lane, bw_row_anchor(rows, row + lane));
+        const bw_ticks to_speed = cold->speed_until > age ? cold->speed_until - age : BW_NEVER;
+        const bw_ticks to_turn = cold->turn_until > age ? cold->turn_until - age : BW_NEVER;
+        const bw_ticks soonest = bw_earlier(to_speed, to_turn);
+        if (soonest == BW_NEVER) {
+            lanes &= ~(1u << lane);
+            bw_bit_clear(rows->masks[BW_EASING], row + lane);
             continue;
         }
-        const widei where = widei_from_byte(lanes);
-        const wide3 position = wide3_add(load(arcs->position, i), load(arcs->travel, i));
-        const wide3 velocity = load(arcs->end_velocity, i);
-        const planned arc = plan(rule, goals, i, position, velocity);
-        store(lanes, arcs->position, i, position);
-        store(lanes, arcs->velocity, i, velocity);
-        store(lanes, arcs->travel, i, arc.travel);
-        store(lanes, arcs->end_velocity, i,
-              (wide3){snap(arc.velocity.x), snap(arc.velocity.y), snap(arc.velocity.z)});
+        left[lane] = to_speed < BW_NEVER ? (float)to_speed * (float)BW_SECONDS_PER_TICK : 0.0f;
+        finals[lane] = cold->final_speed;
+        rates[lane] = to_turn < BW_NEVER ? cold->turn_rate : 0.0f;
+        limits[lane] = (float)bw_min((double)limits[lane],
+                                     bw_min((double)soonest, (double)beat * (double)p->stretch));
+    }
+    rule->turn = wide_add(rule->turn, wide_load(rates));
+    t->ticks = wide_min(wide_load(limits), ticks_for_rate(p, wide_abs(wide_load(rates)), 0.125f));
+    return (wide_easing){lanes, wide_load(left), wide_load(finals)};
+}
 
-        float flown[BW_LANES];
-        const wide length = wide_load(arcs->length + i);
-        wide_store(flown, wide_select(where, length, wide_set(0.0f)));
-        wide_store(arcs->length + i, wide_select(where, wide_set(rule->length), length));
-        for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-            arcs->anchor[i + lane] += (double)flown[lane];
+/// Near a field an arc is short, and ends at its boundary. Elsewhere it ends before one can be
+/// reached.
+BW_INLINE void feel_fields(const planner *p, uint32_t row, wide_swimmers w, arc_rule *rule,
+                           terms *t) {
+    const bw_forces *const forces = p->plan->forces;
+    const bw_bullet_def *const def = &p->plan->type->def;
+    if (forces->tell_teams) {
+        uint32_t teams[BW_LANES] = {0};
+        for (uint32_t bits = bw_lanes_at(p->rows->masks[BW_LIVE], row); bits != 0;
+             bits &= bits - 1) {
+            teams[bw_lowest_bit(bits)] = p->rows->records[row + bw_lowest_bit(bits)].team;
+        }
+        w.teams = widei_load(teams);
+    }
+    const wide beat = wide_set((float)BW_SHORT_BEAT * p->stretch);
+    w.beat = (float)BW_SHORT_BEAT * p->stretch * (float)BW_SECONDS_PER_TICK;
+    w.gain = fabsf(def->acceleration.x) + fabsf(def->acceleration.y) + fabsf(def->acceleration.z) +
+             fabsf(def->steering.thrust);
+    wide speed = wide_sqrt(wide3_dot(w.velocity, w.velocity));
+    const wide_surroundings s = wide_feel_fields(forces, &w, speed);
+    speed = wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)),
+                            t->ticks, wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
+    const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), speed);
+    const wide seconds = wide_select(s.is_near, s.seconds, wide_min(clear, wide_set(1e6f)));
+    t->ticks = wide_min(t->ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS)));
+    if (forces->drag > 0.0) {
+        t->ticks = wide_min(t->ticks, ticks_for_rate(p, s.drag, 0.25f));
+    }
+    t->most = wide_select(s.is_near, beat, t->most);
+    t->pace = s.pace;
+    rule->acceleration = wide3_add(rule->acceleration, s.acceleration);
+    rule->drag = wide_add(rule->drag, s.drag);
+}
+
+/// Ends arcs where their thrust reaches its limit.
+BW_INLINE void stop_at_limit(const bw_steering *steering, uint32_t lanes, wide3 velocity,
+                             terms *t) {
+    const wide limit =
+        wide_set(steering->thrust > 0.0f ? steering->max_speed : steering->min_speed);
+    const wide ticks = wide_mul(wide_sub(limit, wide_sqrt(wide3_dot(velocity, velocity))),
+                                wide_set(BW_FLOAT_TICKS / steering->thrust));
+    const widei stops =
+        widei_and(wide_less(wide_set(1e-4f * BW_FLOAT_TICKS), ticks), wide_less(ticks, t->ticks));
+    t->ticks = wide_select(stops, ticks, t->ticks);
+    t->is_common &= (widei_signs(stops) & lanes) == 0;
+}
+
+/// The whole number of the world's ticks that arcs last.
+BW_INLINE wide length_of(const terms *t) {
+    const wide ticks = wide_min(wide_div(t->ticks, wide_max(t->pace, wide_set(1e-9f))), t->most);
+    const wide shift = wide_set(0.5f * EXACT_TICKS);
+    const wide whole =
+        wide_select(wide_less(ticks, shift), wide_sub(wide_add(ticks, shift), shift), ticks);
+    return wide_max(whole, wide_set(1.0f));
+}
+
+BW_INLINE void store_arcs(bw_rows *rows, uint32_t row, uint32_t lanes, planned arc, wide length) {
+    wide3_store_lanes(lanes, rows->dx + row, rows->dy + row, rows->dz + row, arc.travel);
+    wide3_store_lanes(lanes, rows->end_vx + row, rows->end_vy + row, rows->end_vz + row,
+                      arc.velocity);
+    wide_store(rows->length + row,
+               wide_select(widei_from_byte(lanes), length, wide_load(rows->length + row)));
+}
+
+/// Plans arcs that have a rule of their own. `past` is the ticks from the step's start to theirs.
+static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide past, terms t) {
+    const bw_arc_plan *const plan = p->plan;
+    bw_rows *const rows = p->rows;
+    const wide3 position = wide3_load(rows->x + row, rows->y + row, rows->z + row);
+    const wide3 velocity = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
+    arc_rule rule = p->common;
+    wide_easing easing = {lanes & bw_lanes_at(rows->masks[BW_EASING], row), rule.seconds,
+                          rule.seconds};
+    if (easing.lanes != 0) {
+        easing = feel_easing(p, row, easing.lanes, &rule, &t);
+    }
+    if (plan->forces->count > 0) {
+        const float ticks = (float)(plan->env->step.end - plan->env->step.start);
+        const float per_tick = plan->env->is_stepping ? 1.0f / ticks : 0.0f;
+        const wide fraction =
+            wide_clamp(wide_mul(past, wide_set(per_tick)), wide_set(0.0f), wide_set(1.0f));
+        feel_fields(p, row,
+                    (wide_swimmers){position, velocity, fraction, widei_set(0),
+                                    per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
+                    &rule, &t);
+    } else if (!plan->type->is_steered) {
+        put_lanes(rows->masks[BW_HAS_ARC], row, lanes, easing.lanes);
+        lanes = easing.lanes;
+    }
+    const wide length = length_of(&t);
+    rule.seconds = wide_mul(wide_mul(length, wide_set((float)BW_SECONDS_PER_TICK)), t.pace);
+    rule_complete(&rule);
+    const uint32_t i = row - rows->block_of[row / BW_GRANULE] * BW_GRANULE;
+    store_arcs(rows, row, lanes, plan_arcs(&rule, plan->goals, &easing, i, position, velocity),
+               length);
+    const widei is_paced =
+        widei_not(widei_equal(wide_to_bits(t.pace), wide_to_bits(wide_set(1.0f))));
+    const uint32_t paced = lanes & widei_signs(is_paced);
+    if (paced != 0) {
+        wide_store(rows->pace + row,
+                   wide_select(widei_from_byte(paced), t.pace, wide_load(rows->pace + row)));
+        put_lanes(rows->masks[BW_PACED], row, paced, paced);
+    }
+}
+
+BW_INLINE void plan_vector(const planner *p, uint32_t row, uint32_t i, uint32_t lanes) {
+    const bw_arc_plan *const plan = p->plan;
+    bw_rows *const rows = p->rows;
+    const wide elapsed = wide_elapsed((double)plan->env->step.start, rows->anchor + row, 1.0);
+    const wide past = wide_sub(wide_load(rows->length + row), elapsed);
+    note_previous(p, row, lanes, elapsed, past);
+    advance(rows, row, lanes);
+    const wide3 position = wide3_add(wide3_load(rows->x + row, rows->y + row, rows->z + row),
+                                     wide3_load(rows->dx + row, rows->dy + row, rows->dz + row));
+    const wide3 velocity = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
+    wide3_store_lanes(lanes, rows->x + row, rows->y + row, rows->z + row, position);
+    wide3_store_lanes(lanes, rows->vx + row, rows->vy + row, rows->vz + row, velocity);
+
+    const wide beat = wide_set(p->beat);
+    terms t = {beat, wide_set(BW_ENDLESS), wide_set(1.0f),
+               plan->forces->count == 0 && plan->type->is_steered && p->stretch == 1.0f &&
+                   (lanes & bw_lanes_at(rows->masks[BW_EASING], row)) == 0};
+    if (p->stretch > 1.0f) {
+        // To cross a very long time, each row takes the longest arc that ends within it.
+        const wide left = wide_elapsed((double)plan->span.end, rows->anchor + row, 0.9999);
+        t.ticks = wide_set(p->beat * p->stretch);
+        t.most = wide_max(left, beat);
+    }
+    if (p->stops_at_limit) {
+        stop_at_limit(&plan->type->def.steering, lanes, velocity, &t);
+    }
+    if (t.is_common) {
+        const wide_easing none = {0, beat, beat};
+        store_arcs(rows, row, lanes,
+                   plan_arcs(&p->common, plan->goals, &none, i, position, velocity), beat);
+    } else {
+        plan_uncommon(p, row, lanes, past, t);
+    }
+}
+
+void BW_KERNEL(bw_arcs_plan)(const bw_arc_plan *plan, bw_rows *rows, uint32_t block,
+                             const uint32_t *mask) {
+    const bw_type *const type = plan->type;
+    const planner p = {plan,
+                       rows,
+                       (float)type->beat,
+                       (float)bw_arc_stretch(type, plan->forces, plan->span.end - plan->span.start),
+                       type->def.steering.thrust != 0.0f && type->beat > BW_SHORT_BEAT,
+                       rule_of(plan, (float)type->beat)};
+    const uint32_t count = rows->blocks[block].used;
+    for (uint32_t i = 0; i < count; i += BW_LANES) {
+        const uint32_t lanes = bw_lanes_at(mask, i);
+        if (lanes != 0) {
+            plan_vector(&p, block * BW_GRANULE + i, i, lanes);
         }
     }
 }
 
-bool BW_KERNEL(bw_arcs_find_ended)(const bw_arcs *arcs, uint32_t count, const uint32_t *mask,
-                                   bw_ticks moment, uint32_t *due) {
+bw_motion BW_KERNEL(bw_arcs_fly)(const bw_arc_plan *plan, bw_motion motion, bw_ticks length,
+                                 bw_ticks count) {
+    const arc_rule rule = rule_of(plan, (float)length);
+    const wide_easing none = {0, rule.seconds, rule.seconds};
+    wide3 position = wide3_set(motion.position);
+    wide3 velocity = wide3_set(motion.velocity);
+    for (bw_ticks i = 0; i < count; i++) {
+        const planned arc = plan_arcs(&rule, NULL, &none, 0, position, velocity);
+        position = wide3_add(position, arc.travel);
+        velocity = arc.velocity;
+    }
+    float out[6][BW_LANES];
+    wide3_store(out[0], out[1], out[2], position);
+    wide3_store(out[3], out[4], out[5], velocity);
+    return (bw_motion){{out[0][0], out[1][0], out[2][0]}, {out[3][0], out[4][0], out[5][0]}};
+}
+
+bool BW_KERNEL(bw_arcs_keep_ended)(const bw_rows *rows, uint32_t block, bw_ticks moment,
+                                   uint32_t *mask) {
     uint32_t any = 0;
-    for (uint32_t word = 0; word * 32 < count; word++) {
-        uint32_t bits = 0;
+    for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
+        const uint32_t first = (block + word) * BW_GRANULE;
+        uint32_t ended = 0;
+        uint32_t unsure = 0;
+        mask[word] &= rows->masks[BW_HAS_ARC][block + word];
         for (uint32_t lane = 0; lane < 32 && mask[word] != 0; lane += BW_LANES) {
-            const uint32_t i = word * 32 + lane;
-            const wide elapsed = wide_elapsed((double)moment, arcs->anchor + i, 1.0);
-            bits |= widei_signs(wide_less(wide_load(arcs->length + i), elapsed)) << lane;
+            const wide elapsed = wide_elapsed((double)moment, rows->anchor + first + lane, 1.0);
+            const wide length = wide_load(rows->length + first + lane);
+            ended |= widei_signs(wide_less(length, elapsed)) << lane;
+            unsure |= widei_signs(widei_and(wide_less_equal(length, elapsed),
+                                            wide_less_equal(wide_set(EXACT_TICKS), length)))
+                      << lane;
         }
-        due[word] = bits & mask[word];
-        any |= due[word];
+        for (unsure &= mask[word] & ~ended; unsure != 0; unsure &= unsure - 1) {
+            const uint32_t i = bw_lowest_bit(unsure);
+            ended |= (bw_row_arc_end(rows, first + i) < moment ? 1u : 0u) << i;
+        }
+        mask[word] &= ended;
+        any |= mask[word];
     }
     return any != 0;
 }
 
-float BW_KERNEL(bw_arcs_top_speed)(const bw_arcs *arcs, uint32_t count, const uint32_t *mask) {
+float BW_KERNEL(bw_arcs_top_speed)(const bw_rows *rows, uint32_t block, const uint32_t *mask) {
     wide top = wide_set(0.0f);
-    for (uint32_t i = 0; i < count; i += BW_LANES) {
-        const wide3 first = load(arcs->velocity, i);
-        const wide3 last = load(arcs->end_velocity, i);
+    for (uint32_t i = 0; i < rows->blocks[block].used; i += BW_LANES) {
+        const uint32_t row = block * BW_GRANULE + i;
+        const wide3 first = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
+        const wide3 last = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
         const wide faster = wide_max(wide3_dot(first, first), wide3_dot(last, last));
         top = wide_select(widei_from_byte(bw_lanes_at(mask, i)), wide_max(faster, top), top);
     }
-    float lanes[BW_LANES];
-    wide_store(lanes, top);
-    float square = 0.0f;
-    for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-        square = lanes[lane] > square ? lanes[lane] : square;
-    }
-    return sqrtf(square);
+    return sqrtf(wide_greatest(top));
 }

@@ -1,109 +1,16 @@
-// Checks a bullet def and derives what the step needs from it.
+// Stores a bullet def, and derives what the step needs from it.
 #include "bullets/types.h"
 
 #include "base/maths.h"
+#include "bullets/type_checks.h"
+
+#include <string.h>
 
 #include <bulletweave/definitions.h>
 #include <string.h>
 
 /// What is drawn for a ray that has no size of its own.
 #define RAY_SIZE 0.05f
-/// The shortest interval of a repeating child attack or hit.
-#define SHORTEST_INTERVAL 1e-4
-/// A bullet counts its pierces and bounces in 16 bits.
-#define MOST_CONTACTS 65535u
-#define MOST_KEPT 1000.0
-
-static bool check_contacts(bw_errors *errors, const char *name, uint32_t count) {
-    return count == BW_UNLIMITED || bw_check_count(errors, name, count, 0, MOST_CONTACTS);
-}
-
-static bool check_pierce(bw_errors *errors, const bw_pierce *pierce) {
-    return check_contacts(errors, "pierce.count", pierce->count) &&
-           bw_check_range(errors, "pierce.keep", (double)pierce->keep, 0.0, MOST_KEPT) &&
-           bw_check_duration(errors, "pierce.delay", pierce->delay) &&
-           bw_check_range(errors, "pierce.delay", pierce->delay, SHORTEST_INTERVAL, HUGE_VAL) &&
-           bw_check_reserved(errors, "pierce", pierce->reserved, sizeof pierce->reserved);
-}
-
-static bool check_bounce(bw_errors *errors, const bw_bounce *bounce) {
-    return check_contacts(errors, "bounce.count", bounce->count) &&
-           bw_check_range(errors, "bounce.keep", (double)bounce->keep, 0.0, MOST_KEPT) &&
-           bw_check_range(errors, "bounce.scatter", (double)bounce->scatter, 0.0,
-                          (double)(float)BW_PI) &&
-           bw_check_size(errors, "bounce.friction", (double)bounce->friction) &&
-           bw_check_reserved(errors, "bounce", bounce->reserved, sizeof bounce->reserved);
-}
-
-static bool check_steering(bw_errors *errors, const bw_steering *steering) {
-    return bw_check_number(errors, "steering.thrust", (double)steering->thrust) &&
-           bw_check_size(errors, "steering.max_speed", (double)steering->max_speed) &&
-           bw_check_range(errors, "steering.min_speed", (double)steering->min_speed, 0.0,
-                          (double)steering->max_speed) &&
-           bw_check_number(errors, "steering.turn", (double)steering->turn) &&
-           bw_check_size(errors, "steering.homing", (double)steering->homing) &&
-           bw_check_size(errors, "steering.homing_range", (double)steering->homing_range) &&
-           bw_check_reserved(errors, "steering", steering->reserved, sizeof steering->reserved);
-}
-
-static bool check_explosion(bw_errors *errors, const bw_explosion *explosion) {
-    return bw_check_size(errors, "explosion.radius", (double)explosion->radius) &&
-           bw_check_number(errors, "explosion.damage", (double)explosion->damage) &&
-           bw_check_range(errors, "explosion.edge", (double)explosion->edge, 0.0, 1.0) &&
-           bw_check_reserved(errors, "explosion", explosion->reserved, sizeof explosion->reserved);
-}
-
-static bool check_child(const bw_registry *patterns, bw_errors *errors, const bw_child *child) {
-    const bool repeats = child->trigger == BW_TRIGGER_TIME && child->count > 1;
-    return bw_registry_check_reference(patterns, errors, "child.pattern",
-                                       BW_HANDLE(child->pattern)) &&
-           bw_check_count(errors, "child.trigger", child->trigger, 0, BW_TRIGGER_DEATH) &&
-           bw_check_count(errors, "child.heading", child->heading, 0, BW_HEADING_TARGET) &&
-           bw_check_size(errors, "child.delay", child->delay) &&
-           bw_check_count(errors, "child.count", child->count, 1, BW_UNLIMITED) &&
-           bw_check_range(errors, "child.every", child->every, repeats ? SHORTEST_INTERVAL : 0.0,
-                          BW_MAX_MAGNITUDE) &&
-           bw_check_reserved(errors, "child", child->reserved, sizeof child->reserved);
-}
-
-static bw_look look_of(const bw_bullet_def *def) {
-    return def->look != NULL ? *def->look : (bw_look){.draw_order = 0.0f};
-}
-
-static bool check_look(bw_errors *errors, const bw_bullet_def *def) {
-    const bw_look look = look_of(def);
-    return bw_check_size(errors, "size.x", (double)def->size.x) &&
-           bw_check_size(errors, "size.y", (double)def->size.y) &&
-           bw_check_size(errors, "size.z", (double)def->size.z) &&
-           bw_check_count(errors, "facing", def->facing, 0, BW_FACING_CAMERA) &&
-           bw_check_size(errors, "stretch", (double)def->stretch) &&
-           bw_check_number(errors, "look.draw_order", (double)look.draw_order) &&
-           bw_check_size(errors, "look.fade_in", (double)look.fade_in) &&
-           bw_check_size(errors, "look.fade_out", (double)look.fade_out) &&
-           bw_check_number(errors, "look.spin", (double)look.spin) &&
-           bw_check_reserved(errors, "look", look.reserved, sizeof look.reserved);
-}
-
-static bool check_def(const bw_registry *patterns, bw_errors *errors, const bw_bullet_def *def) {
-    bool good = bw_check_pointer(errors, "def", def) && bw_check_name(errors, "name", def->name) &&
-                bw_check_duration(errors, "lifetime", def->lifetime) &&
-                bw_check_size(errors, "radius", (double)def->radius) &&
-                bw_check_size(errors, "hitbox_length", (double)def->hitbox_length) &&
-                bw_check_number(errors, "damage", (double)def->damage) &&
-                bw_check_count(errors, "culling", def->culling, 0, BW_CULL_NEVER) &&
-                bw_check_vec3(errors, "acceleration", def->acceleration) &&
-                bw_check_size(errors, "drag", (double)def->drag) && check_look(errors, def) &&
-                check_pierce(errors, &def->pierce) && check_bounce(errors, &def->bounce) &&
-                check_steering(errors, &def->steering) &&
-                check_explosion(errors, &def->explosion) &&
-                bw_check_count(errors, "child_count", def->child_count, 0, BW_MAX_CHILDREN) &&
-                bw_check_array(errors, "children", def->children, def->child_count) &&
-                bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
-    for (uint32_t i = 0; good && i < def->child_count; i++) {
-        good = check_child(patterns, errors, &def->children[i]);
-    }
-    return good;
-}
 
 static float drawn(float size, float radius) {
     if (size > 0.0f) {
@@ -112,59 +19,130 @@ static float drawn(float size, float radius) {
     return radius > 0.0f ? radius : RAY_SIZE;
 }
 
-/// 1/60 s, or down to a sixteenth of that, so that one arc turns or slows by only so much.
-static bw_ticks beat_of(const bw_bullet_def *def) {
+/// From sixteen times 1/60 s down to a sixteenth of that, so that one arc turns or slows by only so
+/// much, and stays near its chord. What has no closed form gets no more than 1/60 s.
+static bw_ticks beat_of(const bw_type *type) {
+    const bw_bullet_def *const def = &type->def;
+    const double thrust = fabs((double)def->steering.thrust);
+    const double gain = thrust + bw_length(bw_vec_from(def->acceleration));
     const double rate = bw_max(fabs((double)def->steering.turn),
                                bw_max((double)def->steering.homing, (double)def->drag));
-    bw_ticks beat = (bw_ticks)BW_TICKS_PER_SECOND / 60;
-    for (int i = 0; i < 4 && rate * bw_seconds_from(beat) > 0.25; i++) {
-        beat /= 2;
+    const bool is_integrated = def->steering.homing > 0.0f || (type->steers && type->accelerates) ||
+                               (thrust > 0.0 && def->drag > 0.0f);
+    bw_ticks beat = 16 * BW_SHORT_BEAT;
+    for (; beat > BW_SHORT_BEAT / 16; beat /= 2) {
+        const double seconds = bw_seconds_from(beat);
+        if (beat <= BW_SHORT_BEAT ? rate * seconds <= 0.25
+                                  : !is_integrated && rate * seconds <= 0.125 &&
+                                        gain * seconds * seconds <= 2.0 * (double)def->radius) {
+            break;
+        }
     }
     return beat;
 }
 
-uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
-                        const bw_bullet_def *def, bool staged) {
-    if (!check_def(patterns, errors, def)) {
-        return BW_NONE;
+static const bw_child *children_of(const bw_type *type) {
+    return (const void *)(type->changes + type->def.child_count + type->def.change_count);
+}
+
+static bw_change change_for(const bw_child *child) {
+    return (bw_change){.trigger = child->trigger,
+                       .count = child->count,
+                       .at = child->delay,
+                       .every = child->every,
+                       .effects = {.speed = BW_KEEP_SPEED,
+                                   .fire = child->pattern,
+                                   .heading = child->heading,
+                                   .groups = child->groups,
+                                   .inherit = child->inherit}};
+}
+
+static void derive_changes(bw_type *type) {
+    type->first_timer = BW_NEVER;
+    memset(type->triggered, 0, sizeof type->triggered);
+    for (uint32_t i = 0; i < type->def.child_count + type->def.change_count; i++) {
+        bw_change *const change = &type->changes[i];
+        if (i < type->def.child_count) {
+            *change = change_for(&children_of(type)[i]);
+        }
+        type->triggered[change->trigger] |= 1u << i;
+        type->chooses |= change->effects.aim != 0 || change->effects.fire.generation != 0 ||
+                         change->effects.become.generation != 0;
+        if (change->trigger == BW_TRIGGER_TIME) {
+            type->first_timer = bw_earlier(type->first_timer, bw_ticks_from(change->at));
+            type->reacts |= change->effects.aim != 0;
+        }
     }
-    // A def that was read back points into the version that it is about to replace.
-    const bw_look look = look_of(def);
-    bw_child children[BW_MAX_CHILDREN];
-    for (uint32_t i = 0; i < def->child_count; i++) {
-        children[i] = def->children[i];
-    }
-    const size_t size = sizeof(bw_type) + def->child_count * sizeof(bw_child);
-    const uint32_t version = bw_registry_create(types, errors, def->name, def, size, staged);
-    if (version == BW_NONE) {
-        return BW_NONE;
-    }
-    bw_type *const type = bw_registry_data(types, version);
+}
+
+void bw_type_derive(bw_type *type) {
+    const bw_bullet_def *const def = &type->def;
     const bw_steering *const steering = &def->steering;
-    type->def = *def;
-    type->def.name = NULL;
-    type->def.children = NULL;
-    type->def.size = (bw_vec3){drawn(def->size.x, def->radius + 0.5f * def->hitbox_length),
-                               drawn(def->size.y, def->radius), drawn(def->size.z, def->radius)};
-    type->def.look = NULL;
-    type->look = look;
+    const bw_bullet_traits *const traits = &type->traits;
     type->lifetime = bw_ticks_from(def->lifetime);
     type->groups = def->hurts | def->stopped_by;
     type->reach = def->radius + (float)(0.5 + BW_HEADING_ERROR) * def->hitbox_length;
     type->accelerates = !bw_vec3_is_zero(def->acceleration);
     type->steers = steering->thrust != 0.0f || steering->turn != 0.0f || steering->homing > 0.0f;
     type->is_steered = type->steers || def->drag > 0.0f;
-    type->beat = beat_of(def);
-    type->first_timer = BW_NEVER;
-    type->chooses =
-        def->child_count > 0 || (steering->homing > 0.0f && steering->homing_groups != 0);
-    type->has_last_effect = def->explosion.radius > 0.0f && def->explosion.on_lifetime;
-    for (uint32_t i = 0; i < def->child_count; i++) {
-        type->children[i] = children[i];
-        type->has_last_effect |= children[i].trigger == BW_TRIGGER_DEATH;
-        if (children[i].trigger == BW_TRIGGER_TIME) {
-            type->first_timer = bw_earlier(type->first_timer, bw_ticks_from(children[i].delay));
-        }
+    type->beat = beat_of(type);
+    type->reacts = steering->homing > 0.0f;
+    type->chooses = type->reacts && steering->homing_groups != 0;
+    derive_changes(type);
+    type->has_last_effect = (def->explosion.radius > 0.0f && def->explosion.on_lifetime) ||
+                            type->triggered[BW_TRIGGER_DEATH] != 0;
+    type->has_edges = (traits->edges.wrap | traits->edges.reflect) != 0;
+    type->needs_origin = traits->falloff.by == BW_MEASURE_DISTANCE;
+}
+
+bw_bullet_def bw_type_def(const bw_type *type) {
+    const bw_bullet_traits plain = bw_plain_traits();
+    bw_bullet_def def = type->def;
+    def.look = &type->look;
+    def.children = def.child_count > 0 ? children_of(type) : NULL;
+    def.changes = def.change_count > 0 ? type->changes + def.child_count : NULL;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): it has no padding
+    def.traits = memcmp(&type->traits, &plain, sizeof plain) != 0 ? &type->traits : NULL;
+    return def;
+}
+
+uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
+                        const bw_bullet_def *def, bool staged) {
+    if (!bw_check_bullet_def(&(bw_type_context){types, patterns, errors}, def)) {
+        return BW_NONE;
     }
+    // A def that was read back points into the version that it is about to replace.
+    const bw_bullet_traits traits = def->traits != NULL ? *def->traits : bw_plain_traits();
+    const bw_look look = bw_look_of(def);
+    bw_child children[BW_MAX_CHILDREN];
+    bw_change changes[BW_MAX_CHANGES];
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        children[i] = def->children[i];
+    }
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        changes[i] = def->changes[i];
+    }
+    const size_t count = (size_t)def->child_count + def->change_count;
+    const size_t size =
+        sizeof(bw_type) + count * sizeof(bw_change) + def->child_count * sizeof(bw_child);
+    const uint32_t version = bw_registry_create(types, errors, def->name, def, size, staged);
+    if (version == BW_NONE) {
+        return BW_NONE;
+    }
+
+    bw_type *const type = bw_registry_data(types, version);
+    type->def = *def;
+    type->def.name = NULL;
+    type->def.children = NULL;
+    type->def.changes = NULL;
+    type->def.traits = NULL;
+    type->def.size = (bw_vec3){drawn(def->size.x, def->radius + 0.5f * def->hitbox_length),
+                               drawn(def->size.y, def->radius), drawn(def->size.z, def->radius)};
+    type->def.look = NULL;
+    type->look = look;
+    type->traits = traits;
+    memcpy(type->changes + def->child_count, changes, def->change_count * sizeof(bw_change));
+    memcpy(type->changes + count, children, def->child_count * sizeof(bw_child));
+    bw_type_derive(type);
     return version;
 }

@@ -13,10 +13,12 @@ static const char *validate_masks(const bw_rows *rows, uint32_t index) {
             BW_REQUIRE(mask < BW_TOUCHING || rows->masks[mask][word] == 0,
                        "a mask of the step has outlasted it");
         }
-        const uint32_t foreign = bw_list_is_tree(block->list) ? rows->masks[BW_HAS_PREVIOUS][word]
+        const uint32_t foreign = bw_list_is_tree(block->list) ? rows->masks[BW_HAS_PREVIOUS][word] |
+                                                                    rows->masks[BW_HAS_ARC][word]
                                                               : rows->masks[BW_HIDDEN][word];
-        BW_REQUIRE(rows->masks[BW_HAS_ARC][word] == (block->is_steered ? alive : 0),
-                   "a row has an arc and is not steered, or the reverse");
+        BW_REQUIRE(((rows->masks[BW_PACED][word] | rows->masks[BW_EASING][word]) &
+                    ~rows->masks[BW_HAS_ARC][word]) == 0,
+                   "a row is paced or easing, and has no arc");
         BW_REQUIRE(foreign == 0, "a row is in a mask for the other kind of row");
         live += bw_count_bits(alive);
     }
@@ -32,7 +34,7 @@ static const char *validate_rows(const bw_rows *rows, uint32_t index) {
          row = bw_block_next(rows, index, BW_LIVE, row + 1), live++) {
         const bw_record *const record = &rows->records[row];
         BW_REQUIRE(bw_rows_find(rows, record->id) == row, "the ring does not lead to a row");
-        BW_REQUIRE(!is_free || record->born >= block->eldest, "a row is older than its block says");
+
         BW_REQUIRE(!is_free || block->scaled || bw_row_get_cold(rows, row)->scale == 1.0f,
                    "a row is scaled, and its block is not");
         BW_REQUIRE((record->flags & (BW_STUCK | BW_LANDED)) == 0 ||

@@ -51,8 +51,12 @@ void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece, cons
     if (piece != target && wear(&targets->pieces[piece], hit->part_damage)) {
         report_break(targets, events, piece, hit, span.end - span.start);
     }
+    bw_target *const item = &targets->items[target];
+    if (item->recovery > 0.0f && passed.damage > 0.0f && hit->outcome != BW_OUTCOME_BEAM) {
+        item->safe_until = bw_earlier(span.end + bw_ticks_from((double)item->recovery), BW_NEVER);
+    }
     if (wear(&targets->pieces[target], passed.damage)) {
-        targets->items[target].broke_at = bw_later(span.end, 1);
+        item->broke_at = bw_later(span.end, 1);
         report_break(targets, events, target, hit, span.end - span.start);
     }
 }

@@ -24,9 +24,9 @@ void bw_host_review(bw_host *host, bw_impact *impact) {
     host->hooks->impact(host->hooks->context, &answer, 1);
     host->in_hook = false;
     (void)bw_float_mode_enter();
-    if (bw_check_count(host->errors, "an impact's action", answer.action, 0, BW_IMPACT_REDIRECT) &&
+    if (bw_check_count(host->errors, "an impact's action", answer.action, 0, BW_IMPACT_PARRY) &&
         bw_check_number(host->errors, "an impact's damage", (double)answer.hit.damage) &&
-        (answer.action != BW_IMPACT_REDIRECT ||
+        (answer.action < BW_IMPACT_REDIRECT ||
          bw_check_vec3(host->errors, "an impact's velocity", answer.velocity))) {
         impact->action = answer.action;
         impact->velocity = answer.velocity;

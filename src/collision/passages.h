@@ -9,9 +9,10 @@
 #define BW_RECENT_HITS 8u
 
 typedef enum bw_passage_flag {
-    BW_PASSAGE_OPEN = 1,   ///< The bullet is inside, and hits no more until it leaves or is `due`.
-    BW_PASSAGE_GRAZED = 2, ///< It has grazed or hit the target, and will not graze it again.
-    BW_PASSAGE_RECENT = 4, ///< Homing and child attacks pass over the target.
+    BW_PASSAGE_OPEN = 1,    ///< The bullet is inside, and hits no more until it leaves or is `due`.
+    BW_PASSAGE_GRAZED = 2,  ///< It has grazed or hit the target, and will not graze it again.
+    BW_PASSAGE_RECENT = 4,  ///< Homing and child attacks pass over the target.
+    BW_PASSAGE_GRAZING = 8, ///< It has grazed the target, and will again at the moment `due`.
 } bw_passage_flag;
 
 /// One bullet's memory of one piece.

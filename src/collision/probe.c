@@ -44,7 +44,7 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool 
     return first;
 }
 
-/// Whether a path within `margin` of a sweep may leave a target's graze ring.
+/// Whether a path within `margin` of a sweep may graze a target.
 static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
                       double margin) {
     const double ring = (double)targets->items[target].graze_radius + sweep->radius;
@@ -52,7 +52,8 @@ static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep
     bw_vec to;
     bw_sweep_relative(&targets->pieces[target], sweep, &from, &to);
     const double nearest = bw_length(bw_nearest_on_segment(from, to, bw_vec_of(0.0, 0.0, 0.0)));
-    return nearest <= ring + margin && bw_max(bw_length(from), bw_length(to)) >= ring - margin;
+    return nearest <= ring + margin && (targets->items[target].grazes_on_entry ||
+                                        bw_max(bw_length(from), bw_length(to)) >= ring - margin);
 }
 
 bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,

@@ -17,6 +17,7 @@ typedef struct bw_target_filter {
     uint32_t shooter;      ///< The generation of a target to pass through, or 0.
     uint32_t team;         ///< A team to pass through, or 0.
     bw_ticks broken_since; ///< If not 0, targets that broke at or after this still count.
+    bool meets_shooter;    ///< It meets its shooter after all, whatever their teams.
 } bw_target_filter;
 
 typedef struct bw_sweep {
@@ -227,8 +228,10 @@ BW_INLINE bool bw_contact_precedes(const bw_contact *a, const bw_contact *b) {
 BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filter,
                                uint32_t target) {
     const bw_target *const item = &targets->items[target];
-    return (item->groups & filter.groups) != 0 && (filter.team == 0 || filter.team != item->team) &&
-           (filter.shooter == 0 || filter.shooter != targets->pool.generations[target]) &&
+    const bool is_shooter =
+        filter.shooter != 0 && filter.shooter == targets->pool.generations[target];
+    return (item->groups & filter.groups) != 0 &&
+           (is_shooter ? filter.meets_shooter : filter.team == 0 || filter.team != item->team) &&
            item->enabled &&
            (targets->pieces[target].health > 0.0 ||
             (filter.broken_since > 0 && item->broke_at >= filter.broken_since));

@@ -114,11 +114,15 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
                              .groups = def->groups,
                              .damage_share = 1.0f};
     targets->pieces[target] = piece_of(targets, target, &own);
-    targets->items[target] = (bw_target){.groups = def->groups,
-                                         .team = (uint16_t)def->team,
-                                         .enabled = true,
-                                         .graze_radius = def->graze_radius,
-                                         .last = target};
+    targets->items[target] =
+        (bw_target){.groups = def->groups,
+                    .team = (uint16_t)def->team,
+                    .enabled = true,
+                    .graze_radius = def->graze_radius,
+                    .graze_every = def->graze_every,
+                    .grazes_on_entry = def->graze_on_entry || def->graze_every > 0.0f,
+                    .recovery = def->recovery,
+                    .last = target};
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
     set_placing(targets, target, BW_PLACED_NEW);
     bw_target_mark_stale(targets, target);

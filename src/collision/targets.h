@@ -39,12 +39,15 @@ typedef enum bw_placing {
 } bw_placing;
 
 typedef struct bw_target {
-    bw_ticks broke_at; ///< When a hit broke it; 0 if none has.
-    uint32_t groups;   ///< That it or any of its parts is in. Derived.
+    bw_ticks broke_at;   ///< When a hit broke it; 0 if none has.
+    bw_ticks safe_until; ///< It is invulnerable before this moment.
+    uint32_t groups;     ///< That it or any of its parts is in. Derived.
     uint16_t team;
     bool enabled;
     uint8_t placing; ///< A bw_placing.
-    float graze_radius;
+    float graze_radius, graze_every;
+    bw_bool grazes_on_entry;
+    float recovery;
     uint32_t part_count;
     uint32_t last;    ///< Its last piece.
     bw_vec3 velocity; ///< Over the last step.

@@ -47,6 +47,9 @@ typedef struct bw_emitting {
     const bw_backend *backend;
     bw_emitters *emitters;
     bw_beams *beams;
+    /// Applies the change of a phase, at the end of a slice or between steps.
+    void (*change)(void *context, const bw_filter *filter, const bw_effects *effects);
+    void *context;
 } bw_emitting;
 
 void bw_emitters_carve(bw_emitters *emitters, bw_arena *arena, bw_registry *types,

@@ -1,5 +1,7 @@
 // Checks and stores emitter types.
 #include "emitters/emitter_type.h"
+#include "bullets/type_checks.h"
+#include "collision/filter.h"
 
 #define VARYING_FIELDS                                                                             \
     (1u << BW_FIELD_COUNT | 1u << BW_FIELD_START | 1u << BW_FIELD_SPEED | 1u << BW_FIELD_EVERY |   \
@@ -8,6 +10,25 @@
 static bool check_optional(const bw_registry *registry, bw_errors *errors, const char *name,
                            bw_handle id) {
     return id.generation == 0 || bw_registry_check_reference(registry, errors, name, id);
+}
+
+static bool check_change(const bw_emitter_context *context, const bw_phase *phase) {
+    bw_errors *const errors = context->errors;
+    const char *const conflict =
+        phase->change == NULL
+            ? (phase->filter != NULL ? "a phase has a filter, and no change" : NULL)
+        : phase->emitter.generation != 0 ? "a phase with a change takes no emitter"
+        : phase->filter != NULL && phase->filter->attack.generation != 0
+            ? "a phase's filter takes no attack"
+            : NULL;
+    if (conflict != NULL) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "%s", conflict);
+        return false;
+    }
+    return (phase->change == NULL ||
+            bw_check_effects(&(bw_type_context){context->bullet_types, context->patterns, errors},
+                             phase->change)) &&
+           (phase->filter == NULL || bw_check_filter(context->bullet_types, errors, phase->filter));
 }
 
 static bool check_phase(const bw_registry *types, const bw_emitter_context *context,
@@ -19,6 +40,7 @@ static bool check_phase(const bw_registry *types, const bw_emitter_context *cont
            bw_check_number(errors, "phase.threshold", phase->threshold) &&
            (phase->until == BW_UNTIL_NONE ||
             bw_check_parameter(context->parameters, errors, "phase.parameter", phase->parameter)) &&
+           check_change(context, phase) &&
            bw_check_reserved(errors, "phase", phase->reserved, sizeof phase->reserved);
 }
 
@@ -90,6 +112,38 @@ static bool check_meaning(bw_errors *errors, const bw_emitter_def *def) {
                                       def->every + def->rest, BW_MIN_INTERVAL, BW_MAX_MAGNITUDE);
 }
 
+/// Copies the phases and their changes into `type`, unless that is null, and returns where they
+/// end.
+static size_t store_phases(const bw_emitter_def *def, bw_emitter_type *type) {
+    size_t end = sizeof(bw_emitter_type) + def->phase_count * sizeof(bw_phase);
+    for (uint32_t i = 0; i < def->phase_count; i++) {
+        const bw_phase *const phase = &def->phases[i];
+        const bw_filter filter =
+            phase->filter != NULL ? *phase->filter : (bw_filter){.transform.rotation.w = 1.0f};
+        if (type != NULL) {
+            type->phases[i] = *phase;
+            type->phases[i].change = NULL;
+            type->phases[i].filter = NULL;
+        }
+        if (type != NULL && phase->change != NULL) {
+            bw_phase_change *const change = (void *)((unsigned char *)type + end);
+            type->has_changes = true;
+            type->phases[i].reserved[0] = (uint32_t)end;
+            change->filter = filter;
+            change->filter.types = NULL;
+            change->effects = *phase->change;
+            for (uint32_t k = 0; k < filter.type_count; k++) {
+                change->types[k] = filter.types[k];
+            }
+        }
+        if (phase->change != NULL) {
+            end += (sizeof(bw_phase_change) + 7) / 8 * 8 +
+                   filter.type_count * sizeof(bw_bullet_type_id);
+        }
+    }
+    return end;
+}
+
 uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *context,
                                  const bw_emitter_def *def, bool staged) {
     bw_errors *const errors = context->errors;
@@ -100,7 +154,7 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
         !check_meaning(errors, def)) {
         return BW_NONE;
     }
-    const size_t size = sizeof(bw_emitter_type) + def->phase_count * sizeof(bw_phase);
+    const size_t size = store_phases(def, NULL);
     const bw_formula_source source = {
         .text = def->formulas,
         .def = def,
@@ -133,8 +187,6 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
         type->load.beam = *def->beam;
         type->load.has_beam = true;
     }
-    for (uint32_t i = 0; i < def->phase_count; i++) {
-        type->phases[i] = def->phases[i];
-    }
+    (void)store_phases(def, type);
     return version;
 }

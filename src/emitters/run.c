@@ -63,6 +63,9 @@ static bool act(bw_emitting *with, bw_due_action *action) {
         if (volley.type != NULL) {
             bw_volley_fire(with, index, &volley, action->moment, lateness);
         }
+        if (volley.change != NULL) {
+            bw_volley_change(with, index, &volley, action->moment);
+        }
         report_skipped(&emitters->schedules, &with->firing);
     }
     if (!goes_on) {
@@ -154,6 +157,21 @@ void bw_emitters_plan(bw_emitters *emitters, bw_span step, bool only_late) {
         sift(emitters->queue, count, place);
     }
     emitters->queue_count = count;
+}
+
+bw_ticks bw_emitters_next_change(const bw_emitters *emitters) {
+    bw_ticks next = BW_NEVER;
+    for (uint32_t i = 0; i < emitters->queue_count; i++) {
+        const bw_due_action *const action = &emitters->queue[i];
+        const bw_emitter *const emitter = &emitters->items[action->emitter];
+        const bw_ticks age = bw_schedule_next_change(&emitters->schedules, action->emitter);
+        if (age < BW_NEVER) {
+            next = bw_earlier(
+                next, bw_later(bw_emitter_moment(emitter, bw_later(age - emitter->head_start, 0)),
+                               action->moment));
+        }
+    }
+    return next;
 }
 
 void bw_emitters_run(bw_emitting *with, bw_ticks moment) {

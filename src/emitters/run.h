@@ -12,6 +12,9 @@ BW_INLINE bw_ticks bw_emitters_next_moment(const bw_emitters *emitters) {
     return emitters->queue_count > 0 ? emitters->queue[0].moment : BW_NEVER;
 }
 
+/// A moment before which none of those changes any bullet; BW_NEVER if none will in this step.
+bw_ticks bw_emitters_next_change(const bw_emitters *emitters);
+
 /// Takes the queued actions up to `moment`, in order of time.
 void bw_emitters_run(bw_emitting *with, bw_ticks moment);
 

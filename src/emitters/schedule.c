@@ -303,6 +303,13 @@ static bool advance_type(bw_schedules *schedules, uint32_t index, uint32_t depth
     return run->left > 0 || run->parent != BW_NONE;
 }
 
+/// The change of the phase that a run plays, or null.
+static const bw_phase_change *change_of(const bw_schedules *schedules, const bw_run *run) {
+    return run->parent != BW_NONE
+               ? bw_phase_change_of(type_of(schedules, &schedules->runs[run->parent]), run->role)
+               : NULL;
+}
+
 /// Whether a run stays, with nothing to do, until a duration, a condition or the host ends its
 /// phase.
 static bool lingers(const bw_schedules *schedules, const bw_run *run) {
@@ -311,13 +318,21 @@ static bool lingers(const bw_schedules *schedules, const bw_run *run) {
     }
     const bw_phase *const phase = phase_of(schedules, run);
     return run->limit != BW_NEVER || phase->until != BW_UNTIL_NONE ||
-           phase->emitter.generation == 0;
+           (phase->emitter.generation == 0 && change_of(schedules, run) == NULL);
 }
 
 /// Does what is due at a run's `next`. False if the run is over.
 static bool advance(bw_schedules *schedules, uint32_t index, uint32_t depth, bw_volley *volley) {
     bw_run *const runs = schedules->runs;
     bw_run *const run = &runs[index];
+    if (run->type == BW_NONE && run->volley == 0 && change_of(schedules, run) != NULL) {
+        *volley = (bw_volley){.change = change_of(schedules, run),
+                              .run = run,
+                              .age = run->next,
+                              .offset = bw_vec_from(run->offset)};
+        run->volley++;
+        return true;
+    }
     if (run->limit == run->next) {
         return false;
     }
@@ -344,6 +359,7 @@ static bool advance(bw_schedules *schedules, uint32_t index, uint32_t depth, bw_
 
 bool bw_schedule_advance(bw_schedules *schedules, uint32_t root, bw_volley *volley) {
     volley->type = NULL;
+    volley->change = NULL;
     return advance(schedules, root, 1, volley);
 }
 
@@ -355,4 +371,55 @@ const bw_emitter_type *bw_schedule_next_type(const bw_schedules *schedules, uint
         i = run == child ? child->child : child->sibling;
     }
     return run->type != BW_NONE ? type_of(schedules, run) : NULL;
+}
+
+/// Whether a version of a type may come to a change. It says so once `budget` types are used up.
+static bool reaches_change(const bw_registry *types, uint32_t version, uint32_t depth,
+                           uint32_t *budget) {
+    const bw_emitter_type *const type = version != BW_NONE && depth <= BW_MAX_PHASE_DEPTH
+                                            ? bw_emitter_type_at(types, version)
+                                            : NULL;
+    if (type == NULL || type->def.phase_count == 0) {
+        return false;
+    }
+    bool reaches = type->has_changes || --*budget == 0;
+    for (uint32_t i = 0; !reaches && i < type->def.phase_count; i++) {
+        reaches =
+            reaches_change(types, bw_registry_current(types, BW_HANDLE(type->phases[i].emitter)),
+                           depth + 1, budget);
+    }
+    return reaches;
+}
+
+/// An age before which no phase begins at or below a run, whose phases may fire `allowance` more
+/// volleys. `may_change` is set if one of their types may come to a change.
+static bw_ticks next_turn(const bw_schedules *schedules, uint32_t index, uint32_t allowance,
+                          bool *may_change) {
+    const bw_run *const run = &schedules->runs[index];
+    uint32_t budget = 64;
+    bw_ticks turn = run->limit;
+    *may_change = *may_change || reaches_change(schedules->types, run->type, 1, &budget);
+    allowance = bw_min_u32(allowance, run->allowance);
+    for (uint32_t child = run->child; child != BW_NONE; child = schedules->runs[child].sibling) {
+        turn = bw_earlier(turn, next_turn(schedules, child, allowance, may_change));
+    }
+    const bw_emitter_type *const type = run->type != BW_NONE ? type_of(schedules, run) : NULL;
+    if (type == NULL || type->def.phase_count > 0) {
+        return bw_earlier(turn, run->due);
+    }
+    const uint32_t volleys = bw_min_u32(run->left, allowance);
+    const double every = bw_emitter_type_has_formulas(type) ? 0.0 : type->def.every;
+    return volleys == BW_UNLIMITED
+               ? turn
+               : bw_earlier(turn,
+                            run->due + bw_later(bw_ticks_from(0.999999 * every * volleys) - 2, 0));
+}
+
+bw_ticks bw_schedule_next_change(const bw_schedules *schedules, uint32_t root) {
+    const bw_run *const run = &schedules->runs[root];
+    bool may_change = false;
+    const bool has_phases = run->type != BW_NONE && type_of(schedules, run)->def.phase_count > 0;
+    const bw_ticks turn =
+        has_phases ? next_turn(schedules, root, BW_UNLIMITED, &may_change) : BW_NEVER;
+    return may_change ? bw_later(turn, run->next) : BW_NEVER;
 }

@@ -41,7 +41,8 @@ typedef struct bw_schedules {
 
 /// A volley that has fallen due.
 typedef struct bw_volley {
-    const bw_emitter_type *type; ///< Null if none has.
+    const bw_emitter_type *type;   ///< Null if none has.
+    const bw_phase_change *change; ///< If not null, this is due in place of a volley.
     bw_run *run;
     bw_ticks age; ///< Of the emitter at the root.
     bw_payload load;
@@ -76,6 +77,9 @@ bool bw_schedule_advance(bw_schedules *schedules, uint32_t root, bw_volley *voll
 
 /// The type of the run whose turn is next in a schedule, or null if that has none.
 const bw_emitter_type *bw_schedule_next_type(const bw_schedules *schedules, uint32_t root);
+
+/// An age before which no phase of a schedule changes any bullet; BW_NEVER if none ever will.
+bw_ticks bw_schedule_next_change(const bw_schedules *schedules, uint32_t root);
 
 /// What a run's `next` should be, given that of its children.
 bw_ticks bw_run_next(const bw_run *runs, const bw_run *run);

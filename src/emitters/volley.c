@@ -390,3 +390,18 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
     item->leads = item->leads || out.follows;
     (void)fire(with, &out);
 }
+
+void bw_volley_change(bw_emitting *with, uint32_t emitter, const bw_volley *volley,
+                      bw_ticks moment) {
+    const bw_env *const env = with->firing.bullets->env;
+    bw_pose place = bw_mount_pose(&with->emitters->items[emitter].mount, with->firing.targets,
+                                  bw_env_instant(env, moment));
+    place.position =
+        bw_add(bw_to_world(&place, bw_rotate(env->axes.basis, volley->offset)),
+               bw_run_moved(with->emitters, emitter, volley->run, volley->age, moment).offset);
+    bw_filter filter = volley->change->filter;
+    const bw_pose region = bw_pose_from(&filter.transform);
+    filter.types = volley->change->types;
+    filter.transform = bw_transform_from(bw_pose_mul(&place, &region));
+    with->change(with->context, &filter, &volley->change->effects);
+}

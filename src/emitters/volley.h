@@ -12,4 +12,8 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
 /// Fires the load of an emitter that has no type.
 void bw_volley_fire_single(bw_emitting *with, uint32_t emitter, bw_ticks moment, bw_ticks age);
 
+/// Applies the change that a schedule has made due, in its region about the emitter.
+void bw_volley_change(bw_emitting *with, uint32_t emitter, const bw_volley *volley,
+                      bw_ticks moment);
+
 #endif

@@ -34,6 +34,12 @@ static const char *lacked_by(const bw_type *type) {
         {def->explosion.radius > 0.0f, "explosion"},
         {def->child_count > 0, "children"},
         {def->hitbox_length > 0.0f, "hitbox_length"},
+        {def->change_count > 0, "changes"},
+        {type->has_edges, "edges"},
+        {type->traits.shootable.group != 0, "shootable"},
+        {type->traits.falloff.keep != 1.0f, "falloff"},
+        {def->bounce.parried_by != 0, "bounce.parried_by"},
+        {def->bounce.hurts_shooter != 0, "bounce.hurts_shooter"},
         {def->sticks != 0, "sticks"},
         {def->trail != 0, "trail"},
         {type->look.fade_in > 0.0f, "fade_in"},
@@ -135,7 +141,8 @@ bool bw_gpu_check_emitter_type(bw_world *world, uint32_t version, bw_phase_walk 
         const bw_emitter_type *const type = bw_emitter_type_at(&world->emitter_types, version);
         bw_index_set_add(&walk->seen, version);
         bw_index_set_put(&walk->pending, version, false);
-        good = bw_gpu_check_load(world, &type->load);
+        good = bw_gpu_check_load(world, &type->load) &&
+               bw_backend_allows(&world->backend, &world->errors, type->has_changes, "changes");
         moves |= type->move.exists;
         follows |= type->def.follow && type->def.pattern.generation != 0;
         for (uint32_t i = 0; i < type->def.phase_count; i++) {
@@ -175,8 +182,9 @@ static const char *lacked_by_targets(const bw_targets *targets) {
 }
 
 bool bw_gpu_check_world(bw_world *world) {
-    const char *const lacked = world->env.def.when_full == BW_FULL_RECYCLE ? "BW_FULL_RECYCLE"
-                               : world->env.def.hooks.impact != NULL       ? "hooks.impact"
+    const char *const lacked = world->env.def.when_full == BW_FULL_RECYCLE  ? "BW_FULL_RECYCLE"
+                               : world->env.def.hooks.impact != NULL        ? "hooks.impact"
+                               : world->bullets.fields.pool.taken.count > 0 ? "fields"
                                : world->targets.graze_count > 0
                                    ? "graze_radius"
                                    : lacked_by_targets(&world->targets);

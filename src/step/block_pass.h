@@ -3,6 +3,7 @@
 #define BW_STEP_BLOCK_PASS_H
 
 #include "attacks/bend.h"
+#include "collision/probe.h"
 #include "world/scratch.h"
 
 /// Each mask has a bit for each row of the block.
@@ -13,7 +14,9 @@ typedef struct bw_block_pass {
 
     const bw_type *type;
     uint32_t block, count;
-    bool is_tested;     ///< There are targets that its bullets can meet.
+    bool is_tested; ///< There are targets that its bullets can meet.
+    bool senses;    ///< Targets that come near, or fields, may change them.
+    bool has_arcs;
     bool checks_starts; ///< Some of its bullets have not come from the end of the last slice.
     bool is_sampled;    ///< The broadphase is tuned by it.
     float radius;       ///< The largest.
@@ -28,6 +31,7 @@ typedef struct bw_block_pass {
     uint32_t unusual[BW_BLOCK_WORDS];  ///< It is for part of the slice, or for another radius.
     uint32_t bent[BW_BLOCK_WORDS];     ///< A flight would cut it into several segments.
     uint32_t touching[BW_BLOCK_WORDS]; ///< Those that need a flight.
+    uint32_t changing[BW_BLOCK_WORDS]; ///< Those whose timers fall due, and may need none.
     uint32_t inside[BW_BLOCK_WORDS];   ///< Those that stay in their passages, and meet nothing new.
     uint32_t expiring[BW_BLOCK_WORDS];
     uint32_t leaving[BW_BLOCK_WORDS]; ///< Those whose chords end outside the bounds.
@@ -48,6 +52,29 @@ BW_INLINE uint32_t bw_pass_words(const bw_block_pass *pass) {
 /// The next row of a mask of the block, or its count of rows.
 BW_INLINE uint32_t bw_pass_next(const bw_block_pass *pass, const uint32_t *mask, uint32_t from) {
     return bw_bit_next(mask, from, pass->count);
+}
+
+/// Whether a row's chord is its whole path, with its type's radius.
+BW_INLINE bool bw_pass_is_plain(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
+    return !bw_bit(pass->unusual, i) && bw_is_reachable(bw_columns_get(chords->from, i)) &&
+           bw_is_reachable(bw_columns_get(chords->to, i));
+}
+
+/// A row's chord, for all of the slice and for any team.
+BW_INLINE bw_probe bw_pass_probe(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
+    const bw_env *const env = pass->bullets->env;
+    return (bw_probe){.sweep = {.from = bw_vec_from(bw_columns_get(chords->from, i)),
+                                .to = bw_vec_from(bw_columns_get(chords->to, i)),
+                                .radius = (double)pass->type->def.radius,
+                                .start = bw_env_fraction(env, env->slice.start),
+                                .end = bw_env_fraction(env, env->slice.end),
+                                .filter = {.groups = pass->type->groups},
+                                .keeps_clear = pass->type->def.bounce.count > 0}};
+}
+
+/// Whether anything can happen to the block's bullets along their paths.
+BW_INLINE bool bw_pass_is_screened(const bw_block_pass *pass) {
+    return pass->is_tested || pass->senses || pass->bullets->env->def.has_bounds;
 }
 
 #endif

@@ -18,12 +18,18 @@ typedef struct bw_contact_pass {
     bw_contact_scratch *scratch;
 } bw_contact_pass;
 
-/// What an event has done to its bullet.
+/// What an event has done to its bullet, the greatest change first.
 typedef enum bw_sequel {
     BW_SEQUEL_NONE, ///< It is dead or doomed, or has reached the end of the slice.
+    BW_SEQUEL_NEW_TYPE,
     BW_SEQUEL_NEW_COURSE,
     BW_SEQUEL_SAME_COURSE,
 } bw_sequel;
+
+/// What comes of two things that happen to a bullet at once.
+BW_INLINE bw_sequel bw_sequel_of_both(bw_sequel a, bw_sequel b) {
+    return a < b ? a : b;
+}
 
 /// Sets a flag of what a bullet remembers of a piece. If the pool is full, it refuses and returns
 /// null.

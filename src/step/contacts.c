@@ -2,7 +2,9 @@
 #include "step/contacts.h"
 #include "beams/burn.h"
 #include "emitters/run.h"
-#include "step/children.h"
+#include "step/changes/bulk.h"
+#include "step/changes/children.h"
+#include "step/changes/triggers.h"
 #include "step/host_casts.h"
 #include "step/impact.h"
 #include "step/motion.h"
@@ -72,13 +74,29 @@ static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) 
     queue_batch(pass, count);
 }
 
+static void run_late(bw_contact_pass *pass, bw_motion_pass *motion, bool are_anywhere) {
+    bw_motion_run_late(motion, pass->stats, are_anywhere);
+    queue_touching(pass, motion);
+    bw_motion_forget_fresh(motion);
+}
+
+/// Queues the bullets that the motion pass has picked out, and makes the changes that need no turn.
+static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
+    const bw_flight_input in = input_of(pass);
+    bw_bulk_pick(pass, &in, motion);
+    queue_touching(pass, motion);
+if (motion->is_late) { bw_motion_forget_fresh(motion); }
+    if (pass->scratch->picked.count > 0) {
+        bw_bulk_run_timers(pass);
+        run_late(pass, motion, true);
+    }
+}
+
 /// Sets off what has just been fired. What is fired at the very end of the slice waits for the
 /// next.
 static void start_fresh(bw_contact_pass *pass, bw_motion_pass *motion, bw_ticks moment) {
     if (moment < pass->env->slice.end) {
-        bw_motion_run_late(motion, pass->stats);
-        queue_touching(pass, motion);
-        bw_motion_forget_fresh(motion);
+        run_late(pass, motion, false);
     }
 }
 
@@ -141,15 +159,31 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
     case BW_FLIGHT_GRAZE:
         return bw_flight_graze(pass, flight);
     case BW_FLIGHT_TIMER:
-        if ((rows->records[row].flags & BW_STUCK) != 0) {
-            bw_bullet_ride(pass, row, flight->moment);
-        }
-        bw_children_time(pass, flight);
-        return BW_SEQUEL_SAME_COURSE;
+        return bw_flight_time(pass, flight);
+    case BW_FLIGHT_NEAR:
+        return bw_flight_near(pass, flight);
+    case BW_FLIGHT_FIELD:
+        return bw_flight_field(pass, flight);
+    case BW_FLIGHT_EDGE:
+        return bw_flight_edge(pass, flight);
     case BW_FLIGHT_EXIT:
         return bw_flight_exit(pass, flight);
     default:
         return bw_flight_end_segment(pass, flight);
+    }
+}
+
+/// Targets only ever drop out of a slice, so a plan holds unless its own has.
+static bool still_holds(const bw_targets *targets, const bw_flight *flight) {
+    const uint32_t piece = flight->contact.piece;
+    switch (flight->event) {
+    case BW_FLIGHT_CONTACT:
+        return bw_piece_collides(targets, piece) &&
+               targets->items[targets->pieces[piece].target].safe_until <= flight->moment;
+    case BW_FLIGHT_GRAZE:
+        return bw_piece_collides(targets, piece);
+    default:
+        return flight->event != BW_FLIGHT_NEAR;
     }
 }
 
@@ -164,9 +198,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (!is_flying(rows, slot)) {
         return;
     }
-    // Targets only ever drop out of a slice, so a plan holds unless its own has broken.
-    if (!is_kept || ((flight.event == BW_FLIGHT_CONTACT || flight.event == BW_FLIGHT_GRAZE) &&
-                     !bw_piece_collides(pass->targets, flight.contact.piece))) {
+    if (!is_kept || !still_holds(pass->targets, &flight)) {
         plan(pass, &flight, 1);
         if (flight.moment > now) {
             bw_queue_push(queue, &flight);
@@ -178,9 +210,14 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (is_flying(rows, slot) && sequel == BW_SEQUEL_NONE) {
         bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
     } else if (is_flying(rows, slot)) {
-        flight.progress.is_past =
-            flight.event == BW_FLIGHT_SEGMENT_END || flight.moment <= flight.segment.start;
+        flight.progress.is_past = flight.event == BW_FLIGHT_SEGMENT_END ||
+                                  flight.moment <= flight.segment.start ||
+                                  sequel == BW_SEQUEL_NEW_TYPE;
         flight.progress.since = flight.moment;
+        flight.progress.is_newborn =
+            sequel == BW_SEQUEL_NEW_TYPE &&
+            bw_bullet_age(pass->bullets, rows->ring.rows[slot], pass->env->slice.end) > 0;
+
         plan(pass, &flight, 1);
         bw_queue_push(queue, &flight);
     }
@@ -191,10 +228,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
 
 void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pass *motion) {
     const bw_span slice = pass->env->slice;
-    queue_touching(pass, motion);
-    if (motion->is_late) {
-        bw_motion_forget_fresh(motion);
-    }
+    start_slice(pass, motion);
     // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
     bw_ticks burnt = slice.start;
     for (;;) {

@@ -14,7 +14,8 @@ uint32_t bw_segment_count(const bw_type *type, const bw_bend *bend, double secon
         return 1;
     }
     const double tolerance = bw_path_tolerance(radius);
-    const double longest = type->def.bounce.count > 0 ? LONGEST_BOUNCING_SEGMENT : LONGEST_SEGMENT;
+    const double longest =
+        type->def.bounce.count > 0 || type->has_edges ? LONGEST_BOUNCING_SEGMENT : LONGEST_SEGMENT;
     if (seconds <= longest && growth * seconds <= tolerance &&
         bw_bend_sag(bend, seconds) <= tolerance) {
         return 1;
@@ -35,7 +36,9 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
     bw_frame_open(&course->frame, attacks, owner);
     const bw_varied_branch *const varied = &course->frame.varied;
     const bw_attack *const item = &attacks->items[attack];
-    const bw_window window = bw_window_of(item, varied->branch, type, env->slice);
+    const bw_ticks expiry = course->bullets->rows.records[course->row].born +
+                            bw_bullet_lifetime(course->bullets, course->row);
+    const bw_window window = bw_window_of(item, varied->branch, expiry, env->slice);
     moment = bw_later(moment, item->since);
     if (!window.sweeps || moment < window.active.start || moment >= window.active.end) {
         const bool is_early = window.sweeps && moment < window.active.start;
@@ -46,8 +49,8 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
     course->span =
         bw_attack_smooth_span(attacks, attack, varied, window.active, moment, &course->jumps);
     course->sweeps = true;
-    course->is_last = bw_attack_age(item, course->span.end) >=
-                      bw_earlier(type->lifetime, varied->branch->active.end);
+    course->is_last =
+        bw_attack_age(item, course->span.end) >= bw_earlier(expiry, varied->branch->active.end);
     const bw_bend bend = bw_branch_bend(attacks, attack, varied, env->step, course->span);
     course->is_straight = bend.accel == 0.0;
     course->segments = bw_segment_count(type, &bend, bw_span_seconds(course->span));
@@ -56,12 +59,15 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
 /// The greatest acceleration along an arc, which is at one of its ends.
 static double arc_acceleration(const bw_rows *rows, uint32_t row) {
     const double seconds = bw_max((double)rows->length[row], 1.0) * BW_SECONDS_PER_TICK;
+    const double pace = bw_row_is(rows, row, BW_PACED) ? (double)rows->pace[row] : 1.0;
     const bw_vec mean = bw_scale(
         bw_vec_from((bw_vec3){rows->dx[row], rows->dy[row], rows->dz[row]}), 1.0 / seconds);
-    const bw_vec first =
-        bw_sub(bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]}), mean);
+    const bw_vec first = bw_sub(
+        bw_scale(bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]}), pace), mean);
     const bw_vec last = bw_sub(
-        bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]}), mean);
+        bw_scale(bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]}),
+                 pace),
+        mean);
     return 2.0 / seconds *
            bw_max(bw_length(bw_add_scaled(last, first, 2.0)),
                   bw_length(bw_add_scaled(first, last, 2.0)));
@@ -71,7 +77,7 @@ static void open_free(bw_course *course, const bw_type *type) {
     const bw_rows *const rows = &course->bullets->rows;
     const bw_span slice = course->bullets->env->slice;
     const uint32_t row = course->row;
-    const bw_ticks expiry = rows->records[row].born + type->lifetime;
+    const bw_ticks expiry = bw_bullet_expiry(course->bullets, row);
     const bw_ticks start = bw_earlier(bw_later(bw_row_anchor(rows, row), slice.start), slice.end);
     const bw_ticks end = bw_earlier(bw_earlier(expiry, slice.end), bw_row_arc_end(rows, row));
     course->span = (bw_span){start, bw_later(start, end)};
@@ -121,26 +127,27 @@ bw_sphere bw_course_at(bw_course *course, bw_ticks moment) {
         radius * course->frame.radius_scale, course->frame.radius_scale};
 }
 
-bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_vec to) {
+bw_crossing bw_cross_box(bw_vec low, bw_vec high, bw_vec from, bw_vec to) {
     const double starts[3] = {from.x, from.y, from.z};
     const double ends[3] = {to.x, to.y, to.z};
-    const float lows[3] = {def->bounds_min.x, def->bounds_min.y, def->bounds_min.z};
-    const float highs[3] = {def->bounds_max.x, def->bounds_max.y, def->bounds_max.z};
-    bw_crossing crossing = {0.0, BW_MISS};
-    for (int axis = 0; axis < 3; axis++) {
-        const double start = bw_clamp(starts[axis], (double)lows[axis], (double)highs[axis]);
-        const double end = bw_clamp(ends[axis], (double)lows[axis], (double)highs[axis]);
+    const double lows[3] = {low.x, low.y, low.z};
+    const double highs[3] = {high.x, high.y, high.z};
+    bw_crossing crossing = {0.0, BW_MISS, 0};
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const double start = bw_clamp(starts[axis], lows[axis], highs[axis]);
+        const double end = bw_clamp(ends[axis], lows[axis], highs[axis]);
         const double travel = ends[axis] - starts[axis];
         if (start != starts[axis] && end != ends[axis] &&
             (starts[axis] < start) == (ends[axis] < end)) {
-            return (bw_crossing){BW_MISS, BW_MISS}; // It stays beyond one face.
+            return (bw_crossing){BW_MISS, BW_MISS, 0}; // It stays beyond one face.
         }
         if (start != starts[axis]) {
             crossing.entry = bw_max(crossing.entry, (start - starts[axis]) / travel);
         }
-        if (end != ends[axis]) {
-            crossing.exit = bw_min(crossing.exit, (end - starts[axis]) / travel);
+        if (end != ends[axis] && (end - starts[axis]) / travel < crossing.exit) {
+            crossing.exit = (end - starts[axis]) / travel;
+            crossing.side = 2 * axis + (ends[axis] > end ? 1 : 0);
         }
     }
-    return crossing.entry <= crossing.exit ? crossing : (bw_crossing){BW_MISS, BW_MISS};
+    return crossing.entry <= crossing.exit ? crossing : (bw_crossing){BW_MISS, BW_MISS, 0};
 }

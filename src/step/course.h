@@ -42,12 +42,17 @@ BW_INLINE double bw_path_tolerance(double radius) {
 /// Into how many segments a path of a type's bullets is cut, if it lasts for `seconds`.
 uint32_t bw_segment_count(const bw_type *type, const bw_bend *bend, double seconds);
 
-/// The fractions of a segment at which it first is within the bounds and then leaves them. Each is
+/// The fractions of a segment at which it first is within a box and then leaves it. Each is
 /// BW_MISS if it does not.
 typedef struct bw_crossing {
     double entry, exit;
+    uint32_t side; ///< That it leaves by, as the number of a bit of bw_side.
 } bw_crossing;
 
-bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_vec to);
+bw_crossing bw_cross_box(bw_vec low, bw_vec high, bw_vec from, bw_vec to);
+
+BW_INLINE bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_vec to) {
+    return bw_cross_box(bw_vec_from(def->bounds_min), bw_vec_from(def->bounds_max), from, to);
+}
 
 #endif

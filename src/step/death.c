@@ -85,7 +85,8 @@ static void measure(bw_contact_pass *pass, const blast *b) {
     for (uint32_t piece = bw_marks_take(targets); piece != BW_NONE;
          piece = bw_marks_take(targets)) {
         bw_contact contact;
-        if (!reaches(targets, b, piece, &contact) || is_covered(targets, b, &contact)) {
+        if (targets->items[targets->pieces[piece].target].safe_until > b->moment ||
+            !reaches(targets, b, piece, &contact) || is_covered(targets, b, &contact)) {
             continue;
         }
         const double out = bw_clamp(contact.distance / b->sphere.radius, 0.0, 1.0);
@@ -142,13 +143,15 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) 
     const uint32_t hit = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     const bool is_stopped =
         hit != BW_NONE && (bw_piece_groups(pass->targets, hit) & def->stopped_by) != 0;
+    bw_target_filter filter = bw_bullet_filter(bullets, row, def->hurts);
+    filter.meets_shooter |= def->explosion.hurts_shooter != 0;
     const blast b = {.def = &def->explosion,
                      .sphere = {.from = center,
                                 .to = center,
                                 .radius = (double)event.radius,
                                 .start = when,
                                 .end = when,
-                                .filter = bw_bullet_filter(bullets, row, def->hurts),
+                                .filter = filter,
                                 .host = pass->host},
                      .stopped_by = def->stopped_by,
                      .struck = is_stopped ? hit : BW_NONE,

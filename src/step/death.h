@@ -2,7 +2,7 @@
 #ifndef BW_STEP_DEATH_H
 #define BW_STEP_DEATH_H
 
-#include "step/children.h"
+#include "step/changes/children.h"
 
 /// Ends a bullet by the hit of `cause`, or by its lifetime if that has none. It sets off its
 /// explosion, and adds its last children to a brood.

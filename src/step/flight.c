@@ -1,7 +1,8 @@
 // Sweeps the segments of a bullet's course in turn, until something happens on one.
 #include "step/flight.h"
+#include "step/changes/timers.h"
+#include "step/changes/triggers.h"
 #include "step/course.h"
-#include "step/timers.h"
 
 /// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
 /// counts as at that end, whichever way positions have been rounded.
@@ -18,8 +19,10 @@ bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
     // A timer at age 0 belongs to the first slice in which the bullet ages.
     const bool is_newborn =
         bw_bullet_age(bullets, row, start) == 0 && bw_bullet_age(bullets, row, slice.end) > 0;
-    return (bw_progress){is_newborn ? start - 1 : start, bullets->rows.records[row].id.index, true,
-                         false};
+    return (bw_progress){.since = start,
+                         .slot = bullets->rows.records[row].id.index,
+                         .is_past = true,
+                         .is_newborn = is_newborn};
 }
 
 /// The moment from which a flight looks for contacts. One that was rounded up to `since` is not
@@ -39,22 +42,30 @@ static double fraction_at(const bw_flight *flight, bw_ticks moment) {
     return moment <= flight->segment.start ? 0.0 : bw_span_fraction(flight->segment, moment);
 }
 
+/// The first fraction that is ahead of a flight and not before a moment, or BW_MISS.
+static double fraction_from(const bw_flight *flight, bw_ticks moment) {
+    return moment > flight->segment.end ? BW_MISS
+                                        : bw_max(fraction_at(flight, moment), flight->first);
+}
+
 double bw_flight_earliest(const void *view, uint32_t piece) {
     const bw_flight_view *const of = view;
     const bw_bullets *const bullets = of->in->bullets;
     const bw_flight *const flight = of->flight;
+    const bw_targets *const targets = of->in->targets;
+    const double first =
+        fraction_from(flight, targets->items[targets->pieces[piece].target].safe_until);
     if (bw_passages_first(&bullets->passages, flight->progress.slot) == BW_NONE) {
-        return flight->first;
+        return first;
     }
     const uint32_t row = bw_flight_row(bullets, flight);
     const bw_passage *const passage =
         bw_passages_find(&bullets->passages, of->in->targets, flight->progress.slot,
                          bw_passage_piece(of->in->targets, bw_bullet_type(bullets, row), piece));
     if (passage == NULL || (passage->flags & BW_PASSAGE_OPEN) == 0) {
-        return flight->first;
+        return first;
     }
-    const bw_ticks due = bw_bullet_moment(bullets, row, passage->due);
-    return due > flight->segment.end ? BW_MISS : bw_max(fraction_at(flight, due), flight->first);
+    return bw_max(fraction_from(flight, bw_bullet_moment(bullets, row, passage->due)), first);
 }
 
 void bw_flight_offer(const bw_flight_input *in, bw_flight *flight, const bw_contact *contact) {
@@ -134,19 +145,54 @@ static bw_ticks passage_check(const bw_flight_input *in, const bw_flight *flight
 
 static void find_exit(const bw_bullets *bullets, bw_flight *flight, uint32_t row) {
     const bw_world_def *const def = &bullets->env->def;
-    const uint32_t culling = bw_bullet_type(bullets, row)->def.culling;
-    if (!def->has_bounds || culling == BW_CULL_NEVER) {
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const uint32_t culling = type->def.culling;
+    if (!def->has_bounds || (culling == BW_CULL_NEVER && !type->has_edges)) {
         return;
     }
+    const bw_edges *const edges = &type->traits.edges;
     bw_crossing crossing = bw_cross_bounds(def, flight->sweep.from, flight->sweep.to);
+    bool is_edge = ((edges->wrap | edges->reflect) >> crossing.side & 1u) != 0 &&
+                   (edges->count == BW_UNLIMITED ||
+                    bw_row_get_cold(&bullets->rows, row)->edges < edges->count);
     if (culling == BW_CULL_AFTER_ENTRY && !bw_row_is(&bullets->rows, row, BW_ENTERED)) {
         flight->entry = crossing.entry;
-    } else if (crossing.entry > 0.0) {
+    } else if (crossing.entry > 0.0 && culling != BW_CULL_NEVER) {
         crossing.exit = 0.0;
+        is_edge = false;
     }
-    if (crossing.exit <= flight->fraction) {
-        set_event(flight, BW_FLIGHT_EXIT, crossing.exit);
+    if (crossing.exit <= flight->fraction && (is_edge || culling != BW_CULL_NEVER)) {
+        set_event(flight, is_edge ? BW_FLIGHT_EDGE : BW_FLIGHT_EXIT, crossing.exit);
+        flight->index = crossing.side;
     }
+}
+
+/// The fraction at which a bullet next grazes a target, or BW_MISS.
+static double graze_at(const bw_flight_input *in, const bw_flight *flight, uint32_t target) {
+    const bw_targets *const targets = in->targets;
+    const bw_passage *const passage =
+        bw_passages_find(&in->bullets->passages, targets, flight->progress.slot, target);
+    const uint32_t flags = passage != NULL ? passage->flags : 0;
+    if (!targets->items[target].grazes_on_entry) {
+        return (flags & BW_PASSAGE_GRAZED) != 0 ? BW_MISS
+                                                : bw_sweep_graze(targets, target, &flight->sweep);
+    }
+    const double first = (flags & BW_PASSAGE_OPEN) != 0      ? BW_MISS
+                         : (flags & BW_PASSAGE_GRAZING) != 0 ? fraction_from(flight, passage->due)
+                         : (flags & BW_PASSAGE_GRAZED) != 0  ? BW_MISS
+                                                             : flight->first;
+    if (first > 1.0) {
+        return BW_MISS;
+    }
+    const bw_sweep start = bw_sweep_still(&flight->sweep, first, 0.0);
+    bw_sweep rest = flight->sweep;
+    rest.from = start.from;
+    rest.start = start.start;
+    rest.velocities[0] = bw_vec3_from(
+        bw_lerp(bw_vec_from(rest.velocities[0]), bw_vec_from(rest.velocities[1]), first));
+    const double entry =
+        bw_sweep_ring(targets, target, (double)targets->items[target].graze_radius, &rest);
+    return entry <= 1.0 ? bw_min(first + (1.0 - first) * entry, 1.0) : BW_MISS;
 }
 
 static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_type *type) {
@@ -155,15 +201,13 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
     bw_search search;
     bw_search_begin(&search, in->targets, &sweep);
     for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
-        const double exit = bw_sweep_graze(in->targets, i, &sweep);
+        const double fraction =
+            in->targets->items[i].graze_radius > 0.0f ? graze_at(in, flight, i) : BW_MISS;
         const bool wins_tie = flight->event != BW_FLIGHT_GRAZE || i < flight->contact.piece;
-        if (exit >= flight->first &&
-            (exit < flight->fraction || (exit == flight->fraction && wins_tie)) &&
-            !bw_passage_is(
-                bw_passages_find(&in->bullets->passages, in->targets, flight->progress.slot, i),
-                in->targets, BW_PASSAGE_GRAZED)) {
+        if (fraction >= flight->first &&
+            (fraction < flight->fraction || (fraction == flight->fraction && wins_tie))) {
             flight->contact.piece = i;
-            set_event(flight, BW_FLIGHT_GRAZE, exit);
+            set_event(flight, BW_FLIGHT_GRAZE, fraction);
         }
     }
 }
@@ -215,6 +259,7 @@ static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
         lay_capsule(flight, course, ends);
     }
     flight->entry = BW_MISS;
+    flight->index = 0;
     flight->host_is_near = false;
     flight->contact = bw_no_contact();
     set_event(flight, BW_FLIGHT_SEGMENT_END, 1.0);
@@ -232,8 +277,15 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
         set_event(flight, BW_FLIGHT_SEGMENT_END, fraction_at(flight, check));
     }
     find_exit(in->bullets, flight, row);
-    if (in->targets->graze_count > 0) {
+    if (in->targets->graze_count > 0 && !flight->progress.skips_grazes) {
         find_graze(in, flight, type);
+    }
+    if (type->triggered[BW_TRIGGER_NEAR] != 0 || in->bullets->fields.pool.taken.count > 0) {
+        const bw_trigger_found found = bw_triggers_find(in->bullets, in->targets, flight, row);
+        if (found.fraction <= bw_min(flight->fraction, flight->last)) {
+            set_event(flight, found.event, found.fraction);
+            flight->index = found.index;
+        }
     }
     if (type->groups != 0) {
         const bw_flight_view view = {in, flight};
@@ -261,7 +313,7 @@ static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *c
                (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds) {
         ride.end = bw_earlier(ride.end, bw_substep_end(env, ride.start));
     }
-    const bw_ticks expiry = record->born + bw_bullet_type(in->bullets, course->row)->lifetime;
+    const bw_ticks expiry = bw_bullet_expiry(in->bullets, course->row);
     ride.end = bw_later(bw_earlier(ride.end, expiry), ride.start);
     const bw_sphere here = bw_course_at(course, ride.start);
     lay(flight, course, ride, (const bw_sphere[]){here, here});
@@ -292,10 +344,7 @@ void bw_flight_plan(const bw_flight_input *in, bw_flight *flight) {
     const bw_bullets *const bullets = in->bullets;
     const bw_span slice = bullets->env->slice;
     const uint32_t row = bw_flight_row(bullets, flight);
-    const bw_ticks timer =
-        flight->progress.skips_timers
-            ? BW_NEVER
-            : bw_next_timer(bullets, row, (bw_span){flight->progress.since, slice.end});
+    const bw_ticks timer = bw_next_timer(bullets, row, &flight->progress);
     bw_course course;
     bw_course_open(&course, bullets, row, bw_later(reached(flight), slice.start));
     if ((bullets->rows.records[row].flags & BW_STUCK) != 0) {

@@ -1,8 +1,10 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
+#include "attacks/become.h"
 #include "attacks/seeds.h"
 #include "collision/damage.h"
 #include "collision/response.h"
+#include "step/changes/effects.h"
 #include "step/death.h"
 #include "step/segment_end.h"
 
@@ -31,16 +33,6 @@ static bw_rows *rows_of(const meeting *at) {
 
 static bool has_left(uint32_t count, uint32_t used) {
     return count == BW_UNLIMITED || used < count;
-}
-
-/// The bullet's stops so far in the substep of the meeting.
-static uint32_t rounds_so_far(const meeting *at) {
-    const bw_cold *const cold = bw_row_get_cold(rows_of(at), at->row);
-    const bw_env *const env = at->pass->env;
-    return cold->rounds > 0 &&
-                   bw_substep_end(env, cold->stopped_at) == bw_substep_end(env, at->moment)
-               ? cold->rounds
-               : 0;
 }
 
 /// How often in a row, with this, the bullet has been found deep inside a shape at this moment.
@@ -81,7 +73,9 @@ static void decide(meeting *at, uint32_t groups) {
     hit->type = bw_bullet_type_id_of(bullets, at->row);
     hit->user_data = bullets->rows.records[at->row].user_data;
     hit->velocity = bw_shown_velocity(bw_vec3_from(at->velocity));
-    bw_hit_set_damage(hit, (groups & def->hurts) != 0 ? def->damage : 0.0f);
+    bw_hit_set_damage(hit, (groups & def->hurts) != 0
+                               ? bw_bullet_damage(bullets, at->row, at->moment, at->center)
+                               : 0.0f);
     if ((groups & def->stopped_by) != 0) {
         hit->outcome = outcome_of_stop(at);
     } else if (has_left(def->pierce.count, bw_row_get_cold(&bullets->rows, at->row)->pierces)) {
@@ -95,11 +89,9 @@ static void change_course(meeting *at, bw_vec position, bw_vec velocity, bw_tick
     if (bw_bullet_attack(pass->bullets, at->row) != BW_NONE) {
         at->row = bw_bullet_release(pass->bullets, pass->events, at->row, at->moment);
     }
-    const double speed = bw_largest(velocity);
-    const double curb = speed > BW_MAX_MAGNITUDE ? BW_MAX_MAGNITUDE / speed : 1.0;
-    const bw_motion motion = {
-        bw_vec3_from(position),
-        bw_keep_heading(bw_vec3_from(bw_scale(velocity, curb)), at->velocity)};
+
+    const bw_motion motion = {bw_vec3_from(position),
+                              bw_keep_heading(bw_vec3_from(bw_curbed(velocity)), at->velocity)};
     bw_motion_redirect(pass->env, rows_of(at), at->row, motion, moment);
     bw_record_put(&rows_of(at)->records[at->row], BW_ROLLED, false);
     at->velocity = bw_vec_from(motion.velocity);
@@ -140,15 +132,12 @@ static bw_vec clear_of_surface(const meeting *at, bw_vec relative) {
 
 /// Leaves the surface from a position and a moment, with a velocity relative to it.
 static void rebound(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
-    const uint32_t rounds = bw_min_u32(rounds_so_far(at) + 1, UINT16_MAX);
+
     const uint32_t wedged = times_wedged(at);
     change_course(at, position, bw_add(relative, at->surface), moment);
-    bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
-    cold->stopped_at = at->moment;
-    cold->rounds = (uint16_t)rounds;
-    cold->wedged = (uint16_t)wedged;
+    (void)bw_count_round(at->pass, at->row, at->moment);
+    rows_of(at)->cold[at->row].wedged = (uint16_t)wedged;
     bw_record_put(&rows_of(at)->records[at->row], BW_REBOUNDED, true);
-    at->pass->stats->rounds = bw_max_u32(at->pass->stats->rounds, rounds);
 }
 
 /// Rolls along the surface, from a position and a moment to the end of the substep.
@@ -251,11 +240,7 @@ static void stick(meeting *at) {
 
 /// A bullet that is out of rounds waits out the substep on the surface, and keeps its velocity.
 static void hold_back(meeting *at) {
-    const bw_env *const env = at->pass->env;
-    const bw_ticks expiry = bw_bullet_moment(at->pass->bullets, at->row, at->type->lifetime);
-    const bw_ticks end =
-        bw_later(bw_earlier(bw_earlier(bw_substep_end(env, at->moment), env->slice.end), expiry),
-                 at->moment);
+    const bw_ticks end = bw_end_of_wait(at->pass, at->row, at->moment);
     const bw_pose poses[] = {pose_at(at, at->moment), pose_at(at, end)};
     change_course(at,
                   bw_to_world(&poses[1],
@@ -274,8 +259,10 @@ static bool is_sent_inward(const meeting *at) {
 /// if there is no room to remember that.
 static void commit_to_outcome(meeting *at) {
     bw_hit_event *const hit = &at->impact.hit;
-    bw_hit_set_damage(hit, hit->damage);
-    if (at->impact.action == BW_IMPACT_REDIRECT) {
+    bw_hit_set_damage(hit, at->impact.action == BW_IMPACT_PARRY ? 0.0f : hit->damage);
+    if (at->impact.action == BW_IMPACT_PARRY) {
+        hit->outcome = BW_OUTCOME_REDIRECTED;
+    } else if (at->impact.action == BW_IMPACT_REDIRECT) {
         hit->outcome =
             !is_sent_inward(at) || enter(at, BW_FOREVER) ? BW_OUTCOME_REDIRECTED : BW_OUTCOME_DIED;
     } else if (at->impact.action != BW_IMPACT_ACCEPT ||
@@ -284,10 +271,30 @@ static void commit_to_outcome(meeting *at) {
     }
 }
 
+/// Makes the bullet a shot of the target that it has hit.
+static void parry(meeting *at) {
+    bw_contact_pass *const pass = at->pass;
+    const bw_target_id target = at->impact.hit.target;
+    const bw_ownership owner = {target.generation, pass->targets->items[target.index].team};
+    at->row =
+        bw_bullet_hand_over(pass->bullets, pass->targets, pass->events, at->row, owner, at->moment);
+}
+
+/// The velocity that the hook has asked for, or for a parry that names none, the reflection.
+static bw_vec velocity_asked(const meeting *at) {
+    if (at->impact.action != BW_IMPACT_PARRY || !bw_vec3_is_zero(at->impact.velocity)) {
+        return bw_vec_from(at->impact.velocity);
+    }
+    const bw_bounce mirror = {.keep = 1.0f};
+    return bw_add(
+        bw_bounce_velocity(&mirror, bw_sub(at->velocity, at->surface), at->contact.normal, 0, NULL),
+        at->surface);
+}
+
 /// Sends a bullet that survives its hit on.
 static bw_sequel go_on(meeting *at) {
     const double keep = (double)at->type->def.pierce.keep;
-    const bw_vec redirected = bw_vec_from(at->impact.velocity);
+    const bw_vec redirected = velocity_asked(at);
     switch (at->impact.hit.outcome) {
     case BW_OUTCOME_PIERCED:
         if (keep == 1.0) {
@@ -299,7 +306,10 @@ static bw_sequel go_on(meeting *at) {
         stick(at);
         break;
     case BW_OUTCOME_REDIRECTED:
-        if (is_sent_inward(at)) {
+        if (at->impact.action == BW_IMPACT_PARRY) {
+            change_course(at, at->center, redirected, at->moment);
+            parry(at);
+        } else if (is_sent_inward(at)) {
             change_course(at, at->center, redirected, at->moment);
         } else {
             const bw_vec relative = bw_sub(redirected, at->surface);
@@ -308,6 +318,12 @@ static bw_sequel go_on(meeting *at) {
         break;
     default:
         bounce(at, at->impact.hit.outcome == BW_OUTCOME_LANDED);
+        bw_record_put(&rows_of(at)->records[at->row], BW_MEETS_SHOOTER,
+                      at->type->def.bounce.hurts_shooter != 0);
+        if ((bw_piece_groups(at->pass->targets, at->contact.piece) &
+             at->type->def.bounce.parried_by) != 0) {
+            parry(at);
+        }
     }
     return BW_SEQUEL_NEW_COURSE;
 }
@@ -326,10 +342,13 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
         (void)bw_remember(pass, slot, target, BW_PASSAGE_RECENT);
     }
     if (!dies && pass->targets->items[target].graze_radius > 0.0f) {
-        (void)bw_remember(pass, slot, target, BW_PASSAGE_GRAZED);
+        bw_passage *const passage = bw_remember(pass, slot, target, BW_PASSAGE_GRAZED);
+        if (passage != NULL) {
+            passage->flags &= ~(uint32_t)BW_PASSAGE_GRAZING;
+        }
     }
     const bw_vec3 arriving = bw_vec3_from(at->velocity);
-    const bw_sequel sequel = dies ? BW_SEQUEL_NONE : go_on(at);
+    bw_sequel sequel = dies ? BW_SEQUEL_NONE : go_on(at);
     const bool keeps_heading = dies || hit->outcome == BW_OUTCOME_STUCK;
     const bw_cause cause = {
         at->moment,
@@ -340,10 +359,9 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
     bw_brood_add(pass, at->row, BW_TRIGGER_HIT, &cause, &brood);
     if (dies) {
         bw_bullet_die(pass, at->row, &cause, &brood);
-    } else if (hit->outcome == BW_OUTCOME_PIERCED) {
-        bw_row_edit_cold(rows_of(at), at->row)->pierces++;
-    } else if (hit->outcome == BW_OUTCOME_BOUNCED || hit->outcome == BW_OUTCOME_LANDED) {
-        bw_row_edit_cold(rows_of(at), at->row)->bounces++;
+    } else {
+        sequel = bw_sequel_of_both(
+            sequel, bw_live_on(pass, at->row, (bw_outcome)hit->outcome, &cause, &brood));
     }
     bw_brood_fire(pass, &brood);
     return sequel;
@@ -381,7 +399,8 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     if (may_turn || !is_wide || at.type->def.pierce.keep != 1.0f) {
         bw_flight_close_passages(pass, flight);
     }
-    if (may_turn && rounds_so_far(&at) >= bw_min_u32(pass->env->def.max_rounds, UINT16_MAX)) {
+    if (may_turn && bw_rounds_so_far(pass, row, at.moment) >=
+                        bw_min_u32(pass->env->def.max_rounds, UINT16_MAX)) {
         hold_back(&at);
         return BW_SEQUEL_NEW_COURSE;
     }

@@ -15,7 +15,8 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
         pass->covered[word] = word < bw_block_words(block) ? mask[word] : 0;
         pass->swept[word] = pass->inside[word] = pass->unusual[word] = pass->bent[word] = 0;
-        pass->touching[word] = pass->expiring[word] = pass->leaving[word] = 0;
+        pass->touching[word] = pass->changing[word] = pass->expiring[word] = pass->leaving[word] =
+            0;
     }
     for (uint32_t word = 0; word < bw_block_words(block); word++) {
         fresh |= rows->masks[BW_FRESH][index + word];
@@ -25,9 +26,11 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     pass->count = block->used;
     pass->type = bw_list_type(rows, block->list);
     pass->is_tested = (pass->type->groups & pass->in.broadphase->groups) != 0;
+    pass->senses = pass->type->triggered[BW_TRIGGER_NEAR] != 0 || pass->in.field_bits != 0;
     pass->checks_starts = fresh != 0;
     pass->radius = pass->type->reach;
     pass->sag = 0.0f;
+    pass->has_arcs = false;
     const uint32_t reach = bw_block_words(block) * BW_GRANULE;
     if (pass->clean < reach) {
         bw_points_clear(&pass->from, pass->clean, reach);
@@ -47,6 +50,10 @@ static void move_block(bw_block_pass *pass, uint32_t block) {
         bw_move_free(pass);
     }
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        if (pass->changing[word] != 0) {
+            rows->masks[BW_CHANGING][block + word] |= pass->changing[word];
+            pass->report.has_changing = true;
+        }
         if (pass->touching[word] != 0) {
             rows->masks[BW_TOUCHING][block + word] |= pass->touching[word];
             pass->report.has_touching = true;
@@ -114,14 +121,17 @@ void bw_motion_finish(bw_motion_pass *pass, bw_stats *stats) {
     }
 }
 
-void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats) {
+void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats, bool are_anywhere) {
     const bw_rows *const rows = &pass->bullets->rows;
     uint32_t count = 0;
     for (uint32_t i = 0; i < rows->list_count; i++) {
-        for (uint32_t block = rows->lists[rows->order[i]].tail;
-             block != BW_NONE && bw_block_first(rows, block, BW_FRESH) != BW_NONE;
+        for (uint32_t block = rows->lists[rows->order[i]].tail; block != BW_NONE;
              block = rows->blocks[block].previous) {
-            pass->late_blocks[count++] = block;
+            if (bw_block_has(rows, block, BW_FRESH)) {
+                pass->late_blocks[count++] = block;
+            } else if (!are_anywhere) {
+                break;
+            }
         }
     }
     start(pass, pass->late_blocks, count, true);

@@ -12,8 +12,9 @@ void bw_motion_start(bw_motion_pass *pass, bw_motion_input in, bw_bullets *bulle
 /// Helps to finish it, and sums up its reports.
 void bw_motion_finish(bw_motion_pass *pass, bw_stats *stats);
 
-/// Runs a finished pass again for the rows that have been fired since. They stay in BW_FRESH...
-void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats);
+/// Runs a finished pass again for the rows of BW_FRESH, which have been fired or have changed
+/// since. Unless they `are_anywhere`, they are the last of their lists. They stay in that mask...
+void bw_motion_run_late(bw_motion_pass *pass, bw_stats *stats, bool are_anywhere);
 
 /// ...until this.
 void bw_motion_forget_fresh(bw_motion_pass *pass);

@@ -1,51 +1,93 @@
 // Takes a block of free bullets through the motion pass.
 #include "attacks/block.h"
 #include "attacks/homing.h"
+#include "step/changes/timers.h"
 #include "step/course.h"
 #include "step/screen.h"
-#include "step/timers.h"
 
-static bw_ticks born_at(const bw_block_pass *pass, uint32_t i) {
-    return pass->bullets->rows.records[pass->block * BW_GRANULE + i].born;
+/// A block of free bullets on its way.
+typedef struct free_pass {
+    bw_block_pass *pass;
+    uint32_t on_arcs[BW_BLOCK_WORDS]; ///< Of those that are swept.
+    bw_laid_arcs laid;
+    bw_forces forces;
+} free_pass;
+
+static bool any_in(const bw_block_pass *pass, const uint32_t *mask) {
+    return bw_pass_next(pass, mask, 0) < pass->count;
 }
 
 /// The moment at which a row's lifetime ends, or at which it starts the slice if that is later.
 static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
-    const bw_ticks anchor = bw_row_anchor(&pass->bullets->rows, pass->block * BW_GRANULE + i);
-    return bw_later(born_at(pass, i) + pass->type->lifetime,
-                    bw_later(anchor, pass->bullets->env->slice.start));
+    const uint32_t row = pass->block * BW_GRANULE + i;
+    return bw_later(
+        bw_bullet_expiry(pass->bullets, row),
+        bw_later(bw_row_anchor(&pass->bullets->rows, row), pass->bullets->env->slice.start));
 }
 
-/// Finds the bullets whose lifetime ends in the slice, and when the next one was born.
-static void find_expiring(bw_block_pass *pass) {
+/// Starts the courses that fields, or a new definition, may have changed afresh.
+static void restart_courses(free_pass *f) {
+    bw_block_pass *const pass = f->pass;
+    const bw_env *const env = pass->bullets->env;
     bw_rows *const rows = &pass->bullets->rows;
-    const uint32_t *const live = rows->masks[BW_LIVE] + pass->block;
-    const bw_ticks latest = pass->bullets->env->slice.end - pass->type->lifetime;
-    if (rows->blocks[pass->block].eldest > latest) {
-        return;
-    }
-    bw_ticks eldest = BW_NEVER;
-    for (uint32_t i = bw_pass_next(pass, live, 0); i < pass->count;
-         i = bw_pass_next(pass, live, i + 1)) {
-        if (born_at(pass, i) > latest || !bw_bit(pass->covered, i)) {
-            eldest = bw_earlier(eldest, born_at(pass, i));
-        } else {
-            bw_bit_set(pass->expiring, i);
-            bw_bit_set(pass->unusual, i);
-        }
-    }
-    rows->blocks[pass->block].eldest = eldest;
-}
-
-static void find_due(bw_block_pass *pass) {
-    const bw_span slice = pass->bullets->env->slice;
+    const bw_stretch stretch = bw_block_stretch(rows, pass->block, pass->covered);
+    const bool bends = f->forces.count > 0 || pass->type->is_steered;
+    BW_KERNEL_FOR(env->simd, bw_locate)(&stretch, env->slice.start, &pass->from, &pass->to);
     for (uint32_t i = bw_pass_next(pass, pass->covered, 0); i < pass->count;
          i = bw_pass_next(pass, pass->covered, i + 1)) {
-        const bw_span ages = {bw_later(slice.start - born_at(pass, i), 0),
-                              slice.end - born_at(pass, i)};
-        if (bw_timers_are_due(pass->type, ages)) {
-            bw_bit_set(pass->touching, i);
+        const uint32_t row = pass->block * BW_GRANULE + i;
+        if (bends || bw_row_is(rows, row, BW_HAS_ARC)) {
+            bw_motion_anchor(
+                rows, row, (bw_motion){bw_points_get(&pass->from, i), bw_points_get(&pass->to, i)},
+                env->slice.start);
         }
+        rows->due[row / BW_GRANULE] = 0;
+    }
+}
+
+/// Finds a row's timers and lifetime in the slice, and returns a moment before which it has none.
+BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
+    bw_block_pass *const pass = f->pass;
+    const bw_rows *const rows = &pass->bullets->rows;
+    const bw_span slice = pass->bullets->env->slice;
+    const uint32_t row = pass->block * BW_GRANULE + i;
+    const bw_ticks start =
+        pass->is_late ? bw_later(bw_row_anchor(rows, row), slice.start) : slice.start;
+    const bw_ticks age = bw_free_age(rows, row, start);
+    const bw_ticks to_timer = bw_timer_ahead(pass->type, age) - age;
+    const bw_ticks to_expiry = pass->type->lifetime - age;
+    const bw_ticks wait = bw_earlier(to_timer, to_expiry);
+    if (f->forces.pace > 0.0) {
+        // Only a flight can tell how its time will run.
+        const bw_ticks soonest = start + (bw_ticks)(0.999 * (double)wait / f->forces.pace) - 64;
+        pass->touching[i / 32] |= (soonest <= slice.end ? 1u : 0u) << i % 32;
+        return soonest;
+    }
+    if (start + to_timer <= slice.end) {
+        bw_bit_set(pass->changing, i);
+    }
+    if (start + to_expiry <= slice.end && bw_bit(pass->covered, i)) {
+        bw_bit_set(pass->expiring, i);
+        bw_bit_set(pass->unusual, i);
+    }
+    return start + wait;
+}
+
+static void find_due(free_pass *f) {
+    bw_block_pass *const pass = f->pass;
+    bw_rows *const rows = &pass->bullets->rows;
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        bw_ticks *const due = &rows->due[pass->block + word];
+        if (*due > pass->bullets->env->slice.end || pass->covered[word] == 0) {
+            continue;
+        }
+        bw_ticks next = BW_NEVER;
+        for (uint32_t bits = pass->is_late ? pass->covered[word]
+                                           : rows->masks[BW_LIVE][pass->block + word];
+             bits != 0; bits &= bits - 1) {
+            next = bw_earlier(next, find_row_due(f, word * 32 + bw_lowest_bit(bits)));
+        }
+        *due = pass->is_late ? 0 : next;
     }
 }
 
@@ -62,20 +104,39 @@ static void widen_for_scales(bw_block_pass *pass) {
     }
 }
 
-static void move_on_parabolas(bw_block_pass *pass) {
+/// Lays the chords, and returns whether any is a parabola's.
+static bool lay_chords(free_pass *f) {
+    bw_block_pass *const pass = f->pass;
     const bw_env *const env = pass->bullets->env;
     const bw_rows *const rows = &pass->bullets->rows;
-    const bool is_screened = pass->is_tested || env->def.has_bounds;
-    if (is_screened) {
-        const bw_stretch stretch = bw_block_stretch(rows, pass->block, pass->covered);
+    const bw_stretch stretch = bw_block_stretch(rows, pass->block, pass->covered);
+    uint32_t arcs = 0;
+    uint32_t parabolas = 0;
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        f->on_arcs[word] = pass->swept[word] & rows->masks[BW_HAS_ARC][pass->block + word];
+        arcs |= f->on_arcs[word];
+        parabolas |= pass->swept[word] & ~f->on_arcs[word];
+    }
+    pass->has_arcs = arcs != 0;
+    if (parabolas != 0 && (pass->has_arcs || bw_pass_is_screened(pass))) {
         BW_KERNEL_FOR(env->simd, bw_fly)
         (&stretch, env->slice, &pass->from, &pass->to, &pass->ahead);
     }
+    if (pass->has_arcs) {
+        BW_KERNEL_FOR(env->simd, bw_lay_arcs)
+        (&stretch, f->on_arcs, env->slice, &pass->from, &pass->to, &f->laid);
+    }
+    return parabolas != 0;
+}
+
+static void allow_for_parabolas(bw_block_pass *pass) {
+    const bw_env *const env = pass->bullets->env;
     for (uint32_t i = bw_pass_next(pass, pass->expiring, 0); i < pass->count;
          i = bw_pass_next(pass, pass->expiring, i + 1)) {
-        bw_points_put(
-            &pass->to, i,
-            bw_motion_at(env, rows, pass->block * BW_GRANULE + i, expiry_of(pass, i)).position);
+        bw_points_put(&pass->to, i,
+                      bw_motion_at(env, &pass->bullets->rows, pass->block * BW_GRANULE + i,
+                                   expiry_of(pass, i))
+                          .position);
     }
     if (pass->type->accelerates) {
         const bw_bend bend = {bw_length(bw_vec_from(pass->type->def.acceleration)), HUGE_VAL, 1.0,
@@ -86,13 +147,89 @@ static void move_on_parabolas(bw_block_pass *pass) {
             memcpy(pass->bent, pass->swept, sizeof pass->bent);
         }
     }
-    const bw_columns from = bw_points_columns(&pass->from);
-    if (is_screened) {
-        bw_screen(pass, from, pass->swept, false);
+}
+
+/// How far a path strays from an even motion along the chord of its arc, which is `beat` long, and
+/// on for `seconds` beyond the end of that.
+static double stray(double acceleration, double speed, double beat, double seconds) {
+    return bw_min(acceleration * bw_max(beat * beat / 8.0, 0.5 * seconds * (beat + seconds)),
+                  2.0 * speed * (beat + seconds));
+}
+
+/// The greatest acceleration by which the block's bullets are easing. It raises `speed` to theirs.
+static double easing_of(const free_pass *f, double *speed) {
+    const bw_rows *const rows = &f->pass->bullets->rows;
+    const uint32_t block = f->pass->block;
+    double thrust = 0.0;
+    double rate = 0.0;
+    for (uint32_t row = bw_block_first(rows, block, BW_EASING); row != BW_NONE;
+         row = bw_block_next(rows, block, BW_EASING, row + 1)) {
+        const bw_cold *const cold = &rows->cold[row];
+        const bw_ticks age = bw_free_age(rows, row, bw_row_anchor(rows, row));
+        if (cold->speed_until > age) {
+            const double first =
+                bw_length(bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]}));
+            thrust = bw_max(thrust, fabs((double)cold->final_speed - first) /
+                                        (double)(cold->speed_until - age));
+            *speed = bw_max(*speed, (double)cold->final_speed);
+        }
+        rate = cold->turn_until > age ? bw_max(rate, fabs((double)cold->turn_rate)) : rate;
     }
-    bw_screen_watched(pass);
+    return 1.25 * (thrust * BW_TICKS_PER_SECOND + rate * *speed);
+}
+
+/// Bounds how far the block's paths stray from the chords that bw_lay_arcs has given them.
+static double sag_of_arcs(const free_pass *f) {
+    const bw_block_pass *const pass = f->pass;
+    const bw_env *const env = pass->bullets->env;
+    const bw_rows *const rows = &pass->bullets->rows;
+    const bw_forces *const forces = &f->forces;
+    const double stretch =
+        (double)bw_arc_stretch(pass->type, forces, env->slice.end - env->slice.start);
+    const double seconds = bw_span_seconds(env->slice) * bw_max(forces->pace, 1.0);
+    const double beat = stretch * bw_seconds_from(pass->type->beat);
+    const double short_beat = stretch * bw_seconds_from(BW_SHORT_BEAT);
+    const double gain = bw_length(bw_vec_from(pass->type->def.acceleration)) +
+                        fabs((double)pass->type->def.steering.thrust);
+    double speed =
+        forces->pace > 0.0 || forces->drag > 0.0 || pass->type->beat < BW_SHORT_BEAT
+            ? (double)BW_KERNEL_FOR(env->simd, bw_arcs_top_speed)(rows, pass->block, f->on_arcs)
+            : 1.25 * (double)f->laid.speed;
+    speed += gain * (beat + seconds) + forces->acceleration * (short_beat + seconds);
+    double sag = 0.0;
+    if (bw_block_has(rows, pass->block, BW_EASING)) {
+        speed *= 2.0; // One that slows to a halt starts twice as fast as along its chord.
+        const double easing = easing_of(f, &speed);
+        sag = stray(easing, speed, stretch * bw_seconds_from(BW_EASING_BEAT), seconds);
+    }
+    sag += stray(bw_type_most_acceleration(pass->type, speed), speed, beat, seconds) +
+           stray(forces->acceleration + forces->drag * speed, speed, short_beat, seconds);
+    return sag + (forces->pace > 0.0 ? speed * seconds : 0.0) + 1e-5 * speed * (beat + seconds);
+}
+
+static void allow_for_arcs(free_pass *f) {
+    bw_block_pass *const pass = f->pass;
+    pass->sag = (float)bw_min(bw_max((double)pass->sag, sag_of_arcs(f)), (double)BW_FARTHEST);
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        pass->bent[word] |= f->on_arcs[word];
+        pass->touching[word] |= pass->expiring[word] & f->on_arcs[word];
+    }
+}
+
+/// Plans arcs, for the rows of `mask`, until they reach a moment. It stops after one if `once`.
+static void steer(free_pass *f, uint32_t *mask, bw_ticks moment, bool once) {
+    const bw_block_pass *const pass = f->pass;
+    const bw_steered steered = {pass->block, mask, pass->bullets->env->slice, &f->forces};
+    while (bw_steer_once(pass->bullets, pass->in.targets, &steered, moment) && !once) {
+    }
+}
+
+/// Dooms the bullets that only die, and takes the rest of those that need no flight along their
+/// arcs.
+static void finish(free_pass *f) {
+    bw_block_pass *const pass = f->pass;
     bw_ticks exits[BW_BLOCK_ROWS];
-    bw_screen_exits(pass, from, exits);
+    bw_screen_exits(pass, bw_points_columns(&pass->from), exits);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         for (uint32_t bits = pass->expiring[word] | pass->leaving[word]; bits != 0;
              bits &= bits - 1) {
@@ -100,124 +237,47 @@ static void move_on_parabolas(bw_block_pass *pass) {
             bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
         }
     }
-}
-
-#define ARC_FLOATS 13
-
-/// A block's arcs as they were at the start of the slice.
-typedef struct saved_arcs {
-    float floats[ARC_FLOATS][BW_BLOCK_ROWS];
-    double anchor[BW_BLOCK_ROWS];
-} saved_arcs;
-
-static float *arc_column(const bw_arcs *arcs, size_t column) {
-    float *const *const vectors[] = {arcs->position, arcs->velocity, arcs->travel,
-                                     arcs->end_velocity};
-    return column < ARC_FLOATS - 1 ? vectors[column / 3][column % 3] : arcs->length;
-}
-
-static void save_arcs(const bw_arcs *arcs, uint32_t count, saved_arcs *saved) {
-    for (size_t column = 0; column < ARC_FLOATS; column++) {
-        memcpy(&saved->floats[column][0], arc_column(arcs, column), count * sizeof(float));
-    }
-    memcpy(saved->anchor, arcs->anchor, count * sizeof(double));
-}
-
-static void restore_arc(const saved_arcs *saved, uint32_t i, bw_arcs *arcs) {
-    for (size_t column = 0; column < ARC_FLOATS; column++) {
-        arc_column(arcs, column)[i] = saved->floats[column][i];
-    }
-    arcs->anchor[i] = saved->anchor[i];
-}
-
-/// Notes where the bullets that are new to the step start it, for interpolation.
-static void note_previous(bw_block_pass *pass) {
-    const bw_env *const env = pass->bullets->env;
-    bw_rows *const rows = &pass->bullets->rows;
-    const size_t first = (size_t)pass->block * BW_GRANULE;
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        const uint32_t is_new =
-            env->slice.start == env->step.start ? ~0u : rows->masks[BW_FRESH][pass->block + word];
-        uint32_t bits = pass->swept[word] & is_new;
-        rows->masks[BW_HAS_PREVIOUS][pass->block + word] |= bits;
-        for (; bits != 0 && bits != ~0u; bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            bw_row_set_previous(rows, (uint32_t)first + i, bw_points_get(&pass->from, i));
+    if (pass->has_arcs) {
+        for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+            f->laid.ending[word] &= ~(pass->touching[word] | pass->changing[word]);
         }
-        if (bits != 0) {
-            const size_t i = (size_t)word * 32;
-            memcpy(rows->was_x + first + i, pass->from.x + i, 32 * sizeof(float));
-            memcpy(rows->was_y + first + i, pass->from.y + i, 32 * sizeof(float));
-            memcpy(rows->was_z + first + i, pass->from.z + i, 32 * sizeof(float));
-        }
-    }
-}
-
-/// Bounds how far the block's paths stray from their chords, from the arcs that they start on.
-static float sag_of_arcs(const bw_block_pass *pass, const bw_arcs *arcs) {
-    const bw_env *const env = pass->bullets->env;
-    const bw_bullet_def *const def = &pass->type->def;
-    const double seconds = bw_span_seconds(env->slice);
-    const double gain =
-        bw_length(bw_vec_from(def->acceleration)) + fabs((double)def->steering.thrust);
-    const double speed =
-        (double)BW_KERNEL_FOR(env->simd, bw_arcs_top_speed)(arcs, pass->count, pass->swept) +
-        gain * (seconds + 1.0 / 60);
-    const bw_bend bend = {bw_type_most_acceleration(pass->type, speed), speed * seconds, 1.0, 0.0};
-    return (float)bw_bend_sag(&bend, seconds);
-}
-
-/// Plans the arcs in place, and takes that back for the bullets that turn out to need a flight.
-static void move_on_arcs(bw_block_pass *pass) {
-    const bw_env *const env = pass->bullets->env;
-    bw_rows *const rows = &pass->bullets->rows;
-    const bw_stretch stretch = bw_block_stretch(rows, pass->block, pass->covered);
-    const bw_steered steered = {pass->block, pass->swept, env->slice};
-    bw_arcs arcs = bw_block_arcs(rows, pass->block);
-    BW_KERNEL_FOR(env->simd, bw_follow_arcs)(&stretch, env->slice.start, &pass->from, NULL);
-    note_previous(pass);
-    (void)bw_steer_once(pass->bullets, pass->in.targets, &steered, env->slice.start + 1);
-    pass->sag = sag_of_arcs(pass, &arcs);
-
-    saved_arcs saved;
-    uint32_t due[BW_BLOCK_WORDS];
-    const bool goes_on = BW_KERNEL_FOR(env->simd, bw_arcs_find_ended)(
-        &arcs, pass->count, pass->swept, env->slice.end, due);
-    if (goes_on) {
-        save_arcs(&arcs, pass->count, &saved);
-        while (bw_steer_once(pass->bullets, pass->in.targets, &steered, env->slice.end)) {
-        }
-    }
-    BW_KERNEL_FOR(env->simd, bw_follow_arcs)(&stretch, env->slice.end, &pass->to, NULL);
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        pass->bent[word] = pass->swept[word];
-        pass->touching[word] |= pass->expiring[word];
-    }
-    bw_screen(pass, bw_points_columns(&pass->from), pass->swept, false);
-    bw_screen_watched(pass);
-    for (uint32_t i = bw_pass_next(pass, pass->touching, 0); goes_on && i < pass->count;
-         i = bw_pass_next(pass, pass->touching, i + 1)) {
-        restore_arc(&saved, i, &arcs);
+        steer(f, f->laid.ending, pass->bullets->env->slice.end, false);
     }
 }
 
 void bw_move_free(bw_block_pass *pass) {
+    const bw_env *const env = pass->bullets->env;
     const bw_rows *const rows = &pass->bullets->rows;
     const bw_block *const block = &rows->blocks[pass->block];
+    free_pass f;
+    f.pass = pass;
+    bw_forces_find(&f.forces, &pass->bullets->fields, bw_list_type_id(rows, block->list));
+    if (pass->bullets->fields.have_changed && env->slice.start == env->step.start &&
+        !pass->is_late) {
+        restart_courses(&f);
+    }
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         pass->swept[word] = pass->covered[word] & ~rows->masks[BW_WATCHED][pass->block + word];
         pass->unusual[word] = rows->masks[BW_FRESH][pass->block + word];
     }
-    if (pass->type->first_timer <= pass->bullets->env->slice.end - block->eldest) {
-        find_due(pass);
-    }
-    find_expiring(pass);
+    find_due(&f);
     if (block->scaled) {
         widen_for_scales(pass);
     }
-    if (pass->type->is_steered) {
-        move_on_arcs(pass);
-    } else {
-        move_on_parabolas(pass);
+    bool has_parabolas = lay_chords(&f);
+    if (pass->has_arcs && any_in(pass, f.laid.blank)) {
+        steer(&f, f.laid.blank, env->slice.end + 1, true);
+        has_parabolas = lay_chords(&f);
     }
+    if (has_parabolas) {
+        allow_for_parabolas(pass);
+    }
+    if (pass->has_arcs) {
+        allow_for_arcs(&f);
+    }
+    if (pass->has_arcs || bw_pass_is_screened(pass)) {
+        bw_screen(pass, bw_points_columns(&pass->from), pass->swept, false);
+    }
+    bw_screen_watched(pass);
+    finish(&f);
 }

@@ -1,9 +1,9 @@
 // Takes a block of leaves through the motion pass, a run at a time.
 #include "attacks/block.h"
+#include "step/changes/timers.h"
 #include "step/course.h"
 #include "step/screen.h"
 #include "step/subtree_culling.h"
-#include "step/timers.h"
 
 /// A block of leaves on its way.
 typedef struct tree_pass {
@@ -84,8 +84,9 @@ static void follow_window(tree_pass *t) {
     bw_block_pass *const pass = t->pass;
     const bw_attacks *const attacks = &pass->bullets->attacks;
     const bw_varied_branch *const varied = &t->run.frame.varied;
-    const bw_window window = bw_window_of(&attacks->items[t->run.attack], varied->branch,
-                                          pass->type, pass->bullets->env->slice);
+    const bw_window window =
+        bw_window_of(&attacks->items[t->run.attack], varied->branch,
+                     t->run.born + pass->type->lifetime, pass->bullets->env->slice);
     bool sweeps = window.sweeps && window.active.start < window.active.end;
     bool jumps = false;
     mark(t, pass->unusual, true);
@@ -117,26 +118,29 @@ BW_INLINE void follow_run(tree_pass *t) {
     const bw_branch *const branch = frame->varied.branch;
     const bw_span slice = bullets->env->slice;
     const bw_span ages = {bw_attack_age(attack, slice.start), bw_attack_age(attack, slice.end)};
-    const bool is_due = ages.end >= pass->type->first_timer && bw_timers_are_due(pass->type, ages);
-    if (is_due) {
-        mark(t, pass->touching, true);
-    }
+    const bool is_due =
+        ages.end - t->run.born >= pass->type->first_timer &&
+        bw_timer_ahead(pass->type, bw_later(ages.start - t->run.born, 0)) <= ages.end - t->run.born;
     const bool has_route = bw_attack_has_route(&bullets->attacks, t->run.attack);
     if (has_route) {
         mark(t, t->routed, true);
     }
     if (has_route || attack->since > slice.start || ages.start < branch->active.start ||
-        ages.end >=
-            bw_earlier(pass->type->lifetime, bw_earlier(branch->active.end, branch->release)) ||
+        ages.end >= bw_earlier(t->run.born + pass->type->lifetime,
+                               bw_earlier(branch->active.end, branch->release)) ||
         (branch->has_breaks &&
          bw_branch_smooth_span(&frame->varied, ages.start, ages).end <= ages.end)) {
+        mark(t, pass->touching, is_due);
         follow_window(t);
         return;
     }
-    const bool can_meet = pass->is_tested || bullets->env->def.has_bounds;
+    if (is_due) {
+        mark(t, pass->changing, true);
+    }
+    const bool can_meet = bw_pass_is_screened(pass);
     const double sag =
         can_meet && (branch->bends || attack->moves) ? allow_for_bend(t, slice) : 0.0;
-    if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due &&
+    if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due && !pass->senses &&
         bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
         mark(t, t->culled, true);
         return;
@@ -167,9 +171,8 @@ static void keep_ends(const tree_pass *t) {
 }
 
 static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
-    const uint32_t owner = pass->bullets->rows.owner[pass->block * BW_GRANULE + i];
-    const bw_attack *const attack = &pass->bullets->attacks.items[bw_owner_attack(owner)];
-    return bw_later(bw_attack_moment(attack, pass->type->lifetime),
+
+    return bw_later(bw_bullet_expiry(pass->bullets, pass->block * BW_GRANULE + i),
                     pass->bullets->env->slice.start);
 }
 

@@ -2,33 +2,17 @@
 // nothing happens leaves a bullet just as the pass would have. So no result depends on how it is
 // tuned.
 #include "step/screen.h"
+#include "step/changes/triggers.h"
 #include "step/course.h"
 #include "step/flight.h"
-
-/// Whether a row's chord is its whole path, with its type's radius.
-static bool is_plain(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
-    return !bw_bit(pass->unusual, i) && bw_is_reachable(bw_columns_get(chords->from, i)) &&
-           bw_is_reachable(bw_columns_get(chords->to, i));
-}
-
-static bw_probe probe_of(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
-    const bw_env *const env = pass->bullets->env;
-    return (bw_probe){.sweep = {.from = bw_vec_from(bw_columns_get(chords->from, i)),
-                                .to = bw_vec_from(bw_columns_get(chords->to, i)),
-                                .radius = (double)pass->type->def.radius,
-                                .start = bw_env_fraction(env, env->slice.start),
-                                .end = bw_env_fraction(env, env->slice.end),
-                                .filter = {.groups = pass->type->groups},
-                                .keeps_clear = pass->type->def.bounce.count > 0}};
-}
 
 /// Whether a bullet that the broadphase has let through needs a flight. Most are near misses.
 static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
                          uint32_t only) {
-    if (!is_plain(pass, chords, i)) {
+    if (!bw_pass_is_plain(pass, chords, i)) {
         return true;
     }
-    bw_probe probe = probe_of(pass, chords, i);
+    bw_probe probe = bw_pass_probe(pass, chords, i);
     const double margin =
         bw_type_overhang(pass->type) +
         (bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0);
@@ -94,11 +78,11 @@ static bool is_idle_inside(const bw_block_pass *pass, const bw_chords *chords, u
                            uint32_t only) {
     const uint32_t row = pass->block * BW_GRANULE + i;
     const passer bullet = {pass, pass->bullets->rows.records[row].id.index};
-    bw_probe probe = probe_of(pass, chords, i);
+    bw_probe probe = bw_pass_probe(pass, chords, i);
     probe.sweep.filter = bw_bullet_filter(pass->bullets, row, pass->type->groups);
     probe.earliest = unless_passing;
     probe.context = &bullet;
-    return is_plain(pass, chords, i) && !bw_bit(pass->bent, i) &&
+    return bw_pass_is_plain(pass, chords, i) && !bw_bit(pass->bent, i) &&
            stays_inside(pass, &probe.sweep, row, bullet.slot) &&
            !bw_probe_is_eventful(pass->in.targets, &probe, bw_type_overhang(pass->type), only);
 }
@@ -190,7 +174,8 @@ static void screen_exits(bw_block_pass *pass, const bw_chords *chords, const uin
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         const uint32_t outside = mask[word] & ~inside[word];
         pass->leaving[word] |= outside;
-        pass->touching[word] |= outside & (pass->unusual[word] | pass->bent[word]);
+        pass->touching[word] |=
+            outside & (pass->type->has_edges ? ~0u : pass->unusual[word] | pass->bent[word]);
         is_bent |= mask[word] & pass->bent[word];
     }
     const bw_box clear = bounds_grown(def, -bounds_margin(pass));
@@ -212,10 +197,24 @@ static void screen_exits(bw_block_pass *pass, const bw_chords *chords, const uin
     }
 }
 
-/// Sends the rows of `mask` that have gone beyond reach to flights, which end them.
+/// Sends the rows of `mask` that may cross the bounds to flights, for a type that they do not end.
+static void screen_edges(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
+    const bw_world_def *const def = &pass->bullets->env->def;
+    const bw_box near = bounds_grown(def, bounds_margin(pass));
+    const bw_box clear = bounds_grown(def, -bounds_margin(pass));
+    uint32_t found[3][BW_BLOCK_WORDS] = {{0}};
+    BW_KERNEL_FOR(pass->bullets->env->simd, bw_chords_overlap)(&near, chords, mask, found[0]);
+    find_inside(pass, chords->from, &clear, found[1]);
+    find_inside(pass, chords->to, &clear, found[2]);
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        pass->touching[word] |= found[0][word] & ~(found[1][word] & found[2][word]);
+    }
+}
+
+/// Sends the rows of `mask` that may go beyond reach to flights, which end them there.
 static void screen_overflow(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
-    static const bw_box reachable = {{-BW_FARTHEST, -BW_FARTHEST, -BW_FARTHEST},
-                                     {BW_FARTHEST, BW_FARTHEST, BW_FARTHEST}};
+    const float far = 0.5f * BW_FARTHEST - pass->sag;
+    const bw_box reachable = {{-far, -far, -far}, {far, far, far}};
     uint32_t inside[BW_BLOCK_WORDS] = {0};
     find_inside(pass, chords->to, &reachable, inside);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
@@ -232,6 +231,12 @@ void bw_screen(bw_block_pass *pass, bw_columns from, const uint32_t *mask, bool 
     if (pass->is_tested) {
         screen_targets(pass, &chords, mask);
     }
+    if (pass->senses) {
+        bw_triggers_screen(pass, &chords, mask);
+    }
+    if (culling == BW_CULL_NEVER && pass->type->has_edges && pass->bullets->env->def.has_bounds) {
+        screen_edges(pass, &chords, mask);
+    }
     if (culling == BW_CULL_OUTSIDE) {
         screen_exits(pass, &chords, mask);
         return;
@@ -245,7 +250,7 @@ void bw_screen(bw_block_pass *pass, bw_columns from, const uint32_t *mask, bool 
         screen_exits(pass, &chords, entered);
     }
     // A parabola from the numbers that calls accept stays finite for as long as the clock runs.
-    if (bw_list_is_tree(rows->blocks[pass->block].list) || pass->type->is_steered) {
+    if (bw_list_is_tree(rows->blocks[pass->block].list) || pass->has_arcs) {
         screen_overflow(pass, &chords, mask);
     }
 }
@@ -255,6 +260,10 @@ void bw_screen_watched(bw_block_pass *pass) {
     const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
     const uint32_t is_eventful = pass->type->has_last_effect ? ~0u : 0u;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        const uint32_t changing = pass->changing[word] & pass->covered[word];
+        pass->changing[word] = pass->is_late ? 0 : changing;
+        pass->touching[word] |=
+            changing & (pass->is_late ? ~0u : pass->expiring[word] | pass->leaving[word]);
         pass->touching[word] = pass->covered[word] & (pass->touching[word] | watched[word] |
                                                       (passing[word] & ~pass->inside[word]) |
                                                       (pass->expiring[word] & is_eventful));

@@ -1,6 +1,7 @@
 // Grazes, releases, new arcs, lifetimes and bounds, for bullets that have a flight.
 #include "step/segment_end.h"
 #include "attacks/homing.h"
+#include "step/changes/effects.h"
 #include "step/death.h"
 
 /// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
@@ -40,10 +41,18 @@ bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight) {
                                       bw_vec3_from(bw_flight_center(flight, flight->fraction)),
                                   .time = bw_event_time(pass->env, flight->moment)};
     bw_event_log_write(pass->events, BW_EVENT_GRAZE, &event, sizeof event);
-    if (bw_remember(pass, flight->progress.slot, target, BW_PASSAGE_GRAZED) == NULL) {
-        flight->moment += 2; // Past it, so that it is not found again.
+    const bw_occasion graze = {flight->progress.slot,
+                               bw_bullet_type(pass->bullets, row)->triggered[BW_TRIGGER_GRAZE],
+                               flight->moment, NULL, NULL};
+    const float every = pass->targets->items[target].graze_every;
+    bw_passage *const passage = bw_remember(pass, flight->progress.slot, target, BW_PASSAGE_GRAZED);
+    if (passage == NULL) {
+        flight->progress.skips_grazes = true; // Or it would be found again and again.
+    } else if (every > 0.0f) {
+        passage->flags |= BW_PASSAGE_GRAZING;
+        passage->due = flight->moment + bw_ticks_from(bw_max((double)every, 0.001));
     }
-    return BW_SEQUEL_SAME_COURSE;
+    return bw_changes_run(pass, &graze);
 }
 
 /// Ends a bullet whose death sets nothing off, just as the motion pass would have.
@@ -103,11 +112,7 @@ static bw_sequel finish(bw_contact_pass *pass, uint32_t row, bw_vec3 position) {
 
 static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     bw_bullets *const bullets = pass->bullets;
-    const uint32_t owner = bullets->rows.owner[row];
-    bw_varied_branch varied;
-    const bw_window window = bw_window_of(&bullets->attacks.items[bw_owner_attack(owner)],
-                                          bw_owner_times(&bullets->attacks, owner, &varied),
-                                          bw_bullet_type(bullets, row), pass->env->slice);
+    const bw_window window = bw_leaf_window(bullets, row);
     if (moment < window.stop) {
         return BW_SEQUEL_SAME_COURSE;
     }
@@ -115,8 +120,13 @@ static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks momen
         (void)bw_bullet_release(bullets, pass->events, row, window.stop);
         return BW_SEQUEL_NEW_COURSE;
     }
+    // The motion pass went by its lifetime as it was then.
+    bw_bit_put(bullets->rows.masks[BW_HIDDEN], row, !window.shown);
+    const bool is_placed = !bw_row_is(&bullets->rows, row, BW_UNPLACED);
     return window.expires ? expire(pass, row, window.stop)
-                          : finish(pass, row, bw_row_position(&bullets->rows, row));
+                          : finish(pass, row,
+                                   is_placed ? bw_row_position(&bullets->rows, row)
+                                             : bw_bullet_position(bullets, row, moment));
 }
 
 void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
@@ -161,32 +171,22 @@ static bool is_carried_out(bw_contact_pass *pass, uint32_t row) {
 static bw_sequel end_free(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     const bw_env *const env = pass->env;
     bw_rows *const rows = &pass->bullets->rows;
-    const bw_type *const type = bw_bullet_type(pass->bullets, row);
     const bool is_stuck = (rows->records[row].flags & BW_STUCK) != 0;
     if (is_stuck) {
         bw_bullet_ride(pass, row, moment);
     }
-    if (moment >= rows->records[row].born + type->lifetime) {
+    if (moment >= bw_bullet_expiry(pass->bullets, row)) {
         return expire(pass, row, moment);
     }
     if (is_stuck && is_carried_out(pass, row)) {
         return doom(pass, row, BW_DEATH_BOUNDS, moment, bw_row_position(rows, row));
     }
-    const bool ends_arc = !is_stuck && moment >= bw_row_arc_end(rows, row);
-    if (ends_arc && !type->is_steered) {
-        bw_motion_redirect(env, rows, row, bw_motion_at(env, rows, row, moment), moment);
-    }
     if (moment >= env->slice.end) {
         return finish(pass, row, bw_motion_at(env, rows, row, moment).position);
     }
-    if (ends_arc) {
+    if (!is_stuck && moment >= bw_row_arc_end(rows, row)) {
         bw_record_put(&rows->records[row], BW_ROLLED, false);
-    }
-    if (ends_arc && type->is_steered) {
-        bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
-        // Far enough past its end for a float to tell, however long the arc was.
-        const bw_ticks past = moment + 1 + (moment - bw_row_anchor(rows, row)) / 1024;
-        (void)bw_steer_row(pass->bullets, pass->targets, row, env->slice, past);
+        (void)bw_steer_row(pass->bullets, pass->targets, row, env->slice, moment + 1);
     }
     return BW_SEQUEL_NEW_COURSE;
 }
@@ -198,4 +198,30 @@ bw_sequel bw_flight_end_segment(bw_contact_pass *pass, const bw_flight *flight) 
     }
     return bw_bullet_attack(pass->bullets, row) != BW_NONE ? end_in_tree(pass, row, flight->moment)
                                                            : end_free(pass, row, flight->moment);
+}
+
+uint32_t bw_rounds_so_far(const bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    const bw_cold *const cold = bw_row_get_cold(&pass->bullets->rows, row);
+    return cold->rounds > 0 &&
+                   bw_substep_end(pass->env, cold->stopped_at) == bw_substep_end(pass->env, moment)
+               ? cold->rounds
+               : 0;
+}
+
+bw_ticks bw_end_of_wait(const bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    const bw_ticks end = bw_earlier(bw_substep_end(pass->env, moment), pass->env->slice.end);
+    return bw_later(bw_earlier(end, bw_bullet_expiry(pass->bullets, row)), moment);
+}
+
+bw_ticks bw_count_round(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
+    const uint32_t rounds = bw_min_u32(bw_rounds_so_far(pass, row, moment) + 1, UINT16_MAX);
+    bw_cold *const cold = bw_row_edit_cold(&pass->bullets->rows, row);
+    cold->stopped_at = moment;
+    cold->rounds = (uint16_t)rounds;
+    pass->stats->rounds = bw_max_u32(pass->stats->rounds, rounds);
+    if (rounds <= bw_min_u32(pass->env->def.max_rounds, UINT16_MAX - 1)) {
+        return moment;
+    }
+    pass->stats->waiting++;
+    return bw_end_of_wait(pass, row, moment);
 }

@@ -19,4 +19,13 @@ bw_sequel bw_flight_exit(bw_contact_pass *pass, const bw_flight *flight);
 /// Goes on to the next arc, leaves the tree, expires or reaches the end of the slice.
 bw_sequel bw_flight_end_segment(bw_contact_pass *pass, const bw_flight *flight);
 
+/// A bullet's stops so far in the substep of a moment.
+uint32_t bw_rounds_so_far(const bw_contact_pass *pass, uint32_t row, bw_ticks moment);
+
+/// Until when a bullet waits if it is out of rounds at a moment.
+bw_ticks bw_end_of_wait(const bw_contact_pass *pass, uint32_t row, bw_ticks moment);
+
+/// Counts a stop, and returns the moment at which the bullet may go on.
+bw_ticks bw_count_round(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
+
 #endif

@@ -5,6 +5,7 @@
 #include "beams/burn.h"
 #include "emitters/followers.h"
 #include "emitters/run.h"
+#include "step/changes/orders.h"
 #include "step/contacts.h"
 #include "step/motion.h"
 #include "world/late.h"
@@ -19,29 +20,35 @@ static uint64_t lap(bw_world *world) {
     return world->clocked - before;
 }
 
-static bool any_homes(const bw_registry *types) {
+static bool any_reacts(const bw_registry *types) {
     uint32_t i = bw_pool_next(&types->versions, 0);
-    while (i != BW_NONE && bw_type_at(types, i)->def.steering.homing == 0.0f) {
+    while (i != BW_NONE && !bw_type_at(types, i)->reacts) {
         i = bw_pool_next(&types->versions, i + 1);
     }
     return i != BW_NONE;
 }
 
-/// The slice of a step that begins at `start`. If bullets may home, none outlasts their reaction.
+/// The slice of a step that begins at `start`. It ends where the host, or a phase, may change
+/// bullets. If bullets may home or aim, none outlasts their reaction.
 static bw_span slice_from(const bw_world *world, bw_ticks start) {
     const bw_span step = world->env.step;
     const bw_ticks length = step.end - step.start;
-    const bool is_sliced = length > BW_REACTION && any_homes(&world->types);
+    const bool is_sliced = length > BW_REACTION && any_reacts(&world->types);
     const bw_ticks slices = is_sliced ? bw_earlier(length / BW_REACTION + 1, MOST_SLICES) : 1;
-    return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices,
-                                       bw_interrupts_next(&world->interrupts, step))};
+    const bw_ticks stop = bw_earlier(bw_interrupts_next(&world->interrupts, step),
+                                     bw_emitters_next_change(&world->emitters));
+    return (bw_span){start, bw_earlier(start + (length + slices - 1) / slices, stop)};
 }
 
 /// The groups that any living bullet can meet.
 static uint32_t groups_met(const bw_rows *rows) {
     uint32_t groups = 0;
     for (uint32_t i = 0; i < rows->list_count; i++) {
-        groups |= bw_list_type(rows, rows->order[i])->groups;
+        const bw_type *const type = bw_list_type(rows, rows->order[i]);
+        groups |= type->groups;
+        for (uint32_t bits = type->triggered[BW_TRIGGER_NEAR]; bits != 0; bits &= bits - 1) {
+            groups |= type->changes[bw_lowest_bit(bits)].groups;
+        }
     }
     return groups;
 }
@@ -51,9 +58,8 @@ static void prepare_contacts(bw_world *world) {
     bw_targets_refresh_on(&world->targets, workers);
     bw_broadphase_update(&world->broadphase, &world->targets, workers,
                          (bw_traffic){world->motion.reach, groups_met(&world->bullets.rows)});
-    world->contacts.children_left = world->env.def.max_child_attacks;
-    world->contacts.cascades = 0;
-    world->contacts.has_dropped = false;
+bw_fields_prepare(&world->bullets.fields, bw_env_step_seconds(&world->env));
+    bw_allow_children(world);
 }
 
 static void prepare(bw_world *world) {
@@ -67,18 +73,19 @@ static void prepare(bw_world *world) {
     if (world->backend.fire != NULL) {
         // A backend takes all of the step's volleys before it moves any bullet.
         bw_emitters_run(&world->emitting, world->env.step.end);
+    } else if (bw_emitters_next_change(&world->emitters) <= world->env.step.start) {
+        bw_emitters_run(&world->emitting, world->env.step.start);
     }
 }
 
-static void start_motion(bw_world *world) {
-    bw_motion_start(&world->motion, (bw_motion_input){&world->targets, &world->broadphase},
-                    &world->bullets);
+static bw_motion_input motion_input(const bw_world *world) {
+return (bw_motion_input){&world->targets, &world->broadphase, bw_fields_bits(&world->bullets.fields)};
 }
 
+static void start_motion(bw_world *world) { bw_motion_start(&world->motion, motion_input(world), &world->bullets); }
+
 static void run_contacts(bw_world *world) {
-    bw_contact_pass pass = {&world->env,    &world->bullets,         &world->targets,
-                            &world->events, &world->errors,          &world->stats,
-                            &world->host,   &world->emitting.firing, &world->contacts};
+    bw_contact_pass pass = bw_contact_pass_of(world);
     bw_contacts_run(&pass, &world->emitting, &world->motion);
     bw_bullets_end_due(&world->bullets, &world->events, BW_NEVER);
 }
@@ -87,19 +94,22 @@ static void run_contacts(bw_world *world) {
 static void sweep_late(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_late_step late = bw_late_begin(world);
+world->late = &late;
     prepare_contacts(world);
     for (bw_ticks start = env->step.start; start < env->step.end; start = env->slice.end) {
         env->slice = slice_from(world, start);
         bw_late_pick(&late);
-        bw_motion_run_fresh(&world->motion, (bw_motion_input){&world->targets, &world->broadphase},
+        bw_motion_run_fresh(&world->motion, motion_input(world),
                             &world->bullets, &world->stats);
         run_contacts(world);
     }
-    bw_late_end(&late);
+    world->late = NULL;
+bw_late_end(&late);
 }
 
 static void commit(bw_world *world) {
     bw_rewind_record(&world->past, &world->targets);
+    bw_fields_settle(&world->bullets.fields);
     bw_beams_settle(&world->beams, &world->targets);
     bw_emitters_settle(&world->emitters, &world->targets);
     bw_targets_settle(&world->targets, &world->env.def.workers, bw_env_step_seconds(&world->env));
@@ -129,8 +139,9 @@ bool bw_step_begin(bw_world *world, double dt) {
         if (env->lateness > 0) {
             sweep_late(world);
         }
+        env->slice = (bw_span){step.start, step.start};
+prepare(world);
         env->slice = slice_from(world, step.start);
-        prepare(world);
         world->stats.prepare_ns = lap(world);
         start_motion(world);
     }

@@ -44,7 +44,7 @@ bool bw_leaves_can_be_culled(const bw_targets *targets, bw_leaf_run *run, const 
         reach = bw_max(reach, bw_frame_bound_nodes(frame, env->simd, node, count, &origins[i]));
     }
     const double far = (double)BW_FARTHEST;
-    const bool is_bounded = culling != BW_CULL_NEVER;
+    const bool is_bounded = culling != BW_CULL_NEVER || (type->has_edges && env->def.has_bounds);
     const bw_vec low = is_bounded ? bw_vec_from(env->def.bounds_min) : bw_vec_of(-far, -far, -far);
     const bw_vec high = is_bounded ? bw_vec_from(env->def.bounds_max) : bw_vec_of(far, far, far);
     bool is_clear = reach < HUGE_VAL;

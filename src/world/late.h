@@ -30,4 +30,7 @@ void bw_late_pick(const bw_late_step *late);
 
 void bw_late_end(const bw_late_step *late);
 
+/// Whether a bullet flies in the late step, and has set off by the end of the slice.
+bool bw_late_has(const bw_late_step *late, uint32_t slot);
+
 #endif

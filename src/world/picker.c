@@ -62,7 +62,7 @@ static bool next_block(bw_picker *walk) {
         const uint32_t list = rows->blocks[walk->block].list;
         if (takes_type(filter, bw_list_type_id(rows, list)) &&
             (filter->attack.generation == 0 || bw_list_is_tree(list))) {
-            bw_place_block(walk->bullets, walk->block, walk->bullets->env->step.end,
+            bw_place_block(walk->bullets, walk->block, bw_env_reached(walk->bullets->env),
                            filter->include_inactive ? BW_WANT_HIDDEN : 0, &walk->at);
             walk->radius = bw_list_type(rows, list)->reach;
             walk->next = 0;
@@ -131,7 +131,7 @@ static bool picks_found(bw_picker *walk, uint32_t found) {
            takes_owner(walk) &&
            ((found & BW_SCAN_INNER) != 0 ||
             touches(walk, walk->index->has_scales
-                              ? bw_bullet_scale(bullets, walk->row, bullets->env->step.end)
+                              ? bw_bullet_scale(bullets, walk->row, bw_env_reached(bullets->env))
                               : 1.0f));
 }
 

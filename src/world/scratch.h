@@ -11,13 +11,14 @@ typedef struct bw_block_report {
     bw_ticks first_death; ///< Of those that it doomed.
     float reach;          ///< Of an ordinary bullet.
     uint16_t moved, candidates, doomed;
-    bool has_touching;
+    bool has_touching, has_changing;
 } bw_block_report;
 
 /// What the motion pass reads, besides the bullets that it moves.
 typedef struct bw_motion_input {
     const bw_targets *targets;
     const bw_broadphase *broadphase;
+    uint32_t field_bits; ///< Of the fields that have a change.
 } bw_motion_input;
 
 /// The motion pass, while it runs on the workers.
@@ -39,7 +40,10 @@ typedef enum bw_flight_event {
     BW_FLIGHT_CONTACT,
     BW_FLIGHT_GRAZE,
     BW_FLIGHT_TIMER,
-    BW_FLIGHT_EXIT, ///< From the bounds.
+    BW_FLIGHT_EXIT,  ///< From the bounds.
+    BW_FLIGHT_EDGE,  ///< It wraps or reflects at the side of the bounds that is bit `index`.
+    BW_FLIGHT_NEAR,  ///< Its change `index` finds a target.
+    BW_FLIGHT_FIELD, ///< It enters or leaves the field `index`.
 } bw_flight_event;
 
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.
@@ -47,6 +51,8 @@ typedef struct bw_progress {
     bw_ticks since; ///< Its last event.
     uint32_t slot;
     bool is_past;      ///< No contact at that very moment can be left.
+    bool is_newborn;   ///< Its age is 0, and its timers for that age are still to come.
+    bool skips_grazes; ///< It has no room to remember one.
     bool skips_timers; ///< The step has no room for more child attacks.
 } bw_progress;
 
@@ -63,6 +69,7 @@ typedef struct bw_flight {
     bool host_is_near; ///< The host has yet to be asked about the segment.
 
     bw_flight_event event;
+    uint32_t index;
     bw_ticks moment;
     double fraction;
     bw_contact contact; ///< For a graze, only the piece.
@@ -101,6 +108,8 @@ typedef struct bw_contact_scratch {
     // Each of these has room for every piece, and the sets are empty between uses.
     bw_index_set overlaps, blasted;
     float *blast_damage;
+
+    bw_index_set picked;    ///< The slots of the bullets that change together. Empty between uses.
     uint32_t children_left; ///< Of the step's `max_child_attacks`.
     uint32_t cascades;      ///< The child attacks of this step that were part of one.
     bool has_dropped;       ///< It has had no room for one.

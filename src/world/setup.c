@@ -48,6 +48,7 @@ static bool settle_capacities(bw_errors *errors, bw_world_def *def) {
         {"max_targets", &def->max_targets, 0, BW_MAX_TARGETS, things},
         {"max_parts", &def->max_parts, 0, BW_MAX_TARGETS, things},
         {"max_beams", &def->max_beams, 0, MOST_DEFINITIONS, things / 4},
+        {"max_fields", &def->max_fields, 0, BW_MAX_FIELDS, 64},
         {"max_bullet_types", &def->max_bullet_types, 0, MOST_DEFINITIONS, kinds},
         {"max_patterns", &def->max_patterns, 0, MOST_DEFINITIONS, 2 * kinds},
         {"max_emitter_types", &def->max_emitter_types, 0, MOST_DEFINITIONS, 2 * kinds},
@@ -178,7 +179,9 @@ bw_world *bw_world_make(bw_errors *errors, const bw_world_def *def, void *memory
                                      &world->events, &world->errors, &world->stats},
                                     &world->backend,
                                     &world->emitters,
-                                    &world->beams};
+                                    &world->beams,
+                                    NULL,
+                                    world};
 #ifdef BW_VALIDATE
     world->after_change = assert_valid;
 #endif

@@ -62,6 +62,7 @@ struct bw_world {
     bw_contact_scratch contacts;
     bw_storage storage;
     bw_stance *held_moves; ///< For each piece, while late firings are swept.
+const struct bw_late_step *late; ///< Null, unless that is running.
 };
 
 /// The bytes that a world of `def` takes; 0 if the def is refused.

@@ -1,7 +1,7 @@
 // State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
-{0x4b7b3dbc95cfe30eu, 0x59f9fc56d4ed51f0u, 0x456521056cd036a3u},
-{0x16e0c4da590879edu, 0xea76d22fb30c4184u, 0x70622d43a45c2b61u},
-{0x97180cb845c428f6u, 0x3491693df5b55151u, 0xbe6589548ef11aa6u},
-{0x60334e758ed00cefu, 0xa24d1a4486730f32u, 0x84c419c76cf8fc06u},
-{0x584acb7e8d3e83d2u, 0x3f13712e9b7ec762u, 0x29cd7895134d5af1u},
-{0x9bde8ae1278ca8c1u, 0x3913a7c97261b702u, 0xd9188d4bcba3d5edu},
+{0x090fae71f61df3cau, 0xde2d96d4c4ac3c60u, 0x7daf52b988c9eb31u},
+{0x096ef7f762646337u, 0x727dd6cad2f0b921u, 0x39cfe0bdcc7f85e0u},
+{0x7cfd99040d6fd4c6u, 0x4c5b9d1807731cd9u, 0xd109843e3ad69daeu},
+{0x64198ce7a8f8bde4u, 0xc0702b84bffc3861u, 0x7de35b17e33e63efu},
+{0x9efd6c4b8fe8a3a5u, 0xaec251eb26454146u, 0x34a77251085d20b9u},
+{0xc7ab286f865ed2c0u, 0x02c3c244d908eebdu, 0x8fd51d4826219b34u},

@@ -81,7 +81,7 @@ static void a_filter_takes_several_types(void **state) {
     bw_filter wrong = filter;
     wrong.types = with_null;
     assert_int_equal(bw_bullets_cancel(world, &wrong), 0);
-    assert_refused(world, BW_ERROR_STALE_ID, "one of filter.types");
+    assert_refused(world, BW_ERROR_STALE_ID, "filter.types is {0, 0}");
     assert_int_equal(bw_bullets_cancel(world, &filter), 1 + 2 + 4);
     assert_int_equal(bw_world_stats(world).bullets, 8);
 }

@@ -17,6 +17,9 @@ const bw_saved_mask bw_saved_masks[] = {
     {"has_arc", BW_HAS_ARC, BW_FREE_ROW, false},
     {"is_fresh", BW_FRESH, BW_FREE_ROW, false},
     {"has_look", BW_HAS_LOOK, BW_ANY_ROW, true},
+    {"is_paced", BW_PACED, BW_FREE_ROW, false},
+    {"is_easing", BW_EASING, BW_FREE_ROW, false},
+    {"is_in_field", BW_IN_FIELD, BW_ANY_ROW, false},
 };
 const size_t bw_saved_mask_count = BW_COUNT_OF(bw_saved_masks);
 
@@ -45,6 +48,16 @@ static const bw_member cold_members[] = {
     BW_SAVED(bw_cold, rounds),
     BW_SAVED(bw_cold, wedged),
     BW_SAVED(bw_cold, seed),
+    BW_SAVED(bw_cold, speed_until, .high = (double)BW_NEVER),
+    BW_SAVED(bw_cold, turn_until, .high = (double)BW_NEVER),
+    BW_SAVED(bw_cold, final_speed, .high = BW_MAX_MAGNITUDE),
+    BW_SAVED(bw_cold, turn_rate, BW_WITHIN(BW_MAX_MAGNITUDE)),
+    BW_SAVED(bw_cold, origin, BW_WITHIN(BW_MOST_POSITION)),
+    BW_SAVED(bw_cold, damage),
+    BW_SAVED(bw_cold, spent),
+    BW_SAVED(bw_cold, fields),
+    BW_SAVED(bw_cold, edges),
+    BW_SAVED(bw_cold, flips),
 };
 const bw_table bw_cold_table = BW_TABLE("a bullet", bw_cold, cold_members);
 
@@ -382,7 +395,7 @@ static void load_records(const bw_loader *loader, bw_stored_rows *stored, bw_row
     bw_record *const records = &rows->records[part.row];
     const unsigned char *const from = bw_stored_records(loader, stored, part.count, records);
     uint32_t *const ring = rows->ring.rows;
-    bw_ticks eldest = bw_row_block(rows, part.row)->eldest;
+
     if (from != NULL && from != (const unsigned char *)records) {
         memcpy(records, from, part.count * sizeof(bw_record));
     }
@@ -397,10 +410,9 @@ static void load_records(const bw_loader *loader, bw_stored_rows *stored, bw_row
     for (; i < part.count; i++) {
         ring[records[i].id.index] = part.row + i;
     }
-    for (i = 0; i < part.count; i++) {
-        eldest = bw_earlier(eldest, records[i].born);
+    for (i = part.row / BW_GRANULE; i * BW_GRANULE < part.row + part.count; i++) {
+        rows->due[i] = 0;
     }
-    bw_row_edit_block(rows, part.row)->eldest = eldest;
 }
 
 BW_INLINE uint32_t picked_row(const selection *picked, uint32_t index) {

@@ -18,8 +18,36 @@ static const bw_member child_members[] = {
     BW_SAVED(bw_child, every),
     BW_SAVED(bw_child, count, .fallback = 1),
     BW_SAVED_AS(bw_child, groups, BW_HOLDS_GROUPS, .fallback = BW_GROUP_ALL),
+    BW_SAVED(bw_child, inherit),
 };
 static const bw_table child_table = BW_TABLE("a child attack", bw_child, child_members);
+
+#define IN_EFFECTS(member) effects.member
+
+static const bw_member change_members[] = {
+    BW_SAVED(bw_change, trigger),
+    BW_SAVED(bw_change, count, .fallback = 1),
+    BW_SAVED(bw_change, at),
+    BW_SAVED(bw_change, every),
+    BW_SAVED_AS(bw_change, groups, BW_HOLDS_GROUPS, .fallback = BW_GROUP_ALL),
+    BW_SAVED(bw_change, within),
+    BW_EFFECTS_MEMBERS(bw_change, IN_EFFECTS),
+};
+static const bw_table change_table = BW_TABLE("a change", bw_change, change_members);
+
+static const bw_member traits_members[] = {
+    BW_SAVED(bw_bullet_traits, edges.wrap),
+    BW_SAVED(bw_bullet_traits, edges.reflect),
+    BW_SAVED(bw_bullet_traits, edges.count, .fallback = BW_UNLIMITED),
+    BW_SAVED_AS(bw_bullet_traits, shootable.group, BW_HOLDS_GROUPS),
+    BW_SAVED(bw_bullet_traits, shootable.health, .fallback = 1),
+    BW_SAVED(bw_bullet_traits, falloff.by),
+    BW_SAVED(bw_bullet_traits, falloff.from),
+    BW_SAVED(bw_bullet_traits, falloff.to),
+    BW_SAVED(bw_bullet_traits, falloff.keep, .fallback = 1),
+};
+static const bw_table traits_table =
+    BW_TABLE("a bullet's traits", bw_bullet_traits, traits_members);
 
 static const bw_member look_members[] = {
     BW_SAVED(bw_look, draw_order),
@@ -69,6 +97,13 @@ static const bw_member type_members[] = {
     BW_SAVED(bw_bullet_def, explosion.cover, .fallback = 1),
     BW_SAVED(bw_bullet_def, hitbox_length),
     BW_SAVED_ONE(bw_bullet_def, look, look_table, LOOK),
+    BW_SAVED_LIST(bw_bullet_def, changes, change_count, change_table),
+    BW_SAVED_ONE(bw_bullet_def, traits, traits_table),
+    BW_SAVED_AS(bw_bullet_def, bounce.parried_by, BW_HOLDS_GROUPS),
+    BW_SAVED(bw_bullet_def, bounce.hurts_shooter),
+    BW_SAVED(bw_bullet_def, steering.lead),
+    BW_SAVED(bw_bullet_def, steering.homes_on_shooter),
+    BW_SAVED(bw_bullet_def, explosion.hurts_shooter),
 };
 static const bw_table type_table = BW_TABLE("a bullet type", bw_bullet_def, type_members);
 
@@ -152,6 +187,27 @@ const bw_table bw_pattern_def_table = BW_TABLE("a pattern", bw_pattern_def, patt
 static const bw_member beam_members[] = {BW_BEAM_DEF_MEMBERS(bw_beam_def, ITSELF)};
 static const bw_table beam_table = BW_TABLE("a beam", bw_beam_def, beam_members);
 
+static const bw_member effects_members[] = {BW_EFFECTS_MEMBERS(bw_effects, ITSELF)};
+static const bw_table effects_table = BW_TABLE("a change", bw_effects, effects_members);
+
+static const bw_member filter_members[] = {
+    BW_SAVED(bw_filter, region.kind),
+    BW_SAVED(bw_filter, region.radius),
+    BW_SAVED(bw_filter, region.size),
+    BW_SAVED(bw_filter, region.from),
+    BW_SAVED(bw_filter, region.to),
+    BW_SAVED(bw_filter, region.normal),
+    BW_SAVED(bw_filter, region.hollow),
+    BW_SAVED(bw_filter, type),
+    BW_SAVED(bw_filter, transform.position),
+    BW_SAVED_AS(bw_filter, transform.rotation, BW_HOLDS_FLOATS),
+    BW_SAVED(bw_filter, team),
+    BW_SAVED(bw_filter, except_team),
+    BW_SAVED(bw_filter, include_inactive),
+    BW_SAVED_LIST(bw_filter, types, type_count, type_id_table),
+};
+static const bw_table filter_table = BW_TABLE("a filter", bw_filter, filter_members);
+
 static const bw_member phase_members[] = {
     BW_SAVED(bw_phase, emitter),
     BW_SAVED(bw_phase, duration, .fallback = BW_FOREVER),
@@ -159,6 +215,8 @@ static const bw_member phase_members[] = {
     BW_SAVED(bw_phase, until),
     BW_SAVED(bw_phase, parameter),
     BW_SAVED(bw_phase, threshold),
+    BW_SAVED_ONE(bw_phase, change, effects_table),
+    BW_SAVED_ONE(bw_phase, filter, filter_table),
 };
 static const bw_table phase_table = BW_TABLE("a phase", bw_phase, phase_members);
 

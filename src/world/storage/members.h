@@ -37,4 +37,18 @@
         BW_SAVED(holder, route.legs[1].type), BW_SAVED(holder, route.legs[1].base),                \
         BW_SAVED(holder, route.pace, .high = BW_MAX_TIME_SCALE)
 
+// clang-format off
+#define BW_EFFECTS_MEMBERS(type, IN)                                                               \
+    BW_SAVED_AS(type, IN(aim), BW_HOLDS_GROUPS),                                                   \
+    BW_SAVED(type, IN(turn)),                                                                      \
+    BW_SAVED(type, IN(speed), .fallback = -1),                                                     \
+    BW_SAVED(type, IN(over)),                                                                      \
+    BW_SAVED(type, IN(fire)),                                                                      \
+    BW_SAVED(type, IN(heading)),                                                                   \
+    BW_SAVED_AS(type, IN(groups), BW_HOLDS_GROUPS, .fallback = BW_GROUP_ALL),                      \
+    BW_SAVED(type, IN(inherit)),                                                                   \
+    BW_SAVED(type, IN(become)),                                                                    \
+    BW_SAVED(type, IN(end))
+// clang-format on
+
 #endif

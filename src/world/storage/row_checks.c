@@ -47,11 +47,24 @@ static bool is_column_sound(const bw_reader *column, bw_meaning meaning, bw_tick
     return meaning != BW_MEANS_MOMENT || are_ticks(column, sizeof(double), now);
 }
 
-/// A step would have to fly every arc since one that ended long ago.
-static bool are_arcs_sound(const bw_stored_rows *stored, const bw_type *type, bw_ticks now) {
-    const bool is_steered = stored->kind == BW_FREE_ROW && type->is_steered;
+/// Whether each row of one mask is in another.
+static bool implies(const bw_stored_rows *stored, bw_mask mask, bw_mask other) {
+    uint32_t strays = 0;
+    for (uint32_t first = 0; stored->masks[mask] != NULL && first < stored->count; first += 32) {
+        strays |= bw_stored_bits(stored, mask, first) & ~bw_stored_bits(stored, other, first);
+    }
+    return strays == 0;
+}
+
+static bool are_arcs_sound(const bw_stored_rows *stored, bw_ticks now) {
+    const bw_reader *const paces = &stored->columns[BW_COLUMN_pace];
     uint32_t count = 0;
-    bool good = true;
+    bool good = implies(stored, BW_PACED, BW_HAS_ARC) && implies(stored, BW_EASING, BW_HAS_ARC) &&
+                implies(stored, BW_EASING, BW_HAS_COLD) &&
+                implies(stored, BW_IN_FIELD, BW_HAS_COLD);
+    for (size_t i = 0; i < bw_left(paces) / sizeof(float); i++) {
+        good &= bw_is_time_scale(number_at(paces, sizeof(float), i));
+    }
     for (uint32_t first = 0; stored->masks[BW_HAS_ARC] != NULL && first < stored->count;
          first += 32) {
         for (uint32_t bits = bw_stored_bits(stored, BW_HAS_ARC, first); bits != 0;
@@ -60,10 +73,11 @@ static bool are_arcs_sound(const bw_stored_rows *stored, const bw_type *type, bw
                                             first + bw_lowest_bit(bits));
             const double length =
                 number_at(&stored->columns[BW_COLUMN_length], sizeof(float), count++);
+            // A step would have to fly every arc since one that ended long ago.
             good &= anchor + 2.0 * length + (double)BW_SUBSTEP >= (double)now;
         }
     }
-    return good && count == (is_steered ? stored->count : 0);
+    return good;
 }
 
 static bool is_cold_data(const bw_cold *cold, uint32_t flags, bw_ticks now) {
@@ -85,7 +99,7 @@ BW_INLINE uint32_t flags_at(const batch *rows, size_t index) {
 /// Checks what few rows have: flags and cold data.
 static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const batch *rows) {
     const uint32_t allowed =
-        BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM : 2 * BW_STUCK - 1);
+BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM | BW_HAS_BECOME : 2 * BW_MEETS_SHOOTER - 1);
     const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
     const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
     bw_cold cold;
@@ -117,7 +131,8 @@ static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const b
     const bw_storage *const storage = &loader->world->storage;
     uint32_t *const seen = stored->kind == BW_TREE_ROW ? storage->leaves : storage->slots;
     const uint32_t slot_count = storage->slot_count;
-    const uint64_t now = (uint64_t)loader->now;
+    // A leaf's counts by its attack's age, which may be more than the world's.
+    const uint64_t now = (uint64_t)(stored->kind == BW_TREE_ROW ? BW_NEVER : loader->now);
     uint64_t wrong = 0; // In its sign.
     uint32_t flags = 0;
     for (uint32_t i = 0; i < rows->count; i++) {
@@ -137,14 +152,12 @@ static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const b
             check_rare(loader, stored, rows));
 }
 
-bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, const bw_type *type,
-                          bw_bullet_id next) {
+bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, bw_bullet_id next) {
     bool good = true;
     for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
         good = is_column_sound(&stored->columns[k], bw_column_table[k].meaning, loader->now);
     }
-    good = bw_expect(&loader->reader,
-                     good && are_arcs_sound(stored, type, loader->world->storage.earliest),
+good = bw_expect(&loader->reader, good && are_arcs_sound(stored, loader->world->storage.earliest),
                      "a bullet's course");
     for (batch rows = {NULL, 0, 0}; good && rows.first < stored->count; rows.first += 32) {
         bw_record room[32];

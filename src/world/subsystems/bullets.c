@@ -131,8 +131,7 @@ static bool check(bw_loader *loader) {
         saved_list list;
         bw_stored_rows stored;
         if (!read_list(loader, &list, &stored) ||
-            !bw_stored_rows_check(loader, &stored, bw_type_at(&loader->world->types, list.type),
-                                  (bw_bullet_id){ring.cursor, ring.lap})) {
+            !bw_stored_rows_check(loader, &stored, (bw_bullet_id){ring.cursor, ring.lap})) {
             return false;
         }
         storage->leaf_count += list.in_trees ? list.count : 0;
@@ -236,6 +235,7 @@ static void copy(bw_copier *copier, bw_world *world) {
     bw_copy_members(copier, &rows->ring.taken, rows->ring.rows, sizeof(uint32_t));
     bw_copy_set(copier, &rows->granules);
     bw_copy_members(copier, &rows->granules, rows->block_of, sizeof(uint32_t));
+    bw_copy_members(copier, &rows->granules, rows->due, sizeof(bw_ticks));
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         bw_copy_members(copier, &rows->granules, rows->masks[mask], sizeof(uint32_t));
     }
@@ -328,8 +328,8 @@ static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_tick
         shift_value(&rows->name[row], meaning, origin);                                            \
     }
     BW_COLUMNS(SHIFT)
-    if (!type->is_steered && bw_row_anchor(rows, row) < moment &&
-        (rows->records[row].flags & BW_LATE) == 0) {
+if (bw_row_is(rows, row, BW_HAS_COLD) && type->needs_origin) { bw_shift(&rows->cold[row].origin, origin); }
+if (!bw_row_is(rows, row, BW_HAS_ARC) && bw_row_anchor(rows, row) < moment && (rows->records[row].flags & BW_LATE) == 0) {
         const double t = bw_seconds_from(moment - bw_row_anchor(rows, row));
         const bw_vec a = bw_vec_from(type->def.acceleration);
         const bw_vec v = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
@@ -359,7 +359,8 @@ static void shift_bullets(bw_world *world, bw_vec origin) {
 
 static void carve(bw_world *world, bw_arena *arena) {
     world->bullets.env = &world->env;
-    bw_rows_carve(&world->bullets.rows, arena, &world->types, world->env.def.max_bullets);
+    bw_rows_carve(&world->bullets.rows, arena, &world->types, &world->bullets.fields.pool,
+                  world->env.def.max_bullets);
 }
 
 static const char *validate(const bw_world *world) {

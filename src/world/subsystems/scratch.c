@@ -31,6 +31,7 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     scratch->blast_damage = bw_arena_take(arena, pieces, sizeof(float));
     bw_index_set_carve(&scratch->overlaps, arena, pieces);
     bw_index_set_carve(&scratch->blasted, arena, pieces);
+    bw_index_set_carve(&scratch->picked, arena, def->max_bullets);
 }
 
 /// A step's queue of flights, which is empty between steps, the index of bullets, and the cursors

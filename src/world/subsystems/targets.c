@@ -9,6 +9,10 @@ static const bw_member target_members[] = {
     BW_SAVED(bw_target, placing, .high = BW_PLACED_BY_TELEPORT),
     BW_SAVED(bw_target, graze_radius, .high = BW_MAX_MAGNITUDE),
     BW_SAVED(bw_target, velocity, BW_WITHIN(BW_MOST_SPEED)),
+    BW_SAVED(bw_target, safe_until, .high = (double)BW_NEVER),
+    BW_SAVED(bw_target, graze_every, .high = BW_MAX_MAGNITUDE),
+    BW_SAVED(bw_target, grazes_on_entry),
+    BW_SAVED(bw_target, recovery, .high = BW_MAX_MAGNITUDE),
 };
 static const bw_table target_table = BW_TABLE("a target", bw_target, target_members);
 

@@ -1,22 +1,21 @@
 // Aims and fires child attacks, and hands on to them what their parent has hit.
-#include "step/children.h"
+#include "step/changes/children.h"
 #include "attacks/homing.h"
 #include "attacks/seeds.h"
-#include "step/timers.h"
 
 /// After so many generations in a row that fire within a substep of birth, they are a cascade...
 #define CASCADE_DEPTH 4
 /// ...and a step fires only so many attacks of those for each of its substeps, or it might not end.
 #define CASCADES_A_SUBSTEP 512
 
-static bw_vec heading_of(const bw_contact_pass *pass, uint32_t row, const bw_child *child,
+static bw_vec heading_of(const bw_contact_pass *pass, uint32_t row, const bw_effects *child,
                          const bw_cause *cause, bw_vec position, bw_target_id *aim) {
     const bw_vec along = bw_unit_or(bw_vec_from(cause->motion.velocity), pass->env->axes.forward);
     if (child->heading == BW_HEADING_WORLD) {
         return pass->env->axes.forward;
     }
     if (child->heading == BW_HEADING_TARGET) {
-        const double when = bw_env_fraction(pass->env, cause->moment);
+        const double when = bw_env_when(pass->env, cause->moment);
         const bw_choice choice = bw_bullet_choice(pass->bullets, row, child->groups);
         const uint32_t target = bw_targets_nearest(pass->targets, &choice, position, when);
         *aim = target != BW_NONE ? bw_piece_target_id(pass->targets, target) : *aim;
@@ -40,7 +39,7 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
                               : 0;
     brood->goal = bw_bullet_goal(bullets, row);
     brood->radius = bw_bullet_type(bullets, row)->reach;
-    brood->inside_count = cause->contact != NULL ? 1 : 0;
+    brood->inside_count = cause->contact != NULL && cause->contact->piece != BW_NONE ? 1 : 0;
     brood->inside[0] = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     brood->recent_count = 0;
     for (uint32_t i = bw_passages_first(passages, brood->parent.id.index); i != BW_NONE;
@@ -57,8 +56,8 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
     }
 }
 
-static void add(const bw_contact_pass *pass, uint32_t row, const bw_child *child, uint32_t volley,
-                const bw_cause *cause, bw_brood *brood) {
+void bw_brood_add_one(const bw_contact_pass *pass, uint32_t row, const bw_effects *child,
+                      uint32_t volley, const bw_cause *cause, bw_brood *brood) {
     const bw_vec3 position = cause->contact != NULL
                                  ? bw_vec3_from(bw_contact_lifted(cause->contact))
                                  : cause->motion.position;
@@ -71,22 +70,26 @@ static void add(const bw_contact_pass *pass, uint32_t row, const bw_child *child
     bw_target_id aim = {0, 0};
     const bw_rotation rotation = bw_rotation_toward(
         heading_of(pass, row, child, cause, bw_vec_from(position), &aim), pass->env->axes.up);
+    const bw_vec drift =
+        bw_scale(bw_vec_from(bw_shown_velocity(cause->motion.velocity)), (double)child->inherit);
     brood->litters[brood->count++] =
-        (bw_litter){child->pattern,
+        (bw_litter){child->fire,
                     {position, bw_env_without_basis(pass->env, rotation)},
+                    bw_vec3_from(bw_curbed(drift)),
                     volley,
                     aim,
-                    bw_child_seed(pass->bullets, row, child->pattern, volley)};
+                    bw_child_seed(pass->bullets, row, child->fire, volley)};
 }
 
 void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
                   const bw_cause *cause, bw_brood *brood) {
     const bw_type *const type = bw_bullet_type(pass->bullets, row);
     for (uint32_t i = 0; i < type->def.child_count; i++) {
-        if (type->children[i].trigger == (uint32_t)trigger) {
+        if (type->changes[i].trigger == (uint32_t)trigger) {
             const bw_cold *const cold = bw_row_get_cold(&pass->bullets->rows, row);
             const uint32_t hits = (uint32_t)cold->pierces + cold->bounces;
-            add(pass, row, &type->children[i], trigger == BW_TRIGGER_HIT ? hits : 0, cause, brood);
+            bw_brood_add_one(pass, row, &type->changes[i].effects,
+                             trigger == BW_TRIGGER_HIT ? hits : 0, cause, brood);
         }
     }
 }
@@ -176,6 +179,7 @@ static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *
     const bw_attacks *const attacks = &pass->bullets->attacks;
     const bw_fire_def def = {
         .transform = litter->transform,
+        .velocity = litter->velocity,
         .shooter = {0, brood->parent.shooter},
         .target =
             litter->aim.generation != 0 && brood->goal.generation != 0 ? litter->aim : brood->goal,
@@ -215,32 +219,4 @@ void bw_brood_fire(bw_contact_pass *pass, const bw_brood *brood) {
             fire(pass, brood, &brood->litters[i]);
         }
     }
-}
-
-void bw_children_time(bw_contact_pass *pass, bw_flight *flight) {
-    const bw_bullets *const bullets = pass->bullets;
-    const uint32_t row = bw_flight_row(bullets, flight);
-    const bw_type *const type = bw_bullet_type(bullets, row);
-    const bw_cause cause = {flight->moment,
-                            {bw_bullet_position(bullets, row, flight->moment),
-                             bw_bullet_velocity(bullets, row, flight->moment)},
-                            NULL};
-    // With no room left, all the rest of the slice's are refused at once.
-    flight->progress.skips_timers = pass->scratch->children_left == 0 ||
-                                    !bw_is_reachable(cause.motion.position) ||
-                                    !bw_is_reachable(cause.motion.velocity);
-    const bw_span span = {flight->progress.since,
-                          flight->progress.skips_timers ? pass->env->slice.end : flight->moment};
-    const bw_span ages = bw_firing_ages(bullets, row, span);
-    bw_brood brood;
-    brood.count = 0;
-    for (uint32_t i = 0; i < type->def.child_count; i++) {
-        const bw_volleys timer = bw_volleys_within(&type->children[i], ages);
-        if (timer.first < timer.end) {
-            add(pass, row, &type->children[i], (uint32_t)timer.first, &cause, &brood);
-            bw_count_refused(pass->stats,
-                             pass->scratch->children_left == 0 ? timer.end - timer.first - 1 : 0);
-        }
-    }
-    bw_brood_fire(pass, &brood);
 }

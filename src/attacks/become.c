@@ -1,0 +1,110 @@
+// Moves bullets between types and owners, and works out what depends on how long they have had one.
+#include "attacks/become.h"
+
+uint32_t bw_bullet_retype(bw_bullets *bullets, uint32_t row, uint32_t version, bw_ticks moment) {
+    const bw_env *const env = bullets->env;
+    bw_rows *const rows = &bullets->rows;
+    const bw_vec3 previous = bw_position_within(env, rows, row, env->step.start);
+    const bw_motion motion = bw_motion_at(env, rows, row, moment);
+    if (bw_row_list(rows, row) != bw_list_for(version, false)) {
+        row = bw_rows_transfer(rows, row, bw_list_for(version, false));
+    }
+    bw_motion_anchor(rows, row, motion, moment);
+    bw_row_set_previous(rows, row, previous);
+    bw_record_put(&rows->records[row], BW_ROLLED, false);
+    if (bw_row_is(rows, row, BW_HAS_COLD) || bw_type_at(rows->types, version)->needs_origin) {
+        bw_cold *const cold = bw_row_edit_cold(rows, row);
+        cold->spent = 0;
+        cold->origin =
+            bw_type_at(rows->types, version)->needs_origin ? motion.position : cold->origin;
+    }
+    return row;
+}
+
+/// Has what a bullet has planned by its age count from `age` on, and forgets what it has used up.
+static void start_again(bw_bullets *bullets, uint32_t row, bw_ticks age) {
+    bw_passages *const passages = &bullets->passages;
+    bw_rows *const rows = &bullets->rows;
+    for (uint32_t i = bw_passages_first(passages, rows->records[row].id.index); i != BW_NONE;
+         i = passages->items[i].next) {
+        bw_passage *const passage = &passages->items[i];
+        if ((passage->flags & BW_PASSAGE_OPEN) != 0 && passage->due < BW_NEVER) {
+            passage->due = bw_later(passage->due - age, 0);
+        }
+    }
+    if (bw_row_is(rows, row, BW_HAS_COLD)) {
+        bw_cold *const cold = &rows->cold[row];
+        cold->speed_until = bw_later(cold->speed_until - age, 0);
+        cold->turn_until = bw_later(cold->turn_until - age, 0);
+        cold->pierces = cold->bounces = cold->edges = 0;
+        cold->spent = 0;
+        cold->damage = 0.0f;
+    }
+    if (bw_row_is(rows, row, BW_HAS_LOOK)) {
+        rows->appears[row] = 0.0f;
+    }
+    bw_record_put(&rows->records[row], BW_HAS_BECOME, true);
+}
+
+uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, bw_ticks moment) {
+    bw_rows *const rows = &bullets->rows;
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    const bw_ticks age = bw_bullet_age(bullets, row, moment);
+    if (attack == BW_NONE) {
+        row = bw_bullet_retype(bullets, row, version, moment);
+        rows->records[row].born = moment;
+        rows->due[row / BW_GRANULE] = 0;
+    } else {
+        const uint32_t list = bw_list_for(version, true);
+        row = bw_row_list(rows, row) != list ? bw_rows_transfer(rows, row, list) : row;
+        rows->records[row].born = bw_attack_age(&bullets->attacks.items[attack], moment);
+        rows->lists[list].shuffled = true;
+        bw_bit_set(rows->masks[BW_UNPLACED], row);
+    }
+    start_again(bullets, row, age);
+    return row;
+}
+
+bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation) {
+    uint32_t i = generation != 0 ? bw_pool_next(&targets->pool, 0) : BW_NONE;
+    while (i != BW_NONE && targets->pool.generations[i] != generation) {
+        i = bw_pool_next(&targets->pool, i + 1);
+    }
+    return (bw_target_id){i != BW_NONE ? i : 0, generation};
+}
+
+uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_event_log *events,
+                             uint32_t row, bw_ownership owner, bw_ticks moment) {
+    bw_rows *const rows = &bullets->rows;
+    if (bw_bullet_attack(bullets, row) != BW_NONE &&
+        bw_bullet_type(bullets, row)->def.steering.homing > 0.0f) {
+        row = bw_bullet_release(bullets, events, row, moment);
+    }
+    bw_record *const record = &rows->records[row];
+    if (bw_bullet_attack(bullets, row) == BW_NONE &&
+        (record->shooter != 0 || bw_row_is(rows, row, BW_HAS_COLD))) {
+        bw_row_edit_cold(rows, row)->goal = bw_shooter_id(targets, record->shooter);
+    }
+    record->shooter = owner.shooter;
+    record->team = (uint16_t)owner.team;
+    bw_record_put(record, BW_MEETS_SHOOTER, false);
+    bw_passages_forget(&bullets->passages, record->id.index);
+    return row;
+}
+
+float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec center) {
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const bw_falloff *const falloff = &type->traits.falloff;
+    if (falloff->keep == 1.0f) {
+        return type->def.damage;
+    }
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    const bw_vec3 origin = attack != BW_NONE ? bullets->attacks.items[attack].pose.position
+                                             : bw_row_get_cold(&bullets->rows, row)->origin;
+    const double measure = type->needs_origin
+                               ? bw_length(bw_sub(center, bw_vec_from(origin)))
+                               : bw_seconds_from(bw_bullet_age(bullets, row, moment));
+    const double range = bw_max((double)falloff->to - (double)falloff->from, 1e-30);
+    const double share = bw_clamp((measure - (double)falloff->from) / range, 0.0, 1.0);
+    return (float)((double)type->def.damage * (1.0 + ((double)falloff->keep - 1.0) * share));
+}

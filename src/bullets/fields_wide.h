@@ -1,0 +1,187 @@
+// What eight bullets feel of the fields, and for how long that stays so.
+#ifndef BW_BULLETS_FIELDS_WIDE_H
+#define BW_BULLETS_FIELDS_WIDE_H
+
+#include "bullets/arcs_wide.h"
+#include "bullets/fields.h"
+
+#define BW_ENDLESS 1e30f
+
+/// Bullets at the start of new arcs.
+typedef struct wide_swimmers {
+    wide3 position, velocity;
+    wide fraction; ///< Of the step.
+    widei teams;
+    float per_second; ///< 1 over the seconds of the step, or 0 between steps.
+    float beat;       ///< The seconds for which a force may be taken as constant.
+    float gain;       ///< The most that the bullets speed up by themselves in a second.
+} wide_swimmers;
+
+typedef struct wide_surroundings {
+    wide3 acceleration;
+    wide drag, pace;
+    wide seconds;   ///< Of the bullets' own time, up to the next boundary that they cross.
+    widei is_near;  ///< The rest are outside every field...
+    wide clearance; ///< ...and at least so far from any.
+} wide_surroundings;
+
+/// The times at which lines enter and leave a shape. If they miss, `enter` is not below `leave`.
+typedef struct wide_stay {
+    wide enter, leave;
+} wide_stay;
+
+BW_INLINE wide wide3_largest(wide3 v) {
+    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
+}
+
+/// How far points in a field's frame are outside it, or less. It is exact, and negative, inside.
+BW_INLINE wide wide_field_distance(const bw_field_item *field, wide3 p) {
+    if (field->kind == BW_SHAPE_SPHERE) {
+        return wide_sub(wide_sqrt(wide3_dot(p, p)), wide_set(field->half.x));
+    }
+    return wide_max(wide_sub(wide_abs(p.x), wide_set(field->half.x)),
+                    wide_max(wide_sub(wide_abs(p.y), wide_set(field->half.y)),
+                             wide_sub(wide_abs(p.z), wide_set(field->half.z))));
+}
+
+BW_INLINE wide_stay wide_stay_in_slab(wide_stay stay, wide at, wide speed, float half) {
+    const wide tiny = wide_set(1e-18f);
+    const wide inverse =
+        wide_div(wide_set(1.0f), wide_select(wide_less(wide_abs(speed), tiny), tiny, speed));
+    // The slab is a little thicker, so that a bullet in a flat game is inside a flat box.
+    const wide thick = wide_set(half * 1.0000002f + 1e-9f);
+    const wide a = wide_mul(wide_sub(thick, at), inverse);
+    const wide b = wide_mul(wide_sub(wide_negate(thick), at), inverse);
+    return (wide_stay){wide_max(stay.enter, wide_min(a, b)), wide_min(stay.leave, wide_max(a, b))};
+}
+
+BW_INLINE wide_stay wide_stay_in(const bw_field_item *field, wide3 p, wide3 v) {
+    wide_stay stay = {wide_set(-BW_ENDLESS), wide_set(BW_ENDLESS)};
+    if (field->kind != BW_SHAPE_SPHERE) {
+        stay = wide_stay_in_slab(stay, p.x, v.x, field->half.x);
+        stay = wide_stay_in_slab(stay, p.y, v.y, field->half.y);
+        return wide_stay_in_slab(stay, p.z, v.z, field->half.z);
+    }
+    const wide inverse = wide_div(wide_set(1.0f), wide_max(wide3_dot(v, v), wide_set(1e-18f)));
+    const wide middle = wide_negate(wide_mul(wide3_dot(p, v), inverse));
+    const wide3 nearest = wide3_add_scaled(p, v, middle);
+    const wide depth =
+        wide_sub(wide_set(field->half.x * field->half.x), wide3_dot(nearest, nearest));
+    const wide half = wide_sqrt(wide_mul(wide_max(depth, wide_set(0.0f)), inverse));
+    return (wide_stay){wide_sub(middle, half), wide_add(middle, half)};
+}
+
+/// The rotation from the world to a box's frame at fractions of the step.
+BW_INLINE wide_quat wide_field_unturn(const bw_field_item *field, wide fraction) {
+    const bw_quat a = field->from.rotation;
+    const bw_quat b = field->to.rotation;
+    const wide_quat first = wide_quat_set((bw_quat){a.x, a.y, a.z, -a.w});
+    if (bw_quat_equal(a, b)) {
+        return first;
+    }
+    const float side = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0.0f ? -1.0f : 1.0f;
+    const wide rest = wide_sub(wide_set(1.0f), fraction);
+    const wide share = wide_mul(fraction, wide_set(side));
+    const wide3 v =
+        wide3_add_scaled(wide3_scale(first.v, rest), wide3_set((bw_vec3){b.x, b.y, b.z}), share);
+    const wide w = wide_add_scaled(wide_mul(first.w, rest), wide_set(-b.w), share);
+    const wide unit = wide_div(wide_set(1.0f), wide_sqrt(wide_add_scaled(wide3_dot(v, v), w, w)));
+    return (wide_quat){wide3_scale(v, unit), wide_mul(w, unit)};
+}
+
+BW_INLINE bool bw_field_is_turned(const bw_field_item *field) {
+    return field->kind == BW_SHAPE_BOX &&
+           (!bw_quat_equal(field->from.rotation, field->to.rotation) ||
+            !bw_quat_equal(field->from.rotation, (bw_quat){0.0f, 0.0f, 0.0f, 1.0f}));
+}
+
+BW_INLINE widei wide_field_takes(const bw_field_item *field, widei teams) {
+    const widei all = widei_set(~0u);
+    return widei_and(field->team == 0 ? all : widei_equal(teams, widei_set(field->team)),
+                     field->except_team == 0
+                         ? all
+                         : widei_not(widei_equal(teams, widei_set(field->except_team))));
+}
+
+/// Adds a field's forces to the lanes that are inside it. `ahead` leads from its centre to where
+/// they are half way through a beat, which makes an orbit keep its energy.
+BW_INLINE void wide_feel_forces(const bw_field_item *field, widei inside, wide3 ahead,
+                                wide_surroundings *s) {
+    wide3 acceleration = wide3_set(field->acceleration);
+    if (field->pull != 0.0f) {
+        const wide distance = wide_max(wide_sqrt(wide3_dot(ahead, ahead)), wide_set(BW_SHORTEST));
+        acceleration =
+            wide3_add_scaled(acceleration, ahead, wide_div(wide_set(-field->pull), distance));
+    }
+    s->acceleration =
+        wide3_select(inside, wide3_add(s->acceleration, acceleration), s->acceleration);
+    s->drag = wide_select(inside, wide_add(s->drag, wide_set(field->drag)), s->drag);
+    const wide pace = wide_min(wide_mul(s->pace, wide_set(field->time_scale)),
+                               wide_set((float)BW_MAX_TIME_SCALE));
+    s->pace = wide_select(inside, pace, s->pace);
+}
+
+/// `reach` is how far a bullet can get in a beat, and `skin` the least way that moves it at all.
+BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *w, wide reach,
+                               wide skin, wide_surroundings *s) {
+    wide3 offset = wide3_sub(w->position, wide3_set(field->from.position));
+    wide3 velocity = w->velocity;
+    if (!bw_vec3_equal(field->from.position, field->to.position)) {
+        const wide3 move =
+            wide3_sub(wide3_set(field->from.position), wide3_set(field->to.position));
+        offset = wide3_add_scaled(offset, move, w->fraction);
+        velocity = wide3_add_scaled(velocity, move, wide_set(w->per_second));
+    }
+    const bool is_turned = bw_field_is_turned(field);
+    const wide3 local =
+        is_turned ? wide3_rotate(wide_field_unturn(field, w->fraction), offset) : offset;
+    wide distance = wide_field_distance(field, local);
+    if ((field->team | field->except_team) != 0) {
+        distance = wide_select(wide_field_takes(field, w->teams), distance, wide_set(BW_ENDLESS));
+    }
+    s->clearance = wide_min(s->clearance, distance);
+    const widei is_near = wide_less(distance, reach);
+    if (widei_signs(is_near) == 0) {
+        return;
+    }
+    widei inside = wide_less(distance, wide_negate(reach));
+    const widei at_boundary = widei_and(is_near, widei_not(inside));
+    if (widei_signs(at_boundary) != 0) {
+        // A bullet that an arc has brought to the boundary counts as on the side that it goes to.
+        const wide3 drift =
+            is_turned ? wide3_rotate(wide_field_unturn(field, w->fraction), velocity) : velocity;
+        const wide soon =
+            wide_min(wide_div(skin, wide_max(wide3_largest(drift), wide_set(BW_SHORTEST))),
+                     wide_set(w->beat));
+        const wide_stay stay = wide_stay_in(field, local, drift);
+        const widei has_entered = wide_less_equal(stay.enter, soon);
+        const widei meets =
+            widei_and(at_boundary, wide_less(wide_max(stay.enter, soon), stay.leave));
+        inside = widei_or(inside, widei_and(meets, has_entered));
+        s->seconds = wide_select(
+            meets, wide_min(s->seconds, wide_select(has_entered, stay.leave, stay.enter)),
+            s->seconds);
+    }
+    if (widei_signs(inside) != 0) {
+        wide_feel_forces(field, inside,
+                         wide3_add_scaled(offset, velocity, wide_set(0.5f * w->beat)), s);
+    }
+}
+
+BW_INLINE wide_surroundings wide_feel_fields(const bw_forces *forces, const wide_swimmers *w,
+                                             wide speed) {
+    const wide zero = wide_set(0.0f);
+    const wide skin =
+        wide_mul(wide_add(wide3_largest(w->position), wide_set(2.0f)), wide_set(1e-6f));
+    const float extra = forces->fields->top_speed + w->gain * w->beat;
+    const wide reach = wide_add_scaled(skin, wide_add(speed, wide_set(extra)), wide_set(w->beat));
+    wide_surroundings s = {{zero, zero, zero}, zero,         wide_set(1.0f),
+                           wide_set(w->beat),  widei_set(0), wide_set(BW_ENDLESS)};
+    for (uint32_t i = 0; i < forces->count; i++) {
+        wide_feel_field(&forces->fields->items[forces->indices[i]], w, reach, skin, &s);
+    }
+    s.is_near = wide_less(s.clearance, reach);
+    return s;
+}
+
+#endif
