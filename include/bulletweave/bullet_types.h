@@ -204,7 +204,11 @@ typedef struct bw_bullet_def {
     uint32_t change_count;
     const bw_change *changes;       ///< At most BW_MAX_CHANGES.
     const bw_bullet_traits *traits; ///< Optional.
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    /// Optional. Sets numbers from up to 8 parameters, as in "radius = 0.2*area; changes[0].at =
+    /// 2/haste". A bullet finishes with those that it began with, but that all share their motion,
+    /// looks, `hitbox_length`, `within`, edges and health. The whole bullet grows with its radius.
+    const char *formulas;
     const bw_look *look; ///< Optional.
 } bw_bullet_def;
 
@@ -226,8 +230,8 @@ BW_API bw_bullet_type_id bw_bullet_type_create(bw_world *world, const bw_bullet_
 /// The bullet type called `name`, or a null id.
 BW_API bw_bullet_type_id bw_bullet_type_find(const bw_world *world, const char *name);
 
-/// Reads a type back, with its `size` filled in. Its pointers last until it is replaced or
-/// removed. A removed type can be read for as long as its bullets live.
+/// Reads a type back, with its `size` filled in and its formulas worked out. Its pointers last
+/// until it is replaced or removed. A removed type can be read for as long as its bullets live.
 BW_API bw_result bw_bullet_type_get(bw_world *world, bw_bullet_type_id type, bw_bullet_def *def);
 
 /// Writes up to `capacity` of the world's bullet types to `types`, and returns how many it has.

@@ -56,7 +56,8 @@ BW_API bw_parameter_id bw_parameter_create(bw_world *world, const char *name, do
 /// The parameter called `name`, or a null id.
 BW_API bw_parameter_id bw_parameter_find(const bw_world *world, const char *name);
 
-/// Sets a parameter. Attacks that are in flight keep the value that they were fired with.
+/// Sets a parameter. Attacks and bullets that are in flight keep the value that they were fired
+/// with.
 BW_API bw_result bw_parameter_set(bw_world *world, bw_parameter_id parameter, double value);
 
 /// A parameter's value, or 0 if refused.

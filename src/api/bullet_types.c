@@ -30,10 +30,11 @@ bw_child bw_child_default(bw_pattern_id pattern, bw_trigger trigger) {
 
 bw_bullet_type_id bw_bullet_type_create(bw_world *world, const bw_bullet_def *def) {
     bw_call call;
-    const uint32_t version = bw_call_begin(&call, world, __func__, BW_DEFINES)
-                                 ? bw_type_create(&world->types, &world->patterns, &world->errors,
-                                                  def, world->set.is_open)
-                                 : BW_NONE;
+    const uint32_t version =
+        bw_call_begin(&call, world, __func__, BW_DEFINES)
+            ? bw_type_create(&world->types, &world->patterns, &world->parameters, &world->errors,
+                             def, world->set.is_open)
+            : BW_NONE;
     (void)bw_call_end(&call, version != BW_NONE);
     return version != BW_NONE ? bw_type_id(&world->types, version) : (bw_bullet_type_id){0, 0};
 }

@@ -1,5 +1,6 @@
 // The entry points of definitions.h.
 #include "api/call.h"
+#include "bullets/own_type.h"
 
 static bool check_name(bw_errors *errors, const char *name) {
     return bw_check_pointer(errors, "name", name) && bw_check_name(errors, "name", name);
@@ -57,6 +58,7 @@ bw_result bw_parameter_set(bw_world *world, bw_parameter_id parameter, double va
         bw_check_number(&world->errors, "value", value);
     if (good) {
         world->parameters.values[parameter.index] = value;
+        bw_types_refresh(&world->bullets.rows, &world->parameters, &world->env);
     }
     return bw_call_end(&call, good);
 }

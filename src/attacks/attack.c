@@ -1,6 +1,7 @@
 // Expands attacks into bullets, and keeps their time and place.
 #include "attacks/attack.h"
 #include "attacks/palette.h"
+#include "bullets/own_type.h"
 
 void bw_attacks_carve(bw_attacks *attacks, bw_arena *arena, bw_registry *patterns,
                       uint32_t max_attacks, uint32_t max_nodes) {
@@ -55,6 +56,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
     for (uint32_t first = 0, child = 0; first < leaves; first += cycle.below, child++) {
         const bw_bullet_type_id type = cycle.types[child % cycle.children % cycle.type_count];
         const uint32_t list = bw_list_for(bw_registry_current(rows->types, BW_HANDLE(type)), true);
+        const bool keeps = bw_list_type(rows, list)->keeps;
         for (uint32_t leaf = first; leaf < first + cycle.below; leaf++) {
             const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record);
             rows->owner[row] = owner;
@@ -63,6 +65,9 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
             rows->node[row] = bw_tree_add_leaf(builder, &attacks->nodes, leaf, slot);
             if (has_look) {
                 bw_leaf_paint(rows, row, pattern, varied.stages);
+            }
+            if (keeps) {
+                bw_row_keep(rows, row);
             }
             if (is_hidden) {
                 bw_bit_set(rows->masks[BW_HIDDEN], row);

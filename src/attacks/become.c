@@ -6,9 +6,11 @@ uint32_t bw_bullet_retype(bw_bullets *bullets, uint32_t row, uint32_t version, b
     bw_rows *const rows = &bullets->rows;
     const bw_vec3 previous = bw_position_within(env, rows, row, env->step.start);
     const bw_motion motion = bw_motion_at(env, rows, row, moment);
+    bw_row_forget(rows, row);
     if (bw_row_list(rows, row) != bw_list_for(version, false)) {
         row = bw_rows_transfer(rows, row, bw_list_for(version, false));
     }
+    bw_row_keep(rows, row);
     bw_motion_anchor(rows, row, motion, moment);
     bw_row_set_previous(rows, row, previous);
     bw_record_put(&rows->records[row], BW_ROLLED, false);
@@ -56,7 +58,9 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
         rows->due[row / BW_GRANULE] = 0;
     } else {
         const uint32_t list = bw_list_for(version, true);
+        bw_row_forget(rows, row);
         row = bw_row_list(rows, row) != list ? bw_rows_transfer(rows, row, list) : row;
+        bw_row_keep(rows, row);
         rows->records[row].born = bw_attack_age(&bullets->attacks.items[attack], moment);
         rows->lists[list].shuffled = true;
         bw_bit_set(rows->masks[BW_UNPLACED], row);
@@ -93,7 +97,8 @@ uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_
 }
 
 float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec center) {
-    const bw_type *const type = bw_bullet_type(bullets, row);
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(&bullets->rows, row, &room);
     const bw_falloff *const falloff = &type->traits.falloff;
     if (falloff->keep == 1.0f) {
         return type->def.damage;

@@ -9,12 +9,13 @@
 typedef struct bw_leaf_run {
     uint32_t attack, first, end; ///< Rows are counted within the block.
     bw_ticks born;               ///< The attack's age at which theirs was 0.
+    float scale;                 ///< From the formula of their radius.
     bw_frame frame;              ///< Open on the run's branch.
 
     const bw_bullets *bullets;
     const uint32_t *mask;
     uint32_t block;
-    bool is_mixed;
+    bool is_mixed, keeps;
     uint32_t starts[BW_BLOCK_WORDS];
 } bw_leaf_run;
 
@@ -32,9 +33,11 @@ BW_INLINE void bw_leaf_runs_begin(bw_leaf_run *run, const bw_bullets *bullets, u
     const bw_rows *const rows = &bullets->rows;
     const size_t first = (size_t)block * BW_GRANULE;
     run->is_mixed = rows->lists[rows->blocks[block].list].shuffled;
+    run->keeps = bw_list_type(rows, rows->blocks[block].list)->keeps;
     for (uint32_t i = 1; run->is_mixed && i < rows->blocks[block].used; i++) {
         if (rows->leaf[first + i] <= rows->leaf[first + i - 1] ||
-            rows->records[first + i].born != rows->records[first + i - 1].born) {
+            rows->records[first + i].born != rows->records[first + i - 1].born ||
+            (run->keeps && !bw_kept_equal(&rows->kept[first + i], &rows->kept[first + i - 1]))) {
             bw_bit_set(run->starts, i);
         }
     }
@@ -52,8 +55,15 @@ BW_INLINE bool bw_leaf_runs_next(bw_leaf_run *run) {
     run->end = bw_bit_next(run->starts, run->first + 1, used);
     run->attack = bw_owner_attack(owner);
     run->born = run->is_mixed ? rows->records[run->block * BW_GRANULE + run->first].born : 0;
+    run->scale =
+        run->keeps ? bw_row_get_cold(rows, run->block * BW_GRANULE + run->first)->scale : 1.0f;
     bw_frame_open(&run->frame, &run->bullets->attacks, owner);
     return true;
+}
+
+/// The scale of a run's bullets, at the moment of its frame.
+BW_INLINE float bw_leaf_run_scale(const bw_leaf_run *run) {
+    return bw_scales_joined(run->frame.radius_scale, run->scale);
 }
 
 BW_INLINE bw_leaves bw_leaf_run_leaves(const bw_leaf_run *run) {

@@ -106,7 +106,7 @@ static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
 if (from->scale != 1.0f || from->goal.generation != 0 || seed != 0 ||
         bw_bullet_type(bullets, row)->needs_origin) {
         bw_cold *const cold = bw_row_edit_cold(rows, row);
-        cold->scale *= from->scale;
+        cold->scale = bw_scales_joined(cold->scale, from->scale);
         cold->goal = from->goal;
         cold->origin = from->origin; cold->seed = seed;
     }

@@ -6,6 +6,7 @@
 
 #include "attacks/fade.h"
 #include "bullets/fields.h"
+#include "bullets/own_type.h"
 #include "collision/sweep.h"
 #include "output/events.h"
 
@@ -138,7 +139,7 @@ BW_INLINE bw_ticks bw_bullet_moment(const bw_bullets *bullets, uint32_t row, bw_
 }
 
 BW_INLINE bw_ticks bw_bullet_lifetime(const bw_bullets *bullets, uint32_t row) {
-    return bw_bullet_type(bullets, row)->lifetime;
+    return bw_row_lifetime(&bullets->rows, bw_bullet_type(bullets, row), row);
 }
 
 /// The moment at which a bullet's lifetime ends, as bw_bullet_moment.

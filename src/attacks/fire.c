@@ -173,6 +173,9 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
 if (shot->seed != 0) { bw_row_edit_cold(rows, row)->seed = shot->seed; }
 if (bw_type_at(rows->types, version)->needs_origin) { bw_row_edit_cold(rows, row)->origin = shot->position;
     }
+    if (bw_type_at(rows->types, version)->keeps) {
+        bw_row_keep(rows, row);
+    }
     if (age > 0) {
         catch_up(firing, row, motion, moment, age);
     }

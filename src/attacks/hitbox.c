@@ -14,7 +14,7 @@ float bw_bullet_scale(const bw_bullets *bullets, uint32_t row, bw_ticks moment) 
     }
     bw_frame frame;
     bw_bullet_frame(bullets, row, moment, &frame);
-    return frame.radius_scale;
+    return bw_scales_joined(frame.radius_scale, bw_row_get_cold(&bullets->rows, row)->scale);
 }
 
 bool bw_hitbox_touches(const bw_bullets *bullets, uint32_t row, bw_vec3 position, float scale,

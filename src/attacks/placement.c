@@ -93,9 +93,9 @@ static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_p
         BW_KERNEL_FOR(bullets->env->simd, bw_orient_leaves)
         (&run->frame, leaves.numbers, leaves.count, columns);
     }
-    if (run->frame.radius_scale != 1.0f) {
+    if (bw_leaf_run_scale(run) != 1.0f) {
         begin_scales(out);
-        fill(out->scale + i, leaves.count, run->frame.radius_scale);
+        fill(out->scale + i, leaves.count, bw_leaf_run_scale(run));
     }
     if ((wants & BW_WANT_AGE) != 0) {
         const bw_ticks age = bw_attack_age(&bullets->attacks.items[run->attack], moment);
@@ -121,7 +121,7 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
             moment < now ? bw_attack_moment(attack, frame->varied.branch->active.start) : moment;
         const bw_ticks shown = bw_earlier(bw_later(moment, appears), now);
         bw_leaf_run_place(&run, shown, positions, &out->ahead);
-        if (needs_flat && !(frame->is_flat && frame->radius_scale == 1.0f &&
+        if (needs_flat && !(frame->is_flat && bw_leaf_run_scale(&run) == 1.0f &&
                             bw_quat_equal(frame->pose.rotation, attack->pose.rotation))) {
             return false;
         }

@@ -4,6 +4,7 @@
 #define BW_BULLETS_COLUMNS_H
 
 #include "bullets/record.h"
+#include "bullets/types.h"
 
 /// The sets that a row can be in. Only live rows are in any.
 typedef enum bw_mask {
@@ -21,6 +22,7 @@ typedef enum bw_mask {
     BW_FRESH,        ///< No motion pass has covered it yet. A leaf's position columns are stale.
     BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
     BW_HAS_LOOK,     ///< Its layers gave it a colour, or hid it until it `appears`. Not hashed.
+    BW_HAS_KEPT,     ///< It has numbers of its own, which follow from `kept`; see own_type.h.
 
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.
@@ -47,6 +49,7 @@ typedef enum bw_meaning {
     BW_MEANS_WORD,
     BW_MEANS_RECORD,
     BW_MEANS_COLD,
+    BW_MEANS_KEPT, ///< Values of parameters. Formulas take any bits.
     BW_MEANS_LOOK, ///< Only drawing reads it, and takes any bits. It is saved, but not hashed.
 } bw_meaning;
 
@@ -85,6 +88,7 @@ typedef enum bw_meaning {
     X(float,     pace,    pace,    BW_FREE_ROW, BW_FREE_ROW, BW_PACED,        BW_MEANS_FLOAT)      \
     X(uint32_t,  color,   color,   BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
     X(float,     appears, appears, BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_LOOK,     BW_MEANS_LOOK)       \
+    X(bw_kept,   kept,    kept,    BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_KEPT,     BW_MEANS_KEPT)       \
     X(uint32_t,  owner,   vx,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(uint32_t,  leaf,    vy,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_WORD)       \
     X(float,     turns,   vz,      BW_TREE_ROW, 0,           BW_LIVE,         BW_MEANS_FLOAT)      \

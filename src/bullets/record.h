@@ -37,7 +37,7 @@ typedef struct bw_cold {
         bw_vec3 offset; ///< Of a stuck bullet, in the frame of its piece.
     };
     uint32_t piece, generation; ///< What it is stuck to.
-    float scale;                ///< Of its radius, from the tree that it left.
+    float scale;                ///< Of its radius, from a formula and from the tree that it left.
     uint16_t pierces, bounces;
     uint16_t rounds; ///< Its stops in the substep of `stopped_at`.
     uint16_t wedged; ///< Those in a row that found it deep inside a shape.

@@ -1,11 +1,10 @@
 // A check for each part of a bullet def.
 #include "bullets/type_checks.h"
 #include "base/maths.h"
+#include "bullets/types.h"
 
 #include <bulletweave/targets.h>
 
-/// The shortest interval of a repeating change or hit.
-#define SHORTEST_INTERVAL 1e-4
 /// A bullet counts its pierces, bounces and edges in 16 bits.
 #define MOST_CONTACTS 65535u
 #define MOST_KEPT 1000.0
@@ -19,7 +18,7 @@ static bool check_pierce(bw_errors *errors, const bw_pierce *pierce) {
     return check_contacts(errors, "pierce.count", pierce->count) &&
            bw_check_range(errors, "pierce.keep", (double)pierce->keep, 0.0, MOST_KEPT) &&
            bw_check_duration(errors, "pierce.delay", pierce->delay) &&
-           bw_check_range(errors, "pierce.delay", pierce->delay, SHORTEST_INTERVAL, HUGE_VAL) &&
+           bw_check_range(errors, "pierce.delay", pierce->delay, BW_SHORTEST_INTERVAL, HUGE_VAL) &&
            bw_check_reserved(errors, "pierce", pierce->reserved, sizeof pierce->reserved);
 }
 
@@ -59,7 +58,7 @@ static bool check_child(const bw_registry *patterns, bw_errors *errors, const bw
            bw_check_count(errors, "child.heading", child->heading, 0, BW_HEADING_TARGET) &&
            bw_check_size(errors, "child.delay", child->delay) &&
            bw_check_count(errors, "child.count", child->count, 1, BW_UNLIMITED) &&
-           bw_check_range(errors, "child.every", child->every, repeats ? SHORTEST_INTERVAL : 0.0,
+           bw_check_range(errors, "child.every", child->every, repeats ? BW_SHORTEST_INTERVAL : 0.0,
                           BW_MAX_MAGNITUDE) &&
            bw_check_number(errors, "child.inherit", (double)child->inherit) &&
            bw_check_reserved(errors, "child", child->reserved, sizeof child->reserved);
@@ -95,8 +94,8 @@ static bool check_change(const bw_type_context *context, const bw_change *change
     return bw_check_count(errors, "change.trigger", change->trigger, 0, BW_TRIGGER_NEAR) &&
            bw_check_count(errors, "change.count", change->count, 1, BW_UNLIMITED) &&
            bw_check_size(errors, "change.at", change->at) &&
-           bw_check_range(errors, "change.every", change->every, repeats ? SHORTEST_INTERVAL : 0.0,
-                          BW_MAX_MAGNITUDE) &&
+           bw_check_range(errors, "change.every", change->every,
+                          repeats ? BW_SHORTEST_INTERVAL : 0.0, BW_MAX_MAGNITUDE) &&
            bw_check_size(errors, "change.within", (double)change->within) &&
            bw_check_effects(context, &change->effects) &&
            bw_check_reserved(errors, "change", change->reserved, sizeof change->reserved);

@@ -2,6 +2,7 @@
 #ifndef BW_BULLETS_TYPES_H
 #define BW_BULLETS_TYPES_H
 
+#include "base/expressions/formulas.h"
 #include "base/registry.h"
 #include "base/ticks.h"
 
@@ -16,7 +17,19 @@
 /// The longest arc of a bullet that homes or is in a field: 1/60 s.
 #define BW_SHORT_BEAT ((bw_ticks)11760000)
 
-/// One version of a bullet type. Its `changes` are followed by the children of its def.
+/// The shortest interval of a repeating change or hit.
+#define BW_SHORTEST_INTERVAL 1e-4
+
+/// The most parameters that one type names.
+#define BW_MAX_TYPE_PARAMETERS 8
+
+/// The values of those, and then zeros.
+typedef struct bw_kept {
+    double values[BW_MAX_TYPE_PARAMETERS];
+} bw_kept;
+
+/// One version of a bullet type. Its `changes` are followed by the children of its def, its
+/// formulas and their text. A number with a formula has its value for `values`, but for the radius.
 typedef struct bw_type {
     bw_bullet_def def; ///< With its size filled in and its pointers null.
     bw_look look;
@@ -37,6 +50,15 @@ typedef struct bw_type {
     bool has_last_effect; ///< The end of its lifetime sets off an explosion or a child attack.
     bool has_edges;
     bool needs_origin; ///< Its damage falls with distance.
+    bool may_bounce;
+
+    bool keeps;  ///< It has formulas for numbers that each bullet keeps; see own_type.h.
+    float scale; ///< Of a bullet that takes it now, from the formula of its radius.
+    bw_formula_list formulas;
+    bw_vec3 given_size;
+    uint32_t parameter_count;
+    uint8_t parameters[BW_MAX_TYPE_PARAMETERS];
+    bw_kept values;
 
     bw_change changes[]; ///< One for each child of its def, which is derived, and then its own.
 } bw_type;
@@ -44,14 +66,33 @@ typedef struct bw_type {
 _Static_assert(BW_MAX_CHILDREN + BW_MAX_CHANGES <= 32, "a word has a bit for each change");
 
 /// Checks `def` and makes a version of it, or returns BW_NONE.
-uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns, bw_errors *errors,
+uint32_t bw_type_create(bw_registry *types, const bw_registry *patterns,
+                        const bw_parameters *parameters, bw_errors *errors,
                         const bw_bullet_def *def, bool staged);
 
-/// Works out all that follows from a type's def, traits, children and own changes.
-void bw_type_derive(bw_type *type);
+/// The values that a type's parameters have.
+bw_kept bw_type_values(const bw_type *type, const bw_parameters *parameters);
+
+/// Sets the numbers of `copy` by the formulas of `type`, and derives the rest. Those that bullets
+/// share are set only `with_shared`.
+void bw_type_work_out(bw_type *copy, const bw_type *type, const bw_kept *values, bool with_shared);
 
 /// The def that would make a type again, but for its name. It points into the type.
 bw_bullet_def bw_type_def(const bw_type *type);
+
+BW_INLINE bool bw_kept_equal(const bw_kept *a, const bw_kept *b) {
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): only the same bits will do
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/// The scale that gives a bullet some radius, if its type's has a formula.
+BW_INLINE float bw_type_scale_for(const bw_type *type, double radius) {
+    return (float)bw_min((double)(float)radius / (double)type->def.radius, BW_MAX_MAGNITUDE);
+}
+
+BW_INLINE float bw_scales_joined(float a, float b) {
+    return a * b < (float)BW_MAX_MAGNITUDE ? a * b : (float)BW_MAX_MAGNITUDE;
+}
 
 BW_INLINE bw_bullet_traits bw_plain_traits(void) {
     return (bw_bullet_traits){

@@ -155,13 +155,14 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
         return BW_NONE;
     }
     const size_t size = store_phases(def, NULL);
-    const bw_formula_source source = {
-        .text = def->formulas,
-        .def = def,
-        .holder = BW_IN_EMITTER,
-        .counts = {[BW_IN_BEAM] = def->beam != NULL, [BW_IN_PHASE] = def->phase_count},
-        .variations = def->variations,
-        .variation_count = def->variation_count};
+    const bw_formula_source source = {.text = def->formulas,
+                                      .def = def,
+                                      .holder = BW_IN_EMITTER,
+                                      .counts = {[BW_IN_BEAM] = def->beam != NULL,
+                                                 [BW_IN_PHASE] = def->phase_count,
+                                                 [BW_IN_PHASE_CHANGE] = def->phase_count},
+                                      .variations = def->variations,
+                                      .variation_count = def->variation_count};
     bw_formula_writer writer = {.errors = errors, .parameters = context->parameters, .at = size};
     bw_formula_writer measurer = writer;
     bw_formula_list formulas;

@@ -330,6 +330,8 @@ static bool advance(bw_schedules *schedules, uint32_t index, uint32_t depth, bw_
                               .run = run,
                               .age = run->next,
                               .offset = bw_vec_from(run->offset)};
+        volley->effects = volley->change->effects;
+        apply(schedules, &runs[run->parent], 0, BW_IN_PHASE_CHANGE, run->role, &volley->effects);
         run->volley++;
         return true;
     }

@@ -42,7 +42,8 @@ typedef struct bw_schedules {
 /// A volley that has fallen due.
 typedef struct bw_volley {
     const bw_emitter_type *type;   ///< Null if none has.
-    const bw_phase_change *change; ///< If not null, this is due in place of a volley.
+    const bw_phase_change *change; ///< If not null, this is due in place of a volley...
+    bw_effects effects;            ///< ...with these numbers.
     bw_run *run;
     bw_ticks age; ///< Of the emitter at the root.
     bw_payload load;

@@ -403,5 +403,5 @@ void bw_volley_change(bw_emitting *with, uint32_t emitter, const bw_volley *voll
     const bw_pose region = bw_pose_from(&filter.transform);
     filter.types = volley->change->types;
     filter.transform = bw_transform_from(bw_pose_mul(&place, &region));
-    with->change(with->context, &filter, &volley->change->effects);
+    with->change(with->context, &filter, &volley->effects);
 }

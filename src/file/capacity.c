@@ -117,8 +117,8 @@ static range drawn(const estimator *estimate, const void *member, double plain,
 }
 
 /// The least and the most that a member can be in any volley.
-#define LEAST(member) drawn(estimate, &(member), (member), INFINITY).low
-#define MOST(member) drawn(estimate, &(member), (member), INFINITY).high
+#define LEAST(member) drawn(estimate, &(member), (double)(member), INFINITY).low
+#define MOST(member) drawn(estimate, &(member), (double)(member), INFINITY).high
 
 /// The values that a number can take in volleys up to `last_volley`.
 static range varied(const estimator *estimate, range values, bw_field field,
@@ -191,27 +191,30 @@ static load pattern_load(estimator *estimate, bw_pattern_id pattern, double last
     return sum;
 }
 
-static double child_firings(const bw_bullet_def *def, const bw_child *child, double life) {
+static double child_firings(const estimator *estimate, const bw_bullet_def *def,
+                            const bw_child *child, double life) {
     if (child->trigger == BW_TRIGGER_HIT) {
-        return 1.0 + fmin((double)def->pierce.count + def->bounce.count, ASSUMED_HITS);
+        return 1.0 + fmin(MOST(def->pierce.count) + MOST(def->bounce.count), ASSUMED_HITS);
     }
     if (child->trigger == BW_TRIGGER_DEATH) {
         return 1.0;
     }
-    const double repeats = child->count > 1 ? floor((life - child->delay) / child->every) : 0.0;
-    return child->delay > life ? 0.0 : fmin(or_endless(child->count), 1.0 + repeats);
+    const double count = child->count == BW_UNLIMITED ? INFINITY : MOST(child->count);
+    const double left = life - LEAST(child->delay);
+    const double repeats = count > 1.0 ? floor(left / LEAST(child->every)) : 0.0;
+    return left < 0.0 ? 0.0 : fmin(count, 1.0 + repeats);
 }
 
 static load family_load(estimator *estimate, const bw_bullet_def *def) {
-    const double lifetime = def->lifetime < BW_FOREVER ? def->lifetime : INFINITY;
+    const double lifetime = def->lifetime < BW_FOREVER ? MOST(def->lifetime) : INFINITY;
     load sum = {.amount.of = {[BULLETS] = 1.0, [CHILDREN] = def->child_count}, .span = lifetime};
     for (uint32_t i = 0; i < def->child_count; i++) {
         const bw_child *child = &def->children[i];
-        double firings = child_firings(def, child, fmin(lifetime, estimate->seconds));
+        double firings = child_firings(estimate, def, child, fmin(lifetime, estimate->seconds));
         if (firings > 0.0) {
             const load fired = pattern_load(estimate, child->pattern, firings - 1.0);
             if (child->trigger == BW_TRIGGER_TIME && firings > 1.0) {
-                firings = fmin(firings, 1.0 + (fired.span + estimate->step) / child->every);
+                firings = fmin(firings, 1.0 + (fired.span + estimate->step) / LEAST(child->every));
             }
             sum.amount = plus(sum.amount, fired.amount, firings);
             sum.span = fmax(sum.span, lifetime + fired.span);
@@ -479,12 +482,13 @@ static size_t definition_bytes(const bw_file *file) {
 }
 
 /// Bullets that fade out for k of their lifetimes leave up to k + 1 fades for each that is alive.
-static uint32_t fading_for(const bw_file *file, uint32_t bullets) {
+static uint32_t fading_for(const estimator *estimate, uint32_t bullets) {
+    const bw_file *file = estimate->file;
     double lifetimes = 0.0;
     for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
         const bw_model_bullet *bullet = &file->bullets[i];
-        lifetimes =
-            fmax(lifetimes, ceil((double)bullet->look.fade_out / fmax(bullet->def.lifetime, 1e-6)));
+        lifetimes = fmax(
+            lifetimes, ceil(MOST(bullet->look.fade_out) / fmax(LEAST(bullet->def.lifetime), 1e-6)));
     }
     return lifetimes > 0.0 ? (uint32_t)fmin((lifetimes + 1.0) * bullets, 1 << 21) : BW_AUTO;
 }
@@ -501,7 +505,7 @@ bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double l
     const usage peak = estimate_usage(&estimate, parameters);
     bw_world_def def = bw_model_definitions_def(file, definition_bytes(file));
     def.max_bullets = capacity_of(peak, BULLETS);
-    def.max_fading = fading_for(file, def.max_bullets);
+    def.max_fading = fading_for(&estimate, def.max_bullets);
     def.max_nodes = capacity_of(peak, NODES);
     def.max_attacks = capacity_of(peak, ATTACKS);
     // It takes no memory, so it also allows for a chain of children within one step.

@@ -28,6 +28,7 @@ static const char *lacked_by(const bw_type *type) {
         bool is_used;
         const char *name;
     } features[] = {
+        {type->parameter_count > 0 || type->scale != 1.0f, "formulas"},
         {def->steering.homing > 0.0f, "steering.homing"},
         {def->steering.thrust != 0.0f, "steering.thrust"},
         {def->steering.turn != 0.0f, "steering.turn"},

@@ -69,7 +69,7 @@ BW_INLINE bw_probe bw_pass_probe(const bw_block_pass *pass, const bw_chords *cho
                                 .start = bw_env_fraction(env, env->slice.start),
                                 .end = bw_env_fraction(env, env->slice.end),
                                 .filter = {.groups = pass->type->groups},
-                                .keeps_clear = pass->type->def.bounce.count > 0}};
+                                .keeps_clear = pass->type->may_bounce}};
 }
 
 /// Whether anything can happen to the block's bullets along their paths.

@@ -15,7 +15,7 @@ uint32_t bw_segment_count(const bw_type *type, const bw_bend *bend, double secon
     }
     const double tolerance = bw_path_tolerance(radius);
     const double longest =
-        type->def.bounce.count > 0 || type->has_edges ? LONGEST_BOUNCING_SEGMENT : LONGEST_SEGMENT;
+        type->may_bounce || type->has_edges ? LONGEST_BOUNCING_SEGMENT : LONGEST_SEGMENT;
     if (seconds <= longest && growth * seconds <= tolerance &&
         bw_bend_sag(bend, seconds) <= tolerance) {
         return 1;
@@ -51,7 +51,8 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
     course->sweeps = true;
     course->is_last =
         bw_attack_age(item, course->span.end) >= bw_earlier(expiry, varied->branch->active.end);
-    const bw_bend bend = bw_branch_bend(attacks, attack, varied, env->step, course->span);
+    bw_bend bend = bw_branch_bend(attacks, attack, varied, env->step, course->span);
+    bw_bend_rescale(&bend, bw_row_get_cold(&course->bullets->rows, course->row)->scale);
     course->is_straight = bend.accel == 0.0;
     course->segments = bw_segment_count(type, &bend, bw_span_seconds(course->span));
 }
@@ -122,9 +123,11 @@ bw_sphere bw_course_at(bw_course *course, bw_ticks moment) {
         course->jumps && moment == course->span.end && moment > course->span.start;
     bw_frame_set(&course->frame, &bullets->attacks, bw_owner_attack(rows->owner[course->row]),
                  bullets->env->step, is_before_jump ? moment - 1 : moment);
+    const float scale =
+        bw_scales_joined(course->frame.radius_scale, bw_row_get_cold(rows, course->row)->scale);
     return (bw_sphere){
         bw_frame_position(&course->frame, bullets->env->simd, rows->leaf[course->row]),
-        radius * course->frame.radius_scale, course->frame.radius_scale};
+        radius * scale, scale};
 }
 
 bw_crossing bw_cross_box(bw_vec low, bw_vec high, bw_vec from, bw_vec to) {

@@ -55,4 +55,10 @@ BW_INLINE bw_crossing bw_cross_bounds(const bw_world_def *def, bw_vec from, bw_v
     return bw_cross_box(bw_vec_from(def->bounds_min), bw_vec_from(def->bounds_max), from, to);
 }
 
+/// Allows for the scale that some leaves have of their own.
+BW_INLINE void bw_bend_rescale(bw_bend *bend, float scale) {
+    bend->scale *= (double)scale;
+    bend->growth *= (double)scale;
+}
+
 #endif

@@ -126,9 +126,9 @@ static void deal(bw_contact_pass *pass, const blast *b, uint32_t target) {
     }
 }
 
-static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) {
+static void explode(bw_contact_pass *pass, uint32_t row, const bw_bullet_def *def,
+                    const bw_cause *cause) {
     const bw_bullets *const bullets = pass->bullets;
-    const bw_bullet_def *const def = &bw_bullet_type(bullets, row)->def;
     const bw_explosion_event event = {.bullet = bullets->rows.records[row].id,
                                       .type = bw_bullet_type_id_of(bullets, row),
                                       .user_data = bullets->rows.records[row].user_data,
@@ -169,11 +169,13 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_cause *cause) 
 }
 
 void bw_bullet_die(bw_contact_pass *pass, uint32_t row, const bw_cause *cause, bw_brood *brood) {
-    const bw_explosion *const def = &bw_bullet_type(pass->bullets, row)->def.explosion;
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(&pass->bullets->rows, row, &room);
+    const bw_explosion *const def = &type->def.explosion;
     const bool is_hit = cause->contact != NULL;
     if (def->radius > 0.0f && (is_hit ? def->on_impact : def->on_lifetime) &&
         bw_is_reachable(cause->motion.position)) {
-        explode(pass, row, cause);
+        explode(pass, row, &type->def, cause);
     }
     bw_brood_add(pass, row, BW_TRIGGER_DEATH, cause, brood);
     bw_bullet_end(pass->bullets, pass->events, row, is_hit ? BW_DEATH_HIT : BW_DEATH_LIFETIME,

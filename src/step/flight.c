@@ -248,7 +248,7 @@ static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
                    .start = bw_env_fraction(bullets->env, segment.start),
                    .end = bw_env_fraction(bullets->env, segment.end),
                    .filter = bw_bullet_filter(bullets, course->row, type->groups),
-                   .keeps_clear = type->def.bounce.count > 0,
+                   .keeps_clear = type->may_bounce,
                    .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
     flight->first = fraction_at(flight, reached(flight));
     flight->last = course->is_last && segment.end == course->span.end

@@ -371,9 +371,10 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const bw_targets *const targets = pass->targets;
     const uint32_t groups = bw_piece_groups(targets, flight->contact.piece);
+    bw_type_room room;
     meeting at = {.pass = pass,
                   .flight = flight,
-                  .type = bw_bullet_type(pass->bullets, row),
+                  .type = bw_row_own_type(&pass->bullets->rows, row, &room),
                   .row = row,
                   .moment = flight->moment,
                   .contact = flight->contact,

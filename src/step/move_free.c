@@ -45,6 +45,13 @@ static void restart_courses(free_pass *f) {
     }
 }
 
+static bw_ticks own_timer_ahead(const bw_rows *rows, const bw_type *type, uint32_t row,
+                                bw_ticks age) {
+    bw_type_room room;
+    return type->first_timer < BW_NEVER ? bw_timer_ahead(bw_row_own_type(rows, row, &room), age)
+                                        : BW_NEVER;
+}
+
 /// Finds a row's timers and lifetime in the slice, and returns a moment before which it has none.
 BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
     bw_block_pass *const pass = f->pass;
@@ -54,8 +61,12 @@ BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
     const bw_ticks start =
         pass->is_late ? bw_later(bw_row_anchor(rows, row), slice.start) : slice.start;
     const bw_ticks age = bw_free_age(rows, row, start);
-    const bw_ticks to_timer = bw_timer_ahead(pass->type, age) - age;
-    const bw_ticks to_expiry = pass->type->lifetime - age;
+    const bool is_dated = bw_row_is_dated(rows, pass->type, row);
+    const bw_ticks to_timer =
+        (is_dated ? own_timer_ahead(rows, pass->type, row, age) : bw_timer_ahead(pass->type, age)) -
+        age;
+    const bw_ticks to_expiry =
+        (is_dated ? bw_row_own_lifetime(rows, row) : pass->type->lifetime) - age;
     const bw_ticks wait = bw_earlier(to_timer, to_expiry);
     if (f->forces.pace > 0.0) {
         // Only a flight can tell how its time will run.

@@ -9,6 +9,7 @@
 typedef struct tree_pass {
     bw_block_pass *pass;
     bw_leaf_run run;
+    const bw_type *type; ///< As the run has it.
     bool is_flat;
     uint32_t culled[BW_BLOCK_WORDS]; ///< Leaves that have nothing near, and are not placed.
     /// Leaves on a route, which a parameter or a reload may change before the next step.
@@ -35,18 +36,19 @@ static void place_starts(tree_pass *t, bw_ticks moment) {
 
 BW_INLINE void place_ends(tree_pass *t, bw_ticks moment) {
     bw_leaf_run_place(&t->run, moment, &t->pass->to, &t->pass->ahead);
-    t->is_flat &= t->run.frame.is_flat && t->run.frame.radius_scale == 1.0f;
+    t->is_flat &= t->run.frame.is_flat && bw_leaf_run_scale(&t->run) == 1.0f;
 }
 
 /// Allows for how a run's paths bend and its bullets grow in a part of the slice, and returns how
 /// far they may stray from their chords.
 BW_INLINE double allow_for_bend(tree_pass *t, bw_span part) {
     bw_block_pass *const pass = t->pass;
-    const bw_bend bend = bw_branch_bend(&pass->bullets->attacks, t->run.attack,
-                                        &t->run.frame.varied, pass->bullets->env->step, part);
+    bw_bend bend = bw_branch_bend(&pass->bullets->attacks, t->run.attack, &t->run.frame.varied,
+                                  pass->bullets->env->step, part);
+    bw_bend_rescale(&bend, t->run.scale);
     const double seconds = (double)(part.end - part.start) * BW_SECONDS_PER_TICK;
     const double sag = bw_bend_sag(&bend, seconds);
-    if (t->run.frame.varied.branch->resizes) {
+    if (t->run.frame.varied.branch->resizes || t->run.scale != 1.0f) {
         pass->radius = (float)bw_max((double)pass->radius, (double)pass->type->reach * bend.scale);
         mark(t, pass->unusual, true);
     }
@@ -86,7 +88,7 @@ static void follow_window(tree_pass *t) {
     const bw_varied_branch *const varied = &t->run.frame.varied;
     const bw_window window =
         bw_window_of(&attacks->items[t->run.attack], varied->branch,
-                     t->run.born + pass->type->lifetime, pass->bullets->env->slice);
+                     t->run.born + t->type->lifetime, pass->bullets->env->slice);
     bool sweeps = window.sweeps && window.active.start < window.active.end;
     bool jumps = false;
     mark(t, pass->unusual, true);
@@ -119,14 +121,14 @@ BW_INLINE void follow_run(tree_pass *t) {
     const bw_span slice = bullets->env->slice;
     const bw_span ages = {bw_attack_age(attack, slice.start), bw_attack_age(attack, slice.end)};
     const bool is_due =
-        ages.end - t->run.born >= pass->type->first_timer &&
-        bw_timer_ahead(pass->type, bw_later(ages.start - t->run.born, 0)) <= ages.end - t->run.born;
+        ages.end - t->run.born >= t->type->first_timer &&
+        bw_timer_ahead(t->type, bw_later(ages.start - t->run.born, 0)) <= ages.end - t->run.born;
     const bool has_route = bw_attack_has_route(&bullets->attacks, t->run.attack);
     if (has_route) {
         mark(t, t->routed, true);
     }
     if (has_route || attack->since > slice.start || ages.start < branch->active.start ||
-        ages.end >= bw_earlier(t->run.born + pass->type->lifetime,
+        ages.end >= bw_earlier(t->run.born + t->type->lifetime,
                                bw_earlier(branch->active.end, branch->release)) ||
         (branch->has_breaks &&
          bw_branch_smooth_span(&frame->varied, ages.start, ages).end <= ages.end)) {
@@ -138,8 +140,9 @@ BW_INLINE void follow_run(tree_pass *t) {
         mark(t, pass->changing, true);
     }
     const bool can_meet = bw_pass_is_screened(pass);
-    const double sag =
-        can_meet && (branch->bends || attack->moves) ? allow_for_bend(t, slice) : 0.0;
+    const double sag = can_meet && (branch->bends || attack->moves || t->run.scale != 1.0f)
+                           ? allow_for_bend(t, slice)
+                           : 0.0;
     if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due && !pass->senses &&
         bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
         mark(t, t->culled, true);
@@ -178,6 +181,7 @@ static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
 
 void bw_move_trees(bw_block_pass *pass) {
     bw_rows *const rows = &pass->bullets->rows;
+    bw_type_room room;
     tree_pass t;
     t.pass = pass;
     t.is_flat = true;
@@ -186,6 +190,8 @@ void bw_move_trees(bw_block_pass *pass) {
     memcpy(pass->swept, pass->covered, sizeof pass->swept);
     for (bw_leaf_runs_begin(&t.run, pass->bullets, pass->block, pass->covered);
          bw_leaf_runs_next(&t.run);) {
+        t.type = t.run.keeps ? bw_row_own_type(rows, pass->block * BW_GRANULE + t.run.first, &room)
+                             : pass->type;
         follow_run(&t);
     }
     // Runs have dead rows in them too.

@@ -54,7 +54,7 @@ bool bw_leaves_can_be_culled(const bw_targets *targets, bw_leaf_run *run, const 
                           .start = bw_env_fraction(env, env->slice.start),
                           .end = bw_env_fraction(env, env->slice.end),
                           .filter = {.groups = type->groups}};
-        sweep.radius = reach + sag + (double)type->reach;
+        sweep.radius = reach + sag + (double)(type->reach * run->scale);
         sweep.radius +=
             ROUNDING * (sweep.radius + bw_largest(sweep.from) + bw_largest(sweep.to) + 2.0);
         is_clear = is_within(sweep.from, sweep.radius, low, high) &&

@@ -56,6 +56,7 @@ void bw_definitions_hold(bw_world *world) {
 
 void bw_world_resume(bw_world *world) {
     for_each_version(world, bw_registry_release);
+    bw_types_refresh(&world->bullets.rows, &world->parameters, NULL);
     world->stats = (bw_stats){.moved = 0};
     world->storage.restore_count++;
 }

@@ -10,7 +10,7 @@
 
 enum { BULLETS = 32 };
 
-typedef enum owner { LAYER, ARM, EMITTER, OWNERS } owner;
+typedef enum owner { LAYER, ARM, EMITTER, BULLET, OWNERS } owner;
 
 static const struct {
     owner of;
@@ -25,7 +25,13 @@ static const struct {
              {ARM, "release="},
              {EMITTER, "move.x="},
              {EMITTER, "angle="},
-             {EMITTER, "count=9;every="}};
+             {EMITTER, "count=9;every="},
+             {BULLET, ""},
+             {BULLET, "radius="},
+             {BULLET, "lifetime="},
+             {BULLET, "pierce.count=a;damage="},
+             {BULLET, "drag=a;acceleration.y="},
+             {BULLET, "changes[0].effects.speed=a;changes[0].at="}};
 
 /// False if a formula is refused.
 static bool start(bw_world *world, char *const texts[OWNERS]) {
@@ -34,7 +40,13 @@ static bool start(bw_world *world, char *const texts[OWNERS]) {
     wall.transform = bw_transform_at(3.0f, 0.0f, 0.0f);
     bw_target_create(world, &wall);
     bw_bullet_def orb = bw_bullet_def_default();
+    bw_change turn = bw_change_default(BW_TRIGGER_TIME);
+    turn.at = 0.3;
+    turn.effects.turn = 1.0f;
     orb.pierce.count = 1;
+    orb.changes = &turn;
+    orb.change_count = texts[BULLET] != NULL ? 1 : 0;
+    orb.formulas = texts[BULLET];
     bw_layer layers[] = {bw_layer_rotate(BW_AXIS_Z, 1.0),
                          bw_layer_curve(3, texts[LAYER], 1.0, 1.0)};
     layers[1].offset.x = 1.0f;

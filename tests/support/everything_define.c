@@ -89,6 +89,10 @@ static void define_bullets(everything *scene, bw_world *world) {
     defs[SHELL].children = children;
     defs[SHELL].child_count = 3;
     defs[SPARK].lifetime = 0.4;
+    defs[PLAIN].formulas = "radius = 0.05 + health / 10; damage = 0.5 + health^1.5";
+    defs[BALL].formulas = "lifetime = 2 + health; bounce.count = 2 + 4 * health";
+    defs[GRENADE].formulas = "acceleration.z = -16 - 4 * floor(2 * health)";
+    defs[SHELL].formulas = "children[0].every = 0.4 + health / 2";
     for (int i = 0; i < SCENE_BULLET_TYPES; i++) {
         scene->types[i] = bw_bullet_type_create(world, &defs[i]);
     }
@@ -150,7 +154,7 @@ static void define_patterns(everything *scene, bw_world *world) {
     cloud[1].scatter = 0.2f;
     cloud[3].active_to = 1.8;
     const bw_layer spiral[] = {bw_layer_spiral(2, 5, 0.3, 6),
-                               bw_layer_curve(2, "offset.x = health / 4; offset.y = u^1.5", 0, 3)};
+                               bw_layer_curve(2, "offset.x = health / 4; offset.y = sqrt(u)", 0, 3)};
     bw_pattern_def sparks = pattern_of(scene->types[SPARK], spiral, 2);
     sparks.name = "sparks";
     scene->patterns[FLOWER] = define_flower(scene, world);

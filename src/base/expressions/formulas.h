@@ -59,10 +59,12 @@ uint32_t bw_formulas_written(const bw_formula_writer *writer, bw_holder holder, 
                              size_t size);
 
 /// Walks `formula` over a list of the definition at `data`.
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `formula`
 #define BW_FOR_FORMULAS(formula, data, list)                                                       \
     for (const bw_formula *formula = bw_formula_at(data, (list).start);                            \
          (formula) != bw_formula_at(data, (list).end);                                             \
          (formula) = bw_formula_at(formula, (formula)->size))
+// NOLINTEND(bugprone-macro-parentheses)
 
 BW_INLINE const bw_formula *bw_formula_at(const void *data, uint32_t offset) {
     return (const void *)((const unsigned char *)data + offset);

@@ -11,9 +11,13 @@ typedef enum bw_holder {
     BW_IN_PATTERN,
     BW_IN_BULLET,
     BW_IN_CHILD,
+    BW_IN_CHANGE,
+    BW_IN_TRAITS,
+    BW_IN_LOOK,
     BW_IN_EMITTER,
     BW_IN_BEAM,
     BW_IN_PHASE,
+    BW_IN_PHASE_CHANGE,
     BW_HOLDER_COUNT,
 } bw_holder;
 
@@ -38,6 +42,7 @@ typedef struct bw_live_number {
     size_t offset;    ///< In its holder.
     uint32_t names;   ///< What its formula may use.
     double low, high; ///< The formula's value is kept within these.
+    bool is_shared;   ///< It is a bullet type's, and its bullets do not each keep their own.
 } bw_live_number;
 
 /// The names that have a meaning in any formula, and in those that are drawn at each firing.

@@ -1,9 +1,11 @@
 // Reading bullet types.
+#include "file/read/expressions.h"
 #include "file/read/keys.h"
 #include "file/read/no_effect.h"
 #include "file/yaml/json.h"
 #include "text/characters.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const bw_quantity half_angle = {"a number of degrees from 0 to 180", 0, 180,
@@ -123,13 +125,14 @@ const bw_keys bw_bullet_keys = {
 
 static void read_size(bw_file_reader *reader, const bw_yaml *node, bw_vec3 *size) {
     if (bw_yaml_is(node, BW_YAML_LIST)) {
-        *size = bw_read_vector(reader, node, "size", 0.0F);
+        bw_read_vector_member(reader, node, "size", 0.0F, size);
         if (size->x < 0.0F || size->y < 0.0F || size->z < 0.0F) {
             bw_mistake(reader->mistakes, node->place, "'size' must not be negative");
         }
     } else if (node) {
-        const float length = (float)bw_read_number(reader, node, "size", &bw_not_negative);
-        *size = (bw_vec3){length, length, length};
+        BW_READ_MEMBER(reader, node, "size", &bw_not_negative, size->x);
+        BW_READ_MEMBER(reader, node, "size", &bw_not_negative, size->y);
+        BW_READ_MEMBER(reader, node, "size", &bw_not_negative, size->z);
     }
 }
 
@@ -141,7 +144,7 @@ static void read_counted(bw_file_reader *reader, const bw_yaml *bullet, const bw
     if (bw_yaml_is(node, BW_YAML_MAP)) {
         bw_read_map(reader, node, keys->name, keys, object);
     } else if (node && !(node->kind == BW_YAML_TEXT && bw_text_is_word(node->text, "none"))) {
-        *count = (uint32_t)bw_read_number(reader, node, keys->name, &bw_whole_or_unlimited);
+        BW_READ_MEMBER(reader, node, keys->name, &bw_whole_or_unlimited, *count);
     }
     *count = *count > UINT16_MAX ? BW_UNLIMITED : *count;
 }
@@ -155,13 +158,15 @@ static void read_child(bw_file_reader *reader, const bw_yaml *node, bw_child *ch
     const bw_yaml *every = bw_yaml_get(node, "every");
     if (child->trigger != BW_TRIGGER_TIME) {
         bw_read_none_of(reader, node, timing, "a child that a hit or a death fires");
-    } else if (every && child->every < BW_MIN_INTERVAL) {
+    } else if (every && child->every < BW_MIN_INTERVAL &&
+               !bw_read_is_waiting(reader, &child->every)) {
         bw_read_wrong(reader, every, "every", "at least 0.0001");
     } else if (every && !bw_yaml_get(node, "count")) {
         child->count = BW_UNLIMITED;
-    } else if (!every && child->count > 1) {
+    } else if (!every && (child->count > 1 || bw_read_is_waiting(reader, &child->count))) {
         bw_mistake(reader->mistakes, node->place, "a child with a 'count' is missing 'every'");
     }
+    child->every = every ? fmax(child->every, BW_MIN_INTERVAL) : child->every;
 }
 
 static void read_children(bw_file_reader *reader, const bw_yaml *node, bw_bullet_def *def) {
@@ -173,17 +178,19 @@ static void read_children(bw_file_reader *reader, const bw_yaml *node, bw_bullet
     def->children = children;
 }
 
-static float read_or_zero(bw_file_reader *reader, const bw_yaml *map, const char *key,
-                          const bw_quantity *quantity) {
+static void read_if_there(bw_file_reader *reader, const bw_yaml *map, const char *key,
+                          const bw_quantity *quantity, float *member) {
     const bw_yaml *node = bw_yaml_get(map, key);
-    return node ? (float)bw_read_number(reader, node, key, quantity) : 0.0F;
+    if (node) {
+        BW_READ_MEMBER(reader, node, key, quantity, *member);
+    }
 }
 
 static void read_look(bw_file_reader *reader, const bw_yaml *node, bw_look *look) {
-    look->draw_order = read_or_zero(reader, node, "draw_order", &draw_order);
-    look->fade_in = read_or_zero(reader, node, "fade_in", &bw_not_negative);
-    look->fade_out = read_or_zero(reader, node, "fade_out", &bw_not_negative);
-    look->spin = read_or_zero(reader, node, "spin", &bw_angle);
+    read_if_there(reader, node, "draw_order", &draw_order, &look->draw_order);
+    read_if_there(reader, node, "fade_in", &bw_not_negative, &look->fade_in);
+    read_if_there(reader, node, "fade_out", &bw_not_negative, &look->fade_out);
+    read_if_there(reader, node, "spin", &bw_angle, &look->spin);
 }
 
 static const char *read_user_value(bw_file_reader *reader, const bw_yaml *node) {
@@ -223,7 +230,8 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     if (min_speed && def->steering.min_speed > def->steering.max_speed) {
         bw_read_wrong(reader, min_speed, "min_speed", "at most 'max_speed'");
     }
-    if (def->hitbox_length > 0.0F && !bw_yaml_get(node, "facing")) {
+    if ((def->hitbox_length > 0.0F || bw_read_is_waiting(reader, &def->hitbox_length)) &&
+        !bw_yaml_get(node, "facing")) {
         def->facing = BW_FACING_VELOCITY; // As its hitbox lies.
     }
     read_look(reader, node, &bullet->look);
@@ -234,5 +242,11 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     read_children(reader, bw_yaml_get(node, "children"), def);
     bullet->info = (bw_file_bullet){.name = name, .color = def->color};
     read_user(reader, bw_yaml_get(node, "user"), &bullet->info);
+    const bw_holders holders[] = {BW_HOLDERS(def, 1, BW_IN_BULLET),
+                                  BW_HOLDERS(def->children, def->child_count, BW_IN_CHILD),
+                                  BW_HOLDERS(def->changes, def->change_count, BW_IN_CHANGE),
+                                  BW_HOLDERS(def->traits, def->traits != NULL, BW_IN_TRAITS),
+                                  BW_HOLDERS(def->look, 1, BW_IN_LOOK)};
+    def->formulas = bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
     bw_check_bullet_keys(reader, node, def);
 }

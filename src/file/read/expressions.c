@@ -103,7 +103,7 @@ bool bw_read_expression(bw_file_reader *reader, const bw_number_site *site, doub
     }
     if (parser.uses == 0) {
         // Arithmetic may miss a whole number by a rounding.
-        const double value = terms[0].number + 0.0;
+        const double value = parser.terms[0].number + 0.0;
         const double whole = floor(value + 0.5);
         *number = quantity->is_whole && fabs(value - whole) < 1e-9 ? whole : value;
         return true;

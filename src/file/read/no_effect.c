@@ -113,7 +113,7 @@ static void check_child_keys(bw_file_reader *reader, const bw_yaml *node, const 
 }
 
 void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def) {
-    if (bw_read_failed(reader)) {
+    if (bw_read_failed(reader) || def->formulas) {
         return;
     }
     const bw_explosion *blast = &def->explosion;

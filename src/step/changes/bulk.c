@@ -54,6 +54,9 @@ static bool suit_bulk(const bw_rows *rows, uint32_t list, uint32_t changes) {
 
 static bool needs_no_flight(const bw_flight_input *in, uint32_t row, alarm_cache *cache) {
     const bw_rows *const rows = &in->bullets->rows;
+    if (bw_row_is_dated(rows, bw_bullet_type(in->bullets, row), row)) {
+        return false;
+    }
     const alarm next = alarm_of(in->bullets, row, cache);
     if (!suit_bulk(rows, bw_row_list(rows, row), next.changes) ||
         bw_row_is(rows, row, BW_WATCHED) || bw_row_is(rows, row, BW_PASSING) ||

@@ -38,7 +38,9 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
                               ? (uint8_t)bw_min_u32(brood->parent.depth + 1u, UINT8_MAX)
                               : 0;
     brood->goal = bw_bullet_goal(bullets, row);
-    brood->radius = bw_bullet_type(bullets, row)->reach;
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(&bullets->rows, row, &room);
+    brood->radius = type->reach * type->scale;
     brood->inside_count = cause->contact != NULL && cause->contact->piece != BW_NONE ? 1 : 0;
     brood->inside[0] = cause->contact != NULL ? cause->contact->piece : BW_NONE;
     brood->recent_count = 0;
@@ -83,7 +85,11 @@ void bw_brood_add_one(const bw_contact_pass *pass, uint32_t row, const bw_effect
 
 void bw_brood_add(const bw_contact_pass *pass, uint32_t row, bw_trigger trigger,
                   const bw_cause *cause, bw_brood *brood) {
-    const bw_type *const type = bw_bullet_type(pass->bullets, row);
+    if (bw_bullet_type(pass->bullets, row)->def.child_count == 0) {
+        return;
+    }
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(&pass->bullets->rows, row, &room);
     for (uint32_t i = 0; i < type->def.child_count; i++) {
         if (type->changes[i].trigger == (uint32_t)trigger) {
             const bw_cold *const cold = bw_row_get_cold(&pass->bullets->rows, row);
@@ -110,7 +116,7 @@ static void open_passage(bw_contact_pass *pass, uint32_t row, uint32_t piece, fl
     const bool is_near =
         bw_is_reachable(center) &&
         bw_sphere_is_passing(targets, key, type->def.pierce.by_part != 0, bw_vec_from(center),
-                             (double)(type->def.radius + margin),
+                             (double)(type->def.radius * type->scale + margin),
                              bw_env_fraction(pass->env, moment));
     bw_passage *const passage =
         is_near ? bw_remember(pass, bullets->rows.records[row].id.index, key, BW_PASSAGE_OPEN)
@@ -136,9 +142,9 @@ static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litte
     const bool is_aimed = litter->aim.generation != 0;
     bw_varied_branch varied;
     const bool grows =
-        type->reach > brood->radius ||
+        type->reach * type->scale > brood->radius ||
         bw_owner_times(&bullets->attacks, bullets->rows.owner[row], &varied)->resizes;
-    const double margin = bw_max((double)(brood->radius - type->def.radius), 0.0) +
+    const double margin = bw_max((double)(brood->radius - type->def.radius * type->scale), 0.0) +
                           8.0 * bw_skin(bw_vec_from(litter->transform.position));
     for (uint32_t i = 0;
          i < brood->inside_count && (!grows || is_aimed || type->def.steering.homing_groups != 0);

@@ -200,7 +200,8 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     bw_bullets *const bullets = pass->bullets;
     bw_rows *const rows = &bullets->rows;
     uint32_t row = rows->ring.rows[when->slot];
-    const bw_explosion *const explosion = &bw_bullet_type(bullets, row)->def.explosion;
+    bw_type_room room;
+    const bw_explosion *const explosion = &bw_row_own_type(rows, row, &room)->def.explosion;
     if (pass->env->is_stepping || explosion->radius == 0.0f || !explosion->on_lifetime) {
         bw_cause cause = cause_of(bullets, when);
         cause.contact = NULL;
@@ -250,7 +251,8 @@ bw_sequel bw_effects_apply(bw_contact_pass *pass, const bw_effects *effects,
 bw_sequel bw_changes_apply(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood) {
     bw_rows *const rows = &pass->bullets->rows;
     const uint32_t version = bw_list_version(bw_row_list(rows, rows->ring.rows[when->slot]));
-    const bw_type *const type = bw_type_at(rows->types, version);
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(rows, rows->ring.rows[when->slot], &room);
     bw_sequel sequel = BW_SEQUEL_SAME_COURSE;
     bw_registry_hold(rows->types, version); // This may be its last bullet.
     for (uint32_t bits = when->changes; bits != 0 && sequel != BW_SEQUEL_NONE; bits &= bits - 1) {

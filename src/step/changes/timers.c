@@ -11,7 +11,8 @@ static int64_t beats_by(const bw_beats *timer, uint32_t count, bw_ticks age) {
 }
 
 bw_beats bw_beats_within(const bw_change *change, bw_span ages) {
-    bw_beats timer = {bw_ticks_from(change->at), bw_later(bw_ticks_from(change->every), 1), 0, 0};
+    bw_beats timer = {bw_ticks_from(change->at),
+                      bw_ticks_from(bw_max(change->every, BW_SHORTEST_INTERVAL)), 0, 0};
     timer.first = beats_by(&timer, change->count, ages.start);
     timer.end = beats_by(&timer, change->count, bw_later(ages.start, ages.end));
     return timer;
@@ -56,7 +57,11 @@ bw_span bw_timed_ages(const bw_bullets *bullets, uint32_t row, const bw_progress
 
 bw_ticks bw_next_timer(const bw_bullets *bullets, uint32_t row, const bw_progress *progress) {
     const bw_env *const env = bullets->env;
-    const bw_type *const type = bw_bullet_type(bullets, row);
+    if (bw_bullet_type(bullets, row)->triggered[BW_TRIGGER_TIME] == 0) {
+        return BW_NEVER;
+    }
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(&bullets->rows, row, &room);
     uint32_t timers = type->triggered[BW_TRIGGER_TIME];
     for (uint32_t bits = progress->skips_timers ? timers : 0; bits != 0; bits &= bits - 1) {
         timers &= bw_only_fires(&type->changes[bw_lowest_bit(bits)]) ? ~(bits & (0u - bits)) : ~0u;

@@ -8,7 +8,8 @@
 bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
     bw_rows *const rows = &pass->bullets->rows;
     const uint32_t row = bw_flight_row(pass->bullets, flight);
-    const bw_type *const type = bw_bullet_type(pass->bullets, row);
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(rows, row, &room);
     if ((rows->records[row].flags & BW_STUCK) != 0) {
         bw_bullet_ride(pass, row, flight->moment);
     }

@@ -104,6 +104,7 @@ static const bw_member type_members[] = {
     BW_SAVED(bw_bullet_def, steering.lead),
     BW_SAVED(bw_bullet_def, steering.homes_on_shooter),
     BW_SAVED(bw_bullet_def, explosion.hurts_shooter),
+    BW_SAVED(bw_bullet_def, formulas),
 };
 static const bw_table type_table = BW_TABLE("a bullet type", bw_bullet_def, type_members);
 
@@ -306,7 +307,8 @@ uint32_t bw_def_create(bw_world *world, bw_errors *errors, uint32_t kind, const 
     switch (kind + BW_HOLDS_TYPE) {
     case BW_HOLDS_TYPE:
         def->type.name = name;
-        return bw_type_create(&world->types, &world->patterns, errors, &def->type, false);
+        return bw_type_create(&world->types, &world->patterns, &world->parameters, errors,
+                              &def->type, false);
     case BW_HOLDS_PATTERN:
         def->pattern.name = name;
         return bw_pattern_compile(&world->patterns, &of_pattern, &def->pattern, false);

@@ -124,6 +124,11 @@ static void create_type(host *h) {
         children[i].every = 0.25;
         take_fields(&h->in, &children[i], child_fields, COUNT_OF(child_fields), 3);
     }
+    static const char *const formulas[] = {"radius = a; damage = b; lifetime = a + b",
+                                           "drag = a; acceleration.y = b; steering.max_speed = a",
+                                           "children[0].count = a; children[0].delay = b",
+                                           "bounce.count = a; explosion.radius = b"};
+    def.formulas = take_formulas(&h->in, formulas, COUNT_OF(formulas));
     const bw_bullet_type_id id = bw_bullet_type_create(h->world, &def);
     keep_id(&h->types, &id);
 }

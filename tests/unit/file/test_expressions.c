@@ -67,6 +67,7 @@ static void a_mistake_is_reported_at_its_own_column(void **state) {
         {LAYER("rotate: {angle: {base: 1, random: 2 * ^level}}"), "this number is fixed"},
         {EMITTER("move: {x: t + ^volley}"), "'volley' has no meaning here"},
         {EMITTER("every: 1 + ^t"), "'t' has no meaning here"},
+        {VERSION "bullets: {orb: {radius: 1 + ^random}}", "'random' has no meaning here"},
         {SCENE("seed: 2 * ^level"), "this number is fixed"},
         {SCENE("targets: [{name: a, sphere: 1 + ^t}]"), "'t' has no meaning here"},
         {VERSION "parameters: {a: 1, b: 2 * ^a}", "this number is fixed"},
@@ -100,6 +101,23 @@ static void a_parameter_that_breaks_a_range_gets_the_nearest_value_and_a_warning
     const show playing = start_text(LAYER("ring: {count: 1 - level}"));
     assert_int_equal(list(playing), 1);
     assert_says(bw_file_name(playing.file, BW_FILE_WARNINGS, 0), "5:43: warning: 'count' must be");
+}
+
+static void later_bullets_follow_a_parameter(void **state) {
+    (void)state;
+    const show playing = start_text(
+        VERSION "parameters: {area: 1}\n"
+                "bullets: {orb: {radius: area/2, size: area, lifetime: 2*area, pierce: area}}\n"
+                "emitters: {e: {bullet: orb, every: 1}}\nscene: {fire: [{emitter: e}]}");
+    run(playing, 0.5);
+    set(playing, "area", 0.25);
+    run(playing, 0.75);
+    assert_int_equal(list(playing), 2);
+    assert_near(bullets[0].radius, 0.5, 0);
+    assert_near(bullets[1].radius, 0.125, 0);
+    run(playing, 0.5);
+    assert_int_equal(list(playing), 1);
+    assert_near(bullets[0].radius, 0.5, 0);
 }
 
 static void later_volleys_follow_a_parameter_and_fit_the_world(void **state) {
@@ -217,6 +235,7 @@ int main(void) {
         FILE_TEST(a_mistake_is_reported_at_its_own_column),
         FILE_TEST(length_and_nesting_have_limits),
         FILE_TEST(a_parameter_that_breaks_a_range_gets_the_nearest_value_and_a_warning),
+        FILE_TEST(later_bullets_follow_a_parameter),
         FILE_TEST(later_volleys_follow_a_parameter_and_fit_the_world),
         FILE_TEST(a_scene_takes_the_parameters_that_the_world_has),
         FILE_TEST(a_target_whose_move_jumps_is_teleported),

@@ -304,6 +304,14 @@ static void formulas_that_it_lacks_are_refused_by_name(void **state) {
                          BW_ERROR_UNSUPPORTED);
         assert_refused(world, BW_ERROR_UNSUPPORTED, cases[i][1]);
     }
+    bw_bullet_def axe = bw_bullet_def_default();
+    assert_id(bw_parameter_create(world, "might", 1));
+    axe.formulas = "damage = might";
+    const bw_layer ring = bw_layer_ring(4, 0, 1);
+    assert_int_equal(
+        bw_gpu_check_pattern(gpu->gpu, add_pattern(world, add_type(world, &axe), &ring, 1)),
+        BW_ERROR_UNSUPPORTED);
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "lacks formulas");
     bw_emitter_def gun = bw_emitter_def_default();
     const bw_layer curve = bw_layer_curve(4, "offset.x = u; amount.start = 4 + 4 * volley", 1, 0);
     gun.pattern = add_pattern(world, type, &curve, 1);
