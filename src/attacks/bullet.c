@@ -103,12 +103,13 @@ static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
                        const parting *from) {
     bw_rows *const rows = &bullets->rows;
     const uint32_t seed = bw_bullet_own_seed(bullets, row);
-if (from->scale != 1.0f || from->goal.generation != 0 || seed != 0 ||
+    if (from->scale != 1.0f || from->goal.generation != 0 || seed != 0 ||
         bw_bullet_type(bullets, row)->needs_origin) {
         bw_cold *const cold = bw_row_edit_cold(rows, row);
         cold->scale = bw_scales_joined(cold->scale, from->scale);
         cold->goal = from->goal;
-        cold->origin = from->origin; cold->seed = seed;
+        cold->origin = from->origin;
+        cold->seed = seed;
     }
     rows->records[row].born = from->moment - bw_later(from->age - rows->records[row].born, 0);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);

@@ -170,8 +170,11 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
     if (shot->target.generation != 0) {
         bw_row_edit_cold(rows, row)->goal = shot->target;
     }
-if (shot->seed != 0) { bw_row_edit_cold(rows, row)->seed = shot->seed; }
-if (bw_type_at(rows->types, version)->needs_origin) { bw_row_edit_cold(rows, row)->origin = shot->position;
+    if (shot->seed != 0) {
+        bw_row_edit_cold(rows, row)->seed = shot->seed;
+    }
+    if (bw_type_at(rows->types, version)->needs_origin) {
+        bw_row_edit_cold(rows, row)->origin = shot->position;
     }
     if (bw_type_at(rows->types, version)->keeps) {
         bw_row_keep(rows, row);

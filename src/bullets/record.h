@@ -14,7 +14,7 @@ typedef enum bw_bullet_flag {
     BW_STUCK = 1 << 4,
     BW_HAS_BECOME = 1 << 5,    ///< Its age counts from a change of type, and not from its birth.
     BW_MEETS_SHOOTER = 1 << 6, ///< It is a ricochet that can hit its own shooter.
-    BW_LATE = 1 << 7, ///< It has yet to sweep the age that it was fired with.
+    BW_LATE = 1 << 7,          ///< It has yet to sweep the age that it was fired with.
 } bw_bullet_flag;
 
 /// What every bullet has.
@@ -41,7 +41,6 @@ typedef struct bw_cold {
     uint16_t pierces, bounces;
     uint16_t rounds; ///< Its stops in the substep of `stopped_at`.
     uint16_t wedged; ///< Those in a row that found it deep inside a shape.
-    
 
     // Of changes with `over`.
     bw_ticks speed_until, turn_until; ///< The ages at which they are complete.
@@ -53,7 +52,7 @@ typedef struct bw_cold {
     uint32_t fields; ///< The `bit` of each field that it is inside.
     uint16_t edges;  ///< That it has wrapped or reflected at.
     uint16_t flips;  ///< Its latest changes of type that came at once, one on the other.
-uint32_t seed;   ///< Its own, if it is free; or 0.
+    uint32_t seed;   ///< Its own, if it is free; or 0.
 } bw_cold;
 
 #endif

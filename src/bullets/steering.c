@@ -1,8 +1,6 @@
 // Bounds on arcs, and the flight of single bullets along them.
 #include "bullets/steering.h"
 
-
-
 bw_motion bw_motion_after(const bw_env *env, const bw_type *type, bw_motion motion,
                           bw_ticks duration) {
     // Nothing here ends an arc at a limit of speed, so they are short.

@@ -30,7 +30,8 @@ typedef struct bw_arc_plan {
 
 /// By how much a type's arcs are longer while they cross `duration`: 1, unless that would take more
 /// than BW_MOST_ARCS.
-static inline bw_ticks bw_arc_stretch(const bw_type *type, const bw_forces *forces, bw_ticks duration) {
+static inline bw_ticks bw_arc_stretch(const bw_type *type, const bw_forces *forces,
+                                      bw_ticks duration) {
     const bw_ticks beat = forces->count > 0 ? bw_earlier(type->beat, BW_SHORT_BEAT) : type->beat;
     bw_ticks stretch = 1;
     while (stretch * beat < duration / BW_MOST_ARCS) {

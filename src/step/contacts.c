@@ -85,7 +85,9 @@ static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
     const bw_flight_input in = input_of(pass);
     bw_bulk_pick(pass, &in, motion);
     queue_touching(pass, motion);
-if (motion->is_late) { bw_motion_forget_fresh(motion); }
+    if (motion->is_late) {
+        bw_motion_forget_fresh(motion);
+    }
     if (pass->scratch->picked.count > 0) {
         bw_bulk_run_timers(pass);
         run_late(pass, motion, true);

@@ -58,7 +58,7 @@ static void prepare_contacts(bw_world *world) {
     bw_targets_refresh_on(&world->targets, workers);
     bw_broadphase_update(&world->broadphase, &world->targets, workers,
                          (bw_traffic){world->motion.reach, groups_met(&world->bullets.rows)});
-bw_fields_prepare(&world->bullets.fields, bw_env_step_seconds(&world->env));
+    bw_fields_prepare(&world->bullets.fields, bw_env_step_seconds(&world->env));
     bw_allow_children(world);
 }
 
@@ -79,10 +79,13 @@ static void prepare(bw_world *world) {
 }
 
 static bw_motion_input motion_input(const bw_world *world) {
-return (bw_motion_input){&world->targets, &world->broadphase, bw_fields_bits(&world->bullets.fields)};
+    return (bw_motion_input){&world->targets, &world->broadphase,
+                             bw_fields_bits(&world->bullets.fields)};
 }
 
-static void start_motion(bw_world *world) { bw_motion_start(&world->motion, motion_input(world), &world->bullets); }
+static void start_motion(bw_world *world) {
+    bw_motion_start(&world->motion, motion_input(world), &world->bullets);
+}
 
 static void run_contacts(bw_world *world) {
     bw_contact_pass pass = bw_contact_pass_of(world);
@@ -94,17 +97,16 @@ static void run_contacts(bw_world *world) {
 static void sweep_late(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_late_step late = bw_late_begin(world);
-world->late = &late;
+    world->late = &late;
     prepare_contacts(world);
     for (bw_ticks start = env->step.start; start < env->step.end; start = env->slice.end) {
         env->slice = slice_from(world, start);
         bw_late_pick(&late);
-        bw_motion_run_fresh(&world->motion, motion_input(world),
-                            &world->bullets, &world->stats);
+        bw_motion_run_fresh(&world->motion, motion_input(world), &world->bullets, &world->stats);
         run_contacts(world);
     }
     world->late = NULL;
-bw_late_end(&late);
+    bw_late_end(&late);
 }
 
 static void commit(bw_world *world) {
@@ -140,7 +142,7 @@ bool bw_step_begin(bw_world *world, double dt) {
             sweep_late(world);
         }
         env->slice = (bw_span){step.start, step.start};
-prepare(world);
+        prepare(world);
         env->slice = slice_from(world, step.start);
         world->stats.prepare_ns = lap(world);
         start_motion(world);

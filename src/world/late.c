@@ -128,6 +128,7 @@ void bw_late_end(const bw_late_step *late) {
 }
 
 bool bw_late_has(const bw_late_step *late, uint32_t slot) {
-const bw_bullets *const bullets = &late->world->bullets;
-return (bw_bit(late_slots(late->world), slot) || is_new(late, &bullets->rows, slot)) && start_of(bullets, bullets->rows.ring.rows[slot]) <= bullets->env->slice.end;
+    const bw_bullets *const bullets = &late->world->bullets;
+    return (bw_bit(late_slots(late->world), slot) || is_new(late, &bullets->rows, slot)) &&
+           start_of(bullets, bullets->rows.ring.rows[slot]) <= bullets->env->slice.end;
 }

@@ -61,8 +61,8 @@ struct bw_world {
     bw_motion_pass motion;
     bw_contact_scratch contacts;
     bw_storage storage;
-    bw_stance *held_moves; ///< For each piece, while late firings are swept.
-const struct bw_late_step *late; ///< Null, unless that is running.
+    bw_stance *held_moves;           ///< For each piece, while late firings are swept.
+    const struct bw_late_step *late; ///< Null, unless that is running.
 };
 
 /// The bytes that a world of `def` takes; 0 if the def is refused.

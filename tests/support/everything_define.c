@@ -153,8 +153,9 @@ static void define_patterns(everything *scene, bw_world *world) {
                         bw_layer_line(2, 0.3, 0), bw_layer_grid(2, 2, 1, 0.2, 0.1)};
     cloud[1].scatter = 0.2f;
     cloud[3].active_to = 1.8;
-    const bw_layer spiral[] = {bw_layer_spiral(2, 5, 0.3, 6),
-                               bw_layer_curve(2, "offset.x = health / 4; offset.y = sqrt(u)", 0, 3)};
+    const bw_layer spiral[] = {
+        bw_layer_spiral(2, 5, 0.3, 6),
+        bw_layer_curve(2, "offset.x = health / 4; offset.y = sqrt(u)", 0, 3)};
     bw_pattern_def sparks = pattern_of(scene->types[SPARK], spiral, 2);
     sparks.name = "sparks";
     scene->patterns[FLOWER] = define_flower(scene, world);

@@ -1,8 +1,8 @@
 // Picks the bullets of an order, and hands them on to be changed together.
 #include "step/changes/orders.h"
 #include "step/changes/bulk.h"
-#include "world/picker.h"
 #include "world/late.h"
+#include "world/picker.h"
 
 static void carry_out(bw_world *world, const bw_ownership *owner, const bw_effects *effects) {
     // They may point into a type whose last bullet is about to go.
@@ -24,8 +24,11 @@ size_t bw_order_picked(bw_world *world, const bw_filter *filter, const bw_owners
     bw_picker_begin(&walk, &world->bullets, filter);
     while (bw_picker_next(&walk)) {
         const uint32_t slot = rows->records[walk.row].id.index;
-// What an emitter did in the age that it sweeps is too late for the bullets that have flown on.
-if (world->late == NULL || bw_late_has(world->late, slot)) { bw_index_set_add(&world->contacts.picked, slot); }
+        // What an emitter did in the age that it sweeps is too late for the bullets that have flown
+        // on.
+        if (world->late == NULL || bw_late_has(world->late, slot)) {
+            bw_index_set_add(&world->contacts.picked, slot);
+        }
     }
     const size_t count = world->contacts.picked.count;
     carry_out(world, owner, effects);

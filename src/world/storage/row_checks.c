@@ -98,8 +98,8 @@ BW_INLINE uint32_t flags_at(const batch *rows, size_t index) {
 
 /// Checks what few rows have: flags and cold data.
 static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const batch *rows) {
-    const uint32_t allowed =
-BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM | BW_HAS_BECOME : 2 * BW_MEETS_SHOOTER - 1);
+    const uint32_t allowed = BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM | BW_HAS_BECOME
+                                                                    : 2 * BW_MEETS_SHOOTER - 1);
     const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
     const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
     bw_cold cold;
@@ -157,8 +157,9 @@ bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, bw_bu
     for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
         good = is_column_sound(&stored->columns[k], bw_column_table[k].meaning, loader->now);
     }
-good = bw_expect(&loader->reader, good && are_arcs_sound(stored, loader->world->storage.earliest),
-                     "a bullet's course");
+    good =
+        bw_expect(&loader->reader, good && are_arcs_sound(stored, loader->world->storage.earliest),
+                  "a bullet's course");
     for (batch rows = {NULL, 0, 0}; good && rows.first < stored->count; rows.first += 32) {
         bw_record room[32];
         rows.count = bw_min_u32(stored->count - rows.first, 32);

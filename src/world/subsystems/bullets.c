@@ -328,8 +328,11 @@ static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_tick
         shift_value(&rows->name[row], meaning, origin);                                            \
     }
     BW_COLUMNS(SHIFT)
-if (bw_row_is(rows, row, BW_HAS_COLD) && type->needs_origin) { bw_shift(&rows->cold[row].origin, origin); }
-if (!bw_row_is(rows, row, BW_HAS_ARC) && bw_row_anchor(rows, row) < moment && (rows->records[row].flags & BW_LATE) == 0) {
+    if (bw_row_is(rows, row, BW_HAS_COLD) && type->needs_origin) {
+        bw_shift(&rows->cold[row].origin, origin);
+    }
+    if (!bw_row_is(rows, row, BW_HAS_ARC) && bw_row_anchor(rows, row) < moment &&
+        (rows->records[row].flags & BW_LATE) == 0) {
         const double t = bw_seconds_from(moment - bw_row_anchor(rows, row));
         const bw_vec a = bw_vec_from(type->def.acceleration);
         const bw_vec v = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});

@@ -8,7 +8,7 @@ static uint32_t words_for(uint32_t bits) {
 static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_world_def *def) {
     const uint32_t most =
         bw_max_u32(bw_max_u32(def->max_attacks, def->max_targets + def->max_parts),
-                   bw_max_u32(def->max_emitters, def->max_beams));
+                   bw_max_u32(bw_max_u32(def->max_emitters, def->max_beams), def->max_fields));
     scratch->seen = bw_arena_take(arena, words_for(most), sizeof(uint32_t));
     scratch->slots = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
     scratch->leaves = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
