@@ -124,6 +124,8 @@ static void a_jump_sweeps_nothing_and_gives_no_speed(void **state) {
         assert_near(hit_time("amount.start = 3 * floor(3 - t)", 7.5, rates[i]), -1, 0);
         assert_near(hit_time("amount.start = mod(40 * t, 4)", 4.3, rates[i]), 0.095, 1e-5);
         assert_near(hit_time("amount.start = 1 / (t - 0.6)", -0.8, rates[i]), -1, 0);
+        assert_near(hit_time("amount.start = 9 * t + floor(t)^t", 4.5, rates[i]),
+                    hit_time("amount.start = 9 * t", 4.5, rates[i]), 1e-6);
     }
     bw_world *world = make_world(16);
     const bw_layer saw = ray("amount.start = mod(2 * t, 1) + abs(-t)");

@@ -137,7 +137,8 @@ static part power(const part *a, const part *b, bw_outlook *outlook) {
         return raised(a, b->first, outlook);
     }
     if (a->value.low <= 0.0) {
-        return rough(ANYTHING, outlook);
+        const bool is_root = ceil(b->value.low) > b->value.high;
+        return is_root && a->value.high <= 0.0 ? constant(0.0) : rough(ANYTHING, outlook);
     }
     // a^b = e^(b ln a)
     const part logarithm = chain(a, between(bw_log(a->value.low), bw_log(a->value.high)),
@@ -318,10 +319,14 @@ static bw_ticks reach(const bw_term *terms, const bw_inputs *inputs, bw_timeline
         const bw_ticks next =
             to > from ? bw_earlier(from + stride, to) : bw_later(from - stride, to);
         const bw_span ticks = {bw_earlier(from, next), bw_later(from, next)};
-        if (bw_terms_bound_over(terms, inputs, line, ticks).may_break) {
-            stride /= 2;
-        } else {
+        // Where every tick is a break, halving would be a long way to find that out.
+        const bw_span first = {to > from ? from : from - 1, to > from ? from + 1 : from};
+        if (!bw_terms_bound_over(terms, inputs, line, ticks).may_break) {
             from = next;
+        } else if (tries == 0 && bw_terms_bound_over(terms, inputs, line, first).may_break) {
+            break;
+        } else {
+            stride /= 2;
         }
     }
     return from;
