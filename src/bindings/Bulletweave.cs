@@ -1417,7 +1417,11 @@ namespace Bulletweave
         public BwChange* Changes;
         /// <summary>Optional.</summary>
         public BwBulletTraits* Traits;
-        private fixed uint reserved[8];
+        private fixed uint reserved[6];
+        /// <summary>Optional. Sets numbers from up to 8 parameters, as in "radius = 0.2*area; changes[0].at =
+        /// 2/haste". A bullet finishes with those that it began with, but that all share their motion,
+        /// looks, `hitbox_length`, `within`, edges and health. The whole bullet grows with its radius.</summary>
+        public byte* Formulas;
         /// <summary>Optional.</summary>
         public BwLook* Look;
     }
@@ -3150,7 +3154,8 @@ namespace Bulletweave
         public static BwParameterId ParameterFind(BwWorld world, string name) =>
             BwNative.bw_parameter_find(world, name);
 
-        /// <summary>Sets a parameter. Attacks that are in flight keep the value that they were fired with.</summary>
+        /// <summary>Sets a parameter. Attacks and bullets that are in flight keep the value that they were fired
+        /// with.</summary>
         public static BwResult ParameterSet(BwWorld world, BwParameterId parameter, double value) =>
             BwNative.bw_parameter_set(world, parameter, value);
 
@@ -3529,8 +3534,8 @@ namespace Bulletweave
         public static BwBulletTypeId BulletTypeFind(BwWorld world, string name) =>
             BwNative.bw_bullet_type_find(world, name);
 
-        /// <summary>Reads a type back, with its `size` filled in. Its pointers last until it is replaced or
-        /// removed. A removed type can be read for as long as its bullets live.</summary>
+        /// <summary>Reads a type back, with its `size` filled in and its formulas worked out. Its pointers last
+        /// until it is replaced or removed. A removed type can be read for as long as its bullets live.</summary>
         public static BwResult BulletTypeGet(BwWorld world, BwBulletTypeId type, out BwBulletDef def)
         {
             def = default(BwBulletDef);

@@ -577,7 +577,8 @@ struct bw_bullet_def {
     uint32_t change_count;
     const bw_change *changes;
     const bw_bullet_traits *traits;
-    uint32_t reserved[8];
+    uint32_t reserved[6];
+    const char *formulas;
     const bw_look *look;
 };
 struct bw_hit_event {

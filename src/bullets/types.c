@@ -4,8 +4,6 @@
 #include "base/maths.h"
 #include "bullets/type_checks.h"
 
-#include <string.h>
-
 #include <bulletweave/definitions.h>
 #include <string.h>
 
