@@ -26,13 +26,13 @@ static bool names_the_format(gd_value bytes) {
     return strstr(text, "bulletweave") != NULL;
 }
 
-static bool is_yaml(gd_value path) {
+bool is_yaml_path(gd_value path) {
     const gd_value extension = gd_call(gd_call(path, "get_extension"), "to_lower");
     return gd_true(GD_CALL(recognized_extensions(NULL, NULL), "has", extension));
 }
 
 static bool is_attack_file(gd_value path) {
-    return is_yaml(path) && gd_true(file_access("file_exists", path)) &&
+    return is_yaml_path(path) && gd_true(file_access("file_exists", path)) &&
            names_the_format(file_access("get_file_as_bytes", path));
 }
 
@@ -45,7 +45,7 @@ static gd_value resource_type(void *self, const gd_value *arguments) {
     if (is_attack_file(arguments[0])) {
         return gd_string(attack_file_class.name);
     }
-    return gd_string(is_yaml(arguments[0]) ? "TextFile" : "");
+    return gd_string(is_yaml_path(arguments[0]) ? "TextFile" : "");
 }
 
 static gd_value load(void *self, const gd_value *arguments) {

@@ -6,4 +6,7 @@
 
 extern const gd_class loader_class;
 
+/// Whether a path ends as those of attack files do.
+bool is_yaml_path(gd_value path);
+
 #endif

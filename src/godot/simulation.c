@@ -1,5 +1,6 @@
 // The library's objects behind a world node, and the attack files that are installed in them.
 #include "simulation.h"
+#include "loader.h"
 
 #include <bulletweave/scene.h>
 #include <stdlib.h>
@@ -206,6 +207,43 @@ const installed_file *simulation_install(simulation *sim, gd_value resource) {
         install(sim, entry, entry->tried);
     }
     return entry->edition ? entry : NULL;
+}
+
+gd_value simulation_paths(const simulation *sim) {
+    const gd_value paths = gd_empty(GD(PACKED_STRING_ARRAY));
+    for (size_t i = 0; i < sim->file_count; i++) {
+        GD_CALL(paths, "append", gd_get(sim->files[i].resource, "source_path"));
+    }
+    return paths;
+}
+
+void simulation_install_paths(simulation *sim, gd_value paths) {
+    const gd_value loader = gd_singleton("ResourceLoader");
+    for (size_t i = 0; i < gd_size(paths); i++) {
+        const gd_value path = gd_at(paths, i);
+        // Any other resource could run a script as it loads, and a save may be anyone's.
+        if (is_yaml_path(path) && !gd_true(GD_CALL(simulation_paths(sim), "has", path)) &&
+            gd_true(GD_CALL(loader, "exists", path))) {
+            simulation_install(sim, GD_CALL(loader, "load", path));
+        }
+    }
+}
+
+void simulation_name_types(simulation *sim) {
+    const size_t most = bw_world_stats(sim->world).bullets;
+    bw_bullet_id *ids = gd_scratch(most, sizeof *ids);
+    bw_filter all = bw_filter_default();
+    all.include_inactive = true;
+    for (size_t i = bw_bullets_find(sim->world, &all, ids, NULL, most); i-- > 0;) {
+        bw_bullet_state state;
+        bw_bullet_def def;
+        if (bw_bullet_get(sim->world, ids[i], &state) == BW_OK &&
+            !gd_true(sim->type_names[state.type.index]) &&
+            bw_bullet_type_get(sim->world, state.type, &def) == BW_OK) {
+            gd_keep(&sim->type_names[state.type.index], gd_string(def.name ? def.name : "unnamed"));
+            sim->revision++;
+        }
+    }
 }
 
 static bool find_in(const installed_file *entry, const char *name, attack_ref *found) {

@@ -62,6 +62,15 @@ void simulation_stop(const simulation *sim, attack_ref run);
 /// is no good edition, and lasts until another file is installed.
 const installed_file *simulation_install(simulation *sim, gd_value resource);
 
+/// The paths of the installed files, as a PackedStringArray.
+gd_value simulation_paths(const simulation *sim);
+
+/// Installs those of such paths that are attack files, and are not installed yet.
+void simulation_install_paths(simulation *sim, gd_value paths);
+
+/// Learns the names of types that no file has, whose bullets a save has brought.
+void simulation_name_types(simulation *sim);
+
 /// Looks `name` up in `file`, or if that is null in every file, the latest first. An empty name is
 /// a file's first attack. Reports a name that is unknown.
 bool simulation_find_attack(const simulation *sim, const installed_file *file, const char *name,

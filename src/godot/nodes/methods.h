@@ -4,7 +4,7 @@
 
 #include "binding/class.h"
 
-extern const gd_method firing_methods[], bullet_methods[], horde_methods[], event_methods[],
-    rollback_methods[];
+extern const gd_method firing_methods[], bullet_methods[], change_methods[], horde_methods[],
+    event_methods[], rollback_methods[];
 
 #endif

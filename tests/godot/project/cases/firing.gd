@@ -83,11 +83,43 @@ func test_bullets_change_in_flight():
 	world.fire("ring", at(0, 0))
 	var ids = world.find_bullets()
 	world.set_velocities(ids, [v(1, 0), v(2, 0), v(3, 0), v(4, 0)])
-	world.change_bullets([ids[0]], {type = "seeker", position = v(9, 9), velocity = v(15, 0), target = target})
+	world.change_bullets([ids[0]], {become = "seeker", position = v(9, 9), velocity = v(15, 0), target = target})
 	run(world, 2)
 	equal(hits.map(func(hit): return hit.type), ["seeker"])
 	near(world.get_bullet(ids[3]).position, v(8, 0))
 	near(world.get_bullet(ids[3]).age, 2.0)
+
+
+func test_all_that_a_filter_picks_slow_down_turn_and_become_another_type():
+	var world = add_world()
+	var ids = [world.shoot("orb", v(0, 0), v(4, 0)), world.shoot("ray", v(0, 5), v(4, 0))]
+	equal(world.change_all({speed = 0, over = 1, become = "big"}, {type = "orb"}), 1)
+	var node = add("Node#D")
+	turn(node, PI / 2)
+	var angle = node.rotation if is_2d else node.rotation.y
+	equal(world.change_bullets([ids[1]], {turn = angle, speed = 3 * unit()}), 1)
+	run(world, 2)
+	near(world.get_bullet(ids[0]).position, v(2, 0))
+	equal(world.get_bullet(ids[0]).type, "big")
+	near(world.get_bullet(ids[1]).position, v(0, 11))
+	equal(world.change_all({velocity = v(1, 0)}), 2)
+	near(world.get_bullet(ids[0]).velocity, v(1, 0))
+
+
+func test_a_change_aims_fires_and_ends():
+	var world = add_world()
+	add_target(3, 40, {hit_groups = ["players"]})
+	add_target(5, 0)
+	var id = world.shoot("ghost", v(3, 0), v(-1, 0))
+	world.change_all({aim = ["players"], fire = "single", end = true})
+	run(world, 0.5)
+	equal(world.get_bullet(id), {})
+	near(positions(world)[0], v(3, 5))
+	equal(world.change_bullets([id], {end = true}), 0)
+	for mistake in [[{fire = "thrice"}, "only a pattern"], [{become = "obr"}, "called 'obr'"],
+			[{speed = -1}, "must not be negative"], [{over = -1}, "over"]]:
+		equal(world.change_all(mistake[0]), 0)
+		expect_error(mistake[1])
 
 
 func test_bounds_and_the_time_scale_apply():

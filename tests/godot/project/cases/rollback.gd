@@ -74,3 +74,63 @@ func test_a_bad_snapshot_changes_nothing():
 		check(not world.restore(snapshot.merged({key: snapshot[key].slice(0, -1)}, true)))
 		expect_error("snapshot")
 	check(world.snapshot() == before)
+
+
+func test_a_save_plays_on_the_same_in_a_fresh_copy_of_its_scene():
+	var fight = add_fight()
+	run(fight.get_node("World"), 0.3)
+	var bytes = var_to_bytes(fight.get_node("World").save_state())
+	var first = play(fight)
+	fight.free()
+	fight = add_fight()
+	var report = fight.get_node("World").load_state(bytes_to_var(bytes))
+	equal(report, {"changed": 0, "removed": 0, "renumbered": false, "notes": ""})
+	check(play(fight) == first)
+
+
+func test_a_save_loads_after_its_attack_file_and_its_scene_have_changed():
+	var text = """bulletweave: 1
+bullets: {%s: {}}
+patterns: {one: {bullet: %s, layers: [ring: {count: 1, speed: %s}]}}
+emitters: {gun: {pattern: one, every: 1}}
+"""
+	var path = "user://saved.yaml"
+	var world
+	var state
+	for version in [["old", "old", 2], ["new", "new", 6]]:
+		write(path, text % version)
+		var file = load(path)
+		file.reload()
+		var fight = add("Node")
+		world = add_world({files = []}, fight)
+		add_emitter("gun", {name = "Gun", file = file}, fight)
+		add_target(0, 9, {name = "Rock", shape = ball(version[2])}, fight)
+		if not state:
+			run(world, 0.5)
+			state = world.save_state()
+	var report = world.load_state(state)
+	check(report.changed == 1 and report.removed == 1 and "old" in report.notes, str(report))
+	run(world, 1)
+	await frames(2)
+	var bullets = Array(world.find_bullets()).map(func(id): return world.get_bullet(id))
+	bullets.sort_custom(func(a, b): return a.age > b.age)
+	equal(bullets.map(func(bullet): return bullet.type), ["old", "new"])
+	near(bullets[0].position, v(1.5 * 2, 0))
+	near(bullets[1].position, v(0.5 * 6, 0))
+	near(world.cast(v(0, 0), v(0, 9)).position, v(0, 3))
+
+
+func test_a_bad_save_changes_nothing():
+	var world = add_fight().get_node("World")
+	var state = world.save_state()
+	run(world, 0.3)
+	var before = world.get_hash()
+	equal(world.load_state(world.snapshot()), {})
+	expect_error("a dictionary that save_state returned")
+	for key in ["save", "bulletml"]:
+		equal(world.load_state(state.merged({key: state[key].slice(0, -1)}, true)), {})
+		expect_error("save")
+	equal(world.get_hash(), before)
+	var small = add_world({max_bullets = 1})
+	equal(small.load_state(world.save_state()), {})
+	expect_error("max_bullets")

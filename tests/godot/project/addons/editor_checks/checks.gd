@@ -22,6 +22,7 @@ func _ready():
 		await check_preview(dimension)
 	EditorInterface.get_script_editor().goto_help("class_name:BulletweaveWorld2D")
 	await eventually("help for methods", func(): return help_has("Shoots one bullet"))
+	await eventually("help for changes and saves", func(): return help_has("freezes the screen") and help_has("for a saved game"))
 	await eventually("help for properties", func(): return help_has("How long one unit"))
 	await eventually("help for signals", func(): return help_has("A step is over"))
 	print("The editor's checks have passed")
