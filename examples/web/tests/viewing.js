@@ -39,6 +39,24 @@ test("the slider puts bullets where the file says, forward and back", async () =
     assert.equal(await count(), 0);
 });
 
+test("bullets have their layer's colours, and fade in and out", async () => {
+    const faded = RING.replace("lifetime: 6", "lifetime: 3, fade_in: 2, fade_out: 2")
+        .replace('"#00ff00"', '"#ff0000"')
+        .replace("speed: 2", 'speed: 2, colors: ["#00ff00"]');
+    await visit(linkTo(faded));
+    for (const [time, share] of [
+        [1, 0.5],
+        [2.5, 1],
+        [4.5, 0.25],
+    ]) {
+        await seek(time);
+        for (const green of await greenAt(ringPoints(2 * time))) {
+            // The sky and its own streak show through.
+            assert.ok(green > 250 * share && green < 255 * share + 45, `${green} at ${time} s`);
+        }
+    }
+});
+
 test("time runs until it is paused", async () => {
     await visit(linkTo(RING));
     await page.getByLabel("Play", { exact: true }).click();
