@@ -31,6 +31,11 @@ static void describe_free(bw_fade *fade, const bw_dying *bullet) {
     fade->age = (float)bw_seconds_from(age);
     fade->scale = bw_row_get_cold(rows, bullet->row)->scale;
     fade->velocity = bw_motion_at(bullet->env, rows, bullet->row, bullet->moment).velocity;
+    if (bw_row_is(rows, bullet->row, BW_PACED)) {
+        const bw_vec own = bw_vec_from(fade->velocity);
+        fade->velocity =
+            bw_keep_heading(bw_vec3_from(bw_scale(own, (double)rows->pace[bullet->row])), own);
+    }
 }
 
 /// A bullet's colour, with as much of its alpha as has faded in.

@@ -30,6 +30,21 @@ static void place_on_approach(const bw_bullets *bullets, uint32_t block, bw_tick
     }
 }
 
+/// Goes back from each age at the end of the step, at the pace that the bullet has there.
+static void find_paced_ages(const bw_bullets *bullets, uint32_t block, bw_ticks moment,
+                            bw_placement *out) {
+    const bw_rows *const rows = &bullets->rows;
+    const bw_ticks end = bullets->env->step.end;
+    out->placed.age = out->age;
+    for (uint32_t i = bw_placement_next(out, 0); i < out->count;
+         i = bw_placement_next(out, i + 1)) {
+        const uint32_t row = block * BW_GRANULE + i;
+        const float pace = bw_row_is(rows, row, BW_PACED) ? rows->pace[row] : 1.0f;
+        const bw_ticks age = bw_free_age(rows, row, end) - bw_ticks_scaled(end - moment, pace);
+        out->age[i] = (float)bw_seconds_from(bw_later(age, 0));
+    }
+}
+
 static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
                        bw_placement *out) {
     const bw_env *const env = bullets->env;
@@ -47,6 +62,9 @@ static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks momen
     }
     if (moment < env->step.end) {
         place_on_approach(bullets, block, moment, out);
+    }
+    if ((wants & BW_WANT_AGE) != 0 && bw_block_has(rows, block, BW_PACED)) {
+        find_paced_ages(bullets, block, moment, out);
     }
     if (!rows->blocks[block].scaled) {
         return;

@@ -17,7 +17,7 @@ typedef struct bw_placed {
     const uint32_t *owners;
     const unsigned char *poses; ///< Each attack's bw_transform, a cache line after the one before.
     const float *scale;         ///< Null if all are 1.
-    const float *age;           ///< Null for free bullets, whose records say when they were born.
+    const float *age;           ///< Null if it is the time since the births in `records`.
     const bw_record *records;
     /// If not null, `position` and `velocity` are those of parabolas at these moments.
     const double *anchor;

@@ -33,7 +33,7 @@ static bool advance(progress *run) {
     (void)bw_scene_step(run->scene, STEP);
     const bw_stats stats = bw_world_stats(run->world);
     run->time += STEP;
-    run->alive = stats.bullets + stats.beams;
+    run->alive = stats.bullets + stats.fading + stats.beams;
     run->work += stats.bullets + stats.targets;
     return true;
 }

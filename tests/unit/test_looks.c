@@ -220,6 +220,21 @@ a_cancelled_leaf_keeps_its_turn_size_and_colour_and_a_hidden_one_stays_so(void *
     }
 }
 
+static void slow_time_slows_fading_in_and_the_drift_after_death(void **state) {
+    bw_world *world = *state;
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = 0.25f;
+    assert_id(bw_field_create(world, &slow));
+    const bw_bullet_def def = fading(1, 4);
+    const bw_bullet_id bullet = shoot(world, add_type(world, &def), v3(0, 0, 0), v3(4, 0, 0));
+    play(world, 2, 4);
+    assert_near(only_sprite(world, 1).age, 0.5, 1e-6);
+    assert_near(only_sprite(world, 0.5f).color[3], 0.25 * 1.875, 1e-6);
+    assert_ok(bw_bullet_kill(world, bullet));
+    step(world, 1);
+    assert_near(only_sprite(world, 1).position[0], 3, 1e-5);
+}
+
 static void a_new_fade_cuts_the_oldest_short_and_a_removed_type_leaves_none(void **state) {
     (void)state;
     bw_world_def small = world_def(8);
@@ -370,6 +385,7 @@ int main(void) {
         WORLD_TEST(a_bullet_fades_out_where_it_hit_and_hits_nothing_more),
         TEST_IN_WORLD(a_bullet_that_expires_drifts_on_as_it_was_heading),
         TEST_IN_WORLD(a_cancelled_leaf_keeps_its_turn_size_and_colour_and_a_hidden_one_stays_so),
+        TEST_IN_WORLD(slow_time_slows_fading_in_and_the_drift_after_death),
         WORLD_TEST(a_new_fade_cuts_the_oldest_short_and_a_removed_type_leaves_none),
         TEST_IN_WORLD(spin_turns_a_bullet_about_its_own_up_axis_after_its_facing),
         TEST_IN_WORLD(a_gradient_runs_from_the_first_child_to_the_last_of_the_innermost_layer),
