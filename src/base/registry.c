@@ -225,8 +225,11 @@ uint32_t bw_registry_create(bw_registry *registry, bw_errors *errors, const char
     }
     tail = (bw_writer){registry->heap->bytes + revision.offset + size + text_size(text), 0};
     describe(registry->kind, def, &tail, &revision);
-    revision.identity = name != NULL ? (bw_identity){.key = bw_hash_name(name)}
-                                     : nameless_identity(registry, &revision, tail.bytes);
+    if (name != NULL) {
+        revision.identity.key = bw_hash_name(name);
+    } else {
+        revision.identity = nameless_identity(registry, &revision, tail.bytes);
+    }
     if (!registry->is_reviving) {
         revision.id = find_or_add(registry, errors, name, revision.identity.key);
     }

@@ -212,6 +212,8 @@ BW_INLINE void save_items(bw_saver *saver, const bw_rows *rows, uint32_t list, b
 /// Fills the places that have been left for columns, a block at a time.
 static void write_columns(unsigned char **places, const bw_rows *rows, uint32_t list) {
     selection picked;
+    picked.first = picked.count = 0;
+    picked.is_run = true;
     for (uint32_t i = rows->lists[list].head; i != BW_NONE; i = rows->blocks[i].next) {
         bw_mask mask = BW_MASK_COUNT;
         for (size_t k = 0; k < BW_COLUMN_COUNT; k++) {
@@ -315,7 +317,7 @@ static bool open_masks(bw_loader *loader, bw_chunks *chunks, bw_stored_rows *sto
 
 bool bw_stored_rows_open(bw_loader *loader, bw_stored_rows *stored) {
     bw_reader blob;
-    bw_chunks all;
+    bw_chunks all = {.count = 0};
     bw_chunks *const chunks = loader->purpose == BW_FOR_SAVE ? &all : NULL;
     uint32_t counts[BW_MASK_COUNT] = {[BW_LIVE] = stored->count};
     bool good =

@@ -170,7 +170,7 @@ static void keep_renumbering(bw_world *world) {
 
 static void load(bw_loader *loader) {
     bw_rows *const rows = &loader->world->bullets.rows;
-    saved_ring ring;
+    saved_ring ring = {.lap = 1};
     (void)read_ring(loader, &ring);
     keep_renumbering(loader->world);
     bw_rows_clear(rows);

@@ -36,7 +36,7 @@ static void save(bw_saver *saver) {
 /// Reads a name and finds it, or else adds it. BW_NONE if refused.
 static uint32_t match_name(bw_loader *loader, bw_names *names, const char *capacity_name) {
     bw_reader blob;
-    bw_name name;
+    bw_name name = {""};
     if (!bw_read_blob(&loader->reader, &blob) || !bw_blob_to_name(blob, name.text) ||
         !bw_expect(&blob, name.text[0] != '\0', "a name")) {
         return BW_NONE;
