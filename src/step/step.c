@@ -9,6 +9,7 @@
 #include "step/contacts.h"
 #include "step/motion.h"
 #include "world/late.h"
+#include "world/storage/catalog.h"
 
 #define MOST_SLICES 64
 
@@ -20,20 +21,12 @@ static uint64_t lap(bw_world *world) {
     return world->clocked - before;
 }
 
-static bool any_reacts(const bw_registry *types) {
-    uint32_t i = bw_pool_next(&types->versions, 0);
-    while (i != BW_NONE && !bw_type_at(types, i)->reacts) {
-        i = bw_pool_next(&types->versions, i + 1);
-    }
-    return i != BW_NONE;
-}
-
 /// The slice of a step that begins at `start`. It ends where the host, or a phase, may change
 /// bullets. If bullets may home or aim, none outlasts their reaction.
 static bw_span slice_from(const bw_world *world, bw_ticks start) {
     const bw_span step = world->env.step;
     const bw_ticks length = step.end - step.start;
-    const bool is_sliced = length > BW_REACTION && any_reacts(&world->types);
+    const bool is_sliced = length > BW_REACTION && bw_catalog_may_react(world);
     const bw_ticks slices = is_sliced ? bw_earlier(length / BW_REACTION + 1, MOST_SLICES) : 1;
     const bw_ticks stop = bw_earlier(bw_interrupts_next(&world->interrupts, step),
                                      bw_emitters_next_change(&world->emitters));
@@ -62,6 +55,13 @@ static void prepare_contacts(bw_world *world) {
     bw_allow_children(world);
 }
 
+/// A phase that changes bullets as the step starts would make its first slice empty.
+static void run_first_changes(bw_world *world) {
+    if (bw_emitters_next_change(&world->emitters) <= world->env.step.start) {
+        bw_emitters_run(&world->emitting, world->env.step.start);
+    }
+}
+
 static void prepare(bw_world *world) {
     bw_rows_tidy(&world->bullets.rows);
     bw_fades_prune(&world->bullets.fades, world->env.step.start);
@@ -73,8 +73,8 @@ static void prepare(bw_world *world) {
     if (world->backend.fire != NULL) {
         // A backend takes all of the step's volleys before it moves any bullet.
         bw_emitters_run(&world->emitting, world->env.step.end);
-    } else if (bw_emitters_next_change(&world->emitters) <= world->env.step.start) {
-        bw_emitters_run(&world->emitting, world->env.step.start);
+    } else {
+        run_first_changes(world);
     }
 }
 
@@ -98,7 +98,9 @@ static void sweep_late(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_late_step late = bw_late_begin(world);
     world->late = &late;
+    env->slice = (bw_span){env->step.start, env->step.start};
     prepare_contacts(world);
+    run_first_changes(world);
     for (bw_ticks start = env->step.start; start < env->step.end; start = env->slice.end) {
         env->slice = slice_from(world, start);
         bw_late_pick(&late);

@@ -65,6 +65,17 @@ static void hold_targets(bw_world *world, bool holds) {
     }
 }
 
+static void hold_fields(bw_world *world, bool holds) {
+    bw_fields *const fields = &world->bullets.fields;
+    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
+        bw_field_item *const field = &fields->items[i];
+        if (holds) {
+            world->held_fields[i] = field->to;
+        }
+        field->to = holds ? field->from : world->held_fields[i];
+    }
+}
+
 bw_late_step bw_late_begin(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_ring *const ring = &world->bullets.rows.ring;
@@ -74,6 +85,7 @@ bw_late_step bw_late_begin(bw_world *world) {
     world->interrupts.count = 0;
     set_fresh_aside(world);
     hold_targets(world, true);
+    hold_fields(world, true);
     bw_emitters_plan(&world->emitters, env->step, true);
     return late;
 }
@@ -122,6 +134,7 @@ void bw_late_end(const bw_late_step *late) {
         }
     }
     hold_targets(world, false);
+    hold_fields(world, false);
     world->interrupts.count = late->interrupts;
     world->env.step = late->step;
     world->env.lateness = 0;

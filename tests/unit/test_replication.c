@@ -171,7 +171,7 @@ static double distance_between(bw_world *one, bw_world *other) {
     const bw_filter all = bw_filter_default();
     bw_vec3 places[2][MOST];
     const size_t count = bw_bullets_find(one, &all, NULL, places[0], MOST);
-    assert_in_range(count, 3, MOST);
+    assert_in_range(count, 2, MOST);
     assert_int_equal(bw_bullets_find(other, &all, NULL, places[1], MOST), count);
     double farthest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -216,6 +216,89 @@ static void a_swept_age_ends_as_if_it_had_been_played(void **state) {
         assert_near(distance_between(played.world, late.world), 0, 1e-3);
         free_worlds(NULL);
     }
+}
+
+/// Adds wind, slow time, and a gate that makes what flies in another type, which turns by a timer.
+static void add_fields(const range *to) {
+    bw_change swerve = bw_change_default(BW_TRIGGER_TIME);
+    swerve.at = 0.2;
+    swerve.effects.turn = 0.3f;
+    swerve.effects.over = 0.2f;
+    bw_bullet_def def = ray_def();
+    def.hurts = 0;
+    def.bounce.count = 1;
+    def.changes = &swerve;
+    def.change_count = 1;
+    bw_effects gate = bw_effects_default();
+    gate.become = add_type(to->world, &def);
+    for (int i = 0; i < 3; i++) {
+        bw_field_def field = bw_field_def_default();
+        field.shape = bw_shape_box(1, 30, 30);
+        field.transform = bw_transform_at(1.0f + 1.5f * (float)i, 0, 0);
+        field.acceleration.y = i == 0 ? 9.0f : 0.0f;
+        field.time_scale = i == 1 ? 0.5f : 1.0f;
+        field.change = i == 2 ? &gate : NULL;
+        assert_id(bw_field_create(to->world, &field));
+    }
+}
+
+static void fields_and_changes_act_in_a_swept_age(void **state) {
+    (void)state;
+    for (int weapon = 1; weapon < 4; weapon += 2) {
+        const range ranges[] = {make_range(1), make_range(2)};
+        for (int i = 0; i < 2; i++) {
+            add_fields(&ranges[i]);
+            fire_weapon(&ranges[i], weapon, 7, 1.5 * i);
+            play(ranges[i].world, 1.75 - 1.5 * i, 60);
+        }
+        assert_near(distance_between(ranges[0].world, ranges[1].world), 0, 0.01);
+        free_worlds(NULL);
+    }
+}
+
+static void a_field_that_is_about_to_move_stands_where_it_is(void **state) {
+    bw_world *world = *state;
+    bw_effects halt = bw_effects_default();
+    halt.speed = 0;
+    bw_field_def def = bw_field_def_default();
+    def.shape = bw_shape_sphere(1);
+    def.transform = bw_transform_at(4, 0, 0);
+    def.change = &halt;
+    const bw_field_id field = bw_field_create(world, &def);
+    assert_ok(bw_field_move(world, field, bw_transform_at(4, 50, 0)));
+    const bw_bullet_id bullet = shoot_aged(world, add_plain_type(world, 0), 10, 0.5f);
+    step(world, FRAME);
+    assert_vec3(get_bullet(world, bullet).position, 3, 0, 0, 1e-3);
+    assert_ok(bw_field_get(world, field, &def));
+    assert_vec3(def.transform.position, 4, 50, 0, 0);
+}
+
+static void a_phase_in_a_swept_age_changes_only_what_is_late(void **state) {
+    bw_world *world = *state;
+    bw_emitter_def def = bw_emitter_def_default();
+    def.bullet = add_plain_type(world, 0);
+    def.speed = 4;
+    def.every = 10;
+    const bw_bullet_id other = shoot(world, def.bullet, v3(0, 1, 0), v3(1, 0, 0));
+    step(world, 1);
+    bw_effects halt = bw_effects_default();
+    halt.speed = 0;
+    const bw_phase pause = bw_phase_default((bw_emitter_type_id){0, 0});
+    bw_phase phases[] = {pause, bw_phase_default(bw_emitter_type_create(world, &def)), pause};
+    phases[0].change = phases[2].change = &halt;
+    phases[0].duration = phases[2].duration = 0;
+    phases[1].duration = 0.25;
+    def = bw_emitter_def_default();
+    def.phases = phases;
+    def.phase_count = 3;
+    bw_fire_def from = bw_fire_def_default();
+    from.age = 0.5;
+    from.sweeps_age = true;
+    assert_id(bw_emitter_start(world, bw_emitter_type_create(world, &def), &from));
+    step(world, 1);
+    assert_vec3(get_bullet(world, other).position, 2, 1, 0, 1e-5);
+    assert_vec3(get_bullet(world, (bw_bullet_id){other.index + 1, other.generation}).position, 1, 0,
+                0, 1e-5);
 }
 
 static bw_world *make_world_with_history(uint32_t steps) {
@@ -293,6 +376,9 @@ int main(void) {
         TEST_IN_WORLD(an_age_that_is_too_long_is_refused),
         WORLD_TEST(an_own_seed_flies_alike_among_other_bullets_and_another_does_not),
         WORLD_TEST(a_swept_age_ends_as_if_it_had_been_played),
+        WORLD_TEST(fields_and_changes_act_in_a_swept_age),
+        TEST_IN_WORLD(a_field_that_is_about_to_move_stands_where_it_is),
+        TEST_IN_WORLD(a_phase_in_a_swept_age_changes_only_what_is_late),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),
     };

@@ -385,6 +385,23 @@ static void looks_unused_definitions_and_the_order_of_loading_do_not_matter(void
     }
 }
 
+static void an_unused_type_that_homes_does_not_slice_a_long_step(void **state) {
+    (void)state;
+    bw_world *worlds[] = {make_defined_world(NOT_ODD, true), make_defined_world(NOT_ODD, true)};
+    bw_bullet_def missile = bw_bullet_def_default();
+    missile.steering.homing = 1;
+    const bw_bullet_type_id type = add_type(worlds[1], &missile);
+    for (int i = 0; i < 2; i++) {
+        step(worlds[i], 0.75);
+        assert_int_equal(bw_world_stats(worlds[i]).moved, 3);
+    }
+    assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
+    const bw_shot shot = bw_shot_default();
+    assert_id(bw_bullet_shoot_after(worlds[1], type, &shot, 1));
+    step(worlds[1], 0.25);
+    assert_true(bw_world_stats(worlds[1]).moved > 3);
+}
+
 static void nameless_types_that_differ_only_in_looks_keep_their_bullets(void **state) {
     (void)state;
     bw_world *worlds[] = {make_world(16), make_world(16)};
@@ -484,6 +501,7 @@ int main(void) {
         WORLD_TEST(spare_capacity_changes_no_id_and_is_there_when_it_is_needed),
         WORLD_TEST(a_definition_that_is_in_use_and_differs_is_named),
         WORLD_TEST(looks_unused_definitions_and_the_order_of_loading_do_not_matter),
+        WORLD_TEST(an_unused_type_that_homes_does_not_slice_a_long_step),
         WORLD_TEST(nameless_types_that_differ_only_in_looks_keep_their_bullets),
         WORLD_TEST(reloading_the_same_numbers_spoils_no_snapshot),
         WORLD_TEST(a_world_that_has_reloaded_can_be_joined_by_one_that_has_not),

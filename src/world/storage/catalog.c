@@ -5,6 +5,7 @@
 #include "base/storage/source.h"
 #include "world/storage/defs.h"
 #include "world/storage/references.h"
+#include "world/subsystems/subsystem.h"
 
 /// Enough for the index of any version.
 #define VERSION_BITS 24
@@ -83,6 +84,32 @@ static void follow_links(const bw_world *world) {
             }
         }
     }
+}
+
+/// Whether a type reacts, of all or of those that are numbered.
+static bool any_reacts(const bw_world *world, bool of_all) {
+    const bw_pool *const all = &world->types.versions;
+    const uint32_t *const numbers = world->storage.numbers[bw_registry_index(BW_HOLDS_TYPE)];
+    uint32_t i = bw_pool_next(all, 0);
+    while (i != BW_NONE && !(bw_type_at(&world->types, i)->reacts && (of_all || numbers[i] != 0))) {
+        i = bw_pool_next(all, i + 1);
+    }
+    return i != BW_NONE;
+}
+
+bool bw_catalog_may_react(const bw_world *world) {
+    if (!any_reacts(world, true)) {
+        return false;
+    }
+    bw_catalog_begin(world);
+    if (!any_reacts(world, false)) {
+        // Measuring these sections finds what waiting shots and fields name.
+        bw_saver saver = bw_saver_for(world, BW_FOR_SNAPSHOT);
+        bw_emitters_subsystem.save(&saver);
+        bw_fields_subsystem.save(&saver);
+        follow_links(world);
+    }
+    return any_reacts(world, false);
 }
 
 /// Puts the numbered versions of a kind into `order`.

@@ -38,4 +38,7 @@ void bw_catalog_close(const bw_world *world);
 
 void bw_catalog_save(bw_saver *saver);
 
+/// Whether a bullet type that reacts is in flight, or can come to be with no call of the host.
+bool bw_catalog_may_react(const bw_world *world);
+
 #endif
