@@ -1,6 +1,5 @@
 // Looks at single bullets, frees them from their trees and ends them.
 #include "attacks/bullet.h"
-#include "attacks/seeds.h"
 
 bw_window bw_window_of(const bw_attack *attack, const bw_branch *branch, bw_ticks expiry,
                        bw_span step) {

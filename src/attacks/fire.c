@@ -4,7 +4,6 @@
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
 #include "attacks/homing.h"
-#include "attacks/seeds.h"
 
 /// What one firing takes from the pools.
 typedef struct needs {

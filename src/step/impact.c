@@ -1,7 +1,6 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
 #include "attacks/become.h"
-#include "attacks/seeds.h"
 #include "collision/damage.h"
 #include "collision/response.h"
 #include "step/changes/effects.h"

@@ -1,7 +1,6 @@
 // Aims and fires child attacks, and hands on to them what their parent has hit.
 #include "step/changes/children.h"
 #include "attacks/homing.h"
-#include "attacks/seeds.h"
 
 /// After so many generations in a row that fire within a substep of birth, they are a cascade...
 #define CASCADE_DEPTH 4
