@@ -171,10 +171,14 @@ static const char *lacked_by_piece(const bw_piece *piece, bool is_part) {
                                              : NULL;
 }
 
-static const char *lacked_by_targets(const bw_targets *targets) {
+static const char *lacked_by_targets(const bw_targets *targets, bw_ticks now) {
     const bw_pool *const pool = &targets->pool;
     const char *lacked = NULL;
-    for (uint32_t t = bw_pool_next(pool, 0); t != BW_NONE; t = bw_pool_next(pool, t + 1)) {
+    for (uint32_t t = bw_pool_next(pool, 0); t != BW_NONE && lacked == NULL;
+         t = bw_pool_next(pool, t + 1)) {
+        lacked = targets->items[t].recovery > 0.0f    ? "recovery"
+                 : targets->items[t].safe_until > now ? "invulnerability"
+                                                      : NULL;
         for (uint32_t i = t; i != BW_NONE && lacked == NULL; i = targets->pieces[i].next) {
             lacked = lacked_by_piece(&targets->pieces[i], i != t);
         }
@@ -188,7 +192,7 @@ bool bw_gpu_check_world(bw_world *world) {
                                : world->bullets.fields.pool.taken.count > 0 ? "fields"
                                : world->targets.graze_count > 0
                                    ? "graze_radius"
-                                   : lacked_by_targets(&world->targets);
+                                   : lacked_by_targets(&world->targets, world->env.step.end);
     if (lacked != NULL) {
         bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks %s, which the world uses",
                   lacked);

@@ -363,6 +363,14 @@ static void world_features_that_it_lacks_are_refused_by_name(void **state) {
     bw_gpu_destroy(gpu->gpu);
     gpu->gpu = NULL;
     assert_ok(bw_world_step(world, DT));
+    bw_target_def recovering = bw_target_def_default();
+    recovering.recovery = 1;
+    const bw_target_id player = add_target_from(world, &recovering);
+    assert_init_refused(world, &def, BW_ERROR_UNSUPPORTED, "recovery");
+    assert_ok(bw_target_remove(world, player));
+    assert_ok(bw_target_set_invulnerable(world, ship, 1));
+    assert_init_refused(world, &def, BW_ERROR_UNSUPPORTED, "invulnerability");
+    assert_ok(bw_target_set_invulnerable(world, ship, 0));
     assert_ok(bw_target_set_scale(world, ship, 2));
     assert_init_refused(world, &def, BW_ERROR_UNSUPPORTED, "scale");
     add_target_from(world, &ringed);
