@@ -213,7 +213,7 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
 }
 
 /// Makes the sweep of a flight, which is laid between `ends`, a capsule along its heading.
-static void lay_capsule(bw_flight *flight, const bw_course *course, const bw_sphere ends[2]) {
+static void lay_capsule(bw_flight *flight, bw_course *course, const bw_sphere ends[2]) {
     const bw_type *const type = bw_bullet_type(course->bullets, course->row);
     const double half = 0.5 * (double)type->def.hitbox_length;
     bw_sweep *const sweep = &flight->sweep;
@@ -221,22 +221,28 @@ static void lay_capsule(bw_flight *flight, const bw_course *course, const bw_sph
     sweep->walls = type->def.stopped_by;
     flight->slack += 2.0 * half * fabs((double)ends[1].scale - (double)ends[0].scale);
 
-    // A leaf's velocity costs three placements.
+    // A leaf's velocity costs three placements. The parabola through its middle costs one.
+    const bw_span segment = flight->segment;
     const bw_vec chord = bw_sub(sweep->to, sweep->from);
-    if (course->is_straight && bw_largest(chord) > LONG_CHORD * bw_skin(sweep->to)) {
-        sweep->velocities[0] = sweep->velocities[1] = bw_vec3_from(chord);
+    if (course->is_in_tree && bw_largest(chord) > LONG_CHORD * bw_skin(sweep->to)) {
+        bw_vec bulge = {0.0, 0.0, 0.0};
+        if (!course->is_straight) {
+            bulge = bw_sub(bw_vec_from(bw_course_at(course, bw_span_moment(segment, 0.5)).center),
+                           bw_lerp(sweep->from, sweep->to, 0.5));
+        }
+        sweep->velocities[0] = bw_vec3_from(bw_add_scaled(chord, bulge, 4.0));
+        sweep->velocities[1] = bw_vec3_from(bw_add_scaled(chord, bulge, -4.0));
         return;
     }
     // At a break, a leaf's velocity is the one with which it came.
-    const bw_ticks start = flight->segment.start + (course->is_in_tree ? 1 : 0);
+    const bw_ticks start = segment.start + (course->is_in_tree ? 1 : 0);
     sweep->velocities[0] =
-        bw_bullet_velocity(course->bullets, course->row, bw_earlier(start, flight->segment.end));
-    sweep->velocities[1] = bw_bullet_velocity(course->bullets, course->row, flight->segment.end);
+        bw_bullet_velocity(course->bullets, course->row, bw_earlier(start, segment.end));
+    sweep->velocities[1] = bw_bullet_velocity(course->bullets, course->row, segment.end);
 }
 
 /// Lays a flight's sweep along a segment, and gives it the end of that as its event.
-static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
-                const bw_sphere ends[2]) {
+static void lay(bw_flight *flight, bw_course *course, bw_span segment, const bw_sphere ends[2]) {
     const bw_bullets *const bullets = course->bullets;
     const bw_type *const type = bw_bullet_type(bullets, course->row);
     const double growth = fabs((double)ends[1].radius - (double)ends[0].radius);
@@ -255,7 +261,7 @@ static void lay(bw_flight *flight, const bw_course *course, bw_span segment,
                        ? fraction_at(flight, segment.end - OPEN_END)
                        : 1.0;
     flight->slack = 2.0 * growth;
-    if (type->def.hitbox_length > 0.0f) {
+    if (type->def.hitbox_length > 0.0f && course->sweeps) {
         lay_capsule(flight, course, ends);
     }
     flight->entry = BW_MISS;
