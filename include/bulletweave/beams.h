@@ -14,6 +14,9 @@ BW_BEGIN_DECLS
 /// The most points along a beam.
 #define BW_MAX_BEAM_POINTS 32
 
+/// The most graze rings that one beam counts as being in at once.
+#define BW_MAX_BEAM_RINGS 8
+
 /// What a beam is like. It warns at the ages [0, warning), then burns for `duration`.
 typedef struct bw_beam_def {
     double warning;  ///< Seconds in which it shows and does no harm.
@@ -29,7 +32,12 @@ typedef struct bw_beam_def {
     /// and shields what lies behind it.
     uint32_t stopped_by;
     uint32_t color; ///< 0xRRGGBBAA, for the host. Default opaque white.
-    uint32_t reserved[9];
+    /// Whether it burns every part of a compound in its way. By default it burns only the first.
+    bw_bool by_part;
+    /// Whether it grazes the targets that it hurts, by their own settings, each time that it comes
+    /// into a ring. The end of its burning counts as leaving. Default false.
+    bw_bool grazes;
+    uint32_t reserved[7];
 } bw_beam_def;
 
 /// A beam, as it is now.

@@ -15,6 +15,7 @@
 #include <bulletweave/emitters.h>
 #include <bulletweave/events.h>
 #include <bulletweave/fields.h>
+#include <bulletweave/forecast.h>
 #include <bulletweave/hooks.h>
 #include <bulletweave/instances.h>
 #include <bulletweave/layers.h>

@@ -104,7 +104,10 @@ typedef struct bw_graze_event {
     uint64_t target_user_data;
     bw_vec3 position; ///< The bullet's centre.
     float time;
-    uint32_t reserved[4];
+    /// Null unless a beam grazed. Then `bullet` and `type` are null, and `position` is the point of
+    /// the beam that is nearest to the target.
+    bw_beam_id beam;
+    uint32_t reserved[2];
 } bw_graze_event;
 
 /// A bullet exploded. Each target within reach also gets a hit event.

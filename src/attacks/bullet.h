@@ -27,6 +27,7 @@ typedef struct bw_bullets {
     uint32_t ending_count; ///< Rows in BW_ENDING...
     bw_ticks first_ending; ///< ...none of which dies before this.
     bw_head_listener head_listener;
+    struct bw_observer *observer; ///< Set while a forecast runs.
 } bw_bullets;
 
 /// What a step holds for the bullets of one type in one branch of an attack.

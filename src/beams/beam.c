@@ -8,11 +8,12 @@
 #define TRACK_GAPS (BW_MAX_BEAM_POINTS - 4)
 
 void bw_beams_carve(bw_beams *beams, bw_arena *arena, const bw_rotation *basis, uint32_t max_beams,
-                    uint32_t max_targets) {
+                    uint32_t max_targets, uint32_t max_parts) {
     beams->basis = basis;
     bw_pool_carve(&beams->pool, arena, max_beams);
     beams->items = bw_arena_take(arena, max_beams, sizeof(bw_beam));
-    beams->burns = bw_arena_take(arena, max_beams > 0 ? max_targets : 0, sizeof(bw_burn));
+    beams->burns =
+        bw_arena_take(arena, max_beams > 0 ? 2 * max_targets + max_parts : 0, sizeof(bw_burn));
 }
 
 bool bw_check_beam(bw_errors *errors, const bw_beam_def *def) {
@@ -77,23 +78,29 @@ void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets 
 }
 
 bw_contact bw_beam_wall(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
-                        const bw_polyline *line, double fraction) {
+                        const bw_polyline *line, bw_instant instant) {
     if (beam->def.stopped_by == 0 || bw_beam_is_curved(beam)) {
         return bw_no_contact();
     }
-    const bw_sweep sweep = bw_beam_segment(beams, beam, line, 0, fraction, beam->def.stopped_by);
+    bw_sweep sweep = bw_beam_segment(beams, beam, line, 0, instant.fraction, beam->def.stopped_by);
+    bw_spare_invulnerable(&sweep, instant);
     return bw_sweep_first(targets, &sweep);
+}
+
+void bw_beam_whole_line(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+                        bw_instant instant, bw_polyline *line) {
+    if (bw_beam_is_curved(beam)) {
+        bw_track_line(&beam->track, instant, beam->def.tail, line);
+    } else {
+        bw_beam_reach(beams, beam, targets, instant, line);
+    }
 }
 
 bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
                         bw_instant instant, bw_polyline *line) {
-    if (bw_beam_is_curved(beam)) {
-        bw_track_line(&beam->track, instant, beam->def.tail, line);
-        return bw_no_contact();
-    }
     bw_targets_refresh(targets);
-    bw_beam_reach(beams, beam, targets, instant, line);
-    const bw_contact wall = bw_beam_wall(beams, beam, targets, line, instant.fraction);
+    bw_beam_whole_line(beams, beam, targets, instant, line);
+    const bw_contact wall = bw_beam_wall(beams, beam, targets, line, instant);
     line->points[1] = bw_lerp(line->points[0], line->points[1], wall.fraction);
     return wall;
 }

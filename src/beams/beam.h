@@ -16,6 +16,13 @@ typedef struct bw_track {
     bw_bool is_over; ///< The head died at the last sample.
 } bw_track;
 
+/// The graze rings that a beam is in. Unused entries are zero.
+typedef struct bw_rings {
+    /// When each may be grazed next; BW_NEVER if the beam has no graze left for it.
+    bw_ticks due[BW_MAX_BEAM_RINGS];
+    uint32_t targets[BW_MAX_BEAM_RINGS], generations[BW_MAX_BEAM_RINGS];
+} bw_rings;
+
 typedef struct bw_beam {
     bw_beam_def def;
     bw_ticks born;  ///< When its age was 0.
@@ -30,14 +37,17 @@ typedef struct bw_beam {
     uint32_t unused;
     bw_route route; ///< Of the emitter that it follows, or has followed.
     bw_track track;
+    bw_rings rings;
 } bw_beam;
 
-/// What one beam does to one target in a substep.
+/// How one beam touches one target, part or graze ring in a substep.
 typedef struct bw_burn {
     bw_vec3 point, normal; ///< Of the first contact...
     double fraction;       ///< ...at this fraction of the step...
-    uint32_t piece;        ///< ...with this piece.
-    double share;          ///< Of the step, for which they touch.
+    uint32_t piece;        ///< ...with this piece, or BW_NONE if they never touch.
+    bool is_ring;
+    double share; ///< Of the step, for which they touch.
+    double last;  ///< The last fraction at which they do.
 } bw_burn;
 
 typedef struct bw_beams {
@@ -45,7 +55,7 @@ typedef struct bw_beams {
     bw_beam *items;
     const bw_rotation *basis; ///< From a pattern's axes to the host's.
     bw_host *host;            ///< Who is asked about the targets that the host resolves.
-    bw_burn *burns;           ///< Scratch, with room for every target.
+    bw_burn *burns;           ///< Scratch, with room for every piece and every ring.
 } bw_beams;
 
 /// The centre line of a beam.
@@ -55,7 +65,7 @@ typedef struct bw_polyline {
 } bw_polyline;
 
 void bw_beams_carve(bw_beams *beams, bw_arena *arena, const bw_rotation *basis, uint32_t max_beams,
-                    uint32_t max_targets);
+                    uint32_t max_targets, uint32_t max_parts);
 
 /// Checks the def that the host passed as "beam".
 bool bw_check_beam(bw_errors *errors, const bw_beam_def *def);
@@ -75,7 +85,7 @@ void bw_beam_reach(const bw_beams *beams, const bw_beam *beam, const bw_targets 
 
 /// Where the line of a straight beam first meets what stops it.
 bw_contact bw_beam_wall(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
-                        const bw_polyline *line, double fraction);
+                        const bw_polyline *line, bw_instant instant);
 
 /// Writes the line of a beam of either kind, and returns the wall at which it ends, if any.
 bw_contact bw_beam_line(const bw_beams *beams, const bw_beam *beam, bw_targets *targets,
@@ -93,10 +103,14 @@ void bw_track_add(bw_track *track, bw_ticks moment, bw_vec3 point);
 /// Makes room for another sample, by dropping those that a beam of `tail` seconds can do without.
 void bw_track_thin(bw_track *track, bw_ticks now, double tail);
 
-/// Writes what a beam does in a part of `step` to `beams->burns`, by target, and returns how many
-/// there are.
+/// Writes what a beam does in a part of `step` to `beams->burns`, in order of piece, and returns
+/// how many there are.
 uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step,
                        bw_span part);
+
+/// Writes the line of a beam of either kind as if it met no wall.
+void bw_beam_whole_line(const bw_beams *beams, const bw_beam *beam, const bw_targets *targets,
+                        bw_instant instant, bw_polyline *line);
 
 /// The first beam from `from` on, or BW_NONE.
 BW_INLINE uint32_t bw_beams_next(const bw_beams *beams, uint32_t from) {
@@ -120,8 +134,13 @@ BW_INLINE bw_sweep bw_beam_segment(const bw_beams *beams, const bw_beam *beam,
                       .radius = (double)beam->def.radius,
                       .start = fraction,
                       .end = fraction,
-                      .filter = {groups, beam->shooter, beam->team, 0},
+                      .filter = {.groups = groups, .shooter = beam->shooter, .team = beam->team},
                       .host = beams->host};
+}
+
+/// Has a sweep pass through the targets that are invulnerable at an instant.
+BW_INLINE void bw_spare_invulnerable(bw_sweep *sweep, bw_instant instant) {
+    sweep->filter.exposed_before = bw_span_moment(instant.step, instant.fraction) + 1;
 }
 
 #endif

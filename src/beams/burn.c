@@ -2,6 +2,7 @@
 #include "beams/burn.h"
 
 #include "attacks/bullet.h"
+#include "beams/graze.h"
 #include "collision/damage.h"
 
 bool bw_beams_check_room(const bw_beams *beams, bw_errors *errors) {
@@ -57,7 +58,9 @@ bw_beam_id bw_beams_add_curved(bw_beams *beams, bw_bullets *bullets, const bw_be
 /// The share of some damage that a piece and its target take before either breaks.
 static double share_taken(const bw_targets *targets, uint32_t piece, double damage) {
     const bw_piece *const own = &targets->pieces[piece];
-    const double health = bw_min(own->health, targets->pieces[own->target].health);
+    const double hull = targets->pieces[own->target].health;
+    const double health =
+        own->share > 0.0f ? bw_min(own->health, hull / (double)own->share) : own->health;
     return health < damage ? health / damage : 1.0;
 }
 
@@ -91,8 +94,13 @@ void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_
         const bool is_wrecked = bw_mount_is_wrecked(&beam->mount, targets);
         const uint32_t count =
             is_wrecked ? 0 : bw_beam_sweep(beams, beam, targets, bullets->env->step, part);
+        if (beam->def.grazes && !is_wrecked) {
+            bw_beam_graze(bullets->env, beams, i, targets, part, count, events);
+        }
         for (uint32_t k = 0; k < count; k++) {
-            deal(bullets->env, beams, i, &beams->burns[k], targets, events);
+            if (!beams->burns[k].is_ring && !bw_piece_is_broken(targets, beams->burns[k].piece)) {
+                deal(bullets->env, beams, i, &beams->burns[k], targets, events);
+            }
         }
         bw_track_thin(&beam->track, part.end, beam->def.tail);
         if (is_wrecked || bw_beam_burning(beam).end <= part.end) {

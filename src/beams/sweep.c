@@ -1,5 +1,5 @@
-// Finds for how long a beam touches each target in a substep, by halving that wherever that is in
-// doubt. The recursion is no deeper than MOST_HALVINGS.
+// Finds for how long a beam touches each target, part or ring in a substep, by halving that
+// wherever that is in doubt. The recursion is no deeper than MOST_HALVINGS.
 #include "beams/beam.h"
 
 // A stretch of time is halved until the two move against each other by these shares of their size:
@@ -31,10 +31,13 @@ typedef struct encounter {
     bw_span step;
     bw_motion_bound stride; ///< Of the muzzle, or of the head and the tail.
     uint32_t target;
+    uint32_t piece;       ///< The only one of it that counts, or BW_NONE for all.
     double beam_travel;   ///< Of the points of the beam that are near the target, in a whole step.
     double target_travel; ///< Likewise.
     double wall_travel;   ///< Likewise, of the fastest wall near the beam.
     double least_share;   ///< LONGEST_DOUBT, as a share of the step.
+    double first, last;   ///< The fractions of the step between which it burns.
+    double extent;        ///< It stays this near to its first point meanwhile.
     double size;
     uint32_t samples;
     bw_burn burn;
@@ -51,22 +54,52 @@ static double cover(const encounter *e, double first, double last, bw_polyline *
     return 0.5 * (last - first) * e->beam_travel;
 }
 
-/// The first contact with the target along a line that is `margin` thicker than the beam.
+/// Whether a piece is among those that the beam is being tested against.
+static bool is_burnt(const encounter *e, uint32_t piece) {
+    return !e->burn.is_ring &&
+           (e->piece != BW_NONE
+                ? piece == e->piece
+                : e->targets->pieces[piece].target == e->target &&
+                      (bw_piece_groups(e->targets, piece) & e->beam->def.hurts) != 0);
+}
+
+static bw_contact contact_on(const encounter *e, const bw_sweep *sweep) {
+    bw_contact first = bw_no_contact();
+    if (e->burn.is_ring) {
+        first.fraction = bw_sweep_ring(e->targets, e->target,
+                                       (double)e->targets->items[e->target].graze_radius, sweep);
+        first.piece = first.fraction <= 1.0 ? e->target : BW_NONE;
+        return first;
+    }
+    bw_search search;
+    bw_search_begin_at(&search, e->targets, sweep, e->targets->places[e->target]);
+    if (bw_search_target(&search) == BW_NONE) {
+        return first;
+    }
+    if (e->piece != BW_NONE) {
+        (void)bw_sweep_piece(e->targets, e->piece, sweep, 0.0, &first);
+        return first;
+    }
+    for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
+        bw_contact contact;
+        if (bw_sweep_piece(e->targets, i, sweep, 0.0, &contact) &&
+            bw_contact_precedes(&contact, &first)) {
+            first = contact;
+        }
+    }
+    return first;
+}
+
+/// The first contact with the target along a line that is `margin` thicker than the beam, if the
+/// target is vulnerable by the fraction `exposed`.
 static bw_contact first_contact(const encounter *e, const bw_polyline *line, double fraction,
-                                double margin) {
-    const bw_piece *const pieces = e->targets->pieces;
+                                double margin, double exposed) {
     bw_contact first = bw_no_contact();
     for (uint32_t i = 0; i + 1 < line->count && first.piece == BW_NONE; i++) {
         bw_sweep sweep = bw_beam_segment(e->beams, e->beam, line, i, fraction, e->beam->def.hurts);
         sweep.radius += margin;
-        for (uint32_t piece = e->target; piece != BW_NONE; piece = pieces[piece].next) {
-            bw_contact contact;
-            if (pieces[piece].solid.kind != BW_SHAPE_NONE && pieces[piece].health > 0.0 &&
-                bw_sweep_piece(e->targets, piece, &sweep, 0.0, &contact) &&
-                bw_contact_precedes(&contact, &first)) {
-                first = contact;
-            }
-        }
+        bw_spare_invulnerable(&sweep, (bw_instant){e->step, exposed});
+        first = contact_on(e, &sweep);
     }
     return first;
 }
@@ -75,11 +108,12 @@ static sample sample_at(encounter *e, double fraction) {
     bw_polyline line;
     (void)cover(e, fraction, fraction, &line);
     e->samples++;
-    const bw_contact contact = first_contact(e, &line, fraction, 0.0);
+    const bw_contact contact = first_contact(e, &line, fraction, 0.0, fraction);
     if (contact.piece == BW_NONE) {
         return (sample){fraction, TOUCH_NONE, 0.0, BW_NONE};
     }
-    const bw_contact wall = bw_beam_wall(e->beams, e->beam, e->targets, &line, fraction);
+    const bw_contact wall =
+        bw_beam_wall(e->beams, e->beam, e->targets, &line, (bw_instant){e->step, fraction});
     if (wall.fraction < contact.fraction) {
         return (sample){fraction, TOUCH_SHIELDED, contact.fraction, wall.piece};
     }
@@ -89,13 +123,14 @@ static sample sample_at(encounter *e, double fraction) {
         e->burn.fraction = fraction;
         e->burn.piece = contact.piece;
     }
+    e->burn.last = bw_max(e->burn.last, fraction);
     return (sample){fraction, TOUCH_BURNING, contact.fraction, BW_NONE};
 }
 
 static bool may_touch(const encounter *e, double first, double last) {
     bw_polyline line;
     const double margin = cover(e, first, last, &line) + 0.5 * (last - first) * e->target_travel;
-    return first_contact(e, &line, 0.5 * (first + last), margin).piece != BW_NONE;
+    return first_contact(e, &line, 0.5 * (first + last), margin, last).piece != BW_NONE;
 }
 
 /// Whether a shadow may begin and end, or end and begin, between two samples that agree.
@@ -118,11 +153,10 @@ static bool may_flicker(const encounter *e, sample first, sample last) {
     sweep.radius += (middle - first.fraction) * travel;
     bw_search search;
     bw_search_begin(&search, e->targets, &sweep);
-    for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
-        for (uint32_t i = bw_search_piece(&search); i != BW_NONE && t != e->target;
-             i = bw_search_piece(&search)) {
+    while (bw_search_target(&search) != BW_NONE) {
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
             bw_contact contact;
-            if (bw_sweep_piece(e->targets, i, &sweep, 0.0, &contact)) {
+            if (!is_burnt(e, i) && bw_sweep_piece(e->targets, i, &sweep, 0.0, &contact)) {
                 return true;
             }
         }
@@ -188,8 +222,8 @@ static double fastest_wall(const encounter *e, const bw_polyline *line, double m
     return fastest;
 }
 
-/// Turns to a target. Throughout the step, the beam is within `extent` of `anchor`.
-static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
+/// Turns to a target. Throughout the step, the beam is within its extent of `anchor`.
+static void meet(encounter *e, uint32_t target, bw_vec anchor) {
     const bw_piece *const pieces = e->targets->pieces;
     const bw_target *const item = &e->targets->items[target];
     const bw_motion_bound own = bw_piece_motion_bound(&pieces[target]);
@@ -198,14 +232,48 @@ static void meet(encounter *e, uint32_t target, bw_vec anchor, double extent) {
     const double apart =
         bw_length(bw_sub(bw_vec_from(pieces[target].to.position), anchor)) + own.travel + radius;
     const double reach =
-        bw_min(bw_length(bw_vec_from(item->center)) + (double)item->radius, apart + extent);
-    const double arm = bw_min((double)e->beam->def.length, apart + reach + e->stride.travel);
+        bw_min(bw_length(bw_vec_from(item->center)) + (double)item->radius, apart + e->extent);
+    const double arm =
+        bw_min((double)e->beam->def.length,
+               apart + bw_max(reach, e->beam->def.grazes ? (double)item->graze_radius : 0.0) +
+                   e->stride.travel);
     e->target = target;
     e->target_travel = travel_of(e->targets, target, reach);
     e->beam_travel = e->stride.travel + e->stride.turn * arm;
-    e->size = bw_min((double)item->radius, extent) + radius;
+}
+
+/// Adds up how the beam touches a piece of the target, all of it, or its ring. Returns whether it
+/// does at all.
+static bool measure(encounter *e, uint32_t piece, bool is_ring) {
+    const bw_target *const item = &e->targets->items[e->target];
+    const double size = is_ring            ? (double)item->graze_radius
+                        : piece != BW_NONE ? bw_piece_reach(e->targets, piece)
+                                           : (double)item->radius;
+    e->piece = piece;
+    e->size = bw_min(size, e->extent) + (double)e->beam->def.radius;
     e->samples = 0;
-    e->burn = (bw_burn){.fraction = BW_MISS, .piece = BW_NONE};
+    e->burn = (bw_burn){.fraction = BW_MISS, .piece = BW_NONE, .is_ring = is_ring};
+    const sample start = sample_at(e, e->first);
+    add_up(e, start, sample_at(e, e->last), 0);
+    return e->burn.piece != BW_NONE;
+}
+
+/// Marks the parts of the target that the beam may touch.
+static void mark_parts(const encounter *e, bw_index_set *marks) {
+    bw_polyline line;
+    const double margin =
+        cover(e, e->first, e->last, &line) + 0.5 * (e->last - e->first) * e->target_travel;
+    for (uint32_t i = 0; i + 1 < line.count; i++) {
+        bw_sweep sweep = bw_beam_segment(e->beams, e->beam, &line, i, 0.5 * (e->first + e->last),
+                                         e->beam->def.hurts);
+        sweep.radius += margin;
+        bw_search search;
+        bw_search_begin_at(&search, e->targets, &sweep, e->targets->places[e->target]);
+        (void)bw_search_target(&search);
+        for (uint32_t k = bw_search_piece(&search); k != BW_NONE; k = bw_search_piece(&search)) {
+            bw_index_set_put(marks, k, k != e->target);
+        }
+    }
 }
 
 static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets, bw_span step,
@@ -248,7 +316,12 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
     if (first >= last) {
         return 0;
     }
-    encounter e = {.beams = beams, .beam = beam, .targets = targets, .step = step};
+    encounter e = {.beams = beams,
+                   .beam = beam,
+                   .targets = targets,
+                   .step = step,
+                   .first = first,
+                   .last = last};
     e.stride = stride_of(beam, targets, step, part);
     // However far it turns, its tip strays by no more than twice its length.
     e.beam_travel =
@@ -261,16 +334,27 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
     if (targets->marks.count > 0 && beam->def.stopped_by != 0) {
         e.wall_travel = fastest_wall(&e, &line, margin);
     }
-    double extent = margin;
+    e.extent = margin;
     for (uint32_t i = 1; i < line.count; i++) {
-        extent += bw_length(bw_sub(line.points[i], line.points[i - 1]));
+        e.extent += bw_length(bw_sub(line.points[i], line.points[i - 1]));
     }
     uint32_t count = 0;
-    for (uint32_t t = bw_marks_take(targets); t != BW_NONE; t = bw_marks_take(targets)) {
-        meet(&e, t, line.points[0], extent);
-        const sample start = sample_at(&e, first);
-        add_up(&e, start, sample_at(&e, last), 0);
-        if (e.burn.piece != BW_NONE) {
+    for (uint32_t i = bw_marks_take(targets); i != BW_NONE; i = bw_marks_take(targets)) {
+        const uint32_t target = targets->pieces[i].target;
+        if (target != e.target || i == target) {
+            meet(&e, target, line.points[0]);
+        }
+        if (i == target && beam->def.grazes && targets->items[i].graze_radius > 0.0f &&
+            measure(&e, BW_NONE, true)) {
+            beams->burns[count++] = e.burn;
+        }
+        const bool by_part = beam->def.by_part && targets->items[target].part_count > 0;
+        if (by_part && i == target) {
+            mark_parts(&e, &targets->marks);
+        }
+        const bool is_hurt = targets->pieces[i].solid.form != BW_FORM_EMPTY &&
+                             (bw_piece_groups(targets, i) & beam->def.hurts) != 0;
+        if ((is_hurt || !by_part) && measure(&e, by_part ? i : BW_NONE, false)) {
             beams->burns[count++] = e.burn;
         }
     }

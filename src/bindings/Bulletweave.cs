@@ -982,6 +982,7 @@ namespace Bulletweave
     }
 
     /// <summary>The most points along a beam.
+    /// The most graze rings that one beam counts as being in at once.
     /// What a beam is like. It warns at the ages [0, warning), then burns for `duration`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwBeamDef
@@ -1009,7 +1010,12 @@ namespace Bulletweave
         public uint StoppedBy;
         /// <summary>0xRRGGBBAA, for the host. Default opaque white.</summary>
         public uint Color;
-        private fixed uint reserved[9];
+        /// <summary>Whether it burns every part of a compound in its way. By default it burns only the first.</summary>
+        public BwBool ByPart;
+        /// <summary>Whether it grazes the targets that it hurts, by their own settings, each time that it comes
+        /// into a ring. The end of its burning counts as leaving. Default false.</summary>
+        public BwBool Grazes;
+        private fixed uint reserved[7];
     }
 
     /// <summary>A beam, as it is now.</summary>
@@ -1526,7 +1532,10 @@ namespace Bulletweave
         /// <summary>The bullet's centre.</summary>
         public BwVec3 Position;
         public float Time;
-        private fixed uint reserved[4];
+        /// <summary>Null unless a beam grazed. Then `bullet` and `type` are null, and `position` is the point of
+        /// the beam that is nearest to the target.</summary>
+        public BwBeamId Beam;
+        private fixed uint reserved[2];
     }
 
     /// <summary>A bullet exploded. Each target within reach also gets a hit event.</summary>
@@ -2429,6 +2438,72 @@ namespace Bulletweave
         private fixed uint reserved[8];
     }
 
+    /// <summary>The most seconds that a forecast looks ahead.
+    /// How far a forecast looks, and what it works in.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwForecastDef
+    {
+        /// <summary>Of at least bw_forecast_memory_size bytes, at any alignment.</summary>
+        public void* Memory;
+        public UIntPtr MemorySize;
+        /// <summary>Of the world's time. Default 1.</summary>
+        public double Seconds;
+        /// <summary>The length of its steps, from 0.001 up. With your own, it follows even a chaotic path to the
+        /// bit. Default 0: one step like the last, and then long ones, which is quicker.</summary>
+        public double Step;
+        private fixed uint reserved[8];
+    }
+
+    /// <summary>What bullets may touch. It stops none.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwForecastShape
+    {
+        /// <summary>Any that a target can have. Default none, which is a point.</summary>
+        public BwShape Shape;
+        public BwTransform Transform;
+        /// <summary>At which it moves on from there.</summary>
+        public BwVec3 Velocity;
+        private fixed uint reserved[6];
+    }
+
+    /// <summary>A bullet as it first touches that shape.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwForecastTouch
+    {
+        public BwBulletId Bullet;
+        /// <summary>That it has by then.</summary>
+        public BwBulletTypeId Type;
+        public ulong UserData;
+        /// <summary>Its centre.</summary>
+        public BwVec3 Position;
+        public BwVec3 Velocity;
+        /// <summary>On the shape.</summary>
+        public BwVec3 Point;
+        /// <summary>From now.</summary>
+        public float Time;
+        private fixed uint reserved[4];
+    }
+
+    /// <summary>A corner of a shot's path, which is straight from each to the next.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwPathPoint
+    {
+        /// <summary>What the shot hits here, or null.</summary>
+        public BwTargetId Target;
+        public BwPartId Part;
+        /// <summary>Its centre.</summary>
+        public BwVec3 Position;
+        /// <summary>With which it goes on, or ends.</summary>
+        public BwVec3 Velocity;
+        /// <summary>Out of what it hits.</summary>
+        public BwVec3 Normal;
+        /// <summary>From now.</summary>
+        public float Time;
+        /// <summary>It has wrapped round, or been pushed out of a wall, so no line leads from the point before.</summary>
+        public BwBool Jumped;
+        private fixed uint reserved[5];
+    }
+
     /// <summary>The half-space where dot(normal, p) + offset &gt;= 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPlane
@@ -2920,6 +2995,8 @@ namespace Bulletweave
         public const int MaxName = 127;
         /// <summary>The most points along a beam.</summary>
         public const int MaxBeamPoints = 32;
+        /// <summary>The most graze rings that one beam counts as being in at once.</summary>
+        public const int MaxBeamRings = 8;
         /// <summary>The most child attacks of one bullet type.</summary>
         public const int MaxChildren = 8;
         /// <summary>The largest BulletML file, in bytes.</summary>
@@ -2957,6 +3034,8 @@ namespace Bulletweave
         public const uint FileMaxBytes = 16777216u;
         /// <summary>The largest asset that a file may name, in bytes.</summary>
         public const uint FileMaxAssetBytes = 268435456u;
+        /// <summary>The most seconds that a forecast looks ahead.</summary>
+        public const double MaxForecast = 60.0;
         /// <summary>The most steps by which events may be set to lag.</summary>
         public const int GpuMaxLatency = 8;
         /// <summary>The bytes from one draw command to the next.</summary>
@@ -4388,6 +4467,39 @@ namespace Bulletweave
                 return (int)BwNative.bw_fields_list(world, fieldsPointer, (UIntPtr)fields.Length);
         }
 
+        /// <summary>The bytes that a forecast needs now. That follows what is alive. Zero if refused.</summary>
+        public static long ForecastMemorySize(BwWorld world) =>
+            (long)BwNative.bw_forecast_memory_size(world);
+
+        /// <summary>A forecast of one second, in `memory`.</summary>
+        public static BwForecastDef ForecastDefDefault(Span<byte> memory)
+        {
+            fixed (byte* memoryPointer = &MemoryMarshal.GetReference(memory))
+                return BwNative.bw_forecast_def_default(memoryPointer, (UIntPtr)memory.Length);
+        }
+
+        /// <summary>`shape`, standing still at `position`.</summary>
+        public static BwForecastShape ForecastShapeDefault(BwShape shape, BwVec3 position) =>
+            BwNative.bw_forecast_shape_default(shape, position);
+
+        /// <summary>Of the bullets that `filter` picks now, finds those that will touch `shape`. Writes up to
+        /// `capacity` of them, the earliest first, and returns how many there are; 0 if refused. All else
+        /// plays on meanwhile, so a wall that another bullet breaks stops no more of them.</summary>
+        public static int BulletsForecast(BwWorld world, BwForecastDef def, BwFilter filter, BwForecastShape shape, Span<BwForecastTouch> touches)
+        {
+            fixed (BwForecastTouch* touchesPointer = &MemoryMarshal.GetReference(touches))
+                return (int)BwNative.bw_bullets_forecast(world, &def, &filter, &shape, touchesPointer, (UIntPtr)touches.Length);
+        }
+
+        /// <summary>Finds the path that a shot would take if it were fired now, and no other bullet, emitter or beam
+        /// were there. Writes up to `capacity` of its points, from the muzzle to where it dies or the time
+        /// is up, and returns how many there are; 0 if refused.</summary>
+        public static int ShotForecast(BwWorld world, BwForecastDef def, BwBulletTypeId type, BwShot shot, Span<BwPathPoint> points)
+        {
+            fixed (BwPathPoint* pointsPointer = &MemoryMarshal.GetReference(points))
+                return (int)BwNative.bw_shot_forecast(world, &def, type, &shot, pointsPointer, (UIntPtr)points.Length);
+        }
+
         /// <summary>Packed 4x4 matrices of every active bullet, at the end of the last step.</summary>
         public static BwView ViewDefault() =>
             BwNative.bw_view_default();
@@ -5478,6 +5590,21 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern UIntPtr bw_fields_list(BwWorld world, BwFieldId* fields, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_forecast_memory_size(BwWorld world);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwForecastDef bw_forecast_def_default(void* memory, UIntPtr memorySize);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwForecastShape bw_forecast_shape_default(BwShape shape, BwVec3 position);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_bullets_forecast(BwWorld world, BwForecastDef* def, BwFilter* filter, BwForecastShape* shape, BwForecastTouch* touches, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern UIntPtr bw_shot_forecast(BwWorld world, BwForecastDef* def, BwBulletTypeId type, BwShot* shot, BwPathPoint* points, UIntPtr capacity);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwView bw_view_default();

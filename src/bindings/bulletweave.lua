@@ -131,6 +131,10 @@ typedef struct bw_phase bw_phase;
 typedef struct bw_emitter_def bw_emitter_def;
 typedef struct bw_emitter_state bw_emitter_state;
 typedef struct bw_field_def bw_field_def;
+typedef struct bw_forecast_def bw_forecast_def;
+typedef struct bw_forecast_shape bw_forecast_shape;
+typedef struct bw_forecast_touch bw_forecast_touch;
+typedef struct bw_path_point bw_path_point;
 typedef struct bw_plane bw_plane;
 typedef struct bw_view bw_view;
 typedef struct bw_range bw_range;
@@ -382,7 +386,9 @@ struct bw_beam_def {
     uint32_t hurts;
     uint32_t stopped_by;
     uint32_t color;
-    uint32_t reserved[9];
+    bw_bool by_part;
+    bw_bool grazes;
+    uint32_t reserved[7];
 };
 struct bw_beam_state {
     bw_beam_def def;
@@ -639,7 +645,8 @@ struct bw_graze_event {
     uint64_t target_user_data;
     bw_vec3 position;
     float time;
-    uint32_t reserved[4];
+    bw_beam_id beam;
+    uint32_t reserved[2];
 };
 struct bw_explosion_event {
     bw_bullet_id bullet;
@@ -1069,6 +1076,39 @@ struct bw_field_def {
     float time_scale;
     uint32_t reserved[8];
 };
+struct bw_forecast_def {
+    void *memory;
+    size_t memory_size;
+    double seconds;
+    double step;
+    uint32_t reserved[8];
+};
+struct bw_forecast_shape {
+    bw_shape shape;
+    bw_transform transform;
+    bw_vec3 velocity;
+    uint32_t reserved[6];
+};
+struct bw_forecast_touch {
+    bw_bullet_id bullet;
+    bw_bullet_type_id type;
+    uint64_t user_data;
+    bw_vec3 position;
+    bw_vec3 velocity;
+    bw_vec3 point;
+    float time;
+    uint32_t reserved[4];
+};
+struct bw_path_point {
+    bw_target_id target;
+    bw_part_id part;
+    bw_vec3 position;
+    bw_vec3 velocity;
+    bw_vec3 normal;
+    float time;
+    bw_bool jumped;
+    uint32_t reserved[5];
+};
 struct bw_plane {
     bw_vec3 normal;
     float offset;
@@ -1495,6 +1535,11 @@ bw_result bw_field_get(bw_world *world, bw_field_id field, bw_field_def *def);
 bw_result bw_field_set(bw_world *world, bw_field_id field, const bw_field_def *def);
 bw_result bw_field_move(bw_world *world, bw_field_id field, bw_transform transform);
 size_t bw_fields_list(const bw_world *world, bw_field_id *fields, size_t capacity);
+size_t bw_forecast_memory_size(bw_world *world);
+bw_forecast_def bw_forecast_def_default(void *memory, size_t memory_size);
+bw_forecast_shape bw_forecast_shape_default(bw_shape shape, bw_vec3 position);
+size_t bw_bullets_forecast(bw_world *world, const bw_forecast_def *def, const bw_filter *filter, const bw_forecast_shape *shape, bw_forecast_touch *touches, size_t capacity);
+size_t bw_shot_forecast(bw_world *world, const bw_forecast_def *def, bw_bullet_type_id type, const bw_shot *shot, bw_path_point *points, size_t capacity);
 bw_view bw_view_default(void);
 void bw_view_set_frustum(bw_view *view, const float *view_projection);
 size_t bw_world_write_instances(bw_world *world, const bw_view *view, void *instances, size_t capacity);
@@ -1579,6 +1624,7 @@ local constants = {
     MAX_SWEPT_AGE = 60.0,
     MAX_NAME = 127,
     MAX_BEAM_POINTS = 32,
+    MAX_BEAM_RINGS = 8,
     MAX_CHILDREN = 8,
     BULLETML_MAX_BYTES = 4194304,
     BULLETML_MAX_LABELS = 32,
@@ -1597,6 +1643,7 @@ local constants = {
     FILE_VERSION = 1,
     FILE_MAX_BYTES = 16777216,
     FILE_MAX_ASSET_BYTES = 268435456,
+    MAX_FORECAST = 60.0,
     GPU_MAX_LATENCY = 8,
     GPU_COMMAND_SIZE = 20,
     MAX_INTERRUPTS = 16,

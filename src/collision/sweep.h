@@ -14,10 +14,11 @@
 /// Whom something meets.
 typedef struct bw_target_filter {
     uint32_t groups;
-    uint32_t shooter;      ///< The generation of a target to pass through, or 0.
-    uint32_t team;         ///< A team to pass through, or 0.
-    bw_ticks broken_since; ///< If not 0, targets that broke at or after this still count.
-    bool meets_shooter;    ///< It meets its shooter after all, whatever their teams.
+    uint32_t shooter;        ///< The generation of a target to pass through, or 0.
+    uint32_t team;           ///< A team to pass through, or 0.
+    bw_ticks broken_since;   ///< If not 0, targets that broke at or after this still count.
+    bool meets_shooter;      ///< It meets its shooter after all, whatever their teams.
+    bw_ticks exposed_before; ///< If not 0, only targets that are vulnerable before this count.
 } bw_target_filter;
 
 typedef struct bw_sweep {
@@ -233,6 +234,7 @@ BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filte
     return (item->groups & filter.groups) != 0 &&
            (is_shooter ? filter.meets_shooter : filter.team == 0 || filter.team != item->team) &&
            item->enabled &&
+           (filter.exposed_before == 0 || item->safe_until < filter.exposed_before) &&
            (targets->pieces[target].health > 0.0 ||
             (filter.broken_since > 0 && item->broke_at >= filter.broken_since));
 }

@@ -47,6 +47,9 @@ static uint32_t latest_burn(const bw_event_log *events, uint32_t piece, const bw
 }
 
 void bw_event_log_add_hit(bw_event_log *events, uint32_t piece, const bw_hit_event *hit) {
+    if (events->is_muted) {
+        return;
+    }
     bw_hit_event *const hits = events->open.items[BW_EVENT_HIT];
     const uint32_t capacity = events->capacities[BW_EVENT_HIT];
     const uint32_t count = events->open.counts[BW_EVENT_HIT];
@@ -85,6 +88,12 @@ void bw_event_log_report(const bw_event_log *events, bw_errors *errors) {
         bw_refuse(errors, BW_ERROR_CAPACITY, "%s is %u, and this step has more such events",
                   names[bw_min_u32(kind, 2)], events->capacities[kind]);
     }
+}
+
+void bw_event_log_mute(bw_event_log *events) {
+    memset(events->capacities, 0, sizeof events->capacities);
+    memset(events->open.counts, 0, sizeof events->open.counts);
+    events->is_muted = true;
 }
 
 void bw_event_log_turn(bw_event_log *events) {

@@ -33,6 +33,7 @@ typedef struct bw_event_log {
     bw_event_page shown; ///< Of the last step.
     uint32_t capacities[BW_EVENT_KINDS];
     uint32_t overflowed; ///< A bit for each kind whose array has been too small in this step.
+    bool is_muted;
 
     // Hits that are added to, by piece. The array of hits has room for one more for each piece.
     uint32_t
@@ -42,6 +43,9 @@ typedef struct bw_event_log {
 } bw_event_log;
 
 void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_def *def);
+
+/// Has a log write nothing to its arrays, until the caller puts back a copy of the struct.
+void bw_event_log_mute(bw_event_log *events);
 
 /// Shows the open page, and opens an empty one.
 void bw_event_log_turn(bw_event_log *events);

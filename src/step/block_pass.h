@@ -15,7 +15,7 @@ typedef struct bw_block_pass {
     const bw_type *type;
     uint32_t block, count;
     bool is_tested; ///< There are targets that its bullets can meet.
-    bool senses;    ///< Targets that come near, or fields, may change them.
+    bool senses;    ///< Targets that come near, or fields, may change them; or a forecast runs.
     bool has_arcs;
     bool checks_starts; ///< Some of its bullets have not come from the end of the last slice.
     bool is_sampled;    ///< The broadphase is tuned by it.

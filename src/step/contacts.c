@@ -5,6 +5,7 @@
 #include "step/changes/bulk.h"
 #include "step/changes/children.h"
 #include "step/changes/triggers.h"
+#include "step/forecast/observer.h"
 #include "step/host_casts.h"
 #include "step/impact.h"
 #include "step/motion.h"
@@ -208,7 +209,9 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
         }
     }
     const uint32_t fired = pass->bullets->attacks.pool.last_generation;
-    const bw_sequel sequel = apply(pass, &flight);
+    bw_observer *const observer = pass->bullets->observer;
+    const bw_sequel sequel =
+        observer != NULL ? bw_observer_apply(observer, pass, &flight, apply) : apply(pass, &flight);
     if (is_flying(rows, slot) && sequel == BW_SEQUEL_NONE) {
         bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
     } else if (is_flying(rows, slot)) {

@@ -3,6 +3,7 @@
 #include "step/changes/timers.h"
 #include "step/changes/triggers.h"
 #include "step/course.h"
+#include "step/forecast/observer.h"
 
 /// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
 /// counts as at that end, whichever way positions have been rounded.
@@ -299,6 +300,16 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
         const bw_contact contact =
             bw_probe_next(in->targets, &probe, in->host_casts ? &flight->host_is_near : NULL);
         bw_flight_offer(in, flight, &contact);
+    }
+    const bw_observer *const observer = in->bullets->observer;
+    if (observer != NULL && bw_observer_wants(observer, in->bullets->rows.records[row].id)) {
+        if (observer->traces) {
+            return true;
+        }
+        const double touch = bw_observer_find(observer, flight);
+        if (touch <= bw_min(flight->fraction, flight->last)) {
+            set_event(flight, BW_FLIGHT_TOUCH, touch);
+        }
     }
     return flight->event != BW_FLIGHT_SEGMENT_END || check != BW_NEVER || flight->host_is_near ||
            flight->entry <= 1.0;

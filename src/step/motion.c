@@ -26,7 +26,8 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     pass->count = block->used;
     pass->type = bw_list_type(rows, block->list);
     pass->is_tested = (pass->type->groups & pass->in.broadphase->groups) != 0;
-    pass->senses = pass->type->triggered[BW_TRIGGER_NEAR] != 0 || pass->in.field_bits != 0;
+    pass->senses = pass->type->triggered[BW_TRIGGER_NEAR] != 0 || pass->in.field_bits != 0 ||
+                   pass->bullets->observer != NULL;
     pass->checks_starts = fresh != 0;
     pass->radius = pass->type->reach;
     pass->sag = 0.0f;

@@ -5,6 +5,7 @@
 #include "step/changes/triggers.h"
 #include "step/course.h"
 #include "step/flight.h"
+#include "step/forecast/observer.h"
 
 /// Whether a bullet that the broadphase has let through needs a flight. Most are near misses.
 static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
@@ -230,6 +231,9 @@ void bw_screen(bw_block_pass *pass, bw_columns from, const uint32_t *mask, bool 
         pass->bullets->env->def.has_bounds ? pass->type->def.culling : BW_CULL_NEVER;
     if (pass->is_tested) {
         screen_targets(pass, &chords, mask);
+    }
+    if (pass->bullets->observer != NULL) {
+        bw_observer_screen(pass->bullets->observer, pass, &chords, mask);
     }
     if (pass->senses) {
         bw_triggers_screen(pass, &chords, mask);

@@ -44,6 +44,7 @@ typedef enum bw_flight_event {
     BW_FLIGHT_EDGE,  ///< It wraps or reflects at the side of the bounds that is bit `index`.
     BW_FLIGHT_NEAR,  ///< Its change `index` finds a target.
     BW_FLIGHT_FIELD, ///< It enters or leaves the field `index`.
+    BW_FLIGHT_TOUCH, ///< It touches the shape of a forecast.
 } bw_flight_event;
 
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.

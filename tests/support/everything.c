@@ -229,6 +229,8 @@ static void change_emitters(everything *scene, bw_world *world, rng *random) {
     const bw_fire_def from = random_fire_def(scene, random);
     bw_beam_def laser = bw_beam_def_default();
     laser.stopped_by = WALLS;
+    laser.grazes = true;
+    laser.by_part = scene->frame % 2;
     switch (random_below(random, 48)) {
     case 0:
         bw_emitter_stop(world, scene->turret);

@@ -1,6 +1,7 @@
 // Takes the picked bullets in the order of their slots, a batch at a time.
 #include "step/changes/bulk.h"
 #include "step/changes/timers.h"
+#include "step/forecast/observer.h"
 
 /// A bullet's first timers in the slice.
 typedef struct alarm {
@@ -60,7 +61,8 @@ static bool needs_no_flight(const bw_flight_input *in, uint32_t row, alarm_cache
     const alarm next = alarm_of(in->bullets, row, cache);
     if (!suit_bulk(rows, bw_row_list(rows, row), next.changes) ||
         bw_row_is(rows, row, BW_WATCHED) || bw_row_is(rows, row, BW_PASSING) ||
-        bw_row_arc_end(rows, row) < next.moment) {
+        bw_row_arc_end(rows, row) < next.moment ||
+        (in->bullets->observer != NULL && in->bullets->observer->traces)) {
         return false;
     }
     if (!bw_row_is(rows, row, BW_TOUCHING)) {

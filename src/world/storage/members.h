@@ -19,7 +19,9 @@
     BW_SAVED(type, IN(damage)),                                                                   \
     BW_SAVED_AS(type, IN(hurts), BW_HOLDS_GROUPS),                                                \
     BW_SAVED_AS(type, IN(stopped_by), BW_HOLDS_GROUPS),                                           \
-    BW_SAVED(type, IN(color), .is_look = true)
+    BW_SAVED(type, IN(color), .is_look = true), \
+    BW_SAVED(type, IN(by_part)), \
+    BW_SAVED(type, IN(grazes))
 
 #define BW_MOUNT_MEMBERS(type)                                                                     \
     BW_SAVED(type, mount.since),                                                                  \

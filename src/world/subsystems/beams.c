@@ -19,6 +19,9 @@ static const bw_member beam_members[] = {
     BW_SAVED(bw_beam, track.count, .high = BW_MAX_BEAM_POINTS - 1),
     BW_SAVED(bw_beam, track.is_over),
     BW_ROUTE_MEMBERS(bw_beam),
+    BW_SAVED(bw_beam, rings.due),
+    BW_SAVED(bw_beam, rings.targets),
+    BW_SAVED(bw_beam, rings.generations),
 };
 static const bw_table beam_table = BW_TABLE("a beam", bw_beam, beam_members);
 
@@ -65,7 +68,8 @@ static void shift_beams(bw_world *world, bw_vec origin) {
 
 static void carve(bw_world *world, bw_arena *arena) {
     const bw_world_def *const def = &world->env.def;
-    bw_beams_carve(&world->beams, arena, &world->env.axes.basis, def->max_beams, def->max_targets);
+    bw_beams_carve(&world->beams, arena, &world->env.axes.basis, def->max_beams, def->max_targets,
+                   def->max_parts);
     world->beams.host = &world->host;
     world->bullets.head_listener = (bw_head_listener){bw_beams_lose_head, &world->beams};
 }

@@ -13,7 +13,7 @@ static const field beam_fields[] = {
     OF_BEAM(warning, DOUBLE, 1),  OF_BEAM(duration, DOUBLE, 4), OF_BEAM(turn, DOUBLE, -8),
     OF_BEAM(tail, DOUBLE, 1),     OF_BEAM(axis, VEC3, 1),       OF_BEAM(length, FLOAT, 8),
     OF_BEAM(radius, FLOAT, 1),    OF_BEAM(damage, FLOAT, -4),   OF_BEAM(hurts, WORD, 4),
-    OF_BEAM(stopped_by, WORD, 4),
+    OF_BEAM(stopped_by, WORD, 4), OF_BEAM(by_part, WORD, 2),    OF_BEAM(grazes, WORD, 2),
 };
 
 static const field phase_fields[] = {

@@ -117,6 +117,29 @@ static void write_debug_lines(host *h) {
     }
 }
 
+static void forecast(host *h) {
+    const uint64_t hash = h->audits ? bw_world_hash(h->world) : 0;
+    const size_t size = bw_forecast_memory_size(h->world);
+    bw_forecast_def def = bw_forecast_def_default(malloc(size), size);
+    def.seconds = fmin(take_size(&h->in, 0.5), 0.5);
+    if (take_chance(&h->in, 2)) {
+        const bw_filter all = bw_filter_default();
+        const bw_shape shape = take_shape(h);
+        bw_forecast_shape place = bw_forecast_shape_default(shape, take_vec3(&h->in, 4.0));
+        place.velocity = take_vec3(&h->in, 4.0);
+        bw_forecast_touch first;
+        REQUIRE(bw_bullets_forecast(h->world, &def, &all, &place, &first, 1) == 0 ||
+                (bw_bullet_is_alive(h->world, first.bullet) && is_finite(first.position)));
+    } else {
+        const bw_shot shot = take_shot(h);
+        bw_path_point points[2];
+        REQUIRE(bw_shot_forecast(h->world, &def, take_type(h), &shot, points, 2) < 2 ||
+                (is_finite(points[1].position) && is_finite(points[1].velocity)));
+    }
+    REQUIRE(!h->audits || bw_world_hash(h->world) == hash);
+    free(def.memory);
+}
+
 /// Only the audited run keeps its state and goes back to it, in one of the three ways, so the other
 /// shows that nothing was lost.
 static void save_and_restore(host *h) {
@@ -148,5 +171,6 @@ const call world_calls[] = {
     {write_instances, 10},
     {write_debug_lines, 1},
     {save_and_restore, 2},
+    {forecast, 1},
     {NULL, 0},
 };
