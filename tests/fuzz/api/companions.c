@@ -82,7 +82,7 @@ static void update_trails(host *h) {
     for (uint32_t i = 0; i < stats.indices; i++) {
         REQUIRE(indices[i] < stats.vertices);
     }
-    digest(h, vertices, stats.vertices * sizeof *vertices);
+    digest(h, vertices, h->trails_may_differ ? 0 : stats.vertices * sizeof *vertices);
 }
 
 static void change_agent(host *h) {

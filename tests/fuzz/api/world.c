@@ -148,7 +148,7 @@ static void save_and_restore(host *h) {
     static size_t (*const writes[])(bw_world *, void *, size_t) = {
         bw_world_checkpoint, bw_world_snapshot, bw_world_save};
     const uint32_t way = take_below(&h->in, COUNT_OF(sizes));
-    h->may_lack_events = true;
+    h->may_lack_events = h->trails_may_differ = true;
     if (!h->audits) {
         return;
     }
