@@ -48,12 +48,37 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool 
 static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
                       double margin) {
     const double ring = (double)targets->items[target].graze_radius + sweep->radius;
+    const bw_piece *const own = &targets->pieces[target];
     bw_vec from;
     bw_vec to;
-    bw_sweep_relative(&targets->pieces[target], sweep, &from, &to);
+    bw_sweep_relative(own, sweep, &from, &to);
     const double nearest = bw_length(bw_nearest_on_segment(from, to, bw_vec_of(0.0, 0.0, 0.0)));
-    return nearest <= ring + margin && (targets->items[target].grazes_on_entry ||
-                                        bw_max(bw_length(from), bw_length(to)) >= ring - margin);
+    if (nearest > ring + margin + sweep->half_length) {
+        return false;
+    }
+    if (sweep->half_length == 0.0) {
+        return targets->items[target].grazes_on_entry ||
+               bw_max(bw_length(from), bw_length(to)) >= ring - margin;
+    }
+    const double farther =
+        bw_max(bw_sweep_distance(sweep, 0.0, bw_target_origin(own, sweep->start)),
+               bw_sweep_distance(sweep, 1.0, bw_target_origin(own, sweep->end)));
+    return (targets->items[target].grazes_on_entry || farther >= ring - margin) &&
+           bw_sweep_ring(targets, target, (double)targets->items[target].graze_radius + margin,
+                         sweep) <= 1.0;
+}
+
+double bw_probe_along_chord(bw_probe *probe, double half_length, double sag) {
+    // A velocity differs from its mean by up to four times the sag, in chords a slice.
+    const bw_vec chord = bw_sub(probe->sweep.to, probe->sweep.from);
+    const double length = bw_length(chord);
+    const double swing = 6.0 * sag / length + 3.0 * BW_HEADING_ERROR;
+    if (!(swing < 0.5) || bw_largest(chord) <= BW_LONG_CHORD * bw_skin(probe->sweep.to)) {
+        return half_length * (1.0 + 2.0 * BW_HEADING_ERROR);
+    }
+    probe->sweep.half_length = half_length;
+    probe->sweep.velocities[0] = probe->sweep.velocities[1] = bw_vec3_from(chord);
+    return half_length * swing;
 }
 
 bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,

@@ -4,6 +4,9 @@
 
 #include "collision/sweep.h"
 
+/// A chord of this many skins gives its direction well within BW_HEADING_ERROR.
+#define BW_LONG_CHORD 2048.0
+
 /// The fraction of a sweep from which it may hit a piece; above 1 if it may not.
 typedef double bw_earliest_fn(const void *context, uint32_t piece);
 
@@ -27,6 +30,10 @@ bool bw_probe_prefers(const bw_targets *targets, uint32_t stopped_by, const bw_c
 /// `only` is the place in the hierarchy of the one target that is in reach, or BW_NONE to search.
 bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,
                           uint32_t only);
+
+/// For a capsule whose path bends evenly, and strays by up to `sag`: lays it along the probe's
+/// chord, if that tells its heading. Returns the margin that covers the rest of where it may be.
+double bw_probe_along_chord(bw_probe *probe, double half_length, double sag);
 
 /// Whether anything within a large sphere, all through its sweep, might touch or graze a target.
 bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);

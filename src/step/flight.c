@@ -8,8 +8,6 @@
 /// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
 /// counts as at that end, whichever way positions have been rounded.
 #define OPEN_END ((bw_ticks)1411)
-/// A chord of this many skins gives its direction well within BW_HEADING_ERROR.
-#define LONG_CHORD 2048.0
 
 bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
     const bw_span slice = bullets->env->slice;
@@ -225,7 +223,7 @@ static void lay_capsule(bw_flight *flight, bw_course *course, const bw_sphere en
     // A leaf's velocity costs three placements. The parabola through its middle costs one.
     const bw_span segment = flight->segment;
     const bw_vec chord = bw_sub(sweep->to, sweep->from);
-    if (course->is_in_tree && bw_largest(chord) > LONG_CHORD * bw_skin(sweep->to)) {
+    if (course->is_in_tree && bw_largest(chord) > BW_LONG_CHORD * bw_skin(sweep->to)) {
         bw_vec bulge = {0.0, 0.0, 0.0};
         if (!course->is_straight) {
             bulge = bw_sub(bw_vec_from(bw_course_at(course, bw_span_moment(segment, 0.5)).center),

@@ -14,9 +14,12 @@ static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uin
         return true;
     }
     bw_probe probe = bw_pass_probe(pass, chords, i);
-    const double margin =
-        bw_type_overhang(pass->type) +
-        (bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0);
+    double margin = bw_bit(pass->bent, i) ? (double)pass->sag + 8.0 * bw_skin(probe.sweep.to) : 0.0;
+    if (pass->type->def.hitbox_length > 0.0f) {
+        const double sag = bw_max(margin, bw_path_tolerance(probe.sweep.radius));
+        margin += bw_probe_along_chord(&probe, 0.5 * (double)pass->type->def.hitbox_length,
+                                       pass->has_arcs ? HUGE_VAL : sag);
+    }
     if (!bw_probe_is_eventful(pass->in.targets, &probe, margin, only)) {
         return false;
     }
