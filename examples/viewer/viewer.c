@@ -266,7 +266,7 @@ static void draw_targets(stage *s, canvas *c) {
         drawn &= draw_parts(s->world, c, targets[i], target.transform);
     }
     if (!drawn) {
-        stage_draw_lines(s, c, BW_DEBUG_SHAPES);
+        stage_draw_lines(s, c, BW_DEBUG_SHAPES | BW_DEBUG_FIELDS);
     }
 }
 

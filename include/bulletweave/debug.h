@@ -15,6 +15,7 @@ typedef enum bw_debug_kind {
     BW_DEBUG_BEAMS = 16,     ///< Their centre lines.
     BW_DEBUG_EMITTERS = 32,  ///< Their forward and up axes.
     BW_DEBUG_HITBOXES = 64,  ///< Of the bullets that are capsules.
+    BW_DEBUG_FIELDS = 128,   ///< Their spheres and boxes.
     BW_DEBUG_ALL = 0x7FFFFFFF,
 } bw_debug_kind;
 

@@ -1,4 +1,4 @@
-// Playing an attack file's scene in a world: its targets, and its `fire` entries at their times.
+// Playing an attack file's scene in a world: its targets, fields and timed `fire` entries.
 //
 // This is part of bulletweave::file, for previews, tools and tests:
 //
@@ -29,6 +29,7 @@ typedef enum bw_cue_kind {
     BW_CUE_CANCEL = 4,
     BW_CUE_SET = 5,
     BW_CUE_BULLETML = 6,
+    BW_CUE_CHANGE = 7,
 } bw_cue_kind;
 
 /// A `fire` entry that has fallen due, with its names resolved.
@@ -49,7 +50,7 @@ typedef struct bw_cue {
 
 /// How a scene is played. Each pointer may be null.
 typedef struct bw_scene_def {
-    const char *pattern; ///< Fires this pattern at the origin instead, with no targets.
+    const char *pattern; ///< Fires this pattern at the origin instead, with no targets or fields.
     /// Sees each cue first. If it returns true it has dealt with it, and the scene does nothing.
     bw_bool (*on_cue)(void *context, const bw_cue *cue);
     /// Hears of each entry that the world refuses, and where it is in the file. Play goes on.
@@ -80,17 +81,17 @@ typedef struct bw_preview {
 /// The file's own scene, with no hooks.
 BW_API bw_scene_def bw_scene_def_default(void);
 
-/// Creates the scene's targets in `world`, in which the file is installed, and fires what is due
-/// at time 0. A null `def` is the default. The file and the world must outlast the scene.
-/// Returns null, and changes nothing, if the targets don't fit or a name in `def` is unknown.
+/// Creates the scene's targets and fields in `world`, in which the file is installed, and fires
+/// what is due at time 0. A null `def` is the default. The file and the world must outlast the
+/// scene. Returns null, and changes nothing, if those don't fit or a name in `def` is unknown.
 BW_API bw_scene *bw_scene_start(const bw_file *file, bw_world *world, const bw_scene_def *def,
                                 bw_file_error *error);
 
 /// bw_scene_before_step, bw_world_step and bw_scene_after_step.
 BW_API bw_result bw_scene_step(bw_scene *scene, double dt);
 
-/// For a host that steps the world itself: moves the targets, and arranges for what is due in the
-/// coming step of `dt` to be fired at its own moment.
+/// For a host that steps the world itself: moves the targets and fields, and arranges for what is
+/// due in the coming step of `dt` to happen at its own moment. A `change` takes an interrupt.
 BW_API bw_result bw_scene_before_step(bw_scene *scene, double dt);
 
 /// Ends that step: does the cancels and parameter changes that fell due in it.
@@ -107,8 +108,8 @@ BW_API bw_result bw_scene_resume(bw_scene *scene, double seconds);
 /// Simulated seconds since the scene started. Zero for a null scene.
 BW_API double bw_scene_time(const bw_scene *scene);
 
-/// Removes the scene's targets, stops its emitters, and frees it. What they fired goes on.
-/// Does nothing if `scene` is null.
+/// Removes the scene's targets and fields, stops its emitters, and frees it. What they fired goes
+/// on. Does nothing if `scene` is null.
 BW_API void bw_scene_stop(bw_scene *scene);
 
 /// The scene's target called `name`, or a null id.

@@ -113,6 +113,7 @@ BW_API bw_result bw_trail_release(bw_trails *trails, bw_trail_id trail);
 /// Gives a trail to each active bullet whose type names a style, moves those that have one, and
 /// releases the trails of bullets that are gone. Call it after each step, always with one world.
 /// Across a rollback a trail stays with its bullet, and never joins another that has got its id.
+/// A bullet that wraps at the bounds leaves its trail there and starts another.
 BW_API bw_result bw_trails_follow(bw_trails *trails, bw_world *world);
 
 /// Ends every trail at once, as after a change of level.

@@ -388,6 +388,8 @@ namespace Bulletweave
         Emitters = 32,
         /// <summary>Of the bullets that are capsules.</summary>
         Hitboxes = 64,
+        /// <summary>Their spheres and boxes.</summary>
+        Fields = 128,
         All = 0x7FFFFFFF,
     }
 
@@ -452,6 +454,7 @@ namespace Bulletweave
         Cancel = 4,
         Set = 5,
         Bulletml = 6,
+        Change = 7,
     }
 
     /// <summary>The version of these headers. Programs keep working until this number changes.
@@ -2842,7 +2845,7 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwSceneDef
     {
-        /// <summary>Fires this pattern at the origin instead, with no targets.</summary>
+        /// <summary>Fires this pattern at the origin instead, with no targets or fields.</summary>
         public byte* Pattern;
         /// <summary>Sees each cue first. If it returns true it has dealt with it, and the scene does nothing.</summary>
         public IntPtr OnCue;
@@ -4573,7 +4576,8 @@ namespace Bulletweave
 
         /// <summary>Gives a trail to each active bullet whose type names a style, moves those that have one, and
         /// releases the trails of bullets that are gone. Call it after each step, always with one world.
-        /// Across a rollback a trail stays with its bullet, and never joins another that has got its id.</summary>
+        /// Across a rollback a trail stays with its bullet, and never joins another that has got its id.
+        /// A bullet that wraps at the bounds leaves its trail there and starts another.</summary>
         public static BwResult TrailsFollow(BwTrails trails, BwWorld world) =>
             BwNative.bw_trails_follow(trails, world);
 
@@ -4715,9 +4719,9 @@ namespace Bulletweave
         public static BwSceneDef SceneDefDefault() =>
             BwNative.bw_scene_def_default();
 
-        /// <summary>Creates the scene's targets in `world`, in which the file is installed, and fires what is due
-        /// at time 0. A null `def` is the default. The file and the world must outlast the scene.
-        /// Returns null, and changes nothing, if the targets don't fit or a name in `def` is unknown.</summary>
+        /// <summary>Creates the scene's targets and fields in `world`, in which the file is installed, and fires
+        /// what is due at time 0. A null `def` is the default. The file and the world must outlast the
+        /// scene. Returns null, and changes nothing, if those don't fit or a name in `def` is unknown.</summary>
         public static BwScene SceneStart(BwFile file, BwWorld world, BwSceneDef def, out BwFileError error)
         {
             error = default(BwFileError);
@@ -4729,8 +4733,8 @@ namespace Bulletweave
         public static BwResult SceneStep(BwScene scene, double dt) =>
             BwNative.bw_scene_step(scene, dt);
 
-        /// <summary>For a host that steps the world itself: moves the targets, and arranges for what is due in the
-        /// coming step of `dt` to be fired at its own moment.</summary>
+        /// <summary>For a host that steps the world itself: moves the targets and fields, and arranges for what is
+        /// due in the coming step of `dt` to happen at its own moment. A `change` takes an interrupt.</summary>
         public static BwResult SceneBeforeStep(BwScene scene, double dt) =>
             BwNative.bw_scene_before_step(scene, dt);
 
@@ -4752,8 +4756,8 @@ namespace Bulletweave
         public static double SceneTime(BwScene scene) =>
             BwNative.bw_scene_time(scene);
 
-        /// <summary>Removes the scene's targets, stops its emitters, and frees it. What they fired goes on.
-        /// Does nothing if `scene` is null.</summary>
+        /// <summary>Removes the scene's targets and fields, stops its emitters, and frees it. What they fired goes
+        /// on. Does nothing if `scene` is null.</summary>
         public static void SceneStop(BwScene scene) =>
             BwNative.bw_scene_stop(scene);
 

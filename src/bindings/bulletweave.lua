@@ -1771,6 +1771,7 @@ local constants = {
     DEBUG_BEAMS = 16,
     DEBUG_EMITTERS = 32,
     DEBUG_HITBOXES = 64,
+    DEBUG_FIELDS = 128,
     DEBUG_ALL = 0x7FFFFFFF,
     AIM_NONE = 0,
     AIM_DIRECT = 1,
@@ -1792,6 +1793,7 @@ local constants = {
     CUE_CANCEL = 4,
     CUE_SET = 5,
     CUE_BULLETML = 6,
+    CUE_CHANGE = 7,
 }
 
 -- A library is unloaded when its namespace is collected, even if its functions are still in use.

@@ -18,9 +18,9 @@ static void print_capacities(const bw_world_def *def) {
     printf("  max_bullets %u, max_attacks %u, max_nodes %u, max_child_attacks %u\n",
            (unsigned)def->max_bullets, (unsigned)def->max_attacks, (unsigned)def->max_nodes,
            (unsigned)def->max_child_attacks);
-    printf("  max_emitters %u, max_beams %u, max_targets %u, max_parts %u\n",
+    printf("  max_emitters %u, max_beams %u, max_targets %u, max_parts %u, max_fields %u\n",
            (unsigned)def->max_emitters, (unsigned)def->max_beams, (unsigned)def->max_targets,
-           (unsigned)def->max_parts);
+           (unsigned)def->max_parts, (unsigned)def->max_fields);
     printf("  max_bullet_types %u, max_patterns %u, max_emitter_types %u, max_meshes %u, "
            "max_definition_bytes %u\n",
            (unsigned)def->max_bullet_types, (unsigned)def->max_patterns,

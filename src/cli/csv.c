@@ -75,6 +75,7 @@ typedef struct event_row {
     bw_part_id part;
     const bw_vec3 *point, *normal;
     const float *damage;
+    bw_bullet_id victim;
     size_t order; ///< Among rows of the same time.
 } event_row;
 
@@ -87,7 +88,8 @@ static event_row hit_row(const bw_hit_event *hit) {
                        hit->part,
                        &hit->point,
                        &hit->normal,
-                       .damage = hit->part.generation != 0 ? &hit->part_damage : &hit->damage};
+                       .damage = hit->part.generation != 0 ? &hit->part_damage : &hit->damage,
+                       .victim = hit->victim};
 }
 
 /// Causes come before their effects, for events that happen at the same time.
@@ -129,13 +131,17 @@ static int compare_rows(const void *left, const void *right) {
     return (a->order > b->order) - (a->order < b->order);
 }
 
-/// A named part follows its target's name, after a slash.
+/// A named part follows its target's name, after a slash. A bullet that was shot has its number.
 static void print_target(const playback *playing, const event_row *row) {
     const char *target = bw_scene_target_name(playing->scene, row->target);
     const char *part = bw_scene_part_name(playing->scene, row->part);
     char name[2 * BW_MAX_NAME + 2];
     (void)snprintf(name, sizeof name, "%s%s%s", target ? target : "", part && *part ? "/" : "",
                    part ? part : "");
+    if (row->victim.generation != 0) {
+        (void)snprintf(name, sizeof name, "bullet %" PRIu64,
+                       bullet_number(row->victim) - playing->first_bullet);
+    }
     print_name(name);
 }
 

@@ -91,10 +91,12 @@ static bool fire_now(bw_gpu *gpu, const bw_cue *cue) {
 /// The scene hands all other cues to the world's emitters, which fire on the GPU.
 static bool take_cue(playback *playing, const bw_cue *cue) {
     const gpu_playback *ours = playing->context;
-    if (cue->kind == BW_CUE_BULLETML || cue->time_scale != 1.0f) {
-        playback_fail(playing, cue->kind == BW_CUE_BULLETML
-                                   ? "the GPU lacks BulletML"
-                                   : "the GPU lacks an attack's time_scale");
+    const char *lack = cue->kind == BW_CUE_BULLETML ? "the GPU lacks BulletML"
+                       : cue->kind == BW_CUE_CHANGE ? "the GPU lacks changes"
+                       : cue->time_scale != 1.0f    ? "the GPU lacks an attack's time_scale"
+                                                    : NULL;
+    if (lack) {
+        playback_fail(playing, lack);
         return true;
     }
     const bool is_ours =

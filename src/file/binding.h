@@ -25,6 +25,7 @@ bw_bullet_type_id bw_bound_bullet(bw_binding binding, bw_bullet_type_id id);
 bw_parameter_id bw_bound_parameter(bw_binding binding, bw_parameter_id id);
 uint32_t bw_bound_groups(bw_binding binding, uint32_t mask);
 bw_beam_def bw_bound_beam(bw_binding binding, const bw_beam_def *beam);
+bw_effects bw_bound_effects(bw_binding binding, const bw_effects *effects);
 /// The result points to `types`.
 bw_filter bw_bound_filter(bw_binding binding, const bw_filter *filter,
                           bw_bullet_type_id types[BW_MAX_FILTER_TYPES]);

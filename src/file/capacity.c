@@ -1,11 +1,12 @@
 // An upper bound on what a file's scene takes from each of a world's pools.
 #include "base/maths.h"
 #include "file/formulas.h"
+#include "file/lineage.h"
 
 #include <stdlib.h>
 
 #define DEFAULT_LONGEST_STEP 0.25
-/// How often a bullet with unlimited pierce or bounce is assumed to fire its children on a hit.
+/// How many contacts a bullet is assumed to have where nothing limits them.
 #define ASSUMED_HITS 256.0
 
 /// What scripts fire cannot be known without running them. A scene's BulletML gets room for this
@@ -15,6 +16,8 @@
 
 /// Chains of children or phases that are longer than this count as endless, as cycles do.
 enum { MAX_CHAIN = 32 };
+/// Once so many orders have been held against types, the rest of the types count as endless too.
+#define MAX_WORK 1e6
 
 typedef enum pool { BULLETS, NODES, ATTACKS, CHILDREN, BEAMS, EMITTERS, POOL_COUNT } pool;
 
@@ -56,8 +59,10 @@ typedef struct range {
 typedef struct estimator {
     const bw_file *file;
     double seconds, step;
-    double first_volley; ///< The highest volley number that a `fire` entry starts at.
-    bool is_untimed;     ///< A formula says when some `fire` entry acts, so all may overlap.
+    double first_volley;     ///< The highest volley number that a `fire` entry starts at.
+    bool is_untimed;         ///< A formula says when some `fire` entry acts, so all may overlap.
+    double slowest, fastest; ///< How fast fields can make a bullet's own time run.
+    double work;
     range parameters[BW_MAX_PARAMETERS];
     known_load *types;
     known_flow *emitters;
@@ -191,36 +196,144 @@ static load pattern_load(estimator *estimate, bw_pattern_id pattern, double last
     return sum;
 }
 
-static double child_firings(const estimator *estimate, const bw_bullet_def *def,
-                            const bw_child *child, double life) {
-    if (child->trigger == BW_TRIGGER_HIT) {
+/// The most times that a contact can set something off in a bullet's stay as one type.
+static double contacts(const estimator *estimate, const bw_bullet_def *def, uint32_t trigger) {
+    switch (trigger) {
+    case BW_TRIGGER_HIT:
         return 1.0 + fmin(MOST(def->pierce.count) + MOST(def->bounce.count), ASSUMED_HITS);
-    }
-    if (child->trigger == BW_TRIGGER_DEATH) {
+    case BW_TRIGGER_BOUNCE:
+        return fmin(MOST(def->bounce.count), ASSUMED_HITS);
+    case BW_TRIGGER_EDGE:
+        return def->traits ? fmin(MOST(def->traits->edges.count), ASSUMED_HITS) : 0.0;
+    case BW_TRIGGER_GRAZE:
+        return ASSUMED_HITS;
+    default:
         return 1.0;
     }
-    const double count = child->count == BW_UNLIMITED ? INFINITY : MOST(child->count);
-    const double left = life - LEAST(child->delay);
-    const double repeats = count > 1.0 ? floor(left / LEAST(child->every)) : 0.0;
-    return left < 0.0 ? 0.0 : fmin(count, 1.0 + repeats);
 }
 
-static load family_load(estimator *estimate, const bw_bullet_def *def) {
-    const double lifetime = def->lifetime < BW_FOREVER ? MOST(def->lifetime) : INFINITY;
-    load sum = {.amount.of = {[BULLETS] = 1.0, [CHILDREN] = def->child_count}, .span = lifetime};
-    for (uint32_t i = 0; i < def->child_count; i++) {
-        const bw_child *child = &def->children[i];
-        double firings = child_firings(estimate, def, child, fmin(lifetime, estimate->seconds));
-        if (firings > 0.0) {
-            const load fired = pattern_load(estimate, child->pattern, firings - 1.0);
-            if (child->trigger == BW_TRIGGER_TIME && firings > 1.0) {
-                firings = fmin(firings, 1.0 + (fired.span + estimate->step) / LEAST(child->every));
-            }
-            sum.amount = plus(sum.amount, fired.amount, firings);
-            sum.span = fmax(sum.span, lifetime + fired.span);
+/// A child attack, or a change that fires, at its most frequent.
+typedef struct firing {
+    bw_pattern_id pattern;
+    uint32_t trigger;
+    double first, every; ///< Of a timed one.
+    double count;
+} firing;
+
+/// Adds what a bullet fires in a stay of `life` seconds by its own clock.
+static void add_firing(estimator *estimate, const bw_bullet_def *def, firing shot, double life,
+                       load *sum) {
+    const bool is_timed = shot.trigger == BW_TRIGGER_TIME;
+    const double left = fmin(life, times(estimate->seconds, estimate->fastest)) - shot.first;
+    const double beats = left < 0.0 ? 0.0 : 1.0 + (shot.count > 1.0 ? floor(left / shot.every) : 0);
+    double firings = fmin(shot.count, is_timed ? beats : contacts(estimate, def, shot.trigger));
+    if (shot.pattern.generation == 0) {
+        return;
+    }
+    sum->amount.of[CHILDREN] += 1.0;
+    if (firings > 0.0) {
+        const load fired = pattern_load(estimate, shot.pattern, firings - 1.0);
+        if (is_timed && firings > 1.0) {
+            firings =
+                fmin(firings, 1.0 + (fired.span + estimate->step) * estimate->fastest / shot.every);
+        }
+        sum->amount = plus(sum->amount, fired.amount, firings);
+        sum->span = fmax(sum->span, fired.span);
+    }
+}
+
+/// How long a bullet stays of a type if nothing stops it, by its own clock.
+static range stay_of(const estimator *estimate, const bw_bullet_def *def) {
+    range stay = {INFINITY, INFINITY};
+    if (def->lifetime < BW_FOREVER) {
+        stay = (range){LEAST(def->lifetime), MOST(def->lifetime)};
+    }
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        const bw_change *change = &def->changes[i];
+        if (change->trigger == BW_TRIGGER_TIME && bw_ends_stay(&change->effects)) {
+            stay = (range){fmin(stay.low, LEAST(change->at)), fmin(stay.high, MOST(change->at))};
         }
     }
-    return sum;
+    return stay;
+}
+
+static double most_count(const estimator *estimate, uint32_t trigger, const uint32_t *count) {
+    return trigger != BW_TRIGGER_TIME || *count == BW_UNLIMITED ? INFINITY : MOST(*count);
+}
+
+/// Adds what a bullet fires, or is made to, in one stay as a type.
+static void add_offspring(estimator *estimate, uint32_t type, double life, load *sum) {
+    const bw_bullet_def *def = &estimate->file->bullets[type].def;
+    for (uint32_t i = 0; i < def->child_count; i++) {
+        const bw_child *child = &def->children[i];
+        const firing shot = {child->pattern, child->trigger, LEAST(child->delay),
+                             LEAST(child->every),
+                             most_count(estimate, child->trigger, &child->count)};
+        add_firing(estimate, def, shot, life, sum);
+    }
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        const bw_change *change = &def->changes[i];
+        const firing shot = {
+            change->effects.fire, change->trigger, LEAST(change->at), LEAST(change->every),
+            bw_ends_stay(&change->effects) ? 1.0
+                                           : most_count(estimate, change->trigger, &change->count)};
+        add_firing(estimate, def, shot, life, sum);
+    }
+    for (size_t i = 0; i < estimate->file->orders.count; i++) {
+        const bw_model_order *order = bw_order_at(estimate->file, i);
+        if (order->effects.fire.generation && bw_order_picks(order, type)) {
+            const load fired = pattern_load(estimate, order->effects.fire, 0.0);
+            const bool is_once = order->is_once || bw_ends_stay(&order->effects);
+            sum->amount = plus(sum->amount, fired.amount, is_once ? 1.0 : INFINITY);
+            sum->amount.of[CHILDREN] += 1.0;
+            sum->span = fmax(sum->span, fired.span);
+        }
+    }
+}
+
+/// The least time in which a bullet of a type can become another. It is 0 unless timers alone do
+/// that.
+static double soonest_become(const estimator *estimate, uint32_t type) {
+    const bw_bullet_def *def = &estimate->file->bullets[type].def;
+    double soonest = INFINITY;
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        if (def->changes[i].effects.become.generation) {
+            soonest = fmin(soonest, LEAST(def->changes[i].at) / estimate->fastest);
+        }
+    }
+    for (size_t i = 0; i < estimate->file->orders.count; i++) {
+        const bw_model_order *order = bw_order_at(estimate->file, i);
+        if (order->effects.become.generation && !order->is_once && bw_order_picks(order, type)) {
+            soonest = 0.0;
+        }
+    }
+    return soonest;
+}
+
+/// What one bullet takes, as all the types that it may become and with all that those fire.
+static load family_load(estimator *estimate, uint32_t type) {
+    bw_lineage lineage;
+    if (estimate->work > MAX_WORK || !bw_lineage_find(&lineage, estimate->file, type)) {
+        return (load){endless, INFINITY};
+    }
+    estimate->work += (double)lineage.count * (double)estimate->file->orders.count;
+    load offspring = {0};
+    double life = 0.0;
+    double soonest = INFINITY;
+    for (uint32_t i = 0; i < lineage.count; i++) {
+        const double stay = stay_of(estimate, &estimate->file->bullets[lineage.types[i]].def).high;
+        life += stay;
+        soonest = fmin(soonest, soonest_become(estimate, lineage.types[i]));
+        add_offspring(estimate, lineage.types[i], stay, &offspring);
+    }
+    double rounds = 1.0 + lineage.returns;
+    if (lineage.is_cyclic) { // Those rounds count whose offspring can be alive together.
+        const double window = fmin(offspring.span + estimate->step, estimate->seconds);
+        rounds += 1.0 + (soonest > 0.0 ? window / soonest : ASSUMED_HITS);
+    }
+    const bool may_last = lineage.is_cyclic || estimate->slowest == 0.0;
+    return (load){plus((usage){.of[BULLETS] = 1.0}, offspring.amount, rounds),
+                  may_last ? INFINITY : life * rounds / estimate->slowest + offspring.span};
 }
 
 static load type_load(estimator *estimate, bw_bullet_type_id type) {
@@ -228,7 +341,7 @@ static load type_load(estimator *estimate, bw_bullet_type_id type) {
     if (known->state == UNSEEN && estimate->chain < MAX_CHAIN) {
         known->state = OPEN;
         estimate->chain++;
-        known->value = family_load(estimate, &estimate->file->bullets[type.index].def);
+        known->value = family_load(estimate, type.index);
         estimate->chain--;
         known->state = DONE;
     }
@@ -428,6 +541,15 @@ static void find_cue_ranges(estimator *estimate, const double *parameters) {
     estimate->seconds = estimate->seconds * fastest + oldest;
 }
 
+static void find_paces(estimator *estimate) {
+    const bw_model_scene *scene = &estimate->file->scene;
+    estimate->slowest = estimate->fastest = 1.0;
+    for (uint32_t i = 0; i < scene->field_count; i++) {
+        estimate->slowest *= fmin(LEAST(scene->fields[i].def.time_scale), 1.0);
+        estimate->fastest *= fmax(MOST(scene->fields[i].def.time_scale), 1.0);
+    }
+}
+
 static usage script_usage(estimator *estimate) {
     load heaviest = {0};
     for (uint32_t i = 0; i < bw_section_count(estimate->file, BW_SECTION_BULLETML); i++) {
@@ -455,6 +577,7 @@ static usage estimate_usage(estimator *estimate, const double *parameters) {
     usage peak = endless;
     if (endings && estimate->types && estimate->emitters) {
         find_cue_ranges(estimate, parameters);
+        find_paces(estimate);
         peak = plus(scene_peak(estimate, last_time, endings), script_usage(estimate), 1.0);
         for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
             peak = each(fmax, peak, pattern_load(estimate, (bw_pattern_id){i, 1}, 0.0).amount);
@@ -487,8 +610,8 @@ static uint32_t fading_for(const estimator *estimate, uint32_t bullets) {
     double lifetimes = 0.0;
     for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
         const bw_model_bullet *bullet = &file->bullets[i];
-        lifetimes = fmax(
-            lifetimes, ceil(MOST(bullet->look.fade_out) / fmax(LEAST(bullet->def.lifetime), 1e-6)));
+        lifetimes = fmax(lifetimes, ceil(MOST(bullet->look.fade_out) /
+                                         fmax(stay_of(estimate, &bullet->def).low, 1e-6)));
     }
     return lifetimes > 0.0 ? (uint32_t)fmin((lifetimes + 1.0) * bullets, 1 << 21) : BW_AUTO;
 }
@@ -514,6 +637,7 @@ bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double l
     def.max_beams = capacity_of(peak, BEAMS);
     def.max_emitters = capacity_of(peak, EMITTERS);
     def.max_targets = file->scene.target_count ? file->scene.target_count : 1;
+    def.max_fields = file->scene.field_count ? file->scene.field_count : 1;
     def.max_parts = file->scene.parts.count ? (uint32_t)file->scene.parts.count : 1;
     return def;
 }

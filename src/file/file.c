@@ -136,6 +136,7 @@ void bw_file_free(bw_file *file) {
         bw_lookup_free(&file->names[i]);
     }
     free(file->formulas.items);
+    free(file->orders.items);
     free(file->scene.parts.items);
     free(file->scene.meshes.items);
     bw_store_free(&file->store);

@@ -37,6 +37,18 @@ bw_beam_def bw_bound_beam(bw_binding binding, const bw_beam_def *beam) {
     return bound;
 }
 
+bw_effects bw_bound_effects(bw_binding binding, const bw_effects *effects) {
+    bw_effects bound = *effects;
+    bound.aim = bw_bound_groups(binding, effects->aim);
+    bound.groups = bw_bound_groups(binding, effects->groups);
+    bound.become = bw_bound_bullet(binding, effects->become);
+    if (effects->fire.generation) {
+        const char *name = bw_section_name(binding.file, BW_SECTION_PATTERNS, effects->fire.index);
+        bound.fire = bw_set_find_pattern(binding.world, binding.file->set, name);
+    }
+    return bound;
+}
+
 bw_filter bw_bound_filter(bw_binding binding, const bw_filter *filter,
                           bw_bullet_type_id types[BW_MAX_FILTER_TYPES]) {
     bw_filter bound = *filter;
@@ -119,6 +131,26 @@ static void bind_pattern(installer *install, bw_pattern_def *def) {
     def->fork = arms;
 }
 
+static const bw_change *bound_changes(installer *install, const bw_bullet_def *def) {
+    bw_change *bound = copy_of(install, def->changes, def->change_count, sizeof *bound);
+    for (uint32_t i = 0; bound && i < def->change_count; i++) {
+        bound[i].groups = bw_bound_groups(install->binding, bound[i].groups);
+        bound[i].effects = bw_bound_effects(install->binding, &bound[i].effects);
+    }
+    return bound;
+}
+
+static void bind_phase_change(installer *install, bw_phase *phase) {
+    const bw_filter *filter = phase->filter;
+    bw_bullet_type_id *types = copy_of(install, filter->types, filter->type_count, sizeof *types);
+    if (types || filter->type_count == 0) {
+        const bw_filter bound = bw_bound_filter(install->binding, filter, types);
+        const bw_effects effects = bw_bound_effects(install->binding, phase->change);
+        phase->filter = copy_of(install, &bound, 1, sizeof bound);
+        phase->change = copy_of(install, &effects, 1, sizeof effects);
+    }
+}
+
 // Each of these creates one thing, by its number in the file, and returns false if it is refused.
 
 static bool create_group(installer *install, uint32_t number) {
@@ -132,6 +164,12 @@ static bool create_parameter(installer *install, uint32_t number) {
     install->place = file->parameters[number].place;
     return bw_parameter_create(install->binding.world, name, file->parameters[number].value)
         .generation;
+}
+
+static bool declare_bullet(installer *install, uint32_t number) {
+    const bw_model_bullet *bullet = &install->binding.file->bullets[number];
+    install->place = bullet->place;
+    return bw_bullet_type_declare(install->binding.world, bullet->def.name).generation;
 }
 
 static bool declare_pattern(installer *install, uint32_t number) {
@@ -154,6 +192,11 @@ static bool create_bullet(installer *install, uint32_t number) {
         children[i].groups = bw_bound_groups(binding, children[i].groups);
     }
     def.children = children;
+    def.changes = bound_changes(install, &def);
+    bw_bullet_traits traits = def.traits ? *def.traits : bw_bullet_traits_default();
+    traits.shootable.group = bw_bound_groups(binding, traits.shootable.group);
+    def.traits = def.traits ? &traits : NULL;
+    def.bounce.parried_by = bw_bound_groups(binding, def.bounce.parried_by);
     def.hurts = bw_bound_groups(binding, def.hurts);
     def.stopped_by = bw_bound_groups(binding, def.stopped_by);
     def.steering.homing_groups = bw_bound_groups(binding, def.steering.homing_groups);
@@ -175,6 +218,9 @@ static bool create_emitter(installer *install, uint32_t number) {
     for (uint32_t i = 0; phases && i < def.phase_count; i++) {
         phases[i].emitter = declared_emitter(binding, phases[i].emitter);
         phases[i].parameter = bw_bound_parameter(binding, phases[i].parameter);
+        if (phases[i].change) {
+            bind_phase_change(install, &phases[i]);
+        }
     }
     const bw_beam_def beam = def.beam ? bw_bound_beam(binding, def.beam) : (bw_beam_def){0};
     def.beam = def.beam ? &beam : NULL;
@@ -219,6 +265,7 @@ static bool create_all(installer *install) {
     static const pass passes[] = {
         {BW_SECTION_GROUPS, "group", create_group},
         {BW_SECTION_PARAMETERS, "parameter", create_parameter},
+        {BW_SECTION_BULLETS, "bullet", declare_bullet},
         {BW_SECTION_PATTERNS, "pattern", declare_pattern},
         {BW_SECTION_EMITTERS, "emitter", declare_emitter},
         {BW_SECTION_BULLETS, "bullet", create_bullet},

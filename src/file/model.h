@@ -38,10 +38,18 @@ typedef struct bw_model_formula {
 
 typedef struct bw_model_bullet {
     bw_bullet_def def;
-    bw_look look; ///< What the def points to.
+    bw_look look; ///< What the def points to, as are the traits.
+    bw_bullet_traits traits;
     bw_file_bullet info;
     bw_place place;
 } bw_model_bullet;
+
+/// The `change` of a phase, a `fire` entry or a field: effects for the bullets that a filter picks.
+typedef struct bw_model_order {
+    bw_filter filter;
+    bw_effects effects;
+    bool is_once; ///< It is a `fire` entry's.
+} bw_model_order;
 
 typedef struct bw_model_pattern {
     bw_pattern_def def;
@@ -78,11 +86,11 @@ typedef struct bw_axis_angle {
     double angle;
 } bw_axis_angle;
 
-/// Where a target, a part or a `fire` entry starts, and how it moves.
+/// Where a target, a part, a field or a `fire` entry starts, and how it moves.
 typedef struct bw_trajectory {
     bw_vec3 position;
     bw_vec3 velocity;
-    bw_vec3 move; ///< Only of a target.
+    bw_vec3 move; ///< Only of a target or a field.
     bw_axis_angle rotation;
     bw_axis_angle spin;
 } bw_trajectory;
@@ -99,10 +107,18 @@ typedef struct bw_model_part {
 typedef struct bw_model_target {
     const char *name;
     bw_target_def def;
+    double invulnerable; ///< For so many seconds from the start.
     bw_trajectory trajectory;
     bw_place place;
     uint32_t first_part, part_count; ///< In the scene's parts.
 } bw_model_target;
+
+typedef struct bw_model_field {
+    bw_field_def def;
+    bw_model_order order; ///< Its filter's types and teams are the whole field's.
+    bw_trajectory trajectory;
+    bw_place place;
+} bw_model_field;
 
 typedef struct bw_model_setting {
     bw_parameter_id parameter;
@@ -125,7 +141,7 @@ typedef struct bw_model_cue {
     bw_beam_id beam;
     bw_bulletml_pattern_id bulletml;
     bw_model_script script;
-    const bw_filter *filter;
+    const bw_model_order *order; ///< Of a change, or of a cancel, which has only its filter.
     const bw_model_setting *settings;
     uint32_t setting_count;
     bw_place place;
@@ -136,10 +152,11 @@ typedef struct bw_model_scene {
     bw_world_def world; ///< Its axes, bounds, seed and policy.
     double time_scale;
     bw_model_target *targets;
+    bw_model_field *fields;
     bw_model_cue *cues; ///< In order of time.
     bw_array parts;     ///< Of bw_model_part.
     bw_array meshes;    ///< Of bw_model_mesh.
-    uint32_t target_count, cue_count;
+    uint32_t target_count, field_count, cue_count;
 } bw_model_scene;
 
 struct bw_file {
@@ -156,6 +173,7 @@ struct bw_file {
     bw_model_scene scene;
     bw_preview preview;
     bw_array formulas;       ///< Of bw_model_formula.
+    bw_array orders;         ///< Of pointers to each bw_model_order that has effects.
     size_t definition_bytes; ///< How much of a world's heap its definitions take.
 };
 

@@ -52,14 +52,14 @@ static vec3s traced_back(const bw_bullet_state *state, bw_vec3 position, double 
     return glms_vec3_muladds(bw_to_cglm(state->velocity), (float)-seconds, bw_to_cglm(position));
 }
 
-/// Starts a bullet's trail: at the muzzle, if it was fired since the last call.
+/// Starts a bullet's trail. Its first starts at the muzzle, if it was fired since the last call.
 static uint32_t start_trail(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
-                            bw_vec3 position) {
+                            bw_vec3 position, bool is_first) {
     const double now = bw_world_time(world);
     const double seconds =
         bw_min(now - trails->followed_at, (double)trails->styles[style].lifetime);
     bw_bullet_state state = {.age = 0.0};
-    if (bw_bullet_get(world, bullet, &state) == BW_OK && state.bounces == 0 &&
+    if (bw_bullet_get(world, bullet, &state) == BW_OK && is_first && state.bounces == 0 &&
         state.age <= seconds + TIME_TOLERANCE) {
         position = bw_from_cglm(traced_back(&state, position, state.age));
     }
@@ -89,16 +89,51 @@ static bool resume(const bw_trails *trails, bw_world *world, bw_trail *trail, bw
     return true;
 }
 
+/// How far a wrap at the bounds has carried a bullet, if it has come from `from` to `to` by a move
+/// of about `flown`.
+static vec3s jump_between(const bw_trails *trails, bw_vec3 from, bw_vec3 to, vec3s flown) {
+    const vec3s periods = bw_to_cglm(trails->periods);
+    vec3s jump = glms_vec3_sub(glms_vec3_sub(bw_to_cglm(to), bw_to_cglm(from)), flown);
+    for (size_t i = 0; i < 3; i++) {
+        const float period = periods.raw[i];
+        jump.raw[i] = period > 0.0f ? period * roundf(jump.raw[i] / period) : 0.0f;
+    }
+    return jump;
+}
+
+/// The jump that a trail's bullet has made at the bounds on its way to `position`, or zero.
+static vec3s jump_of(const bw_trails *trails, bw_world *world, const bw_trail *trail,
+                     bw_vec3 position) {
+    bw_bullet_state state;
+    if (bw_vec3_is_zero(trails->periods) || bw_bullet_get(world, trail->bullet, &state) != BW_OK) {
+        return glms_vec3_zero();
+    }
+    const float seconds = (float)(bw_world_time(world) - trails->followed_at);
+    return jump_between(trails, trail->goal, position,
+                        glms_vec3_scale(bw_to_cglm(state.velocity), seconds));
+}
+
 static void follow_bullet(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
                           bw_vec3 position) {
     uint32_t index = *find_slot(trails, bullet);
-    if (index == BW_NONE || trails->items[index].style != style ||
-        (trails->has_gone_back && !resume(trails, world, &trails->items[index], position))) {
+    const bool goes_on =
+        index != BW_NONE && trails->items[index].style == style &&
+        (!trails->has_gone_back || resume(trails, world, &trails->items[index], position));
+    const vec3s jump = goes_on && !trails->has_gone_back
+                           ? jump_of(trails, world, &trails->items[index], position)
+                           : glms_vec3_zero();
+    const bool has_wrapped = !bw_vec3_is_zero(bw_from_cglm(jump));
+    bw_vec3 entry = position;
+    if (has_wrapped) { // Its trail runs out over one side, and a new one comes in over the other.
+        entry = bw_from_cglm(glms_vec3_add(bw_to_cglm(trails->items[index].goal), jump));
+        trails->items[index].goal = bw_from_cglm(glms_vec3_sub(bw_to_cglm(position), jump));
+    }
+    if (!goes_on || has_wrapped) {
         if (trails->pool.taken.count == trails->def.max_trails) {
             trails->stats.refused++;
             return;
         }
-        index = start_trail(trails, world, bullet, style, position);
+        index = start_trail(trails, world, bullet, style, entry, !has_wrapped);
     }
     bw_trail *const trail = &trails->items[index];
     trail->owner = BW_TRAIL_BULLET;
@@ -127,7 +162,10 @@ static void follow_deaths(bw_trails *trails, const bw_world *world) {
     for (uint32_t i = 0; i < events.death_count; i++) {
         const uint32_t index = *find_slot(trails, events.deaths[i].bullet);
         if (index != BW_NONE) {
-            trails->items[index].goal = events.deaths[i].position;
+            bw_trail *const trail = &trails->items[index];
+            const bw_vec3 end = events.deaths[i].position;
+            trail->goal = bw_from_cglm(glms_vec3_sub(
+                bw_to_cglm(end), jump_between(trails, trail->goal, end, glms_vec3_zero())));
         }
     }
 }
@@ -149,6 +187,22 @@ static bool list_types(bw_trails *trails, bw_world *world, size_t *count) {
     return true;
 }
 
+static void find_periods(bw_trails *trails, bw_world *world, size_t type_count) {
+    uint32_t sides = 0;
+    for (size_t i = 0; i < type_count; i++) {
+        bw_bullet_def def;
+        if (bw_bullet_type_get(world, trails->search.types[i], &def) == BW_OK && def.traits) {
+            sides |= def.trail != 0 ? def.traits->edges.wrap : 0;
+        }
+    }
+    const bw_world_def def = bw_world_get_def(world);
+    const vec3s size = glms_vec3_sub(bw_to_cglm(def.bounds_max), bw_to_cglm(def.bounds_min));
+    sides = def.has_bounds ? sides : 0;
+    trails->periods = (bw_vec3){(sides & BW_SIDES_X) != 0 ? size.raw[0] : 0.0f,
+                                (sides & BW_SIDES_Y) != 0 ? size.raw[1] : 0.0f,
+                                (sides & BW_SIDES_Z) != 0 ? size.raw[2] : 0.0f};
+}
+
 bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
     size_t type_count = 0;
     if (!bw_trails_enter(trails, __func__) || !bw_check_pointer(&trails->errors, "world", world) ||
@@ -159,6 +213,7 @@ bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
     trails->stats.refused = 0;
     trails->has_gone_back = trails->restore_count != bw_world_restore_count(world);
     trails->restore_count = bw_world_restore_count(world);
+    find_periods(trails, world, type_count);
     index_trails(trails);
     for (size_t i = 0; i < type_count; i++) {
         bw_bullet_def def;

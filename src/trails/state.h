@@ -50,6 +50,7 @@ struct bw_trails {
     double followed_at;     ///< The world's time at the last bw_trails_follow...
     uint32_t restore_count; ///< ...and its count then.
     bool has_gone_back;     ///< The count has changed, so an id may name another bullet.
+    bw_vec3 periods; ///< The lengths of the bounds along the axes where some type wraps; else 0.
     bw_trail_stats stats;
 
     // The update that is running.

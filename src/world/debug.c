@@ -9,6 +9,7 @@
 #define GRAZE_COLOR 0xC080FFFFu
 #define CANDIDATE_COLOR 0xFFD040FFu
 #define HITBOX_COLOR 0xFF70B0FFu
+#define FIELD_COLOR 0xA078F0FFu
 #define NORMAL_COLOR 0xFF4040FFu
 #define FORWARD_COLOR 0xFF8030FFu
 #define UP_COLOR 0x40E0E0FFu
@@ -46,6 +47,19 @@ static void draw_bounds(bw_pen *pen, const bw_world *world) {
     if (world->env.def.has_bounds) {
         pen->color = BOUNDS_COLOR;
         bw_pen_box(pen, world->env.def.bounds_min, world->env.def.bounds_max);
+    }
+}
+
+static void draw_fields(bw_pen *pen, const bw_fields *fields) {
+    pen->color = FIELD_COLOR;
+    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
+        const bw_field_item *const field = &fields->items[i];
+        pen->frame = field->from;
+        if (field->kind == BW_SHAPE_SPHERE) {
+            bw_pen_sphere(pen, origin, field->half.x);
+        } else if (field->kind == BW_SHAPE_BOX) {
+            bw_pen_box(pen, bw_vec3_from(bw_scale(bw_vec_from(field->half), -1.0)), field->half);
+        }
     }
 }
 
@@ -157,6 +171,9 @@ void bw_debug_draw(bw_pen *pen, bw_world *world, uint32_t kinds) {
     }
     if (take_up(pen, kinds, BW_DEBUG_BOUNDS)) {
         draw_bounds(pen, world);
+    }
+    if (take_up(pen, kinds, BW_DEBUG_FIELDS)) {
+        draw_fields(pen, &world->bullets.fields);
     }
     if (take_up(pen, kinds, BW_DEBUG_CANDIDATES)) {
         draw_bullets(pen, world, CANDIDATE_COLOR, draw_candidate);

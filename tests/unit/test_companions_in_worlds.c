@@ -54,6 +54,38 @@ static void a_trail_reaches_back_to_the_muzzle(void **state) {
     assert_vec3(mesh_point(&mesh, 3), 1, 5, 0, TOLERANCE);
 }
 
+static void a_trail_breaks_where_its_bullet_wraps(void **state) {
+    (void)state;
+    bw_world_def box = bw_world_def_default();
+    box.max_bullets = 16;
+    box.has_bounds = true;
+    box.bounds_min = v3(-5, -5, -5);
+    box.bounds_max = v3(5, 5, 5);
+    bw_world *world = make_world_from(&box);
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.edges.wrap = BW_SIDES_X;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.trail = 1;
+    def.lifetime = 6.75;
+    def.traits = &traits;
+    shoot(world, add_type(world, &def), v3(2, 0, 0), v3(2, 0, 0));
+    bw_trails *trails = make_trails(4, 100.0f, 100.0f);
+    const bw_trail_mesh mesh = make_mesh(64);
+    frame(world, trails, 1.0, &mesh);
+
+    // One ribbon runs out over the side, and another comes in.
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 4);
+    assert_int_equal(bw_trails_stats(trails).trails, 2);
+    const double ends[] = {2, 6, -6, -4};
+    for (uint32_t i = 0; i < 4; i++) {
+        assert_vec3(mesh_point(&mesh, i), ends[i], 0, 0, TOLERANCE);
+    }
+    // It dies just after its second wrap.
+    frame(world, trails, 4.0, &mesh);
+    assert_int_equal(frame(world, trails, 1.0, &mesh), 4);
+    assert_vec3(mesh_point(&mesh, 3), 5.5, 0, 0, TOLERANCE);
+}
+
 static void a_reused_slot_starts_a_trail_of_its_own(void **state) {
     (void)state;
     bw_world *world = make_world(1);
@@ -263,6 +295,7 @@ int main(void) {
         BOTH_TEST(trails_stay_with_their_bullets_across_a_rollback),
         BOTH_TEST(an_id_that_is_handed_out_again_joins_no_two_ribbons),
         BOTH_TEST(a_trail_reaches_back_to_the_muzzle),
+        BOTH_TEST(a_trail_breaks_where_its_bullet_wraps),
         BOTH_TEST(a_reused_slot_starts_a_trail_of_its_own),
         BOTH_TEST(bullets_without_room_or_style_are_counted_and_the_hash_stays),
         BOTH_TEST(an_agent_is_hit_on_its_way_but_not_in_a_jump),

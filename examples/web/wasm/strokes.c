@@ -123,7 +123,7 @@ static void draw_marks(double now) {
 
 static void draw_outlines(bw_world *world, bw_bool debug) {
     static bw_debug_line lines[MAX_LINES];
-    const uint32_t kinds = debug ? BW_DEBUG_ALL : BW_DEBUG_SHAPES;
+    const uint32_t kinds = debug ? BW_DEBUG_ALL : BW_DEBUG_SHAPES | BW_DEBUG_FIELDS;
     const size_t count = bw_world_write_debug_lines(world, kinds, lines, MAX_LINES);
     for (size_t i = 0; i < count && i < MAX_LINES; i++) {
         const uint32_t color = lines[i].color;

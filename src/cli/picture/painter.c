@@ -315,11 +315,13 @@ static bool draw_bullets(painter *artist) {
 }
 
 bool painter_draw(painter *artist, uint8_t *rgb) {
-    const uint32_t extras = artist->playing->chosen->debug ? BW_DEBUG_ALL & ~BW_DEBUG_SHAPES : 0;
+    const uint32_t extras =
+        artist->playing->chosen->debug ? BW_DEBUG_ALL & ~(BW_DEBUG_SHAPES | BW_DEBUG_FIELDS) : 0;
     canvas_copy(&artist->picture, &artist->streaks, 1.0F);
     draw_bounds(artist);
     draw_route(artist);
-    if (!draw_debug_lines(artist, BW_DEBUG_SHAPES, 0.7F) || !draw_graze_rings(artist) ||
+    if (!draw_debug_lines(artist, BW_DEBUG_FIELDS, 0.3F) ||
+        !draw_debug_lines(artist, BW_DEBUG_SHAPES, 0.7F) || !draw_graze_rings(artist) ||
         !draw_beams(artist) || !draw_bullets(artist) ||
         (extras && !draw_debug_lines(artist, extras, 0.5F))) {
         return false;

@@ -12,8 +12,7 @@ static const bw_quantity half_angle = {"a number of degrees from 0 to 180", 0, 1
                                        .unit = BW_DEGREE};
 static const bw_quantity draw_order = {"a whole number from -100 to 100", -100, 100, .unit = 1,
                                        .is_whole = true};
-static const char *const triggers[] = {"time", "hit", "death", NULL};
-static const char *const headings[] = {"velocity", "world", "normal", "target", NULL};
+static const char *const triggers[] = {"time", "hit", "death", "bounce", "graze", "edge", NULL};
 static const char *const cullings[] = {"outside", "after_entry", "never", NULL};
 static const char *const facings[] = {"node", "velocity", "camera", NULL};
 
@@ -35,6 +34,8 @@ const bw_keys bw_bounce_keys = {
         {"keep", BW_MEMBER(bw_bounce, keep), BW_NUMBER(bw_not_negative)},
         {"scatter", BW_MEMBER(bw_bounce, scatter), BW_NUMBER(half_angle)},
         {"friction", BW_MEMBER(bw_bounce, friction), BW_NUMBER(bw_not_negative)},
+        {"parried_by", BW_MEMBER(bw_bounce, parried_by), BW_GROUPS},
+        {"hurts_shooter", BW_MEMBER(bw_bounce, hurts_shooter), BW_BOOL},
         {0},
     },
     NULL};
@@ -45,13 +46,15 @@ static const bw_keys homing_keys = {
         {"turn", BW_MEMBER(bw_steering, homing), BW_NUMBER(bw_angle_not_negative), BW_REQUIRED},
         {"groups", BW_MEMBER(bw_steering, homing_groups), BW_GROUPS},
         {"range", BW_MEMBER(bw_steering, homing_range), BW_NUMBER(bw_not_negative)},
+        {"lead", BW_MEMBER(bw_steering, lead), BW_NUMBER(bw_share)},
+        {"on_shooter", BW_MEMBER(bw_steering, homes_on_shooter), BW_BOOL},
         {0},
     },
     NULL};
 
 static const bw_keys hitbox_keys = {"hitbox",
                                     (const bw_rule[]){
-                                        {"length", BW_MEMBER(bw_bullet_def, hitbox_length),
+                                        {"length", BW_MEMBER(bw_model_bullet, def.hitbox_length),
                                          BW_NUMBER(bw_not_negative), BW_REQUIRED},
                                         {0},
                                     },
@@ -66,6 +69,7 @@ static const bw_keys explosion_keys = {
         {"on_impact", BW_MEMBER(bw_explosion, on_impact), BW_BOOL},
         {"on_lifetime", BW_MEMBER(bw_explosion, on_lifetime), BW_BOOL},
         {"cover", BW_MEMBER(bw_explosion, cover), BW_BOOL},
+        {"hurts_shooter", BW_MEMBER(bw_explosion, hurts_shooter), BW_BOOL},
         {0},
     },
     NULL};
@@ -75,16 +79,17 @@ const bw_keys bw_child_keys = {
     (const bw_rule[]){
         {"pattern", BW_MEMBER(bw_child, pattern), BW_REFERENCE(BW_SECTION_PATTERNS), BW_REQUIRED},
         {"trigger", BW_MEMBER(bw_child, trigger), BW_CHOICE(triggers)},
-        {"heading", BW_MEMBER(bw_child, heading), BW_CHOICE(headings)},
+        {"heading", BW_MEMBER(bw_child, heading), BW_CHOICE(bw_heading_words)},
         {"delay", BW_MEMBER(bw_child, delay), BW_NUMBER(bw_not_negative)},
         {"every", BW_MEMBER(bw_child, every), BW_NUMBER(bw_positive)},
         {"count", BW_MEMBER(bw_child, count), BW_NUMBER(bw_count_or_unlimited)},
         {"groups", BW_MEMBER(bw_child, groups), BW_GROUPS},
+        {"inherit", BW_MEMBER(bw_child, inherit), BW_NUMBER(bw_share)},
         {0},
     },
     NULL};
 
-#define MEMBER(member) BW_MEMBER(bw_bullet_def, member)
+#define MEMBER(member) BW_MEMBER(bw_model_bullet, def.member)
 
 const bw_keys bw_bullet_keys = {
     "bullet",
@@ -110,6 +115,7 @@ const bw_keys bw_bullet_keys = {
         {"turn", MEMBER(steering.turn), BW_NUMBER(bw_angle)},
         {"homing", MEMBER(steering), BW_MAP(homing_keys)},
         {"children", BW_OTHER},
+        {"changes", BW_OTHER},
         {"culling", MEMBER(culling), BW_CHOICE(cullings)},
         {"facing", MEMBER(facing), BW_CHOICE(facings)},
         {"stretch", MEMBER(stretch), BW_NUMBER(bw_not_negative)},
@@ -121,7 +127,7 @@ const bw_keys bw_bullet_keys = {
         {"user_data", MEMBER(user_data), BW_NUMBER(bw_user_number)},
         {0},
     },
-    NULL};
+    &bw_trait_keys};
 
 static void read_size(bw_file_reader *reader, const bw_yaml *node, bw_vec3 *size) {
     if (bw_yaml_is(node, BW_YAML_LIST)) {
@@ -155,18 +161,11 @@ static void read_child(bw_file_reader *reader, const bw_yaml *node, bw_child *ch
     if (!bw_read_map(reader, node, "children", &bw_child_keys, child)) {
         return;
     }
-    const bw_yaml *every = bw_yaml_get(node, "every");
-    if (child->trigger != BW_TRIGGER_TIME) {
-        bw_read_none_of(reader, node, timing, "a child that a hit or a death fires");
-    } else if (every && child->every < BW_MIN_INTERVAL &&
-               !bw_read_is_waiting(reader, &child->every)) {
-        bw_read_wrong(reader, every, "every", "at least 0.0001");
-    } else if (every && !bw_yaml_get(node, "count")) {
-        child->count = BW_UNLIMITED;
-    } else if (!every && (child->count > 1 || bw_read_is_waiting(reader, &child->count))) {
-        bw_mistake(reader->mistakes, node->place, "a child with a 'count' is missing 'every'");
+    if (child->trigger == BW_TRIGGER_TIME) {
+        bw_read_repeats(reader, node, "a child", &child->every, &child->count);
+    } else {
+        bw_read_none_of(reader, node, timing, "a child that a contact or a death fires");
     }
-    child->every = every ? fmax(child->every, BW_MIN_INTERVAL) : child->every;
 }
 
 static void read_children(bw_file_reader *reader, const bw_yaml *node, bw_bullet_def *def) {
@@ -223,7 +222,8 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     bw_bullet_def *def = &bullet->def;
     *def = bw_bullet_def_default();
     def->name = name;
-    if (!bw_read_map(reader, node, name, &bw_bullet_keys, def)) {
+    bullet->traits = bw_bullet_traits_default();
+    if (!bw_read_map(reader, node, name, &bw_bullet_keys, bullet)) {
         return;
     }
     const bw_yaml *min_speed = bw_yaml_get(node, "min_speed");
@@ -240,6 +240,8 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     read_counted(reader, node, &bw_pierce_keys, &def->pierce, &def->pierce.count);
     read_counted(reader, node, &bw_bounce_keys, &def->bounce, &def->bounce.count);
     read_children(reader, bw_yaml_get(node, "children"), def);
+    bw_read_changes(reader, bw_yaml_get(node, "changes"), def);
+    bw_read_traits(reader, node, bullet);
     bullet->info = (bw_file_bullet){.name = name, .color = def->color};
     read_user(reader, bw_yaml_get(node, "user"), &bullet->info);
     const bw_holders holders[] = {BW_HOLDERS(def, 1, BW_IN_BULLET),

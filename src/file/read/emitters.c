@@ -46,6 +46,8 @@ const bw_keys bw_phase_keys = {
         {"duration", BW_MEMBER(bw_phase, duration), BW_NUMBER(bw_duration)},
         {"count", BW_MEMBER(bw_phase, count), BW_NUMBER(bw_count_or_unlimited)},
         {"until", BW_MAP(until_keys)},
+        {"change", BW_OTHER},
+        {"position", BW_OTHER},
         {0},
     },
     NULL};
@@ -96,23 +98,50 @@ const char *bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char
     return bw_take_formulas(reader, &(bw_holders)BW_HOLDERS(def, 1, BW_IN_BEAM), 1);
 }
 
-static void read_phase(bw_file_reader *reader, const bw_yaml *node, bw_phase *phase) {
+static void read_phase_change(bw_file_reader *reader, const bw_yaml *node, bw_phase *phase,
+                              bw_model_order *order) {
+    static const char *const kinds[] = {"emitter", "change", NULL};
+    const bw_yaml *position = bw_yaml_get(node, "position");
+    bw_read_one_of(reader, node, kinds, true);
+    *order = bw_model_order_default();
+    bw_read_order(reader, bw_yaml_get(node, "change"), BW_MAX_FILTER_TYPES, order);
+    if (position) {
+        order->filter.transform.position = bw_read_vector(reader, position, "position", 0.0F);
+    }
+    if (order->filter.region.kind == BW_SHAPE_NONE) {
+        bw_warn_no_effect(reader, node, "position", "on a 'change' with no shape");
+    }
+    phase->change = &order->effects;
+    phase->filter = &order->filter;
+}
+
+static void read_phase(bw_file_reader *reader, const bw_yaml *node, bw_phase *phase,
+                       bw_model_order *order) {
+    static const char *const of_changes[] = {"position", NULL};
     static const char *const sides[] = {"below", "above", NULL};
     *phase = bw_phase_default((bw_emitter_type_id){0});
     if (!bw_read_map(reader, node, "phases", &bw_phase_keys, phase)) {
         return;
     }
+    if (bw_yaml_get(node, "change")) {
+        read_phase_change(reader, node, phase, order);
+    } else {
+        bw_read_none_of(reader, node, of_changes, "a phase without a 'change'");
+    }
     const bw_yaml *until = bw_yaml_get(node, "until");
     if (until) {
         const bool is_below = bw_read_one_of(reader, until, sides, true) == 0;
         phase->until = is_below ? BW_UNTIL_BELOW : BW_UNTIL_ABOVE;
-    } else if (phase->emitter.generation == 0 && !bw_yaml_get(node, "duration")) {
-        bw_mistake(reader->mistakes, node->place,
-                   "a phase needs an 'emitter', or as a pause a 'duration' or an 'until'");
+    } else if (phase->emitter.generation == 0 && !phase->change && !bw_yaml_get(node, "duration")) {
+        bw_mistake(
+            reader->mistakes, node->place,
+            "a phase needs an 'emitter' or a 'change', or as a pause a 'duration' or an 'until'");
     }
 }
 
-static void read_phases(bw_file_reader *reader, const bw_yaml *emitter, bw_emitter_def *def) {
+/// Returns room for an order for each phase, which those with a `change` use.
+static const bw_model_order *read_phases(bw_file_reader *reader, const bw_yaml *emitter,
+                                         bw_emitter_def *def) {
     static const char *const of_volleys[] = {"pattern",    "bullet",   "beam",   "every",   "count",
                                              "turn",       "speed",    "burst",  "rest",    "aim",
                                              "aim_groups", "hold_aim", "follow", "inherit", NULL};
@@ -127,10 +156,12 @@ static void read_phases(bw_file_reader *reader, const bw_yaml *emitter, bw_emitt
         bw_read_wrong(reader, node, "phases", "a list of at least one phase");
     }
     bw_phase *phases = bw_read_take(reader, node, def->phase_count, sizeof *phases);
-    for (uint32_t i = 0; phases && i < def->phase_count; i++) {
-        read_phase(reader, &node->items[i], &phases[i]);
+    bw_model_order *orders = bw_read_take(reader, node, def->phase_count, sizeof *orders);
+    for (uint32_t i = 0; orders && i < def->phase_count; i++) {
+        read_phase(reader, &node->items[i], &phases[i], &orders[i]);
     }
     def->phases = phases;
+    return orders;
 }
 
 /// An interval of 0 would fire without end. It is allowed with a `count`, and becomes one burst.
@@ -172,9 +203,12 @@ static void read_volleys(bw_file_reader *reader, const bw_yaml *node, bw_emitter
 }
 
 /// The formulas of an emitter that has been read, with those of its beam.
-static const char *take_formulas(bw_file_reader *reader, const bw_emitter_def *def) {
+static const char *take_formulas(bw_file_reader *reader, const bw_emitter_def *def,
+                                 const bw_model_order *orders) {
     const bw_holders holders[] = {BW_HOLDERS(def, 1, BW_IN_EMITTER),
-                                  BW_HOLDERS(def->phases, def->phase_count, BW_IN_PHASE)};
+                                  BW_HOLDERS(def->phases, def->phase_count, BW_IN_PHASE),
+                                  {orders ? &orders->effects : NULL, sizeof *orders,
+                                   orders ? def->phase_count : 0, BW_IN_PHASE_CHANGE, ~0U}};
     const char *own = bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
     const char *beam = def->beam ? reader->beam_formulas[def->beam - reader->file->beams] : NULL;
     if (!own || !beam) {
@@ -196,11 +230,12 @@ void bw_read_emitter(bw_file_reader *reader, const bw_yaml *node, const char *na
         return;
     }
     def->variations = bw_take_variations(reader, node, &def->variation_count);
+    const bw_model_order *orders = NULL;
     if (bw_yaml_get(node, "phases")) {
-        read_phases(reader, node, def);
+        orders = read_phases(reader, node, def);
     } else {
         read_volleys(reader, node, def);
     }
-    def->formulas = take_formulas(reader, def);
+    def->formulas = take_formulas(reader, def, orders);
     bw_check_emitter_keys(reader, node, def);
 }

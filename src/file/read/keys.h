@@ -11,6 +11,10 @@ extern const bw_keys bw_layer_keys[]; ///< By bw_layer_kind, then one with no na
 extern const bw_keys bw_emitter_keys, bw_phase_keys, bw_beam_keys;
 extern const bw_keys bw_scene_keys, bw_bounds_keys, bw_target_keys, bw_part_keys, bw_capsule_keys;
 extern const bw_keys bw_cue_keys, bw_cancel_keys, bw_bulletml_keys;
+extern const bw_keys bw_trait_keys, bw_change_keys, bw_order_keys, bw_field_keys, bw_graze_keys;
+
+/// By bw_heading, then null.
+extern const char *const bw_heading_words[];
 
 /// Reads the whole document into `reader->file`.
 void bw_read_document(bw_file_reader *reader, const bw_yaml *root);
@@ -36,6 +40,30 @@ const char *bw_read_beam(bw_file_reader *reader, const bw_yaml *node, const char
 void bw_read_bulletml(bw_file_reader *reader, const bw_yaml *node, const char *name,
                       bw_model_bulletml *model);
 
+/// Reads a bullet's `changes`.
+void bw_read_changes(bw_file_reader *reader, const bw_yaml *node, bw_bullet_def *def);
+
+/// Finishes the traits of the bullet whose map, `node`, has been read.
+void bw_read_traits(bw_file_reader *reader, const bw_yaml *node, bw_model_bullet *bullet);
+
+/// Finishes the `every` and `count` of a timed child or change, which `what` names.
+void bw_read_repeats(bw_file_reader *reader, const bw_yaml *map, const char *what, double *every,
+                     uint32_t *count);
+
+/// It picks every active bullet, and does nothing.
+bw_model_order bw_model_order_default(void);
+
+/// Reads a `change` of many bullets, whose `bullets` may list `most_types`, and adds it to the
+/// file's orders.
+void bw_read_order(bw_file_reader *reader, const bw_yaml *node, uint32_t most_types,
+                   bw_model_order *order);
+
+void bw_read_cancel(bw_file_reader *reader, const bw_yaml *node, bw_filter *filter);
+
+/// Reads the key `bullets` of `map`, if it has that.
+void bw_read_filter_types(bw_file_reader *reader, const bw_yaml *map, uint32_t limit,
+                          bw_filter *filter);
+
 /// Reads an item of a pattern's `layers`.
 void bw_read_layer(bw_file_reader *reader, const bw_yaml *item, bw_layer *layer);
 
@@ -48,7 +76,15 @@ bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node);
 /// Reads the one shape among the keys of `map`, if it has any.
 void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required, bw_shape *shape);
 
+/// Takes the faces of a flat box far from its plane, so that it has an inside there.
+void bw_deepen_flat_box(bw_shape *shape);
+
 void bw_read_targets(bw_file_reader *reader, const bw_yaml *node);
+
+/// Warns of a group that has no members and looks like a slip. It may be the host's own.
+void bw_check_groups(bw_file_reader *reader);
+
+void bw_read_fields(bw_file_reader *reader, const bw_yaml *node);
 
 /// Writes the id of the part of `target` that `node` names.
 void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id target,
@@ -61,7 +97,7 @@ void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id
         "rotation", BW_MEMBER(type, trajectory.rotation), BW_MAP(bw_rotation_keys)                 \
     }
 
-extern const bw_keys bw_rotation_keys, bw_move_keys;
+extern const bw_keys bw_rotation_keys, bw_spin_keys, bw_move_keys;
 
 /// At the origin and at rest.
 bw_trajectory bw_trajectory_default(void);

@@ -2,6 +2,8 @@
 // What a formula may change is given the benefit of the doubt.
 #include "file/read/no_effect.h"
 
+#include "file/lineage.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -31,7 +33,7 @@ static const bw_yaml *next_present(const bw_yaml *map, const char **keys) {
     return NULL;
 }
 
-static bool has_any(const bw_yaml *map, const char *keys) {
+bool bw_has_any_key(const bw_yaml *map, const char *keys) {
     return next_present(map, &keys) != NULL;
 }
 
@@ -59,7 +61,7 @@ static bool varies(const bw_yaml *map, const char *key) {
 
 static bool has_directions(const bw_yaml *paths) {
     for (uint32_t i = 0; bw_yaml_is(paths, BW_YAML_LIST) && i < paths->count; i++) {
-        if (has_any(&paths->items[i], "direction")) {
+        if (bw_has_any_key(&paths->items[i], "direction")) {
             return true;
         }
     }
@@ -72,8 +74,8 @@ void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_l
     }
     const uint32_t kind = layer->kind;
     const bool is_single = layer->count == 1 && !varies(node, "count");
-    const bool has_amount =
-        kind == BW_LAYER_JITTER || kind == BW_LAYER_CURVE || has_any(node, STARTS " " CHANGES);
+    const bool has_amount = kind == BW_LAYER_JITTER || kind == BW_LAYER_CURVE ||
+                            bw_has_any_key(node, STARTS " " CHANGES);
     const bw_yaml *keyframes = bw_yaml_get(node, "keys");
     const check checks[] = {
         {is_single && layer->ramp_first != layer->ramp_last, node, "ramp",
@@ -86,10 +88,11 @@ void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_l
          "on a layer of one child"},
         {is_single && (kind == BW_LAYER_LINE || kind == BW_LAYER_GRID), node,
          "axis " STARTS " " CHANGES, "on a line or a grid of one child, which stays at the centre"},
-        {!has_any(node, CHANGES), node, "wait loop", "on a layer whose amount never changes"},
+        {!bw_has_any_key(node, CHANGES), node, "wait loop",
+         "on a layer whose amount never changes"},
         {!has_amount, node, "axis ramp scatter", "on a layer whose amount is always 0"},
-        {kind == BW_LAYER_JITTER && !has_any(node, "offset spread"), node, STARTS " " CHANGES,
-         "on a jitter with no 'offset' or 'spread'"},
+        {kind == BW_LAYER_JITTER && !bw_has_any_key(node, "offset spread"), node,
+         STARTS " " CHANGES, "on a jitter with no 'offset' or 'spread'"},
         {kind == BW_LAYER_LINEAR && !has_directions(bw_yaml_get(node, "paths")), node,
          STARTS " " CHANGES, "while no path has a 'direction'"},
         {layer->amount.key_count > 0, layer->amount.key_count > 0 ? keyframes->items : NULL, "ease",
@@ -98,15 +101,68 @@ void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_l
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
+/// Checks that the contact which `key` names can happen to a bullet.
+static void check_contact(bw_file_reader *reader, const bw_yaml *node, const char *key,
+                          uint32_t trigger, const bw_bullet_def *def) {
+    const bool has_edges = def->traits && (def->traits->edges.wrap | def->traits->edges.reflect);
+    const check checks[] = {
+        {trigger == BW_TRIGGER_BOUNCE && def->bounce.count == 0, node, key,
+         "as 'bounce' on a bullet without 'bounce'"},
+        {trigger == BW_TRIGGER_EDGE && !has_edges, node, key,
+         "as 'edge' on a bullet without 'edges'"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+}
+
+void bw_check_effect_keys(bw_file_reader *reader, const bw_yaml *node, const bw_effects *effects,
+                          bool is_of_hit) {
+    const bool fires = effects->fire.generation != 0;
+    const check checks[] = {
+        {!bw_has_any_key(node, "speed turn"), node, "over", "without 'speed' or 'turn'"},
+        {!fires, node, "heading groups inherit", "without 'fire'"},
+        {fires && effects->heading != BW_HEADING_TARGET, node, "groups",
+         "without 'heading: target'"},
+        {fires && !is_of_hit && effects->heading == BW_HEADING_NORMAL, node, "heading",
+         "as 'normal' where nothing was hit"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+}
+
+static void check_change_keys(bw_file_reader *reader, const bw_yaml *node, const bw_change *change,
+                              const bw_bullet_def *def) {
+    const bool is_timed = change->trigger == BW_TRIGGER_TIME;
+    const bool outlives_hits = def->pierce.count > 0 || def->bounce.count > 0 || def->sticks;
+    bool is_too_late = false;
+    for (uint32_t i = 0; is_timed && i < def->change_count; i++) {
+        const bw_change *other = &def->changes[i];
+        is_too_late |= other->trigger == BW_TRIGGER_TIME && other->at < change->at &&
+                       bw_ends_stay(&other->effects);
+    }
+    const check checks[] = {
+        {is_timed && change->at > def->lifetime, node, "at", "after the bullet's 'lifetime'"},
+        {is_too_late, node, "at", "after a change that ends the bullet or gives it another type"},
+        {is_timed && change->count == 1, node, "every", "with a 'count' of 1"},
+        {is_timed && change->count > 1 && bw_ends_stay(&change->effects), node, "every",
+         "with 'become' or 'end'"},
+        {change->trigger == BW_TRIGGER_HIT && !outlives_hits, node, "when",
+         "as 'hit' on a bullet that dies of its first; a child with 'trigger: hit' fires then"},
+    };
+    run_checks(reader, checks, sizeof checks / sizeof *checks);
+    check_contact(reader, node, "when", change->trigger, def);
+    bw_check_effect_keys(reader, node, &change->effects,
+                         change->trigger == BW_TRIGGER_HIT || change->trigger == BW_TRIGGER_BOUNCE);
+}
+
 static void check_child_keys(bw_file_reader *reader, const bw_yaml *node, const bw_child *child,
-                             double lifetime) {
+                             const bw_bullet_def *def) {
+    check_contact(reader, node, "trigger", child->trigger, def);
     const bool is_timed = child->trigger == BW_TRIGGER_TIME;
     const check checks[] = {
         {child->heading != BW_HEADING_TARGET, node, "groups", "without 'heading: target'"},
         {is_timed && child->heading == BW_HEADING_NORMAL, node, "heading",
          "as 'normal' on a child that time fires, since nothing was hit"},
         {is_timed && child->count == 1, node, "every", "with a 'count' of 1"},
-        {is_timed && child->delay > lifetime, node, "pattern",
+        {is_timed && child->delay > def->lifetime, node, "pattern",
          "with a 'delay' that is longer than the bullet's 'lifetime'"},
     };
     run_checks(reader, checks, sizeof checks / sizeof *checks);
@@ -117,6 +173,7 @@ void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_
         return;
     }
     const bw_explosion *blast = &def->explosion;
+    const bw_edges edges = def->traits ? def->traits->edges : (bw_edges){0};
     const bw_yaml *homing = bw_yaml_get(node, "homing");
     const check checks[] = {
         {def->stopped_by == 0 && def->bounce.count > 0, node, "bounce", "without 'stopped_by'"},
@@ -125,20 +182,26 @@ void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_
         {def->hurts == 0 && def->damage != 0.0F, node, "damage", "while 'hurts' is empty"},
         {def->pierce.count == 0, bw_yaml_get(node, "pierce"), "keep delay by_part",
          "with a 'count' of 0"},
-        {def->bounce.count == 0, bw_yaml_get(node, "bounce"), "keep scatter friction",
-         "with a 'count' of 0"},
+        {def->bounce.count == 0, bw_yaml_get(node, "bounce"),
+         "keep scatter friction parried_by hurts_shooter", "with a 'count' of 0"},
         {blast->radius == 0.0F || !(blast->on_impact || blast->on_lifetime), node, "explosion",
          "with a 'radius' of 0, or with neither 'on_impact' nor 'on_lifetime'"},
         {def->steering.thrust <= 0.0F, node, "max_speed", "without a positive 'thrust'"},
         {def->steering.thrust >= 0.0F, node, "min_speed", "without a negative 'thrust'"},
         {def->stretch > 0.0F, node, "spin", "with 'stretch', which lays a bullet along its path"},
         {def->steering.homing_groups == 0, homing, "range", "without 'groups'"},
-        {def->steering.homing == 0.0F, homing, "groups", "with a 'turn' of 0"},
+        {def->steering.homing == 0.0F, homing, "groups lead on_shooter", "with a 'turn' of 0"},
+        {(edges.wrap | edges.reflect) == 0 || edges.count == 0, node, "edges",
+         "with no side to 'wrap' or 'reflect', or with a 'count' of 0"},
+        {def->hurts == 0 || def->damage == 0.0F, node, "falloff",
+         "on a bullet that does no damage"},
     };
     run_checks(reader, checks, sizeof checks / sizeof *checks);
     for (uint32_t i = 0; i < def->child_count; i++) {
-        check_child_keys(reader, &bw_yaml_get(node, "children")->items[i], &def->children[i],
-                         def->lifetime);
+        check_child_keys(reader, &bw_yaml_get(node, "children")->items[i], &def->children[i], def);
+    }
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        check_change_keys(reader, &bw_yaml_get(node, "changes")->items[i], &def->changes[i], def);
     }
 }
 
@@ -154,7 +217,7 @@ void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw
         {def->aim != BW_AIM_NONE && def->hold_aim && def->burst == 1 && !varies(node, "burst") &&
              !def->formulas,
          node, "hold_aim", "without a 'burst'"},
-        {!has_any(node, "rest hold_aim"), node, "burst", "without a 'rest'"},
+        {!bw_has_any_key(node, "rest hold_aim"), node, "burst", "without a 'rest'"},
         {fires_pattern && def->aim != BW_AIM_LEAD, node, "speed",
          "on a pattern without 'aim: lead'; its layers set how fast it flies"},
         {is_straight_beam, node, "speed", "on a straight beam"},
@@ -165,14 +228,14 @@ void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw
     for (uint32_t i = 0; i < def->phase_count; i++) {
         if (def->phases[i].emitter.generation == 0) {
             bw_warn_no_effect(reader, &bw_yaml_get(node, "phases")->items[i], "count",
-                              "on a pause");
+                              def->phases[i].change ? "on a 'change'" : "on a pause");
         }
     }
 }
 
 void bw_check_rotation_keys(bw_file_reader *reader, const bw_yaml *node) {
     const bw_yaml *rotation = bw_yaml_get(node, "rotation");
-    if (!has_any(rotation, "angle")) {
+    if (!bw_has_any_key(rotation, "angle")) {
         bw_warn_no_effect(reader, rotation, "axis", "without an 'angle'");
     }
 }
@@ -210,7 +273,38 @@ static void mark_pattern(const uses *found, const bw_pattern_def *def, uint8_t u
     }
 }
 
+static bool steers(const bw_effects *effects) {
+    return effects->aim != 0 || effects->turn != 0.0F || effects->speed != BW_KEEP_SPEED;
+}
+
+/// Marks as free the types that a change may take out of their trees, or that a free bullet may
+/// become.
+static void mark_changes(const bw_file *file, const uses *found) {
+    bool frees_all = false;
+    for (size_t i = 0; i < file->orders.count; i++) {
+        const bw_model_order *order = bw_order_at(file, i);
+        const bw_filter *filter = &order->filter;
+        const uint8_t use = steers(&order->effects) ? FREE : 0;
+        frees_all |= use && filter->type.generation == 0 && filter->type_count == 0;
+        mark_bullet(found, order->effects.become, FREE);
+        mark_bullet(found, filter->type, use);
+        for (uint32_t k = 0; k < filter->type_count; k++) {
+            mark_bullet(found, filter->types[k], use);
+        }
+    }
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
+        const bw_model_bullet *bullet = &file->bullets[i];
+        bool frees = frees_all || (bullet->traits.edges.wrap | bullet->traits.edges.reflect) != 0;
+        for (uint32_t k = 0; k < bullet->def.change_count; k++) {
+            frees |= steers(&bullet->def.changes[k].effects);
+            mark_bullet(found, bullet->def.changes[k].effects.become, FREE);
+        }
+        found->bullets[i] |= frees ? FREE : 0;
+    }
+}
+
 static void find_uses(const bw_file *file, const uses *found) {
+    mark_changes(file, found);
     for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_PATTERNS); i++) {
         const bw_pattern_def *def = &file->patterns[i].def;
         mark_pattern(found, def, releases(def) ? FREE : IN_TREE);
@@ -237,6 +331,14 @@ static void find_uses(const bw_file *file, const uses *found) {
     }
 }
 
+/// Forces act on free bullets alone, which is easily forgotten where every bullet is in a tree.
+static void check_forces(bw_file_reader *reader, const bw_yaml *fields, bool is_any_free) {
+    for (uint32_t i = 0; !is_any_free && i < reader->file->scene.field_count; i++) {
+        bw_warn_no_effect(reader, &fields->items[i], "acceleration pull drag time_scale",
+                          "while every bullet is in its pattern; give the pattern a 'release'");
+    }
+}
+
 void bw_check_uses(bw_file_reader *reader, const bw_yaml *root) {
     const bw_file *file = reader->file;
     const uint32_t bullet_count = bw_section_count(file, BW_SECTION_BULLETS);
@@ -247,15 +349,18 @@ void bw_check_uses(bw_file_reader *reader, const bw_yaml *root) {
         return;
     }
     find_uses(file, &found);
+    bool is_any_free = bullet_count == 0;
     for (uint32_t i = 0; i < bullet_count; i++) {
         const bw_bullet_def *def = &file->bullets[i].def;
         const bool can_break_free = def->bounce.count > 0 || def->pierce.keep != 1.0F;
+        is_any_free |= found.bullets[i] != IN_TREE || can_break_free;
         if (found.bullets[i] == IN_TREE && !can_break_free) {
             bw_warn_no_effect(reader, bw_yaml_value(bw_yaml_get(root, "bullets"), i),
                               "acceleration drag thrust turn homing",
                               "while a bullet is in its pattern; give the pattern a 'release'");
         }
     }
+    check_forces(reader, bw_yaml_get(bw_yaml_get(root, "scene"), "fields"), is_any_free);
     for (uint32_t i = 0; i < beam_count; i++) {
         const bw_yaml *node = bw_yaml_value(bw_yaml_get(root, "beams"), i);
         const check checks[] = {

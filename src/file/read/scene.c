@@ -17,6 +17,7 @@ const bw_keys bw_scene_keys = {
     "scene",
     (const bw_rule[]){
         {"targets", BW_OTHER},
+        {"fields", BW_OTHER},
         {"fire", BW_OTHER},
         {"forward", BW_MEMBER(bw_model_scene, world.forward), BW_AXIS},
         {"up", BW_MEMBER(bw_model_scene, world.up), BW_AXIS},
@@ -24,22 +25,6 @@ const bw_keys bw_scene_keys = {
         {"seed", BW_MEMBER(bw_model_scene, world.seed), BW_NUMBER(bw_user_number)},
         {"when_full", BW_MEMBER(bw_model_scene, world.when_full), BW_CHOICE(policies)},
         {"time_scale", BW_MEMBER(bw_model_scene, time_scale), BW_NUMBER(bw_time_scale_number)},
-        {0},
-    },
-    NULL};
-
-const bw_keys bw_cancel_keys = {
-    "cancel",
-    (const bw_rule[]){
-        {"sphere", BW_OTHER},
-        {"box", BW_OTHER},
-        {"capsule", BW_OTHER},
-        {"plane", BW_OTHER},
-        {"bullet", BW_MEMBER(bw_filter, type), BW_REFERENCE(BW_SECTION_BULLETS)},
-        {"bullets", BW_OTHER},
-        {"team", BW_MEMBER(bw_filter, team), BW_NUMBER(bw_team_number)},
-        {"except_team", BW_MEMBER(bw_filter, except_team), BW_NUMBER(bw_team_number)},
-        {"include_inactive", BW_MEMBER(bw_filter, include_inactive), BW_BOOL},
         {0},
     },
     NULL};
@@ -54,6 +39,7 @@ const bw_keys bw_cue_keys = {
         {"bullet", MEMBER(cue.bullet), BW_REFERENCE(BW_SECTION_BULLETS)},
         {"beam", MEMBER(beam), BW_REFERENCE(BW_SECTION_BEAMS)},
         {"cancel", BW_OTHER},
+        {"change", BW_OTHER},
         {"set", BW_OTHER},
         {"bulletml", MEMBER(bulletml), BW_REFERENCE(BW_SECTION_BULLETML)},
         {"time", MEMBER(time), BW_NUMBER(bw_not_negative)},
@@ -77,8 +63,8 @@ const bw_keys bw_cue_keys = {
     NULL};
 
 /// By bw_cue_kind.
-static const char *const cue_kinds[] = {"pattern", "emitter", "bullet",   "beam",
-                                        "cancel",  "set",     "bulletml", NULL};
+static const char *const cue_kinds[] = {"pattern", "emitter",  "bullet", "beam", "cancel",
+                                        "set",     "bulletml", "change", NULL};
 
 static bw_model_cue default_cue(uint32_t index, bw_place place) {
     return (bw_model_cue){.cue = {.name = "", .fire = bw_fire_def_default(), .index = index},
@@ -98,8 +84,13 @@ static void check_cue_keys(bw_file_reader *reader, const bw_yaml *node, bw_cue_k
     static const struct {
         size_t first_refused;
         const char *what;
-    } kinds[] = {{13, "a pattern"}, {12, "an emitter"}, {7, "a bullet"},
-                 {11, "a beam"},    {2, "a cancel"},    {0, "a 'set'"}};
+    } kinds[] = {{13, "a pattern"},
+                 {12, "an emitter"},
+                 {7, "a bullet"},
+                 {11, "a beam"},
+                 {2, "a cancel"},
+                 {0, "a 'set'"},
+                 [BW_CUE_CHANGE] = {2, "a change"}};
     bw_read_none_of(reader, node, keys + kinds[kind].first_refused, kinds[kind].what);
     bw_read_none_of(reader, node, script_keys, kinds[kind].what);
 }
@@ -123,34 +114,26 @@ static void read_cue_part(bw_file_reader *reader, const bw_yaml *cue, const char
     }
 }
 
-static void read_filter_types(bw_file_reader *reader, const bw_yaml *node, bw_filter *filter) {
-    const bool is_one = node->kind == BW_YAML_TEXT;
-    const uint32_t count =
-        is_one ? 1 : bw_read_length(reader, node, "bullets", BW_YAML_LIST, BW_MAX_FILTER_TYPES);
-    if (count == 0) {
-        bw_mistake(reader->mistakes, node->place,
-                   "'bullets' must name a bullet: leave it out to pick every kind");
+/// Reads what a `cancel` or a `change` picks, and what a change does to it.
+static const bw_model_order *read_order(bw_file_reader *reader, const bw_yaml *node,
+                                        bool is_change) {
+    bw_model_order *order = bw_read_take(reader, node, 1, sizeof *order);
+    if (!order) {
+        return NULL;
     }
-    bw_bullet_type_id *types = bw_read_take(reader, node, count, sizeof *types);
-    for (uint32_t i = 0; types && i < count; i++) {
-        bw_read_reference(reader, is_one ? node : &node->items[i], "bullets", BW_SECTION_BULLETS,
-                          &types[i]);
+    *order = bw_model_order_default();
+    order->is_once = true;
+    if (is_change) {
+        bw_read_order(reader, bw_yaml_get(node, "change"), BW_MAX_FILTER_TYPES, order);
+    } else {
+        bw_read_cancel(reader, bw_yaml_get(node, "cancel"), &order->filter);
     }
-    filter->types = types;
-    filter->type_count = count;
-}
-
-static const bw_filter *read_cancel(bw_file_reader *reader, const bw_yaml *node) {
-    bw_filter *filter = bw_read_take(reader, node, 1, sizeof *filter);
-    if (filter) {
-        *filter = bw_filter_default();
-        bw_read_map(reader, node, "cancel", &bw_cancel_keys, filter);
-        bw_read_shape(reader, node, false, &filter->region);
-        if (bw_yaml_get(node, "bullets")) {
-            read_filter_types(reader, bw_yaml_get(node, "bullets"), filter);
-        }
+    if (order->filter.region.kind == BW_SHAPE_NONE) {
+        bw_warn_no_effect(reader, node, "position rotation",
+                          is_change ? "on a 'change' with no shape"
+                                    : "on a 'cancel' with no shape");
     }
-    return filter;
+    return order;
 }
 
 static void read_settings(bw_file_reader *reader, const bw_yaml *node, bw_model_cue *entry) {
@@ -182,11 +165,8 @@ static void read_cue(bw_file_reader *reader, const bw_yaml *node, bw_model_cue *
     read_cue_part(reader, node, "attach_part", "attach", fire->attach_to, &fire->attach_part);
     read_cue_part(reader, node, "target_part", "target", fire->target, &fire->target_part);
     const bw_yaml *subject = bw_yaml_get(node, cue_kinds[cue->kind]);
-    if (cue->kind == BW_CUE_CANCEL) {
-        entry->filter = read_cancel(reader, subject);
-        if (entry->filter && entry->filter->region.kind == BW_SHAPE_NONE) {
-            bw_warn_no_effect(reader, node, "position rotation", "on a 'cancel' with no shape");
-        }
+    if (cue->kind == BW_CUE_CANCEL || cue->kind == BW_CUE_CHANGE) {
+        entry->order = read_order(reader, node, cue->kind == BW_CUE_CHANGE);
     } else if (cue->kind == BW_CUE_SET) {
         read_settings(reader, subject, entry);
     } else {
@@ -211,7 +191,7 @@ static void take_cue_formulas(bw_file_reader *reader, bw_model_cue *entry) {
     const uint32_t names = BW_USES(PARAMETER) | BW_USES(RANDOM);
     const bw_holders holders[] = {BW_SCENE_HOLDERS(&entry->script.rand_min, 1, 0),
                                   BW_SCENE_HOLDERS(entry, 1, names),
-                                  BW_SCENE_HOLDERS(entry->filter, entry->filter != NULL, names),
+                                  BW_SCENE_HOLDERS(entry->order, entry->order != NULL, names),
                                   BW_SCENE_HOLDERS(entry->settings, entry->setting_count, names)};
     (void)bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
     entry->home = entry;
@@ -297,6 +277,10 @@ void bw_read_scene(bw_file_reader *reader, const bw_yaml *node) {
         check_axes(reader, node, &scene->world);
         read_bounds(reader, bw_yaml_get(node, "bounds"), &scene->world);
         bw_read_targets(reader, bw_yaml_get(node, "targets"));
+        bw_read_fields(reader, bw_yaml_get(node, "fields"));
         read_cues(reader, bw_yaml_get(node, "fire"), scene);
+        if (!bw_read_failed(reader)) {
+            bw_check_groups(reader);
+        }
     }
 }

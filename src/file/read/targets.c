@@ -21,7 +21,7 @@ const bw_keys bw_rotation_keys = {
     },
     NULL};
 
-static const bw_keys spin_keys = {
+const bw_keys bw_spin_keys = {
     "spin",
     (const bw_rule[]){
         {"axis", BW_MEMBER(bw_axis_angle, axis), BW_AXIS},
@@ -54,7 +54,7 @@ const bw_keys bw_part_keys = {
     (const bw_rule[]){
         {"name", BW_OTHER},
         BW_TRAJECTORY_RULES(bw_model_part),
-        {"spin", BW_MEMBER(bw_model_part, trajectory.spin), BW_MAP(spin_keys)},
+        {"spin", BW_MEMBER(bw_model_part, trajectory.spin), BW_MAP(bw_spin_keys)},
         {"health", BW_MEMBER(bw_model_part, def.health), BW_NUMBER(bw_positive)},
         {"scale", BW_MEMBER(bw_model_part, def.scale), BW_NUMBER(scale_number)},
         {"group", BW_MEMBER(bw_model_part, def.groups), BW_GROUPS},
@@ -63,6 +63,20 @@ const bw_keys bw_part_keys = {
     },
     &solid_keys};
 
+static const char *const graze_moments[] = {"leave", "enter", NULL};
+static const bw_quantity graze_interval = {"a number of seconds from 0.001 up", 0.001,
+                                           BW_MAX_MAGNITUDE, .unit = 1};
+
+const bw_keys bw_graze_keys = {
+    "graze",
+    (const bw_rule[]){
+        {"radius", BW_MEMBER(bw_target_def, graze_radius), BW_NUMBER(bw_not_negative), BW_REQUIRED},
+        {"when", BW_MEMBER(bw_target_def, graze_on_entry), BW_CHOICE(graze_moments)},
+        {"every", BW_MEMBER(bw_target_def, graze_every), BW_NUMBER(graze_interval)},
+        {0},
+    },
+    NULL};
+
 #define MEMBER(member) BW_MEMBER(bw_model_target, member)
 
 const bw_keys bw_target_keys = {"target",
@@ -70,11 +84,13 @@ const bw_keys bw_target_keys = {"target",
                                     {"name", BW_OTHER, BW_REQUIRED},
                                     {"group", MEMBER(def.groups), BW_GROUPS},
                                     BW_TRAJECTORY_RULES(bw_model_target),
-                                    {"spin", MEMBER(trajectory.spin), BW_MAP(spin_keys)},
+                                    {"spin", MEMBER(trajectory.spin), BW_MAP(bw_spin_keys)},
                                     {"move", MEMBER(trajectory.move), BW_MAP(bw_move_keys)},
                                     {"team", MEMBER(def.team), BW_NUMBER(bw_team_number)},
                                     {"health", MEMBER(def.health), BW_NUMBER(bw_positive)},
-                                    {"graze", MEMBER(def.graze_radius), BW_NUMBER(bw_not_negative)},
+                                    {"graze", BW_OTHER},
+                                    {"recovery", MEMBER(def.recovery), BW_NUMBER(bw_not_negative)},
+                                    {"invulnerable", MEMBER(invulnerable), BW_NUMBER(bw_duration)},
                                     {"scale", MEMBER(def.scale), BW_NUMBER(scale_number)},
                                     {"parts", BW_OTHER},
                                     {"plane", BW_OTHER},
@@ -133,6 +149,16 @@ void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required,
     }
 }
 
+void bw_deepen_flat_box(bw_shape *shape) {
+    if (shape->kind == BW_SHAPE_BOX) {
+        const bw_vec3 size = shape->size;
+        const float depth = fminf(size.x + size.y + size.z, (float)BW_MAX_MAGNITUDE);
+        shape->size = (bw_vec3){size.x > THINNEST_BOX ? size.x : depth,
+                                size.y > THINNEST_BOX ? size.y : depth,
+                                size.z > THINNEST_BOX ? size.z : depth};
+    }
+}
+
 /// The shape of a target or a part, which may be hollow.
 static void read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required,
                        bw_shape *shape) {
@@ -140,25 +166,19 @@ static void read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_requi
     const bw_yaml *hollow = bw_yaml_get(map, "hollow");
     shape->hollow = hollow && bw_read_bool(reader, hollow, "hollow");
     if (shape->hollow && shape->kind == BW_SHAPE_BOX) {
-        // A flat one is an outline, so its faces lie far from its plane.
-        const bw_vec3 size = shape->size;
-        const float depth = size.x + size.y + size.z;
-        shape->size = (bw_vec3){size.x > THINNEST_BOX ? size.x : depth,
-                                size.y > THINNEST_BOX ? size.y : depth,
-                                size.z > THINNEST_BOX ? size.z : depth};
+        bw_deepen_flat_box(shape); // A flat one is an outline.
     } else if (shape->hollow && shape->kind != BW_SHAPE_SPHERE && shape->kind != BW_SHAPE_CAPSULE) {
         bw_mistake(reader->mistakes, hollow->place,
                    "only a 'sphere', a 'box' or a 'capsule' can be 'hollow'");
     }
 }
 
-/// Accepts the formulas of a target's or a part's def and trajectory.
-static void take_formulas(bw_file_reader *reader, const void *def, size_t size,
+/// Accepts the formulas of a target or a part, which takes `size` bytes and holds `trajectory`.
+static void take_formulas(bw_file_reader *reader, const void *model, size_t size,
                           const bw_trajectory *trajectory) {
     const uint32_t names = BW_USES(PARAMETER) | BW_USES(RANDOM);
     const bw_holders holders[] = {BW_SCENE_HOLDERS(&trajectory->move, 1, names | BW_USES(TIME)),
-                                  BW_SCENE_HOLDERS(trajectory, 1, names),
-                                  {def, size, 1, BW_HOLDER_COUNT, names}};
+                                  {model, size, 1, BW_HOLDER_COUNT, names}};
     (void)bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
 }
 
@@ -197,7 +217,7 @@ static void read_part(bw_file_reader *reader, const bw_yaml *node, uint32_t targ
     const uint32_t number = (uint32_t)parts->count;
     bw_check_rotation_keys(reader, node);
     read_solid(reader, node, true, &part->def.shape);
-    take_formulas(reader, &part->def, sizeof part->def, &part->trajectory);
+    take_formulas(reader, part, sizeof *part, &part->trajectory);
     part->name = read_optional_name(reader, name);
     if (name) {
         char key[PART_KEY_SIZE];
@@ -234,6 +254,19 @@ void bw_read_part_name(bw_file_reader *reader, const bw_yaml *node, bw_target_id
     bw_mistake_unknown(reader->mistakes, node->place, "part", &suggestion);
 }
 
+/// `graze` is a map, or its radius alone.
+static void read_graze(bw_file_reader *reader, const bw_yaml *node, bw_target_def *def) {
+    if (bw_yaml_is(node, BW_YAML_MAP)) {
+        bw_read_map(reader, node, "graze", &bw_graze_keys, def);
+        if (bw_yaml_get(node, "every") && !def->graze_on_entry) {
+            bw_warn_no_effect(reader, node, "when",
+                              "as 'leave' with 'every', which starts on entry");
+        }
+    } else if (node) {
+        BW_READ_MEMBER(reader, node, "graze", &bw_not_negative, def->graze_radius);
+    }
+}
+
 static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t number) {
     bw_model_scene *scene = &reader->file->scene;
     bw_model_target *target = &scene->targets[number];
@@ -250,8 +283,9 @@ static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t nu
     claim(reader, name, &reader->file->names[BW_SECTION_TARGETS], target->name);
     const bw_yaml *parts = bw_yaml_get(node, "parts");
     target->part_count = bw_read_length(reader, parts, "parts", BW_YAML_LIST, MAX_PARTS);
+    read_graze(reader, bw_yaml_get(node, "graze"), &target->def);
     read_solid(reader, node, target->part_count == 0, &target->def.shape);
-    take_formulas(reader, &target->def, sizeof target->def, &target->trajectory);
+    take_formulas(reader, target, sizeof *target, &target->trajectory);
     for (uint32_t i = 0; i < target->part_count; i++) {
         read_part(reader, &parts->items[i], number);
     }
@@ -265,8 +299,7 @@ static void warn_of_group(bw_file_reader *reader, bw_place place, const bw_sugge
     bw_read_warn(reader, place, cause);
 }
 
-/// A group with no target may be the host's own, so one that looks like a slip is only a warning.
-static void check_groups(bw_file_reader *reader) {
+void bw_check_groups(bw_file_reader *reader) {
     const bw_file *file = reader->file;
     const uint32_t count = bw_section_count(file, BW_SECTION_GROUPS);
     uint32_t filled = BW_GROUP_DEFAULT;
@@ -275,6 +308,9 @@ static void check_groups(bw_file_reader *reader) {
     }
     for (size_t i = 0; i < file->scene.parts.count; i++) {
         filled |= ((const bw_model_part *)file->scene.parts.items)[i].def.groups;
+    }
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
+        filled |= file->bullets[i].traits.shootable.group;
     }
     for (uint32_t i = 0; i < count; i++) {
         bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};
@@ -295,8 +331,5 @@ void bw_read_targets(bw_file_reader *reader, const bw_yaml *node) {
     scene->targets = bw_read_take(reader, node, scene->target_count, sizeof *scene->targets);
     for (uint32_t i = 0; i < scene->target_count && !bw_read_failed(reader); i++) {
         read_target(reader, &node->items[i], i);
-    }
-    if (!bw_read_failed(reader)) {
-        check_groups(reader);
     }
 }

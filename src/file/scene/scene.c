@@ -4,6 +4,7 @@
 #include "base/ticks.h"
 #include "file/bulletml.h"
 #include "file/formulas.h"
+#include "file/scene/fields.h"
 #include "file/scene/targets.h"
 
 #include <stdlib.h>
@@ -14,15 +15,19 @@ struct bw_scene {
     bw_scene_def def;
     bw_store store;
     bw_scene_targets targets;
+    bw_scene_fields fields;
     bw_model_cue pattern_cue; ///< Replaces the file's cues if the host names one pattern.
     bw_model_cue *cues;       ///< Its own copy, in which it works out their formulas.
     bw_emitter_id *emitters;  ///< By cue: the emitter that it started, if any.
+    bool *is_waiting; ///< By cue: it is a change that waits for its moment in the coming step.
+    uint32_t awaited; ///< The cue at whose moment that step stops next.
     uint32_t cue_count;
     uint32_t next_timed;   ///< The first cue that has not been offered to a coming step.
     uint32_t next_settled; ///< The first that has not been looked at after a step.
     bw_target_id player;   ///< That the host steers, or null.
     bw_scripts scripts;
     bw_ticks start;
+    bw_ticks step_start; ///< Of the coming, or running, step, in the scene's time.
     double host_time_scale;
 };
 
@@ -111,12 +116,71 @@ static bool fire_attack_now(const bw_scene *scene, const bw_model_cue *entry, bw
     return attack.generation != 0;
 }
 
-static void cancel_bullets(const bw_scene *scene, const bw_model_cue *entry, const bw_cue *cue) {
+/// Does a cancel or a change.
+static void carry_out(const bw_scene *scene, const bw_model_cue *entry) {
+    bw_model_order order = *entry->order;
+    bw_bound_numbers(scene->binding, entry->order, sizeof order, 0.0, &order);
     bw_bullet_type_id types[BW_MAX_FILTER_TYPES];
-    bw_filter filter = bw_bound_filter(scene->binding, entry->filter, types);
-    bw_bound_numbers(scene->binding, entry->filter, sizeof filter, 0.0, &filter);
-    filter.transform = cue->fire.transform;
-    (void)bw_bullets_cancel(scene->binding.world, &filter);
+    bw_filter filter = bw_bound_filter(scene->binding, &order.filter, types);
+    filter.transform = bw_trajectory_at(&entry->trajectory, 0.0);
+    if (entry->cue.kind == BW_CUE_CANCEL) {
+        (void)bw_bullets_cancel(scene->binding.world, &filter);
+    } else {
+        const bw_effects effects = bw_bound_effects(scene->binding, &order.effects);
+        (void)bw_bullets_change(scene->binding.world, &filter, &effects);
+    }
+}
+
+/// Does the change of cue number `index`, if that is waiting for its moment.
+static void finish_change(bw_scene *scene, uint32_t index) {
+    if (scene->is_waiting[index]) {
+        scene->is_waiting[index] = false;
+        carry_out(scene, &scene->cues[index]);
+    }
+}
+
+static void on_interrupt(void *context);
+
+/// Has the step stop at the first change that waits, from cue number `from` on. One that falls at
+/// the step's very end is left to bw_scene_after_step.
+static void await_change(bw_scene *scene, uint32_t from) {
+    while (from < scene->next_timed && !scene->is_waiting[from]) {
+        from++;
+    }
+    scene->awaited = from;
+    if (from < scene->next_timed) {
+        bw_interrupt stop = bw_interrupt_default();
+        stop.call = on_interrupt;
+        stop.context = scene;
+        stop.delay =
+            bw_seconds_from(bw_later(bw_ticks_from(scene->cues[from].time) - scene->step_start, 0));
+        (void)bw_world_interrupt(scene->binding.world, &stop);
+    }
+}
+
+static void on_interrupt(void *context) {
+    bw_scene *scene = context;
+    const bw_float_mode host = bw_float_mode_enter();
+    uint32_t next = scene->awaited;
+    const bw_ticks now = bw_ticks_from(scene->cues[next].time);
+    for (; next < scene->next_timed && bw_ticks_from(scene->cues[next].time) == now; next++) {
+        finish_change(scene, next);
+    }
+    await_change(scene, next);
+    bw_float_mode_leave(host);
+}
+
+/// Takes back the stop that bw_scene_before_step may have asked of a step that has not come.
+static void call_off_changes(bw_scene *scene) {
+    if (scene->awaited < scene->next_timed && scene->is_waiting[scene->awaited]) {
+        bw_interrupt never = bw_interrupt_default();
+        never.call = on_interrupt;
+        never.context = scene;
+        (void)bw_world_interrupt(scene->binding.world, &never);
+    }
+    for (uint32_t i = scene->next_settled; i < scene->next_timed; i++) {
+        scene->is_waiting[i] = false;
+    }
 }
 
 static bool set_parameters(const bw_scene *scene, const bw_model_cue *entry) {
@@ -135,8 +199,12 @@ static bool set_parameters(const bw_scene *scene, const bw_model_cue *entry) {
 
 /// False if the world refuses it.
 static bool perform(bw_scene *scene, const bw_model_cue *entry, const bw_cue *cue) {
-    if (cue->kind == BW_CUE_CANCEL) {
-        cancel_bullets(scene, entry, cue);
+    if (cue->kind == BW_CUE_CHANGE && cue->delay > 0.0) {
+        scene->is_waiting[entry - scene->cues] = true;
+        return true;
+    }
+    if (entry->order) {
+        carry_out(scene, entry);
         return true;
     }
     if (cue->kind == BW_CUE_SET) {
@@ -213,6 +281,7 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
     const bw_ticks end = now + bw_ticks_from(dt * bw_world_time_scale(scene->binding.world));
     if (end > now) {
         bw_scene_targets_move(&scene->targets, (bw_span){now, end});
+        bw_scene_fields_move(&scene->fields, (bw_span){now, end});
         steer_player(scene, bw_target_move);
     }
     for (const bw_model_cue *entry; (entry = take_due(scene, &scene->next_timed, end)) != NULL;) {
@@ -220,6 +289,8 @@ bw_result bw_scene_before_step(bw_scene *scene, double dt) {
             play_cue(scene, entry, bw_seconds_from(bw_later(bw_ticks_from(entry->time) - now, 0)));
         }
     }
+    scene->step_start = now;
+    await_change(scene, scene->next_settled);
     bw_scripts_step(&scene->scripts, dt);
     bw_float_mode_leave(host);
     return BW_OK;
@@ -236,6 +307,7 @@ bw_result bw_scene_after_step(bw_scene *scene) {
         if (waits_for_step_end(entry)) {
             play_cue(scene, entry, 0.0);
         }
+        finish_change(scene, (uint32_t)(entry - scene->cues));
     }
     bw_float_mode_leave(host);
     return BW_OK;
@@ -256,6 +328,7 @@ bw_result bw_scene_resync(bw_scene *scene) {
     }
     const bw_float_mode host = bw_float_mode_enter();
     const bw_ticks now = scene_ticks(scene);
+    call_off_changes(scene);
     scene->next_timed = 0;
     while (take_due(scene, &scene->next_timed, now)) {
     }
@@ -310,8 +383,9 @@ static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
     scene->cues = bw_store_take(&scene->store, model->cue_count, sizeof *scene->cues);
     scene->cue_count = model->cue_count;
     scene->emitters = bw_store_take(&scene->store, model->cue_count + 1, sizeof *scene->emitters);
+    scene->is_waiting = bw_store_take(&scene->store, model->cue_count + 1, sizeof(bool));
     if (!bw_scene_targets_open(&scene->targets, scene->binding, &scene->store) ||
-        !scene->emitters || !scene->cues) {
+        !scene->emitters || !scene->is_waiting || !scene->cues) {
         return bw_mistake_memory(mistakes, BW_FILE_START);
     }
     for (uint32_t i = 0; i < model->cue_count; i++) {
@@ -321,7 +395,9 @@ static bool open_scene(bw_scene *scene, bw_mistakes *mistakes) {
     }
     bw_model_sort_cues(scene->cues, scene->cue_count);
     if (!(scene->def.pattern ? choose_pattern(scene, scene->def.pattern, mistakes)
-                             : bw_scene_targets_create(&scene->targets, mistakes))) {
+                             : bw_scene_targets_create(&scene->targets, mistakes) &&
+                                   bw_scene_fields_create(&scene->fields, scene->binding,
+                                                          &scene->store, mistakes))) {
         return false;
     }
     if (!find_player(scene, mistakes) ||
@@ -372,6 +448,8 @@ void bw_scene_stop(bw_scene *scene) {
             (void)bw_emitter_stop(world, scene->emitters[i]);
         }
     }
+    call_off_changes(scene);
+    bw_scene_fields_close(&scene->fields);
     bw_scene_targets_close(&scene->targets);
     if (scene->binding.file->scene.time_scale != 1.0) {
         (void)bw_world_set_time_scale(world, scene->host_time_scale);

@@ -17,7 +17,7 @@ bw_transform bw_trajectory_at(const bw_trajectory *trajectory, double time) {
     return bw_transform_from(pose);
 }
 
-static bool moves(const bw_file *file, const bw_trajectory *trajectory) {
+bool bw_trajectory_moves(const bw_file *file, const bw_trajectory *trajectory) {
     return !bw_vec3_is_zero(trajectory->velocity) || trajectory->spin.angle != 0.0 ||
            bw_model_find_formula(file, trajectory, sizeof *trajectory);
 }
@@ -77,8 +77,9 @@ static bool create_part(bw_scene_targets *targets, bw_target_id target, uint32_t
 
 static bool create_target(bw_scene_targets *targets, const bw_model_target *target,
                           bw_mistakes *mistakes) {
-    bw_target_def def = target->def;
-    bw_bound_numbers(targets->binding, &target->def, sizeof def, 0.0, &def);
+    bw_model_target bound = *target;
+    bw_bound_numbers(targets->binding, target, sizeof bound, 0.0, &bound);
+    bw_target_def def = bound.def;
     def.shape = bound_shape(targets, def.shape);
     def.groups = bw_bound_groups(targets->binding, def.groups);
     def.transform = bound_transform(targets->binding, &target->trajectory, 0.0);
@@ -86,6 +87,9 @@ static bool create_target(bw_scene_targets *targets, const bw_model_target *targ
     if (id.generation == 0) {
         return bw_mistake_refusal(mistakes, target->place, targets->binding.world, "target",
                                   target->name);
+    }
+    if (bound.invulnerable > 0.0) {
+        (void)bw_target_set_invulnerable(targets->binding.world, id, bound.invulnerable);
     }
     targets->target_numbers[id.index] = targets->target_count;
     targets->ids[targets->target_count++] = id;
@@ -117,14 +121,14 @@ void bw_scene_targets_move(const bw_scene_targets *targets, bw_span step) {
             continue;
         }
         const bw_trajectory *way = &target->trajectory;
-        if (moves(targets->binding.file, way)) {
+        if (bw_trajectory_moves(targets->binding.file, way)) {
             const bool jumps = bw_bound_numbers_jump(targets->binding, way, sizeof *way, step);
             (void)(jumps ? bw_target_teleport : bw_target_move)(
                 world, targets->ids[i], bound_transform(targets->binding, way, time));
         }
         for (uint32_t k = target->first_part; k < target->first_part + target->part_count; k++) {
             way = &parts[k].home->trajectory;
-            if (moves(targets->binding.file, way)) {
+            if (bw_trajectory_moves(targets->binding.file, way)) {
                 (void)bw_part_move(world, targets->parts[k],
                                    bound_transform(targets->binding, way, time));
             }

@@ -22,6 +22,9 @@ bw_rotation bw_axis_angle_rotation(bw_axis_angle turn, double factor);
 /// The transform along a trajectory, `time` seconds into the scene.
 bw_transform bw_trajectory_at(const bw_trajectory *trajectory, double time);
 
+/// Whether a trajectory of the file may ever leave its start.
+bool bw_trajectory_moves(const bw_file *file, const bw_trajectory *trajectory);
+
 /// Takes memory for the targets from `store`, and creates none yet. Close them either way.
 bool bw_scene_targets_open(bw_scene_targets *targets, bw_binding binding, bw_store *store);
 

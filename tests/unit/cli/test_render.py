@@ -46,6 +46,22 @@ class Render(CommandTest):
         self.assertGreater(max(self.light_at(rows, *lit)), 90)
         self.assertLess(max(self.light_at(rows, *dark)), 60)
 
+    def test_a_field_shows_its_outline(self):
+        rows = self.picture("\nscene: {fields: [{box: [8, 8], drag: 1}]}", *FRAMED)
+        self.assertGreater(max(self.light_at(rows, 4, 0)), max(self.light_at(rows, 2, 0)) + 30)
+
+    def test_a_streak_breaks_where_its_bullet_wraps(self):
+        text = """
+bullets: {orb: {radius: 0.5, trail: 1, edges: {wrap: [x]}}}
+scene:
+  bounds: {min: [-7, -7], max: [7, 7]}
+  fire: [{bullet: orb, position: [4, 0], velocity: [5.1, 0]}]
+"""
+        rows = self.picture(text, *FRAMED, "--trail", 9)
+        for x in (5.5, -6):
+            self.assertGreater(max(self.light_at(rows, x, 0)), 90)
+        self.assertLess(max(self.light_at(rows, 0, 0)), 60)
+
     def test_bullets_show_in_their_places_and_colours(self):
         text = RING + "scene: {fire: [{bullet: orb, position: [1, 0], velocity: [4, 3]}]}"
         self.assert_lit(text, (5, 3), (5, -3))

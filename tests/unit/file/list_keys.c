@@ -26,7 +26,8 @@ int main(void) {
         &bw_path_keys,   &bw_keyframe_keys, &bw_mesh_file_keys, &bw_emitter_keys,
         &bw_phase_keys,  &bw_beam_keys,     &bw_scene_keys,     &bw_bounds_keys,
         &bw_target_keys, &bw_part_keys,     &bw_capsule_keys,   &bw_cue_keys,
-        &bw_cancel_keys, &bw_bulletml_keys};
+        &bw_cancel_keys, &bw_bulletml_keys, &bw_change_keys,    &bw_order_keys,
+        &bw_field_keys,  &bw_graze_keys};
     for (size_t i = 0; i < sizeof maps / sizeof(const bw_keys *); i++) {
         print_keys(maps[i]);
     }

@@ -173,3 +173,16 @@ size_t list_bullets(bw_world *world, bw_bullet_state *bullets, size_t capacity) 
     test_free(ids);
     return count;
 }
+
+size_t list_type(bw_world *world, const char *type, bw_bullet_state *bullets, size_t capacity) {
+    const bw_bullet_type_id id = bw_bullet_type_find(world, type);
+    const size_t all = list_bullets(world, bullets, capacity);
+    assert_true(all <= capacity);
+    size_t count = 0;
+    for (size_t i = 0; i < all; i++) {
+        if (SAME_ID(bullets[i].type, id)) {
+            bullets[count++] = bullets[i];
+        }
+    }
+    return count;
+}

@@ -61,4 +61,7 @@ bw_events run(show playing, double seconds);
 /// Writes up to `capacity` of the active bullets, in order of id, and returns how many there are.
 size_t list_bullets(bw_world *world, bw_bullet_state *bullets, size_t capacity);
 
+/// Likewise those of the type called `type`. All the world's bullets must fit.
+size_t list_type(bw_world *world, const char *type, bw_bullet_state *bullets, size_t capacity);
+
 #endif

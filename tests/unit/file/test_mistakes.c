@@ -272,9 +272,56 @@ static void null_arguments_are_refused(void **state) {
     assert_null_id(bw_scene_find_target(start_text(ORB).scene, NULL));
 }
 
+static void changes_edges_and_fields(void **state) {
+    (void)state;
+#define CHANGE(change) BULLET("changes: [" change "]")
+#define FIELD(field) ORB "scene: {fields: [" field "]}"
+    static const mistake mistakes[] = {
+        {CHANGE("^{speed: 1}"), "missing one of the keys at, when, near"},
+        {CHANGE("^{at: 1}"), "a change needs an effect"},
+        {CHANGE("{at: 1, ^when: hit, end: true}"), "only one of 'at' and 'when'"},
+        {CHANGE("{when: ^bounse, end: true}"), "did you mean 'bounce'?"},
+        {CHANGE("{when: hit, ^every: 1, end: true}"), "does not apply to a change without 'at'"},
+        {CHANGE("^{at: 1, count: 2, turn: 5}"), "is missing 'every'"},
+        {CHANGE("{at: 1, speed: ^-1}"), "not negative"},
+        {CHANGE("{at: 1, become: ^orbb}"), "did you mean 'orb'?"},
+        {CHANGE("{at: 1, fire: ^p}"), "unknown pattern 'p'"},
+        {CHANGE("{near: ^{groups: a}, end: true}"), "missing the key 'within'"},
+        {CHANGE("{at: 1, speed: 1 + ^t}"), "'t'"},
+        {BULLET("changes: ^{at: 1}"), "must be a list"},
+        {BULLET("edges: {wrap: [x, ^mny]}"), "unknown side 'mny'"},
+        {BULLET("edges: {wrap: [x], reflect: [y, ^max_x]}"), "both 'wrap' and 'reflect'"},
+        {BULLET("shootable: ^{health: 1}"), "missing the key 'group'"},
+        {BULLET("falloff: {by: age, from: 2, to: ^1}"), "at least 'from'"},
+        {BULLET("homing: {turn: 1, lead: ^2}"), "from 0 to 1"},
+        {TARGET("name: a, sphere: 1, graze: {radius: 1, every: ^0}"), "from 0.001 up"},
+        {TARGET("name: a, sphere: 1, recovery: ^-1"), "not negative"},
+        {EMITTER("phases: [{emitter: e, ^change: {end: true}}]"), "only one of"},
+        {EMITTER("phases: [{duration: 1, ^position: [1, 1]}]"), "without a 'change'"},
+        {EMITTER("phases: [{change: {^at: 1, end: true}}]"), "unknown key 'at'"},
+        {FIRE("change: ^{bullets: [orb]}"), "a change needs an effect"},
+        {FIRE("change: {end: true}, ^team: 1"), "does not apply to a change"},
+        {FIRE("cancel: {^speed: 1}"), "unknown key 'speed'"},
+        {FIELD("^{sphere: 1}"), "a field needs"},
+        {FIELD("{^capsule: {radius: 1}, drag: 1}"), "unknown key 'capsule'"},
+        {FIELD("{change: {^sphere: 1, end: true}}"), "a field's 'change'"},
+        {FIELD("{drag: 1, change: {^team: 1, end: true}}"), "put it beside 'change'"},
+        {FIELD("{time_scale: ^-1}"), "from 0 to 1000"},
+    };
+    assert_all_found(mistakes, COUNT_OF(mistakes));
+    assert_says(
+        mistake_in(repeated(ORB "scene:\n  fields:\n", "  - change: {end: true}\n", 33, "")).text,
+        "test.yaml:37:5: error: too many fields have a 'change': the limit is 32");
+    assert_says(
+        mistake_in(repeated(VERSION "bullets: {orb: {changes: [", "{at: #, turn: 1},", 25, "]}}"))
+            .text,
+        "the limit is 24");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(broken_yaml),
+        FILE_TEST(changes_edges_and_fields),
         FILE_TEST(a_wrong_indent_of_any_line_is_blamed_on_that_line),
         FILE_TEST(indentation_is_mentioned_for_two_slips_and_not_for_other_mistakes),
         FILE_TEST(wrong_versions),

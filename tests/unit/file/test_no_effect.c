@@ -114,9 +114,43 @@ static void an_alias_is_warned_of_once(void **state) {
     assert_warned((pair){LAYER("&a {rotate: {^wait: 1}}, *a"), LAYER("")});
 }
 
+static void keys_of_changes_and_fields(void **state) {
+    (void)state;
+#define CHANGE(keys) BULLET("lifetime: 2, changes: [{" keys "}]")
+#define IN_TREE(keys, scene)                                                                       \
+    VERSION "bullets: {orb: {" keys "}}\npatterns: {p: {bullet: orb}}\nscene: {" scene "}"
+#define FIELD(keys) BULLET("") "\nscene: {fields: [{" keys "}]}"
+    static const pair pairs[] = {
+        {CHANGE("^at: 3, end: true"), CHANGE("at: 1, end: true")},
+        {CHANGE("at: 0.5, become: orb}, {^at: 1, turn: 9"),
+         CHANGE("at: 1, become: orb}, {at: 0.5, turn: 9")},
+        {CHANGE("at: 1, ^every: 1, end: true"), CHANGE("at: 1, every: 1, turn: 9")},
+        {CHANGE("at: 1, aim: a, ^over: 1"), CHANGE("at: 1, turn: 9, over: 1")},
+        {CHANGE("at: 1, turn: 9, ^inherit: 1"), CHANGE("at: 1, fire: p, inherit: 1")},
+        {CHANGE("at: 1, fire: p, ^groups: a"),
+         CHANGE("at: 1, fire: p, heading: target, groups: a")},
+        {CHANGE("^when: hit, turn: 9"), BULLET("pierce: 1, changes: [{when: hit, turn: 9}]")},
+        {CHANGE("^when: bounce, turn: 9"),
+         BULLET("stopped_by: a, bounce: 1, changes: [{when: bounce, turn: 9}]")},
+        {CHILD("pattern: p, ^trigger: edge"),
+         BULLET("edges: {wrap: x}, children: [{pattern: p, trigger: edge}]")},
+        {BULLET("^edges: {count: 1}"), BULLET("edges: {count: 1, reflect: y}")},
+        {BULLET("damage: 0, ^falloff: {by: age, to: 1}"), BULLET("falloff: {by: age, to: 1}")},
+        {IN_TREE("^drag: 1", ""), IN_TREE("drag: 1, changes: [{at: 1, speed: 1}]", "")},
+        {IN_TREE("^drag: 1", "fire: [change: {end: true}]"),
+         IN_TREE("drag: 1", "fire: [change: {turn: 1}]")},
+        {IN_TREE("", "fields: [^pull: 1]"), FIELD("pull: 1")},
+        {FIELD("drag: 1, ^position: [1, 1]"), FIELD("pull: 1, position: [1, 1]")},
+        {FIELD("drag: 1, sphere: 1, ^spin: {speed: 9}"),
+         FIELD("drag: 1, box: [1, 1], spin: {speed: 9}")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(keys_of_layers),
+        FILE_TEST(keys_of_changes_and_fields),
         FILE_TEST(keys_of_bullets),
         FILE_TEST(keys_of_emitters_beams_and_the_scene),
         FILE_TEST(an_alias_is_warned_of_once),
