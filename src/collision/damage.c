@@ -1,10 +1,6 @@
 // Deals damage and breaks targets.
 #include "collision/damage.h"
 
-/// Health below this share of the last hit is only the rounding of damage to a float, so that ten
-/// hits of 0.7 break a health of 7.
-#define ROUNDING_LEFT 1e-4
-
 bw_hit_event bw_hit_at(const bw_env *env, const bw_targets *targets, const bw_contact *contact,
                        bw_ticks moment) {
     const bw_target_id target = bw_piece_target_id(targets, contact->piece);
@@ -26,7 +22,7 @@ static bool wear(bw_piece *piece, float damage) {
         return false;
     }
     piece->health -= (double)damage;
-    const bool breaks = piece->health <= ROUNDING_LEFT * (double)damage;
+    const bool breaks = piece->health <= BW_ROUNDING_LEFT * (double)damage;
     piece->health = breaks ? 0.0 : piece->health;
     return breaks;
 }

@@ -6,6 +6,10 @@
 #include "collision/sweep.h"
 #include "output/events.h"
 
+/// Health below this share of the last hit is only the rounding of damage to a float, so that ten
+/// hits of 0.7 break a health of 7.
+#define BW_ROUNDING_LEFT 1e-4
+
 /// A hit event with all that a contact at a moment of the step decides.
 bw_hit_event bw_hit_at(const bw_env *env, const bw_targets *targets, const bw_contact *contact,
                        bw_ticks moment);

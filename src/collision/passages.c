@@ -87,6 +87,7 @@ static void unlink_passage(bw_passages *passages, uint32_t *link) {
     if (passages->heads[old->slot] == BW_NONE) {
         bw_index_set_remove(&passages->owners, old->slot);
     }
+    passages->shots -= old->flags == BW_PASSAGE_SHOT ? 1 : 0;
     old->next = passages->first_free;
     passages->first_free = index;
     passages->count--;
@@ -103,8 +104,9 @@ bool bw_passages_tidy(bw_passages *passages, const bw_targets *targets, uint32_t
         if (bw_passage_is(passage, targets, BW_PASSAGE_RECENT) && ++recent > BW_RECENT_HITS) {
             passage->flags &= ~(uint32_t)BW_PASSAGE_RECENT;
         }
-        if (passage->flags == 0 ||
-            passage->generation != bw_piece_generation(targets, passage->piece)) {
+        if (passage->flags != BW_PASSAGE_SHOT &&
+            (passage->flags == 0 ||
+             passage->generation != bw_piece_generation(targets, passage->piece))) {
             unlink_passage(passages, link);
         } else {
             flags |= passage->flags;
@@ -112,6 +114,44 @@ bool bw_passages_tidy(bw_passages *passages, const bw_targets *targets, uint32_t
         }
     }
     return (flags & BW_PASSAGE_OPEN) != 0;
+}
+
+bw_ticks bw_passages_shot_due(const bw_passages *passages, uint32_t slot, bw_bullet_id shooter) {
+    const uint32_t i = index_of(passages, slot, BW_SHOT_BY + shooter.index);
+    return i != BW_NONE && passages->items[i].generation == shooter.generation
+               ? passages->items[i].due
+               : 0;
+}
+
+bw_passage *bw_passages_note_shot(bw_passages *passages, uint32_t slot, bw_bullet_id shooter,
+                                  bw_ticks due) {
+    const uint32_t i = index_of(passages, slot, BW_SHOT_BY + shooter.index);
+    if (i == BW_NONE && passages->count == passages->capacity) {
+        return NULL;
+    }
+    bw_passage *const passage = i != BW_NONE
+                                    ? &passages->items[i]
+                                    : bw_passages_add(passages, slot, BW_SHOT_BY + shooter.index);
+    passages->shots += i == BW_NONE ? 1 : 0;
+    passage->flags = BW_PASSAGE_SHOT;
+    passage->generation = shooter.generation;
+    passage->due = due;
+    return passage;
+}
+
+void bw_passages_prune_shots(bw_passages *passages, const bw_rows *rows) {
+    for (uint32_t slot = bw_index_set_next(&passages->owners, 0);
+         slot != BW_NONE && passages->shots > 0;
+         slot = bw_index_set_next(&passages->owners, slot + 1)) {
+        for (uint32_t *link = &passages->heads[slot]; *link != BW_NONE;) {
+            bw_passage *const passage = &passages->items[*link];
+            if (passage->flags == BW_PASSAGE_SHOT && !bw_passage_is_shot(passage, rows)) {
+                unlink_passage(passages, link);
+            } else {
+                link = &passage->next;
+            }
+        }
+    }
 }
 
 void bw_passages_forget(bw_passages *passages, uint32_t slot) {
@@ -127,7 +167,7 @@ void bw_passages_clear(bw_passages *passages) {
             BW_NONE;
     }
     bw_index_set_clear(&passages->owners);
-    passages->count = passages->untouched = 0;
+    passages->count = passages->shots = passages->untouched = 0;
     passages->first_free = BW_NONE;
 }
 

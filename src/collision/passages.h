@@ -3,16 +3,21 @@
 #ifndef BW_COLLISION_PASSAGES_H
 #define BW_COLLISION_PASSAGES_H
 
+#include "bullets/rows.h"
 #include "collision/targets.h"
 
 /// The targets that a bullet remembers having just hit, with those that its parents hit.
 #define BW_RECENT_HITS 8u
+
+/// Added to the slot of that other bullet, it stands for the piece of a BW_PASSAGE_SHOT.
+#define BW_SHOT_BY 0x80000000u
 
 typedef enum bw_passage_flag {
     BW_PASSAGE_OPEN = 1,    ///< The bullet is inside, and hits no more until it leaves or is `due`.
     BW_PASSAGE_GRAZED = 2,  ///< It has grazed or hit the target, and will not graze it again.
     BW_PASSAGE_RECENT = 4,  ///< Homing and child attacks pass over the target.
     BW_PASSAGE_GRAZING = 8, ///< It has grazed the target, and will again at the moment `due`.
+    BW_PASSAGE_SHOT = 16,   ///< Another bullet has hit it, and may again at the moment `due`.
 } bw_passage_flag;
 
 /// One bullet's memory of one piece.
@@ -29,6 +34,7 @@ typedef struct bw_passage {
 typedef struct bw_passages {
     bw_passage *items;
     uint32_t capacity, count;
+    uint32_t shots;      ///< Those of BW_PASSAGE_SHOT among them.
     uint32_t untouched;  ///< No item from this one on has ever been used.
     uint32_t first_free; ///< Of those that have, linked by `next`.
     uint32_t *buckets;
@@ -55,6 +61,26 @@ bw_passage *bw_passages_mark(bw_passages *passages, const bw_targets *targets, u
 /// Frees a bullet's passages that have no flag left, or whose piece has gone, and keeps only its
 /// latest hits. Returns whether any is open.
 bool bw_passages_tidy(bw_passages *passages, const bw_targets *targets, uint32_t slot);
+
+/// When a bullet may next hit the one in a slot; 0 if it has not yet.
+bw_ticks bw_passages_shot_due(const bw_passages *passages, uint32_t slot, bw_bullet_id shooter);
+
+/// Sets that moment, and returns its passage; or null if the pool is full.
+bw_passage *bw_passages_note_shot(bw_passages *passages, uint32_t slot, bw_bullet_id shooter,
+                                  bw_ticks due);
+
+/// Frees the passages of shots whose bullets have gone.
+void bw_passages_prune_shots(bw_passages *passages, const bw_rows *rows);
+
+BW_INLINE bw_bullet_id bw_passage_shooter(const bw_passage *shot) {
+    return (bw_bullet_id){shot->piece - BW_SHOT_BY, shot->generation};
+}
+
+/// Whether a passage is of a shot whose bullet lives.
+BW_INLINE bool bw_passage_is_shot(const bw_passage *passage, const bw_rows *rows) {
+    return passage->flags == BW_PASSAGE_SHOT &&
+           bw_rows_find(rows, bw_passage_shooter(passage)) != BW_NONE;
+}
 
 /// Frees all of a bullet's passages.
 void bw_passages_forget(bw_passages *passages, uint32_t slot);

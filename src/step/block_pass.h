@@ -16,6 +16,7 @@ typedef struct bw_block_pass {
     uint32_t block, count;
     bool is_tested; ///< There are targets that its bullets can meet.
     bool senses;    ///< Targets that come near, or fields, may change them; or a forecast runs.
+    bool pairs;     ///< They can meet other bullets.
     bool has_arcs;
     bool checks_starts; ///< Some of its bullets have not come from the end of the last slice.
     bool is_sampled;    ///< The broadphase is tuned by it.
@@ -74,7 +75,7 @@ BW_INLINE bw_probe bw_pass_probe(const bw_block_pass *pass, const bw_chords *cho
 
 /// Whether anything can happen to the block's bullets along their paths.
 BW_INLINE bool bw_pass_is_screened(const bw_block_pass *pass) {
-    return pass->is_tested || pass->senses || pass->bullets->env->def.has_bounds;
+    return pass->is_tested || pass->senses || pass->pairs || pass->bullets->env->def.has_bounds;
 }
 
 #endif

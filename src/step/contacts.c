@@ -9,15 +9,22 @@
 #include "step/host_casts.h"
 #include "step/impact.h"
 #include "step/motion.h"
+#include "step/pairs/clash.h"
+#include "step/pairs/sides.h"
+#include "step/pairs/watch.h"
 #include "step/queue.h"
 #include "step/segment_end.h"
 
 /// Flights that a thread claims at once.
 #define GRAIN 48u
 
+static bool has_pairs(const bw_contact_pass *pass) {
+    return pass->scratch->pairs.groups != 0;
+}
+
 static bw_flight_input input_of(const bw_contact_pass *pass) {
-    return (bw_flight_input){pass->bullets, pass->targets,
-                             bw_host_casts(pass->host, pass->targets)};
+    return (bw_flight_input){pass->bullets, pass->targets, bw_host_casts(pass->host, pass->targets),
+                             has_pairs(pass) ? &pass->scratch->pairs : NULL};
 }
 
 typedef struct planning {
@@ -52,6 +59,51 @@ static void queue_batch(bw_contact_pass *pass, uint32_t count) {
     }
 }
 
+/// Gives a bullet that another has disturbed a flight from the present moment.
+static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
+    bw_flight_queue *const queue = &pass->scratch->queue;
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t row = rows->ring.rows[slot];
+    const bw_ticks now = pass->scratch->pairs.now;
+    const bool is_queued =
+        bw_row_is(rows, row, BW_TOUCHING) && bw_index_set_has(&queue->slots, slot);
+    bw_pairs_catch_up(pass, row);
+    bw_flight flight;
+    flight.progress =
+        is_queued ? queue->heap[queue->places[slot]].progress : bw_progress_of(pass->bullets, row);
+    if (sequel == BW_SEQUEL_NEW_TYPE) {
+        flight.progress = (bw_progress){
+            .since = now,
+            .slot = slot,
+            .is_past = true,
+            .is_newborn = bw_bullet_age(pass->bullets, row, pass->env->slice.end) > 0};
+    } else if (flight.progress.since < now) {
+        // What it had due at this very moment is still to come.
+        flight.progress.since = now - 1;
+        flight.progress.is_past = true;
+    }
+    flight.progress.seeks = true;
+    bw_bit_set(rows->masks[BW_TOUCHING], row);
+    if (!bw_has_fallen(pass->bullets, row)) {
+        bw_pairs_follow(pass, row, sequel != BW_SEQUEL_SAME_COURSE);
+    }
+    plan(pass, &flight, 1);
+    bw_queue_push(queue, &flight);
+}
+
+static void wake_roused(bw_contact_pass *pass) {
+    bw_index_set *const roused = &pass->scratch->pairs.roused;
+    const bw_rows *const rows = &pass->bullets->rows;
+    while (roused->count > 0) {
+        const uint32_t slot = bw_index_set_next(roused, 0);
+        bw_index_set_remove(roused, slot);
+        if (bw_index_set_has(&rows->ring.taken, slot) &&
+            !bw_row_is(rows, rows->ring.rows[slot], BW_ENDING)) {
+            wake(pass, slot, BW_SEQUEL_SAME_COURSE);
+        }
+    }
+}
+
 /// Queues the bullets that a motion pass has left in BW_TOUCHING, where they stay while they fly.
 static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) {
     const bw_rows *const rows = &pass->bullets->rows;
@@ -65,7 +117,9 @@ static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) 
             if (motion->is_late && !bw_row_is(rows, row, BW_FRESH)) {
                 continue;
             }
-            pass->scratch->batch[count++].progress = bw_progress_of(pass->bullets, row);
+            bw_progress *const progress = &pass->scratch->batch[count++].progress;
+            *progress = bw_progress_of(pass->bullets, row);
+            progress->seeks = has_pairs(pass) && bw_pairs_set_off(pass, row, motion->is_late);
             if (count == pass->env->def.max_contacts) {
                 queue_batch(pass, count);
                 count = 0;
@@ -79,11 +133,15 @@ static void run_late(bw_contact_pass *pass, bw_motion_pass *motion, bool are_any
     bw_motion_run_late(motion, pass->stats, are_anywhere);
     queue_touching(pass, motion);
     bw_motion_forget_fresh(motion);
+    wake_roused(pass);
 }
 
 /// Queues the bullets that the motion pass has picked out, and makes the changes that need no turn.
 static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
     const bw_flight_input in = input_of(pass);
+    if (has_pairs(pass)) {
+        bw_pairs_screen(pass, motion);
+    }
     bw_bulk_pick(pass, &in, motion);
     queue_touching(pass, motion);
     if (motion->is_late) {
@@ -93,6 +151,7 @@ static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
         bw_bulk_run_timers(pass);
         run_late(pass, motion, true);
     }
+    wake_roused(pass);
 }
 
 /// Sets off what has just been fired. What is fired at the very end of the slice waits for the
@@ -143,6 +202,19 @@ static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
     return sequel;
 }
 
+static bw_sequel clash(bw_contact_pass *pass, const bw_flight *flight) {
+    const bw_rows *const rows = &pass->bullets->rows;
+    const bw_bullet_id id = rows->records[rows->ring.rows[flight->index]].id;
+    bw_sequel other = BW_SEQUEL_NONE;
+    const bw_sequel sequel = bw_flight_clash(pass, flight, &other);
+    // If it only goes on, its plans hold. They are checked against what it remembers now.
+    bw_bit_set(pass->scratch->pairs.stirred, flight->progress.slot);
+    if (other < BW_SEQUEL_SAME_COURSE && bw_rows_find(rows, id) != BW_NONE) {
+        wake(pass, id.index, other);
+    }
+    return sequel;
+}
+
 static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
     bw_rows *const rows = &pass->bullets->rows;
     const uint32_t row = bw_flight_row(pass->bullets, flight);
@@ -169,6 +241,10 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
         return bw_flight_field(pass, flight);
     case BW_FLIGHT_EDGE:
         return bw_flight_edge(pass, flight);
+    case BW_FLIGHT_CLASH:
+        return clash(pass, flight);
+    case BW_FLIGHT_FALL:
+        return bw_flight_fall(pass, flight);
     case BW_FLIGHT_EXIT:
         return bw_flight_exit(pass, flight);
     default:
@@ -177,7 +253,8 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
 }
 
 /// Targets only ever drop out of a slice, so a plan holds unless its own has.
-static bool still_holds(const bw_targets *targets, const bw_flight *flight) {
+static bool still_holds(const bw_contact_pass *pass, const bw_flight *flight) {
+    const bw_targets *const targets = pass->targets;
     const uint32_t piece = flight->contact.piece;
     switch (flight->event) {
     case BW_FLIGHT_CONTACT:
@@ -185,6 +262,9 @@ static bool still_holds(const bw_targets *targets, const bw_flight *flight) {
                targets->items[targets->pieces[piece].target].safe_until <= flight->moment;
     case BW_FLIGHT_GRAZE:
         return bw_piece_collides(targets, piece);
+    case BW_FLIGHT_CLASH:
+        return bw_row_in_play(pass->bullets, flight->index) != BW_NONE &&
+               !bw_bit(pass->scratch->pairs.stirred, flight->index);
     default:
         return flight->event != BW_FLIGHT_NEAR;
     }
@@ -201,7 +281,8 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (!is_flying(rows, slot)) {
         return;
     }
-    if (!is_kept || !still_holds(pass->targets, &flight)) {
+    pass->scratch->pairs.now = bw_later(pass->scratch->pairs.now, now);
+    if (!is_kept || !still_holds(pass, &flight)) {
         plan(pass, &flight, 1);
         if (flight.moment > now) {
             bw_queue_push(queue, &flight);
@@ -223,11 +304,25 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
             sequel == BW_SEQUEL_NEW_TYPE &&
             bw_bullet_age(pass->bullets, rows->ring.rows[slot], pass->env->slice.end) > 0;
 
+        if (has_pairs(pass) &&
+            (sequel != BW_SEQUEL_SAME_COURSE || flight.event == BW_FLIGHT_SEGMENT_END)) {
+            flight.progress.seeks = true;
+            bw_pairs_follow(pass, rows->ring.rows[slot], flight.event != BW_FLIGHT_SEGMENT_END);
+        }
         plan(pass, &flight, 1);
         bw_queue_push(queue, &flight);
     }
     if (pass->bullets->attacks.pool.last_generation != fired) {
         start_fresh(pass, motion, now);
+    }
+    wake_roused(pass);
+}
+
+/// Brings the bullets that waited to meet others to the end of the slice, once that is reached.
+static void finish_pairs(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
+    if (moment >= pass->env->slice.end && !*is_finished) {
+        *is_finished = true;
+        bw_pairs_finish(pass);
     }
 }
 
@@ -236,6 +331,7 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
     start_slice(pass, motion);
     // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
     bw_ticks burnt = slice.start;
+    bool is_finished = !has_pairs(pass);
     for (;;) {
         const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
         const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);
@@ -251,9 +347,13 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
             burnt = burn;
         } else if (volley <= slice.end) {
             burnt = has_beams ? burnt : volley;
+            pass->scratch->pairs.now = volley;
+            finish_pairs(pass, volley, &is_finished);
             bw_emitters_run(emitting, volley);
             start_fresh(pass, motion, volley);
+            wake_roused(pass);
         } else {
+            finish_pairs(pass, slice.end, &is_finished);
             return;
         }
     }

@@ -130,6 +130,50 @@ bw_sphere bw_course_at(bw_course *course, bw_ticks moment) {
         radius * scale, scale};
 }
 
+/// Gives the capsule of a laid sweep its headings.
+static void head_capsule(bw_course *course, bw_span segment, bw_sweep *sweep) {
+    // A leaf's velocity costs three placements. The parabola through its middle costs one.
+    const bw_vec chord = bw_sub(sweep->to, sweep->from);
+    if (course->is_in_tree && bw_largest(chord) > BW_LONG_CHORD * bw_skin(sweep->to)) {
+        bw_vec bulge = {0.0, 0.0, 0.0};
+        if (!course->is_straight) {
+            bulge = bw_sub(bw_vec_from(bw_course_at(course, bw_span_moment(segment, 0.5)).center),
+                           bw_lerp(sweep->from, sweep->to, 0.5));
+        }
+        sweep->velocities[0] = bw_vec3_from(bw_add_scaled(chord, bulge, 4.0));
+        sweep->velocities[1] = bw_vec3_from(bw_add_scaled(chord, bulge, -4.0));
+        return;
+    }
+    // At a break, a leaf's velocity is the one with which it came.
+    const bw_ticks start = segment.start + (course->is_in_tree ? 1 : 0);
+    sweep->velocities[0] =
+        bw_bullet_velocity(course->bullets, course->row, bw_earlier(start, segment.end));
+    sweep->velocities[1] = bw_bullet_velocity(course->bullets, course->row, segment.end);
+}
+
+double bw_course_sweep(bw_course *course, bw_span segment, const bw_sphere ends[2],
+                       bw_sweep *sweep) {
+    const bw_bullets *const bullets = course->bullets;
+    const bw_type *const type = bw_bullet_type(bullets, course->row);
+    const double half = 0.5 * (double)type->def.hitbox_length;
+    *sweep =
+        (bw_sweep){.from = bw_vec_from(ends[0].center),
+                   .to = bw_vec_from(ends[1].center),
+                   .radius = 0.5 * ((double)ends[0].radius + (double)ends[1].radius),
+                   .start = bw_env_fraction(bullets->env, segment.start),
+                   .end = bw_env_fraction(bullets->env, segment.end),
+                   .filter = bw_bullet_filter(bullets, course->row, type->groups),
+                   .keeps_clear = type->may_bounce,
+                   .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
+    if (half > 0.0 && course->sweeps) {
+        sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
+        sweep->walls = type->def.stopped_by;
+        head_capsule(course, segment, sweep);
+    }
+    return 2.0 * fabs((double)ends[1].radius - (double)ends[0].radius) +
+           2.0 * half * fabs((double)ends[1].scale - (double)ends[0].scale);
+}
+
 bw_crossing bw_cross_box(bw_vec low, bw_vec high, bw_vec from, bw_vec to) {
     const double starts[3] = {from.x, from.y, from.z};
     const double ends[3] = {to.x, to.y, to.z};

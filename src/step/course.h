@@ -5,6 +5,10 @@
 #include "attacks/bend.h"
 #include "attacks/bullet.h"
 
+/// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
+/// counts as at that end, whichever way positions have been rounded.
+#define BW_OPEN_END ((bw_ticks)1411)
+
 /// A stretch of time in which a bullet's path is smooth.
 typedef struct bw_course {
     const bw_bullets *bullets;
@@ -33,6 +37,10 @@ void bw_course_open(bw_course *course, const bw_bullets *bullets, uint32_t row, 
 bw_ticks bw_course_cut(const bw_course *course, uint32_t index);
 
 bw_sphere bw_course_at(bw_course *course, bw_ticks moment);
+
+/// Lays a sweep along a segment, between its `ends`. Returns how far that may be from the hitbox.
+double bw_course_sweep(bw_course *course, bw_span segment, const bw_sphere ends[2],
+                       bw_sweep *sweep);
 
 /// How far from its true path a bullet of a radius may be swept.
 BW_INLINE double bw_path_tolerance(double radius) {

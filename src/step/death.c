@@ -1,19 +1,10 @@
 // Sets off explosions, which cost a target once and do not pass what stops their bullet.
 #include "step/death.h"
 #include "collision/damage.h"
+#include "step/pairs/damage.h"
 
-typedef struct blast {
-    const bw_explosion *def;
-    bw_sweep sphere;
-    uint32_t stopped_by;
-    uint32_t
-        struck; ///< What has stopped the bullet, which covers even if that broke it; or BW_NONE.
-    bw_ticks moment;
-    bw_hit_event source; ///< What its hits say of the bullet.
-} blast;
-
-/// Whether something that stops the bullet, other than `piece`, lies between a blast and a point.
-static bool is_behind_wall(const bw_targets *targets, const blast *b, uint32_t piece,
+/// A bw_cover_fn.
+static bool is_behind_wall(const bw_targets *targets, const bw_blast *b, uint32_t piece,
                            bw_vec point) {
     bw_sweep ray = b->sphere;
     ray.to = point;
@@ -37,7 +28,7 @@ static bool is_behind_wall(const bw_targets *targets, const blast *b, uint32_t p
 }
 
 /// Whether walls hide both the nearest point of a piece and its centre.
-static bool is_covered(const bw_targets *targets, const blast *b, const bw_contact *contact) {
+static bool is_covered(const bw_targets *targets, const bw_blast *b, const bw_contact *contact) {
     if (!b->def->cover || b->stopped_by == 0 || contact->distance <= 0.0) {
         return false;
     }
@@ -56,7 +47,7 @@ static bool is_covered(const bw_targets *targets, const blast *b, const bw_conta
                                             b->sphere.start));
 }
 
-static bool reaches(const bw_targets *targets, const blast *b, uint32_t piece,
+static bool reaches(const bw_targets *targets, const bw_blast *b, uint32_t piece,
                     bw_contact *contact) {
     if (!bw_sweep_piece(targets, piece, &b->sphere, 0.0, contact)) {
         return false;
@@ -67,7 +58,8 @@ static bool reaches(const bw_targets *targets, const blast *b, uint32_t piece,
     return true;
 }
 
-static bw_hit_event hit_of(const bw_contact_pass *pass, const blast *b, const bw_contact *contact) {
+static bw_hit_event hit_of(const bw_contact_pass *pass, const bw_blast *b,
+                           const bw_contact *contact) {
     bw_hit_event hit = bw_hit_at(pass->env, pass->targets, contact, b->moment);
     hit.bullet = b->source.bullet;
     hit.type = b->source.type;
@@ -78,7 +70,7 @@ static bw_hit_event hit_of(const bw_contact_pass *pass, const blast *b, const bw
 }
 
 /// Works out each piece's damage before any is dealt, so a wall that the blast breaks still covers.
-static void measure(bw_contact_pass *pass, const blast *b) {
+static void measure(bw_contact_pass *pass, const bw_blast *b) {
     bw_targets *const targets = pass->targets;
     bw_contact_scratch *const scratch = pass->scratch;
     bw_sweep_mark(targets, &b->sphere);
@@ -102,7 +94,7 @@ static void measure(bw_contact_pass *pass, const blast *b) {
 }
 
 /// Deals what has been measured for the pieces of a target, which loses only the most of that.
-static void deal(bw_contact_pass *pass, const blast *b, uint32_t target) {
+static void deal(bw_contact_pass *pass, const bw_blast *b, uint32_t target) {
     bw_targets *const targets = pass->targets;
     bw_index_set *const blasted = &pass->scratch->blasted;
     const float *const damage = pass->scratch->blast_damage;
@@ -145,26 +137,29 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_bullet_def *de
         hit != BW_NONE && (bw_piece_groups(pass->targets, hit) & def->stopped_by) != 0;
     bw_target_filter filter = bw_bullet_filter(bullets, row, def->hurts);
     filter.meets_shooter |= def->explosion.hurts_shooter != 0;
-    const blast b = {.def = &def->explosion,
-                     .sphere = {.from = center,
-                                .to = center,
-                                .radius = (double)event.radius,
-                                .start = when,
-                                .end = when,
-                                .filter = filter,
-                                .host = pass->host},
-                     .stopped_by = def->stopped_by,
-                     .struck = is_stopped ? hit : BW_NONE,
-                     .moment = cause->moment,
-                     .source = {.bullet = event.bullet,
-                                .type = event.type,
-                                .user_data = event.user_data,
-                                .velocity = bw_shown_velocity(cause->motion.velocity)}};
+    const bw_blast b = {.def = &def->explosion,
+                        .sphere = {.from = center,
+                                   .to = center,
+                                   .radius = (double)event.radius,
+                                   .start = when,
+                                   .end = when,
+                                   .filter = filter,
+                                   .host = pass->host},
+                        .stopped_by = def->stopped_by,
+                        .struck = is_stopped ? hit : BW_NONE,
+                        .moment = cause->moment,
+                        .source = {.bullet = event.bullet,
+                                   .type = event.type,
+                                   .user_data = event.user_data,
+                                   .velocity = bw_shown_velocity(cause->motion.velocity)}};
     measure(pass, &b);
     const bw_index_set *const blasted = &pass->scratch->blasted;
     for (uint32_t piece = 0; blasted->count > 0;) {
         piece = bw_index_set_next(blasted, piece);
         deal(pass, &b, pass->targets->pieces[piece].target);
+    }
+    if ((def->hurts & pass->scratch->pairs.groups) != 0) {
+        bw_blast_bullets(pass, row, &b, is_behind_wall);
     }
 }
 

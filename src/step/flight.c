@@ -4,10 +4,7 @@
 #include "step/changes/triggers.h"
 #include "step/course.h"
 #include "step/forecast/observer.h"
-
-/// A lifetime or an active window leaves out its end. A contact within these 2 microseconds of it
-/// counts as at that end, whichever way positions have been rounded.
-#define OPEN_END ((bw_ticks)1411)
+#include "step/pairs/meeting.h"
 
 bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
     const bw_span slice = bullets->env->slice;
@@ -211,58 +208,14 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
     }
 }
 
-/// Makes the sweep of a flight, which is laid between `ends`, a capsule along its heading.
-static void lay_capsule(bw_flight *flight, bw_course *course, const bw_sphere ends[2]) {
-    const bw_type *const type = bw_bullet_type(course->bullets, course->row);
-    const double half = 0.5 * (double)type->def.hitbox_length;
-    bw_sweep *const sweep = &flight->sweep;
-    sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
-    sweep->walls = type->def.stopped_by;
-    flight->slack += 2.0 * half * fabs((double)ends[1].scale - (double)ends[0].scale);
-
-    // A leaf's velocity costs three placements. The parabola through its middle costs one.
-    const bw_span segment = flight->segment;
-    const bw_vec chord = bw_sub(sweep->to, sweep->from);
-    if (course->is_in_tree && bw_largest(chord) > BW_LONG_CHORD * bw_skin(sweep->to)) {
-        bw_vec bulge = {0.0, 0.0, 0.0};
-        if (!course->is_straight) {
-            bulge = bw_sub(bw_vec_from(bw_course_at(course, bw_span_moment(segment, 0.5)).center),
-                           bw_lerp(sweep->from, sweep->to, 0.5));
-        }
-        sweep->velocities[0] = bw_vec3_from(bw_add_scaled(chord, bulge, 4.0));
-        sweep->velocities[1] = bw_vec3_from(bw_add_scaled(chord, bulge, -4.0));
-        return;
-    }
-    // At a break, a leaf's velocity is the one with which it came.
-    const bw_ticks start = segment.start + (course->is_in_tree ? 1 : 0);
-    sweep->velocities[0] =
-        bw_bullet_velocity(course->bullets, course->row, bw_earlier(start, segment.end));
-    sweep->velocities[1] = bw_bullet_velocity(course->bullets, course->row, segment.end);
-}
-
 /// Lays a flight's sweep along a segment, and gives it the end of that as its event.
 static void lay(bw_flight *flight, bw_course *course, bw_span segment, const bw_sphere ends[2]) {
-    const bw_bullets *const bullets = course->bullets;
-    const bw_type *const type = bw_bullet_type(bullets, course->row);
-    const double growth = fabs((double)ends[1].radius - (double)ends[0].radius);
     flight->segment = segment;
-    flight->sweep =
-        (bw_sweep){.from = bw_vec_from(ends[0].center),
-                   .to = bw_vec_from(ends[1].center),
-                   .radius = 0.5 * ((double)ends[0].radius + (double)ends[1].radius),
-                   .start = bw_env_fraction(bullets->env, segment.start),
-                   .end = bw_env_fraction(bullets->env, segment.end),
-                   .filter = bw_bullet_filter(bullets, course->row, type->groups),
-                   .keeps_clear = type->may_bounce,
-                   .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
+    flight->slack = bw_course_sweep(course, segment, ends, &flight->sweep);
     flight->first = fraction_at(flight, reached(flight));
     flight->last = course->is_last && segment.end == course->span.end
-                       ? fraction_at(flight, segment.end - OPEN_END)
+                       ? fraction_at(flight, segment.end - BW_OPEN_END)
                        : 1.0;
-    flight->slack = 2.0 * growth;
-    if (type->def.hitbox_length > 0.0f && course->sweeps) {
-        lay_capsule(flight, course, ends);
-    }
     flight->entry = BW_MISS;
     flight->index = 0;
     flight->host_is_near = false;
@@ -298,6 +251,9 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
         const bw_contact contact =
             bw_probe_next(in->targets, &probe, in->host_casts ? &flight->host_is_near : NULL);
         bw_flight_offer(in, flight, &contact);
+    }
+    if (in->pairs != NULL) {
+        bw_flight_find_clash(in, flight);
     }
     const bw_observer *const observer = in->bullets->observer;
     if (observer != NULL && bw_observer_wants(observer, in->bullets->rows.records[row].id)) {
@@ -367,7 +323,11 @@ void bw_flight_plan(const bw_flight_input *in, bw_flight *flight) {
     } else {
         follow(in, flight, &course, timer);
     }
-    if (timer <= flight->moment) {
+    if (bw_has_fallen(bullets, row)) {
+        flight->event = BW_FLIGHT_FALL;
+        flight->moment = bw_later(flight->progress.since, in->pairs != NULL ? in->pairs->now : 0);
+        flight->fraction = fraction_at(flight, flight->moment);
+    } else if (timer <= flight->moment) {
         flight->event = BW_FLIGHT_TIMER;
         flight->fraction = fraction_at(flight, timer);
         flight->moment = timer;

@@ -8,7 +8,8 @@
 typedef struct bw_flight_input {
     const bw_bullets *bullets;
     const bw_targets *targets;
-    bool host_casts; ///< The host is asked about its targets afterwards.
+    bool host_casts;       ///< The host is asked about its targets afterwards.
+    const bw_pairs *pairs; ///< Null if bullets meet none of their own kind.
 } bw_flight_input;
 
 /// A flight, with what it is planned from. It is the context of bw_flight_earliest.

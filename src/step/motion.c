@@ -1,6 +1,7 @@
 // Hands the blocks to the workers, and sums up what they find.
 #include "step/motion.h"
 #include "step/block_pass.h"
+#include "step/pairs/sides.h"
 
 /// Blocks that a thread claims at once: some ten microseconds of work.
 #define GRAIN 16u
@@ -28,6 +29,8 @@ static uint32_t cover(bw_block_pass *pass, uint32_t index) {
     pass->is_tested = (pass->type->groups & pass->in.broadphase->groups) != 0;
     pass->senses = pass->type->triggered[BW_TRIGGER_NEAR] != 0 || pass->in.field_bits != 0 ||
                    pass->bullets->observer != NULL;
+    pass->pairs =
+        pass->in.pairs->groups != 0 && bw_side_of(pass->type, pass->in.pairs->groups) != BW_NO_SIDE;
     pass->checks_starts = fresh != 0;
     pass->radius = pass->type->reach;
     pass->sag = 0.0f;

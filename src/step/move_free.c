@@ -3,6 +3,7 @@
 #include "attacks/homing.h"
 #include "step/changes/timers.h"
 #include "step/course.h"
+#include "step/pairs/watch.h"
 #include "step/screen.h"
 
 /// A block of free bullets on its way.
@@ -248,7 +249,7 @@ static void finish(free_pass *f) {
             bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
         }
     }
-    if (pass->has_arcs) {
+    if (pass->has_arcs && !pass->pairs) {
         for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
             f->laid.ending[word] &= ~(pass->touching[word] | pass->changing[word]);
         }
@@ -288,6 +289,9 @@ void bw_move_free(bw_block_pass *pass) {
     }
     if (pass->has_arcs || bw_pass_is_screened(pass)) {
         bw_screen(pass, bw_points_columns(&pass->from), pass->swept, false);
+    }
+    if (pass->pairs) {
+        bw_pairs_note(pass, bw_points_columns(&pass->from));
     }
     bw_screen_watched(pass);
     finish(&f);

@@ -2,6 +2,7 @@
 #include "attacks/block.h"
 #include "step/changes/timers.h"
 #include "step/course.h"
+#include "step/pairs/watch.h"
 #include "step/screen.h"
 #include "step/subtree_culling.h"
 
@@ -98,6 +99,9 @@ static void follow_window(tree_pass *t) {
     }
     if (jumps) {
         screen_between_breaks(t, window.active);
+        if (pass->pairs) {
+            mark(t, pass->touching, true);
+        }
         sweeps = false;
     } else if (sweeps) {
         place_starts(t, window.active.start);
@@ -144,7 +148,7 @@ BW_INLINE void follow_run(tree_pass *t) {
                            ? allow_for_bend(t, slice)
                            : 0.0;
     if (t->run.end - t->run.first >= BW_FEWEST_TO_CULL && !is_due && !pass->senses &&
-        bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
+        !pass->pairs && bw_leaves_can_be_culled(pass->in.targets, &t->run, pass->type, sag)) {
         mark(t, t->culled, true);
         return;
     }
@@ -212,6 +216,9 @@ void bw_move_trees(bw_block_pass *pass) {
     const bw_columns from = bw_block_positions(rows, pass->block);
     bw_ticks exits[BW_BLOCK_ROWS];
     bw_screen(pass, from, pass->swept, false);
+    if (pass->pairs) {
+        bw_pairs_note(pass, from);
+    }
     bw_screen_watched(pass);
     bw_screen_exits(pass, from, exits);
     keep_ends(&t);

@@ -55,7 +55,8 @@ static bool stays_inside(const bw_block_pass *pass, const bw_sweep *sweep, uint3
     for (uint32_t i = bw_passages_first(passages, slot); i != BW_NONE;
          i = passages->items[i].next) {
         const bw_passage *const passage = &passages->items[i];
-        if (passage->generation != bw_piece_generation(targets, passage->piece)) {
+        if (passage->flags != BW_PASSAGE_SHOT &&
+            passage->generation != bw_piece_generation(targets, passage->piece)) {
             return false;
         }
         if ((passage->flags & BW_PASSAGE_OPEN) == 0) {

@@ -8,6 +8,7 @@
 #include "step/changes/orders.h"
 #include "step/contacts.h"
 #include "step/motion.h"
+#include "step/pairs/watch.h"
 #include "world/late.h"
 #include "world/storage/catalog.h"
 
@@ -78,9 +79,11 @@ static void prepare(bw_world *world) {
     }
 }
 
-static bw_motion_input motion_input(const bw_world *world) {
+/// Readies what a slice's motion pass reads.
+static bw_motion_input motion_input(bw_world *world) {
+    bw_pairs_prepare(&world->contacts.pairs, &world->bullets);
     return (bw_motion_input){&world->targets, &world->broadphase,
-                             bw_fields_bits(&world->bullets.fields)};
+                             bw_fields_bits(&world->bullets.fields), &world->contacts.pairs};
 }
 
 static void start_motion(bw_world *world) {

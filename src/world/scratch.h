@@ -3,22 +3,47 @@
 #define BW_WORLD_SCRATCH_H
 
 #include "attacks/bullet.h"
+#include "bullets/chord_grid.h"
 #include "collision/broadphase.h"
 #include "collision/probe.h"
+
+/// The two kinds of bullet that can meet another.
+typedef enum bw_pair_side {
+    BW_VICTIMS,  ///< It is shootable, and may hurt others too.
+    BW_SHOOTERS, ///< It only hurts them.
+    BW_NO_SIDE,
+} bw_pair_side;
+
+/// Who is where among such bullets, in the slice.
+typedef struct bw_pairs {
+    uint32_t groups;  ///< Of the types that are shootable. If there is none, the rest is unused.
+    bw_chord *chords; ///< By slot.
+    bw_chord_grid grids[BW_NO_SIDE];
+    float cell_width;
+    bool has_shooters;    ///< Their grid has been filled. Most slices need only the victims'.
+    bool has_arcs;        ///< Some victims have arcs that wait for the end of the contact pass.
+    bw_ticks now;         ///< That the contact pass has reached.
+    bw_index_set roused;  ///< Slots that need a flight from then on. Empty between turns.
+    bw_index_set blasted; ///< Slots too. Empty between uses.
+    uint32_t *stirred;    ///< A bit for each slot whose course may be new.
+} bw_pairs;
 
 /// What the motion pass found in one block.
 typedef struct bw_block_report {
     bw_ticks first_death; ///< Of those that it doomed.
     float reach;          ///< Of an ordinary bullet.
+    float extent;         ///< The mean of its chords, if they are kept.
     uint16_t moved, candidates, doomed;
     bool has_touching, has_changing;
+    bool has_arcs; ///< They have not been flown to the end of the slice.
 } bw_block_report;
 
 /// What the motion pass reads, besides the bullets that it moves.
 typedef struct bw_motion_input {
     const bw_targets *targets;
     const bw_broadphase *broadphase;
-    uint32_t field_bits; ///< Of the fields that have a change.
+    uint32_t field_bits;   ///< Of the fields that have a change.
+    const bw_pairs *pairs; ///< It writes the chords.
 } bw_motion_input;
 
 /// The motion pass, while it runs on the workers.
@@ -45,6 +70,8 @@ typedef enum bw_flight_event {
     BW_FLIGHT_NEAR,  ///< Its change `index` finds a target.
     BW_FLIGHT_FIELD, ///< It enters or leaves the field `index`.
     BW_FLIGHT_TOUCH, ///< It touches the shape of a forecast.
+    BW_FLIGHT_CLASH, ///< It meets the bullet in the slot `index`.
+    BW_FLIGHT_FALL,  ///< A blast has taken the last of its health.
 } bw_flight_event;
 
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.
@@ -55,6 +82,7 @@ typedef struct bw_progress {
     bool is_newborn;   ///< Its age is 0, and its timers for that age are still to come.
     bool skips_grazes; ///< It has no room to remember one.
     bool skips_timers; ///< The step has no room for more child attacks.
+    bool seeks; ///< It looks for bullets that hit it too, since those may not know its course.
 } bw_progress;
 
 /// A bullet to which something may happen, with the straight segment of its path on which its next
@@ -101,6 +129,7 @@ typedef struct bw_question {
 
 /// What the contact pass works in.
 typedef struct bw_contact_scratch {
+    bw_pairs pairs;
     bw_flight_queue queue;
     // Each of these has room for `max_contacts`.
     bw_flight *batch;

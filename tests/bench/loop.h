@@ -46,4 +46,14 @@ typedef struct loop_game {
 /// The frame of a bench_side whose context is a loop_game.
 void loop_frame(void *context);
 
+/// The matrix of a ball in the plane.
+static inline void loop_write_matrix(float *out, float x, float y, float radius) {
+    typedef float row __attribute__((vector_size(16)));
+    row *const rows = (row *)(void *)out;
+    rows[0] = (row){radius, 0, 0, 0};
+    rows[1] = (row){0, radius, 0, 0};
+    rows[2] = (row){0, 0, radius, 0};
+    rows[3] = (row){x, y, 0, 1};
+}
+
 #endif

@@ -194,7 +194,7 @@ static bw_cause cause_of(const bw_bullets *bullets, const bw_occasion *when) {
                       when->contact};
 }
 
-/// Ends a bullet as its lifetime would. Only a step can set off an explosion, so between steps one
+/// Ends a bullet as its lifetime would. Only a slice can set off an explosion, so before that one
 /// that has a fuse is left with no time to live.
 static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood) {
     bw_bullets *const bullets = pass->bullets;
@@ -202,7 +202,9 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     uint32_t row = rows->ring.rows[when->slot];
     bw_type_room room;
     const bw_explosion *const explosion = &bw_row_own_type(rows, row, &room)->def.explosion;
-    if (pass->env->is_stepping || explosion->radius == 0.0f || !explosion->on_lifetime) {
+    const bool is_in_slice =
+        pass->env->is_stepping && pass->env->slice.end > pass->env->slice.start;
+    if (is_in_slice || explosion->radius == 0.0f || !explosion->on_lifetime) {
         bw_cause cause = cause_of(bullets, when);
         cause.contact = NULL;
         bw_bullet_die(pass, row, &cause, brood);

@@ -67,6 +67,7 @@ typedef struct bw_storage {
     bw_load_report report;
     bw_renumbering loaded; ///< It borrows a step's scratch...
     bw_ticks loaded_at;    ///< ...so it lasts only while the clock reads this.
+    uint32_t passages;     ///< That have been checked.
 } bw_storage;
 
 #endif

@@ -7,18 +7,20 @@ static const bw_member passage_members[] = {
     BW_SAVED_AS(bw_passage, slot, BW_HOLDS_SLOT),
     BW_SAVED_AS(bw_passage, piece, BW_HOLDS_PIECE),
     BW_SAVED(bw_passage, generation, .low = 1, .high = UINT32_MAX),
-    BW_SAVED(bw_passage, flags),
+    BW_SAVED(bw_passage, flags, .high = BW_PASSAGE_SHOT - 1),
     BW_SAVED(bw_passage, margin, .high = BW_MAX_MAGNITUDE),
 };
 static const bw_table passage_table = BW_TABLE("a passage", bw_passage, passage_members);
 
 static void save(bw_saver *saver) {
     const bw_passages *const passages = &saver->world->bullets.passages;
-    bw_save_word(saver, passages->count);
+    bw_save_word(saver, passages->count - passages->shots);
     for (uint32_t slot = bw_index_set_next(&passages->owners, 0); slot != BW_NONE;
          slot = bw_index_set_next(&passages->owners, slot + 1)) {
         for (uint32_t i = passages->heads[slot]; i != BW_NONE; i = passages->items[i].next) {
-            bw_save_item(saver, &passage_table, &passages->items[i]);
+            if (passages->items[i].flags != BW_PASSAGE_SHOT) {
+                bw_save_item(saver, &passage_table, &passages->items[i]);
+            }
         }
     }
 }
@@ -46,6 +48,7 @@ static bool check(bw_loader *loader) {
     uint32_t count = 0;
     bool good = bw_read(&loader->reader, &count, sizeof count) &&
                 bw_check_room(loader, "max_passages", count, world->env.def.max_passages);
+    loader->world->storage.passages = count;
     bw_unsee(storage->seen, pieces); // It holds the pieces of one bullet...
     bw_loader first = *loader;       // ...whose passages begin here.
     for (uint32_t i = 0, slot = 0; good && i < count; i++) {

@@ -15,6 +15,15 @@ static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_w
     scratch->followed = bw_arena_take(arena, words_for(def->max_emitters), sizeof(uint32_t));
 }
 
+static void carve_for_pairs(bw_pairs *pairs, bw_arena *arena, uint32_t slots) {
+    pairs->chords = bw_arena_take(arena, slots, sizeof(bw_chord));
+    pairs->stirred = bw_arena_take(arena, words_for(slots), sizeof(uint32_t));
+    bw_chord_grid_carve(&pairs->grids[BW_VICTIMS], arena, pairs->chords, slots);
+    bw_chord_grid_carve(&pairs->grids[BW_SHOOTERS], arena, pairs->chords, slots);
+    bw_index_set_carve(&pairs->roused, arena, slots);
+    bw_index_set_carve(&pairs->blasted, arena, slots);
+}
+
 static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
                                const bw_world_def *def) {
     bw_flight_queue *const queue = &scratch->queue;
@@ -55,6 +64,7 @@ static void carve(bw_world *world, bw_arena *arena) {
     world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
     carve_shared(world, arena, blocks);
     carve_for_contacts(&world->contacts, arena, def);
+    carve_for_pairs(&world->contacts.pairs, arena, def->max_bullets);
     carve_for_snapshots(&world->storage, arena, def);
     world->held_moves = bw_arena_take(arena, def->max_targets + def->max_parts, sizeof(bw_stance));
     world->held_fields = bw_arena_take(arena, def->max_fields, sizeof(bw_transform));

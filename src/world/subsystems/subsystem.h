@@ -39,7 +39,7 @@ typedef struct bw_subsystem {
 // clang-format off
 #define BW_SUBSYSTEMS(X)                                                                           \
     X(names) X(definitions) X(clock) X(bullets) X(attacks) X(targets) X(passages) X(emitters)      \
-    X(beams) X(fields) X(events) X(fades) X(past) X(scratch)
+    X(shots) X(beams) X(fields) X(events) X(fades) X(past) X(scratch)
 // clang-format on
 
 #define BW_DECLARE(name) extern const bw_subsystem bw_##name##_subsystem;

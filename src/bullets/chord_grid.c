@@ -1,0 +1,215 @@
+// A search gathers the heads of its cells first and then walks them all in turn, so that it does
+// not branch on whether a cell is empty.
+#include "bullets/chord_grid.h"
+
+#include <float.h>
+#include <string.h>
+
+/// Cells are counted up to this far from the origin.
+#define LAST_CELL 1e9f
+#define MOST_LEADS 256u
+
+typedef struct cell {
+    uint32_t x, y, z;
+} cell;
+
+/// A search under way.
+typedef struct search {
+    const bw_chord_grid *grid;
+    const bw_chord *queries;
+    bw_chord_fn *visit;
+    void *context;
+    uint32_t count; ///< Of its leads: chords that are still to be tested, with those after them.
+    struct {
+        uint32_t query, slot;
+    } leads[MOST_LEADS];
+} search;
+
+BW_INLINE float least(float a, float b) {
+    return a < b ? a : b;
+}
+
+BW_INLINE float most(float a, float b) {
+    return a > b ? a : b;
+}
+
+void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords, uint32_t slots) {
+    *grid = (bw_chord_grid){.chords = chords, .slots = slots, .most_buckets = 64};
+    while (grid->most_buckets < (slots < 1u << 17 ? slots : slots / 4)) {
+        grid->most_buckets *= 2;
+    }
+    grid->filed = bw_arena_take(arena, slots / 32 + 1, sizeof(uint32_t));
+    grid->buckets = bw_arena_take(arena, grid->most_buckets, sizeof(uint32_t));
+}
+
+void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t count, float cell_width) {
+    grid->mask = 63;
+    while (grid->mask / 4 < count && grid->mask + 1 < grid->most_buckets) {
+        grid->mask = 2 * grid->mask + 1;
+    }
+    grid->used_levels = 0;
+    float scale = 1.0f / most(cell_width, 1e-6f);
+    for (uint32_t i = 0; i < BW_GRID_LEVELS; i++) {
+        grid->levels[i] = (bw_grid_level){
+            {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, 0.0f, scale};
+        scale *= 0.25f;
+    }
+    memset(grid->buckets, 0xFF, ((size_t)grid->mask + 1) * sizeof(uint32_t));
+    memset(grid->filed, 0, ((size_t)grid->slots / 32 + 1) * sizeof(uint32_t));
+}
+
+BW_INLINE uint32_t index_of(float coordinate, float scale) {
+    return (uint32_t)(int32_t)((double)least(most(coordinate * scale, -LAST_CELL), LAST_CELL) +
+                               (double)LAST_CELL);
+}
+
+BW_INLINE cell cell_of(float x, float y, float z, float scale) {
+    return (cell){index_of(x, scale), index_of(y, scale), index_of(z, scale)};
+}
+
+/// The bucket of a cell, less its `x` and before the mask.
+BW_INLINE uint32_t row_of(uint32_t y, uint32_t z, uint32_t level) {
+    return (y * 0x9E3779B1u + z * 0x7FEB352Du + level * 0x846CA68Bu) >> 7;
+}
+
+BW_INLINE uint32_t level_of(const bw_chord_grid *grid, float extent) {
+    uint32_t level = 0;
+    while (extent * grid->levels[level].scale > 0.75f && level + 1 < BW_GRID_LEVELS) {
+        level++;
+    }
+    return level;
+}
+
+BW_INLINE uint32_t *bucket_of(bw_chord_grid *grid, bw_vec3 point, uint32_t level) {
+    const cell at = cell_of(point.x, point.y, point.z, grid->levels[level].scale);
+    return &grid->buckets[(row_of(at.y, at.z, level) + at.x) & grid->mask];
+}
+
+void bw_chord_grid_file(bw_chord_grid *grid, uint32_t slot) {
+    bw_chord *const chord = &grid->chords[slot];
+    const bw_vec3 at = chord->middle;
+    const float extent = bw_chord_extent(chord);
+    const uint32_t index = level_of(grid, extent);
+    bw_grid_level *const level = &grid->levels[index];
+    uint32_t *const bucket = bucket_of(grid, at, index);
+    level->low =
+        (bw_vec3){least(level->low.x, at.x), least(level->low.y, at.y), least(level->low.z, at.z)};
+    level->high =
+        (bw_vec3){most(level->high.x, at.x), most(level->high.y, at.y), most(level->high.z, at.z)};
+    level->extent = most(level->extent, extent);
+    grid->used_levels |= 1u << index;
+    chord->next = *bucket;
+    *bucket = slot;
+    bw_bit_set(grid->filed, slot);
+}
+
+void bw_chord_grid_drop(bw_chord_grid *grid, uint32_t slot) {
+    if (!bw_bit(grid->filed, slot)) {
+        return;
+    }
+    const bw_chord *const chord = &grid->chords[slot];
+    uint32_t *link = bucket_of(grid, chord->middle, level_of(grid, bw_chord_extent(chord)));
+    while (*link != slot) {
+        link = &grid->chords[*link].next;
+    }
+    *link = chord->next;
+    bw_bit_clear(grid->filed, slot);
+}
+
+BW_INLINE bool meet(const bw_chord *a, const bw_chord *b) {
+    const bw_vec3 gap = {a->middle.x - b->middle.x, a->middle.y - b->middle.y,
+                         a->middle.z - b->middle.z};
+    const bw_vec3 move = {a->half.x - b->half.x, a->half.y - b->half.y, a->half.z - b->half.z};
+    const float along = -(gap.x * move.x + gap.y * move.y + gap.z * move.z) /
+                        (move.x * move.x + move.y * move.y + move.z * move.z + 1e-30f);
+    const float u = least(most(along, -1.0f), 1.0f);
+    const bw_vec3 nearest = {gap.x + u * move.x, gap.y + u * move.y, gap.z + u * move.z};
+    const float reach = a->radius + b->radius;
+    return nearest.x * nearest.x + nearest.y * nearest.y + nearest.z * nearest.z <= reach * reach;
+}
+
+static void follow_leads(search *s) {
+    const bw_chord *const chords = s->grid->chords;
+    for (uint32_t count = s->count; count > 0;) {
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t query = s->leads[i].query;
+            const uint32_t slot = s->leads[i].slot;
+            if (meet(&s->queries[query], &chords[slot])) {
+                s->visit(s->context, query, slot);
+            }
+            s->leads[left].query = query;
+            s->leads[left].slot = chords[slot].next;
+            left += chords[slot].next != BW_NONE ? 1 : 0;
+        }
+        count = left;
+    }
+    s->count = 0;
+}
+
+/// Adds the leads of `count` buckets in a row.
+BW_INLINE void add_leads(search *s, uint32_t query, uint32_t first, uint32_t count) {
+    const uint32_t *const buckets = s->grid->buckets;
+    const uint32_t mask = s->grid->mask;
+    uint32_t leads = s->count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (leads == MOST_LEADS) {
+            s->count = leads;
+            follow_leads(s);
+            leads = 0;
+        }
+        const uint32_t slot = buckets[(first + i) & mask];
+        s->leads[leads].query = query;
+        s->leads[leads].slot = slot;
+        leads += slot != BW_NONE ? 1 : 0;
+    }
+    s->count = leads;
+}
+
+BW_INLINE void search_level(search *s, uint32_t query, uint32_t index) {
+    const bw_grid_level *const level = &s->grid->levels[index];
+    const bw_vec3 at = s->queries[query].middle;
+    const float reach = bw_chord_extent(&s->queries[query]) + level->extent;
+    const bw_vec3 low = {most(at.x - reach, level->low.x), most(at.y - reach, level->low.y),
+                         most(at.z - reach, level->low.z)};
+    const bw_vec3 high = {least(at.x + reach, level->high.x), least(at.y + reach, level->high.y),
+                          least(at.z + reach, level->high.z)};
+    if (low.x > high.x || low.y > high.y || low.z > high.z) {
+        return;
+    }
+    const cell first = cell_of(low.x, low.y, low.z, level->scale);
+    const cell last = cell_of(high.x, high.y, high.z, level->scale);
+    if (((last.x - first.x) | (last.y - first.y)) <= 1 && last.z - first.z <= 1) {
+        for (uint32_t z = first.z; z <= last.z; z++) {
+            add_leads(s, query, row_of(first.y, z, index) + first.x, 2);
+            add_leads(s, query, row_of(first.y + 1, z, index) + first.x, 2);
+        }
+        return;
+    }
+    if ((last.x - first.x + 1.0) * (last.y - first.y + 1.0) * (last.z - first.z + 1.0) >
+        s->grid->mask) {
+        add_leads(s, query, 0, s->grid->mask + 1);
+        return;
+    }
+    for (uint32_t z = first.z; z <= last.z; z++) {
+        for (uint32_t y = first.y; y <= last.y; y++) {
+            add_leads(s, query, row_of(y, z, index) + first.x, last.x - first.x + 1);
+        }
+    }
+}
+
+void bw_chord_grid_search(const bw_chord_grid *grid, const bw_chord *queries, uint32_t count,
+                          bw_chord_fn *visit, void *context) {
+    search s;
+    s.grid = grid;
+    s.queries = queries;
+    s.visit = visit;
+    s.context = context;
+    s.count = 0;
+    for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
+        for (uint32_t i = 0; i < count; i++) {
+            search_level(&s, i, bw_lowest_bit(levels));
+        }
+    }
+    follow_leads(&s);
+}
