@@ -1,5 +1,6 @@
 // Finds where a path is smooth, and how finely it must be cut.
 #include "step/course.h"
+#include "collision/probe.h"
 
 /// A curved path's segments last from a sixteenth of a substep to a little over 1/60 s.
 #define SHORTEST_SEGMENT (1.0 / 3840)
