@@ -301,6 +301,29 @@ static void a_phase_in_a_swept_age_changes_only_what_is_late(void **state) {
                 0, 1e-5);
 }
 
+static void late_bullets_meet_each_other_and_no_others(void **state) {
+    bw_world *world = *state;
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.shootable.group = CRATES;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.5f;
+    def.traits = &traits;
+    const bw_bullet_type_id mine = add_type(world, &def);
+    const bw_bullet_id old = shoot(world, mine, v3(2, 0, 0), v3(0, 0, 0));
+    step(world, 1);
+    bw_shot shot = bw_shot_default();
+    shot.position = v3(4, 0, 0);
+    shot.age = 0.5f;
+    const bw_bullet_id late = bw_bullet_shoot(world, mine, &shot);
+    def = ray_def();
+    assert_id(shoot_aged(world, add_type(world, &def), 10, 0.5f));
+    const bw_events events = step(world, FRAME);
+    assert_int_equal(events.hit_count, 1);
+    assert_same_id(events.hits[0].victim, late);
+    assert_near(events.hits[0].time, 0.35 - 0.5, 1e-4);
+    assert_vec3(get_bullet(world, old).position, 2, 0, 0, 0);
+}
+
 static bw_world *make_world_with_history(uint32_t steps) {
     bw_world_def def = world_def(16);
     def.max_history = steps;
@@ -379,6 +402,7 @@ int main(void) {
         WORLD_TEST(fields_and_changes_act_in_a_swept_age),
         TEST_IN_WORLD(a_field_that_is_about_to_move_stands_where_it_is),
         TEST_IN_WORLD(a_phase_in_a_swept_age_changes_only_what_is_late),
+        TEST_IN_WORLD(late_bullets_meet_each_other_and_no_others),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),
     };

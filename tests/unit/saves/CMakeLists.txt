@@ -10,3 +10,5 @@ bw_add_test(unit_saves_reading SOURCES test_processes.c USES save_test_support A
 add_test(NAME unit_saves_writing COMMAND unit_saves_reading write)
 set_tests_properties(unit_saves_writing PROPERTIES FIXTURES_SETUP saves LABELS unit)
 set_tests_properties(unit_saves_reading PROPERTIES FIXTURES_REQUIRED saves)
+
+bw_add_test(unit_saves_kept SOURCES test_kept.c USES save_test_support LABELS unit)

@@ -107,6 +107,28 @@ void play_fight(const fight *played, int frames) {
     }
 }
 
+void call_on_fight(const fight *played) {
+    bw_world *const world = played->world;
+    bw_fire_def from = bw_fire_def_default();
+    from.seed = 5;
+    from.age = 0.6;
+    from.sweeps_age = true;
+    assert_id(bw_emitter_start(world, bw_emitter_type_find(world, "sower"), &from));
+    assert_id(bw_attack_fire_after(world, bw_pattern_find(world, "flower"), &from, 0.8));
+    bw_shot shot = bw_shot_default();
+    shot.velocity = v3(0, -2, 0);
+    shot.age = 0.3f;
+    assert_id(bw_bullet_shoot(world, bw_bullet_type_find(world, "missile"), &shot));
+    shot.age = 0;
+    assert_id(bw_bullet_shoot_after(world, bw_bullet_type_find(world, "slug"), &shot, 0.1));
+    bw_filter sparks = bw_filter_default();
+    sparks.type = bw_bullet_type_find(world, "spark");
+    assert_int_not_equal(bw_bullets_cancel(world, &sparks), 0);
+    bw_field_def slope = bw_field_def_default();
+    slope.acceleration.y = -0.1f;
+    assert_id(bw_field_create(world, &slope));
+}
+
 void save_fight(const fight *played, const char *folder) {
     static unsigned char save[1 << 16];
     const size_t size =

@@ -37,6 +37,9 @@ fight start_fight(bw_world *world, bw_file *file);
 void stop_fight(fight *played);
 void play_fight(const fight *played, int frames);
 
+/// Makes calls whose work waits for the next step: late and delayed firings, events and a field.
+void call_on_fight(const fight *played);
+
 /// Writes fight.save and script.save.
 void save_fight(const fight *played, const char *folder);
 

@@ -20,6 +20,8 @@ static const char *const patch[] = {
     "  dart: {", "  bolt: {",
     "sniper: {bullet: dart", "archer: {bullet: bolt",
     "{emitter: sniper", "{emitter: archer",
+    "[dart, missile", "[bolt, missile",
+    "0.1*rank", "0.2*rank",
     "  shapes:", "  forms:",
     "pattern: shapes", "pattern: forms",
     NULL};
@@ -39,7 +41,7 @@ static bw_world *make_fight_world(const bw_file *file, uint32_t size) {
     def.has_bounds = size == 1;
     def.bounds_min = own.bounds_min;
     def.bounds_max = own.bounds_max;
-    def.max_targets = 8 * size;
+    def.max_targets = def.max_fields = 8 * size;
     def.max_parts = def.max_beams = def.max_emitters = 24 * size;
     def.max_bullet_types = 40 * size;
     return make_world_from(&def);
@@ -67,6 +69,7 @@ static void write_saves(void **state) {
         bw_file *const file = read_fight(NULL);
         fight played = start_fight(make_fight_world(file, 1), file);
         play_fight(&played, SAVED_FRAME);
+        call_on_fight(&played);
         save_fight(&played, "");
         bw_file *const patched = reloads ? read_fight(patch) : NULL;
         assert_true(!reloads || bw_file_install(patched, played.world, NULL) == BW_OK);
@@ -128,12 +131,13 @@ static void after_a_patch_they_are_those_of_a_hot_reload(void **state) {
     const bw_load_report report = play_on(patch, seen.reloaded);
     assert_string_equal(report.text, "bullet type \"dart\" has gone\n"
                                      "bullet type \"orb\" has changed\n"
+                                     "bullet type \"seed\" has changed\n"
                                      "pattern \"flower\" has changed\n"
                                      "pattern \"shapes\" has gone\n"
                                      "emitter type \"figures\" has changed\n"
                                      "emitter type \"mortar\" has changed\n"
                                      "emitter type \"sniper\" has gone\n");
-    assert_true(report.changed == 4 && report.removed == 3);
+    assert_true(report.changed == 5 && report.removed == 3);
 }
 
 static void all_that_only_calls_can_do_plays_on_too(void **state) {
