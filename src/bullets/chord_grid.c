@@ -1,29 +1,12 @@
-// A search gathers the heads of its cells first and then walks them all in turn, so that it does
-// not branch on whether a cell is empty.
+// Files chords, and searches for them, one at a time.
 #include "bullets/chord_grid.h"
 
 #include <float.h>
 #include <string.h>
 
-/// Cells are counted up to this far from the origin.
-#define LAST_CELL 1e9f
-#define MOST_LEADS 256u
-
 typedef struct cell {
     uint32_t x, y, z;
 } cell;
-
-/// A search under way.
-typedef struct search {
-    const bw_chord_grid *grid;
-    const bw_chord *queries;
-    bw_chord_fn *visit;
-    void *context;
-    uint32_t count; ///< Of its leads: chords that are still to be tested, with those after them.
-    struct {
-        uint32_t query, slot;
-    } leads[MOST_LEADS];
-} search;
 
 BW_INLINE float least(float a, float b) {
     return a < b ? a : b;
@@ -39,12 +22,13 @@ void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords,
         grid->most_buckets *= 2;
     }
     grid->filed = bw_arena_take(arena, slots / 32 + 1, sizeof(uint32_t));
-    grid->buckets = bw_arena_take(arena, grid->most_buckets, sizeof(uint32_t));
+    // Kernels read them two at a time.
+    grid->buckets = bw_arena_take(arena, grid->most_buckets + 1, sizeof(uint32_t));
 }
 
 void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t count, float cell_width) {
     grid->mask = 63;
-    while (grid->mask / 4 < count && grid->mask + 1 < grid->most_buckets) {
+    while (grid->mask / 3 < count && grid->mask + 1 < grid->most_buckets) {
         grid->mask = 2 * grid->mask + 1;
     }
     grid->used_levels = 0;
@@ -54,13 +38,12 @@ void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t count, float cell_width) 
             {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, 0.0f, scale};
         scale *= 0.25f;
     }
-    memset(grid->buckets, 0xFF, ((size_t)grid->mask + 1) * sizeof(uint32_t));
+    memset(grid->buckets, 0xFF, ((size_t)grid->mask + 2) * sizeof(uint32_t));
     memset(grid->filed, 0, ((size_t)grid->slots / 32 + 1) * sizeof(uint32_t));
 }
 
 BW_INLINE uint32_t index_of(float coordinate, float scale) {
-    return (uint32_t)(int32_t)((double)least(most(coordinate * scale, -LAST_CELL), LAST_CELL) +
-                               (double)LAST_CELL);
+    return (uint32_t)(least(most(coordinate * scale, -BW_LAST_CELL), BW_LAST_CELL) + BW_LAST_CELL);
 }
 
 BW_INLINE cell cell_of(float x, float y, float z, float scale) {
@@ -69,12 +52,12 @@ BW_INLINE cell cell_of(float x, float y, float z, float scale) {
 
 /// The bucket of a cell, less its `x` and before the mask.
 BW_INLINE uint32_t row_of(uint32_t y, uint32_t z, uint32_t level) {
-    return (y * 0x9E3779B1u + z * 0x7FEB352Du + level * 0x846CA68Bu) >> 7;
+    return (y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> BW_HASH_SHIFT;
 }
 
 BW_INLINE uint32_t level_of(const bw_chord_grid *grid, float extent) {
     uint32_t level = 0;
-    while (extent * grid->levels[level].scale > 0.75f && level + 1 < BW_GRID_LEVELS) {
+    while (extent * grid->levels[level].scale > BW_CELL_FILL && level + 1 < BW_GRID_LEVELS) {
         level++;
     }
     return level;
@@ -128,48 +111,31 @@ BW_INLINE bool meet(const bw_chord *a, const bw_chord *b) {
     return nearest.x * nearest.x + nearest.y * nearest.y + nearest.z * nearest.z <= reach * reach;
 }
 
-static void follow_leads(search *s) {
-    const bw_chord *const chords = s->grid->chords;
-    for (uint32_t count = s->count; count > 0;) {
-        uint32_t left = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t query = s->leads[i].query;
-            const uint32_t slot = s->leads[i].slot;
-            if (meet(&s->queries[query], &chords[slot])) {
-                s->visit(s->context, query, slot);
-            }
-            s->leads[left].query = query;
-            s->leads[left].slot = chords[slot].next;
-            left += chords[slot].next != BW_NONE ? 1 : 0;
-        }
-        count = left;
-    }
-    s->count = 0;
-}
+/// A search under way.
+typedef struct search {
+    const bw_chord_grid *grid;
+    const bw_chord *chord;
+    uint32_t query;
+    bw_chord_fn *visit;
+    void *context;
+} search;
 
-/// Adds the leads of `count` buckets in a row.
-BW_INLINE void add_leads(search *s, uint32_t query, uint32_t first, uint32_t count) {
-    const uint32_t *const buckets = s->grid->buckets;
-    const uint32_t mask = s->grid->mask;
-    uint32_t leads = s->count;
+BW_INLINE void search_buckets(const search *s, uint32_t first, uint32_t count) {
+    const bw_chord_grid *const grid = s->grid;
     for (uint32_t i = 0; i < count; i++) {
-        if (leads == MOST_LEADS) {
-            s->count = leads;
-            follow_leads(s);
-            leads = 0;
+        for (uint32_t slot = grid->buckets[(first + i) & grid->mask]; slot != BW_NONE;
+             slot = grid->chords[slot].next) {
+            if (meet(s->chord, &grid->chords[slot])) {
+                s->visit(s->context, s->query, slot);
+            }
         }
-        const uint32_t slot = buckets[(first + i) & mask];
-        s->leads[leads].query = query;
-        s->leads[leads].slot = slot;
-        leads += slot != BW_NONE ? 1 : 0;
     }
-    s->count = leads;
 }
 
-BW_INLINE void search_level(search *s, uint32_t query, uint32_t index) {
+static void search_level(const search *s, uint32_t index) {
     const bw_grid_level *const level = &s->grid->levels[index];
-    const bw_vec3 at = s->queries[query].middle;
-    const float reach = bw_chord_extent(&s->queries[query]) + level->extent;
+    const bw_vec3 at = s->chord->middle;
+    const float reach = bw_chord_extent(s->chord) + level->extent;
     const bw_vec3 low = {most(at.x - reach, level->low.x), most(at.y - reach, level->low.y),
                          most(at.z - reach, level->low.z)};
     const bw_vec3 high = {least(at.x + reach, level->high.x), least(at.y + reach, level->high.y),
@@ -179,37 +145,22 @@ BW_INLINE void search_level(search *s, uint32_t query, uint32_t index) {
     }
     const cell first = cell_of(low.x, low.y, low.z, level->scale);
     const cell last = cell_of(high.x, high.y, high.z, level->scale);
-    if (((last.x - first.x) | (last.y - first.y)) <= 1 && last.z - first.z <= 1) {
-        for (uint32_t z = first.z; z <= last.z; z++) {
-            add_leads(s, query, row_of(first.y, z, index) + first.x, 2);
-            add_leads(s, query, row_of(first.y + 1, z, index) + first.x, 2);
-        }
-        return;
-    }
     if ((last.x - first.x + 1.0) * (last.y - first.y + 1.0) * (last.z - first.z + 1.0) >
         s->grid->mask) {
-        add_leads(s, query, 0, s->grid->mask + 1);
+        search_buckets(s, 0, s->grid->mask + 1);
         return;
     }
     for (uint32_t z = first.z; z <= last.z; z++) {
         for (uint32_t y = first.y; y <= last.y; y++) {
-            add_leads(s, query, row_of(y, z, index) + first.x, last.x - first.x + 1);
+            search_buckets(s, row_of(y, z, index) + first.x, last.x - first.x + 1);
         }
     }
 }
 
-void bw_chord_grid_search(const bw_chord_grid *grid, const bw_chord *queries, uint32_t count,
+void bw_chord_grid_search(const bw_chord_grid *grid, const bw_chord *chord, uint32_t query,
                           bw_chord_fn *visit, void *context) {
-    search s;
-    s.grid = grid;
-    s.queries = queries;
-    s.visit = visit;
-    s.context = context;
-    s.count = 0;
+    const search s = {grid, chord, query, visit, context};
     for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
-        for (uint32_t i = 0; i < count; i++) {
-            search_level(&s, i, bw_lowest_bit(levels));
-        }
+        search_level(&s, bw_lowest_bit(levels));
     }
-    follow_leads(&s);
 }

@@ -6,9 +6,19 @@
 #define BW_BULLETS_CHORD_GRID_H
 
 #include "base/bits.h"
-#include "base/maths.h"
+#include "bullets/motion.h"
 
 #define BW_GRID_LEVELS 16u
+/// Cells are counted up to this far from the origin, where floats hardly tell them apart.
+#define BW_LAST_CELL 4194304.0f
+/// A level takes the chords whose extent is up to this share of its cells' width.
+#define BW_CELL_FILL 0.75f
+// A cell's bucket is x + ((y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >>
+// BW_HASH_SHIFT).
+#define BW_HASH_Y 0x9E3779B1u
+#define BW_HASH_Z 0x7FEB352Du
+#define BW_HASH_LEVEL 0x846CA68Bu
+#define BW_HASH_SHIFT 7u
 
 /// A sphere that holds a bullet while it moves evenly through the slice.
 typedef struct bw_chord {
@@ -33,7 +43,8 @@ typedef struct bw_chord_grid {
     bw_grid_level levels[BW_GRID_LEVELS];
 } bw_chord_grid;
 
-/// Is told, perhaps more than once, that the chord in `slot` meets the number `query`.
+/// Is told, perhaps more than once, that the chord in `slot` meets the one that has the number
+/// `query`.
 typedef void bw_chord_fn(void *context, uint32_t query, uint32_t slot);
 
 void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords, uint32_t slots);
@@ -47,9 +58,36 @@ void bw_chord_grid_file(bw_chord_grid *grid, uint32_t slot);
 /// Takes a slot out, if it is filed.
 void bw_chord_grid_drop(bw_chord_grid *grid, uint32_t slot);
 
-/// Visits the filed chords that meet some others, in an order that is not simulation state.
-void bw_chord_grid_search(const bw_chord_grid *grid, const bw_chord *queries, uint32_t count,
+/// Visits the filed chords that meet another, in an order that is not simulation state.
+void bw_chord_grid_search(const bw_chord_grid *grid, const bw_chord *chord, uint32_t query,
                           bw_chord_fn *visit, void *context);
+
+/// The paths of a block's rows, which stray from even motion by no more than `radius` holds.
+typedef struct bw_block_paths {
+    const bw_record *records;
+    bw_columns from, to;
+    uint32_t count;
+    float radius;
+    const uint32_t *covered; ///< The rows that get a chord...
+    const uint32_t *swept;   ///< ...and those that have a path.
+    const uint32_t
+        *uneven; ///< Those whose pace is unknown. Each gets a sphere about all of its path.
+} bw_block_paths;
+
+/// Writes the chords of those rows, and returns the sum of their extents.
+BW_KERNEL_DECLARE(float, bw_chords_keep, (const bw_block_paths *paths, bw_chord *chords));
+
+// These take whole vectors of up to a block's slots, of which the first `count` matter. They skip
+// those with no chord.
+
+/// Files the chords of some slots.
+BW_KERNEL_DECLARE(void, bw_chords_file,
+                  (bw_chord_grid * grid, const uint32_t *slots, uint32_t count));
+
+/// Searches for the chords of some slots, each with its slot as its number.
+BW_KERNEL_DECLARE(void, bw_chords_search,
+                  (const bw_chord_grid *grid, const uint32_t *slots, uint32_t count,
+                   bw_chord_fn *visit, void *context));
 
 /// How far a chord reaches from its middle along any axis.
 BW_INLINE float bw_chord_extent(const bw_chord *chord) {

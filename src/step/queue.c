@@ -27,13 +27,23 @@ static void settle(bw_flight_queue *queue, uint32_t place, bw_turn turn) {
     put(queue, place, &turn);
 }
 
+static uint16_t take_place(bw_flight_queue *queue) {
+    return queue->free_count > 0                ? queue->free_places[--queue->free_count]
+           : queue->untouched < queue->capacity ? (uint16_t)queue->untouched++
+                                                : BW_NOT_KEPT;
+}
+
 void bw_queue_push(bw_flight_queue *queue, const bw_flight *flight) {
     const uint32_t slot = flight->progress.slot;
     const bool is_new = !bw_index_set_has(&queue->slots, slot);
+    bw_turn turn = {flight->moment, flight->progress};
+    turn.progress.kept =
+        is_new ? take_place(queue) : queue->heap[queue->places[slot]].progress.kept;
+    if (turn.progress.kept != BW_NOT_KEPT) {
+        queue->kept[turn.progress.kept] = *flight;
+    }
     bw_index_set_put(&queue->slots, slot, true);
-    queue->kept[slot & queue->kept_mask] = *flight;
-    settle(queue, is_new ? queue->count++ : queue->places[slot],
-           (bw_turn){flight->moment, flight->progress});
+    settle(queue, is_new ? queue->count++ : queue->places[slot], turn);
 }
 
 bool bw_queue_pop(bw_flight_queue *queue, bw_flight *flight) {
@@ -42,11 +52,11 @@ bool bw_queue_pop(bw_flight_queue *queue, bw_flight *flight) {
     if (--queue->count > 0) {
         settle(queue, 0, queue->heap[queue->count]);
     }
-    const bw_flight *const kept = &queue->kept[progress.slot & queue->kept_mask];
-    if (kept->progress.slot != progress.slot) {
+    if (progress.kept == BW_NOT_KEPT) {
         flight->progress = progress;
         return false;
     }
-    *flight = *kept;
+    *flight = queue->kept[progress.kept];
+    queue->free_places[queue->free_count++] = progress.kept;
     return true;
 }

@@ -74,15 +74,18 @@ typedef enum bw_flight_event {
     BW_FLIGHT_FALL,  ///< A blast has taken the last of its health.
 } bw_flight_event;
 
+#define BW_NOT_KEPT UINT16_MAX
+
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.
 typedef struct bw_progress {
     bw_ticks since; ///< Its last event.
     uint32_t slot;
-    bool is_past;      ///< No contact at that very moment can be left.
-    bool is_newborn;   ///< Its age is 0, and its timers for that age are still to come.
-    bool skips_grazes; ///< It has no room to remember one.
-    bool skips_timers; ///< The step has no room for more child attacks.
-    bool seeks; ///< It looks for bullets that hit it too, since those may not know its course.
+    bool is_past : 1;      ///< No contact at that very moment can be left.
+    bool is_newborn : 1;   ///< Its age is 0, and its timers for that age are still to come.
+    bool skips_grazes : 1; ///< It has no room to remember one.
+    bool skips_timers : 1; ///< The step has no room for more child attacks.
+    bool seeks : 1; ///< It looks for bullets that hit it too, since those may not know its course.
+    uint16_t kept;  ///< In the queue, the place of its flight; or BW_NOT_KEPT.
 } bw_progress;
 
 /// A bullet to which something may happen, with the straight segment of its path on which its next
@@ -117,8 +120,10 @@ typedef struct bw_flight_queue {
     uint32_t count;
     bw_index_set slots;
     uint32_t *places; ///< In the heap, for each of those slots.
-    bw_flight *kept;  ///< By slot, modulo their number.
-    uint32_t kept_mask;
+    bw_flight
+        *kept; ///< The places that were freed last are used first, since they are in the cache.
+    uint16_t *free_places;
+    uint32_t free_count, untouched, capacity;
 } bw_flight_queue;
 
 /// Whose cast the host has been asked for.

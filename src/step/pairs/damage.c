@@ -55,7 +55,7 @@ void bw_blast_bullets(bw_contact_pass *pass, uint32_t row, const bw_blast *blast
     const bw_sweep *const sphere = &blast->sphere;
     const bw_ticks moment = blast->moment;
     const bw_chord chord = bw_chord_about(sphere->from, sphere->radius);
-    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 1, gather, &pairs->blasted);
+    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, gather, &pairs->blasted);
     pairs->now = moment;
     for (uint32_t slot = 0; pairs->blasted.count > 0;) {
         slot = bw_index_set_next(&pairs->blasted, slot);

@@ -235,8 +235,8 @@ void bw_flight_find_clash(const bw_flight_input *in, bw_flight *flight) {
                    row,
                    {bw_later(bw_later(flight->segment.start, flight->progress.since), pairs->now),
                     bw_span_moment(flight->segment, flight->last)}};
-    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 1, consider, &out);
+    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, consider, &out);
     if (is_sought) {
-        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], &chord, 1, consider, &out);
+        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], &chord, 0, consider, &out);
     }
 }

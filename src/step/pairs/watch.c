@@ -19,48 +19,54 @@ void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets) {
     }
 }
 
-/// Writes a row's chord, and returns its extent. One that is not even is a sphere about all of it.
-BW_INLINE float keep_chord(bw_chord *chord, bw_vec3 from, bw_vec3 to, float radius, bool is_even) {
-    const bw_vec3 half = {0.5f * (to.x - from.x), 0.5f * (to.y - from.y), 0.5f * (to.z - from.z)};
-    const float length = fabsf(half.x) + fabsf(half.y) + fabsf(half.z);
-    const float size = fabsf(from.x) + fabsf(from.y) + fabsf(from.z) + 8.0f * length + radius;
-    *chord = (bw_chord){{from.x + half.x, from.y + half.y, from.z + half.z},
-                        radius + 2e-6f * (size + 2.0f),
-                        half,
-                        BW_NONE};
-    if (!is_even) {
-        chord->radius += length;
-        chord->half = (bw_vec3){0.0f, 0.0f, 0.0f};
-    }
-    chord->radius = size < 32.0f * BW_FARTHEST ? chord->radius : -1.0f;
-    return chord->radius > 0.0f ? bw_chord_extent(chord) : 0.0f;
-}
-
 void bw_pairs_note(bw_block_pass *pass, bw_columns from) {
-    const bw_record *const records = pass->bullets->rows.records + (size_t)pass->block * BW_GRANULE;
-    bw_chord *const chords = pass->in.pairs->chords;
-    const float radius = pass->radius + pass->sag;
-    float extents = 0.0f;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        const uint32_t covered = pass->covered[word];
         pass->touching[word] |=
-            covered &
+            pass->covered[word] &
             (pass->is_late ? ~0u
                            : pass->changing[word] | pass->expiring[word] | pass->leaving[word]);
         pass->changing[word] = 0;
-        for (uint32_t bits = pass->is_late ? 0 : covered; bits != 0; bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            bw_chord *const chord = &chords[records[i].id.index];
-            if (bw_bit(pass->swept, i)) {
-                extents += keep_chord(chord, bw_columns_get(from, i), bw_points_get(&pass->to, i),
-                                      radius, !bw_bit(pass->unusual, i));
-            } else {
-                chord->radius = -1.0f;
-            }
+    }
+    if (!pass->is_late) {
+        const bw_block_paths paths = {pass->bullets->rows.records +
+                                          (size_t)pass->block * BW_GRANULE,
+                                      from,
+                                      bw_points_columns(&pass->to),
+                                      pass->count,
+                                      pass->radius + pass->sag,
+                                      pass->covered,
+                                      pass->swept,
+                                      pass->unusual};
+        pass->report.extent = BW_KERNEL_FOR(pass->bullets->env->simd,
+                                            bw_chords_keep)(&paths, pass->in.pairs->chords) /
+                              (float)bw_max_u32(pass->report.moved, 1);
+        pass->report.has_arcs = pass->has_arcs;
+    }
+}
+
+/// Some slots, in whole vectors.
+typedef struct slot_list {
+    uint32_t count;
+    uint32_t slots[BW_BLOCK_ROWS + BW_LANES];
+} slot_list;
+
+/// Lists the slots of a block's bullets, but for those of a mask.
+static void list_slots(const bw_rows *rows, uint32_t block, bw_mask except, slot_list *list) {
+    uint32_t count = 0;
+    for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
+        const bw_record *const records = rows->records + (size_t)word * BW_GRANULE;
+        for (uint32_t bits = rows->masks[BW_LIVE][word] & ~rows->masks[except][word]; bits != 0;
+             bits &= bits - 1) {
+            list->slots[count++] = records[bw_lowest_bit(bits)].id.index;
         }
     }
-    pass->report.extent = extents / (float)bw_max_u32(pass->report.moved, 1);
-    pass->report.has_arcs = pass->has_arcs;
+    list->count = count;
+}
+
+static void fill_vector(slot_list *list) {
+    for (uint32_t i = list->count; i % BW_LANES != 0; i++) {
+        list->slots[i] = list->slots[0];
+    }
 }
 
 static bw_pair_side side_of_block(const bw_contact_pass *pass, uint32_t block) {
@@ -72,18 +78,30 @@ static bw_pair_side side_of_block(const bw_contact_pass *pass, uint32_t block) {
 static void file_block(bw_contact_pass *pass, uint32_t block, bw_pair_side side) {
     bw_pairs *const pairs = &pass->scratch->pairs;
     const bw_rows *const rows = &pass->bullets->rows;
-    for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
-        // The step of late firings starts with none.
-        const uint32_t noted = pass->env->lateness == 0 ? ~rows->masks[BW_FRESH][word] : 0;
-        for (uint32_t bits = rows->masks[BW_LIVE][word]; bits != 0; bits &= bits - 1) {
-            const uint32_t slot = rows->records[word * BW_GRANULE + bw_lowest_bit(bits)].id.index;
-            if (((noted >> bw_lowest_bit(bits) & 1u) != 0 || bw_bit(pairs->stirred, slot)) &&
-                pairs->chords[slot].radius >= 0.0f &&
-                (side == BW_VICTIMS || !bw_bit(pairs->grids[BW_VICTIMS].filed, slot))) {
-                bw_chord_grid_file(&pairs->grids[side], slot);
+    slot_list list;
+    // The step of late firings starts with none.
+    const bw_mask unnoted = pass->env->lateness == 0 ? BW_FRESH : BW_LIVE;
+    list_slots(rows, block, unnoted, &list);
+    if (side == BW_SHOOTERS) {
+        // These are filed in mid-slice, when some may have been victims, and others have been
+        // followed.
+        const uint32_t noted = list.count;
+        list.count = 0;
+        for (uint32_t i = 0; i < noted; i++) {
+            if (!bw_bit(pairs->grids[BW_VICTIMS].filed, list.slots[i])) {
+                list.slots[list.count++] = list.slots[i];
+            }
+        }
+        for (uint32_t row = bw_block_first(rows, block, unnoted); row != BW_NONE;
+             row = bw_block_next(rows, block, unnoted, row + 1)) {
+            const uint32_t slot = rows->records[row].id.index;
+            if (bw_bit(pairs->stirred, slot) && !bw_bit(pairs->grids[BW_VICTIMS].filed, slot)) {
+                list.slots[list.count++] = slot;
             }
         }
     }
+    fill_vector(&list);
+    BW_KERNEL_FOR(pass->env->simd, bw_chords_file)(&pairs->grids[side], list.slots, list.count);
 }
 
 static void fill_grid(bw_contact_pass *pass, bw_pair_side side) {
@@ -127,47 +145,31 @@ static bool has_prey(const bw_rows *rows, uint32_t list) {
 typedef struct hunt {
     bw_bullets *bullets;
     bw_block_report *report;
-    uint32_t rows[BW_BLOCK_ROWS];
-    bw_chord chords[BW_BLOCK_ROWS];
 } hunt;
 
-static void mark_shooter(void *context, uint32_t query, uint32_t slot) {
+static void mark_shooter(void *context, uint32_t shooter, uint32_t victim) {
     const hunt *const h = context;
     bw_rows *const rows = &h->bullets->rows;
-    const uint32_t row = h->rows[query];
+    const uint32_t row = rows->ring.rows[shooter];
     if (!bw_row_is(rows, row, BW_TOUCHING) &&
-        bw_shot_due(h->bullets, row, rows->ring.rows[slot]) <= h->bullets->env->slice.end) {
+        bw_shot_due(h->bullets, row, rows->ring.rows[victim]) <= h->bullets->env->slice.end) {
         bw_bit_set(rows->masks[BW_TOUCHING], row);
         h->report->has_touching = true;
     }
 }
 
-typedef struct screening {
-    const bw_pairs *pairs;
-    bw_motion_pass *motion;
-} screening;
-
 static void screen_blocks(void *data, uint32_t first, uint32_t end) {
-    const screening *const job = data;
-    const bw_rows *const rows = &job->motion->bullets->rows;
-    hunt h;
-    h.bullets = job->motion->bullets;
+    const bw_motion_pass *const motion = data;
+    const bw_rows *const rows = &motion->bullets->rows;
     for (uint32_t i = first; i < end; i++) {
-        const uint32_t block = job->motion->blocks[i];
-        if (!has_prey(rows, rows->blocks[block].list)) {
-            continue;
+        if (has_prey(rows, rows->blocks[motion->blocks[i]].list)) {
+            slot_list list;
+            list_slots(rows, motion->blocks[i], BW_TOUCHING, &list);
+            fill_vector(&list);
+            BW_KERNEL_FOR(motion->bullets->env->simd, bw_chords_search)
+            (&motion->in.pairs->grids[BW_VICTIMS], list.slots, list.count, mark_shooter,
+             &(hunt){motion->bullets, &motion->reports[i]});
         }
-        uint32_t count = 0;
-        for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
-            for (uint32_t bits = rows->masks[BW_LIVE][word] & ~rows->masks[BW_TOUCHING][word];
-                 bits != 0; bits &= bits - 1) {
-                h.rows[count] = word * BW_GRANULE + bw_lowest_bit(bits);
-                h.chords[count] = job->pairs->chords[rows->records[h.rows[count]].id.index];
-                count += h.chords[count].radius >= 0.0f ? 1 : 0;
-            }
-        }
-        h.report = &job->motion->reports[i];
-        bw_chord_grid_search(&job->pairs->grids[BW_VICTIMS], h.chords, count, mark_shooter, &h);
     }
 }
 
@@ -189,8 +191,7 @@ void bw_pairs_screen(bw_contact_pass *pass, bw_motion_pass *motion) {
     memset(pairs->stirred, 0, ((size_t)pass->env->def.max_bullets / 32 + 1) * sizeof(uint32_t));
     fill_grid(pass, BW_VICTIMS);
     if (!motion->is_late && extents[BW_VICTIMS].total > 0) {
-        bw_job_run(&pass->env->def.workers, screen_blocks, &(screening){pairs, motion},
-                   motion->block_count, GRAIN);
+        bw_job_run(&pass->env->def.workers, screen_blocks, motion, motion->block_count, GRAIN);
     }
 }
 
@@ -221,10 +222,10 @@ static void rouse_near(bw_contact_pass *pass, uint32_t row, bool shooters_too) {
     const bw_chord *const chord = &pairs->chords[pass->bullets->rows.records[row].id.index];
     caller by = {pass, row, bw_type_mows(bw_bullet_type(pass->bullets, row))};
     if (chord->radius >= 0.0f && (by.mows || pairs->has_arcs)) {
-        bw_chord_grid_search(&pairs->grids[BW_VICTIMS], chord, 1, rouse, &by);
+        bw_chord_grid_search(&pairs->grids[BW_VICTIMS], chord, 0, rouse, &by);
     }
     if (chord->radius >= 0.0f && shooters_too) {
-        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], chord, 1, rouse, &by);
+        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], chord, 0, rouse, &by);
     }
 }
 

@@ -28,11 +28,10 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
                                const bw_world_def *def) {
     bw_flight_queue *const queue = &scratch->queue;
     const uint32_t pieces = def->max_targets + def->max_parts;
-    while (queue->kept_mask < def->max_contacts) {
-        queue->kept_mask = 2 * queue->kept_mask + 1;
-    }
+    queue->capacity = bw_min_u32(2 * def->max_contacts, BW_NOT_KEPT);
     queue->places = bw_arena_take(arena, def->max_bullets, sizeof(uint32_t));
-    queue->kept = bw_arena_take(arena, queue->kept_mask + 1, sizeof(bw_flight));
+    queue->kept = bw_arena_take(arena, queue->capacity, sizeof(bw_flight));
+    queue->free_places = bw_arena_take(arena, queue->capacity, sizeof(uint16_t));
     bw_index_set_carve(&queue->slots, arena, def->max_bullets);
     scratch->batch = bw_arena_take(arena, def->max_contacts, sizeof(bw_flight));
     scratch->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
