@@ -191,6 +191,13 @@ static void *take_scratch(stage *s, size_t size) {
     return list_add(&s->scratch, size, 1);
 }
 
+bw_forecast_def stage_forecast(stage *s, double seconds) {
+    const size_t size = bw_forecast_memory_size(s->world);
+    bw_forecast_def def = bw_forecast_def_default(take_scratch(s, size), size);
+    def.seconds = seconds;
+    return def;
+}
+
 static void draw_beams(stage *s, canvas *c) {
     const size_t count = bw_beams_list(s->world, NULL, 0);
     bw_beam_id *beams = take_scratch(s, count * sizeof *beams);

@@ -86,6 +86,9 @@ void stage_report(const stage *s);
 /// The colour of a bullet type.
 uint32_t stage_color(stage *s, bw_bullet_type_id type);
 
+/// A forecast of `seconds`, whose memory lasts until the stage is next drawn or asked for another.
+bw_forecast_def stage_forecast(stage *s, double seconds);
+
 /// Gives each explosion of the last step its sparks.
 void stage_show_explosions(stage *s);
 

@@ -14,6 +14,7 @@ typedef struct rock {
 typedef struct fleet {
     stage *stage;
     ship ship;
+    defences defences;
     turret turrets[TURRETS];
     rock rocks[ROCKS];
     storm storm;
@@ -76,6 +77,7 @@ static void start(void *state, stage *s, const char *file) {
     stage_need_world(s, def);
     ship_build(&f->ship, s, v3(-240, -20, 0));
     turrets_build(f->turrets, s, f->ship.target);
+    defences_build(&f->defences, s->world);
     scatter_rocks(f);
     storm_define(&f->storm, s->world);
 }
@@ -103,6 +105,11 @@ static void take_hit(fleet *f, const bw_hit_event *hit) {
     if (hit->part.generation != 0) {
         f->ship.modules[hit->part_user_data].heat += 0.2f * hit->damage;
     }
+    if (hit->victim.generation != 0) {
+        stage_count(f->stage, "hits on missiles", 1);
+    } else if (SAME_ID(hit->target, f->defences.dome)) {
+        stage_count(f->stage, "hits on the dome", 1);
+    }
     // The storm's bullets are too many, and too slow, to strike sparks.
     if (hit->outcome != BW_OUTCOME_BLAST && v3_length(hit->velocity) > 10) {
         const uint32_t color = stage_color(f->stage, hit->type);
@@ -123,6 +130,8 @@ static void take_events(fleet *f, bw_events events) {
         const bw_break_event *broken = &events.breaks[i];
         if (broken->part.generation != 0) {
             ship_lose_module(&f->ship, s, broken->part_user_data);
+        } else if (SAME_ID(broken->target, f->defences.dome)) {
+            defences_drop_dome(&f->defences, s);
         } else {
             turret_lose(&f->turrets[broken->target_user_data], s);
             ship_repair(&f->ship, s, 4);
@@ -149,11 +158,17 @@ static void update(void *state, const input *in, double dt) {
     if (in->pressed[SDL_SCANCODE_M]) {
         storm_toggle(&f->storm, s->world);
     }
+    // The GPU lacks hollow shapes, so the dome stays down while the storm is there.
+    if (in->pressed[SDL_SCANCODE_E] && f->storm.gpu == NULL) {
+        defences_raise_dome(&f->defences, s, &f->ship);
+    }
     if (in->pressed[SDL_SCANCODE_G] && f->storm.gpu == NULL) {
+        defences_drop_dome(&f->defences, s);
         storm_enter_gpu(&f->storm, s);
     } else if (in->pressed[SDL_SCANCODE_G]) {
         storm_leave_gpu(&f->storm, s);
     }
+    defences_update(&f->defences, s, &f->ship, (float)dt);
     turrets_watch(f->turrets, s, f->ship.pose.position);
     storm_feed(&f->storm, s);
     storm_step(&f->storm, s, dt);
@@ -166,7 +181,8 @@ static void update(void *state, const input *in, double dt) {
     f->camera_yaw = glm_lerp(f->camera_yaw, f->ship.yaw, 1 - expf(-2 * (float)dt));
 }
 
-// The scripted pilot weaves toward the middle of the field, firing at whatever is in range.
+// The scripted pilot weaves toward the middle of the field, firing at whatever is in range. It
+// raises the dome every eight seconds, if that is charged.
 static void play(void *state, input *in) {
     const fleet *f = state;
     const bw_vec3 position = f->ship.pose.position;
@@ -176,6 +192,7 @@ static void play(void *state, input *in) {
     in->held[SDL_SCANCODE_D] = error < -0.2f;
     float distance = 0;
     in->held[SDL_SCANCODE_SPACE] = nearest_turret(f, &distance) != NULL && distance < GUN_RANGE;
+    in->pressed[SDL_SCANCODE_E] = fmod(bw_world_time(f->stage->world), 8) > 7.9;
 }
 
 static camera look(const void *state, backdrop *behind) {
@@ -206,7 +223,10 @@ static void draw_hud(const fleet *f, canvas *c) {
     hud_text(c, right - 190, 46, 1, 1, 0x93A3C8FF, "MODULES");
     hud_bar(c, right - 180, 47, 180, ship_integrity(&f->ship), 0x58FFB4FF);
     if (f->storm.gpu != NULL) {
-        hud_text(c, right, 64, 1, 1, 0x93A3C8FF, "STORM ON THE GPU");
+        hud_text(c, right, 62, 1, 1, 0x93A3C8FF, "STORM ON THE GPU: NO DOME");
+    } else {
+        hud_text(c, right - 190, 62, 1, 1, 0x93A3C8FF, "DOME");
+        hud_bar(c, right - 180, 63, 180, f->defences.charge, DOME_COLOR);
     }
     if (f->ship.lost) {
         hud_banner(c, "SHIP LOST", "Turrets lead a steady course: weave. Press R.");
@@ -244,6 +264,7 @@ static void draw(void *state, canvas *c) {
         turret_draw(&f->turrets[i], f->stage, c);
     }
     ship_draw(&f->ship, f->stage, c);
+    defences_draw(&f->defences, f->stage, c);
     draw_mark(f, c);
     storm_draw(&f->storm, f->stage, c, f->ship.velocity);
     stage_draw(f->stage, c, f->ship.velocity);
@@ -253,7 +274,7 @@ static void draw(void *state, canvas *c) {
 int main(int argc, char **argv) {
     const example app = {
         .name = "fleet",
-        .help = "A D steer     W S throttle     SPACE fire     M a million bullets     "
+        .help = "A D steer     W S throttle     SPACE fire     E dome     M a million bullets     "
                 "G on the GPU     RIGHT DRAG and WHEEL camera",
         .state_size = sizeof(fleet),
         .good_frame = 540,

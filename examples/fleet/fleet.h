@@ -6,12 +6,13 @@
 
 #include <bulletweave/gpu.h>
 
-enum { GROUP_SHIP = 1, GROUP_TURRETS = 2, GROUP_ROCKS = 4 };
+enum { GROUP_SHIP = 1, GROUP_TURRETS = 2, GROUP_ROCKS = 4, GROUP_DOME = 8, GROUP_MISSILES = 16 };
 enum { TEAM_SHIP = 1, TEAM_TURRETS = 2 };
 enum { TRAIL_ENGINE = 1, TRAIL_MISSILE, TRAIL_LANCE };
 enum { MAX_MODULES = 128, ENGINES = 4, TURRETS = 16, ROCKS = 36, STORM_TYPES = 3 };
 
 #define STORM_BULLETS 1000000u
+#define DOME_COLOR 0x60D0FFFFu
 
 /// A piece of the ship. It is a part of the ship's target, and its index is the part's user data.
 typedef struct module {
@@ -36,6 +37,14 @@ typedef struct ship {
     bw_bullet_type_id bolt;
 } ship;
 
+/// What guards the ship: a dome that the player raises, and a gun that shoots missiles down.
+typedef struct defences {
+    bw_target_id dome; ///< Stale while it is down.
+    float charge;      ///< From 0 to 1. The dome needs all of it to rise, and then drains it.
+    float reload;
+    bw_bullet_type_id pellet, missile;
+} defences;
+
 /// Its index is its target's user data.
 typedef struct turret {
     bw_target_id target;
@@ -59,6 +68,8 @@ bw_bullet_def stretched_bullet(float radius, float stretch, uint32_t color);
 void ship_build(ship *sh, stage *s, bw_vec3 position);
 /// `helm` is positive to the left, and both it and `throttle` run from -1 to 1.
 void ship_fly(ship *sh, stage *s, float helm, float throttle, float dt);
+/// A shot from `muzzle`, on the ship, that meets a mark which keeps its velocity.
+bw_shot ship_lead(const ship *sh, bw_vec3 muzzle, float speed, bw_vec3 mark, bw_vec3 mark_velocity);
 void ship_shoot(ship *sh, stage *s, bw_vec3 mark);
 void ship_lose_module(ship *sh, stage *s, uint64_t index);
 /// Brings back up to `count` lost modules.
@@ -66,6 +77,14 @@ void ship_repair(ship *sh, stage *s, int count);
 /// The share of its modules that it still has.
 float ship_integrity(const ship *sh);
 void ship_draw(const ship *sh, stage *s, canvas *c);
+
+/// The turrets must have been built.
+void defences_build(defences *d, bw_world *world);
+void defences_raise_dome(defences *d, stage *s, const ship *sh);
+void defences_drop_dome(defences *d, stage *s);
+/// Carries the dome along, and works the gun.
+void defences_update(defences *d, stage *s, const ship *sh, float dt);
+void defences_draw(const defences *d, stage *s, canvas *c);
 
 void turrets_build(turret turrets[TURRETS], stage *s, bw_target_id enemy);
 /// Holds the fire of those that are out of range of `enemy`.

@@ -59,7 +59,13 @@ void ship_build(ship *sh, stage *s, bw_vec3 position) {
         }
     }
 
-    bw_bullet_def bolt = stretched_bullet(0.22f, 0.035f, 0x58FFB4FF);
+    // Bolts are long, and reward a close pass.
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.falloff = (bw_falloff){.by = BW_MEASURE_DISTANCE, .from = 40, .to = 110, .keep = 0.5f};
+    bw_bullet_def bolt = stretched_bullet(0.22f, 0.015f, 0x58FFB4FF);
+    bolt.traits = &traits;
+    bolt.hitbox_length = 3;
+    bolt.damage = 1.5f;
     bolt.lifetime = 0.9;
     bolt.hurts = GROUP_TURRETS;
     bolt.stopped_by = GROUP_ROCKS;
@@ -123,22 +129,31 @@ void ship_fly(ship *sh, stage *s, float helm, float throttle, float dt) {
     }
 }
 
+// A shot keeps the ship's velocity, so even a turret that stands still must be led.
+bw_shot ship_lead(const ship *sh, bw_vec3 muzzle, float speed, bw_vec3 mark,
+                  bw_vec3 mark_velocity) {
+    bw_aim_def aim = bw_aim_def_default();
+    aim.origin = pose_point(sh->pose, muzzle);
+    aim.shooter_velocity = sh->velocity;
+    aim.speed = speed;
+    aim.target_position = mark;
+    aim.target_velocity = mark_velocity;
+    bw_aim_solution solution;
+    bw_aim_solve(&aim, &solution, NULL);
+
+    bw_shot shot = bw_shot_default();
+    shot.position = aim.origin;
+    shot.velocity = v3_along(sh->velocity, solution.direction, speed);
+    shot.team = TEAM_SHIP;
+    return shot;
+}
+
 void ship_shoot(ship *sh, stage *s, bw_vec3 mark) {
     while (sh->reload < 0) {
         sh->reload += 0.06f;
-        // The bolts keep the ship's velocity, so even a turret that stands still must be led.
-        bw_aim_def aim = bw_aim_def_default();
-        aim.origin = pose_point(sh->pose, v3(5, sh->shots++ % 2 ? 1.5f : -1.5f, 1));
-        aim.shooter_velocity = sh->velocity;
-        aim.speed = BOLT_SPEED;
-        aim.target_position = v3_along(mark, random_direction(&s->seed), 2);
-        bw_aim_solution solution;
-        bw_aim_solve(&aim, &solution, NULL);
-
-        bw_shot shot = bw_shot_default();
-        shot.position = aim.origin;
-        shot.velocity = v3_along(sh->velocity, solution.direction, BOLT_SPEED);
-        shot.team = TEAM_SHIP;
+        const bw_vec3 muzzle = v3(5, sh->shots++ % 2 ? 1.5f : -1.5f, 1);
+        const bw_vec3 spot = v3_along(mark, random_direction(&s->seed), 2);
+        const bw_shot shot = ship_lead(sh, muzzle, BOLT_SPEED, spot, v3(0, 0, 0));
         bw_bullet_shoot(s->world, sh->bolt, &shot);
     }
 }

@@ -13,8 +13,8 @@ static bw_bullet_def hostile_bullet(float radius, float stretch, float damage, u
     bw_bullet_def def = stretched_bullet(radius, stretch, color);
     def.damage = damage;
     def.lifetime = 6;
-    def.hurts = GROUP_SHIP;
-    def.stopped_by = GROUP_ROCKS;
+    def.hurts = GROUP_SHIP | GROUP_DOME;
+    def.stopped_by = GROUP_ROCKS | GROUP_DOME;
     return def;
 }
 
@@ -28,11 +28,14 @@ static bw_emitter_def leading_gun(double speed, uint32_t burst, double every, do
     return def;
 }
 
-// Tracers come in long bursts, and ricochet off the hull and the rocks.
+// Tracers come in long bursts, and ricochet off the hull and the rocks. The dome parries them,
+// and they may then hit a turret.
 static weapon cannon(bw_world *world) {
     bw_bullet_def tracer = hostile_bullet(0.16f, 0.05f, 1, 0xFFA238FF);
+    tracer.hurts |= GROUP_TURRETS;
     tracer.stopped_by |= GROUP_SHIP;
-    tracer.bounce = (bw_bounce){.count = 2, .keep = 0.6f, .scatter = 0.5f};
+    tracer.bounce =
+        (bw_bounce){.count = 2, .keep = 0.6f, .scatter = 0.5f, .parried_by = GROUP_DOME};
     const bw_variation spray = {.field = BW_FIELD_START, .random = 0.035};
     bw_emitter_def gun = leading_gun(75, 50, 0.03, 0.8);
     gun.bullet = bw_bullet_type_create(world, &tracer);
@@ -41,9 +44,10 @@ static weapon cannon(bw_world *world) {
     return (weapon){bw_emitter_type_create(world, &gun), tracer.color};
 }
 
-// A lance goes through module after module.
+// A lance goes through the dome, and through module after module.
 static weapon railgun(bw_world *world) {
     bw_bullet_def lance = hostile_bullet(0.25f, 0.06f, 12, 0x78D8FFFF);
+    lance.stopped_by = GROUP_ROCKS;
     lance.pierce.count = 5;
     lance.pierce.by_part = true;
     lance.trail = TRAIL_LANCE;
@@ -61,10 +65,15 @@ static weapon plasma_thrower(bw_world *world) {
     return (weapon){bw_emitter_type_create(world, &gun), plasma.color};
 }
 
-// Missiles fan out, then home in and explode.
+// Missiles fan out, then head the ship off and explode. They can be shot down.
 static weapon launcher(bw_world *world) {
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.shootable = (bw_shootable){.group = GROUP_MISSILES, .health = 2};
     bw_bullet_def missile = hostile_bullet(0.3f, 0.025f, 4, 0xB48CFFFF);
+    missile.name = "missile";
+    missile.traits = &traits;
     missile.steering.homing = 0.7f;
+    missile.steering.lead = 1;
     missile.explosion.radius = 3;
     missile.explosion.damage = 9;
     missile.trail = TRAIL_MISSILE;

@@ -1,1 +1,2 @@
-bw_add_example(gunner SOURCES enemies.c gunner.c pilot.c terrain.c USES example_shell file)
+bw_add_example(gunner SOURCES enemies.c gunner.c pilot.c sights.c terrain.c
+               USES example_shell file)

@@ -10,6 +10,7 @@
 typedef struct gunner {
     stage *stage;
     pilot pilot;
+    sights sights;
     army army;
     uint32_t score;
 } gunner;
@@ -38,54 +39,49 @@ static void start(void *state, stage *s, const char *file) {
 static void take_hit(gunner *g, const bw_hit_event *hit) {
     stage *s = g->stage;
     if (SAME_ID(hit->target, g->pilot.target)) {
-        if (hit->damage > 0) {
-            pilot_take_hit(&g->pilot, s);
-        } else {
-            g->score += 5;
-            stage_count(s, "stars", 1);
-        }
+        pilot_take_hit(&g->pilot, s);
         return;
     }
-    if (hit->damage > 0) {
+    if (SAME_ID(hit->target, g->pilot.collector)) {
+        g->score += 5;
+        stage_count(s, "stars", 1);
+        return;
+    }
+    if (hit->victim.generation != 0) {
+        g->score += 50;
+        sparks_explode(&s->sparks, hit->point, 1.5f, 0xFF7838FF);
+        stage_count(s, "mortars shot down", 1);
+    } else if (hit->damage > 0) {
         g->army.enemies[hit->target_user_data].flash = 1;
     }
     sparks_spray(&s->sparks, hit->point, hit->normal, 3, 9, stage_color(s, hit->type));
 }
 
-static void take_graze(gunner *g, const bw_graze_event *graze, bw_bullet_type_id star) {
-    if (!SAME_ID(graze->type, star)) {
-        g->score += 20;
-        g->pilot.charge = fminf(g->pilot.charge + 1 / GRAZES_A_BOMB, 1);
-        sparks_spray(&g->stage->sparks, graze->position, v3(0, 0, 0), 6, 12, 0xFFE070FF);
-    }
+static void take_graze(gunner *g, const bw_graze_event *graze) {
+    g->score += 20;
+    g->pilot.charge = fminf(g->pilot.charge + 1 / GRAZES_A_BOMB, 1);
+    sparks_spray(&g->stage->sparks, graze->position, v3(0, 0, 0), 6, 12, 0xFFE070FF);
 }
 
 static void take_events(gunner *g) {
     stage *s = g->stage;
-    const bw_bullet_type_id star = bw_bullet_type_find(s->world, "star");
+    bw_target_get(s->world, g->pilot.target, &g->pilot.status);
     const bw_events events = bw_world_events(s->world);
     for (uint32_t i = 0; i < events.hit_count; i++) {
         take_hit(g, &events.hits[i]);
     }
     for (uint32_t i = 0; i < events.graze_count; i++) {
-        take_graze(g, &events.grazes[i], star);
+        take_graze(g, &events.grazes[i]);
     }
     for (uint32_t i = 0; i < events.break_count; i++) {
-        g->score += army_kill(&g->army, s, events.breaks[i].target_user_data);
+        if (!SAME_ID(events.breaks[i].target, g->pilot.target)) {
+            g->score += army_kill(&g->army, s, events.breaks[i].target_user_data);
+        }
     }
     for (uint32_t i = 0; i < events.volley_count; i++) {
         if (events.volleys[i].parent.generation != 0) {
             sparks_flash(&s->sparks, events.volleys[i].transform.position, 1.2f, 0x8CC8FFFF);
             stage_count(s, "flak bursts", 1);
-        }
-    }
-    for (uint32_t i = 0; i < events.death_count; i++) {
-        if (events.deaths[i].cause == BW_DEATH_CANCELLED) {
-            bw_shot shot = bw_shot_default();
-            shot.position = events.deaths[i].position;
-            shot.velocity = v3(0, 3, 0);
-            shot.target = g->pilot.target;
-            bw_bullet_shoot(s->world, star, &shot);
         }
     }
     stage_show_explosions(s);
@@ -98,26 +94,21 @@ static void update(void *state, const input *in, double dt) {
     army_update(&g->army, g->stage, g->pilot.target, (float)dt);
     stage_step(g->stage, dt);
     take_events(g);
+    sights_update(&g->sights, g->stage, &g->pilot, (float)dt);
 }
 
-/// Away from the nearest of the enemies' bullets if that is close, or else toward a post.
+/// Out of the path of the bullet that would hit first, or else toward a post.
 static bw_vec3 safest_way(const gunner *g, double time) {
-    bw_world *world = g->stage->world;
-    bw_filter hostile = bw_filter_default();
-    hostile.team = TEAM_ENEMIES;
-    const bw_bullet_id nearest = bw_bullets_nearest(world, &hostile, g->pilot.position);
-    bw_bullet_state bullet;
-    if (nearest.generation != 0 && bw_bullet_get(world, nearest, &bullet) == BW_OK) {
-        const bw_vec3 away =
-            v3_sub(g->pilot.position, v3_along(bullet.position, bullet.velocity, 0.05f));
-        if (v3_length(away) < 1.3f) {
-            return v3_unit(away);
-        }
+    if (g->sights.threat_count == 0) {
+        return v3_sub(v3(-16, 1 + 5 * (float)sin(0.6 * time), 0), g->pilot.position);
     }
-    return v3_sub(v3(-16, 1 + 5 * (float)sin(0.6 * time), 0), g->pilot.position);
+    const bw_forecast_touch *first = &g->sights.threats[0];
+    const bw_vec3 offset = v3_sub(g->pilot.position, first->position);
+    return v3_unit(v3_cross(v3_cross(first->velocity, offset), first->velocity));
 }
 
-// The scripted pilot dodges, tries each weapon in turn, and bombs every twelve seconds.
+// The scripted pilot dodges, tries each weapon in turn, parries whenever it can, and bombs every
+// twelve seconds.
 static void play(void *state, input *in) {
     const gunner *g = state;
     const double time = bw_world_time(g->stage->world);
@@ -128,6 +119,7 @@ static void play(void *state, input *in) {
     in->held[SDL_SCANCODE_W] = way.y > 0.4f;
     in->held[SDL_SCANCODE_LSHIFT] = true;
     in->pressed[SDL_SCANCODE_1 + (int)(time / 0.9) % WEAPONS] = true;
+    in->pressed[SDL_SCANCODE_E] = true;
     in->pressed[SDL_SCANCODE_B] = fmod(time, 12) > 11.9;
     in->left_button = true;
     for (const enemy *e = g->army.enemies; e < g->army.enemies + MAX_ENEMIES; e++) {
@@ -159,12 +151,13 @@ static void draw(void *state, canvas *c) {
     terrain_draw(c);
     army_draw(&g->army, c);
     pilot_draw(&g->pilot, c);
+    sights_draw(&g->sights, g->stage, c, &g->pilot);
     stage_draw(g->stage, c, v3(0, 0, 0));
 
     char text[64];
     snprintf(text, sizeof text, "WAVE %d    %06u", g->army.wave, (unsigned)g->score);
     hud_text(c, hud_width(c) - 22, 17, 2, 1, 0xFFFFFFFF, text);
-    if (g->pilot.lives <= 0) {
+    if (g->pilot.status.health <= 0) {
         snprintf(text, sizeof text, "%u points. Press R to fly again.", (unsigned)g->score);
         hud_banner(c, "SHOT DOWN", text);
     }
@@ -174,9 +167,9 @@ int main(int argc, char **argv) {
     const example app = {
         .name = "gunner",
         .help = "W A S D fly     SHIFT slowly     MOUSE or ARROWS aim     CLICK or SPACE fire     "
-                "1 to 4 weapon     RIGHT CLICK or B bomb",
+                "1 to 4 weapon     E parry     RIGHT CLICK or B bomb",
         .state_size = sizeof(gunner),
-        .good_frame = 600,
+        .good_frame = 570,
         .start = start,
         .play = play,
         .update = update,

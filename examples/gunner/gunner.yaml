@@ -2,14 +2,17 @@
 # to load this file again.
 bulletweave: 1
 
+parameters: {throw: 20} # A grenade's speed, which its aiming line needs too.
+
 bullets:
   # The gunner's
   lance:
     radius: 0.14
     stretch: 0.03
     damage: 2
+    falloff: {by: distance, from: 20, to: 50, keep: 0.5}
     pierce: unlimited
-    hurts: [enemies]
+    hurts: [enemies, mortars]
     stopped_by: [ground]
     color: "#58e0ff"
   shell:
@@ -17,7 +20,7 @@ bullets:
     stretch: 0.015
     damage: 3
     acceleration: [0, -8]
-    hurts: [enemies]
+    hurts: [enemies, mortars]
     stopped_by: [ground]
     explosion: {radius: 3.2, damage: 8, edge: 0.3}
     trail: 2
@@ -41,17 +44,20 @@ bullets:
     trail: 2
     color: "#ffffff"
   splinter:
-    {radius: 0.1, stretch: 0.03, lifetime: 0.45, damage: 2, hurts: [enemies], stopped_by: [ground],
-     color: "#8cc8ff"}
+    {radius: 0.1, stretch: 0.03, lifetime: 0.45, damage: 2, hurts: [enemies, mortars],
+     stopped_by: [ground], color: "#8cc8ff"}
+
+  # What the enemies' bullets become, by a parry and by a bomb
+  riposte:
+    {radius: 0.2, stretch: 0.03, damage: 3, hurts: [enemies], stopped_by: [ground], color: "#80ffd8"}
   star:
-    radius: 0.5
-    size: 0.12
+    radius: 0.12
     damage: 0
     lifetime: 6
-    hurts: [player]
+    hurts: [collector]
     thrust: 45
     max_speed: 48
-    homing: {turn: 400}
+    homing: {turn: 400, groups: [collector]}
     culling: never
     trail: 1
     color: "#ffe070"
@@ -61,10 +67,10 @@ bullets:
     {radius: 0.15, size: 0.27, hurts: [player], stopped_by: [ground], color: "#ff3c82"}
   amber: {<<: *hostile, color: "#ff9030"}
   violet: {<<: *hostile, color: "#b060ff"}
-  rice: {<<: *hostile, radius: 0.12, size: [0.42, 0.15], facing: velocity, color: "#ff6048"}
+  rice: {<<: *hostile, radius: 0.08, hitbox: {length: 0.4}, size: [0.42, 0.15], color: "#ff6048"}
   mortar:
     {<<: *hostile, radius: 0.25, size: 0.36, acceleration: [0, -9], culling: never, lifetime: 7,
-     trail: 4, color: "#ff7838"}
+     shootable: {group: mortars}, trail: 4, color: "#ff7838"}
 
 patterns:
   burst:
@@ -92,7 +98,7 @@ emitters:
   # The gunner's: each runs while the trigger is held.
   lance: {bullet: lance, speed: 70, every: 0.08}
   shell: {bullet: shell, speed: 42, every: 0.33}
-  grenade: {bullet: grenade, speed: 20, every: 0.45}
+  grenade: {bullet: grenade, speed: throw, every: 0.45}
   flak: {bullet: flak, speed: 34, every: 0.25}
 
   # The enemies', by kind

@@ -1,10 +1,12 @@
-// The player's craft: flying, four guns and the bomb.
+// The player's craft: flying, four guns, the parry and the bomb.
 #include "gunner.h"
 
 #define TRAIL_WAKE 5
 #define SPEED 17.0f
 #define FINE_SPEED 7.0f
 #define GRAZE_RADIUS 1.6f
+#define PARRY_RADIUS 3.5f
+#define PARRY_TIME 2.0f
 
 static const struct {
     const char *name, *label;
@@ -12,14 +14,22 @@ static const struct {
     {"lance", "1 LANCE"}, {"shell", "2 SHELL"}, {"grenade", "3 GRENADE"}, {"flak", "4 FLAK"}};
 
 void pilot_create(pilot *p, stage *s) {
-    *p = (pilot){.position = v3(-22, 0, 0), .lives = 5, .charge = 1};
+    *p = (pilot){.position = v3(-22, 0, 0), .charge = 1};
     bw_target_def def = bw_target_def_default();
-    def.shape = bw_shape_sphere(0.18f);
+    def.shape = bw_shape_sphere(0.6f);
     def.transform = pose_at(p->position);
+    def.groups = bw_group_find(s->world, "collector");
+    p->collector = bw_target_create(s->world, &def);
+
+    def.shape = bw_shape_sphere(0.18f);
     def.groups = bw_group_find(s->world, "player");
     def.team = TEAM_PLAYER;
+    def.health = 5;
+    def.recovery = 2.5f;
     def.graze_radius = GRAZE_RADIUS;
+    def.graze_on_entry = true;
     p->target = bw_target_create(s->world, &def);
+    bw_target_get(s->world, p->target, &p->status);
     stage_trail_style(s, TRAIL_WAKE, 0.7f, 0.35f, 0.3f, 0x40B8FFC0);
     p->wake = bw_trail_create(s->trails, TRAIL_WAKE, p->position);
 }
@@ -56,7 +66,7 @@ static void work_guns(pilot *p, stage *s, const input *in, float dt) {
     bw_fire_def fire = bw_fire_def_default();
     fire.transform = pose_turned(p->position, p->aim, 0, 0);
     fire.team = TEAM_PLAYER;
-    const bool firing = p->lives > 0 && (in->left_button || in->held[SDL_SCANCODE_SPACE]);
+    const bool firing = p->status.health > 0 && (in->left_button || in->held[SDL_SCANCODE_SPACE]);
     const bool running = bw_emitter_is_alive(s->world, p->gun);
     if (running && firing && p->weapon == before) {
         bw_emitter_move(s->world, p->gun, fire.transform);
@@ -69,69 +79,97 @@ static void work_guns(pilot *p, stage *s, const input *in, float dt) {
     }
 }
 
-/// Cancels the enemies' bullets within `radius`. Their death events turn them into stars.
-static void clear_bullets(const pilot *p, stage *s, float radius) {
+/// Picks the enemies' bullets within `radius`.
+static bw_filter hostile_within(const pilot *p, float radius) {
     bw_filter filter = bw_filter_default();
     filter.team = TEAM_ENEMIES;
     filter.region = bw_shape_sphere(radius);
     filter.transform = pose_at(p->position);
-    stage_count(s, "cancelled", bw_bullets_cancel(s->world, &filter));
+    return filter;
+}
+
+/// Turns them into stars, which are on nobody's side.
+static void clear_bullets(const pilot *p, stage *s, float radius) {
+    const bw_filter filter = hostile_within(p, radius);
+    bw_effects effects = bw_effects_default();
+    effects.speed = 3;
+    effects.become = bw_bullet_type_find(s->world, "star");
+    stage_count(s, "cleared",
+                bw_bullets_parry(s->world, &filter, (bw_target_id){0, 0}, 0, &effects));
     sparks_ring(&s->sparks, p->position, radius, 0xFFE070FF);
 }
 
+/// Sends those that are close back at the nearest enemy.
+static void parry(pilot *p, stage *s) {
+    const bw_filter filter = hostile_within(p, PARRY_RADIUS);
+    bw_effects effects = bw_effects_default();
+    effects.aim = bw_group_find(s->world, "enemies");
+    effects.speed = 36;
+    effects.become = bw_bullet_type_find(s->world, "riposte");
+    stage_count(s, "parried",
+                bw_bullets_parry(s->world, &filter, p->target, TEAM_PLAYER, &effects));
+    sparks_ring(&s->sparks, p->position, PARRY_RADIUS, 0x80FFD8FF);
+    p->winded = PARRY_TIME;
+}
+
+static void bomb(pilot *p, stage *s) {
+    p->charge = 0;
+    bw_target_set_invulnerable(s->world, p->target, fmaxf(p->status.invulnerable, 1.5f));
+    clear_bullets(p, s, 2.5f * HALF_WIDTH);
+    sparks_explode(&s->sparks, p->position, 9, 0xFFE070FF);
+    stage_count(s, "bombs", 1);
+}
+
 void pilot_control(pilot *p, stage *s, const input *in, bw_vec3 pointer, float dt) {
-    const bool alive = p->lives > 0;
+    const bool alive = p->status.health > 0;
     if (alive) {
         fly(p, in, dt);
         take_aim(p, in, pointer, dt);
     }
-    p->shield = fmaxf(p->shield - dt, 0);
+    p->winded = fmaxf(p->winded - dt, 0);
     bw_target_move(s->world, p->target, pose_at(p->position));
+    bw_target_move(s->world, p->collector, pose_at(p->position));
     bw_trail_move(s->trails, p->wake, p->position);
 
     work_guns(p, s, in, dt);
 
+    if (alive && p->winded == 0 && in->pressed[SDL_SCANCODE_E]) {
+        parry(p, s);
+    }
     if (alive && p->charge >= 1 && (in->pressed[SDL_SCANCODE_B] || in->right_button)) {
-        p->charge = 0;
-        p->shield = 1.5f;
-        clear_bullets(p, s, 2.5f * HALF_WIDTH);
-        sparks_explode(&s->sparks, p->position, 9, 0xFFE070FF);
-        stage_count(s, "bombs", 1);
+        bomb(p, s);
     }
 }
 
-void pilot_take_hit(pilot *p, stage *s) {
-    if (p->shield == 0) {
-        p->shield = 2.5f;
-        p->lives--;
-        bw_target_set_enabled(s->world, p->target, p->lives > 0);
-        clear_bullets(p, s, 7);
-        sparks_explode(&s->sparks, p->position, 4, 0x58E0FFFF);
-        stage_count(s, "lives lost", 1);
-    }
+void pilot_take_hit(const pilot *p, stage *s) {
+    clear_bullets(p, s, 7);
+    sparks_explode(&s->sparks, p->position, 4, 0x58E0FFFF);
+    stage_count(s, "lives lost", 1);
 }
 
 static void draw_panel(const pilot *p, canvas *c) {
     const float middle = hud_width(c) / 2;
     hud_rect(c, middle - 250, 10, 500, 31, 0x05060C90);
-    hud_rect(c, 2 * middle - 292, 10, 280, 70, 0x05060C90);
+    hud_rect(c, 2 * middle - 292, 10, 280, 86, 0x05060C90);
     for (int i = 0; i < WEAPONS; i++) {
         const float x = middle + 124 * ((float)i - 1.5f);
         hud_text(c, x, 17, 2, 0.5f, i == p->weapon ? 0x58E0FFFF : 0x6874A0FF, weapons[i].label);
     }
     const float right = 2 * middle - 22;
     hud_text(c, right - 150, 46, 1, 1, 0x93A3C8FF, "LIVES");
-    for (int i = 0; i < p->lives; i++) {
+    for (int i = 0; i < (int)p->status.health; i++) {
         hud_bar(c, right - 140 + 29 * (float)i, 47, 24, 1, 0x58E0FFFF);
     }
     hud_text(c, right - 150, 62, 1, 1, 0x93A3C8FF,
              p->charge < 1 ? "GRAZE TO CHARGE" : "BOMB READY");
     hud_bar(c, right - 140, 63, 140, p->charge, 0xFFE070FF);
+    hud_text(c, right - 150, 78, 1, 1, 0x93A3C8FF, "PARRY");
+    hud_bar(c, right - 140, 79, 140, 1 - p->winded / PARRY_TIME, 0x80FFD8FF);
 }
 
 void pilot_draw(const pilot *p, canvas *c) {
     draw_panel(p, c);
-    if (p->lives <= 0) {
+    if (p->status.health <= 0) {
         return;
     }
     const bw_transform pose = pose_turned(v3_add(p->position, v3(0, 0, -0.6f)), p->aim, 0, 0);
@@ -143,5 +181,6 @@ void pilot_draw(const pilot *p, canvas *c) {
         draw_solid(c, SOLID_GEM, pose_compose(pose, wing), v3(0.8f, 0.22f, 0.2f), hull);
     }
     draw_glow(c, p->position, 0.25f, v3(0, 0, 0), 0xFFFFFFFF);
-    draw_ring(c, pose_at(p->position), GRAZE_RADIUS, p->shield > 0 ? 0.2f : 0.06f, 0x58E0FF80);
+    draw_ring(c, pose_at(p->position), GRAZE_RADIUS, p->status.invulnerable > 0 ? 0.2f : 0.06f,
+              0x58E0FF80);
 }

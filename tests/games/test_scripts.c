@@ -76,9 +76,10 @@ static void arena_has_a_boss_a_horde_and_pickups(void **state) {
 
 static void fleet_wears_the_ship_away(void **state) {
     (void)state;
-    run("\"$BIN/fleet\" --frames 600" PICTURE, 0);
+    run("\"$BIN/fleet\" --frames 720" PICTURE, 0);
     check_play((const char *[]){"volleys", "bounced", "pierced", "modules lost",
-                                "turrets destroyed", "trails", NULL});
+                                "turrets destroyed", "trails", "hits on the dome",
+                                "hits on missiles", NULL});
 }
 
 static void one_key_raises_fleet_to_a_million_bullets(void **state) {
@@ -101,11 +102,14 @@ static void another_key_raises_the_storm_on_the_gpu(void **state) {
     assert_in_range(count_of("bullets"), 480000, 500000);
 }
 
-static void gunner_uses_every_weapon_grazes_and_bombs(void **state) {
+static void gunner_uses_every_weapon_grazes_parries_and_bombs(void **state) {
     (void)state;
     run("\"$BIN/gunner\" --frames 1000" PICTURE, 0);
     check_play((const char *[]){"pierced", "blasted", "bounced", "landed", "flak bursts", "grazes",
-                                "bombs", "cancelled", "stars", "enemies shot", NULL});
+                                "bombs", "cleared", "parried", "warnings", "mortars shot down",
+                                "enemies shot", NULL});
+    // The stars arrive while the bomb keeps the pilot invulnerable.
+    assert_in_range(count_of("stars"), count_of("cleared") * 9 / 10, count_of("cleared"));
 }
 
 static void the_viewer_shows_bullets_and_not_an_empty_scene(void **state) {
@@ -162,7 +166,7 @@ int main(void) {
         cmocka_unit_test(fleet_wears_the_ship_away),
         cmocka_unit_test(one_key_raises_fleet_to_a_million_bullets),
         cmocka_unit_test(another_key_raises_the_storm_on_the_gpu),
-        cmocka_unit_test(gunner_uses_every_weapon_grazes_and_bombs),
+        cmocka_unit_test(gunner_uses_every_weapon_grazes_parries_and_bombs),
         cmocka_unit_test(the_viewer_shows_bullets_and_not_an_empty_scene),
         cmocka_unit_test(the_viewer_draws_the_bounds),
         cmocka_unit_test(the_viewer_slows_down_and_counts_grazes),
