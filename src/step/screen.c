@@ -7,6 +7,9 @@
 #include "step/flight.h"
 #include "step/forecast/observer.h"
 
+/// So many rows near one target are worth screening together.
+#define FEWEST_IN_GROUP 4u
+
 /// Whether a bullet that the broadphase has let through needs a flight. Most are near misses.
 static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
                          uint32_t only) {
@@ -92,6 +95,75 @@ static bool is_idle_inside(const bw_block_pass *pass, const bw_chords *chords, u
            !bw_probe_is_eventful(pass->in.targets, &probe, bw_type_overhang(pass->type), only);
 }
 
+/// Whether a bullet's only passage is through a target, and has no hit due.
+BW_INLINE bool only_passes(const bw_block_pass *pass, uint32_t slot, uint32_t target) {
+    const bw_passages *const passages = &pass->bullets->passages;
+    const uint32_t first = bw_passages_first(passages, slot);
+    const bw_passage *const passage = first != BW_NONE ? &passages->items[first] : NULL;
+    return passage != NULL && passage->next == BW_NONE && passage->piece == target &&
+           passage->due >= BW_NEVER && bw_passage_is(passage, pass->in.targets, BW_PASSAGE_OPEN);
+}
+
+/// Takes the rows of `group` out of `near` to which the one target near them can do nothing.
+static void screen_group(bw_block_pass *pass, const bw_chords *chords, uint32_t target,
+                         const uint32_t *group, uint32_t *near) {
+    const bw_record *const records = pass->bullets->rows.records + (size_t)pass->block * BW_GRANULE;
+    const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
+    const uint32_t team = pass->in.targets->items[target].team;
+    uint32_t clear[BW_BLOCK_WORDS] = {0};
+    uint32_t within[BW_BLOCK_WORDS] = {0};
+    BW_KERNEL_FOR(pass->bullets->env->simd, bw_screen_about)
+    (pass, chords, target, group, clear, within);
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        uint32_t inside = 0;
+        for (uint32_t bits = within[word] & passing[word]; bits != 0; bits &= bits - 1) {
+            inside |= only_passes(pass, records[word * 32 + bw_lowest_bit(bits)].id.index, target)
+                          ? bits & (0u - bits)
+                          : 0;
+        }
+        uint32_t spared = clear[word];
+        for (uint32_t bits = team != 0 ? group[word] & ~spared : 0; bits != 0; bits &= bits - 1) {
+            const bw_record *const record = &records[word * 32 + bw_lowest_bit(bits)];
+            spared |= record->team == team && (record->flags & BW_MEETS_SHOOTER) == 0
+                          ? bits & (0u - bits)
+                          : 0;
+        }
+        pass->inside[word] |= inside;
+        near[word] &= ~(inside | (spared & ~passing[word]));
+    }
+}
+
+/// Screens the rows of `near` together that have the same target for their only one, while they are
+/// many.
+static void screen_groups(bw_block_pass *pass, const bw_chords *chords, const uint32_t *only,
+                          uint32_t *near) {
+    const bw_targets *const targets = pass->in.targets;
+    uint32_t left[BW_BLOCK_WORDS] = {0};
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        left[word] = near[word] & ~pass->unusual[word];
+    }
+    for (uint32_t misses = 0, i = bw_pass_next(pass, left, 0); misses < 2 && i < pass->count;
+         i = bw_pass_next(pass, left, i)) {
+        const uint32_t place = only[i];
+        uint32_t group[BW_BLOCK_WORDS] = {0};
+        uint32_t count = 0;
+        for (uint32_t word = i / 32; word < bw_pass_words(pass); word++) {
+            uint32_t same = 0;
+            for (uint32_t bits = left[word]; bits != 0; bits &= bits - 1) {
+                same |= only[word * 32 + bw_lowest_bit(bits)] == place ? bits & (0u - bits) : 0;
+            }
+            group[word] = same;
+            left[word] &= ~same;
+            count += bw_count_bits(same);
+        }
+        misses += count < FEWEST_IN_GROUP ? 1 : 0;
+        if (count >= FEWEST_IN_GROUP && place != BW_NONE &&
+            bw_index_set_has(&targets->pool.taken, targets->order[place].index)) {
+            screen_group(pass, chords, targets->order[place].index, group, near);
+        }
+    }
+}
+
 static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
     uint32_t near[BW_BLOCK_WORDS];
@@ -102,10 +174,18 @@ static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const u
     }
     BW_KERNEL_FOR(pass->bullets->env->simd, bw_broadphase_filter)
     (pass->in.broadphase, pass->in.targets, chords, pass->type->groups, near, only);
+    uint32_t count = 0;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        for (uint32_t bits = near[word] & ~pass->touching[word]; bits != 0; bits &= bits - 1) {
+        near[word] &= ~pass->touching[word];
+        count += near[word] != 0 ? bw_count_bits(near[word]) : 0;
+    }
+    pass->report.candidates = (uint16_t)(pass->report.candidates + count);
+    if (count >= FEWEST_IN_GROUP) {
+        screen_groups(pass, chords, only, near);
+    }
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        for (uint32_t bits = near[word]; bits != 0; bits &= bits - 1) {
             const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            pass->report.candidates++;
             if (bw_bit(passing, i)) {
                 bw_bit_put(pass->inside, i, is_idle_inside(pass, chords, i, only[i]));
             } else if (needs_flight(pass, chords, i, only[i])) {
