@@ -312,11 +312,13 @@ static double soonest_become(const estimator *estimate, uint32_t type) {
 
 /// What one bullet takes, as all the types that it may become and with all that those fire.
 static load family_load(estimator *estimate, uint32_t type) {
-    bw_lineage lineage;
-    if (estimate->work > MAX_WORK || !bw_lineage_find(&lineage, estimate->file, type)) {
+    bw_lineage lineage = {.count = 0};
+    const bool is_known =
+        estimate->work <= MAX_WORK && bw_lineage_find(&lineage, estimate->file, type);
+    estimate->work += (double)lineage.count * (double)estimate->file->orders.count;
+    if (!is_known) {
         return (load){endless, INFINITY};
     }
-    estimate->work += (double)lineage.count * (double)estimate->file->orders.count;
     load offspring = {0};
     double life = 0.0;
     double soonest = INFINITY;

@@ -49,7 +49,9 @@ static void blame_indentation(const void *text, size_t size, bw_mistakes *mistak
     }
     const bw_file_error symptom = *mistakes->error;
     const bw_yaml_misindent wrong = bw_yaml_find_misindent(text, size, symptom.line, is_valid);
-    if (wrong.line != 0) {
+    // Moved to the left, a key whose value was forgotten would pass for an empty definition.
+    const bool lacks_value = wrong.line == symptom.line && strstr(symptom.message, ", not empty");
+    if (wrong.line != 0 && !lacks_value) {
         *mistakes = bw_mistakes_begin(mistakes->file_name, mistakes->error);
         bw_mistake(mistakes, (bw_place){wrong.line, wrong.spaces + 1},
                    "wrong indentation: this line needs an indent of %u, not %u (line %u: %s)",

@@ -52,15 +52,6 @@ const bw_keys bw_phase_keys = {
     },
     NULL};
 
-const bw_keys bw_move_keys = {"move",
-                              (const bw_rule[]){
-                                  {"x", BW_MEMBER(bw_vec3, x), BW_NUMBER(bw_any_number)},
-                                  {"y", BW_MEMBER(bw_vec3, y), BW_NUMBER(bw_any_number)},
-                                  {"z", BW_MEMBER(bw_vec3, z), BW_NUMBER(bw_any_number)},
-                                  {0},
-                              },
-                              NULL};
-
 #define MEMBER(member) BW_MEMBER(bw_emitter_def, member)
 
 const bw_keys bw_emitter_keys = {

@@ -93,6 +93,26 @@ class Trace(CommandTest):
         self.assertEqual(digest(), digest("--threads", 3, "--simd", "scalar"))
         self.assertNotEqual(digest(), digest("--seed", 1))
 
+    def test_a_bullet_that_is_shot_down_stands_in_the_target_column(self):
+        text = """
+bullets:
+  rocket: {radius: 0.5, hurts: [], shootable: {group: rockets, health: 2}}
+  shot: {radius: 0.5, hurts: [rockets], damage: 1}
+scene:
+  fire:
+    - {bullet: rocket, position: [11, 0], velocity: [-4, 0]}
+    - {bullet: shot, velocity: [16, 0]}
+    - {bullet: shot, position: [-2, 0], velocity: [16, 0]}
+"""
+        rocket, first, second = (row["id"] for row in self.trace(text, "--at", 0))
+        rows = self.trace(text, "--events")
+        hits = [row for row in rows if row["event"] == "hit"]
+        self.assertEqual(len(hits), 2)
+        self.assert_fields(hits[0], bullet=first, target=f"bullet {rocket}", time=0.5, damage=1)
+        self.assert_fields(hits[1], bullet=second, target=f"bullet {rocket}", time=0.6)
+        [death] = [row for row in rows if row["event"] == "death" and row["bullet"] == rocket]
+        self.assert_fields(death, time=0.6, x=8.6)
+
     def test_names_stay_text(self):
         for written, shown in [("'a,\"b\"'", 'a,"b"'), ("弾", "弾"), ("'=1+1'", "'=1+1")]:
             self.assertEqual(self.trace(RING.replace("orb", written))[0]["type"], shown)

@@ -196,6 +196,25 @@ static void an_entry_changes_bullets_at_its_exact_time_at_any_rate(void **state)
     }
 }
 
+static void a_scene_with_changes_and_fields_plays_alike_after_a_rollback(void **state) {
+    (void)state;
+    static char snapshot[65536];
+    const show playing =
+        start_text(VERSION "parameters: {k: 1}\nbullets: {orb: {}}\n"
+                           "scene: {fields: [{sphere: 9, velocity: [1, 0], time_scale: k}], fire: ["
+                           "{bullet: orb, velocity: [2, 0]}, {time: 0.75, change: {turn: 90}},"
+                           "{time: 1, set: {k: 3}}]}");
+    run(playing, 0.5);
+    const size_t size = bw_world_snapshot(playing.world, snapshot, sizeof snapshot);
+    for (int play = 0; play < 2; play++) {
+        run(playing, 1);
+        assert_int_equal(list(playing, "orb"), 1);
+        assert_vec3(bullets[0].position, 1.5, 0.5 + 3, 0, 1e-4);
+        assert_ok(bw_world_restore(playing.world, snapshot, size));
+        assert_ok(bw_scene_resync(playing.scene));
+    }
+}
+
 static void a_scene_that_stops_before_its_step_leaves_no_interrupt(void **state) {
     (void)state;
     const bw_file *file = parse(TURNS);
@@ -367,6 +386,7 @@ int main(void) {
         FILE_TEST(a_field_follows_its_parameter_and_goes_with_its_scene),
         FILE_TEST(phases_and_entries_change_what_their_filters_pick),
         FILE_TEST(an_entry_changes_bullets_at_its_exact_time_at_any_rate),
+        FILE_TEST(a_scene_with_changes_and_fields_plays_alike_after_a_rollback),
         FILE_TEST(a_scene_that_stops_before_its_step_leaves_no_interrupt),
         FILE_TEST(types_that_become_each_other_reload_whole_or_not_at_all),
         FILE_TEST(groups_are_those_of_the_world_that_takes_the_file),

@@ -309,6 +309,12 @@ static void changes_edges_and_fields(void **state) {
         {FIELD("{time_scale: ^-1}"), "from 0 to 1000"},
     };
     assert_all_found(mistakes, COUNT_OF(mistakes));
+    assert_string_equal(
+        mistake_in(
+            VERSION
+            "bullets:\n  orb:\n    changes:\n      - at: 1\n        end: true\n        become:\n")
+            .message,
+        "'become' must be a name, not empty");
     assert_says(
         mistake_in(repeated(ORB "scene:\n  fields:\n", "  - change: {end: true}\n", 33, "")).text,
         "test.yaml:37:5: error: too many fields have a 'change': the limit is 32");
