@@ -82,9 +82,10 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
         flight.progress.since = now - 1;
         flight.progress.is_past = true;
     }
-    flight.progress.seeks = true;
+    // The shooters are only filed for one that is followed.
+    flight.progress.seeks = !bw_has_fallen(pass->bullets, row);
     bw_bit_set(rows->masks[BW_TOUCHING], row);
-    if (!bw_has_fallen(pass->bullets, row)) {
+    if (flight.progress.seeks) {
         bw_pairs_follow(pass, row, sequel != BW_SEQUEL_SAME_COURSE);
     }
     plan(pass, &flight, 1);

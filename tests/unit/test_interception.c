@@ -193,6 +193,26 @@ static void blasts_set_each_other_off_but_not_through_a_wall(void **state) {
     assert_int_equal(bw_world_stats(world).bullets, 10);
 }
 
+static void a_fuse_fells_one_that_changed_course_in_an_earlier_step(void **state) {
+    bw_world *world = *state;
+    bw_bullet_def bomb = def_of(0.1f, MISSILES);
+    bomb.lifetime = 1.5;
+    bomb.explosion = (bw_explosion){.radius = 2, .damage = 1, .edge = 1, .on_lifetime = true};
+    shoot(world, add_type(world, &bomb), v3(0, 0, 0), v3(0, 0, 0));
+    bw_change stop = bw_change_default(BW_TRIGGER_TIME);
+    stop.at = 0.5;
+    stop.effects.speed = 0;
+    bw_bullet_def missile = def_of(0.5f, 1);
+    missile.changes = &stop;
+    missile.change_count = 1;
+    shoot(world, add_shootable(world, missile, MISSILES, 1), v3(0.4, 0.5, 0), v3(0.2, 0, 0));
+    assert_int_equal(step(world, 1).death_count, 0);
+    const bw_events events = step(world, 1);
+    assert_int_equal(events.death_count, 2);
+    assert_near(events.deaths[1].time, 0.5, 1e-6);
+    assert_vec3(events.deaths[1].position, 0.5, 0.5, 0, 1e-5);
+}
+
 static void ignore_all(void *context, bw_impact *impacts, uint32_t count) {
     *(uint32_t *)context += count;
     impacts[0].action = BW_IMPACT_IGNORE;
@@ -223,6 +243,7 @@ int main(void) {
         TEST_IN_WORLD(a_missile_that_is_shot_down_first_hits_nothing),
         WORLD_TEST(a_wide_shot_erases_a_whole_attack),
         WORLD_TEST(blasts_set_each_other_off_but_not_through_a_wall),
+        TEST_IN_WORLD(a_fuse_fells_one_that_changed_course_in_an_earlier_step),
         WORLD_TEST(the_hook_is_asked_once_and_may_let_them_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
