@@ -5,11 +5,11 @@
 
 #define ALIVE 500000.0
 
-double churn_lifetime(uint32_t type) {
+static double churn_lifetime(uint32_t type) {
     return 0.5 * (type + 1);
 }
 
-churn_script *churn_script_create(bool carnage) {
+static churn_script *churn_script_create(bool carnage) {
     churn_script *script = bench_allocate(1, sizeof *script);
     script->random = (rng){4};
     script->carnage = carnage;
@@ -45,7 +45,7 @@ static void write_order(churn_script *script, churn_order *order) {
     }
 }
 
-void churn_script_advance(churn_script *script) {
+static void churn_script_advance(churn_script *script) {
     churn_kills *due = &script->calendar[script->frames % CHURN_CALENDAR];
     script->kills = *due;
     due->count = 0;

@@ -45,11 +45,6 @@ typedef struct churn_script {
     churn_kills kills;
 } churn_script;
 
-double churn_lifetime(uint32_t type);
-/// For free().
-churn_script *churn_script_create(bool carnage);
-void churn_script_advance(churn_script *script);
-
 /// The script, played in a world of ours.
 typedef struct churn {
     field_stage ours;

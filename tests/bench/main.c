@@ -44,9 +44,9 @@ static const scene scenes[] = {
     {"scaling", scene_scaling, false},
 };
 
-static const char *const baselines[] = {"floor",      "plain",  "embree", "bullet",      "free",
-                                        "one-thread", "memcpy", "scalar", "libbulletml", "cpu",
-                                        "loop",       "easy",   "game"};
+static const char *const baselines[] = {"floor",      "embree", "bullet", "free",
+                                        "one-thread", "memcpy", "scalar", "libbulletml",
+                                        "cpu",        "loop",   "easy",   "game"};
 
 enum {
     SCENE_COUNT = sizeof scenes / sizeof scenes[0],

@@ -1,6 +1,6 @@
 // The scenes of a thousand survivors in a pool of a million: time should follow what is alive.
-#include "plain.h"
 #include "scenes.h"
+#include "swarms.h"
 
 #include <stdlib.h>
 
@@ -38,22 +38,6 @@ static void survivors_against_free(field_stage ours, double faster) {
     field_stage_close(&ours);
 }
 
-static void sparse_against_plain(field_stage ours) {
-    plain_world theirs = plain_open(field_with_spheres(0, false), SURVIVORS);
-    bw_world *world = ours.stage.world;
-    for (uint32_t i = 0; i < MILLION; i++) {
-        if (bw_bullet_is_alive(world, ours.bullets[i])) {
-            const bw_shot shot = {.position = ours.field.bullets.positions[i],
-                                  .velocity = ours.field.bullets.velocities[i]};
-            plain_shoot(&theirs, &shot, 0, BW_FOREVER, NULL);
-        }
-    }
-    const bench_match match = {.ours = field_stage_side(&ours, true), .turns = 10, .frames = 20};
-    stage_against_plain(&ours.stage, &theirs, match);
-    plain_close(&theirs);
-    field_stage_close(&ours);
-}
-
 void scene_sparse(void) {
     if (bench_wants("free")) {
         survivors_against_free(thin_out(open_free_swarm(MILLION)), 400);
@@ -64,9 +48,6 @@ void scene_sparse(void) {
             .ours = field_stage_side(&ours, true), .turns = 10, .frames = 20};
         stage_against_floor(&ours.stage, match);
         field_stage_close(&ours);
-    }
-    if (bench_wants("plain")) {
-        sparse_against_plain(thin_out(open_free_swarm(MILLION)));
     }
 }
 

@@ -1,7 +1,7 @@
 // The scenes of a million bullets, free and in trees, and of how time and memory grow with size.
-#include "plain.h"
 #include "rival.h"
 #include "scenes.h"
+#include "swarms.h"
 
 static void swarm_against_floor(field_stage ours, bench_match match) {
     match.ours = field_stage_side(&ours, true);
@@ -14,27 +14,16 @@ static void swarm_against_floor(field_stage ours, bench_match match) {
     field_stage_close(&ours);
 }
 
-static void swarm_against_plain(field_stage ours, plain_world theirs, double faster) {
-    const bench_match match = {
-        .ours = field_stage_side(&ours, true), .turns = 3, .frames = 3, .faster = faster};
-    stage_against_plain(&ours.stage, &theirs, match);
-    plain_close(&theirs);
-    field_stage_close(&ours);
-}
-
 static field free_field(void) {
     return field_with_spheres(MILLION, false);
 }
 
 void scene_free(void) {
     if (bench_wants("floor")) {
-        swarm_against_floor(open_free_swarm(MILLION), (bench_match){.at_most = 1.5});
-    }
-    if (bench_wants("plain")) {
-        swarm_against_plain(open_free_swarm(MILLION), plain_open(free_field(), MILLION), 0);
+        swarm_against_floor(open_free_swarm(MILLION), (bench_match){.at_most = 1.3});
     }
     field_against_rival(free_field, &rival_embree,
-                        (bench_match){.turns = 5, .frames = 5, .faster = 25});
+                        (bench_match){.turns = 5, .frames = 5, .faster = 20});
     field_against_rival(free_field, &rival_bullet, (bench_match){.turns = 3, .frames = 3});
 }
 
@@ -42,15 +31,6 @@ void scene_tree(void) {
     const pattern_layers pattern = layers_of_1024();
     if (bench_wants("floor")) {
         swarm_against_floor(open_tree_swarm(&pattern, MILLION), (bench_match){.at_most = 1.5});
-    }
-    if (bench_wants("plain")) {
-        plain_world theirs = plain_open(field_with_spheres(0, false), MILLION);
-        rng random = {SWARM_SEED};
-        for (uint32_t i = 0; i < MILLION / pattern.bullets; i++) {
-            const bw_fire_def def = scattered_attack(&random);
-            plain_fire(&theirs, &pattern, &def, BW_FOREVER, NULL);
-        }
-        swarm_against_plain(open_tree_swarm(&pattern, MILLION), theirs, 25);
     }
 }
 

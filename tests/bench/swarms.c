@@ -16,7 +16,8 @@ pattern_layers layers_of_12(void) {
                             .bullets = 12};
 }
 
-bw_fire_def scattered_attack(rng *random) {
+/// The next of a series of attacks, anywhere in the cube and turned any way, up to 5 s old.
+static bw_fire_def scattered_attack(rng *random) {
     bw_fire_def def = bw_fire_def_default();
     def.transform = random_transform(random, FIELD_EXTENT);
     def.age = random_between(random, 0, 5);
@@ -32,7 +33,7 @@ field_stage open_tree_swarm(const pattern_layers *pattern, uint32_t capacity) {
         field_stage_open(field_with_spheres(0, false), stage_def(capacity), BULLET_RADIUS);
     bw_world *world = ours.stage.world;
     const bw_pattern_id id = bw_pattern_create(world, ours.type, pattern->layers, pattern->count);
-    rng random = {SWARM_SEED};
+    rng random = {2};
     for (uint32_t i = 0; i < capacity / pattern->bullets; i++) {
         const bw_fire_def def = scattered_attack(&random);
         bw_attack_fire(world, id, &def);

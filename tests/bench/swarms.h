@@ -17,14 +17,9 @@ pattern_layers layers_of_1024(void);
 /// Rotate, ring 3, rotate, ring 4.
 pattern_layers layers_of_12(void);
 
-/// The next of a series of attacks, anywhere in the cube and turned any way, up to 5 s old.
-bw_fire_def scattered_attack(rng *random);
-
 /// So many free bullets, in a pool of that size.
 field_stage open_free_swarm(uint32_t bullets);
-/// As many scattered attacks, from the seed SWARM_SEED, as fit a pool of `capacity`.
+/// As many scattered attacks as fit a pool of `capacity`.
 field_stage open_tree_swarm(const pattern_layers *pattern, uint32_t capacity);
-
-#define SWARM_SEED 2
 
 #endif

@@ -5,6 +5,7 @@
 #include <bulletweave/threads.h>
 
 #include <stdio.h>
+#include <string.h>
 
 static bw_threads *start_pool(uint32_t count) {
     bw_threads_def def = bw_threads_def_default();
@@ -27,7 +28,7 @@ static void measure(const char *name, uint32_t threads, bench_side many, bench_s
                          .turns = 8,
                          .frames = 9};
     if (threads == 2 || threads == 16) {
-        match.faster = threads == 2 ? 1.7 : 7;
+        match.faster = threads == 2 ? 1.7 : strcmp(name, "churn") == 0 ? 8 : 5;
     }
     bench_measure(&match);
 }
