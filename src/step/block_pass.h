@@ -11,6 +11,7 @@ typedef struct bw_block_pass {
     bw_motion_input in;
     bw_bullets *bullets; ///< It writes only to the block's own rows.
     bool is_late;
+    double fractions[2]; ///< Of the step, at the ends of the slice.
 
     const bw_type *type;
     uint32_t block, count;
@@ -63,12 +64,11 @@ BW_INLINE bool bw_pass_is_plain(const bw_block_pass *pass, const bw_chords *chor
 
 /// A row's chord, for all of the slice and for any team.
 BW_INLINE bw_probe bw_pass_probe(const bw_block_pass *pass, const bw_chords *chords, uint32_t i) {
-    const bw_env *const env = pass->bullets->env;
     return (bw_probe){.sweep = {.from = bw_vec_from(bw_columns_get(chords->from, i)),
                                 .to = bw_vec_from(bw_columns_get(chords->to, i)),
                                 .radius = (double)pass->type->def.radius,
-                                .start = bw_env_fraction(env, env->slice.start),
-                                .end = bw_env_fraction(env, env->slice.end),
+                                .start = pass->fractions[0],
+                                .end = pass->fractions[1],
                                 .filter = {.groups = pass->type->groups},
                                 .keeps_clear = pass->type->may_bounce}};
 }

@@ -75,6 +75,8 @@ static void move_blocks(void *data, uint32_t first, uint32_t end) {
     pass.in = all->in;
     pass.bullets = all->bullets;
     pass.is_late = all->is_late;
+    pass.fractions[0] = bw_env_fraction(all->bullets->env, all->bullets->env->slice.start);
+    pass.fractions[1] = bw_env_fraction(all->bullets->env, all->bullets->env->slice.end);
     pass.clean = 0;
     for (uint32_t i = first; i < end; i++) {
         // Another worker may be writing the masks of the block after `end`.

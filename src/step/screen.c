@@ -164,6 +164,34 @@ static void screen_groups(bw_block_pass *pass, const bw_chords *chords, const ui
     }
 }
 
+/// Whether the one target near a row is a plain ball that it misses, or stays inside if it
+/// `passes`. Most of a horde's near misses end here.
+BW_INLINE bool is_calm_by_ball(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
+                               uint32_t place, bool passes) {
+    const bw_targets *const targets = pass->in.targets;
+    const uint32_t target = targets->order[place].index;
+    const bw_piece *const own = &targets->pieces[target];
+    if (!targets->items[target].is_ball || targets->items[target].graze_radius > 0.0f ||
+        own->solid.form != BW_FORM_ROUND || bw_bit(pass->unusual, i)) {
+        return false;
+    }
+    const bw_vec end = bw_vec_from(bw_columns_get(chords->to, i));
+    const bw_vec from = bw_sub(bw_vec_from(bw_columns_get(chords->from, i)),
+                               bw_target_origin(own, pass->fractions[0]));
+    const bw_vec to = bw_sub(end, bw_target_origin(own, pass->fractions[1]));
+    const double slack = (double)pass->sag + 16.0 * bw_skin(end);
+    if (passes) {
+        const double inner =
+            bw_max((double)own->solid.radius + (double)pass->type->def.radius - slack, 0.0);
+        return bw_max(bw_dot(from, from), bw_dot(to, to)) < inner * inner &&
+               only_passes(pass, pass->bullets->rows.records[pass->block * BW_GRANULE + i].id.index,
+                           target);
+    }
+    const double outer = (double)own->solid.radius + (double)pass->radius + slack;
+    const bw_vec nearest = bw_nearest_on_segment(from, to, bw_vec_of(0.0, 0.0, 0.0));
+    return bw_dot(nearest, nearest) > outer * outer;
+}
+
 static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     const uint32_t *const passing = pass->bullets->rows.masks[BW_PASSING] + pass->block;
     uint32_t near[BW_BLOCK_WORDS];
@@ -186,9 +214,11 @@ static void screen_targets(bw_block_pass *pass, const bw_chords *chords, const u
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         for (uint32_t bits = near[word]; bits != 0; bits &= bits - 1) {
             const uint32_t i = word * 32 + bw_lowest_bit(bits);
+            const bool is_calm =
+                only[i] != BW_NONE && is_calm_by_ball(pass, chords, i, only[i], bw_bit(passing, i));
             if (bw_bit(passing, i)) {
-                bw_bit_put(pass->inside, i, is_idle_inside(pass, chords, i, only[i]));
-            } else if (needs_flight(pass, chords, i, only[i])) {
+                bw_bit_put(pass->inside, i, is_calm || is_idle_inside(pass, chords, i, only[i]));
+            } else if (!is_calm && needs_flight(pass, chords, i, only[i])) {
                 bw_bit_set(pass->touching, i);
             }
         }

@@ -20,13 +20,10 @@ typedef struct distances {
 } distances;
 
 static ball ball_of(const bw_block_pass *pass, uint32_t piece) {
-    const bw_env *const env = pass->bullets->env;
-    return (ball){
-        bw_vec3_from(bw_piece_pose(pass->in.targets, piece, bw_env_fraction(env, env->slice.start))
-                         .position),
-        bw_vec3_from(
-            bw_piece_pose(pass->in.targets, piece, bw_env_fraction(env, env->slice.end)).position),
-        pass->in.targets->pieces[piece].reach};
+
+    return (ball){bw_vec3_from(bw_piece_pose(pass->in.targets, piece, pass->fractions[0]).position),
+                  bw_vec3_from(bw_piece_pose(pass->in.targets, piece, pass->fractions[1]).position),
+                  pass->in.targets->pieces[piece].reach};
 }
 
 /// Writes the balls of a target's pieces, its own first, and returns how many; or 0 if they are too
