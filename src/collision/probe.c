@@ -60,12 +60,24 @@ static bool may_graze(const bw_targets *targets, uint32_t target, const bw_sweep
         return targets->items[target].grazes_on_entry ||
                bw_max(bw_length(from), bw_length(to)) >= ring - margin;
     }
-    const double farther =
-        bw_max(bw_sweep_distance(sweep, 0.0, bw_target_origin(own, sweep->start)),
-               bw_sweep_distance(sweep, 1.0, bw_target_origin(own, sweep->end)));
-    return (targets->items[target].grazes_on_entry || farther >= ring - margin) &&
-           bw_sweep_ring(targets, target, (double)targets->items[target].graze_radius + margin,
-                         sweep) <= 1.0;
+    const double first = bw_sweep_distance(sweep, 0.0, bw_target_origin(own, sweep->start));
+    const double last = bw_sweep_distance(sweep, 1.0, bw_target_origin(own, sweep->end));
+    // No point of it is farther from where it starts or ends than half its travel.
+    return (targets->items[target].grazes_on_entry || bw_max(first, last) >= ring - margin) &&
+           first + last - bw_length(bw_sub(to, from)) <= 2.0 * (ring + margin);
+}
+
+/// Whether a capsule that lies along its chord may reach a box.
+static bool may_reach(const bw_sweep *sweep, const bw_box *box) {
+    const bw_vec chord = bw_sub(sweep->to, sweep->from);
+    const bw_vec middle = bw_add_scaled(sweep->from, chord, 0.5);
+    const bw_vec half = bw_scale(bw_vec_abs(chord), 0.5 + sweep->half_length / bw_length(chord));
+    const bw_vec low = bw_sub(middle, half);
+    const bw_vec high = bw_add(middle, half);
+    const bw_vec gap =
+        bw_vec_max(bw_sub(bw_vec_from((bw_vec3){box->low[0], box->low[1], box->low[2]}), high),
+                   bw_sub(low, bw_vec_from((bw_vec3){box->high[0], box->high[1], box->high[2]})));
+    return bw_max(gap.x, bw_max(gap.y, gap.z)) <= sweep->radius;
 }
 
 double bw_probe_along_chord(bw_probe *probe, double half_length, double sag) {
@@ -86,6 +98,10 @@ bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, doub
     const bw_sweep *const sweep = &probe->sweep;
     bw_sweep wider = *sweep;
     wider.radius += margin;
+    if (only != BW_NONE && sweep->half_length > 0.0 &&
+        !may_reach(&wider, &targets->boxes[targets->order[only].index])) {
+        return false;
+    }
     bw_search search;
     if (only != BW_NONE) {
         bw_search_begin_at(&search, targets, &wider, only);

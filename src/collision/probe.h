@@ -28,6 +28,7 @@ bool bw_probe_prefers(const bw_targets *targets, uint32_t stopped_by, const bw_c
 
 /// Whether a path that stays within `margin` of a probe may touch something or leave a graze ring.
 /// `only` is the place in the hierarchy of the one target that is in reach, or BW_NONE to search.
+/// If the probe is a capsule, bw_probe_along_chord has laid it.
 bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, double margin,
                           uint32_t only);
 
