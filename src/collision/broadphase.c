@@ -166,6 +166,7 @@ static void add_oversized(bw_broadphase *broadphase, bw_targets *targets, uint32
         return;
     }
     if (own->solid.kind == BW_SHAPE_MESH) {
+        targets->items[target].sifted_at = bw_piece_is_still(own) ? targets->revision : 0;
         add_mesh(oversized, own, bw_registry_data(targets->meshes, own->solid.mesh),
                  broadphase->reach);
     } else if (own->turn == 0.0f &&

@@ -73,7 +73,7 @@ typedef struct bw_reaches {
 void bw_broadphase_carve(bw_broadphase *broadphase, bw_arena *arena, uint32_t max_targets);
 
 /// Builds it again if the targets, which are refreshed, have changed, or if it does not suit the
-/// traffic. Of the targets it changes only the grids of their parts.
+/// traffic. Of the targets it changes only `sifted_at` and the grids of their parts.
 void bw_broadphase_update(bw_broadphase *broadphase, bw_targets *targets, const bw_workers *workers,
                           bw_traffic traffic);
 

@@ -98,6 +98,10 @@ bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, doub
     const bw_sweep *const sweep = &probe->sweep;
     bw_sweep wider = *sweep;
     wider.radius += margin;
+    if (only != BW_NONE && margin == 0.0 && probe->earliest == NULL &&
+        targets->items[targets->order[only].index].sifted_at == targets->revision) {
+        return true;
+    }
     if (only != BW_NONE && sweep->half_length > 0.0 &&
         !may_reach(&wider, &targets->boxes[targets->order[only].index])) {
         return false;

@@ -56,6 +56,8 @@ typedef struct bw_target {
     uint32_t tree; ///< 1 + the index of the hierarchy of its parts, or 0 if it has none. Derived.
     bool is_reshaped; ///< It is stale for more than a move or a scale of its own.
     bool is_ball;     ///< It is a sphere at a scale of 1, with no parts. Derived.
+    /// While this is the targets' revision, the broadphase lets through little but its hits.
+    uint32_t sifted_at;
 } bw_target;
 
 /// A compound of at least this many parts gets a hierarchy of them.
