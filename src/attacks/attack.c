@@ -57,6 +57,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
         const bw_bullet_type_id type = cycle.types[child % cycle.children % cycle.type_count];
         const uint32_t list = bw_list_for(bw_registry_current(rows->types, BW_HANDLE(type)), true);
         const bool keeps = bw_list_type(rows, list)->keeps;
+        const bool needs_origin = bw_list_type(rows, list)->needs_origin;
         for (uint32_t leaf = first; leaf < first + cycle.below; leaf++) {
             const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record);
             rows->owner[row] = owner;
@@ -68,6 +69,9 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
             }
             if (keeps) {
                 bw_row_keep(rows, row);
+            }
+            if (needs_origin) {
+                bw_row_edit_cold(rows, row)->origin = attacks->items[attack].pose.position;
             }
             if (is_hidden) {
                 bw_bit_set(rows->masks[BW_HIDDEN], row);

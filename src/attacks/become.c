@@ -58,6 +58,9 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
         rows->due[row / BW_GRANULE] = 0;
     } else {
         const uint32_t list = bw_list_for(version, true);
+        if (bw_type_at(rows->types, version)->needs_origin) {
+            bw_row_edit_cold(rows, row)->origin = bw_bullet_position(bullets, row, moment);
+        }
         bw_row_forget(rows, row);
         row = bw_row_list(rows, row) != list ? bw_rows_transfer(rows, row, list) : row;
         bw_row_keep(rows, row);
@@ -74,7 +77,7 @@ bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation) {
     while (i != BW_NONE && targets->pool.generations[i] != generation) {
         i = bw_pool_next(&targets->pool, i + 1);
     }
-    return (bw_target_id){i != BW_NONE ? i : 0, generation};
+    return (bw_target_id){i, generation};
 }
 
 uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_event_log *events,
@@ -85,9 +88,16 @@ uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_
         row = bw_bullet_release(bullets, events, row, moment);
     }
     bw_record *const record = &rows->records[row];
-    if (bw_bullet_attack(bullets, row) == BW_NONE &&
-        (record->shooter != 0 || bw_row_is(rows, row, BW_HAS_COLD))) {
+    if (record->shooter != 0 || bw_bullet_goal(bullets, row).generation != 0) {
+        // Even with no shooter, the id is not all zero.
         bw_row_edit_cold(rows, row)->goal = bw_shooter_id(targets, record->shooter);
+    }
+    if (record->team != owner.team && bullets->fields.pool.taken.count > 0 &&
+        bw_bullet_attack(bullets, row) == BW_NONE &&
+        (record->flags & (BW_STUCK | BW_ROLLED)) == 0) {
+        // Its arc was planned for the fields of its old team.
+        bw_motion_redirect(bullets->env, rows, row, bw_motion_at(bullets->env, rows, row, moment),
+                           moment);
     }
     record->shooter = owner.shooter;
     record->team = (uint16_t)owner.team;
@@ -103,9 +113,7 @@ float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment,
     if (falloff->keep == 1.0f) {
         return type->def.damage;
     }
-    const uint32_t attack = bw_bullet_attack(bullets, row);
-    const bw_vec3 origin = attack != BW_NONE ? bullets->attacks.items[attack].pose.position
-                                             : bw_row_get_cold(&bullets->rows, row)->origin;
+    const bw_vec3 origin = bw_row_get_cold(&bullets->rows, row)->origin;
     const double measure = type->needs_origin
                                ? bw_length(bw_sub(center, bw_vec_from(origin)))
                                : bw_seconds_from(bw_bullet_age(bullets, row, moment));

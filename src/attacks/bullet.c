@@ -66,8 +66,10 @@ bw_vec3 bw_bullet_velocity(const bw_bullets *bullets, uint32_t row, bw_ticks mom
 
 bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row) {
     const uint32_t attack = bw_bullet_attack(bullets, row);
-    return attack != BW_NONE ? bullets->attacks.extras[attack].goal
-                             : bw_row_get_cold(&bullets->rows, row)->goal;
+    const bw_target_id own = bw_row_get_cold(&bullets->rows, row)->goal;
+    return attack != BW_NONE && (own.index | own.generation) == 0
+               ? bullets->attacks.extras[attack].goal
+               : own;
 }
 
 /// Prunes a bullet's leaf, and ends its attack if that was the last.
@@ -92,8 +94,6 @@ static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ti
 /// What the leaves of one branch take with them as they leave their tree.
 typedef struct parting {
     bw_ticks moment, age; ///< The latter is their attack's.
-    bw_target_id goal;
-    bw_vec3 origin;
     float scale;
 } parting;
 
@@ -102,12 +102,11 @@ static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
                        const parting *from) {
     bw_rows *const rows = &bullets->rows;
     const uint32_t seed = bw_bullet_own_seed(bullets, row);
-    if (from->scale != 1.0f || from->goal.generation != 0 || seed != 0 ||
-        bw_bullet_type(bullets, row)->needs_origin) {
+    const bw_target_id goal = bw_bullet_goal(bullets, row);
+    if (from->scale != 1.0f || goal.generation != 0 || seed != 0) {
         bw_cold *const cold = bw_row_edit_cold(rows, row);
         cold->scale = bw_scales_joined(cold->scale, from->scale);
-        cold->goal = from->goal;
-        cold->origin = from->origin;
+        cold->goal = goal;
         cold->seed = seed;
     }
     rows->records[row].born = from->moment - bw_later(from->age - rows->records[row].born, 0);
@@ -141,8 +140,7 @@ void bw_leaves_release(bw_bullets *bullets, bw_event_log *events, const uint32_t
                      i == 0 ? bw_later(env->step.start, item->since) : moment);
         BW_KERNEL_FOR(env->simd, bw_place_leaves)(&frame, numbers, count, &places[i], 0, NULL);
     }
-    const parting from = {moment, bw_attack_age(item, moment), bullets->attacks.extras[attack].goal,
-                          item->pose.position, frame.radius_scale};
+    const parting from = {moment, bw_attack_age(item, moment), frame.radius_scale};
     bw_frame_velocities(&frame, &bullets->attacks, env->simd, &(bw_leaves){attack, count, numbers},
                         env->step, moment, &velocities, 0, false);
     for (uint32_t i = 0; i < count; i++) {

@@ -31,7 +31,7 @@ typedef struct bw_record {
 /// What few bullets need. It is not touched, or even zeroed, until one does.
 typedef struct bw_cold {
     bw_ticks stopped_at; ///< When it last met something that stops it.
-    bw_target_id goal;   ///< What it homes on.
+    bw_target_id goal;   ///< What it homes on. For a leaf, all zero stands for its attack's.
     union {
         bw_vec3 ground; ///< A normal.
         bw_vec3 offset; ///< Of a stuck bullet, in the frame of its piece.
@@ -46,7 +46,7 @@ typedef struct bw_cold {
     bw_ticks speed_until, turn_until; ///< The ages at which they are complete.
     float final_speed, turn_rate;
 
-    bw_vec3 origin;  ///< From which its damage falls, if it is free and its type needs that.
+    bw_vec3 origin;  ///< From which its damage falls, if its type needs that.
     float damage;    ///< That it has taken.
     uint32_t spent;  ///< A bit for each of its type's changes that has found a target near.
     uint32_t fields; ///< The `bit` of each field that it is inside.

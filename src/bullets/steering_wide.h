@@ -283,6 +283,21 @@ BW_INLINE wide snap(wide value) {
     return wide_select(wide_less(wide_abs(value), wide_set(1e-18f)), wide_set(0.0f), value);
 }
 
+/// Adds to velocities. Those whose speed is being eased only take the new heading.
+BW_INLINE wide3 kicked(const wide_easing *easing, wide3 velocity, wide3 kick) {
+    const wide3 sum = wide3_add(velocity, kick);
+    if (easing->lanes == 0) {
+        return sum;
+    }
+    const wide after = wide3_dot(sum, sum);
+    const wide least = wide_set(BW_SHORTEST * BW_SHORTEST);
+    const wide share =
+        wide_div(wide_sqrt(wide3_dot(velocity, velocity)), wide_sqrt(wide_max(after, least)));
+    return wide3_select(wide_less(wide_set(0.0f), easing->left),
+                        wide3_select(wide_less(least, after), wide3_scale(sum, share), velocity),
+                        sum);
+}
+
 BW_INLINE planned plan_arcs(const arc_rule *rule, const bw_goals *goals, const wide_easing *easing,
                             uint32_t i, wide3 position, wide3 velocity) {
     planned arc = {velocity, velocity};
@@ -293,8 +308,8 @@ BW_INLINE planned plan_arcs(const arc_rule *rule, const bw_goals *goals, const w
         // Half of the acceleration acts before the steering and half after it, which is of second
         // order.
         const wide3 kick = wide3_scale(rule->acceleration, wide_mul(rule->seconds, wide_set(0.5f)));
-        planned own = steer(rule, goals, easing, i, position, wide3_add(velocity, kick));
-        own.velocity = wide3_add(own.velocity, kick);
+        planned own = steer(rule, goals, easing, i, position, kicked(easing, velocity, kick));
+        own.velocity = kicked(easing, own.velocity, kick);
         const widei eases = widei_from_byte(easing->lanes);
         arc = rule->type->steers ? own
                                  : (planned){wide3_select(eases, own.travel, arc.travel),

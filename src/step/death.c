@@ -19,7 +19,8 @@ static bool is_behind_wall(const bw_targets *targets, const bw_blast *b, uint32_
     bw_search_begin(&search, targets, &ray);
     while (bw_search_target(&search) != BW_NONE) {
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
-            if (i != piece && bw_sweep_piece(targets, i, &ray, 0.0, &contact)) {
+            if (i != piece && targets->items[targets->pieces[i].target].safe_until <= b->moment &&
+                bw_sweep_piece(targets, i, &ray, 0.0, &contact)) {
                 return true;
             }
         }

@@ -223,6 +223,19 @@ static void lay(bw_flight *flight, bw_course *course, bw_span segment, const bw_
     set_event(flight, BW_FLIGHT_SEGMENT_END, 1.0);
 }
 
+static bool senses(const bw_bullets *bullets, uint32_t row) {
+    return bw_bullet_type(bullets, row)->triggered[BW_TRIGGER_NEAR] != 0 ||
+           bullets->fields.pool.taken.count > 0;
+}
+
+static void find_trigger(const bw_flight_input *in, bw_flight *flight, uint32_t row) {
+    const bw_trigger_found found = bw_triggers_find(in->bullets, in->targets, flight, row);
+    if (found.fraction <= bw_min(flight->fraction, flight->last)) {
+        set_event(flight, found.event, found.fraction);
+        flight->index = found.index;
+    }
+}
+
 /// Finds the first event on a laid segment. Returns whether the flight must stop there.
 static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) {
     const bw_type *const type = bw_bullet_type(in->bullets, row);
@@ -238,12 +251,8 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
     if (in->targets->graze_count > 0 && !flight->progress.skips_grazes) {
         find_graze(in, flight, type);
     }
-    if (type->triggered[BW_TRIGGER_NEAR] != 0 || in->bullets->fields.pool.taken.count > 0) {
-        const bw_trigger_found found = bw_triggers_find(in->bullets, in->targets, flight, row);
-        if (found.fraction <= bw_min(flight->fraction, flight->last)) {
-            set_event(flight, found.event, found.fraction);
-            flight->index = found.index;
-        }
+    if (senses(in->bullets, row)) {
+        find_trigger(in, flight, row);
     }
     if (type->groups != 0) {
         const bw_flight_view view = {in, flight};
@@ -269,7 +278,7 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
            flight->entry <= 1.0;
 }
 
-/// A stuck bullet meets nothing. It is carried on at each timer, and as often as it could come
+/// A stuck bullet hits nothing. It is carried on at each change, and as often as it could come
 /// loose.
 static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *course,
                       bw_ticks timer) {
@@ -277,17 +286,30 @@ static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *c
     const bw_rows *const rows = &in->bullets->rows;
     const bw_record *const record = &rows->records[course->row];
     const bw_cold *const cold = &rows->cold[course->row];
+    const bw_piece *const piece = &in->targets->pieces[cold->piece];
     bw_span ride = {course->span.start, bw_earlier(env->slice.end, timer)};
     if (bw_has_come_loose(cold, in->targets)) {
         ride.end = ride.start;
     } else if (bw_piece_is_breakable(in->targets, cold->piece) ||
-               (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds) {
+               (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds ||
+               (senses(in->bullets, course->row) &&
+                (piece->turn > 0.0f || in->targets->pieces[piece->target].turn > 0.0f))) {
         ride.end = bw_earlier(ride.end, bw_substep_end(env, ride.start));
     }
     const bw_ticks expiry = bw_bullet_expiry(in->bullets, course->row);
     ride.end = bw_later(bw_earlier(ride.end, expiry), ride.start);
     const bw_sphere here = bw_course_at(course, ride.start);
-    lay(flight, course, ride, (const bw_sphere[]){here, here});
+    bw_sphere ends[] = {here, here};
+    const bool is_sensing = ride.end > ride.start && senses(in->bullets, course->row);
+    for (size_t i = 0; is_sensing && i < 2; i++) {
+        ends[i].center =
+            bw_vec3_from(bw_piece_to_world(in->targets, cold->piece, bw_vec_from(cold->offset),
+                                           bw_env_fraction(env, i == 0 ? ride.start : ride.end)));
+    }
+    lay(flight, course, ride, ends);
+    if (is_sensing && bw_is_reachable(ends[0].center) && bw_is_reachable(ends[1].center)) {
+        find_trigger(in, flight, course->row);
+    }
 }
 
 /// Lays the flight along the segments of its course, from the one that it has reached.

@@ -307,6 +307,7 @@ static bw_sequel go_on(meeting *at) {
     case BW_OUTCOME_REDIRECTED:
         if (at->impact.action == BW_IMPACT_PARRY) {
             change_course(at, at->center, redirected, at->moment);
+            (void)bw_count_round(at->pass, at->row, at->moment); // Two may parry it to and fro.
             parry(at);
         } else if (is_sent_inward(at)) {
             change_course(at, at->center, redirected, at->moment);

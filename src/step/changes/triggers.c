@@ -5,14 +5,20 @@
 #include "step/flight.h"
 #include "step/segment_end.h"
 
-bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
-    bw_rows *const rows = &pass->bullets->rows;
+/// The row of a flight's bullet. If that is stuck, it is first carried on to the flight's event.
+static uint32_t arrive(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
-    bw_type_room room;
-    const bw_type *const type = bw_row_own_type(rows, row, &room);
-    if ((rows->records[row].flags & BW_STUCK) != 0) {
+    if ((pass->bullets->rows.records[row].flags & BW_STUCK) != 0) {
         bw_bullet_ride(pass, row, flight->moment);
     }
+    return row;
+}
+
+bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t row = arrive(pass, flight);
+    bw_type_room room;
+    const bw_type *const type = bw_row_own_type(rows, row, &room);
     const bw_span ages = bw_timed_ages(pass->bullets, row, &flight->progress, flight->moment);
     const uint32_t changes = bw_timers_within(type, ages);
 
@@ -44,14 +50,14 @@ bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
 
 bw_sequel bw_flight_near(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t bit = 1u << flight->index;
-    bw_row_edit_cold(&pass->bullets->rows, bw_flight_row(pass->bullets, flight))->spent |= bit;
+    bw_row_edit_cold(&pass->bullets->rows, arrive(pass, flight))->spent |= bit;
     return bw_changes_run(pass,
                           &(bw_occasion){flight->progress.slot, bit, flight->moment, NULL, NULL});
 }
 
 bw_sequel bw_flight_field(bw_contact_pass *pass, const bw_flight *flight) {
     bw_rows *const rows = &pass->bullets->rows;
-    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    const uint32_t row = arrive(pass, flight);
     const bw_field_item *const field = &pass->bullets->fields.items[flight->index];
     bw_cold *const cold = bw_row_edit_cold(rows, row);
     cold->fields ^= field->bit;

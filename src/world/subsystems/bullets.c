@@ -328,9 +328,6 @@ static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_tick
         shift_value(&rows->name[row], meaning, origin);                                            \
     }
     BW_COLUMNS(SHIFT)
-    if (bw_row_is(rows, row, BW_HAS_COLD) && type->needs_origin) {
-        bw_shift(&rows->cold[row].origin, origin);
-    }
     if (!bw_row_is(rows, row, BW_HAS_ARC) && bw_row_anchor(rows, row) < moment &&
         (rows->records[row].flags & BW_LATE) == 0) {
         const double t = bw_seconds_from(moment - bw_row_anchor(rows, row));
@@ -351,6 +348,9 @@ static void shift_bullets(bw_world *world, bw_vec origin) {
         const uint32_t list = rows->blocks[block].list;
         for (uint32_t row = bw_block_first(rows, block, BW_LIVE); row != BW_NONE;
              row = bw_block_next(rows, block, BW_LIVE, row + 1)) {
+            if (bw_row_is(rows, row, BW_HAS_COLD) && bw_list_type(rows, list)->needs_origin) {
+                bw_shift(&rows->cold[row].origin, origin);
+            }
             if (bw_list_is_tree(list)) {
                 bw_bit_set(rows->masks[BW_FRESH], row);
             } else {

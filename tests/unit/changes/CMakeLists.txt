@@ -1,0 +1,3 @@
+foreach(name changes combat edges fields orders)
+    bw_add_test(unit_${name} SOURCES test_${name}.c flock.c LABELS unit)
+endforeach()
