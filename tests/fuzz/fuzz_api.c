@@ -27,13 +27,14 @@ static bw_world_def take_world_def(host *h) {
         &def.max_targets,      &def.max_parts,         &def.max_beams,
         &def.max_bullet_types, &def.max_patterns,      &def.max_emitter_types,
         &def.max_meshes,       &def.max_hit_events,    &def.max_death_events,
-        &def.max_other_events, &def.max_child_attacks, &def.max_contacts};
+        &def.max_other_events, &def.max_child_attacks, &def.max_contacts,
+        &def.max_fields};
     for (size_t i = 0; i < COUNT_OF(capacities); i++) {
         const uint32_t roomy = capacities[i] == &def.max_nodes ? BW_AUTO : 32;
         *capacities[i] = take_chance(&h->in, 8) ? take_below(&h->in, 6) : roomy;
     }
     def.max_targets = take_chance(&h->in, 4) ? 80 : def.max_targets;
-    def.has_bounds = take_chance(&h->in, 4);
+    def.has_bounds = take_chance(&h->in, 2);
     def.bounds_min = (bw_vec3){-6.0f, -6.0f, -6.0f};
     def.bounds_max = (bw_vec3){6.0f, 6.0f, 6.0f};
     if (take_chance(&h->in, 4)) {
@@ -46,8 +47,8 @@ static bw_world_def take_world_def(host *h) {
 }
 
 static const call *take_call(host *h) {
-    const call *const lists[] = {world_calls,   bullet_calls,    target_calls,   defining_calls,
-                                 emitter_calls, multitude_calls, companion_calls};
+    const call *const lists[] = {world_calls,    bullet_calls,  change_calls,    target_calls,
+                                 defining_calls, emitter_calls, multitude_calls, companion_calls};
     uint32_t left = take_below(&h->in, 256);
     for (size_t i = 0;; i = (i + 1) % COUNT_OF(lists)) {
         for (const call *c = lists[i]; c->weight > 0; c++) {

@@ -64,12 +64,43 @@ static bw_target_id add_drone(const everything *scene, bw_world *world, rng *ran
         target_of(bw_shape_sphere(1), SHIPS, pose(scene, random_flat(random, 10), 0));
     def.health = 12;
     def.team = random_below(random, 3);
+    def.recovery = def.team == 0 ? 0.2f : 0;
+    def.graze_radius = def.team != 0 ? 1.5f : 0;
+    def.graze_on_entry = true;
+    def.graze_every = def.team == 1 ? 0.1f : 0;
     return bw_target_create(world, &def);
+}
+
+static void add_well(everything *scene, bw_world *world) {
+    bw_field_def def = bw_field_def_default();
+    def.shape = bw_shape_sphere(4);
+    def.transform = pose(scene, (bw_vec3){3, -2, 0}, 0);
+    def.acceleration.y = 2;
+    def.pull = 12;
+    def.drag = 0.4f;
+    def.time_scale = 0.5f * (float)((scene->frame + 1) % 4);
+    def.except_team = 2;
+    scene->well = bw_field_create(world, &def);
+}
+
+static void add_gate(everything *scene, bw_world *world) {
+    const bw_bullet_type_id types[] = {scene->types[PLAIN], scene->types[DART]};
+    bw_effects effects = bw_effects_default();
+    effects.become = scene->types[KNIFE];
+    bw_field_def def = bw_field_def_default();
+    def.shape = bw_shape_box(1, 4, 4);
+    def.transform = bw_transform_at(-4, -3, 0);
+    def.change = &effects;
+    def.types = types;
+    def.type_count = 2;
+    scene->gate = bw_field_create(world, &def);
 }
 
 bool everything_begin(everything *scene, bw_world *world) {
     everything_define(scene, world);
     add_walls(scene, world);
+    add_well(scene, world);
+    add_gate(scene, world);
     bw_target_def def = target_of(bw_shape_sphere(0.4f), SHIPS, bw_transform_at(-8, -7, 0));
     def.graze_radius = 2;
     scene->player = bw_target_create(world, &def);
@@ -136,8 +167,22 @@ static void change_targets(everything *scene, bw_world *world, rng *random) {
         bw_part_set_scale(world, scene->wing, 1.5f);
         bw_part_teleport(world, scene->wing, bw_transform_at(0, 2, 0));
         break;
+    case 10:
+        bw_target_set_invulnerable(world, scene->player, 0.13);
+        break;
     default:
         break;
+    }
+}
+
+static void change_fields(everything *scene, bw_world *world) {
+    const bw_vec3 place = {swing(scene, 120, 4), -3, 0};
+    bw_field_move(world, scene->gate, pose(scene, place, scene->frame * 0.03));
+    bw_field_move(world, scene->well, pose(scene, (bw_vec3){3, swing(scene, 160, 2), 0}, 0));
+    if (scene->frame % 71 == 50) {
+        bw_field_remove(world, scene->well);
+    } else if (scene->frame % 71 == 70) {
+        add_well(scene, world);
     }
 }
 
@@ -161,13 +206,17 @@ static void change_bullets(everything *scene, bw_world *world, rng *random) {
     shot.position = in_scene(scene, random_flat(random, 10));
     shot.velocity = random_flat(random, 15);
     shot.target = scene->drones[0];
+    shot.shooter = scene->drones[1];
     shot.user_data = scene->frame;
     shot.seed = scene->frame % 3;
     shot.age = scene->frame % 5 == 0 ? 0.3f : 0.0f;
     bw_filter bomb = bw_filter_default();
     bomb.region = bw_shape_sphere(3);
     bomb.transform.position = shot.position;
-    switch (random_below(random, 16)) {
+    bw_effects effects = bw_effects_default();
+    effects.turn = 3;
+    effects.over = scene->frame % 2 == 0 ? 0.2f : 0;
+    switch (random_below(random, 20)) {
     case 0:
         bw_bullet_kill(world, scene->bullet);
         break;
@@ -185,6 +234,17 @@ static void change_bullets(everything *scene, bw_world *world, rng *random) {
         break;
     case 5:
         bw_bullet_shoot_after(world, type, &shot, 0.21);
+        break;
+    case 6:
+        bw_bullets_change(world, &bomb, &effects);
+        break;
+    case 7:
+        bw_bullets_parry(world, &bomb, scene->player, 2, scene->frame % 3 == 0 ? &effects : NULL);
+        break;
+    case 8:
+        effects.become = type;
+        effects.end = scene->frame % 3 == 0;
+        bw_bullet_change(world, scene->bullet, &effects);
         break;
     default:
         bw_bullet_shoot(world, type, &shot);
@@ -273,6 +333,7 @@ void everything_act(everything *scene, bw_world *world) {
     bw_world_set_time_scale(world, scene->frame % 150 < 130 ? 1 : 0.6);
     bw_parameter_set(world, scene->health, 1 - scene->frame % 180 / 180.0);
     change_targets(scene, world, &random);
+    change_fields(scene, world);
     change_bullets(scene, world, &random);
     change_attacks(scene, world, &random);
     change_emitters(scene, world, &random);

@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-enum { SCENE_BULLET_TYPES = 10, SCENE_PATTERNS = 4, SCENE_EMITTER_TYPES = 3, SCENE_DRONES = 6 };
+enum { SCENE_BULLET_TYPES = 14, SCENE_PATTERNS = 4, SCENE_EMITTER_TYPES = 3, SCENE_DRONES = 6 };
 
 /// The host's side of the scene. It holds no pointers, so a copy of it rolls it back.
 typedef struct everything {
@@ -25,6 +25,7 @@ typedef struct everything {
     bw_attack_id attack;
     bw_bullet_id bullet;
     bw_beam_id beam;
+    bw_field_id well, gate;
     bw_vec3 origin; ///< Of the scene, in the world.
     uint32_t frame;
     uint64_t digest; ///< Of every event so far, with the ids in it.

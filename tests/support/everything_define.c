@@ -21,7 +21,7 @@ static void override_impacts(void *context, bw_impact *impacts, uint32_t count) 
     (void)context;
     for (uint32_t i = 0; i < count; i++) {
         if (impacts[i].hit.bullet.index % 8 == 0) {
-            impacts[i].action = impacts[i].hit.bullet.index / 8 % 4;
+            impacts[i].action = impacts[i].hit.bullet.index / 8 % (BW_IMPACT_PARRY + 1);
             impacts[i].velocity = impacts[i].hit.normal;
         }
     }
@@ -40,6 +40,75 @@ bw_world_def everything_world_def(void) {
     def.hooks.cast = cast_in_host;
     def.hooks.impact = override_impacts;
     return def;
+}
+
+/// What the types that change in flight point to.
+typedef struct changing {
+    bw_change knife[4], ice[3], fuse[2];
+    bw_bullet_traits traits[3];
+} changing;
+
+static void give_timers(bw_bullet_def *defs, changing *data, bw_world *world) {
+    bw_change *const knife = data->knife;
+    for (int i = 0; i < 3; i++) {
+        knife[i] = bw_change_default(BW_TRIGGER_TIME);
+        knife[i].at = 0.2 + 0.35 * i;
+    }
+    knife[0].effects.become = bw_bullet_type_declare(world, "knife");
+    knife[0].at = 1.4;
+    knife[1].effects.speed = 1;
+    knife[1].effects.turn = 1;
+    knife[1].effects.over = 0.3f;
+    knife[2].effects.aim = SHIPS;
+    knife[2].effects.speed = 14;
+    knife[3] = bw_change_default(BW_TRIGGER_EDGE);
+    knife[3].effects.become = bw_bullet_type_declare(world, "ice");
+    data->traits[0] = bw_bullet_traits_default();
+    data->traits[0].edges = (bw_edges){BW_SIDES_X, BW_SIDES_Y, 2};
+    data->traits[0].falloff = (bw_falloff){BW_MEASURE_DISTANCE, 2, 12, 0.25f};
+    defs[KNIFE].name = "knife";
+    defs[KNIFE].changes = knife;
+    defs[KNIFE].change_count = 4;
+    defs[KNIFE].traits = &data->traits[0];
+}
+
+static void give_triggers(bw_bullet_def *defs, changing *data, bw_pattern_id sparks) {
+    data->ice[0] = bw_change_default(BW_TRIGGER_HIT);
+    data->ice[0].effects.aim = SHIPS;
+    data->ice[1] = bw_change_default(BW_TRIGGER_BOUNCE);
+    data->ice[1].effects.become = data->knife[0].effects.become;
+    data->ice[2] = bw_change_default(BW_TRIGGER_GRAZE);
+    data->ice[2].effects.turn = 0.5f;
+    data->traits[1] = data->traits[0];
+    data->traits[1].falloff = (bw_falloff){BW_MEASURE_AGE, 0, 1, 2};
+    data->traits[1].shootable = (bw_shootable){SHIPS, 3};
+    defs[ICE].name = "ice";
+    defs[ICE].changes = data->ice;
+    defs[ICE].change_count = 3;
+    defs[ICE].traits = &data->traits[1];
+    defs[ICE].pierce.count = defs[ICE].bounce.count = 1;
+    defs[ICE].bounce.hurts_shooter = true;
+
+    data->fuse[0] = data->fuse[1] = bw_change_default(BW_TRIGGER_NEAR);
+    data->fuse[0].within = 2;
+    data->fuse[0].effects.fire = sparks;
+    data->fuse[0].effects.inherit = 0.5f;
+    data->fuse[1].within = 0.5f;
+    data->fuse[1].groups = SHIPS;
+    data->fuse[1].effects.end = true;
+    defs[FUSE].changes = data->fuse;
+    defs[FUSE].change_count = 2;
+    defs[FUSE].sticks = true;
+    defs[FUSE].explosion.radius = 2;
+    defs[FUSE].explosion.hurts_shooter = true;
+    data->traits[2] = bw_bullet_traits_default();
+    data->traits[2].shootable.group = SHIPS;
+    defs[FUSE].traits = defs[CURL].traits = &data->traits[2];
+    defs[BOOMERANG].changes = &data->fuse[1];
+    defs[BOOMERANG].change_count = 1;
+    defs[BOOMERANG].steering.homing = 3;
+    defs[BOOMERANG].steering.lead = 0.75f;
+    defs[BOOMERANG].steering.homes_on_shooter = true;
 }
 
 static void define_bullets(everything *scene, bw_world *world) {
@@ -62,7 +131,7 @@ static void define_bullets(everything *scene, bw_world *world) {
     defs[SLUG].hitbox_length = defs[CURL].hitbox_length = 1;
     defs[RAY].pierce = (bw_pierce){.count = 3, .keep = 1, .delay = 0.1, .by_part = true};
     defs[SLUG].pierce = (bw_pierce){.count = BW_UNLIMITED, .keep = 0.5f, .delay = BW_FOREVER};
-    defs[BALL].bounce = (bw_bounce){.count = 4, .keep = 0.9f, .scatter = 0.2f};
+    defs[BALL].bounce = (bw_bounce){.count = 4, .keep = 0.9f, .scatter = 0.2f, .parried_by = SHIPS};
     defs[GRENADE].acceleration = (bw_vec3){0, 0, -20};
     defs[GRENADE].drag = 0.3f;
     defs[GRENADE].bounce = (bw_bounce){.count = BW_UNLIMITED, .keep = 0.3f, .friction = 0.4f};
@@ -86,9 +155,13 @@ static void define_bullets(everything *scene, bw_world *world) {
     children[0].count = 2;
     children[1].heading = BW_HEADING_NORMAL;
     children[2].heading = BW_HEADING_TARGET;
+    children[2].inherit = 0.25f;
     defs[SHELL].children = children;
     defs[SHELL].child_count = 3;
     defs[SPARK].lifetime = 0.4;
+    changing data;
+    give_timers(defs, &data, world);
+    give_triggers(defs, &data, sparks);
     defs[PLAIN].formulas = "radius = 0.05 + health / 10; damage = 0.5 + health^1.5";
     defs[BALL].formulas = "lifetime = 2 + health; bounce.count = 2 + 4 * health";
     defs[GRENADE].formulas = "acceleration.z = -16 - 4 * floor(2 * health)";
@@ -151,6 +224,9 @@ static void define_patterns(everything *scene, bw_world *world) {
     const bw_path paths[] = {{{0, 0, 0}, {1, 0, 0}}, {{0, 1, 0}, {0, 1, 0}}};
     bw_layer cloud[] = {bw_layer_linear(paths, 2, 3), bw_layer_sphere(20, 1, 3),
                         bw_layer_line(2, 0.3, 0), bw_layer_grid(2, 2, 1, 0.2, 0.1)};
+    const bw_bullet_type_id mixture[] = {scene->types[PLAIN], scene->types[KNIFE]};
+    cloud[0].bullets = mixture;
+    cloud[0].bullet_count = 2;
     cloud[1].scatter = 0.2f;
     cloud[3].active_to = 1.8;
     const bw_layer spiral[] = {
@@ -227,6 +303,13 @@ static bw_emitter_type_id define_boss(const everything *scene, bw_world *world) 
     phases[1].count = 4;
     phases[2] = bw_phase_default((bw_emitter_type_id){0});
     phases[2].duration = 0.1;
+    bw_effects freeze = bw_effects_default();
+    freeze.become = scene->types[ICE];
+    bw_filter rays = bw_filter_default();
+    rays.type = scene->types[RAY];
+    rays.region = bw_shape_sphere(5);
+    phases[2].change = &freeze;
+    phases[2].filter = &rays;
     phases[3] = bw_phase_default(scene->emitter_types[LASERS]);
     phases[3].until = BW_UNTIL_BELOW;
     phases[3].parameter = scene->health;

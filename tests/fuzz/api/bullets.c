@@ -107,7 +107,7 @@ static void change_attack(host *h) {
     }
 }
 
-static bw_filter take_filter(host *h, bw_bullet_type_id types[3]) {
+bw_filter take_filter(host *h, bw_bullet_type_id types[3]) {
     bw_filter filter = bw_filter_default();
     filter.region = take_shape(h);
     filter.transform = take_transform(&h->in);

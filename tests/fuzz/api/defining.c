@@ -33,6 +33,8 @@ static const field type_fields[] = {
     OF_TYPE(bounce.keep, FLOAT, 2),
     OF_TYPE(bounce.scatter, FLOAT, 3),
     OF_TYPE(bounce.friction, FLOAT, 1),
+    OF_TYPE(bounce.parried_by, WORD, 4),
+    OF_TYPE(bounce.hurts_shooter, WORD, 2),
     OF_TYPE(steering.thrust, FLOAT, -8),
     OF_TYPE(steering.min_speed, FLOAT, 2),
     OF_TYPE(steering.max_speed, FLOAT, 16),
@@ -40,6 +42,9 @@ static const field type_fields[] = {
     OF_TYPE(steering.homing, FLOAT, 8),
     OF_TYPE(steering.homing_groups, WORD, 4),
     OF_TYPE(steering.homing_range, FLOAT, 8),
+    OF_TYPE(steering.lead, FLOAT, 1),
+    OF_TYPE(steering.homes_on_shooter, WORD, 2),
+    OF_TYPE(explosion.hurts_shooter, WORD, 2),
     OF_TYPE(explosion.radius, FLOAT, 4),
     OF_TYPE(explosion.damage, FLOAT, -4),
     OF_TYPE(explosion.edge, FLOAT, 1),
@@ -47,7 +52,7 @@ static const field type_fields[] = {
 
 static const field child_fields[] = {
     OF_CHILD(heading, WORD, 4), OF_CHILD(delay, DOUBLE, 1), OF_CHILD(every, DOUBLE, 1),
-    OF_CHILD(count, WORD, 8),   OF_CHILD(groups, WORD, 4),
+    OF_CHILD(count, WORD, 8),   OF_CHILD(groups, WORD, 4),  OF_CHILD(inherit, FLOAT, -1),
 };
 
 static const field layer_fields[] = {
@@ -116,11 +121,20 @@ static void create_type(host *h) {
     bw_look look = bw_look_default();
     take_fields(&h->in, &look, look_fields, COUNT_OF(look_fields), 3);
     def.look = &look;
+    const bw_bullet_traits traits = take_traits(h);
+    def.traits = take_chance(&h->in, 2) ? &traits : NULL;
+    bw_change changes[3];
+    def.changes = changes;
+    def.change_count = take_chance(&h->in, 2) ? 1 + take_below(&h->in, COUNT_OF(changes)) : 0;
+    for (uint32_t i = 0; i < def.change_count; i++) {
+        changes[i] = take_change(h);
+    }
     def.children = children;
     def.child_count = h->patterns.count > 0 ? take_below(&h->in, 3) : 0;
     for (uint32_t i = 0; i < def.child_count; i++) {
         const bw_pattern_id pattern = take_pattern(h);
-        children[i] = bw_child_default(pattern, (bw_trigger)take_below(&h->in, 3));
+        children[i] =
+            bw_child_default(pattern, (bw_trigger)take_below(&h->in, BW_TRIGGER_EDGE + 1));
         children[i].every = 0.25;
         take_fields(&h->in, &children[i], child_fields, COUNT_OF(child_fields), 3);
     }
@@ -281,6 +295,10 @@ static void load_set(host *h) {
     if (take_chance(&h->in, 2)) {
         const bw_pattern_id id = bw_pattern_declare(h->world, take_name(&h->in));
         keep_id(&h->patterns, &id);
+    }
+    if (take_chance(&h->in, 4)) {
+        const bw_bullet_type_id id = bw_bullet_type_declare(h->world, take_name(&h->in));
+        keep_id(&h->types, &id);
     }
     for (uint32_t count = take_below(&h->in, 5); count > 0; count--) {
         defining_calls[take_below(&h->in, 4)].make(h);

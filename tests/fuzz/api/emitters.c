@@ -38,8 +38,22 @@ static bw_beam_def take_beam_def(host *h) {
     return def;
 }
 
-static bw_phase take_phase(host *h) {
+/// What a phase points to.
+typedef struct phase_data {
+    bw_effects change;
+    bw_filter filter;
+    bw_bullet_type_id types[3];
+} phase_data;
+
+static bw_phase take_phase(host *h, phase_data *data) {
     bw_phase phase = bw_phase_default(take_emitter_type(h));
+    if (take_chance(&h->in, 3)) {
+        data->change = take_effects(h);
+        data->filter = take_filter(h, data->types);
+        phase.emitter = (bw_emitter_type_id){0, 0};
+        phase.change = &data->change;
+        phase.filter = take_chance(&h->in, 2) ? &data->filter : NULL;
+    }
     take_fields(&h->in, &phase, phase_fields, COUNT_OF(phase_fields), 2);
     take_id_or_not(h, &h->parameters, &phase.parameter);
     return phase;
@@ -50,6 +64,7 @@ static void create_emitter_type(host *h) {
     const bw_beam_def beam = take_beam_def(h);
     const bw_variation variation = take_variation(h);
     bw_phase phases[3];
+    phase_data data[COUNT_OF(phases)];
     const uint32_t kind = take_below(&h->in, 5);
     if (kind == 0) {
         def.phases = phases;
@@ -58,7 +73,7 @@ static void create_emitter_type(host *h) {
         def.pattern = take_pattern(h);
     }
     for (uint32_t i = 0; i < def.phase_count; i++) {
-        phases[i] = take_phase(h);
+        phases[i] = take_phase(h, &data[i]);
     }
     if (kind == 2 || kind == 3) {
         def.bullet = take_type(h);

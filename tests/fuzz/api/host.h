@@ -23,7 +23,7 @@ typedef struct host {
     bw_crowd *crowd;
     void *trails_memory, *crowd_memory;
     ids types, patterns, emitter_types, meshes, parameters;
-    ids bullets, attacks, emitters, beams, targets, parts, trail_ids, agents;
+    ids bullets, attacks, emitters, beams, targets, parts, fields, trail_ids, agents;
     uint32_t refusals;
     uint64_t digest; ///< Of all that the world has reported.
     bool audits;
@@ -40,7 +40,7 @@ typedef struct call {
 
 /// Each of these lists ends with a weight of 0.
 extern const call defining_calls[], bullet_calls[], target_calls[], emitter_calls[], world_calls[];
-extern const call multitude_calls[], companion_calls[];
+extern const call multitude_calls[], companion_calls[], change_calls[];
 
 /// Makes the trails and the crowd, in memory that the caller frees.
 void open_companions(host *h, bw_simd simd);
@@ -67,6 +67,7 @@ DECLARE_TAKE(bw_emitter_id, take_emitter, emitters)
 DECLARE_TAKE(bw_beam_id, take_beam, beams)
 DECLARE_TAKE(bw_target_id, take_target, targets)
 DECLARE_TAKE(bw_part_id, take_part, parts)
+DECLARE_TAKE(bw_field_id, take_field, fields)
 
 /// What a layer points to.
 typedef struct layer_data {
@@ -81,6 +82,10 @@ bw_shape take_shape(host *h);
 bw_shot take_shot(host *h);
 bw_fire_def take_firing(host *h);
 bw_variation take_variation(host *h);
+bw_filter take_filter(host *h, bw_bullet_type_id types[3]);
+bw_effects take_effects(host *h);
+bw_change take_change(host *h);
+bw_bullet_traits take_traits(host *h);
 
 void digest(host *h, const void *bytes, size_t size);
 bool is_finite(bw_vec3 v);

@@ -26,11 +26,14 @@ static void create_target(host *h) {
                                    {offsetof(bw_target_def, team), WORD, 3},
                                    {offsetof(bw_target_def, health), FLOAT, 8},
                                    {offsetof(bw_target_def, scale), FLOAT, 4},
-                                   {offsetof(bw_target_def, graze_radius), FLOAT, 4}};
+                                   {offsetof(bw_target_def, graze_radius), FLOAT, 4},
+                                   {offsetof(bw_target_def, graze_on_entry), WORD, 2},
+                                   {offsetof(bw_target_def, graze_every), FLOAT, 0.25},
+                                   {offsetof(bw_target_def, recovery), FLOAT, 0.5}};
     bw_target_def def = bw_target_def_default();
     def.shape = take_shape(h);
     def.transform = take_transform(&h->in);
-    take_fields(&h->in, &def, fields, COUNT_OF(fields), 2);
+    take_fields(&h->in, &def, fields, COUNT_OF(fields), 5);
     const bw_target_id id = bw_target_create(h->world, &def);
     keep_id(&h->targets, &id);
 }
@@ -69,9 +72,12 @@ static void move_target(host *h) {
 
 static void change_target(host *h) {
     const bw_target_id target = take_target(h);
-    switch (take_below(&h->in, 3)) {
+    switch (take_below(&h->in, 4)) {
     case 0:
         bw_target_remove(h->world, target);
+        break;
+    case 2:
+        bw_target_set_invulnerable(h->world, target, take_size(&h->in, 0.5));
         break;
     case 1:
         bw_target_set_enabled(h->world, target, take_count(&h->in, 3));

@@ -23,7 +23,7 @@ static void judge_impacts(void *context, bw_impact *impacts, uint32_t count) {
     REQUIRE(bw_bullet_kill(h->world, impacts[0].hit.bullet) == BW_ERROR_STATE);
     h->refusals = refusals;
     for (uint32_t i = 0; i < count; i++) {
-        impacts[i].action = take_count(&h->in, 4);
+        impacts[i].action = take_count(&h->in, BW_IMPACT_PARRY + 1);
         impacts[i].velocity = take_vec3(&h->in, 16.0);
         impacts[i].hit.damage = (float)take_number(&h->in, 4.0);
     }
