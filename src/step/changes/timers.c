@@ -6,7 +6,7 @@ static int64_t beats_by(const bw_beats *timer, uint32_t count, bw_ticks age) {
     if (age < timer->at || count == 1) {
         return age < timer->at ? 0 : 1;
     }
-    const int64_t passed = (age - timer->at) / timer->every + 1;
+    const int64_t passed = (age - timer->at) / bw_later(timer->every, 1) + 1;
     return count == BW_UNLIMITED ? passed : bw_earlier(passed, count);
 }
 

@@ -236,7 +236,7 @@ void bw_flight_find_clash(const bw_flight_input *in, bw_flight *flight) {
                    {bw_later(bw_later(flight->segment.start, flight->progress.since), pairs->now),
                     bw_span_moment(flight->segment, flight->last)}};
     bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, consider, &out);
-    if (is_sought) {
+    if (is_sought && pairs->has_shooters) {
         bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], &chord, 0, consider, &out);
     }
 }
