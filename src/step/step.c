@@ -81,7 +81,7 @@ static void prepare(bw_world *world) {
 
 /// Readies what a slice's motion pass reads.
 static bw_motion_input motion_input(bw_world *world) {
-    bw_pairs_prepare(&world->contacts.pairs, &world->bullets);
+    bw_pairs_prepare(&world->contacts.pairs, &world->bullets, bw_catalog_shootable_groups(world));
     return (bw_motion_input){&world->targets, &world->broadphase,
                              bw_fields_bits(&world->bullets.fields), &world->contacts.pairs};
 }

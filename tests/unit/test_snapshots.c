@@ -402,6 +402,37 @@ static void an_unused_type_that_homes_does_not_slice_a_long_step(void **state) {
     assert_true(bw_world_stats(worlds[1]).moved > 3);
 }
 
+static void an_unused_shootable_type_does_not_change_the_order_of_deaths(void **state) {
+    (void)state;
+    bw_events events[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        bw_world *world = make_world(16);
+        bw_bullet_traits traits = bw_bullet_traits_default();
+        traits.shootable.group = i;
+        bw_bullet_def def = bw_bullet_def_default();
+        def.traits = &traits;
+        add_type(world, &def);
+        def = bw_bullet_def_default();
+        def.lifetime = 2;
+        bw_change change = bw_change_default(BW_TRIGGER_TIME);
+        change.at = 1;
+        change.effects.become = add_type(world, &def);
+        def.changes = &change;
+        def.change_count = 1;
+        const bw_bullet_type_id type = add_type(world, &def);
+        // The later shot is the first to change.
+        bw_shot shot = bw_shot_default();
+        assert_id(bw_bullet_shoot(world, type, &shot));
+        shot.age = 0.25f;
+        assert_id(bw_bullet_shoot(world, type, &shot));
+        step(world, 0.5);
+        step(world, 1);
+        events[i] = step(world, 2);
+        assert_int_equal(events[i].death_count, 2);
+    }
+    assert_same_id(events[0].deaths[0].bullet, events[1].deaths[0].bullet);
+}
+
 static void nameless_types_that_differ_only_in_looks_keep_their_bullets(void **state) {
     (void)state;
     bw_world *worlds[] = {make_world(16), make_world(16)};
@@ -502,6 +533,7 @@ int main(void) {
         WORLD_TEST(a_definition_that_is_in_use_and_differs_is_named),
         WORLD_TEST(looks_unused_definitions_and_the_order_of_loading_do_not_matter),
         WORLD_TEST(an_unused_type_that_homes_does_not_slice_a_long_step),
+        WORLD_TEST(an_unused_shootable_type_does_not_change_the_order_of_deaths),
         WORLD_TEST(nameless_types_that_differ_only_in_looks_keep_their_bullets),
         WORLD_TEST(reloading_the_same_numbers_spoils_no_snapshot),
         WORLD_TEST(a_world_that_has_reloaded_can_be_joined_by_one_that_has_not),

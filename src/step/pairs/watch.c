@@ -6,14 +6,9 @@
 /// Blocks that a thread claims at once.
 #define GRAIN 2u
 
-void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets) {
-    const bw_registry *const types = bullets->rows.types;
-    pairs->groups = 0;
+void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets, uint32_t groups) {
+    pairs->groups = groups;
     pairs->now = 0;
-    for (uint32_t i = bw_pool_next(&types->versions, 0); i != BW_NONE;
-         i = bw_pool_next(&types->versions, i + 1)) {
-        pairs->groups |= bw_type_at(types, i)->traits.shootable.group;
-    }
     if (bullets->passages.shots > 0) {
         bw_passages_prune_shots(&bullets->passages, &bullets->rows);
     }

@@ -8,8 +8,8 @@
 #include "step/block_pass.h"
 #include "step/contact_pass.h"
 
-/// Finds whether any type is shootable, before a slice's motion pass.
-void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets);
+/// Readies a slice's motion pass, in which bullets of `groups` may be shot.
+void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets, uint32_t groups);
 
 /// Keeps the chords of a screened block, which start at `from`, and adds the rows to `touching`
 /// that the pass must leave alone.

@@ -86,30 +86,51 @@ static void follow_links(const bw_world *world) {
     }
 }
 
-/// Whether a type reacts, of all or of those that are numbered.
-static bool any_reacts(const bw_world *world, bool of_all) {
+/// Some bits that tell of a bullet type.
+typedef uint32_t trait_fn(const bw_type *type);
+
+/// The union of a trait over all types, or over those that are numbered.
+static uint32_t union_of(const bw_world *world, trait_fn *trait, bool of_all) {
     const bw_pool *const all = &world->types.versions;
     const uint32_t *const numbers = world->storage.numbers[bw_registry_index(BW_HOLDS_TYPE)];
-    uint32_t i = bw_pool_next(all, 0);
-    while (i != BW_NONE && !(bw_type_at(&world->types, i)->reacts && (of_all || numbers[i] != 0))) {
-        i = bw_pool_next(all, i + 1);
+    uint32_t bits = 0;
+    for (uint32_t i = bw_pool_next(all, 0); i != BW_NONE; i = bw_pool_next(all, i + 1)) {
+        bits |= of_all || numbers[i] != 0 ? trait(bw_type_at(&world->types, i)) : 0;
     }
-    return i != BW_NONE;
+    return bits;
+}
+
+static uint32_t union_in_use(const bw_world *world, trait_fn *trait) {
+    const uint32_t most = union_of(world, trait, true);
+    if (most == 0) {
+        return 0;
+    }
+    bw_catalog_begin(world);
+    if (union_of(world, trait, false) == most) {
+        return most;
+    }
+    // Measuring these sections finds what waiting shots and fields name.
+    bw_saver saver = bw_saver_for(world, BW_FOR_SNAPSHOT);
+    bw_emitters_subsystem.save(&saver);
+    bw_fields_subsystem.save(&saver);
+    follow_links(world);
+    return union_of(world, trait, false);
+}
+
+static uint32_t reacts(const bw_type *type) {
+    return type->reacts;
 }
 
 bool bw_catalog_may_react(const bw_world *world) {
-    if (!any_reacts(world, true)) {
-        return false;
-    }
-    bw_catalog_begin(world);
-    if (!any_reacts(world, false)) {
-        // Measuring these sections finds what waiting shots and fields name.
-        bw_saver saver = bw_saver_for(world, BW_FOR_SNAPSHOT);
-        bw_emitters_subsystem.save(&saver);
-        bw_fields_subsystem.save(&saver);
-        follow_links(world);
-    }
-    return any_reacts(world, false);
+    return union_in_use(world, reacts) != 0;
+}
+
+static uint32_t shootable_group(const bw_type *type) {
+    return type->traits.shootable.group;
+}
+
+uint32_t bw_catalog_shootable_groups(const bw_world *world) {
+    return union_in_use(world, shootable_group);
 }
 
 /// Puts the numbered versions of a kind into `order`.

@@ -41,4 +41,7 @@ void bw_catalog_save(bw_saver *saver);
 /// Whether a bullet type that reacts is in flight, or can come to be with no call of the host.
 bool bw_catalog_may_react(const bw_world *world);
 
+/// Likewise, the groups of the shootable types.
+uint32_t bw_catalog_shootable_groups(const bw_world *world);
+
 #endif
