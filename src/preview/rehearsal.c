@@ -69,7 +69,8 @@ static bool shows_anything(bw_world *world, const framing *view) {
     bw_filter in_view = bw_filter_default();
     in_view.region = bw_shape_sphere(fminf(IN_VIEW * view->radius, (float)BW_MAX_MAGNITUDE));
     in_view.transform.position = bw_from_cglm(view->center);
-    return bw_world_stats(world).beams > 0 || bw_bullets_find(world, &in_view, NULL, NULL, 0) > 0;
+    const bw_stats stats = bw_world_stats(world);
+    return stats.beams + stats.fading > 0 || bw_bullets_find(world, &in_view, NULL, NULL, 0) > 0;
 }
 
 bool rehearse(const bw_file *file, bw_world *world, bw_scene *scene, double longest,
