@@ -70,6 +70,7 @@ _Static_assert(BW_BVH_BATCH == BW_BLOCK_ROWS, "a block is sifted as one batch");
 
 BW_INLINE void put_span(bw_bvh_batch *batch, int axis, uint32_t i, wide a, wide b, wide margin) {
     // These limits keep NaN and infinity out of the hierarchy's empty lanes.
+    // cppcheck-suppress ctuuninitvar ; the batch is only written here.
     wide_store(batch->low[axis] + i,
                wide_max(wide_sub(wide_min(a, b), margin), wide_set(-0.5f * BW_FAR)));
     wide_store(batch->high[axis] + i,
