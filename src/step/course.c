@@ -166,7 +166,7 @@ double bw_course_sweep(bw_course *course, bw_span segment, const bw_sphere ends[
                    .filter = bw_bullet_filter(bullets, course->row, type->groups),
                    .keeps_clear = type->may_bounce,
                    .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
-    if (half > 0.0 && course->sweeps) {
+    if (half > 0.0) {
         sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
         sweep->walls = type->def.stopped_by;
         head_capsule(course, segment, sweep);

@@ -59,6 +59,20 @@ static void it_pierces_and_grazes_once_from_tip_to_tail(void **state) {
     }
 }
 
+static void one_that_steers_and_is_slowed_by_a_hit_pierces_once(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(16);
+        bw_bullet_def def = knife();
+        def.pierce.count = 5;
+        def.pierce.keep = 0.5f;
+        def.steering.thrust = 1;
+        add_target(world, bw_shape_sphere(0.5f), v3(5, 0, 0));
+        throw_it(world, def, v3(0, 0, 0), v3(4, 0, 0));
+        assert_int_equal(play(world, 4, rates[i])->hit_count, 1);
+    }
+}
+
 /// It circles at a radius of 1, so its tip does at the root of 2, an eighth of a turn ahead.
 static void its_tip_swings_wide_of_a_curved_path(void **state) {
     (void)state;
@@ -210,6 +224,7 @@ int main(void) {
         TEST_IN_WORLD(the_tip_hits_and_the_sides_are_thin),
         TEST_IN_WORLD(a_target_that_crosses_its_tail_is_hit),
         WORLD_TEST(it_pierces_and_grazes_once_from_tip_to_tail),
+        WORLD_TEST(one_that_steers_and_is_slowed_by_a_hit_pierces_once),
         WORLD_TEST(its_tip_swings_wide_of_a_curved_path),
         TEST_IN_WORLD(a_throw_straight_up_does_not_spin_at_the_top),
         WORLD_TEST(it_bounces_as_its_mirror_image),
