@@ -108,8 +108,13 @@ static bool enter(const meeting *at, double delay) {
         // A new course starts at the contact's tick, with the true radius. It must still be inside
         // then.
         const double speeds = bw_length(at->velocity) + bw_length(at->surface);
-        passage->margin =
-            (float)bw_min(at->flight->slack + 4.0 * BW_SECONDS_PER_TICK * speeds, BW_MAX_MAGNITUDE);
+        double margin = at->flight->slack + 4.0 * BW_SECONDS_PER_TICK * speeds;
+        if (at->type->triggered[BW_TRIGGER_HIT] != 0) {
+            // A change goes on from the true path, and not from its chord.
+            const bw_vec3 position = bw_bullet_position(pass->bullets, at->row, at->moment);
+            margin += bw_length(bw_sub(bw_vec_from(bw_keep_finite_vec3(position)), at->center));
+        }
+        passage->margin = (float)bw_min(margin, BW_MAX_MAGNITUDE);
     }
     return passage != NULL;
 }

@@ -429,6 +429,20 @@ static void a_mine_that_is_stuck_goes_off_as_it_is_carried_near_a_target(void **
     assert_vec3(log->deaths[0].position, 1, 28, 0, 1e-3);
 }
 
+static void a_curving_bullet_that_a_hit_slows_pierces_once(void **state) {
+    bw_change change = bw_change_default(BW_TRIGGER_HIT);
+    change.effects.speed = 2;
+    bw_bullet_def def = plain_def();
+    def.changes = &change;
+    def.change_count = 1;
+    def.pierce.count = BW_UNLIMITED;
+    def.steering.turn = 2;
+    // It circles (0, 2), and meets the ball on the inside of its curve.
+    add_ball(*state, SHIPS, 0.8, 1.3, 2);
+    const flock *const f = launch_free(*state, add_type(*state, &def), 4);
+    assert_int_equal(fly(*state, 0.75)->hit_count, f->count);
+}
+
 static void bad_changes_are_refused_by_name(void **state) {
     static const char *const names[] = {"DEATH",  "trigger", "count",  "change.at", "every",
                                         "within", "speed",   "over",   "turn",      "become",
@@ -495,6 +509,7 @@ int main(void) {
         FLOCK_TEST(a_near_change_happens_once_even_if_the_target_does_the_moving),
         FLOCK_TEST(a_timer_takes_a_bullet_off_what_it_is_stuck_to),
         FLOCK_TEST(a_mine_that_is_stuck_goes_off_as_it_is_carried_near_a_target),
+        FLOCK_TEST(a_curving_bullet_that_a_hit_slows_pierces_once),
         FLOCK_TEST(bad_changes_are_refused_by_name),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
