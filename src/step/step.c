@@ -100,6 +100,7 @@ static void run_contacts(bw_world *world) {
 static void sweep_late(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_late_step late = bw_late_begin(world);
+    // cppcheck-suppress autoVariables ; it is taken back below
     world->late = &late;
     env->slice = (bw_span){env->step.start, env->step.start};
     prepare_contacts(world);

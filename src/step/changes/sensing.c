@@ -135,8 +135,8 @@ static void screen_field(bw_block_pass *pass, const bw_chords *chords, const uin
     const double travel =
         bw_length(bw_sub(bw_vec_from(field->to.position), bw_vec_from(field->from.position)));
     const float margin = pass->sag + (float)(travel + bw_field_swing(field) + 1e-6);
-    uint32_t inside[BW_BLOCK_WORDS];
-    uint32_t near[BW_BLOCK_WORDS];
+    uint32_t inside[BW_BLOCK_WORDS] = {0};
+    uint32_t near[BW_BLOCK_WORDS] = {0};
     BW_KERNEL_FOR(env->simd, bw_field_sort_chords)
     (field, &field->to, ends, pass->count, margin, inside, near);
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
@@ -150,7 +150,7 @@ static void screen_field(bw_block_pass *pass, const bw_chords *chords, const uin
             if (bw_bit(near, i)) {
                 bw_bit_set(pass->touching, i);
             } else {
-                within[i] = (bw_bit(any, i) ? within[i] : 0) | field->bit;
+                within[i] |= field->bit;
                 bw_bit_set(any, i);
             }
         }
@@ -162,7 +162,7 @@ static void screen_fields(bw_block_pass *pass, const bw_chords *chords, const ui
     const bw_fields *const fields = &pass->bullets->fields;
     const bw_bullet_type_id type = bw_list_type_id(rows, rows->blocks[pass->block].list);
     uint32_t any[BW_BLOCK_WORDS] = {0};
-    uint32_t within[BW_BLOCK_ROWS];
+    uint32_t within[BW_BLOCK_ROWS] = {0};
     for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
         if (fields->items[i].bit != 0 && bw_field_takes_type(&fields->items[i], type)) {
             screen_field(pass, chords, mask, &fields->items[i], any, within);

@@ -6,6 +6,8 @@
 /// Blocks that a thread claims at once.
 #define GRAIN 2u
 
+static const bw_chord no_chord = {.radius = -1.0f};
+
 void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets, uint32_t groups) {
     pairs->groups = groups;
     pairs->now = 0;
@@ -249,9 +251,10 @@ static bw_chord chord_ahead(const bw_contact_pass *pass, uint32_t row, const bw_
             radius = bw_max(radius, reach);
         }
     }
-    return radius < 0.0 ? (bw_chord){.radius = -1.0f}
-                        : bw_chord_about(bw_lerp(low, high, 0.5),
-                                         radius + 0.5 * bw_length(bw_sub(high, low)));
+    if (radius < 0.0) {
+        return no_chord;
+    }
+    return bw_chord_about(bw_lerp(low, high, 0.5), radius + 0.5 * bw_length(bw_sub(high, low)));
 }
 
 void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned) {
@@ -261,9 +264,8 @@ void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned) {
     const bw_pair_side side = bw_side_of(type, pairs->groups);
     bw_bit_set(pairs->stirred, slot);
     bool is_held = !has_turned && side != BW_NO_SIDE;
-    const bw_chord chord = side != BW_NO_SIDE
-                               ? chord_ahead(pass, row, &pairs->chords[slot], &is_held)
-                               : (bw_chord){.radius = -1.0f};
+    const bw_chord chord =
+        side != BW_NO_SIDE ? chord_ahead(pass, row, &pairs->chords[slot], &is_held) : no_chord;
     if (!is_held) {
         bw_chord_grid_drop(&pairs->grids[BW_VICTIMS], slot);
         if (pairs->has_shooters) {
