@@ -24,7 +24,8 @@ uint32_t bw_bullet_retype(bw_bullets *bullets, uint32_t row, uint32_t version, b
 }
 
 /// Has what a bullet has planned by its age count from `age` on, and forgets what it has used up.
-static void start_again(bw_bullets *bullets, uint32_t row, bw_ticks age) {
+/// It has not left what it is passing through just because it has shrunk.
+static void start_again(bw_bullets *bullets, uint32_t row, bw_ticks age, double shrinkage) {
     bw_passages *const passages = &bullets->passages;
     bw_rows *const rows = &bullets->rows;
     for (uint32_t i = bw_passages_first(passages, rows->records[row].id.index); i != BW_NONE;
@@ -32,6 +33,10 @@ static void start_again(bw_bullets *bullets, uint32_t row, bw_ticks age) {
         bw_passage *const passage = &passages->items[i];
         if ((passage->flags & BW_PASSAGE_OPEN) != 0 && passage->due < BW_NEVER) {
             passage->due = bw_later(passage->due - age, 0);
+        }
+        if ((passage->flags & BW_PASSAGE_OPEN) != 0) {
+            passage->margin =
+                (float)bw_clamp((double)passage->margin + shrinkage, 0.0, BW_MAX_MAGNITUDE);
         }
     }
     if (bw_row_is(rows, row, BW_HAS_COLD)) {
@@ -52,6 +57,7 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
     bw_rows *const rows = &bullets->rows;
     const uint32_t attack = bw_bullet_attack(bullets, row);
     const bw_ticks age = bw_bullet_age(bullets, row, moment);
+    const double reach = bw_bullet_reach(bullets, row);
     if (attack == BW_NONE) {
         row = bw_bullet_retype(bullets, row, version, moment);
         rows->records[row].born = moment;
@@ -68,7 +74,7 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
         rows->lists[list].shuffled = true;
         bw_bit_set(rows->masks[BW_UNPLACED], row);
     }
-    start_again(bullets, row, age);
+    start_again(bullets, row, age, reach - bw_bullet_reach(bullets, row));
     return row;
 }
 

@@ -21,6 +21,12 @@ typedef struct bw_ownership {
 uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_event_log *events,
                              uint32_t row, bw_ownership owner, bw_ticks moment);
 
+/// How far a bullet's hitbox reaches from its centre, but for the scale of its tree.
+BW_INLINE double bw_bullet_reach(const bw_bullets *bullets, uint32_t row) {
+    return (double)bw_bullet_type(bullets, row)->reach *
+           (double)bw_row_get_cold(&bullets->rows, row)->scale;
+}
+
 /// The id of the target that has a generation, which is stale if none has. It looks through all.
 bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation);
 

@@ -18,6 +18,7 @@ static bw_world_def take_world_def(host *h) {
     static const uint32_t sizes[] = {MOST_BULLETS, 200, 64, 40, 5};
     bw_world_def def = bw_world_def_default();
     def.max_bullets = sizes[take_below(&h->in, COUNT_OF(sizes))];
+    h->is_small = def.max_bullets <= 64;
     def.when_full = take_below(&h->in, 2);
     def.max_rounds = 1 + take_below(&h->in, 16);
     def.max_definition_bytes = 32768;

@@ -292,5 +292,16 @@ bw_sequel bw_live_on(bw_contact_pass *pass, uint32_t row, bw_outcome outcome, co
     }
     const bw_occasion hit = {rows->records[row].id.index, changes, cause->moment, cause->contact,
                              NULL};
-    return changes != 0 ? bw_changes_apply(pass, &hit, brood) : BW_SEQUEL_SAME_COURSE;
+    const double reach = bw_bullet_reach(pass->bullets, row);
+    const bw_sequel sequel =
+        changes != 0 ? bw_changes_apply(pass, &hit, brood) : BW_SEQUEL_SAME_COURSE;
+    if (sequel == BW_SEQUEL_NEW_TYPE && outcome == BW_OUTCOME_BOUNCED) {
+        // A larger type would find itself inside the surface that it has just left.
+        row = rows->ring.rows[hit.slot];
+        const double growth = bw_max(bw_bullet_reach(pass->bullets, row) - reach, 0.0);
+        bw_row_set_position(rows, row,
+                            bw_vec3_from(bw_add_scaled(bw_vec_from(bw_row_position(rows, row)),
+                                                       cause->contact->normal, growth)));
+    }
+    return sequel;
 }

@@ -122,7 +122,7 @@ static void create_type(host *h) {
     take_fields(&h->in, &look, look_fields, COUNT_OF(look_fields), 3);
     def.look = &look;
     const bw_bullet_traits traits = take_traits(h);
-    def.traits = take_chance(&h->in, 2) ? &traits : NULL;
+    def.traits = take_chance(&h->in, 2) && h->is_small ? &traits : NULL;
     bw_change changes[3];
     def.changes = changes;
     def.change_count = take_chance(&h->in, 2) ? 1 + take_below(&h->in, COUNT_OF(changes)) : 0;

@@ -27,6 +27,7 @@ typedef struct host {
     uint32_t refusals;
     uint64_t digest; ///< Of all that the world has reported.
     bool audits;
+    bool is_small;          ///< It has so few bullets that each may meet each, or wrap without end.
     bool may_lack_events;   ///< A restore, in the run that has them, has emptied the last step's.
     bool trails_may_differ; ///< They have noticed such a restore, or will.
     uint32_t last_deaths[MOST_BULLETS]; ///< The generation that last died in each slot.

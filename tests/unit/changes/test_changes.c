@@ -347,6 +347,50 @@ static void a_bounce_makes_another_type_whose_counts_start_again(void **state) {
     assert_near(log->deaths[0].time, 0.2 + 1 - 0.5, 1e-3);
 }
 
+static void a_bullet_that_grows_as_it_bounces_does_not_hit_the_wall_again(void **state) {
+    add_ball(*state, WALLS, 0.9, 2, 0);
+    bw_bullet_def def = plain_def();
+    def.radius = 0.5f;
+    bw_change change = bw_change_default(BW_TRIGGER_BOUNCE);
+    change.effects.become = add_type(*state, &def);
+    def = plain_def();
+    def.bounce.count = 1;
+    def.changes = &change;
+    def.change_count = 1;
+    const flock *const f = launch(*state, add_type(*state, &def), 5);
+    assert_int_equal(fly(*state, 1)->hit_count, f->count);
+    assert_flock(f, 0.6 - 4, 0, -5, 0, 1e-3);
+}
+
+static void a_bullet_that_shrinks_as_it_pierces_does_not_hit_the_target_again(void **state) {
+    add_ball(*state, SHIPS, 0.5, 2, 0);
+    bw_change change = bw_change_default(BW_TRIGGER_HIT);
+    change.effects.become = add_changing(*state, NULL, 0);
+    bw_bullet_def def = plain_def();
+    def.radius = 1;
+    def.pierce.count = 1;
+    def.changes = &change;
+    def.change_count = 1;
+    const flock *const f = launch(*state, add_type(*state, &def), 3);
+    assert_int_equal(fly(*state, 1)->hit_count, f->count);
+}
+
+static void a_curving_bullet_that_changes_as_it_pierces_hits_once(void **state) {
+    add_ball(*state, SHIPS, 1, 0, 0);
+    bw_change change = bw_change_default(BW_TRIGGER_HIT);
+    change.effects.speed = 9;
+    bw_bullet_def def = plain_def();
+    def.acceleration.x = 12;
+    def.pierce.count = 1;
+    def.changes = &change;
+    def.change_count = 1;
+    const bw_bullet_type_id type = add_type(*state, &def);
+    for (int i = 0; i < 20; i++) {
+        shoot(*state, type, v3(-1.5 - 0.1 * i, 0, 0), v3(1, 0, 0));
+    }
+    assert_int_equal(fly(*state, 1)->hit_count, 20);
+}
+
 static void a_graze_changes_a_bullet(void **state) {
     bw_target_def player = ball_def(SHIPS, 0.1, 2, 0.6);
     player.graze_radius = 0.9f;
@@ -504,6 +548,9 @@ int main(void) {
         FLOCK_TEST(a_hit_changes_a_bullet_only_if_it_lives_on),
         FLOCK_TEST(after_a_hit_it_aims_at_another_target),
         FLOCK_TEST(a_bounce_makes_another_type_whose_counts_start_again),
+        FLOCK_TEST(a_bullet_that_grows_as_it_bounces_does_not_hit_the_wall_again),
+        FLOCK_TEST(a_bullet_that_shrinks_as_it_pierces_does_not_hit_the_target_again),
+        FLOCK_TEST(a_curving_bullet_that_changes_as_it_pierces_hits_once),
         FLOCK_TEST(a_graze_changes_a_bullet),
         FLOCK_TEST(a_proximity_fuse_goes_off_at_its_distance_from_the_surface),
         FLOCK_TEST(a_near_change_happens_once_even_if_the_target_does_the_moving),
