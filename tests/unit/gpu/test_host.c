@@ -291,6 +291,55 @@ static void bullet_features_that_it_lacks_are_refused_by_name(void **state) {
     assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 0);
 }
 
+static void changes_fields_and_combat_are_refused_by_name(void **state) {
+    (void)state;
+    static const char *const names[] = {"edges",   "shootable",  "falloff",
+                                        "changes", "parried_by", "hurts_shooter"};
+    side *const gpu = open_gpu(gpu_def(16, 1));
+    bw_world *const world = gpu->world;
+    const bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    bw_bullet_def defs[COUNT_OF(names)];
+    bw_bullet_traits traits[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        traits[i] = bw_bullet_traits_default();
+        defs[i] = bw_bullet_def_default();
+        defs[i].traits = &traits[i];
+    }
+    traits[0].edges.wrap = BW_SIDES_X;
+    traits[1].shootable.group = 1;
+    traits[2].falloff.keep = 0;
+    defs[3].changes = &change;
+    defs[3].change_count = 1;
+    defs[4].bounce.parried_by = 1;
+    defs[5].bounce.hurts_shooter = true;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_type_refused(gpu, &defs[i], names[i]);
+    }
+
+    const bw_field_def field = bw_field_def_default();
+    assert_null_id(bw_field_create(world, &field));
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "fields");
+    const bw_filter all = bw_filter_default();
+    assert_int_equal(bw_bullets_change(world, &all, &change.effects), 0);
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "changes");
+    bw_target_def def = bw_target_def_default();
+    assert_int_equal(bw_target_set_invulnerable(world, add_target_from(world, &def), 1),
+                     BW_ERROR_UNSUPPORTED);
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "invulnerability");
+    def.recovery = 1;
+    assert_null_id(bw_target_create(world, &def));
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "recovery");
+
+    bw_phase phase = bw_phase_default((bw_emitter_type_id){0, 0});
+    phase.change = &change.effects;
+    bw_emitter_def emitter = bw_emitter_def_default();
+    emitter.phases = &phase;
+    emitter.phase_count = 1;
+    const bw_fire_def from = bw_fire_def_default();
+    assert_null_id(bw_emitter_start(world, bw_emitter_type_create(world, &emitter), &from));
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "changes");
+}
+
 static void formulas_that_it_lacks_are_refused_by_name(void **state) {
     (void)state;
     side *const gpu = open_gpu(gpu_def(16, 1));
@@ -415,6 +464,7 @@ int run_host_tests(void) {
         GPU_TEST(no_context_and_an_old_one_are_refused),
         GPU_TEST(capacities_past_the_limits_are_refused),
         GPU_TEST(bullet_features_that_it_lacks_are_refused_by_name),
+        GPU_TEST(changes_fields_and_combat_are_refused_by_name),
         GPU_TEST(formulas_that_it_lacks_are_refused_by_name),
         GPU_TEST(world_features_that_it_lacks_are_refused_by_name),
         GPU_TEST(bad_arguments_change_nothing),
