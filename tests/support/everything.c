@@ -84,7 +84,7 @@ static void add_well(everything *scene, bw_world *world) {
 }
 
 static void add_gate(everything *scene, bw_world *world) {
-    const bw_bullet_type_id types[] = {scene->types[PLAIN], scene->types[DART]};
+    const bw_bullet_type_id types[] = {scene->types[CURL], scene->types[DART]};
     bw_effects effects = bw_effects_default();
     effects.become = scene->types[KNIFE];
     bw_field_def def = bw_field_def_default();

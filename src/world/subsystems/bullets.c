@@ -337,6 +337,7 @@ static void shift_free(bw_rows *rows, uint32_t row, const bw_type *type, bw_tick
         bw_motion_anchor(rows, row,
                          (bw_motion){bw_vec3_from(moved), bw_vec3_from(bw_add_scaled(v, a, t))},
                          moment);
+        bw_bit_clear(rows->masks[BW_HAS_ARC], row); // No field has begun to bend it.
     }
 }
 

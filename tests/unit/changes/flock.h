@@ -7,7 +7,7 @@
 
 /// Bullets hurt SHIPS, are stopped by WALLS, and pass through MARKS.
 enum { SHIPS = 1, WALLS = 2, MARKS = 4 };
-enum { LARGEST_FLOCK = SIZED(2100, 70) };
+enum { LARGEST_FLOCK = SIZED(1100, 70) };
 
 #define RADIUS 0.1
 

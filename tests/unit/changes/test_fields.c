@@ -296,6 +296,33 @@ static void fields_move_with_the_origin(void **state) {
     assert_flock(f, 5 - 7, 0.8 + 4 * 0.4, 5, 4, 1e-3);
 }
 
+static void a_world_with_an_idle_field_restores_after_a_shift(void **state) {
+    const bw_field_def idle = bw_field_def_default();
+    add_field(*state, &idle);
+    const flock *const f = launch_plain(*state, 5);
+    fly(*state, 0.5);
+    assert_ok(bw_world_shift_origin(*state, v3(7, 0, 0)));
+    const size_t size = bw_world_snapshot_size(*state);
+    void *const snapshot = test_malloc(size);
+    assert_int_equal(bw_world_snapshot(*state, snapshot, size), size);
+    assert_ok(bw_world_restore(*state, snapshot, size));
+    test_free(snapshot);
+    fly(*state, 0.5);
+    assert_flock(f, 5 - 7, 0, 5, 0, 1e-3);
+}
+
+static void a_capsule_that_a_target_slows_hits_it_once_among_fields(void **state) {
+    const bw_field_def idle = bw_field_def_default();
+    add_field(*state, &idle);
+    add_ball(*state, SHIPS, 0.4, 2, 0.3);
+    bw_bullet_def def = plain_def();
+    def.hitbox_length = 1;
+    def.pierce.count = 9;
+    def.pierce.keep = 0.5f;
+    const flock *const f = launch(*state, add_type(*state, &def), 5);
+    assert_int_equal(fly(*state, 1)->hit_count, f->count);
+}
+
 static void a_field_is_listed_and_read_back(void **state) {
     const bw_bullet_type_id type = add_changing(*state, NULL, 0);
     bw_effects effects = bw_effects_default();
@@ -377,6 +404,8 @@ int main(void) {
         FLOCK_TEST(a_gate_catches_a_bullet_that_is_stuck),
         FLOCK_TEST(a_gate_that_fires_into_itself_does_not_hold_up_the_step),
         FLOCK_TEST(fields_move_with_the_origin),
+        FLOCK_TEST(a_world_with_an_idle_field_restores_after_a_shift),
+        FLOCK_TEST(a_capsule_that_a_target_slows_hits_it_once_among_fields),
         FLOCK_TEST(a_field_is_listed_and_read_back),
         FLOCK_TEST(bad_fields_are_refused_and_change_nothing),
         FLOCK_TEST(fields_are_refused_beyond_their_limits),
