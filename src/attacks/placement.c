@@ -41,7 +41,9 @@ static void find_paced_ages(const bw_bullets *bullets, uint32_t block, bw_ticks 
         const uint32_t row = block * BW_GRANULE + i;
         const float pace = bw_row_is(rows, row, BW_PACED) ? rows->pace[row] : 1.0f;
         const bw_ticks age = bw_free_age(rows, row, end) - bw_ticks_scaled(end - moment, pace);
-        out->age[i] = (float)bw_seconds_from(bw_later(age, 0));
+        // Rounded as the instance kernel does, so that a bullet's neighbours make no difference.
+        const bw_ticks high = bw_later(age, 0) >> 30 << 30;
+        out->age[i] = ((float)(bw_later(age, 0) - high) + (float)high) / (float)BW_TICKS_PER_SECOND;
     }
 }
 
