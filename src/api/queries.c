@@ -108,7 +108,7 @@ static bw_cast_hit first_hit(bw_world *world, const bw_cast *cast) {
         .radius = (double)cast->radius,
         .start = 1.0,
         .end = 1.0,
-        .filter = {cast->groups, cast->shooter.generation, cast->team, 0, false},
+        .filter = {.groups = cast->groups, .shooter = cast->shooter.generation, .team = cast->team},
         .host = &world->host};
     bw_targets_refresh(&world->targets);
     const bw_contact contact =

@@ -264,8 +264,9 @@ static uint32_t aimed_target(const bw_targets *targets, const bw_emitter *emitte
                               bw_piece_collides(targets, piece);
         return has_part ? piece : emitter->target.index;
     }
-    const bw_choice choice = {.filter = {groups, emitter->shooter.generation, emitter->team, 0},
-                              .range = BW_MAX_MAGNITUDE};
+    const bw_choice choice = {
+        .filter = {.groups = groups, .shooter = emitter->shooter.generation, .team = emitter->team},
+        .range = BW_MAX_MAGNITUDE};
     return groups != 0 && bw_is_reachable(bw_vec3_from(muzzle))
                ? bw_targets_nearest(targets, &choice, muzzle, when)
                : BW_NONE;

@@ -94,8 +94,9 @@ static bw_sweep sweep_along(course *way, const bw_gpu *gpu, uint32_t step, bw_sp
                       .radius = (double)(def->radius * scale),
                       .start = bw_span_fraction(span, stretch.start),
                       .end = bw_span_fraction(span, stretch.end),
-                      .filter = {meets ? way->type->groups : 0, candidate->identity.shooter,
-                                 candidate->identity.team, 0},
+                      .filter = {.groups = meets ? way->type->groups : 0,
+                                 .shooter = candidate->identity.shooter,
+                                 .team = candidate->identity.team},
                       .keeps_clear = def->bounce.count > 0,
                       .has_rebounded = (candidate->tag & BW_TAG_REBOUNDED) != 0};
 }
