@@ -63,7 +63,9 @@ static bool opens_node(bw_tree_builder *builder, uint32_t depth, uint32_t leaf) 
     if (leaf < builder->ends[depth]) {
         return false;
     }
-    builder->ends[depth] = (leaf / builder->sizes[depth] + 1) * builder->sizes[depth];
+    const uint32_t size = builder->sizes[depth];
+    const uint32_t next = builder->ends[depth] + size;
+    builder->ends[depth] = leaf < next ? next : (leaf / size + 1) * size;
     return true;
 }
 

@@ -31,9 +31,13 @@ uint32_t bw_index_set_end_word(const bw_index_set *set) {
 }
 
 void bw_index_set_clear(bw_index_set *set) {
-    for (uint32_t word = 0; set->count > 0; word++) {
-        word = bw_bit_next(set->any, word, words_for(set->capacity));
-        bw_index_set_put_word(set, word, 0);
+    for (uint32_t group = 0; set->count > 0; group++) {
+        for (uint32_t any = set->any[group]; any != 0; any &= any - 1) {
+            uint32_t *const word = &set->words[group * 32 + bw_lowest_bit(any)];
+            set->count -= bw_count_bits(*word);
+            *word = 0;
+        }
+        set->any[group] = set->full[group] = 0;
     }
 }
 

@@ -69,9 +69,9 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
     for (uint32_t granule = block; granule < block + granules; granule++) {
         bw_index_set_add(&rows->granules, granule);
         rows->block_of[granule] = block;
-        for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
-            rows->masks[mask][granule] = 0;
-        }
+    }
+    for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
+        memset(rows->masks[mask] + block, 0, granules * sizeof(uint32_t));
     }
     const bool is_steered = !bw_list_is_tree(list) &&
                             (bw_list_type(rows, list)->is_steered || rows->fields->taken.count > 0);

@@ -364,11 +364,21 @@ bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *co
     }
     const unsigned char *const packed = column->at;
     column->at += size;
+    stored->has_read_cold = true;
     // Most bullets have the very same as the one before.
     return (!is_new && memcmp(packed, packed - size, size) == 0) ||
            bw_expect(column,
                      bw_unpack(&loader->codec, &bw_cold_table, packed, (unsigned char *)cold, true),
                      bw_cold_table.noun);
+}
+
+bool bw_stored_cold_repeats(const bw_loader *loader, bw_stored_rows *stored, uint32_t count) {
+    bw_reader *const column = &stored->columns[BW_COLUMN_cold];
+    const size_t size = bw_packed_size(&bw_cold_table);
+    const bool repeats = loader->purpose != BW_FOR_SAVE && stored->has_read_cold &&
+                         memcmp(column->at, column->at - size, count * size) == 0;
+    column->at += repeats ? count * size : 0;
+    return repeats;
 }
 
 /// New rows that follow each other in one block.
@@ -429,7 +439,6 @@ static void load_cold(const bw_loader *loader, bw_stored_rows *stored, bw_rows *
     const unsigned char *const packed = column->at;
     const size_t size = bw_packed_size(&bw_cold_table);
     bw_cold *const all = rows->cold;
-    bool is_scaled = false;
     for (uint32_t i = 0; i < picked->count; i++) {
         bw_cold *const cold = &all[picked_row(picked, i)];
         if (is_save) {
@@ -438,7 +447,10 @@ static void load_cold(const bw_loader *loader, bw_stored_rows *stored, bw_rows *
             (void)bw_unpack(&loader->codec, &bw_cold_table, packed + i * size,
                             (unsigned char *)cold, false);
         }
-        is_scaled |= cold->scale != 1.0f;
+    }
+    bool is_scaled = false; // Reading each just after its stores would stall.
+    for (uint32_t i = 0; i < picked->count; i++) {
+        is_scaled |= all[picked_row(picked, i)].scale != 1.0f;
     }
     column->at += is_save ? 0 : picked->count * size;
     if (is_scaled) {

@@ -46,24 +46,31 @@ BW_INLINE unsigned char *bw_column_at(const bw_rows *rows, const bw_column *colu
     memcpy(&(to), (records) + (index) * sizeof(bw_record) + offsetof(bw_record, member), sizeof(to))
 
 /// Flips the bit of each of `count` slots that lie `stride` bytes apart. False if one is not below
-/// `limit`. Where a load must wait until the address of each store before it is known, as in many
-/// virtual machines, reading four slots ahead of their stores doubles the speed.
+/// `limit`. It takes one from each quarter at a time: neighbours share a word, and would wait for
+/// each other. In many virtual machines a load also waits for the address of each store before it.
 BW_INLINE bool bw_flip_slots(uint32_t *bits, uint32_t limit, const unsigned char *slots,
                              size_t stride, size_t count) {
-    for (size_t i = 0; i < count; i += 4) {
-        uint32_t four[4] = {0, 0, 0, 0};
-        const size_t left = count - i;
+    const size_t quarter = count / 4;
+    for (size_t i = 0; i < quarter; i++) {
+        uint32_t four[4];
         BW_UNROLLED
         for (size_t k = 0; k < 4; k++) {
-            four[k] = k < left ? bw_word_at(slots + (i + k) * stride, 0) : 0;
+            four[k] = bw_word_at(slots + (i + k * quarter) * stride, 0);
         }
         if (bw_max_u32(bw_max_u32(four[0], four[1]), bw_max_u32(four[2], four[3])) >= limit) {
             return false;
         }
         BW_UNROLLED
         for (size_t k = 0; k < 4; k++) {
-            bits[four[k] / 32] ^= (k < left ? 1u : 0u) << four[k] % 32;
+            bits[four[k] / 32] ^= 1u << four[k] % 32;
         }
+    }
+    for (size_t i = 4 * quarter; i < count; i++) {
+        const uint32_t slot = bw_word_at(slots + i * stride, 0);
+        if (slot >= limit) {
+            return false;
+        }
+        bits[slot / 32] ^= 1u << slot % 32;
     }
     return true;
 }
@@ -82,8 +89,10 @@ void bw_list_save(bw_saver *saver, const bw_rows *rows, uint32_t list);
 typedef struct bw_stored_rows {
     uint32_t count;
     bw_row_kind kind;
+    bool has_read_cold;
     const unsigned char *masks[BW_MASK_COUNT]; ///< Null for one that no row is in.
-    bw_reader columns[BW_COLUMN_COUNT];        ///< Empty for one that no row has.
+
+    bw_reader columns[BW_COLUMN_COUNT]; ///< Empty for one that no row has.
 } bw_stored_rows;
 
 /// Finds the masks and the columns of rows whose count and kind are set, or refuses them.
@@ -99,6 +108,9 @@ const unsigned char *bw_stored_records(const bw_loader *loader, bw_stored_rows *
 
 /// Reads and checks the next cold data. Unless `cold` `is_new`, it holds the last that was read.
 bool bw_stored_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold, bool is_new);
+
+/// Skips the next `count` cold data if all are the very same as the last that was read.
+bool bw_stored_cold_repeats(const bw_loader *loader, bw_stored_rows *stored, uint32_t count);
 
 /// Adds checked rows to the end of a list. Their slots are not taken yet.
 void bw_list_load(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows, uint32_t list);

@@ -4,6 +4,8 @@
 #include "world/storage/columns.h"
 #include "world/storage/references.h"
 
+#define LEAVES_AHEAD ((size_t)24)
+
 typedef struct saved_leaf {
     uint32_t place, slot;
 } saved_leaf;
@@ -234,6 +236,19 @@ BW_INLINE uint32_t add_siblings(bw_bullets *bullets, uint32_t attack, const unsi
     return i;
 }
 
+/// Fetches the ring and the rows for leaves that are coming. Attacks lie anywhere in those.
+BW_INLINE void look_ahead(const bw_leaf_reader *reader) {
+    const bw_rows *const rows = &reader->world->bullets.rows;
+    if (bw_left(&reader->leaves) > 2 * LEAVES_AHEAD * sizeof(saved_leaf) &&
+        reader->world->storage.renumbering.slots == NULL) {
+        const uint32_t row = rows->ring.rows[leaf_at(reader->leaves.at, LEAVES_AHEAD).slot];
+        bw_prefetch(&rows->ring.rows[leaf_at(reader->leaves.at, 2 * LEAVES_AHEAD).slot]);
+        bw_prefetch(&rows->owner[row]);
+        bw_prefetch(&rows->leaf[row]);
+        bw_prefetch(&rows->node[row]);
+    }
+}
+
 void bw_leaves_load(bw_leaf_reader *reader, uint32_t attack) {
     const bw_renumbering *const renumbering = &reader->world->storage.renumbering;
     bw_bullets *const bullets = &reader->world->bullets;
@@ -244,6 +259,7 @@ void bw_leaves_load(bw_leaf_reader *reader, uint32_t attack) {
     for (uint32_t left = extra->bullets, branch = BW_NONE; left > 0;) {
         const unsigned char *const leaves = reader->leaves.at;
         const uint32_t place = leaf_at(leaves, 0).place;
+        look_ahead(reader);
         if (shape == NULL) {
             shape = shape_of(reader, item, extra, place);
             item->root = bw_tree_begin(&shape->builder, nodes);

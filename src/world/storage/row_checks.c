@@ -25,15 +25,16 @@ BW_INLINE double number_at(const bw_reader *column, size_t size, size_t index) {
     return size == sizeof single ? (double)single : number;
 }
 
+/// Adding 2^52 rounds a smaller number to a whole one, and a larger one is whole.
 BW_INLINE bool are_ticks(const bw_reader *column, size_t size, bw_ticks most) {
     const size_t count = bw_left(column) / size;
+    bool good = true;
     for (size_t i = 0; i < count; i++) {
         const double ticks = number_at(column, size, i);
-        if (!bw_is_between(ticks, 0.0, (double)most) || ticks != (double)(bw_ticks)ticks) {
-            return false;
-        }
+        const double small = bw_min(ticks, 0x1p52);
+        good &= (ticks >= 0.0) & (ticks <= (double)most) & (small + 0x1p52 - 0x1p52 == small);
     }
-    return true;
+    return good;
 }
 
 static bool is_column_sound(const bw_reader *column, bw_meaning meaning, bw_ticks now) {
@@ -128,9 +129,6 @@ BW_INLINE uint64_t ids_until(bw_bullet_id id, bw_bullet_id next) {
 
 static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const batch *rows,
                         bw_bullet_id next) {
-    const bw_storage *const storage = &loader->world->storage;
-    uint32_t *const seen = stored->kind == BW_TREE_ROW ? storage->leaves : storage->slots;
-    const uint32_t slot_count = storage->slot_count;
     // A leaf's counts by its attack's age, which may be more than the world's.
     const uint64_t now = (uint64_t)(stored->kind == BW_TREE_ROW ? BW_NEVER : loader->now);
     uint64_t wrong = 0; // In its sign.
@@ -144,12 +142,33 @@ static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const b
                  (born + (uint64_t)BW_NEVER);
         flags |= flags_at(rows, i);
     }
-    const bool good =
-        wrong >> 63 == 0 && bw_flip_slots(seen, slot_count, rows->records + offsetof(bw_record, id),
-                                          sizeof(bw_record), rows->count);
-    return bw_expect(&loader->reader, good, "a bullet") &&
-           ((flags | bw_stored_bits(stored, BW_HAS_COLD, rows->first)) == 0 ||
+    const uint32_t colds = bw_count_bits(bw_stored_bits(stored, BW_HAS_COLD, rows->first));
+    return bw_expect(&loader->reader, wrong >> 63 == 0, "a bullet") &&
+           ((flags == 0 && (colds == 0 || bw_stored_cold_repeats(loader, stored, colds))) ||
             check_rare(loader, stored, rows));
+}
+
+static bool check_records(const bw_loader *loader, bw_stored_rows *stored, bw_bullet_id next) {
+    const bw_storage *const storage = &loader->world->storage;
+    uint32_t *const seen = stored->kind == BW_TREE_ROW ? storage->leaves : storage->slots;
+    bool good = true;
+    for (uint32_t first = 0; good && first < stored->count; first += BW_BLOCK_ROWS) {
+        bw_record room[BW_BLOCK_ROWS];
+        const uint32_t count = bw_min_u32(stored->count - first, BW_BLOCK_ROWS);
+        const unsigned char *const records = bw_stored_records(loader, stored, count, room);
+        good = records != NULL;
+        for (uint32_t i = 0; good && i < count; i += 32) {
+            const batch rows = {records + i * sizeof(bw_record), first + i,
+                                bw_min_u32(count - i, 32)};
+            good = check_batch(loader, stored, &rows, next);
+        }
+        good = good &&
+               bw_expect(&loader->reader,
+                         bw_flip_slots(seen, storage->slot_count, records + offsetof(bw_record, id),
+                                       sizeof(bw_record), count),
+                         "a bullet");
+    }
+    return good;
 }
 
 bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, bw_bullet_id next) {
@@ -157,14 +176,8 @@ bool bw_stored_rows_check(const bw_loader *loader, bw_stored_rows *stored, bw_bu
     for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
         good = is_column_sound(&stored->columns[k], bw_column_table[k].meaning, loader->now);
     }
-    good =
-        bw_expect(&loader->reader, good && are_arcs_sound(stored, loader->world->storage.earliest),
-                  "a bullet's course");
-    for (batch rows = {NULL, 0, 0}; good && rows.first < stored->count; rows.first += 32) {
-        bw_record room[32];
-        rows.count = bw_min_u32(stored->count - rows.first, 32);
-        rows.records = bw_stored_records(loader, stored, rows.count, room);
-        good = rows.records != NULL && check_batch(loader, stored, &rows, next);
-    }
-    return good;
+    return bw_expect(&loader->reader,
+                     good && are_arcs_sound(stored, loader->world->storage.earliest),
+                     "a bullet's course") &&
+           check_records(loader, stored, next);
 }
