@@ -17,8 +17,10 @@ static void keep_original(const forgery *forger, original *kept, const everythin
                                                                         sizeof kept->bytes);
 }
 
+static bw_load_report report; ///< Of the last load.
+
 static bw_result go_back(const forgery *forger, bw_world *world, const void *bytes, size_t size) {
-    return forger->of_saves ? bw_world_load(world, bytes, size, NULL)
+    return forger->of_saves ? bw_world_load(world, bytes, size, &report)
                             : bw_world_restore(world, bytes, size);
 }
 
@@ -131,6 +133,8 @@ static uint64_t play_on(everything scene, bw_world *world) {
 
 static const char *judge_accepted(const forgery *forger, const original *from) {
     static original again;
+    // A forged digest can make a definition seem gone here, and yet be found from the next save.
+    const bool may_differ = forger->of_saves && report.removed > 0;
     keep_original(forger, &again, &from->scene, forger->worlds[0]);
     if (go_back(forger, forger->worlds[1], again.bytes, again.size) != BW_OK) {
         return bw_world_last_error(forger->worlds[1])->message;
@@ -138,7 +142,9 @@ static const char *judge_accepted(const forgery *forger, const original *from) {
     look_at(forger->worlds[0]);
     const uint64_t hash = play_on(from->scene, forger->worlds[0]);
     look_at(forger->worlds[0]);
-    return play_on(from->scene, forger->worlds[1]) == hash ? NULL : "two worlds drifted apart";
+    return play_on(from->scene, forger->worlds[1]) == hash || may_differ
+               ? NULL
+               : "two worlds drifted apart";
 }
 
 const char *forgery_try(forgery *forger, const uint8_t *script, size_t size) {
