@@ -79,6 +79,7 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
             .is_newborn = bw_bullet_age(pass->bullets, row, pass->env->slice.end) > 0};
     } else if (flight.progress.since < now) {
         // What it had due at this very moment is still to come.
+        flight.progress.dozed += now - flight.progress.since - (flight.progress.is_past ? 1 : 0);
         flight.progress.since = now - 1;
         flight.progress.is_past = true;
     }
@@ -301,6 +302,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
                                   flight.moment <= flight.segment.start ||
                                   sequel == BW_SEQUEL_NEW_TYPE;
         flight.progress.since = flight.moment;
+        flight.progress.dozed = 0;
         flight.progress.is_newborn =
             sequel == BW_SEQUEL_NEW_TYPE &&
             bw_bullet_age(pass->bullets, rows->ring.rows[slot], pass->env->slice.end) > 0;

@@ -212,7 +212,7 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
 static void lay(bw_flight *flight, bw_course *course, bw_span segment, const bw_sphere ends[2]) {
     flight->segment = segment;
     flight->slack = bw_course_sweep(course, segment, ends, &flight->sweep);
-    flight->first = fraction_at(flight, reached(flight));
+    flight->first = fraction_at(flight, reached(flight) - flight->progress.dozed);
     flight->last = course->is_last && segment.end == course->span.end
                        ? fraction_at(flight, segment.end - BW_OPEN_END)
                        : 1.0;

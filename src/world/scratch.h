@@ -79,6 +79,9 @@ typedef enum bw_flight_event {
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.
 typedef struct bw_progress {
     bw_ticks since; ///< Its last event.
+    /// How far it has been moved on just by being woken. Its sweeps start as they would have, so
+    /// that no result depends on who is woken in vain.
+    bw_ticks dozed;
     uint32_t slot;
     bool is_past : 1;      ///< No contact at that very moment can be left.
     bool is_newborn : 1;   ///< Its age is 0, and its timers for that age are still to come.

@@ -1,7 +1,7 @@
 // State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
 {0x36b7590d4b219e37u, 0xdf80beab5fca1309u, 0x1e0732e21f4a8b95u},
-{0xb657b5f1ea108c9bu, 0x09fafab473a48d46u, 0xf48126bdef54a20eu},
-{0x75047e22c779de88u, 0x0b812d8e57279d41u, 0xf73e4fea6ebaca8cu},
-{0x7c161114158d401fu, 0xe415ee70a6a8e8f5u, 0x6bb48ecf59173eb7u},
+{0x1a5033d2b0bcb39du, 0xa9b6564576d4e361u, 0x8f1fd6d06752fad2u},
+{0xc08c5710bfb01214u, 0xc0d1243e336a240eu, 0xc3267d34d95fcf91u},
+{0x41bdd9dc4f162945u, 0x607502b0c3add3b2u, 0x3724e5d9319ae9eeu},
 {0x269c374d11b46effu, 0xaec251eb26454146u, 0x4e72a43eb60516dcu},
 {0x9e20beaf6fa33089u, 0x02c3c244d908eebdu, 0xe2a74d91ee31d744u},
