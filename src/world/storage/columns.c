@@ -439,7 +439,11 @@ static void load_cold(const bw_loader *loader, bw_stored_rows *stored, bw_rows *
     const unsigned char *const packed = column->at;
     const size_t size = bw_packed_size(&bw_cold_table);
     bw_cold *const all = rows->cold;
-    for (uint32_t i = 0; i < picked->count; i++) {
+    // The bullets of one emitter mostly have the same.
+    const bool are_alike = !is_save && picked->count > 1 &&
+                           memcmp(packed, packed + size, (picked->count - 1) * size) == 0;
+    const uint32_t count = are_alike ? 1 : picked->count;
+    for (uint32_t i = 0; i < count; i++) {
         bw_cold *const cold = &all[picked_row(picked, i)];
         if (is_save) {
             (void)bw_tagged_read(column, &loader->codec, &bw_cold_table, cold);
@@ -449,8 +453,11 @@ static void load_cold(const bw_loader *loader, bw_stored_rows *stored, bw_rows *
         }
     }
     bool is_scaled = false; // Reading each just after its stores would stall.
-    for (uint32_t i = 0; i < picked->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         is_scaled |= all[picked_row(picked, i)].scale != 1.0f;
+    }
+    for (uint32_t i = count; i < picked->count; i++) {
+        all[picked_row(picked, i)] = all[picked_row(picked, 0)];
     }
     column->at += is_save ? 0 : picked->count * size;
     if (is_scaled) {

@@ -25,16 +25,29 @@ BW_INLINE double number_at(const bw_reader *column, size_t size, size_t index) {
     return size == sizeof single ? (double)single : number;
 }
 
-/// Adding 2^52 rounds a smaller number to a whole one, and a larger one is whole.
+BW_INLINE uint64_t bits_of(double number) {
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+/// Adding 2^52 rounds a smaller number to a whole one, and a larger one is whole. This too goes by
+/// the bits, so that compilers make vectors of it.
 BW_INLINE bool are_ticks(const bw_reader *column, size_t size, bw_ticks most) {
     const size_t count = bw_left(column) / size;
-    bool good = true;
+    const uint64_t limit = bits_of((double)most);
+    uint64_t excess = 0; // In its sign.
+    uint64_t rounded = 0;
     for (size_t i = 0; i < count; i++) {
-        const double ticks = number_at(column, size, i);
-        const double small = bw_min(ticks, 0x1p52);
-        good &= (ticks >= 0.0) & (ticks <= (double)most) & (small + 0x1p52 - 0x1p52 == small);
+        float single = 0.0f;
+        double ticks = 0.0;
+        memcpy(size == sizeof single ? (void *)&single : &ticks, column->at + i * size, size);
+        ticks = size == sizeof single ? (double)single : ticks;
+        const uint64_t is_small = (bits_of(ticks) - bits_of(0x1p52)) >> 63;
+        excess |= bits_of(ticks) | (limit - bits_of(ticks));
+        rounded |= (bits_of(ticks + 0x1p52 - 0x1p52) ^ bits_of(ticks)) & (0 - is_small);
     }
-    return good;
+    return excess >> 63 == 0 && rounded == 0;
 }
 
 static bool is_column_sound(const bw_reader *column, bw_meaning meaning, bw_ticks now) {
