@@ -132,7 +132,9 @@ static void change_targets(everything *scene, bw_world *world, rng *random) {
     const bw_transform place = pose(scene, random_flat(random, 10), 1);
     bw_shape dome = bw_shape_box(3, 4, 5);
     dome.hollow = true;
-    bw_target_set_scale(world, scene->ship, 1 + swing(scene, 90, 0.3f));
+    if (scene->frame % 45 < 5) {
+        bw_target_set_scale(world, scene->ship, 1 + swing(scene, 90, 0.3f));
+    }
     switch (random_below(random, 24)) {
     case 0:
     case 1:

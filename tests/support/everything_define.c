@@ -29,7 +29,7 @@ static void override_impacts(void *context, bw_impact *impacts, uint32_t count) 
 
 bw_world_def everything_world_def(void) {
     bw_world_def def = bw_world_def_default();
-    def.max_bullets = 1500;
+    def.max_bullets = 700;
     def.max_attacks = 1024;
     def.max_history = 3;
     def.when_full = BW_FULL_RECYCLE;
@@ -127,7 +127,7 @@ static void define_bullets(everything *scene, bw_world *world) {
     }
     defs[PLAIN].culling = BW_CULL_AFTER_ENTRY;
     defs[RAY].radius = 0;
-    defs[PLAIN].hitbox_length = defs[BALL].hitbox_length = defs[DART].hitbox_length = 0.5f;
+    defs[BALL].hitbox_length = defs[DART].hitbox_length = 0.5f;
     defs[SLUG].hitbox_length = defs[CURL].hitbox_length = 1;
     defs[RAY].pierce = (bw_pierce){.count = 3, .keep = 1, .delay = 0.1, .by_part = true};
     defs[SLUG].pierce = (bw_pierce){.count = BW_UNLIMITED, .keep = 0.5f, .delay = BW_FOREVER};
@@ -288,7 +288,7 @@ static bw_emitter_type_id define_lasers(const everything *scene, bw_world *world
 static bw_emitter_type_id define_boss(const everything *scene, bw_world *world) {
     bw_emitter_def bloom = bw_emitter_def_default();
     bloom.pattern = scene->patterns[FLOWER];
-    bloom.every = 0.11;
+    bloom.every = 0.33;
     bloom.turn = 0.3;
     bw_emitter_def comets = bloom;
     comets.pattern = scene->patterns[COMET];
