@@ -82,11 +82,13 @@ static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ti
     if (!bw_tree_prune(&attacks->nodes, bullets->rows.node[row])) {
         return;
     }
+    // What it lost before a late firing's moment in the past is no part of a snapshot.
+    const bw_ticks last = bullets->env->lateness > 0 ? moment : extra->pruned_at;
     const bw_attack_end_event event = {
         .attack = bw_attack_id_of(attacks, attack),
         .pattern = bw_pattern_id_of(attacks->patterns, attacks->items[attack].pattern),
         .user_data = extra->user_data,
-        .time = bw_event_time(bullets->env, extra->pruned_at)};
+        .time = bw_event_time(bullets->env, last)};
     bw_event_log_write(events, BW_EVENT_ATTACK_END, &event, sizeof event);
     bw_attack_free(attacks, attack);
 }

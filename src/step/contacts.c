@@ -321,7 +321,8 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     wake_roused(pass);
 }
 
-/// Brings the bullets that waited to meet others to the end of the slice, once that is reached.
+/// Brings the bullets that waited to be met, or recycled, to the end of the slice, once that is
+/// reached.
 static void finish_pairs(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
     if (moment >= pass->env->slice.end && !*is_finished) {
         *is_finished = true;
@@ -334,7 +335,7 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
     start_slice(pass, motion);
     // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
     bw_ticks burnt = slice.start;
-    bool is_finished = !has_pairs(pass);
+    bool is_finished = !has_pairs(pass) && pass->env->def.when_full != BW_FULL_RECYCLE;
     for (;;) {
         const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
         const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);

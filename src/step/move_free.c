@@ -249,7 +249,8 @@ static void finish(free_pass *f) {
             bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
         }
     }
-    if (pass->has_arcs && !pass->pairs) {
+    // Those that may yet be met or recycled on their way wait for bw_pairs_finish.
+    if (pass->has_arcs && !pass->pairs && pass->bullets->env->def.when_full != BW_FULL_RECYCLE) {
         for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
             f->laid.ending[word] &= ~(pass->touching[word] | pass->changing[word]);
         }

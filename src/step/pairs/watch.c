@@ -319,7 +319,9 @@ static void finish_blocks(void *data, uint32_t first, uint32_t end) {
     const bw_rows *const rows = &pass->bullets->rows;
     for (uint32_t i = first; i < end; i++) {
         const uint32_t block = rows->sequence[i];
-        if (side_of_block(pass, block) == BW_NO_SIDE || !bw_block_has(rows, block, BW_HAS_ARC)) {
+        const bool has_waited =
+            pass->env->def.when_full == BW_FULL_RECYCLE || side_of_block(pass, block) != BW_NO_SIDE;
+        if (!has_waited || !bw_block_has(rows, block, BW_HAS_ARC)) {
             continue;
         }
         uint32_t mask[BW_BLOCK_WORDS] = {0};
