@@ -134,7 +134,8 @@ static void a_forged_snapshot_is_refused_or_plays_safely(void **state) {
     const bw_filter all = bw_filter_default();
     const saved world = save_world(&a);
     uint32_t refusals = 0;
-    for (size_t offset = sizeof(bw_envelope); offset < s.size; offset += sizeof(uint32_t)) {
+    for (size_t offset = sizeof(bw_envelope); offset + sizeof(uint32_t) <= s.size;
+         offset += sizeof(uint32_t)) {
         uint32_t word;
         memcpy(&word, s.bytes + offset, sizeof word);
         for (size_t i = 0; i < BW_COUNT_OF(forgeries); i++) {
