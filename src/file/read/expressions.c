@@ -156,7 +156,8 @@ typedef struct owner {
 } owner;
 
 static owner find_owner(const bw_model_formula *formula, const bw_holders *holders, size_t count) {
-    for (const bw_holders *in = holders; in < holders + count; in++) {
+    for (size_t i = 0; i < count; i++) {
+        const bw_holders *const in = &holders[i];
         const uintptr_t offset = (uintptr_t)formula->member - (uintptr_t)in->first;
         if (offset >= in->count * in->size) {
             continue;
