@@ -228,7 +228,7 @@ double bw_mesh_touch(const bw_mesh *mesh, bw_simd simd, const bw_segment *segmen
                       bw_add(segment->from, segment->travel), segment->radius + arm);
     for (uint32_t i = next(&walk); i != BW_NONE; i = next(&walk)) {
         const double limit = bw_min(first, 1.0);
-        bw_nearest found;
+        bw_nearest found = {.distance = HUGE_VAL};
         const double fraction = touch_triangle(&triangles[i], segment, limit, &found);
         if (fraction <= limit && (fraction < first || found.distance < nearest->distance)) {
             first = fraction;
