@@ -102,7 +102,7 @@ static const char *lack_of_answer(bw_term_kind kind, double left, double right) 
     if (left < 0.0 && (kind == BW_TERM_SQRT || (kind == BW_TERM_POWER && right != floor(right)))) {
         return "a negative number has no root";
     }
-    return isfinite(bw_term_apply(kind, left, right)) ? NULL : "the result is too large";
+    return fabs(bw_term_apply(kind, left, right)) < HUGE_VAL ? NULL : "the result is too large";
 }
 
 /// Adds an operation, or does it at once if its operands are numbers.
@@ -127,8 +127,8 @@ static bool parse_number(bw_parser *p) {
     const char *const start = p->next;
     double number = 0.0;
     p->next += bw_number_scan(p->next, (size_t)(p->end - p->next), &number);
-    return p->is_bulletml || isfinite(number) ? emit_number(p, number)
-                                              : fail(p, start, "the number is too large");
+    return p->is_bulletml || fabs(number) < HUGE_VAL ? emit_number(p, number)
+                                                     : fail(p, start, "the number is too large");
 }
 
 static bool parse_dollar(bw_parser *p) {

@@ -41,7 +41,7 @@ static double power(double base, double exponent) {
         }
         return exponent < 0.0 ? quotient(1.0, product) : product;
     }
-    if (base == 0.0 || !isfinite(base) || (base < 0.0 && !is_whole)) {
+    if (base == 0.0 || !(fabs(base) < HUGE_VAL) || (base < 0.0 && !is_whole)) {
         return 0.0;
     }
     const double size =

@@ -77,7 +77,8 @@ double bw_terms_evaluate(const bw_term **terms, const bw_inputs *inputs);
 
 /// Takes any result to within BW_MAX_MAGNITUDE of zero. Adding 0 takes the sign off a zero.
 BW_INLINE double bw_term_bounded(double value) {
-    return isnan(value) ? 0.0 : bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE) + 0.0;
+    return fabs(value) <= HUGE_VAL ? bw_clamp(value, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE) + 0.0
+                                   : 0.0;
 }
 
 /// The value of an expression, within BW_MAX_MAGNITUDE of zero.
