@@ -183,7 +183,7 @@ static inline wide_child curve_child(const wide_parents *at) {
     float values[BW_LANES];
     wide_doubles shares;
     wide_store(values, wide_clamp(at->nodes.k, wide_set(0.0f), wide_set(at->op->count - 1.0f)));
-    EACH_LANE (i) {
+    EACH_LANE {
         shares.lanes[i] = (double)values[i] / stage->count;
     }
     wide parts[3] = {wide_set(stage->offset.x), wide_set(stage->offset.y),

@@ -11,22 +11,22 @@ typedef struct wide_doubles {
     double lanes[BW_LANES];
 } wide_doubles;
 
-// GCC would unroll so short a loop before it looked for vectors in it.
+// A loop with the index `i`. GCC would unroll so short a one before it looked for vectors in it.
 #if defined(__GNUC__) && !defined(__clang__)
-#define EACH_LANE(i) _Pragma("GCC unroll 1") for (size_t i = 0; i < BW_LANES; i++)
+#define EACH_LANE _Pragma("GCC unroll 1") for (size_t i = 0; i < BW_LANES; i++)
 #else
-#define EACH_LANE(i) for (size_t i = 0; i < BW_LANES; i++)
+#define EACH_LANE for (size_t i = 0; i < BW_LANES; i++)
 #endif
 
 BW_INLINE void wide_term_sine(bool is_cosine, double *degrees) {
     double turns[BW_LANES];
-    EACH_LANE (i) {
+    EACH_LANE {
         turns[i] = degrees[i] / 360.0;
     }
-    EACH_LANE (i) {
+    EACH_LANE {
         turns[i] = fabs(turns[i]) < 1e15 ? turns[i] : 0.0; // As in bw_wrap.
     }
-    EACH_LANE (i) {
+    EACH_LANE {
         const bw_sincos angle = bw_sincos_of_turns(turns[i] - bw_round(turns[i]));
         degrees[i] = is_cosine ? angle.cos : angle.sin;
     }
@@ -35,12 +35,12 @@ BW_INLINE void wide_term_sine(bool is_cosine, double *degrees) {
 /// Leaves the result in `left`. The commonest operations have loops of their own.
 BW_INLINE void wide_term_apply(uint32_t kind, double *left, const double *right) {
     if (kind == BW_TERM_MULTIPLY) {
-        EACH_LANE (i) {
+        EACH_LANE {
             left[i] *= right[i];
         }
     } else if (kind == BW_TERM_ADD || kind == BW_TERM_SUBTRACT) {
         const double sign = kind == BW_TERM_ADD ? 1.0 : -1.0;
-        EACH_LANE (i) {
+        EACH_LANE {
             left[i] += sign * right[i];
         }
     } else if (kind == BW_TERM_SIN) {
@@ -48,7 +48,7 @@ BW_INLINE void wide_term_apply(uint32_t kind, double *left, const double *right)
     } else if (kind == BW_TERM_COS) {
         wide_term_sine(true, left);
     } else {
-        EACH_LANE (i) {
+        EACH_LANE {
             left[i] = bw_term_apply(kind, left[i], right[i]);
         }
     }
@@ -65,7 +65,7 @@ static inline void wide_terms_values(const bw_term *terms, const bw_inputs *inpu
         if (arity == 0) {
             const double value = bw_term_operand(terms, inputs);
             top++;
-            EACH_LANE (i) {
+            EACH_LANE {
                 top->lanes[i] = terms->kind == BW_TERM_SHARE ? shares->lanes[i] : value;
             }
         } else {
@@ -74,7 +74,7 @@ static inline void wide_terms_values(const bw_term *terms, const bw_inputs *inpu
             wide_term_apply(terms->kind, top->lanes, right->lanes);
         }
     }
-    EACH_LANE (i) {
+    EACH_LANE {
         values[i] = (float)bw_term_bounded(top->lanes[i]);
     }
 }
