@@ -69,14 +69,6 @@ static bool opens_node(bw_tree_builder *builder, uint32_t depth, uint32_t leaf) 
     return true;
 }
 
-uint32_t bw_tree_count_leaf(bw_tree_builder *builder, uint32_t leaf) {
-    uint32_t count = 1;
-    for (uint32_t depth = 1; depth < builder->depth; depth++) {
-        count += opens_node(builder, depth, leaf) ? 1 : 0;
-    }
-    return count;
-}
-
 uint32_t bw_tree_add_leaf(bw_tree_builder *builder, bw_nodes *nodes, uint32_t leaf, uint32_t slot) {
     for (uint32_t depth = 1; depth < builder->depth; depth++) {
         if (opens_node(builder, depth, leaf)) {

@@ -45,9 +45,6 @@ void bw_tree_begin_branch(bw_tree_builder *builder, const bw_varied_branch *vari
 /// Adds a leaf, later than the branch's last, for the bullet in `slot`, and returns its node.
 uint32_t bw_tree_add_leaf(bw_tree_builder *builder, bw_nodes *nodes, uint32_t leaf, uint32_t slot);
 
-/// Moves on as bw_tree_add_leaf would, but only counts the nodes that it would take.
-uint32_t bw_tree_count_leaf(bw_tree_builder *builder, uint32_t leaf);
-
 /// Frees a leaf and each node above it that is left with no child. True if the root went too.
 bool bw_tree_prune(bw_nodes *nodes, uint32_t leaf);
 

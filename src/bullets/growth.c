@@ -45,18 +45,20 @@ static uint32_t find_gap(const bw_index_set *granules, uint32_t wanted, uint32_t
 }
 
 /// Zeroes the numbers of a new block. Kernels compute on the lanes of dead rows too, where leftover
-/// bits could be slow denormals.
-static void clear_columns(bw_rows *rows, uint32_t first, uint32_t count, bw_row_kind kind,
-                          bool is_steered) {
+/// bits could be slow denormals. The first `filled` rows need only what not every row has.
+static void clear_columns(bw_rows *rows, uint32_t first, uint32_t count, uint32_t filled,
+                          bw_row_kind kind, bool is_steered) {
 #define CLEAR(type, name, storage, used, saved, mask, meaning)                                     \
     if ((kind & (used)) != 0 && ((mask) == BW_LIVE || is_steered) &&                               \
         (meaning) < BW_MEANS_RECORD) {                                                             \
-        memset(rows->name + first, 0, count * sizeof(type));                                       \
+        const uint32_t skipped = (mask) == BW_LIVE ? bw_min_u32(filled, count) : 0;                \
+        memset(rows->name + first + skipped, 0, (count - skipped) * sizeof(type));                 \
     }
     BW_COLUMNS(CLEAR)
 }
 
-void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
+/// If it `fills`, the expected rows are about to be written.
+static void add_block(bw_rows *rows, uint32_t list, uint32_t expected, bool fills) {
     bw_list *const into = &rows->lists[list];
     // A list's blocks grow with it, so that many types with few bullets take little room.
     const uint32_t wanted = bw_min_u32((into->live + expected) / BW_GRANULE + 1, BW_BLOCK_WORDS);
@@ -75,7 +77,11 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
     }
     const bool is_steered = !bw_list_is_tree(list) &&
                             (bw_list_type(rows, list)->is_steered || rows->fields->taken.count > 0);
-    clear_columns(rows, block * BW_GRANULE, granules * BW_GRANULE, bw_list_kind(list), is_steered);
+    // A leaf's position is not written with it, but any row that was there has left a harmless one.
+    const uint32_t filled = fills && block + granules <= rows->cleared ? expected : 0;
+    rows->cleared = bw_max_u32(rows->cleared, block + granules);
+    clear_columns(rows, block * BW_GRANULE, granules * BW_GRANULE, filled, bw_list_kind(list),
+                  is_steered);
     rows->blocks[block] = (bw_block){.list = list,
                                      .previous = into->tail,
                                      .next = BW_NONE,
@@ -90,6 +96,26 @@ void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
     }
     into->tail = block;
     rows->sequence_is_stale = true;
+}
+
+void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected) {
+    add_block(rows, list, expected, false);
+}
+
+uint32_t bw_rows_extend(bw_rows *rows, uint32_t list, uint32_t wanted, uint32_t *count) {
+    bw_list *const into = &rows->lists[list];
+    if (into->tail == BW_NONE ||
+        rows->blocks[into->tail].used == rows->blocks[into->tail].capacity) {
+        add_block(rows, list, wanted, true);
+    }
+    bw_block *const block = &rows->blocks[into->tail];
+    const uint32_t row = into->tail * BW_GRANULE + block->used;
+    *count = bw_min_u32(wanted, (uint32_t)(block->capacity - block->used));
+    block->used = (uint16_t)(block->used + *count);
+    block->live = (uint16_t)(block->live + *count);
+    into->live += *count;
+    bw_bits_put(rows->masks[BW_LIVE], row, row + *count, true);
+    return row;
 }
 
 uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {

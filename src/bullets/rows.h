@@ -51,6 +51,7 @@ typedef struct bw_rows {
     bw_registry *types;
     const bw_pool *fields; ///< While the world has any, each new course starts with an arc.
     bw_index_set granules; ///< Those that blocks have taken.
+    uint32_t cleared;      ///< The granules below this have been in a block.
     uint32_t *block_of;    ///< For each taken granule.
     bw_block *blocks;
     bw_list *lists;
@@ -67,6 +68,11 @@ void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_
 /// Links a new block to the end of a list that is about to get `expected` more rows.
 /// It may move any row.
 void bw_rows_grow(bw_rows *rows, uint32_t list, uint32_t expected);
+
+/// Adds as many of `wanted` live rows to the end of a list as follow each other in one block, and
+/// returns the first. The caller fills them, and gives them ids, before the next call.
+/// It may move any row.
+uint32_t bw_rows_extend(bw_rows *rows, uint32_t list, uint32_t wanted, uint32_t *count);
 
 /// Unlinks and frees a block that has no live row.
 void bw_rows_free_block(bw_rows *rows, uint32_t block);

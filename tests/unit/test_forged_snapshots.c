@@ -3,7 +3,7 @@
 // Each test corrupts a world from inside and takes a snapshot of it, so none knows the format.
 #include "support.h"
 
-#include "world/world.h"
+#include "world/storage/snapshot.h"
 
 #include <math.h>
 
@@ -185,6 +185,63 @@ static void leaves_that_their_pattern_or_the_pool_has_no_room_for_are_refused(vo
         "nodes");
 }
 
+enum { MANY = 75 };
+
+/// Whether its twin takes the snapshot of a world.
+static bool takes_snapshot(const bw_world *world, bw_world *twin) {
+    static unsigned char snapshot[32768];
+    const size_t size = (size_t)bw_snapshot_write(world, BW_FOR_SNAPSHOT, NULL);
+    assert_in_range(size, 1, sizeof snapshot);
+    (void)bw_snapshot_write(world, BW_FOR_SNAPSHOT, snapshot);
+    return bw_world_restore(twin, snapshot, size) == BW_OK;
+}
+
+/// Says whether a snapshot is taken while `place` has `value`.
+#define assert_verdict(type, place, value, verdict)                                                \
+    do {                                                                                           \
+        const type old = (place);                                                                  \
+        (place) = (value);                                                                         \
+        assert_int_equal(takes_snapshot(worlds[0], worlds[1]), verdict);                           \
+        (place) = old;                                                                             \
+    } while (0)
+
+static void a_fault_is_found_in_any_of_many_bullets_at_each_simd_level(void **state) {
+    (void)state;
+    static const bw_simd levels[] = {BW_SIMD_SCALAR, BW_SIMD_BEST};
+    for (size_t level = 0; level < BW_COUNT_OF(levels); level++) {
+        bw_world_def def = world_def(256);
+        def.simd = levels[level];
+        bw_world *const worlds[] = {make_world_from(&def), make_world_from(&def)};
+        bw_bullet_id shots[MANY];
+        bw_attack_id attack = {0, 0};
+        for (int k = 1; k >= 0; k--) {
+            const bw_bullet_type_id type = add_plain_type(worlds[k], 0.1f);
+            const bw_layer ring = bw_layer_ring(MANY, 1, 1);
+            attack = fire(worlds[k], add_pattern(worlds[k], type, &ring, 1));
+            for (int i = 0; i < MANY; i++) {
+                shots[i] = shoot(worlds[k], type, v3(0, 0, 0), v3(1, 0, 0));
+            }
+        }
+        bw_rows *const rows = &worlds[0]->bullets.rows;
+        const bw_ticks now = worlds[0]->env.step.end;
+        for (uint32_t i = 0; i < MANY; i++) {
+            bw_record *const shot = &rows->records[bw_rows_find(rows, shots[i])];
+            const uint32_t leaf = bw_rows_find(rows, get_leaf(worlds[0], attack, i));
+            assert_verdict(bw_ticks, shot->born, now, true);
+            assert_verdict(bw_ticks, shot->born, now + 1, false);
+            assert_verdict(bw_ticks, shot->born, -BW_NEVER, true);
+            assert_verdict(bw_ticks, shot->born, -BW_NEVER - 1, false);
+            assert_verdict(uint32_t, shot->id.generation, 0, false);
+            assert_verdict(uint32_t, shot->id.generation, 2, false);
+            assert_verdict(uint32_t, shot->id.index, shots[(i + 1) % MANY].index, false);
+            assert_verdict(uint32_t, shot->id.index, i, false);
+            assert_verdict(uint8_t, shot->flags, BW_STUCK, false);
+            assert_verdict(uint32_t, rows->leaf[leaf], i + 1, false);
+            assert_verdict(uint32_t, rows->leaf[leaf], i - 1, false);
+        }
+    }
+}
+
 static void impossible_targets_and_parts_are_refused(void **state) {
     (void)state;
     assert_caught(it.target->solid.kind = 7, "a target");
@@ -227,6 +284,7 @@ int main(void) {
         WORLD_TEST(impossible_bullets_are_refused),
         WORLD_TEST(impossible_attacks_are_refused),
         WORLD_TEST(leaves_that_their_pattern_or_the_pool_has_no_room_for_are_refused),
+        WORLD_TEST(a_fault_is_found_in_any_of_many_bullets_at_each_simd_level),
         WORLD_TEST(impossible_targets_and_parts_are_refused),
         WORLD_TEST(impossible_emitters_are_refused),
         WORLD_TEST(impossible_beams_are_refused),

@@ -166,10 +166,18 @@ BW_DEFINE_RANGE_CHECK(bw_ticks_fit, bw_ticks)
 BW_DEFINE_RANGE_CHECK(bw_floats_fit, float)
 BW_DEFINE_RANGE_CHECK(bw_doubles_fit, double)
 
+/// It reads each float by itself: copied whole, they would go through the stack.
+BW_INLINE bw_quat bw_quat_at(const unsigned char *bytes) {
+    float parts[4];
+    for (size_t i = 0; i < 4; i++) {
+        memcpy(&parts[i], bytes + i * sizeof(float), sizeof(float));
+    }
+    return (bw_quat){parts[0], parts[1], parts[2], parts[3]};
+}
+
 /// Whether a member's value, at any alignment, is one that a world can have.
 BW_INLINE bool bw_member_is_sound(const bw_member *member, const unsigned char *value) {
     uint32_t word = 0;
-    bw_quat rotation;
     switch (member->kind) {
     case BW_HOLDS_BOOL:
         return *value <= 1;
@@ -184,9 +192,8 @@ BW_INLINE bool bw_member_is_sound(const bw_member *member, const unsigned char *
         return bw_doubles_fit(member, value, member->size, HUGE_VAL);
     case BW_HOLDS_ROTATION:
     case BW_HOLDS_TRANSFORM:
-        memcpy(&rotation, value + member->size - sizeof rotation, sizeof rotation);
-        return bw_floats_fit(member, value, member->size - sizeof rotation, BW_MOST_POSITION) &&
-               bw_quat_is_unit(rotation);
+        return bw_floats_fit(member, value, member->size - sizeof(bw_quat), BW_MOST_POSITION) &&
+               bw_quat_is_unit(bw_quat_at(value + member->size - sizeof(bw_quat)));
     default:
         return true;
     }

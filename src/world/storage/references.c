@@ -160,6 +160,22 @@ uint32_t bw_renumbered(const bw_renumbering *renumbering, uint32_t slot) {
     return BW_NONE;
 }
 
+bool bw_id_in(const bw_world *world, bw_member_kind kind, uint32_t *words) {
+    bw_handle id = {words[0], words[1]};
+    if (id.generation == 0) {
+        id.index = 0;
+    } else if (kind == BW_HOLDS_PARAMETER_ID) {
+        return parameter_in(&world->storage, words);
+    } else if (kind == BW_HOLDS_BULLET_ID) {
+        id.index = bw_slot_in(&world->storage, id.index);
+        id = id.index < world->env.def.max_bullets ? id : stale;
+    } else {
+        id = definition_in(world, bw_registry_index(kind), id);
+    }
+    memcpy(words, &id, sizeof id);
+    return true;
+}
+
 static bool refer_in(const bw_codec *codec, bw_member_kind kind, void *value) {
     const bw_world *const world = codec->world;
     const bw_storage *const storage = &world->storage;
@@ -176,19 +192,8 @@ static bool refer_in(const bw_codec *codec, bw_member_kind kind, void *value) {
         *words = piece_in(&world->targets, *words);
     } else if (kind == BW_HOLDS_SLOT) {
         *words = bw_slot_in(storage, *words);
-    } else if (words[1] == 0) {
-        words[0] = 0;
-    } else if (kind == BW_HOLDS_PARAMETER_ID) {
-        return parameter_in(storage, words);
     } else {
-        bw_handle id = {words[0], words[1]};
-        if (kind == BW_HOLDS_BULLET_ID) {
-            id.index = bw_slot_in(storage, id.index);
-            id = id.index < world->env.def.max_bullets ? id : stale;
-        } else {
-            id = definition_in(world, bw_registry_index(kind), id);
-        }
-        memcpy(value, &id, sizeof id);
+        return bw_id_in(world, kind, words);
     }
     return true;
 }

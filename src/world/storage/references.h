@@ -14,6 +14,10 @@ bw_loader bw_loader_for(bw_world *world, bw_purpose purpose, bw_reader reader);
 /// The match of a saved id among those so far, or null.
 const bw_match *bw_match_of(const bw_matches *matches, bw_handle saved);
 
+/// Makes the two words of a stored id, of a definition, a parameter or a bullet, the world's own.
+/// False if it cannot be.
+bool bw_id_in(const bw_world *world, bw_member_kind kind, uint32_t *words);
+
 /// The new slot of a saved one, or BW_NONE if no bullet had that.
 uint32_t bw_renumbered(const bw_renumbering *renumbering, uint32_t slot);
 

@@ -54,11 +54,13 @@ typedef struct bw_storage {
     bw_renumbering renumbering;
 
     // A bit for each index that a check has met.
-    uint32_t *seen;                   ///< Of the kind that it is reading.
-    uint32_t *slots;                  ///< Of bullets.
-    uint32_t *leaves;                 ///< Of bullets in trees, until their attacks are met.
-    uint32_t *followed;               ///< Of emitters that attacks follow, until each is met.
-    uint32_t slot_count;              ///< The length of the first two.
+    uint32_t *seen;      ///< Of the kind that it is reading.
+    uint32_t *slots;     ///< Of bullets.
+    uint32_t *leaves;    ///< Of bullets in trees, until their attacks are met.
+    uint32_t *followed;  ///< Of emitters that attacks follow, until each is met.
+    uint32_t *new_colds; ///< Of cold data, in their order, that are not as the one before.
+    uint32_t slot_count; ///< The length of the first two.
+    uint32_t cold_count; ///< That it has met, or that have been loaded.
     uint32_t leaf_count, piece_count; ///< That it has met.
     bw_ticks earliest;                ///< No bullet is further behind the clock than this.
 

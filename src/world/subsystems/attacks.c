@@ -1,6 +1,6 @@
 // The attacks and their trees, as a subsystem. Its section has all the leaves, and then for each
 // attack an id, its two structs, and a word that says whether formulas and an attachment follow.
-#include "world/storage/leaves.h"
+#include "world/storage/trees.h"
 #include "world/subsystems/subsystem.h"
 
 static const bw_member attack_members[] = {
@@ -155,7 +155,7 @@ static bool check(bw_loader *loader) {
     for (uint32_t i = 0; good && i < count; i++) {
         good = check_attack(loader, &leaves);
     }
-    return good && bw_expect(&loader->reader, bw_left(&leaves.leaves) == 0, "an attack's leaf") &&
+    return good && bw_leaves_check_end(&leaves) &&
            bw_check_room(loader, "max_nodes", leaves.nodes, world->env.def.max_nodes);
 }
 
@@ -182,31 +182,36 @@ static void count_users(bw_attacks *attacks, uint32_t change) {
 static void load(bw_loader *loader) {
     static const bw_attack_extra blank;
     bw_attacks *const attacks = &loader->world->bullets.attacks;
+    bw_attack *const items = attacks->items;
+    bw_attack_extra *const extras = attacks->extras;
     count_users(attacks, ~0u);
     bw_index_set_clear(&attacks->moving);
-    bw_nodes_clear(&attacks->nodes);
     bw_leaf_reader leaves;
     (void)bw_leaves_open(&leaves, loader);
+    bw_leaves_begin_load(&leaves);
     for (uint32_t left = bw_pool_load(loader, &attacks->pool); left > 0; left--) {
         const uint32_t index = bw_id_load(loader, &attacks->pool);
-        attacks->items[index] = (bw_attack){.jumped = false};
-        attacks->extras[index] = blank;
-        bw_load_item(loader, &attack_table, &attacks->items[index]);
-        bw_load_item(loader, &extra_table, &attacks->extras[index]);
-        bw_registry_hold(attacks->patterns, attacks->items[index].pattern);
+        bw_attack *const item = &items[index];
+        bw_attack_extra *const extra = &extras[index];
+        *item = (bw_attack){.jumped = false};
+        *extra = blank;
+        bw_load_item(loader, &attack_table, item);
+        bw_load_item(loader, &extra_table, extra);
         const uint32_t parts = bw_reread_word(&loader->reader);
         if ((parts & HAS_FORMULAS) != 0) {
             saved_formulas saved;
             bw_load_item(loader, &formulas_table, &saved);
-            attacks->extras[index].arguments = saved.arguments;
-            attacks->extras[index].route = saved.route;
+            extra->arguments = saved.arguments;
+            extra->route = saved.route;
         }
         if ((parts & HAS_ATTACHMENT) != 0) {
-            load_attachment(loader, &attacks->extras[index]);
+            load_attachment(loader, extra);
             bw_index_set_add(&attacks->moving, index);
         }
-        bw_leaves_load(&leaves, index);
+        bw_leaves_load(&leaves, index, item, extra);
     }
+    count_users(attacks, 1);
+    bw_leaves_end_load(&leaves);
 }
 
 static void copy(bw_copier *copier, bw_world *world) {

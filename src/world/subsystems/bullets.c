@@ -1,8 +1,10 @@
 // The rows, as a subsystem. Its section holds the ring of ids, and then each list.
 #include "attacks/placement.h"
-#include "world/storage/leaves.h"
 #include "world/storage/references.h"
-#include "world/storage/row_checks.h"
+#include "world/storage/rows/checks.h"
+#include "world/storage/rows/loading.h"
+#include "world/storage/rows/writing.h"
+#include "world/storage/trees.h"
 #include "world/subsystems/subsystem.h"
 
 /// In a save it is followed by a blob of the taken slots, rising.
@@ -123,14 +125,16 @@ static bool check(bw_loader *loader) {
         return false;
     }
     storage->slot_count = ring.reach;
-    storage->leaf_count = 0;
+    storage->leaf_count = storage->cold_count = 0;
     uint64_t count = 0;
     bw_unsee(storage->slots, ring.reach);
     bw_unsee(storage->leaves, ring.reach);
+    bw_unsee(storage->new_colds, ring.reach);
     for (uint32_t i = 0; i < ring.list_count; i++) {
         saved_list list;
         bw_stored_rows stored;
         if (!read_list(loader, &list, &stored) ||
+            !bw_expect(&loader->reader, count + list.count <= ring.reach, "a bullet") ||
             !bw_stored_rows_check(loader, &stored, (bw_bullet_id){ring.cursor, ring.lap})) {
             return false;
         }
@@ -173,6 +177,7 @@ static void load(bw_loader *loader) {
     saved_ring ring = {.lap = 1};
     (void)read_ring(loader, &ring);
     keep_renumbering(loader->world);
+    loader->world->storage.cold_count = 0;
     bw_rows_clear(rows);
     rows->ring.cursor = ring.cursor;
     rows->ring.lap = ring.lap;

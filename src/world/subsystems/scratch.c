@@ -10,8 +10,9 @@ static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_w
         bw_max_u32(bw_max_u32(def->max_attacks, def->max_targets + def->max_parts),
                    bw_max_u32(bw_max_u32(def->max_emitters, def->max_beams), def->max_fields));
     scratch->seen = bw_arena_take(arena, words_for(most), sizeof(uint32_t));
-    scratch->slots = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
-    scratch->leaves = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
+    scratch->slots = bw_arena_take(arena, words_for(def->max_bullets) + 1, sizeof(uint32_t));
+    scratch->leaves = bw_arena_take(arena, words_for(def->max_bullets) + 1, sizeof(uint32_t));
+    scratch->new_colds = bw_arena_take(arena, words_for(def->max_bullets), sizeof(uint32_t));
     scratch->followed = bw_arena_take(arena, words_for(def->max_emitters), sizeof(uint32_t));
 }
 

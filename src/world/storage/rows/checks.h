@@ -1,8 +1,8 @@
 // Checks the stored rows of a list of bullets.
-#ifndef BW_WORLD_STORAGE_ROW_CHECKS_H
-#define BW_WORLD_STORAGE_ROW_CHECKS_H
+#ifndef BW_WORLD_STORAGE_ROWS_CHECKS_H
+#define BW_WORLD_STORAGE_ROWS_CHECKS_H
 
-#include "world/storage/columns.h"
+#include "world/storage/rows/stored.h"
 
 /// Checks rows of a type, all of which were fired before `next`, and uses up their columns. Their
 /// slots are flipped in the world's `leaves` or, for free bullets, in its `slots`.

@@ -1,6 +1,7 @@
 // Checks stored bullets a column at a time. Nothing here branches on what a sound one holds.
-#include "world/storage/row_checks.h"
+#include "world/storage/rows/checks.h"
 
+#include "world/storage/rows/scans.h"
 #include "world/world.h"
 
 /// The magnitudes of floats are in the order of their bits, with NaN last.
@@ -110,17 +111,55 @@ BW_INLINE uint32_t flags_at(const batch *rows, size_t index) {
     return rows->records[index * sizeof(bw_record) + offsetof(bw_record, flags)];
 }
 
+/// Reads and checks the next cold data. Unless `cold` `is_new`, it holds the last that was read.
+static bool check_cold(const bw_loader *loader, bw_stored_rows *stored, bw_cold *cold,
+                       bool is_new) {
+    bw_storage *const storage = &loader->world->storage;
+    bw_reader *const column = &stored->columns[BW_COLUMN_cold];
+    const uint32_t number = storage->cold_count++;
+    if (loader->purpose == BW_FOR_SAVE) {
+        bw_loader own = *loader;
+        own.reader = *column;
+        const bool good = bw_check_tagged(&own, &bw_cold_table, cold);
+        *column = own.reader;
+        bw_bit_set(storage->new_colds, number);
+        return good;
+    }
+    const size_t size = bw_cold_packed_size();
+    const unsigned char *const packed = column->at;
+    column->at += size;
+    stored->has_read_cold = true;
+    if (!is_new && memcmp(packed, packed - size, size) == 0) {
+        return true;
+    }
+    bw_bit_set(storage->new_colds, number);
+    return bw_expect(column, bw_cold_check(&loader->codec, packed, cold), bw_cold_table.noun);
+}
+
+/// Skips the next `count` cold data if all are the very same as the last that was read. The bullets
+/// of one emitter mostly are.
+static bool skip_repeated_cold(const bw_loader *loader, bw_stored_rows *stored, uint32_t count) {
+    bw_reader *const column = &stored->columns[BW_COLUMN_cold];
+    const size_t size = bw_cold_packed_size();
+    if (!stored->has_read_cold || memcmp(column->at, column->at - size, count * size) != 0) {
+        return false;
+    }
+    column->at += count * size;
+    loader->world->storage.cold_count += count;
+    return true;
+}
+
 /// Checks what few rows have: flags and cold data.
 static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const batch *rows) {
     const uint32_t allowed = BW_LATE | (stored->kind == BW_TREE_ROW ? BW_HEADS_BEAM | BW_HAS_BECOME
                                                                     : 2 * BW_MEETS_SHOOTER - 1);
     const uint32_t watched = bw_stored_bits(stored, BW_WATCHED, rows->first);
     const uint32_t with_cold = bw_stored_bits(stored, BW_HAS_COLD, rows->first);
-    bw_cold cold;
+    bw_cold cold = {.scale = 1.0f};
     for (uint32_t i = 0; i < rows->count; i++) {
         const uint32_t flags = flags_at(rows, i);
         const bool has_cold = (with_cold >> i & 1u) != 0;
-        if (has_cold && !bw_stored_cold(loader, stored, &cold, i == bw_lowest_bit(with_cold))) {
+        if (has_cold && !check_cold(loader, stored, &cold, i == bw_lowest_bit(with_cold))) {
             return false;
         }
         const bool good =
@@ -134,52 +173,32 @@ static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const ba
     return true;
 }
 
-/// Puts ids in order of firing, as bw_fired_before does: all before `next` are below 2^63.
-BW_INLINE uint64_t ids_until(bw_bullet_id id, bw_bullet_id next) {
-    return ((uint64_t)next.generation << 32 | next.index) - 1 -
-           ((uint64_t)id.generation << 32 | id.index);
-}
-
-static bool check_batch(const bw_loader *loader, bw_stored_rows *stored, const batch *rows,
-                        bw_bullet_id next) {
-    // A leaf's counts by its attack's age, which may be more than the world's.
-    const uint64_t now = (uint64_t)(stored->kind == BW_TREE_ROW ? BW_NEVER : loader->now);
-    uint64_t wrong = 0; // In its sign.
-    uint32_t flags = 0;
-    for (uint32_t i = 0; i < rows->count; i++) {
-        bw_bullet_id id;
-        uint64_t born = 0;
-        BW_READ_RECORD(id, rows->records, i, id);
-        BW_READ_RECORD(born, rows->records, i, born);
-        wrong |= ids_until(id, next) | ((uint64_t)id.generation - 1) | (now - born) |
-                 (born + (uint64_t)BW_NEVER);
-        flags |= flags_at(rows, i);
-    }
-    const uint32_t colds = bw_count_bits(bw_stored_bits(stored, BW_HAS_COLD, rows->first));
-    return bw_expect(&loader->reader, wrong >> 63 == 0, "a bullet") &&
-           ((flags == 0 && (colds == 0 || bw_stored_cold_repeats(loader, stored, colds))) ||
-            check_rare(loader, stored, rows));
-}
-
 static bool check_records(const bw_loader *loader, bw_stored_rows *stored, bw_bullet_id next) {
     const bw_storage *const storage = &loader->world->storage;
-    uint32_t *const seen = stored->kind == BW_TREE_ROW ? storage->leaves : storage->slots;
+    const bool is_tree = stored->kind == BW_TREE_ROW;
+    // A leaf's birth counts by its attack's age, which may be more than the world's.
+    const bw_record_limits limits = {
+        next,
+        is_tree ? BW_NEVER : loader->now,
+        {is_tree ? storage->leaves : storage->slots, storage->slot_count}};
     bool good = true;
     for (uint32_t first = 0; good && first < stored->count; first += BW_BLOCK_ROWS) {
         bw_record room[BW_BLOCK_ROWS];
+        uint32_t flagged[BW_BLOCK_WORDS] = {0};
         const uint32_t count = bw_min_u32(stored->count - first, BW_BLOCK_ROWS);
         const unsigned char *const records = bw_stored_records(loader, stored, count, room);
-        good = records != NULL;
+        good = records != NULL && bw_expect(&loader->reader,
+                                            BW_KERNEL_FOR(loader->world->env.simd, bw_scan_records)(
+                                                records, count, &limits, flagged),
+                                            "a bullet");
         for (uint32_t i = 0; good && i < count; i += 32) {
             const batch rows = {records + i * sizeof(bw_record), first + i,
                                 bw_min_u32(count - i, 32)};
-            good = check_batch(loader, stored, &rows, next);
+            const uint32_t colds = bw_count_bits(bw_stored_bits(stored, BW_HAS_COLD, rows.first));
+            good = (flagged[i / 32] == 0 &&
+                    (colds == 0 || skip_repeated_cold(loader, stored, colds))) ||
+                   check_rare(loader, stored, &rows);
         }
-        good = good &&
-               bw_expect(&loader->reader,
-                         bw_flip_slots(seen, storage->slot_count, records + offsetof(bw_record, id),
-                                       sizeof(bw_record), count),
-                         "a bullet");
     }
     return good;
 }
