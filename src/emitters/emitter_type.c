@@ -176,6 +176,9 @@ uint32_t bw_emitter_type_compile(bw_registry *types, const bw_emitter_context *c
     bw_emitter_type *const type = bw_registry_data(types, version);
     writer.bytes = bw_registry_data(types, version);
     (void)bw_formulas_write(&writer, &source, &type->formulas);
+    for (uint32_t i = 0; i < writer.named_count; i++) {
+        type->parameters |= (uint64_t)1 << writer.named[i];
+    }
     bw_trip_init(&type->move, def->move, formulas);
     type->def = *def;
     type->def.formulas = NULL;

@@ -32,6 +32,7 @@ typedef struct bw_emitter_type {
     bw_emitter_def def; ///< With its pointers null.
     bw_payload load;
     bw_formula_list formulas;
+    uint64_t parameters; ///< A bit for each that its formulas name.
     bool has_changes;
     bw_phase
         phases[]; ///< With their pointers null, and in `reserved[0]` the offset of their change.

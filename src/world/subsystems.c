@@ -1,4 +1,5 @@
 // Takes a world through the table of its subsystems.
+#include "world/storage/catalog.h"
 #include "world/storage/references.h"
 #include "world/subsystems/subsystem.h"
 
@@ -16,7 +17,9 @@ void bw_world_carve(bw_world *world, bw_arena *arena) {
 
 uint64_t bw_world_digest(const bw_world *world) {
     bw_saver saver = bw_saver_for(world, BW_FOR_HASH);
-    for (size_t i = 0; i < bw_subsystem_count; i++) {
+    bw_catalog_clear(world);
+    // The names come last, when the rest has shown which definitions are in use.
+    for (size_t i = bw_subsystem_count; i-- > 0;) {
         const bw_subsystem *const subsystem = bw_subsystems[i];
         if (subsystem->save != NULL && !subsystem->is_unhashed) {
             (subsystem->hash != NULL ? subsystem->hash : subsystem->save)(&saver);

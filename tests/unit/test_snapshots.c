@@ -385,6 +385,69 @@ static void looks_unused_definitions_and_the_order_of_loading_do_not_matter(void
     }
 }
 
+typedef enum reader { BY_BULLET, BY_PATTERN, BY_EMITTER, BY_PHASE, BY_NOTHING } reader;
+
+/// An emitter type that has yet to fire, and that leads to a reader of `rank`.
+static bw_emitter_type_id add_reader(bw_world *world, reader by, bw_parameter_id rank) {
+    bw_bullet_def orb = bw_bullet_def_default();
+    orb.formulas = by == BY_BULLET ? "damage = rank" : NULL;
+    bw_layer ring = bw_layer_ring(3, 0, 1);
+    ring.formulas = by == BY_PATTERN ? "count = 3 + rank" : NULL;
+    bw_emitter_def gun = bw_emitter_def_default();
+    gun.pattern = add_pattern(world, add_type(world, &orb), &ring, 1);
+    gun.delay = 1;
+    gun.formulas = by == BY_EMITTER ? "every = 1 + rank" : NULL;
+    bw_phase phase = bw_phase_default(bw_emitter_type_create(world, &gun));
+    if (by == BY_PHASE) {
+        phase.parameter = rank;
+        phase.until = BW_UNTIL_ABOVE;
+        phase.threshold = 9;
+    }
+    bw_emitter_def boss = bw_emitter_def_default();
+    boss.phases = &phase;
+    boss.phase_count = 1;
+    return bw_emitter_type_create(world, &boss);
+}
+
+static void a_parameter_is_hashed_only_while_something_in_use_can_read_it(void **state) {
+    (void)state;
+    const bw_fire_def from = bw_fire_def_default();
+    for (int by = BY_BULLET; by <= BY_NOTHING; by++) {
+        bw_world *world = make_world(16);
+        const uint64_t empty = bw_world_hash(world);
+        const bw_parameter_id rank = bw_parameter_create(world, "rank", 1);
+        const bw_emitter_type_id boss = add_reader(world, (reader)by, rank);
+        assert_int_equal(bw_world_hash(world), empty);
+
+        assert_id(bw_emitter_start(world, boss, &from));
+        const uint64_t started = bw_world_hash(world);
+        assert_id(bw_parameter_create(world, "unused", 5));
+        assert_int_equal(bw_world_hash(world), started);
+        assert_ok(bw_parameter_set(world, rank, 2));
+        assert_int_equal(bw_world_hash(world) == started, by == BY_NOTHING);
+    }
+}
+
+static void a_parameter_that_only_a_fading_bullet_names_is_not_hashed(void **state) {
+    (void)state;
+    bw_world *worlds[] = {make_world(16), make_world(16)};
+    for (int i = 0; i < 2; i++) {
+        const bw_parameter_id rank = bw_parameter_create(worlds[i], "rank", 1);
+        bw_bullet_def orb = bw_bullet_def_default();
+        orb.formulas = "damage = rank";
+        const bw_look look = {.fade_out = 5.0f * (float)i};
+        orb.look = &look;
+        const bw_bullet_id shot =
+            shoot(worlds[i], add_type(worlds[i], &orb), v3(0, 0, 0), v3(0, 0, 0));
+        const uint64_t before = bw_world_hash(worlds[i]);
+        assert_ok(bw_parameter_set(worlds[i], rank, 2));
+        assert_int_not_equal(bw_world_hash(worlds[i]), before);
+        assert_ok(bw_bullet_kill(worlds[i], shot));
+        step(worlds[i], 0.1);
+    }
+    assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
+}
+
 static void an_unused_type_that_homes_does_not_slice_a_long_step(void **state) {
     (void)state;
     bw_world *worlds[] = {make_defined_world(NOT_ODD, true), make_defined_world(NOT_ODD, true)};
@@ -532,6 +595,8 @@ int main(void) {
         WORLD_TEST(spare_capacity_changes_no_id_and_is_there_when_it_is_needed),
         WORLD_TEST(a_definition_that_is_in_use_and_differs_is_named),
         WORLD_TEST(looks_unused_definitions_and_the_order_of_loading_do_not_matter),
+        WORLD_TEST(a_parameter_is_hashed_only_while_something_in_use_can_read_it),
+        WORLD_TEST(a_parameter_that_only_a_fading_bullet_names_is_not_hashed),
         WORLD_TEST(an_unused_type_that_homes_does_not_slice_a_long_step),
         WORLD_TEST(an_unused_shootable_type_does_not_change_the_order_of_deaths),
         WORLD_TEST(nameless_types_that_differ_only_in_looks_keep_their_bullets),

@@ -45,14 +45,22 @@ uint64_t bw_version_digest(const bw_world *world, const bw_registry *registry, u
     return hash.state;
 }
 
-void bw_catalog_begin(const bw_world *world) {
+static void number_versions(const bw_world *world, uint32_t in_flight) {
     for (size_t kind = 0; kind < BW_REGISTRY_COUNT; kind++) {
         const bw_registry *const registry = world->types.peers[kind];
         const bw_pool *const all = &registry->versions;
         for (uint32_t i = bw_pool_next(all, 0); i != BW_NONE; i = bw_pool_next(all, i + 1)) {
-            world->storage.numbers[kind][i] = bw_version_is_in_flight(registry, i) ? 1 : 0;
+            world->storage.numbers[kind][i] = bw_version_is_in_flight(registry, i) ? in_flight : 0;
         }
     }
+}
+
+void bw_catalog_begin(const bw_world *world) {
+    number_versions(world, 1);
+}
+
+void bw_catalog_clear(const bw_world *world) {
+    number_versions(world, 0);
 }
 
 static void follow_links(const bw_world *world) {
@@ -131,6 +139,52 @@ static uint32_t shootable_group(const bw_type *type) {
 
 uint32_t bw_catalog_shootable_groups(const bw_world *world) {
     return union_in_use(world, shootable_group);
+}
+
+_Static_assert(BW_MAX_PARAMETERS <= 64, "each has a bit");
+
+static uint64_t bits_at(const uint8_t *indices, uint32_t count) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bits |= (uint64_t)1 << indices[i];
+    }
+    return bits;
+}
+
+/// Those of its formulas and variations, and of the conditions of its phases.
+static uint64_t parameters_of(const bw_world *world, const bw_registry *registry,
+                              uint32_t version) {
+    if (registry == &world->types) {
+        const bw_type *const type = bw_type_at(registry, version);
+        return bits_at(type->parameters, type->parameter_count);
+    }
+    if (registry == &world->patterns) {
+        const bw_pattern *const pattern = bw_registry_data(registry, version);
+        return bits_at(pattern->parameters, pattern->parameter_count);
+    }
+    if (registry != &world->emitter_types) {
+        return 0;
+    }
+    const bw_emitter_type *const type = bw_emitter_type_at(registry, version);
+    uint64_t bits = type->parameters;
+    for (uint32_t i = 0; i < type->def.phase_count; i++) {
+        const bw_phase *const phase = &type->phases[i];
+        bits |= phase->until != BW_UNTIL_NONE ? (uint64_t)1 << phase->parameter.index : 0;
+    }
+    return bits;
+}
+
+uint64_t bw_catalog_parameters(const bw_world *world) {
+    uint64_t bits = 0;
+    follow_links(world);
+    for (size_t kind = 0; kind < BW_REGISTRY_COUNT; kind++) {
+        const bw_registry *const registry = world->types.peers[kind];
+        const bw_pool *const all = &registry->versions;
+        for (uint32_t i = bw_pool_next(all, 0); i != BW_NONE; i = bw_pool_next(all, i + 1)) {
+            bits |= world->storage.numbers[kind][i] != 0 ? parameters_of(world, registry, i) : 0;
+        }
+    }
+    return bits;
 }
 
 /// Puts the numbered versions of a kind into `order`.

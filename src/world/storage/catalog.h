@@ -33,6 +33,12 @@ BW_INLINE bool bw_version_is_in_flight(const bw_registry *registry, uint32_t ver
 /// Numbers the versions that are in flight as 1, and the rest as 0. A saver then adds to those.
 void bw_catalog_begin(const bw_world *world);
 
+/// Numbers every version as 0. A hash then adds those that it meets.
+void bw_catalog_clear(const bw_world *world);
+
+/// A bit for each parameter that the numbered versions, or all that they refer to, can read.
+uint64_t bw_catalog_parameters(const bw_world *world);
+
 /// Adds all that the numbered versions refer to, and gives each its final number.
 void bw_catalog_close(const bw_world *world);
 

@@ -55,8 +55,14 @@ static bool refer_in_hash(const bw_codec *codec, bw_member_kind kind, void *valu
     uint32_t *const words = value;
     if (kind <= BW_HOLDS_MESH) {
         const bw_registry *const registry = world->types.peers[bw_registry_index(kind)];
+        const uint32_t version =
+            bw_is_version(kind) ? *words
+                                : bw_registry_current(registry, (bw_handle){words[0], words[1]});
+        if (version != BW_NONE) {
+            world->storage.numbers[bw_registry_index(kind)][version] = 1;
+        }
         if (bw_is_version(kind)) {
-            words[0] = *words != BW_NONE ? (uint32_t)registry->revisions[*words].identity.key : 0;
+            words[0] = version != BW_NONE ? (uint32_t)registry->revisions[version].identity.key : 0;
         } else {
             words[0] = (uint32_t)bw_registry_key(registry, (bw_handle){words[0], words[1]});
             words[1] = words[1] != 0;

@@ -6,7 +6,8 @@
 #include "world/world.h"
 
 /// A saver that only measures or hashes, until it is given bytes. For a snapshot or a save, it
-/// numbers as 1 the current version of each id that it meets, if that has no number yet.
+/// numbers as 1 the current version of each id that it meets, if that has no number yet. For a
+/// hash, it numbers versions too.
 bw_saver bw_saver_for(const bw_world *world, bw_purpose purpose);
 
 bw_loader bw_loader_for(bw_world *world, bw_purpose purpose, bw_reader reader);

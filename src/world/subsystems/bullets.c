@@ -300,6 +300,7 @@ static void hash_bullets(bw_saver *saver) {
     bw_placement_begin(&at);
     for (uint32_t place = 0; place < rows->list_count; place++) {
         const uint32_t list = rows->order[place];
+        world->storage.numbers[bw_registry_index(BW_HOLDS_TYPE)][bw_list_version(list)] = 1;
         own.hash.state = rows->types->revisions[bw_list_version(list)].identity.key;
         for (uint32_t block = rows->lists[list].head; block != BW_NONE;
              block = rows->blocks[block].next) {

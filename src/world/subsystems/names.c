@@ -1,5 +1,6 @@
 // The groups and the parameters, as a subsystem. Another world matches them by name, and gains
 // those that it lacks.
+#include "world/storage/catalog.h"
 #include "world/subsystems/subsystem.h"
 
 /// It is followed by its name.
@@ -140,14 +141,15 @@ static void copy(bw_copier *copier, bw_world *world) {
     bw_copy(copier, world->parameters.values, count * sizeof(double));
 }
 
-/// Their order is no part of it.
+/// Only those count that the definitions in use can read, and not their order.
 static void hash_parameters(bw_saver *saver) {
     const bw_parameters *const parameters = &saver->world->parameters;
+    const uint64_t used = bw_catalog_parameters(saver->world);
     uint64_t sum = 0;
     for (uint32_t i = 0; i < parameters->names.count; i++) {
         bw_hash hash = {bw_hash_name(parameters->names.items[i].text)};
         bw_hash_double(&hash, parameters->values[i]);
-        sum += hash.state;
+        sum += (used >> i & 1u) != 0 ? hash.state : 0;
     }
     bw_hash_word(&saver->hash, sum);
 }
