@@ -176,18 +176,31 @@ bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 v
     return bw_call_end(&call, good);
 }
 
+/// It has no branch, so that compilers make vectors of it.
+static bool are_sane(const bw_vec3 *vectors, size_t count) {
+    uint32_t good = 1;
+    for (size_t i = 0; i < 3 * count; i++) {
+        float number = 0.0f;
+        memcpy(&number, (const unsigned char *)vectors + i * sizeof number, sizeof number);
+        good &= fabsf(number) <= (float)BW_MAX_MAGNITUDE;
+    }
+    return good != 0;
+}
+
 bw_result bw_bullets_set_velocities(bw_world *world, const bw_bullet_id *bullets,
                                     const bw_vec3 *velocities, size_t count) {
     bw_call call;
     bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS | BW_KEEPS_PLACES) &&
                 bw_check_array(&world->errors, "bullets", bullets, count) &&
                 bw_check_array(&world->errors, "velocities", velocities, count);
-    for (size_t i = 0; good && i < count; i++) {
-        good = bw_is_sane_vec3(velocities[i]) ||
-               bw_check_vec3(&world->errors, "velocity", velocities[i]);
+    const bool are_checked = good && are_sane(velocities, count);
+    for (size_t i = 0; good && !are_checked && i < count; i++) {
+        good = bw_check_vec3(&world->errors, "velocity", velocities[i]);
     }
     for (size_t i = 0; good && i < count; i++) {
-        const uint32_t row = bw_rows_find(&world->bullets.rows, bullets[i]);
+        i += bw_motion_redirect_straight(&world->env, &world->bullets.rows, bullets + i,
+                                         velocities + i, count - i);
+        const uint32_t row = i < count ? bw_rows_find(&world->bullets.rows, bullets[i]) : BW_NONE;
         if (row != BW_NONE) {
             redirect(world, row, &velocities[i]);
         }

@@ -27,6 +27,25 @@ void bw_ml_body_turn(bw_ml_body *body) {
     body->unit = (bw_ml_pair){turn.sin, -turn.cos};
 }
 
+void bw_ml_bodies_turn(bw_ml_body *const *bodies, uint32_t count) {
+    double turns[BW_ML_BATCH];
+    double sines[BW_ML_BATCH];
+    double cosines[BW_ML_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        turns[i] = bw_wrap(bodies[i]->controls[BW_ML_CONTROL_DIRECTION] * (BW_PI / 180.0) / BW_TAU);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const bw_sincos turn = bw_sincos_of_turns(turns[i]);
+        sines[i] = turn.sin;
+        cosines[i] = turn.cos;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bw_ml_body *const body = bodies[i];
+        body->heading = body->controls[BW_ML_CONTROL_DIRECTION];
+        body->unit = (bw_ml_pair){sines[i], -cosines[i]};
+    }
+}
+
 void bw_ml_body_start(bw_ml_body *body, bw_vec position, int64_t frame, double direction,
                       double speed) {
     *body = (bw_ml_body){.controls = {direction, speed}, .since = frame, .position = position};

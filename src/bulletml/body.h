@@ -11,6 +11,8 @@
 #include <bulletweave/bullets.h>
 
 #define BW_ML_FRAMES_PER_SECOND 60.0
+/// The most bodies that are worked on together.
+#define BW_ML_BATCH 32u
 
 /// Maps pixels to the world, about its origin. The axes are of unit length and square.
 typedef struct bw_ml_plane {
@@ -54,6 +56,9 @@ BW_INLINE bw_vec3 bw_ml_to_world_velocity(const bw_ml_plane *plane, bw_ml_pair v
 
 /// Works out `unit` for the body's direction.
 void bw_ml_body_turn(bw_ml_body *body);
+
+/// Likewise for up to BW_ML_BATCH bodies, at less cost for each.
+void bw_ml_bodies_turn(bw_ml_body *const *bodies, uint32_t count);
 
 /// Makes a body that rests at `position` from `frame` until it is steered.
 void bw_ml_body_start(bw_ml_body *body, bw_vec position, int64_t frame, double direction,

@@ -302,6 +302,7 @@ void bw_ml_script_start(bw_ml_script *script, double *cells, const bw_bulletml *
                         uint32_t routine, const double *caller, int64_t frame, uint32_t seed) {
     // A change is written before its bit is set, so the changes can stay as they are.
     memset(script, 0, offsetof(bw_ml_script, changes));
+    script->shot = script->sequence = (bw_ml_memory){.has_direction = false};
     script->clock = frame;
     script->seed = seed;
     script->next = BW_NONE;

@@ -41,9 +41,9 @@ typedef struct bw_ml_script {
     uint32_t base;     ///< The first cell of its frame.
     uint32_t changing; ///< A bit for each control whose change is under way.
     uint32_t seed, draws;
+    bw_ml_change changes[BW_ML_CONTROL_COUNT];
     bw_ml_memory shot;     ///< What the next bullet will have.
     bw_ml_memory sequence; ///< What `sequence` goes on from.
-    bw_ml_change changes[BW_ML_CONTROL_COUNT];
 } bw_ml_script;
 
 /// A bullet that a script fires.

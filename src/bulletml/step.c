@@ -13,7 +13,7 @@
 /// A step this close to whole frames, per frame, is taken as whole: 1/60 in a float is not exact.
 #define SNAP_TICKS 1000
 /// How many turns ahead an actor is prefetched.
-#define FETCH_AHEAD 4u
+#define FETCH_AHEAD 8u
 
 /// An actor's turn. The machine's hooks get back to it from its first member.
 typedef struct play {
@@ -266,14 +266,9 @@ static void prepare_emitters(bw_bulletml_runner *runner) {
     }
 }
 
-/// Gives an actor its turn. Returns as sleep_of does.
-BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, int64_t frame) {
+/// Gives an actor a whole turn. Returns as sleep_of does.
+static uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, int64_t frame) {
     bw_ml_actor *const actor = bw_ml_actor_at(runner, index);
-    if (only_glides(runner, actor, frame)) {
-        bw_ml_script_change(&actor->script, actor->body.controls, frame);
-        steer_bullet(runner, actor, frame);
-        return 1;
-    }
     play p;
     p.runner = runner;
     p.frame = frame;
@@ -282,6 +277,25 @@ BW_INLINE uint32_t take_turn(bw_bulletml_runner *runner, uint32_t index, int64_t
         remove_actor(runner, index, actor);
     }
     return frames;
+}
+
+/// Advances the changes of some bullets, which depend on nothing else. The stages are loops of
+/// their own, since short chains of dependent operations overlap better.
+static void glide(bw_bulletml_runner *runner, bw_ml_actor *const *actors, uint32_t count,
+                  int64_t frame) {
+    bw_ml_body *turning[BW_ML_BATCH];
+    uint32_t turns = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bw_ml_body *const body = &actors[i]->body;
+        bw_ml_script_change(&actors[i]->script, body->controls, frame);
+        if (body->controls[BW_ML_CONTROL_DIRECTION] != body->heading) {
+            turning[turns++] = body;
+        }
+    }
+    bw_ml_bodies_turn(turning, turns);
+    for (uint32_t i = 0; i < count; i++) {
+        steer_bullet(runner, actors[i], frame);
+    }
 }
 
 /// Lists the places in the queue of the actors that wake in `frame`, and returns their number.
@@ -296,10 +310,9 @@ static uint32_t list_waking(const bw_bulletml_runner *runner, int64_t frame) {
     return count;
 }
 
-/// Fetches what most turns read: the body, and the script up to its changes of direction and speed.
+/// Fetches what most turns read: the body, and the script up to the end of its changes.
 BW_INLINE void fetch_actor(const bw_ml_actor *actor) {
-    const size_t end = offsetof(bw_ml_actor, script.changes[BW_ML_CONTROL_ACCEL_X]);
-    for (size_t offset = 0; offset < end; offset += BW_CACHE_LINE) {
+    for (size_t offset = 0; offset < offsetof(bw_ml_actor, script.shot); offset += BW_CACHE_LINE) {
         bw_prefetch((const unsigned char *)actor + offset);
     }
 }
@@ -321,11 +334,23 @@ static void run_frame(bw_bulletml_runner *runner, int64_t frame) {
     const uint32_t *const waking = runner->waking;
     const uint32_t count = list_waking(runner, frame);
     uint32_t gap = BW_NONE;
+    bw_ml_actor *gliding[BW_ML_BATCH];
+    uint32_t gliders = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i + FETCH_AHEAD < count) {
             fetch_actor(bw_ml_actor_at(runner, queue[waking[i + FETCH_AHEAD]].actor));
         }
         bw_ml_entry *const entry = &queue[waking[i]];
+        bw_ml_actor *const actor = bw_ml_actor_at(runner, entry->actor);
+        if (only_glides(runner, actor, frame)) {
+            entry->wake++;
+            gliding[gliders++] = actor;
+            if (gliders == BW_ML_BATCH) {
+                glide(runner, gliding, gliders, frame);
+                gliders = 0;
+            }
+            continue;
+        }
         const uint32_t frames = take_turn(runner, entry->actor, frame);
         entry->wake += frames;
         if (frames == 0) {
@@ -333,6 +358,7 @@ static void run_frame(bw_bulletml_runner *runner, int64_t frame) {
             gap = gap != BW_NONE ? gap : waking[i];
         }
     }
+    glide(runner, gliding, gliders, frame);
     if (gap != BW_NONE) {
         close_gaps(runner, gap);
     }

@@ -53,6 +53,81 @@ void bw_motion_redirect(const bw_env *env, bw_rows *rows, uint32_t row, bw_motio
     bw_row_set_previous(rows, row, previous);
 }
 
+/// A new course, and the row that gets it.
+typedef struct course {
+    uint32_t row, number;
+    float position[3], previous[3];
+} course;
+
+/// Whether a bullet goes straight, and has done so since the step began.
+BW_INLINE bool goes_straight(const bw_rows *rows, uint32_t row, double start) {
+    return rows->records[row].flags == 0 && !bw_row_is(rows, row, BW_HAS_ARC) &&
+           (rows->anchor[row] <= start || !bw_row_is(rows, row, BW_HAS_PREVIOUS));
+}
+
+static bool is_list_straight(const bw_rows *rows, uint32_t list) {
+    const bw_type *const type = bw_list_type(rows, list);
+    return !bw_list_is_tree(list) && !type->accelerates && !type->is_steered &&
+           rows->fields->taken.count == 0;
+}
+
+BW_INLINE float seconds_since(double anchor, double moment) {
+    const float elapsed = (float)((moment - anchor) * BW_SECONDS_PER_TICK);
+    return elapsed > 0.0f ? elapsed : 0.0f;
+}
+
+size_t bw_motion_redirect_straight(const bw_env *env, bw_rows *rows, const bw_bullet_id *ids,
+                                   const bw_vec3 *velocities, size_t count) {
+    enum { MOST = 128 };
+    const double start = (double)env->step.start;
+    const double now = (double)bw_env_call_moment(env);
+    course courses[MOST];
+    course *end = courses;
+    uint32_t done = 0;
+    for (size_t i = 0; i < count && i < MOST; i++) {
+        if (bw_index_set_has(&rows->ring.taken, ids[i].index)) {
+            bw_prefetch(&rows->records[rows->ring.rows[ids[i].index]]);
+        }
+    }
+    // All the reading comes first, so that its cache misses overlap. A bullet that is named twice
+    // is at the same place both times.
+    for (uint32_t straight_list = BW_NONE; done < count && done < MOST; done++) {
+        const uint32_t row = bw_rows_find(rows, ids[done]);
+        if (row == BW_NONE) {
+            continue;
+        }
+        const uint32_t list = bw_row_list(rows, row);
+        if ((list != straight_list && !is_list_straight(rows, list)) ||
+            !goes_straight(rows, row, start) || bw_is_at_rest(velocities[done])) {
+            break;
+        }
+        straight_list = list;
+        const float t = seconds_since(rows->anchor[row], now);
+        const float before = seconds_since(rows->anchor[row], start);
+        const float p[] = {rows->x[row], rows->y[row], rows->z[row]};
+        const float v[] = {rows->vx[row], rows->vy[row], rows->vz[row]};
+        for (size_t k = 0; k < 3; k++) {
+            end->position[k] = p[k] + v[k] * t;
+            end->previous[k] = p[k] + v[k] * before;
+        }
+        end->row = row;
+        end++->number = done;
+    }
+    for (const course *next = courses; next < end; next++) {
+        const course own = *next;
+        const bw_vec3 velocity = velocities[own.number];
+        bw_row_set_previous(rows, own.row,
+                            (bw_vec3){own.previous[0], own.previous[1], own.previous[2]});
+        bw_row_set_position(rows, own.row,
+                            (bw_vec3){own.position[0], own.position[1], own.position[2]});
+        rows->vx[own.row] = velocity.x;
+        rows->vy[own.row] = velocity.y;
+        rows->vz[own.row] = velocity.z;
+        rows->anchor[own.row] = now;
+    }
+    return done;
+}
+
 bw_decay bw_decay_over(double drag, double seconds) {
     // v' = a - k v gives v = v0 e + a t f and p = p0 + v0 t f + a t^2 g, where with x = k t:
     // e = exp(-x), f = (1 - e) / x and g = (1 - f) / x. Small x needs g's series.

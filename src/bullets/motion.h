@@ -89,6 +89,12 @@ bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row,
 void bw_motion_redirect(const bw_env *env, bw_rows *rows, uint32_t row, bw_motion motion,
                         bw_ticks moment);
 
+/// Gives some of `count` bullets new velocities at the moment of a call, far faster than that does.
+/// It passes over stale ids, and stops at any bullet that does more than go straight, or that comes
+/// to rest. Returns how many ids it has been through.
+size_t bw_motion_redirect_straight(const bw_env *env, bw_rows *rows, const bw_bullet_id *ids,
+                                   const bw_vec3 *velocities, size_t count);
+
 /// What a velocity and an acceleration are multiplied by after some time, under drag.
 typedef struct bw_decay {
     double velocity; ///< The share of a velocity that is left.

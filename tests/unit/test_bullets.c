@@ -273,6 +273,41 @@ static void velocities_are_set_together_or_not_at_all_and_pass_over_the_dead(voi
     assert_vec3(get_bullet(world, bullets[2]).position, 3, 0, 4, 1e-5);
 }
 
+static void velocities_set_together_give_what_a_call_for_each_does(void **state) {
+    (void)state;
+    enum { COUNT = 400, CALLS = 450 };
+    bw_world *const worlds[] = {make_world(COUNT), make_world(COUNT)};
+    bw_bullet_id ids[CALLS];
+    for (int k = 0; k < 2; k++) {
+        bw_bullet_def defs[] = {bw_bullet_def_default(), bw_bullet_def_default(),
+                                bw_bullet_def_default()};
+        defs[1].acceleration.y = -3;
+        defs[2].drag = 1;
+        const bw_bullet_type_id types[] = {add_type(worlds[k], &defs[0]),
+                                           add_type(worlds[k], &defs[1]),
+                                           add_type(worlds[k], &defs[2])};
+        for (int i = 0; i < COUNT; i++) {
+            ids[i] = shoot(worlds[k], types[i < 300 ? 0 : i % 3], v3(i, 1, 2), v3(1, 0.1 * i, -1));
+        }
+    }
+    for (int i = COUNT; i < CALLS; i++) {
+        ids[i] = ids[COUNT - 1 - (i - COUNT) / 2 * 7];
+    }
+    // Some rounds have no step between them.
+    for (int round = 0; round < 6; round++) {
+        bw_vec3 velocities[CALLS];
+        for (int i = 0; i < CALLS; i++) {
+            velocities[i] = (i + round) % 150 == 0 ? v3(0, 0, 0) : v3(0.3 * round, 7 - 0.1 * i, 1);
+            assert_ok(bw_bullet_set_velocity(worlds[0], ids[i], velocities[i]));
+        }
+        assert_ok(bw_bullets_set_velocities(worlds[1], ids, velocities, CALLS));
+        assert_int_equal(bw_world_hash(worlds[0]), bw_world_hash(worlds[1]));
+        for (int k = 0; k < 2 * (round % 3); k++) {
+            step(worlds[k % 2], 0.07);
+        }
+    }
+}
+
 static void a_setter_takes_a_bullet_out_of_its_tree(void **state) {
     bw_world *world = *state;
     bw_layer ring = bw_layer_ring(2, 0.0, 3.0);
@@ -353,6 +388,7 @@ int main(void) {
         TEST_IN_WORLD(events_stay_put_while_the_host_kills_and_fires),
         TEST_IN_WORLD(a_teleport_hits_nothing_on_the_way),
         TEST_IN_WORLD(velocities_are_set_together_or_not_at_all_and_pass_over_the_dead),
+        TEST_IN_WORLD(velocities_set_together_give_what_a_call_for_each_does),
         TEST_IN_WORLD(a_setter_takes_a_bullet_out_of_its_tree),
         TEST_IN_WORLD(a_new_type_keeps_the_id_and_the_age),
         TEST_IN_WORLD(a_bullet_that_changes_type_still_dies_on_time_among_younger_ones),
