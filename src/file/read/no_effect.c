@@ -339,6 +339,18 @@ static void check_forces(bw_file_reader *reader, const bw_yaml *fields, bool is_
     }
 }
 
+static void check_bounds(bw_file_reader *reader, const bw_yaml *bullets) {
+    const bw_file *file = reader->file;
+    const char *why = "while the scene has no 'bounds', unless a game gives its world some";
+    const uint32_t count = bw_section_count(file, BW_SECTION_BULLETS);
+    for (uint32_t i = 0; !file->scene.world.has_bounds && i < count; i++) {
+        const bw_model_bullet *bullet = &file->bullets[i];
+        if ((bullet->traits.edges.wrap | bullet->traits.edges.reflect) != 0) {
+            bw_warn_no_effect(reader, bw_yaml_value(bullets, i), "edges", why);
+        }
+    }
+}
+
 void bw_check_uses(bw_file_reader *reader, const bw_yaml *root) {
     const bw_file *file = reader->file;
     const uint32_t bullet_count = bw_section_count(file, BW_SECTION_BULLETS);
@@ -360,6 +372,7 @@ void bw_check_uses(bw_file_reader *reader, const bw_yaml *root) {
                               "while a bullet is in its pattern; give the pattern a 'release'");
         }
     }
+    check_bounds(reader, bw_yaml_get(root, "bullets"));
     check_forces(reader, bw_yaml_get(bw_yaml_get(root, "scene"), "fields"), is_any_free);
     for (uint32_t i = 0; i < beam_count; i++) {
         const bw_yaml *node = bw_yaml_value(bw_yaml_get(root, "beams"), i);

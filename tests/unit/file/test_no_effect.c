@@ -119,6 +119,7 @@ static void keys_of_changes_and_fields(void **state) {
 #define CHANGE(keys) BULLET("lifetime: 2, changes: [{" keys "}]")
 #define IN_TREE(keys, scene)                                                                       \
     VERSION "bullets: {orb: {" keys "}}\npatterns: {p: {bullet: orb}}\nscene: {" scene "}"
+#define BOUNDED(keys) BULLET(keys) "\nscene: {bounds: {min: [-9, -9], max: [9, 9]}}"
 #define FIELD(keys) BULLET("") "\nscene: {fields: [{" keys "}]}"
     static const pair pairs[] = {
         {CHANGE("^at: 3, end: true"), CHANGE("at: 1, end: true")},
@@ -133,8 +134,10 @@ static void keys_of_changes_and_fields(void **state) {
         {CHANGE("^when: bounce, turn: 9"),
          BULLET("stopped_by: a, bounce: 1, changes: [{when: bounce, turn: 9}]")},
         {CHILD("pattern: p, ^trigger: edge"),
-         BULLET("edges: {wrap: x}, children: [{pattern: p, trigger: edge}]")},
-        {BULLET("^edges: {count: 1}"), BULLET("edges: {count: 1, reflect: y}")},
+         BOUNDED("edges: {wrap: x}, children: [{pattern: p, trigger: edge}]")},
+        {BULLET("^edges: {count: 1}"), BOUNDED("edges: {count: 1, reflect: y}")},
+        {BULLET("^edges: {wrap: x}"), BOUNDED("edges: {wrap: x}")},
+        {BULLET("^edges: {reflect: y}") "\nscene: {seed: 1}", BOUNDED("edges: {reflect: y}")},
         {BULLET("damage: 0, ^falloff: {by: age, to: 1}"), BULLET("falloff: {by: age, to: 1}")},
         {IN_TREE("^drag: 1", ""), IN_TREE("drag: 1, changes: [{at: 1, speed: 1}]", "")},
         {IN_TREE("^drag: 1", "fire: [change: {end: true}]"),
