@@ -4,7 +4,6 @@ import { type Listener, Playback } from "./playback";
 import {
     type Driver,
     type Framing,
-    INSTANCE_BYTES,
     LONGEST_SCENE,
     type Moment,
     type Opened,
@@ -112,7 +111,7 @@ export class Preview implements Listener {
         this.stage.show(picture);
         this.steering.player = picture.player;
         const counts = {
-            bullets: picture.bullets.length / INSTANCE_BYTES,
+            bullets: picture.alive,
             hits: picture.hits,
             grazes: picture.grazes,
         };

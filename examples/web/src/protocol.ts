@@ -85,6 +85,8 @@ export interface Picture {
     time: number;
     bullets: Uint8Array;
     strokes: Uint8Array;
+    /** How many bullets are in play. Those that are drawn include any that are fading out. */
+    alive: number;
     hits: number;
     grazes: number;
     widening: number;

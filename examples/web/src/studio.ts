@@ -136,12 +136,13 @@ export class Studio {
         const reached = this.steps < goal ? this.steps / STEPS_A_SECOND : time;
         const share = Math.min(Math.max(reached * STEPS_A_SECOND - this.steps + 1, 0), 1);
         const picture = this.wasm.studio_draw(share, ...eye, debug);
-        const [bullets, strokes, bulletCount, strokeCount, hits, grazes] = this.words(picture, 6);
-        const [widening, ...player] = this.floats(picture + 24, 4);
+        const [bullets, strokes, drawn, strokeCount, alive, hits, grazes] = this.words(picture, 7);
+        const [widening, ...player] = this.floats(picture + 28, 4);
         return {
             time: reached,
-            bullets: this.bytes(bullets, bulletCount * INSTANCE_BYTES).slice(),
+            bullets: this.bytes(bullets, drawn * INSTANCE_BYTES).slice(),
             strokes: this.bytes(strokes, strokeCount * STROKE_BYTES).slice(),
+            alive,
             hits,
             grazes,
             widening,

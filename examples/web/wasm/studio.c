@@ -194,15 +194,18 @@ const picture *studio_draw(float interpolation, float x, float y, float z, bw_bo
     view.interpolation = interpolation;
     view.camera = (bw_vec3){x, y, z};
     const player *scored = &playing.scored;
-    result = (picture){.bullets = bullets,
-                       .bullet_count = (uint32_t)bw_world_write_instances(
-                           playing.world, &view, bullets, MAX_BULLETS + MAX_FADING),
-                       .hits = scored->hits,
-                       .grazes = scored->grazes,
-                       .widening = player_way() ? playfield_widening(&field, &found.view)
-                                                : framing_widening(&found.view, playing.world,
-                                                                   bw_scene_time(playing.scene)),
-                       .player = scored->position};
+    const bw_filter in_play = bw_filter_default();
+    result =
+        (picture){.bullets = bullets,
+                  .instance_count = (uint32_t)bw_world_write_instances(
+                      playing.world, &view, bullets, MAX_BULLETS + MAX_FADING),
+                  .bullet_count = (uint32_t)bw_bullets_find(playing.world, &in_play, NULL, NULL, 0),
+                  .hits = scored->hits,
+                  .grazes = scored->grazes,
+                  .widening = player_way() ? playfield_widening(&field, &found.view)
+                                           : framing_widening(&found.view, playing.world,
+                                                              bw_scene_time(playing.scene)),
+                  .player = scored->position};
 
     const double unplayed = (1.0 - interpolation) * STEP * bw_world_time_scale(playing.world);
     strokes_begin(playing.world, bw_world_time(playing.world) - unplayed, debug);

@@ -41,7 +41,8 @@ typedef struct outline {
 typedef struct picture {
     const instance *bullets;
     const stroke *strokes;
-    uint32_t bullet_count, stroke_count;
+    uint32_t instance_count, stroke_count;
+    uint32_t bullet_count; ///< Those in play: an instance may also be one that is fading out.
     uint32_t hits, grazes; ///< On the player, or without one on any target, since the start.
     float widening;        ///< Of the view, to keep the targets or the playfield in sight.
     bw_vec3 player;
