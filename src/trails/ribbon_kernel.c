@@ -5,6 +5,7 @@
 // of dependent operations overlap better.
 #include "trails/ribbon.h"
 
+#include "base/arena.h"
 #include "base/maths.h"
 #include "base/wide/wide.h"
 
@@ -12,6 +13,7 @@
 
 /// A segment within this sine of the line of sight has no side of its own.
 #define SMALLEST_SINE 1e-3f
+#define POINT_BYTES (BW_RIBBON_POINT_VERTICES * sizeof(bw_trail_vertex))
 
 /// Entry i is the side of the segment that ends at point i. Each end of the list is repeated,
 /// the last for a whole vector.
@@ -81,8 +83,10 @@ BW_INLINE void cross_segments(side_list *sides, float *squares, bw_trail_path pa
     }
 }
 
-/// Gives each segment its side, or zero if it has none of its own.
-static void find_sides(side_list *sides, const bw_trail_path *path, const bw_trail_mesh *mesh) {
+/// Gives each segment its side, or zero if it has none of its own. While that waits for its square
+/// roots, it fetches the cache lines of the ribbon's `vertices`, whose stores would wait for them.
+static void find_sides(side_list *sides, const bw_trail_path *path, const bw_trail_mesh *mesh,
+                       const bw_trail_vertex *vertices) {
     float squares[BW_MAX_TRAIL_POINTS + BW_LANES];
     const size_t count = path->count;
     if (mesh->flat) {
@@ -93,6 +97,10 @@ static void find_sides(side_list *sides, const bw_trail_path *path, const bw_tra
     for (size_t i = 0; i + 1 < count; i += BW_LANES) {
         const wide factor = wide_div(wide_set(1.0f), wide_sqrt(wide_load(squares + i)));
         store_sides(sides, i + 1, wide3_scale(load_sides(sides, i + 1), factor));
+        const size_t end = bw_min_u32((uint32_t)i + BW_LANES, path->count) * POINT_BYTES;
+        for (size_t byte = i * POINT_BYTES; byte < end; byte += BW_CACHE_LINE) {
+            bw_prefetch((const char *)vertices + byte);
+        }
     }
     store_sides(sides, count, wide3_set(get_side(sides, path->count - 1)));
     set_side(sides, 0, first_side(sides, path, mesh));
@@ -221,7 +229,7 @@ void BW_KERNEL(bw_ribbon_write)(const bw_trail_path *path, const bw_trail_style 
         return;
     }
     side_list sides;
-    find_sides(&sides, path, mesh);
+    find_sides(&sides, path, mesh, mesh->vertices + place.first_vertex);
     write_indices(mesh->indices + place.first_index, place.first_vertex, path->count - 1);
     find_mitres(&sides, path->count);
     write_vertices(mesh->vertices + place.first_vertex, &sides, path, style);
