@@ -26,7 +26,7 @@ static double evaluate(const bw_ml_turn *turn, const bw_term **cursor) {
                               .random = draw,
                               .context = turn};
     const double value = bw_terms_evaluate(cursor, &inputs);
-    return isfinite(value) ? bounded(value) : 0.0;
+    return fabs(value) < HUGE_VAL ? bounded(value) : 0.0;
 }
 
 static double value_of(const bw_ml_turn *turn, const bw_ml_instruction *instruction) {

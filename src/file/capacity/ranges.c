@@ -17,7 +17,7 @@ range bw_range_drawn(const estimator *estimate, const void *member, double plain
     const bw_inputs last = {
         .parameters = highs, .volley = fmin(last_volley, UINT32_MAX), .random = bw_draw_most};
     const bw_interval values = bw_terms_bound(formula->terms, &first, &last).value;
-    const bool is_endless = isinf(last_volley) && values.high > BW_MAX_ATTACK_BULLETS;
+    const bool is_endless = last_volley == HUGE_VAL && values.high > BW_MAX_ATTACK_BULLETS;
     return (range){bw_model_formula_fit(formula, values.low),
                    is_endless ? INFINITY : bw_model_formula_fit(formula, values.high)};
 }

@@ -48,7 +48,7 @@ static usage scene_peak(estimator *estimate, double last_time, load *endings) {
     for (uint32_t begun = 0, ended = 0; begun < count; begun++) {
         for (; ended < begun && endings[ended].span < scene->cues[begun].time; ended++) {
             for (size_t i = 0; i < POOL_COUNT; i++) {
-                now.of[i] -= isfinite(now.of[i]) ? endings[ended].amount.of[i] : 0.0;
+                now.of[i] -= now.of[i] < HUGE_VAL ? endings[ended].amount.of[i] : 0.0;
             }
         }
         now = plus(now, cue_load(estimate, &scene->cues[begun]).amount, 1.0);
@@ -138,7 +138,7 @@ static uint32_t capacity_of(usage peak, pool which) {
     static const double when_endless[POOL_COUNT] = {1 << 20, 1 << 21, 1 << 18,
                                                     1 << 20, 1 << 12, 1 << 12};
     static const double most[POOL_COUNT] = {1 << 24, 1 << 26, 1 << 22, 1 << 24, 1 << 16, 1 << 20};
-    const double needed = isfinite(peak.of[which]) ? peak.of[which] : when_endless[which];
+    const double needed = peak.of[which] < HUGE_VAL ? peak.of[which] : when_endless[which];
     return (uint32_t)bw_clamp(ceil(needed), 1.0, most[which]);
 }
 
