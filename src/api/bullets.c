@@ -238,7 +238,7 @@ bw_result bw_bullet_set_target(bw_world *world, bw_bullet_id bullet, bw_target_i
                       (target.generation == 0 ||
                        bw_require_piece(world, "target", target, (bw_part_id){0, 0}) != BW_NONE);
     if (good) {
-        bw_row_edit_cold(&world->bullets.rows, loosen(world, row))->goal = target;
+        bw_row_set_goal(&world->bullets.rows, loosen(world, row), target);
     }
     return bw_call_end(&call, good);
 }

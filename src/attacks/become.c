@@ -61,7 +61,7 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
     if (attack == BW_NONE) {
         row = bw_bullet_retype(bullets, row, version, moment);
         rows->records[row].born = moment;
-        rows->due[row / BW_GRANULE] = 0;
+        bw_row_drop_summary(rows, row);
     } else {
         const uint32_t list = bw_list_for(version, true);
         if (bw_type_at(rows->types, version)->needs_origin) {
@@ -96,7 +96,7 @@ uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_
     bw_record *const record = &rows->records[row];
     if (record->shooter != 0 || bw_bullet_goal(bullets, row).generation != 0) {
         // Even with no shooter, the id is not all zero.
-        bw_row_edit_cold(rows, row)->goal = bw_shooter_id(targets, record->shooter);
+        bw_row_set_goal(rows, row, bw_shooter_id(targets, record->shooter));
     }
     if (record->team != owner.team && bullets->fields.pool.taken.count > 0 &&
         bw_bullet_attack(bullets, row) == BW_NONE &&

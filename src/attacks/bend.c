@@ -66,10 +66,12 @@ static bw_rates stretched(const bw_stage *stage, bw_live live, bw_rates amount, 
     return sum(amount, stretch);
 }
 
-bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_varied_branch *varied,
-                       bw_span step, bw_span part) {
-    const bw_attack *const item = &attacks->items[attack];
-    const bw_span ages = {bw_attack_age(item, part.start), bw_attack_age(item, part.end)};
+/// Bounds on a branch's leaves in their attack's frame, and on the scale of their radii.
+typedef struct leaf_bounds {
+    bw_rates point, scale;
+} leaf_bounds;
+
+static leaf_bounds bound_layers(const bw_varied_branch *varied, bw_span ages) {
     const double t = (double)ages.start * BW_SECONDS_PER_TICK;
     const double seconds = (double)(ages.end - ages.start) * BW_SECONDS_PER_TICK;
     bw_rates point = {0.0, 0.0, 0.0};
@@ -95,6 +97,25 @@ bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_vari
         point.speed += arm * amount.speed;
         point.accel += arm * amount.accel;
     }
+    return (leaf_bounds){point, scale};
+}
+
+static bw_bend bend_of(bw_rates point, bw_rates scale, double pace) {
+    return (bw_bend){point.accel, 2.0 * point.value, bw_min(scale.value, BW_MAX_MAGNITUDE),
+                     scale.speed * pace};
+}
+
+bw_bend bw_layers_bend(const bw_varied_branch *varied, bw_span ages) {
+    const leaf_bounds bounds = bound_layers(varied, ages);
+    return bend_of(bounds.point, bounds.scale, 1.0);
+}
+
+bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_varied_branch *varied,
+                       bw_span step, bw_span part) {
+    const bw_attack *const item = &attacks->items[attack];
+    const leaf_bounds bounds = bound_layers(
+        varied, (bw_span){bw_attack_age(item, part.start), bw_attack_age(item, part.end)});
+    bw_rates point = bounds.point;
     const double pace = (double)item->time_scale;
     point.speed *= pace;
     point.accel *= pace * pace;
@@ -110,6 +131,5 @@ bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_vari
             bw_route_bound_over(attacks->routes, &attacks->extras[attack].route, part);
         point = sum(point, (bw_rates){way.distance, way.speed, way.accel});
     }
-    return (bw_bend){point.accel, 2.0 * point.value, bw_min(scale.value, BW_MAX_MAGNITUDE),
-                     scale.speed * pace};
+    return bend_of(point, bounds.scale, pace);
 }

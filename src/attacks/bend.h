@@ -23,6 +23,10 @@ bw_span bw_attack_smooth_span(const bw_attacks *attacks, uint32_t attack,
                               const bw_varied_branch *varied, bw_span span, bw_ticks moment,
                               bool *jumps);
 
+/// Bounds the paths of a branch's leaves over some smooth ages, for an attack that stands still
+/// and keeps the world's time.
+bw_bend bw_layers_bend(const bw_varied_branch *varied, bw_span ages);
+
 /// Bounds the paths of a branch's leaves over a part of `step` in which it is smooth.
 bw_bend bw_branch_bend(const bw_attacks *attacks, uint32_t attack, const bw_varied_branch *varied,
                        bw_span step, bw_span part);

@@ -72,14 +72,13 @@ bw_target_id bw_bullet_goal(const bw_bullets *bullets, uint32_t row) {
                : own;
 }
 
-/// Prunes a bullet's leaf, and ends its attack if that was the last.
-static void prune(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ticks moment) {
+void bw_leaf_prune(bw_bullets *bullets, bw_event_log *events, uint32_t attack, uint32_t node,
+                   bw_ticks moment) {
     bw_attacks *const attacks = &bullets->attacks;
-    const uint32_t attack = bw_owner_attack(bullets->rows.owner[row]);
     bw_attack_extra *const extra = &attacks->extras[attack];
     extra->bullets--;
     extra->pruned_at = bw_later(extra->pruned_at, moment);
-    if (!bw_tree_prune(&attacks->nodes, bullets->rows.node[row])) {
+    if (!bw_tree_prune(&attacks->nodes, node)) {
         return;
     }
     // What it lost before a late firing's moment in the past is no part of a snapshot.
@@ -113,7 +112,8 @@ static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
     }
     rows->records[row].born = from->moment - bw_later(from->age - rows->records[row].born, 0);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);
-    prune(bullets, events, row, from->moment);
+    bw_leaf_prune(bullets, events, bw_owner_attack(rows->owner[row]), rows->node[row],
+                  from->moment);
     // Kernels read the owner and the number of a dead leaf, so no velocity may overwrite those.
     const uint32_t loose =
         bw_rows_transfer(rows, row, bw_list_for(bw_list_version(bw_row_list(rows, row)), false));
@@ -168,12 +168,7 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
     const uint32_t list = bw_row_list(rows, row);
     bw_death_event *const event = bw_event_log_add(events, BW_EVENT_DEATH, sizeof *event);
     if (event != NULL) {
-        *event = (bw_death_event){.bullet = rows->records[row].id,
-                                  .type = bw_list_type_id(rows, list),
-                                  .user_data = rows->records[row].user_data,
-                                  .position = bw_keep_finite_vec3(position),
-                                  .time = bw_event_time(bullets->env, moment),
-                                  .cause = (uint32_t)cause};
+        *event = bw_death_of(bullets, row, cause, moment, position);
     }
     if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) {
         bullets->head_listener.on_end(bullets->head_listener.context, rows->records[row].id, moment,
@@ -184,50 +179,11 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
                                                    moment, position, cause != BW_DEATH_HIT});
     }
     if (bw_list_is_tree(list)) {
-        prune(bullets, events, row, moment);
+        bw_leaf_prune(bullets, events, bw_owner_attack(rows->owner[row]), rows->node[row], moment);
     }
     if (bullets->passages.count > 0) {
         bw_passages_forget(&bullets->passages, rows->records[row].id.index);
     }
     bullets->ending_count -= bw_row_is(rows, row, BW_ENDING) ? 1 : 0;
     bw_rows_remove(rows, row);
-}
-
-/// Ends the doomed rows of one word of a block that die by `moment`, and returns when the next
-/// does.
-static bw_ticks end_word(bw_bullets *bullets, bw_event_log *events, uint32_t word,
-                         bw_ticks moment) {
-    const bw_rows *const rows = &bullets->rows;
-    bw_ticks next = BW_NEVER;
-    for (uint32_t bits = rows->masks[BW_ENDING][word]; bits != 0; bits &= bits - 1) {
-        const uint32_t row = word * BW_GRANULE + bw_lowest_bit(bits);
-        const bw_ticks death = bw_row_anchor(rows, row);
-        if (death > moment) {
-            next = bw_earlier(next, death);
-            continue;
-        }
-        const bool has_expired = (double)bw_bullet_expiry(bullets, row) <= rows->anchor[row];
-        bw_bullet_end(bullets, events, row, has_expired ? BW_DEATH_LIFETIME : BW_DEATH_BOUNDS,
-                      death, bw_row_position(rows, row));
-    }
-    return next;
-}
-
-void bw_bullets_end_due(bw_bullets *bullets, bw_event_log *events, bw_ticks moment) {
-    bw_rows *const rows = &bullets->rows;
-    if (bullets->ending_count == 0 || bullets->first_ending > moment) {
-        return;
-    }
-    bw_rows_sequence(rows);
-    bullets->first_ending = BW_NEVER;
-    for (uint32_t i = 0; i < rows->block_count && bullets->ending_count > 0; i++) {
-        const uint32_t block = rows->sequence[i];
-        const uint32_t end = block + bw_block_words(&rows->blocks[block]);
-        for (uint32_t word = block; word < end; word++) {
-            if (rows->masks[BW_ENDING][word] != 0) {
-                bullets->first_ending =
-                    bw_earlier(bullets->first_ending, end_word(bullets, events, word, moment));
-            }
-        }
-    }
 }

@@ -26,6 +26,7 @@ typedef struct bw_bullets {
     bw_fades fades;
     uint32_t ending_count; ///< Rows in BW_ENDING...
     bw_ticks first_ending; ///< ...none of which dies before this.
+    void *commit_scratch;  ///< For bw_bullets_end_due.
     bw_head_listener head_listener;
     struct bw_observer *observer; ///< Set while a forecast runs.
 } bw_bullets;
@@ -69,6 +70,10 @@ uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t r
 void bw_leaves_release(bw_bullets *bullets, bw_event_log *events, const uint32_t *slots,
                        uint32_t count, bw_ticks moment);
 
+/// Prunes a leaf's node, and ends its attack if that was the last.
+void bw_leaf_prune(bw_bullets *bullets, bw_event_log *events, uint32_t attack, uint32_t node,
+                   bw_ticks moment);
+
 /// Reports a bullet's death and removes it. No other row moves, but its type may be freed.
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
                    bw_ticks moment, bw_vec3 position);
@@ -103,15 +108,22 @@ BW_INLINE void bw_bullets_count_doomed(bw_bullets *bullets, uint32_t count, bw_t
     bullets->ending_count += count;
 }
 
-/// Reports and removes the doomed bullets that die at or before `moment`.
-void bw_bullets_end_due(bw_bullets *bullets, bw_event_log *events, bw_ticks moment);
-
 BW_INLINE const bw_type *bw_bullet_type(const bw_bullets *bullets, uint32_t row) {
     return bw_list_type(&bullets->rows, bw_row_list(&bullets->rows, row));
 }
 
 BW_INLINE bw_bullet_type_id bw_bullet_type_id_of(const bw_bullets *bullets, uint32_t row) {
     return bw_list_type_id(&bullets->rows, bw_row_list(&bullets->rows, row));
+}
+
+BW_INLINE bw_death_event bw_death_of(const bw_bullets *bullets, uint32_t row, bw_death_cause cause,
+                                     bw_ticks moment, bw_vec3 position) {
+    return (bw_death_event){.bullet = bullets->rows.records[row].id,
+                            .type = bw_bullet_type_id_of(bullets, row),
+                            .user_data = bullets->rows.records[row].user_data,
+                            .position = bw_keep_finite_vec3(position),
+                            .time = bw_event_time(bullets->env, moment),
+                            .cause = (uint32_t)cause};
 }
 
 /// The attack in whose tree a bullet is, or BW_NONE.

@@ -3,6 +3,7 @@
 
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
+#include "attacks/commit/deaths.h"
 #include "attacks/homing.h"
 
 /// What one firing takes from the pools.
@@ -173,7 +174,7 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
     const bw_motion motion = {shot->position, shot->velocity};
     bw_motion_anchor(rows, row, motion, moment);
     if (shot->target.generation != 0) {
-        bw_row_edit_cold(rows, row)->goal = shot->target;
+        bw_row_set_goal(rows, row, shot->target);
     }
     if (shot->seed != 0) {
         bw_row_edit_cold(rows, row)->seed = shot->seed;

@@ -53,14 +53,14 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age) {
         const bw_stage *const stage = &frame->varied.stages[i];
         const bw_curve *const curve = &stage->curve;
         const double t = curve->is_parabola ? seconds : bw_curve_time(curve, age);
-        double amount = curve->start + t * (curve->speed + 0.5 * t * curve->accel);
+        double amount = bw_stage_parabola(stage, t);
         if (!curve->is_parabola) {
             amount += bw_curve_extras(curve, bw_pattern_data(frame->pattern, curve->keys), t);
             amount +=
                 stage->timed[0] != 0 ? bw_stage_timed(stage, frame->varied.live, 0, age) : 0.0;
         }
         if (stage->op == BW_OP_SPIN) {
-            turns += amount * ((double)stage->axis.z * (1.0 / BW_TAU));
+            turns += bw_spin_turns(stage, amount);
             spin = stage;
             continue;
         }

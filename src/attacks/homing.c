@@ -41,7 +41,7 @@ static void recall_shooters(bw_rows *rows, const bw_targets *targets, uint32_t b
         const uint32_t row = block * BW_GRANULE + i;
         const uint32_t shooter = rows->records[row].shooter;
         if (shooter != 0 && bw_row_get_cold(rows, row)->goal.generation != shooter) {
-            bw_row_edit_cold(rows, row)->goal = bw_shooter_id(targets, shooter);
+            bw_row_set_goal(rows, row, bw_shooter_id(targets, shooter));
         }
     }
 }
@@ -69,54 +69,91 @@ static bw_vec lead_of(const bw_bullets *bullets, const bw_targets *targets, uint
     return bw_scale(velocity, distance / bw_max(closing, 0.25 * bw_length(velocity) + 1e-9));
 }
 
+/// Whether a target's centre is all that bullets need of it, and moves evenly.
+static bool is_even_goal(const bw_targets *targets, const bw_type *type, uint32_t target) {
+    return type->def.steering.lead <= 0.0f && bw_vec3_is_zero(targets->items[target].center);
+}
+
+/// The goal that a target is to a row.
+static bw_goal goal_of(const bw_bullets *bullets, const bw_targets *targets, const bw_type *type,
+                       uint32_t target, uint32_t row) {
+    const bw_piece *const own = &targets->pieces[target];
+    bw_goal goal = {.start = own->from.position,
+                    .reach =
+                        0.5f * (type->def.radius +
+                                (own->solid.kind == BW_SHAPE_SPHERE ? own->solid.radius : 0.0f))};
+    if (is_even_goal(targets, type, target)) {
+        goal.travel = bw_vec3_from(bw_sub(bw_vec_from(own->to.position), bw_vec_from(goal.start)));
+        return goal;
+    }
+    goal.start = bw_vec3_from(bw_target_center(
+        targets, target, bw_env_when(bullets->env, bw_row_arc_end(&bullets->rows, row))));
+    if (type->def.steering.lead > 0.0f) {
+        goal.start = bw_keep_finite_vec3(bw_vec3_from(bw_add_scaled(
+            bw_vec_from(goal.start), lead_of(bullets, targets, target, row, goal.start),
+            (double)type->def.steering.lead)));
+    }
+    return goal;
+}
+
+/// The target that a row names, if any row that names it would have the same goal; or BW_NONE.
+static uint32_t common_target(const bw_bullets *bullets, const bw_targets *targets,
+                              const bw_type *type, uint32_t row) {
+    const bw_target_id named = bw_row_get_cold(&bullets->rows, row)->goal;
+    return (type->def.steering.homing_groups == 0 || bullets->passages.count == 0) &&
+                   bw_target_is_present(targets, named) && is_even_goal(targets, type, named.index)
+               ? named.index
+               : BW_NONE;
+}
+
+/// Finds the goals of the rows of a granule one by one, and returns the rows that have one.
+static uint32_t find_own_goals(const bw_bullets *bullets, const bw_targets *targets,
+                               uint32_t granule, uint32_t due, bw_goal *goals) {
+    const bw_rows *const rows = &bullets->rows;
+    const bw_type *const type = bw_bullet_type(bullets, granule * BW_GRANULE);
+    for (uint32_t lane = 0; lane < BW_GRANULE; lane += BW_LANES) {
+        if ((due >> lane & 0xFFu) != 0) {
+            memset(goals + lane, 0, BW_LANES * sizeof *goals);
+        }
+    }
+    for (uint32_t bits = due; bits != 0; bits &= bits - 1) {
+        const uint32_t row = granule * BW_GRANULE + bw_lowest_bit(bits);
+        const uint32_t target =
+            aimed_target(bullets, targets, row, &type->def.steering, bw_row_arc_end(rows, row));
+        if (target != BW_NONE) {
+            goals[bw_lowest_bit(bits)] = goal_of(bullets, targets, type, target, row);
+        } else {
+            due ^= bits & (0u - bits);
+        }
+    }
+    return due;
+}
+
 static void find_goals(const bw_bullets *bullets, const bw_targets *targets, uint32_t block,
                        const uint32_t *due, bw_goals *goals) {
     const bw_rows *const rows = &bullets->rows;
     const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
-    const uint32_t used = rows->blocks[block].used;
-    uint32_t known = BW_NONE; // Neighbours mostly share their target and their moment.
-    bw_ticks known_at = 0;
-    bw_vec3 center = {0.0f, 0.0f, 0.0f};
-    float reach = 0.0f;
-    memset(goals->mask, 0, sizeof goals->mask);
-    for (uint32_t i = bw_bit_next(due, 0, used), clean = 0; i < used;
-         i = bw_bit_next(due, i + 1, used)) {
-        const uint32_t row = block * BW_GRANULE + i;
-        const bw_ticks moment = bw_row_arc_end(rows, row);
-        const bw_target_id goal = bw_row_get_cold(rows, row)->goal;
-        const bool is_as_before =
-            known != BW_NONE &&
-            (type->def.steering.homing_groups == 0 || bullets->passages.count == 0) &&
-            moment == known_at && goal.index == known &&
-            goal.generation == targets->pool.generations[known] &&
-            targets->pieces[known].health > 0.0;
-        const uint32_t target =
-            is_as_before ? known : aimed_target(bullets, targets, row, &type->def.steering, moment);
-        if (target == BW_NONE) {
+    uint32_t known = BW_NONE;
+    bw_goal common = {.reach = 0.0f};
+    goals->shared = 0;
+    for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
+        goals->mask[word] = due[word];
+        if (due[word] == 0) {
             continue;
         }
-        if (target != known || moment != known_at) {
-            const bw_solid *const solid = &targets->pieces[target].solid;
+        bw_goal *const items = goals->items + (size_t)word * BW_GRANULE;
+        const uint32_t row = (block + word) * BW_GRANULE + bw_lowest_bit(due[word]);
+        const uint32_t target = rows->summaries[block + word].shares_goal
+                                    ? common_target(bullets, targets, type, row)
+                                    : BW_NONE;
+        if (target != BW_NONE) {
+            common = target == known ? common : goal_of(bullets, targets, type, target, row);
             known = target;
-            known_at = moment;
-            center =
-                bw_vec3_from(bw_target_center(targets, target, bw_env_when(bullets->env, moment)));
-            reach =
-                0.5f * (type->def.radius + (solid->kind == BW_SHAPE_SPHERE ? solid->radius : 0.0f));
+            *items = common;
+            goals->shared |= 1u << word;
+        } else {
+            goals->mask[word] = find_own_goals(bullets, targets, block + word, due[word], items);
         }
-        if (clean <= i) {
-            clean = (i | (BW_LANES - 1)) + 1;
-            bw_points_clear(&goals->points, clean - BW_LANES, clean);
-        }
-        bw_points_put(&goals->points, i, center);
-        if (type->def.steering.lead > 0.0f) {
-            const bw_vec lead = lead_of(bullets, targets, target, row, center);
-            bw_points_put(&goals->points, i,
-                          bw_keep_finite_vec3(bw_vec3_from(bw_add_scaled(
-                              bw_vec_from(center), lead, (double)type->def.steering.lead))));
-        }
-        goals->points.turns[i] = reach;
-        bw_bit_set(goals->mask, i);
     }
 }
 

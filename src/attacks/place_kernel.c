@@ -30,10 +30,8 @@ BW_INLINE placed carry(const bw_frame *frame, uint32_t first, uint32_t end, wide
         const wide_nodes nodes = climb(&index, op, i == first);
         if (op->kind == BW_OP_FAN || op->kind == BW_OP_SPIN) {
             const wide turns = fan_turns(op, nodes.k);
-            const wide_sincos angle = wide_sincos_of(turns);
-            const wide x = wide_add_scaled(point.x, amount_for(frame, op, nodes), weight);
-            point.x = wide_sub(wide_mul(x, angle.cos), wide_mul(point.y, angle.sin));
-            point.y = wide_add(wide_mul(x, angle.sin), wide_mul(point.y, angle.cos));
+            point.x = wide_add_scaled(point.x, amount_for(frame, op, nodes), weight);
+            point = wide_fan_out(point, turns);
             at.turns = wide_add(at.turns, turns);
         } else if (op->kind == BW_OP_SCALE) {
             const wide3 scale = wide3_set(op->scale);
@@ -55,11 +53,24 @@ BW_INLINE bool is_turned(const bw_frame *frame) {
            frame->pose.rotation.z != 0.0f;
 }
 
-BW_INLINE wide3 to_world(const bw_frame *frame, wide3 point, wide weight) {
-    if (is_turned(frame)) {
-        point = wide3_rotate(wide_quat_set(frame->pose.rotation), point);
+/// An attack's pose, in every lane.
+typedef struct wide_pose {
+    wide_axes axes;
+    wide3 position;
+    bool is_turned;
+} wide_pose;
+
+BW_INLINE wide_pose pose_of(const bw_frame *frame) {
+    return (wide_pose){wide_axes_of(wide_quat_set(frame->pose.rotation)),
+                       wide_origin(wide3_set(frame->pose.position)), is_turned(frame)};
+}
+
+BW_INLINE wide3 to_world(const wide_pose *pose, wide3 point, wide weight) {
+    if (pose->is_turned) {
+        point = wide3_add_scaled(wide_in_plane(pose->axes.x, pose->axes.y, point.x, point.y),
+                                 pose->axes.z, point.z);
     }
-    return wide3_add_scaled(point, wide3_set(frame->pose.position), weight);
+    return wide3_add_scaled(point, pose->position, weight);
 }
 
 /// Where nodes of the last op are, seen from above op `first`.
@@ -81,13 +92,13 @@ typedef struct affine {
 } affine;
 
 /// The map of one node above the split. Four lanes carry its four columns up together.
-BW_INLINE affine map_of_node(const bw_frame *frame, uint32_t node) {
+BW_INLINE affine map_of_node(const bw_frame *frame, const wide_pose *pose, uint32_t node) {
     static const float unit[BW_LANES + 3] = {0.0f, 0.0f, 0.0f, 1.0f};
     const placed axes = {wide3_load(unit + 3, unit + 2, unit + 1), wide_set(0.0f)};
     const wide weight = wide_load(unit);
     float out[3][BW_LANES];
     const placed local = carry(frame, 0, frame->split, wide_set((float)node), axes, weight);
-    wide3_store(out[0], out[1], out[2], to_world(frame, local.point, weight));
+    wide3_store(out[0], out[1], out[2], to_world(pose, local.point, weight));
     affine map;
     for (int i = 0; i < 4; i++) {
         map.columns[i] = wide3_set((bw_vec3){out[0][i], out[1][i], out[2][i]});
@@ -147,11 +158,12 @@ static void place_split(const bw_frame *frame, const uint32_t *leaves, uint32_t 
     for (uint32_t i = 0; table != NULL && i < frame->inner; i += BW_LANES) {
         store(&points, i, place_below(frame, frame->split, widei_add(widei_lanes(), widei_set(i))));
     }
+    const wide_pose pose = pose_of(frame);
     for (uint32_t first = 0; first < count;) {
         const uint32_t node = leaves[first] / frame->inner;
         const uint32_t base = node * frame->inner;
         const uint32_t end = first_from(leaves, first, count, base + frame->inner);
-        const affine map = map_of_node(frame, node);
+        const affine map = map_of_node(frame, &pose, node);
         for (uint32_t i = first; i < end; i += BW_LANES) {
             look_ahead(ahead, i - first);
             store(out, offset + i, apply(&map, inner_at(frame, table, leaves + i, end - i, base)));
@@ -166,10 +178,11 @@ void BW_KERNEL(bw_place_leaves)(const bw_frame *frame, const uint32_t *leaves, u
         place_split(frame, leaves, count, out, first, ahead);
         return;
     }
+    const wide_pose pose = pose_of(frame);
     for (uint32_t i = 0; i < count; i += BW_LANES) {
         look_ahead(ahead, i);
         const placed at = place_below(frame, 0, widei_load(leaves + i));
-        store(out, first + i, (placed){to_world(frame, at.point, wide_set(1.0f)), at.turns});
+        store(out, first + i, (placed){to_world(&pose, at.point, wide_set(1.0f)), at.turns});
     }
 }
 

@@ -1,7 +1,7 @@
 // Evaluates a block again, with whatever the step itself did not need.
 #include "attacks/placement.h"
 
-#include "attacks/block.h"
+#include "attacks/layers/fans.h"
 
 /// Starts the column of scales, which is left out as long as all are 1.
 static void begin_scales(bw_placement *out) {
@@ -10,23 +10,6 @@ static void begin_scales(bw_placement *out) {
             out->scale[i] = 1.0f;
         }
         out->placed.scale = out->scale;
-    }
-}
-
-/// Puts each bullet that changed course after `moment` on its way from where it began the step.
-static void place_on_approach(const bw_bullets *bullets, uint32_t block, bw_ticks moment,
-                              bw_placement *out) {
-    const bw_rows *const rows = &bullets->rows;
-    const uint32_t first = block * BW_GRANULE;
-    for (uint32_t word = 0; word * 32 < out->count; word++) {
-        for (uint32_t bits = out->mask[word] & rows->masks[BW_HAS_PREVIOUS][block + word];
-             bits != 0; bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            if (rows->anchor[first + i] > (double)moment) {
-                bw_points_put(&out->position, i,
-                              bw_position_within(bullets->env, rows, first + i, moment));
-            }
-        }
     }
 }
 
@@ -62,8 +45,9 @@ static void place_free(const bw_bullets *bullets, uint32_t block, bw_ticks momen
         (&stretch, (bw_span){moment, moment}, NULL, &out->position, &out->ahead);
         out->placed.velocity = (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
     }
-    if (moment < env->step.end) {
-        place_on_approach(bullets, block, moment, out);
+    if (moment < env->step.end && bw_block_has(rows, block, BW_HAS_PREVIOUS)) {
+        BW_KERNEL_FOR(env->simd, bw_approach)
+        (&stretch, out->mask, env->step, moment, &out->position);
     }
     if ((wants & BW_WANT_AGE) != 0 && bw_block_has(rows, block, BW_PACED)) {
         find_paced_ages(bullets, block, moment, out);
@@ -102,6 +86,12 @@ static void keep_finite(bw_points *points, uint32_t count) {
     }
 }
 
+static void fill_ages(const bw_leaf_run *run, bw_ticks born, bw_ticks moment, bw_placement *out) {
+    const bw_ticks age = bw_attack_age(&run->bullets->attacks.items[run->attack], moment);
+    fill(out->age + run->first, run->end - run->first,
+         (float)bw_seconds_from(bw_later(age - born, 0)));
+}
+
 /// Works out what is wanted of a run besides its positions, from its frame at `moment`.
 static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_placement *out) {
     const bw_bullets *const bullets = run->bullets;
@@ -118,8 +108,7 @@ static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_p
         fill(out->scale + i, leaves.count, bw_leaf_run_scale(run));
     }
     if ((wants & BW_WANT_AGE) != 0) {
-        const bw_ticks age = bw_attack_age(&bullets->attacks.items[run->attack], moment);
-        fill(out->age + i, leaves.count, (float)bw_seconds_from(bw_later(age - run->born, 0)));
+        fill_ages(run, run->born, moment, out);
     }
     if ((wants & BW_WANT_VELOCITY) != 0) {
         bw_frame_velocities(&run->frame, &bullets->attacks, bullets->env->simd, &leaves,
@@ -134,7 +123,19 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
     const bw_ticks now = bullets->env->step.end;
     bw_points *const positions = out->placed.position.x == out->position.x ? &out->position : NULL;
     bw_leaf_run run;
-    for (bw_leaf_runs_begin(&run, bullets, block, out->mask); bw_leaf_runs_next(&run);) {
+    bw_fans fans;
+    bw_leaf_runs_begin(&run, bullets, block, out->mask);
+    bw_fans_begin(&fans, &run, (bw_span){moment, moment}, positions, &out->ahead);
+    const bool only_places =
+        positions != NULL && (wants & (BW_WANT_VELOCITY | BW_WANT_ROTATION)) == 0;
+    while (bw_leaf_runs_next(&run)) {
+        if (only_places && bw_fans_take(&fans)) {
+            if ((wants & BW_WANT_AGE) != 0) {
+                fill_ages(&run, 0, moment, out);
+            }
+            continue;
+        }
+        bw_leaf_run_open(&run);
         const bw_frame *const frame = &run.frame;
         const bw_attack *const attack = &bullets->attacks.items[run.attack];
         const bw_ticks appears =
@@ -147,6 +148,7 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
         }
         describe_run(&run, shown, wants, out);
     }
+    bw_fans_end(&fans);
     return true;
 }
 
@@ -199,15 +201,35 @@ static void clean(bw_placement *placement, uint32_t end) {
     }
 }
 
-/// Points a placement at the rows themselves, if bw_fly would be all that place_free does.
-static bool leave_on_parabolas(const bw_bullets *bullets, uint32_t block, bw_ticks moment,
-                               bw_placement *out) {
+/// Whether all of a placement's bullets are on arcs that keep the world's time, and may bulge.
+static bool has_plain_arcs(const bw_rows *rows, uint32_t block, const bw_placement *placement) {
+    uint32_t others = 0;
+    for (uint32_t word = 0; word * 32 < placement->count; word++) {
+        others |= placement->mask[word] &
+                  (~rows->masks[BW_HAS_ARC][block + word] | rows->masks[BW_PACED][block + word]);
+    }
+    return others == 0 && bw_list_type(rows, rows->blocks[block].list)->beat >= BW_SHORT_BEAT;
+}
+
+/// Points a placement at the rows themselves, if their courses are all parabolas or all plain arcs.
+static bool leave_on_courses(const bw_bullets *bullets, uint32_t block, uint32_t wants,
+                             bw_placement *out) {
     const bw_rows *const rows = &bullets->rows;
     const bw_block *const own = &rows->blocks[block];
     const size_t first = (size_t)block * BW_GRANULE;
-    if (bw_list_is_tree(own->list) || own->scaled || bw_block_has(rows, block, BW_HAS_ARC) ||
-        (moment < bullets->env->step.end && has_any(rows, block, out, BW_HAS_PREVIOUS))) {
+    if (bw_list_is_tree(own->list) || own->scaled ||
+        (out->placed.moment < bullets->env->step.end &&
+         has_any(rows, block, out, BW_HAS_PREVIOUS))) {
         return false;
+    }
+    if (bw_block_has(rows, block, BW_HAS_ARC)) {
+        if ((wants & BW_WANT_VELOCITY) != 0 || !has_plain_arcs(rows, block, out)) {
+            return false;
+        }
+        out->placed.travel = (bw_columns){rows->dx + first, rows->dy + first, rows->dz + first};
+        out->placed.last_velocity =
+            (bw_columns){rows->end_vx + first, rows->end_vy + first, rows->end_vz + first};
+        out->placed.length = rows->length + first;
     }
     out->placed.position = bw_block_positions(rows, block);
     out->placed.velocity = (bw_columns){rows->vx + first, rows->vy + first, rows->vz + first};
@@ -229,7 +251,7 @@ void bw_place_block(const bw_bullets *bullets, uint32_t block, bw_ticks moment, 
                                     .moment = moment,
                                     .ahead = &placement->ahead,
                                     .records = rows->records + (size_t)block * BW_GRANULE};
-    if ((wants & BW_WANT_ANCHORS) != 0 && leave_on_parabolas(bullets, block, moment, placement)) {
+    if ((wants & BW_WANT_ANCHORS) != 0 && leave_on_courses(bullets, block, wants, placement)) {
         return;
     }
     clean(placement, bw_block_words(&rows->blocks[block]) * BW_GRANULE);

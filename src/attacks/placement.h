@@ -11,7 +11,7 @@ typedef enum bw_want {
     BW_WANT_ROTATION = 1 << 1,
     BW_WANT_AGE = 1 << 2,
     BW_WANT_HIDDEN = 1 << 3,  ///< Inactive bullets too.
-    BW_WANT_ANCHORS = 1 << 4, ///< Parabolas may be left as they are, with `placed.anchor` set.
+    BW_WANT_ANCHORS = 1 << 4, ///< Courses may be left as they are, with `placed.anchor` set.
 } bw_want;
 
 typedef struct bw_placement {

@@ -91,4 +91,9 @@ BW_INLINE uint32_t bw_max_u32(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
+/// Likewise for what is some bytes further on, which may be past the end of an array.
+BW_INLINE void bw_prefetch_after(const void *start, size_t bytes) {
+    bw_prefetch((const void *)((uintptr_t)start + bytes));
+}
+
 #endif

@@ -40,6 +40,12 @@ void bw_job_run(const bw_workers *workers, bw_job_fn *run, void *data, uint32_t 
     bw_job_finish(&job);
 }
 
+uint32_t bw_job_grain(const bw_workers *workers, uint32_t count, uint32_t most) {
+    return workers->count == 0 || count <= most
+               ? most
+               : bw_min_u32(bw_max_u32(count / (4 * (workers->count + 1)), most / 4), most);
+}
+
 bool bw_check_workers(bw_errors *errors, const bw_workers *workers) {
     if (workers->count > 0 && (workers->start == NULL || workers->wait == NULL)) {
         bw_refuse(errors, BW_ERROR_ARGUMENT,

@@ -32,4 +32,8 @@ void bw_job_run(const bw_workers *workers, bw_job_fn *run, void *data, uint32_t 
 /// Checks the workers of a def.
 bool bw_check_workers(bw_errors *errors, const bw_workers *workers);
 
+/// A grain of at most `most`, with which each thread gets a few claims of `count` items, so that
+/// none is left to finish alone. It is no less than a quarter of `most`.
+uint32_t bw_job_grain(const bw_workers *workers, uint32_t count, uint32_t most);
+
 #endif

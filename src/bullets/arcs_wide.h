@@ -25,6 +25,7 @@ BW_INLINE wide_arcs wide_arcs_load(const bw_rows *rows, uint32_t row) {
                       wide_load(rows->length + row),
                       wide_set((float)BW_SECONDS_PER_TICK)};
     arcs.seconds = wide_mul(arcs.seconds, arcs.length);
+
     if (paced != 0) {
         arcs.seconds =
             wide_select(widei_from_byte(paced), wide_mul(arcs.seconds, wide_load(rows->pace + row)),
@@ -34,9 +35,9 @@ BW_INLINE wide_arcs wide_arcs_load(const bw_rows *rows, uint32_t row) {
 }
 
 /// How far along their arcs bullets are, from 0 to 1, `elapsed` ticks after their anchors.
-BW_INLINE wide wide_arcs_share(const wide_arcs *arcs, wide elapsed) {
+BW_INLINE wide wide_arcs_share(wide length, wide elapsed) {
     const wide one = wide_set(1.0f);
-    return wide_clamp(wide_div(elapsed, wide_max(arcs->length, one)), wide_set(0.0f), one);
+    return wide_clamp(wide_div(elapsed, wide_max(length, one)), wide_set(0.0f), one);
 }
 
 /// The weight of the cubic's bulge at `u`. Under a drag that stops a bullet within one arc the
@@ -50,13 +51,14 @@ BW_INLINE wide wide_arcs_bulge(const wide_arcs *arcs, const bw_type *type, wide 
                              wide_set(0.0f), bulge);
 }
 
-/// Hermite's cubic, as its chord and a bulge.
+/// Hermite's cubic, as what an arc's travel and its two velocities each add to its start.
 BW_INLINE wide3 wide_arcs_position(const wide_arcs *arcs, wide u, wide bulge) {
     const wide rest = wide_sub(wide_set(1.0f), u);
-    const wide3 tangents = wide3_sub(wide3_scale(arcs->first, rest), wide3_scale(arcs->last, u));
-    const wide3 lean =
-        wide3_add_scaled(wide3_scale(tangents, arcs->seconds), arcs->travel, wide_sub(u, rest));
-    return wide3_add(arcs->start, wide3_add_scaled(wide3_scale(arcs->travel, u), lean, bulge));
+    const wide lean = wide_mul(bulge, arcs->seconds);
+    const wide3 tangents = wide3_sub(wide3_scale(arcs->first, wide_mul(lean, rest)),
+                                     wide3_scale(arcs->last, wide_mul(lean, u)));
+    return wide3_add(arcs->start, wide3_add_scaled(tangents, arcs->travel,
+                                                   wide_add_scaled(u, bulge, wide_sub(u, rest))));
 }
 
 /// Turns a vector about a unit axis.

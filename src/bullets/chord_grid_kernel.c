@@ -30,10 +30,6 @@ BW_INLINE wide_chords load_chords(const bw_chord *chords, const uint32_t *slots)
     return (wide_chords){{v[0], v[1], v[2]}, half, v[3], extent_of(half, v[3]), wide_to_bits(v[7])};
 }
 
-BW_INLINE wide sum_of_sizes(wide3 v) {
-    return wide_add(wide_add(wide_abs(v.x), wide_abs(v.y)), wide_abs(v.z));
-}
-
 /// The lanes of a vector at `first` that are below `count`.
 BW_INLINE uint32_t lanes_below(uint32_t first, uint32_t count) {
     return count - first >= BW_LANES ? 0xFFu : (1u << (count - first)) - 1;
@@ -48,8 +44,8 @@ float BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, bw_chord *chords) {
         wide3 half = wide3_scale(wide3_sub(wide3_load(p.to.x + i, p.to.y + i, p.to.z + i), from),
                                  wide_set(0.5f));
         const wide3 middle = wide3_add(from, half);
-        const wide length = sum_of_sizes(half);
-        const wide size = wide_add_scaled(sum_of_sizes(from), length, wide_set(8.0f));
+        const wide length = wide3_sum_of_sizes(half);
+        const wide size = wide_add_scaled(wide3_sum_of_sizes(from), length, wide_set(8.0f));
         wide radius =
             wide_add_scaled(wide_set(1.000002f * p.radius + 4e-6f), size, wide_set(2e-6f));
         if (bw_lanes_at(p.uneven, i) != 0) {

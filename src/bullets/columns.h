@@ -27,6 +27,8 @@ typedef enum bw_mask {
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.
     BW_CHANGING, ///< A timer of its falls due.
+    BW_COASTING, ///< Nothing more happens to it, but its passages may have ended by the slice's
+                 ///< end.
     BW_ENDING,   ///< It dies with no effect, at its `anchor` and position, and is not removed yet.
     BW_MASK_COUNT,
 } bw_mask;

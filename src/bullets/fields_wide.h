@@ -30,10 +30,6 @@ typedef struct wide_stay {
     wide enter, leave;
 } wide_stay;
 
-BW_INLINE wide wide3_largest(wide3 v) {
-    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
-}
-
 /// How far points in a field's frame are outside it, or less. It is exact, and negative, inside.
 BW_INLINE wide wide_field_distance(const bw_field_item *field, wide3 p) {
     if (field->kind == BW_SHAPE_SPHERE) {

@@ -128,7 +128,7 @@ uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {
         color != bw_list_type(rows, bw_row_list(rows, from))->def.color) {
         rows->color[to] = color;
     }
-    bw_rows_vacate(rows, from);
+    bw_rows_vacate(rows, rows->block_of[from / BW_GRANULE], 1);
     bw_block *const block = bw_row_edit_block(rows, to);
 
     block->scaled |= bw_row_get_cold(rows, to)->scale != 1.0f;

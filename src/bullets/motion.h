@@ -53,11 +53,26 @@ BW_KERNEL_DECLARE(void, bw_locate,
                   (const bw_stretch *bullets, bw_ticks moment, bw_points *position,
                    bw_points *velocity));
 
+/// Puts each bullet of `mask` that changed course after `moment` on its way there, from where it
+/// began the step.
+BW_KERNEL_DECLARE(void, bw_approach,
+                  (const bw_stretch *bullets, const uint32_t *mask, bw_span step, bw_ticks moment,
+                   bw_points *position));
+
+/// When that way starts.
+BW_INLINE bw_ticks bw_approach_start(const bw_record *record, bw_span step) {
+    return bw_later(step.start, (record->flags & BW_HAS_BECOME) != 0 ? 0 : record->born);
+}
+
+/// Far less than BW_FARTHEST.
+#define BW_NEAR 1e9f
+
 /// What bw_lay_arcs finds. The masks are among the one that it is given.
 typedef struct bw_laid_arcs {
     uint32_t blank[BW_BLOCK_WORDS];  ///< The arcs that have no length.
     uint32_t ending[BW_BLOCK_WORDS]; ///< Those that may end before the span does.
     float speed;                     ///< The greatest along a chord.
+    bool is_near; ///< Every chord ends within BW_NEAR of the origin. It may be false even so.
 } bw_laid_arcs;
 
 /// As bw_fly, for the rows of `mask`, which have arcs. It only roughs their paths out: each goes

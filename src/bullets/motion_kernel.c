@@ -96,6 +96,7 @@ void BW_KERNEL(bw_locate)(const bw_stretch *bullets, bw_ticks moment, bw_points 
                           bw_points *velocity) {
     const bw_rows *const rows = bullets->rows;
     const bw_type *const type = bullets->type;
+
     for (uint32_t i = bullets->first; i < bullets->end; i += BW_LANES) {
         const uint32_t row = bullets->block * BW_GRANULE + i;
         uint32_t lanes = bw_lanes_at(rows->masks[BW_HAS_ARC], row);
@@ -109,7 +110,7 @@ void BW_KERNEL(bw_locate)(const bw_stretch *bullets, bw_ticks moment, bw_points 
         }
         const wide_arcs arcs = wide_arcs_load(rows, row);
         const wide u =
-            wide_arcs_share(&arcs, wide_elapsed((double)moment, rows->anchor + row, 1.0));
+            wide_arcs_share(arcs.length, wide_elapsed((double)moment, rows->anchor + row, 1.0));
         const wide bulge = wide_arcs_bulge(&arcs, type, u);
         wide3_store_lanes(lanes, position->x + i, position->y + i, position->z + i,
                           wide_arcs_position(&arcs, u, bulge));
@@ -132,6 +133,7 @@ void BW_KERNEL(bw_lay_arcs)(const bw_stretch *bullets, const uint32_t *mask, bw_
     const wide one = wide_set(1.0f);
     const wide zero = wide_set(0.0f);
     wide top = zero;
+    wide distances = zero;
     *laid = (bw_laid_arcs){.speed = 0.0f};
     for (uint32_t i = bullets->first; i < end; i += BW_LANES) {
         const uint32_t lanes = bw_lanes_at(mask, i);
@@ -149,10 +151,12 @@ void BW_KERNEL(bw_lay_arcs)(const bw_stretch *bullets, const uint32_t *mask, bw_
         const wide square = wide3_dot(rate, rate);
         wide3_store_lanes(lanes, from->x + i, from->y + i, from->z + i,
                           wide3_add_scaled(start, rate, wide_mul(before, unit)));
-        wide3_store_lanes(lanes, to->x + i, to->y + i, to->z + i,
-                          wide3_add_scaled(start, rate, wide_mul(wide_max(last, zero), unit)));
-        top = wide_max(lanes == 0xFFu ? square : wide_select(widei_from_byte(lanes), square, zero),
-                       top);
+        const wide3 reached = wide3_add_scaled(start, rate, wide_mul(wide_max(last, zero), unit));
+        wide3_store_lanes(lanes, to->x + i, to->y + i, to->z + i, reached);
+        top = wide_max(lanes == 0xFFu ? square : wide_where(widei_from_byte(lanes), square), top);
+        // As a sum, it keeps a NaN.
+        distances =
+            wide_add(distances, wide_where(widei_from_byte(lanes), wide3_dot(reached, reached)));
         const uint32_t ending = lanes & widei_signs(wide_less_equal(length, last));
         if (ending != 0) {
             laid->ending[i / 32] |= ending << i % 32;
@@ -160,6 +164,33 @@ void BW_KERNEL(bw_lay_arcs)(const bw_stretch *bullets, const uint32_t *mask, bw_
         }
     }
     laid->speed = sqrtf(wide_greatest(top));
+    laid->is_near = widei_signs(wide_less(distances, wide_set(BW_NEAR * BW_NEAR))) == 0xFFu;
+}
+
+void BW_KERNEL(bw_approach)(const bw_stretch *bullets, const uint32_t *mask, bw_span step,
+                            bw_ticks moment, bw_points *position) {
+    const bw_rows rows = *bullets->rows;
+    for (uint32_t i = bullets->first; i < bullets->end; i += BW_LANES) {
+        const uint32_t row = bullets->block * BW_GRANULE + i;
+        const wide past = wide_elapsed((double)moment, rows.anchor + row, 1.0);
+        const uint32_t lanes = bw_lanes_at(mask, i) &
+                               bw_lanes_at(rows.masks[BW_HAS_PREVIOUS], row) &
+                               widei_signs(wide_less(past, wide_set(0.0f)));
+        if (lanes == 0) {
+            continue;
+        }
+        float flown[BW_LANES] = {0.0f};
+        for (uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
+            flown[bw_lowest_bit(bits)] = (float)bw_later(
+                moment - bw_approach_start(&rows.records[row + bw_lowest_bit(bits)], step), 0);
+        }
+        const wide share =
+            wide_div(wide_load(flown), wide_max(wide_sub(wide_load(flown), past), wide_set(1.0f)));
+        const wide3 was = wide3_load(rows.was_x + row, rows.was_y + row, rows.was_z + row);
+        const wide3 way = wide3_sub(wide3_load(rows.x + row, rows.y + row, rows.z + row), was);
+        wide3_store_lanes(lanes, position->x + i, position->y + i, position->z + i,
+                          wide3_add_scaled(was, way, share));
+    }
 }
 
 void BW_KERNEL(bw_redirect)(const bw_redirection *how, uint32_t count, const bw_points *aims,

@@ -20,7 +20,7 @@ void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         rows->masks[mask] = bw_arena_take(arena, granules, sizeof(uint32_t));
     }
-    rows->due = bw_arena_take(arena, granules, sizeof(bw_ticks));
+    rows->summaries = bw_arena_take(arena, granules, sizeof(bw_summary));
     bw_ring_carve(&rows->ring, arena, max_bullets);
     bw_index_set_carve(&rows->granules, arena, granules);
     rows->block_of = bw_arena_take(arena, granules, sizeof(uint32_t));
@@ -67,16 +67,16 @@ void bw_rows_clear(bw_rows *rows) {
     rows->sequence_is_stale = true;
 }
 
-void bw_rows_vacate(bw_rows *rows, uint32_t row) {
-    const uint32_t index = rows->block_of[row / BW_GRANULE];
-    bw_block *const block = &rows->blocks[index];
-    rows->lists[block->list].live--;
-    rows->lists[block->list].thinned = true;
-    if (block->oldest == row) {
-        block->oldest = BW_NONE;
+void bw_rows_vacate(bw_rows *rows, uint32_t block, uint32_t count) {
+    bw_block *const own = &rows->blocks[block];
+    rows->lists[own->list].live -= count;
+    rows->lists[own->list].thinned = true;
+    if (own->oldest != BW_NONE && !bw_row_is(rows, own->oldest, BW_LIVE)) {
+        own->oldest = BW_NONE;
     }
-    if (--block->live == 0) {
-        bw_rows_free_block(rows, index);
+    own->live = (uint16_t)(own->live - count);
+    if (own->live == 0) {
+        bw_rows_free_block(rows, block);
     }
 }
 
@@ -85,7 +85,7 @@ void bw_rows_remove(bw_rows *rows, uint32_t row) {
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         bw_bit_clear(rows->masks[mask], row);
     }
-    bw_rows_vacate(rows, row);
+    bw_rows_vacate(rows, rows->block_of[row / BW_GRANULE], 1);
 }
 
 void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
@@ -100,7 +100,7 @@ void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
             bw_bit_set(rows->masks[mask], to);
         }
     }
-    rows->due[to / BW_GRANULE] = 0;
+    bw_row_drop_summary(rows, to);
     rows->ring.rows[rows->records[to].id.index] = to;
 }
 
@@ -145,6 +145,20 @@ bw_lookahead bw_rows_lookahead(const bw_rows *rows, uint32_t place) {
         ahead.columns[i] = ahead.columns[i % 2];
     }
     return ahead;
+}
+
+bool bw_granule_shares_goal(const bw_rows *rows, uint32_t granule) {
+    const bw_cold *before = NULL;
+    for (uint32_t bits = rows->masks[BW_LIVE][granule]; bits != 0; bits &= bits - 1) {
+        const bw_cold *const cold =
+            bw_row_get_cold(rows, granule * BW_GRANULE + bw_lowest_bit(bits));
+        if (before != NULL && (cold->goal.index != before->goal.index ||
+                               cold->goal.generation != before->goal.generation)) {
+            return false;
+        }
+        before = cold;
+    }
+    return true;
 }
 
 static uint32_t older_row(const bw_rows *rows, uint32_t best, uint32_t row) {

@@ -18,7 +18,7 @@
 
 /// A block has the number of its first granule.
 typedef struct bw_block {
-
+    bw_ticks due; ///< The earliest of its granules' summaries, or earlier.
     uint32_t list;
     uint32_t previous, next;
     uint32_t oldest; ///< The row that was fired first, or BW_NONE if that is not known.
@@ -38,15 +38,19 @@ typedef struct bw_list {
     bool shuffled;
 } bw_list;
 
+/// What the motion pass has found out about a granule's bullets. All zero is always true.
+typedef struct bw_summary {
+    bw_ticks due;     ///< No timer or lifetime falls due before this.
+    bool shares_goal; ///< They home, and all have the same `goal`.
+} bw_summary;
+
 typedef struct bw_rows {
 #define BW_DECLARE(type, name, ...) type *name;
     BW_COLUMNS(BW_DECLARE)
 #undef BW_DECLARE
     uint32_t *masks[BW_MASK_COUNT];
 
-    /// For each granule of free bullets, a moment before which no timer or lifetime in it falls
-    /// due. It is derived, and 0 always does.
-    bw_ticks *due;
+    bw_summary *summaries; ///< For each granule of free bullets.
     bw_ring ring;
     bw_registry *types;
     const bw_pool *fields; ///< While the world has any, each new course starts with an arc.
@@ -80,8 +84,8 @@ void bw_rows_free_block(bw_rows *rows, uint32_t block);
 /// Removes every row and every id. This may free versions of types.
 void bw_rows_clear(bw_rows *rows);
 
-/// Takes a row that is in no mask any more off the counts of its block and its list.
-void bw_rows_vacate(bw_rows *rows, uint32_t row);
+/// Takes rows that are in no mask any more off the counts of their block and its list.
+void bw_rows_vacate(bw_rows *rows, uint32_t block, uint32_t count);
 
 /// Removes a row, and its bullet's id. This may free the version of its type.
 void bw_rows_remove(bw_rows *rows, uint32_t row);
@@ -173,6 +177,12 @@ BW_INLINE uint32_t bw_rows_find(const bw_rows *rows, bw_bullet_id id) {
     return rows->records[row].id.generation == id.generation ? row : BW_NONE;
 }
 
+/// Has the next pass look at a row's granule anew.
+BW_INLINE void bw_row_drop_summary(bw_rows *rows, uint32_t row) {
+    rows->summaries[row / BW_GRANULE] = (bw_summary){.due = 0};
+    bw_row_edit_block(rows, row)->due = 0;
+}
+
 /// Adds a live row to the end of a list that is about to get `expected` rows, this one included.
 /// The caller fills it, and gives it an id, before the next call. It may move any row.
 BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expected) {
@@ -186,7 +196,7 @@ BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expecte
     block->live++;
     into->live++;
     bw_bit_set(rows->masks[BW_LIVE], row);
-    rows->due[row / BW_GRANULE] = 0;
+    bw_row_drop_summary(rows, row);
     return row;
 }
 
@@ -210,6 +220,11 @@ BW_INLINE bw_cold *bw_row_edit_cold(bw_rows *rows, uint32_t row) {
     return &rows->cold[row];
 }
 
+BW_INLINE void bw_row_set_goal(bw_rows *rows, uint32_t row, bw_target_id goal) {
+    bw_row_edit_cold(rows, row)->goal = goal;
+    bw_row_drop_summary(rows, row);
+}
+
 /// A bullet's cold data for reading, which is blank if it has none.
 BW_INLINE const bw_cold *bw_row_get_cold(const bw_rows *rows, uint32_t row) {
     static const bw_cold blank = {.scale = 1.0f};
@@ -219,6 +234,9 @@ BW_INLINE const bw_cold *bw_row_get_cold(const bw_rows *rows, uint32_t row) {
 BW_INLINE void bw_record_put(bw_record *record, bw_bullet_flag flag, bool value) {
     record->flags = (uint8_t)((record->flags & ~(uint32_t)flag) | (value ? (uint32_t)flag : 0u));
 }
+
+/// Whether the bullets of a granule all have the same `goal`.
+bool bw_granule_shares_goal(const bw_rows *rows, uint32_t granule);
 
 /// What is wrong with the rows, their masks or the ring between steps; or null.
 const char *bw_rows_validate(const bw_rows *rows);

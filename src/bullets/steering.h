@@ -13,9 +13,17 @@
 #define BW_EASING_BEAT (4 * BW_SHORT_BEAT)
 #define BW_MOST_ARCS 512
 
+/// A point that moves evenly through the step, and how near to it is near enough to hit it.
+typedef struct bw_goal {
+    bw_vec3 start, travel;
+    float reach;
+    float unused; ///< Makes it a vector.
+} bw_goal;
+
 /// What each row homes on, as its new arc begins.
 typedef struct bw_goals {
-    bw_points points; ///< In `turns`, how near to a point is near enough to hit it.
+    bw_goal items[BW_BLOCK_ROWS];
+    uint32_t shared; ///< A bit for each granule whose first item stands for all its rows.
     uint32_t mask[BW_BLOCK_WORDS];
 } bw_goals;
 

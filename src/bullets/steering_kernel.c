@@ -13,6 +13,7 @@ typedef struct planner {
     bw_rows *rows;
     float beat, stretch;
     bool stops_at_limit; ///< Its arcs are so long that one must end as its thrust does.
+    float per_tick;      ///< The share of the running step that a tick is, or 0 between steps.
     arc_rule common;     ///< For one beat with nothing but its type's forces.
 } planner;
 
@@ -42,7 +43,7 @@ BW_INLINE void note_previous(const planner *p, uint32_t row, uint32_t lanes, wid
     lanes &= widei_signs(widei_and(wide_less(rounding, past), wide_less(zero, length))) & ~noted;
     if (lanes != 0) {
         const wide_arcs arcs = wide_arcs_load(rows, row);
-        const wide u = wide_arcs_share(&arcs, elapsed);
+        const wide u = wide_arcs_share(arcs.length, elapsed);
         wide3_store_lanes(lanes, rows->was_x + row, rows->was_y + row, rows->was_z + row,
                           wide_arcs_position(&arcs, u, wide_arcs_bulge(&arcs, p->plan->type, u)));
         put_lanes(rows->masks[BW_HAS_PREVIOUS], row, lanes, lanes);
@@ -58,8 +59,7 @@ BW_INLINE void advance(bw_rows *rows, uint32_t row, uint32_t lanes) {
     }
     float flown[BW_LANES];
     double *const anchors = rows->anchor + row;
-    wide_store(flown,
-               wide_select(widei_from_byte(lanes), wide_load(rows->length + row), wide_set(0.0f)));
+    wide_store(flown, wide_where(widei_from_byte(lanes), wide_load(rows->length + row)));
     for (uint32_t lane = 0; lane < BW_LANES; lane++) {
         anchors[lane] += (double)flown[lane];
     }
@@ -164,12 +164,35 @@ BW_INLINE void store_arcs(bw_rows *rows, uint32_t row, uint32_t lanes, planned a
     wide3_store_lanes(lanes, rows->dx + row, rows->dy + row, rows->dz + row, arc.travel);
     wide3_store_lanes(lanes, rows->end_vx + row, rows->end_vy + row, rows->end_vz + row,
                       arc.velocity);
-    wide_store(rows->length + row,
-               wide_select(widei_from_byte(lanes), length, wide_load(rows->length + row)));
+    wide_store(rows->length + row, lanes == 0xFFu ? length
+                                                  : wide_select(widei_from_byte(lanes), length,
+                                                                wide_load(rows->length + row)));
 }
 
-/// Plans arcs that have a rule of their own. `past` is the ticks from the step's start to theirs.
-static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide past, terms t) {
+/// The goals of the vector at row `i` of a block, at a fraction of the step.
+BW_INLINE wide_goals goals_at(const bw_goals *goals, uint32_t i, wide fraction) {
+    const uint32_t lanes = goals != NULL ? bw_lanes_at(goals->mask, i) : 0;
+    if (lanes == 0) {
+        return (wide_goals){0, {fraction, fraction, fraction}, fraction};
+    }
+    if ((goals->shared >> i / BW_GRANULE & 1u) != 0) {
+        const bw_goal *const goal = &goals->items[i - i % BW_GRANULE];
+        return (wide_goals){
+            lanes, wide3_add_scaled(wide3_set(goal->start), wide3_set(goal->travel), fraction),
+            wide_set(goal->reach)};
+    }
+    wide v[BW_LANES];
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        v[lane] = wide_load(&goals->items[i + lane]);
+    }
+    wide_transpose(v);
+    return (wide_goals){
+        lanes, wide3_add_scaled((wide3){v[0], v[1], v[2]}, (wide3){v[3], v[4], v[5]}, fraction),
+        v[6]};
+}
+
+/// Plans arcs that have a rule of their own, and begin at a fraction of the step.
+static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide fraction, terms t) {
     const bw_arc_plan *const plan = p->plan;
     bw_rows *const rows = p->rows;
     const wide3 position = wide3_load(rows->x + row, rows->y + row, rows->z + row);
@@ -181,13 +204,10 @@ static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide p
         easing = feel_easing(p, row, easing.lanes, &rule, &t);
     }
     if (plan->forces->count > 0) {
-        const float ticks = (float)(plan->env->step.end - plan->env->step.start);
-        const float per_tick = plan->env->is_stepping ? 1.0f / ticks : 0.0f;
-        const wide fraction =
-            wide_clamp(wide_mul(past, wide_set(per_tick)), wide_set(0.0f), wide_set(1.0f));
+
         feel_fields(p, row,
                     (wide_swimmers){position, velocity, fraction, widei_set(0),
-                                    per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
+                                    p->per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
                     &rule, &t);
     } else if (!plan->type->is_steered) {
         put_lanes(rows->masks[BW_HAS_ARC], row, lanes, easing.lanes);
@@ -197,8 +217,8 @@ static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide p
     rule.seconds = wide_mul(wide_mul(length, wide_set((float)BW_SECONDS_PER_TICK)), t.pace);
     rule_complete(&rule);
     const uint32_t i = row - rows->block_of[row / BW_GRANULE] * BW_GRANULE;
-    store_arcs(rows, row, lanes, plan_arcs(&rule, plan->goals, &easing, i, position, velocity),
-               length);
+    const wide_goals goals = goals_at(plan->goals, i, fraction);
+    store_arcs(rows, row, lanes, plan_arcs(&rule, &goals, &easing, position, velocity), length);
     const widei is_paced =
         widei_not(widei_equal(wide_to_bits(t.pace), wide_to_bits(wide_set(1.0f))));
     const uint32_t paced = lanes & widei_signs(is_paced);
@@ -209,7 +229,9 @@ static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide p
     }
 }
 
-BW_INLINE void plan_vector(const planner *p, uint32_t row, uint32_t i, uint32_t lanes) {
+/// Moves bullets to the ends of their arcs, and returns the fractions of the step at which those
+/// are.
+BW_INLINE wide end_arcs(const planner *p, uint32_t row, uint32_t lanes) {
     const bw_arc_plan *const plan = p->plan;
     bw_rows *const rows = p->rows;
     const wide elapsed = wide_elapsed((double)plan->env->step.start, rows->anchor + row, 1.0);
@@ -221,7 +243,13 @@ BW_INLINE void plan_vector(const planner *p, uint32_t row, uint32_t i, uint32_t 
     const wide3 velocity = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
     wide3_store_lanes(lanes, rows->x + row, rows->y + row, rows->z + row, position);
     wide3_store_lanes(lanes, rows->vx + row, rows->vy + row, rows->vz + row, velocity);
+    return wide_clamp(wide_mul(past, wide_set(p->per_tick)), wide_set(0.0f), wide_set(1.0f));
+}
 
+/// The terms of eight arcs, before easing and fields.
+BW_INLINE terms terms_of(const planner *p, uint32_t row, uint32_t lanes) {
+    const bw_arc_plan *const plan = p->plan;
+    const bw_rows *const rows = p->rows;
     const wide beat = wide_set(p->beat);
     terms t = {beat, wide_set(BW_ENDLESS), wide_set(1.0f),
                plan->forces->count == 0 && plan->type->is_steered && p->stretch == 1.0f &&
@@ -233,43 +261,96 @@ BW_INLINE void plan_vector(const planner *p, uint32_t row, uint32_t i, uint32_t 
         t.most = wide_max(left, beat);
     }
     if (p->stops_at_limit) {
-        stop_at_limit(&plan->type->def.steering, lanes, velocity, &t);
+        stop_at_limit(&plan->type->def.steering, lanes,
+                      wide3_load(rows->vx + row, rows->vy + row, rows->vz + row), &t);
     }
-    if (t.is_common) {
-        const wide_easing none = {0, beat, beat};
-        store_arcs(rows, row, lanes,
-                   plan_arcs(&p->common, plan->goals, &none, i, position, velocity), beat);
-    } else {
-        plan_uncommon(p, row, lanes, past, t);
+    return t;
+}
+
+/// The vectors that are planned together.
+#define TILE 16u
+
+/// Eight arcs of the common rule.
+typedef struct common_arcs {
+    wide fraction;
+    wide_goals goals;
+    bearing bearing;
+    uint32_t i, lanes; ///< `i` is their first row within the block.
+} common_arcs;
+
+/// As plan_arcs, with a loop for each stage, so that the processor can work on several at once.
+static void plan_common(const planner *p, uint32_t first_row, common_arcs *tile, uint32_t count) {
+    bw_rows *const rows = p->rows;
+    const arc_rule *const rule = &p->common;
+    const wide beat = wide_set(p->beat);
+    const wide_easing none = {0, beat, beat};
+    for (common_arcs *at = tile; at < tile + count; at++) {
+        const uint32_t row = first_row + at->i;
+        const wide3 velocity = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
+        if (!rule->type->steers) {
+            store_arcs(rows, row, at->lanes, snapped(coast(rule, velocity)), beat);
+            continue;
+        }
+        at->goals = goals_at(p->plan->goals, at->i, at->fraction);
+        take_bearing(rule, &at->goals, &none,
+                     wide3_load(rows->x + row, rows->y + row, rows->z + row), velocity,
+                     &at->bearing);
+    }
+    for (common_arcs *at = tile; at < tile + count && rule->type->steers; at++) {
+        change_heading(rule, &at->goals, &at->bearing);
+    }
+    for (const common_arcs *at = tile; at < tile + count && rule->type->steers; at++) {
+        store_arcs(rows, first_row + at->i, at->lanes,
+                   snapped(steer(rule, &at->goals, &none, &at->bearing)), beat);
     }
 }
 
 void BW_KERNEL(bw_arcs_plan)(const bw_arc_plan *plan, bw_rows *rows, uint32_t block,
                              const uint32_t *mask) {
     const bw_type *const type = plan->type;
-    const planner p = {plan,
-                       rows,
-                       (float)type->beat,
-                       (float)bw_arc_stretch(type, plan->forces, plan->span.end - plan->span.start),
-                       type->def.steering.thrust != 0.0f && type->beat > BW_SHORT_BEAT,
-                       rule_of(plan, (float)type->beat)};
+    const planner p = {
+        plan,
+        rows,
+        (float)type->beat,
+        (float)bw_arc_stretch(type, plan->forces, plan->span.end - plan->span.start),
+        type->def.steering.thrust != 0.0f && type->beat > BW_SHORT_BEAT,
+        plan->env->is_stepping ? 1.0f / (float)(plan->env->step.end - plan->env->step.start) : 0.0f,
+        rule_of(plan, (float)type->beat)};
     const uint32_t count = rows->blocks[block].used;
+    common_arcs tile[TILE];
+    uint32_t waiting = 0;
     for (uint32_t i = 0; i < count; i += BW_LANES) {
+        const uint32_t row = block * BW_GRANULE + i;
         const uint32_t lanes = bw_lanes_at(mask, i);
-        if (lanes != 0) {
-            plan_vector(&p, block * BW_GRANULE + i, i, lanes);
+        if (lanes == 0) {
+            continue;
+        }
+        const wide fraction = end_arcs(&p, row, lanes);
+        const terms t = terms_of(&p, row, lanes);
+        if (!t.is_common) {
+            plan_uncommon(&p, row, lanes, fraction, t);
+            continue;
+        }
+        tile[waiting].fraction = fraction;
+        tile[waiting].i = i;
+        tile[waiting].lanes = lanes;
+        if (++waiting == TILE) {
+            plan_common(&p, block * BW_GRANULE, tile, waiting);
+            waiting = 0;
         }
     }
+    plan_common(&p, block * BW_GRANULE, tile, waiting);
 }
 
 bw_motion BW_KERNEL(bw_arcs_fly)(const bw_arc_plan *plan, bw_motion motion, bw_ticks length,
                                  bw_ticks count) {
     const arc_rule rule = rule_of(plan, (float)length);
     const wide_easing none = {0, rule.seconds, rule.seconds};
+    const wide_goals nothing = goals_at(NULL, 0, rule.seconds);
     wide3 position = wide3_set(motion.position);
     wide3 velocity = wide3_set(motion.velocity);
     for (bw_ticks i = 0; i < count; i++) {
-        const planned arc = plan_arcs(&rule, NULL, &none, 0, position, velocity);
+        const planned arc = plan_arcs(&rule, &nothing, &none, position, velocity);
         position = wide3_add(position, arc.travel);
         velocity = arc.velocity;
     }

@@ -34,6 +34,13 @@ typedef struct wide_easing {
     wide speed;
 } wide_easing;
 
+/// What eight bullets home on.
+typedef struct wide_goals {
+    uint32_t lanes; ///< Those that have a goal.
+    wide3 point;
+    wide reach;
+} wide_goals;
+
 /// Speeds half way along eight arcs and at their ends, and the arcs' lengths.
 typedef struct speeds {
     wide first, middle, last, distance;
@@ -209,44 +216,96 @@ BW_INLINE headings home(const arc_rule *rule, wide3 heading, wide speed, wide3 o
     const wide inner =
         wide_max(wide_sub(wide_mul(radius, wide_set(0.9999f)), reach), wide_set(0.0f));
     const widei is_inside = wide_less(wide3_dot(from_center, from_center), wide_mul(inner, inner));
-    last = wide3_select(is_inside, heading, last);
-    return (headings){heading, wide3_unit_or(wide3_add(heading, last), BW_SHORTEST, heading), last};
+    last = wide3_mostly(widei_not(is_inside), last, heading);
+
+    // The length of the sum of two headings follows from their cosine, which is known sooner.
+    const wide halving = wide_div(
+        wide_set(1.0f), wide_sqrt(wide_add_scaled(wide_set(2.0f), wide_max(along, rule->homing.cos),
+                                                  wide_set(2.0f))));
+    return (headings){
+        heading,
+        wide3_scale(wide3_add(heading, last), wide_select(is_inside, wide_set(0.5f), halving)),
+        last};
 }
 
-BW_INLINE planned steer(const arc_rule *rule, const bw_goals *goals, const wide_easing *easing,
-                        uint32_t i, wide3 position, wide3 velocity) {
-    const bw_steering *const steering = &rule->type->def.steering;
-    const wide zero = wide_set(0.0f);
+/// Adds to velocities. Those whose speed is being eased only take the new heading.
+BW_INLINE wide3 kicked(const wide_easing *easing, wide3 velocity, wide3 kick) {
+    const wide3 sum = wide3_add(velocity, kick);
+    if (easing->lanes == 0) {
+        return sum;
+    }
+    const wide after = wide3_dot(sum, sum);
+    const wide least = wide_set(BW_SHORTEST * BW_SHORTEST);
+    const wide share =
+        wide_div(wide_sqrt(wide3_dot(velocity, velocity)), wide_sqrt(wide_max(after, least)));
+    return wide3_select(wide_less(wide_set(0.0f), easing->left),
+                        wide3_select(wide_less(least, after), wide3_scale(sum, share), velocity),
+                        sum);
+}
+
+/// Eight bullets as their arcs begin, and how they turn along those.
+typedef struct bearing {
+    wide3 velocity; ///< With the first half of their acceleration.
+    wide speed;
+    widei has_heading, moves;
+    wide3 offset, wanted; ///< To their goals, and the direction of that.
+    headings headings;
+} bearing;
+
+/// Half of the acceleration acts before the steering and half after it, which is of second order.
+BW_INLINE wide3 kick_of(const arc_rule *rule) {
+    return wide3_scale(rule->acceleration, wide_mul(rule->seconds, wide_set(0.5f)));
+}
+
+// Steering has these three stages, each a chain that waits for a square root.
+
+BW_INLINE void take_bearing(const arc_rule *rule, const wide_goals *goals,
+                            const wide_easing *easing, wide3 position, wide3 velocity, bearing *b) {
+    velocity = kicked(easing, velocity, kick_of(rule));
     const wide length = wide_sqrt(wide3_dot(velocity, velocity));
-    const widei has_heading = wide_less(wide_set(BW_SHORTEST), length);
-    const widei moves = wide_less(wide_set(2 * BW_CREEP), length);
-    const wide speed = wide_select(moves, length, zero);
     const wide inverse = wide_div(wide_set(1.0f), wide_max(length, wide_set(BW_SHORTEST)));
-    wide3 heading =
-        wide3_select(has_heading, wide3_scale(velocity, inverse), wide3_set(rule->forward));
-    headings h = turn(rule, heading);
-    widei waits = widei_set(0);
-    if (steering->homing > 0.0f) {
-        const uint32_t homes = goals != NULL ? bw_lanes_at(goals->mask, i) : 0;
-        const widei has_goal = widei_from_byte(homes);
-        if (homes != 0) {
-            const bw_points *const at = &goals->points;
-            const wide3 offset = wide3_sub(wide3_load(at->x + i, at->y + i, at->z + i), position);
-            const wide3 wanted = wide3_unit_or(offset, BW_SHORTEST, heading);
-            heading = wide3_select(has_heading, heading, wanted);
-            const headings toward =
-                home(rule, heading, speed, offset, wanted, wide_load(at->turns + i));
-            h = homes == 0xFFu ? toward
-                               : (headings){wide3_select(has_goal, heading, h.first),
-                                            wide3_select(has_goal, toward.middle, h.middle),
-                                            wide3_select(has_goal, toward.last, h.last)};
-        }
+    b->velocity = velocity;
+    b->has_heading = wide_less(wide_set(BW_SHORTEST), length);
+    b->moves = wide_less(wide_set(2 * BW_CREEP), length);
+    b->speed = wide_where(b->moves, length);
+    b->headings.first =
+        wide3_mostly(b->has_heading, wide3_scale(velocity, inverse), wide3_set(rule->forward));
+    b->offset = b->wanted = wide3_sub(goals->point, position);
+    if (goals->lanes != 0) {
+        b->wanted = wide3_unit_or(b->offset, BW_SHORTEST, b->headings.first);
+    }
+}
+
+BW_INLINE void change_heading(const arc_rule *rule, const wide_goals *goals, bearing *b) {
+    const wide3 heading = b->headings.first;
+    if (goals->lanes == 0) {
+        b->headings = turn(rule, heading);
+        return;
+    }
+    headings h = home(rule, wide3_mostly(b->has_heading, heading, b->wanted), b->speed, b->offset,
+                      b->wanted, goals->reach);
+    if (goals->lanes != 0xFFu) {
+        const widei has_goal = widei_from_byte(goals->lanes);
+        const headings other = turn(rule, heading);
+        h = (headings){wide3_select(has_goal, h.first, other.first),
+                       wide3_select(has_goal, h.middle, other.middle),
+                       wide3_select(has_goal, h.last, other.last)};
+    }
+    b->headings = h;
+}
+
+BW_INLINE planned steer(const arc_rule *rule, const wide_goals *goals, const wide_easing *easing,
+                        const bearing *b) {
+    const bw_steering *const steering = &rule->type->def.steering;
+    const headings h = b->headings;
+    widei acts = widei_set(~0u);
+    if (steering->homing > 0.0f && goals->lanes != 0xFFu) {
         // At rest with no goal, a pickup waits for one, and so does whatever never had a heading.
         const bool is_pickup = steering->homing_range < (float)BW_MAX_MAGNITUDE;
-        waits = widei_not(widei_or(widei_or(has_goal, widei_from_byte(easing->lanes)),
-                                   is_pickup ? moves : has_heading));
+        acts = widei_or(widei_from_byte(goals->lanes | easing->lanes),
+                        is_pickup ? b->moves : b->has_heading);
     }
-    speeds s = drive(rule, speed, wide_select(waits, zero, wide_set(steering->thrust)));
+    speeds s = drive(rule, b->speed, wide_where(acts, wide_set(steering->thrust)));
     if (easing->lanes != 0) {
         s = ease(rule, easing, s);
     }
@@ -258,7 +317,8 @@ BW_INLINE planned steer(const arc_rule *rule, const bw_goals *goals, const wide_
     const wide share = wide_div(s.distance, wide_max(simpson(&s), wide_set(BW_SHORTEST)));
     const wide unit = wide_add_scaled(wide_set(1.5f), wide3_dot(h.last, h.last), wide_set(-0.5f));
     const wide3 last = wide3_scale(h.last, wide_mul(wide_max(s.last, wide_set(BW_CREEP)), unit));
-    return (planned){wide3_scale(sum, share), wide3_select(waits, velocity, last)};
+    return (planned){wide3_scale(sum, share),
+                     kicked(easing, wide3_mostly(acts, last, b->velocity), kick_of(rule))};
 }
 
 /// Drag and acceleration alone, which have a closed form.
@@ -280,43 +340,31 @@ BW_INLINE planned coast(const arc_rule *rule, wide3 velocity) {
 
 /// Zeroes what would go on to decay into a slow denormal.
 BW_INLINE wide snap(wide value) {
-    return wide_select(wide_less(wide_abs(value), wide_set(1e-18f)), wide_set(0.0f), value);
+    return wide_where(widei_not(wide_less(wide_abs(value), wide_set(1e-18f))), value);
 }
 
-/// Adds to velocities. Those whose speed is being eased only take the new heading.
-BW_INLINE wide3 kicked(const wide_easing *easing, wide3 velocity, wide3 kick) {
-    const wide3 sum = wide3_add(velocity, kick);
-    if (easing->lanes == 0) {
-        return sum;
-    }
-    const wide after = wide3_dot(sum, sum);
-    const wide least = wide_set(BW_SHORTEST * BW_SHORTEST);
-    const wide share =
-        wide_div(wide_sqrt(wide3_dot(velocity, velocity)), wide_sqrt(wide_max(after, least)));
-    return wide3_select(wide_less(wide_set(0.0f), easing->left),
-                        wide3_select(wide_less(least, after), wide3_scale(sum, share), velocity),
-                        sum);
+BW_INLINE planned snapped(planned arc) {
+    return (planned){arc.travel,
+                     {snap(arc.velocity.x), snap(arc.velocity.y), snap(arc.velocity.z)}};
 }
 
-BW_INLINE planned plan_arcs(const arc_rule *rule, const bw_goals *goals, const wide_easing *easing,
-                            uint32_t i, wide3 position, wide3 velocity) {
+static inline planned plan_arcs(const arc_rule *rule, const wide_goals *goals,
+                                const wide_easing *easing, wide3 position, wide3 velocity) {
     planned arc = {velocity, velocity};
     if (!rule->type->steers) {
         arc = coast(rule, velocity);
     }
     if (rule->type->steers || easing->lanes != 0) {
-        // Half of the acceleration acts before the steering and half after it, which is of second
-        // order.
-        const wide3 kick = wide3_scale(rule->acceleration, wide_mul(rule->seconds, wide_set(0.5f)));
-        planned own = steer(rule, goals, easing, i, position, kicked(easing, velocity, kick));
-        own.velocity = kicked(easing, own.velocity, kick);
+        bearing b;
+        take_bearing(rule, goals, easing, position, velocity, &b);
+        change_heading(rule, goals, &b);
+        const planned own = steer(rule, goals, easing, &b);
         const widei eases = widei_from_byte(easing->lanes);
         arc = rule->type->steers ? own
                                  : (planned){wide3_select(eases, own.travel, arc.travel),
                                              wide3_select(eases, own.velocity, arc.velocity)};
     }
-    return (planned){arc.travel,
-                     {snap(arc.velocity.x), snap(arc.velocity.y), snap(arc.velocity.z)}};
+    return snapped(arc);
 }
 
 #endif

@@ -20,6 +20,9 @@ static const char *validate_masks(const bw_rows *rows, uint32_t index) {
                     ~rows->masks[BW_HAS_ARC][word]) == 0,
                    "a row is paced or easing, and has no arc");
         BW_REQUIRE(foreign == 0, "a row is in a mask for the other kind of row");
+        BW_REQUIRE(alive == 0 || bw_list_is_tree(block->list) ||
+                       !rows->summaries[word].shares_goal || bw_granule_shares_goal(rows, word),
+                   "a granule's bullets do not share their goal");
         live += bw_count_bits(alive);
     }
     BW_REQUIRE(live == block->live && live > 0, "a block miscounts its live rows");

@@ -172,6 +172,11 @@ static void add_oversized(bw_broadphase *broadphase, bw_targets *targets, uint32
     } else if (own->turn == 0.0f &&
                (own->solid.form == BW_FORM_HALF_SPACE || own->solid.kind == BW_SHAPE_BOX)) {
         add_slab(oversized, own);
+        const bool fills_box =
+            own->solid.form == BW_FORM_HALF_SPACE ||
+            (own->solid.form == BW_FORM_CONVEX && fabsf(own->to.rotation.w) == 1.0f);
+        targets->items[target].sifted_at =
+            fills_box && bw_piece_is_still(own) ? targets->revision : 0;
     }
 }
 

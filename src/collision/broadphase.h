@@ -64,6 +64,19 @@ typedef struct bw_chords {
     bw_lookahead *ahead;
 } bw_chords;
 
+/// What a block's chords are near.
+typedef struct bw_nearby {
+    uint32_t rows[BW_BLOCK_WORDS];
+    /// For each of those, the place in the hierarchy of the one target that it is near, or BW_NONE.
+    uint32_t only[BW_BLOCK_ROWS];
+    bw_bvh_finds finds; ///< Among the targets in the grid. These are not in `rows` yet.
+} bw_nearby;
+
+BW_INLINE void bw_nearby_add(bw_nearby *nearby, uint32_t row, uint32_t place) {
+    nearby->only[row] = bw_bit(nearby->rows, row) ? BW_NONE : place;
+    bw_bit_set(nearby->rows, row);
+}
+
 /// A histogram of bullets' reaches, in half octaves.
 typedef struct bw_reaches {
     uint32_t bins[128];
@@ -90,11 +103,11 @@ float bw_reaches_ordinary(const bw_reaches *reaches);
 BW_KERNEL_DECLARE(uint32_t, bw_grid_mark,
                   (bw_broadphase * broadphase, const bw_bvh_node *node, bool is_shared));
 
-/// Clears the rows of `mask` whose chords cannot touch a target in `groups`. For each that
-/// is left, `only` gets the place in the hierarchy of the one target that it is near, or BW_NONE.
+/// Finds the rows of `mask` whose chords may touch a target in `groups`.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
                   (const bw_broadphase *broadphase, const bw_targets *targets,
-                   const bw_chords *chords, uint32_t groups, uint32_t *mask, uint32_t *only));
+                   const bw_chords *chords, uint32_t groups, const uint32_t *mask,
+                   bw_nearby *nearby));
 
 /// Sets the words of `within` to the rows of `mask` whose chords may overlap a box.
 BW_KERNEL_DECLARE(void, bw_chords_overlap,

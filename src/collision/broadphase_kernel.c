@@ -11,10 +11,6 @@ BW_INLINE wide3 load(bw_columns columns, uint32_t i) {
     return wide3_load(columns.x + i, columns.y + i, columns.z + i);
 }
 
-BW_INLINE wide largest(wide3 v) {
-    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
-}
-
 /// The grid's numbers, in every lane.
 typedef struct wide_grid {
     wide scale, longest;
@@ -33,7 +29,7 @@ BW_INLINE uint32_t find_cells(const wide_grid *grid, wide3 from, wide3 to, uint3
     widei_store(cells, widei_or(cell_bits(grid, 0, sum.x),
                                 widei_or(widei_left(cell_bits(grid, 1, sum.y), grid->shifts[1]),
                                          widei_left(cell_bits(grid, 2, sum.z), grid->shifts[2]))));
-    return widei_signs(wide_less(grid->longest, largest(wide3_sub(to, from))));
+    return widei_signs(wide_less(grid->longest, wide3_largest(wide3_sub(to, from))));
 }
 
 /// The bits of a grid at 32 cells. Those often miss the cache, and a loop of nothing else waits for
@@ -58,7 +54,7 @@ BW_INLINE widei overlaps_box(wide3 low, wide3 high, const bw_box *box) {
 }
 
 BW_INLINE widei overlaps_slab(const bw_oversized *oversized, wide3 from, wide3 to, wide radius) {
-    const wide size = wide_add(largest(from), largest(to));
+    const wide size = wide_add(wide3_largest(from), wide3_largest(to));
     const wide margin = wide_add_scaled(radius, size, wide_set(ROUNDING));
     const wide a = wide3_dot(from, wide3_set(oversized->normal));
     const wide b = wide3_dot(to, wide3_set(oversized->normal));
@@ -91,8 +87,8 @@ BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const b
         wide margin = wide_set(radius);
         if (frame != NULL) {
             const bw_quat q = frame->pose.rotation;
-            margin =
-                wide_add_scaled(margin, wide_add(largest(from), largest(to)), wide_set(ROUNDING));
+            margin = wide_add_scaled(margin, wide_add(wide3_largest(from), wide3_largest(to)),
+                                     wide_set(ROUNDING));
             from = wide3_sub(from, wide3_set(frame->pose.position));
             to = wide3_sub(to, wide3_set(frame->pose.position));
             if (q.x != 0.0f || q.y != 0.0f || q.z != 0.0f) {
@@ -113,10 +109,27 @@ BW_INLINE bool box_chords(const bw_chords *chords, const uint32_t *mask, const b
     return any;
 }
 
-/// Sets the words of `near` for the targets in the grid.
+/// As bw_nearby_add, for the rows of a mask.
+static void add_rows(bw_nearby *nearby, const uint32_t *mask, uint32_t place) {
+    uint32_t words = widei_signs(widei_equal(widei_load(mask), widei_set(0))) |
+                     widei_signs(widei_equal(widei_load(mask + BW_LANES), widei_set(0)))
+                         << BW_LANES;
+    for (words ^= 0xFFFFu; words != 0; words &= words - 1) {
+        const uint32_t word = bw_lowest_bit(words);
+        for (uint32_t i = word * 32; i < word * 32 + 32; i += BW_LANES) {
+            // Of the rows that are near nothing, `only` is not read.
+            const widei is_near = widei_from_byte(bw_lanes_at(nearby->rows, i));
+            const widei known =
+                widei_or(widei_from_byte(bw_lanes_at(mask, i)), widei_load(nearby->only + i));
+            wide_store(nearby->only + i, wide_select(is_near, wide_from_bits(known),
+                                                     wide_from_bits(widei_set(place))));
+        }
+        nearby->rows[word] |= mask[word];
+    }
+}
+
 static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *targets,
-                           const bw_chords *chords, const uint32_t *mask, uint32_t *near,
-                           uint32_t *only) {
+                           const bw_chords *chords, const uint32_t *mask, bw_nearby *nearby) {
     const float spare = broadphase->reach * (1.0f - ROUNDING) - chords->radius * (1.0f + ROUNDING);
     const wide_grid grid = {wide_set(0.5f * broadphase->inverse_cell),
                             wide_set(2.0f * spare),
@@ -143,23 +156,11 @@ static void filter_by_grid(const bw_broadphase *broadphase, const bw_targets *ta
                            : 0;
     }
     bw_bvh_batch batch;
-    bw_bvh_finds finds;
-    if (!box_chords(chords, marked, NULL, &batch)) {
-        return;
-    }
-    BW_KERNEL(bw_bvh_sift)
-    (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, &finds, near);
-    for (uint32_t i = bw_bit_next(near, 0, own.count); i < own.count;
-         i = bw_bit_next(near, i + 1, own.count)) {
-        only[i] = BW_NONE;
-    }
-    for (uint32_t i = 0; i < finds.count; i++) {
-        const uint32_t row = finds.visits[i] % BW_BVH_BATCH;
-        const uint32_t lanes = finds.lanes[i];
-        const bool is_only = (lanes & (lanes - 1)) == 0 && !bw_bit(near, row);
-        only[row] =
-            is_only ? finds.visits[i] / BW_BVH_BATCH * BW_LANES + bw_lowest_bit(lanes) : BW_NONE;
-        bw_bit_set(near, row);
+    if (box_chords(chords, marked, NULL, &batch)) {
+        uint32_t large[BW_BLOCK_WORDS] = {0};
+        BW_KERNEL(bw_bvh_sift)
+        (&targets->bvh, targets->nodes, broadphase->gridded, &batch, marked, &nearby->finds, large);
+        add_rows(nearby, large, BW_NONE);
     }
 }
 
@@ -246,7 +247,7 @@ BW_INLINE uint32_t find_occupancy(const wide_occupancy *grid, bool is_turned, wi
         cell = wide_add_scaled(wide_from_int(wide_to_int(place)), cell, grid->counts[axis]);
     }
     widei_store(cells, wide_to_int(cell));
-    const wide length = is_turned ? wide_sqrt(wide3_dot(chord, chord)) : largest(chord);
+    const wide length = is_turned ? wide_sqrt(wide3_dot(chord, chord)) : wide3_largest(chord);
     return widei_signs(wide_less(grid->longest, length));
 }
 
@@ -371,31 +372,24 @@ static void filter_by_oversized(const bw_oversized *oversized, const bw_chords *
 }
 
 void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_targets *targets,
-                                     const bw_chords *chords, uint32_t groups, uint32_t *mask,
-                                     uint32_t *only) {
-    uint32_t near[BW_BLOCK_WORDS] = {0};
+                                     const bw_chords *chords, uint32_t groups, const uint32_t *mask,
+                                     bw_nearby *nearby) {
+    memset(nearby->rows, 0, sizeof nearby->rows);
+    nearby->finds.count = 0;
     if ((broadphase->grid_groups & groups) != 0) {
-        filter_by_grid(broadphase, targets, chords, mask, near, only);
+        filter_by_grid(broadphase, targets, chords, mask, nearby);
     }
     const uint32_t count =
         (broadphase->oversized_groups & groups) != 0 ? broadphase->oversized_count : 0;
+
     for (uint32_t i = 0; i < count; i++) {
         const bw_oversized *const oversized = &broadphase->oversized[i];
-        if ((oversized->groups & groups) == 0) {
-            continue;
+
+        if ((oversized->groups & groups) != 0) {
+            uint32_t found[BW_BLOCK_WORDS] = {0};
+            filter_by_oversized(oversized, chords, mask, found);
+            add_rows(nearby, found, oversized->place);
         }
-        uint32_t found[BW_BLOCK_WORDS] = {0};
-        filter_by_oversized(oversized, chords, mask, found);
-        for (uint32_t word = 0; word * 32 < chords->count; word++) {
-            for (uint32_t bits = found[word]; bits != 0; bits &= bits - 1) {
-                only[word * 32 + bw_lowest_bit(bits)] =
-                    (near[word] & bits & (0u - bits)) != 0 ? BW_NONE : oversized->place;
-            }
-            near[word] |= found[word];
-        }
-    }
-    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
-        mask[word] &= near[word];
     }
 }
 

@@ -98,6 +98,15 @@ typedef struct bw_bvh_finds {
     uint32_t count;
 } bw_bvh_finds;
 
+BW_INLINE uint32_t bw_find_box(const bw_bvh_finds *finds, uint32_t i) {
+    return finds->visits[i] % BW_BVH_BATCH;
+}
+
+/// The place in the hierarchy of the item in the lowest of some lanes of a find.
+BW_INLINE uint32_t bw_find_place(const bw_bvh_finds *finds, uint32_t i, uint32_t lanes) {
+    return finds->visits[i] / BW_BVH_BATCH * BW_LANES + bw_lowest_bit(lanes);
+}
+
 /// Finds the items that the boxes in `mask` overlap. For a box that overlaps too many it gives up,
 /// and sets its bit of `large`. Unless `wanted` is null, only the lanes in its byte for each node
 /// are followed.

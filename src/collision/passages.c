@@ -25,7 +25,11 @@ static uint32_t bucket_of(const bw_passages *passages, uint32_t slot, uint32_t p
 }
 
 static uint32_t index_of(const bw_passages *passages, uint32_t slot, uint32_t piece) {
-    if (bw_passages_first(passages, slot) == BW_NONE) {
+    const uint32_t latest = bw_passages_first(passages, slot);
+    if (latest == BW_NONE || passages->items[latest].piece == piece) {
+        return latest;
+    }
+    if (passages->items[latest].next == BW_NONE) {
         return BW_NONE;
     }
     uint32_t i = passages->buckets[bucket_of(passages, slot, piece)];

@@ -164,8 +164,10 @@ bool bw_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_s
                still.radius + (double)target->radius;
     }
     if (item == own && item->solid.form == BW_FORM_ROUND) {
-        return bw_sweep_distance(&still, 0.0, bw_target_origin(own, still.start)) <=
-               still.radius + (double)item->solid.radius * bw_own_scale(own, still.start);
+        return still.half_length == 0.0
+                   ? bw_is_by_ball(own, still.from, still.radius, still.start)
+                   : bw_sweep_distance(&still, 0.0, bw_target_origin(own, still.start)) <=
+                         still.radius + (double)item->solid.radius * bw_own_scale(own, still.start);
     }
     bw_contact contact;
     return bw_sweep_piece(targets, piece, &still, 0.0, &contact);

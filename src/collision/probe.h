@@ -43,9 +43,21 @@ bool bw_sweep_is_near(const bw_targets *targets, const bw_sweep *sweep);
 /// or unless it is `by_part`, the bounding sphere of a compound or a surface.
 bool bw_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_sweep still);
 
-/// Likewise for a sphere, at a fraction of the step.
+/// Whether a point is within a distance of a target that is round, at a fraction of the step.
+BW_INLINE bool bw_is_by_ball(const bw_piece *own, bw_vec point, double distance, double when) {
+    const bw_vec offset = bw_sub(bw_target_origin(own, when), point);
+    const double reach = distance + (double)own->solid.radius * bw_own_scale(own, when);
+    return bw_dot(offset, offset) <= reach * reach;
+}
+
+/// As bw_is_passing, for a sphere at a fraction of the step.
 BW_INLINE bool bw_sphere_is_passing(const bw_targets *targets, uint32_t piece, bool by_part,
                                     bw_vec center, double radius, double when) {
+    const bw_piece *const own = &targets->pieces[piece];
+    if (own->solid.form == BW_FORM_ROUND && own->target == piece && own->next == BW_NONE &&
+        own->turn == 0.0f) {
+        return bw_is_by_ball(own, center, radius + 8.0 * bw_skin(center), when);
+    }
     return bw_is_passing(
         targets, piece, by_part,
         (bw_sweep){.from = center, .to = center, .radius = radius, .start = when, .end = when});

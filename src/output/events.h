@@ -74,6 +74,19 @@ BW_INLINE void *bw_event_log_add(bw_event_log *events, bw_event_kind kind, size_
     return (unsigned char *)page->items[kind] + size * page->counts[kind]++;
 }
 
+/// Likewise for `count` events, of which `*fitting` have a place and the rest are missed.
+BW_INLINE void *bw_event_log_add_some(bw_event_log *events, bw_event_kind kind, size_t size,
+                                      uint32_t count, uint32_t *fitting) {
+    bw_event_page *const page = &events->open;
+    const uint32_t first = page->counts[kind];
+    *fitting = bw_min_u32(count, events->capacities[kind] - first);
+    page->counts[kind] += *fitting;
+    for (uint32_t i = *fitting; i < count; i++) {
+        bw_event_log_miss(events, kind);
+    }
+    return *fitting > 0 ? (unsigned char *)page->items[kind] + size * first : NULL;
+}
+
 /// Adds a copy of an event, if it fits.
 BW_INLINE void bw_event_log_write(bw_event_log *events, bw_event_kind kind, const void *event,
                                   size_t size) {

@@ -21,6 +21,9 @@ typedef struct bw_placed {
     const bw_record *records;
     /// If not null, `position` and `velocity` are those of parabolas at these moments.
     const double *anchor;
+    /// If this is not null either, they start arcs, of which no velocity is needed.
+    const float *length;
+    bw_columns travel, last_velocity;
     bw_ticks moment;
 
     const uint32_t *has_look; ///< A mask of the rows that have a `color`; null if none has.

@@ -92,7 +92,7 @@ static void fill_shapes(tile *restrict t, const modeller *restrict m) {
 /// For shapes that differ only in position from those that the tile has.
 static void move_shapes(tile *restrict t, const modeller *restrict m) {
     for (uint32_t k = 0; k < t->count; k++) {
-        t->shapes[k].position = position_at(m, t->first + k * BW_LANES);
+        t->shapes[k].position = any_position_at(m, UNTURNED, t->first + k * BW_LANES);
     }
 }
 
@@ -173,10 +173,21 @@ BW_INLINE void put_layout(unsigned char *out, const instances *from, size_t lane
     }
 }
 
+/// Fetches the lines that the instances two vectors on will be stored to. Left to themselves, the
+/// stores of some processors wait for one line at a time.
+BW_INLINE void fetch_output(const unsigned char *out, size_t stride) {
+    for (size_t line = 0; line < BW_LANES * stride; line += BW_CACHE_LINE) {
+        bw_prefetch_after(out, 2 * BW_LANES * stride + line);
+    }
+}
+
 /// Writes some lanes one after another, and returns where the next instance goes. Each lane is
 /// named by a constant, so that all stay in registers.
 BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const instances *from,
                                    uint32_t lanes, uint32_t layout, bool streams) {
+    if (!streams) {
+        fetch_output(out, stride);
+    }
     if (layout == BW_LAYOUT_4X4 && streams) {
         for (size_t lane = 0; lane < BW_LANES; lane++) {
             if ((lanes >> lane & 1u) != 0) {
@@ -261,6 +272,7 @@ BW_INLINE void put_tile_as(unsigned char *out, const bw_instance_sink *sink, con
             out = put_lanes(out, stride, &words, lanes, layout, streams);
             continue;
         }
+        fetch_output(out, stride);
         for (; lanes != 0; lanes &= lanes - 1, out += stride) {
             put_layout(out, &words, bw_lowest_bit(lanes), layout);
             put_attributes(out, at, t, records, k * BW_LANES + bw_lowest_bit(lanes));
@@ -362,13 +374,14 @@ static unsigned char *draw_unturned(unsigned char *out, const modeller *m, const
     arrange(&words, &s, BW_LAYOUT_4X4, NULL);
     const wide low = words.low[0];
     for (uint32_t i = rows->first, end = rows->end; i < end; i += BW_LANES) {
-        if (streams && i % 16 == 0) {
+        if (own.placed.ahead->row_count > 0 && i % 16 == 0) {
             bw_look_ahead(own.placed.ahead);
         }
         for (size_t lane = 0; lane < BW_LANES; lane++) {
             words.low[lane] = low;
         }
-        set_words(words.high, s.z, wide_set(0.0f), position_at(&own, i), wide_set(1.0f));
+        set_words(words.high, s.z, wide_set(0.0f), any_position_at(&own, UNTURNED, i),
+                  wide_set(1.0f));
         out = put_lanes(out, 64, &words, rows->lanes[i / BW_LANES], BW_LAYOUT_4X4, streams);
     }
     return out;
@@ -386,7 +399,7 @@ BW_INLINE unsigned char *draw_turned(unsigned char *out, const modeller *m, cons
     }
     for (uint32_t i = rows->first, end = rows->end; i < end; i += BW_LANES) {
         const uint32_t lanes = rows->lanes[i / BW_LANES];
-        if (streams && i % 16 == 0) {
+        if (own.placed.ahead->row_count > 0 && i % 16 == 0) {
             bw_look_ahead(own.placed.ahead);
         }
         wide_sincos angle;
@@ -408,6 +421,7 @@ BW_INLINE unsigned char *draw_turned(unsigned char *out, const modeller *m, cons
 
 static unsigned char *draw_by_turns(unsigned char *out, const modeller *m, const selection *rows,
                                     bool streams) {
+
     return draw_turned(out, m, rows, BY_TURNS, streams);
 }
 

@@ -2,7 +2,7 @@
 #ifndef BW_OUTPUT_SHAPES_WIDE_H
 #define BW_OUTPUT_SHAPES_WIDE_H
 
-#include "base/wide/wide.h"
+#include "bullets/arcs_wide.h"
 #include "bullets/owner.h"
 #include "output/instances.h"
 
@@ -91,6 +91,26 @@ BW_INLINE wide3 position_at(const modeller *m, uint32_t i) {
     return wide3_add_scaled(load(m->placed.position, i), mean, t);
 }
 
+/// Likewise on arcs, with those of bw_locate.
+BW_INLINE wide3 arc_position_at(const modeller *m, uint32_t i) {
+    const bw_placed *const placed = &m->placed;
+    const wide length = wide_load(placed->length + i);
+    const wide_arcs arcs = {load(placed->position, i),
+                            load(placed->travel, i),
+                            load(placed->velocity, i),
+                            load(placed->last_velocity, i),
+                            length,
+                            wide_mul(wide_set((float)BW_SECONDS_PER_TICK), length)};
+    const wide u = wide_arcs_share(length, wide_elapsed(m->moment, placed->anchor + i, 1.0));
+    return wide_arcs_position(&arcs, u, wide_mul(u, wide_sub(wide_set(1.0f), u)));
+}
+
+/// For bullets that are turned `by` something, as a constant.
+BW_INLINE wide3 any_position_at(const modeller *m, turning by, uint32_t i) {
+    return (by == UNTURNED || by == BY_CAMERA) && m->placed.length != NULL ? arc_position_at(m, i)
+                                                                           : position_at(m, i);
+}
+
 BW_INLINE wide3 velocity_at(const modeller *m, uint32_t i) {
     const wide3 velocity = load(m->placed.velocity, i);
     return m->placed.anchor != NULL && m->accelerates
@@ -140,20 +160,10 @@ BW_INLINE wide_quat node_rotation(const bw_placed *placed, uint32_t i) {
 }
 
 BW_INLINE void turn(shape *s, wide_quat rotation) {
-    const wide3 v = rotation.v;
-    const wide3 twice = wide3_add(v, v);
-    const wide3 w = wide3_scale(twice, rotation.w);
-    const wide3 squares = {wide_mul(twice.x, v.x), wide_mul(twice.y, v.y), wide_mul(twice.z, v.z)};
-    const wide xy = wide_mul(twice.x, v.y);
-    const wide xz = wide_mul(twice.x, v.z);
-    const wide yz = wide_mul(twice.y, v.z);
-    const wide one = wide_set(1.0f);
-    s->x = (wide3){wide_sub(one, wide_add(squares.y, squares.z)), wide_add(xy, w.z),
-                   wide_sub(xz, w.y)};
-    s->y = (wide3){wide_sub(xy, w.z), wide_sub(one, wide_add(squares.x, squares.z)),
-                   wide_add(yz, w.x)};
-    s->z = (wide3){wide_add(xz, w.y), wide_sub(yz, w.x),
-                   wide_sub(one, wide_add(squares.x, squares.y))};
+    const wide_axes axes = wide_axes_of(rotation);
+    s->x = axes.x;
+    s->y = axes.y;
+    s->z = axes.z;
 }
 
 BW_INLINE bool is_zero(wide a) {
@@ -279,7 +289,7 @@ BW_INLINE bool is_level(const modeller *m, turning by, uint32_t i, wide_sincos *
 BW_INLINE shape shape_at(const modeller *m, turning by, uint32_t i, const wide_sincos *level,
                          const wide *ages) {
     shape s = {wide3_set(m->axes[0]), wide3_set(m->axes[1]), wide3_set(m->axes[2]),
-               position_at(m, i), wide_set(0.0f)};
+               any_position_at(m, by, i), wide_set(0.0f)};
     wide3 size = wide3_set(m->size);
     if (m->placed.scale != NULL) {
         size = wide3_scale(size, wide_load(m->placed.scale + i));

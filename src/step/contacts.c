@@ -52,10 +52,16 @@ static void plan(bw_contact_pass *pass, bw_flight *flights, uint32_t count) {
     }
 }
 
+static void enqueue(bw_contact_pass *pass, const bw_flight *flight) {
+    if (!bw_flight_coast(pass, flight)) {
+        bw_queue_push(&pass->scratch->queue, flight);
+    }
+}
+
 static void queue_batch(bw_contact_pass *pass, uint32_t count) {
     plan(pass, pass->scratch->batch, count);
     for (uint32_t i = 0; i < count; i++) {
-        bw_queue_push(&pass->scratch->queue, &pass->scratch->batch[i]);
+        enqueue(pass, &pass->scratch->batch[i]);
     }
 }
 
@@ -112,6 +118,7 @@ static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) 
     uint32_t count = 0;
     for (uint32_t i = 0; i < motion->block_count; i++) {
         const uint32_t block = motion->blocks[i];
+        pass->scratch->has_coasting |= motion->reports[i].has_coasting;
         for (uint32_t row = motion->reports[i].has_touching
                                 ? bw_block_first(rows, block, BW_TOUCHING)
                                 : BW_NONE;
@@ -287,7 +294,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (!is_kept || !still_holds(pass, &flight)) {
         plan(pass, &flight, 1);
         if (flight.moment > now) {
-            bw_queue_push(queue, &flight);
+            enqueue(pass, &flight);
             return;
         }
     }
@@ -313,7 +320,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
             bw_pairs_follow(pass, rows->ring.rows[slot], flight.event != BW_FLIGHT_SEGMENT_END);
         }
         plan(pass, &flight, 1);
-        bw_queue_push(queue, &flight);
+        enqueue(pass, &flight);
     }
     if (pass->bullets->attacks.pool.last_generation != fired) {
         start_fresh(pass, motion, now);
@@ -321,11 +328,15 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     wake_roused(pass);
 }
 
-/// Brings the bullets that waited to be met, or recycled, to the end of the slice, once that is
-/// reached.
-static void finish_pairs(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
-    if (moment >= pass->env->slice.end && !*is_finished) {
-        *is_finished = true;
+/// Brings the bullets that coast, or that waited to be met or recycled, to the end of the slice,
+/// once that is reached.
+static void finish_slice(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
+    if (moment < pass->env->slice.end || *is_finished) {
+        return;
+    }
+    *is_finished = true;
+    bw_coasting_end(pass);
+    if (has_pairs(pass) || pass->env->def.when_full == BW_FULL_RECYCLE) {
         bw_pairs_finish(pass);
     }
 }
@@ -335,7 +346,7 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
     start_slice(pass, motion);
     // Beams have burnt up to `burnt`. They next do at the end of the substep that has been reached.
     bw_ticks burnt = slice.start;
-    bool is_finished = !has_pairs(pass) && pass->env->def.when_full != BW_FULL_RECYCLE;
+    bool is_finished = false;
     for (;;) {
         const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
         const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);
@@ -352,12 +363,12 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
         } else if (volley <= slice.end) {
             burnt = has_beams ? burnt : volley;
             pass->scratch->pairs.now = volley;
-            finish_pairs(pass, volley, &is_finished);
+            finish_slice(pass, volley, &is_finished);
             bw_emitters_run(emitting, volley);
             start_fresh(pass, motion, volley);
             wake_roused(pass);
         } else {
-            finish_pairs(pass, slice.end, &is_finished);
+            finish_slice(pass, slice.end, &is_finished);
             return;
         }
     }

@@ -47,6 +47,17 @@ BW_INLINE uint32_t bw_flight_row(const bw_bullets *bullets, const bw_flight *fli
     return bullets->rows.ring.rows[flight->progress.slot];
 }
 
+/// Whether a bullet needs no flight to reach the end of a slice, once nothing is left to happen to
+/// it. Then it may be put in BW_COASTING.
+BW_INLINE bool bw_can_coast(const bw_bullets *bullets, const bw_pairs *pairs, uint32_t row) {
+    return pairs->groups == 0 && bullets->observer == NULL &&
+           bw_bullet_attack(bullets, row) == BW_NONE &&
+           bw_bullet_type(bullets, row)->def.hitbox_length == 0.0f &&
+           !bw_row_is(&bullets->rows, row, BW_WATCHED) &&
+           (bullets->rows.records[row].flags &
+            (BW_STUCK | BW_LANDED | BW_ROLLED | BW_HEADS_BEAM)) == 0;
+}
+
 /// The bullet's centre at a fraction of the segment.
 BW_INLINE bw_vec bw_flight_center(const bw_flight *flight, double fraction) {
     return bw_lerp(flight->sweep.from, flight->sweep.to, fraction);

@@ -14,18 +14,6 @@ typedef struct free_pass {
     bw_forces forces;
 } free_pass;
 
-static bool any_in(const bw_block_pass *pass, const uint32_t *mask) {
-    return bw_pass_next(pass, mask, 0) < pass->count;
-}
-
-/// The moment at which a row's lifetime ends, or at which it starts the slice if that is later.
-static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
-    const uint32_t row = pass->block * BW_GRANULE + i;
-    return bw_later(
-        bw_bullet_expiry(pass->bullets, row),
-        bw_later(bw_row_anchor(&pass->bullets->rows, row), pass->bullets->env->slice.start));
-}
-
 /// Starts the courses that fields, or a new definition, may have changed afresh.
 static void restart_courses(free_pass *f) {
     bw_block_pass *const pass = f->pass;
@@ -42,7 +30,7 @@ static void restart_courses(free_pass *f) {
                 rows, row, (bw_motion){bw_points_get(&pass->from, i), bw_points_get(&pass->to, i)},
                 env->slice.start);
         }
-        rows->due[row / BW_GRANULE] = 0;
+        bw_row_drop_summary(rows, row);
     }
 }
 
@@ -88,9 +76,12 @@ BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
 static void find_due(free_pass *f) {
     bw_block_pass *const pass = f->pass;
     bw_rows *const rows = &pass->bullets->rows;
+    bw_ticks first = BW_NEVER;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        bw_ticks *const due = &rows->due[pass->block + word];
-        if (*due > pass->bullets->env->slice.end || pass->covered[word] == 0) {
+        bw_summary *const summary = &rows->summaries[pass->block + word];
+        if (summary->due > pass->bullets->env->slice.end || pass->covered[word] == 0) {
+            first = rows->masks[BW_LIVE][pass->block + word] != 0 ? bw_earlier(first, summary->due)
+                                                                  : first;
             continue;
         }
         bw_ticks next = BW_NEVER;
@@ -99,8 +90,12 @@ static void find_due(free_pass *f) {
              bits != 0; bits &= bits - 1) {
             next = bw_earlier(next, find_row_due(f, word * 32 + bw_lowest_bit(bits)));
         }
-        *due = pass->is_late ? 0 : next;
+        const bool homes = !pass->is_late && pass->type->def.steering.homing > 0.0f;
+        *summary = (bw_summary){pass->is_late ? 0 : next,
+                                homes && bw_granule_shares_goal(rows, pass->block + word)};
+        first = bw_earlier(first, summary->due);
     }
+    rows->blocks[pass->block].due = first;
 }
 
 static void widen_for_scales(bw_block_pass *pass) {
@@ -124,8 +119,9 @@ static bool lay_chords(free_pass *f) {
     const bw_stretch stretch = bw_block_stretch(rows, pass->block, pass->covered);
     uint32_t arcs = 0;
     uint32_t parabolas = 0;
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        f->on_arcs[word] = pass->swept[word] & rows->masks[BW_HAS_ARC][pass->block + word];
+    bw_pass_read(pass, BW_HAS_ARC, f->on_arcs);
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+        f->on_arcs[word] &= pass->swept[word];
         arcs |= f->on_arcs[word];
         parabolas |= pass->swept[word] & ~f->on_arcs[word];
     }
@@ -143,11 +139,11 @@ static bool lay_chords(free_pass *f) {
 
 static void allow_for_parabolas(bw_block_pass *pass) {
     const bw_env *const env = pass->bullets->env;
-    for (uint32_t i = bw_pass_next(pass, pass->expiring, 0); i < pass->count;
+    for (uint32_t i = bw_pass_first(pass, pass->expiring); i < pass->count;
          i = bw_pass_next(pass, pass->expiring, i + 1)) {
         bw_points_put(&pass->to, i,
                       bw_motion_at(env, &pass->bullets->rows, pass->block * BW_GRANULE + i,
-                                   expiry_of(pass, i))
+                                   bw_pass_expiry(pass, i))
                           .position);
     }
     if (pass->type->accelerates) {
@@ -222,7 +218,8 @@ static double sag_of_arcs(const free_pass *f) {
 static void allow_for_arcs(free_pass *f) {
     bw_block_pass *const pass = f->pass;
     pass->sag = (float)bw_min(bw_max((double)pass->sag, sag_of_arcs(f)), (double)BW_FARTHEST);
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+    pass->may_overflow = !f->laid.is_near || !(pass->sag < BW_NEAR);
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
         pass->bent[word] |= f->on_arcs[word];
         pass->touching[word] |= pass->expiring[word] & f->on_arcs[word];
     }
@@ -242,19 +239,15 @@ static void finish(free_pass *f) {
     bw_block_pass *const pass = f->pass;
     bw_ticks exits[BW_BLOCK_ROWS];
     bw_screen_exits(pass, bw_points_columns(&pass->from), exits);
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        for (uint32_t bits = pass->expiring[word] | pass->leaving[word]; bits != 0;
-             bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
-        }
-    }
+    bw_pass_doom(pass, exits);
     // Those that may yet be met or recycled on their way wait for bw_pairs_finish.
     if (pass->has_arcs && !pass->pairs && pass->bullets->env->def.when_full != BW_FULL_RECYCLE) {
-        for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
             f->laid.ending[word] &= ~(pass->touching[word] | pass->changing[word]);
         }
-        steer(f, f->laid.ending, pass->bullets->env->slice.end, false);
+        if (bw_any_row(f->laid.ending)) {
+            steer(f, f->laid.ending, pass->bullets->env->slice.end, false);
+        }
     }
 }
 
@@ -269,16 +262,18 @@ void bw_move_free(bw_block_pass *pass) {
         !pass->is_late) {
         restart_courses(&f);
     }
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        pass->swept[word] = pass->covered[word] & ~rows->masks[BW_WATCHED][pass->block + word];
-        pass->unusual[word] = rows->masks[BW_FRESH][pass->block + word];
+    for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+        pass->swept[word] = pass->covered[word] & ~pass->watched[word];
+        pass->unusual[word] = pass->fresh[word];
     }
-    find_due(&f);
+    if (block->due <= env->slice.end) {
+        find_due(&f);
+    }
     if (block->scaled) {
         widen_for_scales(pass);
     }
     bool has_parabolas = lay_chords(&f);
-    if (pass->has_arcs && any_in(pass, f.laid.blank)) {
+    if (pass->has_arcs && bw_any_row(f.laid.blank)) {
         steer(&f, f.laid.blank, env->slice.end + 1, true);
         has_parabolas = lay_chords(&f);
     }

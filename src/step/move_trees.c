@@ -1,10 +1,12 @@
 // Takes a block of leaves through the motion pass, a run at a time.
-#include "attacks/block.h"
+#include "attacks/layers/fans.h"
 #include "step/changes/timers.h"
 #include "step/course.h"
 #include "step/pairs/watch.h"
 #include "step/screen.h"
 #include "step/subtree_culling.h"
+
+#include <float.h>
 
 /// A block of leaves on its way.
 typedef struct tree_pass {
@@ -40,24 +42,32 @@ BW_INLINE void place_ends(tree_pass *t, bw_ticks moment) {
     t->is_flat &= t->run.frame.is_flat && bw_leaf_run_scale(&t->run) == 1.0f;
 }
 
-/// Allows for how a run's paths bend and its bullets grow in a part of the slice, and returns how
-/// far they may stray from their chords.
+/// Allows for paths that bend for some seconds. Returns how far they may stray from their chords,
+/// or 0 if a flight would take those for the paths.
+BW_INLINE double allow_for_sag(bw_block_pass *pass, const bw_bend *bend, double seconds) {
+    if (bw_segment_count(pass->type, bend, seconds) == 1) {
+        return 0.0;
+    }
+    const double sag = bw_max(bw_bend_sag(bend, seconds), DBL_MIN);
+    pass->sag = (float)bw_min(bw_max((double)pass->sag, sag), (double)BW_FARTHEST);
+    return sag;
+}
+
+/// Likewise for how a run's paths bend and its bullets grow in a part of the slice.
 BW_INLINE double allow_for_bend(tree_pass *t, bw_span part) {
     bw_block_pass *const pass = t->pass;
     bw_bend bend = bw_branch_bend(&pass->bullets->attacks, t->run.attack, &t->run.frame.varied,
                                   pass->bullets->env->step, part);
     bw_bend_rescale(&bend, t->run.scale);
-    const double seconds = (double)(part.end - part.start) * BW_SECONDS_PER_TICK;
-    const double sag = bw_bend_sag(&bend, seconds);
     if (t->run.frame.varied.branch->resizes || t->run.scale != 1.0f) {
         pass->radius = (float)bw_max((double)pass->radius, (double)pass->type->reach * bend.scale);
         mark(t, pass->unusual, true);
     }
-    if (bw_segment_count(pass->type, &bend, seconds) == 1) {
-        return 0.0;
+    const double sag =
+        allow_for_sag(pass, &bend, (double)(part.end - part.start) * BW_SECONDS_PER_TICK);
+    if (sag > 0.0) {
+        mark(t, pass->bent, true);
     }
-    pass->sag = (float)bw_min(bw_max((double)pass->sag, sag), (double)BW_FARTHEST);
-    mark(t, pass->bent, true);
     return sag;
 }
 
@@ -116,7 +126,26 @@ static void follow_window(tree_pass *t) {
     mark(t, pass->bullets->rows.masks[BW_HIDDEN] + pass->block, !window.shown);
 }
 
-BW_INLINE void follow_run(tree_pass *t) {
+BW_INLINE bool has_timer_due(const bw_type *type, const bw_attack *attack, bw_ticks born,
+                             bw_span slice) {
+    if (type->first_timer == BW_NEVER) {
+        return false;
+    }
+    const bw_ticks age = bw_attack_age(attack, slice.end) - born;
+    return age >= type->first_timer &&
+           bw_timer_ahead(type, bw_later(bw_attack_age(attack, slice.start) - born, 0)) <= age;
+}
+
+/// Whether a run's rows hold where its leaves are as the slice starts, unless its attack has
+/// jumped.
+BW_INLINE bool has_starts(const tree_pass *t) {
+    const bw_rows *const rows = &t->pass->bullets->rows;
+    return !bw_row_is(rows, t->pass->block * BW_GRANULE + t->run.first, BW_FRESH) &&
+           bw_bit_next(rows->masks[BW_UNPLACED] + t->pass->block, t->run.first, t->run.end) ==
+               t->run.end;
+}
+
+static void follow_run(tree_pass *t) {
     bw_block_pass *const pass = t->pass;
     const bw_bullets *const bullets = pass->bullets;
     const bw_attack *const attack = &bullets->attacks.items[t->run.attack];
@@ -124,9 +153,7 @@ BW_INLINE void follow_run(tree_pass *t) {
     const bw_branch *const branch = frame->varied.branch;
     const bw_span slice = bullets->env->slice;
     const bw_span ages = {bw_attack_age(attack, slice.start), bw_attack_age(attack, slice.end)};
-    const bool is_due =
-        ages.end - t->run.born >= t->type->first_timer &&
-        bw_timer_ahead(t->type, bw_later(ages.start - t->run.born, 0)) <= ages.end - t->run.born;
+    const bool is_due = has_timer_due(t->type, attack, t->run.born, slice);
     const bool has_route = bw_attack_has_route(&bullets->attacks, t->run.attack);
     if (has_route) {
         mark(t, t->routed, true);
@@ -152,13 +179,45 @@ BW_INLINE void follow_run(tree_pass *t) {
         mark(t, t->culled, true);
         return;
     }
-    const uint32_t *const unplaced = bullets->rows.masks[BW_UNPLACED] + pass->block;
-    if (attack->jumped ||
-        bw_row_is(&bullets->rows, pass->block * BW_GRANULE + t->run.first, BW_FRESH) ||
-        bw_bit_next(unplaced, t->run.first, t->run.end) < t->run.end) {
+    if (attack->jumped || !has_starts(t)) {
         place_starts(t, slice.start);
     }
     place_ends(t, slice.end);
+}
+
+/// Follows each run by itself, but for the small ones that only fly on.
+static void follow_runs(tree_pass *t) {
+    bw_block_pass *const pass = t->pass;
+    const bw_rows *const rows = &pass->bullets->rows;
+    const bw_span slice = pass->bullets->env->slice;
+    const bool all_have_starts =
+        !pass->checks_starts && !bw_block_has(rows, pass->block, BW_UNPLACED);
+    bw_type_room room;
+    bw_fans fans;
+    bw_leaf_runs_begin(&t->run, pass->bullets, pass->block, pass->covered);
+    bw_fans_begin(&fans, &t->run, slice, &pass->to, &pass->ahead);
+    fans.oldest = pass->type->lifetime;
+    fans.bounds_bends = bw_pass_is_screened(pass);
+    while (bw_leaf_runs_next(&t->run)) {
+        if (t->run.end - t->run.first < BW_FEWEST_TO_CULL && (all_have_starts || has_starts(t)) &&
+            !has_timer_due(pass->type, &pass->bullets->attacks.items[t->run.attack], 0, slice) &&
+            bw_fans_take(&fans)) {
+            continue;
+        }
+        bw_leaf_run_open(&t->run);
+        t->type = t->run.keeps
+                      ? bw_row_own_type(rows, pass->block * BW_GRANULE + t->run.first, &room)
+                      : pass->type;
+        follow_run(t);
+    }
+    bw_fans_end(&fans);
+    t->type = NULL;
+    if (allow_for_sag(pass, &fans.bend, (double)(slice.end - slice.start) * BW_SECONDS_PER_TICK) >
+        0.0) {
+        for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
+            pass->bent[word] |= fans.bending[word];
+        }
+    }
 }
 
 /// Caches the ends of the chords in the rows. Those that a late pass covers are the last of their
@@ -177,27 +236,15 @@ static void keep_ends(const tree_pass *t) {
     block->is_flat = t->is_flat && (block->is_flat || !pass->is_late);
 }
 
-static bw_ticks expiry_of(const bw_block_pass *pass, uint32_t i) {
-
-    return bw_later(bw_bullet_expiry(pass->bullets, pass->block * BW_GRANULE + i),
-                    pass->bullets->env->slice.start);
-}
-
 void bw_move_trees(bw_block_pass *pass) {
     bw_rows *const rows = &pass->bullets->rows;
-    bw_type_room room;
     tree_pass t;
     t.pass = pass;
     t.is_flat = true;
     memset(t.culled, 0, sizeof t.culled);
     memset(t.routed, 0, sizeof t.routed);
     memcpy(pass->swept, pass->covered, sizeof pass->swept);
-    for (bw_leaf_runs_begin(&t.run, pass->bullets, pass->block, pass->covered);
-         bw_leaf_runs_next(&t.run);) {
-        t.type = t.run.keeps ? bw_row_own_type(rows, pass->block * BW_GRANULE + t.run.first, &room)
-                             : pass->type;
-        follow_run(&t);
-    }
+    follow_runs(&t);
     // Runs have dead rows in them too.
     uint32_t any = 0;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
@@ -222,11 +269,5 @@ void bw_move_trees(bw_block_pass *pass) {
     bw_screen_watched(pass);
     bw_screen_exits(pass, from, exits);
     keep_ends(&t);
-    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
-        for (uint32_t bits = pass->expiring[word] | pass->leaving[word]; bits != 0;
-             bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            bw_pass_doom(pass, i, bw_bit(pass->leaving, i) ? exits[i] : expiry_of(pass, i));
-        }
-    }
+    bw_pass_doom(pass, exits);
 }

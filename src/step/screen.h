@@ -15,19 +15,7 @@ void bw_screen_watched(bw_block_pass *pass);
 /// and writes the moment of that to `moments`.
 void bw_screen_exits(bw_block_pass *pass, bw_columns from, bw_ticks *moments);
 
-/// For the rows of `mask`, whose chords are plain, adds to `clear` those that neither touch nor
-/// graze a target. It adds to `within` those that do not graze it and stay inside it, if it is a
-/// ball.
-BW_KERNEL_DECLARE(void, bw_screen_about,
-                  (const bw_block_pass *pass, const bw_chords *chords, uint32_t target,
-                   const uint32_t *mask, uint32_t *clear, uint32_t *within));
-
-/// Dooms a row of the block at the end of its chord.
-BW_INLINE void bw_pass_doom(bw_block_pass *pass, uint32_t i, bw_ticks moment) {
-    bw_row_doom(&pass->bullets->rows, pass->bullets->env, pass->block * BW_GRANULE + i, moment,
-                bw_points_get(&pass->to, i));
-    pass->report.first_death = bw_earlier(pass->report.first_death, moment);
-    pass->report.doomed++;
-}
+/// Dooms the rows that are expiring, or leaving at their `exits`, at the ends of their chords.
+void bw_pass_doom(bw_block_pass *pass, const bw_ticks *exits);
 
 #endif

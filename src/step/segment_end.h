@@ -28,4 +28,11 @@ bw_ticks bw_end_of_wait(const bw_contact_pass *pass, uint32_t row, bw_ticks mome
 /// Counts a stop, and returns the moment at which the bullet may go on.
 bw_ticks bw_count_round(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
 
+/// Ends a planned flight that has no event left but the end of the slice, if its bullet can coast.
+/// That saves it a turn.
+bool bw_flight_coast(bw_contact_pass *pass, const bw_flight *flight);
+
+/// Brings the passages of the bullets in BW_COASTING to the end of the slice.
+void bw_coasting_end(bw_contact_pass *pass);
+
 #endif

@@ -1,6 +1,7 @@
 // The passes of a step, in order: prepare, then motion and contacts for each slice, then commit.
 #include "step/step.h"
 #include "attacks/attachment.h"
+#include "attacks/commit/deaths.h"
 #include "attacks/homing.h"
 #include "beams/burn.h"
 #include "emitters/followers.h"

@@ -291,6 +291,7 @@ size_t bw_instances_write(const bw_bullets *bullets, const bw_instance_sink *sin
         bw_job_run(&env->def.workers, count_blocks, job, blocks, GRAIN);
     }
     const uint32_t total = draw_groups(job, false);
-    bw_job_run(&env->def.workers, draw_blocks, job, blocks, GRAIN);
+    bw_job_run(&env->def.workers, draw_blocks, job, blocks,
+               bw_job_grain(&env->def.workers, blocks, GRAIN));
     return total;
 }

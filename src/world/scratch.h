@@ -34,7 +34,7 @@ typedef struct bw_block_report {
     float reach;          ///< Of an ordinary bullet.
     float extent;         ///< The mean of its chords, if they are kept.
     uint16_t moved, candidates, doomed;
-    bool has_touching, has_changing;
+    bool has_touching, has_changing, has_coasting;
     bool has_arcs; ///< They have not been flown to the end of the slice.
 } bw_block_report;
 
@@ -151,6 +151,7 @@ typedef struct bw_contact_scratch {
     uint32_t children_left; ///< Of the step's `max_child_attacks`.
     uint32_t cascades;      ///< The child attacks of this step that were part of one.
     bool has_dropped;       ///< It has had no room for one.
+    bool has_coasting;      ///< Some rows may be in BW_COASTING.
 } bw_contact_scratch;
 
 #endif

@@ -99,6 +99,10 @@ bool bench_wants(const char *baseline) {
     return scene.options.baseline == NULL || strcmp(scene.options.baseline, baseline) == 0;
 }
 
+bool bench_wants_variant(const char *variant) {
+    return scene.options.variant == NULL || strcmp(scene.options.variant, variant) == 0;
+}
+
 bench_times bench_measure(const bench_match *match) {
     const uint32_t count = match->turns * match->frames;
     double *ours = bench_allocate(count, sizeof *ours);

@@ -42,6 +42,7 @@ typedef struct bench_times {
 typedef struct bench_options {
     bool json;
     const char *baseline; ///< Null is all.
+    const char *variant;  ///< Likewise.
 } bench_options;
 
 /// Runs a scene, and returns false if any of its sides did different work.
@@ -49,6 +50,9 @@ bool bench_run_scene(const char *name, void (*run)(void), const bench_options *o
 
 /// Whether matches against `baseline` are wanted. Ask before setting one up.
 bool bench_wants(const char *baseline);
+
+/// Likewise for one of a scene's variants.
+bool bench_wants_variant(const char *variant);
 
 /// Measures a match, and prints its line.
 bench_times bench_measure(const bench_match *match);

@@ -54,10 +54,11 @@ enum {
 };
 
 static void print_usage(FILE *stream) {
-    fputs("Usage: tests/bench/run [--portable] [--json] [--baseline NAME] [SCENE...]\n"
+    fputs("Usage: tests/bench/run [--portable] [--json] [OPTION NAME] [SCENE...]\n"
           "  --portable       build without outside libraries, to copy to another machine\n"
           "  --json           print one object a line, with times in nanoseconds a frame\n"
           "  --baseline NAME  measure against this baseline alone\n"
+          "  --variant NAME   of features, cliffs and threads, measure this one\n"
           "Scenes:",
           stream);
     for (size_t i = 0; i < SCENE_COUNT; i++) {
@@ -102,6 +103,8 @@ int main(int argc, char **argv) {
             options.json = true;
         } else if (strcmp(argv[i], "--baseline") == 0 && i + 1 < argc && is_baseline(argv[i + 1])) {
             options.baseline = argv[++i];
+        } else if (strcmp(argv[i], "--variant") == 0 && i + 1 < argc) {
+            options.variant = argv[++i];
         } else if (choose_scene(argv[i], chosen)) {
             any_chosen = true;
         } else {

@@ -240,6 +240,9 @@ static const cliff cliffs[] = {
 
 void scene_cliffs(void) {
     for (size_t i = 0; i < sizeof cliffs / sizeof cliffs[0] && bench_wants("easy"); i++) {
+        if (!bench_wants_variant(cliffs[i].name)) {
+            continue;
+        }
         ledge *const sides = bench_allocate(2, sizeof *sides);
         for (int k = 0; k < 2; k++) {
             sides[k].is_hard = k == 0;

@@ -102,6 +102,11 @@ static void set_up(showcase *ours, loop_game *theirs) {
 }
 
 static void measure(feature kind, const char *name, double goal, uint32_t count) {
+    char variant[32];
+    (void)snprintf(variant, sizeof variant, count == 20000 ? "%s" : "%s-%u", name, count);
+    if (!bench_wants_variant(variant)) {
+        return;
+    }
     showcase *const ours = bench_allocate(1, sizeof *ours);
     loop_game *const theirs = bench_allocate(1, sizeof *theirs);
     theirs->kind = kind;
@@ -110,8 +115,7 @@ static void measure(feature kind, const char *name, double goal, uint32_t count)
     theirs->instances = bench_allocate(count, sizeof(float[16]));
     theirs->movers = ours->movers;
     set_up(ours, theirs);
-    char variant[32];
-    (void)snprintf(variant, sizeof variant, count == 20000 ? "%s" : "%s-%u", name, count);
+
     bench_measure(&(bench_match){.baseline = "loop",
                                  .variant = variant,
                                  .ours = {frame, ours, drift},

@@ -1,7 +1,7 @@
 // State, events and snapshot for each leg of golden.c. Written by tests/golden/record.
-{0x337c12b78f476249u, 0xb47528bc38de8823u, 0x8c8ea94d7d72a212u},
-{0xb94e6a76ecd3c677u, 0x3aab017596061bf2u, 0x0a9bc908b24d0c88u},
-{0xb6f20f091910db67u, 0x240afb3936704ee3u, 0x60ecf4e0f5e5738bu},
-{0x2a7aa58fe349509au, 0xf322b710d64d8653u, 0xb8b5b43b13f354bcu},
-{0x041bbec2e612652eu, 0xaec251eb26454146u, 0x4e72a43eb60516dcu},
-{0x91854e847c0b8c55u, 0x02c3c244d908eebdu, 0xe2a74d91ee31d744u},
+{0xa7e33b4ec3c51a78u, 0x14d32aab09ada5dcu, 0x2c7f855d5865b003u},
+{0xff0230e4d792e6d6u, 0x0f194ee0d887afccu, 0xdd58deacb5be1f53u},
+{0x117969853a2694c7u, 0xe9aff33ba117a93eu, 0x83b606ccac10ae39u},
+{0x4bd99f77c4e2c78au, 0xa6c24ad7bc8c4c67u, 0x67973be93aa91f8eu},
+{0x19d009b62eafb77bu, 0x3a2d6050342b45cdu, 0x4e4ec56ed6d0f6aeu},
+{0xeb65a2b2edc26fccu, 0x749d39df3388dbf8u, 0x9d07a2f47041e24du},

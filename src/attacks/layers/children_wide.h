@@ -67,6 +67,23 @@ BW_INLINE wide fan_turns(const bw_op *op, wide k) {
     return wide_add_scaled(wide_set(op->first), k, wide_set(op->stage->step));
 }
 
+/// Turns points about Z.
+BW_INLINE wide3 wide_fan_out(wide3 point, wide turns) {
+    const wide_sincos angle = wide_sincos_of(turns);
+    return (wide3){wide_sub(wide_mul(point.x, angle.cos), wide_mul(point.y, angle.sin)),
+                   wide_add(wide_mul(point.x, angle.sin), wide_mul(point.y, angle.cos)), point.z};
+}
+
+BW_INLINE wide3 wide_in_plane(wide3 x_axis, wide3 y_axis, wide x, wide y) {
+    return wide3_add_scaled(wide3_scale(x_axis, x), y_axis, y);
+}
+
+/// An attack's position with no negative zero. A sum with that has none either, so kernels that
+/// leave out terms that are zero get the same bits.
+BW_INLINE wide3 wide_origin(wide3 position) {
+    return wide3_add(position, wide3_set((bw_vec3){0.0f, 0.0f, 0.0f}));
+}
+
 BW_INLINE wide_quat rotation_about(bw_vec3 axis, wide turns) {
     const wide bounded = wide_clamp(turns, wide_set(-MOST_TURNS), wide_set(MOST_TURNS));
     const wide_sincos half = wide_sincos_of(wide_mul(bounded, wide_set(0.5f)));

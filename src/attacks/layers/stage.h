@@ -103,4 +103,14 @@ static inline float bw_stage_most_share(const bw_stage *stage) {
     return (first > last ? first : last) * (1.0f + stage->scatter);
 }
 
+/// A stage's amount at `t`, but for its keyframes, waves and formulas.
+BW_INLINE double bw_stage_parabola(const bw_stage *stage, double t) {
+    return stage->curve.start + t * (stage->curve.speed + 0.5 * t * stage->curve.accel);
+}
+
+/// The turns about Z that an amount gives a stage of BW_OP_SPIN.
+BW_INLINE double bw_spin_turns(const bw_stage *stage, double amount) {
+    return amount * ((double)stage->axis.z * (1.0 / BW_TAU));
+}
+
 #endif

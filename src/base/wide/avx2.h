@@ -123,6 +123,10 @@ BW_INLINE wide wide_gather(const void *table, widei index) {
     return _mm256_i32gather_ps(table, index, 4);
 }
 
+BW_INLINE wide wide_pick(const float *items, widei index) {
+    return _mm256_permutevar8x32_ps(wide_load(items), index);
+}
+
 BW_INLINE uint32_t wide_test_bits(const uint32_t *words, widei bit) {
     const widei word = _mm256_i32gather_epi32((const int *)words, widei_right(bit, 5), 4);
     return widei_signs(_mm256_sllv_epi32(word, _mm256_andnot_si256(bit, widei_set(31))));

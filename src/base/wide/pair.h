@@ -102,6 +102,10 @@ BW_INLINE wide wide_gather(const void *table, widei index) {
     return wide_load(lanes);
 }
 
+BW_INLINE wide wide_pick(const float *items, widei index) {
+    return wide_gather(items, index);
+}
+
 BW_INLINE uint32_t wide_test_bits(const uint32_t *words, widei bit) {
     uint32_t lanes[8];
     wide_store(lanes, wide_from_bits(bit));

@@ -13,6 +13,7 @@
 //   wide_to_bits, wide_from_bits   the same bits as the other type
 //   wide_to_int, wide_from_int     signed, toward zero; levels differ on what is out of range
 //   wide_gather(table, index)      the four-byte items at eight indices
+//   wide_pick(items, index)        likewise, for indices below 8
 //   wide_test_bits(words, bit)     eight bits of a bit set, as a byte
 //   wide_elapsed(now, since, unit) (now - since[i]) * unit, in double, rounded to float
 //   wide_transpose(rows)           8x8, in place
@@ -64,6 +65,11 @@ BW_INLINE wide wide_negate(wide a) {
 
 BW_INLINE wide wide_abs(wide a) {
     return wide_from_bits(widei_and(wide_to_bits(a), widei_set(0x7FFFFFFFu)));
+}
+
+/// Zero outside the mask.
+BW_INLINE wide wide_where(widei mask, wide a) {
+    return wide_from_bits(widei_and(mask, wide_to_bits(a)));
 }
 
 /// a + b * c, rounded twice.
@@ -150,6 +156,11 @@ BW_INLINE wide3 wide3_select(widei mask, wide3 yes, wide3 no) {
                    wide_select(mask, yes.z, no.z)};
 }
 
+/// Likewise, for a mask that is nearly always full. On some processors a select costs three sums.
+BW_INLINE wide3 wide3_mostly(widei mask, wide3 yes, wide3 no) {
+    return widei_signs(mask) == 0xFFu ? yes : wide3_select(mask, yes, no);
+}
+
 BW_INLINE wide wide3_dot(wide3 a, wide3 b) {
     return wide_add_scaled(wide_add_scaled(wide_mul(a.x, b.x), a.y, b.y), a.z, b.z);
 }
@@ -160,11 +171,19 @@ BW_INLINE wide3 wide3_cross(wide3 a, wide3 b) {
                    wide_sub(wide_mul(a.x, b.y), wide_mul(a.y, b.x))};
 }
 
+BW_INLINE wide wide3_largest(wide3 v) {
+    return wide_max(wide_abs(v.x), wide_max(wide_abs(v.y), wide_abs(v.z)));
+}
+
+BW_INLINE wide wide3_sum_of_sizes(wide3 v) {
+    return wide_add(wide_add(wide_abs(v.x), wide_abs(v.y)), wide_abs(v.z));
+}
+
 /// `a` at unit length, or `fallback` in the lanes where it is shorter than `shortest`.
 BW_INLINE wide3 wide3_unit_or(wide3 a, float shortest, wide3 fallback) {
     const wide length = wide_sqrt(wide3_dot(a, a));
     const wide inverse = wide_div(wide_set(1.0f), wide_max(length, wide_set(shortest)));
-    return wide3_select(wide_less(wide_set(shortest), length), wide3_scale(a, inverse), fallback);
+    return wide3_mostly(wide_less(wide_set(shortest), length), wide3_scale(a, inverse), fallback);
 }
 
 BW_INLINE wide_quat wide_quat_set(bw_quat q) {
@@ -182,6 +201,26 @@ BW_INLINE wide3 wide3_rotate(wide_quat q, wide3 a) {
     const wide3 once = wide3_cross(q.v, a);
     const wide3 twice = wide3_add(once, once);
     return wide3_add(wide3_add_scaled(a, twice, q.w), wide3_cross(q.v, twice));
+}
+
+/// The images of the three axes.
+typedef struct wide_axes {
+    wide3 x, y, z;
+} wide_axes;
+
+BW_INLINE wide_axes wide_axes_of(wide_quat rotation) {
+    const wide3 v = rotation.v;
+    const wide3 twice = wide3_add(v, v);
+    const wide3 w = wide3_scale(twice, rotation.w);
+    const wide3 squares = {wide_mul(twice.x, v.x), wide_mul(twice.y, v.y), wide_mul(twice.z, v.z)};
+    const wide xy = wide_mul(twice.x, v.y);
+    const wide xz = wide_mul(twice.x, v.z);
+    const wide yz = wide_mul(twice.y, v.z);
+    const wide one = wide_set(1.0f);
+    return (wide_axes){
+        {wide_sub(one, wide_add(squares.y, squares.z)), wide_add(xy, w.z), wide_sub(xz, w.y)},
+        {wide_sub(xy, w.z), wide_sub(one, wide_add(squares.x, squares.z)), wide_add(yz, w.x)},
+        {wide_add(xz, w.y), wide_sub(yz, w.x), wide_sub(one, wide_add(squares.x, squares.y))}};
 }
 
 /// The mask whose lanes are the bits of a byte.

@@ -216,7 +216,7 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     bw_motion_redirect(pass->env, rows, row, bw_motion_at(pass->env, rows, row, when->moment),
                        when->moment);
     rows->records[row].born = when->moment - bw_bullet_lifetime(bullets, row);
-    rows->due[row / BW_GRANULE] = 0;
+    bw_row_drop_summary(rows, row);
 }
 
 bw_sequel bw_effects_finish(bw_contact_pass *pass, const bw_effects *effects,

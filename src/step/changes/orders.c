@@ -1,5 +1,6 @@
 // Picks the bullets of an order, and hands them on to be changed together.
 #include "step/changes/orders.h"
+#include "attacks/commit/deaths.h"
 #include "step/changes/bulk.h"
 #include "world/late.h"
 #include "world/picker.h"

@@ -104,14 +104,18 @@ static void screen_near(bw_block_pass *pass, bw_chords chords, const uint32_t *m
                         uint32_t index) {
     const bw_bullets *const bullets = pass->bullets;
     const bw_change *const change = &pass->type->changes[index];
-    uint32_t near[BW_BLOCK_WORDS];
-    uint32_t only[BW_BLOCK_ROWS];
-    memcpy(near, mask, sizeof near);
+    bw_nearby nearby;
     chords.radius = change->within + pass->sag;
     BW_KERNEL_FOR(bullets->env->simd, bw_broadphase_filter)
-    (pass->in.broadphase, pass->in.targets, &chords, change->groups, near, only);
-    for (uint32_t i = bw_pass_next(pass, near, 0); i < pass->count;
-         i = bw_pass_next(pass, near, i + 1)) {
+    (pass->in.broadphase, pass->in.targets, &chords, change->groups, mask, &nearby);
+    for (uint32_t i = 0; i < nearby.finds.count; i++) {
+        const uint32_t lanes = nearby.finds.lanes[i];
+        bw_nearby_add(&nearby, bw_find_box(&nearby.finds, i),
+                      (lanes & (lanes - 1)) == 0 ? bw_find_place(&nearby.finds, i, lanes)
+                                                 : BW_NONE);
+    }
+    for (uint32_t i = bw_pass_next(pass, nearby.rows, 0); i < pass->count;
+         i = bw_pass_next(pass, nearby.rows, i + 1)) {
         const uint32_t row = pass->block * BW_GRANULE + i;
         if ((bw_row_get_cold(&bullets->rows, row)->spent >> index & 1u) != 0) {
             continue;
@@ -121,7 +125,8 @@ static void screen_near(bw_block_pass *pass, bw_chords chords, const uint32_t *m
         probe.sweep.filter = near_filter(bullets, row, change);
         if (!bw_pass_is_plain(pass, &chords, i) ||
             bw_probe_is_eventful(pass->in.targets, &probe,
-                                 (double)pass->sag + 8.0 * bw_skin(probe.sweep.to), only[i])) {
+                                 (double)pass->sag + 8.0 * bw_skin(probe.sweep.to),
+                                 nearby.only[i])) {
             bw_bit_set(pass->touching, i);
         }
     }

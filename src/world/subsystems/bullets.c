@@ -240,7 +240,7 @@ static void copy(bw_copier *copier, bw_world *world) {
     bw_copy_members(copier, &rows->ring.taken, rows->ring.rows, sizeof(uint32_t));
     bw_copy_set(copier, &rows->granules);
     bw_copy_members(copier, &rows->granules, rows->block_of, sizeof(uint32_t));
-    bw_copy_members(copier, &rows->granules, rows->due, sizeof(bw_ticks));
+    bw_copy_members(copier, &rows->granules, rows->summaries, sizeof(bw_summary));
     for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
         bw_copy_members(copier, &rows->granules, rows->masks[mask], sizeof(uint32_t));
     }

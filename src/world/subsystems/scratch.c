@@ -1,4 +1,5 @@
 // The memory that steps, drawing and snapshots work in, as a subsystem. It has no state.
+#include "attacks/commit/deaths.h"
 #include "world/subsystems/subsystem.h"
 
 static uint32_t words_for(uint32_t bits) {
@@ -34,7 +35,7 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     queue->kept = bw_arena_take(arena, queue->capacity, sizeof(bw_flight));
     queue->free_places = bw_arena_take(arena, queue->capacity, sizeof(uint16_t));
     bw_index_set_carve(&queue->slots, arena, def->max_bullets);
-    scratch->batch = bw_arena_take(arena, def->max_contacts, sizeof(bw_flight));
+
     scratch->casts = bw_arena_take(arena, def->max_contacts, sizeof(bw_host_cast));
     scratch->questions = bw_arena_take(arena, def->max_contacts, sizeof(bw_question));
     scratch->blast_damage = bw_arena_take(arena, pieces, sizeof(float));
@@ -62,6 +63,11 @@ static void carve(bw_world *world, bw_arena *arena) {
     const uint32_t blocks = world->bullets.rows.granules.capacity;
     world->motion.reports = bw_arena_take(arena, blocks, sizeof(bw_block_report));
     world->motion.late_blocks = bw_arena_take(arena, blocks, sizeof(uint32_t));
+    // No bullet dies while a batch of flights is planned.
+    const uint64_t batch = (uint64_t)def->max_contacts * sizeof(bw_flight);
+    const uint64_t commit = bw_commit_size(blocks, def->max_bullets);
+    world->bullets.commit_scratch = bw_arena_take(arena, batch > commit ? batch : commit, 1);
+    world->contacts.batch = world->bullets.commit_scratch;
     carve_shared(world, arena, blocks);
     carve_for_contacts(&world->contacts, arena, def);
     carve_for_pairs(&world->contacts.pairs, arena, def->max_bullets);

@@ -18,11 +18,25 @@ static bw_threads *start_pool(uint32_t count) {
     return pool;
 }
 
+typedef struct label {
+    char text[64];
+} label;
+
+static label label_of(const char *name, uint32_t threads) {
+    label made;
+    (void)snprintf(made.text, sizeof made.text, "%s on %u", name, threads);
+    return made;
+}
+
+static bool is_wanted(const char *name, uint32_t threads) {
+    const label variant = label_of(name, threads);
+    return bench_wants_variant(variant.text);
+}
+
 static void measure(const char *name, uint32_t threads, bench_side many, bench_side one) {
-    char variant[64];
-    snprintf(variant, sizeof variant, "%s on %u", name, threads);
+    const label variant = label_of(name, threads);
     bench_match match = {.baseline = "one-thread",
-                         .variant = variant,
+                         .variant = variant.text,
                          .ours = many,
                          .theirs = one,
                          .turns = 8,
@@ -77,13 +91,20 @@ void scene_threads(void) {
         bench_note("threads needs more than one processor");
         return;
     }
-    churn *one = churn_open(false, (bw_workers){0}, CHURN_WARM_UP);
+    churn *one = NULL;
     for (uint32_t threads = 1; threads < processors;) {
         threads = 2 * threads < processors ? 2 * threads : processors;
         bw_threads *pool = start_pool(threads - 1);
-        measure_churn(bw_threads_workers(pool), one);
-        measure_horde(bw_threads_workers(pool));
+        if (is_wanted("churn", threads)) {
+            one = one != NULL ? one : churn_open(false, (bw_workers){0}, CHURN_WARM_UP);
+            measure_churn(bw_threads_workers(pool), one);
+        }
+        if (is_wanted("horde", threads)) {
+            measure_horde(bw_threads_workers(pool));
+        }
         bw_threads_destroy(pool);
     }
-    churn_close(one);
+    if (one != NULL) {
+        churn_close(one);
+    }
 }

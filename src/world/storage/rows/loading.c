@@ -51,7 +51,7 @@ static void load_records(const bw_loader *loader, bw_stored_rows *stored, bw_row
         ring[records[i].id.index] = part.row + i;
     }
     for (i = part.row / BW_GRANULE; i * BW_GRANULE < part.row + part.count; i++) {
-        rows->due[i] = 0;
+        bw_row_drop_summary(rows, i * BW_GRANULE);
     }
 }
 
