@@ -11,12 +11,22 @@
 #include <string.h>
 #include <time.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, MOST_MATCHES = 64 };
+
+/// What a match took at its scene's own size.
+typedef struct result {
+    bench_times times;
+    double bytes;
+} result;
 
 static struct {
     const char *name;
     bench_options options;
     bool agrees;
+    uint32_t scale;
+    double bytes; ///< Of the blocks that have been taken since the last match.
+    uint32_t matches;
+    result results[MOST_MATCHES];
 } scene;
 
 static double now_ns(void) {
@@ -61,10 +71,11 @@ static void print_json(const bench_match *match, bench_times times) {
 }
 
 static void print_ratio(const bench_match *match, double ratio) {
-    if (match->faster > 0) {
+    const bool has_goals = scene.scale == 1;
+    if (has_goals && match->faster > 0) {
         printf("%.4g x faster; goal %g: %s\n", 1 / ratio, match->faster,
                1 / ratio >= match->faster ? "met" : "MISSED");
-    } else if (match->at_most > 0) {
+    } else if (has_goals && match->at_most > 0) {
         printf("%.3g x as long; goal %g: %s\n", ratio, match->at_most,
                ratio <= match->at_most ? "met" : "MISSED");
     } else if (ratio < 1) {
@@ -91,8 +102,45 @@ bool bench_run_scene(const char *name, void (*run)(void), const bench_options *o
     scene.name = name;
     scene.options = *options;
     scene.agrees = true;
-    run();
+    for (scene.scale = 1; scene.scale <= (options->growth ? BENCH_GROWTH : 1);
+         scene.scale *= BENCH_GROWTH) {
+        scene.matches = 0;
+        scene.bytes = 0;
+        run();
+    }
     return scene.agrees;
+}
+
+uint32_t bench_sized(uint32_t count) {
+    return count * scene.scale;
+}
+
+void *bench_take_block(size_t size) {
+    scene.bytes += (double)size;
+    // Most pages of a block are never touched, and few machines could hold all those of the
+    // largest.
+    void *const block = scene.scale > 1 ? malloc(size) : bench_allocate(size, 1);
+    if (block == NULL) {
+        bench_fail("no memory for %zu bytes", size);
+    }
+    return block;
+}
+
+/// Keeps a result at the scene's own size, or says how it has grown from that.
+static void compare_sizes(result now) {
+    if (scene.matches == MOST_MATCHES) {
+        bench_fail("more than %d matches", MOST_MATCHES);
+    }
+    result *const own = &scene.results[scene.matches++];
+    if (scene.scale == 1) {
+        *own = now;
+        return;
+    }
+    bench_note("at %u times the size: %.3g times our time, and %.3g times the baseline's",
+               scene.scale, now.times.ours / own->times.ours, now.times.theirs / own->times.theirs);
+    if (own->bytes > 0) {
+        bench_note("and %.3g times the memory", now.bytes / own->bytes);
+    }
 }
 
 bool bench_wants(const char *baseline) {
@@ -126,6 +174,8 @@ bench_times bench_measure(const bench_match *match) {
     } else {
         print_text(match, times);
     }
+    compare_sizes((result){times, scene.bytes});
+    scene.bytes = 0;
     fflush(stdout);
     return times;
 }

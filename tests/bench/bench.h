@@ -11,6 +11,8 @@ BW_BEGIN_DECLS
 /// The length of a frame, in seconds.
 #define BENCH_DT (1.0 / 60.0)
 
+#define BENCH_GROWTH 10u
+
 /// One side of a match.
 typedef struct bench_side {
     void (*frame)(void *context); ///< Timed.
@@ -41,12 +43,19 @@ typedef struct bench_times {
 /// What the command line chose.
 typedef struct bench_options {
     bool json;
+    bool growth;          ///< Each scene runs again at BENCH_GROWTH times its size.
     const char *baseline; ///< Null is all.
     const char *variant;  ///< Likewise.
 } bench_options;
 
 /// Runs a scene, and returns false if any of its sides did different work.
 bool bench_run_scene(const char *name, void (*run)(void), const bench_options *options);
+
+/// A scene's count of something, at the size that is being measured.
+uint32_t bench_sized(uint32_t count);
+
+/// The block of a world or a companion, for free(). Its size counts toward the next match.
+void *bench_take_block(size_t size);
 
 /// Whether matches against `baseline` are wanted. Ask before setting one up.
 bool bench_wants(const char *baseline);

@@ -2,8 +2,9 @@
 #include "churn.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define ALIVE 500000.0
+#define ALIVE bench_sized(500000)
 
 static double churn_lifetime(uint32_t type) {
     return 0.5 * (type + 1);
@@ -31,7 +32,7 @@ static void plan_death(churn_script *script, uint32_t number, uint32_t type) {
 static void write_order(churn_script *script, churn_order *order) {
     rng *random = &script->random;
     order->first = script->next_number;
-    script->next_number = (script->next_number + CHURN_ORDER) % CHURN_NUMBERS;
+    script->next_number = (script->next_number + CHURN_ORDER) % bench_sized(CHURN_NUMBERS);
     order->attack_type = random_below(random, CHURN_TYPES);
     order->attack = bw_fire_def_default();
     order->attack.transform = random_transform(random, FIELD_EXTENT);
@@ -47,7 +48,8 @@ static void write_order(churn_script *script, churn_order *order) {
 
 static void churn_script_advance(churn_script *script) {
     churn_kills *due = &script->calendar[script->frames % CHURN_CALENDAR];
-    script->kills = *due;
+    script->kills.count = due->count;
+    memcpy(script->kills.numbers, due->numbers, due->count * sizeof due->numbers[0]);
     due->count = 0;
 
     // A bullet is drawn in all frames of its life but the last. In carnage a third live half as
@@ -107,11 +109,11 @@ static void run_frame(void *context) {
 
 churn *churn_open(bool carnage, bw_workers workers, uint32_t frames) {
     churn *scene = bench_allocate(1, sizeof *scene);
-    bw_world_def def = stage_def(MILLION);
+    bw_world_def def = stage_def(bench_sized(MILLION));
     def.workers = workers;
     scene->ours = field_stage_open(field_with_spheres(0, true), def, BULLET_RADIUS);
     scene->script = churn_script_create(carnage);
-    scene->bullets = bench_allocate(CHURN_NUMBERS, sizeof *scene->bullets);
+    scene->bullets = bench_allocate(bench_sized(CHURN_NUMBERS), sizeof *scene->bullets);
 
     bw_world *world = scene->ours.stage.world;
     const pattern_layers pattern = layers_of_12();

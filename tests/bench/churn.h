@@ -13,9 +13,9 @@ enum {
     CHURN_ORDER = 2 * CHURN_ATTACK,
     /// The script numbers bullets in order, modulo this, which outlasts the warm-up.
     CHURN_NUMBERS = CHURN_ORDER * 131072,
-    CHURN_MAX_ORDERS = 128,
+    CHURN_MAX_ORDERS = 128 * BENCH_GROWTH,
     CHURN_CALENDAR = 512, ///< Frames; more than the longest lifetime.
-    CHURN_MAX_KILLS = 2048,
+    CHURN_MAX_KILLS = 2048 * BENCH_GROWTH,
 };
 
 typedef struct churn_order {

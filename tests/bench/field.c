@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELLS = 256, GROUND_COLUMNS = 250, GROUND_ROWS = 200 };
+enum { CELLS = 256 };
 
 static movers scatter(rng *random, uint32_t count) {
     movers points = {.count = count};
@@ -20,9 +20,9 @@ static movers scatter(rng *random, uint32_t count) {
     return points;
 }
 
-/// The metre-wide slab of the cube, on any axis, that holds `coordinate`.
+/// The slab of the cube, on any axis, that holds `coordinate`.
 static size_t cell_of(float coordinate) {
-    return (size_t)(coordinate + 0.5f * CELLS);
+    return (size_t)((double)coordinate * 100.0 / FIELD_EXTENT + 0.5 * CELLS);
 }
 
 /// Marks the cells that come within `reach` of a sphere's centre on every axis.
@@ -76,11 +76,11 @@ static field make_field(uint32_t bullets, uint32_t spheres, float radius, bool s
 }
 
 field field_with_spheres(uint32_t bullets, bool spheres_move) {
-    return make_field(bullets, 64, 2.0f, spheres_move);
+    return make_field(bullets, bench_sized(64), 2.0f, spheres_move);
 }
 
 field field_with_horde(void) {
-    return make_field(100000, 10000, 0.5f, true);
+    return make_field(bench_sized(100000), bench_sized(10000), 0.5f, true);
 }
 
 static float ground_height(float x, float y) {
@@ -88,19 +88,21 @@ static float ground_height(float x, float y) {
 }
 
 static void make_ground(field *scene) {
-    const uint32_t across = GROUND_COLUMNS + 1;
-    const uint32_t vertex_count = across * (GROUND_ROWS + 1);
+    const uint32_t columns = (uint32_t)(250 * sqrt(bench_sized(1)));
+    const uint32_t rows = (uint32_t)(200 * sqrt(bench_sized(1)));
+    const uint32_t across = columns + 1;
+    const uint32_t vertex_count = across * (rows + 1);
     bw_vec3 *vertices = bench_allocate(vertex_count, sizeof *vertices);
     for (uint32_t i = 0; i < vertex_count; i++) {
         const uint32_t row = i / across;
-        const float x = (float)(FIELD_EXTENT * (2.0 * (i % across) / GROUND_COLUMNS - 1));
-        const float y = (float)(FIELD_EXTENT * (2.0 * row / GROUND_ROWS - 1));
+        const float x = (float)(FIELD_EXTENT * (2.0 * (i % across) / columns - 1));
+        const float y = (float)(FIELD_EXTENT * (2.0 * row / rows - 1));
         vertices[i] = (bw_vec3){x, y, ground_height(x, y)};
     }
-    const uint32_t quad_count = GROUND_COLUMNS * GROUND_ROWS;
+    const uint32_t quad_count = columns * rows;
     uint32_t *indices = bench_allocate(quad_count, sizeof(uint32_t[6]));
     for (uint32_t i = 0; i < quad_count; i++) {
-        const uint32_t low = i / GROUND_COLUMNS * across + i % GROUND_COLUMNS;
+        const uint32_t low = i / columns * across + i % columns;
         const uint32_t quad[6] = {low, low + 1,          low + across + 1,
                                   low, low + across + 1, low + across};
         memcpy(indices + 6 * i, quad, sizeof quad);
@@ -114,12 +116,13 @@ static void make_ground(field *scene) {
 }
 
 field field_with_terrain(void) {
-    field scene = make_field(100000, 0, 0.0f, false);
+    field scene = make_field(bench_sized(100000), 0, 0.0f, false);
     make_ground(&scene);
     // From 0.25 to 20.25 m above the ground.
     for (uint32_t i = 0; i < scene.bullets.count; i++) {
         bw_vec3 *point = &scene.bullets.positions[i];
-        point->z = ground_height(point->x, point->y) + 10.25f + 0.1f * point->z;
+        point->z =
+            ground_height(point->x, point->y) + 10.25f + (float)(10.0 / FIELD_EXTENT) * point->z;
     }
     return scene;
 }
@@ -134,21 +137,22 @@ void field_free(field *scene) {
     free(scene->ground_indices);
 }
 
-static void move_within_cube(float *position, float *velocity) {
-    if (fabsf(*position) > FIELD_EXTENT && *position * *velocity > 0) {
+static void move_within_cube(float *position, float *velocity, float extent) {
+    if (fabsf(*position) > extent && *position * *velocity > 0) {
         *velocity = -*velocity;
     }
     *position += *velocity * (float)BENCH_DT;
 }
 
 void field_move_spheres(field *scene) {
+    const float extent = (float)FIELD_EXTENT;
     for (uint32_t i = 0; scene->spheres_move && i < scene->spheres.count; i++) {
         bw_vec3 *position = &scene->spheres.positions[i];
         bw_vec3 *velocity = &scene->spheres.velocities[i];
         scene->sphere_starts[i] = *position;
-        move_within_cube(&position->x, &velocity->x);
-        move_within_cube(&position->y, &velocity->y);
-        move_within_cube(&position->z, &velocity->z);
+        move_within_cube(&position->x, &velocity->x, extent);
+        move_within_cube(&position->y, &velocity->y, extent);
+        move_within_cube(&position->z, &velocity->z, extent);
     }
 }
 

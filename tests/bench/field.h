@@ -9,8 +9,9 @@
 
 BW_BEGIN_DECLS
 
-#define FIELD_EXTENT 100.0 ///< From the centre of the cube to a face.
-#define FIELD_SPEED 10.0   ///< The most on each axis.
+/// From the centre of the cube to a face. At a larger size, the cube is as crowded.
+#define FIELD_EXTENT (100.0 * cbrt(bench_sized(1)))
+#define FIELD_SPEED 10.0 ///< The most on each axis.
 #define BULLET_RADIUS 0.1f
 #define MILLION 1048576u
 

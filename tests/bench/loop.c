@@ -59,9 +59,9 @@ SPECIALISED void steer(feature kind, loop_bullet *b) {
         b->vx *= factor;
         b->vy *= factor;
     }
-    if (kind == FEATURE_TURN || kind == FEATURE_HOMING) {
+    if (kind == FEATURE_TURN || kind == FEATURE_STAGGERED || kind == FEATURE_HOMING) {
         const float side =
-            kind == FEATURE_TURN ? 1.0f : -b->vx * b->y - b->vy * (LOOP_PLAYER_X - b->x);
+            kind != FEATURE_HOMING ? 1.0f : -b->vx * b->y - b->vy * (LOOP_PLAYER_X - b->x);
         const float sine = copysignf(sinf(LOOP_TURN * DT), side);
         const float vx = b->vx * cosf(LOOP_TURN * DT) - b->vy * sine;
         b->vy = b->vx * sine + b->vy * cosf(LOOP_TURN * DT);

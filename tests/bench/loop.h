@@ -10,7 +10,7 @@
 #define LOOP_FEATURES(X)                                                                           \
     X(PLAIN, plain, 1) X(TIMER, timer, 1.25) X(FACING, facing, 1.25) X(SMOOTH, smooth, 1.25)       \
     X(SPRITES, sprites, 1.25) X(DRAG, drag, 1.5) X(THRUST, thrust, 1.25) X(TURN, turn, 1.5)        \
-    X(HOMING, homing, 1.5) X(SWARM, swarm, 1)
+    X(HOMING, homing, 1.5) X(SWARM, swarm, 1) X(STAGGERED, staggered, 0)
 // clang-format on
 
 #define LOOP_ENUMERATE(constant, name, goal) FEATURE_##constant,

@@ -9,39 +9,40 @@ typedef struct scene {
     const char *name;
     void (*run)(void);
     bool by_default; ///< Whether it runs when no scene is named.
+    bool grows;      ///< Whether it has a larger size.
 } scene;
 
 static const scene scenes[] = {
-    {"free", scene_free, true},
-    {"tree", scene_tree, true},
-    {"churn", scene_churn, true},
-    {"carnage", scene_carnage, true},
-    {"game", scene_game, true},
-    {"knives", scene_knives, true},
-    {"changes", scene_changes, true},
-    {"fields", scene_fields, true},
-    {"interception", scene_interception, true},
-    {"features", scene_features, true},
-    {"cliffs", scene_cliffs, true},
-    {"formulas", scene_formulas, true},
-    {"sparse", scene_sparse, true},
-    {"stragglers", scene_stragglers, true},
-    {"horde", scene_horde, true},
-    {"terrain", scene_terrain, true},
+    {"free", scene_free, true, true},
+    {"tree", scene_tree, true, true},
+    {"churn", scene_churn, true, true},
+    {"carnage", scene_carnage, true, true},
+    {"game", scene_game, true, true},
+    {"knives", scene_knives, true, true},
+    {"changes", scene_changes, true, false},
+    {"fields", scene_fields, true, false},
+    {"interception", scene_interception, true, false},
+    {"features", scene_features, true, true},
+    {"cliffs", scene_cliffs, true, true},
+    {"formulas", scene_formulas, true, true},
+    {"sparse", scene_sparse, true, true},
+    {"stragglers", scene_stragglers, true, true},
+    {"horde", scene_horde, true, true},
+    {"terrain", scene_terrain, true, true},
 #if defined(BW_HAS_THREADS)
-    {"threads", scene_threads, true},
+    {"threads", scene_threads, true, true},
 #endif
-    {"trails", scene_trails, true},
-    {"crowd", scene_crowd, true},
-    {"rollback", scene_rollback, true},
+    {"trails", scene_trails, true, true},
+    {"crowd", scene_crowd, true, true},
+    {"rollback", scene_rollback, true, true},
 #if defined(BW_HAS_LIBBULLETML)
-    {"bulletml", scene_bulletml, true},
+    {"bulletml", scene_bulletml, true, true},
 #endif
 #if defined(BW_HAS_GPU)
-    {"gpu", scene_gpu, false},
+    {"gpu", scene_gpu, false, false},
 #endif
-    {"memory", scene_memory, true},
-    {"scaling", scene_scaling, false},
+    {"memory", scene_memory, true, false},
+    {"scaling", scene_scaling, false, false},
 };
 
 static const char *const baselines[] = {"floor",      "embree", "bullet", "free",
@@ -54,9 +55,10 @@ enum {
 };
 
 static void print_usage(FILE *stream) {
-    fputs("Usage: tests/bench/run [--portable] [--json] [OPTION NAME] [SCENE...]\n"
+    fputs("Usage: tests/bench/run [--portable] [OPTION...] [SCENE...]\n"
           "  --portable       build without outside libraries, to copy to another machine\n"
           "  --json           print one object a line, with times in nanoseconds a frame\n"
+          "  --growth         run each scene again at ten times its size\n"
           "  --baseline NAME  measure against this baseline alone\n"
           "  --variant NAME   of features, cliffs and threads, measure this one\n"
           "Scenes:",
@@ -101,6 +103,8 @@ int main(int argc, char **argv) {
         }
         if (strcmp(argv[i], "--json") == 0) {
             options.json = true;
+        } else if (strcmp(argv[i], "--growth") == 0) {
+            options.growth = true;
         } else if (strcmp(argv[i], "--baseline") == 0 && i + 1 < argc && is_baseline(argv[i + 1])) {
             options.baseline = argv[++i];
         } else if (strcmp(argv[i], "--variant") == 0 && i + 1 < argc) {
@@ -118,7 +122,9 @@ int main(int argc, char **argv) {
     int status = 0;
     for (size_t i = 0; i < SCENE_COUNT; i++) {
         const bool wanted = any_chosen ? chosen[i] : scenes[i].by_default;
-        if (wanted && !bench_run_scene(scenes[i].name, scenes[i].run, &options)) {
+        bench_options own = options;
+        own.growth &= scenes[i].grows;
+        if (wanted && !bench_run_scene(scenes[i].name, scenes[i].run, &own)) {
             fprintf(stderr, "bench: %s: the sides did different work\n", scenes[i].name);
             status = 1;
         }

@@ -28,9 +28,10 @@ typedef struct cliff {
 } cliff;
 
 static bw_world *open_world(ledge *side, uint32_t bullets, uint32_t targets, uint32_t parts) {
-    bw_world_def def = stage_def(bullets);
+    bw_world_def def = stage_def(bench_sized(bullets));
     def.max_targets = targets;
     def.max_parts = parts;
+    def.max_beams = bench_sized(64);
     side->stage = stage_open(&def);
     return side->stage.world;
 }
@@ -60,7 +61,7 @@ static void add_crowd(ledge *side, uint32_t count, float x, uint32_t groups) {
 static void scatter(ledge *side, bw_bullet_def def, uint32_t count, double extent) {
     def.lifetime = BW_FOREVER;
     const bw_bullet_type_id type = bw_bullet_type_create(side->stage.world, &def);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < bench_sized(count); i++) {
         bw_shot shot = bw_shot_default();
         shot.position = flat_point(side, extent);
         shot.velocity = flat_point(side, 1);
@@ -150,7 +151,8 @@ static void build_casts(ledge *side) {
 
 static void cast(void *context) {
     ledge *const side = context;
-    for (uint32_t i = 0; i < CROWD; i++) {
+    for (uint32_t count = 0; count < bench_sized(CROWD); count++) {
+        const uint32_t i = count % CROWD;
         if (side->is_hard) {
             side->places[i].x += 0.01f;
             bw_targets_move(side->stage.world, &side->targets[i], 1, &side->places[i], 0, NULL, 0);
@@ -195,7 +197,7 @@ static void build_sweepers(ledge *side) {
     def.radius = 5;
     def.pierce.count = BW_UNLIMITED;
     scatter(side, def, side->size == 0 ? 100 : 0, 100);
-    for (uint32_t i = 0; i < side->size; i++) {
+    for (uint32_t i = 0; i < bench_sized(side->size); i++) {
         bw_beam_def beam = bw_beam_def_default();
         beam.duration = BW_FOREVER;
         beam.turn = 1;

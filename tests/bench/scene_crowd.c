@@ -7,7 +7,7 @@
 #include <cglm/vec3.h>
 #include <stdlib.h>
 
-enum { AGENTS = 100000, FRAMES_A_TICK = 6 };
+enum { FRAMES_A_TICK = 6 };
 
 typedef struct plain_agent {
     vec3 position, heading, goal;
@@ -25,7 +25,7 @@ typedef struct herd {
 
 static void give_goals(void *context) {
     herd *const h = context;
-    for (uint32_t i = h->frame++ % FRAMES_A_TICK; i < AGENTS; i += FRAMES_A_TICK) {
+    for (uint32_t i = h->frame++ % FRAMES_A_TICK; i < h->def.max_agents; i += FRAMES_A_TICK) {
         float *const goal = h->agents[i].goal;
         goal[0] += (float)random_between(&h->random, -0.2, 0.2);
         goal[1] += (float)random_between(&h->random, -0.2, 0.2);
@@ -60,7 +60,7 @@ static void plain_frame(void *context) {
     const bw_crowd_def def = h->def;
     const float decay = expf(-def.move_rate * (float)BENCH_DT);
     const float turn = expf(-def.turn_rate * (float)BENCH_DT);
-    for (plain_agent *agent = h->agents; agent < h->agents + AGENTS; agent++) {
+    for (plain_agent *agent = h->agents; agent < h->agents + h->def.max_agents; agent++) {
         vec3 travel;
         glm_vec3_sub(agent->goal, agent->position, travel);
         const float distance = glm_vec3_norm(travel);
@@ -81,9 +81,9 @@ static void plain_frame(void *context) {
 
 static herd make_herd(void) {
     herd h = {.def = bw_crowd_def_default(), .random = {9}};
-    h.def.max_agents = AGENTS;
-    h.agents = bench_allocate(AGENTS, sizeof *h.agents);
-    for (plain_agent *agent = h.agents; agent < h.agents + AGENTS; agent++) {
+    h.def.max_agents = bench_sized(100000);
+    h.agents = bench_allocate(h.def.max_agents, sizeof *h.agents);
+    for (plain_agent *agent = h.agents; agent < h.agents + h.def.max_agents; agent++) {
         const bw_vec3 p = random_point(&h.random, 100.0);
         *agent = (plain_agent){{p.x, p.y, 0.0f}, {1.0f, 0.0f, 0.0f}, {p.x, p.y, 0.0f}};
     }
@@ -93,7 +93,7 @@ static herd make_herd(void) {
 /// The agents whose position and heading agree on both sides.
 static uint64_t count_agreeing(const herd *ours, const herd *theirs) {
     uint64_t count = 0;
-    for (uint32_t i = 0; i < AGENTS; i++) {
+    for (uint32_t i = 0; i < ours->def.max_agents; i++) {
         bw_agent_state state;
         bw_agent_get(ours->crowd, ours->ids[i], &state);
         vec3 position = {state.position.x, state.position.y, state.position.z};
@@ -111,10 +111,10 @@ void scene_crowd(void) {
     herd ours = make_herd();
     herd theirs = make_herd();
     const size_t size = bw_crowd_memory_size(&ours.def);
-    void *const memory = bench_allocate(size, 1);
+    void *const memory = bench_take_block(size);
     ours.crowd = bw_crowd_init(&ours.def, memory, size);
-    ours.ids = bench_allocate(AGENTS, sizeof *ours.ids);
-    for (uint32_t i = 0; i < AGENTS; i++) {
+    ours.ids = bench_allocate(ours.def.max_agents, sizeof *ours.ids);
+    for (uint32_t i = 0; i < ours.def.max_agents; i++) {
         bw_agent_def def = bw_agent_def_default();
         def.position = (bw_vec3){ours.agents[i].goal[0], ours.agents[i].goal[1], 0.0f};
         ours.ids[i] = bw_agent_create(ours.crowd, &def);
@@ -126,7 +126,8 @@ void scene_crowd(void) {
                                  .turns = 9,
                                  .frames = 18,
                                  .faster = 4.0});
-    bench_same_work("agents that end alike", count_agreeing(&ours, &theirs), AGENTS, 0.01);
+    bench_same_work("agents that end alike", count_agreeing(&ours, &theirs), ours.def.max_agents,
+                    0.01);
     free(ours.ids);
     free(ours.agents);
     free(theirs.agents);

@@ -47,7 +47,7 @@ static bw_bullet_type_id type_for(bw_world *world, feature kind) {
     def.drag = kind == FEATURE_DRAG ? LOOP_DRAG : 0;
     def.steering.thrust = kind == FEATURE_THRUST ? LOOP_THRUST : 0;
     def.steering.max_speed = LOOP_TOP_SPEED;
-    def.steering.turn = kind == FEATURE_TURN ? LOOP_TURN : 0;
+    def.steering.turn = kind == FEATURE_TURN || kind == FEATURE_STAGGERED ? LOOP_TURN : 0;
     def.steering.homing = kind == FEATURE_HOMING ? LOOP_TURN : 0;
     def.facing =
         kind == FEATURE_FACING || kind == FEATURE_SPRITES ? BW_FACING_VELOCITY : def.facing;
@@ -95,6 +95,7 @@ static void set_up(showcase *ours, loop_game *theirs) {
         shot.position = flat_point(&random, 50);
         shot.velocity = flat_point(&random, 10);
         shot.target = theirs->kind == FEATURE_HOMING ? player : shot.target;
+        shot.age = theirs->kind == FEATURE_STAGGERED ? (float)((i % 61) * BENCH_DT) : 0;
         bw_bullet_shoot(world, type, &shot);
         theirs->bullets[i] = (loop_bullet){
             shot.position.x, shot.position.y, shot.velocity.x, shot.velocity.y, 0, 0, 0};
@@ -107,6 +108,8 @@ static void measure(feature kind, const char *name, double goal, uint32_t count)
     if (!bench_wants_variant(variant)) {
         return;
     }
+    const double at_most = count == 20000 ? goal : 0;
+    count = bench_sized(count);
     showcase *const ours = bench_allocate(1, sizeof *ours);
     loop_game *const theirs = bench_allocate(1, sizeof *theirs);
     theirs->kind = kind;
@@ -122,7 +125,7 @@ static void measure(feature kind, const char *name, double goal, uint32_t count)
                                  .theirs = {loop_frame, theirs, NULL},
                                  .turns = 15,
                                  .frames = 12,
-                                 .at_most = count == 20000 ? goal : 0});
+                                 .at_most = at_most});
     bench_same_work("bullets", ours->stage.drawn, count, 0);
     if (kind == FEATURE_SWARM) {
         // The loop misses the bullets that start inside a mover, or cross its rim within a frame.

@@ -9,7 +9,7 @@ enum { ATTACKS = 200, CHILDREN = 100 };
 
 /// Attacks of one layer, each of its own age, beside a target that they never reach.
 static stage open_attacks(bw_layer layer) {
-    const bw_world_def def = stage_def(ATTACKS * CHILDREN);
+    const bw_world_def def = stage_def(bench_sized(ATTACKS * CHILDREN));
     const stage ours = stage_open(&def);
     bw_parameter_create(ours.world, "level", 5.0);
     bw_target_def player = bw_target_def_default();
@@ -20,7 +20,7 @@ static stage open_attacks(bw_layer layer) {
     const bw_pattern_id pattern =
         bw_pattern_create(ours.world, bw_bullet_type_create(ours.world, &orb), &layer, 1);
     bw_fire_def from = bw_fire_def_default();
-    for (uint32_t i = 0; i < ATTACKS; i++) {
+    for (uint32_t i = 0; i < bench_sized(ATTACKS); i++) {
         from.age = 0.013 * i;
         bw_attack_fire(ours.world, pattern, &from);
     }

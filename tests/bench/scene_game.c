@@ -93,7 +93,7 @@ static void start_emitters(bw_world *world, bw_target_id player, game_bullets bu
     rng random = {5};
     bw_fire_def def = bw_fire_def_default();
     def.target = player;
-    for (int i = 0; i < GAME_EMITTERS; i++) {
+    for (uint32_t i = 0; i < bench_sized(GAME_EMITTERS); i++) {
         def.transform.position = random_point(&random, 0.8 * GAME_HALF_ARENA);
         def.transform.position.z = 0;
         bw_emitter_start_after(world, types[i % KINDS], &def, random_between(&random, 0, 1));
@@ -115,7 +115,7 @@ void game_frame(void *context) {
 }
 
 game game_open_with(game_bullets bullets) {
-    const bw_world_def def = stage_def(bw_world_def_default().max_bullets);
+    const bw_world_def def = stage_def(bench_sized(bw_world_def_default().max_bullets));
     game scene = {.stage = stage_open(&def)};
     add_walls(scene.stage.world);
     scene.player = add_player(scene.stage.world);
@@ -159,7 +159,8 @@ void scene_game(void) {
         .ours = {.frame = game_frame, .context = &scene}, .turns = 100, .frames = 20, .at_most = 4};
     const bench_times times = stage_against_floor(&scene.stage, match);
     bench_same_work("bullets in a frame, and the scene's size",
-                    scene.stage.drawn_total / (1 + match.turns * match.frames), 20000, 0.03);
+                    scene.stage.drawn_total / (1 + match.turns * match.frames), bench_sized(20000),
+                    0.03);
     bench_note("hits: %" PRIu64 "; grazes: %" PRIu64, scene.stage.hits, scene.grazes);
     bench_note("slowest frame in 100: %.4f ms, %.3g x floor", times.ours_in_100 * 1e-6,
                times.ours_in_100 / times.theirs);

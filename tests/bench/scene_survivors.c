@@ -4,14 +4,15 @@
 
 #include <stdlib.h>
 
-enum { SURVIVORS = 1000 };
+#define SURVIVORS bench_sized(1000)
 
 /// Kills all but SURVIVORS of the bullets, chosen at random.
 static field_stage thin_out(field_stage ours) {
     bw_world *world = ours.stage.world;
-    bw_bullet_id *bullets = bench_allocate(MILLION, sizeof *bullets);
+    bw_bullet_id *bullets = bench_allocate(bench_sized(MILLION), sizeof *bullets);
     const bw_filter all = bw_filter_default();
-    const uint32_t count = (uint32_t)bw_bullets_find(world, &all, bullets, NULL, MILLION);
+    const uint32_t count =
+        (uint32_t)bw_bullets_find(world, &all, bullets, NULL, bench_sized(MILLION));
     rng random = {3};
     uint32_t wanted = SURVIVORS;
     for (uint32_t i = 0; i < count; i++) {
@@ -26,7 +27,7 @@ static field_stage thin_out(field_stage ours) {
 }
 
 static void survivors_against_free(field_stage ours, double faster) {
-    field_stage theirs = open_free_swarm(MILLION);
+    field_stage theirs = open_free_swarm(bench_sized(MILLION));
     bench_measure(&(bench_match){.baseline = "free",
                                  .ours = field_stage_side(&ours, true),
                                  .theirs = field_stage_side(&theirs, true),
@@ -40,10 +41,10 @@ static void survivors_against_free(field_stage ours, double faster) {
 
 void scene_sparse(void) {
     if (bench_wants("free")) {
-        survivors_against_free(thin_out(open_free_swarm(MILLION)), 400);
+        survivors_against_free(thin_out(open_free_swarm(bench_sized(MILLION))), 400);
     }
     if (bench_wants("floor")) {
-        field_stage ours = thin_out(open_free_swarm(MILLION));
+        field_stage ours = thin_out(open_free_swarm(bench_sized(MILLION)));
         const bench_match match = {
             .ours = field_stage_side(&ours, true), .turns = 10, .frames = 20};
         stage_against_floor(&ours.stage, match);
@@ -54,6 +55,6 @@ void scene_sparse(void) {
 void scene_stragglers(void) {
     if (bench_wants("free")) {
         const pattern_layers pattern = layers_of_12();
-        survivors_against_free(thin_out(open_tree_swarm(&pattern, MILLION)), 50);
+        survivors_against_free(thin_out(open_tree_swarm(&pattern, bench_sized(MILLION))), 50);
     }
 }

@@ -3,6 +3,9 @@
 #include "scenes.h"
 #include "swarms.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void swarm_against_floor(field_stage ours, bench_match match) {
     match.ours = field_stage_side(&ours, true);
     match.turns = 10;
@@ -15,12 +18,12 @@ static void swarm_against_floor(field_stage ours, bench_match match) {
 }
 
 static field free_field(void) {
-    return field_with_spheres(MILLION, false);
+    return field_with_spheres(bench_sized(MILLION), false);
 }
 
 void scene_free(void) {
     if (bench_wants("floor")) {
-        swarm_against_floor(open_free_swarm(MILLION), (bench_match){.at_most = 1.3});
+        swarm_against_floor(open_free_swarm(bench_sized(MILLION)), (bench_match){.at_most = 1.3});
     }
     field_against_rival(free_field, &rival_embree,
                         (bench_match){.turns = 5, .frames = 5, .faster = 20});
@@ -30,7 +33,8 @@ void scene_free(void) {
 void scene_tree(void) {
     const pattern_layers pattern = layers_of_1024();
     if (bench_wants("floor")) {
-        swarm_against_floor(open_tree_swarm(&pattern, MILLION), (bench_match){.at_most = 1.5});
+        swarm_against_floor(open_tree_swarm(&pattern, bench_sized(MILLION)),
+                            (bench_match){.at_most = 1.5});
     }
 }
 
@@ -47,6 +51,38 @@ void scene_scaling(void) {
     }
 }
 
+/// Says how much of its block a full world writes to, which is all that most systems commit.
+static void note_touched(const char *kind, const pattern_layers *pattern) {
+    enum { PAGE = 4096, UNTOUCHED = 0xA5 };
+    const bw_world_def def = stage_def(MILLION);
+    const size_t size = bw_world_memory_size(&def);
+    unsigned char *const memory = memset(bench_allocate(size, 1), UNTOUCHED, size);
+    bw_world *const world = bw_world_init(&def, memory, size);
+    const bw_bullet_def orb = bw_bullet_def_default();
+    const bw_bullet_type_id type = bw_bullet_type_create(world, &orb);
+    const bw_shot shot = bw_shot_default();
+    const bw_fire_def from = bw_fire_def_default();
+    for (uint32_t i = 0; pattern == NULL && i < MILLION; i++) {
+        bw_bullet_shoot(world, type, &shot);
+    }
+    if (pattern != NULL) {
+        const bw_pattern_id id = bw_pattern_create(world, type, pattern->layers, pattern->count);
+        for (uint32_t i = 0; i < MILLION / pattern->bullets; i++) {
+            bw_attack_fire(world, id, &from);
+        }
+    }
+    bw_world_step(world, BENCH_DT);
+    size_t touched = 0;
+    for (size_t page = 0; page + PAGE <= size; page += PAGE) {
+        touched +=
+            memory[page] != UNTOUCHED || memcmp(memory + page, memory + page + 1, PAGE - 1) != 0
+                ? PAGE
+                : 0;
+    }
+    bench_note("of that, bullets %s write to %.1f bytes each", kind, (double)touched / MILLION);
+    free(memory);
+}
+
 void scene_memory(void) {
     static const uint32_t sizes[] = {65536, MILLION, 10000000};
     for (size_t i = 0; i < sizeof sizes / sizeof sizes[0]; i++) {
@@ -58,4 +94,7 @@ void scene_memory(void) {
             "memory for %u bullets: %.1f bytes each, %.1f without event arrays; goal 192: %s",
             sizes[i], whole, bare, bare <= 192 ? "met" : "MISSED");
     }
+    const pattern_layers pattern = layers_of_12();
+    note_touched("that are free", NULL);
+    note_touched("in attacks of 12", &pattern);
 }

@@ -58,7 +58,7 @@ static void measure(uint32_t count, const char *variant, uint32_t frames) {
     def.max_trails = count;
     def.max_points = POINTS;
     const size_t size = bw_trails_memory_size(&def);
-    void *const memory = bench_allocate(size, 1);
+    void *const memory = bench_take_block(size);
     flight f = {.trails = bw_trails_init(&def, memory, size), .count = count};
     f.mesh = bw_trail_mesh_default();
     f.mesh.camera = (bw_vec3){-150.0f, 40.0f, 120.0f};
@@ -89,7 +89,7 @@ static void measure(uint32_t count, const char *variant, uint32_t frames) {
 
 void scene_trails(void) {
     if (bench_wants("memcpy")) {
-        measure(100, "100", 200);
-        measure(10000, "10000", 8);
+        measure(bench_sized(100), "100", 200);
+        measure(bench_sized(10000), "10000", 8);
     }
 }

@@ -19,7 +19,7 @@ bw_world_def stage_def(uint32_t max_bullets) {
 
 stage stage_open(const bw_world_def *def) {
     stage ours = {.memory_size = bw_world_memory_size(def), .capacity = def->max_bullets};
-    ours.memory = bench_allocate(ours.memory_size, 1);
+    ours.memory = bench_take_block(ours.memory_size);
     ours.world = bw_world_init(def, ours.memory, ours.memory_size);
     ours.matrices = bench_allocate(ours.capacity, sizeof(float[16]));
     return ours;

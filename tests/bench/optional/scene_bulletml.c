@@ -74,26 +74,28 @@ static void play_theirs(void *context) {
 }
 
 static contest open_contest(const glob_t *files) {
-    const bw_world_def world = stage_def(MAX_BULLETS);
-    contest c = {.entries = bench_allocate(files->gl_pathc, sizeof(entry)),
-                 .count = files->gl_pathc,
+    const bw_world_def world = stage_def(bench_sized(MAX_BULLETS));
+    const size_t count = bench_sized((uint32_t)files->gl_pathc);
+    contest c = {.entries = bench_allocate(count, sizeof(entry)),
+                 .count = count,
                  .ours = stage_open(&world),
                  .bullet = bw_bullet_def_default()};
     bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
     def.max_patterns = def.max_emitters = (uint32_t)c.count;
+    def.max_scripts = bench_sized(def.max_scripts);
     const size_t size = bw_bulletml_runner_memory_size(&def);
-    c.runner_memory = bench_allocate(size, 1);
+    c.runner_memory = bench_take_block(size);
     c.runner = bw_bulletml_runner_init(c.ours.world, &def, c.runner_memory, size);
     const bw_bullet_type_id type = bw_bullet_type_create(c.ours.world, &c.bullet);
     for (size_t i = 0; i < c.count; i++) {
         bw_file_error error;
-        bw_bulletml *const file = bw_bulletml_read(files->gl_pathv[i], &error);
+        bw_bulletml *const file = bw_bulletml_read(files->gl_pathv[i % files->gl_pathc], &error);
         if (file == NULL) {
             bench_fail("%s", error.text);
         }
         const bw_bulletml_pattern_def pattern = bw_bulletml_pattern_def_default(file, type);
         c.entries[i] = (entry){file, bw_bulletml_pattern_create(c.runner, &pattern),
-                               reference_open(files->gl_pathv[i])};
+                               reference_open(files->gl_pathv[i % files->gl_pathc])};
     }
     c.idle_size = bw_bulletml_runner_snapshot_size(c.runner);
     c.idle = bench_allocate(c.idle_size, 1);
