@@ -34,7 +34,7 @@ endif()
 
 bw_add_example(package_hash SOURCES parent/hash.c)
 foreach(check includes objects static shared subdirectory fetch-content
-              missing-libraries dependencies single-file saved-members)
+              missing-libraries dependencies single-file saved-members unused-features)
     add_test(NAME package_${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-${check}")
     set_tests_properties(package_${check} PROPERTIES LABELS package TIMEOUT 600 SKIP_RETURN_CODE 77
         ENVIRONMENT "BW_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};BW_CGLM=${BW_CGLM_HEADERS}")
