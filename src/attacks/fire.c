@@ -27,10 +27,8 @@ static bool check_pool(bw_firing *firing, const char *name, uint32_t capacity, u
 static void recycle(bw_firing *firing, bool in_trees, bw_ticks moment) {
     bw_rows *const rows = &firing->bullets->rows;
     const uint32_t row = bw_rows_oldest(rows, in_trees);
-    // Unless it has a flight, its arcs have waited for this.
-    while (
-        !bw_row_is(rows, row, BW_ENDING) && bw_row_arc_end(rows, row) < moment &&
-        bw_steer_row(firing->bullets, firing->targets, row, firing->bullets->env->slice, moment)) {
+    if (!bw_row_is(rows, row, BW_ENDING)) {
+        bw_steer_row_until(firing->bullets, firing->targets, row, moment);
     }
     bw_bullet_end(firing->bullets, firing->events, row, BW_DEATH_RECYCLED, moment,
                   bw_bullet_position(firing->bullets, row, moment));

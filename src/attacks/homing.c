@@ -188,3 +188,10 @@ bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, 
     bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, row));
     return bw_steer_once(bullets, targets, &(bw_steered){block, mask, span, &forces}, moment);
 }
+
+void bw_steer_row_until(bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                        bw_ticks moment) {
+    while (bw_row_arc_end(&bullets->rows, row) < moment &&
+           bw_steer_row(bullets, targets, row, bullets->env->slice, moment)) {
+    }
+}

@@ -27,6 +27,16 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
 bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
                   bw_ticks moment);
 
+/// Plans a row's arcs in the slice until they reach `moment`.
+void bw_steer_row_until(bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                        bw_ticks moment);
+
+/// Whether bullets with no flight may yet be recycled on their way, or met by others if they form
+/// `pairs`. Then their next arcs are not planned until that happens, or the slice ends.
+BW_INLINE bool bw_arcs_wait(const bw_env *env, bool pairs) {
+    return pairs || env->def.when_full == BW_FULL_RECYCLE;
+}
+
 /// Targets that broke at or after this still count for what a bullet chooses by the clock at
 /// `moment`.
 BW_INLINE bw_ticks bw_noticed_by(const bw_env *env, bw_ticks moment) {

@@ -3,28 +3,24 @@
 
 #include <string.h>
 
-static uint32_t words_for(uint32_t bits) {
-    return (bits + 31) / 32;
-}
-
 void bw_index_set_carve(bw_index_set *set, bw_arena *arena, uint32_t capacity) {
-    const uint32_t words = words_for(capacity);
+    const uint32_t words = bw_words_for(capacity);
     set->words = bw_arena_take(arena, words, sizeof(uint32_t));
-    set->any = bw_arena_take(arena, words_for(words), sizeof(uint32_t));
-    set->full = bw_arena_take(arena, words_for(words), sizeof(uint32_t));
+    set->any = bw_arena_take(arena, bw_words_for(words), sizeof(uint32_t));
+    set->full = bw_arena_take(arena, bw_words_for(words), sizeof(uint32_t));
     set->capacity = capacity;
     set->count = 0;
     if (arena->base != NULL) {
         memset(set->words, 0, words * sizeof(uint32_t));
-        memset(set->any, 0, words_for(words) * sizeof(uint32_t));
-        memset(set->full, 0, words_for(words) * sizeof(uint32_t));
+        memset(set->any, 0, bw_words_for(words) * sizeof(uint32_t));
+        memset(set->full, 0, bw_words_for(words) * sizeof(uint32_t));
     }
 }
 
 uint32_t bw_index_set_end_word(const bw_index_set *set) {
     uint32_t end = 0;
     for (uint32_t left = set->count; left > 0; end++) {
-        end = bw_bit_next(set->any, end, words_for(set->capacity));
+        end = bw_bit_next(set->any, end, bw_words_for(set->capacity));
         left -= bw_count_bits(set->words[end]);
     }
     return end;
@@ -47,7 +43,7 @@ static uint32_t search(const bw_index_set *set, const uint32_t *summary, uint32_
         return BW_NONE;
     }
     if ((set->words[from / 32] ^ flip) >> (from % 32) == 0) {
-        from = 32 * bw_bit_scan(summary, from / 32 + 1, words_for(set->capacity), flip);
+        from = 32 * bw_bit_scan(summary, from / 32 + 1, bw_words_for(set->capacity), flip);
     }
     const uint32_t found = bw_bit_scan(set->words, from, set->capacity, flip);
     return found < set->capacity ? found : BW_NONE;

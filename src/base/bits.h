@@ -4,6 +4,10 @@
 
 #include "base/arena.h"
 
+BW_INLINE uint32_t bw_words_for(uint32_t bits) {
+    return bits / 32 + (bits % 32 != 0 ? 1 : 0);
+}
+
 BW_INLINE bool bw_bit(const uint32_t *words, uint32_t index) {
     return (words[index / 32] >> (index % 32) & 1u) != 0;
 }

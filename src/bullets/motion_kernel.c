@@ -134,9 +134,13 @@ void BW_KERNEL(bw_lay_arcs)(const bw_stretch *bullets, const uint32_t *mask, bw_
     const wide zero = wide_set(0.0f);
     wide top = zero;
     wide distances = zero;
+    uint32_t ends = 0;
+    uint32_t blanks = 0;
     *laid = (bw_laid_arcs){.speed = 0.0f};
     for (uint32_t i = bullets->first; i < end; i += BW_LANES) {
         const uint32_t lanes = bw_lanes_at(mask, i);
+        ends = i % 32 != 0 ? ends : 0;
+        blanks = i % 32 != 0 ? blanks : 0;
         if (lanes == 0) {
             continue;
         }
@@ -158,10 +162,10 @@ void BW_KERNEL(bw_lay_arcs)(const bw_stretch *bullets, const uint32_t *mask, bw_
         distances =
             wide_add(distances, wide_where(widei_from_byte(lanes), wide3_dot(reached, reached)));
         const uint32_t ending = lanes & widei_signs(wide_less_equal(length, last));
-        if (ending != 0) {
-            laid->ending[i / 32] |= ending << i % 32;
-            laid->blank[i / 32] |= (ending & widei_signs(wide_less(length, one))) << i % 32;
-        }
+        ends |= ending << i % 32;
+        blanks |= (ending & widei_signs(wide_less(length, one))) << i % 32;
+        laid->ending[i / 32] = ends;
+        laid->blank[i / 32] = blanks;
     }
     laid->speed = sqrtf(wide_greatest(top));
     laid->is_near = widei_signs(wide_less(distances, wide_set(BW_NEAR * BW_NEAR))) == 0xFFu;

@@ -32,7 +32,8 @@ typedef struct bw_block {
 typedef struct bw_list {
     uint32_t head, tail;
     uint32_t live;
-    bool thinned; ///< It has lost rows since it was tidied.
+    bool thinned;      ///< It has lost rows since it was tidied.
+    bool has_coasting; ///< Some of its rows may be in BW_COASTING.
     /// A bullet has joined it from another list, out of the order of firing; or a leaf in it has an
     /// age of its own.
     bool shuffled;

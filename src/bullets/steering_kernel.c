@@ -1,4 +1,5 @@
 // Decides how long the next arcs of eight bullets are, and writes them to their rows.
+#include "bullets/cohort_wide.h"
 #include "bullets/fields_wide.h"
 #include "bullets/steering_wide.h"
 
@@ -11,6 +12,7 @@
 typedef struct planner {
     const bw_arc_plan *plan;
     bw_rows *rows;
+    uint32_t first; ///< Of its rows.
     float beat, stretch;
     bool stops_at_limit; ///< Its arcs are so long that one must end as its thrust does.
     float per_tick;      ///< The share of the running step that a tick is, or 0 between steps.
@@ -25,44 +27,78 @@ typedef struct terms {
     bool is_common;
 } terms;
 
-BW_INLINE void put_lanes(uint32_t *mask, uint32_t row, uint32_t lanes, uint32_t values) {
-    mask[row / 32] = (mask[row / 32] & ~(lanes << row % 32)) | (values & lanes) << row % 32;
-}
-
 /// Notes where bullets were as the step began, if their old arcs are about to be forgotten after
 /// that. `past` is the ticks from then to the ends of the arcs.
-BW_INLINE void note_previous(const planner *p, uint32_t row, uint32_t lanes, wide elapsed,
+BW_INLINE void note_previous(const planner *p, const cohort *c, wide_arcs arcs, wide elapsed,
                              wide past) {
     bw_rows *const rows = p->rows;
     const wide zero = wide_set(0.0f);
-    const wide length = wide_load(rows->length + row);
     const wide rounding =
-        wide_select(wide_less(length, wide_set(EXACT_TICKS)), zero, wide_set(-1.0f));
-    const uint32_t noted =
-        bw_lanes_at(rows->masks[BW_HAS_PREVIOUS], row) & widei_signs(wide_less(elapsed, zero));
-    lanes &= widei_signs(widei_and(wide_less(rounding, past), wide_less(zero, length))) & ~noted;
-    if (lanes != 0) {
-        const wide_arcs arcs = wide_arcs_load(rows, row);
-        const wide u = wide_arcs_share(arcs.length, elapsed);
-        wide3_store_lanes(lanes, rows->was_x + row, rows->was_y + row, rows->was_z + row,
-                          wide_arcs_position(&arcs, u, wide_arcs_bulge(&arcs, p->plan->type, u)));
-        put_lanes(rows->masks[BW_HAS_PREVIOUS], row, lanes, lanes);
+        wide_where(wide_less_equal(wide_set(EXACT_TICKS), arcs.length), wide_set(-1.0f));
+    uint32_t lanes =
+        c->lanes & widei_signs(widei_and(wide_less(rounding, past), wide_less(zero, arcs.length)));
+    if (lanes == 0) {
+        return;
     }
+    lanes &=
+        ~(cohort_in(c, rows->masks[BW_HAS_PREVIOUS], 0) & widei_signs(wide_less(elapsed, zero)));
+    const uint32_t paced = cohort_in(c, rows->masks[BW_PACED], 0);
+    arcs.first = cohort_load3(c, rows->vx, rows->vy, rows->vz);
+    if (paced != 0) {
+        arcs.seconds =
+            wide_select(widei_from_byte(paced), wide_mul(arcs.seconds, cohort_load(c, rows->pace)),
+                        arcs.seconds);
+    }
+    const wide u = wide_arcs_share(arcs.length, elapsed);
+    cohort_store3(c, lanes, rows->was_x, rows->was_y, rows->was_z,
+                  wide_arcs_position(&arcs, u, wide_arcs_bulge(&arcs, p->plan->type, u)));
+    cohort_put(c, lanes, rows->masks[BW_HAS_PREVIOUS], true);
 }
 
 /// Moves bullets' anchors to the ends of their arcs.
-BW_INLINE void advance(bw_rows *rows, uint32_t row, uint32_t lanes) {
-    for (uint32_t bits = lanes & bw_lanes_at(rows->masks[BW_PACED], row); bits != 0;
-         bits &= bits - 1) {
-        const uint32_t own = row + bw_lowest_bit(bits);
-        bw_row_end_pace(rows, own, bw_row_arc_end(rows, own));
+BW_INLINE void advance(bw_rows *rows, const cohort *c, wide length) {
+    for (uint32_t bits = cohort_in(c, rows->masks[BW_PACED], 0); bits != 0; bits &= bits - 1) {
+        const uint32_t row = c->rows[bw_lowest_bit(bits)];
+        bw_row_end_pace(rows, row, bw_row_arc_end(rows, row));
     }
     float flown[BW_LANES];
-    double *const anchors = rows->anchor + row;
-    wide_store(flown, wide_where(widei_from_byte(lanes), wide_load(rows->length + row)));
-    for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-        anchors[lane] += (double)flown[lane];
+    double *const anchors = rows->anchor;
+    wide_store(flown, wide_where(widei_from_byte(c->lanes), length));
+    for (uint32_t lane = 0; c->is_gathered && lane < BW_LANES; lane++) {
+        anchors[c->rows[lane]] += (double)flown[lane];
     }
+    for (size_t lane = 0, row = c->rows[0]; !c->is_gathered && lane < BW_LANES; lane++) {
+        anchors[row + lane] += (double)flown[lane];
+    }
+}
+
+/// Eight bullets between one arc and the next.
+typedef struct waypoint {
+    cohort cohort;
+    wide3 position, velocity;
+    wide fraction; ///< Of the step.
+} waypoint;
+
+/// Moves the bullets of a waypoint's cohort to the ends of their arcs, and fills in the rest.
+BW_INLINE void end_arcs(const planner *p, waypoint *at) {
+    bw_rows *const rows = p->rows;
+    const cohort own = at->cohort;
+    const cohort *const c = &own;
+    wide_arcs arcs = {.start = cohort_load3(c, rows->x, rows->y, rows->z),
+                      .travel = cohort_load3(c, rows->dx, rows->dy, rows->dz),
+                      .last = cohort_load3(c, rows->end_vx, rows->end_vy, rows->end_vz),
+                      .length = cohort_load(c, rows->length)};
+    arcs.seconds = wide_mul(wide_set((float)BW_SECONDS_PER_TICK), arcs.length);
+    const wide elapsed = cohort_elapsed(c, (double)p->plan->env->step.start, rows->anchor, 1.0);
+    const wide past = wide_sub(arcs.length, elapsed);
+    note_previous(p, c, arcs, elapsed, past);
+    advance(rows, c, arcs.length);
+    at->position = wide3_add(arcs.start, arcs.travel);
+    at->velocity = arcs.last;
+    at->fraction =
+        wide_clamp(wide_mul(past, wide_set(p->per_tick)), wide_set(0.0f), wide_set(1.0f));
+    cohort_store3(c, c->lanes, rows->x, rows->y, rows->z, at->position);
+    cohort_store3(c, c->lanes, rows->vx, rows->vy, rows->vz, at->velocity);
 }
 
 /// Keeps arcs short enough for a rate of turning or slowing.
@@ -72,7 +108,7 @@ BW_INLINE wide ticks_for_rate(const planner *p, wide rate, float angle) {
 }
 
 /// Reads the changes that are under way, and forgets those that are complete.
-static inline wide_easing feel_easing(const planner *p, uint32_t row, uint32_t lanes,
+static inline wide_easing feel_easing(const planner *p, const cohort *c, uint32_t lanes,
                                       arc_rule *rule, terms *t) {
     bw_rows *const rows = p->rows;
     const bw_ticks beat = p->plan->type->accelerates ? BW_SHORT_BEAT : BW_EASING_BEAT;
@@ -83,14 +119,15 @@ static inline wide_easing feel_easing(const planner *p, uint32_t row, uint32_t l
     wide_store(limits, t->ticks);
     for (uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
         const uint32_t lane = bw_lowest_bit(bits);
-        const bw_cold *const cold = &rows->cold[row + lane];
-        const bw_ticks age = bw_free_age(rows, row + lane, bw_row_anchor(rows, row + lane));
+        const uint32_t row = c->rows[lane];
+        const bw_cold *const cold = &rows->cold[row];
+        const bw_ticks age = bw_free_age(rows, row, bw_row_anchor(rows, row));
         const bw_ticks to_speed = cold->speed_until > age ? cold->speed_until - age : BW_NEVER;
         const bw_ticks to_turn = cold->turn_until > age ? cold->turn_until - age : BW_NEVER;
         const bw_ticks soonest = bw_earlier(to_speed, to_turn);
         if (soonest == BW_NEVER) {
             lanes &= ~(1u << lane);
-            bw_bit_clear(rows->masks[BW_EASING], row + lane);
+            bw_bit_clear(rows->masks[BW_EASING], row);
             continue;
         }
         left[lane] = to_speed < BW_NEVER ? (float)to_speed * (float)BW_SECONDS_PER_TICK : 0.0f;
@@ -106,15 +143,14 @@ static inline wide_easing feel_easing(const planner *p, uint32_t row, uint32_t l
 
 /// Near a field an arc is short, and ends at its boundary. Elsewhere it ends before one can be
 /// reached.
-BW_INLINE void feel_fields(const planner *p, uint32_t row, wide_swimmers w, arc_rule *rule,
+BW_INLINE void feel_fields(const planner *p, const cohort *c, wide_swimmers w, arc_rule *rule,
                            terms *t) {
     const bw_forces *const forces = p->plan->forces;
     const bw_bullet_def *const def = &p->plan->type->def;
     if (forces->tell_teams) {
         uint32_t teams[BW_LANES] = {0};
-        for (uint32_t bits = bw_lanes_at(p->rows->masks[BW_LIVE], row); bits != 0;
-             bits &= bits - 1) {
-            teams[bw_lowest_bit(bits)] = p->rows->records[row + bw_lowest_bit(bits)].team;
+        for (uint32_t bits = c->lanes; bits != 0; bits &= bits - 1) {
+            teams[bw_lowest_bit(bits)] = p->rows->records[c->rows[bw_lowest_bit(bits)]].team;
         }
         w.teams = widei_load(teams);
     }
@@ -160,149 +196,149 @@ BW_INLINE wide length_of(const terms *t) {
     return wide_max(whole, wide_set(1.0f));
 }
 
-BW_INLINE void store_arcs(bw_rows *rows, uint32_t row, uint32_t lanes, planned arc, wide length) {
-    wide3_store_lanes(lanes, rows->dx + row, rows->dy + row, rows->dz + row, arc.travel);
-    wide3_store_lanes(lanes, rows->end_vx + row, rows->end_vy + row, rows->end_vz + row,
-                      arc.velocity);
-    wide_store(rows->length + row, lanes == 0xFFu ? length
-                                                  : wide_select(widei_from_byte(lanes), length,
-                                                                wide_load(rows->length + row)));
+BW_INLINE void store_arcs(bw_rows *rows, const cohort *c, uint32_t lanes, planned arc,
+                          wide length) {
+    cohort_store3(c, lanes, rows->dx, rows->dy, rows->dz, arc.travel);
+    cohort_store3(c, lanes, rows->end_vx, rows->end_vy, rows->end_vz, arc.velocity);
+    cohort_store(c, lanes, rows->length, length);
 }
 
-/// The goals of the vector at row `i` of a block, at a fraction of the step.
-BW_INLINE wide_goals goals_at(const bw_goals *goals, uint32_t i, wide fraction) {
-    const uint32_t lanes = goals != NULL ? bw_lanes_at(goals->mask, i) : 0;
+/// The goal of a row, counted within its block.
+BW_INLINE const bw_goal *goal_of(const bw_goals *goals, uint32_t i) {
+    return &goals->items[(goals->shared >> i / BW_GRANULE & 1u) != 0 ? i - i % BW_GRANULE : i];
+}
+
+BW_INLINE wide_goals goals_at(const planner *p, const waypoint *at) {
+    const bw_goals *const goals = p->plan->goals;
+    const cohort *const c = &at->cohort;
+    const uint32_t lanes = goals != NULL ? cohort_in(c, goals->mask, p->first) : 0;
     if (lanes == 0) {
-        return (wide_goals){0, {fraction, fraction, fraction}, fraction};
+        return (wide_goals){0, at->position, at->fraction};
     }
-    if ((goals->shared >> i / BW_GRANULE & 1u) != 0) {
-        const bw_goal *const goal = &goals->items[i - i % BW_GRANULE];
+    const uint32_t i = c->rows[0] - p->first;
+    if (!c->is_gathered && (goals->shared >> i / BW_GRANULE & 1u) != 0) {
+        const bw_goal *const goal = goal_of(goals, i);
         return (wide_goals){
-            lanes, wide3_add_scaled(wide3_set(goal->start), wide3_set(goal->travel), fraction),
+            lanes, wide3_add_scaled(wide3_set(goal->start), wide3_set(goal->travel), at->fraction),
             wide_set(goal->reach)};
     }
     wide v[BW_LANES];
     for (size_t lane = 0; lane < BW_LANES; lane++) {
-        v[lane] = wide_load(&goals->items[i + lane]);
+        v[lane] = wide_load(goal_of(goals, c->rows[lane] - p->first));
     }
     wide_transpose(v);
     return (wide_goals){
-        lanes, wide3_add_scaled((wide3){v[0], v[1], v[2]}, (wide3){v[3], v[4], v[5]}, fraction),
+        lanes, wide3_add_scaled((wide3){v[0], v[1], v[2]}, (wide3){v[3], v[4], v[5]}, at->fraction),
         v[6]};
 }
 
-/// Plans arcs that have a rule of their own, and begin at a fraction of the step.
-static void plan_uncommon(const planner *p, uint32_t row, uint32_t lanes, wide fraction, terms t) {
+/// Plans arcs that have a rule of their own.
+static void plan_uncommon(const planner *p, const waypoint *at, terms t) {
     const bw_arc_plan *const plan = p->plan;
     bw_rows *const rows = p->rows;
-    const wide3 position = wide3_load(rows->x + row, rows->y + row, rows->z + row);
-    const wide3 velocity = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
+    const cohort *const c = &at->cohort;
+    uint32_t lanes = c->lanes;
     arc_rule rule = p->common;
-    wide_easing easing = {lanes & bw_lanes_at(rows->masks[BW_EASING], row), rule.seconds,
-                          rule.seconds};
+    wide_easing easing = {cohort_in(c, rows->masks[BW_EASING], 0), rule.seconds, rule.seconds};
     if (easing.lanes != 0) {
-        easing = feel_easing(p, row, easing.lanes, &rule, &t);
+        easing = feel_easing(p, c, easing.lanes, &rule, &t);
     }
     if (plan->forces->count > 0) {
-
-        feel_fields(p, row,
-                    (wide_swimmers){position, velocity, fraction, widei_set(0),
+        feel_fields(p, c,
+                    (wide_swimmers){at->position, at->velocity, at->fraction, widei_set(0),
                                     p->per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
                     &rule, &t);
     } else if (!plan->type->is_steered) {
-        put_lanes(rows->masks[BW_HAS_ARC], row, lanes, easing.lanes);
+        cohort_put(c, lanes & ~easing.lanes, rows->masks[BW_HAS_ARC], false);
         lanes = easing.lanes;
     }
     const wide length = length_of(&t);
     rule.seconds = wide_mul(wide_mul(length, wide_set((float)BW_SECONDS_PER_TICK)), t.pace);
     rule_complete(&rule);
-    const uint32_t i = row - rows->block_of[row / BW_GRANULE] * BW_GRANULE;
-    const wide_goals goals = goals_at(plan->goals, i, fraction);
-    store_arcs(rows, row, lanes, plan_arcs(&rule, &goals, &easing, position, velocity), length);
-    const widei is_paced =
-        widei_not(widei_equal(wide_to_bits(t.pace), wide_to_bits(wide_set(1.0f))));
-    const uint32_t paced = lanes & widei_signs(is_paced);
+    const wide_goals goals = goals_at(p, at);
+    store_arcs(rows, c, lanes, plan_arcs(&rule, &goals, &easing, at->position, at->velocity),
+               length);
+    const uint32_t paced =
+        lanes & ~widei_signs(widei_equal(wide_to_bits(t.pace), wide_to_bits(wide_set(1.0f))));
     if (paced != 0) {
-        wide_store(rows->pace + row,
-                   wide_select(widei_from_byte(paced), t.pace, wide_load(rows->pace + row)));
-        put_lanes(rows->masks[BW_PACED], row, paced, paced);
+        cohort_store(c, paced, rows->pace, t.pace);
+        cohort_put(c, paced, rows->masks[BW_PACED], true);
     }
 }
 
-/// Moves bullets to the ends of their arcs, and returns the fractions of the step at which those
-/// are.
-BW_INLINE wide end_arcs(const planner *p, uint32_t row, uint32_t lanes) {
-    const bw_arc_plan *const plan = p->plan;
-    bw_rows *const rows = p->rows;
-    const wide elapsed = wide_elapsed((double)plan->env->step.start, rows->anchor + row, 1.0);
-    const wide past = wide_sub(wide_load(rows->length + row), elapsed);
-    note_previous(p, row, lanes, elapsed, past);
-    advance(rows, row, lanes);
-    const wide3 position = wide3_add(wide3_load(rows->x + row, rows->y + row, rows->z + row),
-                                     wide3_load(rows->dx + row, rows->dy + row, rows->dz + row));
-    const wide3 velocity = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
-    wide3_store_lanes(lanes, rows->x + row, rows->y + row, rows->z + row, position);
-    wide3_store_lanes(lanes, rows->vx + row, rows->vy + row, rows->vz + row, velocity);
-    return wide_clamp(wide_mul(past, wide_set(p->per_tick)), wide_set(0.0f), wide_set(1.0f));
-}
-
 /// The terms of eight arcs, before easing and fields.
-BW_INLINE terms terms_of(const planner *p, uint32_t row, uint32_t lanes) {
+BW_INLINE terms terms_of(const planner *p, const waypoint *at) {
     const bw_arc_plan *const plan = p->plan;
     const bw_rows *const rows = p->rows;
     const wide beat = wide_set(p->beat);
     terms t = {beat, wide_set(BW_ENDLESS), wide_set(1.0f),
                plan->forces->count == 0 && plan->type->is_steered && p->stretch == 1.0f &&
-                   (lanes & bw_lanes_at(rows->masks[BW_EASING], row)) == 0};
+                   cohort_in(&at->cohort, rows->masks[BW_EASING], 0) == 0};
     if (p->stretch > 1.0f) {
         // To cross a very long time, each row takes the longest arc that ends within it.
-        const wide left = wide_elapsed((double)plan->span.end, rows->anchor + row, 0.9999);
+        const wide left = cohort_elapsed(&at->cohort, (double)plan->span.end, rows->anchor, 0.9999);
         t.ticks = wide_set(p->beat * p->stretch);
         t.most = wide_max(left, beat);
     }
     if (p->stops_at_limit) {
-        stop_at_limit(&plan->type->def.steering, lanes,
-                      wide3_load(rows->vx + row, rows->vy + row, rows->vz + row), &t);
+        stop_at_limit(&plan->type->def.steering, at->cohort.lanes, at->velocity, &t);
     }
     return t;
 }
 
 /// The vectors that are planned together.
-#define TILE 16u
+#define TILE 12u
+/// With fewer rows due in a granule, those are gathered.
+#define FEWEST_NEIGHBOURS 14u
 
 /// Eight arcs of the common rule.
 typedef struct common_arcs {
-    wide fraction;
+    waypoint start;
     wide_goals goals;
     bearing bearing;
-    uint32_t i, lanes; ///< `i` is their first row within the block.
 } common_arcs;
 
 /// As plan_arcs, with a loop for each stage, so that the processor can work on several at once.
-static void plan_common(const planner *p, uint32_t first_row, common_arcs *tile, uint32_t count) {
-    bw_rows *const rows = p->rows;
+static void plan_common(const planner *p, common_arcs *tile, uint32_t count) {
     const arc_rule *const rule = &p->common;
+    const bool steers = rule->type->steers;
     const wide beat = wide_set(p->beat);
     const wide_easing none = {0, beat, beat};
-    for (common_arcs *at = tile; at < tile + count; at++) {
-        const uint32_t row = first_row + at->i;
-        const wide3 velocity = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
-        if (!rule->type->steers) {
-            store_arcs(rows, row, at->lanes, snapped(coast(rule, velocity)), beat);
-            continue;
-        }
-        at->goals = goals_at(p->plan->goals, at->i, at->fraction);
-        take_bearing(rule, &at->goals, &none,
-                     wide3_load(rows->x + row, rows->y + row, rows->z + row), velocity,
-                     &at->bearing);
+    for (common_arcs *at = tile; steers && at < tile + count; at++) {
+        at->goals = goals_at(p, &at->start);
+        take_bearing(rule, &at->goals, &none, at->start.position, at->start.velocity, &at->bearing);
     }
-    for (common_arcs *at = tile; at < tile + count && rule->type->steers; at++) {
+    for (common_arcs *at = tile; steers && at < tile + count; at++) {
         change_heading(rule, &at->goals, &at->bearing);
     }
-    for (const common_arcs *at = tile; at < tile + count && rule->type->steers; at++) {
-        store_arcs(rows, first_row + at->i, at->lanes,
-                   snapped(steer(rule, &at->goals, &none, &at->bearing)), beat);
+    for (const common_arcs *at = tile; at < tile + count; at++) {
+        const planned arc =
+            steers ? steer(rule, &at->goals, &none, &at->bearing) : coast(rule, at->start.velocity);
+        store_arcs(p->rows, &at->start.cohort, at->start.cohort.lanes, snapped(arc), beat);
     }
+}
+
+/// Lists the cohorts that hold the rows of a block's `mask`, and returns how many they are.
+static uint32_t list_cohorts(const bw_rows *rows, uint32_t block, const uint32_t *mask,
+                             cohort *cohorts) {
+    uint32_t scattered[BW_BLOCK_ROWS];
+    uint32_t loose = 0;
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
+        const uint32_t row = (block + word) * BW_GRANULE;
+        const bool is_dense = bw_count_bits(mask[word]) >= FEWEST_NEIGHBOURS;
+        for (uint32_t lane = 0; is_dense && lane < BW_GRANULE; lane += BW_LANES) {
+            cohorts[count] = cohort_of_neighbours(row + lane, mask[word] >> lane & 0xFFu);
+            count += cohorts[count].lanes != 0 ? 1 : 0;
+        }
+        for (uint32_t bits = is_dense ? 0 : mask[word]; bits != 0; bits &= bits - 1) {
+            scattered[loose++] = row + bw_lowest_bit(bits);
+        }
+    }
+    for (uint32_t i = 0; i < loose; i += BW_LANES) {
+        cohorts[count++] = cohort_gathered(scattered + i, loose - i);
+    }
+    return count;
 }
 
 void BW_KERNEL(bw_arcs_plan)(const bw_arc_plan *plan, bw_rows *rows, uint32_t block,
@@ -311,42 +347,36 @@ void BW_KERNEL(bw_arcs_plan)(const bw_arc_plan *plan, bw_rows *rows, uint32_t bl
     const planner p = {
         plan,
         rows,
+        block * BW_GRANULE,
         (float)type->beat,
         (float)bw_arc_stretch(type, plan->forces, plan->span.end - plan->span.start),
         type->def.steering.thrust != 0.0f && type->beat > BW_SHORT_BEAT,
         plan->env->is_stepping ? 1.0f / (float)(plan->env->step.end - plan->env->step.start) : 0.0f,
         rule_of(plan, (float)type->beat)};
-    const uint32_t count = rows->blocks[block].used;
+    cohort cohorts[BW_BLOCK_ROWS / BW_LANES];
+    const uint32_t count = list_cohorts(rows, block, mask, cohorts);
     common_arcs tile[TILE];
     uint32_t waiting = 0;
-    for (uint32_t i = 0; i < count; i += BW_LANES) {
-        const uint32_t row = block * BW_GRANULE + i;
-        const uint32_t lanes = bw_lanes_at(mask, i);
-        if (lanes == 0) {
-            continue;
-        }
-        const wide fraction = end_arcs(&p, row, lanes);
-        const terms t = terms_of(&p, row, lanes);
+    for (uint32_t i = 0; i < count; i++) {
+        waypoint *const at = &tile[waiting].start;
+        at->cohort = cohorts[i];
+        end_arcs(&p, at);
+        const terms t = terms_of(&p, at);
         if (!t.is_common) {
-            plan_uncommon(&p, row, lanes, fraction, t);
-            continue;
-        }
-        tile[waiting].fraction = fraction;
-        tile[waiting].i = i;
-        tile[waiting].lanes = lanes;
-        if (++waiting == TILE) {
-            plan_common(&p, block * BW_GRANULE, tile, waiting);
+            plan_uncommon(&p, at, t);
+        } else if (++waiting == TILE) {
+            plan_common(&p, tile, waiting);
             waiting = 0;
         }
     }
-    plan_common(&p, block * BW_GRANULE, tile, waiting);
+    plan_common(&p, tile, waiting);
 }
 
 bw_motion BW_KERNEL(bw_arcs_fly)(const bw_arc_plan *plan, bw_motion motion, bw_ticks length,
                                  bw_ticks count) {
     const arc_rule rule = rule_of(plan, (float)length);
     const wide_easing none = {0, rule.seconds, rule.seconds};
-    const wide_goals nothing = goals_at(NULL, 0, rule.seconds);
+    const wide_goals nothing = {.lanes = 0};
     wide3 position = wide3_set(motion.position);
     wide3 velocity = wide3_set(motion.velocity);
     for (bw_ticks i = 0; i < count; i++) {
@@ -366,9 +396,10 @@ bool BW_KERNEL(bw_arcs_keep_ended)(const bw_rows *rows, uint32_t block, bw_ticks
     for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
         const uint32_t first = (block + word) * BW_GRANULE;
         uint32_t ended = 0;
-        uint32_t unsure = 0;
         mask[word] &= rows->masks[BW_HAS_ARC][block + word];
-        for (uint32_t lane = 0; lane < 32 && mask[word] != 0; lane += BW_LANES) {
+        const bool is_dense = bw_count_bits(mask[word]) >= FEWEST_NEIGHBOURS;
+        uint32_t unsure = is_dense ? 0 : ~0u;
+        for (uint32_t lane = 0; lane < 32 && is_dense; lane += BW_LANES) {
             const wide elapsed = wide_elapsed((double)moment, rows->anchor + first + lane, 1.0);
             const wide length = wide_load(rows->length + first + lane);
             ended |= widei_signs(wide_less(length, elapsed)) << lane;
@@ -393,7 +424,7 @@ float BW_KERNEL(bw_arcs_top_speed)(const bw_rows *rows, uint32_t block, const ui
         const wide3 first = wide3_load(rows->vx + row, rows->vy + row, rows->vz + row);
         const wide3 last = wide3_load(rows->end_vx + row, rows->end_vy + row, rows->end_vz + row);
         const wide faster = wide_max(wide3_dot(first, first), wide3_dot(last, last));
-        top = wide_select(widei_from_byte(bw_lanes_at(mask, i)), wide_max(faster, top), top);
+        top = wide_max(wide_where(widei_from_byte(bw_lanes_at(mask, i)), faster), top);
     }
     return sqrtf(wide_greatest(top));
 }

@@ -14,6 +14,7 @@
 #include "step/pairs/watch.h"
 #include "step/queue.h"
 #include "step/segment_end.h"
+#include "step/slice_end.h"
 
 /// Flights that a thread claims at once.
 #define GRAIN 48u
@@ -114,11 +115,13 @@ static void wake_roused(bw_contact_pass *pass) {
 
 /// Queues the bullets that a motion pass has left in BW_TOUCHING, where they stay while they fly.
 static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) {
-    const bw_rows *const rows = &pass->bullets->rows;
+    bw_rows *const rows = &pass->bullets->rows;
     uint32_t count = 0;
     for (uint32_t i = 0; i < motion->block_count; i++) {
         const uint32_t block = motion->blocks[i];
-        pass->scratch->has_coasting |= motion->reports[i].has_coasting;
+        if (motion->reports[i].has_coasting) {
+            rows->lists[rows->blocks[block].list].has_coasting = true;
+        }
         for (uint32_t row = motion->reports[i].has_touching
                                 ? bw_block_first(rows, block, BW_TOUCHING)
                                 : BW_NONE;
@@ -328,16 +331,10 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     wake_roused(pass);
 }
 
-/// Brings the bullets that coast, or that waited to be met or recycled, to the end of the slice,
-/// once that is reached.
 static void finish_slice(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
-    if (moment < pass->env->slice.end || *is_finished) {
-        return;
-    }
-    *is_finished = true;
-    bw_coasting_end(pass);
-    if (has_pairs(pass) || pass->env->def.when_full == BW_FULL_RECYCLE) {
-        bw_pairs_finish(pass);
+    if (moment >= pass->env->slice.end && !*is_finished) {
+        *is_finished = true;
+        bw_slice_finish(pass);
     }
 }
 

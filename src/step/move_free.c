@@ -240,8 +240,7 @@ static void finish(free_pass *f) {
     bw_ticks exits[BW_BLOCK_ROWS];
     bw_screen_exits(pass, bw_points_columns(&pass->from), exits);
     bw_pass_doom(pass, exits);
-    // Those that may yet be met or recycled on their way wait for bw_pairs_finish.
-    if (pass->has_arcs && !pass->pairs && pass->bullets->env->def.when_full != BW_FULL_RECYCLE) {
+    if (pass->has_arcs && !bw_arcs_wait(pass->bullets->env, pass->pairs)) {
         for (uint32_t word = 0; word < BW_BLOCK_WORDS; word++) {
             f->laid.ending[word] &= ~(pass->touching[word] | pass->changing[word]);
         }

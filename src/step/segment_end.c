@@ -7,9 +7,7 @@
 /// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
 #define LONGEST_AIRBORNE (32 * BW_SUBSTEP)
 
-/// Closes the passages that a bullet's hitbox, which stands still, is out of. Returns whether any
-/// is left open.
-static bool close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitbox) {
+bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitbox) {
     bw_passages *const passages = &pass->bullets->passages;
     const uint32_t slot = pass->bullets->rows.records[row].id.index;
     const bool by_part = bw_bullet_type(pass->bullets, row)->def.pierce.by_part != 0;
@@ -31,59 +29,7 @@ static bool close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *
 void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight) {
     if (bw_passages_first(&pass->bullets->passages, flight->progress.slot) != BW_NONE) {
         const bw_sweep hitbox = bw_sweep_still(&flight->sweep, flight->fraction, flight->slack);
-        (void)close_passages(pass, bw_flight_row(pass->bullets, flight), &hitbox);
-    }
-}
-
-bool bw_flight_coast(bw_contact_pass *pass, const bw_flight *flight) {
-    bw_rows *const rows = &pass->bullets->rows;
-    const uint32_t row = bw_flight_row(pass->bullets, flight);
-    if (flight->event != BW_FLIGHT_SEGMENT_END || flight->moment < pass->env->slice.end ||
-        flight->entry <= 1.0 || !bw_can_coast(pass->bullets, &pass->scratch->pairs, row) ||
-        !bw_is_reachable(bw_vec3_from(flight->sweep.to)) ||
-        bw_bullet_expiry(pass->bullets, row) <= flight->moment) {
-        return false;
-    }
-    bw_bit_clear(rows->masks[BW_TOUCHING], row);
-    bw_bit_set(rows->masks[BW_COASTING], row);
-    pass->scratch->has_coasting = true;
-    return true;
-}
-
-static void end_coast(bw_contact_pass *pass, uint32_t row) {
-    bw_rows *const rows = &pass->bullets->rows;
-    bool is_passing =
-        bw_has_open_passage(&pass->bullets->passages, pass->targets, rows->records[row].id.index);
-    if (is_passing) {
-        const bw_vec center =
-            bw_vec_from(bw_motion_at(pass->env, rows, row, pass->env->slice.end).position);
-        const float radius =
-            bw_bullet_type(pass->bullets, row)->def.radius * bw_row_get_cold(rows, row)->scale;
-        const double when = bw_env_fraction(pass->env, pass->env->slice.end);
-        is_passing = close_passages(pass, row,
-                                    &(bw_sweep){.from = center,
-                                                .to = center,
-                                                .radius = (double)radius,
-                                                .start = when,
-                                                .end = when});
-    }
-    bw_bit_put(rows->masks[BW_PASSING], row, is_passing);
-}
-
-void bw_coasting_end(bw_contact_pass *pass) {
-    bw_rows *const rows = &pass->bullets->rows;
-    if (!pass->scratch->has_coasting) {
-        return;
-    }
-    pass->scratch->has_coasting = false;
-    bw_rows_sequence(rows);
-    for (uint32_t i = 0; i < rows->block_count; i++) {
-        const uint32_t block = rows->sequence[i];
-        for (uint32_t row = bw_block_first(rows, block, BW_COASTING); row != BW_NONE;
-             row = bw_block_next(rows, block, BW_COASTING, row + 1)) {
-            bw_bit_clear(rows->masks[BW_COASTING], row);
-            end_coast(pass, row);
-        }
+        (void)bw_close_passages(pass, bw_flight_row(pass->bullets, flight), &hitbox);
     }
 }
 

@@ -4,6 +4,10 @@
 
 #include "step/contact_pass.h"
 
+/// Closes the passages that a bullet's hitbox, which stands still, is out of. Returns whether any
+/// is left open.
+bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitbox);
+
 /// Ends the passages that a bullet is out of at its flight's event.
 void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
 
@@ -27,12 +31,5 @@ bw_ticks bw_end_of_wait(const bw_contact_pass *pass, uint32_t row, bw_ticks mome
 
 /// Counts a stop, and returns the moment at which the bullet may go on.
 bw_ticks bw_count_round(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
-
-/// Ends a planned flight that has no event left but the end of the slice, if its bullet can coast.
-/// That saves it a turn.
-bool bw_flight_coast(bw_contact_pass *pass, const bw_flight *flight);
-
-/// Brings the passages of the bullets in BW_COASTING to the end of the slice.
-void bw_coasting_end(bw_contact_pass *pass);
 
 #endif

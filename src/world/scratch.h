@@ -151,7 +151,7 @@ typedef struct bw_contact_scratch {
     uint32_t children_left; ///< Of the step's `max_child_attacks`.
     uint32_t cascades;      ///< The child attacks of this step that were part of one.
     bool has_dropped;       ///< It has had no room for one.
-    bool has_coasting;      ///< Some rows may be in BW_COASTING.
+
 } bw_contact_scratch;
 
 #endif

@@ -287,6 +287,12 @@ void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned) {
     }
 }
 
+void bw_pairs_catch_up(bw_contact_pass *pass, uint32_t row) {
+    if (!bw_row_is(&pass->bullets->rows, row, BW_TOUCHING)) {
+        bw_steer_row_until(pass->bullets, pass->targets, row, pass->scratch->pairs.now);
+    }
+}
+
 bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late) {
     const bw_pairs *const pairs = &pass->scratch->pairs;
     const bw_type *const type = bw_bullet_type(pass->bullets, row);
@@ -304,43 +310,4 @@ bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late) {
         need_shooters(pass);
     }
     return false;
-}
-
-void bw_pairs_catch_up(bw_contact_pass *pass, uint32_t row) {
-    const bw_ticks now = pass->scratch->pairs.now;
-    while (!bw_row_is(&pass->bullets->rows, row, BW_TOUCHING) &&
-           bw_row_arc_end(&pass->bullets->rows, row) < now &&
-           bw_steer_row(pass->bullets, pass->targets, row, pass->env->slice, now)) {
-    }
-}
-
-static void finish_blocks(void *data, uint32_t first, uint32_t end) {
-    const bw_contact_pass *const pass = data;
-    const bw_rows *const rows = &pass->bullets->rows;
-    for (uint32_t i = first; i < end; i++) {
-        const uint32_t block = rows->sequence[i];
-        const bool has_waited =
-            pass->env->def.when_full == BW_FULL_RECYCLE || side_of_block(pass, block) != BW_NO_SIDE;
-        if (!has_waited || !bw_block_has(rows, block, BW_HAS_ARC)) {
-            continue;
-        }
-        uint32_t mask[BW_BLOCK_WORDS] = {0};
-        for (uint32_t word = 0; word < bw_block_words(&rows->blocks[block]); word++) {
-            mask[word] =
-                rows->masks[BW_HAS_ARC][block + word] &
-                ~(rows->masks[BW_ENDING][block + word] | rows->masks[BW_TOUCHING][block + word]);
-        }
-        bw_forces forces;
-        bw_forces_find(&forces, &pass->bullets->fields,
-                       bw_list_type_id(rows, rows->blocks[block].list));
-        const bw_steered steered = {block, mask, pass->env->slice, &forces};
-        while (bw_steer_once(pass->bullets, pass->targets, &steered, pass->env->slice.end)) {
-        }
-    }
-}
-
-void bw_pairs_finish(bw_contact_pass *pass) {
-    bw_rows *const rows = &pass->bullets->rows;
-    bw_rows_sequence(rows);
-    bw_job_run(&pass->env->def.workers, finish_blocks, pass, rows->block_count, 8 * GRAIN);
 }

@@ -25,10 +25,7 @@ bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late);
 /// stretch of the same path.
 void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned);
 
-/// Flies the arcs of a bullet that has no flight up to the present moment.
+/// Brings the arcs of a bullet that has no flight up to the moment that the pass has reached.
 void bw_pairs_catch_up(bw_contact_pass *pass, uint32_t row);
-
-/// Flies those of all such bullets to the end of the slice.
-void bw_pairs_finish(bw_contact_pass *pass);
 
 #endif

@@ -5,14 +5,10 @@ typedef struct run {
     uint32_t first, end;
 } run;
 
-static uint32_t words_for(uint32_t bits) {
-    return (bits + 31) / 32;
-}
-
 /// The next words of a set, from `from` on, that all have members. It is empty if there are none.
 static run next_run(const bw_index_set *set, uint32_t from) {
-    const uint32_t first = bw_bit_next(set->any, from, words_for(set->capacity));
-    return (run){first, bw_bit_scan(set->any, first, words_for(set->capacity), ~0u)};
+    const uint32_t first = bw_bit_next(set->any, from, bw_words_for(set->capacity));
+    return (run){first, bw_bit_scan(set->any, first, bw_words_for(set->capacity), ~0u)};
 }
 
 void bw_copy_set(bw_copier *copier, bw_index_set *set) {
@@ -20,7 +16,7 @@ void bw_copy_set(bw_copier *copier, bw_index_set *set) {
          words = next_run(set, words.end)) {
         memset(set->words + words.first, 0, (words.end - words.first) * sizeof(uint32_t));
     }
-    const size_t summary = words_for(words_for(set->capacity)) * sizeof(uint32_t);
+    const size_t summary = bw_words_for(bw_words_for(set->capacity)) * sizeof(uint32_t);
     bw_copy(copier, &set->count, sizeof set->count);
     bw_copy(copier, set->any, summary);
     bw_copy(copier, set->full, summary);

@@ -4,10 +4,6 @@
 
 #include "bullets/rows.h"
 
-BW_INLINE uint32_t bw_words_for(uint32_t bits) {
-    return bits / 32 + (bits % 32 != 0 ? 1 : 0);
-}
-
 BW_INLINE uint32_t bw_low_bits(uint32_t count) {
     return count < 32 ? (1u << count) - 1 : ~0u;
 }
