@@ -103,7 +103,7 @@ float bw_reaches_ordinary(const bw_reaches *reaches);
 BW_KERNEL_DECLARE(uint32_t, bw_grid_mark,
                   (bw_broadphase * broadphase, const bw_bvh_node *node, bool is_shared));
 
-/// Finds the rows of `mask` whose chords may touch a target in `groups`.
+/// Finds the rows of `mask` whose chords may touch a target in `groups`. `nearby` has no finds yet.
 BW_KERNEL_DECLARE(void, bw_broadphase_filter,
                   (const bw_broadphase *broadphase, const bw_targets *targets,
                    const bw_chords *chords, uint32_t groups, const uint32_t *mask,

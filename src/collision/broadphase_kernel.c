@@ -375,7 +375,6 @@ void BW_KERNEL(bw_broadphase_filter)(const bw_broadphase *broadphase, const bw_t
                                      const bw_chords *chords, uint32_t groups, const uint32_t *mask,
                                      bw_nearby *nearby) {
     memset(nearby->rows, 0, sizeof nearby->rows);
-    nearby->finds.count = 0;
     if ((broadphase->grid_groups & groups) != 0) {
         filter_by_grid(broadphase, targets, chords, mask, nearby);
     }

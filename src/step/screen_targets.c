@@ -237,6 +237,7 @@ static uint32_t count_candidates(const bw_block_pass *pass, const bw_nearby *nea
 void bw_screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     const uint32_t *const passers = pass->passing;
     bw_nearby nearby;
+    nearby.finds.count = 0;
     if (pass->is_sampled) {
         pass->report.reach = bw_chords_reach(chords, mask);
     }

@@ -81,14 +81,15 @@ static void bullets_that_turn_from_different_moments_each_keep_to_their_circle(v
     bw_bullet_def def = bw_bullet_def_default();
     def.steering.turn = 0.5f;
     const bw_bullet_type_id type = add_type(world, &def);
-    bw_bullet_id bullets[120];
+    enum { SHOTS = 120 };
+    bw_bullet_id bullets[SHOTS];
     for (size_t i = 0; i < COUNT_OF(bullets); i++) {
         bullets[i] = shoot(world, type, v3(0, -8, 0), v3(4, 0, 0));
         step(world, 1.0 / 60);
     }
     draw_by_slot(world, 1.0f, places);
     for (size_t i = 0; i < COUNT_OF(bullets); i++) {
-        const double angle = 0.5 * (double)(COUNT_OF(bullets) - i) / 60;
+        const double angle = 0.5 * (double)(SHOTS - i) / 60;
         const bw_vec3 position = get_bullet(world, bullets[i]).position;
         assert_vec3(position, 8 * sin(angle), -8 * cos(angle), 0, 1e-4);
         assert_vec3(places[bullets[i].index], position.x, position.y, position.z, 0);

@@ -105,6 +105,7 @@ static void screen_near(bw_block_pass *pass, bw_chords chords, const uint32_t *m
     const bw_bullets *const bullets = pass->bullets;
     const bw_change *const change = &pass->type->changes[index];
     bw_nearby nearby;
+    nearby.finds.count = 0;
     chords.radius = change->within + pass->sag;
     BW_KERNEL_FOR(bullets->env->simd, bw_broadphase_filter)
     (pass->in.broadphase, pass->in.targets, &chords, change->groups, mask, &nearby);
