@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(bulletweave VERSION 1.0.0 LANGUAGES C DESCRIPTION "Bullet-hell simulation for games")
+project(bulletweave VERSION 1.1.0 LANGUAGES C DESCRIPTION "Bullet-hell simulation for games")
 
 # A subproject builds the libraries alone.
 option(BW_BUILD_CLI "Build the bw command" ${PROJECT_IS_TOP_LEVEL})

@@ -35,7 +35,7 @@ BW_BEGIN_DECLS
 /// The version of these headers. Programs keep working until this number changes.
 #define BW_VERSION_MAJOR 1
 /// Grows when the API does.
-#define BW_VERSION_MINOR 0
+#define BW_VERSION_MINOR 1
 /// Grows with each release that only mends.
 #define BW_VERSION_PATCH 0
 
@@ -154,7 +154,7 @@ typedef struct bw_error {
 /// Hears of each refusal, on the thread that made the call. It must not call the library.
 typedef void bw_error_fn(void *context, const bw_error *error);
 
-/// The instruction set that kernels use. All give the same bits.
+/// The instruction set that kernels use. All give the same bits in state and events.
 typedef enum bw_simd {
     BW_SIMD_BEST = 0,
     BW_SIMD_SCALAR = 1,

@@ -33,7 +33,8 @@ typedef enum bw_heading {
 } bw_heading;
 
 /// What happens to a bullet, in the order of these members. `aim`, `turn` and `speed` take it out
-/// of its tree, or off what it is stuck to. The others leave it on its path.
+/// of its tree, or off what it is stuck to; the hit that sticks it skips them. The others leave it
+/// on its path.
 typedef struct bw_effects {
     /// It heads for the centre of the nearest target in these groups that is not its shooter or of
     /// its team, and if it can choose, not one that it has just hit. Default none.

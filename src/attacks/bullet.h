@@ -84,8 +84,11 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
 BW_INLINE void bw_row_doom(bw_rows *rows, const bw_env *env, uint32_t row, bw_ticks moment,
                            bw_vec3 position) {
     if (env->def.when_full == BW_FULL_RECYCLE && !bw_list_is_tree(bw_row_list(rows, row))) {
-        // It may yet be recycled on its way there.
-        bw_row_set_previous(rows, row, bw_position_within(env, rows, row, env->step.start));
+        // It may yet be recycled on its way there, and has no other use for its cold data.
+        bw_cold *const cold = bw_row_edit_cold(rows, row);
+        cold->stopped_at = bw_row_anchor(rows, row);
+        cold->origin = bw_row_position(rows, row);
+        cold->offset = (bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]};
     }
     const uint32_t list = bw_row_list(rows, row);
     if (!bw_list_is_tree(list) && bw_list_type(rows, list)->look.fade_out > 0.0f) {
@@ -99,6 +102,16 @@ BW_INLINE void bw_row_doom(bw_rows *rows, const bw_env *env, uint32_t row, bw_ti
     bw_row_set_position(rows, row, position);
     rows->anchor[row] = (double)moment;
     bw_bit_set(rows->masks[BW_ENDING], row);
+}
+
+/// Gives a doomed free bullet its course back, so that it can be recycled before its death.
+BW_INLINE void bw_row_reprieve(bw_rows *rows, uint32_t row) {
+    const bw_cold *const cold = &rows->cold[row];
+    rows->anchor[row] = (double)cold->stopped_at;
+    bw_row_set_position(rows, row, cold->origin);
+    rows->vx[row] = cold->offset.x;
+    rows->vy[row] = cold->offset.y;
+    rows->vz[row] = cold->offset.z;
 }
 
 /// Counts rows that have been doomed, of which the first dies at `moment`.

@@ -29,14 +29,16 @@ static void recycle(bw_firing *firing, bool in_trees, bw_ticks moment) {
     const uint32_t row = bw_rows_oldest(rows, in_trees);
     if (!bw_row_is(rows, row, BW_ENDING)) {
         bw_steer_row_until(firing->bullets, firing->targets, row, moment);
+    } else if (bw_bullet_attack(firing->bullets, row) == BW_NONE) {
+        bw_row_reprieve(rows, row);
     }
     bw_bullet_end(firing->bullets, firing->events, row, BW_DEATH_RECYCLED, moment,
                   bw_bullet_position(firing->bullets, row, moment));
 }
 
-/// Whether a firing would go otherwise if the bullets that are doomed had been removed: it does not
-/// fit, or the ring would pass over one of their slots.
-static bool is_in_the_way(const bw_bullets *bullets, needs wanted) {
+/// Whether a firing would go otherwise if the bullets that are doomed by a moment had been removed:
+/// it does not fit, or the ring would pass over one of their slots.
+static bool is_in_the_way(const bw_bullets *bullets, needs wanted, bw_ticks moment) {
     const bw_ring *const ring = &bullets->rows.ring;
     const bw_attacks *const attacks = &bullets->attacks;
     if (wanted.bullets > ring->length - ring->taken.count ||
@@ -48,7 +50,8 @@ static bool is_in_the_way(const bw_bullets *bullets, needs wanted) {
         slot = slot < ring->length ? slot : 0;
         if (!bw_bit(ring->taken.words, slot)) {
             wanted.bullets--;
-        } else if (bw_row_is(&bullets->rows, ring->rows[slot], BW_ENDING)) {
+        } else if (bw_row_is(&bullets->rows, ring->rows[slot], BW_ENDING) &&
+                   bw_row_anchor(&bullets->rows, ring->rows[slot]) <= moment) {
             return true;
         }
     }
@@ -60,7 +63,7 @@ static bool make_room(bw_firing *firing, needs wanted, bw_ticks moment) {
     const bw_index_set *const attacks = &firing->bullets->attacks.pool.taken;
     const bw_nodes *const nodes = &firing->bullets->attacks.nodes;
     if (firing->bullets->ending_count > 0 && firing->bullets->first_ending <= moment &&
-        is_in_the_way(firing->bullets, wanted)) {
+        is_in_the_way(firing->bullets, wanted, moment)) {
         bw_bullets_end_due(firing->bullets, firing->events, moment);
     }
     if (!check_pool(firing, "max_bullets", bullets->capacity, bullets->count, wanted.bullets) ||

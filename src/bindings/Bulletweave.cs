@@ -117,7 +117,7 @@ namespace Bulletweave
         ErrorData = 6,
     }
 
-    /// <summary>The instruction set that kernels use. All give the same bits.</summary>
+    /// <summary>The instruction set that kernels use. All give the same bits in state and events.</summary>
     public enum BwSimd : uint
     {
         Best = 0,
@@ -1146,7 +1146,8 @@ namespace Bulletweave
     }
 
     /// <summary>What happens to a bullet, in the order of these members. `aim`, `turn` and `speed` take it out
-    /// of its tree, or off what it is stuck to. The others leave it on its path.</summary>
+    /// of its tree, or off what it is stuck to; the hit that sticks it skips them. The others leave it
+    /// on its path.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwEffects
     {
@@ -2981,7 +2982,7 @@ namespace Bulletweave
         /// <summary>The version of these headers. Programs keep working until this number changes.</summary>
         public const int VersionMajor = 1;
         /// <summary>Grows when the API does.</summary>
-        public const int VersionMinor = 0;
+        public const int VersionMinor = 1;
         /// <summary>Grows with each release that only mends.</summary>
         public const int VersionPatch = 0;
         /// <summary>A capacity that follows from `max_bullets`.</summary>

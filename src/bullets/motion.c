@@ -82,14 +82,16 @@ size_t bw_motion_redirect_straight(const bw_env *env, bw_rows *rows, const bw_bu
     course courses[MOST];
     course *end = courses;
     uint32_t done = 0;
-    for (size_t i = 0; i < count && i < MOST; i++) {
-        if (bw_index_set_has(&rows->ring.taken, ids[i].index)) {
-            bw_prefetch(&rows->records[rows->ring.rows[ids[i].index]]);
-        }
-    }
+    uint32_t fetched = 0;
     // All the reading comes first, so that its cache misses overlap. A bullet that is named twice
     // is at the same place both times.
     for (uint32_t straight_list = BW_NONE; done < count && done < MOST; done++) {
+        // It looks further ahead as it goes, so that a short run wastes little.
+        for (; fetched < count && fetched < bw_min_u32(8 * done, MOST); fetched++) {
+            if (bw_index_set_has(&rows->ring.taken, ids[fetched].index)) {
+                bw_prefetch(&rows->records[rows->ring.rows[ids[fetched].index]]);
+            }
+        }
         const uint32_t row = bw_rows_find(rows, ids[done]);
         if (row == BW_NONE) {
             continue;

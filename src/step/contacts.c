@@ -53,9 +53,15 @@ static void plan(bw_contact_pass *pass, bw_flight *flights, uint32_t count) {
     }
 }
 
+static bw_rank rank_of(const bw_contact_pass *pass, const bw_flight *flight) {
+    return flight->event == BW_FLIGHT_CLASH       ? BW_RANK_CLASH
+           : bw_flight_ends_quietly(pass, flight) ? BW_RANK_QUIET_END
+                                                  : BW_RANK_ORDINARY;
+}
+
 static void enqueue(bw_contact_pass *pass, const bw_flight *flight) {
     if (!bw_flight_coast(pass, flight)) {
-        bw_queue_push(&pass->scratch->queue, flight);
+        bw_queue_push(&pass->scratch->queue, flight, rank_of(pass, flight));
     }
 }
 
@@ -97,7 +103,7 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
         bw_pairs_follow(pass, row, sequel != BW_SEQUEL_SAME_COURSE);
     }
     plan(pass, &flight, 1);
-    bw_queue_push(queue, &flight);
+    bw_queue_push(queue, &flight, rank_of(pass, &flight));
 }
 
 static void wake_roused(bw_contact_pass *pass) {
@@ -295,8 +301,10 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     }
     pass->scratch->pairs.now = bw_later(pass->scratch->pairs.now, now);
     if (!is_kept || !still_holds(pass, &flight)) {
+        flight.progress.holds_on = now > flight.progress.since;
         plan(pass, &flight, 1);
-        if (flight.moment > now) {
+        flight.progress.holds_on = false;
+        if (flight.moment > now || bw_queue_has_earlier(queue, &flight, rank_of(pass, &flight))) {
             enqueue(pass, &flight);
             return;
         }

@@ -288,7 +288,7 @@ static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *c
     const bw_cold *const cold = &rows->cold[course->row];
     const bw_piece *const piece = &in->targets->pieces[cold->piece];
     bw_span ride = {course->span.start, bw_earlier(env->slice.end, timer)};
-    if (bw_has_come_loose(cold, in->targets)) {
+    if (!flight->progress.holds_on && bw_has_come_loose(cold, in->targets)) {
         ride.end = ride.start;
     } else if (bw_piece_is_breakable(in->targets, cold->piece) ||
                (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds ||

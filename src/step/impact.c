@@ -136,7 +136,6 @@ static bw_vec clear_of_surface(const meeting *at, bw_vec relative) {
 
 /// Leaves the surface from a position and a moment, with a velocity relative to it.
 static void rebound(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
-
     const uint32_t wedged = times_wedged(at);
     change_course(at, position, bw_add(relative, at->surface), moment);
     (void)bw_count_round(at->pass, at->row, at->moment);
@@ -232,6 +231,7 @@ static bw_pose pose_at(const meeting *at, bw_ticks moment) {
 static void stick(meeting *at) {
     const bw_vec position = bw_contact_lifted(&at->contact);
     change_course(at, position, at->surface, at->moment);
+    (void)bw_count_round(at->pass, at->row, at->moment); // A change may free it in no time.
     bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
     cold->offset = bw_vec3_from(bw_piece_to_local(at->pass->targets, at->contact.piece, position,
                                                   bw_env_fraction(at->pass->env, at->moment)));

@@ -78,11 +78,22 @@ bw_sequel bw_flight_exit(bw_contact_pass *pass, const bw_flight *flight) {
                 bw_vec3_from(bw_flight_center(flight, flight->fraction)));
 }
 
+static bool expires_quietly(const bw_bullets *bullets, uint32_t row) {
+    return !bw_bullet_type(bullets, row)->has_last_effect ||
+           bw_row_is(&bullets->rows, row, BW_HIDDEN);
+}
+
+bool bw_flight_ends_quietly(const bw_contact_pass *pass, const bw_flight *flight) {
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    return flight->event == BW_FLIGHT_EXIT ||
+           (flight->event == BW_FLIGHT_SEGMENT_END && expires_quietly(pass->bullets, row) &&
+            bw_bullet_expiry(pass->bullets, row) <= flight->moment);
+}
+
 static bw_sequel expire(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     bw_bullets *const bullets = pass->bullets;
     const bw_vec3 position = bw_bullet_position(bullets, row, moment);
-    if (!bw_bullet_type(bullets, row)->has_last_effect ||
-        bw_row_is(&bullets->rows, row, BW_HIDDEN)) {
+    if (expires_quietly(bullets, row)) {
         return doom(pass, row, BW_DEATH_LIFETIME, moment, position);
     }
     bw_brood brood;

@@ -20,6 +20,9 @@ bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight);
 
 bw_sequel bw_flight_exit(bw_contact_pass *pass, const bw_flight *flight);
 
+/// Whether a planned flight's event is a death that sets nothing off.
+bool bw_flight_ends_quietly(const bw_contact_pass *pass, const bw_flight *flight);
+
 /// Goes on to the next arc, leaves the tree, expires or reaches the end of the slice.
 bw_sequel bw_flight_end_segment(bw_contact_pass *pass, const bw_flight *flight);
 

@@ -88,7 +88,11 @@ typedef struct bw_progress {
     bool skips_grazes : 1; ///< It has no room to remember one.
     bool skips_timers : 1; ///< The step has no room for more child attacks.
     bool seeks : 1; ///< It looks for bullets that hit it too, since those may not know its course.
-    uint16_t kept;  ///< In the queue, the place of its flight; or BW_NOT_KEPT.
+    /// It is planned again, and was still stuck the first time. It notices a break only at its
+    /// turn.
+    bool holds_on : 1;
+    uint8_t rank;  ///< In the queue, the bw_rank of its next event.
+    uint16_t kept; ///< In the queue, the place of its flight; or BW_NOT_KEPT.
 } bw_progress;
 
 /// A bullet to which something may happen, with the straight segment of its path on which its next
@@ -122,7 +126,8 @@ typedef struct bw_flight_queue {
     bw_turn *heap;
     uint32_t count;
     bw_index_set slots;
-    uint32_t *places; ///< In the heap, for each of those slots.
+    uint32_t *places;   ///< In the heap, for each of those slots.
+    uint32_t *partners; ///< The other bullet, for each of them that is to meet one.
     bw_flight
         *kept; ///< The places that were freed last are used first, since they are in the cache.
     uint16_t *free_places;

@@ -124,6 +124,49 @@ static void a_bullet_hits_before_a_later_shot_recycles_it(void **state) {
     assert_int_equal(events.deaths[0].cause, BW_DEATH_HIT);
 }
 
+static void a_bullet_is_recycled_on_its_curve_though_it_would_expire_in_that_step(void **state) {
+    (void)state;
+    bw_world_def def = world_def(1);
+    def.when_full = BW_FULL_RECYCLE;
+    bw_world *world = make_world_from(&def);
+    bw_bullet_def shell = bw_bullet_def_default();
+    shell.acceleration.y = -8;
+    shell.lifetime = 0.9;
+    shoot(world, add_type(world, &shell), v3(0, 0, 0), v3(2, 0, 0));
+    bw_emitter_def later = gun(world, 5, 1);
+    later.delay = 0.5;
+    later.count = 1;
+    start(world, &later);
+    const bw_events events = step(world, 1);
+    assert_int_equal(events.deaths[0].cause, BW_DEATH_RECYCLED);
+    assert_vec3(events.deaths[0].position, 1, -1, 0, 1e-6);
+}
+
+static void a_child_gets_the_room_of_a_bullet_that_expires_at_that_moment(void **state) {
+    (void)state;
+    // One that has pierced something expires in its turn, and any other in bulk.
+    for (int pierces = 0; pierces < 2; pierces++) {
+        bw_world *world = make_world(2);
+        add_target(world, bw_shape_sphere(1), v3(0, pierces ? 2 : -9, 0));
+        bw_bullet_def def = bw_bullet_def_default();
+        def.lifetime = 0.5;
+        def.pierce.count = 1;
+        const bw_bullet_type_id brief = add_type(world, &def);
+        const bw_layer one = bw_layer_ring(1, 0, 1);
+        bw_child child = bw_child_default(add_pattern(world, brief, &one, 1), BW_TRIGGER_TIME);
+        child.delay = 0.5;
+        def = bw_bullet_def_default();
+        def.children = &child;
+        def.child_count = 1;
+        shoot(world, add_type(world, &def), v3(5, 0, 0), v3(1, 0, 0));
+        shoot(world, brief, v3(0, 0, 0), v3(0, 10, 0));
+        const bw_events events = step(world, 0.75);
+        assert_int_equal(events.hit_count, pierces);
+        assert_int_equal(events.volley_count, 1);
+        assert_int_equal(bw_world_stats(world).bullets, 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(an_aura_hits_what_spawns_in_it),
@@ -132,6 +175,8 @@ int main(void) {
         WORLD_TEST(hits_that_overflow_keep_their_damage),
         WORLD_TEST(by_default_every_bullet_can_hit_die_and_split_in_one_step),
         WORLD_TEST(a_bullet_hits_before_a_later_shot_recycles_it),
+        WORLD_TEST(a_bullet_is_recycled_on_its_curve_though_it_would_expire_in_that_step),
+        WORLD_TEST(a_child_gets_the_room_of_a_bullet_that_expires_at_that_moment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,7 +237,11 @@ bw_sequel bw_effects_finish(bw_contact_pass *pass, const bw_effects *effects,
 
 bw_sequel bw_effects_apply(bw_contact_pass *pass, const bw_effects *effects,
                            const bw_occasion *when, uint32_t volley, bw_brood *brood) {
-    if (!bw_effects_steer(effects)) {
+    const bw_rows *const rows = &pass->bullets->rows;
+    // Steered off the surface that it has just stuck in, it would hit that again at once.
+    const bool has_stuck =
+        when->contact != NULL && (rows->records[rows->ring.rows[when->slot]].flags & BW_STUCK) != 0;
+    if (!bw_effects_steer(effects) || has_stuck) {
         return bw_effects_finish(pass, effects, when, volley, brood);
     }
     bw_batch one;

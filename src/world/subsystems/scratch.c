@@ -32,6 +32,7 @@ static void carve_for_contacts(bw_contact_scratch *scratch, bw_arena *arena,
     const uint32_t pieces = def->max_targets + def->max_parts;
     queue->capacity = bw_min_u32(2 * def->max_contacts, BW_NOT_KEPT);
     queue->places = bw_arena_take(arena, def->max_bullets, sizeof(uint32_t));
+    queue->partners = bw_arena_take(arena, def->max_bullets, sizeof(uint32_t));
     queue->kept = bw_arena_take(arena, queue->capacity, sizeof(bw_flight));
     queue->free_places = bw_arena_take(arena, queue->capacity, sizeof(uint16_t));
     bw_index_set_carve(&queue->slots, arena, def->max_bullets);

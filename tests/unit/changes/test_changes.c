@@ -454,6 +454,20 @@ static void a_timer_takes_a_bullet_off_what_it_is_stuck_to(void **state) {
     assert_flock(f, -1, 0, -5, 0, 1e-3);
 }
 
+static void the_hit_that_sticks_a_bullet_does_not_steer_it(void **state) {
+    add_ball(*state, WALLS, 0.9, 2, 0);
+    bw_change change = bw_change_default(BW_TRIGGER_HIT);
+    change.effects.turn = 0.1f;
+    change.effects.speed = 5;
+    bw_bullet_def def = plain_def();
+    def.sticks = true;
+    def.changes = &change;
+    def.change_count = 1;
+    const flock *const f = launch(*state, add_type(*state, &def), 5);
+    assert_int_equal(fly(*state, 1)->hit_count, f->count);
+    assert_flock(f, 1, 0, 0, 0, 1e-3);
+}
+
 static void a_mine_that_is_stuck_goes_off_as_it_is_carried_near_a_target(void **state) {
     const bw_target_id cart = add_ball(*state, WALLS, 0.9, 2, 0);
     add_ball(*state, SHIPS, 1, 1, 30);
@@ -555,6 +569,7 @@ int main(void) {
         FLOCK_TEST(a_proximity_fuse_goes_off_at_its_distance_from_the_surface),
         FLOCK_TEST(a_near_change_happens_once_even_if_the_target_does_the_moving),
         FLOCK_TEST(a_timer_takes_a_bullet_off_what_it_is_stuck_to),
+        FLOCK_TEST(the_hit_that_sticks_a_bullet_does_not_steer_it),
         FLOCK_TEST(a_mine_that_is_stuck_goes_off_as_it_is_carried_near_a_target),
         FLOCK_TEST(a_curving_bullet_that_a_hit_slows_pierces_once),
         FLOCK_TEST(bad_changes_are_refused_by_name),
