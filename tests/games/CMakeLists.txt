@@ -13,7 +13,8 @@ if(NOT TARGET games_by_script)
     return()
 endif()
 
-set(screen "${BW_XVFB_RUN}" --auto-servernum "--server-args=-screen 0 640x360x24")
+# By default the server resets as its last client leaves, and turns away one that comes meanwhile.
+set(screen "${BW_XVFB_RUN}" --auto-servernum "--server-args=-screen 0 640x360x24 -noreset")
 add_test(NAME games_by_script COMMAND ${screen} $<TARGET_FILE:games_by_script>)
 add_test(NAME games_by_keys COMMAND ${screen} "${CMAKE_CURRENT_SOURCE_DIR}/press-keys")
 # Mesa keeps memory until the program ends. Two xvfb-runs at once can pick the same display.

@@ -33,12 +33,19 @@ if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR NOT BW_INSTALL)
 endif()
 
 bw_add_example(package_hash SOURCES parent/hash.c)
-foreach(check includes objects static shared subdirectory fetch-content
-              missing-libraries dependencies single-file saved-members unused-features)
-    add_test(NAME package_${check} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-${check}")
-    set_tests_properties(package_${check} PROPERTIES LABELS package TIMEOUT 600 SKIP_RETURN_CODE 77
-        ENVIRONMENT "BW_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};BW_CGLM=${BW_CGLM_HEADERS}")
-endforeach()
-# These build the library again, so they start first.
-set_tests_properties(package_fetch-content package_shared package_single-file
-                     PROPERTIES COST 100 TIMEOUT 1200)
+
+# Usage: add_checks(LABEL CONFIGURATIONS CHECK...)
+function(add_checks label configurations)
+    foreach(check IN LISTS ARGN)
+        add_test(NAME package_${check} CONFIGURATIONS ${configurations}
+                 COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-${check}")
+        set_tests_properties(package_${check} PROPERTIES
+            LABELS ${label} TIMEOUT 1200 SKIP_RETURN_CODE 77 ENVIRONMENT
+            "BW_BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};BW_CGLM=${BW_CGLM_HEADERS}")
+    endforeach()
+endfunction()
+
+add_checks(package "" includes objects static subdirectory missing-libraries dependencies
+           saved-members unused-features)
+# Each of these builds the library again, which takes minutes. They run only with `-C Rebuild`.
+add_checks(rebuild Rebuild shared fetch-content single-file)
