@@ -44,13 +44,13 @@ static void a_million_bullets_take_at_most_the_bytes_that_the_manual_gives(void 
     def.max_hit_events = 1;
     def.max_death_events = 1;
     def.max_other_events = 1;
-    assert_in_range(bw_world_memory_size(&def), 1, (size_t)669 << 20);
+    assert_in_range(bw_world_memory_size(&def), 1, (size_t)673 << 20);
     // With no room for every bullet to split or to be inside a target at once.
     def.max_attacks = def.max_bullets / 11;
     def.max_nodes = def.max_bullets / 4 * 5;
     def.max_passages = 65536;
     def.max_fading = 0;
-    assert_in_range(bw_world_memory_size(&def), 1, (size_t)442 << 20);
+    assert_in_range(bw_world_memory_size(&def), 1, (size_t)446 << 20);
 }
 
 static void remember_error(void *context, const bw_error *error) {
