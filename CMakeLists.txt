@@ -42,6 +42,7 @@ include(src/cmake/dependencies.cmake)
 include(src/cmake/cglm.cmake)
 include(src/cmake/install.cmake)
 include(src/cmake/targets.cmake)
+include(src/cmake/shaders.cmake)
 include(src/cmake/core.cmake)
 
 if(BW_GODOT)

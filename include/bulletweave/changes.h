@@ -84,7 +84,8 @@ BW_API bw_change bw_change_default(bw_trigger trigger);
 /// Applies effects to one bullet.
 BW_API bw_result bw_bullet_change(bw_world *world, bw_bullet_id bullet, const bw_effects *effects);
 
-/// Applies effects to the bullets that `filter` picks, and returns how many.
+/// Applies effects to the bullets that `filter` picks, and returns how many. It also changes those
+/// of an attached GPU (see gpu.h), which it does not count.
 BW_API size_t bw_bullets_change(bw_world *world, const bw_filter *filter,
                                 const bw_effects *effects);
 

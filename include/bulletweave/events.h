@@ -91,7 +91,8 @@ typedef struct bw_volley_event {
     float time;
     uint32_t volley; ///< Counted from 0.
     bw_beam_id beam; ///< What was fired, if it was a beam.
-    uint32_t reserved[7];
+    uint32_t step;
+    uint32_t reserved[6];
 } bw_volley_event;
 
 /// A bullet left a target's graze ring without having hit the target; or it entered the ring, or
@@ -107,7 +108,8 @@ typedef struct bw_graze_event {
     /// Null unless a beam grazed. Then `bullet` and `type` are null, and `position` is the point of
     /// the beam that is nearest to the target.
     bw_beam_id beam;
-    uint32_t reserved[2];
+    uint32_t step;
+    uint32_t reserved[1];
 } bw_graze_event;
 
 /// A bullet exploded. Each target within reach also gets a hit event.
@@ -118,7 +120,8 @@ typedef struct bw_explosion_event {
     bw_vec3 position;
     float radius;
     float time;
-    uint32_t reserved[3];
+    uint32_t step;
+    uint32_t reserved[2];
 } bw_explosion_event;
 
 /// A target or a part ran out of health. It collides no more, but stays until the host removes it.

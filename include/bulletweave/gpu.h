@@ -1,10 +1,15 @@
-// Bullets that live on the GPU, in the host's OpenGL 4.3 context. Link bulletweave::gpu.
+// Bullets that live on the GPU, in the host's OpenGL 4.3 context or Vulkan device. Link
+// bulletweave::gpu.
 //
 // A bw_gpu is attached to a world, which goes on owning the definitions, targets, health, hooks and
 // the clock, and may hold bullets of its own beside those of the GPU. Refusals go to that world
-// (see bw_world_last_error). Each call needs the context of bw_gpu_init to be current, with no
-// transform feedback or conditional rendering under way, and leaves its state as it was. Hooks must
-// not call OpenGL.
+// (see bw_world_last_error). Once the device is lost, calls that use it return BW_ERROR_STATE.
+//
+// The calls that use the device are bw_gpu_step, bw_gpu_drain, bw_gpu_read_bullets and those that
+// write instances. On OpenGL they need the context of bw_gpu_init to be current, with no transform
+// feedback or conditional rendering under way, and leave its state as it was. On Vulkan they record
+// into the command buffer of bw_gpu_begin_frame, outside any render pass, and change its compute
+// pipeline, compute descriptor sets and push constants. Hooks must call neither API.
 #ifndef BULLETWEAVE_GPU_H
 #define BULLETWEAVE_GPU_H
 
@@ -19,15 +24,51 @@ BW_BEGIN_DECLS
 /// The most steps by which events may be set to lag.
 #define BW_GPU_MAX_LATENCY 8
 
-/// Bullets on one GPU. Use it from the thread on which its context is current.
+/// The most frames that a Vulkan host may have in flight.
+#define BW_GPU_MAX_FRAMES 8
+
+/// The most times that a Vulkan host may write instances in one frame.
+#define BW_GPU_MAX_WRITES 16
+
+/// Bullets on one GPU. Use it from one thread at a time.
 typedef struct bw_gpu bw_gpu;
 
 /// Finds an OpenGL function, as SDL_GL_GetProcAddress does.
 typedef void *bw_gl_loader_fn(const char *name);
 
-/// The capacities and settings of a bw_gpu. Every capacity but `max_bullets` defaults to BW_AUTO.
+/// vkGetInstanceProcAddr, cast to this type.
+typedef void *bw_vk_loader_fn(void *instance, const char *name);
+
+/// Ends and submits a VkCommandBuffer, and waits until its queue is idle. Returns the one in which
+/// the frame goes on, which has been begun and may be the same; or null if the device is lost.
+typedef void *bw_vk_submit_fn(void *context, void *command_buffer);
+
+/// The host's Vulkan device, which needs no feature or extension beyond Vulkan 1.0.
+typedef struct bw_vulkan_def {
+    bw_vk_loader_fn *loader;
+    void *instance;        ///< A VkInstance.
+    void *physical_device; ///< A VkPhysicalDevice.
+    void *device;          ///< A VkDevice.
+    /// May be null, but whatever waits for the GPU needs it: a `latency` of 0, bw_gpu_drain and
+    /// bw_gpu_read_bullets.
+    bw_vk_submit_fn *submit;
+    void *context;             ///< For `submit`.
+    uint64_t pipeline_cache;   ///< A VkPipelineCache, or 0.
+    uint32_t frames_in_flight; ///< Default 2. See bw_gpu_begin_frame.
+    uint32_t reserved[9];
+} bw_vulkan_def;
+
+/// A part of a VkBuffer that has VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
+typedef struct bw_vulkan_range {
+    uint64_t buffer;
+    uint64_t offset; ///< A multiple of the device's minStorageBufferOffsetAlignment.
+    uint64_t size;   ///< In bytes; not VK_WHOLE_SIZE.
+} bw_vulkan_range;
+
+/// The capacities and settings of a bw_gpu. Every capacity but `max_bullets` defaults to BW_AUTO,
+/// which suits `max_bullets` as far as the device has room.
 typedef struct bw_gpu_def {
-    bw_gl_loader_fn *loader;
+    bw_gl_loader_fn *loader; ///< For OpenGL only.
     /// Steps after which events arrive; default 2. At 0, each step waits for the GPU. Above 0, no
     /// step ever waits, and events come later than this while the GPU is further behind.
     uint32_t latency;
@@ -39,11 +80,13 @@ typedef struct bw_gpu_def {
     uint32_t max_branches;       ///< Of all attacks. One with no fork has one.
     uint32_t max_nodes;          ///< Tree nodes, leaves included.
     uint32_t max_moving_attacks; ///< That have been moved or attached.
-    uint32_t max_pattern_bytes;  ///< Holds the patterns of the attacks in flight.
+    uint32_t max_pattern_bytes;  ///< Holds the patterns and the changes that are in flight.
     /// Bullets near mesh and host-resolved targets that are answered in one round trip. Others are
     /// held where they are, and catch up when their turn comes.
     uint32_t max_candidates;
-    uint32_t max_hit_events;   ///< Delivered in one step. More queue up for later steps.
+    /// Hits, grazes, explosions and child attacks that are delivered in one step. More queue up for
+    /// later steps. The hits of blasts have as much room again.
+    uint32_t max_hit_events;
     uint32_t max_death_events; ///< Likewise.
     uint32_t max_queued_hits;  ///< When this many wait, bullets are held short of their next hit.
     bw_bool takes_volleys;     ///< Whether the world's emitters fire on the GPU. Default true.
@@ -61,7 +104,9 @@ typedef struct bw_gpu_counters {
     uint32_t candidates; ///< Bullets that asked for a round trip, whether or not they fitted.
     uint32_t held;       ///< Bullets that are behind, waiting for an answer or for room.
     uint32_t queued;     ///< Events that wait on the GPU for room in the arrays.
-    uint32_t reserved[13];
+    uint32_t refused;    ///< Child attacks that found no room in the last step.
+    uint32_t fading; ///< Bullets that have died, and keep their slots while they are still drawn.
+    uint32_t reserved[11];
 } bw_gpu_counters;
 
 /// The vertices that one bullet type is drawn with.
@@ -69,7 +114,7 @@ typedef struct bw_gpu_model {
     uint32_t count;      ///< Of indices, or of vertices if it is not indexed.
     uint32_t first;      ///< Index, or vertex.
     int32_t base_vertex; ///< If indexed.
-    bw_bool indexed;     ///< For glDrawElementsIndirect rather than glDrawArraysIndirect.
+    bw_bool indexed;     ///< For glDrawElementsIndirect or vkCmdDrawIndexedIndirect.
 } bw_gpu_model;
 
 /// The bytes from one draw command to the next.
@@ -96,7 +141,7 @@ typedef struct bw_gpu_bullet {
     bw_bullet_state state;
 } bw_gpu_bullet;
 
-/// A pipelined def for 262,144 bullets.
+/// A pipelined def for 262,144 bullets, which fits any device. For Vulkan, `loader` is null.
 BW_API bw_gpu_def bw_gpu_def_default(bw_gl_loader_fn *loader);
 
 /// The bytes of CPU memory that `def` needs beside `world`, at any alignment. Zero if refused.
@@ -107,8 +152,25 @@ BW_API size_t bw_gpu_memory_size(bw_world *world, const bw_gpu_def *def);
 /// capacity is past the device's limits. A world has at most one.
 BW_API bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory, size_t size);
 
-/// Deletes its OpenGL objects and detaches it. Its bullets vanish, with no events. The world goes
-/// on, and the memory may be freed. Does nothing if `gpu` is null.
+/// A def with no device yet, and two frames in flight.
+BW_API bw_vulkan_def bw_vulkan_def_default(void);
+
+/// As bw_gpu_init, on Vulkan. It records and submits nothing. Returns null, with
+/// BW_ERROR_UNSUPPORTED, if the library was built without Vulkan.
+BW_API bw_gpu *bw_gpu_init_vulkan(bw_world *world, const bw_gpu_def *def,
+                                  const bw_vulkan_def *vulkan, void *memory, size_t size);
+
+/// Its def, with what each BW_AUTO came to. All zero for a null `gpu`.
+BW_API bw_gpu_def bw_gpu_get_def(const bw_gpu *gpu);
+
+/// On Vulkan, begins a frame, whose work goes into `command_buffer`: a VkCommandBuffer that has
+/// been begun. Every frame must be submitted, once and in order, to one queue that can compute. The
+/// frame that began `frames_in_flight` frames before this one must have finished.
+BW_API bw_result bw_gpu_begin_frame(bw_gpu *gpu, void *command_buffer);
+
+/// Deletes its objects on the device, and detaches it. Its bullets vanish, with no events. The
+/// world goes on, and the memory may be freed. On Vulkan, its frames must have finished. Does
+/// nothing if `gpu` is null.
 BW_API void bw_gpu_destroy(bw_gpu *gpu);
 
 /// Says whether the GPU can run bullets of `type`, and if not, names the feature that it lacks.
@@ -151,9 +213,9 @@ BW_API bw_result bw_gpu_attack_implode(bw_gpu *gpu, bw_attack_id attack);
 /// no time passes: the step is a pause in which they catch up, and returns BW_ERROR_CAPACITY.
 BW_API bw_result bw_gpu_step(bw_gpu *gpu, double dt);
 
-/// The hits, deaths, attack ends and breaks of the GPU's bullets that arrived in the last step,
-/// each marked with the `step` in which it happened. Hits on targets that have been removed since
-/// are left out. The arrays last until the next step or bw_gpu_drain.
+/// The events of the GPU's bullets that arrived in the last step, each marked with the `step` in
+/// which it happened. Hits and grazes of targets that have been removed since are left out. The
+/// arrays last until the next step or bw_gpu_drain.
 BW_API bw_events bw_gpu_events(const bw_gpu *gpu);
 
 /// Waits for the GPU, lets held bullets catch up, and replaces the event arrays with events that
@@ -166,11 +228,17 @@ BW_API bw_result bw_gpu_set_model(bw_gpu *gpu, bw_bullet_type_id type, bw_gpu_mo
 /// As bw_world_write_instances, into the OpenGL buffer `instances`, with an indirect draw command
 /// for each type in flight into the buffer `commands`. A command's base instance is the first of
 /// its type; within a type the order varies. Both can be drawn from at once, with no barrier.
-/// `instances` must have room for every bullet that is alive. Never waits.
+/// `instances` must have room for every bullet that is alive or fading. Never waits.
 BW_API bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances,
                                         uint32_t commands);
 
-/// The commands that the last bw_gpu_write_instances wrote, valid until the next.
+/// Likewise on Vulkan, into two ranges that do not overlap. It records the barriers that it needs
+/// against all that comes before and after it on the queue, so one pair of ranges serves every
+/// frame. Drawing several types needs the feature drawIndirectFirstInstance.
+BW_API bw_result bw_gpu_write_instances_vulkan(bw_gpu *gpu, const bw_view *view,
+                                               bw_vulkan_range instances, bw_vulkan_range commands);
+
+/// The commands that the last write of instances made, valid until the next.
 BW_API bw_gpu_draws bw_gpu_instance_draws(const bw_gpu *gpu);
 
 /// Writes up to `capacity` of the GPU's bullets to `bullets`, and returns how many it has. It waits

@@ -24,9 +24,9 @@ static bool check_team(bw_world *world, uint32_t team) {
 }
 
 /// A filter would pass over the GPU's bullets without a word.
-static bool check_filter(bw_world *world, const bw_filter *filter) {
+static bool check_parried(bw_world *world, const bw_filter *filter) {
     return bw_check_picking(world, filter) &&
-           bw_backend_allows(&world->backend, &world->errors, true, "changes");
+           bw_backend_allows(&world->backend, &world->errors, true, "parries");
 }
 
 bw_result bw_bullet_change(bw_world *world, bw_bullet_id bullet, const bw_effects *effects) {
@@ -42,8 +42,10 @@ bw_result bw_bullet_change(bw_world *world, bw_bullet_id bullet, const bw_effect
 
 size_t bw_bullets_change(bw_world *world, const bw_filter *filter, const bw_effects *effects) {
     bw_call call;
-    const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
-                      check_filter(world, filter) && check_effects(world, effects);
+    const bool good =
+        bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
+        bw_check_picking(world, filter) && check_effects(world, effects) &&
+        bw_backend_order(&world->backend, filter, effects, bw_env_reached(&world->env));
     const size_t count = good ? bw_order_picked(world, filter, NULL, effects) : 0;
     (void)bw_call_end(&call, good);
     return count;
@@ -68,7 +70,7 @@ size_t bw_bullets_parry(bw_world *world, const bw_filter *filter, bw_target_id s
     const bw_effects none = bw_effects_default();
     effects = effects != NULL ? effects : &none;
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES_BULLETS) &&
-                      check_filter(world, filter) && check_team(world, team) &&
+                      check_parried(world, filter) && check_team(world, team) &&
                       check_effects(world, effects);
     const size_t count =
         good ? bw_order_picked(world, filter, &(bw_ownership){shooter.generation, team}, effects)

@@ -43,7 +43,8 @@ static bool check_def(bw_world *world, const bw_field_def *def, uint32_t bit) {
            bw_check_size(errors, "drag", (double)def->drag) &&
            bw_check_range(errors, "time_scale", (double)def->time_scale, 0.0, BW_MAX_TIME_SCALE) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
-           bw_backend_allows(&world->backend, errors, true, "fields");
+           (def->change == NULL || world->backend.check_effects == NULL ||
+            world->backend.check_effects(world->backend.context, def->change));
 }
 
 /// Has every bullet forget that it is inside the field which had `bit`.

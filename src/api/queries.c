@@ -52,28 +52,12 @@ bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec
     return row != BW_NONE ? world->bullets.rows.records[row].id : (bw_bullet_id){0, 0};
 }
 
-/// A backend takes one type at a time.
-static bool cancel_on_backend(const bw_backend *backend, const bw_filter *filter) {
-    if (backend->cancel == NULL || filter->attack.generation != 0) {
-        return true;
-    }
-    bw_filter one = *filter;
-    one.type_count = 0;
-    bool good = (filter->type.generation == 0 && filter->type_count > 0) ||
-                backend->cancel(backend->context, &one);
-    for (uint32_t i = 0; good && i < filter->type_count; i++) {
-        one.type = filter->types[i];
-        good = backend->cancel(backend->context, &one);
-    }
-    return good;
-}
-
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter) {
     bw_call call;
     bw_picker walk;
     const bool good = bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
                       start_picking(&walk, world, filter) &&
-                      cancel_on_backend(&world->backend, filter);
+                      bw_backend_order(&world->backend, filter, NULL, bw_env_reached(&world->env));
     if (good) {
         bw_picker_use_index(&walk, &world->bullet_index);
     }

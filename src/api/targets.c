@@ -37,8 +37,7 @@ static bool check_scale(bw_world *world, float scale) {
 }
 
 static bool check_graze_radius(bw_world *world, float radius) {
-    return bw_check_size(&world->errors, "graze_radius", (double)radius) &&
-           allows(world, radius > 0.0f, "graze_radius");
+    return bw_check_size(&world->errors, "graze_radius", (double)radius);
 }
 
 static bool check_damage_share(bw_world *world, float share) {

@@ -25,6 +25,17 @@ static uint32_t color_of(const bw_palette *palette, const uint32_t *colors, uint
     return part == 0 ? colors[index] : mix(colors[index], colors[index + 1], part, children - 1);
 }
 
+uint32_t bw_leaf_color(const bw_pattern *pattern, uint32_t branch, const bw_stage *stages,
+                       uint32_t leaf) {
+    const bw_palette *const palette = bw_branch_palette(pattern, branch);
+    uint32_t node = leaf;
+    for (uint32_t i = pattern->branches[branch].stage_count - 1; i > palette->stage; i--) {
+        node /= stages[i].count;
+    }
+    const uint32_t children = stages[palette->stage].count;
+    return color_of(palette, bw_pattern_data(pattern, palette->colors), node % children, children);
+}
+
 void bw_leaf_paint(bw_rows *rows, uint32_t row, const bw_pattern *pattern, const bw_stage *stages) {
     const uint32_t number = bw_owner_branch(rows->owner[row]);
     const bw_branch *const branch = &pattern->branches[number];
@@ -35,14 +46,6 @@ void bw_leaf_paint(bw_rows *rows, uint32_t row, const bw_pattern *pattern, const
     }
     bw_bit_set(rows->masks[BW_HAS_LOOK], row);
     rows->appears[row] = (float)bw_seconds_from(branch->active.start);
-    rows->color[row] = type->def.color;
-    if (palette->count > 0) {
-        uint32_t node = rows->leaf[row];
-        for (uint32_t i = branch->stage_count - 1; i > palette->stage; i--) {
-            node /= stages[i].count;
-        }
-        const uint32_t children = stages[palette->stage].count;
-        rows->color[row] =
-            color_of(palette, bw_pattern_data(pattern, palette->colors), node % children, children);
-    }
+    rows->color[row] = palette->count > 0 ? bw_leaf_color(pattern, number, stages, rows->leaf[row])
+                                          : type->def.color;
 }

@@ -26,6 +26,10 @@ BW_INLINE bool bw_branch_has_look(const bw_pattern *pattern, uint32_t branch) {
            pattern->branches[branch].active.start > 0;
 }
 
+/// The colour of a leaf of a branch that has a palette. `stages` have been varied.
+uint32_t bw_leaf_color(const bw_pattern *pattern, uint32_t branch, const bw_stage *stages,
+                       uint32_t leaf);
+
 /// Gives a new leaf its colour, and the age at which it appears. `stages` have been varied.
 void bw_leaf_paint(bw_rows *rows, uint32_t row, const bw_pattern *pattern, const bw_stage *stages);
 

@@ -1520,7 +1520,8 @@ namespace Bulletweave
         public uint Volley;
         /// <summary>What was fired, if it was a beam.</summary>
         public BwBeamId Beam;
-        private fixed uint reserved[7];
+        public uint Step;
+        private fixed uint reserved[6];
     }
 
     /// <summary>A bullet left a target's graze ring without having hit the target; or it entered the ring, or
@@ -1539,7 +1540,8 @@ namespace Bulletweave
         /// <summary>Null unless a beam grazed. Then `bullet` and `type` are null, and `position` is the point of
         /// the beam that is nearest to the target.</summary>
         public BwBeamId Beam;
-        private fixed uint reserved[2];
+        public uint Step;
+        private fixed uint reserved[1];
     }
 
     /// <summary>A bullet exploded. Each target within reach also gets a hit event.</summary>
@@ -1552,7 +1554,8 @@ namespace Bulletweave
         public BwVec3 Position;
         public float Radius;
         public float Time;
-        private fixed uint reserved[3];
+        public uint Step;
+        private fixed uint reserved[2];
     }
 
     /// <summary>A target or a part ran out of health. It collides no more, but stays until the host removes it.</summary>
@@ -2694,7 +2697,9 @@ namespace Bulletweave
     }
 
     /// <summary>The most steps by which events may be set to lag.
-    /// Bullets on one GPU. Use it from the thread on which its context is current.</summary>
+    /// The most frames that a Vulkan host may have in flight.
+    /// The most times that a Vulkan host may write instances in one frame.
+    /// Bullets on one GPU. Use it from one thread at a time.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwGpu
     {
@@ -2703,10 +2708,46 @@ namespace Bulletweave
         public bool IsNull => Pointer == IntPtr.Zero;
     }
 
-    /// <summary>The capacities and settings of a bw_gpu. Every capacity but `max_bullets` defaults to BW_AUTO.</summary>
+    /// <summary>The host's Vulkan device, which needs no feature or extension beyond Vulkan 1.0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwVulkanDef
+    {
+        public IntPtr Loader;
+        /// <summary>A VkInstance.</summary>
+        public void* Instance;
+        /// <summary>A VkPhysicalDevice.</summary>
+        public void* PhysicalDevice;
+        /// <summary>A VkDevice.</summary>
+        public void* Device;
+        /// <summary>May be null, but whatever waits for the GPU needs it: a `latency` of 0, bw_gpu_drain and
+        /// bw_gpu_read_bullets.</summary>
+        public IntPtr Submit;
+        /// <summary>For `submit`.</summary>
+        public void* Context;
+        /// <summary>A VkPipelineCache, or 0.</summary>
+        public ulong PipelineCache;
+        /// <summary>Default 2. See bw_gpu_begin_frame.</summary>
+        public uint FramesInFlight;
+        private fixed uint reserved[9];
+    }
+
+    /// <summary>A part of a VkBuffer that has VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwVulkanRange
+    {
+        public ulong Buffer;
+        /// <summary>A multiple of the device's minStorageBufferOffsetAlignment.</summary>
+        public ulong Offset;
+        /// <summary>In bytes; not VK_WHOLE_SIZE.</summary>
+        public ulong Size;
+    }
+
+    /// <summary>The capacities and settings of a bw_gpu. Every capacity but `max_bullets` defaults to BW_AUTO,
+    /// which suits `max_bullets` as far as the device has room.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwGpuDef
     {
+        /// <summary>For OpenGL only.</summary>
         public IntPtr Loader;
         /// <summary>Steps after which events arrive; default 2. At 0, each step waits for the GPU. Above 0, no
         /// step ever waits, and events come later than this while the GPU is further behind.</summary>
@@ -2723,12 +2764,13 @@ namespace Bulletweave
         public uint MaxNodes;
         /// <summary>That have been moved or attached.</summary>
         public uint MaxMovingAttacks;
-        /// <summary>Holds the patterns of the attacks in flight.</summary>
+        /// <summary>Holds the patterns and the changes that are in flight.</summary>
         public uint MaxPatternBytes;
         /// <summary>Bullets near mesh and host-resolved targets that are answered in one round trip. Others are
         /// held where they are, and catch up when their turn comes.</summary>
         public uint MaxCandidates;
-        /// <summary>Delivered in one step. More queue up for later steps.</summary>
+        /// <summary>Hits, grazes, explosions and child attacks that are delivered in one step. More queue up for
+        /// later steps. The hits of blasts have as much room again.</summary>
         public uint MaxHitEvents;
         /// <summary>Likewise.</summary>
         public uint MaxDeathEvents;
@@ -2760,7 +2802,11 @@ namespace Bulletweave
         public uint Held;
         /// <summary>Events that wait on the GPU for room in the arrays.</summary>
         public uint Queued;
-        private fixed uint reserved[13];
+        /// <summary>Child attacks that found no room in the last step.</summary>
+        public uint Refused;
+        /// <summary>Bullets that have died, and keep their slots while they are still drawn.</summary>
+        public uint Fading;
+        private fixed uint reserved[11];
     }
 
     /// <summary>The vertices that one bullet type is drawn with.</summary>
@@ -2773,7 +2819,7 @@ namespace Bulletweave
         public uint First;
         /// <summary>If indexed.</summary>
         public int BaseVertex;
-        /// <summary>For glDrawElementsIndirect rather than glDrawArraysIndirect.</summary>
+        /// <summary>For glDrawElementsIndirect or vkCmdDrawIndexedIndirect.</summary>
         public BwBool Indexed;
     }
 
@@ -2952,6 +2998,15 @@ namespace Bulletweave
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void* BwGlLoaderFn(byte* name);
 
+    /// <summary>vkGetInstanceProcAddr, cast to this type.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void* BwVkLoaderFn(void* instance, byte* name);
+
+    /// <summary>Ends and submits a VkCommandBuffer, and waits until its queue is idle. Returns the one in which
+    /// the frame goes on, which has been begun and may be the same; or null if the device is lost.</summary>
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void* BwVkSubmitFn(void* context, void* commandBuffer);
+
     /// <summary>The type of `bw_scene_def.on_cue`.</summary>
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate bool BwSceneDefOnCueFn(void* context, BwCue* cue);
@@ -3042,6 +3097,10 @@ namespace Bulletweave
         public const double MaxForecast = 60.0;
         /// <summary>The most steps by which events may be set to lag.</summary>
         public const int GpuMaxLatency = 8;
+        /// <summary>The most frames that a Vulkan host may have in flight.</summary>
+        public const int GpuMaxFrames = 8;
+        /// <summary>The most times that a Vulkan host may write instances in one frame.</summary>
+        public const int GpuMaxWrites = 16;
         /// <summary>The bytes from one draw command to the next.</summary>
         public const int GpuCommandSize = 20;
         /// <summary>The most interrupts of one step.</summary>
@@ -3579,7 +3638,8 @@ namespace Bulletweave
         public static BwResult BulletChange(BwWorld world, BwBulletId bullet, BwEffects effects) =>
             BwNative.bw_bullet_change(world, bullet, &effects);
 
-        /// <summary>Applies effects to the bullets that `filter` picks, and returns how many.</summary>
+        /// <summary>Applies effects to the bullets that `filter` picks, and returns how many. It also changes those
+        /// of an attached GPU (see gpu.h), which it does not count.</summary>
         public static long BulletsChange(BwWorld world, BwFilter filter, BwEffects effects) =>
             (long)BwNative.bw_bullets_change(world, &filter, &effects);
 
@@ -4612,7 +4672,7 @@ namespace Bulletweave
         public static BwTrailStats TrailsStats(BwTrails trails) =>
             BwNative.bw_trails_stats(trails);
 
-        /// <summary>A pipelined def for 262,144 bullets.</summary>
+        /// <summary>A pipelined def for 262,144 bullets, which fits any device. For Vulkan, `loader` is null.</summary>
         public static BwGpuDef GpuDefDefault(IntPtr loader) =>
             BwNative.bw_gpu_def_default(loader);
 
@@ -4626,8 +4686,31 @@ namespace Bulletweave
         public static BwGpu GpuInit(BwWorld world, BwGpuDef* def, void* memory, long size) =>
             BwNative.bw_gpu_init(world, def, memory, checked((UIntPtr)(ulong)size));
 
-        /// <summary>Deletes its OpenGL objects and detaches it. Its bullets vanish, with no events. The world goes
-        /// on, and the memory may be freed. Does nothing if `gpu` is null.</summary>
+        /// <summary>A def with no device yet, and two frames in flight.</summary>
+        public static BwVulkanDef VulkanDefDefault() =>
+            BwNative.bw_vulkan_def_default();
+
+        /// <summary>As bw_gpu_init, on Vulkan. It records and submits nothing. Returns null, with
+        /// BW_ERROR_UNSUPPORTED, if the library was built without Vulkan.</summary>
+        public static BwGpu GpuInitVulkan(BwWorld world, BwGpuDef def, BwVulkanDef vulkan, Span<byte> memory)
+        {
+            fixed (byte* memoryPointer = &MemoryMarshal.GetReference(memory))
+                return BwNative.bw_gpu_init_vulkan(world, &def, &vulkan, memoryPointer, (UIntPtr)memory.Length);
+        }
+
+        /// <summary>Its def, with what each BW_AUTO came to. All zero for a null `gpu`.</summary>
+        public static BwGpuDef GpuGetDef(BwGpu gpu) =>
+            BwNative.bw_gpu_get_def(gpu);
+
+        /// <summary>On Vulkan, begins a frame, whose work goes into `command_buffer`: a VkCommandBuffer that has
+        /// been begun. Every frame must be submitted, once and in order, to one queue that can compute. The
+        /// frame that began `frames_in_flight` frames before this one must have finished.</summary>
+        public static BwResult GpuBeginFrame(BwGpu gpu, void* commandBuffer) =>
+            BwNative.bw_gpu_begin_frame(gpu, commandBuffer);
+
+        /// <summary>Deletes its objects on the device, and detaches it. Its bullets vanish, with no events. The
+        /// world goes on, and the memory may be freed. On Vulkan, its frames must have finished. Does
+        /// nothing if `gpu` is null.</summary>
         public static void GpuDestroy(BwGpu gpu) =>
             BwNative.bw_gpu_destroy(gpu);
 
@@ -4678,9 +4761,9 @@ namespace Bulletweave
         public static BwResult GpuStep(BwGpu gpu, double dt) =>
             BwNative.bw_gpu_step(gpu, dt);
 
-        /// <summary>The hits, deaths, attack ends and breaks of the GPU's bullets that arrived in the last step,
-        /// each marked with the `step` in which it happened. Hits on targets that have been removed since
-        /// are left out. The arrays last until the next step or bw_gpu_drain.</summary>
+        /// <summary>The events of the GPU's bullets that arrived in the last step, each marked with the `step` in
+        /// which it happened. Hits and grazes of targets that have been removed since are left out. The
+        /// arrays last until the next step or bw_gpu_drain.</summary>
         public static BwEvents GpuEvents(BwGpu gpu) =>
             BwNative.bw_gpu_events(gpu);
 
@@ -4696,11 +4779,17 @@ namespace Bulletweave
         /// <summary>As bw_world_write_instances, into the OpenGL buffer `instances`, with an indirect draw command
         /// for each type in flight into the buffer `commands`. A command's base instance is the first of
         /// its type; within a type the order varies. Both can be drawn from at once, with no barrier.
-        /// `instances` must have room for every bullet that is alive. Never waits.</summary>
+        /// `instances` must have room for every bullet that is alive or fading. Never waits.</summary>
         public static BwResult GpuWriteInstances(BwGpu gpu, BwView view, uint instances, uint commands) =>
             BwNative.bw_gpu_write_instances(gpu, &view, instances, commands);
 
-        /// <summary>The commands that the last bw_gpu_write_instances wrote, valid until the next.</summary>
+        /// <summary>Likewise on Vulkan, into two ranges that do not overlap. It records the barriers that it needs
+        /// against all that comes before and after it on the queue, so one pair of ranges serves every
+        /// frame. Drawing several types needs the feature drawIndirectFirstInstance.</summary>
+        public static BwResult GpuWriteInstancesVulkan(BwGpu gpu, BwView view, BwVulkanRange instances, BwVulkanRange commands) =>
+            BwNative.bw_gpu_write_instances_vulkan(gpu, &view, instances, commands);
+
+        /// <summary>The commands that the last write of instances made, valid until the next.</summary>
         public static BwGpuDraws GpuInstanceDraws(BwGpu gpu) =>
             BwNative.bw_gpu_instance_draws(gpu);
 
@@ -5690,6 +5779,18 @@ namespace Bulletweave
         public static extern BwGpu bw_gpu_init(BwWorld world, BwGpuDef* def, void* memory, UIntPtr size);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwVulkanDef bw_vulkan_def_default();
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpu bw_gpu_init_vulkan(BwWorld world, BwGpuDef* def, BwVulkanDef* vulkan, void* memory, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwGpuDef bw_gpu_get_def(BwGpu gpu);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_begin_frame(BwGpu gpu, void* commandBuffer);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern void bw_gpu_destroy(BwGpu gpu);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
@@ -5736,6 +5837,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_gpu_write_instances(BwGpu gpu, BwView* view, uint instances, uint commands);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_gpu_write_instances_vulkan(BwGpu gpu, BwView* view, BwVulkanRange instances, BwVulkanRange commands);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwGpuDraws bw_gpu_instance_draws(BwGpu gpu);

@@ -147,6 +147,8 @@ typedef struct bw_trail_vertex bw_trail_vertex;
 typedef struct bw_trail_mesh bw_trail_mesh;
 typedef struct bw_trail_stats bw_trail_stats;
 typedef struct bw_gpu bw_gpu;
+typedef struct bw_vulkan_def bw_vulkan_def;
+typedef struct bw_vulkan_range bw_vulkan_range;
 typedef struct bw_gpu_def bw_gpu_def;
 typedef struct bw_gpu_counters bw_gpu_counters;
 typedef struct bw_gpu_model bw_gpu_model;
@@ -170,6 +172,8 @@ typedef void bw_interrupt_call_fn(void *context);
 typedef const void *bw_assets_open_fn(void *context, const char *path, size_t *size);
 typedef void bw_assets_close_fn(void *context, const void *bytes);
 typedef void *bw_gl_loader_fn(const char *name);
+typedef void *bw_vk_loader_fn(void *instance, const char *name);
+typedef void *bw_vk_submit_fn(void *context, void *command_buffer);
 typedef bw_bool bw_scene_def_on_cue_fn(void *context, const bw_cue *cue);
 typedef void bw_scene_def_on_refusal_fn(void *context, const bw_file_error *warning);
 typedef void bw_scene_def_steer_fn(void *context, bw_vec3 *position);
@@ -635,7 +639,8 @@ struct bw_volley_event {
     float time;
     uint32_t volley;
     bw_beam_id beam;
-    uint32_t reserved[7];
+    uint32_t step;
+    uint32_t reserved[6];
 };
 struct bw_graze_event {
     bw_bullet_id bullet;
@@ -646,7 +651,8 @@ struct bw_graze_event {
     bw_vec3 position;
     float time;
     bw_beam_id beam;
-    uint32_t reserved[2];
+    uint32_t step;
+    uint32_t reserved[1];
 };
 struct bw_explosion_event {
     bw_bullet_id bullet;
@@ -655,7 +661,8 @@ struct bw_explosion_event {
     bw_vec3 position;
     float radius;
     float time;
-    uint32_t reserved[3];
+    uint32_t step;
+    uint32_t reserved[2];
 };
 struct bw_break_event {
     bw_target_id target;
@@ -1191,6 +1198,22 @@ struct bw_trail_stats {
     uint32_t refused;
     uint32_t reserved[10];
 };
+struct bw_vulkan_def {
+    bw_vk_loader_fn *loader;
+    void *instance;
+    void *physical_device;
+    void *device;
+    bw_vk_submit_fn *submit;
+    void *context;
+    uint64_t pipeline_cache;
+    uint32_t frames_in_flight;
+    uint32_t reserved[9];
+};
+struct bw_vulkan_range {
+    uint64_t buffer;
+    uint64_t offset;
+    uint64_t size;
+};
 struct bw_gpu_def {
     bw_gl_loader_fn *loader;
     uint32_t latency;
@@ -1219,7 +1242,9 @@ struct bw_gpu_counters {
     uint32_t candidates;
     uint32_t held;
     uint32_t queued;
-    uint32_t reserved[13];
+    uint32_t refused;
+    uint32_t fading;
+    uint32_t reserved[11];
 };
 struct bw_gpu_model {
     uint32_t count;
@@ -1566,6 +1591,10 @@ bw_trail_stats bw_trails_stats(const bw_trails *trails);
 bw_gpu_def bw_gpu_def_default(bw_gl_loader_fn *loader);
 size_t bw_gpu_memory_size(bw_world *world, const bw_gpu_def *def);
 bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory, size_t size);
+bw_vulkan_def bw_vulkan_def_default(void);
+bw_gpu *bw_gpu_init_vulkan(bw_world *world, const bw_gpu_def *def, const bw_vulkan_def *vulkan, void *memory, size_t size);
+bw_gpu_def bw_gpu_get_def(const bw_gpu *gpu);
+bw_result bw_gpu_begin_frame(bw_gpu *gpu, void *command_buffer);
 void bw_gpu_destroy(bw_gpu *gpu);
 bw_result bw_gpu_check_type(bw_gpu *gpu, bw_bullet_type_id type);
 bw_result bw_gpu_check_pattern(bw_gpu *gpu, bw_pattern_id pattern);
@@ -1582,6 +1611,7 @@ bw_events bw_gpu_events(const bw_gpu *gpu);
 bw_bool bw_gpu_drain(bw_gpu *gpu);
 bw_result bw_gpu_set_model(bw_gpu *gpu, bw_bullet_type_id type, bw_gpu_model model);
 bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances, uint32_t commands);
+bw_result bw_gpu_write_instances_vulkan(bw_gpu *gpu, const bw_view *view, bw_vulkan_range instances, bw_vulkan_range commands);
 bw_gpu_draws bw_gpu_instance_draws(const bw_gpu *gpu);
 size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity);
 bw_gpu_counters bw_gpu_stats(const bw_gpu *gpu);
@@ -1645,6 +1675,8 @@ local constants = {
     FILE_MAX_ASSET_BYTES = 268435456,
     MAX_FORECAST = 60.0,
     GPU_MAX_LATENCY = 8,
+    GPU_MAX_FRAMES = 8,
+    GPU_MAX_WRITES = 16,
     GPU_COMMAND_SIZE = 20,
     MAX_INTERRUPTS = 16,
     NO_ATTRIBUTE = 0xFFFFFFFF,

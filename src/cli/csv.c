@@ -13,6 +13,12 @@ static uint64_t bullet_number(bw_bullet_id id) {
     return ((uint64_t)(id.generation - 1) << 27) + id.index;
 }
 
+/// The GPU's slots count from 0, and any of the world's beside them follow on.
+static uint64_t shown_number(const playback *playing, bw_bullet_id id) {
+    const uint32_t first = playing->first_bullet;
+    return id.index >= first ? bullet_number(id) - first : bullet_number(id) + first;
+}
+
 /// A name that a spreadsheet would take for a formula gets an apostrophe before it.
 static void print_name(const char *name) {
     const bool is_quoted = name[strcspn(name, ",\"")] != '\0';
@@ -56,8 +62,7 @@ bool print_positions(playback *playing) {
         if (i == 0 || bullets[i].type.index != bullets[i - 1].type.index) {
             (void)bw_bullet_type_get(playing->world, bullets[i].type, &type);
         }
-        printf("%" PRIu32 ",%" PRIu64, playing->step,
-               bullet_number(bullets[i].id) - playing->first_bullet);
+        printf("%" PRIu32 ",%" PRIu64, playing->step, shown_number(playing, bullets[i].id));
         print_name(type.name ? type.name : "");
         print_vector(&bullets[i].position);
         printf(",%.9g\n", (double)bullets[i].radius);
@@ -139,8 +144,7 @@ static void print_target(const playback *playing, const event_row *row) {
     (void)snprintf(name, sizeof name, "%s%s%s", target ? target : "", part && *part ? "/" : "",
                    part ? part : "");
     if (row->victim.generation != 0) {
-        (void)snprintf(name, sizeof name, "bullet %" PRIu64,
-                       bullet_number(row->victim) - playing->first_bullet);
+        (void)snprintf(name, sizeof name, "bullet %" PRIu64, shown_number(playing, row->victim));
     }
     print_name(name);
 }
@@ -148,7 +152,7 @@ static void print_target(const playback *playing, const event_row *row) {
 static void print_event(const playback *playing, const event_row *row, double start) {
     printf("%" PRIu32 ",%.9g,%s,", playing->step, start + (double)row->time, row->word);
     if (row->bullet.generation != 0) {
-        printf("%" PRIu64, bullet_number(row->bullet) - playing->first_bullet);
+        printf("%" PRIu64, shown_number(playing, row->bullet));
     }
     print_target(playing, row);
     print_vector(row->point);

@@ -5,6 +5,6 @@
 #include "playback.h"
 
 /// Has the playback's bullets simulated on the GPU from now on. If it fails it says why.
-bool move_to_gpu(playback *playing);
+bool move_to_gpu(playback *playing, const char *api);
 
 #endif

@@ -33,6 +33,7 @@ static const char help[] =
     "  --hash               print the state hash instead\n"
     "  --stats              print every step's counts and times instead\n"
     "  --gpu                simulate the bullets on the GPU\n"
+    "  --gpu-api gl|vulkan  the API of --gpu (gl)\n"
     "render:\n"
     "  --time SECONDS       the moment of a picture, or the length of an animation\n"
     "  --size N | WxH       in pixels (800; an animation 480)\n"

@@ -135,6 +135,11 @@ static bool read_simd(options *chosen, const option *rule, const char *text) {
     return false;
 }
 
+static bool read_gpu_api(options *chosen, const option *rule, const char *text) {
+    return read_text(chosen, rule, text) &&
+           (strcmp(text, "gl") == 0 || strcmp(text, "vulkan") == 0);
+}
+
 static bool read_setting(options *chosen, const option *rule, const char *text) {
     const char *equals = strrchr(text, '=');
     if (!equals || equals - text > BW_MAX_NAME || chosen->setting_count == BW_MAX_PARAMETERS) {
@@ -193,6 +198,7 @@ static const option rules[] = {
     {"--hash", COMMAND_TRACE, .offset = AT(hash)},
     {"--stats", COMMAND_TRACE, .offset = AT(stats)},
     {"--gpu", COMMAND_TRACE, .offset = AT(gpu)},
+    {"--gpu-api", COMMAND_TRACE, read_gpu_api, AT(gpu_api), "gl or vulkan", 0, 0},
     {"-o", WRITING, read_text, AT(output), "a path", 0, 0},
     {"--output", WRITING, read_text, AT(output), "a path", 0, 0},
     {"--time", WRITING, read_number, AT(time), "seconds from 0 to 3600", 0, 3600},
@@ -236,6 +242,9 @@ static bool read_option(options *chosen, int count, char **arguments, int *at) {
 static bool check_trace(const options *chosen) {
     if (chosen->events + chosen->hash + chosen->stats > 1) {
         return complain("give only one of --events, --hash and --stats");
+    }
+    if (chosen->gpu_api && !chosen->gpu) {
+        return complain("--gpu-api needs --gpu");
     }
     if (chosen->gpu && chosen->hash) {
         return complain("the GPU lacks hashes, so --gpu cannot go with --hash");

@@ -47,6 +47,7 @@ typedef struct options {
     uint32_t *at; ///< In rising order. Free it.
     size_t at_count;
     bool events, hash, stats, gpu;
+    const char *gpu_api; ///< "gl", "vulkan", or null for the first.
 
     const char *output;
     option_value time, size, view, radius, trail;

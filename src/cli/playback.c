@@ -251,7 +251,7 @@ bool playback_open(playback *playing, const options *chosen, double seconds, con
                                          .stats = world_stats,
                                          .hash = world_hash,
                                          .write_instances = write_world_instances}};
-    if (!install_attack_file(playing) || (chosen->gpu && !move_to_gpu(playing)) ||
+    if (!install_attack_file(playing) || (chosen->gpu && !move_to_gpu(playing, chosen->gpu_api)) ||
         !start_scene(playing)) {
         return false;
     }

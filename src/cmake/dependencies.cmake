@@ -13,6 +13,7 @@ set(BW_DEPENDENCY_gif libgif-dev - gif_lib.h . gif)
 set(BW_DEPENDENCY_libbulletml libbulletml-dev - bulletml/bulletmlrunner.h . bulletml)
 set(BW_DEPENDENCY_sdl2 libsdl2-dev sdl2 SDL.h SDL2 SDL2)
 set(BW_DEPENDENCY_stb libstb-dev stb stb_image_write.h stb stb)
+set(BW_DEPENDENCY_vulkan libvulkan-dev vulkan vulkan/vulkan.h . vulkan)
 set(BW_DEPENDENCY_yaml libyaml-dev yaml-0.1 yaml.h . yaml)
 
 # name: its config package, then what that package or a parent project may call its target.

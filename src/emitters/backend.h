@@ -12,7 +12,7 @@
 typedef struct bw_backend_volley {
     const bw_payload *load;
     const bw_fire_def *def; ///< Of a free bullet, `velocity` is the bullet's own.
-    bw_ticks moment, age;
+    bw_ticks moment;
     bool follows;        ///< It goes with its emitter's mount...
     bw_transform muzzle; ///< ...at this offset.
 } bw_backend_volley;
@@ -20,8 +20,12 @@ typedef struct bw_backend_volley {
 /// All null if there is no GPU.
 typedef struct bw_backend {
     void *context;
-    /// Ends the bullets that a checked filter, with no attack and no `types`, picks; or refuses.
-    bool (*cancel)(void *context, const bw_filter *filter);
+    /// Has checked effects act at a moment on the bullets that a checked filter with no attack
+    /// picks, or refuses. Null effects cancel them.
+    bool (*order)(void *context, const bw_filter *filter, const bw_effects *effects,
+                  bw_ticks moment);
+    /// Checks all that checked effects lead to.
+    bool (*check_effects)(void *context, const bw_effects *effects);
 
     // These three are null if emitters go on firing in the world.
     /// Checks all that a version of an emitter type fires, or `load` if that is BW_NONE.
@@ -42,6 +46,13 @@ static inline bool bw_backend_allows(const bw_backend *backend, bw_errors *error
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU that is attached lacks %s", feature);
     }
     return !is_refused;
+}
+
+/// Passes an order on to the GPU, if there is one. No attack of the world has bullets there.
+static inline bool bw_backend_order(const bw_backend *backend, const bw_filter *filter,
+                                    const bw_effects *effects, bw_ticks moment) {
+    return backend->order == NULL || filter->attack.generation != 0 ||
+           backend->order(backend->context, filter, effects, moment);
 }
 
 #endif

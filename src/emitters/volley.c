@@ -115,10 +115,10 @@ static bool fire_beam(bw_emitting *with, const launch *out, const bw_fire_def *d
 
 static bool fire_load(bw_emitting *with, const launch *out, const bw_fire_def *def,
                       bw_volley_event *event) {
-    if (with->backend->fire != NULL &&
+    if (with->backend->fire != NULL && !out->load->has_beam &&
         (out->load->pattern.generation != 0 || has_bullet(out->load))) {
-        const bw_backend_volley volley = {out->load, def,          out->moment,
-                                          out->age,  out->follows, local_muzzle(out)};
+        const bw_backend_volley volley = {out->load, def, out->moment, out->follows,
+                                          local_muzzle(out)};
         return with->backend->fire(with->backend->context, &volley, event);
     }
     if (out->load->pattern.generation != 0) {
@@ -404,5 +404,6 @@ void bw_volley_change(bw_emitting *with, uint32_t emitter, const bw_volley *voll
     const bw_pose region = bw_pose_from(&filter.transform);
     filter.types = volley->change->types;
     filter.transform = bw_transform_from(bw_pose_mul(&place, &region));
+    (void)bw_backend_order(with->backend, &filter, &volley->effects, moment);
     with->change(with->context, &filter, &volley->effects);
 }

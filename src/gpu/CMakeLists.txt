@@ -1,24 +1,32 @@
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
-set(texts "${CMAKE_CURRENT_BINARY_DIR}/shader_texts.h")
+include(shaders.cmake)
 
-# Each shader, and records.h, becomes an array named after its file, without comments or includes.
-set(arrays "")
-foreach(path IN LISTS shaders ITEMS "${CMAKE_CURRENT_SOURCE_DIR}/records.h")
-    get_filename_component(name "${path}" NAME_WE)
-    file(READ "${path}" text)
-    string(REGEX REPLACE "(//|#include)[^\n]*" "" text "${text}")
-    string(HEX "${text}" text)
-    string(REGEX REPLACE "(..)" "0x\\1," text "${text}")
-    string(REPLACE "0x0a," "0x0a,\n" text "${text}")
-    string(APPEND arrays "static const char ${name}_text[] = {${text}0};\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
-endforeach()
-file(CONFIGURE OUTPUT "${texts}" CONTENT "${arrays}" @ONLY)
-
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-bw_add_library(gpu DESCRIPTION "Bullets on the GPU for bulletweave" SOURCES ${sources})
-target_include_directories(bulletweave_gpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+file(GLOB sources CONFIGURE_DEPENDS *.c tables/*.c)
+bw_add_library(gpu DESCRIPTION "Bullets on the GPU for bulletweave"
+               SOURCES ${sources} devices/opengl.c "${CMAKE_CURRENT_BINARY_DIR}/kernel_texts.c")
 target_compile_definitions(bulletweave_gpu PRIVATE ${BW_SIMD_DEFINITIONS})
+
+# The host brings Vulkan's loader, so only its headers are needed, and a compiler of SPIR-V.
+option(BW_VULKAN "Build the GPU library's Vulkan back end, where that is possible" ON)
+if(BW_VULKAN AND NOT BW_GODOT)
+    # A cross build might find the build machine's whole folder of headers, so it has to name them.
+    if(NOT CMAKE_CROSSCOMPILING)
+        find_path(BW_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include)
+    endif()
+    find_program(BW_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin)
+    mark_as_advanced(BW_VULKAN_HEADERS BW_GLSLANG)
+    if(BW_VULKAN_HEADERS AND BW_GLSLANG)
+        bw_find_glslang_options()
+        add_library(vulkan_headers INTERFACE)
+        target_include_directories(vulkan_headers SYSTEM INTERFACE "${BW_VULKAN_HEADERS}")
+        target_include_directories(bulletweave_gpu SYSTEM PRIVATE "${BW_VULKAN_HEADERS}")
+        target_compile_definitions(bulletweave_gpu PRIVATE BW_HAS_VULKAN)
+        target_sources(bulletweave_gpu PRIVATE devices/vulkan.c devices/vulkan_setup.c)
+        bw_add_spirv(bulletweave_gpu)
+    else()
+        message(STATUS "bulletweave: leaving out Vulkan, which needs its headers (libvulkan-dev) "
+                       "and glslangValidator (glslang-tools)")
+    endif()
+endif()
 
 if(BUILD_SHARED_LIBS)
     # A shared core hides the code that this library uses, so it links a private copy.

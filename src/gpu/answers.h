@@ -4,22 +4,22 @@
 #define BW_GPU_ANSWERS_H
 
 #include "collision/probe.h"
-#include "gpu/device.h"
+#include "gpu/devices/device.h"
 
 /// A candidate's first contact so far.
 typedef struct bw_verdict {
-    bw_ticks cleared; ///< The start of the contact's stretch, or else the end of the latest step.
+    bw_ticks cleared; ///< The moment of the contact, or else the end of the latest step.
     bw_contact contact;
+    bw_vec surface_velocity;
+    uint32_t near; ///< As in bw_gpu_answer.
     uint32_t slot, course;
 } bw_verdict;
 
 /// What a cast that the host is given stands for.
 typedef struct bw_gpu_question {
     bw_sweep sweep;
-    const bw_targets *targets;
-    bw_ticks clock; ///< The start of its stretch.
-    double start;
-    uint32_t target, verdict;
+    bw_span stretch;
+    uint32_t step, target, verdict;
 } bw_gpu_question;
 
 typedef struct bw_answers {

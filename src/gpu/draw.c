@@ -15,46 +15,44 @@ bw_result bw_gpu_set_model(bw_gpu *gpu, bw_bullet_type_id type, bw_gpu_model mod
 }
 
 static bw_gpu_command command_for(const bw_gpu_drawing *drawing, bw_bullet_type_id type,
-                                  uint32_t first) {
+                                  uint32_t version) {
     const bw_type_model *const given = &drawing->models[type.index];
     const bw_gpu_model model =
         given->generation == type.generation ? given->model : (bw_gpu_model){.count = 4};
-    return (bw_gpu_command){drawing->draw_count,
-                            first,
-                            {model.count, 0, model.first,
-                             model.indexed ? (uint32_t)model.base_vertex : first,
-                             model.indexed ? first : 0}};
+    return (bw_gpu_command){.count = model.count,
+                            .first = model.first,
+                            .base_vertex = (uint32_t)model.base_vertex,
+                            .is_indexed = model.indexed,
+                            .version = version};
 }
 
-/// Gives each type in flight room for all of its bullets, in draw order. Returns the number of
-/// versions covered.
-static uint32_t lay_out(bw_gpu *gpu) {
-    const bw_slots *const slots = &gpu->slots;
+/// Gives each type in flight a command, in draw order, and uploads those.
+static void lay_out(bw_gpu *gpu) {
+    const bw_registry *const registry = &gpu->world->types;
+    const bw_index_set *const in_flight = &gpu->types.in_flight;
     bw_gpu_drawing *const drawing = &gpu->drawing;
     uint64_t *const order = gpu->world->drawing.order;
-    uint32_t versions = 0;
-    for (uint32_t count = 0; count < slots->in_flight.count; versions++) {
-        drawing->commands[versions] = (bw_gpu_command){.index = BW_NONE};
-        if (bw_index_set_has(&slots->in_flight, versions)) {
-            order[count++] = (uint64_t)bw_draw_rank(slots->registry, versions) << 32 | versions;
-        }
+    drawing->draw_count = 0;
+    for (uint32_t i = bw_index_set_next(in_flight, 0); i != BW_NONE;
+         i = bw_index_set_next(in_flight, i + 1)) {
+        order[drawing->draw_count++] = (uint64_t)bw_draw_rank(registry, i) << 32 | i;
     }
-    bw_sort(order, gpu->world->drawing.spare, slots->in_flight.count);
-    uint32_t first = 0;
-    for (drawing->draw_count = 0; drawing->draw_count < slots->in_flight.count;
-         drawing->draw_count++) {
-        const uint32_t version = (uint32_t)order[drawing->draw_count];
-        const bw_bullet_def *const def = &bw_type_at(slots->registry, version)->def;
-        const bw_bullet_type_id type = bw_type_id(slots->registry, version);
-        drawing->commands[version] = command_for(drawing, type, first);
-        drawing->draws[drawing->draw_count] =
-            (bw_gpu_draw){.type = type,
-                          .user_data = def->user_data,
-                          .offset = drawing->draw_count * BW_GPU_COMMAND_SIZE,
-                          .color = def->color};
-        first += slots->type_counts[version];
+    bw_sort(order, gpu->world->drawing.spare, drawing->draw_count);
+    for (uint32_t i = 0; i < drawing->draw_count; i++) {
+        const uint32_t version = (uint32_t)order[i];
+        const bw_bullet_def *const def = &bw_type_at(registry, version)->def;
+        const bw_bullet_type_id type = bw_type_id(registry, version);
+        drawing->places[version] = i;
+        drawing->commands[i] = command_for(drawing, type, version);
+        drawing->draws[i] = (bw_gpu_draw){.type = type,
+                                          .user_data = def->user_data,
+                                          .offset = i * BW_GPU_COMMAND_SIZE,
+                                          .color = def->color};
     }
-    return versions;
+    bw_upload_table(gpu->device, gpu->constants.commands, drawing->commands,
+                    drawing->draw_count * sizeof(bw_gpu_command));
+    bw_upload_table(gpu->device, gpu->constants.command_places, drawing->places,
+                    gpu->types.end * sizeof(uint32_t));
 }
 
 static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) {
@@ -67,8 +65,6 @@ static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) 
             (bw_quat){plane.normal.x, plane.normal.y, plane.normal.z, plane.offset};
     }
     constants->plane_count = view->plane_count;
-    constants->forward = sink->axes[0];
-    constants->up = sink->axes[2];
     constants->format = view->layout;
     constants->camera = view->camera;
     constants->stride = view->stride;
@@ -80,56 +76,72 @@ static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) 
     constants->user_data_offset = view->user_data_offset;
 }
 
-static bool write_instances(bw_gpu *gpu, const bw_instance_sink *sink, uint32_t instances,
-                            uint32_t commands) {
-    bw_errors *const errors = &gpu->world->errors;
-    const bw_slots *const slots = &gpu->slots;
-    if (!bw_device_bind_output(gpu->device, BW_BINDING_INSTANCES, instances,
-                               (uint64_t)slots->ring.taken.count * sink->view.stride, "instances",
-                               errors) ||
-        !bw_device_bind_output(gpu->device, BW_BINDING_COMMANDS, commands,
-                               (uint64_t)slots->in_flight.count * BW_GPU_COMMAND_SIZE, "commands",
-                               errors)) {
+static bool write_instances(bw_gpu *gpu, const bw_instance_sink *sink, bw_vulkan_range instances,
+                            bw_vulkan_range commands) {
+    bw_device *const device = gpu->device;
+    bw_gpu_catch_up(gpu);
+    const uint32_t bullets = gpu->slots.ring.taken.count;
+    const uint32_t draws = gpu->types.in_flight.count;
+    const bw_output outputs[2] = {{instances, (uint64_t)bullets * sink->view.stride, "instances"},
+                                  {commands, (uint64_t)draws * BW_GPU_COMMAND_SIZE, "commands"}};
+    if (!device->calls.take_outputs(device, outputs)) {
         return false;
     }
-    bw_gpu_flush(gpu);
     set_view(&gpu->constants, sink);
-    const uint32_t versions = lay_out(gpu);
-    bw_device_upload(gpu->device, BW_BINDING_BATCH, 0, gpu->drawing.commands,
-                     versions * sizeof(bw_gpu_command));
-    bw_gpu_run(gpu, BW_PROGRAM_COMMAND, versions, BW_GROUP_SIZE);
-    bw_gpu_run(gpu,
-               gpu->trees.pool.taken.count > 0 ? BW_PROGRAM_WRITE_WITH_TREES : BW_PROGRAM_WRITE,
-               slots->pages.count, 1);
+    lay_out(gpu);
+    if (draws > 0) {
+        device->calls.bind_output(device, BW_BINDING_EXCHANGE, 1);
+        bw_gpu_run(gpu, BW_PROGRAM_COMMAND, (bw_gpu_launch){.count = draws},
+                   bw_groups_for(draws, BW_GROUP_SIZE));
+    }
+    if (bullets > 0) {
+        device->calls.bind_output(device, BW_BINDING_STATE, 0);
+        bw_gpu_run_pages(gpu, gpu->trees.pool.taken.count > 0 ? BW_PROGRAM_WRITE_ALL
+                                                              : BW_PROGRAM_WRITE_FREE);
+    }
     return true;
 }
 
-static bool check_request(bw_errors *errors, const bw_view *view, uint32_t instances,
-                          uint32_t commands) {
-    if (view->oldest_first) {
+static bool check_request(const bw_gpu *gpu, const bw_view *view, bool is_vulkan) {
+    bw_errors *const errors = &gpu->world->errors;
+    if (is_vulkan != (gpu->device->calls.begin_frame != NULL)) {
+        bw_refuse(errors, BW_ERROR_STATE, "the GPU is on %s", is_vulkan ? "OpenGL" : "Vulkan");
+    } else if (view->oldest_first) {
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks view.oldest_first");
     } else if (view->color_format != BW_COLOR_BYTES) {
         bw_refuse(errors, BW_ERROR_UNSUPPORTED, "the GPU lacks BW_COLOR_FLOATS");
-    } else if (instances == commands) {
-        bw_refuse(errors, BW_ERROR_ARGUMENT, "instances and commands are both the buffer %u",
-                  instances);
+    } else {
+        return true;
     }
-    return !view->oldest_first && view->color_format == BW_COLOR_BYTES && instances != commands;
+    return false;
+}
+
+static bool request(bw_gpu *gpu, const bw_view *view, bw_vulkan_range instances,
+                    bw_vulkan_range commands, bool is_vulkan) {
+    bw_instance_sink sink;
+    if (!bw_instance_sink_init(&sink, &gpu->world->errors, view, &gpu->world->env.axes, NULL, 0) ||
+        !check_request(gpu, &sink.view, is_vulkan) || !bw_gpu_enter(gpu)) {
+        return false;
+    }
+    const bool good = write_instances(gpu, &sink, instances, commands);
+    bw_gpu_leave(gpu);
+    return good;
 }
 
 bw_result bw_gpu_write_instances(bw_gpu *gpu, const bw_view *view, uint32_t instances,
                                  uint32_t commands) {
     bw_call call;
-    bw_instance_sink sink;
-    bool good =
-        bw_gpu_call_begin(&call, gpu, __func__) &&
-        bw_instance_sink_init(&sink, &gpu->world->errors, view, &gpu->world->env.axes, NULL, 0) &&
-        check_request(&gpu->world->errors, &sink.view, instances, commands) &&
-        bw_device_enter(gpu->device, &gpu->world->errors);
-    if (good) {
-        good = write_instances(gpu, &sink, instances, commands);
-        bw_device_leave(gpu->device);
-    }
+    const bw_vulkan_range names[2] = {{instances, 0, 0}, {commands, 0, 0}};
+    const bool good =
+        bw_gpu_call_begin(&call, gpu, __func__) && request(gpu, view, names[0], names[1], false);
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_gpu_write_instances_vulkan(bw_gpu *gpu, const bw_view *view, bw_vulkan_range instances,
+                                        bw_vulkan_range commands) {
+    bw_call call;
+    const bool good =
+        bw_gpu_call_begin(&call, gpu, __func__) && request(gpu, view, instances, commands, true);
     return bw_call_end(&call, good);
 }
 
@@ -161,27 +173,45 @@ static bw_gpu_bullet bullet_from(const bw_gpu *gpu, const bw_gpu_reading *readin
     return bullet;
 }
 
-static size_t read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity) {
-    const uint32_t pages = gpu->slots.pages.count;
-    const uint32_t most = (uint32_t)(gpu->batch_size / sizeof(bw_gpu_reading) / BW_PAGE_SLOTS);
-    size_t count = 0;
-    bw_gpu_flush(gpu);
-    for (uint32_t page = 0; page < pages; page++) {
-        if (page % most == 0) {
-            gpu->constants.first_page = page;
-            bw_gpu_run(gpu, BW_PROGRAM_READ, bw_min_u32(pages - page, most), 1);
+/// Where bullets are being read back to.
+typedef struct reader {
+    bw_gpu_bullet *bullets;
+    size_t capacity, count;
+} reader;
+
+/// False if the device is lost.
+static bool read_pages(bw_gpu *gpu, bw_gpu_launch launch, reader *to) {
+    bw_device *const device = gpu->device;
+    const uint32_t spare = gpu->reports.capacity;
+    device->calls.bind(device, BW_BINDING_EXCHANGE, BW_BUFFER_REPORTS + spare);
+    bw_gpu_run(gpu, BW_PROGRAM_READ, launch, launch.count);
+    device->calls.send_report(device, spare);
+    const bw_gpu_reading *const readings = device->calls.open_report(device, spare, true);
+    if (readings == NULL) {
+        return bw_device_check(device);
+    }
+    for (uint32_t i = 0; i < launch.count * BW_PAGE_SLOTS; i++) {
+        if (readings[i].tag != 0 && to->count++ < to->capacity) {
+            to->bullets[to->count - 1] = bullet_from(gpu, &readings[i]);
         }
-        bw_gpu_reading readings[BW_PAGE_SLOTS];
-        bw_device_download(gpu->device, BW_BINDING_BATCH, page % most * sizeof readings, readings,
-                           sizeof readings);
-        for (uint32_t i = 0; i < BW_PAGE_SLOTS; i++) {
-            if (readings[i].tag != 0 && count++ < capacity) {
-                bullets[count - 1] = bullet_from(gpu, &readings[i]);
+    }
+    device->calls.close_report(device, spare);
+    return true;
+}
+
+static size_t read_bullets(bw_gpu *gpu, reader to) {
+    const uint32_t most = (uint32_t)(gpu->spare_size / sizeof(bw_gpu_reading) / BW_PAGE_SLOTS);
+    const uint32_t *const pages = gpu->slots.bank_pages;
+    bw_gpu_catch_up(gpu);
+    for (uint32_t bank = 0; bank < gpu->constants.bank_count; bank++) {
+        for (uint32_t first = pages[bank]; first < pages[bank + 1]; first += most) {
+            const uint32_t count = bw_min_u32(pages[bank + 1] - first, most);
+            if (!read_pages(gpu, (bw_gpu_launch){bank, first, count, 0}, &to)) {
+                return 0;
             }
         }
     }
-    gpu->constants.first_page = 0;
-    return count;
+    return to.count;
 }
 
 size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity) {
@@ -189,9 +219,9 @@ size_t bw_gpu_read_bullets(bw_gpu *gpu, bw_gpu_bullet *bullets, size_t capacity)
     size_t count = 0;
     if (bw_gpu_call_begin(&call, gpu, __func__) &&
         bw_check_array(&gpu->world->errors, "bullets", bullets, capacity) &&
-        bw_device_enter(gpu->device, &gpu->world->errors)) {
-        count = read_bullets(gpu, bullets, capacity);
-        bw_device_leave(gpu->device);
+        bw_gpu_check_waiting(gpu) && bw_gpu_enter(gpu)) {
+        count = read_bullets(gpu, (reader){bullets, capacity, 0});
+        bw_gpu_leave(gpu);
     }
     (void)bw_call_end(&call, true);
     return count;

@@ -1,38 +1,63 @@
-// Shoots, fires, moves and kills. Only a cancel touches the device: the rest waits for a flush.
+// Shoots, fires, moves and kills. None of it touches the device until the next flush.
 #include "gpu/fire.h"
 
 #include "attacks/fire.h"
 #include "beams/burn.h"
-#include "gpu/rounds.h"
 
-static bw_bullet_id add_shot(bw_gpu *gpu, uint32_t version, const bw_shot *shot, bw_ticks moment,
-                             bw_ticks age) {
-    const bw_gpu_identity identity = {.born = moment - age,
-                                      .user_data = shot->user_data,
-                                      .shooter = shot->shooter.generation,
-                                      .team = shot->team};
-    bw_gpu_birth *const birth = bw_slots_add(&gpu->slots, version, identity);
-    bw_motion motion = {shot->position, shot->velocity};
-    if (age > 0) {
-        const bw_type *const type = bw_type_at(&gpu->world->types, version);
-        motion = bw_motion_coast(type, motion, bw_seconds_from(bw_earlier(age, type->lifetime)));
-        birth->tag |= BW_TAG_REANCHORED;
+/// Makes room for free bullets of a checked version.
+static bool make_room(bw_gpu *gpu, uint32_t version, size_t count) {
+    return bw_slots_check_room(&gpu->slots, &gpu->world->errors, count) &&
+           bw_gpu_types_hold(&gpu->types, version, bw_gpu_origin(gpu, 0).stamp);
+}
+
+static bool has_forces(const bw_fields *fields) {
+    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
+        if (bw_field_has_force(&fields->items[i])) {
+            return true;
+        }
     }
-    birth->motion = (bw_gpu_motion){motion.position, (uint32_t)moment, motion.velocity,
-                                    (uint32_t)(moment >> 32)};
-    return bw_gpu_bullet_id(gpu, birth->slot, birth->identity.generation);
+    return false;
+}
+
+/// Adds a free bullet, for which `def` has the position and the velocity.
+static bw_bullet_id add_shot(bw_gpu *gpu, uint32_t version, const bw_fire_def *def,
+                             bw_ticks moment) {
+    const bw_type *const type = bw_type_at(&gpu->world->types, version);
+    const bw_origin origin = bw_gpu_origin(gpu, moment);
+    bw_gpu_birth birth = bw_birth_for(gpu->world, def, &origin);
+    bw_motion motion = {def->transform.position, def->velocity};
+    const bw_ticks age = moment - birth.identity.born;
+    if (type->steers || has_forces(&gpu->world->bullets.fields)) {
+        birth.tag |= BW_TAG_ON_ARC | BW_TAG_HAS_STATUS | (age > 0 ? BW_TAG_HELD : 0);
+        gpu->has_arcs = true;
+    } else if (age > 0) {
+        motion = bw_motion_coast(type, motion, bw_seconds_from(bw_earlier(age, type->lifetime)));
+        birth.tag |= BW_TAG_HAS_STATUS;
+    }
+    birth.tag |= version;
+    birth.identity.color = type->def.color;
+    birth.motion = (bw_gpu_motion){motion.position, (uint32_t)moment, motion.velocity,
+                                   (uint32_t)(moment >> 32)};
+    const bw_gpu_birth *const added = bw_slots_add(&gpu->slots, &birth);
+    return bw_gpu_bullet_id(gpu, added->slot, added->identity.generation);
 }
 
 static bool shoot(bw_gpu *gpu, bw_bullet_type_id type, const bw_shot *shots, size_t count,
                   bw_bullet_id *ids) {
     bw_world *const world = gpu->world;
-    const uint32_t version = bw_gpu_require_type(world, type);
-    bool good = version != BW_NONE && bw_slots_check_room(&gpu->slots, &world->errors, count);
+    const uint32_t version = bw_gpu_require_type(&gpu->walk, type);
+    bool good = version != BW_NONE && make_room(gpu, version, count);
     for (size_t i = 0; good && i < count; i++) {
         good = bw_check_shot(world, &shots[i]);
     }
     for (size_t i = 0; good && i < count; i++) {
-        const bw_bullet_id id = add_shot(gpu, version, &shots[i], world->env.step.end, 0);
+        const bw_fire_def def = {.transform.position = shots[i].position,
+                                 .velocity = shots[i].velocity,
+                                 .shooter = shots[i].shooter,
+                                 .target = shots[i].target,
+                                 .user_data = shots[i].user_data,
+                                 .team = shots[i].team};
+        const bw_bullet_id id = add_shot(gpu, version, &def, world->env.step.end);
         if (ids != NULL) {
             ids[i] = id;
         }
@@ -79,7 +104,7 @@ bw_result bw_gpu_bullet_kill(bw_gpu *gpu, bw_bullet_id bullet) {
     const bool began = bw_gpu_call_begin(&call, gpu, __func__);
     const bool good = began && bw_gpu_bullet_is_alive(gpu, bullet);
     if (good) {
-        bw_slots_kill(&gpu->slots, slot_of(gpu, bullet), BW_DEATH_KILLED);
+        bw_slots_kill(&gpu->slots, slot_of(gpu, bullet), BW_TAG_KILLED);
     } else if (began) {
         bw_refuse_id(&gpu->world->errors, "bullet", bullet.index, bullet.generation);
     }
@@ -101,8 +126,8 @@ static bw_attack_id fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *
     } else {
         placed.transform = bw_env_with_basis(&world->env, def->transform);
     }
-    const uint32_t attack =
-        bw_trees_fire(&gpu->trees, &gpu->slots, world, pattern, &placed, moment);
+    const bw_origin origin = bw_gpu_origin(gpu, moment);
+    const uint32_t attack = bw_trees_fire(&gpu->trees, pattern, &placed, &origin);
     if (attack == BW_NONE) {
         return (bw_attack_id){0, 0};
     }
@@ -177,15 +202,15 @@ bw_result bw_gpu_attack_implode(bw_gpu *gpu, bw_attack_id attack) {
     bw_call call;
     const bool good = bw_gpu_call_begin(&call, gpu, __func__) && check_attack(gpu, attack);
     if (good) {
-        bw_trees_implode(&gpu->trees, &gpu->slots, attack_of(gpu, attack));
+        bw_trees_implode(&gpu->trees, attack_of(gpu, attack));
     }
     return bw_call_end(&call, good);
 }
 
 static bool check_emitter(void *context, uint32_t type, const bw_payload *load) {
     bw_gpu *const gpu = context;
-    return type != BW_NONE ? bw_gpu_check_emitter_type(gpu->world, type, &gpu->walk)
-                           : bw_gpu_check_load(gpu->world, load);
+    return type != BW_NONE ? bw_gpu_check_emitter_type(&gpu->walk, type)
+                           : bw_gpu_check_load(&gpu->walk, load);
 }
 
 static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volley_event *event) {
@@ -193,9 +218,6 @@ static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volle
     bw_world *const world = gpu->world;
     const bw_payload *const load = volley->load;
     const bw_fire_def *const def = volley->def;
-    if (!bw_gpu_check_load(world, load)) {
-        return false;
-    }
     if (load->pattern.generation != 0) {
         const bw_mover mover = {world->emitters.items[event->emitter.index].mount,
                                 bw_env_with_basis(&world->env, volley->muzzle), event->emitter};
@@ -204,16 +226,11 @@ static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volle
             fire(gpu, load->pattern, def, volley->moment, volley->follows ? &mover : NULL);
         return event->attack.generation != 0;
     }
-    if (!bw_slots_check_room(&gpu->slots, &world->errors, 1)) {
+    const uint32_t version = bw_gpu_require_type(&gpu->walk, load->bullet);
+    if (version == BW_NONE || !make_room(gpu, version, 1)) {
         return false;
     }
-    const bw_shot shot = {.position = def->transform.position,
-                          .velocity = def->velocity,
-                          .user_data = def->user_data,
-                          .shooter = def->shooter,
-                          .team = def->team};
-    event->bullet = add_shot(gpu, bw_registry_current(&world->types, BW_HANDLE(load->bullet)),
-                             &shot, volley->moment, volley->age);
+    event->bullet = add_shot(gpu, version, def, volley->moment);
     return true;
 }
 
@@ -229,47 +246,43 @@ static void leave_emitter(void *context, uint32_t emitter) {
     }
 }
 
-static bool cancel(void *context, const bw_filter *filter) {
+static bool check_effects(void *context, const bw_effects *effects) {
     bw_gpu *const gpu = context;
-    if (!bw_device_enter(gpu->device, &gpu->world->errors)) {
-        return false;
-    }
-    const bw_transform transform = bw_transform_unit(filter->transform);
-    const bw_solid region = bw_solid_from(&gpu->world->meshes, &filter->region);
-    const bw_gpu_filter picker = {.rotation = transform.rotation,
-                                  .position = transform.position,
-                                  .type = filter->type.generation,
-                                  .a = region.a,
-                                  .kind = region.kind,
-                                  .b = region.b,
-                                  .radius = region.radius,
-                                  .team = filter->team,
-                                  .except_team = filter->except_team,
-                                  .include_inactive = filter->include_inactive};
-    bw_gpu_flush(gpu);
-    bw_device_upload(gpu->device, BW_BINDING_BATCH, 0, &picker, sizeof picker);
-    bw_gpu_run(gpu, BW_PROGRAM_CANCEL, gpu->slots.pages.count, 1);
-    bw_device_leave(gpu->device);
-    gpu->has_unreported = true;
-    return true;
+    return bw_gpu_check_effects(&gpu->walk, effects);
+}
+
+static bool order(void *context, const bw_filter *filter, const bw_effects *effects,
+                  bw_ticks moment) {
+    bw_gpu *const gpu = context;
+    const bw_gpu_constants *const constants = &gpu->constants;
+    const bw_stamp until = {constants->round + 1, constants->step + 1 + gpu->def.max_lag};
+    // With no slot taken and no report unread, there is nothing that could obey it.
+    const bool is_idle = gpu->slots.ring.taken.count == 0 && gpu->reports.count == 0 &&
+                         gpu->reports.summary.queued_happenings == 0;
+    return (effects == NULL || check_effects(gpu, effects)) &&
+           (is_idle || bw_zones_order(&gpu->zones, filter, effects, moment, until));
 }
 
 bw_backend bw_gpu_backend(bw_gpu *gpu) {
-    return gpu->def.takes_volleys
-               ? (bw_backend){gpu, cancel, check_emitter, fire_volley, leave_emitter, false}
-               : (bw_backend){.context = gpu, .cancel = cancel};
+    bw_backend backend = {.context = gpu, .order = order, .check_effects = check_effects};
+    if (gpu->def.takes_volleys) {
+        backend.check_emitter = check_emitter;
+        backend.fire = fire_volley;
+        backend.leave_emitter = leave_emitter;
+    }
+    return backend;
 }
 
 bw_result bw_gpu_check_type(bw_gpu *gpu, bw_bullet_type_id type) {
     bw_call call;
     const bool good =
-        bw_gpu_call_begin(&call, gpu, __func__) && bw_gpu_require_type(gpu->world, type) != BW_NONE;
+        bw_gpu_call_begin(&call, gpu, __func__) && bw_gpu_require_type(&gpu->walk, type) != BW_NONE;
     return bw_call_end(&call, good);
 }
 
 bw_result bw_gpu_check_pattern(bw_gpu *gpu, bw_pattern_id pattern) {
     bw_call call;
     const bool good = bw_gpu_call_begin(&call, gpu, __func__) &&
-                      bw_gpu_require_pattern(gpu->world, pattern) != BW_NONE;
+                      bw_gpu_require_pattern(&gpu->walk, pattern) != BW_NONE;
     return bw_call_end(&call, good);
 }

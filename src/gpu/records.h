@@ -1,6 +1,13 @@
 // What the CPU and the kernels exchange. Both C and GLSL read this file, so every vector starts on
 // 16 bytes and every 64-bit number on 8.
 //
+// A kernel has four buffers, which is all that Vulkan promises:
+// - A bank holds bullets. There are as many as the device's limit on a buffer calls for.
+// - The tables hold all that only the CPU writes. An address counts their quads, of 16 bytes. For
+//   each BW_TABLE the build writes a function that loads one: load_type for bw_gpu_type.
+// - The state holds counts, and the happenings that wait to be reported.
+// - The last is a batch from the CPU or a report to it.
+//
 // A remote shape is a mesh or one that the host resolves. A bullet near one is a candidate, and
 // flies on only as far as the CPU's answers reach.
 #ifndef BW_GPU_RECORDS_H
@@ -14,66 +21,142 @@
 #define BW_RECORD(name)                                                                            \
     typedef struct name name;                                                                      \
     struct name
+
+/// Up to four pieces, the latest first, and then zeros. See BW_KEY_INDEX_BITS.
+typedef struct bw_gpu_keys {
+    uint32_t keys[4];
+} bw_gpu_keys;
+
+/// A number with twice a float's digits, as the sum of two floats.
+typedef struct bw_gpu_pair {
+    float high, low;
+} bw_gpu_pair;
 #endif
 
-#define BW_BINDING_TAGS 0
-#define BW_BINDING_MOTIONS 1
-#define BW_BINDING_RECORDS 2
-#define BW_BINDING_TYPES 3
-#define BW_BINDING_ARMS 4
-#define BW_BINDING_STAGES 5
-#define BW_BINDING_SCENE 6
-#define BW_BINDING_PIECES 7
-#define BW_BINDING_STATE 8
-#define BW_BINDING_HITS 9
-#define BW_BINDING_NOTICES 10
-#define BW_BINDING_BATCH 11
-#define BW_OWN_BINDINGS 12
-// The rest hold either the parts of a report or the host's buffers.
-#define BW_BINDING_REPORT 12
-#define BW_BINDING_REPORT_HITS 13
-#define BW_BINDING_REPORT_DEATHS 14
-#define BW_BINDING_INSTANCES 12
-#define BW_BINDING_COMMANDS 13
-#define BW_BINDINGS 15
+#define BW_TABLE(name) BW_RECORD(name)
+
+/// In bytes.
+#define BW_QUAD 16u
+
+#define BW_BINDING_BANK 0
+#define BW_BINDING_TABLES 1
+#define BW_BINDING_STATE 2    ///< Or the host's instances.
+#define BW_BINDING_EXCHANGE 3 ///< The batch, a report or the host's draw commands.
+#define BW_BINDINGS 4
 
 /// The threads of a group that walks a list.
 #define BW_GROUP_SIZE 64u
-/// The slots of a page, which is the work of one group.
-#define BW_PAGE_SLOTS 256u
+/// The slots of a page, each of which has a thread. Vulkan promises no larger group.
+#define BW_PAGE_SLOTS 128u
+/// The pages that a group of fly_free or write_free takes, each of which it reads while it works on
+/// the one before. Those kernels would otherwise mostly wait. A group of any other takes one.
+#define BW_PAGE_RUN 8u
 /// Groups are launched in rows of this many, since one axis holds too few.
 #define BW_GROUP_ROW 1024u
+#define BW_MAX_BANKS 64u
 #define BW_MAX_LAG 256u
 #define BW_MAX_OVERSIZED 32u
-/// A passage's key is a piece's index, under a set bit and the low bits of its generation.
-#define BW_KEY_INDEX_BITS 21u
-
-/// A leaf is swept along chords of at most these ticks, 1/240 s, since its path may curve.
-#define BW_LONGEST_TREE_STRETCH 2940000
 #define BW_REACH_SAMPLES 64u
+/// A key is a piece's index, under the low bits of its generation and a set bit.
+#define BW_KEY_INDEX_BITS 21u
+/// The quads of the ring of orders. An order that starts near its end runs on past that.
+#define BW_ORDER_RING 65536u
+/// Moments that need only be near are kept in one word, without this many low bits.
+#define BW_COARSE_BITS 10u
 
-// The lists of a round.
-#define BW_LIST_SUSPECTS 0u ///< Bullets that only fly on or expire, unless they touch a target.
-#define BW_LIST_BUSY 1u     ///< Bullets that need a closer look.
-#define BW_LISTS 2u
+// After its records, a bank has these columns, each of a quad for every slot. Then come its tags
+// and its list of busy slots, each of a word for every slot.
+#define BW_COLUMN_MOTION 0u
+#define BW_COLUMN_ARC 2u
+#define BW_COLUMN_STATUS 4u
+#define BW_COLUMN_EASING 5u
+#define BW_COLUMN_NOTICES 6u ///< A ring, with room for BW_MOST_NOTICES from each slot.
+#define BW_COLUMN_COUNT 9u
+#define BW_MOST_NOTICES 3u
+#define BW_RECORD_QUADS 16u
 
 // A slot's tag is the version of its bullet's type, under these flags.
 #define BW_TAG_TYPE 0x000FFFFFu
 #define BW_TAG_ALIVE 0x00100000u
 #define BW_TAG_IN_TREE 0x00200000u
-#define BW_TAG_HAS_MEMORY 0x00400000u ///< Its `memory` has been set up.
-#define BW_TAG_REANCHORED 0x00800000u ///< Its anchor is not its birth.
-#define BW_TAG_HELD 0x01000000u       ///< It has only got as far as its memory's `clock`.
-#define BW_TAG_ANSWERED 0x02000000u   ///< Its memory's `answer` names a contact in the batch.
-#define BW_TAG_PASSING 0x04000000u    ///< It has an open passage.
-#define BW_TAG_CROWDED 0x08000000u    ///< It has had to forget a passage that may still be open.
-#define BW_TAG_REBOUNDED 0x10000000u  ///< It has left a surface, which it may still be touching.
-#define BW_TAG_ENTERED 0x20000000u    ///< It has been inside the world's bounds.
+#define BW_TAG_ON_ARC 0x00400000u
+#define BW_TAG_EASING 0x00800000u
+#define BW_TAG_HAS_STATUS 0x01000000u   ///< When it is due no longer follows from its type alone.
+#define BW_TAG_HAS_PREVIOUS 0x02000000u ///< Its course changed at its anchor.
+#define BW_TAG_SCALED 0x04000000u
+#define BW_TAG_ENTERED 0x08000000u ///< It has been inside the world's bounds.
+#define BW_TAG_HELD 0x10000000u    ///< It has only got as far as its record's `clock`.
+#define BW_TAG_WATCHED 0x20000000u ///< It needs a closer look, wherever it is.
+#define BW_TAG_KILLED 0x40000000u
+#define BW_TAG_IMPLODED 0x80000000u ///< This spares it if it has left its tree.
+/// Without BW_TAG_ALIVE: it has died, and is still drawn. If it has BW_TAG_EASING too, it was a
+/// leaf, and that column has its rotation.
+#define BW_TAG_FADING BW_TAG_HELD
 
-/// The cause of a notice that is no death: the bullet has left its tree.
+// The flags of a record.
+#define BW_IS_CROWDED 0x0001u   ///< It has had to forget a passage that may still be open.
+#define BW_IS_REBOUNDED 0x0002u ///< It has left a surface, which it may still be touching.
+#define BW_IS_LANDED 0x0004u
+#define BW_IS_ROLLING 0x0008u ///< Its arc lies along the surface of its `normal`.
+#define BW_IS_STUCK 0x0010u
+#define BW_IS_ATTACHED 0x0020u ///< It is stuck, and `normal` has become its place on the piece.
+#define BW_IS_SHUNNING 0x0040u ///< It was aimed on by its parent, and passes its recent hits.
+#define BW_IS_ASKING 0x0080u   ///< It is heading for a remote shape.
+#define BW_IS_STRIKING 0x0100u ///< What is due follows from a hit on `last_piece`...
+#define BW_IS_TIMED 0x0200u    ///< ...or from its timers.
+#define BW_IS_STEERED 0x0400u  ///< The first change that is due has steered it already.
+#define BW_IS_ENDING 0x0800u   ///< It dies once nothing is due.
+#define BW_IS_ARRIVING 0x1000u ///< It is piercing all that it starts inside, in order of index.
+#define BW_WEDGED_SHIFT 13     ///< 3 bits: as bw_cold.wedged.
+#define BW_FLIPS_SHIFT 16      ///< 8 bits: its latest changes of type that came at once.
+#define BW_DEPTH_SHIFT 24      ///< 8 bits: as bw_record.depth.
+
+// The traits of a type.
+#define BW_TYPE_STEERS 0x0001u
+#define BW_TYPE_BENDS 0x0002u   ///< It has acceleration or drag.
+#define BW_TYPE_TURNS 0x0004u   ///< It may bounce, at a target or an edge.
+#define BW_TYPE_PRESSES 0x0008u ///< As bw_can_press.
+#define BW_TYPE_STICKS 0x0010u
+#define BW_TYPE_BY_PART 0x0020u
+#define BW_TYPE_CULLED 0x0040u ///< The world's bounds end it...
+#define BW_TYPE_ENTERS 0x0080u ///< ...but only once it has been inside.
+#define BW_TYPE_HAS_EDGES 0x0100u
+#define BW_TYPE_QUIET 0x0200u ///< It has no timer, and the end of its lifetime sets nothing off.
+#define BW_TYPE_BLASTS_ON_IMPACT 0x0400u
+#define BW_TYPE_BLASTS_ON_LIFETIME 0x0800u
+#define BW_TYPE_CHOOSES 0x1000u
+#define BW_TYPE_RETURNS 0x2000u ///< It homes on its shooter.
+
+// What the fields of a step do.
+#define BW_FIELDS_PUSH 1u    ///< Some have forces or a time scale, so all free bullets fly arcs.
+#define BW_FIELDS_CHANGE 2u  ///< Some have a change.
+#define BW_FIELDS_RESTART 4u ///< Arcs that were planned before this step no longer hold.
+
+// The flags of a piece.
+#define BW_PIECE_COLLIDES 1u
+#define BW_PIECE_REMOTE 2u ///< Some shape of its target is.
+#define BW_PIECE_GRAZES_ON_ENTRY 4u
+#define BW_PIECE_BREAKER_SHIFT 4 ///< The rest is the slot of the bullet that breaks it.
+
+/// As BW_REACTION.
+#define BW_GPU_REACTION 24000000u
+
+// The causes of notices that are no deaths: the bullet has faded out, or has left its tree.
+#define BW_NOTICE_FADED 14u
 #define BW_NOTICE_FREED 15u
+/// Added to the cause of a death after which the bullet keeps its slot, until it has faded out.
+#define BW_NOTICE_FADES 16u
 
-/// All that a quiet step reads of a bullet, besides its tag.
+// The kinds of happening, besides a hit's, which is its bw_outcome.
+#define BW_HAPPENING_GRAZE 16u
+#define BW_HAPPENING_EXPLOSION 17u
+#define BW_HAPPENING_CHILD 18u
+#define BW_HAPPENING_AIMED_CHILD 19u
+
+/// The most values that a formula of `t` may hold at once.
+#define BW_FORMULA_DEPTH 8u
+
+/// All that a quiet step reads of a plain bullet, besides its tag.
 BW_RECORD(bw_gpu_motion) {
     bw_vec3 position;
     uint32_t low; ///< Of the moment at which a free bullet is here; or its arm, in a tree.
@@ -81,99 +164,163 @@ BW_RECORD(bw_gpu_motion) {
     uint32_t high; ///< Of that moment; or its leaf.
 };
 
-/// What never changes of a bullet.
+/// A cubic from a bullet's anchor, as in bullets/steering.h.
+BW_RECORD(bw_gpu_arc) {
+    bw_vec3 travel;
+    uint32_t ticks;
+    bw_vec3 velocity; ///< At its end.
+    float pace;
+};
+
+BW_RECORD(bw_gpu_status) {
+    bw_ticks due;                   ///< The moment of its next timer, or of its lifetime's end.
+    uint32_t goal, goal_generation; ///< The target that it was told to home on.
+};
+
 BW_RECORD(bw_gpu_identity) {
-    bw_ticks born;
+    bw_ticks born; ///< When its age was 0.
     uint64_t user_data;
     uint32_t generation;
     uint32_t shooter, team; ///< As in bw_target_filter.
-    uint32_t seed;
+    uint32_t color;
 };
 
-/// How far a bullet has got. Each step's path is cut into stretches, which are straight.
-BW_RECORD(bw_gpu_progress) {
-    bw_ticks clock;       ///< The start of its stretch.
-    double last_fraction; ///< As in bw_probe.
-    uint32_t last_piece;
+/// What only a closer look at a bullet reads. Its path is cut into stretches, which are straight.
+BW_RECORD(bw_gpu_record) {
+    bw_gpu_identity identity;
+    bw_ticks clock, stop; ///< The ends of its stretch.
     uint32_t step;
     /// Changes whenever answers about its future would. Others are then thrown away.
     uint32_t course;
-    float scale;          ///< Of its radius, from the tree that it left.
-    uint32_t passages[4]; ///< Keys, the latest first; 0 if unused.
-    bw_ticks apex;        ///< Of its last hop, whose whole chord would lie in the surface.
-    uint32_t pierces, bounces;
-};
+    float last_fraction; ///< Of its latest contact in the stretch, or -1...
+    uint32_t last_piece; ///< ...and that piece.
 
-/// What few bullets need.
-BW_RECORD(bw_gpu_memory) {
+    bw_gpu_keys passages;
+    bw_gpu_keys recent, older; ///< The last eight targets that it or its parents have hit.
+    bw_gpu_keys grazed;
+    bw_gpu_keys graze_due; ///< For each of those, the coarse moment of its next graze; or 0.
+
     bw_vec3 previous; ///< Where it was as the step of its anchor began.
-    uint32_t answer;
-    bw_ticks cleared;  ///< It touches no remote shape before this.
-    uint32_t asked;    ///< The last round in which this course was a candidate.
-    uint32_t contacts; ///< In its step.
+    float scale;      ///< Of its hitbox, from the tree that it left.
+    bw_vec3 normal;   ///< Of its latest contact.
+    float margin;     ///< On its radius, for as long as it has a passage.
+
+    bw_ticks cleared; ///< It touches no remote shape before this.
+    uint32_t asked;   ///< The last round in which this course was a candidate.
+    uint32_t answer;  ///< The place in the batch of its contact at `cleared`, or BW_NONE.
+
+    uint32_t pierces, bounces, edges, rounds;
+    uint32_t spent, fields; ///< As in bw_cold.
+    uint32_t flags;
+    uint32_t mark; ///< The piece that its arc homes on, or that it is stuck to; or BW_NONE.
+
+    bw_ticks alarm;      ///< The age of its next timer, or -1 if that has yet to be found.
+    uint32_t stopped_at; ///< Coarse.
+    float appears;       ///< The age from which it fades in.
+
+    uint32_t due, due_from; ///< A bit for each change that waits, and the address of change 0.
+    uint32_t next_order;
+    uint32_t mark_generation; ///< Of what it is stuck to.
 };
 
-BW_RECORD(bw_gpu_record) {
-    bw_gpu_identity identity;
-    bw_gpu_progress progress;
-    bw_gpu_memory memory;
-};
-
-BW_RECORD(bw_gpu_type) {
+BW_TABLE(bw_gpu_type) {
     bw_vec3 acceleration;
     float drag;
-    bw_ticks lifetime;
-    float radius;
+    bw_ticks first_due; ///< The earlier of `lifetime` and `first_timer`.
+    float sense;        ///< How far from its centre a target may matter to it...
+    uint32_t sensed;    ///< ...and the groups that may.
+    uint32_t traits;
+    float radius, half_length;
     uint32_t groups;
     bw_vec3 size;
     float stretch;
-    uint32_t facing, color, culling;
+    uint32_t facing, color;
+    float fade_in;
+    uint32_t generation; ///< Of its id.
+    bw_ticks lifetime, first_timer;
     float damage;
-    uint32_t hurts, stopped_by, pierces, bounces;
+    uint32_t hurts, stopped_by, pierces;
+    uint32_t bounces;
     float pierce_keep, bounce_keep, scatter;
-    uint32_t by_part;
-    uint32_t index, generation; ///< Its id.
-    uint32_t unused[2];
+    float thrust, min_speed, max_speed, turn;
+    float homing;
+    uint32_t homing_groups;
+    float homing_range, lead;
+    float beat; ///< In ticks.
+    float friction, landing_speed;
+    uint32_t changes; ///< The address of the first.
+    uint32_t wrap, reflect, edges;
+    // The rest have a bit for each change.
+    uint32_t children;
+    uint32_t on_time, on_hit, on_death, on_bounce;
+    uint32_t on_graze, on_edge, on_near;
+    float fade_out;
+};
+
+/// As bw_change.
+BW_TABLE(bw_gpu_change) {
+    bw_ticks at, every;
+    uint32_t count, near_groups;
+    float within;
+    uint32_t counts_hits; ///< Whether its volley is the number of the bullet's hits.
+    uint32_t aim;
+    float turn, speed;
+    float over; ///< In ticks.
+    uint32_t pattern, pattern_generation, heading, heading_groups;
+    float inherit;
+    uint32_t become; ///< A version, or BW_NONE.
+    uint32_t end;    ///< The cause of the death that it brings, or BW_NONE.
+    uint32_t unused;
 };
 
 /// One branch of one attack.
-BW_RECORD(bw_gpu_arm) {
+BW_TABLE(bw_gpu_arm) {
     bw_quat rotation;
     bw_vec3 position;
     uint32_t seed;
     bw_vec3 drift;
     uint32_t mover;                ///< The piece that carries it...
     uint32_t moves_from;           ///< ...from this step on; or BW_NONE.
-    uint32_t stages, stage_count;  ///< The first is an index.
+    uint32_t stages, stage_count;  ///< The first is an address.
     uint32_t owner;                ///< As bw_owner.
     bw_ticks born, fired;          ///< When its age was 0, and when it appeared.
     bw_ticks shown, hidden, freed; ///< The moments of its active window and of its release.
-    uint32_t next, unused;         ///< The attack's next arm, or BW_NONE.
+    uint32_t next;                 ///< The attack's next arm, or BW_NONE.
+    uint32_t resizes;
 };
 
-/// As bw_stage and its bw_curve. Angles are in turns.
-BW_RECORD(bw_gpu_stage) {
-    double start, speed, accel;
-    double wait, loop; ///< In ticks.
-    double final_speed, ease_time, wave_period;
+/// What the bullets of a child attack take from their parent, as in bw_brood.
+BW_TABLE(bw_gpu_heritage) {
+    bw_gpu_keys inside, recent, older;
+    float radius;
+    uint32_t is_aimed, depth, unused;
+};
+
+/// As bw_stage and its bw_curve.
+BW_TABLE(bw_gpu_stage) {
+    bw_gpu_pair start, speed;
+    bw_gpu_pair half_accel;
+    uint32_t kind, count;
     bw_vec3 axis;
-    uint32_t kind;
+    float step; ///< In turns, as are `first` and `wave_phase`.
+    float ramp_first, ramp_last, scatter, first;
+    uint32_t ordinal, is_parabola, resize, paths; ///< `paths`, `keys` and `terms` count words.
+    bw_ticks wait, loop;
+    bw_gpu_pair gain; ///< Of speed, over `ease_time`.
+    bw_gpu_pair wave_frequency;
+    float ease_time, wave_amplitude, wave_phase;
+    uint32_t terms; ///< Its formulas of `t`, or 0. Each term is a bw_term_kind and a float.
+    uint32_t keys, key_count, columns, rows;
     bw_vec3 stretch;
-    uint32_t count;
+    uint32_t layers; ///< Of a grid, as are `columns` and `rows`.
     bw_vec3 stretch_speed;
-    float step;
+    uint32_t sides;
     bw_vec3 stretch_accel;
-    float first;
-    uint32_t cells[3], sides;
-    float ramp_first, ramp_last, scatter;
-    uint32_t ordinal;
-    float wave_amplitude, wave_phase;
-    uint32_t keys, key_count; ///< Here and in `paths`, an offset is in words.
-    uint32_t paths, resize, is_parabola, unused;
+    uint32_t unused;
 };
 
 /// An even movement and turn over one step.
-BW_RECORD(bw_gpu_track) {
+BW_TABLE(bw_gpu_track) {
     bw_quat rotation; ///< At the start.
     bw_vec3 from;
     float turns;
@@ -184,7 +331,7 @@ BW_RECORD(bw_gpu_track) {
 };
 
 /// A target or a part during one step, as in bw_piece and bw_target.
-BW_RECORD(bw_gpu_piece) {
+BW_TABLE(bw_gpu_piece) {
     bw_gpu_track track;
     bw_vec3 a;
     uint32_t kind;
@@ -193,29 +340,51 @@ BW_RECORD(bw_gpu_piece) {
     bw_vec3 center;  ///< Of the sphere that a passage through it lasts for...
     float bounds;    ///< ...and its radius, or 0 if the passage ends with its own shape.
     bw_vec3 low;     ///< Of a target's box.
-    uint32_t groups; ///< Of a target; 0 unless it collides.
+    uint32_t groups; ///< Its target's.
     bw_vec3 high;
     uint32_t team;
     bw_vec3 whole_center; ///< Of a target's bounding sphere.
     float whole_radius;
-    uint32_t target, next, generation;
-    float reach;
-    uint32_t is_remote; ///< Whether any shape of its target is.
-    uint32_t is_broken;
-    uint32_t unused[2];
+    uint32_t target, next, generation, flags;
+    bw_ticks gone_at; ///< When it broke, or will in this step; see gpu/rehearsal.h.
+    float graze_radius;
+    uint32_t graze_every; ///< Coarse.
 };
 
-/// One step that is remembered. Offsets are into the scene's words.
-BW_RECORD(bw_gpu_span) {
+/// A field during one step, or an order: a cancel or a change of the bullets that a filter picks.
+/// The generations of its types follow it.
+BW_TABLE(bw_gpu_zone) {
+    bw_gpu_change change;
+    bw_gpu_track track;
+    bw_vec3 a; ///< Of a field, its half-lengths. Otherwise, with `b` and `radius`, as in bw_solid.
+    uint32_t kind;
+    bw_vec3 b;
+    float radius;
+    bw_vec3 acceleration;
+    float pull;
+    float drag, time_scale;
+    uint32_t bit;    ///< Of a field that has a change.
+    uint32_t pushes; ///< Whether it has a force or a time scale.
+    bw_ticks moment; ///< Of an order.
+    uint32_t leads;  ///< Whether it was given between steps, and so belongs to the next.
+    uint32_t include_inactive;
+    uint32_t team, except_team, type_count;
+    uint32_t size; ///< In quads, with its types.
+};
+
+/// One step that is remembered. bw_bvh.first follows it. The rest are addresses.
+BW_TABLE(bw_gpu_span) {
     bw_ticks start, end;
-    uint32_t pieces;       ///< The index of its piece 0.
-    uint32_t order, nodes; ///< Of the hierarchy over its targets, as in bw_targets.
-    uint32_t level_count;
-    uint32_t first[8];
+    uint32_t pieces;
+    uint32_t order, nodes, groups; ///< Of the hierarchy over its targets, as in bw_targets.
+    uint32_t levels, level_count, target_count;
+    uint32_t substep_phase; ///< The ticks from the start of a substep to `start`.
+    uint32_t fields, fields_end, field_flags;
+    uint32_t kept_fields; ///< The bits that stand for the same fields as in the step before.
 };
 
 /// As bw_oversized.
-BW_RECORD(bw_gpu_oversized) {
+BW_TABLE(bw_gpu_oversized) {
     bw_vec3 low;
     float slab_low;
     bw_vec3 high;
@@ -224,66 +393,79 @@ BW_RECORD(bw_gpu_oversized) {
     uint32_t groups;
 };
 
-/// The start of the scene's buffer. Words follow it.
-BW_RECORD(bw_gpu_scene) {
-    bw_gpu_span spans[BW_MAX_LAG];
-    bw_gpu_oversized oversized[BW_MAX_OVERSIZED];
+/// The draw command of one version of a type.
+BW_TABLE(bw_gpu_command) {
+    uint32_t count, first, base_vertex, is_indexed;
+    uint32_t version, unused, also_unused, still_unused;
 };
 
 BW_RECORD(bw_gpu_birth) {
     bw_gpu_motion motion;
     bw_gpu_identity identity;
     uint32_t slot, tag;
-    uint32_t unused[2];
+    uint32_t goal, goal_generation;
+    uint32_t step;       ///< In which it appears.
+    uint32_t next_order; ///< The first that can act on it.
+    uint32_t heritage;   ///< An address, or BW_NONE.
+    uint32_t unused;
 };
 
 BW_RECORD(bw_gpu_kill) {
     uint32_t slot, generation;
-    uint32_t cause; ///< BW_DEATH_CANCELLED spares a bullet that has left its tree.
+    uint32_t tag; ///< BW_TAG_KILLED or BW_TAG_IMPLODED.
 };
 
-/// As bw_filter, with its region as a bw_solid.
-BW_RECORD(bw_gpu_filter) {
-    bw_quat rotation;
-    bw_vec3 position;
-    uint32_t type; ///< The generation of an id, or 0.
-    bw_vec3 a;
-    uint32_t kind;
-    bw_vec3 b;
-    float radius;
-    uint32_t team, except_team, include_inactive, unused;
-};
-
+/// A bullet's whole course, and what decides which remote shapes it can meet.
 BW_RECORD(bw_gpu_candidate) {
     bw_gpu_motion motion;
-    bw_gpu_identity identity;
-    bw_gpu_progress progress;
-    uint32_t slot, tag;
-    uint32_t unused[2];
+    bw_gpu_arc arc;
+    bw_quat easing; ///< The members of a bw_easing.
+    bw_gpu_keys passages;
+    bw_gpu_keys shunned[2];
+    bw_ticks since; ///< It has got this far...
+    uint32_t step;  ///< ...in this step.
+    uint32_t course;
+    uint32_t slot, generation, shooter, team;
+    uint32_t tag, flags, spent, mark;
+    float scale;
+    uint32_t unused[3];
 };
 
 BW_RECORD(bw_gpu_answer) {
     bw_vec3 point;
-    uint32_t piece; ///< Of the contact in the stretch that starts at `cleared`, or BW_NONE.
+    uint32_t piece; ///< That it touches at `cleared`, or BW_NONE.
     bw_vec3 normal;
     float distance;
-    double fraction;
+    bw_vec3 offset; ///< As in bw_contact.
+    uint32_t near;  ///< The change whose BW_TRIGGER_NEAR this is; BW_NONE for a contact.
+    bw_vec3 surface_velocity;
+    uint32_t slot;
     uint64_t host_part;
     bw_ticks cleared;
-    uint32_t slot, course;
+    uint32_t course;
+    uint32_t unused[3];
 };
 
-BW_RECORD(bw_gpu_hit) {
+/// A hit, a graze, an explosion or a child attack. The CPU deals the blast of an explosion, and
+/// fires a child attack.
+BW_RECORD(bw_gpu_happening) {
     bw_vec3 point;
-    float time;
-    bw_vec3 normal;
-    float damage;
+    uint32_t kind;
+    bw_vec3 normal; ///< The heading of a child attack; the centre of a blast.
+    float amount;   ///< A hit's damage; the reach of a child attack's parent.
     bw_vec3 velocity;
-    uint32_t outcome;
-    uint64_t user_data, host_part;
-    uint32_t slot, generation, type_index, type_generation;
-    uint32_t piece, piece_generation, step, unused;
+    float time;
+    bw_ticks moment;
+    uint64_t user_data;
+    uint64_t host_part;               ///< The id of a child attack's pattern.
+    uint32_t piece, piece_generation; ///< The goal of a child attack.
+    uint32_t slot, generation, step;
+    uint32_t type; ///< A version; the depth of a child attack.
+    uint32_t shooter, team, volley, next_order;
+    bw_gpu_keys inside, recent, older;
 };
+
+#define BW_HAPPENING_QUADS 10u
 
 /// A death, or a release, that waits to be reported.
 BW_RECORD(bw_gpu_notice) {
@@ -308,36 +490,32 @@ BW_RECORD(bw_gpu_queue) {
 BW_RECORD(bw_gpu_tally) {
     uint32_t candidates;
     uint32_t held;
-    uint32_t lag; ///< The most steps that a held bullet has yet to finish.
-    uint32_t unused;
+    uint32_t lag;                    ///< The most steps that a held bullet has yet to finish.
+    uint32_t changing;               ///< The held bullets that have changes due.
     float reaches[BW_REACH_SAMPLES]; ///< Of some bullets, as in bw_broadphase; or 0.
 };
 
-/// The length of a list of slots.
-BW_RECORD(bw_gpu_list) {
-    uint32_t groups[3]; ///< That cover it.
-    uint32_t count;
+/// The counts of one bank.
+BW_RECORD(bw_gpu_ledger) {
+    uint32_t groups[3]; ///< That cover its busy slots.
+    uint32_t busy;
+    bw_gpu_queue notices;
 };
 
-/// The start of the state's buffer. The slots of its lists follow it, taking turns.
+/// The start of the state's buffer. For each version of a type, the number of slots that have it
+/// follows. A slot counts until its death is reported.
 BW_RECORD(bw_gpu_state) {
-    bw_gpu_list lists[BW_LISTS];
-    bw_gpu_queue hits, notices;
+    bw_gpu_ledger banks[BW_MAX_BANKS];
+    bw_gpu_queue happenings;
     bw_gpu_tally tally;
 };
 
-/// The start of a report. Its candidates follow it.
+/// The start of a report. The numbers of slots of each type follow it.
 BW_RECORD(bw_gpu_summary) {
-    uint32_t hits, deaths;
-    uint32_t queued_hits, queued_deaths;
+    uint32_t round; ///< A report that was never written has another.
+    uint32_t happenings, deaths;
+    uint32_t queued_happenings, queued_deaths;
     bw_gpu_tally tally;
-};
-
-/// The draw command of one version of a type.
-BW_RECORD(bw_gpu_command) {
-    uint32_t index; ///< Its place among the commands, or BW_NONE.
-    uint32_t first_instance;
-    uint32_t words[5];
 };
 
 BW_RECORD(bw_gpu_reading) {
@@ -350,20 +528,32 @@ BW_RECORD(bw_gpu_reading) {
     uint32_t slot, pierces, bounces, is_active;
 };
 
+/// What differs from one launch of a kernel to the next.
+BW_RECORD(bw_gpu_launch) {
+    uint32_t bank;
+    uint32_t first, count; ///< Of the pages, or of the items, that it covers.
+    uint32_t rank;         ///< Of the candidates that are being listed.
+};
+
 /// What is the same for every thread. It holds no arrays of scalars, which a uniform block pads.
 BW_RECORD(bw_gpu_constants) {
     bw_ticks start, end; ///< Of the latest step.
     uint32_t step;
     uint32_t finished_step; ///< The last that bullets which are not held have been through.
     uint32_t round, answered_round;
-    uint32_t count; ///< Of the items in the batch, or of pages.
-    uint32_t first_page;
-    uint32_t rank; ///< Of the candidates that are being listed.
-    uint32_t max_lag;
-    uint32_t max_rounds, max_candidates, hit_capacity, notice_capacity;
-    uint32_t hit_room, death_room; ///< In the report.
-    uint32_t pages;                ///< An offset into the scene's words, which start with cells.
+    uint32_t orders, finished_orders; ///< The quads of all so far, and of those that they have had.
+    uint32_t field_flags;             ///< Of the latest step.
     uint32_t remote_groups;
+    uint32_t bank_slots, bank_count, max_lag, max_rounds;
+    uint32_t max_candidates, seed;
+    uint32_t happening_capacity;
+    uint32_t happening_room, death_room; ///< In the report.
+    // The places of the first of these, among items of their size.
+    uint32_t queued_happenings, reported_happenings, reported_deaths, reported_candidates;
+    // Addresses.
+    uint32_t types, arms, order_ring, oversized, cells, pages, commands, command_places;
+    uint32_t history, step_size;
+    uint32_t first_id;
 
     bw_vec3 bounds_min;
     uint32_t has_bounds;
@@ -374,6 +564,9 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t shift_y, shift_z;
     float inverse_cell, reach;
     uint32_t oversized_count, sample_stride;
+    uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
+    uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
+    uint32_t unused, also_unused;
 
     bw_ticks moment; ///< That is drawn. The rest is as in bw_instance_sink.
     bw_quat planes[6];
@@ -386,7 +579,6 @@ BW_RECORD(bw_gpu_constants) {
     bw_vec3 observer_velocity;
     uint32_t has_attributes;
     uint32_t color_offset, age_offset, id_offset, user_data_offset;
-    uint32_t first_id, unused, also_unused, still_unused;
 };
 
 #endif

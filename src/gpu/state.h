@@ -4,9 +4,9 @@
 
 #include "api/call.h"
 #include "gpu/answers.h"
-#include "gpu/features.h"
-#include "gpu/history.h"
+#include "gpu/rehearsal.h"
 #include "gpu/reports.h"
+#include "gpu/tables/history.h"
 #include "gpu/trees.h"
 
 /// The model that the host gave a bullet type.
@@ -18,7 +18,8 @@ typedef struct bw_type_model {
 /// What bw_gpu_write_instances works in, and leaves.
 typedef struct bw_gpu_drawing {
     bw_type_model *models;    ///< By the index of a type's id.
-    bw_gpu_command *commands; ///< By version.
+    bw_gpu_command *commands; ///< In draw order.
+    uint32_t *places;         ///< Among those, by version.
     bw_gpu_draw *draws;
     uint32_t draw_count;
 } bw_gpu_drawing;
@@ -28,16 +29,23 @@ struct bw_gpu {
     bw_gpu_def def; ///< With no BW_AUTO left.
     bw_device *device;
     bw_gpu_constants constants;
-    size_t batch_size;   ///< Of the buffer through which batches go.
+    bw_gpu_constants sent; ///< As the device has them.
+    uint64_t batch_size, spare_size;
+    bool is_started;     ///< Whether the device's buffers have been cleared.
     bool has_unreported; ///< Whether the GPU may have events that no report will bring.
+    bool has_arcs;       ///< Whether any bullet may be on one.
 
+    bw_feature_walk walk;
+    bw_gpu_heap heap;
+    bw_gpu_types types;
+    bw_zones zones;
+    bw_history history;
     bw_slots slots;
     bw_trees trees;
-    bw_history history;
     bw_answers answers;
     bw_reports reports;
+    bw_rehearsal rehearsal;
     bw_gpu_drawing drawing;
-    bw_phase_walk walk;
 };
 
 /// bw_call_begin for a call that changes a bw_gpu, which may be null.
@@ -45,12 +53,12 @@ static inline bool bw_gpu_call_begin(bw_call *call, bw_gpu *gpu, const char *nam
     return bw_call_begin(call, gpu != NULL ? gpu->world : NULL, name, BW_CHANGES) && gpu != NULL;
 }
 
-/// Runs a kernel with a thread for each of `count` items, or a group for each of `count` pages.
-static inline void bw_gpu_run(bw_gpu *gpu, bw_program program, uint32_t count,
-                              uint32_t items_a_group) {
-    gpu->constants.count = count;
-    bw_device_set_constants(gpu->device, &gpu->constants);
-    bw_device_run(gpu->device, program, bw_groups_for(count, items_a_group));
+/// For what is fired at a moment of the coming step, or as it starts.
+static inline bw_origin bw_gpu_origin(const bw_gpu *gpu, bw_ticks moment) {
+    return (bw_origin){.moment = moment,
+                       .step = gpu->constants.finished_step + 1,
+                       .next_order = gpu->zones.end,
+                       .stamp = {gpu->constants.round + 1, 0}};
 }
 
 static inline bw_bullet_id bw_gpu_bullet_id(const bw_gpu *gpu, uint32_t slot, uint32_t generation) {

@@ -1,7 +1,6 @@
 // Sets off explosions, which cost a target once and do not pass what stops their bullet.
 #include "step/death.h"
 #include "collision/damage.h"
-#include "step/pairs/damage.h"
 
 /// A bw_cover_fn.
 static bool is_behind_wall(const bw_targets *targets, const bw_blast *b, uint32_t piece,
@@ -67,18 +66,21 @@ static bw_hit_event hit_of(const bw_contact_pass *pass, const bw_blast *b,
     hit.user_data = b->source.user_data;
     hit.velocity = b->source.velocity;
     hit.outcome = BW_OUTCOME_BLAST;
+    hit.step = b->source.step;
     return hit;
 }
 
 /// Works out each piece's damage before any is dealt, so a wall that the blast breaks still covers.
-static void measure(bw_contact_pass *pass, const bw_blast *b) {
+static void measure(bw_contact_pass *pass, const bw_blast *b, const bw_targets *harmed) {
     bw_targets *const targets = pass->targets;
     bw_contact_scratch *const scratch = pass->scratch;
     bw_sweep_mark(targets, &b->sphere);
     for (uint32_t piece = bw_marks_take(targets); piece != BW_NONE;
          piece = bw_marks_take(targets)) {
         bw_contact contact;
-        if (targets->items[targets->pieces[piece].target].safe_until > b->moment ||
+        if (bw_piece_generation(harmed, piece) != bw_piece_generation(targets, piece) ||
+            bw_piece_is_broken(harmed, piece) ||
+            targets->items[targets->pieces[piece].target].safe_until > b->moment ||
             !reaches(targets, b, piece, &contact) || is_covered(targets, b, &contact)) {
             continue;
         }
@@ -95,8 +97,8 @@ static void measure(bw_contact_pass *pass, const bw_blast *b) {
 }
 
 /// Deals what has been measured for the pieces of a target, which loses only the most of that.
-static void deal(bw_contact_pass *pass, const bw_blast *b, uint32_t target) {
-    bw_targets *const targets = pass->targets;
+static void deal(bw_contact_pass *pass, const bw_blast *b, uint32_t target, bw_targets *harmed) {
+    const bw_targets *const targets = pass->targets;
     bw_index_set *const blasted = &pass->scratch->blasted;
     const float *const damage = pass->scratch->blast_damage;
     uint32_t worst = BW_NONE;
@@ -113,9 +115,18 @@ static void deal(bw_contact_pass *pass, const bw_blast *b, uint32_t target) {
             bw_hit_event hit = hit_of(pass, b, &contact);
             bw_hit_set_damage(&hit, damage[i]);
             hit.damage = i == worst ? hit.damage : 0.0f;
-            bw_hit_deal(targets, pass->events, i, &hit, (bw_span){b->moment, b->moment});
+            bw_hit_deal(harmed, pass->events, i, &hit, (bw_span){b->moment, b->moment});
         }
         bw_index_set_put(blasted, i, false);
+    }
+}
+
+void bw_blast_targets(bw_contact_pass *pass, const bw_blast *blast, bw_targets *harmed) {
+    measure(pass, blast, harmed);
+    const bw_index_set *const blasted = &pass->scratch->blasted;
+    for (uint32_t piece = 0; blasted->count > 0;) {
+        piece = bw_index_set_next(blasted, piece);
+        deal(pass, blast, pass->targets->pieces[piece].target, harmed);
     }
 }
 
@@ -153,12 +164,7 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_bullet_def *de
                                    .type = event.type,
                                    .user_data = event.user_data,
                                    .velocity = bw_shown_velocity(cause->motion.velocity)}};
-    measure(pass, &b);
-    const bw_index_set *const blasted = &pass->scratch->blasted;
-    for (uint32_t piece = 0; blasted->count > 0;) {
-        piece = bw_index_set_next(blasted, piece);
-        deal(pass, &b, pass->targets->pieces[piece].target);
-    }
+    bw_blast_targets(pass, &b, pass->targets);
     if ((def->hurts & pass->scratch->pairs.groups) != 0) {
         bw_blast_bullets(pass, row, &b, is_behind_wall);
     }

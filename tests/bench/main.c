@@ -60,7 +60,7 @@ static void print_usage(FILE *stream) {
           "  --json           print one object a line, with times in nanoseconds a frame\n"
           "  --growth         run each scene again at ten times its size\n"
           "  --baseline NAME  measure against this baseline alone\n"
-          "  --variant NAME   of features, cliffs and threads, measure this one\n"
+          "  --variant NAME   of features, cliffs, threads and gpu, measure this one\n"
           "Scenes:",
           stream);
     for (size_t i = 0; i < SCENE_COUNT; i++) {

@@ -1,3 +1,7 @@
 if(UNIX AND NOT APPLE AND NOT EMSCRIPTEN)
-    bw_add_helper(gpu_headless SOURCES headless.c USES gpu epoxy)
+    bw_add_helper(gpu_headless SOURCES opengl.c vulkan.c USES gpu epoxy)
+endif()
+if(TARGET gpu_headless AND TARGET vulkan_headers)
+    target_link_libraries(gpu_headless PUBLIC vulkan_headers ${CMAKE_DL_LIBS})
+    target_compile_definitions(gpu_headless PUBLIC BW_HAS_VULKAN)
 endif()

@@ -1,17 +1,19 @@
 // Tells candidates how far they may fly, unless they have changed course since they asked.
+#include "buffers.glsl"
 
 layout(local_size_x = BW_GROUP_SIZE) in;
-layout(std430, binding = BW_BINDING_BATCH) readonly buffer Batch { bw_gpu_answer answers[]; };
+BUFFER(BW_BINDING_EXCHANGE) readonly buffer Batch { bw_gpu_answer answers[]; };
 
 void main() {
     uint item = item_index();
-    if (item >= constants.count) {
+    if (item >= LAUNCH.count) {
         return;
     }
-    uint slot = answers[item].slot;
-    if (records[slot].progress.course == answers[item].course) {
-        records[slot].memory.cleared = answers[item].cleared;
-        records[slot].memory.answer = item;
-        tags[slot] |= answers[item].piece != BW_NONE ? BW_TAG_ANSWERED : 0u;
+    uint slot = answers[item].slot - FIRST_SLOT;
+    if (slot < constants.bank_slots && records[slot].course == answers[item].course) {
+        bool touches = answers[item].piece != BW_NONE;
+        records[slot].cleared = answers[item].cleared;
+        records[slot].answer = touches ? item : BW_NONE;
+        TAG(slot) |= touches ? BW_TAG_WATCHED : 0u;
     }
 }

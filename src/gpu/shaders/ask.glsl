@@ -1,58 +1,43 @@
 // Lists the candidates of one rank. The lowest rank goes first, in case the report is too small.
+#include "state.glsl"
 
 layout(local_size_x = BW_GROUP_SIZE) in;
-layout(std430, binding = BW_BINDING_REPORT) writeonly buffer Report {
-    bw_gpu_summary summary;
-    bw_gpu_candidate candidates[];
-};
+BUFFER(BW_BINDING_EXCHANGE) writeonly buffer Report { bw_gpu_candidate candidates[]; };
 
 // Held bullets with no answer on its way come first, and of those the half that lag the most.
-uint rank_of(uint slot, uint tag) {
-    uint asked = records[slot].memory.asked;
-    if (asked == constants.round) {
+uint rank_of(bw_gpu_record record, uint tag) {
+    bool is_held = has(tag, BW_TAG_HELD);
+    if (!has(tag, BW_TAG_ALIVE) || !(is_held || has(record.flags, BW_IS_ASKING)) ||
+        record.asked == constants.round) {
         return BW_NONE;
     }
-    if (!has(tag, BW_TAG_HELD) || asked > constants.answered_round) {
+    if (!is_held || record.asked > constants.answered_round) {
         return 2u;
     }
-    return 2u * (constants.step + 1u - records[slot].progress.step) > state.tally.lag ? 0u : 1u;
-}
-
-// Whether a bullet may be near a remote shape before an answer to the next report could arrive.
-bool is_heading_for_remote(Bullet bullet) {
-    Place now = place_of(bullet, constants.step, constants.end);
-    vec3 ahead =
-        now.velocity * (constants.lookahead * seconds_between(constants.start, constants.end));
-    Sweep sweep = Sweep(now.position, now.position + ahead,
-                        TYPE(bullet.tag).radius * now.scale + STRAY * length(ahead), 1.0, 1.0,
-                        TYPE(bullet.tag).groups, records[bullet.slot].identity.shooter,
-                        records[bullet.slot].identity.team);
-    uint base = SPAN(constants.step).pieces;
-    Search search = begin_search(constants.step, sweep);
-    bool is_near = false;
-    while (!search.has_ended && !is_near) {
-        uint target = next_target(search);
-        is_near = target != BW_NONE && pieces[base + target].is_remote != 0u &&
-                  meets(sweep, base + target);
-    }
-    return is_near;
+    return 2u * (constants.step + 1u - record.step) > state.tally.lag ? 0u : 1u;
 }
 
 void main() {
-    uint slot = listed_slot(BW_LIST_BUSY);
+    uint slot = busy_slot();
     if (slot == BW_NONE) {
         return;
     }
-    Bullet bullet = Bullet(slot, tags[slot], motions[slot]);
-    if (!has(bullet.tag, BW_TAG_ALIVE) || rank_of(slot, bullet.tag) != constants.rank ||
-        !(has(bullet.tag, BW_TAG_HELD) || is_heading_for_remote(bullet))) {
+    uint tag = TAG(slot);
+    bw_gpu_record record = records[slot];
+    if (rank_of(record, tag) != LAUNCH.rank) {
         return;
     }
     uint place = atomicAdd(state.tally.candidates, 1u);
     if (place < constants.max_candidates) {
-        records[slot].memory.asked = constants.round;
-        candidates[place] = bw_gpu_candidate(bullet.motion, records[slot].identity,
-                                             records[slot].progress, slot, bullet.tag,
-                                             uint[2](0u, 0u));
+        bool shuns = has(record.flags, BW_IS_SHUNNING);
+        records[slot].asked = constants.round;
+        candidates[constants.reported_candidates + place] = bw_gpu_candidate(
+            read_motion(slot), read_arc(slot), uintBitsToFloat(COLUMN(BW_COLUMN_EASING, slot)),
+            record.passages, uvec4[2](record.recent * uint(shuns), record.older * uint(shuns)),
+            moment_of(record.clock, later(record.stop, record.clock),
+                      max(record.last_fraction, 0.0)),
+            record.step, record.course, FIRST_SLOT + slot, record.identity.generation,
+            record.identity.shooter, record.identity.team, tag, record.flags, record.spent,
+            record.mark, record.scale, uint[3](0u, 0u, 0u));
     }
 }

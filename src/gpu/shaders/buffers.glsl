@@ -1,31 +1,83 @@
-// The buffers that all kernels share, and their lists.
+// The buffers that all kernels share. With the tables they take 4 of the 8 blocks that OpenGL
+// promises.
+#include "maths.glsl"
+#include "tables.glsl"
+#include "loaders.glsl"
 
-layout(std140, binding = 0) uniform Constants { bw_gpu_constants constants; };
+CONSTANTS uniform Constants { bw_gpu_constants only_constants[1]; };
+#define constants only_constants[ZERO]
 
-layout(std430, binding = BW_BINDING_TAGS) buffer Tags { uint tags[]; };
-layout(std430, binding = BW_BINDING_MOTIONS) buffer Motions { bw_gpu_motion motions[]; };
-layout(std430, binding = BW_BINDING_RECORDS) buffer Records { bw_gpu_record records[]; };
-layout(std430, binding = BW_BINDING_NOTICES) buffer Notices { bw_gpu_notice notices[]; };
-layout(std430, binding = BW_BINDING_STATE) buffer State {
-    bw_gpu_state state;
-    uint listed_slots[];
-};
+BUFFER(BW_BINDING_BANK) buffer Records { bw_gpu_record records[]; };
+BUFFER(BW_BINDING_BANK) buffer Quads { uvec4 bank_quads[]; };
+BUFFER(BW_BINDING_BANK) buffer Words { uint bank_words[]; };
 
-layout(std430, binding = BW_BINDING_TYPES) readonly buffer Types { bw_gpu_type types[]; };
-layout(std430, binding = BW_BINDING_ARMS) readonly buffer Arms { bw_gpu_arm arms[]; };
-layout(std430, binding = BW_BINDING_STAGES) readonly buffer Stages { bw_gpu_stage stages[]; };
-layout(std430, binding = BW_BINDING_STAGES) readonly buffer Patterns { uint pattern_words[]; };
-layout(std430, binding = BW_BINDING_PIECES) readonly buffer Pieces { bw_gpu_piece pieces[]; };
-layout(std430, binding = BW_BINDING_SCENE) readonly buffer Scene {
-    bw_gpu_scene scene;
-    uint scene_words[];
-};
+// A `slot` counts from the start of its bank, unless it goes to or comes from the CPU.
+#define FIRST_SLOT (LAUNCH.bank * constants.bank_slots)
+#define COLUMN(column, slot) bank_quads[(BW_RECORD_QUADS + (column)) * constants.bank_slots + (slot)]
+#define TAG(slot) bank_words[4u * (BW_RECORD_QUADS + BW_COLUMN_COUNT) * constants.bank_slots + (slot)]
+#define BUSY_SLOT(item) TAG(constants.bank_slots + (item))
 
-#define TYPE(tag) types[(tag) & BW_TAG_TYPE]
-#define SPAN(step) scene.spans[(step) % constants.max_lag]
+// About how often this thread has been round a loop; see bw_gpu_constants.most_effort.
+uint effort = 0u;
 
-bool has(uint bits, uint any_of) {
-    return (bits & any_of) != 0u;
+uint table_word(uint word) {
+    return tables[word / 4u][word % 4u];
+}
+
+float table_float(uint word) {
+    return uintBitsToFloat(table_word(word));
+}
+
+bw_gpu_type type_of(uint tag) {
+    return load_type(constants.types + (tag & BW_TAG_TYPE) * TYPE_QUADS);
+}
+
+bw_gpu_arm arm_of(bw_gpu_motion motion) {
+    return load_arm(constants.arms + motion.low * ARM_QUADS);
+}
+
+bw_gpu_span span_of(uint step) {
+    return load_span(constants.history + step % constants.max_lag * constants.step_size);
+}
+
+bw_gpu_piece piece_of(bw_gpu_span span, uint piece) {
+    return load_piece(span.pieces + piece * PIECE_QUADS);
+}
+
+bw_gpu_motion read_motion(uint slot) {
+    uvec4 a = COLUMN(BW_COLUMN_MOTION, slot);
+    uvec4 b = COLUMN(BW_COLUMN_MOTION + 1u, slot);
+    return bw_gpu_motion(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xyz), b.w);
+}
+
+void write_motion(uint slot, bw_gpu_motion motion) {
+    COLUMN(BW_COLUMN_MOTION, slot) = uvec4(floatBitsToUint(motion.position), motion.low);
+    COLUMN(BW_COLUMN_MOTION + 1u, slot) = uvec4(floatBitsToUint(motion.velocity), motion.high);
+}
+
+bw_gpu_arc read_arc(uint slot) {
+    uvec4 a = COLUMN(BW_COLUMN_ARC, slot);
+    vec4 b = uintBitsToFloat(COLUMN(BW_COLUMN_ARC + 1u, slot));
+    return bw_gpu_arc(uintBitsToFloat(a.xyz), a.w, b.xyz, b.w);
+}
+
+void write_arc(uint slot, bw_gpu_arc arc) {
+    COLUMN(BW_COLUMN_ARC, slot) = uvec4(floatBitsToUint(arc.travel), arc.ticks);
+    COLUMN(BW_COLUMN_ARC + 1u, slot) = floatBitsToUint(vec4(arc.velocity, arc.pace));
+}
+
+// An arc of no length, after which the next is planned.
+bw_gpu_arc blank_arc(vec3 velocity) {
+    return bw_gpu_arc(vec3(0), 0u, velocity, 1.0);
+}
+
+bw_gpu_status read_status(uint slot) {
+    uvec4 quad = COLUMN(BW_COLUMN_STATUS, slot);
+    return bw_gpu_status(quad.xy, quad.z, quad.w);
+}
+
+void write_status(uint slot, bw_gpu_status status) {
+    COLUMN(BW_COLUMN_STATUS, slot) = uvec4(status.due, status.goal, status.goal_generation);
 }
 
 uint group_index() {
@@ -37,30 +89,17 @@ uint item_index() {
     return group_index() * BW_GROUP_SIZE + gl_LocalInvocationID.x;
 }
 
-void add_to_list(uint list, uint slot) {
-    uint item = atomicAdd(state.lists[list].count, 1u);
-    listed_slots[BW_LISTS * item + list] = slot;
-    if (item % BW_GROUP_SIZE == 0u) {
-        uint group = item / BW_GROUP_SIZE;
-        atomicMax(state.lists[list].groups[0], min(group + 1u, BW_GROUP_ROW));
-        atomicMax(state.lists[list].groups[1], group / BW_GROUP_ROW + 1u);
-    }
+// This thread's slot in one of the launch's pages.
+uint slot_in(uint page) {
+    return table_word(4u * constants.pages + LAUNCH.first + page) * BW_PAGE_SLOTS - FIRST_SLOT +
+           gl_LocalInvocationID.x;
 }
 
-// This thread's slot in a list, or BW_NONE.
-uint listed_slot(uint list) {
-    uint item = item_index();
-    return item < state.lists[list].count ? listed_slots[BW_LISTS * item + list] : BW_NONE;
+bool is_fading(uint tag) {
+    return (tag & (BW_TAG_ALIVE | BW_TAG_FADING)) == BW_TAG_FADING;
 }
 
-// This thread's slot, if its group has a page, as the first `constants.count` do.
-uint page_slot() {
-    uint page = constants.first_page + min(group_index(), constants.count - 1u);
-    return scene_words[constants.pages + page] * BW_PAGE_SLOTS + gl_LocalInvocationID.x;
-}
-
-// A bullet leaves at most two notices before its slot is used again, so there is always room.
-void post_notice(uint slot, uint cause, uint step, float time) {
-    uint place = state.notices.first + atomicAdd(state.notices.count, 1u);
-    notices[place % constants.notice_capacity] = bw_gpu_notice(slot, cause, step, time);
+// Whether the host has ended a bullet, which dies in the next round.
+bool is_doomed(uint tag) {
+    return has(tag, BW_TAG_KILLED) || (has(tag, BW_TAG_IMPLODED) && has(tag, BW_TAG_IN_TREE));
 }

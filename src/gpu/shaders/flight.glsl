@@ -1,122 +1,194 @@
-// A busy bullet while a thread works on it: its contacts in order, and its passages.
-
-layout(std430, binding = BW_BINDING_BATCH) readonly buffer Batch { bw_gpu_answer answers[]; };
+// A busy bullet while a thread works on it, and what changes its course.
+#include "state.glsl"
+#include "steering.glsl"
+#include "sweep.glsl"
 
 Bullet bullet;
-bw_gpu_type type;
-bw_gpu_identity identity;
-bw_gpu_progress progress;
-bw_gpu_memory memory;
-uvec4 passages;
+bw_gpu_record record;
+bw_gpu_status status;
+vec4 easing; // The members of a bw_easing.
 
-// The step that the bullet has got to.
-bw_ticks step_start;
-bw_ticks step_end;
-uint base; // The index of its piece 0.
+// What one pass over it reads first.
+bw_gpu_type type;
+bw_gpu_span span; // Of the step that it has got to, or else of the latest.
+Place here, there; // The ends of its stretch.
+
+uint death; // Its cause, or BW_NONE.
+
+// The latest that it has announced.
+BUFFER(BW_BINDING_STATE) writeonly buffer Queue { bw_gpu_happening happenings[]; };
+uint happening_place;
+#define happening happenings[happening_place]
+
+#define MOST_SPEED 1e9 // As BW_MAX_MAGNITUDE.
+
+bool is(uint flag) {
+    return has(record.flags, flag);
+}
+
+void put(uint flag, bool is_set) {
+    record.flags = (record.flags & ~flag) | flag * uint(is_set);
+}
+
+// Whether it has been through the latest step, so that only the host's orders can reach it.
+bool is_ahead() {
+    return record.step > constants.step;
+}
+
+Side own_side() {
+    return Side(record.identity.shooter, record.identity.team);
+}
+
+Chooser own_chooser() {
+    return Chooser(own_side(), record.recent, record.older);
+}
+
+float step_fraction(bw_ticks moment) {
+    return fraction_of(span.start, span.end, moment);
+}
+
+float step_time(bw_ticks moment) {
+    return is_ahead() ? 0.0 : seconds_between(span.start, moment);
+}
+
+// As bw_path_tolerance.
+float path_tolerance() {
+    return max(0.01 * type.radius * here.scale, 5e-4);
+}
 
 // Throws away every answer about the bullet's future, those that are on their way included.
 void change_course() {
-    progress.course++;
-    memory.cleared = progress.clock;
-    memory.asked = 0u;
-    bullet.tag &= ~BW_TAG_ANSWERED;
+    record.course++;
+    record.cleared = record.clock;
+    record.asked = 0u;
+    record.answer = BW_NONE;
 }
 
-uint key_of(uint piece) {
-    return 0x80000000u | pieces[base + piece].generation << BW_KEY_INDEX_BITS | piece;
+// Whether a piece has yet to break at a moment. Of hits at one moment, lower slots come first.
+bool stands(bw_gpu_piece piece, bw_ticks moment) {
+    return is_before(moment, piece.gone_at) ||
+           (moment == piece.gone_at &&
+            FIRST_SLOT + bullet.slot <= piece.flags >> BW_PIECE_BREAKER_SHIFT);
 }
 
-uint passage_key(uint piece) {
-    return key_of(type.by_part != 0u ? piece : pieces[base + piece].target);
+// Whether it stands still for now; see wait_until.
+bool is_waiting() {
+    return !is_in_tree(bullet) && is_before(record.clock, anchor_of(bullet));
 }
 
-void open_passage(uint piece) {
-    bullet.tag |= BW_TAG_PASSING | (passages.w != 0u ? BW_TAG_CROWDED : 0u);
-    passages = uvec4(passage_key(piece), passages.xyz);
+void begin_stretch(bw_ticks moment) {
+    put(BW_IS_ARRIVING, is(BW_IS_ARRIVING) && moment == record.clock);
+    record.clock = moment;
+    record.last_fraction = -1.0;
 }
 
-// Whether a sphere is still in what a passage through a piece lasts for.
-bool is_passing(uint piece, vec3 center, float radius, float when) {
-    Body body = body_of(base, piece);
-    uint index = base + piece;
-    if (type.by_part == 0u && pieces[index].next != BW_NONE) {
-        body.shape = Shape(BW_SHAPE_SPHERE, pieces[index].whole_center, pieces[index].whole_center,
-                           pieces[index].whole_radius);
-    } else if (pieces[index].bounds > 0.0) {
-        body.shape = Shape(BW_SHAPE_SPHERE, pieces[index].center, pieces[index].center,
-                           pieces[index].bounds);
+// When the bullet reaches an age, if its time goes on at the pace of its arc.
+bw_ticks moment_at_age(bw_ticks age) {
+    bw_ticks moment = add_ticks(record.identity.born, age);
+    if (bullet.arc.pace != 1.0 && is_before(anchor_of(bullet), moment)) {
+        float ticks =
+            float_of(subtract_ticks(moment, anchor_of(bullet))) / max(bullet.arc.pace, 1e-18);
+        moment = add_ticks(anchor_of(bullet), ticks_of(min(ceil(ticks), 1e18)));
     }
-    vec3 local = to_local(pose_of(body, when), center);
-    return surface_of(body.shape, local, vec3(1, 0, 0)).gap <= radius + skin_at(center);
+    return moment;
 }
 
-// As bw_passages_close.
-void close_passages(vec3 center, float radius, float when) {
-    uvec4 kept = uvec4(0);
-    for (uvec4 rest = passages.wzyx; rest != uvec4(0); rest = uvec4(rest.yzw, 0)) {
-        uint piece = rest.x % (1u << BW_KEY_INDEX_BITS);
-        if (rest.x == 0u || pieces[base + piece].generation == 0u || key_of(piece) != rest.x) {
-            continue;
-        }
-        if (is_passing(piece, center, radius, when)) {
-            kept = uvec4(rest.x, kept.xyz);
-        } else if (pieces[base + piece].is_remote != 0u) {
-            change_course();
-        }
+bw_ticks birth_at(bw_ticks moment) {
+    return paced_birth(bullet, record.identity.born, moment);
+}
+
+bw_ticks age_now() {
+    return subtract_ticks(record.clock, birth_at(record.clock));
+}
+
+// Starts the bullet's free flight anew, out of its tree or off its piece.
+void anchor(vec3 position, vec3 velocity, bw_ticks moment) {
+    record.identity.born = birth_at(moment);
+    // Its easing has been taken on to the end of an arc that it will not finish.
+    float unflown =
+        clamp(float_of(subtract_ticks(arc_end_of(bullet), moment)), 0.0, float(bullet.arc.ticks));
+    easing.xz += unflown * bullet.arc.pace * vec2(greaterThan(easing.xz, vec2(0)));
+    bullet.scale = here.scale;
+    bullet.tag &= ~(BW_TAG_IN_TREE | BW_TAG_ON_ARC);
+    bullet.tag |=
+        BW_TAG_HAS_PREVIOUS | (needs_arcs(bullet.tag, type, span.field_flags) ? BW_TAG_ON_ARC : 0u);
+    velocity =
+        keep_heading(velocity * min(MOST_SPEED / max(largest(velocity), 1.0), 1.0), here.velocity);
+    bullet.motion = bw_gpu_motion(position, moment.x, velocity, moment.y);
+    bullet.arc = blank_arc(velocity);
+    put(BW_IS_ROLLING | BW_IS_STUCK | BW_IS_ATTACHED, false);
+    begin_stretch(moment);
+    change_course();
+}
+
+// Has a bullet that was just anchored stand still until `moment`.
+void wait_until(bw_ticks moment) {
+    bullet.motion.low = moment.x;
+    bullet.motion.high = moment.y;
+    record.previous = bullet.motion.position;
+}
+
+void die(uint cause, bw_ticks moment, vec3 position) {
+    death = cause;
+    bullet.motion.position = position;
+    begin_stretch(moment);
+}
+
+// Queues a happening, for the caller to complete. False if the queue is full.
+bool announce(uint kind, bw_ticks moment, vec3 point, vec3 velocity) {
+    uint count = atomicAdd(state.happenings.count, 1u);
+    if (count >= constants.happening_capacity) {
+        return false;
     }
-    passages = kept;
-    bullet.tag &= kept.x == 0u ? ~(BW_TAG_PASSING | BW_TAG_CROWDED) : ~0u;
+    happening_place = constants.queued_happenings +
+                      (state.happenings.first + count) % constants.happening_capacity;
+    happening.point = point;
+    happening.kind = kind;
+    happening.velocity = shown_velocity(velocity);
+    happening.time = step_time(moment);
+    happening.moment = moment;
+    happening.user_data = record.identity.user_data;
+    happening.slot = FIRST_SLOT + bullet.slot;
+    happening.generation = record.identity.generation;
+    happening.step = record.step;
+    happening.type = bullet.tag & BW_TAG_TYPE;
+    happening.shooter = record.identity.shooter;
+    happening.team = record.identity.team;
+    return true;
 }
 
-bool precedes(Contact a, Contact b) {
-    return a.fraction < b.fraction || (a.fraction == b.fraction && a.piece < b.piece);
+// Has some of the changes of its type fall due now.
+void set_off(uint changes) {
+    record.due = changes;
+    record.due_from = type.changes;
+    put(BW_IS_STRIKING | BW_IS_TIMED, false);
 }
 
-bool is_remote(uint kind) {
-    return kind == BW_SHAPE_MESH || kind == BW_SHAPE_HOST;
+// Notes a stop or an edge. Returns whether there have been too many in quick succession.
+bool is_out_of_rounds(bw_ticks moment) {
+    bool is_quick = coarse(moment) - record.stopped_at <= SUBSTEP >> BW_COARSE_BITS;
+    record.rounds = is_quick ? record.rounds : 0u;
+    return record.rounds >= constants.max_rounds;
 }
 
-// Replaces `first` with a sweep's next contact with a target, if that comes before it. Returns
-// whether the target has a remote shape that the bullet may hit.
-bool probe_target(Sweep sweep, uint target, inout Contact first) {
-    Contact last = Contact(float(progress.last_fraction), progress.last_piece);
-    float slop = has(bullet.tag, BW_TAG_REBOUNDED) ? 4.0 * skin_at(sweep.from) : 0.0;
-    bool may_be_forgotten =
-        has(bullet.tag, BW_TAG_CROWDED) && !has(pieces[base + target].groups, type.stopped_by);
-    bool asks = false;
-    for (uint piece = target; piece != BW_NONE; piece = pieces[base + piece].next) {
-        Body body = body_of(base, piece);
-        if (pieces[base + piece].is_broken != 0u || body.shape.kind == BW_SHAPE_NONE ||
-            any(equal(passages, uvec4(passage_key(piece))))) {
-            continue;
-        }
-        if (is_remote(body.shape.kind)) {
-            asks = true;
-            continue;
-        }
-        stop_needless_spin(body, piece != target);
-        Contact contact = Contact(sweep_body(body, sweep, slop), piece);
-        if (contact.fraction <= 1.0 && precedes(last, contact) && precedes(contact, first) &&
-            !(may_be_forgotten && contact.fraction == 0.0)) {
-            first = contact;
-        }
+void count_round(bw_ticks moment) {
+    record.rounds++;
+    record.stopped_at = coarse(moment);
+}
+
+// Has a bullet that is out of rounds, and was just anchored, wait for new ones.
+void wait_for_rounds() {
+    wait_until(earlier(span.end, after(record.clock, uint(BW_GPU_BEAT))));
+    record.rounds = 0u;
+}
+
+// Makes a target the latest of those that the bullet has grazed or hit. `due` is as in its record.
+void note_graze(uint key, uint due) {
+    bvec4 same = equal(record.grazed, uvec4(key));
+    if (!any(same)) {
+        record.grazed = uvec4(key, record.grazed.xyz);
+        record.graze_due = uvec4(0u, record.graze_due.xyz);
+        same = bvec4(true, false, false, false);
     }
-    return asks;
-}
-
-// A sweep's next contact with the shapes that are here, and whether it is near a remote one.
-Contact probe(Sweep sweep, out bool asks) {
-    Contact first = Contact(MISS, BW_NONE);
-    asks = false;
-    Search search = begin_search(progress.step, sweep);
-    while (!search.has_ended) {
-        uint target = next_target(search);
-        uint index = base + target;
-        if (target != BW_NONE && meets(sweep, index) &&
-            crosses(search, pieces[index].low, pieces[index].high) &&
-            reaches_sphere(sweep, index) && probe_target(sweep, target, first)) {
-            asks = true;
-        }
-    }
-    return first;
+    record.graze_due = record.graze_due * uvec4(not(same)) + due * uvec4(same);
 }

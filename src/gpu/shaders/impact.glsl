@@ -1,134 +1,298 @@
-// What a contact does to a bullet: pierce, ricochet or death.
+// What a contact does to a bullet: it pierces, bounces, rolls, sticks or dies, as in
+// src/step/impact.c.
+#include "probe.glsl"
 
-layout(std430, binding = BW_BINDING_HITS) writeonly buffer Hits { bw_gpu_hit hits[]; };
+// A bullet that is pushed from deep inside one shape into another so often has no way out.
+#define MOST_WEDGED 3u
 
-#define MOST_SPEED 1e9 // As BW_MAX_MAGNITUDE.
-
+// A contact that is being applied. `here` is the bullet at its moment.
 struct Impact {
-    uint piece;
     bw_ticks moment;
-    vec3 center;   // The bullet's.
-    vec3 velocity; // Likewise.
-    float radius;
     Surface surface;
+    vec3 offset;           // As in bw_contact.
     vec3 surface_velocity;
-    uvec2 host_part;
+    float radius, half_length;
 };
-
-void die(uint cause, bw_ticks moment, vec3 position) {
-    bullet.tag &= ~BW_TAG_ALIVE;
-    bullet.motion.position = position;
-    post_notice(bullet.slot, cause, progress.step, seconds_between(step_start, moment));
-}
-
-void begin_stretch(bw_ticks moment) {
-    progress.clock = moment;
-    progress.last_fraction = -1.0lf;
-}
-
-// Starts the bullet's free flight anew, out of its tree if it had one.
-void anchor(vec3 position, vec3 velocity, bw_ticks moment) {
-    if (has(bullet.tag, BW_TAG_IN_TREE)) {
-        post_notice(bullet.slot, BW_NOTICE_FREED, progress.step,
-                    seconds_between(step_start, moment));
-    }
-    bullet.tag = (bullet.tag & ~BW_TAG_IN_TREE) | BW_TAG_REANCHORED;
-    float curb = min(MOST_SPEED / max(largest(velocity), 1.0), 1.0);
-    bullet.motion = bw_gpu_motion(position, moment.x, velocity * curb, moment.y);
-    begin_stretch(moment);
-    change_course();
-}
-
-// Has a bullet that was just anchored stand still until `moment`.
-void wait_until(bw_ticks moment) {
-    bullet.motion.low = moment.x;
-    bullet.motion.high = moment.y;
-    memory.previous = bullet.motion.position;
-}
 
 vec3 reflect_inward(vec3 velocity, vec3 normal) {
     return velocity - 2.0 * min(dot(velocity, normal), 0.0) * normal;
 }
 
+bool is_flat(vec3 axis, vec3 velocity, vec3 normal) {
+    return abs(dot(here.position, axis)) <= 4.0 * skin_at(here.position) &&
+           abs(dot(velocity, axis)) <= 1e-5 * largest(velocity) && abs(dot(normal, axis)) <= 1e-5;
+}
+
 // As bw_bounce_velocity.
-vec3 bounce_velocity(vec3 center, vec3 velocity, vec3 normal, uint seed) {
+vec3 bounce_velocity(vec3 velocity, vec3 normal) {
     vec3 reflected = reflect_inward(velocity, normal) * type.bounce_keep;
     if (type.scatter == 0.0) {
         return reflected;
     }
+    uint own =
+        mix_seed(mix_seed(constants.seed, FIRST_SLOT + bullet.slot), record.identity.generation);
+    uint seed = mix_seed(own, record.bounces);
     float draw = random(seed, 0u);
-    if (abs(center.z) <= 4.0 * skin_at(center) && velocity.z == 0.0 && normal.z == 0.0) {
-        vec4 turn = rotation_about(vec3(0, 0, 1), type.scatter * draw / TAU);
-        return reflect_inward(rotate(turn, reflected), normal);
+    vec3 level = is_flat(vec3(0, 0, 1), velocity, normal) ? vec3(0, 0, 1) : constants.up;
+    if (is_flat(level, velocity, normal)) {
+        return reflect_inward(bw_turned(reflected, level, type.scatter * draw), normal);
     }
     vec3 axis = unit_or(reflected, vec3(1, 0, 0));
     float drop = 2.0 * square(unit_circle(0.5 * type.scatter / TAU).y) * abs(draw);
-    vec3 side = rotate(rotation_about(axis, 0.5 * random(seed, 1u)), perpendicular(axis));
+    vec3 side = bw_turned(perpendicular(axis), axis, 0.5 * TAU * random(seed, 1u));
     vec3 heading = axis * (1.0 - drop) + side * sqrt(max(drop * (2.0 - drop), 0.0));
     return reflect_inward(heading * length(reflected), normal);
 }
 
-uint outcome_of(uint groups) {
-    if (has(groups, type.stopped_by)) {
-        return progress.bounces < type.bounces ? BW_OUTCOME_BOUNCED : BW_OUTCOME_DIED;
-    }
-    return progress.pierces < type.pierces ? BW_OUTCOME_PIERCED : BW_OUTCOME_DIED;
-}
-
-// A place in the queue of hits, or BW_NONE if that is full.
-uint reserve_hit() {
-    uint count = atomicAdd(state.hits.count, 1u);
-    return count < constants.hit_capacity ? (state.hits.first + count) % constants.hit_capacity
-                                          : BW_NONE;
-}
-
-void rebound(Impact impact) {
+// Where the bullet is just clear of the surface, once a capsule has turned to `velocity`.
+vec3 clear_of_surface(Impact impact, vec3 velocity) {
     vec3 normal = impact.surface.normal;
-    float clearance = max(impact.radius, impact.surface.gap) + skin_at(impact.center);
-    vec3 relative = bounce_velocity(impact.center, impact.velocity - impact.surface_velocity, normal,
-                                    mix_seed(identity.seed, progress.bounces));
-    anchor(impact.surface.point + normal * clearance, relative + impact.surface_velocity,
-           impact.moment);
-    progress.bounces++;
-    bullet.tag |= BW_TAG_REBOUNDED;
-    float fall = -dot(type.acceleration, normal) * seconds_between(impact.moment, step_end);
-    float rise = dot(relative, normal);
-    progress.apex = rise > 0.0 && rise < fall ? moment_of(impact.moment, step_end, rise / fall)
-                                              : impact.moment;
+    vec3 arm = impact.half_length * unit_or(keep_heading(velocity, here.velocity), vec3(0));
+    float skin = skin_at(here.position);
+    return impact.surface.point + reject(impact.offset, normal) +
+           normal * (abs(dot(arm, normal)) + max(impact.radius, 0.5 * skin) + skin);
 }
 
-// Takes a bullet that survives an impact past it.
-void go_on(Impact impact, uint outcome, bool was_answered) {
+// As roll in src/collision/response.c: the travel and the last velocity.
+mat2x3 roll(vec3 velocity, vec3 pull, float load, float seconds) {
+    float braking = type.friction * load;
+    vec3 unbraked = velocity * exp(-type.drag * seconds) + pull * seconds;
+    float speed = length(unbraked);
+    if (speed <= braking * seconds + 1e-6 * (length(pull) + load) * seconds + 1e-9) {
+        float stop = braking > 0.0 ? min(length(velocity) / braking, seconds) : 0.0;
+        return mat2x3(shown_velocity(velocity) * (0.5 * stop), vec3(0));
+    }
+    vec3 last = unbraked * (1.0 - braking * seconds / speed);
+    return mat2x3((velocity + last) * (0.5 * seconds), last);
+}
+
+// Gives a bullet that has just been anchored on a surface an arc along it, to the end of the
+// substep. If it has met this while it rolled on the `other`, it follows their crease.
+void roll_on(Impact impact, vec3 relative, vec3 other) {
+    vec3 normal = impact.surface.normal;
+    bw_ticks past = after(subtract_ticks(impact.moment, span.start), span.substep_phase);
+    divide_ticks(past, bw_ticks(SUBSTEP, 0));
+    bw_ticks end = earlier(after(impact.moment, SUBSTEP - past.x), span.end);
+    float seconds = seconds_between(impact.moment, end);
+    float load = max(-dot(type.acceleration, normal), 0.0);
+    mat2x3 rolled = roll(relative, type.acceleration + normal * load, load, seconds);
+    vec3 crease = cross(normal, other);
+    if (dot(rolled[0], other) < 0.0 && length(crease) >= 1e-3) {
+        vec3 along = normalize(crease);
+        rolled = roll(along * dot(relative, along), along * dot(type.acceleration, along),
+                      length(reject(type.acceleration, along)), seconds);
+    }
+    bullet.tag |= BW_TAG_ON_ARC;
+    bullet.arc =
+        bw_gpu_arc(rolled[0] + impact.surface_velocity * seconds, end.x - impact.moment.x,
+                   keep_heading(rolled[1] + impact.surface_velocity, bullet.motion.velocity), 1.0);
+    put(BW_IS_LANDED | BW_IS_ROLLING, true);
+}
+
+// How often in a row, with this, it has been found deep inside a shape at this moment.
+uint times_wedged(Impact impact) {
+    bool is_deep = impact.surface.gap < 0.75 * impact.radius - 16.0 * skin_at(here.position);
+    uint before = record.stopped_at == coarse(impact.moment)
+                      ? bitfieldExtract(record.flags, BW_WEDGED_SHIFT, 3)
+                      : 0u;
+    return is_deep ? before + 1u : 0u;
+}
+
+uint outcome_of(bool stops, bool is_wedged, float approach, vec3 normal) {
+    if (!stops) {
+        return record.pierces < type.pierces ? BW_OUTCOME_PIERCED : BW_OUTCOME_DIED;
+    }
+    if (record.bounces >= type.bounces || is_wedged) {
+        return has(type.traits, BW_TYPE_STICKS) ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
+    }
+    bool is_pressed = dot(type.acceleration, normal) < 0.0 || has(type.traits, BW_TYPE_PRESSES);
+    return is_pressed && type.landing_speed > 0.0 &&
+                   approach * type.bounce_keep < type.landing_speed
+               ? BW_OUTCOME_LANDED
+               : BW_OUTCOME_BOUNCED;
+}
+
+// Counts a hit, and has the changes and the children that it sets off fall due.
+void note_hit(bw_gpu_piece piece, bw_gpu_piece target, uint outcome) {
+    uint key = key_of(piece.target, target.generation);
+    if (has(type.traits, BW_TYPE_CHOOSES) && has(target.groups, type.hurts) &&
+        !is_recent(own_chooser(), key)) {
+        record.older = uvec4(record.recent.w, record.older.xyz);
+        record.recent = uvec4(key, record.recent.xyz);
+    }
+    if (target.graze_radius > 0.0) {
+        note_graze(key, 0u);
+    }
+    bool bounces = outcome == BW_OUTCOME_BOUNCED || outcome == BW_OUTCOME_LANDED;
+    bool dies = outcome == BW_OUTCOME_DIED;
+    if (outcome == BW_OUTCOME_PIERCED) {
+        record.pierces++;
+        put(BW_IS_ARRIVING, next.touch.fraction == 0.0);
+        put(BW_IS_CROWDED, is(BW_IS_CROWDED) || record.passages.w != 0u);
+        record.passages = uvec4(passage_key(piece, next.index, target), record.passages.xyz);
+    }
+    record.bounces += uint(bounces);
+    set_off(dies ? (type.on_hit & type.children) | type.on_death
+                 : type.on_hit | (bounces ? type.on_bounce : 0u));
+    put(BW_IS_STRIKING, true);
+    put(BW_IS_ENDING, dies);
+}
+
+// Applies the contact of `next`. False if there is no room for its event.
+bool strike(Impact impact) {
+    bw_gpu_piece piece = piece_of(span, next.index);
+    bw_gpu_piece target = piece_of(span, piece.target);
+    vec3 normal = impact.surface.normal;
+    vec3 relative = here.velocity - impact.surface_velocity;
+    float approach = -dot(relative, normal);
+    bool stops = next.kind == EVENT_STOP;
+    bool waits = stops && is_out_of_rounds(impact.moment);
+    uint wedged = times_wedged(impact);
+    // A landed bullet meets the ground again and again, with no events.
+    bool is_silent =
+        stops && wedged <= MOST_WEDGED && is(BW_IS_LANDED) && approach <= type.landing_speed;
+    uint outcome = waits       ? BW_OUTCOME_BOUNCED
+                   : is_silent ? BW_OUTCOME_LANDED
+                               : outcome_of(stops, wedged > MOST_WEDGED, approach, normal);
+    if (!waits && !is_silent) {
+        if (!announce(outcome, impact.moment, impact.surface.point, here.velocity)) {
+            return false;
+        }
+        happening.normal = normal;
+        happening.amount = has(target.groups, type.hurts) ? type.damage : 0.0;
+        happening.host_part = next.is_answer ? answers[record.answer].host_part : uvec2(0);
+        happening.piece = next.index;
+        happening.piece_generation = piece.generation;
+        if (stops && outcome != BW_OUTCOME_DIED) {
+            relative = bounce_velocity(relative, normal);
+        }
+        note_hit(piece, target, outcome);
+    }
+    vec3 ground = is(BW_IS_ROLLING) ? record.normal : vec3(0);
+    record.normal = stops || !is(BW_IS_ROLLING) ? normal : record.normal;
+    record.last_fraction = next.touch.fraction;
+    record.last_piece = next.index;
+    if (outcome == BW_OUTCOME_DIED && record.due == 0u &&
+        !has(type.traits, BW_TYPE_BLASTS_ON_IMPACT)) {
+        die(BW_DEATH_HIT, impact.moment, here.position);
+        return true;
+    }
     // A bullet that needs round trips faster than they come would fall behind for ever.
-    bool is_far_behind = was_answered && 2u * (constants.step - progress.step) > constants.max_lag;
-    if (outcome == BW_OUTCOME_BOUNCED) {
-        rebound(impact);
-    } else {
-        progress.pierces++;
-        open_passage(impact.piece);
-        if (type.pierce_keep != 1.0 || is_far_behind) {
-            anchor(impact.center, impact.velocity * type.pierce_keep, impact.moment);
-        } else if (pieces[base + impact.piece].is_remote != 0u) {
+    bool is_far_behind =
+        next.is_answer && 2u * (constants.step - record.step) > constants.max_lag &&
+        record.due == 0u && outcome != BW_OUTCOME_DIED && outcome != BW_OUTCOME_STUCK;
+    if (outcome == BW_OUTCOME_PIERCED && type.pierce_keep == 1.0 && !is_far_behind) {
+        if (record.due != 0u || next.is_answer) {
+            begin_stretch(impact.moment);
+        }
+        if (has(piece.flags, BW_PIECE_REMOTE)) {
             change_course();
         }
+        return true;
+    }
+
+    bool rebounds = outcome == BW_OUTCOME_BOUNCED || outcome == BW_OUTCOME_LANDED;
+    relative = outcome == BW_OUTCOME_LANDED ? reject(relative, normal) : relative;
+    vec3 velocity = rebounds                        ? relative + impact.surface_velocity
+                    : outcome == BW_OUTCOME_STUCK   ? impact.surface_velocity
+                    : outcome == BW_OUTCOME_PIERCED ? here.velocity * type.pierce_keep
+                                                    : here.velocity;
+    vec3 position = here.position;
+    vec3 clear = clear_of_surface(impact, velocity);
+    // One that lies on the ground rolls from that very spot, so that at rest it keeps its bits.
+    bool lies = is_silent && !is(BW_IS_ROLLING) &&
+                abs(dot(position - clear, normal)) < 0.5 * skin_at(position);
+    anchor(rebounds && !lies ? clear : position, velocity, impact.moment);
+    if (rebounds) {
+        count_round(impact.moment);
+        record.flags = bitfieldInsert(record.flags, wedged, BW_WEDGED_SHIFT, 3);
+        put(BW_IS_REBOUNDED, true);
     }
     if (is_far_behind) {
         wait_until(constants.end);
+    } else if (waits) {
+        wait_for_rounds();
+    } else if (outcome == BW_OUTCOME_LANDED) {
+        roll_on(impact, relative, ground);
+    } else if (outcome == BW_OUTCOME_STUCK) {
+        bullet.tag |= BW_TAG_ON_ARC;
+        record.mark = next.index;
+        record.mark_generation = piece.generation;
+        record.passages = uvec4(0);
+        put(BW_IS_LANDED, false);
+        put(BW_IS_STUCK, true);
+    }
+    return true;
+}
+
+// Gives a stuck bullet an arc that keeps it on its piece, or lets it fall if that has gone.
+void ride() {
+    bw_gpu_piece piece = piece_of(span, record.mark);
+    bw_gpu_piece target = piece_of(span, piece.target);
+    bw_ticks gone_at = earlier(piece.gone_at, target.gone_at);
+    if (piece.generation != record.mark_generation || !has(piece.flags, BW_PIECE_COLLIDES) ||
+        !is_before(record.clock, gone_at)) {
+        put(BW_IS_STUCK | BW_IS_ATTACHED, false);
+        change_course();
+        return;
+    }
+    Body body = body_of(piece, record.mark, target.track);
+    bw_ticks end = earlier(earlier(span.end, gone_at), after(record.clock, uint(BW_GPU_BEAT)));
+    mat2x3 places = mat2x3(0);
+    for (uint left = end == record.clock ? 1u : 2u; left > 0u; left--) {
+        float when = step_fraction(left == 2u ? record.clock : end);
+        Pose pose = pose_within(pose_on(body.outer, when), pose_on(body.inner, when));
+        if (!is(BW_IS_ATTACHED)) {
+            vec3 position = bullet.motion.position;
+            record.normal = to_local(pose, position + record.normal * skin_at(position));
+            put(BW_IS_ATTACHED, true);
+        }
+        places = mat2x3(places[1], to_world(pose, record.normal));
+    }
+    vec3 travel = places[1] - places[0];
+    vec3 velocity =
+        keep_heading(travel / seconds_between(record.clock, end), bullet.motion.velocity);
+    bullet.motion = bw_gpu_motion(places[0], record.clock.x, velocity, record.clock.y);
+    bullet.arc = bw_gpu_arc(travel, end.x - record.clock.x, velocity, 1.0);
+}
+
+// Wraps or reflects a bullet at a side of the bounds, as bw_flight_edge does.
+void cross_edge(Sweep sweep, bw_ticks moment) {
+    vec3 outward =
+        vec3(equal(uvec3(next.index / 2u), uvec3(0, 1, 2))) * (next.index % 2u == 0u ? -1.0 : 1.0);
+    bool wraps = has(type.wrap, 1u << next.index);
+    vec3 position = clamp(here.position, constants.bounds_min, constants.bounds_max);
+    float speed = dot(here.velocity, outward);
+    // One that is only pressed against the side gets a hop that outlasts its stretch.
+    float push = speed > 0.0 ? speed
+                             : dot(sweep.to - position, outward) /
+                                   max(seconds_between(record.clock, record.stop), 1e-4);
+    bool waits = is_out_of_rounds(moment);
+    vec3 jump = outward * -abs(dot(constants.bounds_max - constants.bounds_min, outward));
+    anchor(wraps ? clamp(position + jump, constants.bounds_min, constants.bounds_max) : position,
+           wraps ? here.velocity : here.velocity - 2.0 * push * outward, moment);
+    count_round(moment);
+    record.previous = wraps ? bullet.motion.position : record.previous;
+    if (wraps || speed > 0.0) {
+        record.edges++;
+        set_off(type.on_edge);
+    }
+    if (waits) {
+        wait_for_rounds();
     }
 }
 
-// Applies an impact, and writes its event to a place in the queue.
-void strike(Impact impact, uint place, bool was_answered) {
-    uint groups = pieces[base + pieces[base + impact.piece].target].groups;
-    uint outcome = outcome_of(groups);
-    hits[place] = bw_gpu_hit(
-        impact.surface.point, seconds_between(step_start, impact.moment), impact.surface.normal,
-        has(groups, type.hurts) ? type.damage : 0.0, impact.velocity, outcome, identity.user_data,
-        impact.host_part, bullet.slot, identity.generation, type.index, type.generation,
-        impact.piece, pieces[base + impact.piece].generation, progress.step, 0u);
-    if (outcome == BW_OUTCOME_DIED) {
-        die(BW_DEATH_HIT, impact.moment, impact.center);
-    } else {
-        go_on(impact, outcome, was_answered);
+// False if there is no room for the event.
+bool graze(bw_ticks moment) {
+    bw_gpu_piece target = piece_of(span, next.index);
+    if (!announce(BW_HAPPENING_GRAZE, moment, here.position, here.velocity)) {
+        return false;
     }
+    happening.piece = next.index;
+    happening.piece_generation = target.generation;
+    note_graze(key_of(next.index, target.generation),
+               target.graze_every != 0u ? max(coarse(moment) + target.graze_every, 1u) : 0u);
+    set_off(type.on_graze);
+    begin_stretch(moment);
+    return true;
 }

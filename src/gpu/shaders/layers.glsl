@@ -1,12 +1,13 @@
-// Places a leaf of an attack at any age, as src/attacks does. Amounts are doubles, so that an old
-// attack is as exact as a young one.
+// Places a leaf of an attack at any age, as src/attacks does. Amounts are pairs of floats, so that
+// an old attack is as exact as a young one.
+#include "formulas.glsl"
+#include "pairs.glsl"
 
-#define SECONDS_PER_TICK (1.0lf / 705600000.0lf)
-#define STAGE stages[stage]
-
+// A stage at one moment.
 struct Amount {
-    double value;
+    vec2 value;
     float rate;
+    vec3 stretch, stretch_rate; // What a scale adds on each axis.
 };
 
 // A bullet at one moment.
@@ -28,11 +29,6 @@ struct Child {
     bool faces_out; // Its direction is its own +X.
 };
 
-// A bw_key is six words: its time, its value and its ease.
-double key_number(uint word) {
-    return packDouble2x32(uvec2(pattern_words[word], pattern_words[word + 1u]));
-}
-
 // An ease is a u + b u^2 + c u^3.
 vec3 ease_terms(uint ease) {
     return ease == BW_EASE_LINEAR   ? vec3(1, 0, 0)
@@ -42,69 +38,77 @@ vec3 ease_terms(uint ease) {
                                     : vec3(0);
 }
 
-Amount keyed(uint keys, uint count, double t) {
-    uint next = 0u;
-    while (next < count && key_number(keys + 6u * next) <= t + 0.5lf * SECONDS_PER_TICK) {
-        next++;
+// The value and the rate of some keyframes. Each is six words, with its time and its value as
+// floats in the first two, and its ease in the fifth.
+vec2 keyed(uint keys, uint count, float t) {
+    // At a key that is no jump it looks back, so a bullet that leaves then has the speed that it
+    // had.
+    vec2 from = vec2(0);
+    vec2 to = vec2(0);
+    uint ease = BW_EASE_STEP;
+    bool has_passed = true;
+    for (uint i = 0u; i < count && has_passed; i++) {
+        from = to;
+        to = vec2(table_float(keys + 6u * i), table_float(keys + 6u * i + 1u));
+        ease = i > 0u ? table_word(keys + 6u * i + 4u) : BW_EASE_STEP;
+        from = i > 0u ? from : to;
+        has_passed = to.x <= t * (ease == BW_EASE_STEP ? 1.0000002 : 0.9999998);
     }
-    uint from = keys + 6u * (max(next, 1u) - 1u);
-    uint to = keys + 6u * min(next, count - 1u);
-    double start = key_number(from);
-    double value = key_number(from + 2u);
-    float duration = max(float(key_number(to) - start), 1e-20);
-    float rise = float(key_number(to + 2u) - value);
-    float u = clamp(float(t - start) / duration, 0.0, 1.0);
-    vec3 terms = ease_terms(pattern_words[to + 4u]) * rise;
-    return Amount(value + dot(terms, vec3(u, u * u, u * u * u)),
-                  dot(terms, vec3(1.0, 2.0 * u, 3.0 * u * u)) / duration);
+    float duration = max(to.x - from.x, 1e-20);
+    float u = clamp((t - from.x) / duration, 0.0, 1.0);
+    vec3 terms = ease_terms(ease) * (to.y - from.y);
+    return has_passed ? vec2(to.y, 0.0)
+                      : vec2(from.y + dot(terms, vec3(u, u * u, u * u * u)),
+                             dot(terms, vec3(1.0, 2.0 * u, 3.0 * u * u)) / duration);
 }
 
-// What the easing, the keyframes and the wave add at the curve's own time.
-Amount extras(uint stage, double t) {
-    Amount sum = Amount(0.0lf, 0.0);
-    if (STAGE.key_count > 0u) {
-        sum = keyed(STAGE.keys, STAGE.key_count, t);
+// Adds what the easing, the keyframes, the wave and the formulas do at the curve's own time.
+void add_extras(inout Amount amount, bw_gpu_stage stage, vec2 t) {
+    vec2 extra = stage.key_count > 0u ? keyed(stage.keys, stage.key_count, t.x) : vec2(0);
+    vec2 wave =
+        stage.wave_amplitude *
+        unit_circle(fraction_of_pair(multiply_pairs(t, stage.wave_frequency)) + stage.wave_phase);
+    extra += vec2(wave.y, wave.x * TAU * stage.wave_frequency.x);
+    if (stage.terms != 0u) {
+        mat2x4 timed = evaluate(stage.terms, t.x);
+        extra += vec2(timed[0].x, timed[1].x);
+        amount.stretch = timed[0].yzw;
+        amount.stretch_rate = timed[1].yzw;
     }
-    double ease_time = STAGE.ease_time;
-    if (ease_time > 0.0lf) {
-        double ramp = min(t, ease_time);
-        double gain = STAGE.final_speed - STAGE.speed;
-        sum.value += gain * (0.5lf * ramp * (ramp / ease_time) + (t - ramp));
-        sum.rate += float(gain * (ramp / ease_time));
-    }
-    float amplitude = STAGE.wave_amplitude;
-    if (amplitude != 0.0) {
-        double period = STAGE.wave_period;
-        vec2 wave = amplitude * unit_circle(float(fract(t / period)) + STAGE.wave_phase);
-        sum.value += wave.y;
-        sum.rate += wave.x * TAU / float(period);
-    }
-    return sum;
+    float share = t.x < stage.ease_time ? t.x / stage.ease_time : 1.0;
+    vec2 eased = share < 1.0 ? vec2(0.5 * t.x * share, 0.0)
+                             : add_pairs(t, vec2(-0.5 * stage.ease_time, 0.0));
+    amount.value =
+        add_pairs(add_pairs(amount.value, multiply_pairs(stage.gain, eased)), vec2(extra.x, 0.0));
+    // What is left of a speed that has been eased to nothing is only rounding, and has no heading.
+    float rate = amount.rate + stage.gain.x * share;
+    amount.rate = (abs(rate) > 1e-6 * abs(amount.rate) ? rate : 0.0) + extra.y;
 }
 
-// A stage's amount at an age in ticks, and its own time then.
-Amount amount_at(uint stage, double age, out float time) {
-    double t = age * SECONDS_PER_TICK;
-    Amount amount = Amount(0.0lf, 0.0);
+Amount amount_at(bw_gpu_stage stage, bw_ticks age) {
     bool waits = false;
-    if (STAGE.is_parabola == 0u) {
-        double since = age - STAGE.wait;
-        double loop = STAGE.loop;
-        waits = since < 0.0lf;
-        since = max(since, 0.0lf);
-        t = SECONDS_PER_TICK * (loop > 0.0lf ? since - loop * floor((since + 0.5lf) / loop) : since);
-        amount = extras(stage, t);
+    if (stage.is_parabola == 0u) {
+        waits = is_before(age, stage.wait);
+        age = waits ? bw_ticks(0) : subtract_ticks(age, stage.wait);
+        divide_ticks(age, stage.loop != bw_ticks(0) ? stage.loop : NEVER);
     }
-    double speed = STAGE.speed;
-    double gain = t * STAGE.accel;
-    time = waits ? -1.0 : float(t);
-    return Amount(amount.value + STAGE.start + t * (speed + 0.5lf * gain),
-                  waits ? 0.0 : amount.rate + float(speed + gain));
+    vec2 t = seconds_of(age);
+    vec2 mean_speed = add_pairs(stage.speed, multiply_pairs(t, stage.half_accel));
+    Amount amount = Amount(add_pairs(stage.start, multiply_pairs(t, mean_speed)),
+                           stage.speed.x + 2.0 * t.x * stage.half_accel.x, vec3(0), vec3(0));
+    if (stage.is_parabola == 0u) {
+        add_extras(amount, stage, t);
+    }
+    if (stage.kind == BW_LAYER_SCALE) {
+        vec3 gain = t.x * stage.stretch_accel;
+        amount.stretch += stage.stretch + t.x * (stage.stretch_speed + 0.5 * gain);
+        amount.stretch_rate += stage.stretch_speed + gain;
+    }
+    return waits ? Amount(amount.value, 0.0, amount.stretch, vec3(0)) : amount;
 }
 
 vec3 path_column(uint word, uint count) {
-    return uintBitsToFloat(
-        uvec3(pattern_words[word], pattern_words[word + count], pattern_words[word + 2u * count]));
+    return vec3(table_float(word), table_float(word + count), table_float(word + 2u * count));
 }
 
 // From 0 for the first of `count` to 1 for the last; `alone` if there is only one.
@@ -124,11 +128,13 @@ vec3 polygon_point(uint sides, uint k, uint count) {
 }
 
 // Child `k` of a stage, which is number `node` among all of the stage's nodes.
-Child child_of(uint stage, uint kind, uint k, uint count, uint seed, uint node) {
+Child child_of(bw_gpu_stage stage, uint k, uint seed, uint node) {
+    uint kind = stage.kind;
+    uint count = stage.count;
     Child child = Child(vec3(0, 0, 1), 0.0, 0.0, NO_ROTATION, vec3(0), vec3(0), false);
-    vec3 axis = STAGE.axis;
-    float first = STAGE.first;
-    float turns = float(k) * STAGE.step;
+    vec3 axis = stage.axis;
+    float first = stage.first;
+    float turns = float(k) * stage.step;
     if (kind == BW_LAYER_RING || kind == BW_LAYER_ARC || kind == BW_LAYER_SPIRAL) {
         child.turns = first + turns;
         child.faces_out = true;
@@ -148,18 +154,18 @@ Child child_of(uint stage, uint kind, uint k, uint count, uint seed, uint node) 
     } else if (kind == BW_LAYER_LINE) {
         child.direction = axis * (along(k, count, 0.5) - 0.5);
     } else if (kind == BW_LAYER_GRID) {
-        uvec3 cells = uvec3(STAGE.cells[0], STAGE.cells[1], STAGE.cells[2]);
+        uvec3 cells = uvec3(stage.columns, stage.rows, stage.layers);
         uvec3 cell = uvec3(k, k / cells.x, k / (cells.x * cells.y)) % cells;
         child.direction = vec3(cell) - 0.5 * vec3(cells - 1u);
     } else if (kind == BW_LAYER_POLYGON) {
         child.turns = turns;
-        child.direction = polygon_point(STAGE.sides, k, count);
+        child.direction = polygon_point(stage.sides, k, count);
     } else if (kind == BW_LAYER_JITTER) {
         child.direction = axis * vec3(node_draw(seed, node, 1u), node_draw(seed, node, 2u),
                                       node_draw(seed, node, 3u));
         child.spin = TAU * first * node_draw(seed, node, 4u);
     } else {
-        uint paths = STAGE.paths + k;
+        uint paths = stage.paths + k;
         child.start = path_column(paths, count);
         child.direction = path_column(paths + 3u * count, count);
     }
@@ -167,55 +173,49 @@ Child child_of(uint stage, uint kind, uint k, uint count, uint seed, uint node) 
 }
 
 // Takes a place from below a stage that is no scale to above it.
-void carry(inout Place place, uint stage, uint kind, Amount amount, uint attack_seed, uint node) {
-    uint count = STAGE.count;
+void carry(inout Place place, bw_gpu_stage stage, Amount amount, uint attack_seed, uint node) {
+    uint count = stage.count;
     uint k = node % count;
-    uint seed = mix_seed(attack_seed, STAGE.ordinal);
-    float ramp = STAGE.ramp_first;
-    float factor = (ramp + (STAGE.ramp_last - ramp) * along(k, count, 0.0)) *
-                   (1.0 + STAGE.scatter * node_draw(seed, node, 0u)) *
-                   (kind == BW_LAYER_SPIRAL ? float(k + 1u) / float(count) : 1.0);
-    Child child = child_of(stage, kind, k, count, seed, node);
-    double spun = amount.value * (child.spin * factor) * (1.0lf / 6.283185307179586lf);
+    uint seed = mix_seed(attack_seed, stage.ordinal);
+    float ramp = stage.ramp_first;
+    float factor = (ramp + (stage.ramp_last - ramp) * along(k, count, 0.0)) *
+                   (1.0 + stage.scatter * node_draw(seed, node, 0u)) *
+                   (stage.kind == BW_LAYER_SPIRAL ? float(k + 1u) / float(count) : 1.0);
+    Child child = child_of(stage, k, seed, node);
+    vec2 spun = multiply_pairs(multiply_pairs(amount.value, TURNS_PER_RADIAN),
+                               vec2(child.spin * factor, 0.0));
     vec4 rotation =
-        compose(rotation_about(child.axis, child.turns + float(fract(spun))), child.tilt);
+        compose(rotation_about(child.axis, child.turns + fraction_of_pair(spun)), child.tilt);
     vec3 direction = factor * (child.faces_out ? rotate(rotation, vec3(1, 0, 0)) : child.direction);
     vec3 turned = rotate(rotation, place.position);
     place.velocity = rotate(rotation, place.velocity) +
                      amount.rate * (direction + cross(child.axis * (child.spin * factor), turned));
-    place.position = turned + child.start + direction * float(amount.value);
+    place.position = turned + child.start + direction * amount.value.x;
     place.rotation = compose(rotation, place.rotation);
 }
 
-void stretch(inout Place place, uint stage, Amount amount, float time) {
-    float t = max(time, 0.0);
-    vec3 speed = STAGE.stretch_speed;
-    vec3 gain = t * STAGE.stretch_accel;
-    vec3 scale = float(amount.value) + STAGE.stretch + t * (speed + 0.5 * gain);
-    vec3 rate = time < 0.0 ? vec3(0) : amount.rate + speed + gain;
-    place.velocity = place.velocity * scale + place.position * rate;
+void stretch(inout Place place, bw_gpu_stage stage, Amount amount) {
+    vec3 scale = amount.value.x + amount.stretch;
+    place.velocity = place.velocity * scale + place.position * (amount.rate + amount.stretch_rate);
     place.position *= scale;
-    if (STAGE.resize != 0u) {
-        place.scale = min(place.scale * abs(float(amount.value)), 1e9);
+    if (stage.resize != 0u) {
+        place.scale = min(place.scale * abs(amount.value.x), 1e9);
     }
 }
 
 // A leaf in its attack's frame, from the innermost layer outward.
-Place place_leaf(uint arm, uint leaf, double age) {
+Place place_leaf(bw_gpu_arm arm, uint leaf, bw_ticks age) {
     Place place = Place(vec3(0), vec3(0), NO_ROTATION, 1.0);
-    uint first = arms[arm].stages;
-    uint seed = arms[arm].seed;
     uint node = leaf;
-    for (uint stage = first + arms[arm].stage_count; stage-- > first;) {
-        float time;
-        Amount amount = amount_at(stage, age, time);
-        uint kind = STAGE.kind;
-        if (kind == BW_LAYER_SCALE) {
-            stretch(place, stage, amount, time);
+    for (uint i = arm.stage_count; i-- > 0u;) {
+        bw_gpu_stage stage = load_stage(arm.stages + i * STAGE_QUADS);
+        Amount amount = amount_at(stage, age);
+        if (stage.kind == BW_LAYER_SCALE) {
+            stretch(place, stage, amount);
         } else {
-            carry(place, stage, kind, amount, seed, node);
+            carry(place, stage, amount, arm.seed, node);
         }
-        node /= STAGE.count;
+        node /= stage.count;
     }
     return place;
 }

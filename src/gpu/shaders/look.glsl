@@ -1,4 +1,5 @@
 // The matrix of a bullet, as src/output builds it.
+#include "motion.glsl"
 
 // The images of three axes, and a position.
 struct Look {
@@ -13,22 +14,38 @@ vec3 across(vec3 a, vec3 b, vec3 spare) {
     return dot(product, product) > 1e-10 ? normalize(product) : spare;
 }
 
+bool is_fading_leaf(Bullet bullet) {
+    return is_fading(bullet.tag) && has(bullet.tag, BW_TAG_EASING);
+}
+
 // A bullet at a moment of its last step, allowing for a change of course after that moment.
-Place place_drawn(Bullet bullet, uint step, bw_ticks moment) {
-    Place place = place_of(bullet, step, moment);
-    if (has(bullet.tag, BW_TAG_REANCHORED) && is_before(moment, anchor_of(bullet))) {
-        bw_ticks start = later(constants.start, records[bullet.slot].identity.born);
-        place.position = mix(records[bullet.slot].memory.previous, place.position,
-                             fraction_of(start, anchor_of(bullet), moment));
+Place place_drawn(Bullet bullet, bw_gpu_type type, uint step, bw_ticks moment) {
+    type.traits = is_fading(bullet.tag) ? 0u : type.traits;
+    Place place = place_of(bullet, type, step, moment);
+    if (is_fading_leaf(bullet)) {
+        place.rotation = uintBitsToFloat(COLUMN(BW_COLUMN_EASING, bullet.slot));
+    }
+    bw_ticks anchor = anchor_of(bullet);
+    if (has(bullet.tag, BW_TAG_HAS_PREVIOUS | BW_TAG_ON_ARC) && is_before(moment, anchor)) {
+        bw_ticks born = records[bullet.slot].identity.born;
+        if (has(bullet.tag, BW_TAG_HAS_PREVIOUS)) {
+            bw_ticks start =
+                is_before(born, anchor) ? later(constants.start, born) : constants.start;
+            place.position = mix(records[bullet.slot].previous, place.position,
+                                 fraction_of(start, anchor, moment));
+        } else {
+            // The arc before this one has gone, but led smoothly into it.
+            place.position -= place.velocity * seconds_between(later(moment, born), anchor);
+        }
     }
     return place;
 }
 
-Look look_of(Bullet bullet, Place place) {
+Look look_of(Bullet bullet, bw_gpu_type type, Place place) {
     mat3 basis = mat3(constants.forward, cross(constants.up, constants.forward), constants.up);
-    uint facing = TYPE(bullet.tag).facing;
-    float stretch = TYPE(bullet.tag).stretch;
-    vec3 size = TYPE(bullet.tag).size * place.scale;
+    uint facing = type.facing;
+    float stretch = type.stretch;
+    vec3 size = type.size * place.scale;
     Look look = Look(basis, place.position, 0.0);
     vec3 up = basis[2];
     if (facing == BW_FACING_CAMERA) {
@@ -45,9 +62,10 @@ Look look_of(Bullet bullet, Place place) {
     } else if (facing == BW_FACING_CAMERA) {
         vec3 nose = across(basis[2], up, basis[0]);
         look.axes = mat3(nose, cross(up, nose), up);
-    } else if (is_in_tree(bullet)) {
-        look.axes = mat3(rotate(place.rotation, vec3(1, 0, 0)), rotate(place.rotation, vec3(0, 1, 0)),
-                         rotate(place.rotation, vec3(0, 0, 1)));
+    } else if (is_in_tree(bullet) || is_fading_leaf(bullet)) {
+        look.axes =
+            mat3(rotate(place.rotation, vec3(1, 0, 0)), rotate(place.rotation, vec3(0, 1, 0)),
+                 rotate(place.rotation, vec3(0, 0, 1)));
     }
     look.axes = mat3(look.axes[0] * size.x, look.axes[1] * size.y, look.axes[2] * size.z) *
                 transpose(basis);

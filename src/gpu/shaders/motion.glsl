@@ -1,13 +1,47 @@
-// Where a bullet is at any moment. Nothing is integrated, so a quiet step writes nothing.
+// Where a bullet is at any moment of its course. Only an arc has to be planned: the rest follows
+// from a bullet's last change of course, or from its attack's layers.
+//
+// A kernel defines WITH_TREES as false if it meets no leaves.
+#include "layers.glsl"
+#include "gpu/arcs.h"
 
 struct Bullet {
     uint slot;
     uint tag;
     bw_gpu_motion motion;
+    bw_gpu_arc arc; // If it is on one.
+    float scale;    // Of a free one.
 };
 
 #define FARTHEST 1e12 // As BW_FARTHEST.
-#define ARM(bullet) arms[(bullet).motion.low]
+
+// The share of the way ahead by which a bullet is taken to stray from a straight line.
+#define STRAY 0.25
+
+// A bullet with its motion alone.
+Bullet glance_at(uint slot) {
+    return Bullet(slot, TAG(slot), read_motion(slot), blank_arc(vec3(0)), 1.0);
+}
+
+// For a group that takes `run` pages: its first, and the end of them.
+uvec2 pages_of_group(uint run) {
+    return min(uvec2(group_index(), group_index() + 1u) * run, LAUNCH.count);
+}
+
+// This thread's bullet in a page; or none, in one that is past `end`.
+Bullet glance_in(uint page, uint end) {
+    Bullet none = Bullet(0u, 0u, bw_gpu_motion(vec3(0), 0u, vec3(0), 0u), blank_arc(vec3(0)), 1.0);
+    return page < end ? glance_at(slot_in(page)) : none;
+}
+
+void read_rest(inout Bullet bullet) {
+    if (has(bullet.tag, BW_TAG_ON_ARC)) {
+        bullet.arc = read_arc(bullet.slot);
+    }
+    if (has(bullet.tag, BW_TAG_SCALED)) {
+        bullet.scale = records[bullet.slot].scale;
+    }
+}
 
 bool is_in_tree(Bullet bullet) {
     return WITH_TREES && has(bullet.tag, BW_TAG_IN_TREE);
@@ -17,127 +51,125 @@ bw_ticks anchor_of(Bullet bullet) {
     return bw_ticks(bullet.motion.low, bullet.motion.high);
 }
 
-// When it appeared, unless it has been anchored anew since.
-bw_ticks start_of(Bullet bullet) {
-    return is_in_tree(bullet) ? ARM(bullet).fired : anchor_of(bullet);
+bw_ticks arc_end_of(Bullet bullet) {
+    return after(anchor_of(bullet), bullet.arc.ticks);
 }
 
-bw_ticks birth_of(Bullet bullet) {
-    if (is_in_tree(bullet)) {
-        return ARM(bullet).born;
-    }
-    return has(bullet.tag, BW_TAG_REANCHORED) ? records[bullet.slot].identity.born
-                                              : anchor_of(bullet);
+// A bullet's birth as it seems at a moment of its arc: later, by as much as its time has run slow.
+bw_ticks paced_birth(Bullet bullet, bw_ticks born, bw_ticks moment) {
+    float flown =
+        clamp(float_of(subtract_ticks(moment, anchor_of(bullet))), 0.0, float(bullet.arc.ticks));
+    int lost = int(round(flown * (1.0 - bullet.arc.pace)));
+    return add_ticks(born, bw_ticks(lost, lost >> 31));
 }
 
-bw_ticks expiry_of(Bullet bullet) {
-    return add_ticks(birth_of(bullet), TYPE(bullet.tag).lifetime);
+bool is_shown(bw_gpu_arm arm, bw_ticks moment) {
+    return !is_before(moment, arm.shown) && is_before(moment, arm.hidden);
 }
 
 bool is_active(Bullet bullet, bw_ticks moment) {
-    return !is_in_tree(bullet) ||
-           (!is_before(moment, ARM(bullet).shown) && is_before(moment, ARM(bullet).hidden));
+    return !is_in_tree(bullet) || is_shown(arm_of(bullet.motion), moment);
 }
 
-// As bw_motion_advance. Before its anchor, a bullet waits there.
-Place place_free(Bullet bullet, bw_ticks moment) {
-    float t = max(seconds_between(anchor_of(bullet), moment), 0.0);
-    vec3 pull = TYPE(bullet.tag).acceleration * t;
-    float x = TYPE(bullet.tag).drag * t;
-    float e = 1.0;
-    float f = 1.0;
-    float g = 0.5;
-    if (x > 0.5) {
-        e = exp(-x);
-        f = (1.0 - e) / x;
-        g = (1.0 - f) / x;
-    } else if (x > 0.0) {
-        float tail = 1.0 - x / 6.0 * (1.0 - x / 7.0 * (1.0 - x / 8.0));
-        g = 0.5 * (1.0 - x / 3.0 * (1.0 - x / 4.0 * (1.0 - x / 5.0 * tail)));
-        f = 1.0 - g * x;
-        e = 1.0 - f * x;
-    }
+bool is_at_rest(vec3 velocity) {
+    return largest(velocity) < 2.0 * BW_GPU_CREEP;
+}
+
+// As bw_keep_heading.
+vec3 keep_heading(vec3 velocity, vec3 heading) {
+    vec3 creep = unit_or(heading, vec3(0)) * BW_GPU_CREEP;
+    return is_at_rest(velocity) ? creep : velocity;
+}
+
+vec3 shown_velocity(vec3 velocity) {
+    return is_at_rest(velocity) ? vec3(0) : velocity;
+}
+
+// Before its anchor, a bullet waits there.
+Place place_on_arc(Bullet bullet, bw_ticks moment) {
+    float u =
+        float_of(subtract_ticks(moment, anchor_of(bullet))) / max(float(bullet.arc.ticks), 1.0);
+    bw_arc_point point = bw_arc_at(bullet.arc, bullet.motion.velocity,
+                                   is_before(moment, arc_end_of(bullet)) ? max(u, 0.0) : 1.0);
+    return Place(bullet.motion.position + point.offset, point.velocity, NO_ROTATION, bullet.scale);
+}
+
+// Likewise, as bw_motion_coast.
+Place place_coasting(Bullet bullet, bw_gpu_type type, bw_ticks moment) {
+    float seconds = max(seconds_between(anchor_of(bullet), moment), 0.0);
     vec3 velocity = bullet.motion.velocity;
-    float scale = has(bullet.tag, BW_TAG_REANCHORED) ? records[bullet.slot].progress.scale : 1.0;
-    return Place(bullet.motion.position + (velocity * f + pull * g) * t, velocity * e + pull * f,
-                 NO_ROTATION, scale);
+    Place place =
+        Place(bullet.motion.position + velocity * seconds, velocity, NO_ROTATION, bullet.scale);
+    if (has(type.traits, BW_TYPE_BENDS)) {
+        bw_decay decay = bw_decay_over(type.drag, seconds);
+        place.position =
+            bullet.motion.position + (velocity * decay.distance + type.acceleration * decay.fall);
+        place.velocity =
+            keep_heading(velocity * decay.velocity + type.acceleration * decay.distance, velocity);
+    }
+    return place;
 }
 
 Place place_in_tree(Bullet bullet, uint step, bw_ticks moment) {
-    bw_ticks born = ARM(bullet).born;
-    uint low = moment.x - born.x;
-    double age = double(int(moment.y - born.y - uint(moment.x < born.x))) * 4294967296.0lf + low;
-    Place leaf = place_leaf(bullet.motion.low, bullet.motion.high, age);
-
-    vec3 velocity = ARM(bullet).drift;
-    Pose pose =
-        Pose(ARM(bullet).position + velocity * float(age * SECONDS_PER_TICK), ARM(bullet).rotation);
-    if (step >= ARM(bullet).moves_from) {
-        bw_ticks start = SPAN(step).start;
-        bw_ticks end = SPAN(step).end;
-        bw_gpu_track track = pieces[SPAN(step).pieces + ARM(bullet).mover].track;
-        pose = pose_on(track, fraction_of(start, end, moment));
-        vec3 swing = cross(track.axis, rotate(pose.rotation, leaf.position)) * (TAU * track.turns);
-        velocity = (track.to - track.from + swing) / seconds_between(start, end);
+    bw_gpu_arm arm = arm_of(bullet.motion);
+    moment = later(moment, arm.fired);
+    Place leaf = place_leaf(arm, bullet.motion.high, subtract_ticks(moment, arm.born));
+    vec3 velocity = arm.drift;
+    Pose pose = Pose(arm.position + velocity * seconds_between(arm.born, moment), arm.rotation);
+    if (step >= arm.moves_from) {
+        bw_gpu_span span = span_of(step);
+        bw_gpu_track track = piece_of(span, arm.mover).track;
+        pose = pose_on(track, fraction_of(span.start, span.end, moment));
+        velocity = travel_on(track, rotate(pose.rotation, leaf.position)) /
+                   seconds_between(span.start, span.end);
     }
-    return Place(to_world(pose, leaf.position), velocity + rotate(pose.rotation, leaf.velocity),
-                 compose(pose.rotation, leaf.rotation), leaf.scale);
+    vec4 rotation = compose(pose.rotation, leaf.rotation);
+    velocity = keep_heading(velocity + rotate(pose.rotation, leaf.velocity),
+                            rotate(rotation, vec3(1, 0, 0)));
+    return Place(to_world(pose, leaf.position), velocity, rotation, leaf.scale);
 }
 
 // A bullet at a moment of a step that is remembered.
-Place place_of(Bullet bullet, uint step, bw_ticks moment) {
+Place place_of(Bullet bullet, bw_gpu_type type, uint step, bw_ticks moment) {
     if (is_in_tree(bullet)) {
-        return place_in_tree(bullet, step, later(moment, ARM(bullet).fired));
+        return place_in_tree(bullet, step, moment);
     }
-    return place_free(bullet, moment);
+    return has(bullet.tag, BW_TAG_ON_ARC) ? place_on_arc(bullet, moment)
+                                          : place_coasting(bullet, type, moment);
+}
+
+// Both ends of a stretch. The loop, which no compiler can unroll, keeps to one copy of the layers.
+void place_ends(Bullet bullet, bw_gpu_type type, uint step, bw_ticks start, bw_ticks stop,
+                out Place from, out Place to) {
+    to = Place(vec3(0), vec3(0), NO_ROTATION, 1.0);
+    from = to;
+    for (uint left = start == stop ? 1u : 2u; left > 0u; left--) {
+        to = place_of(bullet, type, step, left == 2u ? start : stop);
+        if (left == 2u || start == stop) {
+            from = to;
+        }
+    }
+}
+
+// On each axis, about four times as far as a path strays from its chord; or the size of its jump.
+vec3 deviation_of(Place from, Place to, float seconds) {
+    vec3 chord = to.position - from.position;
+    return max(abs(chord - from.velocity * seconds), abs(chord - to.velocity * seconds));
 }
 
 // Brings a step and a moment back to where a held bullet has got.
 void hold_back(Bullet bullet, inout uint step, inout bw_ticks moment) {
-    if (has(bullet.tag, BW_TAG_HELD)) {
-        step = records[bullet.slot].progress.step;
-        moment = earlier(moment, records[bullet.slot].progress.clock);
+    if (has(bullet.tag, BW_TAG_HELD) && has(bullet.tag, BW_TAG_ALIVE)) {
+        step = min(step, records[bullet.slot].step);
+        moment = earlier(moment, records[bullet.slot].clock);
     }
 }
 
-bool is_in_bounds(vec3 point) {
-    return all(greaterThanEqual(point, constants.bounds_min)) &&
-           all(lessThanEqual(point, constants.bounds_max));
-}
-
-// The flag that a bullet gets for starting a stretch at `from`.
-uint entry_flag(uint tag, vec3 from) {
-    bool enters = constants.has_bounds != 0u && TYPE(tag).culling == BW_CULL_AFTER_ENTRY &&
-                  is_in_bounds(from);
-    return enters ? BW_TAG_ENTERED : 0u;
+bool is_in_bounds(vec3 low, vec3 high) {
+    return all(greaterThanEqual(low, constants.bounds_min)) &&
+           all(lessThanEqual(high, constants.bounds_max));
 }
 
 bool is_beyond_reach(vec3 point) {
     return !all(lessThanEqual(abs(point), vec3(FARTHEST)));
 }
-
-// The fraction of a chord at which the bounds end a bullet, or more than 1.
-float exit_of(uint tag, vec3 from, vec3 to) {
-    if (constants.has_bounds == 0u || TYPE(tag).culling == BW_CULL_NEVER) {
-        return 2.0;
-    }
-    float entry = 0.0;
-    float exit = 2.0;
-    for (int axis = 0; axis < 3; axis++) {
-        float start = clamp(from[axis], constants.bounds_min[axis], constants.bounds_max[axis]);
-        float end = clamp(to[axis], constants.bounds_min[axis], constants.bounds_max[axis]);
-        float travel = to[axis] - from[axis];
-        if (start != from[axis]) {
-            bool stays_out = start == end && end != to[axis];
-            entry = max(entry, stays_out ? 3.0 : (start - from[axis]) / travel);
-        }
-        if (end != to[axis] && travel != 0.0) {
-            exit = min(exit, (end - from[axis]) / travel);
-        }
-    }
-    bool may_enter = TYPE(tag).culling == BW_CULL_AFTER_ENTRY && !has(tag, BW_TAG_ENTERED);
-    return entry == 0.0 ? exit : !may_enter ? 0.0 : entry <= exit ? exit : 2.0;
-}
-
-// The share of the way ahead by which a bullet is taken to stray from a straight line.
-#define STRAY 0.25

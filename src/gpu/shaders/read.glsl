@@ -1,29 +1,30 @@
 // Writes out the state of every slot of some pages.
+#define WITH_TREES true
+#include "motion.glsl"
 
 layout(local_size_x = BW_PAGE_SLOTS) in;
-layout(std430, binding = BW_BINDING_BATCH) writeonly buffer Batch { bw_gpu_reading readings[]; };
+BUFFER(BW_BINDING_EXCHANGE) writeonly buffer Report { bw_gpu_reading readings[]; };
 
 void main() {
-    uint slot = page_slot();
+    Bullet bullet = glance_in(group_index(), LAUNCH.count);
     uint item = group_index() * BW_PAGE_SLOTS + gl_LocalInvocationID.x;
-    Bullet bullet = Bullet(slot, tags[slot], motions[slot]);
-    if (group_index() >= constants.count) {
+    if (group_index() >= LAUNCH.count) {
         return;
     }
-    if (!has(bullet.tag, BW_TAG_ALIVE)) {
+    if (!has(bullet.tag, BW_TAG_ALIVE) || is_doomed(bullet.tag)) {
         readings[item].tag = 0u;
         return;
     }
+    read_rest(bullet);
+    bw_gpu_type type = type_of(bullet.tag);
+    bw_gpu_record record = records[bullet.slot];
     uint step = constants.step;
     bw_ticks moment = constants.end;
     hold_back(bullet, step, moment);
-    Place place = place_of(bullet, step, moment);
-    uvec2 contacts = uvec2(0);
-    if (has(bullet.tag, BW_TAG_HAS_MEMORY)) {
-        contacts = uvec2(records[slot].progress.pierces, records[slot].progress.bounces);
-    }
-    readings[item] = bw_gpu_reading(place.position, TYPE(bullet.tag).radius * place.scale,
-                                    place.velocity, bullet.tag, place.rotation,
-                                    records[slot].identity, slot, contacts.x, contacts.y,
-                                    uint(is_active(bullet, moment)));
+    Place place = place_of(bullet, type, step, moment);
+    record.identity.born = paced_birth(bullet, record.identity.born, moment);
+    readings[item] =
+        bw_gpu_reading(place.position, type.radius * place.scale, shown_velocity(place.velocity),
+                       bullet.tag, place.rotation, record.identity, FIRST_SLOT + bullet.slot,
+                       record.pierces, record.bounces, uint(is_active(bullet, moment)));
 }

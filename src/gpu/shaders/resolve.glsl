@@ -1,202 +1,400 @@
-// Takes each busy bullet, stretch by stretch, to the end of the latest step. One that needs an
-// answer, or room for its hit, is held, and later goes through the steps that it has missed.
+// Takes each busy bullet to the end of the latest step. One that needs an answer, or room for an
+// event, is held, and later goes through the steps that it has missed.
+//
+// Each pass over a bullet does one thing: what is due where it stands, or else its next stretch.
+// So the kernel has one copy of each large function, which a driver would take long to compile.
+#pragma optionNV(unroll none) // NVIDIA's OpenGL driver would take longer still.
+#define WITH_TREES true
+#include "changes.glsl"
+#include "impact.glsl"
 
 layout(local_size_x = BW_GROUP_SIZE) in;
 
 // Bounds the time of one launch. A bullet that needs more is held.
-#define MOST_STRETCHES 128
+#define MOST_PASSES 256
+#define PASS_EFFORT 20u
+
+// In ticks: the shortest stretch of a curve, the longest that may hold a jump, and BW_OPEN_END.
+#define SHORTEST_STRETCH 183750.0
+#define JUMP 700.0
+#define OPEN_END 1411.0
+#define LONGEST_AIRBORNE (32u * SUBSTEP >> BW_COARSE_BITS)
+
+// A path that strays too far from its chord is halved, and then lengthened again bit by bit.
+float longest;
+uint calm_stretches;
+bool starts_step; // It has yet to note where it is as its step begins.
 
 void load(uint slot) {
-    bullet = Bullet(slot, tags[slot], motions[slot]);
-    type = TYPE(bullet.tag);
-    identity = records[slot].identity;
-    progress = bw_gpu_progress(bw_ticks(0), -1.0lf, 0u, 0u, 0u, 1.0, uint[4](0u, 0u, 0u, 0u),
-                               bw_ticks(0), 0u, 0u);
-    memory = bw_gpu_memory(bullet.motion.position, 0u, bw_ticks(0), 0u, 0u);
-    if (has(bullet.tag, BW_TAG_HAS_MEMORY)) {
-        progress = records[slot].progress;
-        memory = records[slot].memory;
+    bullet = glance_at(slot);
+    record = records[slot];
+    bullet.scale = record.scale;
+    if (has(bullet.tag, BW_TAG_ON_ARC)) {
+        bullet.arc = read_arc(slot);
     }
-    passages = uvec4(progress.passages[0], progress.passages[1], progress.passages[2],
-                     progress.passages[3]);
-    if (!has(bullet.tag, BW_TAG_HELD)) {
-        progress.step = constants.finished_step + 1u;
-        begin_stretch(later(SPAN(constants.finished_step).end, start_of(bullet)));
-        memory.contacts = 0u;
+    status = read_status(slot);
+    easing =
+        has(bullet.tag, BW_TAG_EASING) ? uintBitsToFloat(COLUMN(BW_COLUMN_EASING, slot)) : vec4(0);
+    starts_step = !has(bullet.tag, BW_TAG_HELD);
+    if (starts_step) {
+        record.step = constants.finished_step + 1u;
+        begin_stretch(later(record.clock, constants.finished_step == constants.step
+                                              ? constants.end
+                                              : constants.start));
+        bool is_newer =
+            constants.orders - record.next_order < constants.orders - constants.finished_orders;
+        record.next_order = is_newer ? record.next_order : constants.finished_orders;
     }
+    longest = BW_GPU_ENDLESS;
+    calm_stretches = 0u;
+}
+
+// Whether the bullet may be near a remote shape before an answer to the next report could arrive.
+bool is_heading_for_remote() {
+    vec3 ahead = here.velocity * (constants.lookahead * seconds_between(span.start, span.end));
+    Ray ray = ray_along(here.position, here.position + ahead,
+                        type.sense * here.scale + STRAY * length(ahead));
+    bool is_near = false;
+    for (Walk walk = begin_walk(span); !walk.has_ended && !is_near;) {
+        uint index = next_target(span, walk, ray, type.sensed & constants.remote_groups);
+        if (index != BW_NONE) {
+            bw_gpu_piece target = piece_of(span, index);
+            is_near = has(target.flags, BW_PIECE_REMOTE) && is_foe(target, own_side());
+        }
+    }
+    return is_near;
 }
 
 void store(bool is_held) {
     // An answer lasts for one round. If its contact was not reached, it must be asked for again.
-    if (has(bullet.tag, BW_TAG_ANSWERED)) {
+    if (record.answer != BW_NONE) {
         change_course();
     }
     if (is_held) {
         atomicAdd(state.tally.held, 1u);
-        atomicMax(state.tally.lag, constants.step + 1u - progress.step);
+        atomicAdd(state.tally.changing, uint(record.due != 0u));
+        atomicMax(state.tally.lag, constants.step + 1u - record.step);
     }
-    progress.passages = uint[4](passages.x, passages.y, passages.z, passages.w);
-    tags[bullet.slot] =
-        (bullet.tag & ~BW_TAG_HELD) | BW_TAG_HAS_MEMORY | (is_held ? BW_TAG_HELD : 0u);
-    motions[bullet.slot] = bullet.motion;
-    records[bullet.slot].progress = progress;
-    records[bullet.slot].memory = memory;
+    put(BW_IS_ASKING,
+        has(type.sensed, constants.remote_groups) && !is_held && is_heading_for_remote());
+    bool is_watched = is(BW_IS_CROWDED | BW_IS_LANDED | BW_IS_STUCK) || record.passages.x != 0u ||
+                      record.fields != 0u || bullet.arc.pace != 1.0;
+    record.scale = bullet.scale;
+    status.due = add_ticks(record.identity.born, earlier(record.alarm, type.lifetime));
+    uint old_version = TAG(bullet.slot) & BW_TAG_TYPE;
+    if (old_version != (bullet.tag & BW_TAG_TYPE)) {
+        atomicAdd(type_counts[old_version], BW_NONE);
+        atomicAdd(type_counts[bullet.tag & BW_TAG_TYPE], 1u);
+    }
+    bullet.tag &= ~(BW_TAG_HELD | BW_TAG_WATCHED | BW_TAG_SCALED);
+    TAG(bullet.slot) = bullet.tag | BW_TAG_HAS_STATUS | (is_held ? BW_TAG_HELD : 0u) |
+                       (is_watched ? BW_TAG_WATCHED : 0u) |
+                       (bullet.scale != 1.0 ? BW_TAG_SCALED : 0u);
+    write_motion(bullet.slot, bullet.motion);
+    write_arc(bullet.slot, bullet.arc);
+    write_status(bullet.slot, status);
+    COLUMN(BW_COLUMN_EASING, bullet.slot) = floatBitsToUint(easing);
+    records[bullet.slot] = record;
 }
 
 bw_ticks cut_at(bw_ticks stop, bw_ticks moment) {
-    return is_before(progress.clock, moment) ? earlier(stop, moment) : stop;
+    return is_before(record.clock, moment) ? earlier(stop, moment) : stop;
 }
 
-// Where the bullet's stretch ends. src/gpu/answers.c cuts the same stretches.
-bw_ticks end_of_stretch(bw_ticks expiry) {
-    bw_ticks stop = earlier(step_end, expiry);
+// Where the bullet's stretch ends. A curve is cut evenly, as the core cuts it.
+bw_ticks end_of_stretch(bw_gpu_arm arm, bw_ticks expiry, bw_ticks order) {
+    bw_ticks stop = earlier(span.end, expiry);
     if (is_in_tree(bullet)) {
-        stop = cut_at(cut_at(stop, ARM(bullet).shown), ARM(bullet).hidden);
-        stop = earlier(stop, ARM(bullet).freed);
-        stop = earlier(stop, add_ticks(progress.clock, bw_ticks(BW_LONGEST_TREE_STRETCH, 0)));
+        stop = earlier(cut_at(cut_at(stop, arm.shown), arm.hidden), arm.freed);
     } else {
-        stop = cut_at(cut_at(stop, anchor_of(bullet)), progress.apex);
+        stop = cut_at(cut_at(stop, anchor_of(bullet)), arc_end_of(bullet));
     }
-    return later(stop, progress.clock);
+    bool bends = has(bullet.tag, BW_TAG_IN_TREE | BW_TAG_ON_ARC) || has(type.traits, BW_TYPE_BENDS);
+    float most = bends && has(type.traits, BW_TYPE_TURNS) && !is(BW_IS_STUCK) ? float(SUBSTEP)
+                 : bends || record.passages.x != 0u || has(span.field_flags, BW_FIELDS_CHANGE)
+                     ? BW_GPU_BEAT
+                     : BW_GPU_ENDLESS;
+    float parts = ceil(float_of(subtract_ticks(stop, record.clock)) / min(most, longest) - 1e-3);
+    stop = moment_of(record.clock, stop, 1.0 / max(parts, 1.0));
+    return later(earlier(cut_at(stop, order), moment_at_age(record.alarm)), record.clock);
 }
 
-// The impact of a contact that was found here, or else of the one that the answer holds.
-Impact impact_of(Sweep sweep, Contact contact, bw_ticks stop, bool is_answer) {
-    Impact impact;
-    Body body = body_of(base, contact.piece);
-    impact.piece = contact.piece;
-    impact.moment = moment_of(progress.clock, stop, contact.fraction);
-    impact.center = point_at(sweep, contact.fraction);
-    impact.radius = sweep.radius;
-    impact.surface = surface_at(body, sweep, contact.fraction);
-    impact.host_part = uvec2(0);
-    if (is_answer) {
-        bw_gpu_answer answer = answers[memory.answer];
-        impact.surface = Surface(answer.point, answer.normal, answer.distance);
-        impact.host_part = answer.host_part;
-    }
-    impact.surface_velocity =
-        travel_of(body, impact.surface.point, when_at(sweep, contact.fraction)) /
-        seconds_between(step_start, step_end);
-    impact.velocity = place_of(bullet, progress.step, impact.moment).velocity;
-    return impact;
-}
-
-// Deals with what falls due where a stretch ends with no contact.
-void finish_stretch(bw_ticks stop, bw_ticks expiry, Place end) {
-    begin_stretch(stop);
-    if (!is_before(stop, expiry)) {
-        die(BW_DEATH_LIFETIME, stop, end.position);
-    } else if (is_in_tree(bullet) && !is_before(stop, ARM(bullet).freed)) {
-        anchor(end.position, end.velocity, stop);
-    } else if (stop == step_end && is_active(bullet, stop) && is_beyond_reach(end.position)) {
-        die(BW_DEATH_BOUNDS, stop, end.position);
-    } else if (stop == step_end) {
-        progress.step++;
-        memory.contacts = 0u;
+// Makes the shooter of a boomerang its goal.
+void recall_shooter() {
+    status = bw_gpu_status(status.due, BW_NONE, record.identity.shooter);
+    for (uint i = 0u; i < span.target_count; i++) {
+        status.goal = piece_of(span, i).generation == record.identity.shooter ? i : status.goal;
     }
 }
 
-// The sweep of the bullet's stretch, which ends at `stop`.
-Sweep sweep_to(bw_ticks stop, Place end) {
-    vec3 from = place_of(bullet, progress.step, progress.clock).position;
-    if (is_in_tree(bullet)) {
-        progress.scale = end.scale;
+// Goes on from the end of an arc: along the next, or along a parabola.
+void begin_arc() {
+    record.identity.born = birth_at(arc_end_of(bullet));
+    finish_arc(bullet);
+    bullet.tag |= BW_TAG_HAS_PREVIOUS;
+    if (is(BW_IS_ROLLING)) {
+        put(BW_IS_ROLLING, false);
+        record.rounds = 0u;
+        change_course();
     }
-    if (progress.clock == later(step_start, identity.born) || !has(bullet.tag, BW_TAG_REANCHORED)) {
-        memory.previous = from;
-    }
-    return Sweep(from, end.position, type.radius * progress.scale,
-                 fraction_of(step_start, step_end, progress.clock),
-                 fraction_of(step_start, step_end, stop), type.groups, identity.shooter,
-                 identity.team);
-}
-
-// What the bullet meets next in its stretch.
-struct Encounter {
-    Contact contact;
-    bool is_answer;
-    bool is_unknown; // It needs an answer that has not come.
-};
-
-Encounter encounter_on(Sweep sweep, bw_ticks stop) {
-    Encounter next = Encounter(Contact(MISS, BW_NONE), false, false);
-    if (stop == progress.clock || !is_active(bullet, progress.clock)) {
-        return next;
-    }
-    bullet.tag |= entry_flag(bullet.tag, sweep.from);
-    bool asks;
-    next.contact = probe(sweep, asks);
-    if (has(bullet.tag, BW_TAG_ANSWERED) && memory.cleared == progress.clock) {
-        Contact remote =
-            Contact(float(answers[memory.answer].fraction), answers[memory.answer].piece);
-        if (precedes(remote, next.contact)) {
-            next = Encounter(remote, true, false);
+    if (is(BW_IS_STUCK)) {
+        ride();
+    } else if (!needs_arcs(bullet.tag, type, span.field_flags)) {
+        bullet.tag &= ~BW_TAG_ON_ARC;
+    } else {
+        if (has(type.traits, BW_TYPE_RETURNS) && record.identity.shooter != 0u &&
+            record.identity.shooter != status.goal_generation) {
+            recall_shooter();
         }
-    } else {
-        next.is_unknown = asks && is_before(memory.cleared, stop);
+        uint goal = plan_arc(bullet, easing, span, type, status, own_chooser());
+        if (goal != record.mark) {
+            record.mark = goal;
+            change_course();
+        }
     }
-    return next;
 }
 
-// Takes the bullet to its next contact, or to the end of its stretch. False if it must wait.
-bool advance() {
-    step_start = SPAN(progress.step).start;
-    step_end = SPAN(progress.step).end;
-    base = SPAN(progress.step).pieces;
-    bw_ticks expiry = add_ticks(identity.born, type.lifetime);
-    bw_ticks stop = end_of_stretch(expiry);
-    Place end = place_of(bullet, progress.step, stop);
-    Sweep sweep = sweep_to(stop, end);
-    Encounter next = encounter_on(sweep, stop);
-    float exit = is_active(bullet, progress.clock) ? exit_of(bullet.tag, sweep.from, sweep.to) : 2.0;
-    bool touches = next.contact.piece != BW_NONE && next.contact.fraction <= exit;
-    bool is_out_of_rounds = touches && memory.contacts == constants.max_rounds;
-    if (next.is_unknown) {
+// Whether the forces of fields have changed under a free bullet, so that it must start afresh.
+bool must_restart() {
+    if (is_in_tree(bullet) || is(BW_IS_STUCK | BW_IS_ROLLING) || is_waiting()) {
         return false;
     }
-    uint place = touches && !is_out_of_rounds ? reserve_hit() : 0u;
-    if (place == BW_NONE) {
-        return false;
+    return has(bullet.tag, BW_TAG_ON_ARC) ? has(span.field_flags, BW_FIELDS_RESTART) &&
+                                                is_before(anchor_of(bullet), span.start) &&
+                                                is_before(record.clock, arc_end_of(bullet))
+                                          : has(span.field_flags, BW_FIELDS_PUSH);
+}
+
+// Applies `next`, which is on a sweep. False if there is no room for its event.
+bool meet(Sweep sweep) {
+    float fraction = next.touch.fraction;
+    bw_ticks moment = next.is_answer ? later(record.cleared, record.clock)
+                                     : moment_of(record.clock, record.stop, fraction);
+    here = Place(point_at(sweep, fraction), mix(here.velocity, there.velocity, fraction),
+                 here.rotation, mix(here.scale, there.scale, fraction));
+    if (next.kind == EVENT_CONTACT || next.kind == EVENT_STOP) {
+        Touch touch = next.touch;
+        if (next.is_answer) {
+            here.position =
+                touch.surface.point + touch.surface.normal * touch.surface.gap + touch.offset;
+        }
+        return strike(Impact(moment, touch.surface, touch.offset,
+                             touch.travel / seconds_between(span.start, span.end),
+                             max(sweep.radius, max(type.radius * here.scale,
+                                                   next.is_answer ? touch.surface.gap : 0.0)),
+                             sweep.half_length));
     }
-    float fraction = is_out_of_rounds ? max(float(progress.last_fraction), 0.0)
-                                      : min(next.contact.fraction, 1.0);
-    close_passages(point_at(sweep, fraction), sweep.radius, when_at(sweep, fraction));
-    if (!touches && exit <= 1.0) {
-        die(BW_DEATH_BOUNDS, moment_of(progress.clock, stop, exit), point_at(sweep, exit));
-        return true;
+    if (next.kind == EVENT_GRAZE) {
+        return graze(moment);
     }
-    if (!touches) {
-        finish_stretch(stop, expiry, end);
-        return true;
+    if (next.kind == EVENT_EDGE) {
+        cross_edge(sweep, moment);
+    } else if (next.kind == EVENT_EXIT) {
+        die(BW_DEATH_BOUNDS, moment, here.position);
+    } else if (next.kind == EVENT_GONE) {
+        begin_stretch(moment);
+        change_course();
+    } else if (next.kind == EVENT_NEAR) {
+        record.spent |= 1u << next.index;
+        set_off(1u << next.index);
+        begin_stretch(moment);
+        change_course();
+    } else {
+        uint bit = load_zone(next.index).bit;
+        record.fields ^= bit;
+        if (has(record.fields, bit)) {
+            enter_zone(next.index);
+        }
+        begin_stretch(moment);
     }
-    Impact impact = impact_of(sweep, Contact(fraction, next.contact.piece), stop, next.is_answer);
-    if (is_out_of_rounds) {
-        anchor(impact.center, impact.velocity, impact.moment);
-        wait_until(step_end);
-        begin_stretch(step_end);
-        return true;
-    }
-    memory.contacts++;
-    progress.last_fraction = next.is_answer ? answers[memory.answer].fraction : fraction;
-    progress.last_piece = impact.piece;
-    strike(impact, place, next.is_answer);
     return true;
 }
 
-bool is_unfinished() {
-    return has(bullet.tag, BW_TAG_ALIVE) && progress.step <= constants.step;
+// Takes the bullet along its stretch, to what it meets or to the end. False if it must wait.
+bool fly(bool sweeps, bool is_last) {
+    float ticks = float_of(subtract_ticks(record.stop, record.clock));
+    float seconds = ticks / BW_TICKS_PER_SECOND * bullet.arc.pace;
+    float tolerance = path_tolerance() + 2.0 * skin_at(here.position);
+    float deviation = length(deviation_of(here, there, seconds));
+    float growth = abs(there.scale - here.scale) * (type.radius + type.half_length);
+    bool jumps =
+        is_in_tree(bullet) &&
+        deviation > 4.0 * tolerance + (length(here.velocity) + length(there.velocity)) * seconds;
+    if (sweeps && !is_waiting() && record.last_fraction < 0.0 &&
+        max(0.25 * deviation, growth) > tolerance && ticks > (jumps ? JUMP : SHORTEST_STRETCH)) {
+        longest = 0.5 * ticks;
+        calm_stretches = 0u;
+        return true;
+    }
+    longest = jumps                   ? BW_GPU_ENDLESS
+              : ++calm_stretches > 1u ? min(2.0 * longest, BW_GPU_ENDLESS)
+                                      : longest;
+
+    float scale = 0.5 * (here.scale + there.scale);
+    // A ray that bounces is thickened, so that rounding puts it neither inside a shape nor in a
+    // crack.
+    float radius = max(type.radius * scale, type.bounces > 0u ? 0.5 * skin_at(here.position) : 0.0);
+    Sweep sweep =
+        Sweep(here.position, there.position, radius, type.half_length * scale, here.velocity,
+              there.velocity, step_fraction(record.clock), step_fraction(record.stop));
+    next =
+        Event(EVENT_NONE, 0u, Touch(MISS, Surface(vec3(0), vec3(0), 0.0), vec3(0), vec3(0)), false);
+    if (sweeps && !jumps && !is_beyond_reach(there.position) &&
+        !probe(sweep, is_last ? 1.0 - OPEN_END / ticks : 1.0)) {
+        return false;
+    }
+    if (next.kind != EVENT_NONE) {
+        return meet(sweep);
+    }
+    begin_stretch(record.stop);
+    return true;
+}
+
+void end_step(bool is_present) {
+    if (is_present && is_beyond_reach(here.position)) {
+        die(BW_DEATH_BOUNDS, record.clock, here.position);
+        return;
+    }
+    put(BW_IS_LANDED,
+        is(BW_IS_LANDED) && coarse(record.clock) - record.stopped_at <= LONGEST_AIRBORNE);
+    record.step++;
+    record.rounds = 0u;
+    starts_step = true;
+}
+
+// Notes where the bullet is as its step begins. One that is ahead has `there` for that.
+void start_step() {
+    bool is_known =
+        has(bullet.tag, BW_TAG_HAS_PREVIOUS) && is_before(span.start, anchor_of(bullet));
+    record.previous = !is_ahead() ? here.position : is_known ? record.previous : there.position;
+    record.fields &= is_ahead() ? ~0u : span.kept_fields;
+    starts_step = false;
+}
+
+#define GOES_ON 0u
+#define WAITS 1u
+#define RESTS 2u
+
+uint go_on_if(bool has_room) {
+    return has_room ? GOES_ON : WAITS;
+}
+
+uint pass() {
+    uint step = min(record.step, constants.step);
+    span = span_of(step);
+    type = type_of(bullet.tag);
+    bw_gpu_arm arm =
+        load_arm(constants.arms + (is_in_tree(bullet) ? bullet.motion.low : 0u) * ARM_QUADS);
+    uint address = order_address(record.next_order);
+    bw_gpu_zone order = load_zone(address);
+    bool has_order = record.next_order != constants.orders &&
+                     (order.leads == 0u || is_ahead() || !is_before(span.start, order.moment));
+    bw_ticks expiry = moment_at_age(type.lifetime);
+    bool is_present = !is_in_tree(bullet) || is_shown(arm, record.clock);
+    bool is_acting = record.due != 0u || is(BW_IS_ENDING) || is_doomed(bullet.tag);
+    if (record.last_fraction < 0.0) {
+        record.stop = is_ahead()  ? (starts_step ? span.start : record.clock)
+                      : is_acting ? record.clock
+                                  : end_of_stretch(arm, expiry, has_order ? order.moment : NEVER);
+    }
+    place_ends(bullet, type, step, record.clock, record.stop, here, there);
+    if (starts_step) {
+        start_step();
+    }
+
+    bool has_arc_ended =
+        has(bullet.tag, BW_TAG_ON_ARC) && !is_before(record.clock, arc_end_of(bullet));
+    // A shot that was fired with an age flies the arcs of that first.
+    bool is_behind_arcs = has_arc_ended && arc_end_of(bullet) != record.clock;
+    if (record.due != 0u) {
+        return go_on_if(apply_change());
+    } else if (is(BW_IS_ENDING)) {
+        return go_on_if(finish_dying());
+    } else if (is_doomed(bullet.tag)) {
+        die(has(bullet.tag, BW_TAG_KILLED) ? BW_DEATH_KILLED : BW_DEATH_CANCELLED, record.clock,
+            here.position);
+        return GOES_ON;
+    }
+    bool is_timely = !is_ahead() && !is_behind_arcs;
+    bool has_order_now = has_order && !is_before(record.clock, order.moment);
+    if (has_order_now && (is_ahead() || (is_timely && order.leads != 0u) ||
+                          (is_timely && is_before(record.clock, expiry)))) {
+        obey(order, address);
+    } else if (is_ahead()) {
+        return RESTS;
+    } else if (is_timely && !is_before(record.clock, expiry)) {
+        bool was_shown = !is_in_tree(bullet) || (is_before(arm.shown, record.clock) &&
+                                                 !is_before(arm.hidden, record.clock));
+        if (was_shown && !has(type.traits, BW_TYPE_QUIET)) {
+            expire();
+        } else {
+            die(BW_DEATH_LIFETIME, record.clock, here.position);
+        }
+    } else if (is_timely && !is_before(record.clock, moment_at_age(record.alarm))) {
+        ring_alarm();
+    } else if (is_timely &&
+               (is_in_tree(bullet) ? !is_before(record.clock, arm.freed) : must_restart())) {
+        anchor(here.position, here.velocity, record.clock);
+    } else if (is_timely && record.clock == span.end) {
+        end_step(is_present);
+        bool has_more = death != BW_NONE || !is_ahead() || record.next_order != constants.orders;
+        return has_more ? GOES_ON : RESTS;
+    } else if (has_arc_ended) {
+        begin_arc();
+    } else {
+        return go_on_if(fly(is_present, record.stop == expiry ||
+                                            (is_in_tree(bullet) && record.stop == arm.hidden)));
+    }
+    return GOES_ON;
+}
+
+// Leaves a bullet that has just been stored as dead to be drawn on, as src/attacks/fade.c does.
+void begin_fading() {
+    vec3 velocity = death == BW_DEATH_HIT ? vec3(0) : here.velocity * bullet.arc.pace;
+    write_motion(bullet.slot, bw_gpu_motion(bullet.motion.position, record.clock.x,
+                                            keep_heading(velocity, here.velocity), record.clock.y));
+    COLUMN(BW_COLUMN_EASING, bullet.slot) = floatBitsToUint(here.rotation);
+    records[bullet.slot].scale = here.scale;
+    TAG(bullet.slot) = (bullet.tag & BW_TAG_TYPE) | BW_TAG_FADING | BW_TAG_SCALED |
+                       (is_in_tree(bullet) ? BW_TAG_EASING : 0u);
 }
 
 void main() {
-    uint slot = listed_slot(BW_LIST_BUSY);
+    uint slot = busy_slot();
     if (slot == BW_NONE) {
         return;
     }
     load(slot);
-    bool goes_on = true;
-    for (int i = 0; i < MOST_STRETCHES && goes_on && is_unfinished(); i++) {
-        goes_on = advance();
+    death = BW_NONE;
+    uint outcome = GOES_ON;
+    bool fades = false;
+    for (int i = 0; i < MOST_PASSES && effort < constants.most_effort && outcome == GOES_ON &&
+                    death == BW_NONE;
+         i++) {
+        effort += PASS_EFFORT;
+        bool was_in_tree = is_in_tree(bullet);
+        outcome = pass();
+        if ((death != BW_NONE || was_in_tree != is_in_tree(bullet)) &&
+            constants.is_rehearsal == 0u) {
+            // The host's kills count as of the next step, however far behind the bullet is.
+            bool is_killed = death != BW_NONE && is_doomed(bullet.tag);
+            fades = death != BW_NONE && type.fade_out > 0.0 &&
+                    is_active(bullet, later(subtract_ticks(record.clock, bw_ticks(1, 0)),
+                                            record.identity.born));
+            post_notice(slot,
+                        fades              ? death + BW_NOTICE_FADES
+                        : death != BW_NONE ? death
+                                           : BW_NOTICE_FREED,
+                        is_killed ? constants.finished_step + 1u : record.step,
+                        is_killed ? 0.0 : step_time(record.clock));
+        }
     }
-    store(is_unfinished());
+    if (constants.is_rehearsal != 0u) {
+        return;
+    }
+    bullet.tag &= death != BW_NONE ? ~BW_TAG_ALIVE : ~0u;
+    store(death == BW_NONE && outcome != RESTS);
+    if (fades) {
+        begin_fading();
+    }
 }

@@ -1,69 +1,98 @@
 // Walks the hierarchy of one step's targets, which is laid out as a bw_bvh.
+#include "buffers.glsl"
 
-// As bw_sweep.
-struct Sweep {
-    vec3 from, to;
-    float radius;
-    float start, end;
-    uint groups, shooter, team;
-};
-
-struct Search {
-    uint step;
-    vec3 origin, inverse; // Of the sweep.
-    float reach;
+struct Walk {
     uint level, lane; // The next box. Lanes are counted across a level.
     bool has_ended;
 };
 
-Search begin_search(uint step, Sweep sweep) {
-    vec3 path = sweep.to - sweep.from;
-    vec3 inverse = 1.0 / mix(path, vec3(1e-20), lessThan(abs(path), vec3(1e-20)));
-    float reach = sweep.radius + 4.0 * (skin_at(sweep.from) + skin_at(sweep.to));
-    return Search(step, sweep.from, inverse, reach, SPAN(step).level_count - 1u, 0u, false);
-}
+struct Box {
+    vec3 low, high;
+    uint groups; // Of all that is in it.
+};
 
-bool crosses(Search search, vec3 low, vec3 high) {
-    vec3 a = (low - search.reach - search.origin) * search.inverse;
-    vec3 b = (high + search.reach - search.origin) * search.inverse;
-    vec3 enter = min(a, b);
-    vec3 leave = max(a, b);
-    return low.x <= high.x && max(max(enter.x, enter.y), max(enter.z, 0.0)) <=
-                                  min(min(leave.x, leave.y), min(leave.z, 1.0));
+// A segment with a radius.
+struct Ray {
+    vec3 origin, inverse;
+    float reach;
+};
+
+// Whose shot a bullet is.
+struct Side {
+    uint shooter, team;
+};
+
+Walk begin_walk(bw_gpu_span span) {
+    return Walk(span.level_count - 1u, 0u, false);
 }
 
 vec3 node_corner(uint word) {
-    return uintBitsToFloat(uvec3(scene_words[word], scene_words[word + 8u], scene_words[word + 16u]));
+    return vec3(table_float(word), table_float(word + 8u), table_float(word + 16u));
 }
 
-// The next target whose box the sweep may touch, or BW_NONE. A remote target's box is grown by
-// where it may get to before an answer could arrive.
-uint next_target(inout Search search) {
-    uint top = SPAN(search.step).level_count - 1u;
-    uint nodes = SPAN(search.step).nodes;
-    uint found = BW_NONE;
-    while (!search.has_ended && found == BW_NONE) {
-        uint node = SPAN(search.step).first[search.level] + search.lane / 8u;
-        uint word = nodes + 48u * node + search.lane % 8u;
-        bool is_near = crosses(search, node_corner(word), node_corner(word + 24u));
-        if (is_near && search.level > 0u) {
-            search.level--;
-            search.lane *= 8u;
-        } else {
-            found = is_near ? search.lane : BW_NONE;
-            // Each trailing zero digit of the next lane is a node that is finished.
-            uint finished = uint(findLSB(search.lane + 1u)) / 3u;
-            search.lane = (search.lane + 1u) >> (3u * finished);
-            search.level += finished;
-            search.has_ended = search.level > top;
+// A remote target's box is grown by where it may get to before an answer could arrive.
+Box box_at(bw_gpu_span span, Walk walk) {
+    uint node = table_word(4u * span.levels + walk.level) + walk.lane / 8u;
+    uint word = 4u * span.nodes + 48u * node + walk.lane % 8u;
+    Box box = Box(node_corner(word), node_corner(word + 24u),
+                  table_word(4u * span.groups + 8u * node + walk.lane % 8u));
+    box.groups = box.low.x <= box.high.x ? box.groups : 0u;
+    return box;
+}
+
+// Goes into the walk's box if it `is_near`, or else past it. Returns its target, or BW_NONE.
+uint walk_on(bw_gpu_span span, inout Walk walk, bool is_near) {
+    uint target = BW_NONE;
+    effort++;
+    if (is_near && walk.level > 0u) {
+        walk.level--;
+        walk.lane *= 8u;
+    } else {
+        if (is_near) {
+            target = tables[span.order + walk.lane].w; // The index of a bw_bvh_item.
         }
+        // Each trailing zero digit of the next lane is a node that is finished.
+        uint finished = uint(findLSB(walk.lane + 1u)) / 3u;
+        walk.lane = (walk.lane + 1u) >> (3u * finished);
+        walk.level += finished;
+        walk.has_ended = walk.level >= span.level_count;
     }
-    // A bw_bvh_item is four words, of which the last is its index.
-    return found == BW_NONE ? BW_NONE : scene_words[SPAN(search.step).order + 4u * found + 3u];
+    return target;
 }
 
-// As bw_side_meets, for an index into `pieces`.
-bool meets(Sweep sweep, uint target) {
-    return has(pieces[target].groups, sweep.groups) && pieces[target].generation != sweep.shooter &&
-           (sweep.team == 0u || pieces[target].team != sweep.team);
+Ray ray_along(vec3 from, vec3 to, float radius) {
+    vec3 path = to - from;
+    return Ray(from, 1.0 / mix(path, vec3(1e-20), lessThan(abs(path), vec3(1e-20))),
+               radius + 4.0 * (skin_at(from) + skin_at(to)));
+}
+
+bool crosses(Ray ray, vec3 low, vec3 high) {
+    vec3 a = (low - ray.reach - ray.origin) * ray.inverse;
+    vec3 b = (high + ray.reach - ray.origin) * ray.inverse;
+    vec3 enter = min(a, b);
+    vec3 leave = max(a, b);
+    return max(max(enter.x, enter.y), max(enter.z, 0.0)) <=
+           min(min(leave.x, leave.y), min(leave.z, 1.0));
+}
+
+// The next target in some groups whose box a ray crosses, or BW_NONE once there is none.
+uint next_target(bw_gpu_span span, inout Walk walk, Ray ray, uint groups) {
+    uint target = BW_NONE;
+    while (!walk.has_ended && target == BW_NONE) {
+        Box box = box_at(span, walk);
+        target = walk_on(span, walk, has(box.groups, groups) && crosses(ray, box.low, box.high));
+    }
+    return target;
+}
+
+bool is_foe(bw_gpu_piece target, Side side) {
+    return target.generation != side.shooter && (side.team == 0u || target.team != side.team);
+}
+
+uint key_of(uint piece, uint generation) {
+    return 0x80000000u | generation << BW_KEY_INDEX_BITS | piece;
+}
+
+bool holds(uvec4 keys, uint key) {
+    return any(equal(keys, uvec4(key)));
 }

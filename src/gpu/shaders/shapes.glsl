@@ -1,7 +1,5 @@
-// Spheres swept against shapes, in the shape's own frame. A sweep runs from `start` by `path`, and
-// gives the fraction of the path at which it first touches, or MISS.
-
-#define MISS 2.0
+// The nearest places on shapes, in their own frames.
+#include "maths.glsl"
 
 struct Shape {
     uint kind;
@@ -46,77 +44,19 @@ Surface surface_of(Shape shape, vec3 point, vec3 fallback) {
     return surface_about(shape.a + axis * along, shape.radius, point, fallback);
 }
 
-// Against a ball about the origin. Working from the closest approach keeps a long path exact.
-float sweep_ball(vec3 start, vec3 path, float radius) {
-    float approach = -dot(start, path);
-    if (dot(start, start) <= square(radius)) {
-        return 0.0;
-    }
-    if (approach <= 0.0) {
-        return MISS;
-    }
-    float closest = approach / dot(path, path);
-    vec3 offset = start + path * closest;
-    float room = square(radius) - dot(offset, offset);
-    return room < 0.0 ? MISS : max(closest - sqrt(room / dot(path, path)), 0.0);
-}
-
-float sweep_capsule(vec3 start, vec3 path, vec3 a, vec3 b, float radius) {
-    vec3 axis = unit_or(b - a, vec3(0));
-    vec3 offset = start - a;
-    // Seen along the axis, the cylinder is a ball. A sphere has no axis, and ends here.
-    float side =
-        sweep_ball(offset - axis * dot(offset, axis), path - axis * dot(path, axis), radius);
-    float along = dot(offset + path * side, axis);
-    if (side > 1.0 || (along >= 0.0 && along <= distance(a, b))) {
-        return side;
-    }
-    return sweep_ball(along < 0.0 ? offset : start - b, path, radius);
-}
-
-float sweep_slabs(vec3 start, vec3 path, vec3 half_size) {
-    float enter = 0.0;
-    float leave = 1.0;
-    for (int i = 0; i < 3; i++) {
-        if (abs(path[i]) > 1e-20) {
-            float near = (-sign(path[i]) * half_size[i] - start[i]) / path[i];
-            float far = (sign(path[i]) * half_size[i] - start[i]) / path[i];
-            enter = max(enter, near);
-            leave = min(leave, far);
-        } else if (abs(start[i]) > half_size[i]) {
-            leave = -1.0;
-        }
-    }
-    return enter <= leave ? enter : MISS;
-}
-
-// A sweep that enters the grown box beyond an edge or a corner first touches, if anything, a capsule
-// on one of the three edges that meet at the nearest corner.
-float sweep_box(vec3 start, vec3 path, vec3 half_size, float radius) {
-    float outer = sweep_slabs(start, path, half_size + radius);
-    vec3 beyond = vec3(greaterThan(abs(start + path * outer), half_size));
-    if (outer > 1.0 || radius == 0.0 || beyond.x + beyond.y + beyond.z < 2.0) {
-        return outer;
-    }
-    float first = MISS;
-    vec3 axis = vec3(1, 0, 0);
-    vec3 corner = half_size * sign(start + path * outer);
-    for (int i = 0; i < 3; i++) {
-        first = min(first, sweep_capsule(start, path, corner * (1.0 - axis) - half_size * axis,
-                                         corner * (1.0 - axis) + half_size * axis, radius));
-        axis = axis.zxy;
-    }
-    return first;
-}
-
-float sweep_shape(Shape shape, vec3 start, vec3 path, float radius) {
-    if (shape.kind == BW_SHAPE_BOX) {
-        return sweep_box(start, path, shape.a, radius);
-    }
-    if (shape.kind == BW_SHAPE_PLANE) {
-        float height = dot(start, shape.a) - radius;
-        float descent = -dot(path, shape.a);
-        return height <= 0.0 ? 0.0 : height <= descent ? height / descent : MISS;
-    }
-    return sweep_capsule(start, path, shape.a, shape.b, shape.radius + radius);
+// The nearest place on a shape to the axis of a capsule, from center - arm to center + arm.
+// `offset` leads from the axis's own nearest point to its centre.
+Surface surface_near(Shape shape, vec3 center, vec3 arm, vec3 fallback, out vec3 offset) {
+    // The gap to a convex shape falls and then rises along a line, so halving finds its least.
+    Surface surface;
+    float along = 0.0;
+    float stride = 1.0;
+    do {
+        offset = -along * arm;
+        surface = surface_of(shape, center - offset, fallback);
+        float slope = dot(surface.normal, arm);
+        stride = abs(slope) > 1e-6 * largest(arm) ? 0.5 * stride : 0.0;
+        along -= sign(slope) * stride;
+    } while (stride > 2e-6);
+    return surface;
 }

@@ -37,7 +37,7 @@ static void add_types(arena *scene) {
 }
 
 arena arena_open(side *playing, uint64_t seed) {
-    arena scene = {.playing = playing, .random = {seed}};
+    arena scene = {.playing = playing, .random = {seed}, .nearest = 1};
     add_types(&scene);
     add_target_in(playing->world, WALLS, bw_shape_plane(v3(0.1, 0, 1)), v3(0, 0, -EXTENT - 6));
     return scene;
@@ -80,7 +80,8 @@ void arena_shoot(arena *scene, uint32_t count) {
         const dvec3 goal = d3_add(widen(mark->home), widen(random_point(random, 2)));
         const double speed = i % 16 == 0 ? 2000 : random_between(random, 10, 60);
         bw_shot shot = bw_shot_default();
-        shot.position = narrow(d3_add(goal, widen(random_vector(random, i % 8 == 1 ? 1 : 7))));
+        shot.position =
+            narrow(d3_add(goal, widen(random_vector(random, i % 8 == 1 ? scene->nearest : 7))));
         shot.velocity = narrow(d3_scale(d3_unit(d3_sub(goal, widen(shot.position))), speed));
         shot.user_data = ++scene->shots;
         shot.team = i % 3 == 0 ? 7 : 0;
@@ -100,4 +101,38 @@ void arena_step(arena *scene) {
         }
     }
     side_play(scene->playing, 1);
+}
+
+/// The default def's slots take seven buffers of 16 MiB, with 37,504 in each.
+static void play_across_buffers(side *playing) {
+    const bw_shape box = bw_shape_box(3, 1, 2);
+    arena scene = arena_open(playing, 12);
+    for (int i = 0; i < 6; i++) {
+        arena_add(&scene, box, i % 2 == 0 ? NULL : &box);
+    }
+    arena_add(&scene, bw_shape_mesh(add_box_mesh(playing->world, v3(2, 2, 2))), NULL);
+    static bw_shot bystanders[37400];
+    for (size_t i = 0; i < COUNT_OF(bystanders); i++) {
+        bystanders[i] = (bw_shot){.position = {0, 0, 100}, .user_data = ++scene.shots};
+    }
+    side_shoot_many(playing, scene.types[0], bystanders, COUNT_OF(bystanders));
+    for (int i = 0; i < 20; i++) {
+        arena_shoot(&scene, i < 5 ? 50 : 0);
+        arena_step(&scene);
+    }
+}
+
+void assert_plays_across_buffers(bw_gl_loader_fn *loader) {
+    const bw_world_def world = bw_world_def_default();
+    const bw_gpu_def def = bw_gpu_def_default(loader);
+    side *const cpu = open_side(&world, NULL);
+    side *const gpu = open_side(&world, &def);
+    play_across_buffers(cpu);
+    play_across_buffers(gpu);
+    assert_in_range(cpu->hits.count, 50, SIZE_MAX);
+    assert_same_play(cpu, gpu, 5e-3, 2);
+
+    bw_gpu_def too_large = def;
+    too_large.max_bullets = 3000000;
+    assert_init_refused(cpu->world, &too_large, BW_ERROR_CAPACITY, "max_bullets is 3000000");
 }

@@ -21,6 +21,7 @@ typedef struct arena {
     mover movers[MOST_MOVERS];
     uint32_t mover_count;
     uint64_t shots;
+    double nearest; ///< The distance of the nearest shots from their goals.
 } arena;
 
 /// Defines the bullet types, and a floor.
@@ -34,5 +35,9 @@ void arena_shoot(arena *scene, uint32_t count);
 
 /// Moves the targets, and takes a step.
 void arena_step(arena *scene);
+
+/// Plays the arena on a GPU of the default def, whose functions `loader` finds, with its bullets on
+/// both sides of the end of a buffer of 16 MiB; and compares it with the CPU.
+void assert_plays_across_buffers(bw_gl_loader_fn *loader);
 
 #endif

@@ -63,7 +63,7 @@ static void one_shot_a_second_reacts_across_the_wrap_of_the_ring(void **state) {
     run_trial(&tried);
 }
 
-enum { FLOOD = SIZED(100000, 5000), FLOOD_STEPS = 7 };
+enum { FLOOD = SIZED(100000, 5000), FLOOD_STEPS = 7, BATCH = 1000 };
 
 /// One bullet in fifty outlives the flood, so that the ring has to step round it as it wraps.
 static void play_flood(side *playing) {
@@ -75,10 +75,14 @@ static void play_flood(side *playing) {
     for (int i = 0; i < 16; i++) {
         add_target(playing->world, bw_shape_sphere(4), random_point(&random, 40));
     }
-    for (uint64_t name = 1; name <= (uint64_t)FLOOD * FLOOD_STEPS; name++) {
-        const bw_vec3 position = random_point(&random, 50);
-        side_shoot_at(playing, name % 50 == 0 ? lasting : fleeting, name, position,
-                      random_point(&random, 60));
+    for (uint64_t name = 0; name < (uint64_t)FLOOD * FLOOD_STEPS;) {
+        bw_shot shots[BATCH];
+        for (size_t i = 0; i < BATCH; i++) {
+            shots[i] = (bw_shot){.position = random_point(&random, 50), .user_data = ++name};
+            shots[i].velocity = random_point(&random, 60);
+        }
+        side_shoot_many(playing, fleeting, shots, BATCH - BATCH / 50);
+        side_shoot_many(playing, lasting, shots + BATCH - BATCH / 50, BATCH / 50);
         side_play(playing, name % FLOOD == 0);
     }
 }

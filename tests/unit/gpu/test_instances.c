@@ -1,7 +1,6 @@
 // Instances and draw commands.
 #include "sides.h"
 
-#include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,20 +10,18 @@ typedef struct command {
     uint32_t count, instances, first, base, indexed_base;
 } command;
 
-static GLuint make_buffer(size_t size) {
-    const uint8_t fill = UNTOUCHED;
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    glBufferData(GL_COPY_READ_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_COPY);
-    glClearBufferData(GL_COPY_READ_BUFFER, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, &fill);
-    return buffer;
+static bw_vulkan_range make_buffer(size_t size) {
+    return host->add_buffer(host, size, 0x01010101u * UNTOUCHED);
 }
 
-static void take_buffer(GLuint buffer, void *data, size_t size) {
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
-    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)size, data);
-    glDeleteBuffers(1, &buffer);
+static void take_buffer(bw_vulkan_range buffer, void *data, size_t size) {
+    host->read_buffer(host, buffer, data, size);
+    host->remove_buffer(host, buffer);
+}
+
+static bw_result write_to(const side *gpu, const bw_view *view, bw_vulkan_range instances,
+                          bw_vulkan_range commands) {
+    return bw_headless_write(host, gpu->gpu, view, (bw_vulkan_range[]){instances, commands});
 }
 
 /// Every look, free and in trees, with bullets that die, bounce, hide and are newly shot.
@@ -94,8 +91,8 @@ static void assert_same_instances(side *cpu, side *gpu, const bw_view *view, siz
     static uint32_t ours[MOST * WORDS];
     static uint32_t theirs[MOST * WORDS];
     command commands[TYPES];
-    const GLuint buffers[] = {make_buffer(sizeof theirs), make_buffer(sizeof commands)};
-    assert_ok(bw_gpu_write_instances(gpu->gpu, view, buffers[0], buffers[1]));
+    const bw_vulkan_range buffers[] = {make_buffer(sizeof theirs), make_buffer(sizeof commands)};
+    assert_ok(write_to(gpu, view, buffers[0], buffers[1]));
     take_buffer(buffers[0], theirs, sizeof theirs);
     take_buffer(buffers[1], commands, sizeof commands);
     memset(ours, UNTOUCHED, sizeof ours);
@@ -160,6 +157,16 @@ static void every_look_and_layout_of_attacks_matches_the_cpu(void **state) {
     compare_views(true);
 }
 
+static void draw_spheres(const side *gpu, float (*spheres)[4], size_t size, command *commands,
+                         size_t commands_size) {
+    bw_view view = bw_view_default();
+    view.layout = BW_LAYOUT_SPHERE;
+    const bw_vulkan_range buffers[] = {make_buffer(size), make_buffer(commands_size)};
+    assert_ok(write_to(gpu, &view, buffers[0], buffers[1]));
+    take_buffer(buffers[0], spheres, size);
+    take_buffer(buffers[1], commands, commands_size);
+}
+
 static void more_types_than_a_group_counts_each_get_their_command(void **state) {
     (void)state;
     enum { MANY = 300 };
@@ -175,12 +182,7 @@ static void more_types_than_a_group_counts_each_get_their_command(void **state) 
         side_shoot_at(gpu, type, 1, v3(i, 0, 0), v3(0, 0, 0));
         side_shoot_at(gpu, type, 1, v3(i, 1, 0), v3(0, 0, 0));
     }
-    bw_view view = bw_view_default();
-    view.layout = BW_LAYOUT_SPHERE;
-    const GLuint buffers[] = {make_buffer(sizeof spheres), make_buffer(sizeof commands)};
-    assert_ok(bw_gpu_write_instances(gpu->gpu, &view, buffers[0], buffers[1]));
-    take_buffer(buffers[0], spheres, sizeof spheres);
-    take_buffer(buffers[1], commands, sizeof commands);
+    draw_spheres(gpu, spheres, sizeof spheres, commands, sizeof commands);
     for (uint32_t i = 0; i < MANY; i++) {
         const command expected = {i, 2, 7, (uint32_t)-2, 2 * i};
         assert_memory_equal(&commands[i], &expected, sizeof expected);
@@ -189,104 +191,88 @@ static void more_types_than_a_group_counts_each_get_their_command(void **state) 
     }
 }
 
-static GLuint make_program(void) {
-    const char *const vertex = "#version 430\n"
-                               "layout(location = 0) in mat4 matrix;\n"
-                               "void main() {\n"
-                               "    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);\n"
-                               "    gl_Position = matrix * vec4(2.0 * corner - 1.0, 0, 1);\n"
-                               "}";
-    const char *const fragment = "#version 430\n"
-                                 "layout(location = 0) uniform float shade;\n"
-                                 "out vec4 color;\n"
-                                 "void main() { color = vec4(shade); }";
-    const GLuint program = glCreateProgram();
-    for (int i = 0; i < 2; i++) {
-        const GLuint shader = glCreateShader(i == 0 ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-        glShaderSource(shader, 1, i == 0 ? &vertex : &fragment, NULL);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
+static void thousands_of_bullets_with_gaps_are_each_drawn_once(void **state) {
+    (void)state;
+    enum { MANY = 3000 };
+    static float spheres[MANY][4];
+    static bool is_seen[MANY];
+    side *const gpu = open_gpu(gpu_def(MANY, 2));
+    const bw_bullet_type_id types[] = {add_plain_type(gpu->world, 1),
+                                       add_plain_type(gpu->world, 2)};
+    for (uint32_t i = 0; i < MANY; i++) {
+        const bw_bullet_id id = side_shoot_at(gpu, types[i % 2], 1, v3(i, 0, 0), v3(0, 60, 0));
+        if (i % 3 == 0) {
+            assert_ok(bw_gpu_bullet_kill(gpu->gpu, id));
+        }
     }
-    glLinkProgram(program);
-    return program;
+    side_play(gpu, 1);
+    command commands[2];
+    draw_spheres(gpu, spheres, sizeof spheres, commands, sizeof commands);
+    for (uint32_t type = 0; type < 2; type++) {
+        assert_int_equal(commands[type].instances, MANY / 3);
+        for (uint32_t k = commands[type].base; k < commands[type].base + MANY / 3; k++) {
+            const long i = lroundf(spheres[k][0]);
+            assert_true(i >= 0 && i < MANY && i % 2 == type && i % 3 != 0 && !is_seen[i]);
+            assert_near(spheres[k][1] + spheres[k][3], 2 + type, 1e-5);
+            is_seen[i] = true;
+        }
+    }
 }
 
-static void the_host_draws_straight_from_the_buffers(void **state) {
+static void a_layers_colours_fade_in_and_out(void **state) {
     (void)state;
-    side *const gpu = open_gpu(gpu_def(16, 2));
-    // Each ends the step on one pixel of a picture of 4 by 4.
-    side_shoot_at(gpu, add_plain_type(gpu->world, 0.25f), 1, v3(-0.25, -0.75, 0), v3(60, 0, 0));
-    side_shoot_at(gpu, add_plain_type(gpu->world, 0.25f), 2, v3(-0.75, -0.75, 0), v3(0, 60, 0));
-    const GLuint buffers[] = {make_buffer(1024), make_buffer(1024)};
-    const GLuint program = make_program();
-    GLuint array = 0;
-    GLuint frame = 0;
-    GLuint image = 0;
-    glGenVertexArrays(1, &array);
-    glBindVertexArray(array);
-    glBindVertexBuffer(0, buffers[0], 0, 64);
-    glVertexBindingDivisor(0, 1);
-    for (GLuint i = 0; i < 4; i++) {
-        glVertexAttribFormat(i, 4, GL_FLOAT, GL_FALSE, 16 * i);
-        glVertexAttribBinding(i, 0);
-        glEnableVertexAttribArray(i);
+    static const uint32_t red = 0xFF0000FF;
+    side *const gpu = open_gpu(gpu_def(16, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.lifetime = 4.5 * DT;
+    def.look = &(bw_look){.fade_in = (float)(4 * DT), .fade_out = (float)(2 * DT)};
+    bw_layer ring = bw_layer_ring(1, 0, 60);
+    ring.colors = &red;
+    ring.color_count = 1;
+    const bw_fire_def from = bw_fire_def_default();
+    side_fire(gpu, add_pattern(gpu->world, add_type(gpu->world, &def), &ring, 1), &from);
+    bw_view view = bw_view_default();
+    view.layout = BW_LAYOUT_SPHERE;
+    view.color_offset = 16;
+    view.stride = 20;
+    const double alphas[] = {0.25, 0.5, 0.75, 1, 0.75, 0.25};
+    for (size_t i = 0; i < COUNT_OF(alphas); i++) {
+        struct {
+            float sphere[4];
+            uint8_t color[4];
+        } drawn;
+        const bw_vulkan_range buffers[] = {make_buffer(sizeof drawn), make_buffer(sizeof(command))};
+        side_play(gpu, 1);
+        assert_ok(write_to(gpu, &view, buffers[0], buffers[1]));
+        take_buffer(buffers[0], &drawn, sizeof drawn);
+        host->remove_buffer(host, buffers[1]);
+        assert_near(drawn.sphere[0], (double)i + 1, 1e-4);
+        assert_memory_equal(drawn.color, ((uint8_t[]){255, 0, 0}), 3);
+        assert_near(drawn.color[3], 255 * alphas[i], 1);
+        assert_int_equal(bw_gpu_stats(gpu->gpu).fading, i >= 4);
     }
-    glGenRenderbuffers(1, &image);
-    glBindRenderbuffer(GL_RENDERBUFFER, image);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_R8, 4, 4);
-    glGenFramebuffers(1, &frame);
-    glBindFramebuffer(GL_FRAMEBUFFER, frame);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image);
-    glViewport(0, 0, 4, 4);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glUseProgram(program);
-    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, buffers[1]);
-
-    assert_ok(bw_gpu_step(gpu->gpu, DT));
-    assert_ok(bw_gpu_write_instances(gpu->gpu, NULL, buffers[0], buffers[1]));
-    const bw_gpu_draws draws = bw_gpu_instance_draws(gpu->gpu);
-    for (size_t i = 0; i < draws.count; i++) {
-        glUniform1f(0, (float)(i + 1) / 255.0f);
-        glDrawArraysIndirect(GL_TRIANGLE_STRIP, (const void *)(uintptr_t)draws.items[i].offset);
-    }
-    uint8_t pixels[4][4];
-    const uint8_t expected[4][4] = {{0, 0, 0, 1}, {0, 0, 0, 0}, {2, 0, 0, 0}, {0, 0, 0, 0}};
-    glReadPixels(0, 0, 4, 4, GL_RED, GL_UNSIGNED_BYTE, pixels);
-    glUseProgram(0);
-    glDeleteProgram(program);
-    glDeleteFramebuffers(1, &frame);
-    glDeleteRenderbuffers(1, &image);
-    glDeleteVertexArrays(1, &array);
-    glDeleteBuffers(2, buffers);
-    assert_memory_equal(pixels, expected, sizeof pixels);
+    side_play(gpu, 1);
+    assert_int_equal(bw_gpu_stats(gpu->gpu).fading + bw_gpu_stats(gpu->gpu).bullets, 0);
 }
 
 static void unfit_buffers_and_views_are_refused(void **state) {
     (void)state;
     side *const gpu = open_gpu(gpu_def(16, 2));
     side_shoot_at(gpu, add_plain_type(gpu->world, 1), 1, v3(0, 0, 0), v3(0, 0, 0));
-    const GLuint buffers[] = {make_buffer(16), make_buffer(20), make_buffer(64)};
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, NULL, buffers[0], buffers[1]),
-                     BW_ERROR_CAPACITY);
+    const bw_vulkan_range buffers[] = {make_buffer(16), make_buffer(20), make_buffer(64)};
+    assert_int_equal(write_to(gpu, NULL, buffers[0], buffers[1]), BW_ERROR_CAPACITY);
     assert_refused(gpu->world, BW_ERROR_CAPACITY, "instances has 16 bytes, and 64");
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, NULL, buffers[2], buffers[0]),
-                     BW_ERROR_CAPACITY);
+    assert_int_equal(write_to(gpu, NULL, buffers[2], buffers[0]), BW_ERROR_CAPACITY);
     assert_refused(gpu->world, BW_ERROR_CAPACITY, "commands has 16 bytes, and 20");
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, NULL, 987654, buffers[1]), BW_ERROR_ARGUMENT);
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, NULL, buffers[2], buffers[2]),
-                     BW_ERROR_ARGUMENT);
-    assert_non_null(glMapBuffer(GL_COPY_READ_BUFFER, GL_READ_ONLY));
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, NULL, buffers[2], buffers[1]),
-                     BW_ERROR_STATE);
-    glUnmapBuffer(GL_COPY_READ_BUFFER);
+    assert_int_equal(write_to(gpu, NULL, buffers[2], buffers[2]), BW_ERROR_ARGUMENT);
     bw_view view = bw_view_default();
-    assert_ok(bw_gpu_write_instances(gpu->gpu, &view, buffers[2], buffers[1]));
+    assert_ok(write_to(gpu, &view, buffers[2], buffers[1]));
     view.oldest_first = true;
-    assert_int_equal(bw_gpu_write_instances(gpu->gpu, &view, buffers[2], buffers[1]),
-                     BW_ERROR_UNSUPPORTED);
+    assert_int_equal(write_to(gpu, &view, buffers[2], buffers[1]), BW_ERROR_UNSUPPORTED);
     assert_refused(gpu->world, BW_ERROR_UNSUPPORTED, "oldest_first");
-    glDeleteBuffers(3, buffers);
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        host->remove_buffer(host, buffers[i]);
+    }
 }
 
 int run_instance_tests(void) {
@@ -294,7 +280,8 @@ int run_instance_tests(void) {
         GPU_TEST(every_look_and_layout_of_free_bullets_matches_the_cpu),
         GPU_TEST(every_look_and_layout_of_attacks_matches_the_cpu),
         GPU_TEST(more_types_than_a_group_counts_each_get_their_command),
-        GPU_TEST(the_host_draws_straight_from_the_buffers),
+        GPU_TEST(thousands_of_bullets_with_gaps_are_each_drawn_once),
+        GPU_TEST(a_layers_colours_fade_in_and_out),
         GPU_TEST(unfit_buffers_and_views_are_refused),
     };
     return cmocka_run_group_tests_name("instances", tests, NULL, NULL);

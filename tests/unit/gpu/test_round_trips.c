@@ -233,8 +233,7 @@ static void a_gpu_that_falls_behind_as_it_likes_plays_the_same(void **state) {
     bw_gpu_def def = gpu_def(1024, 1);
     def.max_lag = 256;
     side *const cpu = open_side(&world, NULL);
-    side *const gpu = open_side(&world, &def);
-    gpu->is_untimed = true;
+    side *const gpu = open_untimed(&world, &def);
     play_large_fleet(cpu);
     play_large_fleet(gpu);
     assert_int_equal(gpu->waits, 0);

@@ -1,10 +1,12 @@
-"""bw trace --gpu, against the same trace on the CPU."""
+"""bw trace --gpu on the API that BW_GPU_API names, against the same trace on the CPU."""
 
 import os
 import unittest
 from unittest import mock
 
 from command import RING, CommandTest
+
+GPU = ("--gpu", "--gpu-api", os.environ["BW_GPU_API"])
 
 FIGHT = """
 bullets:
@@ -28,7 +30,7 @@ def order(row: dict[str, str]) -> list[str]:
 class TraceOnTheGpu(CommandTest):
     def assert_same_rows(self, *options: str) -> list[dict[str, str]]:
         expected = sorted(self.trace(FIGHT, *options), key=order)
-        found = sorted(self.trace(FIGHT, *options, "--gpu"), key=order)
+        found = sorted(self.trace(FIGHT, *options, *GPU), key=order)
         self.assertEqual(list(map(order, found)), list(map(order, expected)))
         for row, wanted in zip(found, expected):
             for key in wanted.keys() - {"step_ns", "instances_ns"}:
@@ -50,16 +52,23 @@ class TraceOnTheGpu(CommandTest):
         self.assertEqual(counts["60"], "5")
 
     def test_what_it_lacks_is_an_error_with_a_name(self) -> None:
-        homing = "\nbullets: {bee: {homing: 1}}\nscene: {fire: [{bullet: bee, time: 0.5}]}"
+        aura = "\nbullets: {aura: {pierce: {count: 9, delay: 1}}}\nscene: {fire: [{bullet: aura}]}"
         slowed = RING + "scene: {fire: [{pattern: ring, time_scale: 0.5}]}"
-        for text, feature in [(homing, "homing"), (slowed, "time_scale")]:
-            self.assertIn(feature, self.bw("trace", self.write(text), "--gpu", status=1).stderr)
-        self.assertIn("hashes", self.bw("trace", "a.yaml", "--gpu", "--hash", status=2).stderr)
+        for text, feature in [(aura, "pierce.delay"), (slowed, "time_scale")]:
+            self.assertIn(feature, self.bw("trace", self.write(text), *GPU, status=1).stderr)
+        self.assertIn("hashes", self.bw("trace", "a.yaml", *GPU, "--hash", status=2).stderr)
+
+    def test_the_api_must_be_known_and_go_with_the_gpu(self) -> None:
+        for options, reason in [(("--gpu", "--gpu-api", "metal"), "gl or vulkan"),
+                                (GPU[1:], "needs --gpu")]:
+            self.assertIn(reason, self.bw("trace", "a.yaml", *options, status=2).stderr)
 
     def test_no_driver_is_an_error(self) -> None:
-        with mock.patch.dict(os.environ, __EGL_VENDOR_LIBRARY_FILENAMES="none.json"):
-            result = self.bw("trace", self.write(RING), "--gpu", status=1)
-        self.assertIn("needs OpenGL 4.3", result.stderr)
+        with mock.patch.dict(os.environ, __EGL_VENDOR_LIBRARY_FILENAMES="none.json",
+                             VK_DRIVER_FILES="none.json", VK_ICD_FILENAMES="none.json"):
+            self.assertIn("needs OpenGL 4.3",
+                          self.bw("trace", self.write(RING), "--gpu", status=1).stderr)
+            self.assertIn("device", self.bw("trace", "a.yaml", *GPU, status=1).stderr)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 // What carries the GPU's attacks that the host moves, that ride on targets or that follow emitters.
-#ifndef BW_GPU_MOVERS_H
-#define BW_GPU_MOVERS_H
+#ifndef BW_GPU_TABLES_MOVERS_H
+#define BW_GPU_TABLES_MOVERS_H
 
 #include "gpu/records.h"
 #include "world/world.h"

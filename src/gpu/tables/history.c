@@ -1,7 +1,7 @@
 // Turns a step's targets into pieces, a hierarchy and a broadphase for the kernels.
-#include "gpu/history.h"
+#include "gpu/tables/history.h"
 
-#include "gpu/slots.h"
+#include "attacks/homing.h"
 
 #include <string.h>
 
@@ -9,85 +9,81 @@
 #define STRAY 0.25
 
 _Static_assert(BW_LANES == 8 && sizeof(bw_bvh_item) == 16, "search.glsl walks the hierarchy");
+_Static_assert(BW_GPU_REACTION == BW_REACTION, "steering.glsl chooses as the core does");
 
 static uint32_t count_nodes(const bw_bvh *bvh) {
     return bvh->first[bvh->level_count];
 }
 
-void bw_history_carve(bw_history *history, bw_arena *arena, bw_world *world,
-                      const bw_gpu_def *def) {
-    const uint32_t targets = world->env.def.max_targets;
-    const bw_bvh largest = bw_bvh_layout(targets);
-    *history =
-        (bw_history){.max_lag = def->max_lag,
-                     .piece_count = targets + world->env.def.max_parts + def->max_moving_attacks};
+void bw_history_carve(bw_history *history, bw_arena *arena, bw_world *world, const bw_gpu_def *def,
+                      const bw_gpu_layout *layout) {
+    const bw_world_def *const capacities = &world->env.def;
+    const bw_ticks now = world->env.step.end;
+    *history = (bw_history){.max_lag = def->max_lag, .addresses = layout->span};
     history->steps = bw_arena_take(arena, def->max_lag, sizeof(bw_past));
     for (uint32_t i = 0; i < def->max_lag; i++) {
-        bw_past past = {.moves = bw_arena_take(arena, def->max_moving_attacks, sizeof(bw_move))};
-        bw_targets_carve(&past.targets, arena, &world->meshes, world->env.simd, targets,
-                         world->env.def.max_parts);
+        bw_past past = {.span = {now, now}};
+        past.moves = bw_arena_take(arena, def->max_moving_attacks, sizeof(bw_move));
+        past.fields = bw_arena_take(arena, layout->span.pieces - layout->span.fields, BW_QUAD);
+        bw_targets_carve(&past.targets, arena, &world->meshes, world->env.simd,
+                         capacities->max_targets, capacities->max_parts);
         if (history->steps != NULL) {
             history->steps[i] = past;
         }
     }
-    history->pieces = bw_arena_take(arena, history->piece_count, sizeof(bw_gpu_piece));
-    bw_broadphase_carve(&history->broadphase, arena, targets);
+    history->pieces = bw_arena_take(arena, layout->piece_count, sizeof(bw_gpu_piece));
+    bw_broadphase_carve(&history->broadphase, arena, capacities->max_targets);
     history->broadphase.revision = world->targets.revision - 1;
-    history->pages = 1u << (history->broadphase.most_bits - 5);
-    history->first_step = history->pages + bw_groups_for(def->max_bullets, BW_PAGE_SLOTS);
-    history->step_words =
-        (uint32_t)((targets * sizeof(bw_bvh_item) + count_nodes(&largest) * sizeof(bw_bvh_node)) /
-                   4);
 }
 
-uint64_t bw_history_scene_size(const bw_history *history) {
-    return bw_scene_offset(history->first_step) +
-           (uint64_t)history->max_lag * history->step_words * sizeof(uint32_t);
+static uint32_t address_of(const bw_gpu_constants *constants) {
+    return constants->history + constants->step % constants->max_lag * constants->step_size;
 }
 
-static void upload_span(const bw_history *history, bw_device *device, uint32_t step,
-                        const bw_targets *targets) {
-    const uint32_t index = step % history->max_lag;
-    const uint32_t order = history->first_step + index * history->step_words;
-    const size_t order_size = targets->bvh.item_count * sizeof(bw_bvh_item);
-    bw_gpu_span span = {.start = history->steps[index].span.start,
-                        .end = history->steps[index].span.end,
-                        .pieces = index * history->piece_count,
-                        .order = order,
-                        .nodes = order + (uint32_t)(order_size / 4),
-                        .level_count = targets->bvh.level_count};
-    memcpy(span.first, targets->bvh.first, sizeof span.first);
-    bw_device_upload(device, BW_BINDING_SCENE, index * sizeof span, &span, sizeof span);
-    bw_device_upload(device, BW_BINDING_SCENE, bw_scene_offset(order), targets->order, order_size);
-    bw_device_upload(device, BW_BINDING_SCENE, bw_scene_offset(span.nodes), targets->nodes,
-                     count_nodes(&targets->bvh) * sizeof(bw_bvh_node));
+/// The latest step, with no fields yet.
+static bw_gpu_span span_for(const bw_history *history, const bw_gpu_constants *constants) {
+    const uint32_t address = address_of(constants);
+    const bw_gpu_span *const from = &history->addresses;
+    return (bw_gpu_span){.start = constants->start,
+                         .end = constants->end,
+                         .pieces = address + from->pieces,
+                         .order = address + from->order,
+                         .nodes = address + from->nodes,
+                         .groups = address + from->groups,
+                         .levels = address + from->levels,
+                         .level_count =
+                             bw_history_at(history, constants->step)->targets.bvh.level_count,
+                         .target_count = history->target_end,
+                         .substep_phase = (uint32_t)(constants->start % BW_SUBSTEP),
+                         .fields = address + from->fields,
+                         .fields_end = address + from->fields};
 }
 
-void bw_history_start(bw_history *history, bw_device *device, bw_ticks now) {
-    history->steps[0].span = (bw_span){now, now};
-    upload_span(history, device, 0, &history->steps[0].targets);
+static void upload_span(const bw_past *past, bw_device *device, uint32_t address) {
+    const bw_gpu_span *const span = &past->encoded;
+    const bw_targets *const targets = &past->targets;
+    const uint32_t nodes = count_nodes(&targets->bvh);
+    unsigned char head[sizeof *span + sizeof targets->bvh.first];
+    memcpy(head, span, sizeof *span);
+    memcpy(head + sizeof *span, targets->bvh.first, sizeof targets->bvh.first);
+    bw_upload_table(device, address, head, sizeof head);
+    bw_upload_table(device, span->order, targets->order,
+                    targets->bvh.item_count * sizeof(bw_bvh_item));
+    bw_upload_table(device, span->nodes, targets->nodes, nodes * sizeof(bw_bvh_node));
+    bw_upload_table(device, span->groups, targets->groups, nodes * sizeof(uint32_t[BW_LANES]));
+    bw_upload_table(device, span->fields, past->fields,
+                    (size_t)(span->fields_end - span->fields) * BW_QUAD);
 }
 
-static bw_gpu_track track_of(const bw_transform *from, const bw_transform *to) {
-    bw_gpu_track track = {.rotation = from->rotation, .from = from->position, .to = to->position};
-    if (!bw_quat_equal(from->rotation, to->rotation)) {
-        const bw_rotation start = bw_rotation_from(from->rotation);
-        const bw_rotation end = bw_rotation_from(to->rotation);
-        const bw_rotation turn = bw_rotation_mul(end, bw_rotation_inverse(start));
-        const bw_vec axis = bw_unit_or(turn.v, bw_vec_of(0.0, 0.0, 1.0));
-        track.axis = bw_vec3_from(bw_scale(axis, turn.w < 0.0 ? -1.0 : 1.0));
-        track.turns = (float)(bw_angle_between(start, end) / BW_TAU);
-    }
-    return track;
-}
-
-static bool is_remote(uint32_t kind) {
-    return kind == BW_SHAPE_MESH || kind == BW_SHAPE_HOST;
+void bw_history_start(const bw_history *history, bw_device *device,
+                      const bw_gpu_constants *constants) {
+    history->steps[0].encoded = span_for(history, constants);
+    upload_span(&history->steps[0], device, address_of(constants));
 }
 
 static bw_gpu_piece piece_of(const bw_world *world, uint32_t index) {
     const bw_piece *const piece = &world->targets.pieces[index];
-    bw_gpu_piece encoded = {.track = track_of(&piece->from, &piece->to),
+    bw_gpu_piece encoded = {.track = bw_track_between(&piece->from, &piece->to),
                             .a = piece->solid.a,
                             .kind = piece->solid.kind,
                             .b = piece->solid.b,
@@ -95,8 +91,9 @@ static bw_gpu_piece piece_of(const bw_world *world, uint32_t index) {
                             .target = piece->target,
                             .next = piece->next,
                             .generation = bw_piece_generation(&world->targets, index),
-                            .reach = (float)bw_min((double)piece->reach, (double)BW_FAR),
-                            .is_broken = piece->health <= 0.0f};
+                            .groups = world->targets.items[piece->target].groups,
+                            .flags =
+                                bw_piece_collides(&world->targets, index) ? BW_PIECE_COLLIDES : 0};
     if (encoded.kind == BW_SHAPE_HOST && !bw_host_casts(&world->host, &world->targets)) {
         encoded.kind = BW_SHAPE_SPHERE;
     } else if (encoded.kind == BW_SHAPE_MESH) {
@@ -111,6 +108,14 @@ static bw_vec3 corner(const float axes[3]) {
     return (bw_vec3){axes[0], axes[1], axes[2]};
 }
 
+static bw_ticks gone_at(const bw_targets *targets, uint32_t piece) {
+    const bw_target *const item = &targets->items[targets->pieces[piece].target];
+    if (bw_piece_collides(targets, piece)) {
+        return BW_NEVER;
+    }
+    return item->enabled && item->broke_at > 0 ? item->broke_at : -2 * BW_REACTION;
+}
+
 /// Writes the pieces of a target, and returns its groups if it collides and has a remote shape.
 static uint32_t encode_target(bw_history *history, const bw_world *world, uint32_t target) {
     const bw_targets *const targets = &world->targets;
@@ -119,18 +124,25 @@ static uint32_t encode_target(bw_history *history, const bw_world *world, uint32
     bool has_remote = false;
     for (uint32_t i = target; i != BW_NONE; i = pieces[i].next) {
         pieces[i] = piece_of(world, i);
-        has_remote = has_remote || (is_remote(pieces[i].kind) && !pieces[i].is_broken);
+        pieces[i].gone_at = gone_at(targets, i);
+        history->can_break |= bw_piece_collides(targets, i) && bw_piece_is_breakable(targets, i);
+        has_remote |= bw_shape_is_remote(pieces[i].kind) && bw_piece_collides(targets, i);
     }
-    for (uint32_t i = target; i != BW_NONE; i = pieces[i].next) {
-        pieces[i].is_remote = has_remote;
+    for (uint32_t i = target; has_remote && i != BW_NONE; i = pieces[i].next) {
+        pieces[i].flags |= BW_PIECE_REMOTE;
     }
     bw_gpu_piece *const own = &pieces[target];
     own->low = corner(targets->boxes[target].low);
     own->high = corner(targets->boxes[target].high);
-    own->groups = bw_piece_collides(targets, target) ? item->groups : 0;
     own->team = item->team;
     own->whole_center = item->center;
     own->whole_radius = (float)bw_min((double)item->radius, 10.0 * (double)BW_FARTHEST);
+    own->flags |= item->grazes_on_entry ? BW_PIECE_GRAZES_ON_ENTRY : 0;
+    own->graze_radius = item->graze_radius;
+    // The kernels count no further ahead than some twenty minutes.
+    const bw_ticks every = bw_ticks_from((double)item->graze_every) >> BW_COARSE_BITS;
+    own->graze_every =
+        item->graze_every > 0.0f && every < INT32_MAX / 2 ? (uint32_t)bw_later(every, 1) : 0;
     return has_remote ? own->groups : 0;
 }
 
@@ -149,6 +161,7 @@ static uint32_t encode_targets(bw_history *history, const bw_world *world) {
     memset(history->pieces, 0, history->target_end * sizeof(bw_gpu_piece));
     memset(history->pieces + bw_part_piece(targets, 0), 0,
            history->part_end * sizeof(bw_gpu_piece));
+    history->can_break = false;
     uint32_t remote_groups = 0;
     for (uint32_t i = bw_pool_next(&targets->pool, 0); i != BW_NONE;
          i = bw_pool_next(&targets->pool, i + 1)) {
@@ -157,25 +170,35 @@ static uint32_t encode_targets(bw_history *history, const bw_world *world) {
     return remote_groups;
 }
 
-static void upload_pieces(const bw_history *history, bw_device *device, uint32_t step,
-                          uint32_t first, uint32_t count) {
-    const size_t base = (size_t)(step % history->max_lag) * history->piece_count;
-    bw_device_upload(device, BW_BINDING_PIECES, (base + first) * sizeof(bw_gpu_piece),
-                     history->pieces + first, count * sizeof(bw_gpu_piece));
+static void upload_pieces(const bw_history *history, bw_device *device,
+                          const bw_gpu_constants *constants, uint32_t first, uint32_t count) {
+    bw_upload_table(device,
+                    address_of(constants) + history->addresses.pieces +
+                        first * BW_QUADS_OF(bw_gpu_piece),
+                    history->pieces + first, count * sizeof(bw_gpu_piece));
 }
 
-static void record_movers(bw_history *history, bw_device *device, const bw_world *world,
-                          bw_movers *movers, uint32_t step) {
-    bw_move *const moves = bw_history_at(history, step)->moves;
+void bw_history_mark_break(bw_history *history, bw_device *device,
+                           const bw_gpu_constants *constants, uint32_t piece, bw_ticks moment,
+                           uint32_t slot) {
+    bw_gpu_piece *const own = &history->pieces[piece];
+    own->gone_at = moment;
+    own->flags = own->flags % (1u << BW_PIECE_BREAKER_SHIFT) | slot << BW_PIECE_BREAKER_SHIFT;
+    device->calls.barrier(device); // It may have just been uploaded.
+    upload_pieces(history, device, constants, piece, 1);
+}
+
+static void record_movers(bw_history *history, const bw_recording *with, bw_move *moves) {
+    bw_movers *const movers = with->movers;
     uint32_t end = 0;
     for (uint32_t i = bw_pool_next(&movers->pool, 0); i != BW_NONE;
          i = bw_pool_next(&movers->pool, i + 1)) {
-        moves[i] = bw_mover_advance(&movers->items[i], world);
+        moves[i] = bw_mover_advance(&movers->items[i], with->world);
         history->pieces[movers->first_piece + i] =
-            (bw_gpu_piece){.track = track_of(&moves[i].from, &moves[i].to)};
+            (bw_gpu_piece){.track = bw_track_between(&moves[i].from, &moves[i].to)};
         end = i + 1;
     }
-    upload_pieces(history, device, step, movers->first_piece, end);
+    upload_pieces(history, with->device, with->constants, movers->first_piece, end);
 }
 
 static void copy_pool(bw_pool *copy, const bw_pool *pool, uint32_t end) {
@@ -185,7 +208,8 @@ static void copy_pool(bw_pool *copy, const bw_pool *pool, uint32_t end) {
     memcpy(copy->generations, pool->generations, end * sizeof(uint32_t));
 }
 
-static void copy_targets(const bw_history *history, bw_targets *copy, const bw_targets *targets) {
+void bw_history_copy_targets(const bw_history *history, bw_targets *copy,
+                             const bw_targets *targets) {
     const uint32_t first_part = bw_part_piece(targets, 0);
     copy_pool(&copy->pool, &targets->pool, history->target_end);
     copy_pool(&copy->parts, &targets->parts, history->part_end);
@@ -212,23 +236,21 @@ static bw_box grown(bw_box box, const bw_gpu_piece *own, double lookahead) {
                      bw_add(bw_add(bw_vec_from(corner(box.high)), bw_vec_max(way, zero)), margin));
 }
 
-/// Copies the targets for later answers, with boxes that find candidates in time.
+/// Copies the targets for later answers and blasts, with boxes that find candidates in time.
 static void keep(const bw_history *history, bw_targets *copy, const bw_targets *targets,
                  double lookahead) {
-    copy_targets(history, copy, targets);
+    bw_history_copy_targets(history, copy, targets);
     for (uint32_t i = 0; i < copy->bvh.item_count; i++) {
         const uint32_t target = copy->order[i].index;
         const bw_gpu_piece *const own = &history->pieces[target];
-        const bool looks_ahead = target < history->target_end && own->is_remote && own->groups != 0;
+        const bool looks_ahead =
+            target < history->target_end && (own->flags & BW_PIECE_REMOTE) != 0;
         copy->boxes[target] =
             looks_ahead ? grown(targets->boxes[target], own, lookahead) : targets->boxes[target];
         bw_bvh_put(copy->nodes, i, &copy->boxes[target]);
     }
     (void)bw_bvh_refit(&copy->bvh, copy->nodes);
-    // Answers are only about remote shapes.
-    for (uint32_t i = bw_pool_next(&copy->pool, 0); i != BW_NONE;
-         i = bw_pool_next(&copy->pool, i + 1)) {
-        copy->items[i].enabled = copy->items[i].enabled && history->pieces[i].is_remote;
+    for (uint32_t i = 0; i < history->target_end; i++) {
         copy->items[i].tree = 0; // The hierarchies of parts are not copied.
     }
 }
@@ -242,7 +264,8 @@ static bw_gpu_oversized oversized_of(const bw_oversized *oversized) {
                               .groups = oversized->groups};
 }
 
-static uint32_t upload_oversized(const bw_broadphase *broadphase, bw_device *device) {
+static uint32_t upload_oversized(const bw_broadphase *broadphase, bw_device *device,
+                                 uint32_t address) {
     bw_gpu_oversized oversized[BW_MAX_OVERSIZED];
     uint32_t count = broadphase->oversized_count;
     if (count > BW_MAX_OVERSIZED) {
@@ -256,8 +279,7 @@ static uint32_t upload_oversized(const bw_broadphase *broadphase, bw_device *dev
             oversized[i] = oversized_of(&broadphase->oversized[i]);
         }
     }
-    bw_device_upload(device, BW_BINDING_SCENE, offsetof(bw_gpu_scene, oversized), oversized,
-                     count * sizeof(bw_gpu_oversized));
+    bw_upload_table(device, address, oversized, count * sizeof(bw_gpu_oversized));
     return count;
 }
 
@@ -278,62 +300,36 @@ static void update_broadphase(bw_history *history, bw_device *device, bw_targets
     constants->grid_groups = broadphase->grid_groups;
     constants->inverse_cell = broadphase->inverse_cell;
     constants->reach = broadphase->reach;
-    constants->oversized_count = upload_oversized(broadphase, device);
+    constants->oversized_count = upload_oversized(broadphase, device, constants->oversized);
     if (broadphase->grid_groups != 0) {
         const size_t cells = (size_t)(broadphase->masks[2] + 1) << broadphase->shifts[2];
-        bw_device_upload(device, BW_BINDING_SCENE, bw_scene_offset(0), broadphase->cells,
-                         cells / 8);
+        bw_upload_table(device, constants->cells, broadphase->cells,
+                        (cells + 31) / 32 * sizeof(uint32_t));
     }
 }
 
-void bw_history_record(bw_history *history, bw_device *device, bw_world *world, bw_movers *movers,
-                       bw_gpu_constants *constants) {
+void bw_history_record(bw_history *history, const bw_recording *with) {
+    const bw_world *const world = with->world;
+    bw_gpu_constants *const constants = with->constants;
     const uint32_t step = ++constants->step;
     bw_past *const past = bw_history_at(history, step);
-    bw_targets *targets = &world->targets;
     constants->start = world->env.step.start;
     constants->end = world->env.step.end;
     constants->remote_groups = encode_targets(history, world);
     past->span = world->env.step;
     past->has_remote = constants->remote_groups != 0;
-    past->sifted = 0;
-    if (past->has_remote) {
-        history->remote_until = step + history->max_lag;
-        keep(history, &past->targets, targets, (double)constants->lookahead);
-        targets = &past->targets;
-    }
-    upload_pieces(history, device, step, 0, history->target_end);
-    upload_pieces(history, device, step, bw_part_piece(targets, 0), history->part_end);
-    record_movers(history, device, world, movers, step);
-    upload_span(history, device, step, targets);
-    update_broadphase(history, device, targets, constants);
-}
+    past->orders = with->zones->end;
+    history->remote_until = past->has_remote ? step + history->max_lag : history->remote_until;
+    keep(history, &past->targets, &world->targets, (double)constants->lookahead);
 
-/// Hides the pieces of a target that the kernels sweep, and those that have gone.
-static void sift(bw_targets *targets, const bw_targets *now, uint32_t target) {
-    for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {
-        bw_piece *const piece = &targets->pieces[i];
-        if (is_remote(piece->solid.kind) &&
-            bw_piece_generation(targets, i) == bw_piece_generation(now, i)) {
-            continue;
-        }
-        piece->solid = bw_solid_from(NULL, &(bw_shape){.kind = BW_SHAPE_NONE});
-        piece->health = i == target ? piece->health : 0.0f;
-    }
-}
-
-const bw_targets *bw_history_remote(bw_history *history, const bw_targets *now, uint32_t step,
-                                    uint32_t round) {
-    bw_past *const past = bw_history_at(history, step);
-    if (!past->has_remote) {
-        return NULL;
-    }
-    if (past->sifted != round) {
-        past->sifted = round;
-        for (uint32_t i = bw_pool_next(&past->targets.pool, 0); i != BW_NONE;
-             i = bw_pool_next(&past->targets.pool, i + 1)) {
-            sift(&past->targets, now, i);
-        }
-    }
-    return &past->targets;
+    past->encoded = span_for(history, constants);
+    bw_zones_encode_fields(with->zones, past->fields, &past->encoded,
+                           (bw_stamp){constants->round + 1, step + history->max_lag});
+    constants->field_flags = past->encoded.field_flags;
+    upload_span(past, with->device, address_of(constants));
+    upload_pieces(history, with->device, constants, 0, history->target_end);
+    upload_pieces(history, with->device, constants, bw_part_piece(&world->targets, 0),
+                  history->part_end);
+    record_movers(history, with, past->moves);
+    update_broadphase(history, with->device, &past->targets, constants);
 }

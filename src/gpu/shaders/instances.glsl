@@ -1,0 +1,145 @@
+// Writes an instance for each bullet in view, and counts it in the draw command of its type.
+#include "look.glsl"
+
+layout(local_size_x = BW_PAGE_SLOTS) in;
+BUFFER(BW_BINDING_EXCHANGE) buffer Commands { uint command_words[]; };
+BUFFER(BW_BINDING_STATE) writeonly buffer Instances { uint instance_words[]; };
+BUFFER(BW_BINDING_STATE) writeonly buffer Vectors { vec4 instance_vectors[]; };
+
+// A group counts its own bullets first, so that it adds to each command only once. These become
+// the places of its first instances. The last stays 0, for commands that do not fit here.
+shared uint counts[BW_PAGE_SLOTS + 1u];
+// For each thread, which of those its place counts from, or BW_NONE; and that place.
+shared uvec2 places[BW_PAGE_SLOTS];
+// The instances change hands here, so that neighbouring threads write neighbouring bytes. The two
+// spare items of a row keep those threads in different banks of shared memory.
+#define ROW (BW_PAGE_SLOTS + 2u)
+shared vec4 vectors[4u * ROW];
+
+// Takes room for some instances of a command, and returns the place of the first.
+uint take_room(uint command, uint count) {
+    return command_words[5u * command + 4u] + atomicAdd(command_words[5u * command + 1u], count);
+}
+
+// Fills `counts` and `places`, and shows all threads what they have shared. Every one must call it.
+void claim(uint command) {
+    uint thread = gl_LocalInvocationID.x;
+    counts[thread] = 0u;
+    if (thread == 0u) {
+        counts[BW_PAGE_SLOTS] = 0u;
+    }
+    barrier();
+    places[thread] = command < BW_PAGE_SLOTS ? uvec2(command, atomicAdd(counts[command], 1u))
+                     : command != BW_NONE    ? uvec2(BW_PAGE_SLOTS, take_room(command, 1u))
+                                             : uvec2(BW_NONE);
+    barrier();
+    if (counts[thread] > 0u) {
+        counts[thread] = take_room(thread, counts[thread]);
+    }
+    barrier();
+}
+
+uint instance_of(uvec2 place) {
+    return counts[place.x] + place.y;
+}
+
+void put_word(uint instance, uint offset, uint word) {
+    instance_words[instance * (constants.stride / 4u) + offset / 4u] = word;
+}
+
+void put_pair(uint instance, uint offset, uvec2 pair) {
+    if (offset != BW_NO_ATTRIBUTE) {
+        put_word(instance, offset, pair.x);
+        put_word(instance, offset + 4u, pair.y);
+    }
+}
+
+void put_attributes(uint instance, Bullet bullet, bw_ticks moment) {
+    bw_gpu_identity identity = records[bullet.slot].identity;
+    float age = max(seconds_between(paced_birth(bullet, identity.born, moment), moment), 0.0);
+    if (constants.color_offset != BW_NO_ATTRIBUTE) {
+        vec4 color = unpackUnorm4x8(identity.color).wzyx;
+        bw_gpu_type type = type_of(bullet.tag);
+        float dead =
+            is_fading(bullet.tag) ? max(seconds_between(anchor_of(bullet), moment), 0.0) : 0.0;
+        if (type.fade_in > 0.0) {
+            color.a *= clamp((age - dead - records[bullet.slot].appears) / type.fade_in, 0.0, 1.0);
+        }
+        color.a *= dead > 0.0 ? max(1.0 - dead / type.fade_out, 0.0) : 1.0;
+        put_word(instance, constants.color_offset, packUnorm4x8(color));
+    }
+    if (constants.age_offset != BW_NO_ATTRIBUTE) {
+        put_word(instance, constants.age_offset, floatBitsToUint(age));
+    }
+    put_pair(instance, constants.id_offset,
+             uvec2(constants.first_id + FIRST_SLOT + bullet.slot, identity.generation));
+    put_pair(instance, constants.user_data_offset, identity.user_data);
+}
+
+// Writes this thread's share of the group's instances, each of which is `count` vectors.
+void put_vectors(uint count) {
+    for (uint i = 0u; i < count; i++) {
+        uint item = i * BW_PAGE_SLOTS + gl_LocalInvocationID.x;
+        uint owner = count == 3u ? item / 3u : item >> (count / 2u);
+        uint column = item - owner * count;
+        uvec2 place = places[owner];
+        if (place.x != BW_NONE) {
+            instance_vectors[instance_of(place) * (constants.stride / 16u) + column] =
+                vectors[column * ROW + owner];
+        }
+    }
+}
+
+// Every thread must call it.
+void draw(Bullet bullet) {
+    uint thread = gl_LocalInvocationID.x;
+    uint step = constants.step;
+    bw_ticks moment = constants.moment;
+    uint command = BW_NONE;
+    if (has(bullet.tag, BW_TAG_ALIVE) ? !is_doomed(bullet.tag) : is_fading(bullet.tag)) {
+        read_rest(bullet);
+        hold_back(bullet, step, moment);
+        bw_gpu_type type = type_of(bullet.tag);
+        Look look = look_of(bullet, type, place_drawn(bullet, type, step, moment));
+        mat4 floats = arrange(look);
+        for (uint i = 0u; i < 4u; i++) {
+            vectors[i * ROW + thread] = floats[i];
+        }
+        if (is_active(bullet, constants.end) && is_in_view(look)) {
+            command = table_word(4u * constants.command_places + (bullet.tag & BW_TAG_TYPE));
+        }
+    }
+    claim(command);
+
+    uint format = constants.format;
+    uint count = format == BW_LAYOUT_4X4   ? 16u
+                 : format == BW_LAYOUT_3X4 ? 12u
+                 : format == BW_LAYOUT_2X4 ? 8u
+                 : format == BW_LAYOUT_2D  ? 6u
+                                           : 4u;
+    bool is_aligned = constants.stride % 16u == 0u && count % 4u == 0u;
+    if (is_aligned) {
+        put_vectors(count / 4u);
+    }
+    if (command != BW_NONE) {
+        uint instance = instance_of(places[thread]);
+        for (uint i = 0u; !is_aligned && i < count; i += 2u) {
+            vec4 vector = vectors[i / 4u * ROW + thread];
+            put_pair(instance, 4u * i, floatBitsToUint(i % 4u == 0u ? vector.xy : vector.zw));
+        }
+        if (constants.has_attributes != 0u) {
+            put_attributes(instance, bullet, moment);
+        }
+    }
+}
+
+void main() {
+    uvec2 pages = pages_of_group(WITH_TREES ? 1u : BW_PAGE_RUN);
+    Bullet coming = glance_in(pages.x, pages.y);
+    for (uint page = pages.x; page < pages.y; page++) {
+        Bullet bullet = coming;
+        coming = glance_in(page + 1u, pages.y);
+        draw(bullet);
+        barrier();
+    }
+}

@@ -1,0 +1,3 @@
+// Writes the instances of free bullets and of leaves.
+#define WITH_TREES true
+#include "instances.glsl"

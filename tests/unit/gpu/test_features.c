@@ -1,0 +1,341 @@
+// Steering, changes, children, blasts, grazes, edges, fields and hitboxes, against the CPU.
+#include "arena.h"
+
+/// Shoots `types` among spheres, boxes, capsules and a mesh that all move, for half a second.
+static void play_among_movers(arena *scene, const bw_bullet_def *defs, size_t count) {
+    bw_world *const world = scene->playing->world;
+    for (size_t i = 0; i < ARENA_TYPES; i++) {
+        scene->types[i] = i < count ? add_type(world, &defs[i]) : scene->types[i % count];
+    }
+    scene->playing->age_tolerance = 1e-4;
+    const bw_shape box = bw_shape_box(3, 1, 2);
+    for (int i = 0; i < 3; i++) {
+        arena_add(scene, bw_shape_sphere(1.5f), NULL);
+        arena_add(scene, box, i == 0 ? &box : NULL);
+        arena_add(scene, bw_shape_capsule(v3(-1.5, 0, 0), v3(1, 1, 0), 0.7f), NULL);
+    }
+    arena_add(scene, bw_shape_mesh(add_box_mesh(world, v3(3, 2, 2))), NULL);
+    for (int i = 0; i < 32; i++) {
+        arena_shoot(scene, i < 10 ? 20 : 0);
+        arena_step(scene);
+    }
+}
+
+static void fill_with_plain(bw_bullet_def *defs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        defs[i] = bw_bullet_def_default();
+        defs[i].lifetime = 0.41;
+        defs[i].hurts = SHIPS;
+        defs[i].stopped_by = WALLS;
+    }
+}
+
+/// Two bullets of the 200 may differ.
+static void run_among_movers(void (*scene)(side *playing), size_t least_others) {
+    trial tried = trial_of(scene, 1024);
+    tried.tolerance = 5e-3;
+    tried.strays = 2;
+    tried.least_hits = 50;
+    tried.least_others = least_others;
+    run_trial(&tried);
+}
+
+static void play_steering(side *playing) {
+    bw_bullet_def defs[6];
+    fill_with_plain(defs, COUNT_OF(defs));
+    defs[0].steering.thrust = 60;
+    defs[0].steering.max_speed = 45;
+    defs[1].steering.thrust = -80;
+    defs[1].steering.min_speed = 12;
+    defs[1].drag = 0.5f;
+    defs[2].steering.turn = 2;
+    defs[2].bounce.count = 1;
+    for (size_t i = 3; i < COUNT_OF(defs); i++) {
+        defs[i].steering.homing = 5;
+        defs[i].steering.homing_groups = SHIPS;
+    }
+    defs[4].steering.lead = 1;
+    defs[4].acceleration = v3(0, 0, -10);
+    defs[5].steering.homing_range = 9;
+    defs[5].pierce.count = 1;
+    arena scene = arena_open(playing, 21);
+    play_among_movers(&scene, defs, COUNT_OF(defs));
+}
+
+static void thrust_turning_and_homing_match_the_cpu(void **state) {
+    (void)state;
+    run_among_movers(play_steering, 0);
+}
+
+static void play_changes(side *playing) {
+    arena scene = arena_open(playing, 22);
+    bw_change changes[] = {bw_change_default(BW_TRIGGER_TIME), bw_change_default(BW_TRIGGER_TIME),
+                           bw_change_default(BW_TRIGGER_TIME), bw_change_default(BW_TRIGGER_BOUNCE),
+                           bw_change_default(BW_TRIGGER_HIT),  bw_change_default(BW_TRIGGER_NEAR)};
+    changes[0].at = 0.03;
+    changes[0].effects.speed = 0;
+    changes[0].effects.over = 0.05f;
+    changes[1].at = 0.11;
+    changes[1].effects.aim = SHIPS;
+    changes[1].effects.speed = 40;
+    changes[1].effects.become = scene.types[0];
+    changes[2].at = changes[2].every = 0.07;
+    changes[2].count = 3;
+    changes[2].effects.turn = 0.3f;
+    changes[2].effects.over = 0.04f;
+    changes[3].effects.become = scene.types[3];
+    changes[4].effects.turn = 1;
+    changes[5].groups = SHIPS;
+    changes[5].within = 0.8f;
+    changes[5].effects.end = true;
+    bw_bullet_def defs[5];
+    fill_with_plain(defs, COUNT_OF(defs));
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        defs[i].changes = &changes[i == 0 ? 0 : i + 1];
+        defs[i].change_count = i == 0 ? 2 : 1;
+    }
+    defs[2].bounce.count = 1;
+    defs[3].pierce.count = 2;
+    play_among_movers(&scene, defs, COUNT_OF(defs));
+}
+
+static void every_trigger_and_effect_matches_the_cpu(void **state) {
+    (void)state;
+    run_among_movers(play_changes, 0);
+}
+
+static void play_children(side *playing) {
+    arena scene = arena_open(playing, 23);
+    bw_bullet_def defs[4];
+    fill_with_plain(defs, COUNT_OF(defs));
+    bw_bullet_def shard = defs[0];
+    shard.lifetime = 0.13;
+    const bw_layer fan = bw_layer_arc(2, 1, 0, 15);
+    const bw_pattern_id burst =
+        add_pattern(playing->world, add_type(playing->world, &shard), &fan, 1);
+    bw_child children[] = {bw_child_default(burst, BW_TRIGGER_TIME),
+                           bw_child_default(burst, BW_TRIGGER_HIT),
+                           bw_child_default(burst, BW_TRIGGER_DEATH)};
+    children[0].delay = children[0].every = 0.06;
+    children[0].count = 2;
+    children[0].inherit = 0.5f;
+    children[1].heading = BW_HEADING_TARGET;
+    children[1].groups = SHIPS;
+    children[2].heading = BW_HEADING_NORMAL;
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        defs[i].children = &children[i];
+        defs[i].child_count = 1;
+    }
+    defs[3].explosion.radius = 4;
+    defs[3].explosion.edge = 1;
+    play_among_movers(&scene, defs, COUNT_OF(defs));
+}
+
+static void child_attacks_and_blasts_match_the_cpu(void **state) {
+    (void)state;
+    run_among_movers(play_children, 100);
+}
+
+static void play_knives(side *playing) {
+    bw_bullet_def defs[4];
+    fill_with_plain(defs, COUNT_OF(defs));
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        defs[i].hitbox_length = 1.2f;
+    }
+    defs[1].pierce.count = 2;
+    defs[2].acceleration = v3(0, 0, -30);
+    defs[3].sticks = true;
+    arena scene = arena_open(playing, 24);
+    scene.nearest = 7; // A capsule that starts inside a shape has no one point of contact.
+    play_among_movers(&scene, defs, COUNT_OF(defs));
+}
+
+static void capsule_hitboxes_and_sticking_match_the_cpu(void **state) {
+    (void)state;
+    run_among_movers(play_knives, 0);
+}
+
+static void play_fields(side *playing) {
+    arena scene = arena_open(playing, 25);
+    bw_effects gate = bw_effects_default();
+    gate.turn = 0.5f;
+    gate.become = scene.types[0];
+    for (int i = 0; i < 5; i++) {
+        bw_field_def field = bw_field_def_default();
+        field.shape = i % 2 == 0 ? bw_shape_sphere(8) : bw_shape_box(14, 10, 12);
+        field.transform = random_transform(&scene.random, 8);
+        field.acceleration = v3(i == 0 ? 30 : 0, 0, 0);
+        field.pull = i == 1 ? 25 : 0;
+        field.drag = i == 2 ? 2 : 0;
+        field.time_scale = i == 3 ? 0.5f : 1;
+        field.change = i == 4 ? &gate : NULL;
+        field.except_team = i == 2 ? 7 : 0;
+        assert_id(bw_field_create(playing->world, &field));
+    }
+    bw_bullet_def defs[2];
+    fill_with_plain(defs, COUNT_OF(defs));
+    defs[1].steering.turn = 1;
+    play_among_movers(&scene, defs, COUNT_OF(defs));
+}
+
+static void every_kind_of_field_matches_the_cpu(void **state) {
+    (void)state;
+    run_among_movers(play_fields, 0);
+}
+
+/// Bullets wrap on X and reflect on Y, past two rings, and are all turned once by the host.
+static void play_edges(side *playing) {
+    bw_world *const world = playing->world;
+    for (int i = 0; i < 2; i++) {
+        bw_target_def def = bw_target_def_default();
+        def.shape = bw_shape_sphere(0.3f);
+        def.transform.position = v3(4 * i - 2, 0, 0);
+        def.graze_radius = 1.2f;
+        def.graze_on_entry = i == 1;
+        add_target_from(world, &def);
+    }
+    bw_change faster = bw_change_default(BW_TRIGGER_GRAZE);
+    faster.effects.speed = 30;
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.edges = (bw_edges){BW_SIDES_X, BW_SIDES_Y, 3};
+    bw_bullet_def def = bw_bullet_def_default();
+    def.traits = &traits;
+    def.changes = &faster;
+    def.change_count = 1;
+    const bw_bullet_type_id type = add_type(world, &def);
+    const bw_layer ring = bw_layer_ring(50, 0.2, 21);
+    bw_fire_def from = bw_fire_def_default();
+    from.transform = turned(v3(0.1, 2.5, 0), 0.3);
+    side_fire(playing, add_pattern(world, type, &ring, 1), &from);
+    side_play(playing, 20);
+    const bw_filter all = bw_filter_default();
+    bw_effects swerve = bw_effects_default();
+    swerve.turn = 0.4f;
+    (void)bw_bullets_change(world, &all, &swerve);
+    side_play(playing, 30);
+}
+
+static void edges_grazes_and_the_hosts_changes_match_the_cpu(void **state) {
+    (void)state;
+    trial tried = trial_of(play_edges, 64);
+    tried.world.has_bounds = true;
+    tried.world.bounds_min = v3(-4, -4, -1);
+    tried.world.bounds_max = v3(4, 4, 1);
+    tried.least_hits = 5;
+    tried.least_others = 20;
+    run_trial(&tried);
+}
+
+static void a_grenade_comes_to_rest_on_the_floor(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(16, 2));
+    add_target(gpu->world, bw_shape_plane(v3(0, 0, 1)), v3(0, 0, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.acceleration = v3(0, 0, -10);
+    def.stopped_by = BW_GROUP_ALL;
+    def.bounce = (bw_bounce){.count = BW_UNLIMITED, .keep = 1, .friction = 0.5f};
+    side_shoot_at(gpu, add_type(gpu->world, &def), 1, v3(0, 0, 0.1001), v3(2, 0, 0));
+    side_play(gpu, 40);
+    bw_gpu_bullet bullet;
+    assert_int_equal(bw_gpu_read_bullets(gpu->gpu, &bullet, 1), 1);
+    // It falls for sqrt(2 h / g), and then slides v^2 / (2 friction g).
+    assert_vec3(bullet.state.position, 2 * sqrt(2e-5) + 0.4, 0, 0.1, 2e-3);
+    assert_vec3(bullet.state.velocity, 0, 0, 0, 0);
+}
+
+/// Forty bullets a step wear down a row of walls, of which the last is a mesh, and a ship's parts.
+static void play_siege(side *playing) {
+    bw_world *const world = playing->world;
+    const bw_shape shapes[] = {bw_shape_box(0.1f, 9, 9), bw_shape_box(0.1f, 9, 9),
+                               bw_shape_mesh(add_box_mesh(world, v3(0.1, 9, 9)))};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const bw_target_id wall =
+            add_target(world, shapes[i], v3(i < 2 ? 2 + 0.3 * (double)i : 6, 0, 0));
+        assert_ok(bw_target_set_health(world, wall, 17));
+    }
+    const bw_target_id ship = add_target(world, (bw_shape){.kind = BW_SHAPE_NONE}, v3(9, 0, 0));
+    assert_ok(bw_target_set_health(world, ship, 45));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(bw_part_set_health(world, add_part(world, ship, shapes[0], v3(0.3 * i, 0, 0)),
+                                     i == 0 ? 9 : 90));
+    }
+    const bw_bullet_type_id type = add_plain_type(world, 0.05f);
+    rng random = {26};
+    for (uint64_t name = 1; name <= 160; name++) {
+        // They come in pairs, which arrive at the same moment.
+        side_shoot_at(playing, type, name,
+                      v3(-0.05 * (double)((name + 1) & ~1u) / 2, random_between(&random, -4, 4), 0),
+                      v3(60, 0, 0));
+    }
+    side_play(playing, 16);
+}
+
+static void a_synchronous_step_gives_the_kill_to_the_first_bullet(void **state) {
+    (void)state;
+    const bw_world_def world = world_def(256);
+    const bw_gpu_def def = gpu_def(256, 0);
+    side *const cpu = open_side(&world, NULL);
+    side *const gpu = open_side(&world, &def);
+    play_siege(cpu);
+    play_siege(gpu);
+    assert_int_equal(gpu->hits.count, 3 * 17 + 45);
+    assert_int_equal(gpu->breaks, 5);
+    assert_same_play(cpu, gpu, 1e-3, 0);
+}
+
+/// One bullet is born inside a crowd, and another pierces a long row in two steps.
+static void play_crowds(side *playing) {
+    bw_bullet_def def = bw_bullet_def_default();
+    def.pierce.count = BW_UNLIMITED;
+    side_shoot_at(playing, add_type(playing->world, &def), 1, v3(0, 20, 0), v3(5000, 0, 0));
+    def.radius = 5;
+    side_shoot_at(playing, add_type(playing->world, &def), 2, v3(0, 0, 0), v3(1, 0, 0));
+    rng random = {27};
+    for (int i = 0; i < 120; i++) {
+        add_target(playing->world, bw_shape_sphere(0.2f), v3(1 + i, 20, 0));
+        add_target(playing->world, bw_shape_sphere(0.2f), random_vector(&random, i < 30 ? 3 : 9));
+    }
+    side_play(playing, 4);
+}
+
+static void a_piercing_bullet_hits_each_of_a_crowd_once(void **state) {
+    (void)state;
+    trial tried = trial_of(play_crowds, 16);
+    tried.least_hits = 150;
+    run_trial(&tried);
+}
+
+static void a_bullet_that_is_born_in_walls_has_only_a_few_hits(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(16, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = BW_GROUP_ALL;
+    def.bounce.count = BW_UNLIMITED;
+    const bw_bullet_type_id type = add_type(gpu->world, &def);
+    for (int i = 0; i < 3; i++) {
+        add_target(gpu->world, bw_shape_box(1, 1, 1), v3(0, i < 2 ? i : 2.19, 0));
+    }
+    side_shoot_at(gpu, type, 1, v3(0, 0.6, 0), v3(5, 0, 0));
+    side_play(gpu, 2);
+    assert_in_range(gpu->hits.count, 1, 8);
+    // One that is only squeezed uses up its rounds, and time still passes.
+    side_shoot_at(gpu, type, 2, v3(0, 1.595, 0), v3(0, 1, 0));
+    side_play(gpu, 2);
+    assert_in_range(gpu->hits.count, 9, 8 + 2 * 4 * 64);
+}
+
+int run_feature_tests(void) {
+    const struct CMUnitTest tests[] = {
+        GPU_TEST(thrust_turning_and_homing_match_the_cpu),
+        GPU_TEST(every_trigger_and_effect_matches_the_cpu),
+        GPU_TEST(child_attacks_and_blasts_match_the_cpu),
+        GPU_TEST(capsule_hitboxes_and_sticking_match_the_cpu),
+        GPU_TEST(every_kind_of_field_matches_the_cpu),
+        GPU_TEST(edges_grazes_and_the_hosts_changes_match_the_cpu),
+        GPU_TEST(a_grenade_comes_to_rest_on_the_floor),
+        GPU_TEST(a_synchronous_step_gives_the_kill_to_the_first_bullet),
+        GPU_TEST(a_piercing_bullet_hits_each_of_a_crowd_once),
+        GPU_TEST(a_bullet_that_is_born_in_walls_has_only_a_few_hits),
+    };
+    return cmocka_run_group_tests_name("features", tests, NULL, NULL);
+}
