@@ -3,7 +3,8 @@
 // - Scalar code, in a world that nobody inspects or restores, gives the same events, hash
 //   and drawn positions.
 // - Once everything has been ended, every pool is empty.
-// Options: -len_control=0 -max_len=2048
+// One step may span an hour, which takes minutes in scalar code under the sanitizers.
+// Options: -len_control=0 -max_len=2048 -timeout=900
 #include "api/host.h"
 #include "fuzz.h"
 #include "validation.h"
