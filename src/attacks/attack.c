@@ -59,7 +59,7 @@ static void expand_branch(bw_attacks *attacks, bw_rows *rows, bw_tree_builder *b
         const bool keeps = bw_list_type(rows, list)->keeps;
         const bool needs_origin = bw_list_type(rows, list)->needs_origin;
         for (uint32_t leaf = first; leaf < first + cycle.below; leaf++) {
-            const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record);
+            const uint32_t row = bw_rows_add(rows, list, leaves - leaf, record, 0);
             rows->owner[row] = owner;
             rows->leaf[row] = leaf;
             const uint32_t slot = rows->records[row].id.index;

@@ -60,7 +60,7 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
     const double reach = bw_bullet_reach(bullets, row);
     if (attack == BW_NONE) {
         row = bw_bullet_retype(bullets, row, version, moment);
-        rows->records[row].born = moment;
+        rows->born[row] = moment;
         bw_row_drop_summary(rows, row);
     } else {
         const uint32_t list = bw_list_for(version, true);
@@ -70,7 +70,7 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
         bw_row_forget(rows, row);
         row = bw_row_list(rows, row) != list ? bw_rows_transfer(rows, row, list) : row;
         bw_row_keep(rows, row);
-        rows->records[row].born = bw_attack_age(&bullets->attacks.items[attack], moment);
+        rows->born[row] = bw_attack_age(&bullets->attacks.items[attack], moment);
         rows->lists[list].shuffled = true;
         bw_bit_set(rows->masks[BW_UNPLACED], row);
     }

@@ -42,7 +42,7 @@ BW_INLINE void bw_leaf_runs_begin(bw_leaf_run *run, const bw_bullets *bullets, u
     run->keeps = bw_list_type(rows, rows->blocks[block].list)->keeps;
     for (uint32_t i = 1; run->is_mixed && i < run->used; i++) {
         if (rows->leaf[first + i] <= rows->leaf[first + i - 1] ||
-            rows->records[first + i].born != rows->records[first + i - 1].born ||
+            rows->born[first + i] != rows->born[first + i - 1] ||
             (run->keeps && !bw_kept_equal(&rows->kept[first + i], &rows->kept[first + i - 1]))) {
             bw_bit_set(run->starts, i);
         }
@@ -77,7 +77,7 @@ BW_INLINE bool bw_leaf_runs_next(bw_leaf_run *run) {
 BW_INLINE void bw_leaf_run_open(bw_leaf_run *run) {
     const bw_rows *const rows = &run->bullets->rows;
     const uint32_t row = run->block * BW_GRANULE + run->first;
-    run->born = run->is_mixed ? rows->records[row].born : 0;
+    run->born = run->is_mixed ? rows->born[row] : 0;
     run->scale = run->keeps ? bw_row_get_cold(rows, row)->scale : 1.0f;
     bw_frame_open(&run->frame, &run->bullets->attacks, run->owner);
 }

@@ -26,7 +26,7 @@ bw_window bw_leaf_window(const bw_bullets *bullets, uint32_t row) {
     bw_varied_branch varied;
     return bw_window_of(&bullets->attacks.items[bw_owner_attack(owner)],
                         bw_owner_times(&bullets->attacks, owner, &varied),
-                        bullets->rows.records[row].born + bw_bullet_lifetime(bullets, row),
+                        bullets->rows.born[row] + bw_bullet_lifetime(bullets, row),
                         bullets->env->slice);
 }
 
@@ -110,7 +110,7 @@ static uint32_t detach(bw_bullets *bullets, bw_event_log *events, uint32_t row,
         cold->goal = goal;
         cold->seed = seed;
     }
-    rows->records[row].born = from->moment - bw_later(from->age - rows->records[row].born, 0);
+    rows->born[row] = from->moment - bw_later(from->age - rows->born[row], 0);
     bw_bit_clear(rows->masks[BW_HIDDEN], row);
     bw_leaf_prune(bullets, events, bw_owner_attack(rows->owner[row]), rows->node[row],
                   from->moment);

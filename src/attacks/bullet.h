@@ -151,17 +151,16 @@ BW_INLINE bw_ticks bw_bullet_age(const bw_bullets *bullets, uint32_t row, bw_tic
     if (attack == BW_NONE) {
         return bw_free_age(&bullets->rows, row, moment);
     }
-    return bw_later(bw_attack_age(&bullets->attacks.items[attack], moment) -
-                        bullets->rows.records[row].born,
-                    0);
+    return bw_later(
+        bw_attack_age(&bullets->attacks.items[attack], moment) - bullets->rows.born[row], 0);
 }
 
 /// The moment at which a bullet reaches an age, which may be before the step or BW_NEVER.
 BW_INLINE bw_ticks bw_bullet_moment(const bw_bullets *bullets, uint32_t row, bw_ticks age) {
     const uint32_t attack = bw_bullet_attack(bullets, row);
-    return attack != BW_NONE ? bw_attack_moment(&bullets->attacks.items[attack],
-                                                bullets->rows.records[row].born + age)
-                             : bw_free_moment(&bullets->rows, row, age);
+    return attack != BW_NONE
+               ? bw_attack_moment(&bullets->attacks.items[attack], bullets->rows.born[row] + age)
+               : bw_free_moment(&bullets->rows, row, age);
 }
 
 BW_INLINE bw_ticks bw_bullet_lifetime(const bw_bullets *bullets, uint32_t row) {

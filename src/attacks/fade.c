@@ -14,7 +14,7 @@ static bool describe_leaf(bw_fade *fade, const bw_dying *bullet, const bw_type *
         return false;
     }
     bw_frame_set(&frame, bullet->attacks, attack, env->step, bullet->moment);
-    fade->age = (float)bw_seconds_from(bw_later(age - bullet->rows->records[bullet->row].born, 0));
+    fade->age = (float)bw_seconds_from(bw_later(age - bullet->rows->born[bullet->row], 0));
     fade->scale =
         bw_scales_joined(frame.radius_scale, bw_row_get_cold(bullet->rows, bullet->row)->scale);
     if (bw_look_needs_rotation(type)) {

@@ -166,12 +166,12 @@ static void catch_up(bw_firing *firing, uint32_t row, bw_motion motion, bw_ticks
 bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *shot,
                             uint32_t expected, bw_ticks moment, bw_ticks age) {
     bw_rows *const rows = &firing->bullets->rows;
-    const bw_record record = {.born = moment - age,
-                              .user_data = shot->user_data,
+    const bw_record record = {.user_data = shot->user_data,
                               .shooter = shot->shooter.generation,
                               .team = (uint16_t)shot->team,
                               .flags = shot->age > 0.0f ? BW_LATE : 0};
-    const uint32_t row = bw_rows_add(rows, bw_list_for(version, false), expected, &record);
+    const uint32_t row =
+        bw_rows_add(rows, bw_list_for(version, false), expected, &record, moment - age);
     const bw_motion motion = {shot->position, shot->velocity};
     bw_motion_anchor(rows, row, motion, moment);
     if (shot->target.generation != 0) {

@@ -250,6 +250,7 @@ void bw_place_block(const bw_bullets *bullets, uint32_t block, bw_ticks moment, 
                                     .velocity = bw_points_columns(&placement->velocity),
                                     .moment = moment,
                                     .ahead = &placement->ahead,
+                                    .born = rows->born + (size_t)block * BW_GRANULE,
                                     .records = rows->records + (size_t)block * BW_GRANULE};
     if ((wants & BW_WANT_ANCHORS) != 0 && leave_on_courses(bullets, block, wants, placement)) {
         return;

@@ -50,11 +50,13 @@ typedef enum bw_meaning {
     BW_MEANS_MOMENT, ///< A whole number of ticks, in a double.
     BW_MEANS_WORD,
     BW_MEANS_RECORD,
+    BW_MEANS_BIRTH, ///< In a save it is a member of the record.
     BW_MEANS_COLD,
     BW_MEANS_KEPT, ///< Values of parameters. Formulas take any bits.
     BW_MEANS_LOOK, ///< Only drawing reads it, and takes any bits. It is saved, but not hashed.
 } bw_meaning;
 
+// `born` is when a free bullet's age was 0; for a leaf, its attack's age then.
 // A free bullet is at position + velocity * t + acceleration * t^2 / 2, at t after its `anchor`,
 // unless it has an arc: then it moves by `d` in `length`, and ends with the velocity `end_v`.
 // `was` is where it was as the last step began, for interpolation.
@@ -69,6 +71,7 @@ typedef enum bw_meaning {
 #define BW_COLUMNS(X)                                                                              \
 /*    type       name     storage  used         saved        mask             meaning */           \
     X(bw_record, records, records, BW_ANY_ROW,  BW_ANY_ROW,  BW_LIVE,         BW_MEANS_RECORD)     \
+    X(bw_ticks,  born,    born,    BW_ANY_ROW,  BW_ANY_ROW,  BW_LIVE,         BW_MEANS_BIRTH)      \
     X(bw_cold,   cold,    cold,    BW_ANY_ROW,  BW_ANY_ROW,  BW_HAS_COLD,     BW_MEANS_COLD)       \
     X(float,     x,       x,       BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_X)          \
     X(float,     y,       y,       BW_ANY_ROW,  BW_FREE_ROW, BW_LIVE,         BW_MEANS_Y)          \

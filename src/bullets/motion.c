@@ -34,7 +34,7 @@ bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row,
     if (moment >= anchor || !bw_row_is(rows, row, BW_HAS_PREVIOUS)) {
         return bw_motion_at(env, rows, row, moment).position;
     }
-    const bw_span approach = {bw_approach_start(&rows->records[row], env->step), anchor};
+    const bw_span approach = {bw_approach_start(rows, row, env->step), anchor};
     const bw_vec3 previous = {rows->was_x[row], rows->was_y[row], rows->was_z[row]};
     return bw_vec3_from(bw_lerp(bw_vec_from(previous), bw_vec_from(bw_row_position(rows, row)),
                                 bw_span_fraction(approach, moment)));

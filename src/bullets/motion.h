@@ -60,8 +60,9 @@ BW_KERNEL_DECLARE(void, bw_approach,
                    bw_points *position));
 
 /// When that way starts.
-BW_INLINE bw_ticks bw_approach_start(const bw_record *record, bw_span step) {
-    return bw_later(step.start, (record->flags & BW_HAS_BECOME) != 0 ? 0 : record->born);
+BW_INLINE bw_ticks bw_approach_start(const bw_rows *rows, uint32_t row, bw_span step) {
+    return bw_later(step.start,
+                    (rows->records[row].flags & BW_HAS_BECOME) != 0 ? 0 : rows->born[row]);
 }
 
 /// Far less than BW_FARTHEST.
@@ -170,12 +171,12 @@ BW_INLINE bw_ticks bw_free_age(const bw_rows *rows, uint32_t row, bw_ticks momen
     const bw_ticks anchor = bw_row_is(rows, row, BW_PACED) ? (bw_ticks)rows->anchor[row] : moment;
     const bw_ticks own =
         moment > anchor ? anchor + bw_ticks_scaled(moment - anchor, rows->pace[row]) : moment;
-    return bw_later(own - rows->records[row].born, 0);
+    return bw_later(own - rows->born[row], 0);
 }
 
 /// Likewise, the moment at which it reaches an age, which may be before the step or BW_NEVER.
 BW_INLINE bw_ticks bw_free_moment(const bw_rows *rows, uint32_t row, bw_ticks age) {
-    const bw_ticks own = rows->records[row].born + age;
+    const bw_ticks own = rows->born[row] + age;
     const bw_ticks anchor = bw_row_is(rows, row, BW_PACED) ? (bw_ticks)rows->anchor[row] : own;
     return own > anchor ? anchor + bw_ticks_unscaled(own - anchor, rows->pace[row]) : own;
 }
@@ -183,7 +184,7 @@ BW_INLINE bw_ticks bw_free_moment(const bw_rows *rows, uint32_t row, bw_ticks ag
 /// Has a bullet's time run with the world's again, from the age that it has at `moment`.
 BW_INLINE void bw_row_end_pace(bw_rows *rows, uint32_t row, bw_ticks moment) {
     if (bw_row_is(rows, row, BW_PACED)) {
-        rows->records[row].born = moment - bw_free_age(rows, row, moment);
+        rows->born[row] = moment - bw_free_age(rows, row, moment);
         bw_bit_clear(rows->masks[BW_PACED], row);
     }
 }

@@ -186,7 +186,7 @@ void BW_KERNEL(bw_approach)(const bw_stretch *bullets, const uint32_t *mask, bw_
         float flown[BW_LANES] = {0.0f};
         for (uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
             flown[bw_lowest_bit(bits)] = (float)bw_later(
-                moment - bw_approach_start(&rows.records[row + bw_lowest_bit(bits)], step), 0);
+                moment - bw_approach_start(bullets->rows, row + bw_lowest_bit(bits), step), 0);
         }
         const wide share =
             wide_div(wide_load(flown), wide_max(wide_sub(wide_load(flown), past), wide_set(1.0f)));

@@ -20,7 +20,6 @@ typedef enum bw_bullet_flag {
 /// What every bullet has.
 typedef struct bw_record {
     bw_bullet_id id;
-    bw_ticks born; ///< When a free bullet's age was 0; for a leaf, its attack's age then.
     uint64_t user_data;
     uint32_t shooter; ///< The generation of a target, which no other target shares; or 0.
     uint16_t team;

@@ -203,9 +203,9 @@ BW_INLINE uint32_t bw_rows_append(bw_rows *rows, uint32_t list, uint32_t expecte
 
 /// Adds a new, fresh bullet with the next id of the ring, which has room, and returns its row.
 BW_INLINE uint32_t bw_rows_add(bw_rows *rows, uint32_t list, uint32_t expected,
-                               const bw_record *record) {
+                               const bw_record *record, bw_ticks born) {
     const uint32_t row = bw_rows_append(rows, list, expected);
-
+    rows->born[row] = born;
     rows->records[row] = *record;
     rows->records[row].id = bw_ring_take(&rows->ring, row);
     bw_bit_set(rows->masks[BW_FRESH], row);

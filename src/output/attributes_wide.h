@@ -8,20 +8,20 @@
 /// Lanes have 32 bits, so moments are subtracted as two digits of this many.
 #define DIGIT_BITS 30u
 
-/// The seconds from the births of eight records to a moment, or zero.
-BW_INLINE wide ages_since_birth(const bw_record *records, bw_ticks moment) {
-    _Static_assert(offsetof(bw_record, born) + sizeof(bw_ticks) <= BW_LANES * sizeof(float) &&
-                       sizeof(bw_record) >= BW_LANES * sizeof(float),
-                   "a record starts with a vector that holds its birth");
-    wide words[BW_LANES];
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        words[lane] = wide_load(&records[lane]);
-    }
-    wide_transpose(words);
+/// The low words of eight moments, for a `part` of 0, or their high words.
+BW_INLINE widei words_of(const bw_ticks *moments, uint32_t part) {
+    static const uint32_t even[BW_LANES] = {0, 2, 4, 6, 0, 2, 4, 6};
+    const widei index = widei_add(widei_load(even), widei_set(part));
+    return wide_to_bits(wide_select(widei_from_byte(0x0Fu), wide_pick(moments, index),
+                                    wide_pick(moments + BW_LANES / 2, index)));
+}
+
+/// The seconds from eight births to a moment, or zero.
+BW_INLINE wide ages_since_birth(const bw_ticks *born, bw_ticks moment) {
     // moment - born = (moment + 1) + ~born
     const uint64_t next = (uint64_t)moment + 1;
-    const widei first = widei_not(wide_to_bits(words[offsetof(bw_record, born) / 4]));
-    const widei second = widei_not(wide_to_bits(words[offsetof(bw_record, born) / 4 + 1]));
+    const widei first = widei_not(words_of(born, 0));
+    const widei second = widei_not(words_of(born, 1));
     const uint32_t digit = (1u << DIGIT_BITS) - 1;
     const widei low =
         widei_add(widei_and(first, widei_set(digit)), widei_set((uint32_t)next & digit));
@@ -35,7 +35,7 @@ BW_INLINE wide ages_since_birth(const bw_record *records, bw_ticks moment) {
 
 BW_INLINE wide ages_at(const bw_placed *placed, uint32_t i) {
     return placed->age != NULL ? wide_load(placed->age + i)
-                               : ages_since_birth(placed->records + i, placed->moment);
+                               : ages_since_birth(placed->born + i, placed->moment);
 }
 
 /// Eight colours.

@@ -17,7 +17,8 @@ typedef struct bw_placed {
     const uint32_t *owners;
     const unsigned char *poses; ///< Each attack's bw_transform, a cache line after the one before.
     const float *scale;         ///< Null if all are 1.
-    const float *age;           ///< Null if it is the time since the births in `records`.
+    const float *age;           ///< Null if it is the time since `born`.
+    const bw_ticks *born;
     const bw_record *records;
     /// If not null, `position` and `velocity` are those of parabolas at these moments.
     const double *anchor;
@@ -40,7 +41,7 @@ typedef struct bw_instance_sink {
     bool has_own_axes; ///< Whether those are not X, Y and Z.
     bool has_attributes;
     bool is_large; ///< Whether the bullets are too many to stay in the cache.
-    bool streams;  ///< Whether they are packed 4x4 matrices, which bypass the cache.
+    bool streams;  ///< Whether they are whole vectors with no gaps, which bypass the cache.
     unsigned char *instances;
     size_t capacity;
 } bw_instance_sink;
@@ -95,6 +96,12 @@ static inline bool bw_view_shows_turns(const bw_view *view, const bw_type *type)
 static inline bool bw_view_needs_ages(const bw_view *view, const bw_type *type) {
     return view->age_offset != BW_NO_ATTRIBUTE || bw_look_spins(type) ||
            (view->color_offset != BW_NO_ATTRIBUTE && type->look.fade_in > 0.0f);
+}
+
+/// Whether an instance is 32 bytes: a 2D transform, a colour and an age.
+static inline bool bw_view_is_sprite(const bw_view *view) {
+    return view->layout == BW_LAYOUT_2D && view->stride == 32 &&
+           view->color_offset != BW_NO_ATTRIBUTE && view->age_offset != BW_NO_ATTRIBUTE;
 }
 
 /// A word that sorts as a version's draw order. A replaced version goes with the current one.

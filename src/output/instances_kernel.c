@@ -188,11 +188,13 @@ BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const inst
     if (!streams) {
         fetch_output(out, stride);
     }
-    if (layout == BW_LAYOUT_4X4 && streams) {
+    if (streams && (layout == BW_LAYOUT_4X4 || layout == BW_LAYOUT_2X4 || layout == SPRITE)) {
         for (size_t lane = 0; lane < BW_LANES; lane++) {
             if ((lanes >> lane & 1u) != 0) {
                 wide_stream((void *)out, from->low[lane]);
-                wide_stream((void *)(out + sizeof(wide)), from->high[lane]);
+                if (layout == BW_LAYOUT_4X4) {
+                    wide_stream((void *)(out + sizeof(wide)), from->high[lane]);
+                }
                 out += stride;
             }
         }
@@ -280,11 +282,6 @@ BW_INLINE void put_tile_as(unsigned char *out, const bw_instance_sink *sink, con
     }
 }
 
-static bool is_sprite(const bw_view *view) {
-    const offsets at = offsets_of(view);
-    return view->layout == BW_LAYOUT_2D && view->stride == 32 && at.bytes != 0 && at.age != 0;
-}
-
 static void put_tile(unsigned char *out, const bw_instance_sink *sink, const tile *t,
                      const bw_record *records) {
     const uint32_t layout = sink->view.layout;
@@ -296,7 +293,7 @@ static void put_tile(unsigned char *out, const bw_instance_sink *sink, const til
         put_tile_as(out, sink, t, records, BW_LAYOUT_2X4);
     } else if (layout == BW_LAYOUT_SPHERE) {
         put_tile_as(out, sink, t, records, BW_LAYOUT_SPHERE);
-    } else if (is_sprite(&sink->view)) {
+    } else if (bw_view_is_sprite(&sink->view)) {
         put_tile_as(out, sink, t, records, SPRITE);
     } else {
         put_tile_as(out, sink, t, records, BW_LAYOUT_2D);

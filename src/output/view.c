@@ -89,7 +89,10 @@ bool bw_instance_sink_init(bw_instance_sink *sink, bw_errors *errors, const bw_v
 }
 
 void bw_instance_sink_expect(bw_instance_sink *sink, size_t count) {
+    const bw_view *const view = &sink->view;
+    const bool is_packed = (view->layout == BW_LAYOUT_4X4 && view->stride == 64) ||
+                           (view->layout == BW_LAYOUT_2X4 && view->stride == 32) ||
+                           bw_view_is_sprite(view);
     sink->is_large = count > MOST_CACHED;
-    sink->streams = sink->is_large && (uintptr_t)sink->instances % 16 == 0 &&
-                    sink->view.layout == BW_LAYOUT_4X4 && sink->view.stride == 64;
+    sink->streams = sink->is_large && (uintptr_t)sink->instances % 16 == 0 && is_packed;
 }

@@ -37,8 +37,8 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
     bw_frame_open(&course->frame, attacks, owner);
     const bw_varied_branch *const varied = &course->frame.varied;
     const bw_attack *const item = &attacks->items[attack];
-    const bw_ticks expiry = course->bullets->rows.records[course->row].born +
-                            bw_bullet_lifetime(course->bullets, course->row);
+    const bw_ticks expiry =
+        course->bullets->rows.born[course->row] + bw_bullet_lifetime(course->bullets, course->row);
     const bw_window window = bw_window_of(item, varied->branch, expiry, env->slice);
     moment = bw_later(moment, item->since);
     if (!window.sweeps || moment < window.active.start || moment >= window.active.end) {

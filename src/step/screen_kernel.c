@@ -76,11 +76,11 @@ static void find_friends(const bw_block_pass *pass, uint32_t team, const uint32_
     for (size_t i = 0; i < 2; i++) {
         memcpy(&words[i], &wanted[i].team, sizeof words[i]);
     }
-    _Static_assert(sizeof(bw_record) == 32 && offsetof(bw_record, team) == 28, "see above");
+    _Static_assert(offsetof(bw_record, team) + sizeof(uint32_t) == sizeof(bw_record), "see above");
     for (uint32_t i = 0; i < pass->count; i += BW_LANES) {
         if (bw_lanes_at(mask, i) != 0) {
-            const widei own =
-                wide_to_bits(wide_gather(&records[i].team, widei_left(widei_lanes(), 3)));
+            const widei own = wide_to_bits(wide_gather(
+                &records[i].team, widei_mul(widei_lanes(), widei_set(sizeof(bw_record) / 4))));
             const widei same =
                 widei_equal(widei_and(own, widei_set(words[0])), widei_set(words[1]));
             spared[i / 32] |= (widei_signs(same) & bw_lanes_at(mask, i)) << i % 32;

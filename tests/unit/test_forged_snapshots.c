@@ -149,7 +149,7 @@ static void stick(uint32_t generation, bool is_watched) {
 
 static void impossible_bullets_are_refused(void **state) {
     (void)state;
-    assert_caught(it.record->born = INT64_MIN, "a bullet");
+    assert_caught(it.world->bullets.rows.born[it.free_row] = INT64_MIN, "a bullet");
     assert_caught(it.record->flags = BW_STUCK | BW_ROLLED, "a bullet");
     assert_caught(it.world->bullets.rows.records[it.leaf_rows[0]].flags = BW_LANDED, "a bullet");
     assert_caught(bw_row_edit_cold(&it.world->bullets.rows, it.free_row)->scale = -1, "a bullet");
@@ -227,10 +227,10 @@ static void a_fault_is_found_in_any_of_many_bullets_at_each_simd_level(void **st
         for (uint32_t i = 0; i < MANY; i++) {
             bw_record *const shot = &rows->records[bw_rows_find(rows, shots[i])];
             const uint32_t leaf = bw_rows_find(rows, get_leaf(worlds[0], attack, i));
-            assert_verdict(bw_ticks, shot->born, now, true);
-            assert_verdict(bw_ticks, shot->born, now + 1, false);
-            assert_verdict(bw_ticks, shot->born, -BW_NEVER, true);
-            assert_verdict(bw_ticks, shot->born, -BW_NEVER - 1, false);
+            assert_verdict(bw_ticks, rows->born[shot - rows->records], now, true);
+            assert_verdict(bw_ticks, rows->born[shot - rows->records], now + 1, false);
+            assert_verdict(bw_ticks, rows->born[shot - rows->records], -BW_NEVER, true);
+            assert_verdict(bw_ticks, rows->born[shot - rows->records], -BW_NEVER - 1, false);
             assert_verdict(uint32_t, shot->id.generation, 0, false);
             assert_verdict(uint32_t, shot->id.generation, 2, false);
             assert_verdict(uint32_t, shot->id.index, shots[(i + 1) % MANY].index, false);

@@ -349,6 +349,17 @@ static void a_buffer_larger_than_the_caches_is_the_same_at_any_alignment(void **
             const float *const p = &aligned[16 * k + 12];
             assert_near(p[0] * p[0] + p[1] * p[1] + p[2] * p[2], 25, 1e-3);
         }
+        bw_view narrow[] = {view, view};
+        narrow[0].layout = BW_LAYOUT_2X4;
+        narrow[1].layout = BW_LAYOUT_2D;
+        narrow[1].stride = 32;
+        narrow[1].color_offset = 24;
+        narrow[1].age_offset = 28;
+        for (size_t k = 0; k < COUNT_OF(narrow); k++) {
+            assert_int_equal(bw_world_write_instances(world, &narrow[k], aligned, COUNT), COUNT);
+            bw_world_write_instances(world, &narrow[k], shifted + 1, COUNT);
+            assert_memory_equal(aligned, shifted + 1, sizeof aligned);
+        }
         free_world(world);
     }
 }

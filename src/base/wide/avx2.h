@@ -123,7 +123,7 @@ BW_INLINE wide wide_gather(const void *table, widei index) {
     return _mm256_i32gather_ps(table, index, 4);
 }
 
-BW_INLINE wide wide_pick(const float *items, widei index) {
+BW_INLINE wide wide_pick(const void *items, widei index) {
     return _mm256_permutevar8x32_ps(wide_load(items), index);
 }
 

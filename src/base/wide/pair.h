@@ -102,7 +102,7 @@ BW_INLINE wide wide_gather(const void *table, widei index) {
     return wide_load(lanes);
 }
 
-BW_INLINE wide wide_pick(const float *items, widei index) {
+BW_INLINE wide wide_pick(const void *items, widei index) {
     return wide_gather(items, index);
 }
 

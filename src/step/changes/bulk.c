@@ -23,7 +23,7 @@ static alarm alarm_of(const bw_bullets *bullets, uint32_t row, alarm_cache *cach
     const uint32_t owner = is_leaf ? rows->owner[row] : 0;
     const bw_ticks anchor =
         is_leaf ? 0 : bw_later(bw_row_anchor(rows, row), bullets->env->slice.start);
-    if (list != cache->list || owner != cache->owner || rows->records[row].born != cache->born ||
+    if (list != cache->list || owner != cache->owner || rows->born[row] != cache->born ||
         anchor != cache->anchor) {
         const bw_progress progress = bw_progress_of(bullets, row);
         const bw_ticks moment =
@@ -32,7 +32,7 @@ static alarm alarm_of(const bw_bullets *bullets, uint32_t row, alarm_cache *cach
             moment < BW_NEVER ? bw_timers_within(bw_list_type(rows, list),
                                                  bw_timed_ages(bullets, row, &progress, moment))
                               : 0;
-        *cache = (alarm_cache){list, owner, rows->records[row].born, anchor, {moment, changes}};
+        *cache = (alarm_cache){list, owner, rows->born[row], anchor, {moment, changes}};
     }
     return cache->found;
 }

@@ -215,7 +215,7 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     }
     bw_motion_redirect(pass->env, rows, row, bw_motion_at(pass->env, rows, row, when->moment),
                        when->moment);
-    rows->records[row].born = when->moment - bw_bullet_lifetime(bullets, row);
+    rows->born[row] = when->moment - bw_bullet_lifetime(bullets, row);
     bw_row_drop_summary(rows, row);
 }
 

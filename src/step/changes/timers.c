@@ -48,7 +48,7 @@ bw_span bw_timed_ages(const bw_bullets *bullets, uint32_t row, const bw_progress
         bw_varied_branch varied;
         const bw_span active =
             bw_owner_times(&bullets->attacks, bullets->rows.owner[row], &varied)->active;
-        const bw_ticks born = bullets->rows.records[row].born;
+        const bw_ticks born = bullets->rows.born[row];
         ages = (bw_span){bw_later(ages.start, active.start - born - 1),
                          bw_earlier(ages.end, active.end - born - 1)};
     }

@@ -42,7 +42,7 @@ bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
     }
     if (ages.end == 0 && rows->fields->taken.count > 0 &&
         bw_bullet_attack(pass->bullets, row) == BW_NONE) {
-        rows->records[row].born--; // If a field stops its time, it must not be newborn again.
+        rows->born[row]--; // If a field stops its time, it must not be newborn again.
     }
     return bw_changes_run(
         pass, &(bw_occasion){flight->progress.slot, changes, flight->moment, NULL, &ages});

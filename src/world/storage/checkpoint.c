@@ -101,7 +101,7 @@ bool bw_checkpoint_read(bw_world *world, const void *bytes, size_t size) {
     bw_definitions_hold(world);
     for (size_t i = 0; i < bw_subsystem_count; i++) {
         if (bw_subsystems[i]->copy != NULL) {
-            bw_copier copier = {.reader = loader.reader};
+            bw_copier copier = {.reader = loader.reader, .start = bytes};
             bw_subsystems[i]->copy(&copier, world);
             loader.reader = copier.reader;
         } else if (bw_subsystems[i]->load != NULL) {

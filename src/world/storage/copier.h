@@ -9,6 +9,7 @@
 typedef struct bw_copier {
     bw_writer writer;
     bw_reader reader;
+    const unsigned char *start; ///< Of the checkpoint that is read.
 } bw_copier;
 
 BW_INLINE bool bw_is_rolling_back(const bw_copier *copier) {
@@ -16,9 +17,14 @@ BW_INLINE bool bw_is_rolling_back(const bw_copier *copier) {
 }
 
 BW_INLINE void bw_copy(bw_copier *copier, void *memory, size_t size) {
+    // Some processors make a long copy much more slowly if it starts within a cache line.
+    static const unsigned char zeros[BW_CACHE_LINE];
+    const size_t alignment = size >= 1024 ? BW_CACHE_LINE : 1;
     if (bw_is_rolling_back(copier)) {
+        copier->reader.at += (0u - (size_t)(copier->reader.at - copier->start)) % alignment;
         bw_reread(&copier->reader, memory, size);
     } else {
+        bw_write(&copier->writer, zeros, (size_t)((0u - copier->writer.used) % alignment));
         bw_write(&copier->writer, memory, size);
     }
 }

@@ -208,7 +208,10 @@ static void copy_columns(bw_copier *copier, bw_rows *rows, uint32_t index) {
         }
         if (column->meaning != BW_MEANS_COLD) {
             // Kernels compute on unused rows too, whose numbers must stay harmless.
-            const size_t count = column->meaning == BW_MEANS_RECORD ? block->used : block->capacity;
+            const size_t count =
+                column->meaning == BW_MEANS_RECORD || column->meaning == BW_MEANS_BIRTH
+                    ? bw_block_words(block) * BW_GRANULE
+                    : block->capacity;
             bw_copy(copier, bw_column_at(rows, column, index * BW_GRANULE), count * column->size);
             continue;
         }

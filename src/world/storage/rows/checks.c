@@ -173,26 +173,38 @@ static bool check_rare(const bw_loader *loader, bw_stored_rows *stored, const ba
     return true;
 }
 
+static bool are_born_by(const unsigned char *births, uint32_t count, bw_ticks latest) {
+    uint64_t excess = 0; // In its sign.
+    for (size_t i = 0; i < count; i++) {
+        uint64_t born = 0;
+        memcpy(&born, births + i * sizeof born, sizeof born);
+        excess |= ((uint64_t)latest - born) | (born + (uint64_t)BW_NEVER);
+    }
+    return excess >> 63 == 0;
+}
+
 static bool check_records(const bw_loader *loader, bw_stored_rows *stored, bw_bullet_id next) {
     const bw_storage *const storage = &loader->world->storage;
     const bool is_tree = stored->kind == BW_TREE_ROW;
     // A leaf's birth counts by its attack's age, which may be more than the world's.
+    const bw_ticks latest = is_tree ? BW_NEVER : loader->now;
     const bw_record_limits limits = {
-        next,
-        is_tree ? BW_NEVER : loader->now,
-        {is_tree ? storage->leaves : storage->slots, storage->slot_count}};
+        next, {is_tree ? storage->leaves : storage->slots, storage->slot_count}};
     bool good = true;
     for (uint32_t first = 0; good && first < stored->count; first += BW_BLOCK_ROWS) {
         bw_record room[BW_BLOCK_ROWS];
+        bw_ticks born[BW_BLOCK_ROWS];
         uint32_t flagged[BW_BLOCK_WORDS] = {0};
         const uint32_t count = bw_min_u32(stored->count - first, BW_BLOCK_ROWS);
-        const unsigned char *const records = bw_stored_records(loader, stored, count, room);
-        good = records != NULL && bw_expect(&loader->reader,
-                                            BW_KERNEL_FOR(loader->world->env.simd, bw_scan_records)(
-                                                records, count, &limits, flagged),
-                                            "a bullet");
+        const bw_stored_records from = bw_stored_next(loader, stored, count, room, born);
+        good = from.records != NULL &&
+               bw_expect(&loader->reader,
+                         are_born_by(from.born, count, latest) &&
+                             BW_KERNEL_FOR(loader->world->env.simd,
+                                           bw_scan_records)(from.records, count, &limits, flagged),
+                         "a bullet");
         for (uint32_t i = 0; good && i < count; i += 32) {
-            const batch rows = {records + i * sizeof(bw_record), first + i,
+            const batch rows = {from.records + i * sizeof(bw_record), first + i,
                                 bw_min_u32(count - i, 32)};
             const uint32_t colds = bw_count_bits(bw_stored_bits(stored, BW_HAS_COLD, rows.first));
             good = (flagged[i / 32] == 0 &&

@@ -26,16 +26,16 @@ const size_t bw_saved_mask_count = BW_COUNT_OF(bw_saved_masks);
 
 /// Snapshots and hashes take records whole, so they have no padding, and no other reference.
 static const bw_member record_members[] = {
-    BW_SAVED_AS(bw_record, id.index, BW_HOLDS_SLOT),
-    BW_SAVED(bw_record, id.generation), //
-    BW_SAVED(bw_record, born),          //
-    BW_SAVED(bw_record, user_data),     //
-    BW_SAVED(bw_record, shooter),       //
-    BW_SAVED(bw_record, team),          //
-    BW_SAVED(bw_record, flags),         //
-    BW_SAVED(bw_record, depth),
+    BW_SAVED_AS(bw_saved_record, id.index, BW_HOLDS_SLOT),
+    BW_SAVED(bw_saved_record, id.generation), //
+    BW_SAVED(bw_saved_record, born),          //
+    BW_SAVED(bw_saved_record, user_data),     //
+    BW_SAVED(bw_saved_record, shooter),       //
+    BW_SAVED(bw_saved_record, team),          //
+    BW_SAVED(bw_saved_record, flags),         //
+    BW_SAVED(bw_saved_record, depth),
 };
-const bw_table bw_record_table = BW_TABLE("a bullet", bw_record, record_members);
+const bw_table bw_record_table = BW_TABLE("a bullet", bw_saved_record, record_members);
 
 static const bw_member cold_members[] = {
     BW_SAVED(bw_cold, stopped_at, .high = (double)BW_NEVER),

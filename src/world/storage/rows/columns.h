@@ -33,6 +33,19 @@ typedef struct bw_saved_mask {
 extern const bw_saved_mask bw_saved_masks[];
 extern const size_t bw_saved_mask_count;
 
+/// What a save keeps of every bullet: its record and its birth.
+typedef struct bw_saved_record {
+    bw_bullet_id id;
+    bw_ticks born;
+    uint64_t user_data;
+    uint32_t shooter;
+    uint16_t team;
+    uint8_t flags, depth;
+} bw_saved_record;
+
+_Static_assert(sizeof(bw_saved_record) == sizeof(bw_record) + sizeof(bw_ticks),
+               "a save has every member of a record");
+
 extern const bw_table bw_record_table, bw_cold_table;
 
 // Cold data in a snapshot. These stand beside its table, so that they compile to plain moves.
@@ -46,6 +59,12 @@ BW_INLINE unsigned char *bw_column_at(const bw_rows *rows, const bw_column *colu
     unsigned char *values = NULL;
     memcpy(&values, (const unsigned char *)rows + column->offset, sizeof values);
     return values + (size_t)row * column->size;
+}
+
+/// Whether a kind of row has a section for a column.
+BW_INLINE bool bw_column_is_stored(const bw_column *column, bw_row_kind kind, bw_purpose purpose) {
+    return (column->saved & kind) != 0 &&
+           (column->meaning != BW_MEANS_BIRTH || purpose != BW_FOR_SAVE);
 }
 
 /// The table of a column whose values are items, or null if they go as they lie in memory.

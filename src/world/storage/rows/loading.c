@@ -28,11 +28,12 @@ static void load_masks(const bw_stored_rows *stored, bw_rows *rows, stretch part
 static void load_records(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows,
                          stretch part) {
     bw_record *const records = &rows->records[part.row];
-    const unsigned char *const from = bw_stored_records(loader, stored, part.count, records);
+    bw_ticks *const born = &rows->born[part.row];
+    const bw_stored_records from = bw_stored_next(loader, stored, part.count, records, born);
     uint32_t *const ring = rows->ring.rows;
-
-    if (from != NULL && from != (const unsigned char *)records) {
-        memcpy(records, from, part.count * sizeof(bw_record));
+    if (loader->purpose != BW_FOR_SAVE) {
+        memcpy(records, from.records, part.count * sizeof *records);
+        memcpy(born, from.born, part.count * sizeof *born);
     }
     uint32_t i = 0;
     // Eight at a time: in many virtual machines a load waits for the address of each store before
@@ -120,6 +121,7 @@ void bw_list_load(const bw_loader *loader, bw_stored_rows *stored, bw_rows *rows
         for (size_t k = 0; k < BW_COLUMN_COUNT; k++) {
             const bw_column *const column = &bw_column_table[k];
             if ((column->saved & stored->kind) == 0 || column->meaning == BW_MEANS_RECORD ||
+                column->meaning == BW_MEANS_BIRTH ||
                 (column->mask != BW_LIVE && stored->masks[column->mask] == NULL)) {
                 continue;
             }

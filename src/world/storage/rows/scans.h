@@ -25,12 +25,11 @@ BW_INLINE bool bw_flip_slots(bw_slot_bits slots, uint32_t first, uint32_t count)
 }
 
 typedef struct bw_record_limits {
-    bw_bullet_id next; ///< All were fired before this...
-    bw_ticks now;      ///< ...and born by then.
+    bw_bullet_id next; ///< All were fired before this.
     bw_slot_bits slots;
 } bw_record_limits;
 
-/// Checks the ids and the births of up to a block of records at any alignment, and flips their
+/// Checks the ids of up to a block of records at any alignment, and flips their
 /// slots. Each word of `flagged` becomes nonzero if one of its 32 records has a flag.
 BW_KERNEL_DECLARE(bool, bw_scan_records,
                   (const unsigned char *records, uint32_t count, const bw_record_limits *limits,

@@ -9,7 +9,8 @@
 #define WORD_OF(member) (offsetof(bw_record, member) / sizeof(uint32_t))
 #define LEAF_SIZE (2 * sizeof(uint32_t))
 
-static_assert(sizeof(bw_record) == BW_LANES * sizeof(uint32_t), "a record is one vector");
+static_assert(sizeof(bw_record) <= sizeof(wide) && sizeof(wide) <= 2 * sizeof(bw_record),
+              "a vector holds a record, and reaches no further than the next");
 
 /// The high words of `number` - 1 - (`high`, `low`).
 BW_INLINE widei high_of_gap(uint64_t number, widei high, widei low) {
@@ -36,15 +37,11 @@ BW_INLINE void scan_eight(const unsigned char *records, const bw_record_limits *
     wide_transpose(words);
     const widei slot = wide_to_bits(words[WORD_OF(id.index)]);
     const widei generation = wide_to_bits(words[WORD_OF(id.generation)]);
-    const widei born_low = wide_to_bits(words[WORD_OF(born)]);
-    const widei born_high = wide_to_bits(words[WORD_OF(born) + 1]);
     // This puts ids in order of firing, as bw_fired_before does.
     const uint64_t next = (uint64_t)limits->next.generation << 32 | limits->next.index;
     const widei bad_id =
         widei_or(high_of_gap(next, generation, slot), widei_equal(generation, widei_set(0)));
-    const widei bad_birth = widei_or(high_of_gap((uint64_t)limits->now + 1, born_high, born_low),
-                                     widei_add(born_high, widei_set((uint32_t)(BW_NEVER >> 32))));
-    found->wrong = widei_or(found->wrong, widei_or(bad_id, bad_birth));
+    found->wrong = widei_or(found->wrong, bad_id);
     found->flags = widei_or(found->flags, wide_to_bits(words[WORD_OF(flags)]));
     widei_store(slots, slot);
 }
@@ -100,9 +97,9 @@ bool BW_KERNEL(bw_scan_records)(const unsigned char *records, uint32_t count,
         found.flags = widei_set(0);
         for (uint32_t i = first; i < bw_min_u32(first + 32, count); i += BW_LANES) {
             const unsigned char *from = records + i * sizeof(bw_record);
-            unsigned char padded[BW_LANES][sizeof(bw_record)];
-            if (count - i < BW_LANES) {
-                for (uint32_t k = 0; k < BW_LANES; k++) {
+            unsigned char padded[BW_LANES + 1][sizeof(bw_record)];
+            if (count - i <= BW_LANES) {
+                for (uint32_t k = 0; k <= BW_LANES; k++) {
                     memcpy(padded[k], from + bw_min_u32(k, count - i - 1) * sizeof(bw_record),
                            sizeof(bw_record));
                 }

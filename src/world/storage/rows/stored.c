@@ -63,7 +63,8 @@ bool bw_stored_rows_open(bw_loader *loader, bw_stored_rows *stored) {
     for (size_t k = 0; good && k < BW_COLUMN_COUNT; k++) {
         const bw_column *const column = &bw_column_table[k];
         const bw_table *const table = bw_column_members(column, loader->purpose);
-        if ((column->saved & stored->kind) != 0 && counts[column->mask] > 0) {
+        if (bw_column_is_stored(column, stored->kind, loader->purpose) &&
+            counts[column->mask] > 0) {
             const size_t size = table == NULL    ? column->size
                                 : chunks == NULL ? bw_packed_size(table)
                                                  : 0;
@@ -74,17 +75,27 @@ bool bw_stored_rows_open(bw_loader *loader, bw_stored_rows *stored) {
     return good && (chunks == NULL || bw_chunks_close(chunks, "a list of bullets"));
 }
 
-const unsigned char *bw_stored_records(const bw_loader *loader, bw_stored_rows *stored,
-                                       uint32_t count, bw_record *room) {
-    bw_reader *const records = &stored->columns[BW_COLUMN_records];
+/// Skips some bytes of a column, and returns where they start.
+static const unsigned char *take(bw_reader *column, size_t size) {
+    column->at += size;
+    return column->at - size;
+}
+
+bw_stored_records bw_stored_next(const bw_loader *loader, bw_stored_rows *stored, uint32_t count,
+                                 bw_record *records, bw_ticks *born) {
+    bw_reader *const column = &stored->columns[BW_COLUMN_records];
     if (loader->purpose != BW_FOR_SAVE) {
-        records->at += count * sizeof(bw_record);
-        return records->at - count * sizeof(bw_record);
+        return (bw_stored_records){take(column, count * sizeof *records),
+                                   take(&stored->columns[BW_COLUMN_born], count * sizeof *born)};
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (!bw_tagged_read(records, &loader->codec, &bw_record_table, &room[i])) {
-            return NULL;
+        bw_saved_record saved;
+        if (!bw_tagged_read(column, &loader->codec, &bw_record_table, &saved)) {
+            return (bw_stored_records){NULL, NULL};
         }
+        records[i] = (bw_record){saved.id,   saved.user_data, saved.shooter,
+                                 saved.team, saved.flags,     saved.depth};
+        born[i] = saved.born;
     }
-    return (const unsigned char *)room;
+    return (bw_stored_records){(const unsigned char *)records, (const unsigned char *)born};
 }

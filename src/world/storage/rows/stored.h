@@ -20,9 +20,14 @@ bool bw_stored_rows_open(bw_loader *loader, bw_stored_rows *stored);
 /// The bits of a mask for up to 32 rows from `first` on.
 uint32_t bw_stored_bits(const bw_stored_rows *stored, bw_mask mask, uint32_t first);
 
-/// The next `count` records, of at most BW_BLOCK_ROWS, at any alignment; or null if refused. Those
-/// of a save are read into `room`.
-const unsigned char *bw_stored_records(const bw_loader *loader, bw_stored_rows *stored,
-                                       uint32_t count, bw_record *room);
+/// Some records and their births, at any alignment.
+typedef struct bw_stored_records {
+    const unsigned char *records, *born;
+} bw_stored_records;
+
+/// The next `count` of them, or nulls if they are refused. Those of a save are read into `records`
+/// and `born`.
+bw_stored_records bw_stored_next(const bw_loader *loader, bw_stored_rows *stored, uint32_t count,
+                                 bw_record *records, bw_ticks *born);
 
 #endif

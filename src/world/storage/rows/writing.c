@@ -97,19 +97,29 @@ static void save_masks(bw_saver *saver, const bw_rows *rows, uint32_t list, uint
     }
 }
 
-/// Writes the items of a save, or the cold data of a snapshot.
-static void save_items(bw_saver *saver, const bw_rows *rows, uint32_t list, bw_mask mask,
-                       const bw_table *table, const void *items) {
+/// Writes the records of a save.
+static void save_records(bw_saver *saver, const bw_rows *rows, uint32_t list) {
+    for (uint32_t i = rows->lists[list].head; i != BW_NONE; i = rows->blocks[i].next) {
+        for (uint32_t row = bw_block_first(rows, i, BW_LIVE); row != BW_NONE;
+             row = bw_block_next(rows, i, BW_LIVE, row + 1)) {
+            const bw_record *const own = &rows->records[row];
+            const bw_saved_record saved = {own->id,   rows->born[row], own->user_data, own->shooter,
+                                           own->team, own->flags,      own->depth};
+            bw_tagged_write(&saver->writer, &saver->codec, &bw_record_table, &saved);
+        }
+    }
+}
+
+static void save_cold(bw_saver *saver, const bw_rows *rows, uint32_t list) {
     const size_t size = bw_cold_packed_size();
     unsigned char *to =
         saver->purpose != BW_FOR_SAVE ? saver->writer.bytes + (size_t)saver->writer.used : NULL;
     for (uint32_t i = rows->lists[list].head; i != BW_NONE; i = rows->blocks[i].next) {
         for (uint32_t word = i; word < i + bw_block_words(&rows->blocks[i]); word++) {
-            for (uint32_t bits = rows->masks[mask][word]; bits != 0; bits &= bits - 1) {
-                const size_t row = word * BW_GRANULE + bw_lowest_bit(bits);
-                const void *const item = (const unsigned char *)items + row * table->size;
+            for (uint32_t bits = rows->masks[BW_HAS_COLD][word]; bits != 0; bits &= bits - 1) {
+                const bw_cold *const item = &rows->cold[word * BW_GRANULE + bw_lowest_bit(bits)];
                 if (to == NULL) {
-                    bw_tagged_write(&saver->writer, &saver->codec, table, item);
+                    bw_tagged_write(&saver->writer, &saver->codec, &bw_cold_table, item);
                 } else {
                     bw_cold_pack(&saver->codec, item, to);
                     to += size;
@@ -150,16 +160,17 @@ void bw_list_save(bw_saver *saver, const bw_rows *rows, uint32_t list) {
     save_masks(saver, rows, list, counts);
     for (size_t k = 0; k < BW_COLUMN_COUNT; k++) {
         const bw_column *const column = &bw_column_table[k];
-        if ((column->saved & bw_list_kind(list)) == 0 || counts[column->mask] == 0) {
+        if (!bw_column_is_stored(column, bw_list_kind(list), saver->purpose) ||
+            counts[column->mask] == 0) {
             continue;
         }
         const uint64_t chunk = bw_section_begin(saver, column->name);
         const bw_table *const table = bw_column_members(column, saver->purpose);
         if (table == &bw_record_table) {
-            save_items(saver, rows, list, column->mask, &bw_record_table, rows->records);
+            save_records(saver, rows, list);
         } else if (table != NULL) {
             if (saver->purpose == BW_FOR_SAVE || writer->bytes != NULL) {
-                save_items(saver, rows, list, column->mask, &bw_cold_table, rows->cold);
+                save_cold(saver, rows, list);
             }
             writer->used += saver->purpose != BW_FOR_SAVE
                                 ? (uint64_t)counts[column->mask] * bw_cold_packed_size()
