@@ -16,20 +16,22 @@ BW_INLINE float most(float a, float b) {
     return a > b ? a : b;
 }
 
-void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords, uint32_t slots) {
-    *grid = (bw_chord_grid){.chords = chords, .slots = slots, .most_buckets = 64};
-    while (grid->most_buckets < (slots < 1u << 17 ? slots : slots / 4)) {
+void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords, uint32_t granules,
+                         uint32_t max_bullets) {
+    *grid = (bw_chord_grid){.chords = chords, .most_buckets = 64};
+    while (grid->most_buckets < (max_bullets < 1u << 17 ? max_bullets : max_bullets / 4)) {
         grid->most_buckets *= 2;
     }
-    grid->filed = bw_arena_take(arena, slots / 32 + 1, sizeof(uint32_t));
-    // Kernels read them two at a time.
-    grid->buckets = bw_arena_take(arena, grid->most_buckets + 1, sizeof(uint32_t));
+    grid->filed = bw_arena_take(arena, granules, sizeof(uint32_t));
+    grid->buckets = bw_arena_take(arena, grid->most_buckets, sizeof(uint32_t));
 }
 
-void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t count, float cell_width) {
+void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t granules, uint32_t count, float cell_width) {
     grid->mask = 63;
-    while (grid->mask / 3 < count && grid->mask + 1 < grid->most_buckets) {
+    grid->shift = 26;
+    while (grid->mask / 4 < count && grid->mask + 1 < grid->most_buckets) {
         grid->mask = 2 * grid->mask + 1;
+        grid->shift--;
     }
     grid->used_levels = 0;
     float scale = 1.0f / most(cell_width, 1e-6f);
@@ -38,8 +40,8 @@ void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t count, float cell_width) 
             {FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}, 0.0f, scale};
         scale *= 0.25f;
     }
-    memset(grid->buckets, 0xFF, ((size_t)grid->mask + 2) * sizeof(uint32_t));
-    memset(grid->filed, 0, ((size_t)grid->slots / 32 + 1) * sizeof(uint32_t));
+    memset(grid->buckets, 0xFF, ((size_t)grid->mask + 1) * sizeof(uint32_t));
+    memset(grid->filed, 0, granules * sizeof(uint32_t));
 }
 
 BW_INLINE uint32_t index_of(float coordinate, float scale) {
@@ -51,8 +53,8 @@ BW_INLINE cell cell_of(float x, float y, float z, float scale) {
 }
 
 /// The bucket of a cell, less its `x` and before the mask.
-BW_INLINE uint32_t row_of(uint32_t y, uint32_t z, uint32_t level) {
-    return (y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> BW_HASH_SHIFT;
+BW_INLINE uint32_t line_of(const bw_chord_grid *grid, uint32_t y, uint32_t z, uint32_t level) {
+    return (y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> grid->shift;
 }
 
 BW_INLINE uint32_t level_of(const bw_chord_grid *grid, float extent) {
@@ -65,11 +67,11 @@ BW_INLINE uint32_t level_of(const bw_chord_grid *grid, float extent) {
 
 BW_INLINE uint32_t *bucket_of(bw_chord_grid *grid, bw_vec3 point, uint32_t level) {
     const cell at = cell_of(point.x, point.y, point.z, grid->levels[level].scale);
-    return &grid->buckets[(row_of(at.y, at.z, level) + at.x) & grid->mask];
+    return &grid->buckets[(line_of(grid, at.y, at.z, level) + at.x) & grid->mask];
 }
 
-void bw_chord_grid_file(bw_chord_grid *grid, uint32_t slot) {
-    bw_chord *const chord = &grid->chords[slot];
+void bw_chord_grid_file(bw_chord_grid *grid, uint32_t row) {
+    bw_chord *const chord = &grid->chords[row];
     const bw_vec3 at = chord->middle;
     const float extent = bw_chord_extent(chord);
     const uint32_t index = level_of(grid, extent);
@@ -82,21 +84,22 @@ void bw_chord_grid_file(bw_chord_grid *grid, uint32_t slot) {
     level->extent = most(level->extent, extent);
     grid->used_levels |= 1u << index;
     chord->next = *bucket;
-    *bucket = slot;
-    bw_bit_set(grid->filed, slot);
+    *bucket = row;
+    bw_bit_set(grid->filed, row);
 }
 
-void bw_chord_grid_drop(bw_chord_grid *grid, uint32_t slot) {
-    if (!bw_bit(grid->filed, slot)) {
-        return;
+bool bw_chord_grid_drop(bw_chord_grid *grid, uint32_t row) {
+    if (!bw_bit(grid->filed, row)) {
+        return false;
     }
-    const bw_chord *const chord = &grid->chords[slot];
+    const bw_chord *const chord = &grid->chords[row];
     uint32_t *link = bucket_of(grid, chord->middle, level_of(grid, bw_chord_extent(chord)));
-    while (*link != slot) {
+    while (*link != row) {
         link = &grid->chords[*link].next;
     }
     *link = chord->next;
-    bw_bit_clear(grid->filed, slot);
+    bw_bit_clear(grid->filed, row);
+    return true;
 }
 
 BW_INLINE bool meet(const bw_chord *a, const bw_chord *b) {
@@ -123,10 +126,10 @@ typedef struct search {
 BW_INLINE void search_buckets(const search *s, uint32_t first, uint32_t count) {
     const bw_chord_grid *const grid = s->grid;
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t slot = grid->buckets[(first + i) & grid->mask]; slot != BW_NONE;
-             slot = grid->chords[slot].next) {
-            if (meet(s->chord, &grid->chords[slot])) {
-                s->visit(s->context, s->query, slot);
+        for (uint32_t row = grid->buckets[(first + i) & grid->mask]; row != BW_NONE;
+             row = grid->chords[row].next) {
+            if (meet(s->chord, &grid->chords[row])) {
+                s->visit(s->context, s->query, row);
             }
         }
     }
@@ -152,7 +155,7 @@ static void search_level(const search *s, uint32_t index) {
     }
     for (uint32_t z = first.z; z <= last.z; z++) {
         for (uint32_t y = first.y; y <= last.y; y++) {
-            search_buckets(s, row_of(y, z, index) + first.x, last.x - first.x + 1);
+            search_buckets(s, line_of(s->grid, y, z, index) + first.x, last.x - first.x + 1);
         }
     }
 }

@@ -3,9 +3,7 @@
 #include "base/wide/wide.h"
 #include "bullets/chord_grid.h"
 
-/// The chords that a search looks up together: with two buckets each, they fill a mask.
-#define GROUP 16u
-#define MOST_LEADS 256u
+#define MOST_LEADS 512u
 
 typedef struct wide_chords {
     wide3 middle, half;
@@ -20,14 +18,26 @@ BW_INLINE wide extent_of(wide3 half, wide radius) {
                     wide_max(wide_max(wide_abs(half.x), wide_abs(half.y)), wide_abs(half.z)));
 }
 
-BW_INLINE wide_chords load_chords(const bw_chord *chords, const uint32_t *slots) {
-    wide v[BW_LANES] = {wide_load(&chords[slots[0]]), wide_load(&chords[slots[1]]),
-                        wide_load(&chords[slots[2]]), wide_load(&chords[slots[3]]),
-                        wide_load(&chords[slots[4]]), wide_load(&chords[slots[5]]),
-                        wide_load(&chords[slots[6]]), wide_load(&chords[slots[7]])};
+BW_INLINE wide_chords chords_from(wide v[BW_LANES]) {
     wide_transpose(v);
     const wide3 half = {v[4], v[5], v[6]};
     return (wide_chords){{v[0], v[1], v[2]}, half, v[3], extent_of(half, v[3]), wide_to_bits(v[7])};
+}
+
+BW_INLINE wide_chords gather_chords(const bw_chord *chords, const uint32_t *rows) {
+    wide v[BW_LANES];
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        v[lane] = wide_load(&chords[rows[lane]]);
+    }
+    return chords_from(v);
+}
+
+BW_INLINE wide_chords load_chords(const bw_chord *from) {
+    wide v[BW_LANES];
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        v[lane] = wide_load(from + lane);
+    }
+    return chords_from(v);
 }
 
 /// The lanes of a vector at `first` that are below `count`.
@@ -61,16 +71,8 @@ float BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, bw_chord *chords) {
             middle.x, middle.y, middle.z, wide_select(is_sound, radius, wide_set(-1.0f)),
             half.x,   half.y,   half.z,   zero};
         wide_transpose(v);
-        const uint32_t lanes = bw_lanes_at(p.covered, i);
-        const bw_record *const records = p.records + i;
-        if (lanes == 0xFFu) {
-            for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-                wide_store(&chords[records[lane].id.index], v[lane]);
-            }
-            continue;
-        }
-        for (uint32_t bits = lanes; bits != 0; bits &= bits - 1) {
-            wide_store(&chords[records[bw_lowest_bit(bits)].id.index], v[bw_lowest_bit(bits)]);
+        for (uint32_t lane = 0; lane < BW_LANES; lane++) {
+            wide_store(&chords[i + lane], v[lane]);
         }
     }
     float sums[BW_LANES];
@@ -89,8 +91,8 @@ BW_INLINE widei hash_of(widei y, widei z) {
     return widei_add(widei_mul(y, widei_set(BW_HASH_Y)), widei_mul(z, widei_set(BW_HASH_Z)));
 }
 
-BW_INLINE widei bucket_of(widei hash, widei x, uint32_t mask) {
-    return widei_and(widei_add(widei_right(hash, BW_HASH_SHIFT), x), widei_set(mask));
+BW_INLINE widei bucket_of(widei hash, widei x, const bw_chord_grid *grid) {
+    return widei_and(widei_add(widei_right(hash, grid->shift), x), widei_set(grid->mask));
 }
 
 /// Lowers a bound to the least of some lanes, or with a `sign` of -1 raises it to their greatest.
@@ -102,49 +104,49 @@ static void widen(float *bound, wide values, float sign) {
     }
 }
 
-void BW_KERNEL(bw_chords_file)(bw_chord_grid *grid, const uint32_t *slots, uint32_t count) {
+void BW_KERNEL(bw_chords_file)(bw_chord_grid *grid, const bw_chord_rows *rows) {
     bw_grid_level *const level = &grid->levels[0];
     bw_chord *const chords = grid->chords;
     uint32_t *const heads = grid->buckets;
-    uint32_t *const filed = grid->filed;
     const wide scale = wide_set(level->scale);
     wide3 low = wide3_set(level->low);
     wide3 high = wide3_set(level->high);
     wide extent = wide_set(0.0f);
-    uint32_t buckets[BW_BLOCK_ROWS];
-    uint32_t small[BW_BLOCK_WORDS] = {0};
-    for (uint32_t i = 0; i < count; i += BW_LANES) {
-        const wide_chords c = load_chords(chords, slots + i);
-        const uint32_t lanes =
-            lanes_below(i, count) & widei_signs(wide_less_equal(wide_set(0.0f), c.radius));
-        const uint32_t fit =
-            lanes & widei_signs(wide_less_equal(wide_mul(c.extent, scale), wide_set(BW_CELL_FILL)));
-        const widei fits = widei_from_byte(fit);
-        low = wide3_select(fits,
-                           (wide3){wide_min(low.x, c.middle.x), wide_min(low.y, c.middle.y),
-                                   wide_min(low.z, c.middle.z)},
-                           low);
-        high = wide3_select(fits,
-                            (wide3){wide_max(high.x, c.middle.x), wide_max(high.y, c.middle.y),
-                                    wide_max(high.z, c.middle.z)},
-                            high);
-        extent = wide_select(fits, wide_max(extent, c.extent), extent);
-        widei_store(buckets + i,
-                    bucket_of(hash_of(index_of(c.middle.y, scale), index_of(c.middle.z, scale)),
-                              index_of(c.middle.x, scale), grid->mask));
-        small[i / 32] |= fit << i % 32;
-        for (uint32_t bits = lanes & ~fit; bits != 0; bits &= bits - 1) {
-            bw_chord_grid_file(grid, slots[i + bw_lowest_bit(bits)]);
+    for (uint32_t word = 0; word < rows->words; word++) {
+        const uint32_t first = (rows->block + word) * BW_GRANULE;
+        const uint32_t mask = rows->mask[word];
+        uint32_t buckets[32];
+        uint32_t small = 0;
+        uint32_t large = 0;
+        for (uint32_t i = 0; i < 32 && mask >> i != 0; i += BW_LANES) {
+            const wide_chords c = load_chords(chords + first + i);
+            const widei is_chord =
+                widei_and(widei_from_byte(mask >> i), wide_less_equal(wide_set(0.0f), c.radius));
+            const widei fits = widei_and(
+                is_chord, wide_less_equal(wide_mul(c.extent, scale), wide_set(BW_CELL_FILL)));
+            const wide3 lower = wide3_select(fits, c.middle, low);
+            const wide3 higher = wide3_select(fits, c.middle, high);
+            low = (wide3){wide_min(low.x, lower.x), wide_min(low.y, lower.y),
+                          wide_min(low.z, lower.z)};
+            high = (wide3){wide_max(high.x, higher.x), wide_max(high.y, higher.y),
+                           wide_max(high.z, higher.z)};
+            extent = wide_max(extent, wide_where(fits, c.extent));
+            widei_store(buckets + i,
+                        bucket_of(hash_of(index_of(c.middle.y, scale), index_of(c.middle.z, scale)),
+                                  index_of(c.middle.x, scale), grid));
+            small |= widei_signs(fits) << i;
+            large |= (widei_signs(is_chord) & ~widei_signs(fits)) << i;
         }
-    }
-    for (uint32_t word = 0; word * 32 < count; word++) {
-        for (uint32_t bits = small[word]; bits != 0; bits &= bits - 1) {
-            const uint32_t i = word * 32 + bw_lowest_bit(bits);
-            chords[slots[i]].next = heads[buckets[i]];
-            heads[buckets[i]] = slots[i];
-            bw_bit_set(filed, slots[i]);
+        grid->filed[rows->block + word] |= small;
+        grid->used_levels |= small != 0 ? 1u : 0u;
+        for (; small != 0; small &= small - 1) {
+            const uint32_t i = bw_lowest_bit(small);
+            chords[first + i].next = heads[buckets[i]];
+            heads[buckets[i]] = first + i;
         }
-        grid->used_levels |= small[word] != 0 ? 1u : 0u;
+        for (; large != 0; large &= large - 1) {
+            bw_chord_grid_file(grid, first + bw_lowest_bit(large));
+        }
     }
     widen(&level->low.x, low.x, 1.0f);
     widen(&level->low.y, low.y, 1.0f);
@@ -161,7 +163,7 @@ typedef struct search {
     bw_chord_fn *visit;
     void *context;
     uint32_t count;
-    uint32_t queries[MOST_LEADS + BW_LANES], slots[MOST_LEADS + BW_LANES];
+    uint32_t queries[MOST_LEADS + BW_LANES], rows[MOST_LEADS + BW_LANES];
 } search;
 
 BW_INLINE uint32_t meet(const wide_chords *a, const wide_chords *b) {
@@ -182,132 +184,125 @@ static void follow_leads(search *s, uint32_t left) {
         const uint32_t count = s->count;
         uint32_t goes_on[MOST_LEADS / 32] = {0};
         widei_store(s->queries + count, widei_set(s->queries[0]));
-        widei_store(s->slots + count, widei_set(s->slots[0]));
+        widei_store(s->rows + count, widei_set(s->rows[0]));
         for (uint32_t i = 0; i < count; i += BW_LANES) {
-            const wide_chords own = load_chords(chords, s->queries + i);
-            const wide_chords other = load_chords(chords, s->slots + i);
+            const wide_chords own = gather_chords(chords, s->queries + i);
+            const wide_chords other = gather_chords(chords, s->rows + i);
             for (uint32_t bits = meet(&own, &other) & lanes_below(i, count); bits != 0;
                  bits &= bits - 1) {
                 s->visit(s->context, s->queries[i + bw_lowest_bit(bits)],
-                         s->slots[i + bw_lowest_bit(bits)]);
+                         s->rows[i + bw_lowest_bit(bits)]);
             }
-            widei_store(s->slots + i, other.next);
+            widei_store(s->rows + i, other.next);
             goes_on[i / 32] |= (~widei_signs(other.next) & lanes_below(i, count)) << i % 32;
         }
         uint32_t kept = 0;
         for (uint32_t word = 0; word * 32 < count; word++) {
             for (uint32_t bits = goes_on[word]; bits != 0; bits &= bits - 1, kept++) {
                 s->queries[kept] = s->queries[word * 32 + bw_lowest_bit(bits)];
-                s->slots[kept] = s->slots[word * 32 + bw_lowest_bit(bits)];
+                s->rows[kept] = s->rows[word * 32 + bw_lowest_bit(bits)];
             }
         }
         s->count = kept;
     }
 }
 
-/// The cells about a group of chords, on one level: up to two along each axis.
+/// The cells about the chords of a granule, on one level: up to two along each axis. The bits of a
+/// cell's number say along which it is the second.
 typedef struct neighbourhood {
-    uint32_t buckets[4][GROUP]; ///< Of the first of each row of two cells.
-    uint32_t rows[4];           ///< For each of those, a bit for each chord that needs it.
-    uint32_t large;             ///< The chords that have more cells.
+    uint32_t heads[8][BW_GRANULE]; ///< The first chord that is filed in each.
+    uint32_t taken[8]; ///< A bit for each chord that needs the cell, and finds one there.
+    uint32_t large;    ///< The chords that have more cells.
 } neighbourhood;
+
+/// The cells that eight chords reach into along one axis.
+typedef struct wide_cells {
+    widei first;
+    uint32_t one, two; ///< The lanes that have so many.
+    uint32_t some;
+} wide_cells;
+
+BW_INLINE wide_cells cells_along(wide middle, wide reach, float least, float most, wide scale) {
+    const wide low = wide_max(wide_sub(middle, reach), wide_set(least));
+    const wide high = wide_min(wide_add(middle, reach), wide_set(most));
+    const widei first = index_of(low, scale);
+    const widei last = index_of(high, scale);
+    return (wide_cells){first, widei_signs(widei_equal(first, last)),
+                        widei_signs(widei_equal(widei_add(first, widei_set(1)), last)),
+                        widei_signs(wide_less_equal(low, high))};
+}
+
+/// Looks up the cell of a number and the next along X, for some `lanes` of the chords at `at`.
+BW_INLINE void look_along(const bw_chord_grid *grid, widei hash, const wide_cells *x,
+                          uint32_t lanes, uint32_t at, uint32_t cell, neighbourhood *n) {
+    const widei first = bucket_of(hash, x->first, grid);
+    const widei buckets[] = {first,
+                             widei_and(widei_add(first, widei_set(1)), widei_set(grid->mask))};
+    for (uint32_t i = 0; i < 2; i++) {
+        const widei heads = wide_to_bits(wide_gather(grid->buckets, buckets[i]));
+        widei_store(n->heads[cell + i] + at, heads);
+        n->taken[cell + i] |= (lanes & (i == 0 ? ~0u : x->two) & ~widei_signs(heads)) << at;
+    }
+}
 
 BW_INLINE void look_about(const bw_chord_grid *grid, uint32_t index, const wide_chords *c,
                           uint32_t lanes, uint32_t at, neighbourhood *n) {
     const bw_grid_level *const level = &grid->levels[index];
     const wide scale = wide_set(level->scale);
     const wide reach = wide_add(c->extent, wide_set(level->extent));
-    const wide3 low = {wide_max(wide_sub(c->middle.x, reach), wide_set(level->low.x)),
-                       wide_max(wide_sub(c->middle.y, reach), wide_set(level->low.y)),
-                       wide_max(wide_sub(c->middle.z, reach), wide_set(level->low.z))};
-    const wide3 high = {wide_min(wide_add(c->middle.x, reach), wide_set(level->high.x)),
-                        wide_min(wide_add(c->middle.y, reach), wide_set(level->high.y)),
-                        wide_min(wide_add(c->middle.z, reach), wide_set(level->high.z))};
-    lanes &= widei_signs(
-        widei_and(widei_and(wide_less_equal(low.x, high.x), wide_less_equal(low.y, high.y)),
-                  wide_less_equal(low.z, high.z)));
-    const widei x = index_of(low.x, scale);
-    const widei y = index_of(low.y, scale);
-    const widei z = index_of(low.z, scale);
-    // Each of these is -1 for one cell, and 0 for two.
-    const widei more[] = {widei_add(index_of(high.x, scale), widei_not(x)),
-                          widei_add(index_of(high.y, scale), widei_not(y)),
-                          widei_add(index_of(high.z, scale), widei_not(z))};
-    const widei minus = widei_set(~0u);
-    uint32_t fit =
-        lanes &
-        widei_signs(widei_and(widei_and(widei_add(more[0], minus), widei_add(more[1], minus)),
-                              widei_add(more[2], minus)));
-    const widei hash = widei_add(hash_of(y, z), widei_set(index * BW_HASH_LEVEL));
-    const uint32_t steps[] = {0, BW_HASH_Y, BW_HASH_Z, BW_HASH_Y + BW_HASH_Z};
-    const uint32_t second_y = ~widei_signs(more[1]);
-    const uint32_t second_z = ~widei_signs(more[2]);
-    for (uint32_t row = 0; row < ((second_z & fit) != 0 ? 4 : 2); row++) {
-        const widei buckets = bucket_of(widei_add(hash, widei_set(steps[row])), x, grid->mask);
-        // The next one wraps round.
-        fit &= ~widei_signs(widei_equal(buckets, widei_set(grid->mask)));
-        widei_store(n->buckets[row] + at, buckets);
-    }
-    n->rows[0] |= fit << at;
-    n->rows[1] |= (fit & second_y) << at;
-    n->rows[2] |= (fit & second_z) << at;
-    n->rows[3] |= (fit & second_y & second_z) << at;
+    const wide_cells x = cells_along(c->middle.x, reach, level->low.x, level->high.x, scale);
+    const wide_cells y = cells_along(c->middle.y, reach, level->low.y, level->high.y, scale);
+    const wide_cells z = cells_along(c->middle.z, reach, level->low.z, level->high.z, scale);
+    lanes &= widei_signs(wide_less_equal(wide_set(0.0f), c->radius)) & x.some & y.some & z.some;
+    const uint32_t fit = lanes & (x.one | x.two) & (y.one | y.two) & (z.one | z.two);
+    const widei hash = widei_add(hash_of(y.first, z.first), widei_set(index * BW_HASH_LEVEL));
     n->large |= (lanes & ~fit) << at;
+    look_along(grid, hash, &x, fit, at, 0, n);
+    look_along(grid, widei_add(hash, widei_set(BW_HASH_Y)), &x, fit & y.two, at, 2, n);
+    if ((fit & z.two) != 0) {
+        const widei above = widei_add(hash, widei_set(BW_HASH_Z));
+        look_along(grid, above, &x, fit & z.two, at, 4, n);
+        look_along(grid, widei_add(above, widei_set(BW_HASH_Y)), &x, fit & y.two & z.two, at, 6, n);
+    }
 }
 
-/// Adds the leads of one row of cells for each of a group's chords in `needed`.
-BW_INLINE void add_leads(search *s, const uint32_t *queries, const uint32_t *buckets,
-                         uint32_t needed) {
-    const uint32_t *const table = s->grid->buckets;
-    uint32_t heads[2 * GROUP];
-    for (size_t i = 0; i < GROUP; i++) {
-        memcpy(heads + 2 * i, table + buckets[i], 2 * sizeof(uint32_t));
+/// Searches one level for some chords of a granule, which starts at the row `first`.
+BW_INLINE void search_granule(search *s, uint32_t level, uint32_t first, uint32_t mask) {
+    const bw_chord_grid *const grid = s->grid;
+    const bw_chord *const chords = grid->chords;
+    neighbourhood n;
+    memset(n.taken, 0, sizeof n.taken);
+    n.large = 0;
+    for (uint32_t i = 0; i < BW_GRANULE && mask >> i != 0; i += BW_LANES) {
+        const wide_chords c = load_chords(chords + first + i);
+        look_about(grid, level, &c, mask >> i, i, &n);
     }
-    uint32_t empty = 0;
-    for (uint32_t i = 0; i < 2 * GROUP; i += BW_LANES) {
-        empty |= widei_signs(widei_load(heads + i)) << i;
-    }
-    // Each bit of `needed` becomes two.
-    uint32_t both = (needed | needed << 8) & 0x00FF00FFu;
-    both = (both | both << 4) & 0x0F0F0F0Fu;
-    both = (both | both << 2) & 0x33333333u;
-    both = (both | both << 1) & 0x55555555u;
     uint32_t count = s->count;
-    for (uint32_t bits = 3 * both & ~empty; bits != 0; bits &= bits - 1, count++) {
-        s->queries[count] = queries[bw_lowest_bit(bits) / 2];
-        s->slots[count] = heads[bw_lowest_bit(bits)];
+    for (uint32_t cell = 0; cell < 8; cell++) {
+        for (uint32_t bits = n.taken[cell]; bits != 0; bits &= bits - 1, count++) {
+            s->queries[count] = first + bw_lowest_bit(bits);
+            s->rows[count] = n.heads[cell][bw_lowest_bit(bits)];
+        }
     }
     s->count = count;
+    for (; n.large != 0; n.large &= n.large - 1) {
+        const uint32_t row = first + bw_lowest_bit(n.large);
+        bw_chord_grid_search(grid, &chords[row], row, s->visit, s->context);
+    }
 }
 
-void BW_KERNEL(bw_chords_search)(const bw_chord_grid *grid, const uint32_t *slots, uint32_t count,
+void BW_KERNEL(bw_chords_search)(const bw_chord_grid *grid, const bw_chord_rows *rows,
                                  bw_chord_fn *visit, void *context) {
     search s;
     s.grid = grid;
     s.visit = visit;
     s.context = context;
     s.count = 0;
-    neighbourhood n = {.large = 0};
     for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
-        for (uint32_t first = 0; first < count; first += GROUP) {
-            n.rows[0] = n.rows[1] = n.rows[2] = n.rows[3] = n.large = 0;
-            for (uint32_t i = first; i < first + GROUP && i < count; i += BW_LANES) {
-                const wide_chords c = load_chords(grid->chords, slots + i);
-                look_about(grid, bw_lowest_bit(levels), &c,
-                           lanes_below(i, count) &
-                               widei_signs(wide_less_equal(wide_set(0.0f), c.radius)),
-                           i - first, &n);
-            }
-            for (uint32_t row = 0; row < 4; row++) {
-                if (n.rows[row] != 0) {
-                    add_leads(&s, slots + first, n.buckets[row], n.rows[row]);
-                }
-            }
-            for (uint32_t bits = n.large; bits != 0; bits &= bits - 1) {
-                const uint32_t slot = slots[first + bw_lowest_bit(bits)];
-                bw_chord_grid_search(grid, &grid->chords[slot], slot, visit, context);
-            }
-            follow_leads(&s, MOST_LEADS - 8 * GROUP);
+        for (uint32_t word = 0; word < rows->words; word++) {
+            search_granule(&s, bw_lowest_bit(levels), (rows->block + word) * BW_GRANULE,
+                           rows->mask[word]);
+            follow_leads(&s, MOST_LEADS - 8 * BW_GRANULE);
         }
     }
     follow_leads(&s, 0);

@@ -6,10 +6,10 @@
 void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_pool *fields,
                    uint32_t max_bullets) {
     // Packed tight, each list wastes less than a granule, and a transfer needs one row more. The
-    // 3% on top keeps a full pool from being packed again at every few shots.
+    // 2.5% on top keeps a full pool from being packed again at every few shots.
     const uint32_t lists = 2 * types->versions.taken.capacity;
     const uint32_t granules =
-        (max_bullets + max_bullets / 32) / BW_GRANULE + bw_min_u32(lists, max_bullets) + 3;
+        (max_bullets + max_bullets / 40) / BW_GRANULE + bw_min_u32(lists, max_bullets) + 3;
     const uint32_t count = granules * BW_GRANULE;
     *rows = (bw_rows){.types = types, .fields = fields};
 #define CARVE(type, name, storage, ...)                                                            \
@@ -102,6 +102,9 @@ void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
     }
     bw_row_drop_summary(rows, to);
     rows->ring.rows[rows->records[to].id.index] = to;
+    if (rows->listener.on_move != NULL) {
+        rows->listener.on_move(rows->listener.context, from, to);
+    }
 }
 
 void bw_rows_sequence(bw_rows *rows) {

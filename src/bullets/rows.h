@@ -45,6 +45,12 @@ typedef struct bw_summary {
     bool shares_goal; ///< They home, and all have the same `goal`.
 } bw_summary;
 
+/// Who is told of each row that moves. It is set only within a step.
+typedef struct bw_move_listener {
+    void (*on_move)(void *context, uint32_t from, uint32_t to);
+    void *context;
+} bw_move_listener;
+
 typedef struct bw_rows {
 #define BW_DECLARE(type, name, ...) type *name;
     BW_COLUMNS(BW_DECLARE)
@@ -65,6 +71,7 @@ typedef struct bw_rows {
     uint32_t *sequence; ///< Their blocks in order; see bw_rows_sequence.
     uint32_t block_count;
     bool sequence_is_stale;
+    bw_move_listener listener;
 } bw_rows;
 
 void bw_rows_carve(bw_rows *rows, bw_arena *arena, bw_registry *types, const bw_pool *fields,
@@ -176,6 +183,16 @@ BW_INLINE uint32_t bw_rows_find(const bw_rows *rows, bw_bullet_id id) {
     }
     const uint32_t row = rows->ring.rows[id.index];
     return rows->records[row].id.generation == id.generation ? row : BW_NONE;
+}
+
+/// Fetches what every flight reads of a row.
+BW_INLINE void bw_row_prefetch(const bw_rows *rows, uint32_t row) {
+#define BW_FETCH(type, name, storage, used, saved, mask, meaning)                                  \
+    if ((mask) == BW_LIVE && ((used)&BW_FREE_ROW) != 0) {                                          \
+        bw_prefetch(&rows->name[row]);                                                             \
+    }
+    BW_COLUMNS(BW_FETCH)
+#undef BW_FETCH
 }
 
 /// Has the next pass look at a row's granule anew.

@@ -374,6 +374,7 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
             wake_roused(pass);
         } else {
             finish_slice(pass, slice.end, &is_finished);
+            bw_pairs_finish(pass);
             return;
         }
     }

@@ -17,7 +17,8 @@ typedef enum bw_pair_side {
 /// Who is where among such bullets, in the slice.
 typedef struct bw_pairs {
     uint32_t groups;  ///< Of the types that are shootable. If there is none, the rest is unused.
-    bw_chord *chords; ///< By slot.
+    bw_chord *chords; ///< By row. They go with the rows that move in the slice.
+    uint32_t *kept;   ///< A bit for each row whose chord has been written.
     bw_chord_grid grids[BW_NO_SIDE];
     float cell_width;
     bool has_shooters;    ///< Their grid has been filled. Most slices need only the victims'.

@@ -218,6 +218,37 @@ static void ignore_all(void *context, bw_impact *impacts, uint32_t count) {
     impacts[0].action = BW_IMPACT_IGNORE;
 }
 
+/// Every other missile moves to another list, until the full pool has to be packed.
+static void a_blast_finds_those_whose_rows_have_moved_within_the_step(void **state) {
+    (void)state;
+    enum { COUNT = 4096 };
+    bw_world_def size = world_def(COUNT + 1);
+    size.max_bullet_types = 3;
+    bw_world *world = make_world_from(&size);
+    bw_change arm = bw_change_default(BW_TRIGGER_TIME);
+    arm.at = 1;
+    arm.effects.become = add_missile(world, 1);
+    bw_bullet_def def = def_of(0.5f, 1);
+    def.changes = &arm;
+    def.change_count = 1;
+    const bw_bullet_type_id missile = add_shootable(world, def, MISSILES, 1);
+    for (int i = 0; i < COUNT; i++) {
+        const bw_shot shot = {.position = {(float)(2 * i), 0, 0}, .age = i % 2 == 0 ? 0.9f : 0.0f};
+        bw_bullet_shoot(world, missile, &shot);
+    }
+    def = def_of(0.1f, MISSILES);
+    def.lifetime = 0.5;
+    def.explosion.radius = COUNT / 2;
+    def.explosion.damage = def.explosion.edge = 1;
+    def.explosion.on_lifetime = 1;
+    shoot(world, add_type(world, &def), v3(2 * COUNT, 0, 0), v3(0, 0, 0));
+    const bw_events events = step(world, 0.75);
+    assert_int_equal(events.hit_count, COUNT / 4);
+    for (size_t i = 0; i < events.hit_count; i++) {
+        assert_true(events.hits[i].point.x >= 1.5f * COUNT);
+    }
+}
+
 static void the_hook_is_asked_once_and_may_let_them_pass(void **state) {
     (void)state;
     uint32_t asked = 0;
@@ -244,6 +275,7 @@ int main(void) {
         WORLD_TEST(a_wide_shot_erases_a_whole_attack),
         WORLD_TEST(blasts_set_each_other_off_but_not_through_a_wall),
         TEST_IN_WORLD(a_fuse_fells_one_that_changed_course_in_an_earlier_step),
+        WORLD_TEST(a_blast_finds_those_whose_rows_have_moved_within_the_step),
         WORLD_TEST(the_hook_is_asked_once_and_may_let_them_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,9 +42,13 @@ bw_contact bw_hitbox_contact(const bw_sweep *own, const bw_sweep *victim, bw_vec
                         .piece = BW_NONE};
 }
 
-static void gather(void *slots, uint32_t query, uint32_t slot) {
+static void gather(void *context, uint32_t query, uint32_t row) {
     (void)query;
-    bw_index_set_put(slots, slot, true);
+    const bw_contact_pass *const pass = context;
+    if (bw_is_in_play(pass->bullets, row)) {
+        bw_index_set_put(&pass->scratch->pairs.blasted, pass->bullets->rows.records[row].id.index,
+                         true);
+    }
 }
 
 void bw_blast_bullets(bw_contact_pass *pass, uint32_t row, const bw_blast *blast,
@@ -55,7 +59,7 @@ void bw_blast_bullets(bw_contact_pass *pass, uint32_t row, const bw_blast *blast
     const bw_sweep *const sphere = &blast->sphere;
     const bw_ticks moment = blast->moment;
     const bw_chord chord = bw_chord_about(sphere->from, sphere->radius);
-    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, gather, &pairs->blasted);
+    bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, gather, pass);
     pairs->now = moment;
     for (uint32_t slot = 0; pairs->blasted.count > 0;) {
         slot = bw_index_set_next(&pairs->blasted, slot);

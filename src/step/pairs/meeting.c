@@ -178,15 +178,15 @@ static bw_ticks meet_leg(const lookout *out, const bw_legs *legs, bw_ticks earli
     return legs->course.is_last && moment > legs->course.span.end - BW_OPEN_END ? BW_NEVER : moment;
 }
 
-static void consider(void *context, uint32_t query, uint32_t slot) {
+static void consider(void *context, uint32_t query, uint32_t row) {
     (void)query;
     const lookout *const out = context;
     const bw_bullets *const bullets = out->in->bullets;
     bw_flight *const flight = out->flight;
-    const uint32_t row = bw_row_in_play(bullets, slot);
-    if (row == BW_NONE) {
+    if (!bw_is_in_play(bullets, row)) {
         return;
     }
+    const uint32_t slot = bullets->rows.records[row].id.index;
     const bw_ticks due =
         bw_earlier(bw_shot_due(bullets, out->row, row), bw_shot_due(bullets, row, out->row));
     const bw_span span = {bw_later(out->span.start, due),

@@ -27,14 +27,18 @@ BW_INLINE bool bw_has_fallen(const bw_bullets *bullets, uint32_t row) {
     return own->group != 0 && damage >= own->health;
 }
 
+/// Whether a row holds a bullet that can meet another.
+BW_INLINE bool bw_is_in_play(const bw_bullets *bullets, uint32_t row) {
+    const bw_rows *const rows = &bullets->rows;
+    return bw_row_is(rows, row, BW_LIVE) && !bw_row_is(rows, row, BW_ENDING) &&
+           (rows->records[row].flags & BW_STUCK) == 0 && !bw_has_fallen(bullets, row);
+}
+
 /// The row of the bullet in a slot, or BW_NONE if there is none that can meet another.
 BW_INLINE uint32_t bw_row_in_play(const bw_bullets *bullets, uint32_t slot) {
-    const bw_rows *const rows = &bullets->rows;
-    const uint32_t row =
-        bw_index_set_has(&rows->ring.taken, slot) ? rows->ring.rows[slot] : BW_NONE;
-    return row != BW_NONE && !bw_row_is(rows, row, BW_ENDING) &&
-                   (rows->records[row].flags & BW_STUCK) == 0 && !bw_has_fallen(bullets, row)
-               ? row
+    const bw_ring *const ring = &bullets->rows.ring;
+    return bw_index_set_has(&ring->taken, slot) && bw_is_in_play(bullets, ring->rows[slot])
+               ? ring->rows[slot]
                : BW_NONE;
 }
 

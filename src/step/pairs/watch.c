@@ -11,6 +11,9 @@ static const bw_chord no_chord = {.radius = -1.0f};
 void bw_pairs_prepare(bw_pairs *pairs, bw_bullets *bullets, uint32_t groups) {
     pairs->groups = groups;
     pairs->now = 0;
+    if (groups != 0) {
+        memset(pairs->kept, 0, bullets->rows.granules.capacity * sizeof(uint32_t));
+    }
     if (bullets->passages.shots > 0) {
         bw_passages_prune_shots(&bullets->passages, &bullets->rows);
     }
@@ -25,80 +28,32 @@ void bw_pairs_note(bw_block_pass *pass, bw_columns from) {
         pass->changing[word] = 0;
     }
     if (!pass->is_late) {
-        const bw_block_paths paths = {pass->bullets->rows.records +
-                                          (size_t)pass->block * BW_GRANULE,
-                                      from,
-                                      bw_points_columns(&pass->to),
-                                      pass->count,
-                                      pass->radius + pass->sag,
-                                      pass->covered,
-                                      pass->swept,
-                                      pass->unusual};
-        pass->report.extent = BW_KERNEL_FOR(pass->bullets->env->simd,
-                                            bw_chords_keep)(&paths, pass->in.pairs->chords) /
-                              (float)bw_max_u32(pass->report.moved, 1);
+        const bw_block_paths paths = {from,        bw_points_columns(&pass->to),
+                                      pass->count, pass->radius + pass->sag,
+                                      pass->swept, pass->unusual};
+        pass->report.extent =
+            BW_KERNEL_FOR(pass->bullets->env->simd, bw_chords_keep)(
+                &paths, pass->in.pairs->chords + (size_t)pass->block * BW_GRANULE) /
+            (float)bw_max_u32(pass->report.moved, 1);
+        memcpy(pass->in.pairs->kept + pass->block, pass->covered,
+               bw_pass_words(pass) * sizeof(uint32_t));
         pass->report.has_arcs = pass->has_arcs;
     }
 }
 
-/// Some slots, in whole vectors.
-typedef struct slot_list {
-    uint32_t count;
-    uint32_t slots[BW_BLOCK_ROWS + BW_LANES];
-} slot_list;
-
-/// Lists the slots of a block's bullets, but for those of a mask.
-static void list_slots(const bw_rows *rows, uint32_t block, bw_mask except, slot_list *list) {
-    uint32_t count = 0;
-    for (uint32_t word = block; word < block + bw_block_words(&rows->blocks[block]); word++) {
-        const bw_record *const records = rows->records + (size_t)word * BW_GRANULE;
-        for (uint32_t bits = rows->masks[BW_LIVE][word] & ~rows->masks[except][word]; bits != 0;
-             bits &= bits - 1) {
-            list->slots[count++] = records[bw_lowest_bit(bits)].id.index;
-        }
+/// The living rows of a block that have been given a chord, but for those of a mask.
+static bw_chord_rows rows_with_chords(const bw_pairs *pairs, const bw_rows *rows, uint32_t block,
+                                      const uint32_t *except) {
+    bw_chord_rows found = {block, bw_block_words(&rows->blocks[block]), {0}};
+    for (uint32_t word = block; word < block + found.words; word++) {
+        found.mask[word - block] = rows->masks[BW_LIVE][word] & pairs->kept[word] & ~except[word];
     }
-    list->count = count;
-}
-
-static void fill_vector(slot_list *list) {
-    for (uint32_t i = list->count; i % BW_LANES != 0; i++) {
-        list->slots[i] = list->slots[0];
-    }
+    return found;
 }
 
 static bw_pair_side side_of_block(const bw_contact_pass *pass, uint32_t block) {
     const bw_rows *const rows = &pass->bullets->rows;
     return bw_side_of(bw_list_type(rows, rows->blocks[block].list), pass->scratch->pairs.groups);
-}
-
-/// Files the chords that the bullets of a block have been given so far.
-static void file_block(bw_contact_pass *pass, uint32_t block, bw_pair_side side) {
-    bw_pairs *const pairs = &pass->scratch->pairs;
-    const bw_rows *const rows = &pass->bullets->rows;
-    slot_list list;
-    // The step of late firings starts with none.
-    const bw_mask unnoted = pass->env->lateness == 0 ? BW_FRESH : BW_LIVE;
-    list_slots(rows, block, unnoted, &list);
-    if (side == BW_SHOOTERS) {
-        // These are filed in mid-slice, when some may have been victims, and others have been
-        // followed.
-        const uint32_t noted = list.count;
-        list.count = 0;
-        for (uint32_t i = 0; i < noted; i++) {
-            if (!bw_bit(pairs->grids[BW_VICTIMS].filed, list.slots[i])) {
-                list.slots[list.count++] = list.slots[i];
-            }
-        }
-        for (uint32_t row = bw_block_first(rows, block, unnoted); row != BW_NONE;
-             row = bw_block_next(rows, block, unnoted, row + 1)) {
-            const uint32_t slot = rows->records[row].id.index;
-            if (bw_bit(pairs->stirred, slot) && !bw_bit(pairs->grids[BW_VICTIMS].filed, slot)) {
-                list.slots[list.count++] = slot;
-            }
-        }
-    }
-    fill_vector(&list);
-    BW_KERNEL_FOR(pass->env->simd, bw_chords_file)(&pairs->grids[side], list.slots, list.count);
 }
 
 static void fill_grid(bw_contact_pass *pass, bw_pair_side side) {
@@ -110,12 +65,15 @@ static void fill_grid(bw_contact_pass *pass, bw_pair_side side) {
                      ? rows->lists[rows->order[i]].live
                      : 0;
     }
-    bw_chord_grid_reset(&pairs->grids[side], count, pairs->cell_width);
+    bw_chord_grid_reset(&pairs->grids[side], rows->granules.capacity, count, pairs->cell_width);
     for (uint32_t i = 0; i < rows->list_count; i++) {
         for (uint32_t block = rows->lists[rows->order[i]].head;
              block != BW_NONE && side_of_block(pass, block) == side;
              block = rows->blocks[block].next) {
-            file_block(pass, block, side);
+            // Shooters are filed in mid-slice, when some may have been victims.
+            const bw_chord_rows own =
+                rows_with_chords(pairs, rows, block, pairs->grids[BW_VICTIMS].filed);
+            BW_KERNEL_FOR(pass->env->simd, bw_chords_file)(&pairs->grids[side], &own);
         }
     }
 }
@@ -144,14 +102,17 @@ typedef struct hunt {
     bw_block_report *report;
 } hunt;
 
-static void mark_shooter(void *context, uint32_t shooter, uint32_t victim) {
+static void mark_shooter(void *context, uint32_t row, uint32_t victim) {
     const hunt *const h = context;
     bw_rows *const rows = &h->bullets->rows;
-    const uint32_t row = rows->ring.rows[shooter];
     if (!bw_row_is(rows, row, BW_TOUCHING) &&
-        bw_shot_due(h->bullets, row, rows->ring.rows[victim]) <= h->bullets->env->slice.end) {
+        bw_shot_due(h->bullets, row, victim) <= h->bullets->env->slice.end) {
         bw_bit_set(rows->masks[BW_TOUCHING], row);
         h->report->has_touching = true;
+        bw_row_prefetch(rows, row);
+        bw_row_prefetch(rows, victim);
+        bw_prefetch(&rows->cold[victim]);
+        bw_prefetch(&rows->cold[victim].seed);
     }
 }
 
@@ -160,14 +121,41 @@ static void screen_blocks(void *data, uint32_t first, uint32_t end) {
     const bw_rows *const rows = &motion->bullets->rows;
     for (uint32_t i = first; i < end; i++) {
         if (has_prey(rows, rows->blocks[motion->blocks[i]].list)) {
-            slot_list list;
-            list_slots(rows, motion->blocks[i], BW_TOUCHING, &list);
-            fill_vector(&list);
+            const bw_chord_rows own = rows_with_chords(motion->in.pairs, rows, motion->blocks[i],
+                                                       rows->masks[BW_TOUCHING]);
             BW_KERNEL_FOR(motion->bullets->env->simd, bw_chords_search)
-            (&motion->in.pairs->grids[BW_VICTIMS], list.slots, list.count, mark_shooter,
+            (&motion->in.pairs->grids[BW_VICTIMS], &own, mark_shooter,
              &(hunt){motion->bullets, &motion->reports[i]});
         }
     }
+}
+
+/// Takes a row out of the grid that it is filed in, and returns the side of that.
+static bw_pair_side drop(bw_pairs *pairs, uint32_t row) {
+    if (bw_chord_grid_drop(&pairs->grids[BW_VICTIMS], row)) {
+        return BW_VICTIMS;
+    }
+    return pairs->has_shooters && bw_chord_grid_drop(&pairs->grids[BW_SHOOTERS], row) ? BW_SHOOTERS
+                                                                                      : BW_NO_SIDE;
+}
+
+/// Gives a row another chord, and files that on a side.
+static void put_chord(bw_pairs *pairs, uint32_t row, const bw_chord *chord, bw_pair_side side) {
+    (void)drop(pairs, row);
+    pairs->chords[row] = *chord;
+    bw_bit_set(pairs->kept, row);
+    if (chord->radius >= 0.0f &&
+        (side == BW_VICTIMS || (side == BW_SHOOTERS && pairs->has_shooters))) {
+        bw_chord_grid_file(&pairs->grids[side], row);
+    }
+}
+
+static const bw_chord *chord_of(const bw_pairs *pairs, uint32_t row) {
+    return bw_bit(pairs->kept, row) ? &pairs->chords[row] : &no_chord;
+}
+
+static void move_chord(void *pairs, uint32_t from, uint32_t to) {
+    put_chord(pairs, to, chord_of(pairs, from), drop(pairs, from));
 }
 
 void bw_pairs_screen(bw_contact_pass *pass, bw_motion_pass *motion) {
@@ -182,14 +170,19 @@ void bw_pairs_screen(bw_contact_pass *pass, bw_motion_pass *motion) {
     }
     const float victim = bw_reaches_ordinary(&extents[BW_VICTIMS]);
     const float both = victim + fmaxf(victim, bw_reaches_ordinary(&extents[BW_SHOOTERS]));
-    pairs->cell_width = both > 0.0f ? 2.0f * both : 1.0f;
+    pairs->cell_width = both > 0.0f ? 3.0f * both : 1.0f;
     pairs->has_shooters = false;
     pairs->now = pass->env->slice.start;
     memset(pairs->stirred, 0, ((size_t)pass->env->def.max_bullets / 32 + 1) * sizeof(uint32_t));
     fill_grid(pass, BW_VICTIMS);
+    pass->bullets->rows.listener = (bw_move_listener){move_chord, pairs};
     if (!motion->is_late && extents[BW_VICTIMS].total > 0) {
         bw_job_run(&pass->env->def.workers, screen_blocks, motion, motion->block_count, GRAIN);
     }
+}
+
+void bw_pairs_finish(bw_contact_pass *pass) {
+    pass->bullets->rows.listener.on_move = NULL;
 }
 
 /// A bullet that rouses those near it.
@@ -199,24 +192,24 @@ typedef struct caller {
     bool mows;
 } caller;
 
-static void rouse(void *context, uint32_t query, uint32_t slot) {
+static void rouse(void *context, uint32_t query, uint32_t row) {
     (void)query;
     const caller *const by = context;
     const bw_bullets *const bullets = by->pass->bullets;
     const bw_ticks end = bullets->env->slice.end;
-    const uint32_t row = bw_row_in_play(bullets, slot);
-    if (row != BW_NONE &&
+    if (bw_is_in_play(bullets, row) &&
         (by->mows || (!bw_row_is(&bullets->rows, row, BW_TOUCHING) &&
                       bw_row_arc_end(&bullets->rows, row) < end)) &&
         bw_earlier(bw_shot_due(bullets, by->row, row), bw_shot_due(bullets, row, by->row)) <= end) {
-        bw_index_set_put(&by->pass->scratch->pairs.roused, slot, true);
+        bw_index_set_put(&by->pass->scratch->pairs.roused, bullets->rows.records[row].id.index,
+                         true);
     }
 }
 
 /// Rouses the bullets near a row's chord whose arcs end in the slice, or all if it mows.
 static void rouse_near(bw_contact_pass *pass, uint32_t row, bool shooters_too) {
     const bw_pairs *const pairs = &pass->scratch->pairs;
-    const bw_chord *const chord = &pairs->chords[pass->bullets->rows.records[row].id.index];
+    const bw_chord *const chord = chord_of(pairs, row);
     caller by = {pass, row, bw_type_mows(bw_bullet_type(pass->bullets, row))};
     if (chord->radius >= 0.0f && (by.mows || pairs->has_arcs)) {
         bw_chord_grid_search(&pairs->grids[BW_VICTIMS], chord, 0, rouse, &by);
@@ -265,16 +258,9 @@ void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned) {
     bw_bit_set(pairs->stirred, slot);
     bool is_held = !has_turned && side != BW_NO_SIDE;
     const bw_chord chord =
-        side != BW_NO_SIDE ? chord_ahead(pass, row, &pairs->chords[slot], &is_held) : no_chord;
+        side != BW_NO_SIDE ? chord_ahead(pass, row, chord_of(pairs, row), &is_held) : no_chord;
     if (!is_held) {
-        bw_chord_grid_drop(&pairs->grids[BW_VICTIMS], slot);
-        if (pairs->has_shooters) {
-            bw_chord_grid_drop(&pairs->grids[BW_SHOOTERS], slot);
-        }
-        pairs->chords[slot] = chord;
-        if (chord.radius >= 0.0f && (side == BW_VICTIMS || pairs->has_shooters)) {
-            bw_chord_grid_file(&pairs->grids[side], slot);
-        }
+        put_chord(pairs, row, &chord, side);
     }
     if (side == BW_VICTIMS) {
         need_shooters(pass);
@@ -299,7 +285,7 @@ bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late) {
     if (bw_side_of(type, pairs->groups) == BW_NO_SIDE) {
         return false;
     }
-    if (is_late || pairs->chords[pass->bullets->rows.records[row].id.index].radius < 0.0f) {
+    if (is_late || chord_of(pairs, row)->radius < 0.0f) {
         bw_pairs_follow(pass, row, true);
         return true;
     }

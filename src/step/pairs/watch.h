@@ -18,6 +18,9 @@ void bw_pairs_note(bw_block_pass *pass, bw_columns from);
 /// Files the victims after a slice's motion pass, and adds the shooters near them to BW_TOUCHING.
 void bw_pairs_screen(bw_contact_pass *pass, bw_motion_pass *motion);
 
+/// Ends the slice, after which the chords no longer follow their rows.
+void bw_pairs_finish(bw_contact_pass *pass);
+
 /// Readies a bullet for its first flight of the slice, and returns whether that `seeks`.
 bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late);
 

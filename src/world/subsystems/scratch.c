@@ -17,11 +17,12 @@ static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_w
     scratch->followed = bw_arena_take(arena, words_for(def->max_emitters), sizeof(uint32_t));
 }
 
-static void carve_for_pairs(bw_pairs *pairs, bw_arena *arena, uint32_t slots) {
-    pairs->chords = bw_arena_take(arena, slots, sizeof(bw_chord));
+static void carve_for_pairs(bw_pairs *pairs, bw_arena *arena, uint32_t slots, uint32_t granules) {
+    pairs->chords = bw_arena_take(arena, (uint64_t)granules * BW_GRANULE, sizeof(bw_chord));
+    pairs->kept = bw_arena_take(arena, granules, sizeof(uint32_t));
     pairs->stirred = bw_arena_take(arena, words_for(slots), sizeof(uint32_t));
-    bw_chord_grid_carve(&pairs->grids[BW_VICTIMS], arena, pairs->chords, slots);
-    bw_chord_grid_carve(&pairs->grids[BW_SHOOTERS], arena, pairs->chords, slots);
+    bw_chord_grid_carve(&pairs->grids[BW_VICTIMS], arena, pairs->chords, granules, slots);
+    bw_chord_grid_carve(&pairs->grids[BW_SHOOTERS], arena, pairs->chords, granules, slots);
     bw_index_set_carve(&pairs->roused, arena, slots);
     bw_index_set_carve(&pairs->blasted, arena, slots);
 }
@@ -71,7 +72,7 @@ static void carve(bw_world *world, bw_arena *arena) {
     world->contacts.batch = world->bullets.commit_scratch;
     carve_shared(world, arena, blocks);
     carve_for_contacts(&world->contacts, arena, def);
-    carve_for_pairs(&world->contacts.pairs, arena, def->max_bullets);
+    carve_for_pairs(&world->contacts.pairs, arena, def->max_bullets, blocks);
     carve_for_snapshots(&world->storage, arena, def);
     world->held_moves = bw_arena_take(arena, def->max_targets + def->max_parts, sizeof(bw_stance));
     world->held_fields = bw_arena_take(arena, def->max_fields, sizeof(bw_transform));
