@@ -33,9 +33,25 @@ typedef struct planning {
     bw_flight *flights;
 } planning;
 
+/// Fetches what leads from a slot to its bullet.
+BW_INLINE void fetch_slot(const bw_bullets *bullets, uint32_t slot) {
+    bw_prefetch(&bullets->rows.ring.rows[slot]);
+    bw_prefetch(&bullets->passages.heads[slot]);
+}
+
+/// Fetches what a flight reads of the bullet in a slot, if there is one.
+BW_INLINE void fetch_bullet(const bw_bullets *bullets, uint32_t slot) {
+    bw_row_prefetch(&bullets->rows, bullets->rows.ring.rows[slot]);
+    bw_passages_fetch(&bullets->passages, slot);
+}
+
 static void plan_some(void *data, uint32_t first, uint32_t end) {
     planning *const job = data;
     for (uint32_t i = first; i < end; i++) {
+        if (i + 2 < end) {
+            fetch_slot(job->in.bullets, job->flights[i + 2].progress.slot);
+            fetch_bullet(job->in.bullets, job->flights[i + 1].progress.slot);
+        }
         bw_flight_plan(&job->in, &job->flights[i]);
     }
 }
@@ -288,6 +304,23 @@ static bool still_holds(const bw_contact_pass *pass, const bw_flight *flight) {
     }
 }
 
+/// Turns come in order of time, which is no order in memory. The next is at the top of the heap,
+/// and the one after it is a child of that.
+static void fetch_next_turns(const bw_contact_pass *pass) {
+    const bw_flight_queue *const queue = &pass->scratch->queue;
+    if (queue->count < 3) {
+        return;
+    }
+    const bw_progress *const next = &queue->heap[0].progress;
+    fetch_bullet(pass->bullets, next->slot);
+    for (size_t line = 0; next->kept != BW_NOT_KEPT && line < sizeof(bw_flight);
+         line += BW_CACHE_LINE) {
+        bw_prefetch_after(&queue->kept[next->kept], line);
+    }
+    fetch_slot(pass->bullets, queue->heap[1].progress.slot);
+    fetch_slot(pass->bullets, queue->heap[2].progress.slot);
+}
+
 /// Applies the earliest bullet's event, and queues its next.
 static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     bw_flight_queue *const queue = &pass->scratch->queue;
@@ -296,6 +329,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     bw_flight flight;
     const bool is_kept = bw_queue_pop(queue, &flight);
     const uint32_t slot = flight.progress.slot;
+    fetch_next_turns(pass);
     if (!is_flying(rows, slot)) {
         return;
     }

@@ -234,6 +234,17 @@ static uint32_t count_candidates(const bw_block_pass *pass, const bw_nearby *nea
     return count;
 }
 
+/// Fetches the passages of the block's bullets, in a loop whose misses overlap.
+static void fetch_passages(const bw_block_pass *pass) {
+    const bw_record *const records = pass->bullets->rows.records + (size_t)pass->block * BW_GRANULE;
+    for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
+        for (uint32_t bits = pass->passing[word]; bits != 0; bits &= bits - 1) {
+            bw_passages_fetch(&pass->bullets->passages,
+                              records[word * 32 + bw_lowest_bit(bits)].id.index);
+        }
+    }
+}
+
 void bw_screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint32_t *mask) {
     const uint32_t *const passers = pass->passing;
     bw_nearby nearby;
@@ -248,6 +259,9 @@ void bw_screen_targets(bw_block_pass *pass, const bw_chords *chords, const uint3
     }
     const uint32_t count = count_candidates(pass, &nearby);
     pass->report.candidates = (uint16_t)(pass->report.candidates + count);
+    if (nearby.finds.count > 0) {
+        fetch_passages(pass);
+    }
     screen_finds(pass, chords, &nearby);
     if (count >= FEWEST_IN_GROUP) {
         screen_groups(pass, chords, &nearby);

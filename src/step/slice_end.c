@@ -50,6 +50,11 @@ static void end_coasts(bw_contact_pass *pass) {
              block = rows->blocks[block].next) {
             for (uint32_t row = bw_block_first(rows, block, BW_COASTING); row != BW_NONE;
                  row = bw_block_next(rows, block, BW_COASTING, row + 1)) {
+                bw_row_prefetch(rows, row);
+                bw_passages_fetch(&pass->bullets->passages, rows->records[row].id.index);
+            }
+            for (uint32_t row = bw_block_first(rows, block, BW_COASTING); row != BW_NONE;
+                 row = bw_block_next(rows, block, BW_COASTING, row + 1)) {
                 bw_bit_clear(rows->masks[BW_COASTING], row);
                 end_coast(pass, row);
             }
