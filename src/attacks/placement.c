@@ -201,12 +201,11 @@ static void clean(bw_placement *placement, uint32_t end) {
     }
 }
 
-/// Whether all of a placement's bullets are on arcs that keep the world's time, and may bulge.
+/// Whether all of a placement's bullets are on arcs that may bulge.
 static bool has_plain_arcs(const bw_rows *rows, uint32_t block, const bw_placement *placement) {
     uint32_t others = 0;
     for (uint32_t word = 0; word * 32 < placement->count; word++) {
-        others |= placement->mask[word] &
-                  (~rows->masks[BW_HAS_ARC][block + word] | rows->masks[BW_PACED][block + word]);
+        others |= placement->mask[word] & ~rows->masks[BW_HAS_ARC][block + word];
     }
     return others == 0 && bw_list_type(rows, rows->blocks[block].list)->beat >= BW_SHORT_BEAT;
 }
@@ -223,9 +222,13 @@ static bool leave_on_courses(const bw_bullets *bullets, uint32_t block, uint32_t
         return false;
     }
     if (bw_block_has(rows, block, BW_HAS_ARC)) {
-        if ((wants & BW_WANT_VELOCITY) != 0 || !has_plain_arcs(rows, block, out)) {
+        const bool is_paced = bw_block_has(rows, block, BW_PACED);
+        if ((wants & BW_WANT_VELOCITY) != 0 || (is_paced && (wants & BW_WANT_AGE) != 0) ||
+            !has_plain_arcs(rows, block, out)) {
             return false;
         }
+        out->placed.paced = is_paced ? rows->masks[BW_PACED] + block : NULL;
+        out->placed.pace = rows->pace + first;
         out->placed.travel = (bw_columns){rows->dx + first, rows->dy + first, rows->dz + first};
         out->placed.last_velocity =
             (bw_columns){rows->end_vx + first, rows->end_vy + first, rows->end_vz + first};

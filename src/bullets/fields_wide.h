@@ -23,6 +23,7 @@ typedef struct wide_surroundings {
     wide seconds;   ///< Of the bullets' own time, up to the next boundary that they cross.
     widei is_near;  ///< The rest are outside every field...
     wide clearance; ///< ...and at least so far from any.
+    wide margin;    ///< The least way to a boundary, from either side; or 0 under a pull.
 } wide_surroundings;
 
 /// The times at which lines enter and leave a shape. If they miss, `enter` is not below `leave`.
@@ -108,6 +109,7 @@ BW_INLINE void wide_feel_forces(const bw_field_item *field, widei inside, wide3 
         const wide distance = wide_max(wide_sqrt(wide3_dot(ahead, ahead)), wide_set(BW_SHORTEST));
         acceleration =
             wide3_add_scaled(acceleration, ahead, wide_div(wide_set(-field->pull), distance));
+        s->margin = wide_where(widei_not(inside), s->margin);
     }
     s->acceleration =
         wide3_select(inside, wide3_add(s->acceleration, acceleration), s->acceleration);
@@ -136,6 +138,7 @@ BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *
         distance = wide_select(wide_field_takes(field, w->teams), distance, wide_set(BW_ENDLESS));
     }
     s->clearance = wide_min(s->clearance, distance);
+    s->margin = wide_min(s->margin, wide_abs(distance));
     const widei is_near = wide_less(distance, reach);
     if (widei_signs(is_near) == 0) {
         return;
@@ -171,8 +174,9 @@ BW_INLINE wide_surroundings wide_feel_fields(const bw_forces *forces, const wide
         wide_mul(wide_add(wide3_largest(w->position), wide_set(2.0f)), wide_set(1e-6f));
     const float extra = forces->fields->top_speed + w->gain * w->beat;
     const wide reach = wide_add_scaled(skin, wide_add(speed, wide_set(extra)), wide_set(w->beat));
-    wide_surroundings s = {{zero, zero, zero}, zero,         wide_set(1.0f),
-                           wide_set(w->beat),  widei_set(0), wide_set(BW_ENDLESS)};
+    wide_surroundings s = {{zero, zero, zero},  zero,         wide_set(1.0f),
+                           wide_set(w->beat),   widei_set(0), wide_set(BW_ENDLESS),
+                           wide_set(BW_ENDLESS)};
     for (uint32_t i = 0; i < forces->count; i++) {
         wide_feel_field(&forces->fields->items[forces->indices[i]], w, reach, skin, &s);
     }

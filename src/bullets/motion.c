@@ -1,32 +1,14 @@
 // The motion of one free bullet.
 #include "bullets/motion.h"
 
-static bw_motion on_arc(bw_simd simd, const bw_rows *rows, uint32_t row, const bw_type *type,
-                        bw_ticks moment) {
+bw_motion bw_motion_on_arc(bw_simd simd, const bw_rows *rows, uint32_t row, bw_ticks moment) {
     const uint32_t block = rows->block_of[row / BW_GRANULE];
     const uint32_t i = row - block * BW_GRANULE;
-    const bw_stretch one = {rows, type, block, i - i % BW_LANES, i + 1};
+    const bw_stretch one = {rows, bw_list_type(rows, rows->blocks[block].list), block,
+                            i - i % BW_LANES, i + 1};
     bw_points points[2];
     BW_KERNEL_FOR(simd, bw_locate)(&one, moment, &points[0], &points[1]);
     return (bw_motion){bw_points_get(&points[0], i), bw_points_get(&points[1], i)};
-}
-
-bw_motion bw_motion_at(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment) {
-    const bw_type *const type = bw_list_type(rows, bw_row_list(rows, row));
-    if (bw_row_is(rows, row, BW_HAS_ARC)) {
-        return on_arc(env->simd, rows, row, type, moment);
-    }
-    const float elapsed = (float)(((double)moment - rows->anchor[row]) * BW_SECONDS_PER_TICK);
-    const float t = elapsed > 0.0f ? elapsed : 0.0f;
-    const bw_vec3 p = bw_row_position(rows, row);
-    const bw_vec3 v = {rows->vx[row], rows->vy[row], rows->vz[row]};
-    if (!type->accelerates) {
-        return (bw_motion){{p.x + v.x * t, p.y + v.y * t, p.z + v.z * t}, v};
-    }
-    const bw_vec3 a = type->def.acceleration;
-    const bw_vec3 mean = {v.x + a.x * 0.5f * t, v.y + a.y * 0.5f * t, v.z + a.z * 0.5f * t};
-    return (bw_motion){{p.x + mean.x * t, p.y + mean.y * t, p.z + mean.z * t},
-                       {v.x + a.x * t, v.y + a.y * t, v.z + a.z * t}};
 }
 
 bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment) {

@@ -95,8 +95,8 @@ BW_KERNEL_DECLARE(void, bw_redirect,
                   (const bw_redirection *how, uint32_t count, const bw_points *aims,
                    bw_points *velocities));
 
-/// A free bullet at `moment`, with the same bits as those kernels.
-bw_motion bw_motion_at(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
+/// As bw_motion_at, for a bullet that has an arc.
+bw_motion bw_motion_on_arc(bw_simd simd, const bw_rows *rows, uint32_t row, bw_ticks moment);
 
 /// Where a free bullet was at a moment of the step, allowing for a change of course after it.
 bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
@@ -219,6 +219,26 @@ BW_INLINE bw_ticks bw_row_anchor(const bw_rows *rows, uint32_t row) {
 
 BW_INLINE bw_vec3 bw_row_position(const bw_rows *rows, uint32_t row) {
     return (bw_vec3){rows->x[row], rows->y[row], rows->z[row]};
+}
+
+/// A free bullet at `moment`, with the same bits as the kernels give.
+BW_INLINE bw_motion bw_motion_at(const bw_env *env, const bw_rows *rows, uint32_t row,
+                                 bw_ticks moment) {
+    if (bw_row_is(rows, row, BW_HAS_ARC)) {
+        return bw_motion_on_arc(env->simd, rows, row, moment);
+    }
+    const bw_type *const type = bw_list_type(rows, bw_row_list(rows, row));
+    const float elapsed = (float)(((double)moment - rows->anchor[row]) * BW_SECONDS_PER_TICK);
+    const float t = elapsed > 0.0f ? elapsed : 0.0f;
+    const bw_vec3 p = bw_row_position(rows, row);
+    const bw_vec3 v = {rows->vx[row], rows->vy[row], rows->vz[row]};
+    if (!type->accelerates) {
+        return (bw_motion){{p.x + v.x * t, p.y + v.y * t, p.z + v.z * t}, v};
+    }
+    const bw_vec3 a = type->def.acceleration;
+    const bw_vec3 mean = {v.x + a.x * 0.5f * t, v.y + a.y * 0.5f * t, v.z + a.z * 0.5f * t};
+    return (bw_motion){{p.x + mean.x * t, p.y + mean.y * t, p.z + mean.z * t},
+                       {v.x + a.x * t, v.y + a.y * t, v.z + a.z * t}};
 }
 
 BW_INLINE bw_columns bw_points_columns(const bw_points *points) {

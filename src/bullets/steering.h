@@ -13,6 +13,11 @@
 #define BW_EASING_BEAT (4 * BW_SHORT_BEAT)
 #define BW_MOST_ARCS 512
 
+/// The longest arc in a field. Drag and acceleration alone have a closed form, and need few.
+static inline bw_ticks bw_field_beat(const bw_type *type) {
+    return type->steers ? BW_SHORT_BEAT : 4 * BW_SHORT_BEAT;
+}
+
 /// A point that moves evenly through the step, and how near to it is near enough to hit it.
 typedef struct bw_goal {
     bw_vec3 start, travel;

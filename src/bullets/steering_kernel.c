@@ -141,10 +141,20 @@ static inline wide_easing feel_easing(const planner *p, const cohort *c, uint32_
     return (wide_easing){lanes, wide_load(left), wide_load(finals)};
 }
 
-/// Near a field an arc is short, and ends at its boundary. Elsewhere it ends before one can be
-/// reached.
-BW_INLINE void feel_fields(const planner *p, const cohort *c, wide_swimmers w, arc_rule *rule,
-                           terms *t) {
+/// The lanes whose forces stay the same for `seconds`, by their own time or the world's.
+BW_INLINE widei are_settled(const bw_forces *forces, const wide_surroundings *s, wide speed,
+                            float gain, float seconds) {
+    const wide gained =
+        wide_mul(wide_add(wide3_sum_of_sizes(s->acceleration), wide_set(gain)), wide_set(seconds));
+    const wide fastest =
+        wide_add(wide_add(speed, gained), wide_set(forces->fields->top_speed + BW_CREEP));
+    return wide_less(wide_mul(fastest, wide_set(1.01f * seconds)), s->margin);
+}
+
+/// Near a field's boundary, under a pull, or while steering in a field, an arc is short, and it
+/// ends at the boundary. Elsewhere it ends before one can be reached.
+BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, wide_swimmers w,
+                           arc_rule *rule, terms *t) {
     const bw_forces *const forces = p->plan->forces;
     const bw_bullet_def *const def = &p->plan->type->def;
     if (forces->tell_teams) {
@@ -160,15 +170,20 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, wide_swimmers w, a
              fabsf(def->steering.thrust);
     wide speed = wide_sqrt(wide3_dot(w.velocity, w.velocity));
     const wide_surroundings s = wide_feel_fields(forces, &w, speed);
+    const float beats = (float)(bw_field_beat(p->plan->type) / BW_SHORT_BEAT);
+    const widei is_settled =
+        widei_and(are_settled(forces, &s, speed, w.gain, beats * w.beat), widei_from_byte(~easing));
+    const wide count = wide_select(is_settled, wide_set(beats), wide_set(1.0f));
     speed = wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)),
                             t->ticks, wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
     const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), speed);
-    const wide seconds = wide_select(s.is_near, s.seconds, wide_min(clear, wide_set(1e6f)));
+    const wide seconds =
+        wide_select(s.is_near, wide_mul(s.seconds, count), wide_min(clear, wide_set(1e6f)));
     t->ticks = wide_min(t->ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS)));
     if (forces->drag > 0.0) {
         t->ticks = wide_min(t->ticks, ticks_for_rate(p, s.drag, 0.25f));
     }
-    t->most = wide_select(s.is_near, beat, t->most);
+    t->most = wide_select(s.is_near, wide_mul(beat, count), t->most);
     t->pace = s.pace;
     rule->acceleration = wide3_add(rule->acceleration, s.acceleration);
     rule->drag = wide_add(rule->drag, s.drag);
@@ -244,7 +259,7 @@ static void plan_uncommon(const planner *p, const waypoint *at, terms t) {
         easing = feel_easing(p, c, easing.lanes, &rule, &t);
     }
     if (plan->forces->count > 0) {
-        feel_fields(p, c,
+        feel_fields(p, c, easing.lanes,
                     (wide_swimmers){at->position, at->velocity, at->fraction, widei_set(0),
                                     p->per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
                     &rule, &t);

@@ -100,9 +100,10 @@ BW_INLINE uint32_t bw_passages_first(const bw_passages *passages, uint32_t slot)
 /// Fetches that into the cache.
 BW_INLINE void bw_passages_fetch(const bw_passages *passages, uint32_t slot) {
     const uint32_t first = bw_passages_first(passages, slot);
-    const bw_passage *const passage = &passages->items[first != BW_NONE ? first : 0];
-    bw_prefetch(passage);
-    bw_prefetch(&passage->next);
+    if (first != BW_NONE) {
+        bw_prefetch(&passages->items[first]);
+        bw_prefetch(&passages->items[first].next);
+    }
 }
 
 /// Whether a passage has a flag, and its piece is still the one that it was made for.

@@ -164,8 +164,8 @@ BW_INLINE bw_vec bw_sweep_arm(const bw_sweep *sweep, double fraction) {
 BW_INLINE bw_sweep bw_sweep_still(const bw_sweep *sweep, double fraction, double margin) {
     const bw_vec center = bw_lerp(sweep->from, sweep->to, fraction);
     const double when = bw_sweep_when(sweep, fraction);
-    bw_sweep still = {.from = center,
-                      .to = center,
+    bw_sweep still = {.from = {center.x, center.y, center.z},
+                      .to = {center.x, center.y, center.z},
                       .radius = sweep->radius + margin,
                       .start = when,
                       .end = when,
@@ -217,7 +217,8 @@ BW_INLINE double bw_stray(double length, double distance, double angle) {
 }
 
 BW_INLINE bw_contact bw_no_contact(void) {
-    return (bw_contact){.fraction = BW_MISS, .piece = BW_NONE};
+    static const bw_contact none = {.fraction = BW_MISS, .piece = BW_NONE};
+    return none;
 }
 
 /// The order of contacts along a sweep. Ties go by piece, never by the order of a search.

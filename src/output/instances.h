@@ -25,6 +25,8 @@ typedef struct bw_placed {
     /// If this is not null either, they start arcs, of which no velocity is needed.
     const float *length;
     bw_columns travel, last_velocity;
+    const uint32_t *paced; ///< A mask of the arcs that have a `pace`; null if none has.
+    const float *pace;
     bw_ticks moment;
 
     const uint32_t *has_look; ///< A mask of the rows that have a `color`; null if none has.

@@ -95,12 +95,17 @@ BW_INLINE wide3 position_at(const modeller *m, uint32_t i) {
 BW_INLINE wide3 arc_position_at(const modeller *m, uint32_t i) {
     const bw_placed *const placed = &m->placed;
     const wide length = wide_load(placed->length + i);
+    wide seconds = wide_mul(wide_set((float)BW_SECONDS_PER_TICK), length);
+    if (placed->paced != NULL) {
+        seconds = wide_select(widei_from_byte(bw_lanes_at(placed->paced, i)),
+                              wide_mul(seconds, wide_load(placed->pace + i)), seconds);
+    }
     const wide_arcs arcs = {load(placed->position, i),
                             load(placed->travel, i),
                             load(placed->velocity, i),
                             load(placed->last_velocity, i),
                             length,
-                            wide_mul(wide_set((float)BW_SECONDS_PER_TICK), length)};
+                            seconds};
     const wide u = wide_arcs_share(length, wide_elapsed(m->moment, placed->anchor + i, 1.0));
     return wide_arcs_position(&arcs, u, wide_mul(u, wide_sub(wide_set(1.0f), u)));
 }

@@ -157,15 +157,23 @@ double bw_course_sweep(bw_course *course, bw_span segment, const bw_sphere ends[
     const bw_bullets *const bullets = course->bullets;
     const bw_type *const type = bw_bullet_type(bullets, course->row);
     const double half = 0.5 * (double)type->def.hitbox_length;
-    *sweep =
-        (bw_sweep){.from = bw_vec_from(ends[0].center),
-                   .to = bw_vec_from(ends[1].center),
-                   .radius = 0.5 * ((double)ends[0].radius + (double)ends[1].radius),
-                   .start = bw_env_fraction(bullets->env, segment.start),
-                   .end = bw_env_fraction(bullets->env, segment.end),
-                   .filter = bw_bullet_filter(bullets, course->row, type->groups),
-                   .keeps_clear = type->may_bounce,
-                   .has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0};
+    // Member by member: a literal is built elsewhere and copied, which waits for its stores.
+    const bw_target_filter filter = bw_bullet_filter(bullets, course->row, type->groups);
+    sweep->from = bw_vec_from(ends[0].center);
+    sweep->to = bw_vec_from(ends[1].center);
+    sweep->radius = 0.5 * ((double)ends[0].radius + (double)ends[1].radius);
+    sweep->start = bw_env_fraction(bullets->env, segment.start);
+    sweep->end = bw_env_fraction(bullets->env, segment.end);
+    sweep->filter = (bw_target_filter){.groups = filter.groups};
+    sweep->filter.shooter = filter.shooter;
+    sweep->filter.team = filter.team;
+    sweep->filter.meets_shooter = filter.meets_shooter;
+    sweep->keeps_clear = type->may_bounce;
+    sweep->has_rebounded = (bullets->rows.records[course->row].flags & BW_REBOUNDED) != 0;
+    sweep->host = NULL;
+    sweep->half_length = 0.0;
+    sweep->velocities[0] = sweep->velocities[1] = (bw_vec3){0.0f, 0.0f, 0.0f};
+    sweep->walls = 0;
     if (half > 0.0) {
         sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
         sweep->walls = type->def.stopped_by;

@@ -12,6 +12,8 @@ typedef struct free_pass {
     uint32_t on_arcs[BW_BLOCK_WORDS]; ///< Of those that are swept.
     bw_laid_arcs laid;
     bw_forces forces;
+    bw_ticks timed_age,
+        next_timer; ///< The last that was looked up. Neighbours are mostly of an age.
 } free_pass;
 
 /// Starts the courses that fields, or a new definition, may have changed afresh.
@@ -41,6 +43,14 @@ static bw_ticks own_timer_ahead(const bw_rows *rows, const bw_type *type, uint32
                                         : BW_NEVER;
 }
 
+BW_INLINE bw_ticks timer_ahead(free_pass *f, bw_ticks age) {
+    if (age != f->timed_age) {
+        f->timed_age = age;
+        f->next_timer = bw_timer_ahead(f->pass->type, age);
+    }
+    return f->next_timer;
+}
+
 /// Finds a row's timers and lifetime in the slice, and returns a moment before which it has none.
 BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
     bw_block_pass *const pass = f->pass;
@@ -52,8 +62,7 @@ BW_INLINE bw_ticks find_row_due(free_pass *f, uint32_t i) {
     const bw_ticks age = bw_free_age(rows, row, start);
     const bool is_dated = bw_row_is_dated(rows, pass->type, row);
     const bw_ticks to_timer =
-        (is_dated ? own_timer_ahead(rows, pass->type, row, age) : bw_timer_ahead(pass->type, age)) -
-        age;
+        (is_dated ? own_timer_ahead(rows, pass->type, row, age) : timer_ahead(f, age)) - age;
     const bw_ticks to_expiry =
         (is_dated ? bw_row_own_lifetime(rows, row) : pass->type->lifetime) - age;
     const bw_ticks wait = bw_earlier(to_timer, to_expiry);
@@ -196,14 +205,14 @@ static double sag_of_arcs(const free_pass *f) {
         (double)bw_arc_stretch(pass->type, forces, env->slice.end - env->slice.start);
     const double seconds = bw_span_seconds(env->slice) * bw_max(forces->pace, 1.0);
     const double beat = stretch * bw_seconds_from(pass->type->beat);
-    const double short_beat = stretch * bw_seconds_from(BW_SHORT_BEAT);
+    const double field_beat = stretch * bw_seconds_from(bw_field_beat(pass->type));
     const double gain = bw_length(bw_vec_from(pass->type->def.acceleration)) +
                         fabs((double)pass->type->def.steering.thrust);
     double speed =
         forces->pace > 0.0 || forces->drag > 0.0 || pass->type->beat < BW_SHORT_BEAT
             ? (double)BW_KERNEL_FOR(env->simd, bw_arcs_top_speed)(rows, pass->block, f->on_arcs)
             : 1.25 * (double)f->laid.speed;
-    speed += gain * (beat + seconds) + forces->acceleration * (short_beat + seconds);
+    speed += gain * (beat + seconds) + forces->acceleration * (field_beat + seconds);
     double sag = 0.0;
     if (bw_block_has(rows, pass->block, BW_EASING)) {
         speed *= 2.0; // One that slows to a halt starts twice as fast as along its chord.
@@ -211,7 +220,7 @@ static double sag_of_arcs(const free_pass *f) {
         sag = stray(easing, speed, stretch * bw_seconds_from(BW_EASING_BEAT), seconds);
     }
     sag += stray(bw_type_most_acceleration(pass->type, speed), speed, beat, seconds) +
-           stray(forces->acceleration + forces->drag * speed, speed, short_beat, seconds);
+           stray(forces->acceleration + forces->drag * speed, speed, field_beat, seconds);
     return sag + (forces->pace > 0.0 ? speed * seconds : 0.0) + 1e-5 * speed * (beat + seconds);
 }
 
@@ -256,6 +265,8 @@ void bw_move_free(bw_block_pass *pass) {
     const bw_block *const block = &rows->blocks[pass->block];
     free_pass f;
     f.pass = pass;
+    f.timed_age = -1;
+    f.next_timer = BW_NEVER;
     bw_forces_find(&f.forces, &pass->bullets->fields, bw_list_type_id(rows, block->list));
     if (pass->bullets->fields.have_changed && env->slice.start == env->step.start &&
         !pass->is_late) {

@@ -83,6 +83,17 @@ static void add_well(everything *scene, bw_world *world) {
     scene->well = bw_field_create(world, &def);
 }
 
+/// It is still and has no pull, so the arcs deep inside it are long.
+static void add_marsh(bw_world *world) {
+    bw_field_def def = bw_field_def_default();
+    def.shape = bw_shape_sphere(5);
+    def.transform = bw_transform_at(-6, 6, 0);
+    def.acceleration.x = 3;
+    def.drag = 0.3f;
+    def.time_scale = 0.75f;
+    bw_field_create(world, &def);
+}
+
 static void add_gate(everything *scene, bw_world *world) {
     const bw_bullet_type_id types[] = {scene->types[CURL], scene->types[DART]};
     bw_effects effects = bw_effects_default();
@@ -100,6 +111,7 @@ bool everything_begin(everything *scene, bw_world *world) {
     everything_define(scene, world);
     add_walls(scene, world);
     add_well(scene, world);
+    add_marsh(world);
     add_gate(scene, world);
     bw_target_def def = target_of(bw_shape_sphere(0.4f), SHIPS, bw_transform_at(-8, -7, 0));
     def.graze_radius = 2;

@@ -111,14 +111,14 @@ bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_seq
     for (size_t i = 0; i < 2; i++) {
         party *const p = &parties[i];
         p->id = bullets->rows.records[rows[i]].id;
-        p->cause = (bw_cause){moment,
-                              {bw_bullet_position(bullets, rows[i], moment),
-                               bw_bullet_velocity(bullets, rows[i], moment)},
-                              &p->contact};
-        p->hitbox = bw_sweep_still(&(bw_sweep){.from = bw_vec_from(p->cause.motion.position),
-                                               .to = bw_vec_from(p->cause.motion.position)},
-                                   0.0, 0.0);
-        (void)bw_hitbox_at(bullets, rows[i], moment, &p->hitbox);
+        p->cause.moment = moment;
+        p->cause.motion.position = bw_bullet_position(bullets, rows[i], moment);
+        p->cause.motion.velocity = bw_bullet_velocity(bullets, rows[i], moment);
+        p->cause.contact = &p->contact;
+        if (!bw_hitbox_at(bullets, rows[i], moment, &p->hitbox)) {
+            const bw_vec center = bw_vec_from(p->cause.motion.position);
+            p->hitbox = (bw_sweep){.from = center, .to = center};
+        }
         p->hits = bw_shot_due(bullets, rows[i], rows[1 - i]) <= moment;
         p->pierces = false;
         p->brood.count = 0;

@@ -105,14 +105,15 @@ typedef struct hunt {
 static void mark_shooter(void *context, uint32_t row, uint32_t victim) {
     const hunt *const h = context;
     bw_rows *const rows = &h->bullets->rows;
+    // Most of those that come so near do meet.
+    bw_row_prefetch(rows, row);
+    bw_row_prefetch(rows, victim);
+    bw_prefetch(&rows->cold[victim]);
+    bw_prefetch(&rows->cold[victim].damage);
     if (!bw_row_is(rows, row, BW_TOUCHING) &&
         bw_shot_due(h->bullets, row, victim) <= h->bullets->env->slice.end) {
         bw_bit_set(rows->masks[BW_TOUCHING], row);
         h->report->has_touching = true;
-        bw_row_prefetch(rows, row);
-        bw_row_prefetch(rows, victim);
-        bw_prefetch(&rows->cold[victim]);
-        bw_prefetch(&rows->cold[victim].seed);
     }
 }
 

@@ -39,6 +39,31 @@ static void a_fast_bullet_feels_a_thin_turned_field_in_the_hosts_axes(void **sta
     assert_flock(f, 125, (125 - 33) / 500.0, 500, 1, 1e-2);
 }
 
+/// The ball lies on the parabola, and more than a metre off the chord of the first 1/15 s.
+static void a_gale_bends_a_path_onto_a_small_target(void **state) {
+    bw_field_def gale = bw_field_def_default();
+    gale.acceleration.y = 2000;
+    add_field(*state, &gale);
+    add_ball(*state, SHIPS, 0.05, 10, 1000.0 / 900);
+    const flock *const f = launch_plain(*state, 300);
+    const event_log *const log = fly(*state, 0.25);
+    assert_int_equal(log->hit_count, f->count);
+    assert_near(log->hits[0].time, 1.0 / 30 - (0.05 + plain_def().radius) / 307, 1e-4);
+}
+
+static void slow_time_is_drawn_where_it_is(void **state) {
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = 0.25f;
+    slow.acceleration.y = 64;
+    add_field(*state, &slow);
+    launch_plain(*state, 8);
+    fly(*state, 0.75);
+    float matrix[16];
+    bw_world_write_instances(*state, NULL, matrix, 1);
+    assert_near(matrix[12], 8 * 0.1875, 1e-4);
+    assert_near(matrix[13], 32 * 0.1875 * 0.1875, 1e-4);
+}
+
 static void forces_leave_a_leaf_on_its_path(void **state) {
     bw_field_def wind = bw_field_def_default();
     wind.acceleration.y = 2;
@@ -386,6 +411,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_acts_only_inside_its_box),
         FLOCK_TEST(a_fast_bullet_feels_a_thin_turned_field_in_the_hosts_axes),
+        FLOCK_TEST(a_gale_bends_a_path_onto_a_small_target),
+        FLOCK_TEST(slow_time_is_drawn_where_it_is),
         FLOCK_TEST(forces_leave_a_leaf_on_its_path),
         FLOCK_TEST(a_well_holds_a_bullet_in_a_circle),
         FLOCK_TEST(drags_add_up_with_the_bullets_own),
