@@ -181,6 +181,22 @@ BW_INLINE void fetch_output(const unsigned char *out, size_t stride) {
     }
 }
 
+/// As put_lanes, past the cache, for packed instances that are whole vectors.
+BW_INLINE unsigned char *stream_lanes(unsigned char *out, const instances *from, uint32_t lanes,
+                                      uint32_t layout) {
+    for (size_t lane = 0; lane < BW_LANES; lane++) {
+        if ((lanes >> lane & 1u) != 0) {
+            wide_stream((void *)out, from->low[lane]);
+            out += sizeof(wide);
+            if (layout == BW_LAYOUT_4X4) {
+                wide_stream((void *)out, from->high[lane]);
+                out += sizeof(wide);
+            }
+        }
+    }
+    return out;
+}
+
 /// Writes some lanes one after another, and returns where the next instance goes. Each lane is
 /// named by a constant, so that all stay in registers.
 BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const instances *from,
@@ -189,16 +205,13 @@ BW_INLINE unsigned char *put_lanes(unsigned char *out, size_t stride, const inst
         fetch_output(out, stride);
     }
     if (streams && (layout == BW_LAYOUT_4X4 || layout == BW_LAYOUT_2X4 || layout == SPRITE)) {
-        for (size_t lane = 0; lane < BW_LANES; lane++) {
-            if ((lanes >> lane & 1u) != 0) {
-                wide_stream((void *)out, from->low[lane]);
-                if (layout == BW_LAYOUT_4X4) {
-                    wide_stream((void *)(out + sizeof(wide)), from->high[lane]);
-                }
-                out += stride;
-            }
+        // The first case is the second, with tests that the compiler can leave out.
+        if (lanes == 0xFFu && (uintptr_t)out % sizeof(wide) == 0) {
+            return stream_lanes(out, from, 0xFFu, layout);
         }
-    } else if (lanes == 0xFFu) {
+        return stream_lanes(out, from, lanes, layout);
+    }
+    if (lanes == 0xFFu) {
         for (size_t lane = 0; lane < BW_LANES; lane++, out += stride) {
             put_layout(out, from, lane, layout);
         }

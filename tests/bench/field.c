@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELLS = 256 };
+/// The cube has this many cells along an axis, less a border. Each is wider than any sphere's
+/// reach.
+enum { CELLS = 64 };
 
 static movers scatter(rng *random, uint32_t count) {
     movers points = {.count = count};
@@ -20,27 +22,29 @@ static movers scatter(rng *random, uint32_t count) {
     return points;
 }
 
-/// The slab of the cube, on any axis, that holds `coordinate`.
-static size_t cell_of(float coordinate) {
-    return (size_t)((double)coordinate * 100.0 / FIELD_EXTENT + 0.5 * CELLS);
+/// The spheres of a field, by the cell of their centres. Each link is an index plus 1, or 0.
+typedef struct sphere_grid {
+    const movers *spheres;
+    double scale;
+    uint32_t *first, *next;
+} sphere_grid;
+
+static int cell_of(const sphere_grid *grid, bw_vec3 point) {
+    const int x = (int)((double)point.x * grid->scale + 0.5 * CELLS);
+    const int y = (int)((double)point.y * grid->scale + 0.5 * CELLS);
+    const int z = (int)((double)point.z * grid->scale + 0.5 * CELLS);
+    return (z * CELLS + y) * CELLS + x;
 }
 
-/// Marks the cells that come within `reach` of a sphere's centre on every axis.
-static void mark_cells(bool (*near)[CELLS][CELLS], bw_vec3 centre, float reach) {
-    for (size_t x = cell_of(centre.x - reach); x <= cell_of(centre.x + reach); x++) {
-        for (size_t y = cell_of(centre.y - reach); y <= cell_of(centre.y + reach); y++) {
-            for (size_t z = cell_of(centre.z - reach); z <= cell_of(centre.z + reach); z++) {
-                near[x][y][z] = true;
+static bool is_within(const sphere_grid *grid, bw_vec3 point, float reach) {
+    const int own = cell_of(grid, point);
+    for (int k = 0; k < 27; k++) {
+        const int cell = own + ((k / 9 - 1) * CELLS + k / 3 % 3 - 1) * CELLS + k % 3 - 1;
+        for (uint32_t link = grid->first[cell]; link != 0; link = grid->next[link - 1]) {
+            const bw_vec3 offset = difference(point, grid->spheres->positions[link - 1]);
+            if (sweep_sphere(offset, (bw_vec3){0, 0, 0}, reach) <= 1) {
+                return true;
             }
-        }
-    }
-}
-
-static bool is_within(const movers *spheres, bw_vec3 point, float reach) {
-    for (uint32_t i = 0; i < spheres->count; i++) {
-        const bw_vec3 offset = difference(point, spheres->positions[i]);
-        if (sweep_sphere(offset, (bw_vec3){0, 0, 0}, reach) <= 1) {
-            return true;
         }
     }
     return false;
@@ -49,18 +53,22 @@ static bool is_within(const movers *spheres, bw_vec3 point, float reach) {
 /// Draws again the bullets that start inside a sphere, which the other libraries would not report.
 static void clear_spheres(field *scene, rng *random) {
     const float reach = scene->sphere_radius + BULLET_RADIUS + 0.01f;
-    bool(*near)[CELLS][CELLS] = bench_allocate(CELLS, sizeof *near);
+    const sphere_grid grid = {&scene->spheres, (0.5 * CELLS - 2) / FIELD_EXTENT,
+                              bench_allocate((size_t)CELLS * CELLS * CELLS, sizeof(uint32_t)),
+                              bench_allocate(scene->spheres.count, sizeof(uint32_t))};
     for (uint32_t i = 0; i < scene->spheres.count; i++) {
-        mark_cells(near, scene->spheres.positions[i], reach);
+        const int cell = cell_of(&grid, scene->spheres.positions[i]);
+        grid.next[i] = grid.first[cell];
+        grid.first[cell] = i + 1;
     }
     for (uint32_t i = 0; i < scene->bullets.count; i++) {
         bw_vec3 *point = &scene->bullets.positions[i];
-        while (near[cell_of(point->x)][cell_of(point->y)][cell_of(point->z)] &&
-               is_within(&scene->spheres, *point, reach)) {
+        while (is_within(&grid, *point, reach)) {
             *point = random_point(random, FIELD_EXTENT);
         }
     }
-    free(near);
+    free(grid.first);
+    free(grid.next);
 }
 
 static field make_field(uint32_t bullets, uint32_t spheres, float radius, bool spheres_move) {
