@@ -167,9 +167,13 @@ static void sweep_stretch(bw_gpu *gpu, const bw_gpu_course *course,
     const bw_targets *const targets = &bw_history_at(&gpu->history, question->step)->targets;
     const probing on = {course, targets, &question->sweep, question->stretch.start, true};
     bool host_is_near = false;
-    const bw_contact contact = bw_probe_next(
-        targets, &(bw_probe){question->sweep, course->type->def.stopped_by, earliest_hit, &on},
+    const uint32_t stopped_by = course->type->def.stopped_by;
+    bw_contact contact = bw_probe_next(
+        targets, &(bw_probe){question->sweep, stopped_by, earliest_hit, &on},
         bw_host_casts(&gpu->world->host, &gpu->world->targets) ? &host_is_near : NULL);
+    if (contact.piece != BW_NONE && (bw_piece_groups(targets, contact.piece) & stopped_by) != 0) {
+        bw_contact_weld(targets, &question->sweep, stopped_by, &contact);
+    }
     offer(gpu, question, &contact, BW_NONE);
     sense(gpu, &on, *question);
     if (host_is_near) {

@@ -372,15 +372,25 @@ BW_TABLE(bw_gpu_zone) {
     uint32_t size; ///< In quads, with its types.
 };
 
-/// One step that is remembered. bw_bvh.first follows it. The rest are addresses.
+/// A box of the hierarchy over one step's targets. All the boxes that it holds follow it.
+BW_TABLE(bw_gpu_box) {
+    bw_vec3 low;
+    uint32_t groups; ///< Of all that is in it.
+    bw_vec3 high;
+    uint32_t link; ///< BW_BOX_LEAF plus its target; or the address past all that it holds.
+};
+
+#define BW_BOX_LEAF 0x80000000u
+
+/// One step that is remembered.
 BW_TABLE(bw_gpu_span) {
     bw_ticks start, end;
-    uint32_t pieces;
-    uint32_t order, nodes, groups; ///< Of the hierarchy over its targets, as in bw_targets.
-    uint32_t levels, level_count, target_count;
-    uint32_t substep_phase; ///< The ticks from the start of a substep to `start`.
+    uint32_t pieces, boxes, boxes_end; ///< Addresses, as are `fields` and `fields_end`.
+    uint32_t target_count;
     uint32_t fields, fields_end, field_flags;
-    uint32_t kept_fields; ///< The bits that stand for the same fields as in the step before.
+    uint32_t kept_fields;   ///< The bits that stand for the same fields as in the step before.
+    uint32_t substep_phase; ///< The ticks from the start of a substep to `start`.
+    uint32_t unused, also_unused, still_unused;
 };
 
 /// As bw_oversized.

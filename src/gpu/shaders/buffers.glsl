@@ -20,14 +20,6 @@ BUFFER(BW_BINDING_BANK) buffer Words { uint bank_words[]; };
 // About how often this thread has been round a loop; see bw_gpu_constants.most_effort.
 uint effort = 0u;
 
-uint table_word(uint word) {
-    return tables[word / 4u][word % 4u];
-}
-
-float table_float(uint word) {
-    return uintBitsToFloat(table_word(word));
-}
-
 bw_gpu_type type_of(uint tag) {
     return load_type(constants.types + (tag & BW_TAG_TYPE) * TYPE_QUADS);
 }
@@ -87,12 +79,6 @@ uint group_index() {
 // This thread's place in a list.
 uint item_index() {
     return group_index() * BW_GROUP_SIZE + gl_LocalInvocationID.x;
-}
-
-// This thread's slot in one of the launch's pages.
-uint slot_in(uint page) {
-    return table_word(4u * constants.pages + LAUNCH.first + page) * BW_PAGE_SLOTS - FIRST_SLOT +
-           gl_LocalInvocationID.x;
 }
 
 bool is_fading(uint tag) {

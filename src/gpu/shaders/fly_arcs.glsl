@@ -16,7 +16,7 @@ Chooser chooser_of(uint slot, bw_gpu_type type) {
 }
 
 void main() {
-    screened_page = LAUNCH.first + group_index();
+    sample_from(group_index());
     Bullet bullet = glance_in(group_index(), LAUNCH.count);
     bw_gpu_status status = read_status(bullet.slot);
     bullet.arc = read_arc(bullet.slot);

@@ -10,7 +10,7 @@ bool is_in_step(bw_ticks moment) {
 }
 
 void main() {
-    screened_page = LAUNCH.first + group_index();
+    sample_from(group_index());
     Bullet bullet = glance_in(group_index(), LAUNCH.count);
     if (!has(bullet.tag, BW_TAG_ALIVE) || !is_in_tree(bullet)) {
         return;

@@ -1,6 +1,6 @@
 // Works out the formulas of `t` in a layer, as src/base/expressions/terms.c does. Each number is a
 // vec2 of its value and its rate.
-#include "buffers.glsl"
+#include "words.glsl"
 
 vec2 quotient(vec2 a, vec2 b) {
     return b.x != 0.0 ? vec2(a.x, a.y - a.x * b.y / b.x) / b.x : vec2(0);

@@ -1,6 +1,6 @@
 // What a contact does to a bullet: it pierces, bounces, rolls, sticks or dies, as in
 // src/step/impact.c.
-#include "probe.glsl"
+#include "seams.glsl"
 
 // A bullet that is pushed from deep inside one shape into another so often has no way out.
 #define MOST_WEDGED 3u
@@ -16,11 +16,6 @@ struct Impact {
 
 vec3 reflect_inward(vec3 velocity, vec3 normal) {
     return velocity - 2.0 * min(dot(velocity, normal), 0.0) * normal;
-}
-
-bool is_flat(vec3 axis, vec3 velocity, vec3 normal) {
-    return abs(dot(here.position, axis)) <= 4.0 * skin_at(here.position) &&
-           abs(dot(velocity, axis)) <= 1e-5 * largest(velocity) && abs(dot(normal, axis)) <= 1e-5;
 }
 
 // As bw_bounce_velocity.
@@ -197,7 +192,10 @@ bool strike(Impact impact) {
                     : outcome == BW_OUTCOME_STUCK   ? impact.surface_velocity
                     : outcome == BW_OUTCOME_PIERCED ? here.velocity * type.pierce_keep
                                                     : here.velocity;
-    vec3 position = here.position;
+    // One that starts inside sticks as deep under its way out as it is.
+    vec3 position = outcome == BW_OUTCOME_STUCK && impact.surface.gap < 0.0
+                        ? impact.surface.point + normal * impact.surface.gap + impact.offset
+                        : here.position;
     vec3 clear = clear_of_surface(impact, velocity);
     // One that lies on the ground rolls from that very spot, so that at rest it keeps its bits.
     bool lies = is_silent && !is(BW_IS_ROLLING) &&
@@ -258,8 +256,7 @@ void ride() {
 
 // Wraps or reflects a bullet at a side of the bounds, as bw_flight_edge does.
 void cross_edge(Sweep sweep, bw_ticks moment) {
-    vec3 outward =
-        vec3(equal(uvec3(next.index / 2u), uvec3(0, 1, 2))) * (next.index % 2u == 0u ? -1.0 : 1.0);
+    vec3 outward = outward_of(next.index);
     bool wraps = has(type.wrap, 1u << next.index);
     vec3 position = clamp(here.position, constants.bounds_min, constants.bounds_max);
     float speed = dot(here.velocity, outward);

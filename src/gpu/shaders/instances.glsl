@@ -6,9 +6,10 @@ BUFFER(BW_BINDING_EXCHANGE) buffer Commands { uint command_words[]; };
 BUFFER(BW_BINDING_STATE) writeonly buffer Instances { uint instance_words[]; };
 BUFFER(BW_BINDING_STATE) writeonly buffer Vectors { vec4 instance_vectors[]; };
 
-// A group counts its own bullets first, so that it adds to each command only once. These become
-// the places of its first instances. The last stays 0, for commands that do not fit here.
-shared uint counts[BW_PAGE_SLOTS + 1u];
+// A group counts a page's bullets first, so that it adds to each command only once.
+shared uint counts[BW_PAGE_SLOTS];
+// The places of the page's first instances. The last stays 0, for commands that do not fit here.
+shared uint firsts[BW_PAGE_SLOTS + 1u];
 // For each thread, which of those its place counts from, or BW_NONE; and that place.
 shared uvec2 places[BW_PAGE_SLOTS];
 // The instances change hands here, so that neighbouring threads write neighbouring bytes. The two
@@ -21,26 +22,32 @@ uint take_room(uint command, uint count) {
     return command_words[5u * command + 4u] + atomicAdd(command_words[5u * command + 1u], count);
 }
 
-// Fills `counts` and `places`, and shows all threads what they have shared. Every one must call it.
-void claim(uint command) {
+// Counts a bullet, and returns its item of `places`.
+uvec2 count_in(uint command) {
+    return command < BW_PAGE_SLOTS ? uvec2(command, atomicAdd(counts[command], 1u))
+           : command != BW_NONE    ? uvec2(BW_PAGE_SLOTS, take_room(command, 1u))
+                                   : uvec2(BW_NONE);
+}
+
+// Takes room for a page's instances, and shows them to all threads. Every one must call it.
+void share(uint command, mat4 floats) {
     uint thread = gl_LocalInvocationID.x;
-    counts[thread] = 0u;
-    if (thread == 0u) {
-        counts[BW_PAGE_SLOTS] = 0u;
+    uvec2 place = count_in(command);
+    barrier(); // By now each thread has also written its share of the page before.
+    uint count = counts[thread];
+    places[thread] = place;
+    for (uint i = 0u; i < 4u; i++) {
+        vectors[i * ROW + thread] = floats[i];
     }
-    barrier();
-    places[thread] = command < BW_PAGE_SLOTS ? uvec2(command, atomicAdd(counts[command], 1u))
-                     : command != BW_NONE    ? uvec2(BW_PAGE_SLOTS, take_room(command, 1u))
-                                             : uvec2(BW_NONE);
-    barrier();
-    if (counts[thread] > 0u) {
-        counts[thread] = take_room(thread, counts[thread]);
+    if (count > 0u) {
+        counts[thread] = 0u;
+        firsts[thread] = take_room(thread, count);
     }
     barrier();
 }
 
 uint instance_of(uvec2 place) {
-    return counts[place.x] + place.y;
+    return firsts[place.x] + place.y;
 }
 
 void put_word(uint instance, uint offset, uint word) {
@@ -96,20 +103,18 @@ void draw(Bullet bullet) {
     uint step = constants.step;
     bw_ticks moment = constants.moment;
     uint command = BW_NONE;
+    mat4 floats = mat4(0);
     if (has(bullet.tag, BW_TAG_ALIVE) ? !is_doomed(bullet.tag) : is_fading(bullet.tag)) {
         read_rest(bullet);
         hold_back(bullet, step, moment);
         bw_gpu_type type = type_of(bullet.tag);
         Look look = look_of(bullet, type, place_drawn(bullet, type, step, moment));
-        mat4 floats = arrange(look);
-        for (uint i = 0u; i < 4u; i++) {
-            vectors[i * ROW + thread] = floats[i];
-        }
+        floats = arrange(look);
         if (is_active(bullet, constants.end) && is_in_view(look)) {
             command = table_word(4u * constants.command_places + (bullet.tag & BW_TAG_TYPE));
         }
     }
-    claim(command);
+    share(command, floats);
 
     uint format = constants.format;
     uint count = format == BW_LAYOUT_4X4   ? 16u
@@ -136,10 +141,14 @@ void draw(Bullet bullet) {
 void main() {
     uvec2 pages = pages_of_group(WITH_TREES ? 1u : BW_PAGE_RUN);
     Bullet coming = glance_in(pages.x, pages.y);
+    counts[gl_LocalInvocationID.x] = 0u;
+    if (gl_LocalInvocationID.x == 0u) {
+        firsts[BW_PAGE_SLOTS] = 0u;
+    }
+    barrier();
     for (uint page = pages.x; page < pages.y; page++) {
         Bullet bullet = coming;
         coming = glance_in(page + 1u, pages.y);
         draw(bullet);
-        barrier();
     }
 }

@@ -112,8 +112,12 @@ bool offer_contact(Touch touch, uint kind, uint index, float last) {
                         !(is(BW_IS_ARRIVING) && index > record.last_piece);
     // One that is squeezed between walls would never be done waiting.
     bool is_squeezed = kind == EVENT_STOP && touch.fraction == 0.0 && is_waiting();
+    // Of the shapes that it starts in, the deepest stops it.
+    bool goes_by_depth = kind == EVENT_STOP && next.kind == EVENT_STOP && touch.fraction == 0.0 &&
+                         next.touch.fraction == 0.0 && touch.surface.gap != next.touch.surface.gap;
     if (is_new && !is_squeezed && !is_forgotten && touch.fraction <= last &&
-        is_sooner(touch.fraction, kind, index)) {
+        (goes_by_depth ? touch.surface.gap < next.touch.surface.gap
+                       : is_sooner(touch.fraction, kind, index))) {
         next = Event(kind, index, touch, false);
     }
     return is_forgotten;
@@ -174,26 +178,26 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
 void probe_targets(Sweep own, float last) {
     bool has_forgotten = false;
     uint waiting = type.on_near & ~record.spent;
-    for (bool goes_on = true; goes_on; waiting &= waiting - 1u) {
-        goes_on = waiting != 0u;
+    for (bool senses = true; senses; waiting &= waiting - 1u) {
+        senses = waiting != 0u;
         uint sensed = uint(findLSB(waiting));
         Sweep sweep = own;
         Side side = own_side();
         uint groups = is(BW_IS_STUCK) ? 0u : type.groups;
-        if (goes_on) {
+        if (senses) {
             bw_gpu_change change = load_change(type.changes + sensed * CHANGE_QUADS);
             sweep.radius = change.within;
             sweep.half_length = 0.0;
             groups = change.near_groups;
         }
-        bool meets_shooter = goes_on && has(type.traits, BW_TYPE_RETURNS);
-        for (Walk walk = begin_walk(span); !walk.has_ended;) {
+        bool meets_shooter = senses && has(type.traits, BW_TYPE_RETURNS);
+        for (Walk walk = begin_walk(span); goes_on(walk);) {
             // Only what lies between its latest contact and the soonest event so far can matter.
             Ray ray = ray_along(point_at(sweep, max(record.last_fraction, 0.0)),
                                 point_at(sweep, min(next.touch.fraction, 1.0)),
                                 sweep.radius + sweep.half_length);
             ray.reach += 4.0 * (skin_at(sweep.from) + skin_at(sweep.to));
-            uint index = next_target(span, walk, ray, groups);
+            uint index = next_target(walk, ray, groups);
             if (index == BW_NONE) {
                 break;
             }

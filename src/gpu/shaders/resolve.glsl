@@ -55,8 +55,8 @@ bool is_heading_for_remote() {
     Ray ray = ray_along(here.position, here.position + ahead,
                         type.sense * here.scale + STRAY * length(ahead));
     bool is_near = false;
-    for (Walk walk = begin_walk(span); !walk.has_ended && !is_near;) {
-        uint index = next_target(span, walk, ray, type.sensed & constants.remote_groups);
+    for (Walk walk = begin_walk(span); goes_on(walk) && !is_near;) {
+        uint index = next_target(walk, ray, type.sensed & constants.remote_groups);
         if (index != BW_NONE) {
             bw_gpu_piece target = piece_of(span, index);
             is_near = has(target.flags, BW_PIECE_REMOTE) && is_foe(target, own_side());
@@ -177,6 +177,9 @@ bool meet(Sweep sweep) {
         if (next.is_answer) {
             here.position =
                 touch.surface.point + touch.surface.normal * touch.surface.gap + touch.offset;
+        }
+        if (next.kind == EVENT_STOP) {
+            join_shapes(touch, sweep, moment);
         }
         return strike(Impact(moment, touch.surface, touch.offset,
                              touch.travel / seconds_between(span.start, span.end),

@@ -8,7 +8,15 @@
 
 layout(local_size_x = BW_PAGE_SLOTS) in;
 
-uint screened_page; // Among those of all banks.
+// The sample of bullets' reaches that this thread gives, or BW_NONE.
+uint sampled;
+
+// Some of the pages each give one.
+void sample_from(uint page) {
+    uint place = LAUNCH.first + page;
+    bool gives = (place & (constants.sample_stride - 1u)) == 0u;
+    sampled = gives ? place >> findLSB(constants.sample_stride) : BW_NONE;
+}
 
 // All that a bullet's centre covers in the step: a chord, and so much more on each axis.
 struct Reach {
@@ -40,27 +48,33 @@ bool is_near_oversized(vec3 from, vec3 to, float radius, uint groups) {
     return is_near;
 }
 
-bool is_near_target(Reach reach, uint groups) {
-    vec3 to = reach.to;
-    float radius = reach.radius + 4.0 * skin_at(to);
+// The way that a bullet's surroundings are searched along: further, if they may be remote.
+Reach searched(Reach reach, uint groups) {
+    reach.radius += 4.0 * skin_at(reach.to);
     if (has(groups, constants.remote_groups)) {
-        vec3 ahead = (to - reach.from) * constants.lookahead;
-        to += ahead;
-        radius += STRAY * length(ahead);
+        vec3 ahead = (reach.to - reach.from) * constants.lookahead;
+        reach.to += ahead;
+        reach.radius += STRAY * length(ahead);
     }
-    float size = radius + 0.5 * largest(to - reach.from);
-    if ((screened_page & (constants.sample_stride - 1u)) == 0u) {
-        state.tally.reaches[screened_page >> findLSB(constants.sample_stride)] = size;
+    return reach;
+}
+
+bool may_be_near_target(Reach way, uint groups) {
+    float size = way.radius + 0.5 * largest(way.to - way.from);
+    if (sampled != BW_NONE) {
+        state.tally.reaches[sampled] = size;
     }
-    if (!(has(groups, constants.grid_groups) &&
-          (size > constants.reach || is_in_marked_cell(0.5 * (reach.from + to)))) &&
-        !is_near_oversized(reach.from, to, radius, groups)) {
-        return false;
-    }
+    return (has(groups, constants.grid_groups) &&
+            (size > constants.reach || is_in_marked_cell(0.5 * (way.from + way.to)))) ||
+           is_near_oversized(way.from, way.to, way.radius, groups);
+}
+
+bool is_near_target(Reach reach, uint groups) {
+    Reach way = searched(reach, groups);
     // The boxes spare most of these a read of their records, which lie far apart.
-    bw_gpu_span span = span_of(constants.step);
-    Walk walk = begin_walk(span);
-    return next_target(span, walk, ray_along(reach.from, to, radius), groups) != BW_NONE;
+    Walk walk = begin_walk(span_of(constants.step));
+    return may_be_near_target(way, groups) &&
+           next_target(walk, ray_along(way.from, way.to, way.radius), groups) != BW_NONE;
 }
 
 // Whether a bullet may be in a field that has a change, or in the region of a new order.
@@ -99,15 +113,18 @@ bool has_new_step() {
     return constants.finished_step != constants.step;
 }
 
+bool has_zones() {
+    return has(constants.field_flags, BW_FIELDS_CHANGE) ||
+           constants.orders != constants.finished_orders;
+}
+
 // `sweeps` is false for a bullet that is inactive, or if no time passes.
 bool meets_anything(uint tag, bw_gpu_type type, Place from, Place to, vec3 margin, bool sweeps) {
     float scale = max(from.scale, to.scale);
     Reach reach = Reach(from.position, to.position, margin,
                         type.sense * max(scale, type.on_near != 0u ? 1.0 : 0.0) + margin.x +
                             margin.y + margin.z);
-    bool has_zones = has(constants.field_flags, BW_FIELDS_CHANGE) ||
-                     constants.orders != constants.finished_orders;
-    return (has_zones && is_near_zone(reach, type)) ||
+    return (has_zones() && is_near_zone(reach, type)) ||
            (sweeps && (may_leave(tag, type, reach) || is_near_target(reach, type.sensed)));
 }
 

@@ -1,14 +1,10 @@
-// Walks the hierarchy of one step's targets, which is laid out as a bw_bvh.
+// Walks the hierarchy of one step's targets.
 #include "buffers.glsl"
 
+// The addresses of the next box, and past the last. A remote target's box is grown by where it may
+// get to before an answer could arrive.
 struct Walk {
-    uint level, lane; // The next box. Lanes are counted across a level.
-    bool has_ended;
-};
-
-struct Box {
-    vec3 low, high;
-    uint groups; // Of all that is in it.
+    uint next, end;
 };
 
 // A segment with a radius.
@@ -23,41 +19,19 @@ struct Side {
 };
 
 Walk begin_walk(bw_gpu_span span) {
-    return Walk(span.level_count - 1u, 0u, false);
+    return Walk(span.boxes, span.boxes_end);
 }
 
-vec3 node_corner(uint word) {
-    return vec3(table_float(word), table_float(word + 8u), table_float(word + 16u));
+bool goes_on(Walk walk) {
+    return walk.next < walk.end;
 }
 
-// A remote target's box is grown by where it may get to before an answer could arrive.
-Box box_at(bw_gpu_span span, Walk walk) {
-    uint node = table_word(4u * span.levels + walk.level) + walk.lane / 8u;
-    uint word = 4u * span.nodes + 48u * node + walk.lane % 8u;
-    Box box = Box(node_corner(word), node_corner(word + 24u),
-                  table_word(4u * span.groups + 8u * node + walk.lane % 8u));
-    box.groups = box.low.x <= box.high.x ? box.groups : 0u;
-    return box;
-}
-
-// Goes into the walk's box if it `is_near`, or else past it. Returns its target, or BW_NONE.
-uint walk_on(bw_gpu_span span, inout Walk walk, bool is_near) {
-    uint target = BW_NONE;
+// Goes into the walk's next box if that `is_near`, or else past it. Returns its target, or BW_NONE.
+uint walk_on(inout Walk walk, bw_gpu_box box, bool is_near) {
+    bool is_leaf = box.link >= BW_BOX_LEAF;
     effort++;
-    if (is_near && walk.level > 0u) {
-        walk.level--;
-        walk.lane *= 8u;
-    } else {
-        if (is_near) {
-            target = tables[span.order + walk.lane].w; // The index of a bw_bvh_item.
-        }
-        // Each trailing zero digit of the next lane is a node that is finished.
-        uint finished = uint(findLSB(walk.lane + 1u)) / 3u;
-        walk.lane = (walk.lane + 1u) >> (3u * finished);
-        walk.level += finished;
-        walk.has_ended = walk.level >= span.level_count;
-    }
-    return target;
+    walk.next = is_near || is_leaf ? walk.next + BOX_QUADS : box.link;
+    return is_near && is_leaf ? box.link - BW_BOX_LEAF : BW_NONE;
 }
 
 Ray ray_along(vec3 from, vec3 to, float radius) {
@@ -76,11 +50,11 @@ bool crosses(Ray ray, vec3 low, vec3 high) {
 }
 
 // The next target in some groups whose box a ray crosses, or BW_NONE once there is none.
-uint next_target(bw_gpu_span span, inout Walk walk, Ray ray, uint groups) {
+uint next_target(inout Walk walk, Ray ray, uint groups) {
     uint target = BW_NONE;
-    while (!walk.has_ended && target == BW_NONE) {
-        Box box = box_at(span, walk);
-        target = walk_on(span, walk, has(box.groups, groups) && crosses(ray, box.low, box.high));
+    while (goes_on(walk) && target == BW_NONE) {
+        bw_gpu_box box = load_box(walk.next);
+        target = walk_on(walk, box, has(box.groups, groups) && crosses(ray, box.low, box.high));
     }
     return target;
 }

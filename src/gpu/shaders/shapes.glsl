@@ -13,6 +13,11 @@ struct Surface {
     float gap; // From the point that was asked about; negative inside.
 };
 
+// The normal of a side of a box: -X, +X, -Y and so on.
+vec3 outward_of(uint side) {
+    return vec3(equal(uvec3(side / 2u), uvec3(0, 1, 2))) * (side % 2u == 0u ? -1.0 : 1.0);
+}
+
 Surface surface_about(vec3 core, float radius, vec3 point, vec3 fallback) {
     vec3 normal = unit_or(point - core, fallback);
     return Surface(core + normal * radius, normal, distance(point, core) - radius);

@@ -35,10 +35,10 @@ Choice nearest_target(bw_gpu_span span, Chooser chooser, uint groups, float rang
                       float when, bw_ticks moment, bool is_timed) {
     Choice best = Choice(BW_NONE, point);
     float least = range * range;
-    for (Walk walk = begin_walk(span); !walk.has_ended;) {
-        Box box = box_at(span, walk);
+    for (Walk walk = begin_walk(span); goes_on(walk);) {
+        bw_gpu_box box = load_box(walk.next);
         vec3 gap = max(max(box.low - point, point - box.high) - skin_at(point), 0.0);
-        uint index = walk_on(span, walk, has(box.groups, groups) && dot(gap, gap) <= least);
+        uint index = walk_on(walk, box, has(box.groups, groups) && dot(gap, gap) <= least);
         if (index != BW_NONE) {
             bw_gpu_piece target = piece_of(span, index);
             vec3 center = center_of(target, when);

@@ -1,5 +1,5 @@
 // Which bullets a field or an order acts on.
-#include "buffers.glsl"
+#include "words.glsl"
 
 // For the zone at an address.
 bool takes(bw_gpu_zone zone, uint address, bw_gpu_type type, uint team) {

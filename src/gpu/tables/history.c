@@ -2,13 +2,13 @@
 #include "gpu/tables/history.h"
 
 #include "attacks/homing.h"
+#include "gpu/tables/boxes.h"
 
 #include <string.h>
 
 /// The share of its way by which a target is taken to stray from a straight line.
 #define STRAY 0.25
 
-_Static_assert(BW_LANES == 8 && sizeof(bw_bvh_item) == 16, "search.glsl walks the hierarchy");
 _Static_assert(BW_GPU_REACTION == BW_REACTION, "steering.glsl chooses as the core does");
 
 static uint32_t count_nodes(const bw_bvh *bvh) {
@@ -32,6 +32,8 @@ void bw_history_carve(bw_history *history, bw_arena *arena, bw_world *world, con
         }
     }
     history->pieces = bw_arena_take(arena, layout->piece_count, sizeof(bw_gpu_piece));
+    history->boxes =
+        bw_arena_take(arena, bw_most_boxes(capacities->max_targets), sizeof(bw_gpu_box));
     bw_broadphase_carve(&history->broadphase, arena, capacities->max_targets);
     history->broadphase.revision = world->targets.revision - 1;
 }
@@ -40,37 +42,28 @@ static uint32_t address_of(const bw_gpu_constants *constants) {
     return constants->history + constants->step % constants->max_lag * constants->step_size;
 }
 
-/// The latest step, with no fields yet.
+/// The latest step, with no boxes or fields yet.
 static bw_gpu_span span_for(const bw_history *history, const bw_gpu_constants *constants) {
     const uint32_t address = address_of(constants);
     const bw_gpu_span *const from = &history->addresses;
     return (bw_gpu_span){.start = constants->start,
                          .end = constants->end,
                          .pieces = address + from->pieces,
-                         .order = address + from->order,
-                         .nodes = address + from->nodes,
-                         .groups = address + from->groups,
-                         .levels = address + from->levels,
-                         .level_count =
-                             bw_history_at(history, constants->step)->targets.bvh.level_count,
+                         .boxes = address + from->boxes,
+                         .boxes_end = address + from->boxes,
                          .target_count = history->target_end,
                          .substep_phase = (uint32_t)(constants->start % BW_SUBSTEP),
                          .fields = address + from->fields,
                          .fields_end = address + from->fields};
 }
 
-static void upload_span(const bw_past *past, bw_device *device, uint32_t address) {
-    const bw_gpu_span *const span = &past->encoded;
-    const bw_targets *const targets = &past->targets;
-    const uint32_t nodes = count_nodes(&targets->bvh);
-    unsigned char head[sizeof *span + sizeof targets->bvh.first];
-    memcpy(head, span, sizeof *span);
-    memcpy(head + sizeof *span, targets->bvh.first, sizeof targets->bvh.first);
-    bw_upload_table(device, address, head, sizeof head);
-    bw_upload_table(device, span->order, targets->order,
-                    targets->bvh.item_count * sizeof(bw_bvh_item));
-    bw_upload_table(device, span->nodes, targets->nodes, nodes * sizeof(bw_bvh_node));
-    bw_upload_table(device, span->groups, targets->groups, nodes * sizeof(uint32_t[BW_LANES]));
+static void upload_span(const bw_history *history, bw_past *past, bw_device *device,
+                        uint32_t address) {
+    bw_gpu_span *const span = &past->encoded;
+    const uint32_t boxes = bw_boxes_encode(&past->targets, span->boxes, history->boxes);
+    span->boxes_end = span->boxes + boxes * BW_QUADS_OF(bw_gpu_box);
+    bw_upload_table(device, address, span, sizeof *span);
+    bw_upload_table(device, span->boxes, history->boxes, boxes * sizeof(bw_gpu_box));
     bw_upload_table(device, span->fields, past->fields,
                     (size_t)(span->fields_end - span->fields) * BW_QUAD);
 }
@@ -78,7 +71,7 @@ static void upload_span(const bw_past *past, bw_device *device, uint32_t address
 void bw_history_start(const bw_history *history, bw_device *device,
                       const bw_gpu_constants *constants) {
     history->steps[0].encoded = span_for(history, constants);
-    upload_span(&history->steps[0], device, address_of(constants));
+    upload_span(history, &history->steps[0], device, address_of(constants));
 }
 
 static bw_gpu_piece piece_of(const bw_world *world, uint32_t index) {
@@ -326,7 +319,7 @@ void bw_history_record(bw_history *history, const bw_recording *with) {
     bw_zones_encode_fields(with->zones, past->fields, &past->encoded,
                            (bw_stamp){constants->round + 1, step + history->max_lag});
     constants->field_flags = past->encoded.field_flags;
-    upload_span(past, with->device, address_of(constants));
+    upload_span(history, past, with->device, address_of(constants));
     upload_pieces(history, with->device, constants, 0, history->target_end);
     upload_pieces(history, with->device, constants, bw_part_piece(&world->targets, 0),
                   history->part_end);

@@ -24,7 +24,8 @@ typedef struct bw_history {
     uint32_t remote_until; ///< The first step from which none that is remembered has remote shapes.
     uint32_t target_end, part_end; ///< Past the highest that has ever been taken.
     bw_gpu_piece *pieces;          ///< Of the latest step.
-    bool can_break;                ///< Whether any of those can.
+    bw_gpu_box *boxes;             ///< Likewise.
+    bool can_break;                ///< Whether any of those pieces can.
 
     bw_broadphase broadphase;
     float reach; ///< Of an ordinary bullet, as last heard; or 0.

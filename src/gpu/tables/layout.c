@@ -1,6 +1,8 @@
 // Adds up the parts of each buffer.
 #include "gpu/tables/layout.h"
 
+#include "gpu/tables/boxes.h"
+
 /// The most shots in one upload.
 #define MOST_BIRTHS 131072u
 /// The most pages that are read back at once.
@@ -32,14 +34,9 @@ static uint32_t take_table(uint64_t *used, uint64_t count, uint64_t size) {
 }
 
 static uint64_t lay_out_step(bw_gpu_layout *layout, const bw_world_def *world) {
-    const bw_bvh largest = bw_bvh_layout(world->max_targets);
-    const uint32_t nodes = largest.first[largest.level_count];
     bw_gpu_span *const span = &layout->span;
     uint64_t used = sizeof *span;
-    span->levels = take_table(&used, 1, sizeof largest.first);
-    span->order = take_table(&used, world->max_targets, sizeof(bw_bvh_item));
-    span->nodes = take_table(&used, nodes, sizeof(bw_bvh_node));
-    span->groups = take_table(&used, nodes, sizeof(uint32_t[BW_LANES]));
+    span->boxes = take_table(&used, bw_most_boxes(world->max_targets), sizeof(bw_gpu_box));
     span->fields =
         take_table(&used, (uint64_t)world->max_fields * BW_ZONE_QUADS(BW_MAX_FIELD_TYPES), BW_QUAD);
     span->pieces = take_table(&used, layout->piece_count + 1, sizeof(bw_gpu_piece));

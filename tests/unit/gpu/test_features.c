@@ -305,6 +305,94 @@ static void a_piercing_bullet_hits_each_of_a_crowd_once(void **state) {
     run_trial(&tried);
 }
 
+/// Bullets that bounce, stick or die start inside a wall of tiles, two thick and three deep. In a
+/// flat game the wall stands on the plane, and otherwise it is a compound that is turned.
+static void play_inside_walls(side *playing, bool is_flat) {
+    bw_world *const world = playing->world;
+    const bw_shape tile = bw_shape_box(1, 1, is_flat ? 0.2f : 3);
+    const bw_transform pose = is_flat ? turned(v3(0, 0, 0), 0) : turned(v3(0, 0, 0.1), 0.4);
+    bw_target_def wall = bw_target_def_default();
+    wall.shape = (bw_shape){.kind = BW_SHAPE_NONE};
+    wall.transform = pose;
+    const bw_target_id whole = add_target_from(world, &wall);
+    for (int row = 0; row < 5; row++) {
+        for (int column = 0; column < 2; column++) {
+            const bw_vec3 place = v3(column - 0.5, row - 2, 0);
+            if (is_flat) {
+                add_target(world, tile, place);
+            } else {
+                add_part(world, whole, tile, place);
+            }
+        }
+    }
+    add_target(world, bw_shape_sphere(0.8f), v3(0, 2.5, 0));
+    bw_bullet_type_id types[4];
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.stopped_by = BW_GROUP_ALL;
+        def.radius = i == 1 ? 0 : 0.1f;
+        def.bounce.count = i < 2 ? BW_UNLIMITED : 0;
+        def.sticks = i == 2;
+        types[i] = add_type(world, &def);
+    }
+    rng random = {28};
+    for (uint64_t name = 1; name <= 48; name++) {
+        const double x = random_between(&random, -0.6, 0.6);
+        const double y = random_between(&random, -1.5, 2.2);
+        bw_vec3 velocity = random_vector(&random, 5);
+        velocity.z = is_flat ? 0 : velocity.z;
+        side_shoot_at(playing, types[name % COUNT_OF(types)], name, v3(x, y, 0), velocity);
+    }
+    side_play(playing, 3);
+}
+
+static void play_inside_flat_walls(side *playing) {
+    play_inside_walls(playing, true);
+}
+
+static void play_inside_turned_walls(side *playing) {
+    play_inside_walls(playing, false);
+}
+
+static void bullets_that_are_born_in_walls_leave_as_on_the_cpu(void **state) {
+    (void)state;
+    for (int is_flat = 0; is_flat <= 1; is_flat++) {
+        trial tried = trial_of(is_flat ? play_inside_flat_walls : play_inside_turned_walls, 64);
+        tried.least_hits = 48;
+        run_trial(&tried);
+    }
+}
+
+/// Rays, of which every other bounces, meet a floor of tiles at its seams from either side.
+static void play_seams(side *playing) {
+    for (int i = 0; i < 8; i++) {
+        add_target(playing->world, bw_shape_box(1, 1, 1), v3(i + 0.5, -0.5, 0));
+    }
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = BW_GROUP_ALL;
+    def.radius = 0;
+    const bw_bullet_type_id ray = add_type(playing->world, &def);
+    def.bounce.count = 5;
+    const bw_bullet_type_id ricochet = add_type(playing->world, &def);
+    rng random = {29};
+    for (uint64_t name = 1; name <= 140; name++) {
+        const double slope = random_between(&random, -3, 3);
+        side_shoot_at(playing, name % 2 == 0 ? ray : ricochet, name,
+                      v3(1 + (double)(name % 7) - 0.5 * slope, 0.5, 0), v3(20 * slope, -20, 0));
+    }
+    side_play(playing, 3);
+}
+
+static void rays_that_meet_a_seam_get_the_normal_of_the_floor(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(256, 0));
+    play_seams(gpu);
+    assert_int_equal(gpu->hits.count, 140);
+    for (size_t i = 0; i < gpu->hits.count; i++) {
+        assert_vec3(gpu->hits.items[i].normal, 0, 1, 0, 0.05);
+    }
+}
+
 static void a_bullet_that_is_born_in_walls_has_only_a_few_hits(void **state) {
     (void)state;
     side *const gpu = open_gpu(gpu_def(16, 0));
@@ -335,6 +423,8 @@ int run_feature_tests(void) {
         GPU_TEST(a_grenade_comes_to_rest_on_the_floor),
         GPU_TEST(a_synchronous_step_gives_the_kill_to_the_first_bullet),
         GPU_TEST(a_piercing_bullet_hits_each_of_a_crowd_once),
+        GPU_TEST(bullets_that_are_born_in_walls_leave_as_on_the_cpu),
+        GPU_TEST(rays_that_meet_a_seam_get_the_normal_of_the_floor),
         GPU_TEST(a_bullet_that_is_born_in_walls_has_only_a_few_hits),
     };
     return cmocka_run_group_tests_name("features", tests, NULL, NULL);
