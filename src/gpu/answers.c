@@ -29,6 +29,12 @@ static bool holds(const bw_gpu_keys *keys, const bw_targets *targets, uint32_t p
            keys->keys[3] == key;
 }
 
+/// Whether the kernels know a piece to have broken by a moment.
+static bool has_gone(const bw_gpu *gpu, uint32_t piece, bw_ticks moment) {
+    return moment >= gpu->history.wears[piece].broke_at ||
+           moment >= bw_later(gpu->history.pieces[piece].gone_at, gpu->constants.start);
+}
+
 /// Leaves out the pieces that the kernels sweep, those that have gone, and those that probe_target
 /// in probe.glsl passes.
 static double earliest_hit(const void *context, uint32_t piece) {
@@ -44,9 +50,7 @@ static double earliest_hit(const void *context, uint32_t piece) {
         return BW_MISS;
     }
     const bw_gpu *const gpu = on->course->gpu;
-    if (on->start >= gpu->constants.start &&
-        on->start >=
-            bw_earlier(gpu->history.pieces[piece].gone_at, gpu->history.pieces[target].gone_at)) {
+    if (has_gone(gpu, piece, on->start) || has_gone(gpu, target, on->start)) {
         return BW_MISS;
     }
     if (!on->is_contact || (targets->items[target].groups & def->stopped_by) != 0) {

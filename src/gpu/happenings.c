@@ -192,6 +192,16 @@ static void fire_child(bw_gpu *gpu, const bw_gpu_happening *happening, bw_patter
     bw_event_log_write(&reports->events, BW_EVENT_VOLLEY, &event, sizeof event);
 }
 
+static void note_wear(bw_gpu *gpu, const bw_gpu_happening *hit) {
+    const bw_piece *const pieces = gpu->world->targets.pieces;
+    bw_heard_wear *const wears = gpu->history.wears;
+    const uint32_t target = hit->inside.keys[0];
+    bw_wear_hear(&wears[target], hit->inside.keys[1], hit, pieces[target].health);
+    if (hit->piece != target) {
+        bw_wear_hear(&wears[hit->piece], hit->piece_generation, hit, pieces[hit->piece].health);
+    }
+}
+
 static void apply(bw_gpu *gpu, const bw_gpu_happening *happening) {
     const bw_pattern_id pattern = {(uint32_t)happening->host_part,
                                    (uint32_t)(happening->host_part >> 32)};
@@ -206,6 +216,9 @@ static void apply(bw_gpu *gpu, const bw_gpu_happening *happening) {
         report_graze(gpu, happening);
     }
     bw_happening_harm(gpu, happening, &gpu->world->targets, &gpu->reports.events);
+    if (happening->kind < BW_HAPPENING_GRAZE && happening->inside.keys[1] != 0) {
+        note_wear(gpu, happening);
+    }
 }
 
 const uint64_t *bw_happenings_sort(const bw_gpu *gpu, const bw_gpu_happening *happenings,

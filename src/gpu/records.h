@@ -3,8 +3,9 @@
 //
 // A kernel has four buffers, which is all that Vulkan promises:
 // - A bank holds bullets. There are as many as the device's limit on a buffer calls for.
-// - The tables hold all that only the CPU writes. An address counts their quads, of 16 bytes. For
-//   each BW_TABLE the build writes a function that loads one: load_type for bw_gpu_type.
+// - The tables hold what the CPU writes, in which a kernel only ever marks breaks. An address counts
+//   their quads, of 16 bytes. For each BW_TABLE the build writes a function that loads one:
+//   load_type for bw_gpu_type.
 // - The state holds counts, and the happenings that wait to be reported.
 // - The last is a batch from the CPU or a report to it.
 //
@@ -136,7 +137,23 @@ typedef struct bw_gpu_pair {
 #define BW_PIECE_COLLIDES 1u
 #define BW_PIECE_REMOTE 2u ///< Some shape of its target is.
 #define BW_PIECE_GRAZES_ON_ENTRY 4u
+#define BW_PIECE_WEARS 8u        ///< Its own health can run out.
 #define BW_PIECE_BREAKER_SHIFT 4 ///< The rest is the slot of the bullet that breaks it.
+/// The quad of a piece that ends with its flags. The next starts with its `gone_at`.
+#define BW_PIECE_FLAGS_QUAD 10u
+
+/// Wear is damage as a whole number of 64 bits, so that its sums come out the same in any order.
+#define BW_WEAR_PER_DAMAGE 1073741824.0
+
+// The stages of judge.glsl. Its launch's rank is one of these, plus BW_JUDGE_STAGES times the number
+// of the rehearsal.
+#define BW_JUDGE_OPEN 0u
+#define BW_JUDGE_GATHER 1u
+#define BW_JUDGE_DECIDE 2u
+#define BW_JUDGE_DEAL 3u
+#define BW_JUDGE_STAGES 4u
+/// The most rehearsals of a pipelined round.
+#define BW_JUDGED_REHEARSALS 6u
 
 /// As BW_REACTION.
 #define BW_GPU_REACTION 24000000u
@@ -349,6 +366,8 @@ BW_TABLE(bw_gpu_piece) {
     bw_ticks gone_at; ///< When it broke, or will in this step; see gpu/rehearsal.h.
     float graze_radius;
     uint32_t graze_every; ///< Coarse.
+    bw_ticks health;      ///< As wear, as is...
+    bw_ticks heard;       ///< ...how much of its bw_gpu_wear.dealt the CPU has taken in.
 };
 
 /// A field during one step, or an order: a cancel or a change of the bullets that a filter picks.
@@ -458,6 +477,9 @@ BW_RECORD(bw_gpu_answer) {
 
 /// A hit, a graze, an explosion or a child attack. The CPU deals the blast of an explosion, and
 /// fires a child attack.
+///
+/// A hit has other uses for a child attack's members. If judge.glsl has dealt it, `inside` starts
+/// with its target and the generation of that; in a rehearsal, `volley` and `next_order` are its links.
 BW_RECORD(bw_gpu_happening) {
     bw_vec3 point;
     uint32_t kind;
@@ -505,6 +527,19 @@ BW_RECORD(bw_gpu_tally) {
     float reaches[BW_REACH_SAMPLES]; ///< Of some bullets, as in bw_broadphase; or 0.
 };
 
+/// What judge.glsl knows of the health of one target or part.
+BW_RECORD(bw_gpu_wear) {
+    bw_ticks dealt;   ///< By all of its hits. The sum wraps round.
+    bw_ticks tried;   ///< By those of a rehearsal...
+    uint32_t hits;    ///< ...and the link to the first of those, or 0.
+    uint32_t generation;
+    bw_ticks gone_at; ///< When it breaks...
+    uint32_t breaker; ///< ...by the bullet in this slot...
+    float slack;      ///< ...with this much wear left, at most...
+    uint32_t round;   ///< ...as this round has found. BW_NONE is any earlier; 0, that it stands.
+    uint32_t unused;
+};
+
 /// The counts of one bank.
 BW_RECORD(bw_gpu_ledger) {
     uint32_t groups[3]; ///< That cover its busy slots.
@@ -517,6 +552,8 @@ BW_RECORD(bw_gpu_ledger) {
 BW_RECORD(bw_gpu_state) {
     bw_gpu_ledger banks[BW_MAX_BANKS];
     bw_gpu_queue happenings;
+    uint32_t old_happenings; ///< That were queued before the round.
+    uint32_t last_rehearsal; ///< That is needed, as far as judge.glsl knows.
     bw_gpu_tally tally;
 };
 
@@ -542,7 +579,7 @@ BW_RECORD(bw_gpu_reading) {
 BW_RECORD(bw_gpu_launch) {
     uint32_t bank;
     uint32_t first, count; ///< Of the pages, or of the items, that it covers.
-    uint32_t rank;         ///< Of the candidates that are being listed.
+    uint32_t rank;         ///< Of the candidates that are being listed; or the rehearsal.
 };
 
 /// What is the same for every thread. It holds no arrays of scalars, which a uniform block pads.
@@ -576,7 +613,8 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t oversized_count, sample_stride;
     uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
     uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
-    uint32_t unused, also_unused;
+    uint32_t wears;        ///< The place of the first in the state, among items of their size.
+    uint32_t unused;
 
     bw_ticks moment; ///< That is drawn. The rest is as in bw_instance_sink.
     bw_quat planes[6];

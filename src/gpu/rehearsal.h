@@ -1,7 +1,10 @@
-// Kernels follow each bullet by itself, and so cannot tell which hit breaks a target. A synchronous
-// step finds that out by rehearsing: it resolves the bullets without storing them, deals their hits
-// to a copy of the targets, and tells the kernels when each piece broke. That may change other
-// hits, so it rehearses until the breaks stay the same.
+// Kernels follow each bullet by itself, and so cannot tell which hit breaks a target. A round finds
+// that out by rehearsing: it resolves the bullets without storing them, and marks when their hits
+// would break each piece. That may change other hits, so it rehearses until the breaks stay the
+// same.
+//
+// In a synchronous step the CPU is the judge, here: it deals the hits and the blasts to a copy of
+// the targets. Otherwise shaders/judge.glsl is, which knows only of hits.
 #ifndef BW_GPU_REHEARSAL_H
 #define BW_GPU_REHEARSAL_H
 

@@ -5,7 +5,7 @@
 
 /// Held bullets that lag the most, other held bullets, and then the rest; see ask.glsl.
 #define RANKS 3u
-/// The groups that share the copying of a bank's events.
+/// The groups that share the work on a round's events.
 #define REPORT_GROUPS 64u
 /// Each gets at least one more break right, and most get all.
 #define MOST_REHEARSALS 16u
@@ -146,11 +146,12 @@ static void fly(bw_gpu *gpu) {
     }
 }
 
-/// Resolves the busy bullets, and binds a report for what follows.
-static void resolve(bw_gpu *gpu, uint32_t report) {
+/// Resolves the busy bullets, and binds a report for what follows. Any `rehearsal` but 0 is skipped
+/// unless judge.glsl has asked for it.
+static void resolve(bw_gpu *gpu, uint32_t report, uint32_t rehearsal) {
     bw_device *const device = gpu->device;
     device->calls.bind(device, BW_BINDING_EXCHANGE, BW_BUFFER_BATCH);
-    run_banks(gpu, BW_PROGRAM_RESOLVE, (bw_gpu_launch){.rank = 0}, 0);
+    run_banks(gpu, BW_PROGRAM_RESOLVE, (bw_gpu_launch){.rank = rehearsal}, 0);
     device->calls.bind(device, BW_BINDING_EXCHANGE, BW_BUFFER_REPORTS + report);
 }
 
@@ -158,8 +159,8 @@ static void close_round(bw_gpu *gpu) {
     bw_gpu_run(gpu, BW_PROGRAM_CLOSE, (bw_gpu_launch){.count = gpu->types.end}, 1);
 }
 
-/// Rehearses the round in a report that is not on its way. False if the device is lost.
-static bool rehearse(bw_gpu *gpu, uint32_t report) {
+/// Has the CPU judge rehearsals, in a report that is not on its way. False if the device is lost.
+static bool rehearse_with_cpu(bw_gpu *gpu, uint32_t report) {
     bw_device *const device = gpu->device;
     const bw_gpu_constants performed = gpu->constants;
     gpu->constants.is_rehearsal = 1;
@@ -168,7 +169,7 @@ static bool rehearse(bw_gpu *gpu, uint32_t report) {
     bool is_agreed = false;
     bool is_whole = true;
     for (uint32_t i = 0; i < MOST_REHEARSALS && is_whole && !is_agreed; i++) {
-        resolve(gpu, report);
+        resolve(gpu, report, 0);
         bw_gpu_run(gpu, BW_PROGRAM_REPORT, (bw_gpu_launch){.bank = 0}, REPORT_GROUPS);
         close_round(gpu);
         const void *const contents = bw_reports_fetch(gpu, report);
@@ -187,6 +188,44 @@ static bool rehearse(bw_gpu *gpu, uint32_t report) {
         bw_rehearsal_give_up(gpu);
     }
     gpu->constants = performed;
+    return true;
+}
+
+/// Runs a stage of judge.glsl: on the round's hits, or else on the targets and the parts.
+static void judge(bw_gpu *gpu, uint32_t stage, uint32_t rehearsal) {
+    const bw_gpu_launch launch = {.first = bw_part_piece(&gpu->world->targets, 0),
+                                  .count = gpu->history.target_end + gpu->history.part_end,
+                                  .rank = stage + BW_JUDGE_STAGES * rehearsal};
+    const bool is_on_hits = stage == BW_JUDGE_GATHER || stage == BW_JUDGE_DEAL;
+    bw_gpu_run(gpu, BW_PROGRAM_JUDGE, launch,
+               is_on_hits ? REPORT_GROUPS : bw_groups_for(launch.count, BW_GROUP_SIZE));
+}
+
+static void rehearse_on_device(bw_gpu *gpu, uint32_t report) {
+    gpu->constants.is_rehearsal = 1;
+    for (uint32_t i = 0; i < BW_JUDGED_REHEARSALS; i++) {
+        resolve(gpu, report, i);
+        judge(gpu, BW_JUDGE_GATHER, i);
+        judge(gpu, BW_JUDGE_DECIDE, i);
+    }
+    gpu->constants.is_rehearsal = 0;
+}
+
+/// Takes the bullets through the round, with each break at its hit. False if the device is lost.
+static bool advance(bw_gpu *gpu, bw_round_kind kind, uint32_t report) {
+    if (gpu->def.latency > 0 && gpu->constants.step < gpu->history.breaks_until) {
+        judge(gpu, BW_JUDGE_OPEN, 0);
+        fly(gpu);
+        rehearse_on_device(gpu, report);
+        resolve(gpu, report, 0);
+        judge(gpu, BW_JUDGE_DEAL, 0);
+        return true;
+    }
+    fly(gpu);
+    if (kind == BW_ROUND_SETTLING && bw_rehearsal_begin(gpu) && !rehearse_with_cpu(gpu, report)) {
+        return false;
+    }
+    resolve(gpu, report, 0);
     return true;
 }
 
@@ -216,11 +255,9 @@ void bw_gpu_play_round(bw_gpu *gpu, bw_round_kind kind) {
     // The answers all fit one batch, where they stay until they have been resolved.
     run_batch(gpu, BW_PROGRAM_ANSWER, gpu->answers.items, bw_answers_find(gpu),
               sizeof(bw_gpu_answer));
-    fly(gpu);
-    if (kind == BW_ROUND_SETTLING && bw_rehearsal_begin(gpu) && !rehearse(gpu, report)) {
+    if (!advance(gpu, kind, report)) {
         return;
     }
-    resolve(gpu, report);
     if (is_read) {
         write_report(gpu);
     }

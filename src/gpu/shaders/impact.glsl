@@ -158,6 +158,7 @@ bool strike(Impact impact) {
         happening.host_part = next.is_answer ? answers[record.answer].host_part : uvec2(0);
         happening.piece = next.index;
         happening.piece_generation = piece.generation;
+        happening.inside = uvec4(0);
         if (stops && outcome != BW_OUTCOME_DIED) {
             relative = bounce_velocity(relative, normal);
         }

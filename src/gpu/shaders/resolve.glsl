@@ -364,7 +364,7 @@ void begin_fading() {
 
 void main() {
     uint slot = busy_slot();
-    if (slot == BW_NONE) {
+    if (slot == BW_NONE || LAUNCH.rank > state.last_rehearsal) {
         return;
     }
     load(slot);

@@ -1,4 +1,8 @@
 // What the loaders read. shaders.cmake writes those, as loaders.glsl.
 #include "gpu/records.h"
 
-BUFFER(BW_BINDING_TABLES) restrict readonly buffer Tables { uvec4 tables[]; };
+#ifndef TABLES_ACCESS
+#define TABLES_ACCESS restrict readonly
+#endif
+
+BUFFER(BW_BINDING_TABLES) TABLES_ACCESS buffer Tables { uvec4 tables[]; };

@@ -34,6 +34,11 @@ void bw_history_carve(bw_history *history, bw_arena *arena, bw_world *world, con
     history->pieces = bw_arena_take(arena, layout->piece_count, sizeof(bw_gpu_piece));
     history->boxes =
         bw_arena_take(arena, bw_most_boxes(capacities->max_targets), sizeof(bw_gpu_box));
+    const uint32_t pieces = capacities->max_targets + capacities->max_parts;
+    history->wears = bw_arena_take(arena, pieces, sizeof(bw_heard_wear));
+    if (history->wears != NULL) {
+        memset(history->wears, 0, pieces * sizeof(bw_heard_wear));
+    }
     bw_broadphase_carve(&history->broadphase, arena, capacities->max_targets);
     history->broadphase.revision = world->targets.revision - 1;
 }
@@ -118,6 +123,7 @@ static uint32_t encode_target(bw_history *history, const bw_world *world, uint32
     for (uint32_t i = target; i != BW_NONE; i = pieces[i].next) {
         pieces[i] = piece_of(world, i);
         pieces[i].gone_at = gone_at(targets, i);
+        bw_wear_encode(&history->wears[i], targets->pieces[i].health, &pieces[i]);
         history->can_break |= bw_piece_collides(targets, i) && bw_piece_is_breakable(targets, i);
         has_remote |= bw_shape_is_remote(pieces[i].kind) && bw_piece_collides(targets, i);
     }
@@ -313,6 +319,7 @@ void bw_history_record(bw_history *history, const bw_recording *with) {
     past->has_remote = constants->remote_groups != 0;
     past->orders = with->zones->end;
     history->remote_until = past->has_remote ? step + history->max_lag : history->remote_until;
+    history->breaks_until = history->can_break ? step + history->max_lag : history->breaks_until;
     keep(history, &past->targets, &world->targets, (double)constants->lookahead);
 
     past->encoded = span_for(history, constants);

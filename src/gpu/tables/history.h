@@ -4,6 +4,7 @@
 #define BW_GPU_TABLES_HISTORY_H
 
 #include "gpu/tables/movers.h"
+#include "gpu/tables/wear.h"
 #include "gpu/tables/zones.h"
 
 /// What the CPU keeps of one step.
@@ -25,7 +26,9 @@ typedef struct bw_history {
     uint32_t target_end, part_end; ///< Past the highest that has ever been taken.
     bw_gpu_piece *pieces;          ///< Of the latest step.
     bw_gpu_box *boxes;             ///< Likewise.
-    bool can_break;                ///< Whether any of those pieces can.
+    bool can_break;                ///< Whether any of those pieces can...
+    uint32_t breaks_until;         ///< ...and the first step from which none that is remembered can.
+    bw_heard_wear *wears;          ///< For each target and part.
 
     bw_broadphase broadphase;
     float reach; ///< Of an ordinary bullet, as last heard; or 0.

@@ -11,6 +11,9 @@
 _Static_assert(sizeof(bw_gpu_record) == (size_t)BW_RECORD_QUADS * BW_QUAD &&
                    sizeof(bw_gpu_happening) == (size_t)BW_HAPPENING_QUADS * BW_QUAD,
                "the kernels count these in quads");
+_Static_assert(offsetof(bw_gpu_piece, gone_at) == (size_t)(BW_PIECE_FLAGS_QUAD + 1) * BW_QUAD &&
+                   offsetof(bw_gpu_piece, flags) + 4 == offsetof(bw_gpu_piece, gone_at),
+               "judge.glsl writes these");
 _Static_assert((sizeof(bw_gpu_type) | sizeof(bw_gpu_change) | sizeof(bw_gpu_arm) |
                 sizeof(bw_gpu_stage) | sizeof(bw_gpu_piece) | sizeof(bw_gpu_zone) |
                 sizeof(bw_gpu_span) | sizeof(bw_gpu_birth) | sizeof(bw_gpu_candidate) |
@@ -74,6 +77,9 @@ bw_gpu_layout bw_gpu_lay_out(const bw_world *world, const bw_gpu_def *def) {
                             .report_size = sizeof(bw_gpu_summary) + counts};
     bw_gpu_constants *const constants = &layout.constants;
     lay_out_tables(&layout, world, def);
+    constants->wears = take_items(
+        &layout.state_size, def->latency > 0 ? layout.piece_count - def->max_moving_attacks : 0,
+        sizeof(bw_gpu_wear));
     constants->queued_happenings =
         take_items(&layout.state_size, def->max_queued_hits, sizeof(bw_gpu_happening));
 

@@ -270,17 +270,81 @@ static void play_siege(side *playing) {
     side_play(playing, 16);
 }
 
-static void a_synchronous_step_gives_the_kill_to_the_first_bullet(void **state) {
+static void check_siege(const side *gpu, uint32_t latency) {
+    if (latency == 0) {
+        assert_int_equal(gpu->hits.count, 3 * 17 + 45);
+        assert_int_equal(gpu->breaks, 5);
+    }
+}
+
+static void the_first_bullet_gets_the_kill_at_any_latency(void **state) {
     (void)state;
-    const bw_world_def world = world_def(256);
-    const bw_gpu_def def = gpu_def(256, 0);
-    side *const cpu = open_side(&world, NULL);
-    side *const gpu = open_side(&world, &def);
-    play_siege(cpu);
-    play_siege(gpu);
-    assert_int_equal(gpu->hits.count, 3 * 17 + 45);
-    assert_int_equal(gpu->breaks, 5);
-    assert_same_play(cpu, gpu, 1e-3, 0);
+    trial tried = trial_of(play_siege, 256);
+    tried.check = check_siege;
+    tried.least_hits = 3 * 17 + 45;
+    run_trial(&tried);
+}
+
+/// Shots of mixed damage, some of which pierce, cross a crowd in which some dozens break.
+static void play_massacre(side *playing) {
+    bw_world *const world = playing->world;
+    rng random = {30};
+    for (int i = 0; i < 60; i++) {
+        const bw_target_id target = add_target(world, bw_shape_sphere(0.6f), random_vector(&random, 3));
+        assert_ok(bw_target_set_health(world, target, 0.7f * (float)(1 + i % 9)));
+    }
+    bw_bullet_type_id types[3];
+    for (uint32_t i = 0; i < COUNT_OF(types); i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.damage = 0.7f * (float)(1 + i);
+        def.pierce.count = i / 2;
+        types[i] = add_type(world, &def);
+    }
+    for (uint64_t name = 1; name <= 300; name++) {
+        const bw_vec3 at = random_vector(&random, 3);
+        side_shoot_at(playing, types[name % COUNT_OF(types)], name,
+                      v3(at.x - 7.5f, at.y, at.z), v3(60, 0, 0));
+    }
+    side_play(playing, 14);
+}
+
+static void a_crowd_breaks_as_on_the_cpu(void **state) {
+    (void)state;
+    trial tried = trial_of(play_massacre, 512);
+    tried.least_hits = 100;
+    run_trial(&tried);
+}
+
+static void a_target_that_is_mended_or_replaced_stops_bullets_again(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(64, 3));
+    const bw_shape shape = bw_shape_sphere(0.1f);
+    const bw_bullet_type_id type = add_plain_type(gpu->world, 0);
+    const bw_target_id ship = add_target(gpu->world, shape, v3(0, 0, 0));
+    assert_ok(bw_target_set_health(gpu->world, ship, 2));
+    // Bullet k arrives in the middle of step k.
+    for (uint64_t k = 1; k <= 30; k++) {
+        side_shoot_at(gpu, type, k, v3(-0.4 + (double)k, 0, 0), v3(-60, 0, 0));
+    }
+    side_play(gpu, 3);
+    // The two hits that are on their way count against the new health, and the third has passed.
+    assert_ok(bw_target_set_health(gpu->world, ship, 5));
+    side_play(gpu, 8);
+    assert_int_equal(gpu->hits.count, 5);
+    assert_int_equal(gpu->breaks, 1);
+    assert_ok(bw_target_set_health(gpu->world, ship, 1));
+    side_play(gpu, 6);
+    assert_int_equal(gpu->hits.count, 6);
+    assert_ok(bw_target_set_health(gpu->world, ship, 1));
+    side_play(gpu, 1);
+    // Its heir owes nothing for the hit that has just broken it.
+    assert_ok(bw_target_remove(gpu->world, ship));
+    const bw_target_id heir = add_target(gpu->world, shape, v3(0, 0, 0));
+    assert_ok(bw_target_set_health(gpu->world, heir, 3));
+    side_play(gpu, 10);
+    assert_int_equal(gpu->hits.count, 9);
+    assert_int_equal(gpu->breaks, 3);
+    assert_near(get_target(gpu->world, heir).damage, 3, 0);
 }
 
 /// One bullet is born inside a crowd, and another pierces a long row in two steps.
@@ -421,7 +485,9 @@ int run_feature_tests(void) {
         GPU_TEST(every_kind_of_field_matches_the_cpu),
         GPU_TEST(edges_grazes_and_the_hosts_changes_match_the_cpu),
         GPU_TEST(a_grenade_comes_to_rest_on_the_floor),
-        GPU_TEST(a_synchronous_step_gives_the_kill_to_the_first_bullet),
+        GPU_TEST(the_first_bullet_gets_the_kill_at_any_latency),
+        GPU_TEST(a_crowd_breaks_as_on_the_cpu),
+        GPU_TEST(a_target_that_is_mended_or_replaced_stops_bullets_again),
         GPU_TEST(a_piercing_bullet_hits_each_of_a_crowd_once),
         GPU_TEST(bullets_that_are_born_in_walls_leave_as_on_the_cpu),
         GPU_TEST(rays_that_meet_a_seam_get_the_normal_of_the_floor),

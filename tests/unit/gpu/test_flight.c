@@ -215,10 +215,10 @@ static void late_hits_wear_targets_down_and_break_them_once(void **state) {
     assert_int_equal(events.breaks[0].step, 3);
     assert_near(events.breaks[0].time, 0.5 * DT, 1e-6);
     side_play(gpu, 10);
-    // The fourth had met the ship before the break was heard of.
-    assert_int_equal(gpu->hits.count, 4);
+    // The fourth passed the ship before the break was heard of.
+    assert_int_equal(gpu->hits.count, 3);
     assert_int_equal(gpu->breaks, 1);
-    assert_near(get_target(gpu->world, ship).damage, 4, 0);
+    assert_near(get_target(gpu->world, ship).damage, 3, 0);
 }
 
 static void hits_on_a_removed_target_are_left_out(void **state) {
