@@ -329,7 +329,7 @@ static bw_gpu *make(bw_world *world, const bw_gpu_def *def, const bw_vulkan_def 
     gpu->device = device;
     gpu->reports.capacity = lateness_of(gpu) + 2;
     if (!bw_gpu_check_world(&gpu->walk) || !add_banks(gpu) || !add_buffers(gpu) ||
-        !device->calls.complete(device)) {
+        !device->calls.complete(device, &world->env.def.workers)) {
         device->calls.close(device);
         return NULL;
     }

@@ -41,8 +41,8 @@ typedef struct bw_device_calls {
     /// Makes a buffer, in any order. False if there is no memory for it; it may then be tried
     /// again.
     bool (*add_buffer)(bw_device *device, uint32_t buffer, uint64_t size);
-    /// Follows the last of those, and makes the kernels; or refuses.
-    bool (*complete)(bw_device *device);
+    /// Follows the last of those, and makes the kernels; or refuses. The workers may share that.
+    bool (*complete)(bw_device *device, const bw_workers *workers);
     /// Deletes whatever has been made.
     void (*close)(bw_device *device);
     /// Null on OpenGL.

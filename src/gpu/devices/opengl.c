@@ -285,11 +285,15 @@ static bool check_program(gl_device *device, uint32_t program) {
     return true;
 }
 
-static bool complete(bw_device *base) {
+/// A context is one thread's. Its driver may use others until it is asked how a program has fared.
+static bool complete(bw_device *base, const bw_workers *workers) {
     gl_device *const device = own(base);
+    (void)workers;
+    for (uint32_t i = 0; i < BW_PROGRAMS; i++) {
+        device->programs[i] = create_program(&device->gl, bw_kernel_texts[i]);
+    }
     bool good = true;
     for (uint32_t i = 0; good && i < BW_PROGRAMS; i++) {
-        device->programs[i] = create_program(&device->gl, bw_kernel_texts[i]);
         good = check_program(device, i);
     }
     return good;

@@ -1,6 +1,8 @@
 // Makes and destroys the buffers, descriptor sets and pipelines, in the host's device.
 #include "gpu/devices/vulkan.h"
 
+#include "base/jobs.h"
+
 #include <string.h>
 
 /// Each frame can stage one whole batch, and this many bytes more.
@@ -152,7 +154,7 @@ static bool add_sets(bw_vk_device *device) {
     return good;
 }
 
-static bool add_pipeline(bw_vk_device *device, uint32_t program) {
+static VkResult add_pipeline(bw_vk_device *device, uint32_t program) {
     const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
                                            *bw_kernel_words[program].size,
                                            bw_kernel_words[program].words};
@@ -166,22 +168,39 @@ static bool add_pipeline(bw_vk_device *device, uint32_t program) {
                   .pName = "main",
                   .pSpecializationInfo = &choices},
         .layout = device->layout};
-    if (!TRY(device, CreateShaderModule, &code, NULL, &info.stage.module)) {
-        return false;
+    VkDevice handle = device->def.device;
+    VkResult result = device->vk.CreateShaderModule(handle, &code, NULL, &info.stage.module);
+    if (result == VK_SUCCESS) {
+        VkPipelineCache cache = VK_NULL_HANDLE;
+        memcpy(&cache, &device->def.pipeline_cache, sizeof(uint64_t));
+        result = device->vk.CreateComputePipelines(handle, cache, 1, &info, NULL,
+                                                   &device->pipelines[program]);
+        device->vk.DestroyShaderModule(handle, info.stage.module, NULL);
     }
-    VkPipelineCache cache = VK_NULL_HANDLE;
-    memcpy(&cache, &device->def.pipeline_cache, sizeof(uint64_t));
-    const bool good =
-        TRY(device, CreateComputePipelines, cache, 1, &info, NULL, &device->pipelines[program]);
-    device->vk.DestroyShaderModule(device->def.device, info.stage.module, NULL);
-    return good;
+    return result;
 }
 
-static bool complete(bw_device *base) {
-    bw_vk_device *const device = bw_vk_own(base);
-    bool good = add_layouts(device) && add_sets(device);
+typedef struct compilation {
+    bw_vk_device *device;
+    VkResult results[BW_PROGRAMS];
+} compilation;
+
+/// A bw_job_fn. It starts with the kernel that takes longest.
+static void add_pipelines(void *data, uint32_t first, uint32_t end) {
+    compilation *const job = data;
+    for (uint32_t i = first; i < end; i++) {
+        job->results[i] = add_pipeline(job->device, (BW_PROGRAM_RESOLVE + i) % BW_PROGRAMS);
+    }
+}
+
+static bool complete(bw_device *base, const bw_workers *workers) {
+    compilation job = {.device = bw_vk_own(base)};
+    bool good = add_layouts(job.device) && add_sets(job.device);
+    if (good) {
+        bw_job_run(workers, add_pipelines, &job, BW_PROGRAMS, 1);
+    }
     for (uint32_t i = 0; good && i < BW_PROGRAMS; i++) {
-        good = add_pipeline(device, i);
+        good = check(job.device, job.results[i], "making a pipeline");
     }
     return good;
 }

@@ -15,8 +15,20 @@ struct Solid {
 
 // What stops the bullet about a point.
 struct Neighbours {
-    uint first;      // The lowest of the pieces, or BW_NONE.
+    uint first;      // The lowest of the pieces, or BW_NONE...
+    Solid solid;     // ...and that one.
     Surface nearest; // Of those that the point is outside. Its normal is 0 if there is none.
+};
+
+// A search for the nearest way out. It goes along the contact's normal, and then both ways along
+// each axis of the piece.
+struct Escape {
+    uint tried;     // Of those seven directions.
+    vec3 direction;
+    uint shapes;    // That it has left along this one...
+    vec3 point;     // ...where it has got to...
+    Surface exit;   // ...and its contact with the last, whose gap is how far it has gone.
+    float limit;    // A way that is no shorter is no better.
 };
 
 Solid solid_at(uint index, bw_ticks moment) {
@@ -36,7 +48,8 @@ Surface surface_in_world(Solid solid, vec3 point) {
 }
 
 Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
-    Neighbours found = Neighbours(BW_NONE, Surface(point, vec3(0), radius));
+    Neighbours found = Neighbours(BW_NONE, Solid(ball(point, 0.0), Pose(point, NO_ROTATION), vec3(0)),
+                                  Surface(point, vec3(0), radius));
     Walk walk = begin_walk(span);
     uint index = BW_NONE;
     while (index != BW_NONE || goes_on(walk)) {
@@ -49,11 +62,15 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
         effort += 2u;
         bw_gpu_piece piece = piece_of(span, index);
         bw_gpu_piece target = piece_of(span, piece.target);
-        Surface surface = surface_in_world(solid_at(index, moment), point);
+        Solid solid = solid_at(index, moment);
+        Surface surface = surface_in_world(solid, point);
         if (surface.gap <= radius && has(piece.flags, BW_PIECE_COLLIDES) &&
             piece.kind != BW_SHAPE_NONE && !is_remote(piece.kind) && is_foe(target, own_side()) &&
             stands(piece, moment) && stands(target, moment)) {
-            found.first = min(found.first, index);
+            if (index < found.first) {
+                found.first = index;
+                found.solid = solid;
+            }
             if (surface.gap > 0.0 && surface.gap < found.nearest.gap) {
                 found.nearest = surface;
             }
@@ -63,23 +80,23 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
     return found;
 }
 
-// Brings a sphere back toward `start`, from `way` along a direction, and returns the way that is
-// left where it meets a solid: below 0 if it does not. As in sweep_body, by Newton's method.
-float come_back(Solid solid, vec3 start, vec3 direction, float way, float radius, out Surface met) {
-    bool is_over = false;
-    for (float pass = 0.0; !is_over; pass++) {
+// Finds where a sphere in a solid leaves that along a direction; false if it never does. It comes
+// back from outside by Newton's method, as in sweep_body.
+bool leave(Solid solid, vec3 start, vec3 direction, float radius, out Surface exit) {
+    float way = 2.0 * (distance(start, solid.pose.position) + radius + solid.shape.radius +
+                       max(length(solid.shape.a), length(solid.shape.b)));
+    float passes = 0.0;
+    bool is_clear;
+    float slope;
+    do {
         effort++;
         vec3 center = start + direction * way;
-        met = surface_in_world(solid, center);
-        float gap = met.gap - radius;
-        float slope = dot(met.normal, direction);
-        bool touches = gap <= 0.25 * skin_at(center);
-        way = touches && (pass == 0.0 || slope <= 1e-6) ? way
-              : slope > 1e-6                            ? way - gap / slope
-                                                        : -1.0;
-        is_over = touches || way < 0.0 || pass >= MOST_APPROACHES;
-    }
-    return way;
+        exit = surface_in_world(solid, center);
+        slope = dot(exit.normal, direction);
+        is_clear = exit.gap - radius > 0.25 * skin_at(center);
+        way -= (exit.gap - radius) / max(slope, 1e-6);
+    } while (++passes < MOST_APPROACHES && is_clear && slope > 1e-6);
+    return passes > 1.0 && !is_clear;
 }
 
 // Whether the bullet, a velocity and a vector of length about 1 all lie square to an axis.
@@ -88,92 +105,73 @@ bool is_flat(vec3 axis, vec3 velocity, vec3 other) {
            abs(dot(velocity, axis)) <= 1e-5 * largest(velocity) && abs(dot(other, axis)) <= 1e-5;
 }
 
-// Carries the bullet along a direction until it is clear. Returns how far that is, or `limit` if it
-// is no less, and sets `exit` to its contact with the last shape.
-float leave_along(vec3 direction, float radius, bw_ticks moment, float limit, out Surface exit) {
-    vec3 point = here.position;
-    float gone = limit;
-    exit = Surface(point, direction, 0.0);
-    for (uint i = 0u; i < MOST_SHAPES; i++) {
-        uint piece = neighbours_of(point, radius, moment).first;
-        if (piece == BW_NONE) {
-            return gone;
-        }
-        Solid solid = solid_at(piece, moment);
-        float far = 2.0 * (distance(point, solid.pose.position) + radius + solid.shape.radius +
-                           max(length(solid.shape.a), length(solid.shape.b)));
-        float way = come_back(solid, point, direction, far, radius, exit);
-        vec3 center = exit.point + exit.normal * radius;
-        point = center + exit.normal * (2.0 * skin_at(center));
-        gone = distance(center, here.position);
-        if (way < -skin_at(center) || way == far || gone >= limit) {
-            break;
-        }
-    }
-    return limit;
-}
-
-// For a touch whose centre is inside `struck`: moves it to the nearest way out, if one is found.
-// In a flat game, that way is in its plane.
-void escape(inout Touch touch, Solid struck, float radius, bw_ticks moment) {
+// Whether a way out of `struck` keeps the bullet in the plane of a flat game, if it is in one.
+bool is_level(vec3 direction, Solid struck) {
     vec3 origin = struck.pose.position / max(largest(struck.pose.position), 1.0);
-    vec3 level = is_flat(vec3(0, 0, 1), here.velocity, origin)  ? vec3(0, 0, 1)
-                 : is_flat(constants.up, here.velocity, origin) ? constants.up
-                                                                : vec3(0);
-    vec3 direction = touch.surface.normal;
-    float least = BW_GPU_ENDLESS;
-    // After the normal, it tries both ways along each axis of the piece.
-    for (uint side = 0u; side <= 6u; side++) {
-        Surface exit;
-        float limit = 0.999 * least;
-        float gone = abs(dot(direction, level)) < 1e-5
-                         ? leave_along(direction, radius, moment, limit, exit)
-                         : limit;
-        if (gone < limit) {
-            least = gone;
-            touch.travel += cross(struck.spin, exit.point - touch.surface.point);
-            touch.surface = Surface(exit.point, exit.normal, -max(gone - radius, 0.0));
-            touch.offset = vec3(0);
-        }
-        direction = rotate(struck.pose.rotation, -outward_of(side));
+    vec3 axis = is_flat(vec3(0, 0, 1), here.velocity, origin) ? vec3(0, 0, 1) : constants.up;
+    return !is_flat(axis, here.velocity, origin) || abs(dot(direction, axis)) < 1e-5;
+}
+
+// Takes a search out of one more shape. Where there is none, `touch` moves to that way out.
+void escape_on(inout Escape escape, inout Touch touch, Neighbours around, Solid struck,
+               float radius) {
+    bool carries_on = around.first != BW_NONE && is_level(escape.direction, struck);
+    if (carries_on) {
+        carries_on = leave(around.solid, escape.point, escape.direction, radius, escape.exit);
+        vec3 center = escape.exit.point + escape.exit.normal * radius;
+        escape.point = center + escape.exit.normal * (2.0 * skin_at(center));
+        escape.exit.gap = distance(center, here.position);
+        escape.shapes++;
+    } else if (escape.shapes > 0u) {
+        escape.limit = 0.999 * escape.exit.gap;
+        touch.travel += cross(struck.spin, escape.exit.point - touch.surface.point);
+        touch.surface = escape.exit;
+        touch.surface.gap = min(radius - escape.exit.gap, 0.0);
+        touch.offset = vec3(0);
+    }
+    if (!carries_on || escape.exit.gap >= escape.limit || escape.shapes == MOST_SHAPES) {
+        escape.direction = rotate(struck.pose.rotation, -outward_of(escape.tried++));
+        escape.shapes = 0u;
+        escape.point = here.position;
     }
 }
 
-// Where a ray that came from `back` meets the seam between `struck` and another shape, gives its
-// contact the normal of the surface that they form.
-void weld(inout Surface contact, Solid struck, vec3 back, bw_ticks moment) {
-    float skin = skin_at(contact.point);
-    float seam = SEAM_SKINS * skin;
-    vec3 center = contact.point + contact.normal * contact.gap;
-    // A little way back the ray is outside every shape, and the nearest one is what it came over.
-    Surface under = neighbours_of(center + back * seam, 2.0 * seam, moment).nearest;
+// Where a ray that came from `back`, over `under`, meets the seam between that and `struck`, gives
+// its contact the normal of the surface that they form.
+void weld(inout Surface contact, Solid struck, Surface under, vec3 back, float skin) {
     vec3 up = under.normal;
-    if (abs(dot(contact.point - under.point, up)) <= 2.0 * skin &&
-        dot(up, contact.normal) < 0.999 && dot(up, back) > 0.0) {
-        // The side of a tile ends at that surface. A wall that rises from it does not.
-        vec3 outward = unit_or(reject(contact.normal, up), up);
-        Surface wall;
-        if (come_back(struck, contact.point + (up - 64.0 * outward) * seam, outward, 128.0 * seam,
-                      0.0, wall) < 0.0) {
-            contact = Surface(center - up * contact.gap, up, contact.gap);
-        }
+    // The side of a tile ends at that surface. A wall that rises from it does not.
+    Surface top = surface_in_world(struck, contact.point + up * (SEAM_SKINS * skin));
+    if (abs(dot(contact.point - under.point, up)) <= 2.0 * skin && dot(up, back) > 0.0 &&
+        dot(up, contact.normal) < 0.999 && dot(up, top.normal) >= 0.999) {
+        contact = Surface(contact.point + (contact.normal - up) * contact.gap, up, contact.gap);
     }
 }
 
 // Corrects the touch of `next`, which stops the bullet, for the shapes around its piece.
 void join_shapes(inout Touch touch, Sweep sweep, bw_ticks moment) {
-    uint kind = piece_of(span, next.index).kind;
-    // A ray's touch may lie a rounding deep.
+    float skin = skin_at(touch.surface.point);
+    float seam = SEAM_SKINS * skin;
     bool is_inside = touch.fraction == 0.0 && touch.surface.gap < 0.0;
-    bool is_ray = sweep.radius <= SEAM_SKINS * skin_at(touch.surface.point) &&
-                  touch.fraction > 0.0 && kind != BW_SHAPE_SPHERE && !next.is_answer;
-    if (is_inside || is_ray) {
-        Solid struck = solid_at(next.index, moment);
-        if (is_inside) {
-            escape(touch, struck, sweep.radius, moment);
-        } else {
-            weld(touch.surface, struck, unit_or(sweep.from - sweep.to, touch.surface.normal),
-                 moment);
-        }
+    bool is_ray = touch.fraction > 0.0 && sweep.radius <= seam && !next.is_answer &&
+                  piece_of(span, next.index).kind != BW_SHAPE_SPHERE;
+    if (!is_inside && !is_ray) {
+        return;
     }
+    Solid struck = solid_at(next.index, moment);
+    // A little way back a ray is outside every shape, and the nearest one is what it came over.
+    vec3 back = unit_or(sweep.from - sweep.to, touch.surface.normal);
+    vec3 behind = touch.surface.point + touch.surface.normal * touch.surface.gap + back * seam;
+    Escape escape =
+        Escape(0u, touch.surface.normal, 0u, here.position, touch.surface, BW_GPU_ENDLESS);
+    // One loop serves both, so that the kernel has one copy of neighbours_of.
+    do {
+        Neighbours around = neighbours_of(is_ray ? behind : escape.point,
+                                          is_ray ? 2.0 * seam : sweep.radius, moment);
+        if (is_ray) {
+            weld(touch.surface, struck, around.nearest, back, skin);
+        } else {
+            escape_on(escape, touch, around, struck, sweep.radius);
+        }
+    } while (is_inside && escape.tried < 7u);
 }
