@@ -614,9 +614,9 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
     uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
     uint32_t wears;        ///< The place of the first in the state, among items of their size.
-    uint32_t unused;
+    uint32_t float_count; ///< Of the layout that is drawn...
 
-    bw_ticks moment; ///< That is drawn. The rest is as in bw_instance_sink.
+    bw_ticks moment; ///< ...and its moment. The rest is as in bw_instance_sink.
     bw_quat planes[6];
     bw_vec3 forward;
     uint32_t plane_count;

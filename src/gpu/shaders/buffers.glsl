@@ -7,9 +7,13 @@
 CONSTANTS uniform Constants { bw_gpu_constants only_constants[1]; };
 #define constants only_constants[ZERO]
 
-BUFFER(BW_BINDING_BANK) buffer Records { bw_gpu_record records[]; };
-BUFFER(BW_BINDING_BANK) buffer Quads { uvec4 bank_quads[]; };
-BUFFER(BW_BINDING_BANK) buffer Words { uint bank_words[]; };
+#ifndef BANK_ACCESS
+#define BANK_ACCESS
+#endif
+
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Records { bw_gpu_record records[]; };
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Quads { uvec4 bank_quads[]; };
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Words { uint bank_words[]; };
 
 // A `slot` counts from the start of its bank, unless it goes to or comes from the CPU.
 #define FIRST_SLOT (LAUNCH.bank * constants.bank_slots)
@@ -42,20 +46,10 @@ bw_gpu_motion read_motion(uint slot) {
     return bw_gpu_motion(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xyz), b.w);
 }
 
-void write_motion(uint slot, bw_gpu_motion motion) {
-    COLUMN(BW_COLUMN_MOTION, slot) = uvec4(floatBitsToUint(motion.position), motion.low);
-    COLUMN(BW_COLUMN_MOTION + 1u, slot) = uvec4(floatBitsToUint(motion.velocity), motion.high);
-}
-
 bw_gpu_arc read_arc(uint slot) {
     uvec4 a = COLUMN(BW_COLUMN_ARC, slot);
     vec4 b = uintBitsToFloat(COLUMN(BW_COLUMN_ARC + 1u, slot));
     return bw_gpu_arc(uintBitsToFloat(a.xyz), a.w, b.xyz, b.w);
-}
-
-void write_arc(uint slot, bw_gpu_arc arc) {
-    COLUMN(BW_COLUMN_ARC, slot) = uvec4(floatBitsToUint(arc.travel), arc.ticks);
-    COLUMN(BW_COLUMN_ARC + 1u, slot) = floatBitsToUint(vec4(arc.velocity, arc.pace));
 }
 
 // An arc of no length, after which the next is planned.
@@ -66,10 +60,6 @@ bw_gpu_arc blank_arc(vec3 velocity) {
 bw_gpu_status read_status(uint slot) {
     uvec4 quad = COLUMN(BW_COLUMN_STATUS, slot);
     return bw_gpu_status(quad.xy, quad.z, quad.w);
-}
-
-void write_status(uint slot, bw_gpu_status status) {
-    COLUMN(BW_COLUMN_STATUS, slot) = uvec4(status.due, status.goal, status.goal_generation);
 }
 
 uint group_index() {

@@ -1,4 +1,5 @@
 // Writes an instance for each bullet in view, and counts it in the draw command of its type.
+#define BANK_ACCESS restrict readonly
 #include "look.glsl"
 
 layout(local_size_x = BW_PAGE_SLOTS) in;
@@ -46,10 +47,6 @@ void share(uint command, mat4 floats) {
     barrier();
 }
 
-uint instance_of(uvec2 place) {
-    return firsts[place.x] + place.y;
-}
-
 void put_word(uint instance, uint offset, uint word) {
     instance_words[instance * (constants.stride / 4u) + offset / 4u] = word;
 }
@@ -83,16 +80,16 @@ void put_attributes(uint instance, Bullet bullet, bw_ticks moment) {
     put_pair(instance, constants.user_data_offset, identity.user_data);
 }
 
-// Writes this thread's share of the group's instances, each of which is `count` vectors.
-void put_vectors(uint count) {
-    for (uint i = 0u; i < count; i++) {
-        uint item = i * BW_PAGE_SLOTS + gl_LocalInvocationID.x;
-        uint owner = count == 3u ? item / 3u : item >> (count / 2u);
-        uint column = item - owner * count;
+// Writes this thread's share of the page's instances: one column of four of them.
+void put_vectors() {
+    uint column = gl_LocalInvocationID.x % 4u;
+    for (uint i = 0u; i < 4u; i++) {
+        uint owner = (i * BW_PAGE_SLOTS + gl_LocalInvocationID.x) / 4u;
         uvec2 place = places[owner];
+        vec4 vector = vectors[column * ROW + owner];
+        uint instance = firsts[min(place.x, BW_PAGE_SLOTS)] + place.y;
         if (place.x != BW_NONE) {
-            instance_vectors[instance_of(place) * (constants.stride / 16u) + column] =
-                vectors[column * ROW + owner];
+            instance_vectors[instance * (constants.stride / 16u) + column] = vector;
         }
     }
 }
@@ -116,18 +113,13 @@ void draw(Bullet bullet) {
     }
     share(command, floats);
 
-    uint format = constants.format;
-    uint count = format == BW_LAYOUT_4X4   ? 16u
-                 : format == BW_LAYOUT_3X4 ? 12u
-                 : format == BW_LAYOUT_2X4 ? 8u
-                 : format == BW_LAYOUT_2D  ? 6u
-                                           : 4u;
-    bool is_aligned = constants.stride % 16u == 0u && count % 4u == 0u;
-    if (is_aligned) {
-        put_vectors(count / 4u);
+    uint count = constants.float_count;
+    bool is_aligned = (constants.stride % 16u | count % 4u) == 0u;
+    if (is_aligned && thread % 4u < count / 4u) {
+        put_vectors();
     }
-    if (command != BW_NONE) {
-        uint instance = instance_of(places[thread]);
+    if ((!is_aligned || constants.has_attributes != 0u) && command != BW_NONE) {
+        uint instance = firsts[places[thread].x] + places[thread].y;
         for (uint i = 0u; !is_aligned && i < count; i += 2u) {
             vec4 vector = vectors[i / 4u * ROW + thread];
             put_pair(instance, 4u * i, floatBitsToUint(i % 4u == 0u ? vector.xy : vector.zw));

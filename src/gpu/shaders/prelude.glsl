@@ -14,14 +14,17 @@
 #define BW_UNLIMITED 0xFFFFFFFFu
 #define BW_NO_ATTRIBUTE 0xFFFFFFFFu
 
+// A compiler cannot tell that this is zero.
+#define SECRET_ZERO (launched.w >> 31)
+
 #ifdef VULKAN
 #define BUFFER(index) layout(std430, set = index, binding = 0)
 #define CONSTANTS layout(std140, set = BW_BINDING_TABLES, binding = 1)
 layout(push_constant) uniform Launch { uvec4 launched; };
 // Mesa's software driver compiles a kernel anew for each value of the constants that it can find.
-// So there they are read through an index that it cannot tell is zero.
+// So there they are read through an index.
 layout(constant_id = 0) const bool IS_SOFTWARE = false;
-#define ZERO (IS_SOFTWARE ? launched.w >> 31 : 0u)
+#define ZERO (IS_SOFTWARE ? SECRET_ZERO : 0u)
 #else
 #define ZERO 0
 #define BUFFER(index) layout(std430, binding = index)

@@ -1,4 +1,4 @@
-// The counts and the queues that a round keeps.
+// What a round changes: the columns of bullets, its counts and its queues.
 #include "buffers.glsl"
 
 BUFFER(BW_BINDING_STATE) buffer State {
@@ -7,6 +7,20 @@ BUFFER(BW_BINDING_STATE) buffer State {
 };
 
 #define LEDGER state.banks[LAUNCH.bank]
+
+void write_motion(uint slot, bw_gpu_motion motion) {
+    COLUMN(BW_COLUMN_MOTION, slot) = uvec4(floatBitsToUint(motion.position), motion.low);
+    COLUMN(BW_COLUMN_MOTION + 1u, slot) = uvec4(floatBitsToUint(motion.velocity), motion.high);
+}
+
+void write_arc(uint slot, bw_gpu_arc arc) {
+    COLUMN(BW_COLUMN_ARC, slot) = uvec4(floatBitsToUint(arc.travel), arc.ticks);
+    COLUMN(BW_COLUMN_ARC + 1u, slot) = floatBitsToUint(vec4(arc.velocity, arc.pace));
+}
+
+void write_status(uint slot, bw_gpu_status status) {
+    COLUMN(BW_COLUMN_STATUS, slot) = uvec4(status.due, status.goal, status.goal_generation);
+}
 
 void list_as_busy(uint slot) {
     uint item = atomicAdd(LEDGER.busy, 1u);
