@@ -1,18 +1,12 @@
 // Plans the arc of one steered bullet, by the rules of bullets/steering.h.
 //
 // Both C and GLSL read this file: the kernels fly by it, and the CPU follows their candidates by
-// it. So it passes everything by value, and uses only what shaders/maths.glsl has too.
+// it. See base/shared.h.
 #ifndef BW_GPU_ARCS_H
 #define BW_GPU_ARCS_H
 
 #include "bullets/motion.h"
 #include "gpu/records.h"
-
-#ifndef BW_SHARED
-#define BW_SHARED static inline
-#define bw_real_from(whole) ((double)(whole))
-typedef double bw_real;
-#endif
 
 /// A bullet at rest keeps its heading as a velocity this small, as BW_CREEP.
 #define BW_GPU_CREEP 1e-11

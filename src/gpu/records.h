@@ -14,15 +14,12 @@
 #ifndef BW_GPU_RECORDS_H
 #define BW_GPU_RECORDS_H
 
+#include "base/shared.h"
 #include "base/ticks.h"
 
 #include <bulletweave/base.h>
 
-#ifndef BW_RECORD
-#define BW_RECORD(name)                                                                            \
-    typedef struct name name;                                                                      \
-    struct name
-
+#ifndef BW_IN_GLSL
 /// Up to four pieces, the latest first, and then zeros. See BW_KEY_INDEX_BITS.
 typedef struct bw_gpu_keys {
     uint32_t keys[4];
@@ -49,9 +46,9 @@ typedef struct bw_gpu_pair {
 #define BW_GROUP_SIZE 64u
 /// The slots of a page, each of which has a thread. Vulkan promises no larger group.
 #define BW_PAGE_SLOTS 128u
-/// The pages that a group of fly_free or write_free takes, each of which it reads while it works on
-/// the one before. Those kernels would otherwise mostly wait. A group of any other takes one.
-#define BW_PAGE_RUN 8u
+/// The pages that a group of fly_free or write_free takes, since there is so little to do for each.
+/// A group of any other kernel takes one.
+#define BW_PAGE_RUN 4u
 /// Groups are launched in rows of this many, since one axis holds too few.
 #define BW_GROUP_ROW 1024u
 #define BW_MAX_BANKS 64u

@@ -7,6 +7,12 @@ set(kernels spawn kill answer fly_free fly_arcs fly_leaves resolve judge ask rep
 
 set(gpu "${CMAKE_CURRENT_SOURCE_DIR}")
 
+# The C headers that the kernels read too.
+set(headers "arcs|nearest|records")
+set(header_arcs "${gpu}/arcs.h")
+set(header_nearest "${PROJECT_SOURCE_DIR}/src/collision/shapes/nearest.h")
+set(header_records "${gpu}/records.h")
+
 # Reads a file without its comments, and configures again if it changes.
 function(read_code path result)
     file(READ "${path}" text)
@@ -97,9 +103,9 @@ function(add_part name)
     elseif(EXISTS "${gpu}/shaders/${name}.glsl")
         read_code("${gpu}/shaders/${name}.glsl" text)
     else()
-        read_code("${gpu}/${name}.h" text)
+        read_code("${header_${name}}" text)
     endif()
-    string(REGEX MATCHALL "#include \"([a-z_]+\\.glsl|gpu/[a-z_]+\\.h)" includes "${text}")
+    string(REGEX MATCHALL "#include \"([a-z_]+\\.glsl|[a-z/]+/(${headers})\\.h)" includes "${text}")
     list(TRANSFORM includes REPLACE ".*[\"/]([a-z_]+)\\..*" "\\1")
     if(text MATCHES "^[ \n]*((#(pragma|define)[^\n]*\n)+)#include")
         set_property(DIRECTORY PROPERTY text_${name}_settings "${CMAKE_MATCH_1}")

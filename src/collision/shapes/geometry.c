@@ -4,39 +4,6 @@
 /// Triangles overlap by this share of their area, so that no ray slips between two of them.
 #define SEAM 1e-9
 
-bw_nearest bw_nearest_on_sphere(bw_vec center, double radius, bw_vec point, bw_vec fallback) {
-    const bw_vec offset = bw_sub(point, center);
-    const bw_vec normal = bw_unit_or(offset, fallback);
-    return (bw_nearest){bw_add_scaled(center, normal, radius), normal, bw_length(offset) - radius};
-}
-
-bw_nearest bw_nearest_on_box(bw_vec half, bw_vec point) {
-    const bw_vec gap = bw_sub(bw_vec_abs(point), half);
-    const bw_vec clamped = bw_vec_min(bw_vec_max(point, bw_scale(half, -1.0)), half);
-    const bw_vec outside = bw_sub(point, clamped);
-    const double distance = bw_length(outside);
-    if (distance > 1e-30) {
-        return (bw_nearest){clamped, bw_scale(outside, 1.0 / distance), distance};
-    }
-    const double depth = bw_max(gap.x, bw_max(gap.y, gap.z));
-    bw_vec normal = {0.0, 0.0, 0.0};
-    if (gap.x == depth) {
-        normal.x = point.x < 0.0 ? -1.0 : 1.0;
-    } else if (gap.y == depth) {
-        normal.y = point.y < 0.0 ? -1.0 : 1.0;
-    } else {
-        normal.z = point.z < 0.0 ? -1.0 : 1.0;
-    }
-    return (bw_nearest){bw_add_scaled(point, normal, -depth), normal, depth};
-}
-
-bw_vec bw_nearest_on_segment(bw_vec from, bw_vec to, bw_vec point) {
-    const bw_vec along = bw_sub(to, from);
-    const double square = bw_dot(along, along);
-    const double fraction = square > 0.0 ? bw_dot(bw_sub(point, from), along) / square : 0.0;
-    return bw_add_scaled(from, along, bw_clamp(fraction, 0.0, 1.0));
-}
-
 bool bw_cross_sphere(bw_vec from, bw_vec travel, double radius, double *enter, double *leave) {
     // Working from the nearest approach avoids the cancellation of the usual discriminant.
     const double square = bw_dot(travel, travel);

@@ -2,7 +2,7 @@
 #ifndef BW_COLLISION_SHAPES_GEOMETRY_H
 #define BW_COLLISION_SHAPES_GEOMETRY_H
 
-#include "base/maths.h"
+#include "collision/shapes/nearest.h"
 
 /// A fraction that is never reached.
 #define BW_MISS 2.0
@@ -19,23 +19,11 @@ typedef struct bw_segment {
     bool trails_through; ///< The capsule touches nothing that its centre is leaving.
 } bw_segment;
 
-/// The nearest place on a surface.
-typedef struct bw_nearest {
-    bw_vec point, normal;
-    double distance; ///< Negative inside.
-} bw_nearest;
-
 typedef struct bw_triangle {
     bw_vec3 corners[3];
 } bw_triangle;
 
-// `fallback` is the normal for a point that has no one nearest place.
-
-bw_nearest bw_nearest_on_sphere(bw_vec center, double radius, bw_vec point, bw_vec fallback);
-bw_nearest bw_nearest_on_box(bw_vec half, bw_vec point);
 bw_nearest bw_nearest_on_triangle(const bw_triangle *triangle, bw_vec point, bw_vec travel);
-/// The point of a segment that is nearest to `point`.
-bw_vec bw_nearest_on_segment(bw_vec from, bw_vec to, bw_vec point);
 
 /// The fractions at which a line enters and leaves a sphere about the origin; false if it never
 /// does. One that does not move is inside from before 0 until after 1, or never.

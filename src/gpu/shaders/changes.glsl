@@ -40,12 +40,12 @@ void obey(bw_gpu_zone order, uint address) {
     Pose pose = Pose(order.track.from, order.track.rotation);
     vec3 arm = unit_or(here.velocity, constants.forward) * (type.half_length * here.scale);
     vec3 offset;
-    Surface surface = surface_near(Shape(order.kind, order.a, order.b, order.radius),
+    bw_nearest surface = surface_near(Shape(order.kind, order.a, order.b, order.radius),
                                    to_local(pose, here.position), unrotate(pose.rotation, arm),
                                    vec3(1, 0, 0), offset);
     if (takes(order, address, type, record.identity.team) &&
         (order.include_inactive != 0u || is_active(bullet, record.clock)) &&
-        (order.kind == BW_SHAPE_NONE || surface.gap <= type.radius * here.scale)) {
+        (order.kind == BW_SHAPE_NONE || surface.distance <= type.radius * here.scale)) {
         enter_zone(address);
     }
     record.next_order += order.size;

@@ -58,15 +58,13 @@ void screen(Bullet bullet) {
 void main() {
     uint thread = gl_LocalInvocationID.x;
     uvec2 pages = pages_of_group(BW_PAGE_RUN);
-    Bullet coming = glance_in(pages.x, pages.y);
     bool is_calm = !has_zones() && !has(constants.field_flags, BW_FIELDS_PUSH);
     if (thread == 0u) {
         suspect_count = 0u;
     }
     barrier();
     for (uint page = pages.x; page < pages.y; page++) {
-        Bullet bullet = coming;
-        coming = glance_in(page + 1u, pages.y);
+        Bullet bullet = glance_at(slot_in(page));
         sample_from(page);
         if ((bullet.tag & KIND) == BW_TAG_ALIVE ? !(is_clear(bullet) && is_calm)
                                                 : is_fading(bullet.tag)) {

@@ -8,7 +8,7 @@
 // A contact that is being applied. `here` is the bullet at its moment.
 struct Impact {
     bw_ticks moment;
-    Surface surface;
+    bw_nearest surface;
     vec3 offset;           // As in bw_contact.
     vec3 surface_velocity;
     float radius, half_length;
@@ -86,7 +86,7 @@ void roll_on(Impact impact, vec3 relative, vec3 other) {
 
 // How often in a row, with this, it has been found deep inside a shape at this moment.
 uint times_wedged(Impact impact) {
-    bool is_deep = impact.surface.gap < 0.75 * impact.radius - 16.0 * skin_at(here.position);
+    bool is_deep = impact.surface.distance < 0.75 * impact.radius - 16.0 * skin_at(here.position);
     uint before = record.stopped_at == coarse(impact.moment)
                       ? bitfieldExtract(record.flags, BW_WEDGED_SHIFT, 3)
                       : 0u;
@@ -194,8 +194,8 @@ bool strike(Impact impact) {
                     : outcome == BW_OUTCOME_PIERCED ? here.velocity * type.pierce_keep
                                                     : here.velocity;
     // One that starts inside sticks as deep under its way out as it is.
-    vec3 position = outcome == BW_OUTCOME_STUCK && impact.surface.gap < 0.0
-                        ? impact.surface.point + normal * impact.surface.gap + impact.offset
+    vec3 position = outcome == BW_OUTCOME_STUCK && impact.surface.distance < 0.0
+                        ? impact.surface.point + normal * impact.surface.distance + impact.offset
                         : here.position;
     vec3 clear = clear_of_surface(impact, velocity);
     // One that lies on the ground rolls from that very spot, so that at rest it keeps its bits.

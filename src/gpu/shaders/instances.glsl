@@ -132,15 +132,12 @@ void draw(Bullet bullet) {
 
 void main() {
     uvec2 pages = pages_of_group(WITH_TREES ? 1u : BW_PAGE_RUN);
-    Bullet coming = glance_in(pages.x, pages.y);
     counts[gl_LocalInvocationID.x] = 0u;
     if (gl_LocalInvocationID.x == 0u) {
         firsts[BW_PAGE_SLOTS] = 0u;
     }
     barrier();
     for (uint page = pages.x; page < pages.y; page++) {
-        Bullet bullet = coming;
-        coming = glance_in(page + 1u, pages.y);
-        draw(bullet);
+        draw(glance_at(slot_in(page)));
     }
 }

@@ -191,7 +191,7 @@ float random(uint seed, uint draw) {
     return float(mix_seed(seed, draw) >> 8) / 8388608.0 - 1.0;
 }
 
-// The core's maths under its own names, for gpu/arcs.h.
+// The core's maths under its own names, for the headers that C reads too.
 
 #define bw_real float
 #define bw_real_from float
@@ -211,6 +211,10 @@ float random(uint seed, uint draw) {
 #define bw_unrotate unrotate
 #define bw_min min
 #define bw_max max
+#define bw_clamp clamp
+#define bw_vec_min min
+#define bw_vec_max max
+#define bw_vec_abs abs
 #define bw_round round
 #define fabs abs
 

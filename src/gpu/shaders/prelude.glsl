@@ -1,5 +1,6 @@
 // Lets GLSL read the C headers, and covers what differs between OpenGL and Vulkan.
 
+#define BW_IN_GLSL
 #define BW_RECORD(name) struct name
 #define BW_SHARED
 #define uint32_t uint

@@ -59,7 +59,7 @@ bool is_passing(bw_gpu_piece piece, uint index, Sweep sweep) {
     }
     // It has left only once no other chord of its path can touch.
     float slack = 2.0 * path_tolerance() + 8.0 * skin_at(sweep.from) + record.margin;
-    return touch_at(body, sweep, max(record.last_fraction, 0.0)).surface.gap <=
+    return touch_at(body, sweep, max(record.last_fraction, 0.0)).surface.distance <=
            sweep.radius + slack;
 }
 
@@ -114,9 +114,9 @@ bool offer_contact(Touch touch, uint kind, uint index, float last) {
     bool is_squeezed = kind == EVENT_STOP && touch.fraction == 0.0 && is_waiting();
     // Of the shapes that it starts in, the deepest stops it.
     bool goes_by_depth = kind == EVENT_STOP && next.kind == EVENT_STOP && touch.fraction == 0.0 &&
-                         next.touch.fraction == 0.0 && touch.surface.gap != next.touch.surface.gap;
+                         next.touch.fraction == 0.0 && touch.surface.distance != next.touch.surface.distance;
     if (is_new && !is_squeezed && !is_forgotten && touch.fraction <= last &&
-        (goes_by_depth ? touch.surface.gap < next.touch.surface.gap
+        (goes_by_depth ? touch.surface.distance < next.touch.surface.distance
                        : is_sooner(touch.fraction, kind, index))) {
         next = Event(kind, index, touch, false);
     }
@@ -285,7 +285,7 @@ void probe_answer() {
                                              : EVENT_CONTACT;
     uint index = answer.near != BW_NONE ? answer.near : answer.piece;
     if (is_sooner(fraction, kind, index)) {
-        Surface surface = Surface(answer.point, answer.normal, answer.distance);
+        bw_nearest surface = bw_nearest(answer.point, answer.normal, answer.distance);
         next = Event(kind, index,
                      Touch(fraction, surface, answer.offset,
                            answer.surface_velocity * seconds_between(span.start, span.end)),

@@ -176,7 +176,7 @@ bool meet(Sweep sweep) {
         Touch touch = next.touch;
         if (next.is_answer) {
             here.position =
-                touch.surface.point + touch.surface.normal * touch.surface.gap + touch.offset;
+                touch.surface.point + touch.surface.normal * touch.surface.distance + touch.offset;
         }
         if (next.kind == EVENT_STOP) {
             join_shapes(touch, sweep, moment);
@@ -184,7 +184,7 @@ bool meet(Sweep sweep) {
         return strike(Impact(moment, touch.surface, touch.offset,
                              touch.travel / seconds_between(span.start, span.end),
                              max(sweep.radius, max(type.radius * here.scale,
-                                                   next.is_answer ? touch.surface.gap : 0.0)),
+                                                   next.is_answer ? touch.surface.distance : 0.0)),
                              sweep.half_length));
     }
     if (next.kind == EVENT_GRAZE) {
@@ -241,7 +241,7 @@ bool fly(bool sweeps, bool is_last) {
         Sweep(here.position, there.position, radius, type.half_length * scale, here.velocity,
               there.velocity, step_fraction(record.clock), step_fraction(record.stop));
     next =
-        Event(EVENT_NONE, 0u, Touch(MISS, Surface(vec3(0), vec3(0), 0.0), vec3(0), vec3(0)), false);
+        Event(EVENT_NONE, 0u, Touch(MISS, bw_nearest(vec3(0), vec3(0), 0.0), vec3(0), vec3(0)), false);
     if (sweeps && !jumps && !is_beyond_reach(there.position) &&
         !probe(sweep, is_last ? 1.0 - OPEN_END / ticks : 1.0)) {
         return false;

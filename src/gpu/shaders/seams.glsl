@@ -17,7 +17,7 @@ struct Solid {
 struct Neighbours {
     uint first;      // The lowest of the pieces, or BW_NONE...
     Solid solid;     // ...and that one.
-    Surface nearest; // Of those that the point is outside. Its normal is 0 if there is none.
+    bw_nearest nearest; // Of those that the point is outside. Its normal is 0 if there is none.
 };
 
 // A search for the nearest way out. It goes along the contact's normal, and then both ways along
@@ -27,7 +27,7 @@ struct Escape {
     vec3 direction;
     uint shapes;    // That it has left along this one...
     vec3 point;     // ...where it has got to...
-    Surface exit;   // ...and its contact with the last, whose gap is how far it has gone.
+    bw_nearest exit;   // ...and its contact with the last, whose gap is how far it has gone.
     float limit;    // A way that is no shorter is no better.
 };
 
@@ -41,15 +41,15 @@ Solid solid_at(uint index, bw_ticks moment) {
                         rotate(outer.rotation, body.inner.axis * body.inner.turns)));
 }
 
-Surface surface_in_world(Solid solid, vec3 point) {
-    Surface local = surface_of(solid.shape, to_local(solid.pose, point), vec3(1, 0, 0));
-    return Surface(to_world(solid.pose, local.point), rotate(solid.pose.rotation, local.normal),
-                   local.gap);
+bw_nearest surface_in_world(Solid solid, vec3 point) {
+    bw_nearest local = surface_of(solid.shape, to_local(solid.pose, point), vec3(1, 0, 0));
+    return bw_nearest(to_world(solid.pose, local.point), rotate(solid.pose.rotation, local.normal),
+                   local.distance);
 }
 
 Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
     Neighbours found = Neighbours(BW_NONE, Solid(ball(point, 0.0), Pose(point, NO_ROTATION), vec3(0)),
-                                  Surface(point, vec3(0), radius));
+                                  bw_nearest(point, vec3(0), radius));
     Walk walk = begin_walk(span);
     uint index = BW_NONE;
     while (index != BW_NONE || goes_on(walk)) {
@@ -63,15 +63,15 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
         bw_gpu_piece piece = piece_of(span, index);
         bw_gpu_piece target = piece_of(span, piece.target);
         Solid solid = solid_at(index, moment);
-        Surface surface = surface_in_world(solid, point);
-        if (surface.gap <= radius && has(piece.flags, BW_PIECE_COLLIDES) &&
+        bw_nearest surface = surface_in_world(solid, point);
+        if (surface.distance <= radius && has(piece.flags, BW_PIECE_COLLIDES) &&
             piece.kind != BW_SHAPE_NONE && !is_remote(piece.kind) && is_foe(target, own_side()) &&
             stands(piece, moment) && stands(target, moment)) {
             if (index < found.first) {
                 found.first = index;
                 found.solid = solid;
             }
-            if (surface.gap > 0.0 && surface.gap < found.nearest.gap) {
+            if (surface.distance > 0.0 && surface.distance < found.nearest.distance) {
                 found.nearest = surface;
             }
         }
@@ -82,7 +82,7 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
 
 // Finds where a sphere in a solid leaves that along a direction; false if it never does. It comes
 // back from outside by Newton's method, as in sweep_body.
-bool leave(Solid solid, vec3 start, vec3 direction, float radius, out Surface exit) {
+bool leave(Solid solid, vec3 start, vec3 direction, float radius, out bw_nearest exit) {
     float way = 2.0 * (distance(start, solid.pose.position) + radius + solid.shape.radius +
                        max(length(solid.shape.a), length(solid.shape.b)));
     float passes = 0.0;
@@ -93,8 +93,8 @@ bool leave(Solid solid, vec3 start, vec3 direction, float radius, out Surface ex
         vec3 center = start + direction * way;
         exit = surface_in_world(solid, center);
         slope = dot(exit.normal, direction);
-        is_clear = exit.gap - radius > 0.25 * skin_at(center);
-        way -= (exit.gap - radius) / max(slope, 1e-6);
+        is_clear = exit.distance - radius > 0.25 * skin_at(center);
+        way -= (exit.distance - radius) / max(slope, 1e-6);
     } while (++passes < MOST_APPROACHES && is_clear && slope > 1e-6);
     return passes > 1.0 && !is_clear;
 }
@@ -120,16 +120,16 @@ void escape_on(inout Escape escape, inout Touch touch, Neighbours around, Solid 
         carries_on = leave(around.solid, escape.point, escape.direction, radius, escape.exit);
         vec3 center = escape.exit.point + escape.exit.normal * radius;
         escape.point = center + escape.exit.normal * (2.0 * skin_at(center));
-        escape.exit.gap = distance(center, here.position);
+        escape.exit.distance = distance(center, here.position);
         escape.shapes++;
     } else if (escape.shapes > 0u) {
-        escape.limit = 0.999 * escape.exit.gap;
+        escape.limit = 0.999 * escape.exit.distance;
         touch.travel += cross(struck.spin, escape.exit.point - touch.surface.point);
         touch.surface = escape.exit;
-        touch.surface.gap = min(radius - escape.exit.gap, 0.0);
+        touch.surface.distance = min(radius - escape.exit.distance, 0.0);
         touch.offset = vec3(0);
     }
-    if (!carries_on || escape.exit.gap >= escape.limit || escape.shapes == MOST_SHAPES) {
+    if (!carries_on || escape.exit.distance >= escape.limit || escape.shapes == MOST_SHAPES) {
         escape.direction = rotate(struck.pose.rotation, -outward_of(escape.tried++));
         escape.shapes = 0u;
         escape.point = here.position;
@@ -138,13 +138,13 @@ void escape_on(inout Escape escape, inout Touch touch, Neighbours around, Solid 
 
 // Where a ray that came from `back`, over `under`, meets the seam between that and `struck`, gives
 // its contact the normal of the surface that they form.
-void weld(inout Surface contact, Solid struck, Surface under, vec3 back, float skin) {
+void weld(inout bw_nearest contact, Solid struck, bw_nearest under, vec3 back, float skin) {
     vec3 up = under.normal;
     // The side of a tile ends at that surface. A wall that rises from it does not.
-    Surface top = surface_in_world(struck, contact.point + up * (SEAM_SKINS * skin));
+    bw_nearest top = surface_in_world(struck, contact.point + up * (SEAM_SKINS * skin));
     if (abs(dot(contact.point - under.point, up)) <= 2.0 * skin && dot(up, back) > 0.0 &&
         dot(up, contact.normal) < 0.999 && dot(up, top.normal) >= 0.999) {
-        contact = Surface(contact.point + (contact.normal - up) * contact.gap, up, contact.gap);
+        contact = bw_nearest(contact.point + (contact.normal - up) * contact.distance, up, contact.distance);
     }
 }
 
@@ -152,7 +152,7 @@ void weld(inout Surface contact, Solid struck, Surface under, vec3 back, float s
 void join_shapes(inout Touch touch, Sweep sweep, bw_ticks moment) {
     float skin = skin_at(touch.surface.point);
     float seam = SEAM_SKINS * skin;
-    bool is_inside = touch.fraction == 0.0 && touch.surface.gap < 0.0;
+    bool is_inside = touch.fraction == 0.0 && touch.surface.distance < 0.0;
     bool is_ray = touch.fraction > 0.0 && sweep.radius <= seam && !next.is_answer &&
                   piece_of(span, next.index).kind != BW_SHAPE_SPHERE;
     if (!is_inside && !is_ray) {
@@ -161,7 +161,7 @@ void join_shapes(inout Touch touch, Sweep sweep, bw_ticks moment) {
     Solid struck = solid_at(next.index, moment);
     // A little way back a ray is outside every shape, and the nearest one is what it came over.
     vec3 back = unit_or(sweep.from - sweep.to, touch.surface.normal);
-    vec3 behind = touch.surface.point + touch.surface.normal * touch.surface.gap + back * seam;
+    vec3 behind = touch.surface.point + touch.surface.normal * touch.surface.distance + back * seam;
     Escape escape =
         Escape(0u, touch.surface.normal, 0u, here.position, touch.surface, BW_GPU_ENDLESS);
     // One loop serves both, so that the kernel has one copy of neighbours_of.

@@ -36,7 +36,7 @@ struct Body {
 // How a sweep lies to a body at one of its fractions, in the world.
 struct Touch {
     float fraction; // Or MISS.
-    Surface surface;
+    bw_nearest surface;
     vec3 offset; // As in bw_contact.
     vec3 travel; // Of the surface in a step, at the rate that it has now.
 };
@@ -78,14 +78,14 @@ Touch touch_at(Body body, Sweep sweep, float fraction) {
     vec3 path =
         sweep.to - sweep.from - (body.outer.to - body.outer.from) * (sweep.end - sweep.start);
     vec3 offset;
-    Surface local = surface_near(body.shape, to_local(pose, point_at(sweep, fraction)),
+    bw_nearest local = surface_near(body.shape, to_local(pose, point_at(sweep, fraction)),
                                  unrotate(pose.rotation, arm_at(sweep, fraction)),
                                  unrotate(pose.rotation, unit_or(-path, vec3(1, 0, 0))), offset);
     vec3 arm = rotate(inner.rotation, local.point);
     vec3 from_origin = rotate(outer.rotation, inner.position + arm);
     return Touch(
         fraction,
-        Surface(outer.position + from_origin, rotate(pose.rotation, local.normal), local.gap),
+        bw_nearest(outer.position + from_origin, rotate(pose.rotation, local.normal), local.distance),
         rotate(pose.rotation, offset),
         travel_on(body.outer, from_origin) + rotate(outer.rotation, travel_on(body.inner, arm)));
 }
@@ -124,13 +124,13 @@ Touch sweep_body(Body body, Sweep sweep, float first, Leniency leniency) {
     vec3 part = cut(body, sweep);
     vec3 path = sweep.to - sweep.from;
     vec3 swing = (arm_at(sweep, 1.0) - arm_at(sweep, 0.0)) / max(sweep.half_length, 1e-20);
-    Touch touch = Touch(MISS, Surface(vec3(0), vec3(0), 0.0), vec3(0), vec3(0));
+    Touch touch = Touch(MISS, bw_nearest(vec3(0), vec3(0), 0.0), vec3(0), vec3(0));
     float fraction = max(part.x, first);
     bool touches = false;
     for (float pass = 0.0; !touches && fraction <= part.y; pass++) {
         touch = touch_at(body, sweep, fraction);
         effort += sweep.half_length > 0.0 ? 20u : 2u;
-        float gap = touch.surface.gap - sweep.radius;
+        float gap = touch.surface.distance - sweep.radius;
         float closing = dot(touch.travel * (sweep.end - sweep.start) - path, touch.surface.normal);
         float approach = closing + dot(swing, touch.surface.normal) *
                                        dot(touch.offset, unit_or(arm_at(sweep, fraction), vec3(0)));

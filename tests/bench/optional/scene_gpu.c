@@ -6,6 +6,10 @@
 #include "headless.h"
 #include "scenes.h"
 
+#ifdef BW_HAS_THREADS
+#include <bulletweave/threads.h>
+#endif
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,6 +44,9 @@ typedef struct floor_stage {
     gpu_stage *ours;
     const bw_vulkan_range *buffers;
 } floor_stage;
+
+/// Lent to each world with a GPU. They only have work as Vulkan starts.
+static bw_workers workers;
 
 static uint64_t clock_ns(void *context) {
     (void)context;
@@ -130,6 +137,7 @@ static gpu_stage gpu_stage_open(bw_headless *host, uint32_t latency, bool homes)
     field scene = field_with_spheres(ours.bullets, false);
     bw_world_def world_def = stage_def(1);
     world_def.hooks.clock = clock_ns;
+    world_def.workers = workers;
     scene.bullets.count = 0;
     ours.world = field_stage_open(scene, world_def, BULLET_RADIUS);
 
@@ -307,7 +315,7 @@ static void against_cpu(bw_headless *host, const char *variant, uint32_t latency
     gpu_stage_close(&ours);
 }
 
-void scene_gpu(void) {
+static void on_each_api(void) {
     for (int is_vulkan = 0; is_vulkan <= 1; is_vulkan++) {
         bw_headless *const host = is_vulkan ? bw_headless_vulkan(2, false) : bw_headless_opengl();
         if (host == NULL) {
@@ -324,4 +332,16 @@ void scene_gpu(void) {
         }
         host->close(host);
     }
+}
+
+void scene_gpu(void) {
+#ifdef BW_HAS_THREADS
+    const bw_threads_def def = bw_threads_def_default();
+    bw_threads *const threads = bw_threads_create(&def, NULL);
+    workers = bw_threads_workers(threads);
+    on_each_api();
+    bw_threads_destroy(threads);
+#else
+    on_each_api();
+#endif
 }

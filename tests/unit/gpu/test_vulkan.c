@@ -18,6 +18,8 @@ static struct {
     uint32_t allocations, frees, submissions;
     uint32_t storage_buffers; ///< In the largest set.
     uint32_t modules;
+    uint32_t failing_module; ///< Its number, or 0.
+    uint32_t lent_modules;   ///< That were made on a worker.
     uint32_t range;          ///< Of a storage buffer.
     VkDeviceSize refused[2]; ///< The bytes of the first and the last allocation that failed.
 } driver;
@@ -116,7 +118,9 @@ static void check_module(const uint32_t *words, const uint32_t *end) {
 static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *module) {
     check_module(info->pCode, info->pCode + info->codeSize / sizeof(uint32_t));
-    driver.modules++;
+    if (++driver.modules == driver.failing_module) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     return DRIVER(CreateShaderModule)(device, info, allocator, module);
 }
 
@@ -277,6 +281,36 @@ static void a_device_that_runs_out_of_memory_gets_it_all_back(void **state) {
     assert_ok(bw_world_step(world, DT));
 }
 
+/// A worker that does all that it can before the library goes on.
+static void *start_worker(void *context, bw_task_fn *task, void *data, uint32_t count) {
+    (void)count;
+    const uint32_t before = driver.modules;
+    task(data);
+    driver.lent_modules += driver.modules - before;
+    return context;
+}
+
+static void wait_for_worker(void *context, void *handle) {
+    (void)context, (void)handle;
+}
+
+static void the_workers_compile_and_their_failure_is_a_refusal(void **state) {
+    (void)state;
+    bw_world_def world = world_def(16);
+    world.workers = (bw_workers){.start = start_worker, .wait = wait_for_worker, .count = 1};
+    bw_gpu_def def = gpu_def(16, 0);
+    def.loader = watching_loader;
+    (void)watched_device();
+    driver.failing_module = 3;
+    assert_init_refused(make_world_from(&world), &def, BW_ERROR_CAPACITY, "pipeline");
+    assert_int_equal(driver.frees, driver.allocations);
+    (void)watched_device();
+    side *const gpu = open_side(&world, &def);
+    assert_true(driver.lent_modules > 0 && driver.lent_modules == driver.modules);
+    play_range(gpu, 3);
+    assert_int_equal(gpu->hits.count, 2);
+}
+
 static void calls_that_the_host_has_not_provided_for_are_refused(void **state) {
     (void)state;
     bw_vulkan_def vulkan = watched_device();
@@ -315,6 +349,7 @@ int run_vulkan_tests(void) {
         GPU_TEST(instances_go_to_ranges_of_one_buffer),
         GPU_TEST(a_lost_device_is_an_error_from_then_on),
         GPU_TEST(a_device_that_runs_out_of_memory_gets_it_all_back),
+        GPU_TEST(the_workers_compile_and_their_failure_is_a_refusal),
         GPU_TEST(calls_that_the_host_has_not_provided_for_are_refused),
     };
     return cmocka_run_group_tests_name("Vulkan", tests, NULL, NULL);
