@@ -44,9 +44,12 @@ typedef struct bw_gpu_pair {
 
 /// The threads of a group that walks a list.
 #define BW_GROUP_SIZE 64u
+/// A short list is spread over up to this many groups, since threads that share one hold each other
+/// up.
+#define BW_SPREAD_GROUPS 256u
 /// The slots of a page, each of which has a thread. Vulkan promises no larger group.
 #define BW_PAGE_SLOTS 128u
-/// The pages that a group of fly_free or write_free takes, since there is so little to do for each.
+/// The pages that a group of glance or write_free takes, since there is so little to do for each.
 /// A group of any other kernel takes one.
 #define BW_PAGE_RUN 4u
 /// Groups are launched in rows of this many, since one axis holds too few.
@@ -63,7 +66,7 @@ typedef struct bw_gpu_pair {
 #define BW_COARSE_BITS 10u
 
 // After its records, a bank has these columns, each of a quad for every slot. Then come its tags
-// and its list of busy slots, each of a word for every slot.
+// and its lists, each of a word for every slot.
 #define BW_COLUMN_MOTION 0u
 #define BW_COLUMN_ARC 2u
 #define BW_COLUMN_STATUS 4u
@@ -72,6 +75,11 @@ typedef struct bw_gpu_pair {
 #define BW_COLUMN_COUNT 9u
 #define BW_MOST_NOTICES 3u
 #define BW_RECORD_QUADS 16u
+
+// The lists of a bank's slots that a round makes.
+#define BW_LIST_BUSY 0u     ///< Something may happen to these.
+#define BW_LIST_SUSPECTS 1u ///< Bullets that coast, and have yet to be screened.
+#define BW_LISTS 2u
 
 // A slot's tag is the version of its bullet's type, under these flags.
 #define BW_TAG_TYPE 0x000FFFFFu
@@ -537,10 +545,14 @@ BW_RECORD(bw_gpu_wear) {
     uint32_t unused;
 };
 
+BW_RECORD(bw_gpu_list) {
+    uint32_t groups[3]; ///< That cover it.
+    uint32_t count;
+};
+
 /// The counts of one bank.
 BW_RECORD(bw_gpu_ledger) {
-    uint32_t groups[3]; ///< That cover its busy slots.
-    uint32_t busy;
+    bw_gpu_list lists[BW_LISTS];
     bw_gpu_queue notices;
 };
 

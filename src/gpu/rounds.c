@@ -22,7 +22,7 @@ static void clear_buffers(const bw_gpu *gpu) {
         device->calls.zero(device, BW_BUFFER_BANKS + i,
                            slots * (BW_RECORD_QUADS + BW_COLUMN_COUNT) * BW_QUAD,
                            slots * sizeof(uint32_t));
-        ledgers[i] = (bw_gpu_ledger){.groups = {0, 0, 1}};
+        ledgers[i] = (bw_gpu_ledger){.lists = {{{0, 0, 1}, 0}, {{0, 0, 1}, 0}}};
     }
     device->calls.barrier(device);
     device->calls.upload(device, BW_BUFFER_STATE, 0, ledgers,
@@ -45,7 +45,7 @@ void bw_gpu_leave(const bw_gpu *gpu) {
     gpu->device->calls.leave(gpu->device);
 }
 
-/// With no groups, it covers the busy slots of the launch's bank.
+/// With no groups, it covers a list of the launch's bank.
 static void launch_groups(bw_gpu *gpu, bw_program program, bw_gpu_launch launch, uint32_t groups) {
     bw_device *const device = gpu->device;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): only the same bits will do
@@ -68,7 +68,7 @@ static uint32_t count_pages(const bw_gpu *gpu, uint32_t bank) {
 }
 
 void bw_gpu_run_pages(bw_gpu *gpu, bw_program program) {
-    const bool takes_runs = program == BW_PROGRAM_FLY_FREE || program == BW_PROGRAM_WRITE_FREE;
+    const bool takes_runs = program == BW_PROGRAM_GLANCE || program == BW_PROGRAM_WRITE_FREE;
     for (uint32_t bank = 0; bank < gpu->constants.bank_count; bank++) {
         const uint32_t count = count_pages(gpu, bank);
         if (count > 0) {
@@ -137,7 +137,8 @@ void bw_gpu_catch_up(bw_gpu *gpu) {
 }
 
 static void fly(bw_gpu *gpu) {
-    bw_gpu_run_pages(gpu, BW_PROGRAM_FLY_FREE);
+    bw_gpu_run_pages(gpu, BW_PROGRAM_GLANCE);
+    run_banks(gpu, BW_PROGRAM_FLY_FREE, (bw_gpu_launch){.rank = 0}, 0);
     if (gpu->has_arcs) {
         bw_gpu_run_pages(gpu, BW_PROGRAM_FLY_ARCS);
     }

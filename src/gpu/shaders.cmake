@@ -2,8 +2,8 @@
 # as one file each for the compiler of SPIR-V.
 
 # In the order of bw_program.
-set(kernels spawn kill answer fly_free fly_arcs fly_leaves resolve judge ask report close
-            command write_free write_all read)
+set(kernels spawn kill answer glance fly_free fly_arcs fly_leaves resolve judge ask report
+            close command write_free write_all read)
 
 set(gpu "${CMAKE_CURRENT_SOURCE_DIR}")
 

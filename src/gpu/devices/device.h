@@ -64,8 +64,7 @@ typedef struct bw_device_calls {
     /// Binds one of those two.
     void (*bind_output)(bw_device *device, uint32_t binding, uint32_t output);
 
-    /// Runs `rows` of `columns` groups. With no columns, it runs those that cover the busy slots of
-    /// the launch's bank.
+    /// Runs `rows` of `columns` groups. With no columns, it runs those at bw_groups_offset.
     void (*run)(bw_device *device, bw_program program, bw_gpu_launch launch, uint32_t columns,
                 uint32_t rows);
     /// Orders all the kernels and writes that follow after all those so far.
@@ -99,6 +98,12 @@ bool bw_vulkan_open(bw_device *device, const bw_vulkan_def *def, bw_errors *erro
 
 static inline bool bw_is_report(uint32_t buffer) {
     return buffer >= BW_BUFFER_REPORTS && buffer < BW_BUFFER_BANKS;
+}
+
+/// The byte of the state at which the groups that cover a kernel's list are counted.
+static inline uint32_t bw_groups_offset(bw_program program, uint32_t bank) {
+    const uint32_t list = program == BW_PROGRAM_FLY_FREE ? BW_LIST_SUSPECTS : BW_LIST_BUSY;
+    return (uint32_t)(bank * sizeof(bw_gpu_ledger) + list * sizeof(bw_gpu_list));
 }
 
 /// Refuses a device that has been lost.

@@ -443,7 +443,7 @@ static void run(bw_device *base, bw_program program, bw_gpu_launch launch, uint3
     if (columns != 0) {
         gl->DispatchCompute(columns, rows, 1);
     } else {
-        gl->DispatchComputeIndirect((ptrdiff_t)(launch.bank * sizeof(bw_gpu_ledger)));
+        gl->DispatchComputeIndirect((ptrdiff_t)bw_groups_offset(program, launch.bank));
     }
 }
 

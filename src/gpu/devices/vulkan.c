@@ -179,7 +179,7 @@ static void run(bw_device *base, bw_program program, bw_gpu_launch launch, uint3
         vk->CmdDispatch(device->commands, columns, rows, 1);
     } else {
         vk->CmdDispatchIndirect(device->commands, device->buffers[BW_BUFFER_STATE].buffer,
-                                launch.bank * sizeof(bw_gpu_ledger));
+                                bw_groups_offset(program, launch.bank));
     }
 }
 

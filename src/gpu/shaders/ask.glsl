@@ -18,7 +18,7 @@ uint rank_of(bw_gpu_record record, uint tag) {
 }
 
 void main() {
-    uint slot = busy_slot();
+    uint slot = listed_slot(BW_LIST_BUSY);
     if (slot == BW_NONE) {
         return;
     }

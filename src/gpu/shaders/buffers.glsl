@@ -19,7 +19,7 @@ BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Words { uint bank_words[]; };
 #define FIRST_SLOT (LAUNCH.bank * constants.bank_slots)
 #define COLUMN(column, slot) bank_quads[(BW_RECORD_QUADS + (column)) * constants.bank_slots + (slot)]
 #define TAG(slot) bank_words[4u * (BW_RECORD_QUADS + BW_COLUMN_COUNT) * constants.bank_slots + (slot)]
-#define BUSY_SLOT(item) TAG(constants.bank_slots + (item))
+#define LISTED(list, item) TAG(((list) + 1u) * constants.bank_slots + (item))
 
 // About how often this thread has been round a loop; see bw_gpu_constants.most_effort.
 uint effort = 0u;

@@ -41,7 +41,8 @@ void main() {
     for (uint bank = 0u; bank < constants.bank_count; bank++) {
         bw_gpu_queue rest =
             take(state.banks[bank].notices, MOST_NOTICES, constants.death_room - deaths, taken);
-        state.banks[bank] = bw_gpu_ledger(uint[3](0u, 0u, 1u), 0u, rest);
+        bw_gpu_list empty = bw_gpu_list(uint[3](0u, 0u, 1u), 0u);
+        state.banks[bank] = bw_gpu_ledger(bw_gpu_list[BW_LISTS](empty, empty), rest);
         deaths += taken;
         queued_deaths += rest.count;
     }

@@ -3,6 +3,8 @@
 #include "screen.glsl"
 #include "steering.glsl"
 
+layout(local_size_x = BW_PAGE_SLOTS) in;
+
 #define MOST_ARCS 32u
 
 Chooser chooser_of(uint slot, bw_gpu_type type) {
@@ -54,9 +56,8 @@ void main() {
         fastest = max(fastest, bullet.arc.velocity);
     }
     Place to = place_on_arc(bullet, stop);
-    is_busy = is_busy || meets_anything(old_tag, type, from, to,
-                                        0.5 * (fastest - slowest) * seconds_between(start, stop),
-                                        has_new_step());
+    Reach reach = reach_of(type, from, to, 0.5 * (fastest - slowest) * seconds_between(start, stop));
+    is_busy = is_busy || meets_anything(old_tag, type, reach, has_new_step());
     uint new_tag = bullet.tag & ~BW_TAG_HAS_PREVIOUS;
     bullet.tag = old_tag;
     if (dispatch(bullet, type, is_busy, status.due, stop, to.position) && arcs > 0u) {

@@ -2,6 +2,8 @@
 #define WITH_TREES true
 #include "screen.glsl"
 
+layout(local_size_x = BW_PAGE_SLOTS) in;
+
 // In a longer step, the ends of a path say too little of how it bends.
 #define LONGEST_SCREENED 0.035
 
@@ -26,10 +28,11 @@ void main() {
     place_ends(bullet, type, constants.step, start, stop, from, to);
     float seconds = seconds_between(start, stop);
     bool sweeps = has_new_step() && is_shown(arm, start);
+    Reach reach = reach_of(type, from, to, 0.5 * deviation_of(from, to, seconds));
     bool is_busy =
         (has_new_step() && (is_in_step(arm.shown) || is_in_step(arm.hidden) ||
                             !is_before(constants.end, arm.freed))) ||
         (sweeps && seconds > LONGEST_SCREENED) ||
-        meets_anything(bullet.tag, type, from, to, 0.5 * deviation_of(from, to, seconds), sweeps);
+        meets_anything(bullet.tag, type, reach, sweeps);
     dispatch(bullet, type, is_busy, due, stop, to.position);
 }

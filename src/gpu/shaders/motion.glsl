@@ -34,6 +34,11 @@ Bullet glance_in(uint page, uint end) {
     return page < end ? glance_at(slot_in(page)) : none;
 }
 
+// Whether a tag is that of a living bullet which is neither in a tree nor on an arc.
+bool coasts(uint tag) {
+    return (tag & (BW_TAG_ALIVE | BW_TAG_IN_TREE | BW_TAG_ON_ARC)) == BW_TAG_ALIVE;
+}
+
 void read_rest(inout Bullet bullet) {
     if (has(bullet.tag, BW_TAG_ON_ARC)) {
         bullet.arc = read_arc(bullet.slot);
@@ -94,9 +99,8 @@ Place place_on_arc(Bullet bullet, bw_ticks moment) {
     return Place(bullet.motion.position + point.offset, point.velocity, NO_ROTATION, bullet.scale);
 }
 
-// Likewise, as bw_motion_coast.
-Place place_coasting(Bullet bullet, bw_gpu_type type, bw_ticks moment) {
-    float seconds = max(seconds_between(anchor_of(bullet), moment), 0.0);
+// Some time after its anchor, as bw_motion_coast.
+Place coast(Bullet bullet, bw_gpu_type type, float seconds) {
     vec3 velocity = bullet.motion.velocity;
     Place place =
         Place(bullet.motion.position + velocity * seconds, velocity, NO_ROTATION, bullet.scale);
@@ -108,6 +112,10 @@ Place place_coasting(Bullet bullet, bw_gpu_type type, bw_ticks moment) {
             keep_heading(velocity * decay.velocity + type.acceleration * decay.distance, velocity);
     }
     return place;
+}
+
+Place place_coasting(Bullet bullet, bw_gpu_type type, bw_ticks moment) {
+    return coast(bullet, type, max(seconds_between(anchor_of(bullet), moment), 0.0));
 }
 
 Place place_in_tree(Bullet bullet, uint step, bw_ticks moment) {

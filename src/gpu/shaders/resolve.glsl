@@ -363,7 +363,7 @@ void begin_fading() {
 }
 
 void main() {
-    uint slot = busy_slot();
+    uint slot = listed_slot(BW_LIST_BUSY);
     if (slot == BW_NONE || LAUNCH.rank > state.last_rehearsal) {
         return;
     }

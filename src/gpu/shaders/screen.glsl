@@ -1,15 +1,14 @@
-// The broadphase, which the kernels fly_* share: finds the few bullets to which something may
-// happen in the latest step. It tests as bw_broadphase_filter does, and only ever errs toward a
-// closer look.
+// The broadphase, which the kernels glance and fly_* share: finds the few bullets to which
+// something may happen in the latest step. It tests as bw_broadphase_filter does, and only ever
+// errs toward a closer look.
 #include "motion.glsl"
 #include "search.glsl"
+#include "shapes.glsl"
 #include "state.glsl"
 #include "zones.glsl"
 
-layout(local_size_x = BW_PAGE_SLOTS) in;
-
 // The sample of bullets' reaches that this thread gives, or BW_NONE.
-uint sampled;
+uint sampled = BW_NONE;
 
 // Some of the pages each give one.
 void sample_from(uint page) {
@@ -69,12 +68,28 @@ bool may_be_near_target(Reach way, uint groups) {
            is_near_oversized(way.from, way.to, way.radius, groups);
 }
 
+// For a target whose box a way crosses. Nearly half of a ball's box is empty.
+bool may_reach(Reach way, bw_gpu_piece target) {
+    vec3 center = target.track.to;
+    return target.kind != BW_SHAPE_SPHERE || target.next != BW_NONE ||
+           distance(center, bw_nearest_on_segment(way.from, way.to, center)) <=
+               way.radius + 1.001 * max(target.radius, target.graze_radius) +
+                   distance(target.track.from, center) + 4.0 * skin_at(center);
+}
+
+// The hierarchy spares most bullets in marked cells a read of their records, which lie far apart.
 bool is_near_target(Reach reach, uint groups) {
     Reach way = searched(reach, groups);
-    // The boxes spare most of these a read of their records, which lie far apart.
-    Walk walk = begin_walk(span_of(constants.step));
-    return may_be_near_target(way, groups) &&
-           next_target(walk, ray_along(way.from, way.to, way.radius), groups) != BW_NONE;
+    bool is_near = false;
+    if (may_be_near_target(way, groups)) {
+        bw_gpu_span span = span_of(constants.step);
+        Ray ray = ray_along(way.from, way.to, way.radius);
+        for (Walk walk = begin_walk(span); goes_on(walk) && !is_near;) {
+            uint index = next_target(walk, ray, groups);
+            is_near = index != BW_NONE && may_reach(way, piece_of(span, index));
+        }
+    }
+    return is_near;
 }
 
 // Whether a bullet may be in a field that has a change, or in the region of a new order.
@@ -118,12 +133,20 @@ bool has_zones() {
            constants.orders != constants.finished_orders;
 }
 
-// `sweeps` is false for a bullet that is inactive, or if no time passes.
-bool meets_anything(uint tag, bw_gpu_type type, Place from, Place to, vec3 margin, bool sweeps) {
+Reach reach_of(bw_gpu_type type, Place from, Place to, vec3 margin) {
     float scale = max(from.scale, to.scale);
-    Reach reach = Reach(from.position, to.position, margin,
-                        type.sense * max(scale, type.on_near != 0u ? 1.0 : 0.0) + margin.x +
-                            margin.y + margin.z);
+    return Reach(from.position, to.position, margin,
+                 type.sense * max(scale, type.on_near != 0u ? 1.0 : 0.0) + margin.x + margin.y +
+                     margin.z);
+}
+
+// For a bullet that coasts from one place to another in some time.
+Reach coasting_reach(bw_gpu_type type, Place from, Place to, float seconds) {
+    return reach_of(type, from, to, 0.25 * abs(to.velocity - from.velocity) * seconds);
+}
+
+// `sweeps` is false for a bullet that is inactive, or if no time passes.
+bool meets_anything(uint tag, bw_gpu_type type, Reach reach, bool sweeps) {
     return (has_zones() && is_near_zone(reach, type)) ||
            (sweeps && (may_leave(tag, type, reach) || is_near_target(reach, type.sensed)));
 }

@@ -22,19 +22,32 @@ void write_status(uint slot, bw_gpu_status status) {
     COLUMN(BW_COLUMN_STATUS, slot) = uvec4(status.due, status.goal, status.goal_generation);
 }
 
-void list_as_busy(uint slot) {
-    uint item = atomicAdd(LEDGER.busy, 1u);
-    BUSY_SLOT(item) = slot;
-    if (item % BW_GROUP_SIZE == 0u) {
-        uint group = item / BW_GROUP_SIZE;
-        atomicMax(LEDGER.groups[0], min(group + 1u, BW_GROUP_ROW));
-        atomicMax(LEDGER.groups[1], group / BW_GROUP_ROW + 1u);
-    }
+uint groups_for(uint items) {
+    return max(min(items, BW_SPREAD_GROUPS), (items + BW_GROUP_SIZE - 1u) / BW_GROUP_SIZE);
 }
 
-// This thread's slot in the list of busy ones, or BW_NONE.
-uint busy_slot() {
-    return item_index() < LEDGER.busy ? BUSY_SLOT(item_index()) : BW_NONE;
+// Makes room for some slots in a list, and returns the place of the first.
+uint lengthen(uint list, uint count) {
+    uint first = atomicAdd(LEDGER.lists[list].count, count);
+    uint groups = groups_for(first + count);
+    if (groups != groups_for(first)) {
+        atomicMax(LEDGER.lists[list].groups[0], min(groups, BW_GROUP_ROW));
+        atomicMax(LEDGER.lists[list].groups[1], (groups - 1u) / BW_GROUP_ROW + 1u);
+    }
+    return first;
+}
+
+void list_as_busy(uint slot) {
+    uint item = lengthen(BW_LIST_BUSY, 1u);
+    LISTED(BW_LIST_BUSY, item) = slot;
+}
+
+// This thread's slot in a list, or BW_NONE.
+uint listed_slot(uint list) {
+    uint count = LEDGER.lists[list].count;
+    uint share = min((count + BW_SPREAD_GROUPS - 1u) / BW_SPREAD_GROUPS, BW_GROUP_SIZE);
+    uint item = group_index() * share + gl_LocalInvocationID.x;
+    return gl_LocalInvocationID.x < share && item < count ? LISTED(list, item) : BW_NONE;
 }
 
 #define MOST_NOTICES (BW_MOST_NOTICES * constants.bank_slots)

@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 /// The bytes of a bank for each of its slots.
-#define BW_SLOT_SIZE ((BW_RECORD_QUADS + BW_COLUMN_COUNT) * BW_QUAD + 8u)
+#define BW_SLOT_SIZE ((BW_RECORD_QUADS + BW_COLUMN_COUNT) * BW_QUAD + 4u * (1u + BW_LISTS))
 
 /// The quads of the largest zone that has up to `types` types.
 #define BW_ZONE_QUADS(types) (BW_QUADS_OF(bw_gpu_zone) + ((types) + 3u) / 4u)
