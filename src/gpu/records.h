@@ -51,7 +51,7 @@ typedef struct bw_gpu_pair {
 #define BW_PAGE_SLOTS 128u
 /// The pages that a group of glance or write_free takes, since there is so little to do for each.
 /// A group of any other kernel takes one.
-#define BW_PAGE_RUN 4u
+#define BW_PAGE_RUN 8u
 /// Groups are launched in rows of this many, since one axis holds too few.
 #define BW_GROUP_ROW 1024u
 #define BW_MAX_BANKS 64u

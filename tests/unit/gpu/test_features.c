@@ -428,9 +428,9 @@ static void bullets_that_are_born_in_walls_leave_as_on_the_cpu(void **state) {
 }
 
 /// Rays, of which every other bounces, meet a floor of tiles at its seams from either side.
-static void play_seams(side *playing) {
+static void play_seams(side *playing, bw_shape tile) {
     for (int i = 0; i < 8; i++) {
-        add_target(playing->world, bw_shape_box(1, 1, 1), v3(i + 0.5, -0.5, 0));
+        add_target(playing->world, tile, v3(i + 0.5, -0.5, 0));
     }
     bw_bullet_def def = bw_bullet_def_default();
     def.stopped_by = BW_GROUP_ALL;
@@ -449,11 +449,14 @@ static void play_seams(side *playing) {
 
 static void rays_that_meet_a_seam_get_the_normal_of_the_floor(void **state) {
     (void)state;
-    side *const gpu = open_gpu(gpu_def(256, 0));
-    play_seams(gpu);
-    assert_int_equal(gpu->hits.count, 140);
-    for (size_t i = 0; i < gpu->hits.count; i++) {
-        assert_vec3(gpu->hits.items[i].normal, 0, 1, 0, 0.05);
+    for (int is_mesh = 0; is_mesh <= 1; is_mesh++) {
+        side *const gpu = open_gpu(gpu_def(256, 0));
+        play_seams(gpu, is_mesh ? bw_shape_mesh(add_box_mesh(gpu->world, v3(1, 1, 1)))
+                                : bw_shape_box(1, 1, 1));
+        assert_int_equal(gpu->hits.count, 140);
+        for (size_t i = 0; i < gpu->hits.count; i++) {
+            assert_vec3(gpu->hits.items[i].normal, 0, 1, 0, 0.05);
+        }
     }
 }
 
