@@ -155,8 +155,9 @@ BW_API bw_gpu *bw_gpu_init(bw_world *world, const bw_gpu_def *def, void *memory,
 /// A def with no device yet, and two frames in flight.
 BW_API bw_vulkan_def bw_vulkan_def_default(void);
 
-/// As bw_gpu_init, on Vulkan. It records and submits nothing. Returns null, with
-/// BW_ERROR_UNSUPPORTED, if the library was built without Vulkan.
+/// As bw_gpu_init, on Vulkan. It records and submits nothing. The world's workers, if it has any,
+/// help to make the pipelines. Returns null, with BW_ERROR_UNSUPPORTED, if the library was built
+/// without Vulkan.
 BW_API bw_gpu *bw_gpu_init_vulkan(bw_world *world, const bw_gpu_def *def,
                                   const bw_vulkan_def *vulkan, void *memory, size_t size);
 

@@ -4690,8 +4690,9 @@ namespace Bulletweave
         public static BwVulkanDef VulkanDefDefault() =>
             BwNative.bw_vulkan_def_default();
 
-        /// <summary>As bw_gpu_init, on Vulkan. It records and submits nothing. Returns null, with
-        /// BW_ERROR_UNSUPPORTED, if the library was built without Vulkan.</summary>
+        /// <summary>As bw_gpu_init, on Vulkan. It records and submits nothing. The world's workers, if it has any,
+        /// help to make the pipelines. Returns null, with BW_ERROR_UNSUPPORTED, if the library was built
+        /// without Vulkan.</summary>
         public static BwGpu GpuInitVulkan(BwWorld world, BwGpuDef def, BwVulkanDef vulkan, Span<byte> memory)
         {
             fixed (byte* memoryPointer = &MemoryMarshal.GetReference(memory))

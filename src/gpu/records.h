@@ -3,8 +3,8 @@
 //
 // A kernel has four buffers, which is all that Vulkan promises:
 // - A bank holds bullets. There are as many as the device's limit on a buffer calls for.
-// - The tables hold what the CPU writes, in which a kernel only ever marks breaks. An address counts
-//   their quads, of 16 bytes. For each BW_TABLE the build writes a function that loads one:
+// - The tables hold what the CPU writes, in which a kernel only ever marks breaks. An address
+//   counts their quads, of 16 bytes. For each BW_TABLE the build writes a function that loads one:
 //   load_type for bw_gpu_type.
 // - The state holds counts, and the happenings that wait to be reported.
 // - The last is a batch from the CPU or a report to it.
@@ -44,8 +44,7 @@ typedef struct bw_gpu_pair {
 
 /// The threads of a group that walks a list.
 #define BW_GROUP_SIZE 64u
-/// A short list is spread over up to this many groups, since threads that share one hold each other
-/// up.
+/// A short list is spread over up to this many groups, since the threads of one run in lockstep.
 #define BW_SPREAD_GROUPS 256u
 /// The slots of a page, each of which has a thread. Vulkan promises no larger group.
 #define BW_PAGE_SLOTS 128u
@@ -150,8 +149,8 @@ typedef struct bw_gpu_pair {
 /// Wear is damage as a whole number of 64 bits, so that its sums come out the same in any order.
 #define BW_WEAR_PER_DAMAGE 1073741824.0
 
-// The stages of judge.glsl. Its launch's rank is one of these, plus BW_JUDGE_STAGES times the number
-// of the rehearsal.
+// The stages of judge.glsl. Its launch's rank is one of these, plus BW_JUDGE_STAGES times the
+// number of the rehearsal.
 #define BW_JUDGE_OPEN 0u
 #define BW_JUDGE_GATHER 1u
 #define BW_JUDGE_DECIDE 2u
@@ -484,7 +483,8 @@ BW_RECORD(bw_gpu_answer) {
 /// fires a child attack.
 ///
 /// A hit has other uses for a child attack's members. If judge.glsl has dealt it, `inside` starts
-/// with its target and the generation of that; in a rehearsal, `volley` and `next_order` are its links.
+/// with its target and the generation of that; in a rehearsal, `volley` and `next_order` are its
+/// links.
 BW_RECORD(bw_gpu_happening) {
     bw_vec3 point;
     uint32_t kind;
@@ -534,9 +534,9 @@ BW_RECORD(bw_gpu_tally) {
 
 /// What judge.glsl knows of the health of one target or part.
 BW_RECORD(bw_gpu_wear) {
-    bw_ticks dealt;   ///< By all of its hits. The sum wraps round.
-    bw_ticks tried;   ///< By those of a rehearsal...
-    uint32_t hits;    ///< ...and the link to the first of those, or 0.
+    bw_ticks dealt; ///< By all of its hits. The sum wraps round.
+    bw_ticks tried; ///< By those of a rehearsal...
+    uint32_t hits;  ///< ...and the link to the first of those, or 0.
     uint32_t generation;
     bw_ticks gone_at; ///< When it breaks...
     uint32_t breaker; ///< ...by the bullet in this slot...
@@ -623,7 +623,7 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
     uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
     uint32_t wears;        ///< The place of the first in the state, among items of their size.
-    uint32_t float_count; ///< Of the layout that is drawn...
+    uint32_t float_count;  ///< Of the layout that is drawn...
 
     bw_ticks moment; ///< ...and its moment. The rest is as in bw_instance_sink.
     bw_quat planes[6];

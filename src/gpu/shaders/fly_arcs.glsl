@@ -56,7 +56,8 @@ void main() {
         fastest = max(fastest, bullet.arc.velocity);
     }
     Place to = place_on_arc(bullet, stop);
-    Reach reach = reach_of(type, from, to, 0.5 * (fastest - slowest) * seconds_between(start, stop));
+    Reach reach =
+        reach_of(type, from, to, 0.5 * (fastest - slowest) * seconds_between(start, stop));
     is_busy = is_busy || meets_anything(old_tag, type, reach, has_new_step());
     uint new_tag = bullet.tag & ~BW_TAG_HAS_PREVIOUS;
     bullet.tag = old_tag;

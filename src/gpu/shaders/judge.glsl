@@ -15,8 +15,8 @@ BUFFER(BW_BINDING_STATE) buffer Wears { bw_gpu_wear wears[]; };
 // the second of those. No place is 0.
 #define HIT(link) happenings[(link) / 2u]
 
-// Adds to a sum that other threads add to.
-#define ADD_WEAR(sum, amount) atomicAdd(sum.y, amount.y + uint(atomicAdd(sum.x, amount.x) > ~amount.x))
+// Adds to a sum that other threads add to: the low word, and then the high one with the carry.
+#define ADD_WEAR(sum, more) atomicAdd(sum.y, more.y + uint(atomicAdd(sum.x, more.x) > ~more.x))
 
 uint link_after(uint link) {
     return link % 2u == 0u ? HIT(link).volley : HIT(link).next_order;

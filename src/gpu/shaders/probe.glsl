@@ -114,7 +114,8 @@ bool offer_contact(Touch touch, uint kind, uint index, float last) {
     bool is_squeezed = kind == EVENT_STOP && touch.fraction == 0.0 && is_waiting();
     // Of the shapes that it starts in, the deepest stops it.
     bool goes_by_depth = kind == EVENT_STOP && next.kind == EVENT_STOP && touch.fraction == 0.0 &&
-                         next.touch.fraction == 0.0 && touch.surface.distance != next.touch.surface.distance;
+                         next.touch.fraction == 0.0 &&
+                         touch.surface.distance != next.touch.surface.distance;
     if (is_new && !is_squeezed && !is_forgotten && touch.fraction <= last &&
         (goes_by_depth ? touch.surface.distance < next.touch.surface.distance
                        : is_sooner(touch.fraction, kind, index))) {

@@ -240,8 +240,7 @@ bool fly(bool sweeps, bool is_last) {
     Sweep sweep =
         Sweep(here.position, there.position, radius, type.half_length * scale, here.velocity,
               there.velocity, step_fraction(record.clock), step_fraction(record.stop));
-    next =
-        Event(EVENT_NONE, 0u, Touch(MISS, bw_nearest(vec3(0), vec3(0), 0.0), vec3(0), vec3(0)), false);
+    next = Event(EVENT_NONE, 0u, NO_TOUCH, false);
     if (sweeps && !jumps && !is_beyond_reach(there.position) &&
         !probe(sweep, is_last ? 1.0 - OPEN_END / ticks : 1.0)) {
         return false;

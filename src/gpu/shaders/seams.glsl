@@ -15,20 +15,20 @@ struct Solid {
 
 // What stops the bullet about a point.
 struct Neighbours {
-    uint first;      // The lowest of the pieces, or BW_NONE...
-    Solid solid;     // ...and that one.
+    uint first;         // The lowest of the pieces, or BW_NONE...
+    Solid solid;        // ...and that one.
     bw_nearest nearest; // Of those that the point is outside. Its normal is 0 if there is none.
 };
 
 // A search for the nearest way out. It goes along the contact's normal, and then both ways along
 // each axis of the piece.
 struct Escape {
-    uint tried;     // Of those seven directions.
+    uint tried; // Of those seven directions.
     vec3 direction;
-    uint shapes;    // That it has left along this one...
-    vec3 point;     // ...where it has got to...
-    bw_nearest exit;   // ...and its contact with the last, whose gap is how far it has gone.
-    float limit;    // A way that is no shorter is no better.
+    uint shapes;     // That it has left along this one...
+    vec3 point;      // ...where it has got to...
+    bw_nearest exit; // ...and its contact with the last, whose distance is how far it has gone.
+    float limit;     // A way that is no shorter is no better.
 };
 
 Solid solid_at(uint index, bw_ticks moment) {
@@ -48,8 +48,8 @@ bw_nearest surface_in_world(Solid solid, vec3 point) {
 }
 
 Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
-    Neighbours found = Neighbours(BW_NONE, Solid(ball(point, 0.0), Pose(point, NO_ROTATION), vec3(0)),
-                                  bw_nearest(point, vec3(0), radius));
+    Solid none = Solid(ball(point, 0.0), Pose(point, NO_ROTATION), vec3(0));
+    Neighbours found = Neighbours(BW_NONE, none, bw_nearest(point, vec3(0), radius));
     Walk walk = begin_walk(span);
     uint index = BW_NONE;
     while (index != BW_NONE || goes_on(walk)) {
@@ -144,7 +144,8 @@ void weld(inout bw_nearest contact, Solid struck, bw_nearest under, vec3 back, f
     bw_nearest top = surface_in_world(struck, contact.point + up * (SEAM_SKINS * skin));
     if (abs(dot(contact.point - under.point, up)) <= 2.0 * skin && dot(up, back) > 0.0 &&
         dot(up, contact.normal) < 0.999 && dot(up, top.normal) >= 0.999) {
-        contact = bw_nearest(contact.point + (contact.normal - up) * contact.distance, up, contact.distance);
+        contact.point += (contact.normal - up) * contact.distance;
+        contact.normal = up;
     }
 }
 

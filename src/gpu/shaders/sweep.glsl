@@ -41,6 +41,8 @@ struct Touch {
     vec3 travel; // Of the surface in a step, at the rate that it has now.
 };
 
+#define NO_TOUCH Touch(MISS, bw_nearest(vec3(0), vec3(0), 0.0), vec3(0), vec3(0))
+
 const bw_gpu_track STILL = bw_gpu_track(NO_ROTATION, vec3(0), 0.0, vec3(0), 0u, vec3(0), 0u);
 
 Shape ball(vec3 center, float radius) {
@@ -85,7 +87,8 @@ Touch touch_at(Body body, Sweep sweep, float fraction) {
     vec3 from_origin = rotate(outer.rotation, inner.position + arm);
     return Touch(
         fraction,
-        bw_nearest(outer.position + from_origin, rotate(pose.rotation, local.normal), local.distance),
+        bw_nearest(outer.position + from_origin, rotate(pose.rotation, local.normal),
+                   local.distance),
         rotate(pose.rotation, offset),
         travel_on(body.outer, from_origin) + rotate(outer.rotation, travel_on(body.inner, arm)));
 }
@@ -124,7 +127,7 @@ Touch sweep_body(Body body, Sweep sweep, float first, Leniency leniency) {
     vec3 part = cut(body, sweep);
     vec3 path = sweep.to - sweep.from;
     vec3 swing = (arm_at(sweep, 1.0) - arm_at(sweep, 0.0)) / max(sweep.half_length, 1e-20);
-    Touch touch = Touch(MISS, bw_nearest(vec3(0), vec3(0), 0.0), vec3(0), vec3(0));
+    Touch touch = NO_TOUCH;
     float fraction = max(part.x, first);
     bool touches = false;
     for (float pass = 0.0; !touches && fraction <= part.y; pass++) {

@@ -27,8 +27,8 @@ typedef struct bw_history {
     bw_gpu_piece *pieces;          ///< Of the latest step.
     bw_gpu_box *boxes;             ///< Likewise.
     bool can_break;                ///< Whether any of those pieces can...
-    uint32_t breaks_until;         ///< ...and the first step from which none that is remembered can.
-    bw_heard_wear *wears;          ///< For each target and part.
+    uint32_t breaks_until; ///< ...and the first step from which none that is remembered can.
+    bw_heard_wear *wears;  ///< For each target and part.
 
     bw_broadphase broadphase;
     float reach; ///< Of an ordinary bullet, as last heard; or 0.

@@ -290,7 +290,8 @@ static void play_massacre(side *playing) {
     bw_world *const world = playing->world;
     rng random = {30};
     for (int i = 0; i < 60; i++) {
-        const bw_target_id target = add_target(world, bw_shape_sphere(0.6f), random_vector(&random, 3));
+        const bw_target_id target =
+            add_target(world, bw_shape_sphere(0.6f), random_vector(&random, 3));
         assert_ok(bw_target_set_health(world, target, 0.7f * (float)(1 + i % 9)));
     }
     bw_bullet_type_id types[3];
@@ -302,8 +303,8 @@ static void play_massacre(side *playing) {
     }
     for (uint64_t name = 1; name <= 300; name++) {
         const bw_vec3 at = random_vector(&random, 3);
-        side_shoot_at(playing, types[name % COUNT_OF(types)], name,
-                      v3(at.x - 7.5f, at.y, at.z), v3(60, 0, 0));
+        side_shoot_at(playing, types[name % COUNT_OF(types)], name, v3(at.x - 7.5f, at.y, at.z),
+                      v3(60, 0, 0));
     }
     side_play(playing, 14);
 }
@@ -440,9 +441,11 @@ static void play_seams(side *playing, bw_shape tile) {
     const bw_bullet_type_id ricochet = add_type(playing->world, &def);
     rng random = {29};
     for (uint64_t name = 1; name <= 140; name++) {
-        const double slope = random_between(&random, -3, 3);
+        // With a whole slope, nothing is rounded and the ray meets the very seam.
+        const double any = random_between(&random, -3, 3);
+        const double slope = name <= 70 ? any : round(any);
         side_shoot_at(playing, name % 2 == 0 ? ray : ricochet, name,
-                      v3(1 + (double)(name % 7) - 0.5 * slope, 0.5, 0), v3(20 * slope, -20, 0));
+                      v3(1 + (double)(name % 7) - 0.5 * slope, 0.5, 0), v3(60 * slope, -60, 0));
     }
     side_play(playing, 3);
 }
