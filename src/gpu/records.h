@@ -44,8 +44,6 @@ typedef struct bw_gpu_pair {
 
 /// The threads of a group that walks a list.
 #define BW_GROUP_SIZE 64u
-/// A short list is spread over up to this many groups, since the threads of one run in lockstep.
-#define BW_SPREAD_GROUPS 256u
 /// The slots of a page, each of which has a thread. Vulkan promises no larger group.
 #define BW_PAGE_SLOTS 128u
 /// The pages that a group of glance or write_free takes, since there is so little to do for each.
@@ -622,8 +620,11 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t oversized_count, sample_stride;
     uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
     uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
-    uint32_t wears;        ///< The place of the first in the state, among items of their size.
-    uint32_t float_count;  ///< Of the layout that is drawn...
+    /// A short list is spread over up to this many groups, since a group runs in lockstep.
+    uint32_t spread;
+    uint32_t unused, also_unused, still_unused;
+    uint32_t wears;       ///< The place of the first in the state, among items of their size.
+    uint32_t float_count; ///< Of the layout that is drawn...
 
     bw_ticks moment; ///< ...and its moment. The rest is as in bw_instance_sink.
     bw_quat planes[6];

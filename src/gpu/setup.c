@@ -10,6 +10,9 @@
 #define SAFE_BANK (1u << 30)
 /// Mesa's software driver breaks off every loop once eight threads have been round 65,535 in all.
 #define SOFTWARE_EFFORT 6000u
+/// As bw_gpu_constants.spread. Software pays for every thread of a group, busy or not.
+#define SPREAD 256u
+#define SOFTWARE_SPREAD 2u
 
 /// A capacity of a def, its limits and what BW_AUTO stands for.
 typedef struct capacity {
@@ -251,6 +254,7 @@ static void start(bw_gpu *gpu) {
     constants->max_lag = gpu->def.max_lag;
     constants->max_rounds = env->def.max_rounds;
     constants->most_effort = gpu->device->is_software ? SOFTWARE_EFFORT : UINT32_MAX;
+    constants->spread = gpu->device->is_software ? SOFTWARE_SPREAD : SPREAD;
     constants->max_candidates = gpu->def.max_candidates;
     constants->seed = env->seed;
     constants->happening_capacity = gpu->def.max_queued_hits;

@@ -23,7 +23,7 @@ void write_status(uint slot, bw_gpu_status status) {
 }
 
 uint groups_for(uint items) {
-    return max(min(items, BW_SPREAD_GROUPS), (items + BW_GROUP_SIZE - 1u) / BW_GROUP_SIZE);
+    return max(min(items, constants.spread), (items + BW_GROUP_SIZE - 1u) / BW_GROUP_SIZE);
 }
 
 // Makes room for some slots in a list, and returns the place of the first.
@@ -45,7 +45,7 @@ void list_as_busy(uint slot) {
 // This thread's slot in a list, or BW_NONE.
 uint listed_slot(uint list) {
     uint count = LEDGER.lists[list].count;
-    uint share = min((count + BW_SPREAD_GROUPS - 1u) / BW_SPREAD_GROUPS, BW_GROUP_SIZE);
+    uint share = min((count + constants.spread - 1u) / constants.spread, BW_GROUP_SIZE);
     uint item = group_index() * share + gl_LocalInvocationID.x;
     return gl_LocalInvocationID.x < share && item < count ? LISTED(list, item) : BW_NONE;
 }
