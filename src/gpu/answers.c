@@ -29,6 +29,12 @@ static bool holds(const bw_gpu_keys *keys, const bw_targets *targets, uint32_t p
            keys->keys[3] == key;
 }
 
+/// Whether the kernels know a piece to have broken by a moment.
+static bool has_gone(const bw_gpu *gpu, uint32_t piece, bw_ticks moment) {
+    return moment >= gpu->history.wears[piece].broke_at ||
+           moment >= bw_later(gpu->history.pieces[piece].gone_at, gpu->constants.start);
+}
+
 /// Leaves out the pieces that the kernels sweep, those that have gone, and those that probe_target
 /// in probe.glsl passes.
 static double earliest_hit(const void *context, uint32_t piece) {
@@ -44,9 +50,7 @@ static double earliest_hit(const void *context, uint32_t piece) {
         return BW_MISS;
     }
     const bw_gpu *const gpu = on->course->gpu;
-    if (on->start >= gpu->constants.start &&
-        on->start >=
-            bw_earlier(gpu->history.pieces[piece].gone_at, gpu->history.pieces[target].gone_at)) {
+    if (has_gone(gpu, piece, on->start) || has_gone(gpu, target, on->start)) {
         return BW_MISS;
     }
     if (!on->is_contact || (targets->items[target].groups & def->stopped_by) != 0) {
@@ -167,9 +171,13 @@ static void sweep_stretch(bw_gpu *gpu, const bw_gpu_course *course,
     const bw_targets *const targets = &bw_history_at(&gpu->history, question->step)->targets;
     const probing on = {course, targets, &question->sweep, question->stretch.start, true};
     bool host_is_near = false;
-    const bw_contact contact = bw_probe_next(
-        targets, &(bw_probe){question->sweep, course->type->def.stopped_by, earliest_hit, &on},
+    const uint32_t stopped_by = course->type->def.stopped_by;
+    bw_contact contact = bw_probe_next(
+        targets, &(bw_probe){question->sweep, stopped_by, earliest_hit, &on},
         bw_host_casts(&gpu->world->host, &gpu->world->targets) ? &host_is_near : NULL);
+    if (contact.piece != BW_NONE && (bw_piece_groups(targets, contact.piece) & stopped_by) != 0) {
+        bw_contact_weld(targets, &question->sweep, stopped_by, &contact);
+    }
     offer(gpu, question, &contact, BW_NONE);
     sense(gpu, &on, *question);
     if (host_is_near) {

@@ -3,8 +3,9 @@
 //
 // A kernel has four buffers, which is all that Vulkan promises:
 // - A bank holds bullets. There are as many as the device's limit on a buffer calls for.
-// - The tables hold all that only the CPU writes. An address counts their quads, of 16 bytes. For
-//   each BW_TABLE the build writes a function that loads one: load_type for bw_gpu_type.
+// - The tables hold what the CPU writes, in which a kernel only ever marks breaks. An address
+//   counts their quads, of 16 bytes. For each BW_TABLE the build writes a function that loads one:
+//   load_type for bw_gpu_type.
 // - The state holds counts, and the happenings that wait to be reported.
 // - The last is a batch from the CPU or a report to it.
 //
@@ -13,15 +14,12 @@
 #ifndef BW_GPU_RECORDS_H
 #define BW_GPU_RECORDS_H
 
+#include "base/shared.h"
 #include "base/ticks.h"
 
 #include <bulletweave/base.h>
 
-#ifndef BW_RECORD
-#define BW_RECORD(name)                                                                            \
-    typedef struct name name;                                                                      \
-    struct name
-
+#ifndef BW_IN_GLSL
 /// Up to four pieces, the latest first, and then zeros. See BW_KEY_INDEX_BITS.
 typedef struct bw_gpu_keys {
     uint32_t keys[4];
@@ -48,8 +46,8 @@ typedef struct bw_gpu_pair {
 #define BW_GROUP_SIZE 64u
 /// The slots of a page, each of which has a thread. Vulkan promises no larger group.
 #define BW_PAGE_SLOTS 128u
-/// The pages that a group of fly_free or write_free takes, each of which it reads while it works on
-/// the one before. Those kernels would otherwise mostly wait. A group of any other takes one.
+/// The pages that a group of glance or write_free takes, since there is so little to do for each.
+/// A group of any other kernel takes one.
 #define BW_PAGE_RUN 8u
 /// Groups are launched in rows of this many, since one axis holds too few.
 #define BW_GROUP_ROW 1024u
@@ -65,7 +63,7 @@ typedef struct bw_gpu_pair {
 #define BW_COARSE_BITS 10u
 
 // After its records, a bank has these columns, each of a quad for every slot. Then come its tags
-// and its list of busy slots, each of a word for every slot.
+// and its lists, each of a word for every slot.
 #define BW_COLUMN_MOTION 0u
 #define BW_COLUMN_ARC 2u
 #define BW_COLUMN_STATUS 4u
@@ -74,6 +72,11 @@ typedef struct bw_gpu_pair {
 #define BW_COLUMN_COUNT 9u
 #define BW_MOST_NOTICES 3u
 #define BW_RECORD_QUADS 16u
+
+// The lists of a bank's slots that a round makes.
+#define BW_LIST_BUSY 0u     ///< Something may happen to these.
+#define BW_LIST_SUSPECTS 1u ///< Bullets that coast, and have yet to be screened.
+#define BW_LISTS 2u
 
 // A slot's tag is the version of its bullet's type, under these flags.
 #define BW_TAG_TYPE 0x000FFFFFu
@@ -136,7 +139,23 @@ typedef struct bw_gpu_pair {
 #define BW_PIECE_COLLIDES 1u
 #define BW_PIECE_REMOTE 2u ///< Some shape of its target is.
 #define BW_PIECE_GRAZES_ON_ENTRY 4u
+#define BW_PIECE_WEARS 8u        ///< Its own health can run out.
 #define BW_PIECE_BREAKER_SHIFT 4 ///< The rest is the slot of the bullet that breaks it.
+/// The quad of a piece that ends with its flags. The next starts with its `gone_at`.
+#define BW_PIECE_FLAGS_QUAD 10u
+
+/// Wear is damage as a whole number of 64 bits, so that its sums come out the same in any order.
+#define BW_WEAR_PER_DAMAGE 1073741824.0
+
+// The stages of judge.glsl. Its launch's rank is one of these, plus BW_JUDGE_STAGES times the
+// number of the rehearsal.
+#define BW_JUDGE_OPEN 0u
+#define BW_JUDGE_GATHER 1u
+#define BW_JUDGE_DECIDE 2u
+#define BW_JUDGE_DEAL 3u
+#define BW_JUDGE_STAGES 4u
+/// The most rehearsals of a pipelined round.
+#define BW_JUDGED_REHEARSALS 6u
 
 /// As BW_REACTION.
 #define BW_GPU_REACTION 24000000u
@@ -349,6 +368,8 @@ BW_TABLE(bw_gpu_piece) {
     bw_ticks gone_at; ///< When it broke, or will in this step; see gpu/rehearsal.h.
     float graze_radius;
     uint32_t graze_every; ///< Coarse.
+    bw_ticks health;      ///< As wear, as is...
+    bw_ticks heard;       ///< ...how much of its bw_gpu_wear.dealt the CPU has taken in.
 };
 
 /// A field during one step, or an order: a cancel or a change of the bullets that a filter picks.
@@ -372,15 +393,25 @@ BW_TABLE(bw_gpu_zone) {
     uint32_t size; ///< In quads, with its types.
 };
 
-/// One step that is remembered. bw_bvh.first follows it. The rest are addresses.
+/// A box of the hierarchy over one step's targets. All the boxes that it holds follow it.
+BW_TABLE(bw_gpu_box) {
+    bw_vec3 low;
+    uint32_t groups; ///< Of all that is in it.
+    bw_vec3 high;
+    uint32_t link; ///< BW_BOX_LEAF plus its target; or the address past all that it holds.
+};
+
+#define BW_BOX_LEAF 0x80000000u
+
+/// One step that is remembered.
 BW_TABLE(bw_gpu_span) {
     bw_ticks start, end;
-    uint32_t pieces;
-    uint32_t order, nodes, groups; ///< Of the hierarchy over its targets, as in bw_targets.
-    uint32_t levels, level_count, target_count;
-    uint32_t substep_phase; ///< The ticks from the start of a substep to `start`.
+    uint32_t pieces, boxes, boxes_end; ///< Addresses, as are `fields` and `fields_end`.
+    uint32_t target_count;
     uint32_t fields, fields_end, field_flags;
-    uint32_t kept_fields; ///< The bits that stand for the same fields as in the step before.
+    uint32_t kept_fields;   ///< The bits that stand for the same fields as in the step before.
+    uint32_t substep_phase; ///< The ticks from the start of a substep to `start`.
+    uint32_t unused, also_unused, still_unused;
 };
 
 /// As bw_oversized.
@@ -448,6 +479,10 @@ BW_RECORD(bw_gpu_answer) {
 
 /// A hit, a graze, an explosion or a child attack. The CPU deals the blast of an explosion, and
 /// fires a child attack.
+///
+/// A hit has other uses for a child attack's members. If judge.glsl has dealt it, `inside` starts
+/// with its target and the generation of that; in a rehearsal, `volley` and `next_order` are its
+/// links.
 BW_RECORD(bw_gpu_happening) {
     bw_vec3 point;
     uint32_t kind;
@@ -495,10 +530,27 @@ BW_RECORD(bw_gpu_tally) {
     float reaches[BW_REACH_SAMPLES]; ///< Of some bullets, as in bw_broadphase; or 0.
 };
 
+/// What judge.glsl knows of the health of one target or part.
+BW_RECORD(bw_gpu_wear) {
+    bw_ticks dealt; ///< By all of its hits. The sum wraps round.
+    bw_ticks tried; ///< By those of a rehearsal...
+    uint32_t hits;  ///< ...and the link to the first of those, or 0.
+    uint32_t generation;
+    bw_ticks gone_at; ///< When it breaks...
+    uint32_t breaker; ///< ...by the bullet in this slot...
+    float slack;      ///< ...with this much wear left, at most...
+    uint32_t round;   ///< ...as this round has found. BW_NONE is any earlier; 0, that it stands.
+    uint32_t unused;
+};
+
+BW_RECORD(bw_gpu_list) {
+    uint32_t groups[3]; ///< That cover it.
+    uint32_t count;
+};
+
 /// The counts of one bank.
 BW_RECORD(bw_gpu_ledger) {
-    uint32_t groups[3]; ///< That cover its busy slots.
-    uint32_t busy;
+    bw_gpu_list lists[BW_LISTS];
     bw_gpu_queue notices;
 };
 
@@ -507,6 +559,8 @@ BW_RECORD(bw_gpu_ledger) {
 BW_RECORD(bw_gpu_state) {
     bw_gpu_ledger banks[BW_MAX_BANKS];
     bw_gpu_queue happenings;
+    uint32_t old_happenings; ///< That were queued before the round.
+    uint32_t last_rehearsal; ///< That is needed, as far as judge.glsl knows.
     bw_gpu_tally tally;
 };
 
@@ -532,7 +586,7 @@ BW_RECORD(bw_gpu_reading) {
 BW_RECORD(bw_gpu_launch) {
     uint32_t bank;
     uint32_t first, count; ///< Of the pages, or of the items, that it covers.
-    uint32_t rank;         ///< Of the candidates that are being listed.
+    uint32_t rank;         ///< Of the candidates that are being listed; or the rehearsal.
 };
 
 /// What is the same for every thread. It holds no arrays of scalars, which a uniform block pads.
@@ -566,9 +620,13 @@ BW_RECORD(bw_gpu_constants) {
     uint32_t oversized_count, sample_stride;
     uint32_t is_rehearsal; ///< Whether bullets are resolved without being stored.
     uint32_t most_effort;  ///< Of one thread in one launch, as resolve.glsl counts that.
-    uint32_t unused, also_unused;
+    /// A short list is spread over up to this many groups, since a group runs in lockstep.
+    uint32_t spread;
+    uint32_t unused, also_unused, still_unused;
+    uint32_t wears;       ///< The place of the first in the state, among items of their size.
+    uint32_t float_count; ///< Of the layout that is drawn...
 
-    bw_ticks moment; ///< That is drawn. The rest is as in bw_instance_sink.
+    bw_ticks moment; ///< ...and its moment. The rest is as in bw_instance_sink.
     bw_quat planes[6];
     bw_vec3 forward;
     uint32_t plane_count;

@@ -285,11 +285,15 @@ static bool check_program(gl_device *device, uint32_t program) {
     return true;
 }
 
-static bool complete(bw_device *base) {
+/// A context is one thread's. Its driver may use others until it is asked how a program has fared.
+static bool complete(bw_device *base, const bw_workers *workers) {
     gl_device *const device = own(base);
+    (void)workers;
+    for (uint32_t i = 0; i < BW_PROGRAMS; i++) {
+        device->programs[i] = create_program(&device->gl, bw_kernel_texts[i]);
+    }
     bool good = true;
     for (uint32_t i = 0; good && i < BW_PROGRAMS; i++) {
-        device->programs[i] = create_program(&device->gl, bw_kernel_texts[i]);
         good = check_program(device, i);
     }
     return good;
@@ -439,7 +443,7 @@ static void run(bw_device *base, bw_program program, bw_gpu_launch launch, uint3
     if (columns != 0) {
         gl->DispatchCompute(columns, rows, 1);
     } else {
-        gl->DispatchComputeIndirect((ptrdiff_t)(launch.bank * sizeof(bw_gpu_ledger)));
+        gl->DispatchComputeIndirect((ptrdiff_t)bw_groups_offset(program, launch.bank));
     }
 }
 

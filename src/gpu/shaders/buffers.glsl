@@ -7,26 +7,22 @@
 CONSTANTS uniform Constants { bw_gpu_constants only_constants[1]; };
 #define constants only_constants[ZERO]
 
-BUFFER(BW_BINDING_BANK) buffer Records { bw_gpu_record records[]; };
-BUFFER(BW_BINDING_BANK) buffer Quads { uvec4 bank_quads[]; };
-BUFFER(BW_BINDING_BANK) buffer Words { uint bank_words[]; };
+#ifndef BANK_ACCESS
+#define BANK_ACCESS
+#endif
+
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Records { bw_gpu_record records[]; };
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Quads { uvec4 bank_quads[]; };
+BUFFER(BW_BINDING_BANK) BANK_ACCESS buffer Words { uint bank_words[]; };
 
 // A `slot` counts from the start of its bank, unless it goes to or comes from the CPU.
 #define FIRST_SLOT (LAUNCH.bank * constants.bank_slots)
 #define COLUMN(column, slot) bank_quads[(BW_RECORD_QUADS + (column)) * constants.bank_slots + (slot)]
 #define TAG(slot) bank_words[4u * (BW_RECORD_QUADS + BW_COLUMN_COUNT) * constants.bank_slots + (slot)]
-#define BUSY_SLOT(item) TAG(constants.bank_slots + (item))
+#define LISTED(list, item) TAG(((list) + 1u) * constants.bank_slots + (item))
 
 // About how often this thread has been round a loop; see bw_gpu_constants.most_effort.
 uint effort = 0u;
-
-uint table_word(uint word) {
-    return tables[word / 4u][word % 4u];
-}
-
-float table_float(uint word) {
-    return uintBitsToFloat(table_word(word));
-}
 
 bw_gpu_type type_of(uint tag) {
     return load_type(constants.types + (tag & BW_TAG_TYPE) * TYPE_QUADS);
@@ -50,20 +46,10 @@ bw_gpu_motion read_motion(uint slot) {
     return bw_gpu_motion(uintBitsToFloat(a.xyz), a.w, uintBitsToFloat(b.xyz), b.w);
 }
 
-void write_motion(uint slot, bw_gpu_motion motion) {
-    COLUMN(BW_COLUMN_MOTION, slot) = uvec4(floatBitsToUint(motion.position), motion.low);
-    COLUMN(BW_COLUMN_MOTION + 1u, slot) = uvec4(floatBitsToUint(motion.velocity), motion.high);
-}
-
 bw_gpu_arc read_arc(uint slot) {
     uvec4 a = COLUMN(BW_COLUMN_ARC, slot);
     vec4 b = uintBitsToFloat(COLUMN(BW_COLUMN_ARC + 1u, slot));
     return bw_gpu_arc(uintBitsToFloat(a.xyz), a.w, b.xyz, b.w);
-}
-
-void write_arc(uint slot, bw_gpu_arc arc) {
-    COLUMN(BW_COLUMN_ARC, slot) = uvec4(floatBitsToUint(arc.travel), arc.ticks);
-    COLUMN(BW_COLUMN_ARC + 1u, slot) = floatBitsToUint(vec4(arc.velocity, arc.pace));
 }
 
 // An arc of no length, after which the next is planned.
@@ -76,10 +62,6 @@ bw_gpu_status read_status(uint slot) {
     return bw_gpu_status(quad.xy, quad.z, quad.w);
 }
 
-void write_status(uint slot, bw_gpu_status status) {
-    COLUMN(BW_COLUMN_STATUS, slot) = uvec4(status.due, status.goal, status.goal_generation);
-}
-
 uint group_index() {
     return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }
@@ -87,12 +69,6 @@ uint group_index() {
 // This thread's place in a list.
 uint item_index() {
     return group_index() * BW_GROUP_SIZE + gl_LocalInvocationID.x;
-}
-
-// This thread's slot in one of the launch's pages.
-uint slot_in(uint page) {
-    return table_word(4u * constants.pages + LAUNCH.first + page) * BW_PAGE_SLOTS - FIRST_SLOT +
-           gl_LocalInvocationID.x;
 }
 
 bool is_fading(uint tag) {

@@ -1,4 +1,5 @@
 // Writes an instance for each bullet in view, and counts it in the draw command of its type.
+#define BANK_ACCESS restrict readonly
 #include "look.glsl"
 
 layout(local_size_x = BW_PAGE_SLOTS) in;
@@ -6,9 +7,10 @@ BUFFER(BW_BINDING_EXCHANGE) buffer Commands { uint command_words[]; };
 BUFFER(BW_BINDING_STATE) writeonly buffer Instances { uint instance_words[]; };
 BUFFER(BW_BINDING_STATE) writeonly buffer Vectors { vec4 instance_vectors[]; };
 
-// A group counts its own bullets first, so that it adds to each command only once. These become
-// the places of its first instances. The last stays 0, for commands that do not fit here.
-shared uint counts[BW_PAGE_SLOTS + 1u];
+// A group counts a page's bullets first, so that it adds to each command only once.
+shared uint counts[BW_PAGE_SLOTS];
+// The places of the page's first instances. The last stays 0, for commands that do not fit here.
+shared uint firsts[BW_PAGE_SLOTS + 1u];
 // For each thread, which of those its place counts from, or BW_NONE; and that place.
 shared uvec2 places[BW_PAGE_SLOTS];
 // The instances change hands here, so that neighbouring threads write neighbouring bytes. The two
@@ -21,26 +23,28 @@ uint take_room(uint command, uint count) {
     return command_words[5u * command + 4u] + atomicAdd(command_words[5u * command + 1u], count);
 }
 
-// Fills `counts` and `places`, and shows all threads what they have shared. Every one must call it.
-void claim(uint command) {
-    uint thread = gl_LocalInvocationID.x;
-    counts[thread] = 0u;
-    if (thread == 0u) {
-        counts[BW_PAGE_SLOTS] = 0u;
-    }
-    barrier();
-    places[thread] = command < BW_PAGE_SLOTS ? uvec2(command, atomicAdd(counts[command], 1u))
-                     : command != BW_NONE    ? uvec2(BW_PAGE_SLOTS, take_room(command, 1u))
-                                             : uvec2(BW_NONE);
-    barrier();
-    if (counts[thread] > 0u) {
-        counts[thread] = take_room(thread, counts[thread]);
-    }
-    barrier();
+// Counts a bullet, and returns its item of `places`.
+uvec2 count_in(uint command) {
+    return command < BW_PAGE_SLOTS ? uvec2(command, atomicAdd(counts[command], 1u))
+           : command != BW_NONE    ? uvec2(BW_PAGE_SLOTS, take_room(command, 1u))
+                                   : uvec2(BW_NONE);
 }
 
-uint instance_of(uvec2 place) {
-    return counts[place.x] + place.y;
+// Takes room for a page's instances, and shows them to all threads. Every one must call it.
+void share(uint command, mat4 floats) {
+    uint thread = gl_LocalInvocationID.x;
+    uvec2 place = count_in(command);
+    barrier(); // By now each thread has also written its share of the page before.
+    uint count = counts[thread];
+    places[thread] = place;
+    for (uint i = 0u; i < 4u; i++) {
+        vectors[i * ROW + thread] = floats[i];
+    }
+    if (count > 0u) {
+        counts[thread] = 0u;
+        firsts[thread] = take_room(thread, count);
+    }
+    barrier();
 }
 
 void put_word(uint instance, uint offset, uint word) {
@@ -76,16 +80,16 @@ void put_attributes(uint instance, Bullet bullet, bw_ticks moment) {
     put_pair(instance, constants.user_data_offset, identity.user_data);
 }
 
-// Writes this thread's share of the group's instances, each of which is `count` vectors.
-void put_vectors(uint count) {
-    for (uint i = 0u; i < count; i++) {
-        uint item = i * BW_PAGE_SLOTS + gl_LocalInvocationID.x;
-        uint owner = count == 3u ? item / 3u : item >> (count / 2u);
-        uint column = item - owner * count;
+// Writes this thread's share of the page's instances: one column of four of them.
+void put_vectors() {
+    uint column = gl_LocalInvocationID.x % 4u;
+    for (uint i = 0u; i < 4u; i++) {
+        uint owner = (i * BW_PAGE_SLOTS + gl_LocalInvocationID.x) / 4u;
         uvec2 place = places[owner];
+        vec4 vector = vectors[column * ROW + owner];
+        uint instance = firsts[min(place.x, BW_PAGE_SLOTS)] + place.y;
         if (place.x != BW_NONE) {
-            instance_vectors[instance_of(place) * (constants.stride / 16u) + column] =
-                vectors[column * ROW + owner];
+            instance_vectors[instance * (constants.stride / 16u) + column] = vector;
         }
     }
 }
@@ -96,33 +100,26 @@ void draw(Bullet bullet) {
     uint step = constants.step;
     bw_ticks moment = constants.moment;
     uint command = BW_NONE;
+    mat4 floats = mat4(0);
     if (has(bullet.tag, BW_TAG_ALIVE) ? !is_doomed(bullet.tag) : is_fading(bullet.tag)) {
         read_rest(bullet);
         hold_back(bullet, step, moment);
         bw_gpu_type type = type_of(bullet.tag);
         Look look = look_of(bullet, type, place_drawn(bullet, type, step, moment));
-        mat4 floats = arrange(look);
-        for (uint i = 0u; i < 4u; i++) {
-            vectors[i * ROW + thread] = floats[i];
-        }
+        floats = arrange(look);
         if (is_active(bullet, constants.end) && is_in_view(look)) {
             command = table_word(4u * constants.command_places + (bullet.tag & BW_TAG_TYPE));
         }
     }
-    claim(command);
+    share(command, floats);
 
-    uint format = constants.format;
-    uint count = format == BW_LAYOUT_4X4   ? 16u
-                 : format == BW_LAYOUT_3X4 ? 12u
-                 : format == BW_LAYOUT_2X4 ? 8u
-                 : format == BW_LAYOUT_2D  ? 6u
-                                           : 4u;
-    bool is_aligned = constants.stride % 16u == 0u && count % 4u == 0u;
-    if (is_aligned) {
-        put_vectors(count / 4u);
+    uint count = constants.float_count;
+    bool is_aligned = (constants.stride % 16u | count % 4u) == 0u;
+    if (is_aligned && thread % 4u < count / 4u) {
+        put_vectors();
     }
-    if (command != BW_NONE) {
-        uint instance = instance_of(places[thread]);
+    if ((!is_aligned || constants.has_attributes != 0u) && command != BW_NONE) {
+        uint instance = firsts[places[thread].x] + places[thread].y;
         for (uint i = 0u; !is_aligned && i < count; i += 2u) {
             vec4 vector = vectors[i / 4u * ROW + thread];
             put_pair(instance, 4u * i, floatBitsToUint(i % 4u == 0u ? vector.xy : vector.zw));
@@ -135,11 +132,12 @@ void draw(Bullet bullet) {
 
 void main() {
     uvec2 pages = pages_of_group(WITH_TREES ? 1u : BW_PAGE_RUN);
-    Bullet coming = glance_in(pages.x, pages.y);
+    counts[gl_LocalInvocationID.x] = 0u;
+    if (gl_LocalInvocationID.x == 0u) {
+        firsts[BW_PAGE_SLOTS] = 0u;
+    }
+    barrier();
     for (uint page = pages.x; page < pages.y; page++) {
-        Bullet bullet = coming;
-        coming = glance_in(page + 1u, pages.y);
-        draw(bullet);
-        barrier();
+        draw(glance_at(slot_in(page)));
     }
 }

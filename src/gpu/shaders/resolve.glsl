@@ -55,8 +55,8 @@ bool is_heading_for_remote() {
     Ray ray = ray_along(here.position, here.position + ahead,
                         type.sense * here.scale + STRAY * length(ahead));
     bool is_near = false;
-    for (Walk walk = begin_walk(span); !walk.has_ended && !is_near;) {
-        uint index = next_target(span, walk, ray, type.sensed & constants.remote_groups);
+    for (Walk walk = begin_walk(span); goes_on(walk) && !is_near;) {
+        uint index = next_target(walk, ray, type.sensed & constants.remote_groups);
         if (index != BW_NONE) {
             bw_gpu_piece target = piece_of(span, index);
             is_near = has(target.flags, BW_PIECE_REMOTE) && is_foe(target, own_side());
@@ -176,12 +176,15 @@ bool meet(Sweep sweep) {
         Touch touch = next.touch;
         if (next.is_answer) {
             here.position =
-                touch.surface.point + touch.surface.normal * touch.surface.gap + touch.offset;
+                touch.surface.point + touch.surface.normal * touch.surface.distance + touch.offset;
+        }
+        if (next.kind == EVENT_STOP) {
+            join_shapes(touch, sweep, moment);
         }
         return strike(Impact(moment, touch.surface, touch.offset,
                              touch.travel / seconds_between(span.start, span.end),
                              max(sweep.radius, max(type.radius * here.scale,
-                                                   next.is_answer ? touch.surface.gap : 0.0)),
+                                                   next.is_answer ? touch.surface.distance : 0.0)),
                              sweep.half_length));
     }
     if (next.kind == EVENT_GRAZE) {
@@ -237,8 +240,7 @@ bool fly(bool sweeps, bool is_last) {
     Sweep sweep =
         Sweep(here.position, there.position, radius, type.half_length * scale, here.velocity,
               there.velocity, step_fraction(record.clock), step_fraction(record.stop));
-    next =
-        Event(EVENT_NONE, 0u, Touch(MISS, Surface(vec3(0), vec3(0), 0.0), vec3(0), vec3(0)), false);
+    next = Event(EVENT_NONE, 0u, NO_TOUCH, false);
     if (sweeps && !jumps && !is_beyond_reach(there.position) &&
         !probe(sweep, is_last ? 1.0 - OPEN_END / ticks : 1.0)) {
         return false;
@@ -360,8 +362,8 @@ void begin_fading() {
 }
 
 void main() {
-    uint slot = busy_slot();
-    if (slot == BW_NONE) {
+    uint slot = listed_slot(BW_LIST_BUSY);
+    if (slot == BW_NONE || LAUNCH.rank > state.last_rehearsal) {
         return;
     }
     load(slot);

@@ -1,14 +1,21 @@
-// The broadphase, which the kernels fly_* share: finds the few bullets to which something may
-// happen in the latest step. It tests as bw_broadphase_filter does, and only ever errs toward a
-// closer look.
+// The broadphase, which the kernels glance and fly_* share: finds the few bullets to which
+// something may happen in the latest step. It tests as bw_broadphase_filter does, and only ever
+// errs toward a closer look.
 #include "motion.glsl"
 #include "search.glsl"
+#include "shapes.glsl"
 #include "state.glsl"
 #include "zones.glsl"
 
-layout(local_size_x = BW_PAGE_SLOTS) in;
+// The sample of bullets' reaches that this thread gives, or BW_NONE.
+uint sampled = BW_NONE;
 
-uint screened_page; // Among those of all banks.
+// Some of the pages each give one.
+void sample_from(uint page) {
+    uint place = LAUNCH.first + page;
+    bool gives = (place & (constants.sample_stride - 1u)) == 0u;
+    sampled = gives ? place >> findLSB(constants.sample_stride) : BW_NONE;
+}
 
 // All that a bullet's centre covers in the step: a chord, and so much more on each axis.
 struct Reach {
@@ -40,27 +47,49 @@ bool is_near_oversized(vec3 from, vec3 to, float radius, uint groups) {
     return is_near;
 }
 
-bool is_near_target(Reach reach, uint groups) {
-    vec3 to = reach.to;
-    float radius = reach.radius + 4.0 * skin_at(to);
+// The way that a bullet's surroundings are searched along: further, if they may be remote.
+Reach searched(Reach reach, uint groups) {
+    reach.radius += 4.0 * skin_at(reach.to);
     if (has(groups, constants.remote_groups)) {
-        vec3 ahead = (to - reach.from) * constants.lookahead;
-        to += ahead;
-        radius += STRAY * length(ahead);
+        vec3 ahead = (reach.to - reach.from) * constants.lookahead;
+        reach.to += ahead;
+        reach.radius += STRAY * length(ahead);
     }
-    float size = radius + 0.5 * largest(to - reach.from);
-    if ((screened_page & (constants.sample_stride - 1u)) == 0u) {
-        state.tally.reaches[screened_page >> findLSB(constants.sample_stride)] = size;
+    return reach;
+}
+
+bool may_be_near_target(Reach way, uint groups) {
+    float size = way.radius + 0.5 * largest(way.to - way.from);
+    if (sampled != BW_NONE) {
+        state.tally.reaches[sampled] = size;
     }
-    if (!(has(groups, constants.grid_groups) &&
-          (size > constants.reach || is_in_marked_cell(0.5 * (reach.from + to)))) &&
-        !is_near_oversized(reach.from, to, radius, groups)) {
-        return false;
+    return (has(groups, constants.grid_groups) &&
+            (size > constants.reach || is_in_marked_cell(0.5 * (way.from + way.to)))) ||
+           is_near_oversized(way.from, way.to, way.radius, groups);
+}
+
+// For a target whose box a way crosses. Nearly half of a ball's box is empty.
+bool may_reach(Reach way, bw_gpu_piece target) {
+    vec3 center = target.track.to;
+    return target.kind != BW_SHAPE_SPHERE || target.next != BW_NONE ||
+           distance(center, bw_nearest_on_segment(way.from, way.to, center)) <=
+               way.radius + 1.001 * max(target.radius, target.graze_radius) +
+                   distance(target.track.from, center) + 4.0 * skin_at(center);
+}
+
+// The hierarchy spares most bullets in marked cells a read of their records, which lie far apart.
+bool is_near_target(Reach reach, uint groups) {
+    Reach way = searched(reach, groups);
+    bool is_near = false;
+    if (may_be_near_target(way, groups)) {
+        bw_gpu_span span = span_of(constants.step);
+        Ray ray = ray_along(way.from, way.to, way.radius);
+        for (Walk walk = begin_walk(span); goes_on(walk) && !is_near;) {
+            uint index = next_target(walk, ray, groups);
+            is_near = index != BW_NONE && may_reach(way, piece_of(span, index));
+        }
     }
-    // The boxes spare most of these a read of their records, which lie far apart.
-    bw_gpu_span span = span_of(constants.step);
-    Walk walk = begin_walk(span);
-    return next_target(span, walk, ray_along(reach.from, to, radius), groups) != BW_NONE;
+    return is_near;
 }
 
 // Whether a bullet may be in a field that has a change, or in the region of a new order.
@@ -99,15 +128,26 @@ bool has_new_step() {
     return constants.finished_step != constants.step;
 }
 
-// `sweeps` is false for a bullet that is inactive, or if no time passes.
-bool meets_anything(uint tag, bw_gpu_type type, Place from, Place to, vec3 margin, bool sweeps) {
+bool has_zones() {
+    return has(constants.field_flags, BW_FIELDS_CHANGE) ||
+           constants.orders != constants.finished_orders;
+}
+
+Reach reach_of(bw_gpu_type type, Place from, Place to, vec3 margin) {
     float scale = max(from.scale, to.scale);
-    Reach reach = Reach(from.position, to.position, margin,
-                        type.sense * max(scale, type.on_near != 0u ? 1.0 : 0.0) + margin.x +
-                            margin.y + margin.z);
-    bool has_zones = has(constants.field_flags, BW_FIELDS_CHANGE) ||
-                     constants.orders != constants.finished_orders;
-    return (has_zones && is_near_zone(reach, type)) ||
+    return Reach(from.position, to.position, margin,
+                 type.sense * max(scale, type.on_near != 0u ? 1.0 : 0.0) + margin.x + margin.y +
+                     margin.z);
+}
+
+// For a bullet that coasts from one place to another in some time.
+Reach coasting_reach(bw_gpu_type type, Place from, Place to, float seconds) {
+    return reach_of(type, from, to, 0.25 * abs(to.velocity - from.velocity) * seconds);
+}
+
+// `sweeps` is false for a bullet that is inactive, or if no time passes.
+bool meets_anything(uint tag, bw_gpu_type type, Reach reach, bool sweeps) {
+    return (has_zones() && is_near_zone(reach, type)) ||
            (sweeps && (may_leave(tag, type, reach) || is_near_target(reach, type.sensed)));
 }
 

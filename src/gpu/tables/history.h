@@ -4,6 +4,7 @@
 #define BW_GPU_TABLES_HISTORY_H
 
 #include "gpu/tables/movers.h"
+#include "gpu/tables/wear.h"
 #include "gpu/tables/zones.h"
 
 /// What the CPU keeps of one step.
@@ -24,7 +25,10 @@ typedef struct bw_history {
     uint32_t remote_until; ///< The first step from which none that is remembered has remote shapes.
     uint32_t target_end, part_end; ///< Past the highest that has ever been taken.
     bw_gpu_piece *pieces;          ///< Of the latest step.
-    bool can_break;                ///< Whether any of those can.
+    bw_gpu_box *boxes;             ///< Likewise.
+    bool can_break;                ///< Whether any of those pieces can...
+    uint32_t breaks_until; ///< ...and the first step from which none that is remembered can.
+    bw_heard_wear *wears;  ///< For each target and part.
 
     bw_broadphase broadphase;
     float reach; ///< Of an ordinary bullet, as last heard; or 0.

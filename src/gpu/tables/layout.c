@@ -1,6 +1,8 @@
 // Adds up the parts of each buffer.
 #include "gpu/tables/layout.h"
 
+#include "gpu/tables/boxes.h"
+
 /// The most shots in one upload.
 #define MOST_BIRTHS 131072u
 /// The most pages that are read back at once.
@@ -9,6 +11,9 @@
 _Static_assert(sizeof(bw_gpu_record) == (size_t)BW_RECORD_QUADS * BW_QUAD &&
                    sizeof(bw_gpu_happening) == (size_t)BW_HAPPENING_QUADS * BW_QUAD,
                "the kernels count these in quads");
+_Static_assert(offsetof(bw_gpu_piece, gone_at) == (size_t)(BW_PIECE_FLAGS_QUAD + 1) * BW_QUAD &&
+                   offsetof(bw_gpu_piece, flags) + 4 == offsetof(bw_gpu_piece, gone_at),
+               "judge.glsl writes these");
 _Static_assert((sizeof(bw_gpu_type) | sizeof(bw_gpu_change) | sizeof(bw_gpu_arm) |
                 sizeof(bw_gpu_stage) | sizeof(bw_gpu_piece) | sizeof(bw_gpu_zone) |
                 sizeof(bw_gpu_span) | sizeof(bw_gpu_birth) | sizeof(bw_gpu_candidate) |
@@ -32,14 +37,9 @@ static uint32_t take_table(uint64_t *used, uint64_t count, uint64_t size) {
 }
 
 static uint64_t lay_out_step(bw_gpu_layout *layout, const bw_world_def *world) {
-    const bw_bvh largest = bw_bvh_layout(world->max_targets);
-    const uint32_t nodes = largest.first[largest.level_count];
     bw_gpu_span *const span = &layout->span;
     uint64_t used = sizeof *span;
-    span->levels = take_table(&used, 1, sizeof largest.first);
-    span->order = take_table(&used, world->max_targets, sizeof(bw_bvh_item));
-    span->nodes = take_table(&used, nodes, sizeof(bw_bvh_node));
-    span->groups = take_table(&used, nodes, sizeof(uint32_t[BW_LANES]));
+    span->boxes = take_table(&used, bw_most_boxes(world->max_targets), sizeof(bw_gpu_box));
     span->fields =
         take_table(&used, (uint64_t)world->max_fields * BW_ZONE_QUADS(BW_MAX_FIELD_TYPES), BW_QUAD);
     span->pieces = take_table(&used, layout->piece_count + 1, sizeof(bw_gpu_piece));
@@ -77,6 +77,9 @@ bw_gpu_layout bw_gpu_lay_out(const bw_world *world, const bw_gpu_def *def) {
                             .report_size = sizeof(bw_gpu_summary) + counts};
     bw_gpu_constants *const constants = &layout.constants;
     lay_out_tables(&layout, world, def);
+    constants->wears = take_items(
+        &layout.state_size, def->latency > 0 ? layout.piece_count - def->max_moving_attacks : 0,
+        sizeof(bw_gpu_wear));
     constants->queued_happenings =
         take_items(&layout.state_size, def->max_queued_hits, sizeof(bw_gpu_happening));
 

@@ -270,17 +270,82 @@ static void play_siege(side *playing) {
     side_play(playing, 16);
 }
 
-static void a_synchronous_step_gives_the_kill_to_the_first_bullet(void **state) {
+static void check_siege(const side *gpu, uint32_t latency) {
+    if (latency == 0) {
+        assert_int_equal(gpu->hits.count, 3 * 17 + 45);
+        assert_int_equal(gpu->breaks, 5);
+    }
+}
+
+static void the_first_bullet_gets_the_kill_at_any_latency(void **state) {
     (void)state;
-    const bw_world_def world = world_def(256);
-    const bw_gpu_def def = gpu_def(256, 0);
-    side *const cpu = open_side(&world, NULL);
-    side *const gpu = open_side(&world, &def);
-    play_siege(cpu);
-    play_siege(gpu);
-    assert_int_equal(gpu->hits.count, 3 * 17 + 45);
-    assert_int_equal(gpu->breaks, 5);
-    assert_same_play(cpu, gpu, 1e-3, 0);
+    trial tried = trial_of(play_siege, 256);
+    tried.check = check_siege;
+    tried.least_hits = 3 * 17 + 45;
+    run_trial(&tried);
+}
+
+/// Shots of mixed damage, some of which pierce, cross a crowd in which some dozens break.
+static void play_massacre(side *playing) {
+    bw_world *const world = playing->world;
+    rng random = {30};
+    for (int i = 0; i < 60; i++) {
+        const bw_target_id target =
+            add_target(world, bw_shape_sphere(0.6f), random_vector(&random, 3));
+        assert_ok(bw_target_set_health(world, target, 0.7f * (float)(1 + i % 9)));
+    }
+    bw_bullet_type_id types[3];
+    for (uint32_t i = 0; i < COUNT_OF(types); i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.damage = 0.7f * (float)(1 + i);
+        def.pierce.count = i / 2;
+        types[i] = add_type(world, &def);
+    }
+    for (uint64_t name = 1; name <= 300; name++) {
+        const bw_vec3 at = random_vector(&random, 3);
+        side_shoot_at(playing, types[name % COUNT_OF(types)], name, v3(at.x - 7.5f, at.y, at.z),
+                      v3(60, 0, 0));
+    }
+    side_play(playing, 14);
+}
+
+static void a_crowd_breaks_as_on_the_cpu(void **state) {
+    (void)state;
+    trial tried = trial_of(play_massacre, 512);
+    tried.least_hits = 100;
+    run_trial(&tried);
+}
+
+static void a_target_that_is_mended_or_replaced_stops_bullets_again(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(64, 3));
+    const bw_shape shape = bw_shape_sphere(0.1f);
+    const bw_bullet_type_id type = add_plain_type(gpu->world, 0);
+    const bw_target_id ship = add_target(gpu->world, shape, v3(0, 0, 0));
+    assert_ok(bw_target_set_health(gpu->world, ship, 2));
+    // Bullet k arrives in the middle of step k.
+    for (uint64_t k = 1; k <= 30; k++) {
+        side_shoot_at(gpu, type, k, v3(-0.4 + (double)k, 0, 0), v3(-60, 0, 0));
+    }
+    side_play(gpu, 3);
+    // The two hits that are on their way count against the new health, and the third has passed.
+    assert_ok(bw_target_set_health(gpu->world, ship, 5));
+    side_play(gpu, 8);
+    assert_int_equal(gpu->hits.count, 5);
+    assert_int_equal(gpu->breaks, 1);
+    assert_ok(bw_target_set_health(gpu->world, ship, 1));
+    side_play(gpu, 6);
+    assert_int_equal(gpu->hits.count, 6);
+    assert_ok(bw_target_set_health(gpu->world, ship, 1));
+    side_play(gpu, 1);
+    // Its heir owes nothing for the hit that has just broken it.
+    assert_ok(bw_target_remove(gpu->world, ship));
+    const bw_target_id heir = add_target(gpu->world, shape, v3(0, 0, 0));
+    assert_ok(bw_target_set_health(gpu->world, heir, 3));
+    side_play(gpu, 10);
+    assert_int_equal(gpu->hits.count, 9);
+    assert_int_equal(gpu->breaks, 3);
+    assert_near(get_target(gpu->world, heir).damage, 3, 0);
 }
 
 /// One bullet is born inside a crowd, and another pierces a long row in two steps.
@@ -303,6 +368,99 @@ static void a_piercing_bullet_hits_each_of_a_crowd_once(void **state) {
     trial tried = trial_of(play_crowds, 16);
     tried.least_hits = 150;
     run_trial(&tried);
+}
+
+/// Bullets that bounce, stick or die start inside a wall of tiles, two thick and three deep. In a
+/// flat game the wall stands on the plane, and otherwise it is a compound that is turned.
+static void play_inside_walls(side *playing, bool is_flat) {
+    bw_world *const world = playing->world;
+    const bw_shape tile = bw_shape_box(1, 1, is_flat ? 0.2f : 3);
+    const bw_transform pose = is_flat ? turned(v3(0, 0, 0), 0) : turned(v3(0, 0, 0.1), 0.4);
+    bw_target_def wall = bw_target_def_default();
+    wall.shape = (bw_shape){.kind = BW_SHAPE_NONE};
+    wall.transform = pose;
+    const bw_target_id whole = add_target_from(world, &wall);
+    for (int row = 0; row < 5; row++) {
+        for (int column = 0; column < 2; column++) {
+            const bw_vec3 place = v3(column - 0.5, row - 2, 0);
+            if (is_flat) {
+                add_target(world, tile, place);
+            } else {
+                add_part(world, whole, tile, place);
+            }
+        }
+    }
+    add_target(world, bw_shape_sphere(0.8f), v3(0, 2.5, 0));
+    bw_bullet_type_id types[4];
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.stopped_by = BW_GROUP_ALL;
+        def.radius = i == 1 ? 0 : 0.1f;
+        def.bounce.count = i < 2 ? BW_UNLIMITED : 0;
+        def.sticks = i == 2;
+        types[i] = add_type(world, &def);
+    }
+    rng random = {28};
+    for (uint64_t name = 1; name <= 48; name++) {
+        const double x = random_between(&random, -0.6, 0.6);
+        const double y = random_between(&random, -1.5, 2.2);
+        bw_vec3 velocity = random_vector(&random, 5);
+        velocity.z = is_flat ? 0 : velocity.z;
+        side_shoot_at(playing, types[name % COUNT_OF(types)], name, v3(x, y, 0), velocity);
+    }
+    side_play(playing, 3);
+}
+
+static void play_inside_flat_walls(side *playing) {
+    play_inside_walls(playing, true);
+}
+
+static void play_inside_turned_walls(side *playing) {
+    play_inside_walls(playing, false);
+}
+
+static void bullets_that_are_born_in_walls_leave_as_on_the_cpu(void **state) {
+    (void)state;
+    for (int is_flat = 0; is_flat <= 1; is_flat++) {
+        trial tried = trial_of(is_flat ? play_inside_flat_walls : play_inside_turned_walls, 64);
+        tried.least_hits = 48;
+        run_trial(&tried);
+    }
+}
+
+/// Rays, of which every other bounces, meet a floor of tiles at its seams from either side.
+static void play_seams(side *playing, bw_shape tile) {
+    for (int i = 0; i < 8; i++) {
+        add_target(playing->world, tile, v3(i + 0.5, -0.5, 0));
+    }
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = BW_GROUP_ALL;
+    def.radius = 0;
+    const bw_bullet_type_id ray = add_type(playing->world, &def);
+    def.bounce.count = 5;
+    const bw_bullet_type_id ricochet = add_type(playing->world, &def);
+    rng random = {29};
+    for (uint64_t name = 1; name <= 140; name++) {
+        // With a whole slope, nothing is rounded and the ray meets the very seam.
+        const double any = random_between(&random, -3, 3);
+        const double slope = name <= 70 ? any : round(any);
+        side_shoot_at(playing, name % 2 == 0 ? ray : ricochet, name,
+                      v3(1 + (double)(name % 7) - 0.5 * slope, 0.5, 0), v3(60 * slope, -60, 0));
+    }
+    side_play(playing, 3);
+}
+
+static void rays_that_meet_a_seam_get_the_normal_of_the_floor(void **state) {
+    (void)state;
+    for (int is_mesh = 0; is_mesh <= 1; is_mesh++) {
+        side *const gpu = open_gpu(gpu_def(256, 0));
+        play_seams(gpu, is_mesh ? bw_shape_mesh(add_box_mesh(gpu->world, v3(1, 1, 1)))
+                                : bw_shape_box(1, 1, 1));
+        assert_int_equal(gpu->hits.count, 140);
+        for (size_t i = 0; i < gpu->hits.count; i++) {
+            assert_vec3(gpu->hits.items[i].normal, 0, 1, 0, 0.05);
+        }
+    }
 }
 
 static void a_bullet_that_is_born_in_walls_has_only_a_few_hits(void **state) {
@@ -333,8 +491,12 @@ int run_feature_tests(void) {
         GPU_TEST(every_kind_of_field_matches_the_cpu),
         GPU_TEST(edges_grazes_and_the_hosts_changes_match_the_cpu),
         GPU_TEST(a_grenade_comes_to_rest_on_the_floor),
-        GPU_TEST(a_synchronous_step_gives_the_kill_to_the_first_bullet),
+        GPU_TEST(the_first_bullet_gets_the_kill_at_any_latency),
+        GPU_TEST(a_crowd_breaks_as_on_the_cpu),
+        GPU_TEST(a_target_that_is_mended_or_replaced_stops_bullets_again),
         GPU_TEST(a_piercing_bullet_hits_each_of_a_crowd_once),
+        GPU_TEST(bullets_that_are_born_in_walls_leave_as_on_the_cpu),
+        GPU_TEST(rays_that_meet_a_seam_get_the_normal_of_the_floor),
         GPU_TEST(a_bullet_that_is_born_in_walls_has_only_a_few_hits),
     };
     return cmocka_run_group_tests_name("features", tests, NULL, NULL);
