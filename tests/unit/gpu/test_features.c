@@ -431,7 +431,11 @@ static void bullets_that_are_born_in_walls_leave_as_on_the_cpu(void **state) {
 /// Rays, of which every other bounces, meet a floor of tiles at its seams from either side.
 static void play_seams(side *playing, bw_shape tile) {
     for (int i = 0; i < 8; i++) {
-        add_target(playing->world, tile, v3(i + 0.5, -0.5, 0));
+        // Each is turned, so that on some a buried face comes before the top.
+        bw_target_def def = bw_target_def_default();
+        def.shape = tile;
+        def.transform = turned(v3(i + 0.5, -0.5, 0), i * PI / 2);
+        bw_target_create(playing->world, &def);
     }
     bw_bullet_def def = bw_bullet_def_default();
     def.stopped_by = BW_GROUP_ALL;
