@@ -170,7 +170,7 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
              fabsf(def->steering.thrust);
     wide speed = wide_sqrt(wide3_dot(w.velocity, w.velocity));
     const wide_surroundings s = wide_feel_fields(forces, &w, speed);
-    const float beats = (float)(bw_field_beat(p->plan->type) / BW_SHORT_BEAT);
+    const float beats = (float)bw_field_beat(p->plan->type) / (float)BW_SHORT_BEAT;
     const widei is_settled =
         widei_and(are_settled(forces, &s, speed, w.gain, beats * w.beat), widei_from_byte(~easing));
     const wide count = wide_select(is_settled, wide_set(beats), wide_set(1.0f));

@@ -238,7 +238,7 @@ static void a_blast_finds_those_whose_rows_have_moved_within_the_step(void **sta
     }
     def = def_of(0.1f, MISSILES);
     def.lifetime = 0.5;
-    def.explosion.radius = COUNT / 2;
+    def.explosion.radius = 0.5f * COUNT;
     def.explosion.damage = def.explosion.edge = 1;
     def.explosion.on_lifetime = 1;
     shoot(world, add_type(world, &def), v3(2 * COUNT, 0, 0), v3(0, 0, 0));
