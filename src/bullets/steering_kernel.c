@@ -151,6 +151,16 @@ BW_INLINE widei are_settled(const bw_forces *forces, const wide_surroundings *s,
     return wide_less(wide_mul(fastest, wide_set(1.01f * seconds)), s->margin);
 }
 
+/// The drag that keeps arcs short. A bullet that it has brought to a halt, and holds there, needs
+/// none.
+BW_INLINE wide slowing_of(const wide_surroundings *s, wide speed, float gain) {
+    const wide halt = wide_set(1e-6f);
+    const wide push = wide_add(wide3_sum_of_sizes(s->acceleration), wide_set(gain));
+    const widei is_held =
+        widei_and(wide_less(speed, halt), wide_less(push, wide_mul(halt, s->drag)));
+    return wide_where(widei_not(is_held), s->drag);
+}
+
 /// Near a field's boundary, under a pull, or while steering in a field, an arc is short, and it
 /// ends at the boundary. Elsewhere it ends before one can be reached.
 BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, wide_swimmers w,
@@ -174,6 +184,7 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
     const widei is_settled =
         widei_and(are_settled(forces, &s, speed, w.gain, beats * w.beat), widei_from_byte(~easing));
     const wide count = wide_select(is_settled, wide_set(beats), wide_set(1.0f));
+    const wide slowing = forces->drag > 0.0 ? slowing_of(&s, speed, w.gain) : wide_set(0.0f);
     speed = wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)),
                             t->ticks, wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
     const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), speed);
@@ -181,7 +192,7 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
         wide_select(s.is_near, wide_mul(s.seconds, count), wide_min(clear, wide_set(1e6f)));
     t->ticks = wide_min(t->ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS)));
     if (forces->drag > 0.0) {
-        t->ticks = wide_min(t->ticks, ticks_for_rate(p, s.drag, 0.25f));
+        t->ticks = wide_min(t->ticks, ticks_for_rate(p, slowing, 0.25f));
     }
     t->most = wide_select(s.is_near, wide_mul(beat, count), t->most);
     t->pace = s.pace;

@@ -1,5 +1,6 @@
 // Wind, wells, drag, slow time, and changes on entry.
 #include "flock.h"
+#include "world/world.h"
 
 static bw_field_id add_field(bw_world *world, const bw_field_def *def) {
     const bw_field_id field = bw_field_create(world, def);
@@ -95,6 +96,17 @@ static void drags_add_up_with_the_bullets_own(void **state) {
     const flock *const f = launch_free(*state, add_type(*state, &def), 8);
     fly(*state, 1);
     assert_flock(f, 4 * (1 - exp(-2)), 0, 8 * exp(-2), 0, 1e-3);
+}
+
+static void a_bullet_that_mud_has_stopped_stays_there_on_long_arcs(void **state) {
+    bw_field_def mud = bw_field_def_default();
+    mud.drag = 400;
+    add_field(*state, &mud);
+    const flock *const f = launch_plain(*state, 8);
+    fly(*state, 1);
+    assert_flock(f, 8.0 / 400, 0, 0, 0, 1e-5);
+    const bw_rows *const rows = &((const bw_world *)*state)->bullets.rows;
+    assert_near(rows->length[rows->ring.rows[0]], BW_TICKS_PER_SECOND / 15, 100);
 }
 
 static void drag_takes_speed_in_proportion_to_the_way_through_it(void **state) {
@@ -416,6 +428,7 @@ int main(void) {
         FLOCK_TEST(forces_leave_a_leaf_on_its_path),
         FLOCK_TEST(a_well_holds_a_bullet_in_a_circle),
         FLOCK_TEST(drags_add_up_with_the_bullets_own),
+        FLOCK_TEST(a_bullet_that_mud_has_stopped_stays_there_on_long_arcs),
         FLOCK_TEST(drag_takes_speed_in_proportion_to_the_way_through_it),
         FLOCK_TEST(slow_time_slows_motion_age_timers_and_lifetime),
         FLOCK_TEST(fast_time_tunnels_through_nothing),
