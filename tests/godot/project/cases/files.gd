@@ -24,6 +24,10 @@ func test_other_yaml_is_no_resource_and_is_not_exported():
 
 func test_it_loads_on_a_thread():
 	ResourceLoader.load_threaded_request(ARSENAL.resource_path, "", true, ResourceLoader.CACHE_MODE_IGNORE)
+	# The engine can leak its token for a load that is fetched while the thread is finishing.
+	while ResourceLoader.load_threaded_get_status(ARSENAL.resource_path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		OS.delay_msec(1)
+	OS.delay_msec(100)
 	equal(ResourceLoader.load_threaded_get(ARSENAL.resource_path).get_attacks(), ARSENAL.get_attacks())
 
 
