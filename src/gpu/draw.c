@@ -56,11 +56,6 @@ static void lay_out(bw_gpu *gpu) {
 }
 
 static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) {
-    static const uint32_t floats[] = {[BW_LAYOUT_4X4] = 16,
-                                      [BW_LAYOUT_3X4] = 12,
-                                      [BW_LAYOUT_2D] = 6,
-                                      [BW_LAYOUT_SPHERE] = 4,
-                                      [BW_LAYOUT_2X4] = 8};
     const bw_view *const view = &sink->view;
     constants->moment =
         bw_span_moment((bw_span){constants->start, constants->end}, (double)view->interpolation);
@@ -70,7 +65,7 @@ static void set_view(bw_gpu_constants *constants, const bw_instance_sink *sink) 
             (bw_quat){plane.normal.x, plane.normal.y, plane.normal.z, plane.offset};
     }
     constants->plane_count = view->plane_count;
-    constants->float_count = floats[view->layout];
+    constants->float_count = bw_layout_floats((bw_layout)view->layout);
     constants->format = view->layout;
     constants->camera = view->camera;
     constants->stride = view->stride;

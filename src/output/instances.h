@@ -124,4 +124,7 @@ static inline bw_view bw_plain_view(void) {
                      .interpolation = 1.0f};
 }
 
+/// How many floats start an instance in this layout.
+uint32_t bw_layout_floats(bw_layout layout);
+
 #endif

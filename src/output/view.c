@@ -45,12 +45,20 @@ static bool prepare_plane(bw_errors *errors, bw_plane *plane) {
     return true;
 }
 
+uint32_t bw_layout_floats(bw_layout layout) {
+    static const uint32_t floats[] = {[BW_LAYOUT_4X4] = 16,
+                                      [BW_LAYOUT_3X4] = 12,
+                                      [BW_LAYOUT_2D] = 6,
+                                      [BW_LAYOUT_SPHERE] = 4,
+                                      [BW_LAYOUT_2X4] = 8};
+    return floats[layout];
+}
+
 static bool prepare_view(bw_errors *errors, bw_view *view) {
-    static const uint32_t layout_sizes[] = {64, 48, 24, 16, 32};
     if (!bw_check_count(errors, "view.layout", view->layout, 0, BW_LAYOUT_2X4)) {
         return false;
     }
-    const uint32_t size = layout_sizes[view->layout];
+    const uint32_t size = bw_layout_floats((bw_layout)view->layout) * (uint32_t)sizeof(float);
     bool good =
         bw_check_stride(errors, "view.stride", view->stride, size) &&
         bw_check_range(errors, "view.interpolation", (double)view->interpolation, 0.0, 1.0) &&

@@ -24,7 +24,8 @@ const bw_saved_mask bw_saved_masks[] = {
 };
 const size_t bw_saved_mask_count = BW_COUNT_OF(bw_saved_masks);
 
-/// Snapshots and hashes take records whole, so they have no padding, and no other reference.
+/// For saves. Snapshots and hashes take records whole, so those have no padding, and no reference
+/// but the id.
 static const bw_member record_members[] = {
     BW_SAVED_AS(bw_saved_record, id.index, BW_HOLDS_SLOT),
     BW_SAVED(bw_saved_record, id.generation), //
