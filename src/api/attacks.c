@@ -3,33 +3,60 @@
 #include "attacks/attachment.h"
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
+#include "step/changes/catch_up.h"
 #include "world/late.h"
 
 bw_fire_def bw_fire_def_default(void) {
     return (bw_fire_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f)};
 }
 
-static uint32_t fire_at_its_moment(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def) {
+static uint32_t first_leaf(const bw_world *world, uint32_t attack) {
+    return bw_tree_first_leaf(&world->bullets.attacks.nodes,
+                              world->bullets.attacks.items[attack].root);
+}
+
+static uint32_t row_of_leaf(const bw_world *world, uint32_t leaf) {
+    return world->bullets.rows.ring.rows[bw_leaf_slot(&world->bullets.attacks.nodes, leaf)];
+}
+
+static void catch_up(bw_world *world, uint32_t attack, bw_ticks age) {
+    const bw_span flown = {world->env.step.end - age, world->env.step.end};
+    for (uint32_t leaf = age > 0 ? first_leaf(world, attack) : BW_NONE; leaf != BW_NONE;) {
+        const uint32_t row = row_of_leaf(world, leaf);
+        leaf = bw_tree_next_leaf(&world->bullets.attacks.nodes, leaf);
+        if (bw_needs_catching_up(bw_bullet_type(&world->bullets, row), age)) {
+            bw_catch_up(world, world->bullets.rows.records[row].id.index, flown);
+        }
+    }
+}
+
+static bw_attack_id fire_at_its_moment(bw_world *world, bw_pattern_id pattern,
+                                       const bw_fire_def *def) {
     bw_fire_def from = *def;
     from.sweeps_age = def->sweeps_age && bw_ticks_from(def->age) > 0;
     from.age = from.sweeps_age ? 0.0 : def->age;
     const uint32_t attack =
         bw_fire_attack(&world->emitting.firing, pattern, &from, world->env.step.end);
-    if (attack != BW_NONE && from.sweeps_age) {
+    if (attack == BW_NONE) {
+        return (bw_attack_id){0, 0};
+    }
+    if (from.sweeps_age) {
         world->bullets.attacks.items[attack].since = bw_late_moment(&world->env, def->age);
     }
-    return attack;
+    const bw_attack_id id = bw_attack_id_of(&world->bullets.attacks, attack);
+    catch_up(world, attack, bw_ticks_from(from.age));
+    return id;
 }
 
 bw_attack_id bw_attack_fire(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def) {
     bw_call call;
-    const uint32_t attack = bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
-                                    bw_check_fire_def(world, def)
-                                ? fire_at_its_moment(world, pattern, def)
-                                : BW_NONE;
-    (void)bw_call_end(&call, attack != BW_NONE);
-    return attack != BW_NONE ? bw_attack_id_of(&world->bullets.attacks, attack)
-                             : (bw_attack_id){0, 0};
+    bw_attack_id id = {0, 0};
+    if (bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
+        bw_check_fire_def(world, def)) {
+        id = fire_at_its_moment(world, pattern, def);
+    }
+    (void)bw_call_end(&call, id.generation != 0);
+    return id;
 }
 
 bw_bool bw_attack_is_alive(const bw_world *world, bw_attack_id attack) {
@@ -72,15 +99,6 @@ bw_result bw_attack_get(bw_world *world, bw_attack_id attack, bw_attack_state *s
         read_attack(world, attack.index, state);
     }
     return bw_call_end(&call, good);
-}
-
-static uint32_t first_leaf(const bw_world *world, uint32_t attack) {
-    return bw_tree_first_leaf(&world->bullets.attacks.nodes,
-                              world->bullets.attacks.items[attack].root);
-}
-
-static uint32_t row_of_leaf(const bw_world *world, uint32_t leaf) {
-    return world->bullets.rows.ring.rows[bw_leaf_slot(&world->bullets.attacks.nodes, leaf)];
 }
 
 size_t bw_attack_bullets(bw_world *world, bw_attack_id attack, bw_bullet_id *bullets,

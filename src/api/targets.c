@@ -193,9 +193,8 @@ static bool set_health(bw_world *world, uint32_t piece, float health) {
     const bool good = check_health(&world->errors, health);
     if (good) {
         world->targets.pieces[piece].health = bw_min((double)health, (double)BW_UNBREAKABLE);
-        if (!bw_piece_is_part(&world->targets, piece)) {
-            world->targets.items[piece].broke_at = 0;
-        }
+        *(bw_piece_is_part(&world->targets, piece) ? &world->targets.pieces[piece].broke_at
+                                                   : &world->targets.items[piece].broke_at) = 0;
     }
     return good;
 }
@@ -268,8 +267,10 @@ bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, doubl
                       bw_check_duration(&world->errors, "seconds", seconds) &&
                       allows(world, seconds > 0.0, "invulnerability");
     if (good) {
-        world->targets.items[target.index].safe_until =
-            bw_earlier(world->env.step.end + bw_ticks_from(seconds), BW_NEVER);
+        // Moving it up to now would shield the target from every age that is swept.
+        bw_ticks *const until = &world->targets.items[target.index].safe_until;
+        *until = bw_earlier(world->env.step.end + bw_ticks_from(seconds),
+                            seconds > 0.0 ? BW_NEVER : *until);
     }
     return bw_call_end(&call, good);
 }

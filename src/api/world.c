@@ -1,5 +1,6 @@
 // The entry points of world.h.
 #include "api/call.h"
+#include "step/changes/catch_up.h"
 #include "step/changes/orders.h"
 #include "step/step.h"
 
@@ -103,6 +104,7 @@ bw_world *bw_world_init(const bw_world_def *def, void *memory, size_t size) {
     bw_world *const world = bw_world_make(&errors, def, memory, size);
     if (world != NULL) {
         world->emitting.change = bw_order_phase;
+        world->emitting.catch_up = bw_catch_up;
     }
     bw_float_mode_leave(host);
     return world;

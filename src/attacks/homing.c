@@ -59,7 +59,8 @@ static bw_vec lead_of(const bw_bullets *bullets, const bw_targets *targets, uint
         bw_sub(bw_sub(bw_vec_from(center), bw_vec_from(bw_row_position(rows, row))),
                bw_vec_from((bw_vec3){rows->dx[row], rows->dy[row], rows->dz[row]}));
     const double speed =
-        bw_length(bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]}));
+        bw_length(bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]})) *
+        bw_row_pace(rows, row);
     const double distance = bw_length(offset);
     const bw_vec toward = bw_unit_or(offset, offset);
     const double across = bw_length(bw_reject(velocity, toward));
@@ -71,7 +72,7 @@ static bw_vec lead_of(const bw_bullets *bullets, const bw_targets *targets, uint
 
 /// Whether a target's centre is all that bullets need of it, and moves evenly.
 static bool is_even_goal(const bw_targets *targets, const bw_type *type, uint32_t target) {
-    return type->def.steering.lead <= 0.0f && bw_vec3_is_zero(targets->items[target].center);
+    return type->def.steering.lead <= 0.0f && bw_target_is_centered(&targets->items[target]);
 }
 
 /// The goal that a target is to a row.
@@ -166,8 +167,12 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
         return false;
     }
     bw_goals goals;
-    bw_arc_plan plan = {env, bw_list_type(rows, rows->blocks[steered->block].list), steered->forces,
-                        NULL, steered->span};
+    bw_arc_plan plan = {env,
+                        bw_list_type(rows, rows->blocks[steered->block].list),
+                        steered->forces,
+                        NULL,
+                        steered->span,
+                        steered->is_cut};
     if (plan.type->def.steering.homing > 0.0f) {
         if (plan.type->def.steering.homes_on_shooter) {
             recall_shooters(rows, targets, steered->block, steered->mask);
@@ -179,14 +184,28 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
     return true;
 }
 
-bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
-                  bw_ticks moment) {
+static bool steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
+                      bw_ticks moment, bool is_cut) {
     const uint32_t block = bullets->rows.block_of[row / BW_GRANULE];
     uint32_t mask[BW_BLOCK_WORDS] = {0};
     bw_bit_set(mask, row - block * BW_GRANULE);
     bw_forces forces;
     bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, row));
-    return bw_steer_once(bullets, targets, &(bw_steered){block, mask, span, &forces}, moment);
+    return bw_steer_once(bullets, targets, &(bw_steered){block, mask, span, &forces, is_cut},
+                         moment);
+}
+
+bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
+                  bw_ticks moment) {
+    return steer_row(bullets, targets, row, span, moment, false);
+}
+
+void bw_steer_row_briefly(bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                          bw_ticks end) {
+    const bw_ticks start = bw_row_anchor(&bullets->rows, row);
+    if (bw_row_is(&bullets->rows, row, BW_HAS_ARC) && start < end) {
+        (void)steer_row(bullets, targets, row, (bw_span){start, end}, start + 1, true);
+    }
 }
 
 void bw_steer_row_until(bw_bullets *bullets, const bw_targets *targets, uint32_t row,

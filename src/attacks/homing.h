@@ -16,6 +16,7 @@ typedef struct bw_steered {
     uint32_t *mask;
     bw_span span;
     const bw_forces *forces; ///< On their type.
+    bool is_cut;             ///< As in bw_arc_plan.
 } bw_steered;
 
 /// Plans one more arc for each row whose arc ends before `moment`, and clears the others from the
@@ -26,6 +27,11 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
 /// Likewise for one row.
 bool bw_steer_row(bw_bullets *bullets, const bw_targets *targets, uint32_t row, bw_span span,
                   bw_ticks moment);
+
+/// Plans the first arc of a row that has just been anchored, if it needs one, to end by `end`. That
+/// is no more than a substep ahead.
+void bw_steer_row_briefly(bw_bullets *bullets, const bw_targets *targets, uint32_t row,
+                          bw_ticks end);
 
 /// Plans a row's arcs in the slice until they reach `moment`.
 void bw_steer_row_until(bw_bullets *bullets, const bw_targets *targets, uint32_t row,

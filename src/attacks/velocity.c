@@ -9,6 +9,9 @@
 #define ROUNDING 1e-6
 /// The stretches of its past in which a leaf at rest looks for its last motion.
 #define LOOKS_BACK 4
+/// A chord of this share of a position is long enough to give a direction, and short enough to give
+/// that of its end.
+#define SHORT_CHORD 5e-4
 
 /// The leaves' offsets from their attack's origin at an age. Far from the world's origin,
 /// differences of whole positions would be mostly rounding.
@@ -33,6 +36,22 @@ static bw_vec carried_velocity(const bw_frame *frame, const bw_attacks *attacks,
     return bw_scale(carried, 1.0 / (2e-4 * bw_span_seconds(step)));
 }
 
+/// Gives the leaves of `resting` that have moved by a `share` of their positions, from the second
+/// of `ends` to the first, that direction. Returns whether any is left.
+static bool take_headings(const bw_points ends[2], uint32_t count, double share, uint32_t *resting,
+                          bw_points *out, uint32_t first) {
+    for (uint32_t i = bw_bit_next(resting, 0, count); i < count;
+         i = bw_bit_next(resting, i + 1, count)) {
+        const bw_vec here = bw_vec_from(bw_points_get(&ends[0], i));
+        const bw_vec moved = bw_sub(here, bw_vec_from(bw_points_get(&ends[1], i)));
+        if (bw_largest(moved) > share * bw_largest(here)) {
+            bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, moved));
+            bw_bit_clear(resting, i);
+        }
+    }
+    return bw_bit_next(resting, 0, count) < count;
+}
+
 /// Gives the leaves of `resting` the direction in which they last moved, or else their own forward.
 static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves, bw_ticks age,
                           uint32_t *resting, bw_points *out, uint32_t first) {
@@ -47,19 +66,16 @@ static void find_headings(bw_frame *frame, bw_simd simd, const bw_leaves *leaves
         const bw_vec forward = bw_rotate(bw_rotation_from(turn), bw_vec_of(1.0, 0.0, 0.0));
         bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, forward));
     }
-    for (int look = 0; look < LOOKS_BACK && age > 0; look++) {
+    bool any = true;
+    for (int look = 0; any && look < LOOKS_BACK && age > 0; look++) {
         const bw_ticks since =
             bw_branch_smooth_span(&frame->varied, age - 1, (bw_span){0, age - 1}).start;
         offsets_at(frame, simd, leaves, age - 1, &samples[0]);
-        offsets_at(frame, simd, leaves, since, &samples[1]);
-        for (uint32_t i = bw_bit_next(resting, 0, leaves->count); i < leaves->count;
-             i = bw_bit_next(resting, i + 1, leaves->count)) {
-            const bw_vec here = bw_vec_from(bw_points_get(&samples[0], i));
-            const bw_vec moved = bw_sub(here, bw_vec_from(bw_points_get(&samples[1], i)));
-            if (is_motion(moved, here)) {
-                bw_points_put(out, first + i, bw_keep_heading((bw_vec3){0.0f, 0.0f, 0.0f}, moved));
-                bw_bit_clear(resting, i);
-            }
+        for (bw_ticks back = INTERVAL / 4, then = age; any && then > since; back *= 4) {
+            then = bw_later(age - 1 - back, since);
+            offsets_at(frame, simd, leaves, then, &samples[1]);
+            any = take_headings(samples, leaves->count, then > since ? SHORT_CHORD : ROUNDING,
+                                resting, out, first);
         }
         age = since;
     }

@@ -90,6 +90,8 @@ void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_
             bw_beam_is_curved(beam) ? bw_rows_find(&bullets->rows, beam->head) : BW_NONE;
         if (head != BW_NONE) {
             track_head(bullets, &beam->track, head, part.end);
+            beam->shooter = bullets->rows.records[head].shooter; // A parry changes these.
+            beam->team = bullets->rows.records[head].team;
         }
         const bool is_wrecked = bw_mount_is_wrecked(&beam->mount, targets);
         const uint32_t count =

@@ -23,6 +23,7 @@ typedef enum bw_mask {
     BW_UNPLACED,     ///< The position columns are stale: the last pass skipped this leaf.
     BW_HAS_LOOK,     ///< Its layers gave it a colour, or hid it until it `appears`. Not hashed.
     BW_HAS_KEPT,     ///< It has numbers of its own, which follow from `kept`; see own_type.h.
+    BW_FINISHED,     ///< It has been shot down or ended, and dies as its next flight begins.
 
     // The motion pass leaves these for the rest of its step.
     BW_TOUCHING, ///< It needs a flight.

@@ -14,13 +14,11 @@ uint32_t bw_fields_bits(const bw_fields *fields) {
     return bits;
 }
 
-double bw_field_swing(const bw_field_item *field) {
-    if (field->kind != BW_SHAPE_BOX || bw_quat_equal(field->from.rotation, field->to.rotation)) {
-        return 0.0;
-    }
-    return bw_length(bw_vec_from(field->half)) *
-           bw_angle_between(bw_rotation_from(field->from.rotation),
-                            bw_rotation_from(field->to.rotation));
+double bw_field_turn(const bw_field_item *field) {
+    return field->kind != BW_SHAPE_BOX || bw_quat_equal(field->from.rotation, field->to.rotation)
+               ? 0.0
+               : bw_angle_between(bw_rotation_from(field->from.rotation),
+                                  bw_rotation_from(field->to.rotation));
 }
 
 void bw_fields_prepare(bw_fields *fields, double seconds) {

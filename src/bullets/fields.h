@@ -55,14 +55,29 @@ void bw_forces_find(bw_forces *forces, const bw_fields *fields, bw_bullet_type_i
 
 bool bw_field_takes_type(const bw_field_item *field, bw_bullet_type_id type);
 
-/// How far a field's turn in the step carries any point of it.
-double bw_field_swing(const bw_field_item *field);
+/// The angle by which a box turns in the step. It is 0 for any other shape.
+double bw_field_turn(const bw_field_item *field);
+
+/// How far that carries any point of it.
+BW_INLINE double bw_field_swing(const bw_field_item *field) {
+    return bw_length(bw_vec_from(field->half)) * bw_field_turn(field);
+}
 
 /// Sets the words of `inside` to the rows whose chords lie over `margin` deep in a field at a
 /// pose, and those of `near` to the rest of those that may come within `margin` of it.
 BW_KERNEL_DECLARE(void, bw_field_sort_chords,
                   (const bw_field_item *field, const bw_transform *pose, const bw_columns ends[2],
                    uint32_t count, float margin, uint32_t *inside, uint32_t *near));
+
+/// What fields do to one bullet.
+typedef struct bw_felt {
+    bw_vec3 acceleration;
+    float pace;
+} bw_felt;
+
+/// For a bullet of a team, at a fraction of the step.
+BW_KERNEL_DECLARE(bw_felt, bw_forces_feel,
+                  (const bw_forces *forces, bw_motion motion, uint32_t team, float fraction));
 
 BW_INLINE bool bw_field_takes_team(const bw_field_item *field, uint32_t team) {
     return (field->team == 0 || field->team == team) &&

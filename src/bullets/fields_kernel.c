@@ -1,4 +1,4 @@
-// Tells the chords that are inside a field from those that are near it or clear of it.
+// Finds what is inside fields: the chords of a block, or one bullet.
 #include "bullets/fields_wide.h"
 
 void BW_KERNEL(bw_field_sort_chords)(const bw_field_item *field, const bw_transform *pose,
@@ -23,4 +23,17 @@ void BW_KERNEL(bw_field_sort_chords)(const bw_field_item *field, const bw_transf
         inside[i / 32] = (i % 32 != 0 ? inside[i / 32] : 0) | deep << i % 32;
         near[i / 32] = (i % 32 != 0 ? near[i / 32] : 0) | close << i % 32;
     }
+}
+
+bw_felt BW_KERNEL(bw_forces_feel)(const bw_forces *forces, bw_motion motion, uint32_t team,
+                                  float fraction) {
+    const wide_swimmers w = {.position = wide3_set(motion.position),
+                             .velocity = wide3_set(motion.velocity),
+                             .fraction = wide_set(fraction),
+                             .teams = widei_set(team)};
+    const wide_surroundings s = wide_feel_all(forces, &w, wide_set(0.0f));
+    float lanes[4][BW_LANES];
+    wide3_store(lanes[0], lanes[1], lanes[2], s.acceleration);
+    wide_store(lanes[3], s.pace);
+    return (bw_felt){{lanes[0][0], lanes[1][0], lanes[2][0]}, lanes[3][0]};
 }

@@ -20,7 +20,9 @@ typedef struct wide_swimmers {
 typedef struct wide_surroundings {
     wide3 acceleration;
     wide drag, pace;
-    wide seconds;   ///< Of the bullets' own time, up to the next boundary that they cross.
+    wide seconds; ///< Of the bullets' own time, up to the next boundary that they cross.
+    /// The world's ticks until a field that moves has passed them, as they go at their pace.
+    wide paced_ticks;
     widei is_near;  ///< The rest are outside every field...
     wide clearance; ///< ...and at least so far from any.
     wide margin;    ///< The least way to a boundary, from either side; or 0 under a pull.
@@ -119,6 +121,22 @@ BW_INLINE void wide_feel_forces(const bw_field_item *field, widei inside, wide3 
     s->pace = wide_select(inside, pace, s->pace);
 }
 
+/// The velocity in a turned box's frame of points at `offset` from its centre, as the box turns on.
+BW_INLINE wide3 wide_field_drift(const bw_field_item *field, const wide_swimmers *w, wide3 offset,
+                                 wide3 velocity) {
+    const wide_quat now = wide_field_unturn(field, w->fraction);
+    const float seconds = 0.25f * w->beat;
+    if (bw_quat_equal(field->from.rotation, field->to.rotation) ||
+        seconds * w->per_second == 0.0f) {
+        return wide3_rotate(now, velocity);
+    }
+    const wide_quat soon =
+        wide_field_unturn(field, wide_add(w->fraction, wide_set(seconds * w->per_second)));
+    return wide3_add_scaled(wide3_rotate(soon, velocity),
+                            wide3_sub(wide3_rotate(soon, offset), wide3_rotate(now, offset)),
+                            wide_set(1.0f / seconds));
+}
+
 /// `reach` is how far a bullet can get in a beat, and `skin` the least way that moves it at all.
 BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *w, wide reach,
                                wide skin, wide_surroundings *s) {
@@ -147,8 +165,7 @@ BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *
     const widei at_boundary = widei_and(is_near, widei_not(inside));
     if (widei_signs(at_boundary) != 0) {
         // A bullet that an arc has brought to the boundary counts as on the side that it goes to.
-        const wide3 drift =
-            is_turned ? wide3_rotate(wide_field_unturn(field, w->fraction), velocity) : velocity;
+        const wide3 drift = is_turned ? wide_field_drift(field, w, offset, velocity) : velocity;
         const wide soon =
             wide_min(wide_div(skin, wide_max(wide3_largest(drift), wide_set(BW_SHORTEST))),
                      wide_set(w->beat));
@@ -167,20 +184,48 @@ BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *
     }
 }
 
-BW_INLINE wide_surroundings wide_feel_fields(const bw_forces *forces, const wide_swimmers *w,
-                                             wide speed) {
+BW_INLINE wide_surroundings wide_feel_all(const bw_forces *forces, const wide_swimmers *w,
+                                          wide speed) {
     const wide zero = wide_set(0.0f);
+    const wide endless = wide_set(BW_ENDLESS);
     const wide skin =
         wide_mul(wide_add(wide3_largest(w->position), wide_set(2.0f)), wide_set(1e-6f));
     const float extra = forces->fields->top_speed + w->gain * w->beat;
     const wide reach = wide_add_scaled(skin, wide_add(speed, wide_set(extra)), wide_set(w->beat));
-    wide_surroundings s = {{zero, zero, zero},  zero,         wide_set(1.0f),
-                           wide_set(w->beat),   widei_set(0), wide_set(BW_ENDLESS),
-                           wide_set(BW_ENDLESS)};
+    wide_surroundings s = {.acceleration = {zero, zero, zero},
+                           .drag = zero,
+                           .pace = wide_set(1.0f),
+                           .seconds = wide_set(w->beat),
+                           .paced_ticks = endless,
+                           .clearance = endless,
+                           .margin = endless};
     for (uint32_t i = 0; i < forces->count; i++) {
         wide_feel_field(&forces->fields->items[forces->indices[i]], w, reach, skin, &s);
     }
     s.is_near = wide_less(s.clearance, reach);
+    return s;
+}
+
+/// Fields move by the world's time, and bullets by their own. One that follows a boundary would
+/// cross it ever more often, so this gives no less than 1/960 s.
+static inline wide wide_paced_ticks(const bw_forces *forces, wide_swimmers w, wide speed,
+                                    wide pace) {
+    w.velocity = wide3_scale(w.velocity, pace);
+    const wide seconds = wide_feel_all(forces, &w, wide_mul(speed, pace)).seconds;
+    const widei counts =
+        widei_and(wide_less(seconds, wide_set(w.beat)),
+                  widei_not(widei_equal(wide_to_bits(pace), wide_to_bits(wide_set(1.0f)))));
+    return wide_select(counts,
+                       wide_mul(wide_max(seconds, wide_set(w.beat / 16)), wide_set(BW_FLOAT_TICKS)),
+                       wide_set(BW_ENDLESS));
+}
+
+BW_INLINE wide_surroundings wide_feel_fields(const bw_forces *forces, const wide_swimmers *w,
+                                             wide speed) {
+    wide_surroundings s = wide_feel_all(forces, w, speed);
+    if (forces->pace > 0.0 && forces->fields->top_speed > 0.0f) {
+        s.paced_ticks = wide_paced_ticks(forces, *w, speed, s.pace);
+    }
     return s;
 }
 

@@ -166,6 +166,11 @@ BW_INLINE void bw_row_set_previous(bw_rows *rows, uint32_t row, bw_vec3 position
     bw_bit_set(rows->masks[BW_HAS_PREVIOUS], row);
 }
 
+/// The rate at which a bullet's own time runs on its present arc.
+BW_INLINE double bw_row_pace(const bw_rows *rows, uint32_t row) {
+    return bw_row_is(rows, row, BW_PACED) ? (double)rows->pace[row] : 1.0;
+}
+
 /// A free bullet's age at a moment. Beyond its arc, its time is taken to run on as it does there.
 BW_INLINE bw_ticks bw_free_age(const bw_rows *rows, uint32_t row, bw_ticks moment) {
     const bw_ticks anchor = bw_row_is(rows, row, BW_PACED) ? (bw_ticks)rows->anchor[row] : moment;

@@ -39,6 +39,7 @@ typedef struct bw_arc_plan {
     const bw_forces *forces;
     const bw_goals *goals; ///< May be null.
     bw_span span;          ///< That the bullets have to cross.
+    bool is_cut;           ///< No arc goes past the end of that, which is no more than a substep.
 } bw_arc_plan;
 
 /// By how much a type's arcs are longer while they cross `duration`: 1, unless that would take more

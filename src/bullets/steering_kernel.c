@@ -194,7 +194,8 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
     if (forces->drag > 0.0) {
         t->ticks = wide_min(t->ticks, ticks_for_rate(p, slowing, 0.25f));
     }
-    t->most = wide_select(s.is_near, wide_mul(beat, count), t->most);
+    const wide most = p->plan->is_cut ? t->most : wide_mul(beat, count);
+    t->most = wide_select(s.is_near, wide_min(most, s.paced_ticks), t->most);
     t->pace = s.pace;
     rule->acceleration = wide3_add(rule->acceleration, s.acceleration);
     rule->drag = wide_add(rule->drag, s.drag);
@@ -299,12 +300,15 @@ BW_INLINE terms terms_of(const planner *p, const waypoint *at) {
     const wide beat = wide_set(p->beat);
     terms t = {beat, wide_set(BW_ENDLESS), wide_set(1.0f),
                plan->forces->count == 0 && plan->type->is_steered && p->stretch == 1.0f &&
-                   cohort_in(&at->cohort, rows->masks[BW_EASING], 0) == 0};
+                   !plan->is_cut && cohort_in(&at->cohort, rows->masks[BW_EASING], 0) == 0};
     if (p->stretch > 1.0f) {
         // To cross a very long time, each row takes the longest arc that ends within it.
         const wide left = cohort_elapsed(&at->cohort, (double)plan->span.end, rows->anchor, 0.9999);
         t.ticks = wide_set(p->beat * p->stretch);
         t.most = wide_max(left, beat);
+    }
+    if (plan->is_cut) {
+        t.most = wide_set((float)(plan->span.end - plan->span.start));
     }
     if (p->stops_at_limit) {
         stop_at_limit(&plan->type->def.steering, at->cohort.lanes, at->velocity, &t);

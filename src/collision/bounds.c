@@ -54,22 +54,42 @@ static sphere sphere_of(bw_targets *targets, uint32_t index) {
                     extent.radius + bw_length(half_way)};
 }
 
-bw_extent bw_compound_measure(bw_targets *targets, uint32_t target) {
-    const bw_piece *const own = &targets->pieces[target];
-    const uint32_t first = own->solid.form == BW_FORM_EMPTY ? own->next : target;
+/// The middle of the box about the spheres of a compound's pieces from `first` on, as the step
+/// starts or as it ends.
+static bw_vec middle_of(const bw_targets *targets, uint32_t first, bool at_end) {
     bw_vec low = all(HUGE_VAL);
     bw_vec high = all(-HUGE_VAL);
     for (uint32_t i = first; i != BW_NONE; i = targets->pieces[i].next) {
-        const sphere part = sphere_of(targets, i);
-        low = bw_vec_min(low, bw_sub(part.center, all(part.radius)));
-        high = bw_vec_max(high, bw_add(part.center, all(part.radius)));
+        const bw_piece *const piece = &targets->pieces[i];
+        bw_extent extent = bw_solid_extent(targets->meshes, &piece->solid);
+        if (piece->target != i) {
+            const bw_pose pose = bw_pose_from(at_end ? &piece->to : &piece->from);
+            const double scale = (double)(at_end ? piece->scale_to : piece->scale_from);
+            extent.center = bw_to_world(&pose, bw_scale(extent.center, scale));
+            extent.radius *= scale;
+        }
+        low = bw_vec_min(low, bw_sub(extent.center, all(extent.radius)));
+        high = bw_vec_max(high, bw_add(extent.center, all(extent.radius)));
     }
-    bw_extent extent = {bw_lerp(low, high, 0.5), bw_scale(bw_sub(high, low), 0.5), 0.0};
+    return bw_lerp(low, high, 0.5);
+}
+
+bw_extent bw_compound_measure(bw_targets *targets, uint32_t target) {
+    const bw_piece *const own = &targets->pieces[target];
+    const uint32_t first = own->solid.form == BW_FORM_EMPTY ? own->next : target;
+    bw_extent extent = {middle_of(targets, first, true), all(0.0), 0.0};
+    bool is_still = true;
     for (uint32_t i = first; i != BW_NONE; i = targets->pieces[i].next) {
         const sphere part = sphere_of(targets, i);
-        extent.radius =
-            bw_max(extent.radius, bw_length(bw_sub(part.center, extent.center)) + part.radius);
+        const bw_vec offset = bw_sub(part.center, extent.center);
+        extent.half = bw_vec_max(extent.half, bw_add(bw_vec_abs(offset), all(part.radius)));
+        extent.radius = bw_max(extent.radius, bw_length(offset) + part.radius);
+        is_still = is_still && (i == target || bw_piece_is_still(&targets->pieces[i]));
     }
+    const bw_vec drift =
+        is_still ? all(0.0) : bw_sub(middle_of(targets, first, false), extent.center);
+    targets->items[target].drift = bw_vec3_from(drift);
+    extent.radius += bw_length(drift);
     return extent;
 }
 
@@ -137,6 +157,9 @@ void bw_target_measure(bw_targets *targets, uint32_t target) {
     bw_box *const box = &targets->boxes[target];
     item->is_ball =
         own->solid.kind == BW_SHAPE_SPHERE && item->part_count == 0 && bw_piece_is_unscaled(own);
+    if (item->part_count == 0) {
+        item->drift = (bw_vec3){0.0f, 0.0f, 0.0f};
+    }
     if (item->is_ball) {
         // The usual target of a horde needs none of the work below.
         item->center = (bw_vec3){0.0f, 0.0f, 0.0f};

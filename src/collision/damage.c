@@ -45,6 +45,7 @@ void bw_hit_deal(bw_targets *targets, bw_event_log *events, uint32_t piece, cons
     passed.damage *= targets->pieces[piece].share;
     bw_event_log_add_hit(events, piece, &passed);
     if (piece != target && wear(&targets->pieces[piece], hit->part_damage)) {
+        targets->pieces[piece].broke_at = bw_later(span.end, 1);
         report_break(targets, events, piece, hit, span.end - span.start);
     }
     bw_target *const item = &targets->items[target];

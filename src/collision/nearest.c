@@ -46,7 +46,7 @@ static uint32_t take_nearest(visit *at, double distance) {
 
 static bool may_choose(const bw_targets *targets, const bw_choice *choice, uint32_t target) {
     return bw_index_set_has(&targets->pool.taken, target) &&
-           bw_filter_meets(targets, choice->filter, target) &&
+           bw_filter_chooses(targets, choice->filter, target) &&
            (choice->passages == NULL ||
             !bw_passage_is(bw_passages_find(choice->passages, targets, choice->slot, target),
                            targets, BW_PASSAGE_RECENT));

@@ -17,7 +17,8 @@ typedef enum bw_passage_flag {
     BW_PASSAGE_GRAZED = 2,  ///< It has grazed or hit the target, and will not graze it again.
     BW_PASSAGE_RECENT = 4,  ///< Homing and child attacks pass over the target.
     BW_PASSAGE_GRAZING = 8, ///< It has grazed the target, and will again at the moment `due`.
-    BW_PASSAGE_SHOT = 16,   ///< Another bullet has hit it, and may again at the moment `due`.
+    BW_PASSAGE_SOFT = 16,   ///< It is open for a compound's parts, but the hull still stops it.
+    BW_PASSAGE_SHOT = 32,   ///< Another bullet has hit it, and may again at the moment `due`.
 } bw_passage_flag;
 
 /// One bullet's memory of one piece.

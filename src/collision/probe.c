@@ -1,6 +1,5 @@
 // Finds a bullet's contacts in order along its path.
 #include "collision/probe.h"
-#include "bullets/motion.h"
 
 /// A sphere of more skins than this meets a seam's edge at nearly the surface's own normal.
 #define SEAM_SKINS 256.0
@@ -233,15 +232,38 @@ void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t 
     }
 }
 
-bw_vec bw_contact_foot(const bw_sweep *sweep, const bw_contact *contact, bw_vec velocity) {
+static double from_start(const void *context, uint32_t piece) {
+    (void)context, (void)piece;
+    return 0.0;
+}
+
+bw_vec bw_contact_clear(const bw_targets *targets, const bw_sweep *sweep, const bw_contact *contact,
+                        bw_vec velocity, double gap) {
+    const double height = bw_sweep_radius(sweep, &targets->pieces[contact->piece]) + gap;
     if (sweep->half_length == 0.0) {
-        return contact->point;
+        return bw_add_scaled(contact->point, contact->normal, height);
     }
-    // One that lies at rest has only tipped over for an instant, as it began to fall.
-    const bw_vec arm = bw_is_at_rest(bw_vec3_from(velocity))
-                           ? bw_sweep_arm(sweep, 0.0)
-                           : bw_scale(velocity, sweep->half_length / bw_length(velocity));
-    return bw_add_scaled(
+    const bw_vec arm = bw_scale(bw_unit_or(velocity, bw_vec_of(0.0, 0.0, 0.0)),
+                                sweep->lies ? 0.0 : sweep->half_length);
+    const bw_vec clear = bw_add_scaled(
         bw_add(contact->point, bw_reject(bw_vec_from(contact->offset), contact->normal)),
-        contact->normal, fabs(bw_dot(arm, contact->normal)));
+        contact->normal, fabs(bw_dot(arm, contact->normal)) + height);
+
+    // The plane of the face that its tip has touched may lie behind the next face.
+    bw_probe probe = {bw_sweep_still(sweep, contact->fraction, 0.0), sweep->walls, from_start,
+                      NULL};
+    bw_sweep *const way = &probe.sweep;
+    const double length = bw_length(bw_sub(clear, way->from));
+    if (length <= 2.0 * gap || bw_dot(bw_sub(way->from, contact->point), contact->normal) < 0.0) {
+        return clear;
+    }
+    way->to = clear;
+    way->velocities[0] = way->velocities[1] = bw_vec3_from(arm);
+    way->filter = sweep->filter;
+    way->filter.groups = way->walls = sweep->walls;
+    way->has_rebounded = true;
+    way->lies = sweep->lies;
+    bool host_is_near = false;
+    const double fraction = bw_probe_next(targets, &probe, &host_is_near).fraction;
+    return fraction > 1.0 ? clear : bw_lerp(way->from, clear, bw_max(fraction - gap / length, 0.0));
 }

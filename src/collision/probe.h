@@ -74,8 +74,9 @@ void bw_contact_escape(const bw_targets *targets, const bw_sweep *sweep, uint32_
 void bw_contact_weld(const bw_targets *targets, const bw_sweep *sweep, uint32_t stopped_by,
                      bw_contact *contact);
 
-/// The point of a contact, moved so that a capsule which has turned to `velocity` just clears the
-/// surface if its centre is one radius out from there.
-bw_vec bw_contact_foot(const bw_sweep *sweep, const bw_contact *contact, bw_vec velocity);
+/// Where the centre of what has made a contact clears the surface by `gap`, once it has turned to
+/// `velocity` if it is a capsule. One that would meet a wall on its way there stops short of that.
+bw_vec bw_contact_clear(const bw_targets *targets, const bw_sweep *sweep, const bw_contact *contact,
+                        bw_vec velocity, double gap);
 
 #endif

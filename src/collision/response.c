@@ -40,11 +40,11 @@ bool bw_can_press(const bw_type *type) {
     return steering->thrust > 0.0f && (steering->homing > 0.0f || steering->turn != 0.0f);
 }
 
-double bw_landing_speed(const bw_type *type) {
+double bw_landing_speed(const bw_type *type, bw_vec acceleration) {
     const bw_bounce *const bounce = &type->def.bounce;
     const bool lands = bounce->count == BW_UNLIMITED || bounce->friction > 0.0f;
-    const double pull = bw_length(bw_vec_from(type->def.acceleration)) +
-                        (bw_can_press(type) ? (double)type->def.steering.thrust : 0.0);
+    const double pull =
+        bw_length(acceleration) + (bw_can_press(type) ? (double)type->def.steering.thrust : 0.0);
     return lands ? 0.5 * pull * SHORTEST_HOP : 0.0;
 }
 
@@ -52,8 +52,7 @@ double bw_landing_speed(const bw_type *type) {
 static bw_roll roll(const bw_type *type, bw_vec velocity, bw_vec pull, double load,
                     double seconds) {
     const double braking = (double)type->def.bounce.friction * load;
-    const double decay = bw_exp(-(double)type->def.drag * seconds);
-    const bw_vec unbraked = bw_add_scaled(bw_scale(velocity, decay), pull, seconds);
+    const bw_vec unbraked = bw_add_scaled(velocity, pull, seconds);
     const double speed = bw_length(unbraked);
     if (speed <= braking * seconds + 1e-9) {
         const double stop = braking > 0.0 ? bw_min(bw_length(velocity) / braking, seconds) : 0.0;
@@ -63,9 +62,8 @@ static bw_roll roll(const bw_type *type, bw_vec velocity, bw_vec pull, double lo
     return (bw_roll){bw_scale(bw_add(velocity, after), 0.5 * seconds), after};
 }
 
-bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec normal, const bw_vec *other,
-                      double seconds) {
-    const bw_vec pull = bw_vec_from(type->def.acceleration);
+bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec pull, bw_vec normal,
+                      const bw_vec *other, double seconds) {
     const double load = bw_max(-bw_dot(pull, normal), 0.0);
     const bw_roll alone =
         roll(type, bw_reject(velocity, normal), bw_add_scaled(pull, normal, load), load, seconds);

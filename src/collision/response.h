@@ -20,11 +20,11 @@ bool bw_can_press(const bw_type *type);
 
 /// The speed away from a surface below which a bounce would be over within 1/15 s, so
 /// that the bullet lands instead; 0 if its type never lands.
-double bw_landing_speed(const bw_type *type);
+double bw_landing_speed(const bw_type *type, bw_vec acceleration);
 
 /// Rolls for `seconds` along a surface, or along its crease with a second one if `other` is not
-/// null and is in the way.
-bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec normal, const bw_vec *other,
-                      double seconds);
+/// null and is in the way. `pull` is the acceleration that it would have in the air.
+bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec pull, bw_vec normal,
+                      const bw_vec *other, double seconds);
 
 #endif

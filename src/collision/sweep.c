@@ -98,7 +98,6 @@ BW_INLINE double follow_chords(encounter *e, bw_nearest *nearest) {
     const double radius = segment->radius;
     const double slop = segment->slop;
     double first = e->first;
-    segment->is_capsule = e->sweep->half_length > 0.0;
     segment->from = local_center(e, first);
     if (segment->is_capsule) {
         segment->arm = local_arm(e, segment->from, first);
@@ -145,21 +144,21 @@ static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_swee
     const bw_piece *const item = &targets->pieces[piece];
     const bw_piece *const own = &targets->pieces[item->target];
     const bool is_part = item != own;
-    encounter e = {
-        .targets = targets,
-        .sweep = sweep,
-        .solid = &item->solid,
-        .piece = piece,
-        .is_round =
-            !is_part && (item->solid.form == BW_FORM_ROUND || item->solid.kind == BW_SHAPE_SPHERE),
-        .is_scaled = !bw_piece_is_unscaled(item) || !bw_piece_is_unscaled(own),
-        .first = earliest,
-        .last = 1.0,
-        .chords = 1,
-        .segment = {.radius = bw_sweep_radius(sweep, item),
-                    .slop = sweep->has_rebounded ? 4.0 * bw_skin(sweep->from) : 0.0,
-                    .trails_through = sweep->has_rebounded && sweep->half_length > 0.0 &&
-                                      (bw_piece_groups(targets, piece) & sweep->walls) != 0}};
+    const bool is_wall = (bw_piece_groups(targets, piece) & sweep->walls) != 0;
+    encounter e = {.targets = targets,
+                   .sweep = sweep,
+                   .solid = &item->solid,
+                   .piece = piece,
+                   .is_round = !is_part && (item->solid.form == BW_FORM_ROUND ||
+                                            item->solid.kind == BW_SHAPE_SPHERE),
+                   .is_scaled = !bw_piece_is_unscaled(item) || !bw_piece_is_unscaled(own),
+                   .first = earliest,
+                   .last = 1.0,
+                   .chords = 1,
+                   .segment = {.radius = bw_sweep_radius(sweep, item),
+                               .slop = sweep->has_rebounded ? 4.0 * bw_skin(sweep->from) : 0.0,
+                               .is_capsule = sweep->half_length > 0.0 && !(is_wall && sweep->lies),
+                               .trails_through = sweep->has_rebounded && is_wall && !sweep->lies}};
     const double growth =
         e.is_scaled ? bw_piece_growth(item) + (is_part ? bw_piece_growth(own) : 0.0) : 0.0;
     const double turn =
@@ -194,7 +193,7 @@ double bw_sweep_ring(const bw_targets *targets, uint32_t target, double ring,
                    .is_round = true,
                    .last = 1.0,
                    .chords = 1,
-                   .segment = {.radius = sweep->radius}};
+                   .segment = {.radius = sweep->radius, .is_capsule = sweep->half_length > 0.0}};
     bw_nearest nearest;
     return follow_chords(&e, &nearest);
 }

@@ -40,6 +40,9 @@ typedef struct bw_sweep {
     /// The groups that stop it. A rebound turns a capsule at once, so from then on its tail may
     /// trail through those that it is leaving.
     uint32_t walls;
+    /// It has landed, and those meet only the sphere at its centre. At the speeds of rolling, its
+    /// heading can swing round in no time.
+    bool lies;
 } bw_sweep;
 
 typedef struct bw_contact {
@@ -226,6 +229,11 @@ BW_INLINE bool bw_contact_precedes(const bw_contact *a, const bw_contact *b) {
     return a->fraction < b->fraction || (a->fraction == b->fraction && a->piece < b->piece);
 }
 
+/// Whether what has a health, and broke at a moment if that is none, counts for a filter.
+BW_INLINE bool bw_filter_counts(bw_target_filter filter, double health, bw_ticks broke_at) {
+    return health > 0.0 || (filter.broken_since > 0 && broke_at >= filter.broken_since);
+}
+
 /// Whether `filter` meets a target that is alive.
 BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filter,
                                uint32_t target) {
@@ -236,8 +244,22 @@ BW_INLINE bool bw_filter_meets(const bw_targets *targets, bw_target_filter filte
            (is_shooter ? filter.meets_shooter : filter.team == 0 || filter.team != item->team) &&
            item->enabled &&
            (filter.exposed_before == 0 || item->safe_until < filter.exposed_before) &&
-           (targets->pieces[target].health > 0.0 ||
-            (filter.broken_since > 0 && item->broke_at >= filter.broken_since));
+           bw_filter_counts(filter, targets->pieces[target].health, item->broke_at);
+}
+
+/// Likewise, for choosing it as a whole: one that is in the groups only by some of its parts must
+/// have such a part left.
+BW_INLINE bool bw_filter_chooses(const bw_targets *targets, bw_target_filter filter,
+                                 uint32_t target) {
+    for (uint32_t i = bw_filter_meets(targets, filter, target) ? target : BW_NONE; i != BW_NONE;
+         i = targets->pieces[i].next) {
+        const bw_piece *const piece = &targets->pieces[i];
+        if ((piece->groups & filter.groups) != 0 &&
+            (i == target || bw_filter_counts(filter, piece->health, piece->broke_at))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 #endif

@@ -282,9 +282,13 @@ bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point
 
 bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction) {
     const bw_piece *const own = &targets->pieces[target];
-    if (bw_vec3_is_zero(targets->items[target].center)) {
+    const bw_target *const item = &targets->items[target];
+    if (bw_target_is_centered(item)) {
         return bw_lerp(bw_vec_from(own->from.position), bw_vec_from(own->to.position), fraction);
     }
     const bw_pose pose = bw_piece_pose(targets, target, fraction);
-    return bw_to_world(&pose, bw_vec_from(targets->items[target].center));
+    const double scale = bw_own_scale(own, fraction);
+    return bw_to_world(
+        &pose, bw_add_scaled(bw_scale(bw_vec_from(item->center), scale / (double)own->scale_to),
+                             bw_vec_from(item->drift), scale * (1.0 - fraction)));
 }

@@ -28,6 +28,7 @@ typedef struct bw_piece {
     float share; ///< Of the damage of a hit on it, that its target takes.
     double health; ///< A float would lose a beam's small damage beside a boss's health.
     double damage;
+    bw_ticks broke_at; ///< Of a part, as a target's.
     uint64_t user_data;
 } bw_piece;
 
@@ -52,7 +53,8 @@ typedef struct bw_target {
     uint32_t last;    ///< Its last piece.
     bw_vec3 velocity; ///< Over the last step.
     bw_vec3 center;   ///< Of its bounding sphere, in its own axes and to scale. Derived.
-    float radius;     ///< Of that sphere; infinite for a plane. Derived.
+    bw_vec3 drift; ///< From that at the step's end to where it starts, before its scale. Derived.
+    float radius;  ///< Of that sphere; infinite for a plane. Derived.
     uint32_t tree; ///< 1 + the index of the hierarchy of its parts, or 0 if it has none. Derived.
     bool is_reshaped; ///< It is stale for more than a move or a scale of its own.
     bool is_ball;     ///< It is a sphere at a scale of 1, with no parts. Derived.
@@ -146,7 +148,7 @@ void bw_target_measure(bw_targets *targets, uint32_t target);
 /// moved. Returns the rest.
 uint32_t bw_balls_measure(bw_targets *targets, uint32_t first, uint32_t bits);
 
-/// Measures a compound's pieces, and returns its extent before its scale.
+/// Measures a compound's pieces and its drift, and returns its extent before its scale.
 bw_extent bw_compound_measure(bw_targets *targets, uint32_t target);
 
 /// The box that holds a measured compound's own shape and its graze ring throughout the step.
@@ -182,6 +184,11 @@ bw_vec bw_piece_velocity(const bw_targets *targets, uint32_t piece, bw_vec point
 
 /// The centre of a target's bounding sphere in the world at a fraction of the step.
 bw_vec bw_target_center(const bw_targets *targets, uint32_t target, double fraction);
+
+/// Whether that is its origin throughout the step.
+BW_INLINE bool bw_target_is_centered(const bw_target *item) {
+    return bw_vec3_is_zero(item->center) && bw_vec3_is_zero(item->drift);
+}
 
 BW_INLINE void bw_target_mark_stale(bw_targets *targets, uint32_t target) {
     targets->items[target].is_reshaped = true;

@@ -90,7 +90,13 @@ static bool fire_bullet(bw_emitting *with, const launch *out, const bw_fire_def 
                           .seed = def->seed};
     const uint32_t version =
         bw_registry_current(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet));
-    event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, out->moment, out->age);
+    const bw_span flown = {out->moment - out->age, out->moment};
+    if (bw_needs_catching_up(bw_type_at(with->firing.bullets->rows.types, version), out->age)) {
+        event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, flown.start, 0);
+        with->catch_up(with->context, event->bullet.index, flown);
+    } else {
+        event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, out->moment, out->age);
+    }
     if (out->load->has_beam) {
         const uint32_t head = bw_rows_find(&with->firing.bullets->rows, event->bullet);
         event->beam = bw_beams_add_curved(with->beams, with->firing.bullets, &out->load->beam, head,
@@ -135,25 +141,29 @@ static bool is_removed(const bw_registry *registry, bw_handle id) {
     return id.generation != 0 && bw_registry_current(registry, id) == BW_NONE;
 }
 
-/// The longest lifetime among the bullets of a pattern that exists.
-static bw_ticks longest_lifetime(const bw_bullets *bullets, bw_pattern_id id) {
+/// Whether a bullet that is fired with an age has outlived the type that it is fired as, and cannot
+/// have become another.
+static bool has_expired(const bw_registry *types, bw_bullet_type_id id, bw_ticks age) {
+    const uint32_t version = bw_registry_current(types, BW_HANDLE(id));
+    return version != BW_NONE && age >= bw_type_at(types, version)->lifetime &&
+           !bw_needs_catching_up(bw_type_at(types, version), age);
+}
+
+/// Likewise for all the bullets of a pattern that exists.
+static bool have_all_expired(const bw_bullets *bullets, bw_pattern_id id, bw_ticks age) {
     const bw_registry *const patterns = bullets->attacks.patterns;
     const bw_pattern *const pattern =
         bw_registry_data(patterns, bw_registry_current(patterns, BW_HANDLE(id)));
-    bw_ticks longest = 0;
-    for (uint32_t i = 0; i < pattern->branch_count; i++) {
+    bool all = true;
+    for (uint32_t i = 0; all && i < pattern->branch_count; i++) {
         const bw_branch *const branch = &pattern->branches[i];
         const bw_type_cycle cycle =
             bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
-        for (uint32_t k = 0; k < cycle.type_count; k++) {
-            const uint32_t type =
-                bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[k]));
-            longest =
-                bw_later(longest, type != BW_NONE ? bw_type_at(bullets->rows.types, type)->lifetime
-                                                  : BW_NEVER);
+        for (uint32_t k = 0; all && k < cycle.type_count; k++) {
+            all = has_expired(bullets->rows.types, cycle.types[k], age);
         }
     }
-    return longest;
+    return all;
 }
 
 /// Whether all of a volley that is fired with an age would have ended by now.
@@ -163,20 +173,18 @@ static bool has_ended(const bw_bullets *bullets, const launch *out) {
         return false;
     }
     if (load->pattern.generation != 0) {
-        return out->age >= longest_lifetime(bullets, load->pattern);
+        return have_all_expired(bullets, load->pattern, out->age);
     }
-    if (!has_bullet(load)) {
-        return out->age >= bw_ticks_from(load->beam.warning + load->beam.duration);
-    }
-    const uint32_t type = bw_registry_current(bullets->rows.types, BW_HANDLE(load->bullet));
-    return out->age >= bw_type_at(bullets->rows.types, type)->lifetime;
+    return has_bullet(load) ? has_expired(bullets->rows.types, load->bullet, out->age)
+                            : out->age >= bw_ticks_from(load->beam.warning + load->beam.duration);
 }
 
 /// Removes, with no event, a bullet that has been fired with an age and would be dead by now.
 static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment) {
     const bw_world_def *const def = &bullets->env->def;
     const bw_type *const type = bw_bullet_type(bullets, row);
-    bool is_dead = bw_bullet_age(bullets, row, moment) >= type->lifetime;
+    bool is_dead = bw_bullet_age(bullets, row, moment) >= type->lifetime ||
+                   bw_row_is(&bullets->rows, row, BW_FINISHED);
     if (!is_dead && def->has_bounds && type->def.culling == BW_CULL_OUTSIDE &&
         !bw_row_is(&bullets->rows, row, BW_HIDDEN)) {
         is_dead = !bw_is_in_bounds(def, bw_vec_from(bw_bullet_position(bullets, row, moment)));
@@ -188,25 +196,33 @@ static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment) {
     }
 }
 
-/// Does so for each bullet of a volley, and returns whether any of it is left.
-static bool drop_the_dead(bw_bullets *bullets, const bw_volley_event *event, bw_ticks moment) {
+/// Does so for each bullet of a volley, once its leaves have caught up. Returns whether any is
+/// left.
+static bool drop_the_dead(bw_emitting *with, const bw_volley_event *event, bw_span flown) {
+    bw_bullets *const bullets = with->firing.bullets;
     const bw_attacks *const attacks = &bullets->attacks;
     const uint32_t row = bw_rows_find(&bullets->rows, event->bullet);
     if (row != BW_NONE && event->beam.generation == 0) {
-        drop_if_dead(bullets, row, moment);
+        drop_if_dead(bullets, row, flown.end);
         return bw_rows_find(&bullets->rows, event->bullet) != BW_NONE;
     }
     if (!bw_pool_has(&attacks->pool, event->attack.index, event->attack.generation)) {
         return true;
     }
+    bool is_any_left = false;
     for (uint32_t leaf =
              bw_tree_first_leaf(&attacks->nodes, attacks->items[event->attack.index].root);
          leaf != BW_NONE;) {
         const uint32_t slot = bw_leaf_slot(&attacks->nodes, leaf);
         leaf = bw_tree_next_leaf(&attacks->nodes, leaf);
-        drop_if_dead(bullets, bullets->rows.ring.rows[slot], moment);
+        if (bw_needs_catching_up(bw_bullet_type(bullets, bullets->rows.ring.rows[slot]),
+                                 flown.end - flown.start)) {
+            with->catch_up(with->context, slot, flown);
+        }
+        drop_if_dead(bullets, bullets->rows.ring.rows[slot], flown.end);
+        is_any_left = is_any_left || bw_index_set_has(&bullets->rows.ring.taken, slot);
     }
-    return bw_pool_has(&attacks->pool, event->attack.index, event->attack.generation);
+    return is_any_left;
 }
 
 /// Fires a volley, and returns its attack; or BW_NONE if the world has none of it.
@@ -230,7 +246,8 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
         bw_count_refused(with->firing.stats, 1);
         return BW_NONE;
     }
-    if (out->age > 0 && !drop_the_dead(with->firing.bullets, &event, out->moment)) {
+    if (out->age > 0 &&
+        !drop_the_dead(with, &event, (bw_span){out->moment - out->age, out->moment})) {
         return BW_NONE;
     }
     bw_event_log_write(with->firing.events, BW_EVENT_VOLLEY, &event, sizeof event);

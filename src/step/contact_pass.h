@@ -16,20 +16,8 @@ typedef struct bw_contact_pass {
     bw_host *host;
     bw_firing *firing;
     bw_contact_scratch *scratch;
+    bool is_catching_up; ///< No bullet fires or dies; see changes/catch_up.h.
 } bw_contact_pass;
-
-/// What an event has done to its bullet, the greatest change first.
-typedef enum bw_sequel {
-    BW_SEQUEL_NONE, ///< It is dead or doomed, or has reached the end of the slice.
-    BW_SEQUEL_NEW_TYPE,
-    BW_SEQUEL_NEW_COURSE,
-    BW_SEQUEL_SAME_COURSE,
-} bw_sequel;
-
-/// What comes of two things that happen to a bullet at once.
-BW_INLINE bw_sequel bw_sequel_of_both(bw_sequel a, bw_sequel b) {
-    return a < b ? a : b;
-}
 
 /// Sets a flag of what a bullet remembers of a piece. If the pool is full, it refuses and returns
 /// null.
@@ -41,6 +29,35 @@ BW_INLINE bw_passage *bw_remember(bw_contact_pass *pass, uint32_t slot, uint32_t
         bw_refuse_capacity(pass->errors, "max_passages", passages->capacity, 1, 0);
     }
     return passage;
+}
+
+/// Likewise, has a bullet of a type pass through a piece. From inside, it cannot enter the ring.
+BW_INLINE bw_passage *bw_open_passage(bw_contact_pass *pass, uint32_t slot, const bw_type *type,
+                                      uint32_t piece) {
+    const bw_targets *const targets = pass->targets;
+    const uint32_t key = bw_passage_piece(targets, type, piece);
+    bw_passage *const passage = bw_remember(pass, slot, key, BW_PASSAGE_OPEN);
+    if (passage != NULL && !bw_piece_is_part(targets, key)) {
+        const bool spares_hull =
+            bw_piece_stops(targets, type, key) != bw_piece_stops(targets, type, piece);
+        passage->flags = (passage->flags & ~(uint32_t)BW_PASSAGE_SOFT) |
+                         (spares_hull ? BW_PASSAGE_SOFT : 0u) |
+                         (targets->items[key].grazes_on_entry ? BW_PASSAGE_GRAZED : 0u);
+    }
+    return passage;
+}
+
+/// Has the bullet in a slot remember one that goes on into it at a moment, and may hit again after
+/// `delay`. If the pool is full, it refuses and returns false.
+BW_INLINE bool bw_remember_shot(bw_contact_pass *pass, uint32_t slot, bw_bullet_id shooter,
+                                bw_ticks moment, double delay) {
+    bw_passages *const passages = &pass->bullets->passages;
+    const bw_ticks due = bw_earlier(moment + bw_later(bw_ticks_from(delay), 1), BW_NEVER);
+    const bool has_room = bw_passages_note_shot(passages, slot, shooter, due) != NULL;
+    if (!has_room) {
+        bw_refuse_capacity(pass->errors, "max_passages", passages->capacity, 1, 0);
+    }
+    return has_room;
 }
 
 #endif

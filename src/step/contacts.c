@@ -101,11 +101,10 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
     flight.progress =
         is_queued ? queue->heap[queue->places[slot]].progress : bw_progress_of(pass->bullets, row);
     if (sequel == BW_SEQUEL_NEW_TYPE) {
-        flight.progress = (bw_progress){
-            .since = now,
-            .slot = slot,
-            .is_past = true,
-            .is_newborn = bw_bullet_age(pass->bullets, row, pass->env->slice.end) > 0};
+        flight.progress = (bw_progress){.since = now,
+                                        .slot = slot,
+                                        .is_past = true,
+                                        .is_newborn = bw_comes_to_life(pass->bullets, row, now)};
     } else if (flight.progress.since < now) {
         // What it had due at this very moment is still to come.
         flight.progress.dozed += now - flight.progress.since - (flight.progress.is_past ? 1 : 0);
@@ -113,7 +112,7 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
         flight.progress.is_past = true;
     }
     // The shooters are only filed for one that is followed.
-    flight.progress.seeks = !bw_has_fallen(pass->bullets, row);
+    flight.progress.seeks = !bw_row_is(rows, row, BW_FINISHED);
     bw_bit_set(rows->masks[BW_TOUCHING], row);
     if (flight.progress.seeks) {
         bw_pairs_follow(pass, row, sequel != BW_SEQUEL_SAME_COURSE);
@@ -350,15 +349,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (is_flying(rows, slot) && sequel == BW_SEQUEL_NONE) {
         bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
     } else if (is_flying(rows, slot)) {
-        flight.progress.is_past = flight.event == BW_FLIGHT_SEGMENT_END ||
-                                  flight.moment <= flight.segment.start ||
-                                  sequel == BW_SEQUEL_NEW_TYPE;
-        flight.progress.since = flight.moment;
-        flight.progress.dozed = 0;
-        flight.progress.is_newborn =
-            sequel == BW_SEQUEL_NEW_TYPE &&
-            bw_bullet_age(pass->bullets, rows->ring.rows[slot], pass->env->slice.end) > 0;
-
+        bw_flight_go_on(pass->bullets, &flight, sequel);
         if (has_pairs(pass) &&
             (sequel != BW_SEQUEL_SAME_COURSE || flight.event == BW_FLIGHT_SEGMENT_END)) {
             flight.progress.seeks = true;

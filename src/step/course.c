@@ -61,7 +61,7 @@ static void open_in_tree(bw_course *course, const bw_type *type, bw_ticks moment
 /// The greatest acceleration along an arc, which is at one of its ends.
 static double arc_acceleration(const bw_rows *rows, uint32_t row) {
     const double seconds = bw_max((double)rows->length[row], 1.0) * BW_SECONDS_PER_TICK;
-    const double pace = bw_row_is(rows, row, BW_PACED) ? (double)rows->pace[row] : 1.0;
+    const double pace = bw_row_pace(rows, row);
     const bw_vec mean = bw_scale(
         bw_vec_from((bw_vec3){rows->dx[row], rows->dy[row], rows->dz[row]}), 1.0 / seconds);
     const bw_vec first = bw_sub(
@@ -174,6 +174,7 @@ double bw_course_sweep(bw_course *course, bw_span segment, const bw_sphere ends[
     sweep->half_length = 0.0;
     sweep->velocities[0] = sweep->velocities[1] = (bw_vec3){0.0f, 0.0f, 0.0f};
     sweep->walls = 0;
+    sweep->lies = (bullets->rows.records[course->row].flags & BW_LANDED) != 0;
     if (half > 0.0) {
         sweep->half_length = half * 0.5 * ((double)ends[0].scale + (double)ends[1].scale);
         sweep->walls = type->def.stopped_by;

@@ -148,7 +148,7 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_bullet_def *de
     const bool is_stopped =
         hit != BW_NONE && (bw_piece_groups(pass->targets, hit) & def->stopped_by) != 0;
     bw_target_filter filter = bw_bullet_filter(bullets, row, def->hurts);
-    filter.meets_shooter |= def->explosion.hurts_shooter != 0;
+    filter.meets_shooter = def->explosion.hurts_shooter != 0;
     const bw_blast b = {.def = &def->explosion,
                         .sphere = {.from = center,
                                    .to = center,

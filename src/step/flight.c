@@ -12,13 +12,23 @@ bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
     const bw_ticks start =
         bw_later(slice.start, attack != BW_NONE ? bullets->attacks.items[attack].since
                                                 : bw_row_anchor(&bullets->rows, row));
-    // A timer at age 0 belongs to the first slice in which the bullet ages.
     const bool is_newborn =
-        bw_bullet_age(bullets, row, start) == 0 && bw_bullet_age(bullets, row, slice.end) > 0;
+        bw_bullet_age(bullets, row, start) == 0 && bw_comes_to_life(bullets, row, start);
     return (bw_progress){.since = start,
                          .slot = bullets->rows.records[row].id.index,
                          .is_past = true,
                          .is_newborn = is_newborn};
+}
+
+void bw_flight_go_on(const bw_bullets *bullets, bw_flight *flight, bw_sequel sequel) {
+    bw_progress *const progress = &flight->progress;
+    progress->is_past = flight->event == BW_FLIGHT_SEGMENT_END ||
+                        flight->moment <= flight->segment.start || sequel == BW_SEQUEL_NEW_TYPE;
+    progress->since = flight->moment;
+    progress->dozed = 0;
+    progress->is_newborn =
+        sequel == BW_SEQUEL_NEW_TYPE &&
+        bw_comes_to_life(bullets, bw_flight_row(bullets, flight), flight->moment);
 }
 
 /// The moment from which a flight looks for contacts. One that was rounded up to `since` is not
@@ -55,10 +65,9 @@ double bw_flight_earliest(const void *view, uint32_t piece) {
         return first;
     }
     const uint32_t row = bw_flight_row(bullets, flight);
-    const bw_passage *const passage =
-        bw_passages_find(&bullets->passages, of->in->targets, flight->progress.slot,
-                         bw_passage_piece(of->in->targets, bw_bullet_type(bullets, row), piece));
-    if (passage == NULL || (passage->flags & BW_PASSAGE_OPEN) == 0) {
+    const bw_passage *const passage = bw_passage_through(
+        &bullets->passages, targets, flight->progress.slot, bw_bullet_type(bullets, row), piece);
+    if (passage == NULL) {
         return first;
     }
     return bw_max(fraction_from(flight, bw_bullet_moment(bullets, row, passage->due)), first);
@@ -197,8 +206,10 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
     bw_search search;
     bw_search_begin(&search, in->targets, &sweep);
     for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
-        const double fraction =
-            in->targets->items[i].graze_radius > 0.0f ? graze_at(in, flight, i) : BW_MISS;
+        const double fraction = in->targets->items[i].graze_radius > 0.0f &&
+                                        bw_filter_chooses(in->targets, sweep.filter, i)
+                                    ? graze_at(in, flight, i)
+                                    : BW_MISS;
         const bool wins_tie = flight->event != BW_FLIGHT_GRAZE || i < flight->contact.piece;
         if (fraction >= flight->first &&
             (fraction < flight->fraction || (fraction == flight->fraction && wins_tie))) {
@@ -248,6 +259,9 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
         set_event(flight, BW_FLIGHT_SEGMENT_END, fraction_at(flight, check));
     }
     find_exit(in->bullets, flight, row);
+    if (in->targets == NULL) {
+        return flight->event != BW_FLIGHT_SEGMENT_END || flight->entry <= 1.0;
+    }
     if (in->targets->graze_count > 0 && !flight->progress.skips_grazes) {
         find_graze(in, flight, type);
     }
@@ -345,7 +359,7 @@ void bw_flight_plan(const bw_flight_input *in, bw_flight *flight) {
     } else {
         follow(in, flight, &course, timer);
     }
-    if (bw_has_fallen(bullets, row)) {
+    if (bw_row_is(&bullets->rows, row, BW_FINISHED)) {
         flight->event = BW_FLIGHT_FALL;
         flight->moment = bw_later(flight->progress.since, in->pairs != NULL ? in->pairs->now : 0);
         flight->fraction = fraction_at(flight, flight->moment);

@@ -1,6 +1,7 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
 #include "attacks/become.h"
+#include "attacks/homing.h"
 #include "collision/damage.h"
 #include "collision/response.h"
 #include "step/changes/effects.h"
@@ -11,6 +12,8 @@
 #define RESTING_GAP 3.0
 /// A bullet that is pushed from deep inside one shape into another so often has no way out.
 #define MOST_WEDGED 3
+/// At a slower pace a bullet's time stands still, and it cannot outrun a wall that moves.
+#define LEAST_PACE (1.0 / 1024)
 
 /// A contact that is being applied.
 typedef struct meeting {
@@ -21,7 +24,9 @@ typedef struct meeting {
     bw_ticks moment;
     bw_contact contact;
     bw_vec center, velocity;
-    bw_vec surface; ///< The velocity of that, where they touch.
+    bw_vec surface; ///< The velocity of that, where they touch, by the bullet's own time...
+    double pace;    ///< ...which runs at this rate.
+    bw_vec gravity; ///< The acceleration of its type, and of the fields that it is in.
     bw_impact impact;
     bool is_silent; ///< It is only a landed bullet's contact with the ground.
 } meeting;
@@ -45,7 +50,7 @@ static uint32_t times_wedged(const meeting *at) {
 static bw_outcome outcome_of_stop(meeting *at) {
     const bw_bullet_def *const def = &at->type->def;
     const bw_vec normal = at->contact.normal;
-    const double landing = bw_landing_speed(at->type);
+    const double landing = bw_landing_speed(at->type, at->gravity);
     const double approach = -bw_dot(bw_sub(at->velocity, at->surface), normal);
     const bool bounces =
         has_left(def->bounce.count, bw_row_get_cold(rows_of(at), at->row)->bounces);
@@ -55,9 +60,8 @@ static bw_outcome outcome_of_stop(meeting *at) {
     at->is_silent = landing > 0.0 && (rows_of(at)->records[at->row].flags & BW_LANDED) != 0 &&
                     approach <= landing;
     if (bounces) {
-        const bool lands =
-            approach * (double)def->bounce.keep < landing && landing > 0.0 &&
-            (bw_dot(bw_vec_from(def->acceleration), normal) < 0.0 || bw_can_press(at->type));
+        const bool lands = approach * (double)def->bounce.keep < landing && landing > 0.0 &&
+                           (bw_dot(at->gravity, normal) < 0.0 || bw_can_press(at->type));
         return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
     }
     return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
@@ -99,15 +103,14 @@ static void change_course(meeting *at, bw_vec position, bw_vec velocity, bw_tick
 /// Goes on into the target, which it may hit again after `delay`. False if it cannot remember that.
 static bool enter(const meeting *at, double delay) {
     bw_contact_pass *const pass = at->pass;
-    const uint32_t piece = bw_passage_piece(pass->targets, at->type, at->contact.piece);
     bw_passage *const passage =
-        bw_remember(pass, at->flight->progress.slot, piece, BW_PASSAGE_OPEN);
+        bw_open_passage(pass, at->flight->progress.slot, at->type, at->contact.piece);
     if (passage != NULL) {
         passage->due = bw_earlier(
             bw_bullet_age(pass->bullets, at->row, at->moment) + bw_ticks_from(delay), BW_NEVER);
         // A new course starts at the contact's tick, with the true radius. It must still be inside
         // then.
-        const double speeds = bw_length(at->velocity) + bw_length(at->surface);
+        const double speeds = (bw_length(at->velocity) + bw_length(at->surface)) * at->pace;
         double margin = at->flight->slack + 4.0 * BW_SECONDS_PER_TICK * speeds;
         if (at->type->triggered[BW_TRIGGER_HIT] != 0) {
             // A change goes on from the true path, and not from its chord.
@@ -120,18 +123,18 @@ static bool enter(const meeting *at, double delay) {
 }
 
 /// Where the bullet is just clear of the surface, which moves on between the contact and its tick.
-/// A capsule has turned to its new velocity, which is `relative` to the surface.
-static bw_vec clear_of_surface(const meeting *at, bw_vec relative) {
+/// A capsule has turned to its new velocity, which is `relative` to the surface, unless it `lands`.
+static bw_vec clear_of_surface(const meeting *at, bw_vec relative, bool lands) {
     const bw_flight *const flight = at->flight;
     const bw_contact *const contact = &at->contact;
-    const double radius =
-        bw_sweep_radius(&flight->sweep, &at->pass->targets->pieces[contact->piece]);
     const double late = (double)(at->moment - flight->segment.start) -
                         contact->fraction * (double)(flight->segment.end - flight->segment.start);
-    const bw_vec foot = bw_contact_foot(&flight->sweep, contact, bw_add(relative, at->surface));
-    return bw_add_scaled(
-        bw_add_scaled(foot, contact->normal, radius + flight->slack + bw_skin(at->center)),
-        at->surface, late * BW_SECONDS_PER_TICK);
+    bw_sweep sweep = flight->sweep;
+    sweep.lies = sweep.lies || lands;
+    const bw_vec clear =
+        bw_contact_clear(at->pass->targets, &sweep, contact, bw_add(relative, at->surface),
+                         flight->slack + bw_skin(at->center));
+    return bw_add_scaled(clear, at->surface, late * BW_SECONDS_PER_TICK * at->pace);
 }
 
 /// Leaves the surface from a position and a moment, with a velocity relative to it.
@@ -143,6 +146,44 @@ static void rebound(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
     bw_record_put(&rows_of(at)->records[at->row], BW_REBOUNDED, true);
 }
 
+/// The mean acceleration that a bullet would have in the air, from its new anchor up to `end`. It
+/// moves that up if the rules change sooner.
+static bw_vec pull_until(const meeting *at, bw_ticks *end) {
+    const bw_rows *const rows = rows_of(at);
+    const uint32_t row = at->row;
+    bw_steer_row_briefly(at->pass->bullets, at->pass->targets, row, *end);
+    const bw_ticks length = bw_row_arc_end(rows, row) - bw_row_anchor(rows, row);
+    if (!bw_row_is(rows, row, BW_HAS_ARC) || length == 0 || bw_row_pace(rows, row) == 0.0) {
+        return at->gravity;
+    }
+    *end = bw_earlier(*end, bw_later(bw_row_arc_end(rows, row), at->moment + 1));
+    bw_vec last = bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]});
+    if (bw_row_is(rows, row, BW_EASING) &&
+        rows->cold[row].speed_until > bw_free_age(rows, row, bw_row_anchor(rows, row))) {
+        // A speed that is being eased gives nothing up to the ground.
+        last = bw_scale(bw_unit_or(bw_reject(last, at->contact.normal), last), bw_length(last));
+    }
+    return bw_scale(bw_sub(last, at->velocity),
+                    1.0 / (bw_seconds_from(length) * bw_row_pace(rows, row)));
+}
+
+/// Whether a bullet that rests on the surface will go on doing so, whatever else happens.
+static bool stays_put(const meeting *at) {
+    return at->type->def.steering.thrust == 0.0f && !bw_row_is(rows_of(at), at->row, BW_EASING) &&
+           at->pass->bullets->fields.pool.taken.count == 0 &&
+           !bw_piece_is_breakable(at->pass->targets, at->contact.piece);
+}
+
+/// The heading that a bullet keeps if it comes to rest. A capsule that falls straight tips over.
+static bw_vec heading_on_ground(const meeting *at) {
+    const bw_vec along = bw_reject(at->velocity, at->contact.normal);
+    if (bw_largest(along) > 0.0 || at->flight->sweep.half_length == 0.0) {
+        return bw_largest(along) > 0.0 ? along : at->velocity;
+    }
+    return bw_unit_or(bw_reject(at->pass->env->axes.forward, at->contact.normal),
+                      bw_cross(at->pass->env->axes.up, at->contact.normal));
+}
+
 /// Rolls along the surface, from a position and a moment to the end of the substep.
 static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
     const bw_env *const env = at->pass->env;
@@ -151,17 +192,19 @@ static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
     // If it has met this surface while it rolled along another, it follows their crease.
     const bool was_rolling = (rows->records[at->row].flags & BW_ROLLED) != 0;
     const bw_vec ground = bw_vec_from(bw_row_get_cold(rows, at->row)->ground);
+    at->velocity = heading_on_ground(at);
     rebound(at, position, bw_reject(relative, normal), moment);
     bw_ticks end = bw_earlier(bw_substep_end(env, at->moment), env->slice.end);
-    const double seconds = bw_seconds_from(end - moment);
-    const bw_roll roll = bw_roll_along(at->type, bw_reject(relative, normal), normal,
+    const bw_vec pull = pull_until(at, &end);
+    const double seconds = bw_seconds_from(end - moment) * bw_row_pace(rows, at->row);
+    const bw_roll roll = bw_roll_along(at->type, bw_reject(relative, normal), pull, normal,
                                        was_rolling ? &ground : NULL, seconds);
-    const bw_vec3 travel = bw_vec3_from(bw_add_scaled(roll.travel, at->surface, seconds));
+    const bw_vec3 travel = bw_vec3_from(
+        bw_add_scaled(roll.travel, at->surface, bw_seconds_from(end - moment) * at->pace));
     const bw_vec3 velocity =
         bw_keep_heading(bw_vec3_from(bw_add(roll.velocity, at->surface)), at->velocity);
     if (bw_is_at_rest(velocity) && bw_is_at_rest(bw_vec3_from(at->velocity)) &&
-        bw_largest(roll.travel) == 0.0 && seconds > 0.0 && at->type->def.steering.thrust == 0.0f &&
-        !bw_piece_is_breakable(at->pass->targets, at->contact.piece)) {
+        bw_largest(roll.travel) == 0.0 && seconds > 0.0 && stays_put(at)) {
         end = bw_earlier(env->slice.end, moment + BW_MOST_SUBSTEPS * BW_SUBSTEP);
         rows->cold[at->row].stopped_at = bw_later(end - 1, at->moment); // It touches throughout.
     }
@@ -195,10 +238,9 @@ static void bounce(meeting *at, bool lands) {
     const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,
                                               seed, flat_plane(at, arriving, at->contact.normal));
     if (lands) {
-        roll_on(at, clear_of_surface(at, bw_reject(leaving, at->contact.normal)), leaving,
-                at->moment);
+        roll_on(at, clear_of_surface(at, leaving, true), leaving, at->moment);
     } else {
-        rebound(at, clear_of_surface(at, leaving), leaving, at->moment);
+        rebound(at, clear_of_surface(at, leaving, false), leaving, at->moment);
     }
 }
 
@@ -208,14 +250,13 @@ static void settle(meeting *at) {
     const bw_flight *const flight = at->flight;
     const bw_rows *const rows = rows_of(at);
     const bw_ticks start = flight->segment.start;
-    const bw_vec clear =
-        clear_of_surface(at, bw_reject(bw_sub(at->velocity, at->surface), at->contact.normal));
-    const bw_vec carried =
-        bw_add_scaled(flight->sweep.from, at->surface, bw_seconds_from(at->moment - start));
+    const bw_vec clear = clear_of_surface(at, bw_sub(at->velocity, at->surface), true);
+    const bw_vec carried = bw_add_scaled(flight->sweep.from, at->surface,
+                                         bw_seconds_from(at->moment - start) * at->pace);
     const double skins =
         1.0 + bw_dot(bw_sub(carried, clear), at->contact.normal) / bw_skin(at->center);
     if ((rows->records[at->row].flags & BW_ROLLED) == 0 && skins > 0.25 && skins <= RESTING_GAP &&
-        at->moment - start <= BW_SUBSTEP) {
+        (double)(at->moment - start) * at->pace <= (double)BW_SUBSTEP) {
         at->velocity = bw_vec_from(bw_motion_at(at->pass->env, rows, at->row, start).velocity);
         roll_on(at, flight->sweep.from, bw_sub(at->velocity, at->surface), start);
     } else {
@@ -230,7 +271,7 @@ static bw_pose pose_at(const meeting *at, bw_ticks moment) {
 
 static void stick(meeting *at) {
     const bw_vec position = bw_contact_lifted(&at->contact);
-    change_course(at, position, at->surface, at->moment);
+    change_course(at, position, bw_scale(at->surface, at->pace), at->moment);
     (void)bw_count_round(at->pass, at->row, at->moment); // A change may free it in no time.
     bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
     cold->offset = bw_vec3_from(bw_piece_to_local(at->pass->targets, at->contact.piece, position,
@@ -242,15 +283,19 @@ static void stick(meeting *at) {
     bw_passages_forget(&at->pass->bullets->passages, at->flight->progress.slot);
 }
 
-/// A bullet that is out of rounds waits out the substep on the surface, and keeps its velocity.
+/// A bullet that is out of rounds, or frozen, waits out the substep on the surface, and keeps its
+/// velocity.
 static void hold_back(meeting *at) {
     const bw_ticks end = bw_end_of_wait(at->pass, at->row, at->moment);
     const bw_pose poses[] = {pose_at(at, at->moment), pose_at(at, end)};
-    change_course(at,
-                  bw_to_world(&poses[1],
-                              bw_to_local(&poses[0],
-                                          clear_of_surface(at, bw_sub(at->velocity, at->surface)))),
-                  at->velocity, end);
+    change_course(
+        at,
+        bw_to_world(
+            &poses[1],
+            bw_to_local(&poses[0], clear_of_surface(at, bw_sub(at->velocity, at->surface), false))),
+        at->velocity, end);
+    rows_of(at)->born[at->row] +=
+        bw_ticks_scaled(end - at->moment, (float)bw_max(1.0 - at->pace, 0.0));
     at->pass->stats->waiting++;
 }
 
@@ -318,7 +363,7 @@ static bw_sequel go_on(meeting *at) {
             change_course(at, at->center, redirected, at->moment);
         } else {
             const bw_vec relative = bw_sub(redirected, at->surface);
-            rebound(at, clear_of_surface(at, relative), relative, at->moment);
+            rebound(at, clear_of_surface(at, relative, false), relative, at->moment);
         }
         break;
     default:
@@ -356,9 +401,9 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
     bw_sequel sequel = dies ? BW_SEQUEL_NONE : go_on(at);
     const bool keeps_heading = dies || hit->outcome == BW_OUTCOME_STUCK;
     const bw_cause cause = {
-        at->moment,
-        {bw_vec3_from(at->center), keeps_heading ? arriving : bw_vec3_from(at->velocity)},
-        &at->contact};
+        .moment = at->moment,
+        .motion = {bw_vec3_from(at->center), keeps_heading ? arriving : bw_vec3_from(at->velocity)},
+        .contact = &at->contact};
     bw_brood brood;
     brood.count = 0;
     bw_brood_add(pass, at->row, BW_TRIGGER_HIT, &cause, &brood);
@@ -372,6 +417,27 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
     return sequel;
 }
 
+/// Finds what a bullet's new course depends on: the fields that it is in, and how the surface
+/// moves.
+static void feel_surroundings(meeting *at) {
+    const bw_env *const env = at->pass->env;
+    const bw_bullets *const bullets = at->pass->bullets;
+    const double when = bw_sweep_when(&at->flight->sweep, at->flight->fraction);
+    at->gravity = bw_vec_from(at->type->def.acceleration);
+    if (bullets->fields.pool.taken.count > 0) {
+        bw_forces forces;
+        bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, at->row));
+        const bw_felt felt = BW_KERNEL_FOR(env->simd, bw_forces_feel)(
+            &forces, (bw_motion){bw_vec3_from(at->center), bw_vec3_from(at->velocity)},
+            bullets->rows.records[at->row].team, (float)when);
+        at->gravity = bw_add(at->gravity, bw_vec_from(felt.acceleration));
+        at->pace = bw_max((double)felt.pace, LEAST_PACE);
+    }
+    at->surface = bw_scale(bw_piece_velocity(at->pass->targets, at->contact.piece,
+                                             at->contact.point, when, bw_env_step_seconds(env)),
+                           1.0 / at->pace);
+}
+
 bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const bw_targets *const targets = pass->targets;
@@ -383,6 +449,7 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
                   .row = row,
                   .moment = flight->moment,
                   .contact = flight->contact,
+                  .pace = 1.0,
                   .center = bw_flight_center(flight, flight->fraction),
                   .velocity = bw_vec_from(bw_bullet_velocity(pass->bullets, row, flight->moment))};
     const bool stops = (groups & at.type->def.stopped_by) != 0;
@@ -395,9 +462,7 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
         bw_contact_weld(targets, &flight->sweep, at.type->def.stopped_by, &at.contact);
     }
     if (may_turn || at.type->def.pierce.keep != 1.0f || at.type->def.bounce.count > 0) {
-        at.surface = bw_piece_velocity(targets, at.contact.piece, at.contact.point,
-                                       bw_sweep_when(&flight->sweep, flight->fraction),
-                                       bw_env_step_seconds(pass->env));
+        feel_surroundings(&at);
     }
     // A wide bullet that goes straight on leaves its many passages for the end of the segment.
     const bool is_wide =
@@ -411,6 +476,11 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
         return BW_SEQUEL_NEW_COURSE;
     }
     decide(&at, groups);
+    if (at.pace == LEAST_PACE && (at.is_silent || at.impact.hit.outcome == BW_OUTCOME_BOUNCED ||
+                                  at.impact.hit.outcome == BW_OUTCOME_LANDED)) {
+        hold_back(&at);
+        return BW_SEQUEL_NEW_COURSE;
+    }
     if (at.is_silent) {
         settle(&at);
         return BW_SEQUEL_NEW_COURSE;

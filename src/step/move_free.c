@@ -237,7 +237,7 @@ static void allow_for_arcs(free_pass *f) {
 /// Plans arcs, for the rows of `mask`, until they reach a moment. It stops after one if `once`.
 static void steer(free_pass *f, uint32_t *mask, bw_ticks moment, bool once) {
     const bw_block_pass *const pass = f->pass;
-    const bw_steered steered = {pass->block, mask, pass->bullets->env->slice, &f->forces};
+    const bw_steered steered = {pass->block, mask, pass->bullets->env->slice, &f->forces, false};
     while (bw_steer_once(pass->bullets, pass->in.targets, &steered, moment) && !once) {
     }
 }

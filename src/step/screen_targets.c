@@ -38,11 +38,9 @@ typedef struct passer {
 
 static double unless_passing(const void *context, uint32_t piece) {
     const passer *const of = context;
-    const bw_targets *const targets = of->pass->in.targets;
-    const bw_passage *const passage =
-        bw_passages_find(&of->pass->bullets->passages, targets, of->slot,
-                         bw_passage_piece(targets, of->pass->type, piece));
-    return bw_passage_is(passage, targets, BW_PASSAGE_OPEN) ? BW_MISS : 0.0;
+    const bw_passage *const passage = bw_passage_through(
+        &of->pass->bullets->passages, of->pass->in.targets, of->slot, of->pass->type, piece);
+    return passage != NULL ? BW_MISS : 0.0;
 }
 
 /// Whether a passage is open, and would allow no hit in the slice.
@@ -126,7 +124,7 @@ static uint32_t only_passing(const bw_block_pass *pass, const bw_record *records
                           32 * sizeof *passage); // Neighbours have mostly entered together.
         if (first == BW_NONE || passage->next != BW_NONE || passage->piece != target ||
             passage->generation != generation || passage->due < BW_NEVER ||
-            (passage->flags & BW_PASSAGE_OPEN) == 0) {
+            (passage->flags & (BW_PASSAGE_OPEN | BW_PASSAGE_SOFT)) != BW_PASSAGE_OPEN) {
             rows ^= bits & (0u - bits);
         }
     }
@@ -195,7 +193,8 @@ static void screen_meetings(bw_block_pass *pass, const bw_chords *chords, bw_mee
                 ? bw_passages_find(&bullets->passages, targets, bullets->rows.records[row].id.index,
                                    target)
                 : NULL;
-        if ((passage == NULL || (passage->flags & BW_PASSAGE_OPEN) == 0) &&
+        if ((passage == NULL ||
+             (passage->flags & (BW_PASSAGE_OPEN | BW_PASSAGE_SOFT)) != BW_PASSAGE_OPEN) &&
             bw_filter_meets(targets, bw_bullet_filter(bullets, row, pass->type->groups), target)) {
             bw_bit_set(pass->touching, i);
         }

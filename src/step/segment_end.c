@@ -1,5 +1,6 @@
 // Grazes, releases, new arcs, lifetimes and bounds, for bullets that have a flight.
 #include "step/segment_end.h"
+#include "attacks/become.h"
 #include "attacks/homing.h"
 #include "step/changes/effects.h"
 #include "step/death.h"
@@ -19,7 +20,7 @@ bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitb
         if (bw_passage_is(passage, pass->targets, BW_PASSAGE_OPEN) &&
             !(bw_is_reachable(bw_vec3_from(still.from)) &&
               bw_is_passing(pass->targets, passage->piece, by_part, still))) {
-            passage->flags &= ~(uint32_t)BW_PASSAGE_OPEN;
+            passage->flags &= ~(uint32_t)(BW_PASSAGE_OPEN | BW_PASSAGE_SOFT);
             passage->margin = 0.0f;
         }
     }
@@ -98,9 +99,9 @@ static bw_sequel expire(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     }
     bw_brood brood;
     brood.count = 0;
-    bw_bullet_die(pass, row,
-                  &(bw_cause){moment, {position, bw_bullet_velocity(bullets, row, moment)}, NULL},
-                  &brood);
+    const bw_cause cause = {.moment = moment,
+                            .motion = {position, bw_bullet_velocity(bullets, row, moment)}};
+    bw_bullet_die(pass, row, &cause, &brood);
     bw_brood_fire(pass, &brood);
     return BW_SEQUEL_NONE;
 }
@@ -145,14 +146,39 @@ static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks momen
                                              : bw_bullet_position(bullets, row, moment));
 }
 
+/// A stuck bullet's offset, as its piece grows between two fractions of the step. Its distance from
+/// the surface does not grow.
+static bw_vec regrown_offset(const bw_contact_pass *pass, uint32_t row, double from, double to) {
+    const bw_targets *const targets = pass->targets;
+    const bw_cold *const cold = &pass->bullets->rows.cold[row];
+    const bw_vec offset = bw_vec_from(cold->offset);
+    const double share =
+        bw_piece_scale(targets, cold->piece, from) / bw_piece_scale(targets, cold->piece, to);
+    if (share == 1.0) {
+        return offset;
+    }
+    const bw_vec center = bw_piece_to_world(targets, cold->piece, offset, from);
+    const double radius = 2.0 * bw_bullet_reach(pass->bullets, row);
+    const bw_sweep about = {
+        .from = center, .to = center, .radius = radius, .start = from, .end = from};
+    bw_contact nearest;
+    return bw_sweep_piece(targets, cold->piece, &about, 0.0, &nearest) && nearest.distance > 0.0
+               ? bw_lerp(bw_piece_to_local(targets, cold->piece, nearest.point, from), offset,
+                         share)
+               : offset;
+}
+
 void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     const bw_env *const env = pass->env;
     bw_rows *const rows = &pass->bullets->rows;
-    const bw_cold *const cold = &rows->cold[row];
+    bw_cold *const cold = &rows->cold[row];
     if (bw_piece_generation(pass->targets, cold->piece) == cold->generation) {
         const double when = bw_env_fraction(env, moment);
         const bw_vec offset = bw_vec_from(cold->offset);
-        const bw_vec position = bw_piece_to_world(pass->targets, cold->piece, offset, when);
+        cold->offset = bw_vec3_from(
+            regrown_offset(pass, row, bw_env_fraction(env, bw_row_anchor(rows, row)), when));
+        const bw_vec position =
+            bw_piece_to_world(pass->targets, cold->piece, bw_vec_from(cold->offset), when);
         const bw_vec velocity =
             bw_piece_velocity(pass->targets, cold->piece, position, when, bw_env_step_seconds(env));
         const bw_vec heading = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});

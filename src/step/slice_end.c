@@ -82,7 +82,7 @@ static void finish_arcs(void *data, uint32_t first, uint32_t end) {
         }
         bw_forces forces;
         bw_forces_find(&forces, &pass->bullets->fields, bw_list_type_id(rows, list));
-        const bw_steered steered = {block, mask, pass->env->slice, &forces};
+        const bw_steered steered = {block, mask, pass->env->slice, &forces, false};
         while (bw_steer_once(pass->bullets, pass->targets, &steered, pass->env->slice.end)) {
         }
     }

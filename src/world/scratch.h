@@ -72,7 +72,7 @@ typedef enum bw_flight_event {
     BW_FLIGHT_FIELD, ///< It enters or leaves the field `index`.
     BW_FLIGHT_TOUCH, ///< It touches the shape of a forecast.
     BW_FLIGHT_CLASH, ///< It meets the bullet in the slot `index`.
-    BW_FLIGHT_FALL,  ///< A blast has taken the last of its health.
+    BW_FLIGHT_FALL,  ///< It is in BW_FINISHED.
 } bw_flight_event;
 
 #define BW_NOT_KEPT UINT16_MAX

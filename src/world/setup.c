@@ -175,13 +175,12 @@ bw_world *bw_world_make(bw_errors *errors, const bw_world_def *def, void *memory
     world->env.time_scale = 1.0;
     world->host = (bw_host){.hooks = &world->env.def.hooks, .errors = &world->errors};
     world->targets.routes = world->bullets.attacks.routes = &world->emitters.routes;
-    world->emitting = (bw_emitting){{&world->parameters, &world->targets, &world->bullets,
-                                     &world->events, &world->errors, &world->stats},
-                                    &world->backend,
-                                    &world->emitters,
-                                    &world->beams,
-                                    NULL,
-                                    world};
+    world->emitting = (bw_emitting){.firing = {&world->parameters, &world->targets, &world->bullets,
+                                               &world->events, &world->errors, &world->stats},
+                                    .backend = &world->backend,
+                                    .emitters = &world->emitters,
+                                    .beams = &world->beams,
+                                    .context = world};
 #ifdef BW_VALIDATE
     world->after_change = assert_valid;
 #endif

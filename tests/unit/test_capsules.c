@@ -219,6 +219,76 @@ static void a_bad_length_is_refused(void **state) {
     assert_refused(*state, BW_ERROR_ARGUMENT, "hitbox_length");
 }
 
+/// A valley along Y, with slopes of 1 in 2.
+static bw_shape add_valley(bw_world *world) {
+    static const float corners[] = {-50, -50, 25, 0, -50, 0, 50, -50, 25,
+                                    -50, 50,  25, 0, 50,  0, 50, 50,  25};
+    static const uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
+    bw_mesh_def def = bw_mesh_def_default();
+    def.positions = corners;
+    def.vertex_count = 6;
+    def.indices = indices;
+    def.triangle_count = 4;
+    return bw_shape_mesh(bw_mesh_create(world, &def));
+}
+
+static void knives_come_to_rest_at_the_bottom_of_a_valley_or_a_bowl(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(32);
+        bw_shape bowl = bw_shape_sphere(3);
+        bowl.hollow = true;
+        add_target_in(world, WALL, i % 2 == 0 ? add_valley(world) : bowl,
+                      v3(0, 0, i % 2 == 0 ? 0 : 3));
+        bw_bullet_def def = knife();
+        def.hitbox_length = 1;
+        def.acceleration = v3(0, 0, -10);
+        def.bounce = (bw_bounce){.count = BW_UNLIMITED, .keep = 0.5f, .friction = 0.2f};
+        bw_bullet_id knives[12];
+        for (size_t k = 0; k < COUNT_OF(knives); k++) {
+            def.radius = k % 2 == 0 ? 0 : 0.1f;
+            knives[k] = throw_it(world, def, v3(0.1 * (double)k, 0, 3), v3((double)k - 6, 0, 0));
+        }
+        play(world, 8, rates[i / 2]);
+        for (size_t k = 0; k < COUNT_OF(knives); k++) {
+            // Friction holds it in the bowl up to a slope of 0.2, which is 0.06 high.
+            assert_near(get_bullet(world, knives[k]).position.z, k % 2 == 0 ? 0.03 : 0.13, 0.031);
+        }
+        free_world(world);
+    }
+}
+
+static void one_that_is_dropped_on_its_tip_falls_over(void **state) {
+    bw_bullet_def def = knife();
+    def.acceleration = v3(0, 0, -10);
+    def.bounce = (bw_bounce){.count = BW_UNLIMITED, .keep = 0.3f};
+    add_target_in(*state, WALL, bw_shape_plane(v3(0, 0, 1)), v3(0, 0, 0));
+    const bw_bullet_id bullet = throw_it(*state, def, v3(0, 0, 3), v3(0, 0, -1));
+    play(*state, 3, 60);
+    assert_vec3(get_bullet(*state, bullet).position, 0, 0, 0.1, 1e-4);
+    assert_near(get_bullet(*state, bullet).heading.z, 0, 1e-6);
+}
+
+/// The diagonal of each wall crosses the plane of the game.
+static void a_trailing_tail_catches_on_no_edge_of_a_mesh(void **state) {
+    (void)state;
+    bw_world *const world = make_world(256);
+    add_target_in(world, WALL, bw_shape_mesh(add_box_mesh(world, v3(7, 7, 6))), v3(0, 0, 0));
+    bw_bullet_def def = knife();
+    def.bounce = (bw_bounce){.count = BW_UNLIMITED, .keep = 1, .scatter = 0.5f};
+    const bw_bullet_type_id type = add_type(world, &def);
+    bw_bullet_id knives[200];
+    for (size_t i = 0; i < COUNT_OF(knives); i++) {
+        knives[i] =
+            shoot(world, type, v3(0, 0, 0), v3(10 * cos((double)i), 10 * sin((double)i), 0));
+    }
+    play(world, 5, 60);
+    for (size_t i = 0; i < COUNT_OF(knives); i++) {
+        const bw_vec3 place = get_bullet(world, knives[i]).position;
+        assert_true(fabsf(place.x) < 3.5f && fabsf(place.y) < 3.5f && fabsf(place.z) < 1e-3f);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_tip_hits_and_the_sides_are_thin),
@@ -234,6 +304,9 @@ int main(void) {
         TEST_IN_WORLD(the_host_is_asked_about_its_tip),
         TEST_IN_WORLD(filters_and_debug_lines_see_its_length),
         TEST_IN_WORLD(a_bad_length_is_refused),
+        WORLD_TEST(knives_come_to_rest_at_the_bottom_of_a_valley_or_a_bowl),
+        TEST_IN_WORLD(one_that_is_dropped_on_its_tip_falls_over),
+        WORLD_TEST(a_trailing_tail_catches_on_no_edge_of_a_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -251,6 +251,112 @@ static void bad_changes_are_refused_and_change_nothing(void **state) {
     assert_int_equal(bw_world_hash(world), hash);
 }
 
+static void a_stuck_knife_keeps_its_distance_from_a_surface_that_grows(void **state) {
+    (void)state;
+    for (int is_mesh = 0; is_mesh < 2; is_mesh++) {
+        bw_world *const world = make_world(16);
+        const bw_shape shape =
+            is_mesh ? bw_shape_mesh(add_box_mesh(world, v3(2, 2, 2))) : bw_shape_sphere(1);
+        const bw_target_id boss = add_target_in(world, WALL, shape, v3(5, 0, 0));
+        bw_bullet_def knife = piercer();
+        knife.hitbox_length = 2;
+        knife.sticks = true;
+        const bw_bullet_id bullet = shoot_def(world, knife, v3(0, 0, 0), v3(10, 0, 0));
+        play(world, 1, 10);
+        for (int i = 1; i <= 4; i++) {
+            assert_ok(bw_target_set_scale(world, boss, 1 + 0.25f * (float)i));
+            step(world, 0.1);
+        }
+        assert_vec3(get_bullet(world, bullet).position, 5 - 2 - 1.1, 0, 0, 1e-4);
+    }
+}
+
+/// A hull at (5, 0, 0), with two parts of flesh before it.
+static bw_target_id add_padded_hull(bw_world *world, uint32_t groups) {
+    const bw_target_id ship = add_target_in(world, groups, bw_shape_sphere(0.5f), v3(5, 0, 0));
+    for (int i = 1; i <= 2; i++) {
+        assert_ok(bw_part_set_groups(
+            world, add_part(world, ship, bw_shape_box(1, 1, 1), v3(-i, 0, 0)), FLESH));
+    }
+    return ship;
+}
+
+static void a_passage_through_soft_parts_is_one_hit_and_ends_at_a_hard_hull(void **state) {
+    const bw_target_id ship = add_padded_hull(*state, WALL);
+    shoot_def(*state, piercer(), v3(0, 0, 0), v3(10, 0, 0));
+    const event_log *const log = play(*state, 1, 30);
+    assert_int_equal(log->hit_count, 2);
+    assert_true(log->hits[0].outcome == BW_OUTCOME_PIERCED &&
+                log->hits[1].outcome == BW_OUTCOME_DIED);
+    assert_vec3(log->hits[1].point, 4.5, 0, 0, 1e-5);
+    assert_near(get_target(*state, ship).damage, 1, 0);
+}
+
+static void a_passage_through_a_part_outlasts_a_change_of_the_hulls_groups(void **state) {
+    (void)state;
+    for (int was_wall = 0; was_wall < 2; was_wall++) {
+        bw_world *const world = make_world(16);
+        const bw_target_id ship = add_padded_hull(world, was_wall ? WALL : FLESH);
+        shoot_def(world, piercer(), v3(3, -5, 0), v3(0, 10, 0));
+        assert_int_equal(play(world, 0.5, 30)->hit_count, 1);
+        assert_ok(bw_target_set_groups(world, ship, was_wall ? FLESH : WALL));
+        assert_int_equal(play(world, 0.5, 30)->hit_count, 0);
+    }
+}
+
+static void nothing_homes_on_or_grazes_a_ship_for_a_part_that_has_broken(void **state) {
+    (void)state;
+    static const double rates[] = {4, 240};
+    double times[COUNT_OF(rates)];
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(16);
+        const bw_target_id ship = add_target(world, bw_shape_sphere(0.5f), v3(5, 3, 0));
+        const bw_part_id core = add_part(world, ship, bw_shape_sphere(0.3f), v3(0, 0, 0));
+        assert_ok(bw_part_set_groups(world, core, CORE));
+        assert_ok(bw_part_set_health(world, core, 1));
+        const bw_target_id other = add_target_in(world, CORE, bw_shape_sphere(0.5f), v3(8, -3, 0));
+        assert_ok(bw_target_set_graze_radius(world, ship, 1.5f));
+        bw_bullet_def def = bw_bullet_def_default();
+        def.hurts = CORE;
+        shoot_def(world, def, v3(5, 6, 0), v3(0, -20, 0));
+        shoot_def(world, def, v3(6, 13, 0), v3(0, -20, 0));
+        def.steering.homing = 6;
+        def.steering.homing_groups = CORE;
+        shoot_def(world, def, v3(0, 0, 0), v3(5, 0, 0));
+        const event_log *const log = play(world, 3, rates[i]);
+        assert_true(log->hit_count == 2 && log->break_count == 1 && log->graze_count == 0);
+        assert_same_id(log->hits[1].target, other);
+        times[i] = (double)log->hits[1].time;
+    }
+    assert_near(times[0], times[1], 1e-3);
+}
+
+/// The target's only part is at y = 4.04 as the bullet aims, from (0.51, 0).
+static void a_bullet_aims_at_where_a_growing_or_sliding_compound_is(void **state) {
+    (void)state;
+    static const int rates[] = {4, 60};
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(16);
+        const bw_target_id ship = add_target(world, (bw_shape){0}, v3(10, 0, 0));
+        const bw_part_id part = add_part(world, ship, bw_shape_sphere(0.15f), v3(0, 2, 0));
+        bw_change aim = bw_change_default(BW_TRIGGER_TIME);
+        aim.at = 0.51;
+        aim.effects.aim = FLESH;
+        bw_bullet_def def = bw_bullet_def_default();
+        def.changes = &aim;
+        def.change_count = 1;
+        const bw_bullet_id bullet = shoot_def(world, def, v3(0, 0, 0), v3(1, 0, 0));
+        for (int frame = 1, hz = rates[i / 2]; frame <= hz; frame++) {
+            const float size = 1 + 2 * (float)frame / (float)hz;
+            assert_ok(i % 2 == 0 ? bw_target_set_scale(world, ship, size)
+                                 : bw_part_move(world, part, bw_transform_at(0, 2 * size, 0)));
+            step(world, 1.0 / hz);
+        }
+        const bw_vec3 velocity = get_bullet(world, bullet).velocity;
+        assert_near(velocity.y / velocity.x, 4.04 / 9.49, 1e-5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_target_keeps_its_health_and_its_passages),
@@ -265,6 +371,11 @@ int main(void) {
         TEST_IN_WORLD(a_part_passes_its_share_of_hits_blasts_and_beams_to_the_hull),
         TEST_IN_WORLD(a_part_changes_and_teleports_past_a_bullet),
         TEST_IN_WORLD(bad_changes_are_refused_and_change_nothing),
+        WORLD_TEST(a_stuck_knife_keeps_its_distance_from_a_surface_that_grows),
+        TEST_IN_WORLD(a_passage_through_soft_parts_is_one_hit_and_ends_at_a_hard_hull),
+        WORLD_TEST(a_passage_through_a_part_outlasts_a_change_of_the_hulls_groups),
+        WORLD_TEST(nothing_homes_on_or_grazes_a_ship_for_a_part_that_has_broken),
+        WORLD_TEST(a_bullet_aims_at_where_a_growing_or_sliding_compound_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

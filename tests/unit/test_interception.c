@@ -262,6 +262,38 @@ static void the_hook_is_asked_once_and_may_let_them_pass(void **state) {
     assert_int_equal(bw_world_stats(world).bullets, 2);
 }
 
+static void one_whose_health_drops_below_its_damage_falls_to_the_next_hit(void **state) {
+    bw_world *const world = *state;
+    const bw_bullet_id missile = shoot(world, add_missile(world, 5), v3(5, 0, 0), v3(0, 0, 0));
+    const bw_bullet_type_id shot = add_shot(world, 0);
+    for (int i = 0; i < 3; i++) {
+        shoot(world, shot, v3(0, 0, 0), v3(10, 0, 0));
+    }
+    assert_int_equal(play(world, 1, 10)->hit_count, 3);
+    assert_ok(bw_bullet_set_type(world, missile, add_missile(world, 2)));
+    shoot(world, shot, v3(0, 0, 0), v3(10, 0, 0));
+    assert_int_equal(play(world, 1, 10)->hit_count, 1);
+    assert_false(bw_bullet_is_alive(world, missile));
+}
+
+static void fragments_pass_through_the_bullet_that_their_parent_hit(void **state) {
+    bw_world *const world = *state;
+    const bw_bullet_type_id missile = add_missile(world, 10);
+    const bw_bullet_id first = shoot(world, missile, v3(5, 0, 0), v3(0, 0, 0));
+    const bw_bullet_id second = shoot(world, missile, v3(7, 0, 0), v3(0, 0, 0));
+    const bw_layer fan = bw_layer_arc(3, 0.1, 0, 5);
+    const bw_child split =
+        bw_child_default(add_pattern(world, add_shot(world, 0), &fan, 1), BW_TRIGGER_HIT);
+    bw_bullet_def shell = def_of(0.25f, MISSILES);
+    shell.children = &split;
+    shell.child_count = 1;
+    shoot(world, add_type(world, &shell), v3(0, 0, 0), v3(10, 0, 0));
+    const event_log *const log = play(world, 2, 10);
+    assert_int_equal(log->hit_count, 4);
+    assert_same_id(log->hits[0].victim, first);
+    assert_same_id(log->hits[1].victim, second);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_event_names_both_and_both_die_where_they_touch),
@@ -277,6 +309,8 @@ int main(void) {
         TEST_IN_WORLD(a_fuse_fells_one_that_changed_course_in_an_earlier_step),
         WORLD_TEST(a_blast_finds_those_whose_rows_have_moved_within_the_step),
         WORLD_TEST(the_hook_is_asked_once_and_may_let_them_pass),
+        TEST_IN_WORLD(one_whose_health_drops_below_its_damage_falls_to_the_next_hit),
+        TEST_IN_WORLD(fragments_pass_through_the_bullet_that_their_parent_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

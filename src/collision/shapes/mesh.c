@@ -201,9 +201,23 @@ static bw_nearest nearest_on_approach(const void *shape, bw_vec point) {
     return bw_nearest_on_triangle(to->triangle, point, to->travel);
 }
 
+/// Whether a segment's centre is clear of a triangle's plane, and gets no nearer.
+static bool is_leaving_plane(const bw_triangle *triangle, const bw_segment *segment) {
+    const bw_vec a = bw_vec_from(triangle->corners[0]);
+    const bw_vec normal = bw_cross(bw_sub(bw_vec_from(triangle->corners[1]), a),
+                                   bw_sub(bw_vec_from(triangle->corners[2]), a));
+    const double height = bw_dot(bw_sub(segment->from, a), normal);
+    return fabs(height) >= segment->radius * bw_length(normal) &&
+           height * bw_dot(segment->travel, normal) >= 0.0;
+}
+
 /// It leaves `nearest` alone for a sphere that touches only after `limit`.
 BW_INLINE double touch_triangle(const bw_triangle *triangle, const bw_segment *segment,
                                 double limit, bw_nearest *nearest) {
+    // A tail that trails through a wall would catch on the edges between its triangles.
+    if (segment->trails_through && is_leaving_plane(triangle, segment)) {
+        return BW_MISS;
+    }
     if (segment->is_capsule) {
         const approach to = {triangle, segment->travel};
         return bw_convex_touch_capsule((bw_convex){nearest_on_approach, &to}, segment, nearest);

@@ -98,7 +98,8 @@ static bw_gpu_type encode_type(const bw_type *type, uint32_t generation, uint32_
                          .lead = steering->lead,
                          .beat = (float)type->beat,
                          .friction = def->bounce.friction,
-                         .landing_speed = (float)bw_landing_speed(type),
+                         .landing_speed =
+                             (float)bw_landing_speed(type, bw_vec_from(type->def.acceleration)),
                          .changes = changes,
                          .wrap = type->traits.edges.wrap,
                          .reflect = type->traits.edges.reflect,
@@ -153,7 +154,8 @@ static bool add(bw_gpu_types *types, uint32_t version) {
     bw_registry *const registry = &types->world->types;
     const bw_type *const type = bw_type_at(registry, version);
     bw_flying_type item = {.flies_arcs =
-                               type->steers || type->def.sticks || bw_landing_speed(type) > 0.0};
+                               type->steers || type->def.sticks ||
+                               bw_landing_speed(type, bw_vec_from(type->def.acceleration)) > 0.0};
     if (!bw_gpu_heap_take(types->heap, &types->world->errors,
                           count_changes(type) * sizeof(bw_gpu_change), &item.changes)) {
         return false;

@@ -1,6 +1,7 @@
 // Aims and fires child attacks, and hands on to them what their parent has hit.
 #include "step/changes/children.h"
 #include "attacks/homing.h"
+#include "step/pairs/sides.h"
 
 /// After so many generations in a row that fire within a substep of birth, they are a cascade...
 #define CASCADE_DEPTH 4
@@ -37,6 +38,7 @@ static void note_parent(const bw_contact_pass *pass, uint32_t row, const bw_caus
                               ? (uint8_t)bw_min_u32(brood->parent.depth + 1u, UINT8_MAX)
                               : 0;
     brood->goal = bw_bullet_goal(bullets, row);
+    brood->other = cause->other;
     bw_type_room room;
     const bw_type *const type = bw_row_own_type(&bullets->rows, row, &room);
     brood->radius = type->reach * type->scale;
@@ -118,8 +120,7 @@ static void open_passage(bw_contact_pass *pass, uint32_t row, uint32_t piece, fl
                              (double)(type->def.radius * type->scale + margin),
                              bw_env_fraction(pass->env, moment));
     bw_passage *const passage =
-        is_near ? bw_remember(pass, bullets->rows.records[row].id.index, key, BW_PASSAGE_OPEN)
-                : NULL;
+        is_near ? bw_open_passage(pass, bullets->rows.records[row].id.index, type, piece) : NULL;
     if (passage != NULL) {
         passage->due = bw_ticks_from(type->def.pierce.delay);
         passage->margin = margin;
@@ -150,6 +151,11 @@ static void inherit(bw_contact_pass *pass, const bw_brood *brood, const bw_litte
          i++) {
         open_passage(pass, row, brood->inside[i], (float)bw_min(margin, BW_MAX_MAGNITUDE),
                      brood->moment);
+    }
+    const uint32_t other = bw_rows_find(&bullets->rows, brood->other);
+    if (other != BW_NONE && !grows && bw_can_shoot(bullets, row, other)) {
+        (void)bw_remember_shot(pass, brood->other.index, bullets->rows.records[row].id,
+                               brood->moment, type->def.pierce.delay);
     }
     for (uint32_t i = brood->recent_count; is_aimed && i-- > 0;) {
         open_passage(pass, row, brood->recent[i], (float)BW_MAX_MAGNITUDE, brood->moment);
@@ -199,8 +205,8 @@ static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *
         bw_count_refused(pass->stats, 1);
         return;
     }
-    const bool hands_on =
-        brood->inside_count > 0 || brood->recent_count > 0 || brood->parent.depth > 0;
+    const bool hands_on = brood->inside_count > 0 || brood->recent_count > 0 ||
+                          brood->parent.depth > 0 || brood->other.generation != 0;
     for (uint32_t leaf = hands_on ? bw_tree_first_leaf(&attacks->nodes, attacks->items[attack].root)
                                   : BW_NONE;
          leaf != BW_NONE; leaf = bw_tree_next_leaf(&attacks->nodes, leaf)) {
@@ -217,7 +223,7 @@ static void fire(bw_contact_pass *pass, const bw_brood *brood, const bw_litter *
 }
 
 void bw_brood_fire(bw_contact_pass *pass, const bw_brood *brood) {
-    for (uint32_t i = 0; i < brood->count; i++) {
+    for (uint32_t i = 0; i < brood->count && !pass->is_catching_up; i++) {
         // A pattern that has been removed is no mistake of the host's: its bullets just finish.
         if (bw_registry_current(pass->bullets->attacks.patterns,
                                 BW_HANDLE(brood->litters[i].pattern)) != BW_NONE) {

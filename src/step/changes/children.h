@@ -22,6 +22,7 @@ typedef struct bw_brood {
     bw_ticks moment;
     bw_record parent;
     bw_target_id goal;
+    bw_bullet_id other; ///< As in its cause.
     float radius;
     uint32_t
         inside[BW_RECENT_HITS]; ///< The piece that the parent has just hit, and those it is in.
@@ -35,6 +36,7 @@ typedef struct bw_cause {
     bw_ticks moment;
     bw_motion motion;
     const bw_contact *contact; ///< Its hit, or null.
+    bw_bullet_id other;        ///< The bullet that it has met there; or null.
 } bw_cause;
 
 /// Adds the attack that some effects fire to a brood, whose `count` starts at 0.

@@ -80,8 +80,8 @@ static void aim(const bw_contact_pass *pass, uint32_t groups, const bw_batch *ba
         const uint32_t target = !bw_is_reachable(positions[i]) ? BW_NONE
                                 : only == BW_NONE ? choose(pass, choice, batch->is_timed,
                                                            bw_vec_from(positions[i]), moment)
-                                : bw_filter_meets(targets, choice.filter, only) ? only
-                                                                                : BW_NONE;
+                                : bw_filter_chooses(targets, choice.filter, only) ? only
+                                                                                  : BW_NONE;
         if (target == BW_NONE) {
             continue;
         }
@@ -188,14 +188,14 @@ bool bw_effects_become(bw_contact_pass *pass, const bw_effects *effects, uint32_
 
 static bw_cause cause_of(const bw_bullets *bullets, const bw_occasion *when) {
     const uint32_t row = bullets->rows.ring.rows[when->slot];
-    return (bw_cause){when->moment,
-                      {bw_bullet_position(bullets, row, when->moment),
-                       bw_bullet_velocity(bullets, row, when->moment)},
-                      when->contact};
+    return (bw_cause){.moment = when->moment,
+                      .motion = {bw_bullet_position(bullets, row, when->moment),
+                                 bw_bullet_velocity(bullets, row, when->moment)},
+                      .contact = when->contact};
 }
 
 /// Ends a bullet as its lifetime would. Only a slice can set off an explosion, so before that one
-/// that has a fuse is left with no time to live.
+/// that has a fuse is left for the next.
 static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood) {
     bw_bullets *const bullets = pass->bullets;
     bw_rows *const rows = &bullets->rows;
@@ -204,7 +204,8 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     const bw_explosion *const explosion = &bw_row_own_type(rows, row, &room)->def.explosion;
     const bool is_in_slice =
         pass->env->is_stepping && pass->env->slice.end > pass->env->slice.start;
-    if (is_in_slice || explosion->radius == 0.0f || !explosion->on_lifetime) {
+    if (!pass->is_catching_up &&
+        (is_in_slice || explosion->radius == 0.0f || !explosion->on_lifetime)) {
         bw_cause cause = cause_of(bullets, when);
         cause.contact = NULL;
         bw_bullet_die(pass, row, &cause, brood);
@@ -213,10 +214,8 @@ static void end(bw_contact_pass *pass, const bw_occasion *when, bw_brood *brood)
     if (bw_bullet_attack(bullets, row) != BW_NONE) {
         row = bw_bullet_release(bullets, pass->events, row, when->moment);
     }
-    bw_motion_redirect(pass->env, rows, row, bw_motion_at(pass->env, rows, row, when->moment),
-                       when->moment);
-    rows->born[row] = when->moment - bw_bullet_lifetime(bullets, row);
-    bw_row_drop_summary(rows, row);
+    bw_bit_set(rows->masks[BW_FINISHED], row);
+    bw_bit_set(rows->masks[BW_WATCHED], row);
 }
 
 bw_sequel bw_effects_finish(bw_contact_pass *pass, const bw_effects *effects,

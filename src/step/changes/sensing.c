@@ -3,6 +3,8 @@
 #include "step/changes/triggers.h"
 #include "step/course.h"
 
+#define MOST_CHORDS 128.0
+
 static bw_target_filter near_filter(const bw_bullets *bullets, uint32_t row,
                                     const bw_change *change) {
     bw_target_filter filter = bw_bullet_filter(bullets, row, change->groups);
@@ -28,21 +30,26 @@ static double find_near(const bw_bullets *bullets, const bw_targets *targets,
     return bw_probe_next(targets, &probe, NULL).fraction;
 }
 
-/// When a sweep's centre is within `margin` of a field.
-static bw_crossing cross_field(const bw_field_item *field, const bw_sweep *sweep, double margin) {
-    const bw_pose first = bw_pose_between(&field->from, &field->to, sweep->start);
-    const bw_pose last = bw_pose_between(&field->from, &field->to, sweep->end);
+/// When a sweep's centre is within `margin` of a field, as fractions of a part of the sweep.
+static bw_crossing cross_field(const bw_field_item *field, const bw_sweep *sweep,
+                               const double part[2], double margin) {
+    bw_vec ends[2];
+    for (size_t i = 0; i < 2; i++) {
+        const bw_pose pose =
+            bw_pose_between(&field->from, &field->to, bw_sweep_when(sweep, part[i]));
+        const bw_vec center = part[i] < 1.0 ? bw_lerp(sweep->from, sweep->to, part[i]) : sweep->to;
+        ends[i] = field->kind == BW_SHAPE_SPHERE ? bw_sub(center, pose.position)
+                                                 : bw_to_local(&pose, center);
+    }
     if (field->kind != BW_SHAPE_SPHERE) {
         const bw_vec half = bw_add(bw_vec_from(field->half), bw_vec_of(margin, margin, margin));
-        return bw_cross_box(bw_scale(half, -1.0), half, bw_to_local(&first, sweep->from),
-                            bw_to_local(&last, sweep->to));
+        return bw_cross_box(bw_scale(half, -1.0), half, ends[0], ends[1]);
     }
-    const bw_vec from = bw_sub(sweep->from, first.position);
     bw_crossing crossing = {BW_MISS, BW_MISS, 0};
     double enter = 0.0;
     double leave = 0.0;
-    if (bw_cross_sphere(from, bw_sub(bw_sub(sweep->to, last.position), from),
-                        (double)field->half.x + margin, &enter, &leave) &&
+    if (bw_cross_sphere(ends[0], bw_sub(ends[1], ends[0]), (double)field->half.x + margin, &enter,
+                        &leave) &&
         enter <= 1.0 && leave >= 0.0) {
         crossing = (bw_crossing){bw_max(enter, 0.0), leave <= 1.0 ? leave : BW_MISS, 0};
     }
@@ -52,19 +59,31 @@ static bw_crossing cross_field(const bw_field_item *field, const bw_sweep *sweep
 /// The fraction at which a bullet enters a field, or leaves it if it `is_inside`; or BW_MISS.
 static double find_field(const bw_field_item *field, const bw_flight *flight, bool is_inside) {
     const bw_sweep *const sweep = &flight->sweep;
-    if (!is_inside) {
-        const bw_crossing crossing = cross_field(field, sweep, 0.0);
-        return crossing.exit >= flight->first ? bw_max(crossing.entry, flight->first) : BW_MISS;
-    }
+    const bw_vec origin = bw_vec_from(field->from.position);
+    const double travel = bw_length(bw_sub(sweep->to, sweep->from)) +
+                          bw_length(bw_sub(bw_vec_from(field->to.position), origin));
+    // In the frame of a box that turns, the sweep is a curve, and is cut into chords.
+    const double angle = bw_field_turn(field) * (sweep->end - sweep->start);
+    const double distance = angle > 0.0 ? bw_length(bw_sub(sweep->from, origin)) + travel : 0.0;
+    const double tolerance = bw_path_tolerance(sweep->radius);
+    const double stray = bw_stray(travel, distance, angle);
+    const uint32_t chords = (uint32_t)bw_clamp(ceil(sqrt(stray / tolerance)), 1.0, MOST_CHORDS);
     // It has left only once it is farther out than two reckonings of its path can differ.
-    const double travel =
-        bw_length(bw_sub(sweep->to, sweep->from)) +
-        bw_length(bw_sub(bw_vec_from(field->to.position), bw_vec_from(field->from.position)));
     const double ticks = bw_max((double)(flight->segment.end - flight->segment.start), 1.0);
-    const double margin = 2.0 * bw_path_tolerance(sweep->radius) + 16.0 * bw_skin(sweep->from) +
-                          4.0 * travel / ticks + bw_field_swing(field);
-    const bw_crossing crossing = cross_field(field, sweep, margin);
-    return crossing.entry > flight->first ? flight->first : bw_max(crossing.exit, flight->first);
+    const double margin = 2.0 * tolerance + 16.0 * bw_skin(sweep->from) +
+                          4.0 * (travel + distance * angle) / ticks + stray / (chords * chords);
+    for (uint32_t i = bw_min_u32((uint32_t)(flight->first * chords), chords - 1); i < chords; i++) {
+        const double part[] = {(double)i / chords, (double)(i + 1) / chords};
+        const double first = bw_max(flight->first * chords - i, 0.0);
+        const bw_crossing crossing = cross_field(field, sweep, part, is_inside ? margin : 0.0);
+        const double found = is_inside ? (crossing.entry > first ? first : crossing.exit)
+                             : crossing.exit >= first ? crossing.entry
+                                                      : BW_MISS;
+        if (found <= 1.0) {
+            return bw_max((i + found) / chords, flight->first);
+        }
+    }
+    return BW_MISS;
 }
 
 static bool takes(const bw_field_item *field, const bw_bullets *bullets, uint32_t row) {

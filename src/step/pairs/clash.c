@@ -15,16 +15,8 @@ typedef struct party {
     bw_brood brood;
 } party;
 
-/// Has the victim remember a bullet that goes on into it. False if there is no room for that.
 static bool remember(bw_contact_pass *pass, const party *own, const party *victim, double delay) {
-    bw_passages *const passages = &pass->bullets->passages;
-    const bw_ticks due =
-        bw_earlier(own->cause.moment + bw_later(bw_ticks_from(delay), 1), BW_NEVER);
-    if (bw_passages_note_shot(passages, victim->id.index, own->id, due) == NULL) {
-        bw_refuse_capacity(pass->errors, "max_passages", passages->capacity, 1, 0);
-        return false;
-    }
-    return true;
+    return bw_remember_shot(pass, victim->id.index, own->id, own->cause.moment, delay);
 }
 
 static void strike(bw_contact_pass *pass, party *own, const party *victim) {
@@ -84,7 +76,8 @@ static bw_sequel slow_down(bw_contact_pass *pass, party *own) {
 
 static bw_sequel meet_fate(bw_contact_pass *pass, party *own) {
     const uint32_t *const row = &pass->bullets->rows.ring.rows[own->id.index];
-    const bool dies = bw_has_fallen(pass->bullets, *row) || (own->hits && !own->pierces);
+    const bool dies =
+        bw_row_is(&pass->bullets->rows, *row, BW_FINISHED) || (own->hits && !own->pierces);
     const bw_sequel sequel = dies        ? BW_SEQUEL_NONE
                              : own->hits ? slow_down(pass, own)
                                          : BW_SEQUEL_SAME_COURSE;
@@ -115,6 +108,7 @@ bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_seq
         p->cause.motion.position = bw_bullet_position(bullets, rows[i], moment);
         p->cause.motion.velocity = bw_bullet_velocity(bullets, rows[i], moment);
         p->cause.contact = &p->contact;
+        p->cause.other = bullets->rows.records[rows[1 - i]].id;
         if (!bw_hitbox_at(bullets, rows[i], moment, &p->hitbox)) {
             const bw_vec center = bw_vec_from(p->cause.motion.position);
             p->hitbox = (bw_sweep){.from = center, .to = center};
@@ -150,7 +144,12 @@ bw_sequel bw_flight_fall(bw_contact_pass *pass, const bw_flight *flight) {
         .piece = BW_NONE};
     bw_brood brood;
     brood.count = 0;
-    bw_bullet_die(pass, row, &(bw_cause){flight->moment, motion, &contact}, &brood);
+    const float damage = bw_row_get_cold(&pass->bullets->rows, row)->damage;
+    const bool was_shot =
+        damage > 0.0f && damage >= bw_bullet_type(pass->bullets, row)->traits.shootable.health;
+    const bw_cause cause = {
+        .moment = flight->moment, .motion = motion, .contact = was_shot ? &contact : NULL};
+    bw_bullet_die(pass, row, &cause, &brood);
     bw_brood_fire(pass, &brood);
     return BW_SEQUEL_NONE;
 }

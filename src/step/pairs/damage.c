@@ -12,6 +12,9 @@ void bw_bullet_wound(bw_contact_pass *pass, uint32_t victim, const bw_hit_event 
     const bool falls =
         hit->damage > 0.0f && (double)health - taken <= BW_ROUNDING_LEFT * (double)hit->damage;
     cold->damage = falls ? health : (float)taken;
+    if (falls) {
+        bw_bit_set(pass->bullets->rows.masks[BW_FINISHED], victim);
+    }
     bw_event_log_write(pass->events, BW_EVENT_HIT, hit, sizeof *hit);
 }
 
@@ -94,7 +97,7 @@ void bw_blast_bullets(bw_contact_pass *pass, uint32_t row, const bw_blast *blast
         if (impact.action != BW_IMPACT_IGNORE) {
             bw_bullet_wound(pass, victim, &impact.hit);
         }
-        if (bw_has_fallen(pass->bullets, victim)) {
+        if (bw_row_is(rows, victim, BW_FINISHED)) {
             bw_index_set_put(&pairs->roused, slot, true);
         }
     }

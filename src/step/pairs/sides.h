@@ -17,21 +17,11 @@ BW_INLINE bool bw_type_mows(const bw_type *type) {
     return type->def.pierce.count > 4 && type->traits.shootable.group == 0;
 }
 
-/// Whether a bullet has no health left, and has yet to die of that.
-BW_INLINE bool bw_has_fallen(const bw_bullets *bullets, uint32_t row) {
-    const float damage = bw_row_get_cold(&bullets->rows, row)->damage;
-    if (damage <= 0.0f) {
-        return false;
-    }
-    const bw_shootable *const own = &bw_bullet_type(bullets, row)->traits.shootable;
-    return own->group != 0 && damage >= own->health;
-}
-
 /// Whether a row holds a bullet that can meet another.
 BW_INLINE bool bw_is_in_play(const bw_bullets *bullets, uint32_t row) {
     const bw_rows *const rows = &bullets->rows;
     return bw_row_is(rows, row, BW_LIVE) && !bw_row_is(rows, row, BW_ENDING) &&
-           (rows->records[row].flags & BW_STUCK) == 0 && !bw_has_fallen(bullets, row);
+           (rows->records[row].flags & BW_STUCK) == 0 && !bw_row_is(rows, row, BW_FINISHED);
 }
 
 /// The row of the bullet in a slot, or BW_NONE if there is none that can meet another.

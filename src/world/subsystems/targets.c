@@ -36,6 +36,7 @@ static const bw_member piece_members[] = {
              .fallback = 1),
     BW_SAVED(bw_piece, share, .high = BW_MAX_MAGNITUDE, .fallback = 1),
     BW_SAVED_AS(bw_piece, groups, BW_HOLDS_GROUPS),
+    BW_SAVED(bw_piece, broke_at),
 };
 static const bw_table piece_table = BW_TABLE("a target or a part", bw_piece, piece_members);
 

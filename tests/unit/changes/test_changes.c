@@ -535,6 +535,22 @@ static void bad_changes_are_refused_by_name(void **state) {
     assert_int_equal(bw_bullet_types_list(*state, NULL, 0), 0);
 }
 
+static void a_leaf_that_stops_on_a_circle_sets_off_along_its_last_tangent(void **state) {
+    static const double angles[] = {PI / 2, 1.5 * PI, 2 * PI};
+    bw_change launch_it = change_at(2);
+    launch_it.effects.speed = 1;
+    const bw_bullet_type_id type = add_changing(*state, &launch_it, 1);
+    for (size_t i = 0; i < COUNT_OF(angles); i++) {
+        const bw_key keys[] = {{.time = 0, .value = 0}, {.time = 1, .value = angles[i]}};
+        bw_layer layers[] = {bw_layer_rotate(BW_AXIS_Z, 0), bw_layer_ring(1, 1, 0)};
+        layers[0].amount = (bw_amount){.keys = keys, .key_count = 2};
+        const bw_bullet_id leaf =
+            get_leaf(*state, fire(*state, add_pattern(*state, type, layers, 2)), 0);
+        fly(*state, 2.25);
+        assert_vec3(get_bullet(*state, leaf).velocity, -sin(angles[i]), cos(angles[i]), 0, 5e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(a_timer_turns_and_sets_the_speed_at_its_exact_age),
@@ -573,6 +589,7 @@ int main(void) {
         FLOCK_TEST(a_mine_that_is_stuck_goes_off_as_it_is_carried_near_a_target),
         FLOCK_TEST(a_curving_bullet_that_a_hit_slows_pierces_once),
         FLOCK_TEST(bad_changes_are_refused_by_name),
+        FLOCK_TEST(a_leaf_that_stops_on_a_circle_sets_off_along_its_last_tangent),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

@@ -381,6 +381,85 @@ static void distance_counts_from_where_an_attack_was_fired_however_it_moves(void
     assert_near(fly(*state, 1.25)->hits[0].damage, 4, 1e-3);
 }
 
+static void ending_no_invulnerability_shields_nothing_from_a_late_shot(void **state) {
+    const bw_target_id player = add_ball(*state, SHIPS, 0.4, 2, 0);
+    fly(*state, 1);
+    assert_ok(bw_target_set_invulnerable(*state, player, 0));
+    const bw_shot shot = {.velocity = v3(10, 0, 0), .age = 0.5f};
+    assert_id(bw_bullet_shoot(*state, add_changing(*state, NULL, 0), &shot));
+    const bw_events events = step(*state, flock_step());
+    assert_int_equal(events.hit_count, 1);
+    assert_near(events.hits[0].time, -0.35, 1e-5);
+}
+
+static void a_curved_beam_changes_sides_with_its_head(void **state) {
+    const bw_target_id boss = add_member(*state, SHIPS, 2, 0);
+    const bw_target_id player = add_member(*state, SHIPS, 1, 6);
+    bw_bullet_def def = plain_def();
+    def.hurts = 0;
+    const bw_shot shot = {.velocity = v3(4, 0, 0), .shooter = boss, .team = 2};
+    const bw_bullet_id head = bw_bullet_shoot(*state, add_type(*state, &def), &shot);
+    bw_beam_def laser = bw_beam_def_default();
+    laser.duration = 9;
+    laser.tail = 0.25;
+    assert_id(bw_beam_follow(*state, &laser, head));
+    fly(*state, 1);
+    assert_ok(bw_bullet_parry(*state, head, player, 1));
+    fly(*state, 1);
+    assert_ok(bw_bullet_set_velocity(*state, head, v3(-4, 0, 0)));
+    fly(*state, 3);
+    assert_near(damage_of(*state, player), 0, 0);
+    assert_near(damage_of(*state, boss), 2 * (0.9 + 0.1) / 4 + 0.25, 1e-3);
+}
+
+static void the_blast_of_a_ricochet_spares_its_shooter(void **state) {
+    const bw_target_id ship = add_member(*state, SHIPS, 0, 0);
+    add_target_in(*state, WALLS, bw_shape_box(1, 8, 4), v3(5, 0, 0));
+    bw_bullet_def def = plain_def();
+    def.bounce.count = 1;
+    def.bounce.hurts_shooter = true;
+    def.explosion.radius = 4;
+    def.lifetime = 0.7;
+    launch_from(*state, &def, ship, 10);
+    assert_true(fly(*state, 1)->explosion_count > 0);
+    assert_near(damage_of(*state, ship), 0, 0);
+}
+
+/// At 5 against 3 across, it closes 10 at 4 a second.
+static void a_missile_leads_by_its_speed_in_the_worlds_time(void **state) {
+    bw_field_def haste = bw_field_def_default();
+    haste.time_scale = 2;
+    assert_id(bw_field_create(*state, &haste));
+    const bw_target_id ship = add_ball(*state, SHIPS, 0.2, 10, 0);
+    bw_bullet_def def = plain_def();
+    def.steering.homing = 20;
+    def.steering.lead = 1;
+    const bw_shot shot = {.velocity = v3(2, 1.5, 0), .target = ship};
+    const bw_bullet_id missile = bw_bullet_shoot(*state, add_type(*state, &def), &shot);
+    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
+        assert_ok(bw_target_move(*state, ship, at(v3(10, 3 * frame * flock_step(), 0))));
+        step(*state, flock_step());
+    }
+    assert_vec3(get_bullet(*state, missile).position, 8, 6, 0, 1e-2);
+}
+
+static void the_child_of_a_hit_does_not_enter_the_ring_that_it_is_born_in(void **state) {
+    bw_target_def player = ball_def(SHIPS, 0.3, 5, 0);
+    player.graze_radius = 1;
+    player.graze_on_entry = true;
+    add_target_from(*state, &player);
+    const bw_layer ahead = bw_layer_ring(1, 0, 10);
+    const bw_child split = bw_child_default(
+        add_pattern(*state, add_changing(*state, NULL, 0), &ahead, 1), BW_TRIGGER_HIT);
+    bw_bullet_def shell = plain_def();
+    shell.children = &split;
+    shell.child_count = 1;
+    const flock *const f = launch(*state, add_type(*state, &shell), 10);
+    const event_log *const log = fly(*state, 1);
+    assert_int_equal(log->hit_count, f->count);
+    assert_int_equal(log->graze_count, f->count);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(a_parried_bullet_spares_its_new_side_and_hits_its_old),
@@ -407,6 +486,11 @@ int main(void) {
         FLOCK_TEST(damage_falls_evenly_with_age_or_distance),
         FLOCK_TEST(distance_counts_from_where_a_bullet_became_its_type),
         FLOCK_TEST(distance_counts_from_where_an_attack_was_fired_however_it_moves),
+        FLOCK_TEST(ending_no_invulnerability_shields_nothing_from_a_late_shot),
+        FLOCK_TEST(a_curved_beam_changes_sides_with_its_head),
+        FLOCK_TEST(the_blast_of_a_ricochet_spares_its_shooter),
+        FLOCK_TEST(a_missile_leads_by_its_speed_in_the_worlds_time),
+        FLOCK_TEST(the_child_of_a_hit_does_not_enter_the_ring_that_it_is_born_in),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

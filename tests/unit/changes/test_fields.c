@@ -419,6 +419,87 @@ static void fields_are_refused_beyond_their_limits(void **state) {
     assert_refused(*state, BW_ERROR_CAPACITY, "max_fields");
 }
 
+/// A bar of length 40 at the origin, which turns half a turn a second for some seconds.
+static uint32_t count_volleys_under_bar(bw_world *world, bw_field_def bar, double seconds) {
+    bar.shape = bw_shape_box(40, 0.1f, 2);
+    bar.transform = turned(v3(0, 0, 0), PI / 4);
+    const bw_field_id field = add_field(world, &bar);
+    uint32_t volleys = 0;
+    for (int frame = 1; frame * flock_step() < seconds + 1e-6; frame++) {
+        assert_ok(
+            bw_field_move(world, field, turned(v3(0, 0, 0), PI / 4 + PI * frame * flock_step())));
+        volleys += step(world, flock_step()).volley_count;
+    }
+    return volleys;
+}
+
+static void a_spinning_gate_changes_a_bullet_near_its_axis_in_each_pass(void **state) {
+    const bw_bullet_type_id type = add_changing(*state, NULL, 0);
+    bw_bullet_def spark = plain_def();
+    spark.lifetime = 0.01;
+    bw_field_def gate = bw_field_def_default();
+    gate.types = &type;
+    gate.type_count = 1;
+    bw_effects flash = bw_effects_default();
+    flash.fire = add_pattern(*state, add_type(*state, &spark), NULL, 0);
+    gate.change = &flash;
+    const flock *const f = launch_shot(*state, type, &(bw_shot){.position = v3(0.7, 0, 0)});
+    assert_int_equal(count_volleys_under_bar(*state, gate, 3), 3 * f->count);
+}
+
+static void a_spinning_bar_stops_time_for_as_long_as_it_takes_to_pass(void **state) {
+    bw_field_def frost = bw_field_def_default();
+    frost.time_scale = 0;
+    const bw_bullet_id bullet =
+        shoot(*state, add_changing(*state, NULL, 0), v3(4, 0, 0), v3(0, 0, 0));
+    count_volleys_under_bar(*state, frost, 2);
+    assert_near(get_bullet(*state, bullet).age, 2 - 2 * 2 * asin(0.05 / 4) / PI, 2.5e-3);
+}
+
+static void a_change_at_birth_does_not_wait_for_stopped_time(void **state) {
+    bw_field_def frost = bw_field_def_default();
+    frost.time_scale = 0;
+    add_field(*state, &frost);
+    bw_change change = change_at(0);
+    change.effects.become = add_changing(*state, NULL, 0);
+    const flock *const f = launch_free(*state, add_changing(*state, &change, 1), 1);
+    fly(*state, 0.25);
+    assert_same_id(first_of(f).type, change.effects.become);
+    assert_flock(f, 0, 0, 1, 0, 1e-6);
+}
+
+/// The wall's face comes from x = 1.5 at 1 a second.
+static const flock *launch_at_coming_wall(bw_world *world, float pace, uint32_t *hits) {
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = pace;
+    add_field(world, &slow);
+    const bw_target_id wall = add_target_in(world, WALLS, bw_shape_box(1, 9, 9), v3(2, 0, 0));
+    bw_bullet_def def = plain_def();
+    def.bounce.count = 5;
+    const flock *const f = launch_free(world, add_type(world, &def), 1);
+    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
+        assert_ok(bw_target_move(world, wall, at(v3(2 - frame * flock_step(), 0, 0))));
+        *hits += step(world, flock_step()).hit_count;
+    }
+    return f;
+}
+
+/// They meet at 1.12 s, at 1.25 a second, so it leaves at 2.25 a second of the world's time.
+static void in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off(void **state) {
+    uint32_t hits = 0;
+    const flock *const f = launch_at_coming_wall(*state, 0.25f, &hits);
+    assert_int_equal(hits, f->count);
+    assert_flock(f, 0.28 - 2.25 * 0.88, 0, -9, 0, 1e-3);
+}
+
+static void in_stopped_time_a_wall_pushes_a_bullet_along(void **state) {
+    uint32_t hits = 0;
+    const flock *const f = launch_at_coming_wall(*state, 0, &hits);
+    assert_int_equal(hits, 0);
+    assert_flock(f, -0.6, 0, 1, 0, 5e-3);
+    assert_near(first_of(f).age, 0, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_acts_only_inside_its_box),
@@ -449,6 +530,11 @@ int main(void) {
         FLOCK_TEST(a_field_is_listed_and_read_back),
         FLOCK_TEST(bad_fields_are_refused_and_change_nothing),
         FLOCK_TEST(fields_are_refused_beyond_their_limits),
+        FLOCK_TEST(a_spinning_gate_changes_a_bullet_near_its_axis_in_each_pass),
+        FLOCK_TEST(a_spinning_bar_stops_time_for_as_long_as_it_takes_to_pass),
+        FLOCK_TEST(a_change_at_birth_does_not_wait_for_stopped_time),
+        FLOCK_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
+        FLOCK_TEST(in_stopped_time_a_wall_pushes_a_bullet_along),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

@@ -289,6 +289,26 @@ static void bad_phases_are_refused(void **state) {
     }
 }
 
+static void a_bullet_with_a_fuse_that_a_call_has_ended_keeps_its_age_and_stays_ended(void **state) {
+    bw_bullet_def def = plain_def();
+    def.explosion.radius = 1;
+    const bw_bullet_type_id grenade = add_type(*state, &def);
+    const flock *const f = launch(*state, grenade, 1);
+    fly(*state, 1);
+    const bw_filter all = bw_filter_default();
+    bw_effects effects = bw_effects_default();
+    effects.end = true;
+    assert_int_equal(bw_bullets_change(*state, &all, &effects), f->count);
+    assert_near(first_of(f).age, 1, 1e-6);
+    effects.end = false;
+    effects.become = grenade;
+    bw_bullets_change(*state, &all, &effects);
+    const event_log *const log = fly(*state, 0.25);
+    assert_true(log->explosion_count == f->count && log->death_count == f->count);
+    assert_int_equal(log->deaths[0].cause, BW_DEATH_LIFETIME);
+    assert_vec3(log->deaths[0].position, 1, 0, 0, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(a_call_changes_what_its_filter_picks_at_once),
@@ -306,6 +326,7 @@ int main(void) {
         FLOCK_TEST(a_phase_outlives_the_types_that_it_names),
         FLOCK_TEST(a_loop_of_nothing_but_changes_does_not_hold_up_the_step),
         FLOCK_TEST(bad_phases_are_refused),
+        FLOCK_TEST(a_bullet_with_a_fuse_that_a_call_has_ended_keeps_its_age_and_stays_ended),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

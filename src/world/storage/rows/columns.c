@@ -21,6 +21,7 @@ const bw_saved_mask bw_saved_masks[] = {
     {"is_easing", BW_EASING, BW_FREE_ROW, false},
     {"is_in_field", BW_IN_FIELD, BW_ANY_ROW, false},
     {"has_kept", BW_HAS_KEPT, BW_ANY_ROW, false},
+    {"is_finished", BW_FINISHED, BW_ANY_ROW, false},
 };
 const size_t bw_saved_mask_count = BW_COUNT_OF(bw_saved_masks);
 
