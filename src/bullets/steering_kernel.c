@@ -178,21 +178,21 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
     w.beat = (float)BW_SHORT_BEAT * p->stretch * (float)BW_SECONDS_PER_TICK;
     w.gain = fabsf(def->acceleration.x) + fabsf(def->acceleration.y) + fabsf(def->acceleration.z) +
              fabsf(def->steering.thrust);
-    wide speed = wide_sqrt(wide3_dot(w.velocity, w.velocity));
+    const wide speed = wide_sqrt(wide3_dot(w.velocity, w.velocity));
     const wide_surroundings s = wide_feel_fields(forces, &w, speed);
     const float beats = (float)bw_field_beat(p->plan->type) / (float)BW_SHORT_BEAT;
     const widei is_settled =
         widei_and(are_settled(forces, &s, speed, w.gain, beats * w.beat), widei_from_byte(~easing));
     const wide count = wide_select(is_settled, wide_set(beats), wide_set(1.0f));
-    const wide slowing = forces->drag > 0.0 ? slowing_of(&s, speed, w.gain) : wide_set(0.0f);
-    speed = wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)),
-                            t->ticks, wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
-    const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), speed);
+    const wide fastest =
+        wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)), t->ticks,
+                        wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
+    const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), fastest);
     const wide seconds =
         wide_select(s.is_near, wide_mul(s.seconds, count), wide_min(clear, wide_set(1e6f)));
     t->ticks = wide_min(t->ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS)));
     if (forces->drag > 0.0) {
-        t->ticks = wide_min(t->ticks, ticks_for_rate(p, slowing, 0.25f));
+        t->ticks = wide_min(t->ticks, ticks_for_rate(p, slowing_of(&s, speed, w.gain), 0.25f));
     }
     const wide most = p->plan->is_cut ? t->most : wide_mul(beat, count);
     t->most = wide_select(s.is_near, wide_min(most, s.paced_ticks), t->most);

@@ -20,7 +20,8 @@ static float drawn(float size, float radius) {
 }
 
 /// From sixteen times 1/60 s down to a sixteenth of that, so that one arc turns or slows by only so
-/// much, and stays near its chord. What has no closed form gets no more than 1/60 s.
+/// much, and stays near its chord. What has no closed form gets no more than 1/60 s. What goes
+/// straight has arcs only for the sake of fields, and gets some two seconds.
 static bw_ticks beat_of(const bw_type *type) {
     const bw_bullet_def *const def = &type->def;
     const double thrust = fabs((double)def->steering.thrust);
@@ -29,7 +30,7 @@ static bw_ticks beat_of(const bw_type *type) {
                                bw_max((double)def->steering.homing, (double)def->drag));
     const bool is_integrated = def->steering.homing > 0.0f || (type->steers && type->accelerates) ||
                                (thrust > 0.0 && def->drag > 0.0f);
-    bw_ticks beat = 16 * BW_SHORT_BEAT;
+    bw_ticks beat = (rate == 0.0 && gain == 0.0 ? 128 : 16) * BW_SHORT_BEAT;
     for (; beat > BW_SHORT_BEAT / 16; beat /= 2) {
         const double seconds = bw_seconds_from(beat);
         if (beat <= BW_SHORT_BEAT ? rate * seconds <= 0.25
