@@ -24,8 +24,8 @@ static void catch_up(bw_world *world, uint32_t attack, bw_ticks age) {
     for (uint32_t leaf = age > 0 ? first_leaf(world, attack) : BW_NONE; leaf != BW_NONE;) {
         const uint32_t row = row_of_leaf(world, leaf);
         leaf = bw_tree_next_leaf(&world->bullets.attacks.nodes, leaf);
-        if (bw_needs_catching_up(bw_bullet_type(&world->bullets, row), age)) {
-            bw_catch_up(world, world->bullets.rows.records[row].id.index, flown);
+        if (bw_leaf_catches_up(&world->bullets, row, age)) {
+            bw_catch_up(world, world->bullets.rows.records[row].id.index, flown, &world->events);
         }
     }
 }

@@ -214,6 +214,7 @@ static bool set_shape(bw_world *world, uint32_t piece, const bw_shape *shape) {
     const bool good = check_shape(world, shape, use);
     if (good) {
         bw_piece_set_shape(targets, piece, shape);
+        bw_rewind_reshape(&world->past, targets, targets->pieces[piece].target);
     }
     return good;
 }

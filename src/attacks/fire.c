@@ -143,9 +143,24 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
     return attack;
 }
 
-/// Flies a new bullet on by `age`, hitting nothing.
-static void catch_up(bw_firing *firing, uint32_t row, bw_motion motion, bw_ticks moment,
-                     bw_ticks age) {
+bool bw_type_catches_up(const bw_bullets *bullets, const bw_type *type, bw_ticks age) {
+    const bool may_have_entered =
+        bullets->env->def.has_bounds && type->def.culling == BW_CULL_AFTER_ENTRY;
+    return bw_age_can_be_flown(age) &&
+           (type->has_edges || type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0 ||
+            may_have_entered || bullets->fields.pool.taken.count > 0);
+}
+
+bool bw_leaf_catches_up(const bw_bullets *bullets, uint32_t row, bw_ticks age) {
+    bw_varied_branch varied;
+    return bw_type_catches_up(bullets, bw_bullet_type(bullets, row), age) ||
+           (bw_age_can_be_flown(age) &&
+            bw_owner_times(&bullets->attacks, bullets->rows.owner[row], &varied)->release < age);
+}
+
+/// Flies a new bullet on by `age`, by its own motion alone.
+static void fly_on(bw_firing *firing, uint32_t row, bw_motion motion, bw_ticks moment,
+                   bw_ticks age) {
     bw_bullets *const bullets = firing->bullets;
     const bw_type *const type = bw_bullet_type(bullets, row);
     const bw_span flown = {moment - bw_earlier(age, type->lifetime), moment};
@@ -187,7 +202,7 @@ bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *
         bw_row_keep(rows, row);
     }
     if (age > 0) {
-        catch_up(firing, row, motion, moment, age);
+        fly_on(firing, row, motion, moment, age);
     }
     return rows->records[row].id;
 }

@@ -31,6 +31,19 @@ bool bw_fire_make_room(bw_firing *firing, size_t bullets, bw_ticks moment);
 bw_bullet_id bw_fire_bullet(bw_firing *firing, uint32_t version, const bw_shot *shot,
                             uint32_t expected, bw_ticks moment, bw_ticks age);
 
+/// Whether an age is one that a bullet can be given a flight through. In a greater, it only flies
+/// on.
+BW_INLINE bool bw_age_can_be_flown(bw_ticks age) {
+    return age > 0 && age <= bw_ticks_from(BW_MAX_SWEPT_AGE);
+}
+
+/// Whether a bullet of a type that is fired with an age needs a flight through that, since a timer,
+/// a field or the bounds may have acted on it.
+bool bw_type_catches_up(const bw_bullets *bullets, const bw_type *type, bw_ticks age);
+
+/// Likewise for a leaf, which may also have been released.
+bool bw_leaf_catches_up(const bw_bullets *bullets, uint32_t row, bw_ticks age);
+
 /// Counts volleys, phases or child attacks that did not fit.
 BW_INLINE void bw_count_refused(bw_stats *stats, int64_t count) {
     stats->refused = (uint32_t)bw_earlier(stats->refused + count, UINT32_MAX);

@@ -138,8 +138,9 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
         bw_leaf_run_open(&run);
         const bw_frame *const frame = &run.frame;
         const bw_attack *const attack = &bullets->attacks.items[run.attack];
-        const bw_ticks appears =
-            moment < now ? bw_attack_moment(attack, frame->varied.branch->active.start) : moment;
+        const bw_ticks appears = moment < now && (wants & BW_WANT_HIDDEN) == 0
+                                     ? bw_attack_moment(attack, frame->varied.branch->active.start)
+                                     : moment;
         const bw_ticks shown = bw_earlier(bw_later(moment, appears), now);
         bw_leaf_run_place(&run, shown, positions, &out->ahead);
         if (needs_flat && !(frame->is_flat && bw_leaf_run_scale(&run) == 1.0f &&

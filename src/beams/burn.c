@@ -86,8 +86,9 @@ void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_
                    bw_event_log *events) {
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
-        const uint32_t head =
-            bw_beam_is_curved(beam) ? bw_rows_find(&bullets->rows, beam->head) : BW_NONE;
+        const uint32_t head = bw_beam_is_curved(beam) && !beam->track.is_over
+                                  ? bw_rows_find(&bullets->rows, beam->head)
+                                  : BW_NONE;
         if (head != BW_NONE) {
             track_head(bullets, &beam->track, head, part.end);
             beam->shooter = bullets->rows.records[head].shooter; // A parry changes these.

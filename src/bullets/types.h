@@ -99,13 +99,6 @@ BW_INLINE bw_bullet_traits bw_plain_traits(void) {
         .edges.count = BW_UNLIMITED, .shootable.health = 1.0f, .falloff.keep = 1.0f};
 }
 
-/// Whether a bullet of a type that is fired with an age may have been changed meanwhile, by its
-/// timers or by the edges. A greater age than BW_MAX_SWEPT_AGE skips those.
-BW_INLINE bool bw_needs_catching_up(const bw_type *type, bw_ticks age) {
-    return age > 0 && age <= bw_ticks_from(BW_MAX_SWEPT_AGE) &&
-           (type->has_edges || type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0);
-}
-
 /// Whether effects change a bullet's motion.
 BW_INLINE bool bw_effects_steer(const bw_effects *effects) {
     return effects->aim != 0 || effects->turn != 0.0f || effects->speed >= 0.0f;

@@ -254,7 +254,8 @@ bw_vec bw_contact_clear(const bw_targets *targets, const bw_sweep *sweep, const 
                       NULL};
     bw_sweep *const way = &probe.sweep;
     const double length = bw_length(bw_sub(clear, way->from));
-    if (length <= 2.0 * gap || bw_dot(bw_sub(way->from, contact->point), contact->normal) < 0.0) {
+    const double was = bw_dot(bw_sub(way->from, contact->point), contact->normal);
+    if (length <= 2.0 * gap || was < (sweep->lies ? height : 0.0)) {
         return clear;
     }
     way->to = clear;

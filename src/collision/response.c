@@ -63,15 +63,23 @@ static bw_roll roll(const bw_type *type, bw_vec velocity, bw_vec pull, double lo
 }
 
 bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec pull, bw_vec normal,
-                      const bw_vec *other, double seconds) {
+                      const bw_ground *other, double seconds) {
     const double load = bw_max(-bw_dot(pull, normal), 0.0);
     const bw_roll alone =
         roll(type, bw_reject(velocity, normal), bw_add_scaled(pull, normal, load), load, seconds);
-    const bw_vec crease = other != NULL ? bw_cross(normal, *other) : bw_vec_of(0.0, 0.0, 0.0);
-    if (other == NULL || bw_dot(alone.travel, *other) >= 0.0 || bw_length(crease) < 1e-3) {
+    if (other == NULL || bw_dot(alone.travel, other->normal) >= other->rise * seconds) {
+        return alone;
+    }
+    const bw_vec crease = bw_cross(normal, other->normal);
+    if (bw_length(crease) < 1e-3) {
         return alone;
     }
     const bw_vec along = bw_unit_or(crease, crease);
-    return roll(type, bw_scale(along, bw_dot(velocity, along)),
-                bw_scale(along, bw_dot(pull, along)), bw_length(bw_reject(pull, along)), seconds);
+    const bw_roll within =
+        roll(type, bw_scale(along, bw_dot(velocity, along)), bw_scale(along, bw_dot(pull, along)),
+             bw_length(bw_reject(pull, along)), seconds);
+    // The crease itself slides across this surface as the other one moves.
+    const bw_vec slide =
+        bw_scale(bw_reject(other->normal, normal), other->rise / bw_dot(crease, crease));
+    return (bw_roll){bw_add_scaled(within.travel, slide, seconds), bw_add(within.velocity, slide)};
 }

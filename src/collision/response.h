@@ -22,9 +22,15 @@ bool bw_can_press(const bw_type *type);
 /// that the bullet lands instead; 0 if its type never lands.
 double bw_landing_speed(const bw_type *type, bw_vec acceleration);
 
+/// A surface that a bullet already rolls on.
+typedef struct bw_ground {
+    bw_vec normal;
+    double rise; ///< Its speed along that, as the surface that the bullet has just met sees it.
+} bw_ground;
+
 /// Rolls for `seconds` along a surface, or along its crease with a second one if `other` is not
 /// null and is in the way. `pull` is the acceleration that it would have in the air.
 bw_roll bw_roll_along(const bw_type *type, bw_vec velocity, bw_vec pull, bw_vec normal,
-                      const bw_vec *other, double seconds);
+                      const bw_ground *other, double seconds);
 
 #endif

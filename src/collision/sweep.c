@@ -48,7 +48,7 @@ static bool cut_for_turning(encounter *e, double turn, double growth) {
     const double share = e->last - e->first;
     const double error = bw_stray((bw_length(bw_sub(to, from)) + slide) * share, reach,
                                   turn * (sweep->end - sweep->start) * share);
-    // A chord keeps the radius that it starts with, in a frame whose unit is changing.
+    // A chord keeps one radius, in a frame whose unit is changing.
     const double swelling = radius * growth * (sweep->end - sweep->start) * share;
     const double allowed = BW_CHORD_ERROR * reach;
     e->chords =
@@ -116,7 +116,8 @@ BW_INLINE double follow_chords(encounter *e, bw_nearest *nearest) {
                 bw_sub(bw_scale(arm, bw_dot(arm, segment->arm) < 0.0 ? -1.0 : 1.0), segment->arm);
         }
         if (e->is_scaled) {
-            segment->radius = radius / scale_at(e, first);
+            // With the greater radius, one that lies on the piece would seem to sink into it.
+            segment->radius = radius / bw_max(scale_at(e, first), scale_at(e, last));
             segment->slop = slop / scale_at(e, first);
         }
         const double touch =

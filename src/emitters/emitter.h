@@ -49,8 +49,8 @@ typedef struct bw_emitting {
     bw_beams *beams;
     /// Applies the change of a phase, at the end of a slice or between steps.
     void (*change)(void *context, const bw_filter *filter, const bw_effects *effects);
-    /// Takes a bullet that bw_needs_catching_up through its age.
-    void (*catch_up)(void *context, uint32_t slot, bw_span flown);
+    /// Takes a bullet through the age that it is fired with.
+    void (*catch_up)(void *context, uint32_t slot, bw_span flown, bw_event_log *events);
     void *context;
 } bw_emitting;
 

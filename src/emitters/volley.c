@@ -3,6 +3,7 @@
 
 #include "attacks/fire.h"
 #include "beams/burn.h"
+#include "emitters/ageing.h"
 #include "emitters/followers.h"
 #include "emitters/intercept.h"
 #include "emitters/moves.h"
@@ -78,6 +79,7 @@ static bool fire_attack(bw_emitting *with, const launch *out, const bw_fire_def 
 
 static bool fire_bullet(bw_emitting *with, const launch *out, const bw_fire_def *def,
                         bw_volley_event *event) {
+    bw_bullets *const bullets = with->firing.bullets;
     if (!bw_fire_make_room(&with->firing, 1, out->moment)) {
         return false;
     }
@@ -88,19 +90,15 @@ static bool fire_bullet(bw_emitting *with, const launch *out, const bw_fire_def 
                           .target = def->target,
                           .team = def->team,
                           .seed = def->seed};
-    const uint32_t version =
-        bw_registry_current(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet));
-    const bw_span flown = {out->moment - out->age, out->moment};
-    if (bw_needs_catching_up(bw_type_at(with->firing.bullets->rows.types, version), out->age)) {
-        event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, flown.start, 0);
-        with->catch_up(with->context, event->bullet.index, flown);
-    } else {
-        event->bullet = bw_fire_bullet(&with->firing, version, &shot, 1, out->moment, out->age);
-    }
+    const uint32_t version = bw_registry_current(bullets->rows.types, BW_HANDLE(out->load->bullet));
+    // One that catches up is shot in the past.
+    const bw_ticks back = bw_bullet_catches_up(bullets, out->load, out->age) ? out->age : 0;
+    event->bullet =
+        bw_fire_bullet(&with->firing, version, &shot, 1, out->moment - back, out->age - back);
     if (out->load->has_beam) {
-        const uint32_t head = bw_rows_find(&with->firing.bullets->rows, event->bullet);
-        event->beam = bw_beams_add_curved(with->beams, with->firing.bullets, &out->load->beam, head,
-                                          shot.position, out->moment, out->age);
+        event->beam = bw_beams_add_curved(with->beams, bullets, &out->load->beam,
+                                          bw_rows_find(&bullets->rows, event->bullet),
+                                          shot.position, out->moment - back, out->age - back);
     }
     return true;
 }
@@ -141,90 +139,6 @@ static bool is_removed(const bw_registry *registry, bw_handle id) {
     return id.generation != 0 && bw_registry_current(registry, id) == BW_NONE;
 }
 
-/// Whether a bullet that is fired with an age has outlived the type that it is fired as, and cannot
-/// have become another.
-static bool has_expired(const bw_registry *types, bw_bullet_type_id id, bw_ticks age) {
-    const uint32_t version = bw_registry_current(types, BW_HANDLE(id));
-    return version != BW_NONE && age >= bw_type_at(types, version)->lifetime &&
-           !bw_needs_catching_up(bw_type_at(types, version), age);
-}
-
-/// Likewise for all the bullets of a pattern that exists.
-static bool have_all_expired(const bw_bullets *bullets, bw_pattern_id id, bw_ticks age) {
-    const bw_registry *const patterns = bullets->attacks.patterns;
-    const bw_pattern *const pattern =
-        bw_registry_data(patterns, bw_registry_current(patterns, BW_HANDLE(id)));
-    bool all = true;
-    for (uint32_t i = 0; all && i < pattern->branch_count; i++) {
-        const bw_branch *const branch = &pattern->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
-        for (uint32_t k = 0; all && k < cycle.type_count; k++) {
-            all = has_expired(bullets->rows.types, cycle.types[k], age);
-        }
-    }
-    return all;
-}
-
-/// Whether all of a volley that is fired with an age would have ended by now.
-static bool has_ended(const bw_bullets *bullets, const launch *out) {
-    const bw_payload *const load = out->load;
-    if (out->age == 0) {
-        return false;
-    }
-    if (load->pattern.generation != 0) {
-        return have_all_expired(bullets, load->pattern, out->age);
-    }
-    return has_bullet(load) ? has_expired(bullets->rows.types, load->bullet, out->age)
-                            : out->age >= bw_ticks_from(load->beam.warning + load->beam.duration);
-}
-
-/// Removes, with no event, a bullet that has been fired with an age and would be dead by now.
-static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment) {
-    const bw_world_def *const def = &bullets->env->def;
-    const bw_type *const type = bw_bullet_type(bullets, row);
-    bool is_dead = bw_bullet_age(bullets, row, moment) >= type->lifetime ||
-                   bw_row_is(&bullets->rows, row, BW_FINISHED);
-    if (!is_dead && def->has_bounds && type->def.culling == BW_CULL_OUTSIDE &&
-        !bw_row_is(&bullets->rows, row, BW_HIDDEN)) {
-        is_dead = !bw_is_in_bounds(def, bw_vec_from(bw_bullet_position(bullets, row, moment)));
-    }
-    if (is_dead) {
-        bw_event_log unheard = {.capacities = {0}};
-        bw_bullet_end(bullets, &unheard, row, BW_DEATH_LIFETIME, moment,
-                      bw_row_position(&bullets->rows, row));
-    }
-}
-
-/// Does so for each bullet of a volley, once its leaves have caught up. Returns whether any is
-/// left.
-static bool drop_the_dead(bw_emitting *with, const bw_volley_event *event, bw_span flown) {
-    bw_bullets *const bullets = with->firing.bullets;
-    const bw_attacks *const attacks = &bullets->attacks;
-    const uint32_t row = bw_rows_find(&bullets->rows, event->bullet);
-    if (row != BW_NONE && event->beam.generation == 0) {
-        drop_if_dead(bullets, row, flown.end);
-        return bw_rows_find(&bullets->rows, event->bullet) != BW_NONE;
-    }
-    if (!bw_pool_has(&attacks->pool, event->attack.index, event->attack.generation)) {
-        return true;
-    }
-    bool is_any_left = false;
-    for (uint32_t leaf =
-             bw_tree_first_leaf(&attacks->nodes, attacks->items[event->attack.index].root);
-         leaf != BW_NONE;) {
-        const uint32_t slot = bw_leaf_slot(&attacks->nodes, leaf);
-        leaf = bw_tree_next_leaf(&attacks->nodes, leaf);
-        if (bw_needs_catching_up(bw_bullet_type(bullets, bullets->rows.ring.rows[slot]),
-                                 flown.end - flown.start)) {
-            with->catch_up(with->context, slot, flown);
-        }
-        drop_if_dead(bullets, bullets->rows.ring.rows[slot], flown.end);
-        is_any_left = is_any_left || bw_index_set_has(&bullets->rows.ring.taken, slot);
-    }
-    return is_any_left;
-}
-
 /// Fires a volley, and returns its attack; or BW_NONE if the world has none of it.
 static uint32_t fire(bw_emitting *with, const launch *out) {
     bw_emitter *const emitter = &with->emitters->items[out->emitter];
@@ -232,7 +146,7 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
     emitter->volleys++;
     if (is_removed(with->firing.bullets->attacks.patterns, BW_HANDLE(out->load->pattern)) ||
         is_removed(with->firing.bullets->rows.types, BW_HANDLE(out->load->bullet)) ||
-        has_ended(with->firing.bullets, out) ||
+        bw_volley_has_ended(with->firing.bullets, out->load, out->age) ||
         bw_mount_is_wrecked(&emitter->mount, with->firing.targets) ||
         !bw_is_reachable(def.transform.position) || !bw_is_reachable(def.velocity)) {
         return BW_NONE;
@@ -247,7 +161,7 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
         return BW_NONE;
     }
     if (out->age > 0 &&
-        !drop_the_dead(with, &event, (bw_span){out->moment - out->age, out->moment})) {
+        !bw_volley_age(with, out->load, (bw_span){out->moment - out->age, out->moment}, &event)) {
         return BW_NONE;
     }
     bw_event_log_write(with->firing.events, BW_EVENT_VOLLEY, &event, sizeof event);

@@ -67,7 +67,7 @@ BW_INLINE void bw_event_log_miss(bw_event_log *events, bw_event_kind kind) {
 /// The place for one more event of a kind, which has `size` bytes; or null if it is missed.
 BW_INLINE void *bw_event_log_add(bw_event_log *events, bw_event_kind kind, size_t size) {
     bw_event_page *const page = &events->open;
-    if (page->counts[kind] == events->capacities[kind]) {
+    if (page->counts[kind] >= events->capacities[kind]) { // Hits on targets spill past that.
         bw_event_log_miss(events, kind);
         return NULL;
     }

@@ -414,7 +414,7 @@ BW_INLINE unsigned char *draw_turned(unsigned char *out, const modeller *m, cons
         }
         wide_sincos angle;
         instances words;
-        if (lanes != 0 && is_level(&own, by, i, &angle)) {
+        if (lanes != 0 && !own.has_own_axes && is_level(&own, by, i, &angle)) {
             shape s = {.position = position_at(&own, i)};
             turn_level(&s, angle, own.size);
             arrange(&words, &s, BW_LAYOUT_4X4, NULL);

@@ -229,12 +229,12 @@ BW_INLINE wide face_along(shape *s, const modeller *m, wide3 velocity) {
     const wide speed = wide_sqrt(wide3_dot(velocity, velocity));
     const wide level = wide_sqrt(wide3_dot(side, side));
     const wide shortest = wide_set(SHORTEST);
-    const wide least_level = wide_max(wide_mul(speed, wide_set(PARALLEL)), shortest);
+    const wide least_level = wide_mul(wide_max(speed, shortest), wide_set(PARALLEL));
     const wide one = wide_set(1.0f);
     s->x = wide3_select(wide_less(shortest, speed),
                         wide3_scale(velocity, wide_div(one, wide_max(speed, shortest))), s->x);
     s->y = wide3_select(wide_less(least_level, level),
-                        wide3_scale(side, wide_div(one, wide_max(level, shortest))), s->y);
+                        wide3_scale(side, wide_div(one, wide_max(level, least_level))), s->y);
     if (m->faces_camera) {
         s->y = across(toward_camera(m, s), s->x, s->y);
     }

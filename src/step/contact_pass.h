@@ -16,7 +16,7 @@ typedef struct bw_contact_pass {
     bw_host *host;
     bw_firing *firing;
     bw_contact_scratch *scratch;
-    bool is_catching_up; ///< No bullet fires or dies; see changes/catch_up.h.
+    bool is_catching_up; ///< No bullet fires or explodes; see changes/catch_up.h.
 } bw_contact_pass;
 
 /// Sets a flag of what a bullet remembers of a piece. If the pool is full, it refuses and returns

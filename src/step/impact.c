@@ -12,6 +12,8 @@
 #define RESTING_GAP 3.0
 /// A bullet that is pushed from deep inside one shape into another so often has no way out.
 #define MOST_WEDGED 3
+/// So many bounces on one spot show that a bullet will not get away from it.
+#define ROUNDS_OF_A_TRAP 12
 /// At a slower pace a bullet's time stands still, and it cannot outrun a wall that moves.
 #define LEAST_PACE (1.0 / 1024)
 
@@ -47,6 +49,14 @@ static uint32_t times_wedged(const meeting *at) {
     return !is_deep ? 0 : cold->stopped_at == at->moment ? cold->wedged + 1u : 1;
 }
 
+/// Whether the bullet goes to and fro in a crease that closes on it, and gets nowhere.
+static bool is_trapped(const meeting *at) {
+    const bw_ticks flown = at->moment - bw_row_get_cold(rows_of(at), at->row)->stopped_at;
+    const double speed = bw_length(bw_sub(at->velocity, at->surface)) * at->pace;
+    return bw_rounds_so_far(at->pass, at->row, at->moment) >= ROUNDS_OF_A_TRAP &&
+           bw_seconds_from(flown - 1) * speed <= 16.0 * bw_skin(at->center);
+}
+
 static bw_outcome outcome_of_stop(meeting *at) {
     const bw_bullet_def *const def = &at->type->def;
     const bw_vec normal = at->contact.normal;
@@ -60,8 +70,9 @@ static bw_outcome outcome_of_stop(meeting *at) {
     at->is_silent = landing > 0.0 && (rows_of(at)->records[at->row].flags & BW_LANDED) != 0 &&
                     approach <= landing;
     if (bounces) {
-        const bool lands = approach * (double)def->bounce.keep < landing && landing > 0.0 &&
-                           (bw_dot(at->gravity, normal) < 0.0 || bw_can_press(at->type));
+        const bool is_spent = approach * (double)def->bounce.keep < landing &&
+                              (bw_dot(at->gravity, normal) < 0.0 || bw_can_press(at->type));
+        const bool lands = landing > 0.0 && (is_spent || is_trapped(at));
         return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
     }
     return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
@@ -161,7 +172,10 @@ static bw_vec pull_until(const meeting *at, bw_ticks *end) {
     if (bw_row_is(rows, row, BW_EASING) &&
         rows->cold[row].speed_until > bw_free_age(rows, row, bw_row_anchor(rows, row))) {
         // A speed that is being eased gives nothing up to the ground.
-        last = bw_scale(bw_unit_or(bw_reject(last, at->contact.normal), last), bw_length(last));
+        const bw_vec normal = at->contact.normal;
+        const double rise = bw_dot(at->surface, normal);
+        last = bw_add_scaled(bw_scale(normal, rise), bw_unit_or(bw_reject(last, normal), last),
+                             sqrt(bw_max(bw_dot(last, last) - rise * rise, 0.0)));
     }
     return bw_scale(bw_sub(last, at->velocity),
                     1.0 / (bw_seconds_from(length) * bw_row_pace(rows, row)));
@@ -184,6 +198,14 @@ static bw_vec heading_on_ground(const meeting *at) {
                       bw_cross(at->pass->env->axes.up, at->contact.normal));
 }
 
+/// What the bullet rolled on when it met the surface. Both may be parts of one body.
+static bw_ground ground_before(const meeting *at) {
+    const bw_vec normal = bw_vec_from(bw_row_get_cold(rows_of(at), at->row)->ground);
+    const double rise = bw_dot(bw_sub(at->velocity, at->surface), normal);
+    const double noise = 1e-3 * bw_max(bw_largest(at->velocity), 1.0);
+    return (bw_ground){normal, fabs(rise) > noise ? rise : 0.0};
+}
+
 /// Rolls along the surface, from a position and a moment to the end of the substep.
 static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
     const bw_env *const env = at->pass->env;
@@ -191,7 +213,7 @@ static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks mome
     const bw_vec normal = at->contact.normal;
     // If it has met this surface while it rolled along another, it follows their crease.
     const bool was_rolling = (rows->records[at->row].flags & BW_ROLLED) != 0;
-    const bw_vec ground = bw_vec_from(bw_row_get_cold(rows, at->row)->ground);
+    const bw_ground ground = ground_before(at);
     at->velocity = heading_on_ground(at);
     rebound(at, position, bw_reject(relative, normal), moment);
     bw_ticks end = bw_earlier(bw_substep_end(env, at->moment), env->slice.end);
@@ -294,8 +316,6 @@ static void hold_back(meeting *at) {
             &poses[1],
             bw_to_local(&poses[0], clear_of_surface(at, bw_sub(at->velocity, at->surface), false))),
         at->velocity, end);
-    rows_of(at)->born[at->row] +=
-        bw_ticks_scaled(end - at->moment, (float)bw_max(1.0 - at->pace, 0.0));
     at->pass->stats->waiting++;
 }
 
@@ -438,6 +458,13 @@ static void feel_surroundings(meeting *at) {
                            1.0 / at->pace);
 }
 
+/// Whether a bullet that would bounce is frozen, and so cannot get away from a surface that moves.
+static bool is_pushed_along(const meeting *at) {
+    const uint32_t outcome = at->impact.hit.outcome;
+    return at->pace == LEAST_PACE && bw_largest(at->surface) > 0.0 &&
+           (at->is_silent || outcome == BW_OUTCOME_BOUNCED || outcome == BW_OUTCOME_LANDED);
+}
+
 bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const bw_targets *const targets = pass->targets;
@@ -476,8 +503,7 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
         return BW_SEQUEL_NEW_COURSE;
     }
     decide(&at, groups);
-    if (at.pace == LEAST_PACE && (at.is_silent || at.impact.hit.outcome == BW_OUTCOME_BOUNCED ||
-                                  at.impact.hit.outcome == BW_OUTCOME_LANDED)) {
+    if (is_pushed_along(&at)) {
         hold_back(&at);
         return BW_SEQUEL_NEW_COURSE;
     }

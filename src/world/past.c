@@ -39,7 +39,18 @@ void bw_rewind_record(bw_rewind *history, const bw_targets *targets) {
                 // It was made as the step before had just ended.
                 before[i] = frame[i];
                 before[i].stance = (bw_stance){piece->from, piece->scale_from};
+            } else if (i != t && !bw_transform_equal(&before[i].stance.transform, &piece->from)) {
+                frame[i].jumped = true;
             }
+        }
+    }
+}
+
+void bw_rewind_reshape(bw_rewind *history, const bw_targets *targets, uint32_t target) {
+    for (uint32_t ago = 0; ago < history->count; ago++) {
+        bw_past_piece *const then = &bw_rewind_frame(history, ago)[target];
+        if (then->generation == bw_piece_generation(targets, target)) {
+            then->reach = BW_MOST_POSITION;
         }
     }
 }

@@ -33,6 +33,9 @@ void bw_rewind_carve(bw_rewind *history, bw_arena *arena, uint32_t steps, uint32
 /// Adds the frame of a step that is about to settle its targets.
 void bw_rewind_record(bw_rewind *history, const bw_targets *targets);
 
+/// Notes that a piece of a target has a new shape, which may reach farther than the frames say.
+void bw_rewind_reshape(bw_rewind *history, const bw_targets *targets, uint32_t target);
+
 /// The first contact of a sweep that takes no time with the targets as they were `steps` ago, or as
 /// far back as the frames go.
 bw_contact bw_rewind_cast(const bw_rewind *history, const bw_targets *targets,

@@ -346,6 +346,27 @@ static void a_beam_that_is_attached_to_a_part_sweeps_with_its_ship(void **state)
     assert_vec3(get_beam(world, beam).from, 0, 3, 0, 1e-5);
 }
 
+static void a_curved_beam_ends_where_its_head_wraps(void **state) {
+    (void)state;
+    bw_world_def settings = world_def(8);
+    settings.has_bounds = true;
+    settings.bounds_min = v3(-10, -10, -10);
+    settings.bounds_max = v3(10, 10, 10);
+    bw_world *const world = make_world_from(&settings);
+    add_target(world, bw_shape_sphere(0.3f), v3(0, 0, 0));
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.edges.wrap = BW_SIDES_X;
+    bw_bullet_def head = bw_bullet_def_default();
+    head.traits = &traits;
+    bw_beam_def def = endless();
+    def.tail = 0.5;
+    const bw_beam_id beam =
+        bw_beam_follow(world, &def, shoot(world, add_type(world, &head), v3(8, 0, 0), v3(4, 0, 0)));
+    assert_int_equal(play(world, 0.75, 60)->hit_count, 0);
+    assert_vec3(get_beam(world, beam).from, 9, 0, 0, 1e-2);
+    assert_vec3(get_beam(world, beam).to, 10, 0, 0, 1e-2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_beam_warns_then_burns_for_its_duration_at_any_frame_rate),
@@ -363,6 +384,7 @@ int main(void) {
         WORLD_TEST(emitters_fire_beams_of_both_kinds),
         WORLD_TEST(bad_beams_are_refused),
         WORLD_TEST(a_beam_that_is_attached_to_a_part_sweeps_with_its_ship),
+        WORLD_TEST(a_curved_beam_ends_where_its_head_wraps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -326,6 +326,30 @@ static void an_interrupt_steers_a_bullet_inside_one_step(void **state) {
     }
 }
 
+static void find_the_inactive_bullet(void *context) {
+    zigzag *const run = context;
+    bw_filter all = bw_filter_default();
+    all.include_inactive = true;
+    bw_vec3 position;
+    assert_int_equal(bw_bullets_find(run->world, &all, NULL, &position, 1), 1);
+    assert_vec3(position, 2, 0, 0, 1e-5);
+    run->calls++;
+}
+
+static void an_interrupt_finds_an_inactive_bullet_where_it_is_by_then(void **state) {
+    bw_layer ahead = bw_layer_ring(1, 0, 10);
+    ahead.active_from = 0.5;
+    fire(*state, add_pattern(*state, add_plain_type(*state, 0.1f), &ahead, 1));
+    zigzag run = {.world = *state};
+    bw_interrupt look = bw_interrupt_default();
+    look.call = find_the_inactive_bullet;
+    look.context = &run;
+    look.delay = 0.2;
+    assert_ok(bw_world_interrupt(*state, &look));
+    step(*state, 1);
+    assert_int_equal(run.calls, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_host_gets_its_candidates_in_one_batch),
@@ -343,6 +367,7 @@ int main(void) {
         TEST_IN_WORLD(casts_beams_and_blasts_ask_the_host_about_its_level),
         TEST_IN_WORLD(a_blast_goes_through_the_impact_hook),
         TEST_IN_WORLD(an_interrupt_steers_a_bullet_inside_one_step),
+        TEST_IN_WORLD(an_interrupt_finds_an_inactive_bullet_where_it_is_by_then),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -266,6 +266,38 @@ static void a_stuck_bullet_leaves_no_streak_when_its_target_teleports(void **sta
     assert_vec3(drawn_at(world, 0.5f), 99, 1, 0, 1e-4);
 }
 
+static void a_leaf_is_turned_alike_at_any_stride_when_forward_is_y(void **state) {
+    (void)state;
+    bw_world_def def = world_def(8);
+    def.forward = v3(0, 1, 0);
+    bw_world *const world = make_world_from(&def);
+    const bw_layer ahead = bw_layer_ring(1, 1, 0);
+    fire(world,
+         add_pattern(world, add_oblong(world, bw_bullet_def_default().facing, 0), &ahead, 1));
+    step(world, 0.1);
+    for (uint32_t stride = 64; stride <= 128; stride += 64) {
+        matrix instances[16];
+        bw_view view = bw_view_default();
+        view.stride = stride;
+        assert_int_equal(bw_world_write_instances(world, &view, instances, 8), 1);
+        assert_vec3(instances[0].x.xyz, 2, 0, 0, 1e-5);
+        assert_vec3(instances[0].y.xyz, 0, 3, 0, 1e-5);
+    }
+}
+
+static void an_arrow_that_sticks_steeply_is_drawn_as_it_flew(void **state) {
+    bw_bullet_def def = bw_bullet_def_default();
+    def.size = v3(3, 2, 1);
+    def.facing = BW_FACING_VELOCITY;
+    def.stopped_by = 1;
+    def.sticks = true;
+    add_target(*state, bw_shape_plane(v3(0, 0, 1)), v3(0, 0, 0));
+    shoot(*state, add_type(*state, &def), v3(0, 0, 1), v3(0, 0.9, -10));
+    step(*state, 0.2);
+    assert_frame(draw(*state, NULL), 3, 2, 1);
+    assert_vec3(draw(*state, NULL).y.xyz, -2, 0, 0, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_matrix_maps_the_unit_sphere_onto_the_drawn_size),
@@ -283,6 +315,8 @@ int main(void) {
         TEST_IN_WORLD(a_teleport_or_a_new_velocity_leaves_no_streak),
         TEST_IN_WORLD(a_bouncing_bullet_is_never_drawn_behind_the_wall),
         TEST_IN_WORLD(a_stuck_bullet_leaves_no_streak_when_its_target_teleports),
+        WORLD_TEST(a_leaf_is_turned_alike_at_any_stride_when_forward_is_y),
+        TEST_IN_WORLD(an_arrow_that_sticks_steeply_is_drawn_as_it_flew),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -294,6 +294,52 @@ static void fragments_pass_through_the_bullet_that_their_parent_hit(void **state
     assert_same_id(log->hits[1].victim, second);
 }
 
+/// When a piercing knife meets a missile beside its way, which a shot may hit just before.
+static float time_of_meeting(double offset, bool is_second) {
+    bw_world *const world = make_world(8);
+    if (is_second) {
+        shoot(world, add_shot(world, 0), v3(1.7, offset + 1.33, 0), v3(0, -100, 0));
+    }
+    bw_bullet_def def = def_of(0.1f, 1 | MISSILES);
+    def.hitbox_length = 1;
+    def.pierce.count = BW_UNLIMITED;
+    shoot(world, add_type(world, &def), v3(0, 0, 0), v3(100, 0, 0));
+    shoot(world, add_missile(world, 9), v3(1.7, offset, 0), v3(0, 0, 0));
+    const bw_events events = step(world, 0.1);
+    assert_int_equal(events.hit_count, is_second ? 2 : 1);
+    const float time = events.hits[events.hit_count - 1].time;
+    free_world(world);
+    return time;
+}
+
+/// A restore changes when a flight is planned again, and must not change its result.
+static void a_capsule_meets_a_bullet_at_the_same_bits_whenever_it_looks(void **state) {
+    (void)state;
+    for (int i = 0; i < 60; i++) {
+        assert_near(time_of_meeting(0.01 * i, true), time_of_meeting(0.01 * i, false), 0);
+    }
+}
+
+static void hits_on_bullets_are_missed_once_hits_on_targets_have_spilled(void **state) {
+    (void)state;
+    bw_world_def def = world_def(64);
+    def.max_hit_events = 4;
+    bw_world *const world = make_world_from(&def);
+    for (int i = 0; i < 6; i++) {
+        add_target(world, bw_shape_sphere(0.1f), v3(1 + i, 0, 0));
+    }
+    for (int i = 0; i < 20; i++) {
+        shoot(world, add_missile(world, 9), v3(10 + 2 * i, 0, 0), v3(0, 0, 0));
+    }
+    bw_bullet_def ray = def_of(0.1f, 1 | MISSILES);
+    ray.pierce.count = BW_UNLIMITED;
+    shoot(world, add_type(world, &ray), v3(0, 0, 0), v3(600, 0, 0));
+    (void)bw_world_step(world, 0.1);
+    assert_refused(world, BW_ERROR_CAPACITY, "max_hit_events");
+    assert_int_equal(bw_world_events(world).hit_count, 6);
+    assert_int_equal(bw_world_events(world).missed, 20);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(the_event_names_both_and_both_die_where_they_touch),
@@ -311,6 +357,8 @@ int main(void) {
         WORLD_TEST(the_hook_is_asked_once_and_may_let_them_pass),
         TEST_IN_WORLD(one_whose_health_drops_below_its_damage_falls_to_the_next_hit),
         TEST_IN_WORLD(fragments_pass_through_the_bullet_that_their_parent_hit),
+        WORLD_TEST(a_capsule_meets_a_bullet_at_the_same_bits_whenever_it_looks),
+        WORLD_TEST(hits_on_bullets_are_missed_once_hits_on_targets_have_spilled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -391,6 +391,28 @@ static void a_cast_meets_parts_as_they_were_turned_and_only_what_was_there(void 
     assert_null_id(cast_ago(world, 55, 0.5).target);
 }
 
+static void a_cast_into_the_past_meets_the_shape_of_now(void **state) {
+    (void)state;
+    bw_world *world = make_world_with_history(4);
+    const bw_target_id ball = add_target(world, bw_shape_sphere(0.5f), v3(0, 0, 0));
+    play(world, 3 * FRAME, 1 / FRAME);
+    const bw_shape grown = bw_shape_sphere(5);
+    assert_ok(bw_target_set_shape(world, ball, &grown));
+    assert_vec3(cast_ago(world, 3, 1).point, -4, 3, 0, 1e-4);
+}
+
+static void a_part_that_has_teleported_was_never_on_its_way(void **state) {
+    (void)state;
+    bw_world *world = make_world_with_history(4);
+    const bw_target_id ship = add_target(world, (bw_shape){.kind = BW_SHAPE_NONE}, v3(0, 0, 0));
+    const bw_part_id pod = add_part(world, ship, bw_shape_sphere(0.5f), v3(0, -3, 0));
+    step(world, FRAME);
+    assert_ok(bw_part_teleport(world, pod, bw_transform_at(0, 3, 0)));
+    step(world, FRAME);
+    assert_null_id(cast_ago(world, 0, 0.5).target);
+    assert_same_id(cast_ago(world, -3, 0.5).part, pod);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_late_shot_does_not_pass_a_wall),
@@ -405,6 +427,8 @@ int main(void) {
         TEST_IN_WORLD(late_bullets_meet_each_other_and_no_others),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),
+        WORLD_TEST(a_cast_into_the_past_meets_the_shape_of_now),
+        WORLD_TEST(a_part_that_has_teleported_was_never_on_its_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

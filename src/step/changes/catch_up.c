@@ -7,14 +7,22 @@
 /// The events and arcs that one bullet catches up on. It goes straight on for the rest.
 #define MOST_TURNS 4096
 
-static bool has_arrived(const bw_bullets *bullets, const bw_flight *flight) {
-    const bw_ticks end = bw_earlier(bullets->env->slice.end,
-                                    bw_bullet_expiry(bullets, bw_flight_row(bullets, flight)));
-    return flight->event == BW_FLIGHT_EXIT || flight->event == BW_FLIGHT_FALL ||
-           (flight->event == BW_FLIGHT_SEGMENT_END && flight->moment >= end);
+/// Ends the bullet if that is its flight's event, and returns whether it has.
+static bool dies(bw_contact_pass *pass, const bw_flight *flight) {
+    bw_bullets *const bullets = pass->bullets;
+    const uint32_t row = bw_flight_row(bullets, flight);
+    const bool exits = flight->event == BW_FLIGHT_EXIT;
+    if (!exits && !bw_row_is(&bullets->rows, row, BW_FINISHED) &&
+        bw_bullet_expiry(bullets, row) > flight->moment) {
+        return false;
+    }
+    bw_bullet_end(bullets, pass->events, row, exits ? BW_DEATH_BOUNDS : BW_DEATH_LIFETIME,
+                  flight->moment, bw_vec3_from(bw_flight_center(flight, flight->fraction)));
+    return true;
 }
 
-static void fly(bw_contact_pass *pass, uint32_t slot) {
+/// Returns whether the bullet lives.
+static bool fly(bw_contact_pass *pass, uint32_t slot) {
     bw_rows *const rows = &pass->bullets->rows;
     const bw_flight_input in = {.bullets = pass->bullets, .targets = NULL};
     bw_flight flight;
@@ -25,27 +33,29 @@ static void fly(bw_contact_pass *pass, uint32_t slot) {
         if (flight.entry <= flight.fraction) {
             bw_bit_set(rows->masks[BW_ENTERED], rows->ring.rows[slot]);
         }
-        if (has_arrived(pass->bullets, &flight)) {
-            return;
+        if (dies(pass, &flight)) {
+            return false;
+        }
+        if (flight.event == BW_FLIGHT_SEGMENT_END && flight.moment >= pass->env->slice.end) {
+            break;
         }
         const bw_sequel sequel = flight.event == BW_FLIGHT_TIMER ? bw_flight_time(pass, &flight)
                                  : flight.event == BW_FLIGHT_EDGE
                                      ? bw_flight_edge(pass, &flight)
                                      : bw_flight_end_segment(pass, &flight);
-        if (sequel == BW_SEQUEL_NONE) {
-            return;
-        }
         bw_flight_go_on(pass->bullets, &flight, sequel);
     }
+    return true;
 }
 
-void bw_catch_up(void *context, uint32_t slot, bw_span flown) {
+void bw_catch_up(void *context, uint32_t slot, bw_span flown, bw_event_log *events) {
     bw_world *const world = context;
     bw_rows *const rows = &world->bullets.rows;
     bw_attacks *const attacks = &world->bullets.attacks;
     const uint32_t attack = bw_bullet_attack(&world->bullets, rows->ring.rows[slot]);
     const bw_span slice = world->env.slice;
     bw_contact_pass pass = bw_contact_pass_of(world);
+    pass.events = events;
     pass.is_catching_up = true;
     bw_targets_refresh(&world->targets);
     world->env.slice = flown;
@@ -54,12 +64,15 @@ void bw_catch_up(void *context, uint32_t slot, bw_span flown) {
         attacks->items[attack].age = 0;
         attacks->extras[attack].pruned_at = flown.end;
     }
-    fly(&pass, slot);
+    const bool lives = fly(&pass, slot);
     if (attack != BW_NONE) {
         attacks->items[attack].since = flown.end;
         attacks->items[attack].age = flown.end - flown.start;
     }
     world->env.slice = slice;
+    if (!lives) {
+        return;
+    }
     const uint32_t row = rows->ring.rows[slot];
     if (bw_bullet_attack(&world->bullets, row) == BW_NONE) {
         bw_motion_anchor(rows, row, bw_motion_at(&world->env, rows, row, flown.end), flown.end);

@@ -129,7 +129,9 @@ static double close_in(stretch a, stretch b, double from) {
 /// Likewise, in one stride for two spheres.
 static double first_touch(stretch a, stretch b, double from) {
     if (a.sweep->half_length > 0.0 || b.sweep->half_length > 0.0) {
-        return close_in(a, b, from);
+        // The strides set out from the start, so that the bits do not depend on when it looks.
+        const double first = close_in(a, b, 0.0);
+        return first >= from ? first : close_in(a, b, from);
     }
     const bw_vec move = bw_sub(travel_of(a), travel_of(b));
     const bw_vec gap = bw_sub(bw_lerp(a.sweep->from, a.sweep->to, a.first),

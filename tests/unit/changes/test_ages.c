@@ -138,12 +138,84 @@ static void an_emitter_starts_with_the_bullets_that_it_would_have_by_then(void *
     }
 }
 
+static void a_leaf_has_fallen_since_its_release(void **state) {
+    bw_bullet_def stone = plain_def();
+    stone.acceleration.y = -10;
+    const bw_layer ahead = bw_layer_ring(1, 0, 3);
+    bw_pattern_def def = bw_pattern_def_default();
+    def.layers = &ahead;
+    def.layer_count = 1;
+    def.release = 0.5;
+    def.bullet = add_type(*state, &stone);
+    const bw_fire_def from = aged(2.25);
+    fire_from(*state, bw_pattern_define(*state, &def), &from);
+    fly(*state, 0.25);
+    assert_vec3(only_bullet(*state).position, 7.5, -5 * 2 * 2, 0, 1e-3);
+}
+
+static void what_has_ended_is_gone_and_sets_nothing_off(void **state) {
+    add_ball(*state, SHIPS, 0.5, 6, 1);
+    bw_change end = change_at(0.5);
+    end.effects.end = true;
+    bw_bullet_def def = plain_def();
+    def.explosion.radius = 20;
+    def.changes = &end;
+    def.change_count = 1;
+    const bw_fire_def from = aged(3);
+    fire_from(*state, add_dart(*state, add_type(*state, &def), 2), &from);
+    assert_int_equal(bw_world_stats(*state).bullets, 0);
+    assert_int_equal(fly(*state, 0.25)->hit_count, 0);
+}
+
+static void it_has_aged_slowly_in_slow_time(void **state) {
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = 0.25f;
+    assert_id(bw_field_create(*state, &slow));
+    bw_bullet_def def = plain_def();
+    def.lifetime = 1;
+    bw_emitter_def emitter = bw_emitter_def_default();
+    emitter.bullet = add_type(*state, &def);
+    emitter.speed = 10;
+    emitter.every = 50;
+    const bw_fire_def from = aged(3);
+    start_from(*state, &emitter, &from);
+    assert_vec3(only_bullet(*state).position, 7.5, 0, 0, 1e-3);
+    assert_near(only_bullet(*state).age, 0.75, 1e-4);
+}
+
+static void an_emitter_leaves_only_the_curved_beams_that_still_burn(void **state) {
+    bw_change turn = change_at(0.5);
+    turn.effects.turn = (float)(PI / 2);
+    bw_bullet_def head = plain_def();
+    head.lifetime = 1.5;
+    head.changes = &turn;
+    head.change_count = 1;
+    bw_beam_def beam = bw_beam_def_default();
+    beam.duration = BW_FOREVER;
+    beam.tail = 0.75;
+    bw_emitter_def emitter = bw_emitter_def_default();
+    emitter.bullet = add_type(*state, &head);
+    emitter.speed = 8;
+    emitter.every = 5;
+    emitter.beam = &beam;
+    const bw_fire_def from = aged(21);
+    start_from(*state, &emitter, &from);
+    bw_beam_id only;
+    assert_int_equal(bw_beams_list(*state, &only, 1), 1);
+    assert_vec3(get_beam(*state, only).from, 2, 0, 0, 1e-2);
+    assert_vec3(get_beam(*state, only).to, 4, 4, 0, 1e-2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(it_has_stopped_and_aimed_and_has_hit_and_fired_nothing),
         FLOCK_TEST(it_has_wrapped_until_its_count_ran_out),
         FLOCK_TEST(a_leaf_has_become_another_type_on_its_path),
         FLOCK_TEST(an_emitter_starts_with_the_bullets_that_it_would_have_by_then),
+        FLOCK_TEST(a_leaf_has_fallen_since_its_release),
+        FLOCK_TEST(what_has_ended_is_gone_and_sets_nothing_off),
+        FLOCK_TEST(it_has_aged_slowly_in_slow_time),
+        FLOCK_TEST(an_emitter_leaves_only_the_curved_beams_that_still_burn),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

@@ -500,6 +500,23 @@ static void in_stopped_time_a_wall_pushes_a_bullet_along(void **state) {
     assert_near(first_of(f).age, 0, 1e-3);
 }
 
+static void a_frozen_bullet_keeps_its_age_as_a_wall_pushes_it(void **state) {
+    const bw_target_id wall = add_target_in(*state, WALLS, bw_shape_box(1, 9, 9), v3(-1, 0, 0));
+    bw_bullet_def def = plain_def();
+    def.bounce.count = BW_UNLIMITED;
+    const bw_bullet_id bullet = shoot(*state, add_type(*state, &def), v3(0, 0, 0), v3(0, 1, 0));
+    fly(*state, 0.5);
+    bw_field_def frost = bw_field_def_default();
+    frost.time_scale = 0;
+    add_field(*state, &frost);
+    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
+        assert_ok(bw_target_move(*state, wall, at(v3(frame * flock_step() - 1, 0, 0))));
+        step(*state, flock_step());
+        assert_near(get_bullet(*state, bullet).age, 0.5, 1e-4);
+    }
+    assert_vec3(get_bullet(*state, bullet).position, 1.6, 0.5, 0, 5e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_acts_only_inside_its_box),
@@ -535,6 +552,7 @@ int main(void) {
         FLOCK_TEST(a_change_at_birth_does_not_wait_for_stopped_time),
         FLOCK_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
         FLOCK_TEST(in_stopped_time_a_wall_pushes_a_bullet_along),
+        FLOCK_TEST(a_frozen_bullet_keeps_its_age_as_a_wall_pushes_it),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

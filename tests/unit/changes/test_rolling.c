@@ -74,6 +74,59 @@ static void its_thrust_drives_it(void **state) {
     assert_rolls(*state, bullet, 2, 3);
 }
 
+static void a_wall_pushes_it_up_a_ramp_without_a_flood_of_hits(void **state) {
+    add_target_in(*state, WALLS, bw_shape_plane(v3(sin(0.3), cos(0.3), 0)), v3(0, 0, 0));
+    const bw_target_id wall =
+        add_target_in(*state, WALLS, bw_shape_plane(v3(-1, 0, 0)), v3(2, 0, 0));
+    bw_bullet_def def = marble(0.4f);
+    def.bounce.keep = 0.3f;
+    const bw_bullet_id bullet = shoot(*state, add_type(*state, &def), v3(0, 0.2, 0), v3(0, 0, 0));
+    uint32_t hits = 0;
+    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
+        assert_ok(bw_target_move(*state, wall, at(v3(2 - 3 * frame * flock_step(), 0, 0))));
+        hits += step(*state, flock_step()).hit_count;
+        assert_int_equal(bw_world_stats(*state).waiting, 0);
+    }
+    assert_in_range(hits, 2, 20);
+    assert_vec3(get_bullet(*state, bullet).position, -4.1, 4.1 * tan(0.3) + RADIUS / cos(0.3), 0,
+                1e-3);
+    assert_vec3(get_bullet(*state, bullet).velocity, -3, 3 * tan(0.3), 0, 1e-2);
+}
+
+static void a_lift_does_not_take_it_past_the_speed_that_it_eases_to(void **state) {
+    const bw_target_id lift =
+        add_target_in(*state, WALLS, bw_shape_plane(v3(0, 1, 0)), v3(0, -0.11, 0));
+    bw_change change = change_at(1);
+    change.effects.speed = 3;
+    change.effects.over = 1;
+    bw_bullet_def def = marble(0);
+    def.bounce.keep = 0.3f;
+    def.changes = &change;
+    def.change_count = 1;
+    const bw_bullet_id bullet = shoot(*state, add_type(*state, &def), v3(0, 0, 0), v3(3, 0, 0));
+    for (int frame = 1; frame * flock_step() < 2.5 + 1e-6; frame++) {
+        assert_ok(bw_target_move(*state, lift, at(v3(0, frame * flock_step() - 0.11, 0))));
+        step(*state, flock_step());
+    }
+    assert_vec3(get_bullet(*state, bullet).velocity, sqrt(8), 1, 0, 1e-2);
+}
+
+/// The floor's top is at 0.25 times its scale.
+static void a_capsule_slides_on_a_floor_that_grows(void **state) {
+    const bw_target_id ground =
+        add_target_in(*state, WALLS, bw_shape_box(20, 0.5f, 20), v3(0, 0, 0));
+    bw_bullet_def def = marble(0);
+    def.bounce.keep = 0.1f;
+    def.hitbox_length = 0.8f;
+    const bw_bullet_id bullet = shoot(*state, add_type(*state, &def), v3(0, 1, 0), v3(3, 0, 0));
+    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
+        assert_ok(bw_target_set_scale(*state, ground, (float)(1 + 0.2 * frame * flock_step())));
+        step(*state, flock_step());
+        assert_int_equal(bw_world_stats(*state).waiting, 0);
+    }
+    assert_near(get_bullet(*state, bullet).position.y, 0.25 * 1.4 + RADIUS, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_blows_it_along_within_its_box),
@@ -81,6 +134,9 @@ int main(void) {
         FLOCK_TEST(slow_time_slows_its_rolling_and_its_age),
         FLOCK_TEST(its_speed_is_eased_evenly),
         FLOCK_TEST(its_thrust_drives_it),
+        FLOCK_TEST(a_wall_pushes_it_up_a_ramp_without_a_flood_of_hits),
+        FLOCK_TEST(a_lift_does_not_take_it_past_the_speed_that_it_eases_to),
+        FLOCK_TEST(a_capsule_slides_on_a_floor_that_grows),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }
