@@ -57,7 +57,12 @@ typedef struct bw_fire_def {
     double age;      ///< It starts as if fired this long ago, hitting nothing unless it sweeps.
     uint32_t team;   ///< Its bullets pass through targets of this team. 0 is none; at most 65,535.
     uint32_t volley; ///< The volley number that formulas and variations see.
-    uint32_t reserved[6];
+    /// If `has_time_scale`, how fast an attack ages from its first moment on, as after
+    /// bw_attack_set_time_scale. It scales `age` only if that is swept. Emitters and beams take
+    /// none.
+    float time_scale;
+    bw_bool has_time_scale;
+    uint32_t reserved[4];
     /// Unless it is 0, every random number of it and of all that comes of it follows from this
     /// alone, whatever the world's seed is and whatever else has been fired.
     uint32_t seed;

@@ -44,7 +44,7 @@ typedef struct bw_cue {
     uint32_t index; ///< Its place in the file's `fire` list.
     /// How a BulletML entry starts, or null for any other kind. `on_cue` may change it.
     bw_bulletml_start_def *bulletml;
-    float time_scale; ///< Of a pattern's attack, as in bw_attack_set_time_scale; otherwise 1.
+    float time_scale; ///< Of a pattern's attack, which `fire` has too; otherwise 1.
     uint32_t reserved[5];
 } bw_cue;
 

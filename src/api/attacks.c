@@ -52,7 +52,7 @@ bw_attack_id bw_attack_fire(bw_world *world, bw_pattern_id pattern, const bw_fir
     bw_call call;
     bw_attack_id id = {0, 0};
     if (bw_call_begin(&call, world, __func__, BW_CHANGES | BW_KEEPS_PLACES) &&
-        bw_check_fire_def(world, def)) {
+        bw_check_fire_def(world, def, true)) {
         id = fire_at_its_moment(world, pattern, def);
     }
     (void)bw_call_end(&call, id.generation != 0);

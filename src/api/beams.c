@@ -19,7 +19,8 @@ bw_beam_id bw_beam_fire(bw_world *world, const bw_beam_def *beam, const bw_fire_
     bw_call call;
     bw_beam_id id = {0, 0};
     if (bw_call_begin(&call, world, __func__, BW_CHANGES) && bw_check_beam(&world->errors, beam) &&
-        bw_check_fire_def(world, def) && bw_beams_check_room(&world->beams, &world->errors)) {
+        bw_check_fire_def(world, def, false) &&
+        bw_beams_check_room(&world->beams, &world->errors)) {
         id = bw_beams_add_straight(&world->beams, &world->targets, beam, def, world->env.step.end);
     }
     (void)bw_call_end(&call, true);

@@ -41,7 +41,17 @@ uint32_t bw_require_piece(bw_world *world, const char *name, bw_target_id target
     return piece;
 }
 
-bool bw_check_fire_def(bw_world *world, const bw_fire_def *def) {
+static bool check_time_scale(bw_world *world, const bw_fire_def *def, bool is_attack) {
+    bw_errors *const errors = &world->errors;
+    if (!is_attack) {
+        bw_refuse(errors, BW_ERROR_ARGUMENT, "has_time_scale is set, which is only for an attack");
+        return false;
+    }
+    return bw_check_range(errors, "time_scale", (double)def->time_scale, 0.0, BW_MAX_TIME_SCALE) &&
+           bw_backend_allows(&world->backend, errors, true, "attacks with a time_scale");
+}
+
+bool bw_check_fire_def(bw_world *world, const bw_fire_def *def, bool is_attack) {
     bw_errors *const errors = &world->errors;
     if (!bw_check_pointer(errors, "def", def)) {
         return false;
@@ -52,6 +62,7 @@ bool bw_check_fire_def(bw_world *world, const bw_fire_def *def) {
            bw_check_size(errors, "age", def->age) &&
            (!def->sweeps_age || bw_check_late(world, def->age)) &&
            bw_backend_allows(&world->backend, errors, def->seed != 0, "own seeds") &&
+           (!def->has_time_scale || check_time_scale(world, def, is_attack)) &&
            bw_check_count(errors, "team", def->team, 0, BW_MAX_TEAM) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            (!is_attached ||

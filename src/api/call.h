@@ -90,7 +90,7 @@ uint32_t bw_require_piece(bw_world *world, const char *name, bw_target_id target
 
 // Checks of arguments that several entry points take.
 
-bool bw_check_fire_def(bw_world *world, const bw_fire_def *def);
+bool bw_check_fire_def(bw_world *world, const bw_fire_def *def, bool is_attack);
 
 bool bw_check_shot(bw_world *world, const bw_shot *shot);
 

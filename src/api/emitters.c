@@ -54,8 +54,8 @@ static bool suits_backend(const bw_world *world, uint32_t type, const bw_payload
 static bw_emitter_id start(bw_world *world, uint32_t type, const bw_payload *load,
                            const bw_fire_def *def, double delay) {
     bw_emitters *const emitters = &world->emitters;
-    if (!bw_check_fire_def(world, def) || !bw_check_size(&world->errors, "delay", delay) ||
-        !suits_backend(world, type, load) ||
+    if (!bw_check_fire_def(world, def, load->pattern.generation != 0) ||
+        !bw_check_size(&world->errors, "delay", delay) || !suits_backend(world, type, load) ||
         !bw_pool_check_room(&emitters->schedules.pool, &world->errors, "max_emitters", 1)) {
         return (bw_emitter_id){0, 0};
     }
@@ -84,6 +84,10 @@ static bw_emitter_id start(bw_world *world, uint32_t type, const bw_payload *loa
                      .team = def->team,
                      .seed = def->seed,
                      .is_late = now < world->env.step.end};
+    if (def->has_time_scale) {
+        emitters->items[index].load.time_scale = def->time_scale;
+        emitters->items[index].load.has_time_scale = true;
+    }
     const bw_emitter_id id = bw_emitter_id_of(emitters, index);
     if (!emitters->items[index].is_late) {
         bw_emitter_catch_up(&world->emitting, index);

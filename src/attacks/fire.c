@@ -127,7 +127,7 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
         (bw_attack){.since = moment,
                     .age = bw_ticks_from(def->age),
                     .pose = bw_env_with_basis(firing->bullets->env, def->transform),
-                    .time_scale = 1.0f,
+                    .time_scale = def->has_time_scale ? def->time_scale : 1.0f,
                     .pattern = version,
                     .seed = seed,
                     .has_own_seed = def->seed != 0,

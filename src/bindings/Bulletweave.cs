@@ -958,7 +958,12 @@ namespace Bulletweave
         public uint Team;
         /// <summary>The volley number that formulas and variations see.</summary>
         public uint Volley;
-        private fixed uint reserved[6];
+        /// <summary>If `has_time_scale`, how fast an attack ages from its first moment on, as after
+        /// bw_attack_set_time_scale. It scales `age` only if that is swept. Emitters and beams take
+        /// none.</summary>
+        public float TimeScale;
+        public BwBool HasTimeScale;
+        private fixed uint reserved[4];
         /// <summary>Unless it is 0, every random number of it and of all that comes of it follows from this
         /// alone, whatever the world's seed is and whatever else has been fired.</summary>
         public uint Seed;
@@ -2883,7 +2888,7 @@ namespace Bulletweave
         public uint Index;
         /// <summary>How a BulletML entry starts, or null for any other kind. `on_cue` may change it.</summary>
         public BwBulletmlStartDef* Bulletml;
-        /// <summary>Of a pattern's attack, as in bw_attack_set_time_scale; otherwise 1.</summary>
+        /// <summary>Of a pattern's attack, which `fire` has too; otherwise 1.</summary>
         public float TimeScale;
         private fixed uint reserved[5];
     }

@@ -364,7 +364,9 @@ struct bw_fire_def {
     double age;
     uint32_t team;
     uint32_t volley;
-    uint32_t reserved[6];
+    float time_scale;
+    bw_bool has_time_scale;
+    uint32_t reserved[4];
     uint32_t seed;
     bw_bool sweeps_age;
 };

@@ -16,6 +16,8 @@ typedef struct bw_payload {
     bw_bullet_type_id bullet;
     bw_bool has_beam;
     bw_vec3 velocity; ///< Of a single delayed bullet.
+    float time_scale; ///< Of a single delayed attack, if it has one.
+    bw_bool has_time_scale;
 } bw_payload;
 
 /// The change of a phase.

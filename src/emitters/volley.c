@@ -59,6 +59,8 @@ static bw_fire_def fire_def_of(const bw_emitter *emitter, const launch *out) {
                          .age = bw_seconds_from(out->age),
                          .team = emitter->team,
                          .volley = out->number,
+                         .time_scale = out->load->time_scale,
+                         .has_time_scale = out->load->has_time_scale,
                          .seed = out->seed};
 }
 
@@ -258,15 +260,24 @@ static uint32_t fire(bw_emitting *with, const launch *out) {
 }
 
 void bw_volley_fire_single(bw_emitting *with, uint32_t emitter, bw_ticks moment, bw_ticks age) {
-    const bw_emitter *const item = &with->emitters->items[emitter];
-    launch out = launch_from(with, emitter, &item->load, moment, age,
-                             bw_mount_is_carried(&item->mount, with->firing.targets));
+    bw_emitter *const item = &with->emitters->items[emitter];
+    const bool is_carried = bw_mount_is_carried(&item->mount, with->firing.targets);
+    // A mount drifts by the world's clock, so an attack with a clock of its own takes the drift
+    // over.
+    const bool takes_drift = is_carried && item->load.has_time_scale;
+    const bw_vec3 drift = item->mount.velocity;
+    item->mount.velocity = takes_drift ? (bw_vec3){0.0f, 0.0f, 0.0f} : drift;
+    launch out = launch_from(with, emitter, &item->load, moment, age, is_carried);
     out.number = with->emitters->schedules.runs[emitter].first_volley;
     out.seed = item->seed;
     out.velocity = bw_vec_from(has_bullet(out.load) ? item->load.velocity : item->mount.velocity);
     const uint32_t attack = fire(with, &out);
     if (attack != BW_NONE && out.follows) {
         bw_follower_leave(with, attack);
+    }
+    if (attack != BW_NONE && takes_drift) {
+        with->firing.bullets->attacks.extras[attack].velocity = drift;
+        with->firing.bullets->attacks.items[attack].drifts = !bw_vec3_is_zero(drift);
     }
 }
 

@@ -151,7 +151,7 @@ static bw_attack_id fire_now(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_d
 bw_attack_id bw_gpu_attack_fire(bw_gpu *gpu, bw_pattern_id pattern, const bw_fire_def *def) {
     bw_call call;
     const bw_attack_id id =
-        bw_gpu_call_begin(&call, gpu, __func__) && bw_check_fire_def(gpu->world, def)
+        bw_gpu_call_begin(&call, gpu, __func__) && bw_check_fire_def(gpu->world, def, true)
             ? fire_now(gpu, pattern, def)
             : (bw_attack_id){0, 0};
     (void)bw_call_end(&call, true);

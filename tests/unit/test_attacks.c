@@ -375,6 +375,42 @@ static void an_attack_that_overflows_reads_back_finite_and_dies_out_of_bounds(vo
     assert_true(isfinite(d3_length(widen(events.deaths[0].position))));
 }
 
+static void a_fire_def_gives_a_time_scale_to_an_attack_alone(void **state) {
+    bw_world *world = *state;
+    const bw_layer ring = bw_layer_ring(1, 0, 1);
+    bw_emitter_def gun = bw_emitter_def_default();
+    gun.pattern = add_pattern(world, add_plain_type(world, 1), &ring, 1);
+    bw_fire_def def = bw_fire_def_default();
+    def.has_time_scale = true;
+    const bw_attack_id frozen = fire_from(world, gun.pattern, &def);
+    def.time_scale = 3;
+    assert_id(bw_attack_fire_after(world, gun.pattern, &def, 0.75));
+    def.age = 0.5;
+    const bw_attack_id aged = fire_from(world, gun.pattern, &def);
+    def.sweeps_age = true;
+    const bw_attack_id swept = fire_from(world, gun.pattern, &def);
+
+    // The one that waits keeps its time scale in a snapshot.
+    static unsigned char snapshot[1 << 14];
+    const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+    assert_ok(bw_world_restore(world, snapshot, size));
+    const bw_events events = step(world, 1);
+    assert_int_equal(events.volley_count, 1);
+    assert_near(get_attack(world, events.volleys[0].attack).age, 3 * 0.25, 1e-8);
+    assert_near(get_attack(world, frozen).age, 0, 0);
+    assert_near(get_attack(world, aged).age, 0.5 + 3, 1e-8);
+    assert_near(get_attack(world, swept).age, 3 * 1.5, 1e-8);
+
+    assert_null_id(bw_emitter_start(world, bw_emitter_type_create(world, &gun), &def));
+    assert_refused(world, BW_ERROR_ARGUMENT, "has_time_scale");
+    def.time_scale = -1;
+    assert_null_id(bw_attack_fire_after(world, gun.pattern, &def, 1));
+    assert_refused(world, BW_ERROR_ARGUMENT, "time_scale is -1");
+    const bw_beam_def beam = bw_beam_def_default();
+    assert_null_id(bw_beam_fire(world, &beam, &def));
+    assert_refused(world, BW_ERROR_ARGUMENT, "has_time_scale");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(an_attack_and_its_bullets_read_back),
@@ -397,6 +433,7 @@ int main(void) {
         TEST_IN_WORLD(an_attacks_time_scale_rules_its_motion_and_lifetime),
         TEST_IN_WORLD(an_attack_is_as_exact_after_ten_hours),
         TEST_IN_WORLD(an_attack_that_overflows_reads_back_finite_and_dies_out_of_bounds),
+        TEST_IN_WORLD(a_fire_def_gives_a_time_scale_to_an_attack_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

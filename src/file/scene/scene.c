@@ -49,6 +49,8 @@ static bw_cue bound_cue(const bw_scene *scene, const bw_model_cue *entry, double
     const char *set = scene->binding.file->set;
     cue.delay = delay;
     cue.time_scale = (float)entry->time_scale;
+    fire->has_time_scale = cue.time_scale != 1.0F;
+    fire->time_scale = cue.time_scale;
     fire->transform = bw_trajectory_at(&entry->trajectory, 0.0);
     fire->velocity = entry->trajectory.velocity;
     fire->attach_to = bw_scene_targets_id(&scene->targets, fire->attach_to);
@@ -109,11 +111,7 @@ static bool fire_attack_now(const bw_scene *scene, const bw_model_cue *entry, bw
     bw_world *world = scene->binding.world;
     const double lateness = bw_seconds_from(scene_ticks(scene) - bw_ticks_from(entry->time));
     cue.fire.age += lateness * entry->time_scale;
-    const bw_attack_id attack = bw_attack_fire(world, cue.pattern, &cue.fire);
-    if (entry->time_scale != 1.0 && bw_attack_is_alive(world, attack)) {
-        return bw_attack_set_time_scale(world, attack, entry->time_scale) == BW_OK;
-    }
-    return attack.generation != 0;
+    return bw_attack_fire(world, cue.pattern, &cue.fire).generation != 0;
 }
 
 /// Does a cancel or a change.
@@ -250,8 +248,7 @@ static void play_cue(bw_scene *scene, const bw_model_cue *entry, double delay) {
 
 /// Whether a cue needs calls that can only be made between steps.
 static bool waits_for_step_end(const bw_model_cue *entry) {
-    return entry->cue.kind == BW_CUE_CANCEL || entry->cue.kind == BW_CUE_SET ||
-           entry->time_scale != 1.0;
+    return entry->cue.kind == BW_CUE_CANCEL || entry->cue.kind == BW_CUE_SET;
 }
 
 /// Returns cue number `*next` and advances `*next`, if that cue is due by `end`. Otherwise null.

@@ -49,13 +49,17 @@ void bw_catch_up(void *context, uint32_t slot, bw_span flown) {
     pass.is_catching_up = true;
     bw_targets_refresh(&world->targets);
     world->env.slice = flown;
+    // The age that an attack is fired with is its own, whatever its time scale.
+    const float time_scale = attack != BW_NONE ? attacks->items[attack].time_scale : 1.0f;
     if (attack != BW_NONE) {
+        attacks->items[attack].time_scale = 1.0f;
         attacks->items[attack].since = flown.start;
         attacks->items[attack].age = 0;
         attacks->extras[attack].pruned_at = flown.end;
     }
     fly(&pass, slot);
     if (attack != BW_NONE) {
+        attacks->items[attack].time_scale = time_scale;
         attacks->items[attack].since = flown.end;
         attacks->items[attack].age = flown.end - flown.start;
     }

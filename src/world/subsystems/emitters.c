@@ -48,6 +48,8 @@ static const bw_member emitter_members[] = {
     BW_SAVED(bw_emitter, leads),
     BW_SAVED(bw_emitter, seed),
     BW_SAVED(bw_emitter, is_late),
+    BW_SAVED(bw_emitter, load.time_scale, .high = BW_MAX_TIME_SCALE),
+    BW_SAVED(bw_emitter, load.has_time_scale),
 };
 static const bw_table emitter_table = BW_TABLE("an emitter", bw_emitter, emitter_members);
 

@@ -324,6 +324,74 @@ static void a_scene_goes_on_from_an_earlier_or_a_later_snapshot(void **state) {
     assert_int_equal(bw_scene_resync(NULL), BW_ERROR_ARGUMENT);
 }
 
+static void an_entry_with_a_time_scale_is_swept_from_its_own_moment(void **state) {
+    (void)state;
+    static const struct {
+        const char *pattern, *entry;
+        double time;
+    } cases[] = {
+        // The orb has 0.7 to go, at 20 times its time scale.
+        {"", "time_scale: 2", 0.7 / 40},
+        {"", "time_scale: 0.25", 0.7 / 5},
+        {"", "time_scale: 2, age: 0.01", 0.5 / 40},
+        // It is freed 0.2 out, with the speed that it has.
+        {"release: 0.01,", "time_scale: 2", 0.7 / 40},
+        // A drift goes by the attack's age, whether or not that is carried.
+        {"", "time_scale: 2, velocity: [5, 0]", 0.7 / 50},
+        {"", "time_scale: 2, velocity: [5, 0], attach: ship", 0.7 / 50},
+        {"", "time_scale: 0.25, velocity: [8, 0], attach: ship", 0.7 / 7},
+    };
+    const double rates[] = {4, 10, 60, 240};
+    for (size_t i = 0; i < COUNT_OF(cases) * COUNT_OF(rates); i++) {
+        const size_t k = i / COUNT_OF(rates);
+        const double dt = 1 / rates[i % COUNT_OF(rates)];
+        const show playing = start_text(
+            text_of(ORB "patterns: {p: {bullet: orb, %s layers: [ring: {count: 1, speed: 20}]}}\n"
+                        "scene:\n  targets: [{name: a, sphere: 0.2, position: [1, 0]},"
+                        " {name: ship, sphere: 0.1, team: 1}]\n"
+                        "  fire: [{pattern: p, time: 0.41, team: 1, %s}]",
+                    cases[k].pattern, cases[k].entry));
+        double hit = -1;
+        while (hit < 0 && bw_scene_time(playing.scene) < 1) {
+            const double start = bw_scene_time(playing.scene);
+            assert_ok(bw_scene_step(playing.scene, dt));
+            const bw_events events = bw_world_events(playing.world);
+            hit = events.hit_count > 0 ? start + (double)events.hits[0].time : -1;
+        }
+        assert_near(hit, 0.41 + cases[k].time, 1e-5);
+        free_readings(NULL);
+    }
+}
+
+static void a_gate_turns_an_entry_with_a_time_scale_in_its_first_step(void **state) {
+    (void)state;
+    const show playing =
+        start_text(DOT "scene: {fields: [{box: [2, 2], position: [2, 0], change: {turn: 90}}],"
+                       " fire: [{pattern: dot, time: 0.25, time_scale: 4}]}");
+    assert_ok(bw_scene_step(playing.scene, 0.7));
+    bw_bullet_state orb;
+    assert_int_equal(list_bullets(playing.world, &orb, 1), 1);
+    assert_vec3(orb.position, 1, 4 * 0.2, 0, 1e-4);
+}
+
+static void a_time_scale_does_not_stretch_the_age_that_an_entry_catches_up_on(void **state) {
+    (void)state;
+    // Within its age it becomes `b`, 1 out. That stops 2 further on, at the attack's age of 1.5.
+    const bw_bullet_state *bullets = bullets_after(
+        VERSION
+        "bullets: {a: {changes: [{at: 0.5, become: b}]}, b: {changes: [{at: 1, speed: 0}]}}\n"
+        "patterns: {p: {bullet: a, layers: [ring: {count: 1, speed: 2}]}}\n"
+        "scene: {fire: [{pattern: p, age: 1, time_scale: 0.25},"
+        " {pattern: p, time: 0.11, age: 1, time_scale: 0.25},"
+        " {pattern: p, time: 0.21, age: 1, time_scale: 4}]}",
+        1, 3);
+    assert_vec3(bullets[0].position, 2.5, 0, 0, 1e-5);
+    assert_vec3(bullets[1].position, 2 + 0.5 * 0.89, 0, 0, 1e-5);
+    assert_vec3(bullets[2].position, 3, 0, 0, 1e-5);
+    assert_same_id(bullets[0].type, bullets[2].type);
+    assert_same_id(bullets[1].type, bullets[2].type);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
@@ -343,6 +411,9 @@ int main(void) {
         FILE_TEST(a_host_can_step_the_world_itself),
         FILE_TEST(a_host_steers_the_player_from_before_the_first_shot),
         FILE_TEST(a_scene_goes_on_from_an_earlier_or_a_later_snapshot),
+        FILE_TEST(an_entry_with_a_time_scale_is_swept_from_its_own_moment),
+        FILE_TEST(a_gate_turns_an_entry_with_a_time_scale_in_its_first_step),
+        FILE_TEST(a_time_scale_does_not_stretch_the_age_that_an_entry_catches_up_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
