@@ -49,15 +49,19 @@ bw_effects bw_bound_effects(bw_binding binding, const bw_effects *effects) {
     return bound;
 }
 
-bw_filter bw_bound_filter(bw_binding binding, const bw_filter *filter,
-                          bw_bullet_type_id types[BW_MAX_FILTER_TYPES]) {
-    bw_filter bound = *filter;
-    bound.type = bw_bound_bullet(binding, filter->type);
-    bound.types = types;
+bool bw_bind_filter(bw_binding binding, const bw_filter *filter, bw_filter *bound,
+                    bw_bullet_type_id *types) {
+    *bound = *filter;
+    bound->type = bw_bound_bullet(binding, filter->type);
+    bound->types = types;
+    bound->type_count = 0;
     for (uint32_t i = 0; i < filter->type_count; i++) {
-        types[i] = bw_bound_bullet(binding, filter->types[i]);
+        const bw_bullet_type_id type = bw_bound_bullet(binding, filter->types[i]);
+        if (type.generation != 0) {
+            types[bound->type_count++] = type;
+        }
     }
-    return bound;
+    return bw_filter_names_types(bound) || !bw_filter_names_types(filter);
 }
 
 void bw_binding_set_name(char name[BW_MAX_NAME + 1], const char *prefix, const char *file_name) {
@@ -144,7 +148,8 @@ static void bind_phase_change(installer *install, bw_phase *phase) {
     const bw_filter *filter = phase->filter;
     bw_bullet_type_id *types = copy_of(install, filter->types, filter->type_count, sizeof *types);
     if (types || filter->type_count == 0) {
-        const bw_filter bound = bw_bound_filter(install->binding, filter, types);
+        bw_filter bound;
+        (void)bw_bind_filter(install->binding, filter, &bound, types); // All have been declared.
         const bw_effects effects = bw_bound_effects(install->binding, phase->change);
         phase->filter = copy_of(install, &bound, 1, sizeof bound);
         phase->change = copy_of(install, &effects, 1, sizeof effects);

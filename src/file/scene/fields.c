@@ -15,9 +15,13 @@ static const bw_field_def *bind_field(bw_binding binding, const bw_model_field *
     bw_model_field *field = &room->model;
     *field = *home;
     bw_bound_numbers(binding, home, sizeof *field, time, field);
-    const bw_filter filter = bw_bound_filter(binding, &field->order.filter, room->types);
     field->order.effects = bw_bound_effects(binding, &field->order.effects);
     bw_field_def *def = &field->def;
+    bw_filter filter;
+    if (!bw_bind_filter(binding, &field->order.filter, &filter, room->types)) {
+        *def = bw_field_def_default(); // It has no type left to act on.
+        def->shape = home->def.shape;
+    }
     def->change = def->change ? &field->order.effects : NULL;
     def->types = room->types;
     def->type_count = filter.type_count;
@@ -55,7 +59,8 @@ static bool are_equal(bw_vec3 a, bw_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/// Whether two defs of one field agree in all that a formula can set, but for its place.
+/// Whether two defs of one field agree in all that a formula, or the loss of its types, can
+/// change, but for its place.
 static bool act_alike(const bw_field_def *a, const bw_field_def *b) {
     const bw_effects *x = a->change;
     const bw_effects *y = b->change;
@@ -63,7 +68,7 @@ static bool act_alike(const bw_field_def *a, const bw_field_def *b) {
                                           : a->shape.radius == b->shape.radius) &&
            are_equal(a->acceleration, b->acceleration) && a->pull == b->pull &&
            a->drag == b->drag && a->time_scale == b->time_scale && a->team == b->team &&
-           a->except_team == b->except_team &&
+           a->except_team == b->except_team && !x == !y &&
            (!x || !y ||
             (x->turn == y->turn && x->speed == y->speed && x->over == y->over &&
              x->inherit == y->inherit));

@@ -119,7 +119,10 @@ static void carry_out(const bw_scene *scene, const bw_model_cue *entry) {
     bw_model_order order = *entry->order;
     bw_bound_numbers(scene->binding, entry->order, sizeof order, 0.0, &order);
     bw_bullet_type_id types[BW_MAX_FILTER_TYPES];
-    bw_filter filter = bw_bound_filter(scene->binding, &order.filter, types);
+    bw_filter filter;
+    if (!bw_bind_filter(scene->binding, &order.filter, &filter, types)) {
+        return;
+    }
     filter.transform = bw_trajectory_at(&entry->trajectory, 0.0);
     if (entry->cue.kind == BW_CUE_CANCEL) {
         (void)bw_bullets_cancel(scene->binding.world, &filter);

@@ -191,6 +191,63 @@ static void a_file_is_unloaded_by_its_path_however_long(void **state) {
     assert_int_equal(bw_file_unload(world, NULL), BW_ERROR_ARGUMENT);
 }
 
+#define TYPES(names) VERSION "parameters: {k: 1}\nbullets: {" names "}\n"
+
+static void a_filter_picks_nothing_for_a_type_that_a_reload_has_removed(void **state) {
+    (void)state;
+    // `kept` flies along X at 1 for 3 s. From 2 s on, each of these would stop or kill it.
+    static const struct {
+        const char *fields, *entry;
+        double x;
+    } cases[] = {
+        {"", "{time: 2, cancel: {bullet: gone}}", 3},
+        {"", "{time: 2, cancel: {bullets: [gone]}}", 3},
+        {"", "{time: 2, change: {bullet: gone, speed: 0}}", 3},
+        {"", "{time: 2, change: {bullets: [gone], speed: 0}}", 3},
+        {"", "{time: 2, change: {bullets: [gone, kept], speed: 0}}", 2},
+        {"", "{time: 2, change: {bullet: kept, bullets: [gone], speed: 0}}", 2},
+        {"", "{time: 2, change: {speed: 0, become: gone}}", 2},
+        {"{bullet: gone, time_scale: k}", "{time: 2, set: {k: 0}}", 3},
+        {"{bullets: [gone], time_scale: k}", "{time: 2, set: {k: 0}}", 3},
+        {"{bullets: [gone, kept], time_scale: k}", "{time: 2, set: {k: 0}}", 2},
+        {"{sphere: k, position: [3, 0], change: {speed: 0, become: gone}}", "", 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        show playing = {
+            parse(text_of(TYPES("gone: {}, kept: {}") "scene: {fields: [%s], fire: [{bullet: kept, "
+                                                      "velocity: [1, 0]}, %s]}",
+                          cases[i].fields, cases[i].entry)),
+            make_world(16), NULL};
+        assert_ok(bw_file_install(playing.file, playing.world, NULL));
+        playing.scene = bw_scene_start(playing.file, playing.world, NULL, NULL);
+        run(playing, 1);
+        install(playing.world, TYPES("kept: {}"));
+        run(playing, 2);
+        bw_bullet_state kept;
+        assert_int_equal(list_bullets(playing.world, &kept, 1), 1);
+        assert_vec3(kept.position, cases[i].x, 0, 0, 1e-4);
+        bw_scene_stop(playing.scene);
+        free_readings(NULL);
+    }
+}
+
+static void a_scene_that_starts_after_a_reload_has_idle_fields_for_a_removed_type(void **state) {
+    (void)state;
+    show playing = {parse(TYPES("gone: {}, kept: {}") "scene:\n"
+                                                      "  fields: [{bullet: gone, drag: 9}, "
+                                                      "{bullets: [gone], change: {end: true}}]\n"
+                                                      "  fire: [{bullet: kept, velocity: [1, 0]}]"),
+                    make_world(16), NULL};
+    assert_ok(bw_file_install(playing.file, playing.world, NULL));
+    install(playing.world, TYPES("kept: {}"));
+    playing.scene = bw_scene_start(playing.file, playing.world, NULL, NULL);
+    run(playing, 1);
+    bw_bullet_state kept;
+    assert_int_equal(list_bullets(playing.world, &kept, 1), 1);
+    assert_vec3(kept.position, 1, 0, 0, 1e-5);
+    bw_scene_stop(playing.scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(new_shots_change_while_those_in_flight_finish_as_they_were),
@@ -201,6 +258,8 @@ int main(void) {
         FILE_TEST(a_cancelled_set_leaves_a_shared_name_as_it_was),
         FILE_TEST(a_thousand_reloads_in_play_leak_nothing),
         FILE_TEST(a_file_is_unloaded_by_its_path_however_long),
+        FILE_TEST(a_filter_picks_nothing_for_a_type_that_a_reload_has_removed),
+        FILE_TEST(a_scene_that_starts_after_a_reload_has_idle_fields_for_a_removed_type),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
