@@ -68,6 +68,6 @@ void bw_fade_begin(bw_fades *fades, const bw_dying *bullet) {
     fade.color = color_at(rows, bullet->row, type, fade.age);
     // One that has overflowed has nothing to show.
     if (bw_fade_is_sound(&fade, bullet->moment)) {
-        bw_fades_add(fades, bw_list_type_id(rows, list), &fade);
+        bw_fades_add(fades, bw_list_type_id(rows, list), &fade, bw_fade_look_of(type));
     }
 }

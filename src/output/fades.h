@@ -4,6 +4,16 @@
 
 #include "output/instances.h"
 
+/// The most looks that the fades of one type have at once.
+#define BW_FADE_LOOKS 4u
+
+/// How a dead bullet's version of its type was drawn.
+typedef struct bw_fade_look {
+    bw_vec3 size; ///< Zero in a save that has no such look, which then takes the current version's.
+    float stretch, spin, fade_out;
+    uint32_t facing;
+} bw_fade_look;
+
 /// A bullet as it was when it died.
 typedef struct bw_fade {
     bw_ticks died;
@@ -20,18 +30,33 @@ typedef struct bw_fade {
 typedef struct bw_fade_queue {
     uint32_t head, tail;
     uint32_t generation; ///< Of the type's id.
+    bw_fade_look looks[BW_FADE_LOOKS];
+    uint32_t users[BW_FADE_LOOKS]; ///< How many of its fades have each look.
 } bw_fade_queue;
 
-/// A fade holds no version of its type, and is drawn as the current one says.
+/// A fade holds no version of its type, so its queue keeps a copy of its look. It is drawn in the
+/// range of the current version.
 typedef struct bw_fades {
     const bw_registry *types;
     bw_fade *items;
     uint32_t *next;        ///< In a queue, or among the free items.
+    uint8_t *looks;        ///< Which of its queue's each item has.
     bw_fade_queue *queues; ///< By the index of a type's id.
     bw_index_set fading;   ///< The queues that are not empty.
     uint32_t free;         ///< The first free item below `used`, or BW_NONE.
     uint32_t count, used, capacity;
 } bw_fades;
+
+BW_INLINE bw_fade_look bw_fade_look_of(const bw_type *type) {
+    return (bw_fade_look){type->def.size, type->def.stretch, type->look.spin, type->look.fade_out,
+                          type->def.facing};
+}
+
+BW_INLINE const bw_fade_look *bw_fades_look(const bw_fades *fades, uint32_t queue, uint32_t item) {
+    return &fades->queues[queue].looks[fades->looks[item]];
+}
+
+bool bw_fade_look_is_sound(const bw_fade_look *look);
 
 /// Whether a fade's numbers are in range, at the moment `now`.
 bool bw_fade_is_sound(const bw_fade *fade, bw_ticks now);
@@ -41,7 +66,8 @@ void bw_fades_carve(bw_fades *fades, bw_arena *arena, const bw_registry *types, 
 void bw_fades_clear(bw_fades *fades);
 
 /// Adds a fade. If all are taken, it replaces the oldest of its own type, or else of the first.
-void bw_fades_add(bw_fades *fades, bw_bullet_type_id type, const bw_fade *fade);
+/// If its type has no room for another look, the fades with the latest take on this one.
+void bw_fades_add(bw_fades *fades, bw_bullet_type_id type, const bw_fade *fade, bw_fade_look look);
 
 /// Drops the fades that have ended by `moment`, as far as they lead their queues.
 void bw_fades_prune(bw_fades *fades, bw_ticks moment);

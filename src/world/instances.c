@@ -223,7 +223,7 @@ static uint32_t order_groups(const bw_bullets *bullets, bw_drawing *drawing) {
 
 static bool colors_vary(const bw_rows *rows, const bw_draw_group *group) {
     const bw_look *const look = &bw_type_at(rows->types, group->version)->look;
-    bool vary = look->fade_in > 0.0f || look->fade_out > 0.0f;
+    bool vary = group->has_fades || look->fade_in > 0.0f || look->fade_out > 0.0f;
     for (uint32_t i = group->first; !vary && i < group->end; i++) {
         vary = has_looks(rows, rows->sequence[i]);
     }

@@ -376,6 +376,66 @@ static void bad_looks_are_refused_by_name(void **state) {
     assert_refused(world, BW_ERROR_ARGUMENT, "colors");
 }
 
+static void a_bullet_of_a_replaced_type_fades_out_as_it_was(void **state) {
+    bw_world *world = *state;
+    bw_bullet_def def = fading(0, 2);
+    def.name = "orb";
+    def.lifetime = 1;
+    def.size = v3(3, 2, 1);
+    def.facing = BW_FACING_VELOCITY;
+    const bw_bullet_type_id type = add_type(world, &def);
+    // One is fading already as the type is replaced, and the other dies later.
+    assert_ok(bw_bullet_kill(world, shoot(world, type, v3(0, 0, 0), v3(0, 1, 0))));
+    shoot(world, type, v3(0, 0, 0), v3(0, 1, 0));
+    def.size = v3(5, 7, 9);
+    def.facing = BW_FACING_NODE;
+    look.spin = (float)(2 * PI);
+    look.fade_out = 4;
+    add_type(world, &def);
+    shoot(world, type, v3(0, 0, 0), v3(0, 1, 0));
+    step(world, 1.5);
+    def.stretch = 1;
+    look.fade_out = 0;
+    add_type(world, &def);
+
+    static unsigned char snapshot[1 << 14];
+    const double alphas[] = {1 - 1.5 / 2, 1 - 0.5 / 2, 1 - 0.5 / 4};
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(draw_at(world, 1), 3);
+        assert_true(bw_world_instance_ranges(world).items[0].colors_vary);
+        for (size_t i = 0; i < 3; i++) {
+            const sprite seen = sprites[i];
+            const bool is_old = seen.id.index < 2;
+            assert_vec3(v3(seen.x[0], seen.x[1], 0), is_old ? 0 : -5, is_old ? 3 : 0, 0, 1e-4);
+            assert_vec3(v3(seen.y[0], seen.y[1], 0), is_old ? -2 : 0, is_old ? 0 : -7, 0, 1e-4);
+            assert_near(seen.color[3], alphas[seen.id.index], 1e-5);
+        }
+        const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+        assert_ok(bw_world_restore(world, snapshot, size));
+    }
+    play(world, 2.5, 2);
+    assert_int_equal(only_sprite(world, 1).id.index, 2);
+}
+
+static void past_four_looks_the_latest_fades_follow_the_next(void **state) {
+    bw_world *world = *state;
+    const bw_parameter_id width = bw_parameter_create(world, "width", 1);
+    bw_bullet_def def = fading(0, 1);
+    def.formulas = "size.x = width";
+    const bw_bullet_type_id type = add_type(world, &def);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 1; i <= 6; i++) {
+            assert_ok(bw_parameter_set(world, width, 10 * round + i));
+            assert_ok(bw_bullet_kill(world, shoot(world, type, v3(0, 0, 0), v3(0, 0, 0))));
+        }
+        assert_int_equal(draw_at(world, 1), 6);
+        for (int i = 1; i <= 6; i++) {
+            assert_near(sprites[i - 1].x[0], 10 * round + (i < 4 ? i : 6), 0);
+        }
+        play(world, 2, 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(types_are_drawn_by_their_order_which_a_new_version_changes_at_once),
@@ -392,6 +452,8 @@ int main(void) {
         TEST_IN_WORLD(a_bullet_keeps_its_colour_until_it_becomes_a_type_of_another),
         WORLD_TEST(looks_change_no_hash_and_no_snapshot_depends_on_them),
         TEST_IN_WORLD(bad_looks_are_refused_by_name),
+        TEST_IN_WORLD(a_bullet_of_a_replaced_type_fades_out_as_it_was),
+        TEST_IN_WORLD(past_four_looks_the_latest_fades_follow_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,14 +14,31 @@ static const bw_member queue_members[] = {
 };
 static const bw_table queue_table = BW_TABLE("fading bullets", saved_queue, queue_members);
 
+typedef struct saved_fade {
+    bw_fade fade;
+    bw_fade_look look;
+} saved_fade;
+
+#define OF_FADE(member) BW_SAVED(saved_fade, fade.member, .old_name = #member)
+
 static const bw_member fade_members[] = {
-    BW_SAVED(bw_fade, died),     BW_SAVED(bw_fade, user_data),
-    BW_SAVED(bw_fade, id),       BW_SAVED(bw_fade, position),
-    BW_SAVED(bw_fade, velocity), BW_SAVED_AS(bw_fade, rotation, BW_HOLDS_FLOATS),
-    BW_SAVED(bw_fade, age),      BW_SAVED(bw_fade, scale),
-    BW_SAVED(bw_fade, color),    BW_SAVED(bw_fade, drifts),
+    OF_FADE(died),
+    OF_FADE(user_data),
+    OF_FADE(id),
+    OF_FADE(position),
+    OF_FADE(velocity),
+    BW_SAVED_AS(saved_fade, fade.rotation, BW_HOLDS_FLOATS, .old_name = "rotation"),
+    OF_FADE(age),
+    OF_FADE(scale),
+    OF_FADE(color),
+    OF_FADE(drifts),
+    BW_SAVED(saved_fade, look.size),
+    BW_SAVED(saved_fade, look.stretch),
+    BW_SAVED(saved_fade, look.spin),
+    BW_SAVED(saved_fade, look.fade_out),
+    BW_SAVED(saved_fade, look.facing),
 };
-static const bw_table fade_table = BW_TABLE("a fading bullet", bw_fade, fade_members);
+static const bw_table fade_table = BW_TABLE("a fading bullet", saved_fade, fade_members);
 
 static void save(bw_saver *saver) {
     const bw_fades *const fades = &saver->world->bullets.fades;
@@ -35,7 +52,8 @@ static void save(bw_saver *saver) {
         }
         bw_save_item(saver, &queue_table, &saved);
         for (uint32_t item = queue->head; item != BW_NONE; item = fades->next[item]) {
-            bw_save_item(saver, &fade_table, &fades->items[item]);
+            bw_save_item(saver, &fade_table,
+                         &(saved_fade){fades->items[item], *bw_fades_look(fades, i, item)});
         }
     }
 }
@@ -47,10 +65,12 @@ static bool check(bw_loader *loader) {
         saved_queue saved;
         good = bw_check_item(loader, &queue_table, &saved);
         for (uint32_t k = 0; good && k < saved.count; k++) {
-            bw_fade fade;
-            good =
-                bw_check_item(loader, &fade_table, &fade) &&
-                bw_expect(&loader->reader, bw_fade_is_sound(&fade, loader->now), fade_table.noun);
+            saved_fade item;
+            good = bw_check_item(loader, &fade_table, &item) &&
+                   bw_expect(&loader->reader,
+                             bw_fade_is_sound(&item.fade, loader->now) &&
+                                 bw_fade_look_is_sound(&item.look),
+                             fade_table.noun);
         }
     }
     return good;
@@ -64,9 +84,9 @@ static void load(bw_loader *loader) {
         saved_queue saved;
         bw_load_item(loader, &queue_table, &saved);
         for (uint32_t k = 0; k < saved.count; k++) {
-            bw_fade fade;
-            bw_load_item(loader, &fade_table, &fade);
-            bw_fades_add(fades, saved.type, &fade);
+            saved_fade item;
+            bw_load_item(loader, &fade_table, &item);
+            bw_fades_add(fades, saved.type, &item.fade, item.look);
         }
     }
 }
