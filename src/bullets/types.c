@@ -9,8 +9,10 @@
 
 /// What is drawn for a ray that has no size of its own.
 #define RAY_SIZE 0.05f
-/// What a radius with a formula is a multiple of, if the def's own is too small for that.
-#define UNIT_RADIUS 0.1f
+/// A radius with a formula is a multiple of a base, which is at least this...
+#define LEAST_BASE 1e-6f
+/// ...and this, which is the default radius, if nothing else gives one.
+#define DEFAULT_BASE 0.1f
 
 static float drawn(float size, float radius) {
     if (size > 0.0f) {
@@ -228,6 +230,29 @@ static uint32_t lender_of(const bw_registry *types, const char *formulas) {
     return i;
 }
 
+/// The radius at which a type's plain lengths hold: its def's own, unless a formula is to scale up
+/// from none. Then it is the formula's, with all parameters at 1, or else at 2, 4, 8 and so on.
+/// Their present values play no part, or a type would depend on when it was made.
+static float base_radius(const bw_type *type) {
+    const bw_formula *const formula =
+        bw_formulas_find(type, type->formulas, BW_IN_BULLET, offsetof(bw_bullet_def, radius));
+    if (formula == NULL || type->def.radius >= LEAST_BASE) {
+        return type->def.radius;
+    }
+    for (uint32_t value = 1; value <= BW_MAX_MAGNITUDE; value *= 2) {
+        bw_kept all;
+        for (size_t i = 0; i < BW_MAX_TYPE_PARAMETERS; i++) {
+            all.values[i] = value;
+        }
+        const float radius =
+            (float)bw_formula_value(formula, &(bw_inputs){.parameters = all.values});
+        if (radius >= LEAST_BASE) {
+            return radius;
+        }
+    }
+    return DEFAULT_BASE;
+}
+
 /// Makes a version of a checked def, whose formulas `writer` is to write up to `end`.
 static uint32_t create(bw_registry *types, bw_formula_writer writer, const bw_bullet_def *def,
                        uint64_t end, bool staged) {
@@ -271,7 +296,7 @@ static uint32_t create(bw_registry *types, bw_formula_writer writer, const bw_bu
     memcpy(type->parameters, writer.named, writer.named_count);
     type->given_size = def->size;
     type->scale = 1.0f;
-    type->def.radius = def->radius < 1e-6f && IS_LIVE(type, radius) ? UNIT_RADIUS : def->radius;
+    type->def.radius = base_radius(type);
     const bw_kept values = bw_type_values(type, writer.parameters);
     bw_type_work_out(type, type, &values, true);
     return version;

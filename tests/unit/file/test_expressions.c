@@ -228,6 +228,34 @@ static void the_boss_drops_its_wake_on_a_lemniscate(void **state) {
     assert_int_equal(embers, 89);
 }
 
+static void plain_lengths_hold_for_the_files_radius_or_else_for_a_parameter_of_1(void **state) {
+    (void)state;
+    static const struct {
+        const char *radius;
+        double first, later, radius_then, growth;
+    } cases[] = {
+        {"0.5*a", 2, 4, 2, 2},     {"0.5*a", 0, 1, 0.5, 1},      {"0.5*a", 0, 2, 1, 2},
+        {"0.02*a", 0, 1, 0.02, 1}, {"(a - 1)/4", 1, 2, 0.25, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const show playing = start_text(
+            text_of(VERSION "parameters: {a: %g}\n"
+                            "bullets: {knife: {radius: %s, hitbox: {length: 2}, size: 0.3}}\n"
+                            "scene: {targets: [{name: t, sphere: 1, position: [10, 0]}],"
+                            " fire: [{set: {a: %g}}, {bullet: knife, velocity: [1, 0]}]}",
+                    cases[i].first, cases[i].radius, cases[i].later));
+        float sphere[4];
+        bw_view view = bw_view_default();
+        view.layout = BW_LAYOUT_SPHERE;
+        assert_int_equal(bw_world_write_instances(playing.world, &view, sphere, 1), 1);
+        assert_near(sphere[3], 0.3 * cases[i].growth, 1e-6);
+        set(playing, "a", 9); // It finishes as it was.
+        const event_log *log = play(playing.world, 10, 4);
+        assert_int_equal(log->hit_count, 1);
+        assert_near(log->hits[0].time, 9 - cases[i].radius_then - cases[i].growth, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(arithmetic_is_as_at_school),
@@ -242,6 +270,7 @@ int main(void) {
         FILE_TEST(the_rose_has_as_many_petals_as_its_parameter_says),
         FILE_TEST(the_heart_has_its_dip_its_tip_and_its_area),
         FILE_TEST(the_boss_drops_its_wake_on_a_lemniscate),
+        FILE_TEST(plain_lengths_hold_for_the_files_radius_or_else_for_a_parameter_of_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
