@@ -17,13 +17,14 @@ typedef struct rehearsal {
     bw_world *world;
     bw_forecast_def def;
     bw_observer observer;
-    size_t checkpoint_size; ///< It leads the host's memory.
+    size_t checkpoint_size; ///< It leads the host's memory. A load's renumbering follows it.
     bw_env env;
     bw_errors errors;
     bw_interrupts interrupts;
     bw_event_log events;
     bw_stats stats;
     float reach;
+    uint32_t restore_count;
 } rehearsal;
 
 /// Of the observer's bits.
@@ -31,8 +32,17 @@ static size_t wanted_size(const bw_world *world) {
     return (world->env.def.max_bullets / 32 + 1) * sizeof(uint32_t);
 }
 
+/// Of the renumbering that a load has left for the host, in memory that a step works in.
+static size_t renumbering_size(const bw_world *world) {
+    const bw_storage *const storage = &world->storage;
+    return storage->loaded.slots != NULL && storage->loaded_at == world->env.step.end
+               ? storage->loaded.count * sizeof(uint32_t)
+               : 0;
+}
+
 uint64_t bw_rehearsal_size(bw_world *world) {
-    return bw_checkpoint_write(world, NULL) + sizeof(uint32_t) + wanted_size(world);
+    return bw_checkpoint_write(world, NULL) + renumbering_size(world) + sizeof(uint32_t) +
+           wanted_size(world);
 }
 
 static void begin(rehearsal *r, bw_world *world, const bw_forecast_def *def) {
@@ -44,8 +54,11 @@ static void begin(rehearsal *r, bw_world *world, const bw_forecast_def *def) {
                      .interrupts = world->interrupts,
                      .events = world->events,
                      .stats = world->stats,
-                     .reach = world->motion.reach};
-    unsigned char *const rest = (unsigned char *)def->memory + r->checkpoint_size;
+                     .reach = world->motion.reach,
+                     .restore_count = world->storage.restore_count};
+    unsigned char *const renumbering = (unsigned char *)def->memory + r->checkpoint_size;
+    memcpy(renumbering, world->contacts.queue.places, renumbering_size(world));
+    unsigned char *const rest = renumbering + renumbering_size(world);
     r->observer.wanted =
         memset(rest + (0u - (uintptr_t)rest) % sizeof(uint32_t), 0, wanted_size(world));
     r->observer.start = world->env.step.end;
@@ -69,6 +82,9 @@ static void end(const rehearsal *r) {
     world->events = r->events;
     world->stats = r->stats;
     world->motion.reach = r->reach;
+    world->storage.restore_count = r->restore_count;
+    memcpy(world->contacts.queue.places, (unsigned char *)r->def.memory + r->checkpoint_size,
+           renumbering_size(world));
 }
 
 /// Has the observer's shape make its move of a step.

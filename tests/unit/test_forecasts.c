@@ -1,0 +1,115 @@
+// Forecasts at their edges, with values worked out by hand.
+#include "digest.h"
+#include "everything.h"
+#include "support.h"
+
+#include <string.h>
+
+enum { ENEMY = 1, WALL = 2 };
+
+static bw_path_point points[16];
+
+static bw_forecast_def ahead(bw_world *world, double seconds) {
+    static unsigned char memory[1 << 22];
+    const size_t size = bw_forecast_memory_size(world);
+    assert_in_range(size, 1, sizeof memory);
+    // At the end of its array, so that a sanitizer sees any overrun.
+    bw_forecast_def def = bw_forecast_def_default(memory + sizeof memory - size, size);
+    def.seconds = seconds;
+    return def;
+}
+
+static size_t trace(bw_world *world, bw_bullet_type_id type, const bw_shot *shot, double seconds) {
+    const bw_forecast_def def = ahead(world, seconds);
+    return bw_shot_forecast(world, &def, type, shot, points, COUNT_OF(points));
+}
+
+/// How many bullets will touch a sphere of radius 0.1.
+static size_t count_touches(bw_world *world, bw_vec3 position, double seconds) {
+    const bw_forecast_def def = ahead(world, seconds);
+    const bw_filter all = bw_filter_default();
+    const bw_forecast_shape shape = bw_forecast_shape_default(bw_shape_sphere(0.1f), position);
+    return bw_bullets_forecast(world, &def, &all, &shape, NULL, 0);
+}
+
+/// Of all that a host can see without a step.
+static uint64_t digest_of_views(bw_world *world) {
+    static union {
+        float instances[1 << 14][16];
+        bw_debug_line lines[1 << 14];
+        unsigned char snapshot[1 << 21];
+    } seen;
+    const bw_stats stats = bw_world_stats(world);
+    uint64_t digest = digest_events(bw_world_restore_count(world), world);
+    digest = digest_bytes(digest, &stats, sizeof stats);
+    digest = digest_bytes(digest, bw_world_last_error(world), sizeof(bw_error));
+    bw_view view = bw_view_default();
+    for (int half = 0; half <= 2; half++) {
+        view.interpolation = (float)half / 2;
+        const size_t count =
+            bw_world_write_instances(world, &view, seen.instances, COUNT_OF(seen.instances));
+        assert_in_range(count, 0, COUNT_OF(seen.instances));
+        digest = digest_bytes(digest, seen.instances, count * sizeof seen.instances[0]);
+    }
+    const size_t lines =
+        bw_world_write_debug_lines(world, BW_DEBUG_ALL, seen.lines, COUNT_OF(seen.lines));
+    assert_in_range(lines, 0, COUNT_OF(seen.lines));
+    digest = digest_bytes(digest, seen.lines, lines * sizeof seen.lines[0]);
+    return digest_bytes(digest, seen.snapshot,
+                        bw_world_snapshot(world, seen.snapshot, sizeof seen.snapshot));
+}
+
+static void a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen(void **state) {
+    (void)state;
+    const bw_world_def def = everything_world_def();
+    bw_world *world = make_world_from(&def);
+    everything scene;
+    assert_true(everything_begin(&scene, world));
+    const bw_shot shot = {.velocity = {9, 3, 0}};
+    for (uint32_t frame = 0; frame < 80; frame++) {
+        if (frame % 2 == 0) {
+            everything_act(&scene, world);
+        } else {
+            everything_step(&scene, world);
+        }
+        const uint64_t before = digest_of_views(world);
+        (void)count_touches(world, v3(0, 0, 0), 0.2);
+        assert_true(trace(world, scene.types[frame % SCENE_BULLET_TYPES], &shot, 0.2) >= 2);
+        assert_int_equal(bw_world_restore_count(world), 0);
+        assert_int_equal(digest_of_views(world), before);
+    }
+}
+
+static void the_ids_of_a_load_can_still_be_asked_for_after_a_forecast(void **state) {
+    (void)state;
+    bw_world *const large = make_world(64);
+    bw_world *const small = make_world(4);
+    const bw_bullet_type_id type = add_plain_type(large, 0.1f);
+    add_plain_type(small, 0.1f);
+    add_target(large, bw_shape_plane(v3(-1, 0, 0)), v3(5, 0, 0));
+    bw_bullet_id saved[3];
+    for (int i = 0; i < 40; i++) {
+        assert_ok(bw_bullet_kill(large, shoot(large, type, v3(0, 0, 0), v3(0, 0, 0))));
+    }
+    for (int i = 0; i < 3; i++) {
+        saved[i] = shoot(large, type, v3(0, i, 0), v3(10, 0, 0));
+    }
+    step(large, 0.1);
+    static unsigned char save[1 << 16];
+    bw_load_report report;
+    assert_ok(bw_world_load(small, save, bw_world_save(large, save, sizeof save), &report));
+    assert_true(report.renumbered);
+    assert_int_equal(count_touches(small, v3(3, 1, 0), 1), 1);
+    for (int i = 0; i < 3; i++) {
+        const bw_bullet_id loaded = bw_world_loaded_bullet(small, saved[i]);
+        assert_vec3(get_bullet(small, loaded).position, 1, i, 0, 1e-6);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WORLD_TEST(a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen),
+        WORLD_TEST(the_ids_of_a_load_can_still_be_asked_for_after_a_forecast),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
