@@ -54,7 +54,7 @@ typedef struct bw_path_point {
     bw_vec3 position; ///< Its centre.
     bw_vec3 velocity; ///< With which it goes on, or ends.
     bw_vec3 normal;   ///< Out of what it hits.
-    float time;       ///< From now.
+    float time;       ///< From now. It is negative within the shot's `age`.
     /// It has wrapped round, or been pushed out of a wall, so no line leads from the point before.
     bw_bool jumped;
     uint32_t reserved[5];
@@ -78,7 +78,8 @@ BW_API size_t bw_bullets_forecast(bw_world *world, const bw_forecast_def *def,
 
 /// Finds the path that a shot would take if it were fired now, and no other bullet, emitter or beam
 /// were there. Writes up to `capacity` of its points, from the muzzle to where it dies or the time
-/// is up, and returns how many there are; 0 if refused.
+/// is up, and returns how many there are; 0 if refused. A shot with an `age` leaves the muzzle that
+/// long ago, and `seconds` still counts from now.
 BW_API size_t bw_shot_forecast(bw_world *world, const bw_forecast_def *def, bw_bullet_type_id type,
                                const bw_shot *shot, bw_path_point *points, size_t capacity);
 

@@ -106,10 +106,31 @@ static void the_ids_of_a_load_can_still_be_asked_for_after_a_forecast(void **sta
     }
 }
 
+static void a_shot_with_an_age_sets_off_in_the_past(void **state) {
+    bw_world *world = *state;
+    const bw_target_id wall = add_target_in(world, WALL, bw_shape_plane(v3(-1, 0, 0)), v3(5, 0, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = WALL;
+    def.bounce.count = 1;
+    const bw_bullet_type_id type = add_type(world, &def);
+    const bw_shot shot = {.velocity = {10, 4, 0}, .age = 0.7f};
+    for (int seconds = 0; seconds < 2; seconds++) {
+        // It bounces at x = 4.9, after 0.49 s of its age.
+        assert_int_equal(trace(world, type, &shot, seconds), 3);
+        assert_near(points[0].time, -0.7, 1e-6);
+        assert_vec3(points[0].position, 0, 0, 0, 0);
+        assert_same_id(points[1].target, wall);
+        assert_near(points[1].time, 0.49 - 0.7, 1e-5);
+        assert_near(points[2].time, seconds, 1e-6);
+        assert_vec3(points[2].position, 2.8 - 10 * seconds, 4 * (0.7 + seconds), 0, 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen),
         WORLD_TEST(the_ids_of_a_load_can_still_be_asked_for_after_a_forecast),
+        TEST_IN_WORLD(a_shot_with_an_age_sets_off_in_the_past),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,11 +32,6 @@ double bw_observer_find(const bw_observer *observer, const bw_flight *flight) {
     return find_contact(observer, flight, &contact) ? contact.fraction : BW_MISS;
 }
 
-/// A late bullet may first catch up through the past, which counts as now.
-static float time_of(const bw_observer *observer, const bw_flight *flight) {
-    return (float)bw_seconds_from(bw_later(flight->moment - observer->start, 0));
-}
-
 static void forget(bw_observer *observer, bw_bullet_id bullet) {
     bw_bit_clear(observer->wanted, bullet.index);
     observer->left--;
@@ -54,7 +49,8 @@ static void note_touch(bw_observer *observer, const bw_bullets *bullets, const b
             .position = bw_vec3_from(bw_flight_center(flight, flight->fraction)),
             .velocity = bw_shown_velocity(bw_bullet_velocity(bullets, row, flight->moment)),
             .point = bw_vec3_from(contact.point),
-            .time = time_of(observer, flight)};
+            // A late bullet may first catch up through the past, which counts as now.
+            .time = bw_observer_time(observer, bw_later(flight->moment, observer->start))};
     }
     observer->count++;
     forget(observer, record->id);
@@ -89,7 +85,7 @@ static bw_sequel trace(bw_observer *observer, bw_contact_pass *pass, bw_flight *
         .position = bw_keep_finite_vec3(bw_vec3_from(bw_flight_center(flight, flight->fraction))),
         .velocity = bw_shown_velocity(
             bw_bullet_velocity(bullets, bw_flight_row(bullets, flight), flight->moment)),
-        .time = time_of(observer, flight)};
+        .time = bw_observer_time(observer, flight->moment)};
     const bw_sequel sequel = apply(pass, flight);
     if (before.event == BW_FLIGHT_CONTACT && pass->stats->contacts != hits) {
         point.target = bw_piece_target_id(pass->targets, before.contact.piece);

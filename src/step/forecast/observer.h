@@ -39,6 +39,11 @@ bw_sequel bw_observer_apply(bw_observer *observer, bw_contact_pass *pass, bw_fli
 /// Adds a point to the path. It replaces the last if that lies on the straight way there.
 void bw_observer_add_point(bw_observer *observer, const bw_path_point *point);
 
+/// The seconds from the forecast's start to a moment.
+BW_INLINE float bw_observer_time(const bw_observer *observer, bw_ticks moment) {
+    return (float)bw_seconds_from(moment - observer->start);
+}
+
 BW_INLINE bool bw_observer_wants(const bw_observer *observer, bw_bullet_id bullet) {
     return bw_bit(observer->wanted, bullet.index) && bw_fired_before(bullet, observer->fresh);
 }

@@ -4,6 +4,7 @@
 #include "emitters/run.h"
 #include "step/forecast/observer.h"
 #include "step/step.h"
+#include "world/late.h"
 #include "world/picker.h"
 #include "world/storage/checkpoint.h"
 #include "world/subsystems/subsystem.h"
@@ -111,7 +112,9 @@ static void play(rehearsal *r, const bw_forecast_shape *shape) {
     bw_world *const world = r->world;
     bw_observer *const observer = &r->observer;
     const bw_ring *const ring = &world->bullets.rows.ring;
-    const bw_ticks last = observer->start + bw_ticks_from(r->def.seconds);
+    // Only a step that takes time sweeps the ages of what was fired late.
+    const bw_ticks last =
+        observer->start + bw_later(bw_ticks_from(r->def.seconds), world->env.lateness > 0 ? 1 : 0);
     const bw_ticks chosen = bw_ticks_from(r->def.step);
     const bw_ticks usual = r->env.step.end - r->env.step.start;
     observer->fresh = (bw_bullet_id){ring->cursor, ring->lap};
@@ -195,13 +198,13 @@ size_t bw_rehearse_shot(bw_world *world, const bw_forecast_def *def, uint32_t ty
     if (taken->count == taken->capacity) {
         clear_the_stage(world, BW_NONE);
     }
-    const bw_bullet_id id =
-        bw_fire_bullet(&world->emitting.firing, type, shot, 1, world->env.step.end, 0);
+    const bw_ticks moment = bw_late_moment(&world->env, (double)shot->age);
+    const bw_bullet_id id = bw_fire_bullet(&world->emitting.firing, type, shot, 1, moment, 0);
     clear_the_stage(world, id.index);
     watch(observer, id);
-    bw_observer_add_point(observer,
-                          &(bw_path_point){.position = shot->position,
-                                           .velocity = bw_shown_velocity(shot->velocity)});
+    bw_observer_add_point(observer, &(bw_path_point){.position = shot->position,
+                                                     .velocity = bw_shown_velocity(shot->velocity),
+                                                     .time = bw_observer_time(observer, moment)});
     play(&r, NULL);
     end(&r);
     return observer->count;
