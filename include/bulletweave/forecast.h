@@ -2,8 +2,9 @@
 //
 // A forecast steps the world ahead and then puts it back, so it finds just what stepping would, and
 // changes nothing: no state, id, event or counter. Targets make the moves that they have been
-// given, and then stand still. The `cast` hook is asked as usual; the `impact` hook and interrupts
-// are not called. Forecasts are refused within a step, and while a GPU is attached.
+// given, over the whole first step however soon the forecast ends, and then stand still. The `cast`
+// hook is asked as usual; the `impact` hook and interrupts are not called. Forecasts are refused
+// within a step, and while a GPU is attached.
 #ifndef BULLETWEAVE_FORECAST_H
 #define BULLETWEAVE_FORECAST_H
 

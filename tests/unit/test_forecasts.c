@@ -126,11 +126,39 @@ static void a_shot_with_an_age_sets_off_in_the_past(void **state) {
     }
 }
 
+static void a_forecast_shorter_than_a_step_does_not_hurry_the_moves_of_targets(void **state) {
+    bw_world *world = *state;
+    const bw_target_id gate = add_target_in(world, WALL, bw_shape_box(0.2f, 1, 1), v3(1, 0, 0));
+    step(world, 0.1);
+    bw_bullet_def def = bw_bullet_def_default();
+    def.stopped_by = WALL;
+    const bw_bullet_type_id type = add_type(world, &def);
+    const bw_shot shot = {.velocity = {30, 0, 0}};
+    assert_id(bw_bullet_shoot(world, type, &shot));
+    // The shot reaches the gate after 0.8/30 s, when that has risen by 0.48 and is still in the
+    // way.
+    assert_ok(bw_target_move(world, gate, bw_transform_at(1, 1.8f, 0)));
+    assert_int_equal(count_touches(world, v3(1.4f, 0, 0), 1), 0);
+    assert_int_equal(count_touches(world, v3(1.4f, 0, 0), 0.05), 0);
+    assert_int_equal(trace(world, type, &shot, 0.05), 2);
+    assert_same_id(points[1].target, gate);
+    assert_near(points[1].time, 0.8 / 30, 1e-6);
+
+    // Nothing is told of the rest of that step. A touch at x = 0.8 comes after 0.02 s.
+    assert_int_equal(count_touches(world, v3(0.8f, 0, 0), 0.021), 1);
+    assert_int_equal(count_touches(world, v3(0.8f, 0, 0), 0.019), 0);
+    assert_int_equal(trace(world, type, &shot, 0.02), 2);
+    assert_null_id(points[1].target);
+    assert_near(points[1].time, 0.02, 1e-7);
+    assert_vec3(points[1].position, 0.6, 0, 0, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen),
         WORLD_TEST(the_ids_of_a_load_can_still_be_asked_for_after_a_forecast),
         TEST_IN_WORLD(a_shot_with_an_age_sets_off_in_the_past),
+        TEST_IN_WORLD(a_forecast_shorter_than_a_step_does_not_hurry_the_moves_of_targets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,6 +107,23 @@ static void move_shape(bw_observer *observer, const bw_forecast_shape *shape, bw
     }
 }
 
+static void look_away(void *context) {
+    ((bw_world *)context)->bullets.observer = NULL;
+}
+
+/// The first step makes the moves that the host has given, and so must have the length that they
+/// are meant for. If the forecast ends sooner, an interrupt stops the observer there.
+static bw_ticks plan_first_step(const rehearsal *r, bw_ticks chosen, bw_ticks last) {
+    const bw_ticks usual = r->env.step.end - r->env.step.start;
+    const bw_ticks length = chosen > 0  ? chosen
+                            : usual > 0 ? bw_earlier(usual, bw_ticks_from(BW_LONGEST_STEP))
+                                        : USUAL_STEP;
+    r->world->interrupts.items[0] =
+        (bw_pending_call){look_away, r->world, last - r->observer.start, BW_NEVER};
+    r->world->interrupts.count = 1;
+    return r->observer.start + length;
+}
+
 /// Steps until the time is up, or nothing is left to watch. `shape` may be null.
 static void play(rehearsal *r, const bw_forecast_shape *shape) {
     bw_world *const world = r->world;
@@ -116,17 +133,13 @@ static void play(rehearsal *r, const bw_forecast_shape *shape) {
     const bw_ticks last =
         observer->start + bw_later(bw_ticks_from(r->def.seconds), world->env.lateness > 0 ? 1 : 0);
     const bw_ticks chosen = bw_ticks_from(r->def.step);
-    const bw_ticks usual = r->env.step.end - r->env.step.start;
     observer->fresh = (bw_bullet_id){ring->cursor, ring->lap};
     observer->box = (bw_box){{-BW_FAR, -BW_FAR, -BW_FAR}, {BW_FAR, BW_FAR, BW_FAR}};
     world->bullets.observer = observer;
-    // The moves that the host has given are meant for a step of the usual length.
-    for (bw_ticks length = chosen > 0  ? chosen
-                           : usual > 0 ? usual
-                                       : USUAL_STEP;
+    for (bw_ticks until = plan_first_step(r, chosen, last);
          world->env.step.end < last && observer->left > 0;
-         length = chosen > 0 ? chosen : LONG_STEP) {
-        const bw_span step = {world->env.step.end, bw_earlier(world->env.step.end + length, last)};
+         until = bw_earlier(until + (chosen > 0 ? chosen : LONG_STEP), last)) {
+        const bw_span step = {world->env.step.end, until};
         if (shape != NULL) {
             move_shape(observer, shape, step);
         }
