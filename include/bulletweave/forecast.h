@@ -50,7 +50,7 @@ typedef struct bw_forecast_touch {
 
 /// A corner of a shot's path, which is straight from each to the next.
 typedef struct bw_path_point {
-    bw_target_id target; ///< What the shot hits here, or null.
+    bw_target_id target; ///< What the shot hits here, or null. Each hit has a point of its own.
     bw_part_id part;
     bw_vec3 position; ///< Its centre.
     bw_vec3 velocity; ///< With which it goes on, or ends.

@@ -201,6 +201,12 @@ static bool is_flying(const bw_rows *rows, uint32_t slot) {
            bw_row_is(rows, rows->ring.rows[slot], BW_TOUCHING);
 }
 
+static bw_sequel hit(bw_contact_pass *pass, const bw_flight *flight) {
+    bw_observer *const observer = pass->bullets->observer;
+    return observer != NULL ? bw_observer_hit(observer, pass, flight, bw_impact_apply)
+                            : bw_impact_apply(pass, flight);
+}
+
 /// A piercing bullet that has been found inside one target may be inside a crowd. This hits all the
 /// rest after one search, where planning would take a search for each.
 static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
@@ -229,7 +235,7 @@ static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
             bw_flight_earliest(&view, piece) <= flight->fraction &&
             bw_sweep_piece(targets, piece, &flight->sweep, flight->fraction, &flight->contact) &&
             flight->contact.fraction == flight->fraction) {
-            sequel = bw_impact_apply(pass, flight);
+            sequel = hit(pass, flight);
         }
     }
     return sequel;
@@ -258,7 +264,7 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
     case BW_FLIGHT_CONTACT: {
         const bool is_inside =
             flight->contact.distance < flight->sweep.radius - bw_skin(flight->contact.point);
-        const bw_sequel sequel = bw_impact_apply(pass, flight);
+        const bw_sequel sequel = hit(pass, flight);
         return sequel == BW_SEQUEL_SAME_COURSE && is_inside &&
                        is_flying(rows, flight->progress.slot)
                    ? pierce_crowd(pass, flight)

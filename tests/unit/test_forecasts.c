@@ -153,12 +153,37 @@ static void a_forecast_shorter_than_a_step_does_not_hurry_the_moves_of_targets(v
     assert_vec3(points[1].position, 0.6, 0, 0, 1e-6);
 }
 
+static void a_shot_that_starts_inside_several_targets_has_a_point_for_each_hit(void **state) {
+    bw_world *world = *state;
+    for (int i = 0; i < 3; i++) {
+        add_target_in(world, ENEMY, bw_shape_sphere(1), v3(0.1 * i, 0, 0));
+    }
+    const bw_shot shot = {.velocity = {10, 0, 0}};
+    bw_bullet_def def = bw_bullet_def_default();
+    for (def.pierce.count = 1; def.pierce.count <= 3; def.pierce.count++) {
+        // One more hit than it can pierce ends it. The muzzle comes before the hits.
+        const size_t hits = def.pierce.count < 3 ? def.pierce.count + 1 : 3;
+        const bool lives = def.pierce.count == 3;
+        const bw_bullet_type_id type = add_type(world, &def);
+        assert_int_equal(trace(world, type, &shot, 1), 1 + hits + lives);
+        assert_vec3(points[hits + lives].position, lives ? 10 : 0, 0, 0, 1e-5);
+        assert_id(bw_bullet_shoot(world, type, &shot));
+        const bw_events events = step(world, 1);
+        assert_int_equal(events.hit_count, hits);
+        for (size_t i = 0; i < hits; i++) {
+            assert_same_id(points[1 + i].target, events.hits[i].target);
+            assert_near(points[1 + i].time, 0, 1e-7);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen),
         WORLD_TEST(the_ids_of_a_load_can_still_be_asked_for_after_a_forecast),
         TEST_IN_WORLD(a_shot_with_an_age_sets_off_in_the_past),
         TEST_IN_WORLD(a_forecast_shorter_than_a_step_does_not_hurry_the_moves_of_targets),
+        TEST_IN_WORLD(a_shot_that_starts_inside_several_targets_has_a_point_for_each_hit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

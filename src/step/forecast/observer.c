@@ -75,40 +75,39 @@ void bw_observer_add_point(bw_observer *observer, const bw_path_point *point) {
     }
 }
 
-static bw_sequel trace(bw_observer *observer, bw_contact_pass *pass, bw_flight *flight,
-                       bw_sequel (*apply)(bw_contact_pass *pass, bw_flight *flight)) {
-    const bw_bullets *const bullets = pass->bullets;
-    const bw_flight before = *flight;
-    const bw_bullet_id id = bullets->rows.records[bw_flight_row(bullets, flight)].id;
-    const uint64_t hits = pass->stats->contacts;
-    bw_path_point point = {
+/// The point at which a flight's event is about to happen.
+static bw_path_point point_before(const bw_observer *observer, const bw_bullets *bullets,
+                                  const bw_flight *flight) {
+    return (bw_path_point){
         .position = bw_keep_finite_vec3(bw_vec3_from(bw_flight_center(flight, flight->fraction))),
         .velocity = bw_shown_velocity(
             bw_bullet_velocity(bullets, bw_flight_row(bullets, flight), flight->moment)),
         .time = bw_observer_time(observer, flight->moment)};
-    const bw_sequel sequel = apply(pass, flight);
-    if (before.event == BW_FLIGHT_CONTACT && pass->stats->contacts != hits) {
-        point.target = bw_piece_target_id(pass->targets, before.contact.piece);
-        point.part = bw_piece_part_id(pass->targets, before.contact.piece);
-        point.normal = bw_vec3_from(before.contact.normal);
-    }
+}
+
+/// Adds that point once the event has been applied, and another if the bullet has jumped.
+static void add_corner(bw_observer *observer, const bw_bullets *bullets, bw_bullet_id id,
+                       const bw_flight *before, bw_path_point point) {
     const uint32_t row = bw_rows_find(&bullets->rows, id);
     if (row == BW_NONE || bw_row_is(&bullets->rows, row, BW_ENDING)) {
         bw_observer_add_point(observer, &point);
         forget(observer, id);
-        return sequel;
+        return;
     }
-    point.velocity = bw_shown_velocity(bw_bullet_velocity(bullets, row, before.moment));
+    point.velocity = bw_shown_velocity(bw_bullet_velocity(bullets, row, before->moment));
     bw_observer_add_point(observer, &point);
-    const bw_vec3 after = bw_bullet_position(bullets, row, before.moment);
+    const bw_vec3 after = bw_bullet_position(bullets, row, before->moment);
     if (bw_largest(bw_sub(bw_vec_from(after), bw_vec_from(point.position))) >
-        8.0 * bw_path_tolerance(before.sweep.radius) + 64.0 * bw_skin(before.sweep.from)) {
+        8.0 * bw_path_tolerance(before->sweep.radius) + 64.0 * bw_skin(before->sweep.from)) {
         bw_observer_add_point(observer, &(bw_path_point){.position = after,
                                                          .velocity = point.velocity,
                                                          .time = point.time,
                                                          .jumped = true});
     }
-    return sequel;
+}
+
+static bw_bullet_id id_of(const bw_bullets *bullets, const bw_flight *flight) {
+    return bullets->rows.records[bw_flight_row(bullets, flight)].id;
 }
 
 bw_sequel bw_observer_apply(bw_observer *observer, bw_contact_pass *pass, bw_flight *flight,
@@ -117,8 +116,32 @@ bw_sequel bw_observer_apply(bw_observer *observer, bw_contact_pass *pass, bw_fli
         note_touch(observer, pass->bullets, flight);
         return BW_SEQUEL_SAME_COURSE;
     }
-    const bw_bullet_id id = pass->bullets->rows.records[bw_flight_row(pass->bullets, flight)].id;
-    return observer->traces && bw_observer_wants(observer, id)
-               ? trace(observer, pass, flight, apply)
-               : apply(pass, flight);
+    const bw_bullet_id id = id_of(pass->bullets, flight);
+    if (!observer->traces || !bw_observer_wants(observer, id) ||
+        flight->event == BW_FLIGHT_CONTACT) {
+        return apply(pass, flight);
+    }
+    const bw_flight before = *flight;
+    const bw_path_point point = point_before(observer, pass->bullets, flight);
+    const bw_sequel sequel = apply(pass, flight);
+    add_corner(observer, pass->bullets, id, &before, point);
+    return sequel;
+}
+
+bw_sequel bw_observer_hit(bw_observer *observer, bw_contact_pass *pass, const bw_flight *flight,
+                          bw_sequel (*hit)(bw_contact_pass *pass, const bw_flight *flight)) {
+    const bw_bullet_id id = id_of(pass->bullets, flight);
+    if (!observer->traces || !bw_observer_wants(observer, id)) {
+        return hit(pass, flight);
+    }
+    const uint64_t hits = pass->stats->contacts;
+    bw_path_point point = point_before(observer, pass->bullets, flight);
+    const bw_sequel sequel = hit(pass, flight);
+    if (pass->stats->contacts != hits) {
+        point.target = bw_piece_target_id(pass->targets, flight->contact.piece);
+        point.part = bw_piece_part_id(pass->targets, flight->contact.piece);
+        point.normal = bw_vec3_from(flight->contact.normal);
+    }
+    add_corner(observer, pass->bullets, id, flight, point);
+    return sequel;
 }

@@ -32,9 +32,14 @@ void bw_observer_screen(const bw_observer *observer, bw_block_pass *pass, const 
 /// The fraction of a flight's segment at which its bullet first touches the shape, or BW_MISS.
 double bw_observer_find(const bw_observer *observer, const bw_flight *flight);
 
-/// Notes a flight's event, and has `apply` apply it unless it is only a touch.
+/// Notes a flight's event, and has `apply` apply it unless it is only a touch. A contact may
+/// be several hits, so `apply` passes each of those to bw_observer_hit.
 bw_sequel bw_observer_apply(bw_observer *observer, bw_contact_pass *pass, bw_flight *flight,
                             bw_sequel (*apply)(bw_contact_pass *pass, bw_flight *flight));
+
+/// Notes a flight's contact with one piece, and has `hit` apply it.
+bw_sequel bw_observer_hit(bw_observer *observer, bw_contact_pass *pass, const bw_flight *flight,
+                          bw_sequel (*hit)(bw_contact_pass *pass, const bw_flight *flight));
 
 /// Adds a point to the path. It replaces the last if that lies on the straight way there.
 void bw_observer_add_point(bw_observer *observer, const bw_path_point *point);
