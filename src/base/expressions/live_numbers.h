@@ -68,7 +68,7 @@ typedef struct bw_live_number {
     X(cells[1],              cells[1],             BW_DRAWN_NAMES, 1,    16777217)                 \
     X(cells[2],              cells[2],             BW_DRAWN_NAMES, 1,    16777217)                 \
     X(sides,                 sides,                BW_DRAWN_NAMES, 2,    4096)                     \
-    X(spread,                spread,               BW_DRAWN_NAMES, -1e9, 1e9)                      \
+    X(spread,                spread,               BW_DRAWN_NAMES, -1e5, 1e5)                      \
     X(amount.speed,          curve.speed,          BW_DRAWN_NAMES, -1e9, 1e9)                      \
     X(amount.accel,          curve.accel,          BW_DRAWN_NAMES, -1e9, 1e9)                      \
     X(amount.wait,           curve.wait,           BW_DRAWN_NAMES, 0,    1e9)                      \

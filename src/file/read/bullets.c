@@ -132,7 +132,7 @@ const bw_keys bw_bullet_keys = {
 static void read_size(bw_file_reader *reader, const bw_yaml *node, bw_vec3 *size) {
     if (bw_yaml_is(node, BW_YAML_LIST)) {
         bw_read_vector_member(reader, node, "size", 0.0F, size);
-        if (size->x < 0.0F || size->y < 0.0F || size->z < 0.0F) {
+        if (!bw_read_lengths_at_least(reader, size, 0.0)) {
             bw_mistake(reader->mistakes, node->place, "'size' must not be negative");
         }
     } else if (node) {
@@ -217,6 +217,19 @@ static void read_user(bw_file_reader *reader, const bw_yaml *node, bw_file_bulle
     info->user = user;
 }
 
+static void check_speeds(bw_file_reader *reader, const bw_yaml *node, bw_steering *steering) {
+    if (steering->min_speed <= steering->max_speed) {
+        return;
+    }
+    if (bw_read_excuse(reader, &steering->min_speed, "at most 'max_speed'")) {
+        steering->min_speed = steering->max_speed;
+    } else if (bw_read_excuse(reader, &steering->max_speed, "at least 'min_speed'")) {
+        steering->max_speed = steering->min_speed;
+    } else {
+        bw_read_wrong(reader, bw_yaml_get(node, "min_speed"), "min_speed", "at most 'max_speed'");
+    }
+}
+
 void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
                     bw_model_bullet *bullet) {
     bw_bullet_def *def = &bullet->def;
@@ -226,10 +239,7 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     if (!bw_read_map(reader, node, name, &bw_bullet_keys, bullet)) {
         return;
     }
-    const bw_yaml *min_speed = bw_yaml_get(node, "min_speed");
-    if (min_speed && def->steering.min_speed > def->steering.max_speed) {
-        bw_read_wrong(reader, min_speed, "min_speed", "at most 'max_speed'");
-    }
+    check_speeds(reader, node, &def->steering);
     if ((def->hitbox_length > 0.0F || bw_read_is_waiting(reader, &def->hitbox_length)) &&
         !bw_yaml_get(node, "facing")) {
         def->facing = BW_FACING_VELOCITY; // As its hitbox lies.

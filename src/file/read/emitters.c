@@ -157,14 +157,20 @@ static const bw_model_order *read_phases(bw_file_reader *reader, const bw_yaml *
 
 /// An interval of 0 would fire without end. It is allowed with a `count`, and becomes one burst.
 static void check_interval(bw_file_reader *reader, const bw_yaml *node, bw_emitter_def *def) {
-    if (def->every + def->rest >= BW_MIN_INTERVAL) {
+    const double interval = def->every + def->rest;
+    if (interval >= BW_MIN_INTERVAL && interval <= BW_MAX_MAGNITUDE) {
         return;
     }
-    if (bw_read_is_waiting(reader, &def->every) || bw_read_is_waiting(reader, &def->rest)) {
-        // The core keeps each interval long enough.
-        *(bw_read_is_waiting(reader, &def->every) ? &def->every : &def->rest) = BW_MIN_INTERVAL;
-    } else if (def->count <= BW_MAX_EMITTER_ACTIONS && def->burst == 1 && def->rest == 0.0) {
-        def->burst = bw_read_is_waiting(reader, &def->count) ? BW_MAX_EMITTER_ACTIONS : def->count;
+    double *const varied = bw_read_is_waiting(reader, &def->every) ? &def->every : &def->rest;
+    const bool count_varies = bw_read_is_waiting(reader, &def->count);
+    if (bw_read_is_waiting(reader, varied)) {
+        // The core keeps each interval in range, so any that it accepts can stand for this one.
+        *varied = interval - *varied >= 1.0 ? 0.0 : BW_MIN_INTERVAL;
+    } else if (interval > BW_MAX_MAGNITUDE) {
+        return; // The core refuses that, if the emitter ever rests.
+    } else if ((def->count <= BW_MAX_EMITTER_ACTIONS || count_varies) &&
+               (def->burst == 1 || bw_read_is_waiting(reader, &def->burst)) && def->rest == 0.0) {
+        def->burst = count_varies ? BW_MAX_EMITTER_ACTIONS : def->count;
         def->rest = BW_MIN_INTERVAL;
     } else {
         bw_read_wrong(reader, bw_yaml_get(node, "every"), "every",
@@ -187,8 +193,12 @@ static void read_volleys(bw_file_reader *reader, const bw_yaml *node, bw_emitter
         def->beam = id.generation ? &reader->file->beams[id.index] : NULL;
     }
     if (def->aim == BW_AIM_LEAD && def->speed == 0.0) {
-        bw_mistake(reader->mistakes, bw_yaml_get(node, "aim")->place,
-                   "'aim: lead' needs the 'speed' of the shot");
+        if (bw_read_excuse(reader, &def->speed, "above 0 for 'aim: lead'")) {
+            def->speed = BW_SMALLEST_POSITIVE;
+        } else {
+            bw_mistake(reader->mistakes, bw_yaml_get(node, "aim")->place,
+                       "'aim: lead' needs the 'speed' of the shot");
+        }
     }
     check_interval(reader, node, def);
 }

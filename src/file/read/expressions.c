@@ -8,10 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/// A value that misses a limit by less than this is moved there with no warning. It covers the
+/// rounding of an angle, and the thickness that a flat box is given.
+#define UNNOTICED 2e-7
+
 /// An expression with names, whose definition has not been read to its end.
 typedef struct waiting {
     bw_number_site site;
     bw_model_formula formula;
+    double first;  ///< Its value with the file's own parameters, at the first volley and at age 0.
+    bool may_warn; ///< It names only parameters, and has had no warning yet.
 } waiting;
 
 static uint32_t find_parameter(const void *context, const char *name, size_t length) {
@@ -71,25 +77,38 @@ static bool compile(bw_file_reader *reader, const bw_number_site *site, uint32_t
     return bw_parse(parser) || report(reader, site, parser);
 }
 
-/// The value with the file's own parameters, at the first volley and at the age of 0.
-static double first_value(bw_file_reader *reader, const bw_number_site *site,
-                          const bw_parser *parser, bw_model_formula formula) {
+static double first_value(const bw_file_reader *reader, const bw_parser *parser) {
     double parameters[BW_MAX_PARAMETERS] = {0.0};
     for (uint32_t i = 0; i < bw_section_count(reader->file, BW_SECTION_PARAMETERS); i++) {
         parameters[i] = reader->file->parameters[i].value;
     }
-    const double value = bw_terms_value(
-        parser->terms, &(bw_inputs){.parameters = parameters, .random = bw_draw_most});
-    formula.unit = 1.0;
-    const double fitted = bw_model_formula_fit(&formula, value);
-    const double slack = site->quantity->is_whole ? 0.5 : 0.0;
-    if (parser->uses == BW_USES(PARAMETER) && fabs(fitted - value) > slack) {
+    return bw_terms_value(parser->terms,
+                          &(bw_inputs){.parameters = parameters, .random = bw_draw_most});
+}
+
+/// Warns that a first value is not what is `expected`. `what` says how, and what comes of it.
+static void warn(bw_file_reader *reader, waiting *entry, const char *expected, const char *what) {
+    if (entry->may_warn) {
         char cause[400];
-        (void)snprintf(
-            cause, sizeof cause,
-            "'%.127s' must be %s, but the file's parameters make it %s; the nearest is taken",
-            site->key, site->quantity->expected, value < fitted ? "less" : "more");
-        bw_read_warn(reader, site->node->place, cause);
+        (void)snprintf(cause, sizeof cause,
+                       "'%.127s' must be %s, but the file's parameters make it %s", entry->site.key,
+                       expected, what);
+        bw_read_warn(reader, entry->site.node->place, cause);
+    }
+    entry->may_warn = false;
+}
+
+/// The first value within the formula's range, in the file's unit. Warns if it has had to move by
+/// more than `slack`.
+static double fit_first(bw_file_reader *reader, waiting *entry, const char *expected,
+                        double slack) {
+    bw_model_formula formula = entry->formula;
+    formula.unit = 1.0;
+    formula.type = entry->site.quantity->is_whole ? BW_AS_LARGE : formula.type; // Even in a float.
+    const double fitted = bw_model_formula_fit(&formula, entry->first);
+    if (fabs(fitted - entry->first) > (entry->site.quantity->is_whole ? 0.5 : slack)) {
+        warn(reader, entry, expected,
+             entry->first < fitted ? "less; the nearest is taken" : "more; the nearest is taken");
     }
     return fitted;
 }
@@ -112,16 +131,17 @@ bool bw_read_expression(bw_file_reader *reader, const bw_number_site *site, doub
     if (!kept) {
         return false;
     }
-    const waiting entry = {
-        *site,
-        {.member = site->member,
-         .terms = memcpy(kept, terms, parser.count * sizeof *kept),
-         .type = site->type,
-         .low = quantity->low + (quantity->excludes_low ? BW_SMALLEST_POSITIVE : 0.0),
-         .high = quantity->high,
-         .unit = quantity->unit}};
+    waiting entry = {*site,
+                     {.member = site->member,
+                      .terms = memcpy(kept, terms, parser.count * sizeof *kept),
+                      .type = site->type,
+                      .low = quantity->low + (quantity->excludes_low ? BW_SMALLEST_POSITIVE : 0.0),
+                      .high = quantity->high,
+                      .unit = quantity->unit},
+                     first_value(reader, &parser),
+                     parser.uses == BW_USES(PARAMETER)};
     reader->draws = parser.draws;
-    *number = first_value(reader, site, &parser, entry.formula);
+    *number = fit_first(reader, &entry, quantity->expected, 0.0);
     return bw_array_add(&reader->waiting, &entry, 1, sizeof entry) ||
            bw_mistake_memory(reader->mistakes, site->node->place);
 }
@@ -138,6 +158,58 @@ static waiting *waiting_for(const bw_file_reader *reader, const void *member) {
 
 bool bw_read_is_waiting(const bw_file_reader *reader, const void *member) {
     return waiting_for(reader, member) != NULL;
+}
+
+bool bw_read_excuse(bw_file_reader *reader, const void *member, const char *expected) {
+    waiting *entry = waiting_for(reader, member);
+    if (entry) {
+        warn(reader, entry, expected, "otherwise");
+    }
+    return entry != NULL;
+}
+
+static double value_of(const void *member, bw_number_type type) {
+    switch (type) {
+    case BW_AS_FLOAT:
+        return (double)*(const float *)member;
+    case BW_AS_COUNT:
+        return *(const uint32_t *)member;
+    case BW_AS_LARGE:
+        return (double)*(const uint64_t *)member;
+    default:
+        return *(const double *)member;
+    }
+}
+
+/// Keeps a formula, and the member that stands for it, within limits in the member's unit.
+static void narrow(bw_file_reader *reader, waiting *entry, double low, double high) {
+    bw_model_formula *formula = &entry->formula;
+    const double value = value_of(entry->site.member, formula->type);
+    if (formula->type == BW_AS_COUNT && value == BW_UNLIMITED) {
+        return; // A count of contacts that is too high means that.
+    }
+    bw_number_store(entry->site.member, formula->type, bw_clamp(value, low, high));
+    formula->low = fmax(formula->low, low / formula->unit);
+    formula->high = fmin(formula->high, high / formula->unit);
+    const bool is_low = entry->first < formula->low;
+    char expected[48];
+    (void)snprintf(expected, sizeof expected, "at %s %.8g", is_low ? "least" : "most",
+                   is_low ? formula->low : formula->high);
+    (void)fit_first(reader, entry, expected, UNNOTICED);
+}
+
+void bw_read_at_least(bw_file_reader *reader, const void *member, double low) {
+    waiting *entry = waiting_for(reader, member);
+    if (entry) {
+        narrow(reader, entry, low, BW_MAX_MAGNITUDE);
+    }
+}
+
+bool bw_read_lengths_at_least(bw_file_reader *reader, const bw_vec3 *lengths, double low) {
+    bw_read_at_least(reader, &lengths->x, low);
+    bw_read_at_least(reader, &lengths->y, low);
+    bw_read_at_least(reader, &lengths->z, low);
+    return lengths->x >= 0.0F && lengths->y >= 0.0F && lengths->z >= 0.0F;
 }
 
 void bw_read_rescale(bw_file_reader *reader, double *member, double factor) {
@@ -172,11 +244,40 @@ static owner find_owner(const bw_model_formula *formula, const bw_holders *holde
     return (owner){0};
 }
 
-/// Adds "NAME = EXPRESSION;" to the text of a def's formulas.
-static bool write_formula(bw_array *text, const waiting *entry, owner of) {
+/// Whether a key has a round limit of its own, which is `closer` than the core's by so much.
+static bool is_own_limit(double limit, double closer) {
+    return closer > UNNOTICED && limit == floor(limit) && fabs(limit) < BW_MAX_MAGNITUDE;
+}
+
+/// The expression that the core is given. Where a key allows less than C does, it is written to
+/// `room` inside a `max` and a `min`, unless it is too long or too deep for those.
+static const char *confine(const waiting *entry, const bw_live_number *known, bw_parser parser,
+                           char *room, size_t size) {
+    const bw_model_formula *formula = &entry->formula;
+    const bool has_low = is_own_limit(formula->low, formula->low * formula->unit - known->low);
+    const bool has_high = is_own_limit(formula->high, known->high - formula->high * formula->unit);
+    const char *plain = entry->site.node->text;
+    if (!has_low && !has_high) {
+        return plain;
+    }
+    const int length =
+        snprintf(room, size, "max(%.0f, min(%.0f, %s))", has_low ? formula->low : -BW_MAX_MAGNITUDE,
+                 has_high ? formula->high : BW_MAX_MAGNITUDE, plain);
+    parser = (bw_parser){.next = room,
+                         .end = room + length,
+                         .terms = parser.terms,
+                         .allowed = parser.allowed,
+                         .find_parameter = find_parameter,
+                         .context = parser.context};
+    return bw_parse(&parser) ? room : plain;
+}
+
+/// Adds "NAME = EXPRESSION;" to the text of a def's formulas. `parser` has compiled the expression.
+static bool write_formula(bw_array *text, const waiting *entry, owner of, const bw_parser *parser) {
     const char *name = of.known->name;
     const char *brackets = strstr(name, "[]");
-    const char *expression = entry->site.node->text;
+    char room[BW_MAX_EXPRESSION + 64];
+    const char *expression = confine(entry, of.known, *parser, room, sizeof room);
     const char *unit = entry->formula.unit == 1.0 ? "" : " degrees";
     char line[BW_MAX_EXPRESSION + 128];
     const int length =
@@ -187,16 +288,19 @@ static bool write_formula(bw_array *text, const waiting *entry, owner of) {
 }
 
 const char *bw_take_formulas(bw_file_reader *reader, const bw_holders *holders, size_t count) {
-    const waiting *entries = reader->waiting.items;
+    waiting *entries = reader->waiting.items;
     bw_array text = {0};
     for (size_t i = 0; i < reader->waiting.count && !bw_read_failed(reader); i++) {
-        const waiting *entry = &entries[i];
+        waiting *entry = &entries[i];
         const owner of = find_owner(&entry->formula, holders, count);
+        if (of.known) {
+            narrow(reader, entry, of.known->low, of.known->high);
+        }
         bw_term terms[BW_MAX_TERMS];
         bw_parser parser = {.terms = terms};
         if (compile(reader, &entry->site, of.names, &parser) &&
             !(bw_array_add(&reader->file->formulas, &entry->formula, 1, sizeof entry->formula) &&
-              (!of.known || write_formula(&text, entry, of)))) {
+              (!of.known || write_formula(&text, entry, of, &parser)))) {
             bw_mistake_memory(reader->mistakes, entry->site.node->place);
         }
     }

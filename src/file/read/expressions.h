@@ -40,11 +40,23 @@ typedef struct bw_holders {
     { (items), sizeof *(items), (count), BW_HOLDER_COUNT, (names) }
 
 /// Accepts the waiting expressions that lie in these structs, and reports any other as a mistake.
-/// Returns the `formulas` of a def that has the core's among them, or null.
+/// Each member is brought within the range that the core allows it. Returns the `formulas` of a def
+/// that has the core's among them, or null.
 const char *bw_take_formulas(bw_file_reader *reader, const bw_holders *holders, size_t count);
 
 /// Whether an expression waits for a member.
 bool bw_read_is_waiting(const bw_file_reader *reader, const void *member);
+
+/// For a member that breaks a rule about several numbers. If an expression waits for it, that is no
+/// mistake: this warns that it is not as `expected`, and returns true. The caller then gives the
+/// member any value that the core accepts, since the expression will replace that.
+bool bw_read_excuse(bw_file_reader *reader, const void *member, const char *expected);
+
+/// Raises the lowest value of the expression that may be waiting for a member, and so the member.
+void bw_read_at_least(bw_file_reader *reader, const void *member, double low);
+
+/// Does that for each of three lengths. Returns false if a plain one is negative.
+bool bw_read_lengths_at_least(bw_file_reader *reader, const bw_vec3 *lengths, double low);
 
 /// Multiplies a member that has been read, and the expression that may be waiting for it.
 void bw_read_rescale(bw_file_reader *reader, double *member, double factor);

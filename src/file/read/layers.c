@@ -164,7 +164,14 @@ static void read_active(bw_file_reader *reader, const bw_yaml *node, bw_layer *l
     if (node->count == 2) {
         BW_READ_MEMBER(reader, &node->items[1], "active", &bw_duration, layer->active_to);
     }
-    if (layer->active_to < layer->active_from) {
+    if (layer->active_from <= layer->active_to) {
+        return;
+    }
+    if (bw_read_excuse(reader, &layer->active_to, "no earlier than its start")) {
+        layer->active_to = layer->active_from;
+    } else if (bw_read_excuse(reader, &layer->active_from, "no later than its end")) {
+        layer->active_from = layer->active_to;
+    } else {
         bw_mistake(reader->mistakes, node->place, "'active' must not end before it begins");
     }
 }
@@ -287,8 +294,11 @@ static void read_own_keys(bw_file_reader *reader, const bw_yaml *node, bw_layer 
         bw_read_mesh_paths(reader, node, layer);
     } else if (layer->kind == BW_LAYER_GRID) {
         read_cells(reader, bw_yaml_get(node, "cells"), layer);
-    } else if (layer->kind == BW_LAYER_POLYGON && layer->sides < 3) {
-        bw_read_wrong(reader, bw_yaml_get(node, "sides"), "sides", "at least 3");
+    } else if (layer->kind == BW_LAYER_POLYGON) {
+        bw_read_at_least(reader, &layer->sides, 3.0);
+        if (layer->sides < 3) {
+            bw_read_wrong(reader, bw_yaml_get(node, "sides"), "sides", "at least 3");
+        }
     }
 }
 

@@ -48,6 +48,10 @@ static bw_number_type type_of(const bw_rule *rule) {
 
 static void read_axis(bw_file_reader *reader, const bw_yaml *node, const char *key, bw_vec3 *axis) {
     bw_read_vector_member(reader, node, key, 0.0F, axis);
+    float *const parts[] = {&axis->x, &axis->y, &axis->z};
+    for (size_t i = 0; i < 3 && bw_length(bw_vec_from(*axis)) < BW_SMALLEST_POSITIVE; i++) {
+        *parts[i] = bw_read_excuse(reader, parts[i], "a direction") ? 1.0F : *parts[i];
+    }
     if (bw_vec3_is_zero(*axis)) {
         bw_mistake(reader->mistakes, node->place, "'%s' must not be zero: it is a direction", key);
     }

@@ -114,8 +114,9 @@ bw_trajectory bw_trajectory_default(void) {
 
 static void read_box(bw_file_reader *reader, const bw_yaml *node, bw_shape *box) {
     bw_read_vector_member(reader, node, "box", 0.0F, &box->size);
+    const bool is_positive = bw_read_lengths_at_least(reader, &box->size, (double)THINNEST_BOX);
     const bw_vec3 size = box->size;
-    if (size.x < 0.0F || size.y < 0.0F || size.z < 0.0F || bw_vec3_is_zero(size)) {
+    if (!is_positive || bw_vec3_is_zero(size)) {
         bw_mistake(reader->mistakes, node->place,
                    "the lengths of a 'box' must not be negative, or all zero");
     }

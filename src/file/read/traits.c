@@ -74,12 +74,17 @@ static void read_edges(bw_file_reader *reader, const bw_yaml *node, bw_edges *ed
 }
 
 static void read_falloff(bw_file_reader *reader, const bw_yaml *node, bw_falloff *falloff) {
-    if (falloff->to < falloff->from && !bw_read_is_waiting(reader, &falloff->from) &&
-        !bw_read_is_waiting(reader, &falloff->to)) {
+    falloff->keep = bw_yaml_get(node, "keep") ? falloff->keep : 0.0F;
+    if (falloff->from <= falloff->to) {
+        return;
+    }
+    if (bw_read_excuse(reader, &falloff->to, "at least 'from'")) {
+        falloff->to = falloff->from;
+    } else if (bw_read_excuse(reader, &falloff->from, "at most 'to'")) {
+        falloff->from = falloff->to;
+    } else {
         bw_read_wrong(reader, bw_yaml_get(node, "to"), "to", "at least 'from'");
     }
-    falloff->to = fmaxf(falloff->to, falloff->from);
-    falloff->keep = bw_yaml_get(node, "keep") ? falloff->keep : 0.0F;
 }
 
 void bw_read_traits(bw_file_reader *reader, const bw_yaml *node, bw_model_bullet *bullet) {

@@ -256,6 +256,161 @@ static void plain_lengths_hold_for_the_files_radius_or_else_for_a_parameter_of_1
     }
 }
 
+#define OF_BULLET(keys)                                                                            \
+    "bullets: {b: {" keys "}, c: {}}\npatterns: {p: {bullet: c}}\nscene: {fire: [bullet: b]}"
+#define OF_PATTERN(keys) "bullets: {b: {}}\npatterns: {p: {bullet: b, " keys "}}"
+#define OF_LAYER(layer) OF_PATTERN("layers: [" layer "]")
+#define OF_RING(keys) OF_LAYER("ring: {count: 2, " keys "}")
+#define OF_EMITTER(keys)                                                                           \
+    "bullets: {b: {}}\nemitters: {e: {" keys "}, f: {bullet: b}}\n"                                \
+    "scene: {targets: [{name: a, sphere: 1, position: [9, 0]}], fire: [{emitter: e, target: a}]}"
+#define OF_SCENE(keys) "bullets: {b: {}}\npatterns: {p: {bullet: b}}\nscene: {" keys "}"
+
+static void every_key_loads_and_plays_whatever_the_files_parameters_make_it(void **state) {
+    (void)state;
+    static const char *const files[] = {
+        OF_BULLET("radius: k, hitbox: {length: k}, size: k, lifetime: k, damage: k"),
+        OF_BULLET("size: [k, 1, k], stretch: k, spin: k, fade_in: k, fade_out: k, draw_order: k"),
+        OF_BULLET("pierce: {count: k, keep: k, delay: k}"),
+        OF_BULLET("bounce: {count: k, keep: k, scatter: k, friction: k}"),
+        OF_BULLET("explosion: {radius: k, damage: k, edge: k}"),
+        OF_BULLET("acceleration: [k, k, k], drag: k, thrust: k, turn: k"),
+        OF_BULLET("homing: {turn: k, range: k, lead: k}"),
+        OF_BULLET("min_speed: k, max_speed: 2"),
+        OF_BULLET("min_speed: 2, max_speed: k"),
+        OF_BULLET("falloff: {by: age, from: k, to: 2, keep: k}"),
+        OF_BULLET("falloff: {by: age, from: 2, to: k}"),
+        OF_BULLET("edges: {wrap: x, count: k}, shootable: {group: g, health: k}"),
+        OF_BULLET("children: [{pattern: p, delay: k, every: k, count: k, inherit: k}]"),
+        OF_BULLET("changes: [{at: k, every: k, count: k, turn: k, speed: k, over: k}]"),
+        OF_BULLET("changes: [{near: {within: k}, fire: p, inherit: k}]"),
+        OF_PATTERN("release: k"),
+        OF_RING("radius: k, speed: k, accel: k, wait: k, ramp: [k, k], scatter: k"),
+        OF_RING("loop: k"),
+        OF_RING("ease: {speed: k, time: k}"),
+        OF_RING("wave: {amplitude: 1, period: k, phase: k}"),
+        OF_RING("active: [k, 2]"),
+        OF_RING("active: [2, k]"),
+        OF_LAYER("ring: {count: 'min(k, 9)'}, grid: {cells: ['min(k, 9)', 1], spacing: k}"),
+        OF_LAYER("arc: {count: 2, spread: k}, spiral: {count: 2, spread: k}"),
+        OF_LAYER("cone: {count: 2, spread: k}, jitter: {offset: [k, k], spread: k, strength: k}"),
+        OF_LAYER("polygon: {sides: k, count: 2}"),
+        OF_LAYER("rotate: {axis: [k, 0, 0], angle: k}, line: {count: 2, axis: [0, k], length: k}"),
+        OF_LAYER("scale: {factor: [k, k], speed: [k, k], accel: k}, curve: {count: 2, x: k}"),
+        OF_EMITTER("bullet: b, every: k, count: k, delay: k, angle: k, turn: k, inherit: k"),
+        OF_EMITTER("bullet: b, every: k, burst: k, rest: k, count: 9"),
+        OF_EMITTER("bullet: b, every: 0, count: k, delay: 1"),
+        OF_EMITTER("bullet: b, every: 0, count: 3, burst: k"),
+        OF_EMITTER("bullet: b, aim: lead, speed: k"),
+        OF_EMITTER("bullet: b, offset: [k, k], move: {z: k}"),
+        OF_EMITTER("loops: k, phases: [{emitter: f, duration: k, count: k}, {duration: 1}]"),
+        OF_EMITTER(
+            "phases: [{change: {turn: k, speed: k, over: k}, until: {parameter: k, above: k}}]"),
+        OF_EMITTER("beam: ray") "\nbeams: {ray: {warning: k, duration: k, length: k, radius: k,"
+                                " turn: k, tail: k, damage: k}}",
+        OF_SCENE("targets: [{name: a, sphere: k, scale: k, health: k, team: k, recovery: k,"
+                 " invulnerable: k, graze: {radius: k, when: enter, every: k}}]"),
+        OF_SCENE("targets: [{name: a, box: [k, k], rotation: {axis: [k, 0], angle: k}},"
+                 " {name: b, box: [k, 1, 1], hollow: true, spin: {axis: [0, k], speed: k}}]"),
+        OF_SCENE("targets: [{name: a, position: [k, k], parts: [{capsule: {radius: k, to: [k, 0]},"
+                 " scale: k, health: k, damage_share: k}]}]"),
+        OF_SCENE("fields: [{box: [k, k], acceleration: [k, k], pull: k, drag: k, time_scale: k},"
+                 " {sphere: k, team: k, except_team: k, change: {turn: k, speed: k, over: k}}]"),
+        OF_SCENE("fire: [{pattern: p, time: k, age: k, volley: k, time_scale: k, team: k,"
+                 " user_data: k, position: [k, k], velocity: [k, k]}]"),
+        OF_SCENE("fire: [{cancel: {box: [k, k], team: k}}, {change: {sphere: k, speed: k}},"
+                 " {set: {k: k}}]"),
+    };
+    const char *const values[] = {"-1e9", "-1", "0", "1e-20", "1e-7", "2", "70000", "1e9"};
+    size_t failures = 0;
+    for (size_t i = 0; i < COUNT_OF(files) * COUNT_OF(values); i++) {
+        const char *text = text_of(VERSION "parameters: {k: %s}\n%s", values[i % COUNT_OF(values)],
+                                   files[i / COUNT_OF(values)]);
+        bw_file_error error;
+        bw_file *file = bw_file_parse("test.yaml", text, strlen(text), NULL, &error);
+        bw_world *world = make_world(4096);
+        bw_scene *scene = file && bw_file_install(file, world, &error) == BW_OK
+                              ? bw_scene_start(file, world, NULL, &error)
+                              : NULL;
+        (void)bw_scene_step(scene, 1e-5);
+        if (!scene || bw_world_last_error(world)->code != BW_OK) {
+            print_error("%s\n%s\n", text, scene ? bw_world_last_error(world)->message : error.text);
+            failures++;
+        }
+        bw_scene_stop(scene);
+        bw_file_free(file);
+        free_readings(NULL);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void a_value_beyond_the_cores_limits_or_at_odds_with_another_has_one_warning(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {OF_BULLET("pierce: {count: 1, delay: k - 2}"),
+         "'delay' must be a number of seconds above 0"},
+        {OF_BULLET("pierce: {count: 1, delay: k/1e6}"), "'delay' must be at least 0.0001"},
+        {OF_BULLET("bounce: {count: 1, keep: 1000*k}"), "'keep' must be at most 1000"},
+        {OF_BULLET("children: [{pattern: p, every: k/1e6}]"), "'every' must be at least 0.0001"},
+        {OF_BULLET("size: [1, -k]"), "'size' must be at least 0"},
+        {OF_BULLET("min_speed: k, max_speed: 1"), "'min_speed' must be at most 'max_speed'"},
+        {OF_RING("wave: {amplitude: 1, period: k - 2}"), "'period' must be a number above 0"},
+        {OF_RING("active: [3, k]"), "'active' must be no earlier than its start"},
+        {OF_LAYER("polygon: {sides: k, count: 4}"), "'sides' must be at least 3"},
+        {OF_LAYER("rotate: {axis: [k - 2, 0], speed: 1}"), "'axis' must be a direction"},
+        {OF_EMITTER("bullet: b, aim: lead, speed: k - 2"), "'speed' must be above 0"},
+        // These are in range.
+        {OF_BULLET("pierce: 1e5*k, bounce: {count: 1, scatter: 90*k}"), NULL},
+        {OF_SCENE("targets: [{name: a, box: [1, k - 2]}], fire: [pattern: p]"), NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const bw_file *file = parse(text_of(VERSION "parameters: {k: 2}\n%s", cases[i][0]));
+        if (cases[i][1]) {
+            assert_says(bw_file_name(file, BW_FILE_WARNINGS, 0), cases[i][1]);
+        }
+        assert_int_equal(bw_file_count(file, BW_FILE_WARNINGS), cases[i][1] != NULL);
+    }
+}
+
+static void a_value_keeps_to_its_keys_range_and_leaves_plain_numbers_alone(void **state) {
+    (void)state;
+    const show playing = start_text(
+        VERSION "parameters: {k: 2}\n"
+                "bullets: {orb: {pierce: {count: 1, keep: k, delay: k - 2},"
+                " falloff: {by: age, from: 2*k, to: 3}}}\n"
+                "patterns: {p: {bullet: orb, layers: [polygon: {sides: k, count: 6, radius: 2}]}}");
+    // The second of six lies midway along a triangle's side.
+    assert_int_equal(list(playing), 6);
+    assert_vec3(bullets[1].position, 0.5, sqrt(0.75), 0, 1e-5);
+    bw_bullet_def def;
+    assert_ok(bw_bullet_type_get(playing.world, bullets[0].type, &def));
+    assert_near(def.pierce.keep, 1, 0);
+    assert_near(def.pierce.delay, 1e-4, 0);
+    assert_near(def.traits->falloff.to, 3, 0);
+}
+
+static void numbers_that_are_at_odds_play_as_the_manual_says(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        size_t count;
+        double x, y;
+    } cases[] = {
+        {OF_RING("active: [0.5, k]"), 0, 0, 0},
+        {OF_LAYER("rotate: {axis: [k, 0], speed: 120}, ring: {count: 1, radius: 1}"), 1, 0, 1},
+        {OF_LAYER("ring: {count: 1, speed: 4, loop: k}"), 1, 3, 0},
+        {OF_EMITTER("bullet: b, aim: lead, speed: k, offset: [0, 1]"), 1, 0, 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const show playing = start_text(text_of(VERSION "parameters: {k: 0}\n%s", cases[i].text));
+        run(playing, 0.75);
+        assert_int_equal(list(playing), cases[i].count);
+        if (cases[i].count > 0) {
+            assert_vec3(bullets[0].position, cases[i].x, cases[i].y, 0, 1e-5);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(arithmetic_is_as_at_school),
@@ -271,6 +426,10 @@ int main(void) {
         FILE_TEST(the_heart_has_its_dip_its_tip_and_its_area),
         FILE_TEST(the_boss_drops_its_wake_on_a_lemniscate),
         FILE_TEST(plain_lengths_hold_for_the_files_radius_or_else_for_a_parameter_of_1),
+        FILE_TEST(every_key_loads_and_plays_whatever_the_files_parameters_make_it),
+        FILE_TEST(a_value_beyond_the_cores_limits_or_at_odds_with_another_has_one_warning),
+        FILE_TEST(a_value_keeps_to_its_keys_range_and_leaves_plain_numbers_alone),
+        FILE_TEST(numbers_that_are_at_odds_play_as_the_manual_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
