@@ -2500,7 +2500,7 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPathPoint
     {
-        /// <summary>What the shot hits here, or null.</summary>
+        /// <summary>What the shot hits here, or null. Each hit has a point of its own.</summary>
         public BwTargetId Target;
         public BwPartId Part;
         /// <summary>Its centre.</summary>
@@ -2509,7 +2509,7 @@ namespace Bulletweave
         public BwVec3 Velocity;
         /// <summary>Out of what it hits.</summary>
         public BwVec3 Normal;
-        /// <summary>From now.</summary>
+        /// <summary>From now. It is negative within the shot's `age`.</summary>
         public float Time;
         /// <summary>It has wrapped round, or been pushed out of a wall, so no line leads from the point before.</summary>
         public BwBool Jumped;
@@ -4562,7 +4562,8 @@ namespace Bulletweave
 
         /// <summary>Finds the path that a shot would take if it were fired now, and no other bullet, emitter or beam
         /// were there. Writes up to `capacity` of its points, from the muzzle to where it dies or the time
-        /// is up, and returns how many there are; 0 if refused.</summary>
+        /// is up, and returns how many there are; 0 if refused. A shot with an `age` leaves the muzzle that
+        /// long ago, and `seconds` still counts from now.</summary>
         public static int ShotForecast(BwWorld world, BwForecastDef def, BwBulletTypeId type, BwShot shot, Span<BwPathPoint> points)
         {
             fixed (BwPathPoint* pointsPointer = &MemoryMarshal.GetReference(points))
