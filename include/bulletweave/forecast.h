@@ -2,8 +2,9 @@
 //
 // A forecast steps the world ahead and then puts it back, so it finds just what stepping would, and
 // changes nothing: no state, id, event or counter. Targets make the moves that they have been
-// given, and then stand still. The `cast` hook is asked as usual; the `impact` hook and interrupts
-// are not called. Forecasts are refused within a step, and while a GPU is attached.
+// given, over the whole first step however soon the forecast ends, and then stand still. The `cast`
+// hook is asked as usual; the `impact` hook and interrupts are not called. Forecasts are refused
+// within a step, and while a GPU is attached.
 #ifndef BULLETWEAVE_FORECAST_H
 #define BULLETWEAVE_FORECAST_H
 
@@ -49,12 +50,12 @@ typedef struct bw_forecast_touch {
 
 /// A corner of a shot's path, which is straight from each to the next.
 typedef struct bw_path_point {
-    bw_target_id target; ///< What the shot hits here, or null.
+    bw_target_id target; ///< What the shot hits here, or null. Each hit has a point of its own.
     bw_part_id part;
     bw_vec3 position; ///< Its centre.
     bw_vec3 velocity; ///< With which it goes on, or ends.
     bw_vec3 normal;   ///< Out of what it hits.
-    float time;       ///< From now.
+    float time;       ///< From now. It is negative within the shot's `age`.
     /// It has wrapped round, or been pushed out of a wall, so no line leads from the point before.
     bw_bool jumped;
     uint32_t reserved[5];
@@ -78,7 +79,8 @@ BW_API size_t bw_bullets_forecast(bw_world *world, const bw_forecast_def *def,
 
 /// Finds the path that a shot would take if it were fired now, and no other bullet, emitter or beam
 /// were there. Writes up to `capacity` of its points, from the muzzle to where it dies or the time
-/// is up, and returns how many there are; 0 if refused.
+/// is up, and returns how many there are; 0 if refused. A shot with an `age` leaves the muzzle that
+/// long ago, and `seconds` still counts from now.
 BW_API size_t bw_shot_forecast(bw_world *world, const bw_forecast_def *def, bw_bullet_type_id type,
                                const bw_shot *shot, bw_path_point *points, size_t capacity);
 

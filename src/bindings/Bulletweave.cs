@@ -958,7 +958,12 @@ namespace Bulletweave
         public uint Team;
         /// <summary>The volley number that formulas and variations see.</summary>
         public uint Volley;
-        private fixed uint reserved[6];
+        /// <summary>If `has_time_scale`, how fast an attack ages from its first moment on, as after
+        /// bw_attack_set_time_scale. It scales `age` only if that is swept. Emitters and beams take
+        /// none.</summary>
+        public float TimeScale;
+        public BwBool HasTimeScale;
+        private fixed uint reserved[4];
         /// <summary>Unless it is 0, every random number of it and of all that comes of it follows from this
         /// alone, whatever the world's seed is and whatever else has been fired.</summary>
         public uint Seed;
@@ -2495,7 +2500,7 @@ namespace Bulletweave
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwPathPoint
     {
-        /// <summary>What the shot hits here, or null.</summary>
+        /// <summary>What the shot hits here, or null. Each hit has a point of its own.</summary>
         public BwTargetId Target;
         public BwPartId Part;
         /// <summary>Its centre.</summary>
@@ -2504,7 +2509,7 @@ namespace Bulletweave
         public BwVec3 Velocity;
         /// <summary>Out of what it hits.</summary>
         public BwVec3 Normal;
-        /// <summary>From now.</summary>
+        /// <summary>From now. It is negative within the shot's `age`.</summary>
         public float Time;
         /// <summary>It has wrapped round, or been pushed out of a wall, so no line leads from the point before.</summary>
         public BwBool Jumped;
@@ -2883,7 +2888,7 @@ namespace Bulletweave
         public uint Index;
         /// <summary>How a BulletML entry starts, or null for any other kind. `on_cue` may change it.</summary>
         public BwBulletmlStartDef* Bulletml;
-        /// <summary>Of a pattern's attack, as in bw_attack_set_time_scale; otherwise 1.</summary>
+        /// <summary>Of a pattern's attack, which `fire` has too; otherwise 1.</summary>
         public float TimeScale;
         private fixed uint reserved[5];
     }
@@ -4557,7 +4562,8 @@ namespace Bulletweave
 
         /// <summary>Finds the path that a shot would take if it were fired now, and no other bullet, emitter or beam
         /// were there. Writes up to `capacity` of its points, from the muzzle to where it dies or the time
-        /// is up, and returns how many there are; 0 if refused.</summary>
+        /// is up, and returns how many there are; 0 if refused. A shot with an `age` leaves the muzzle that
+        /// long ago, and `seconds` still counts from now.</summary>
         public static int ShotForecast(BwWorld world, BwForecastDef def, BwBulletTypeId type, BwShot shot, Span<BwPathPoint> points)
         {
             fixed (BwPathPoint* pointsPointer = &MemoryMarshal.GetReference(points))

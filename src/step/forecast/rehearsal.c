@@ -4,6 +4,7 @@
 #include "emitters/run.h"
 #include "step/forecast/observer.h"
 #include "step/step.h"
+#include "world/late.h"
 #include "world/picker.h"
 #include "world/storage/checkpoint.h"
 #include "world/subsystems/subsystem.h"
@@ -17,13 +18,14 @@ typedef struct rehearsal {
     bw_world *world;
     bw_forecast_def def;
     bw_observer observer;
-    size_t checkpoint_size; ///< It leads the host's memory.
+    size_t checkpoint_size; ///< It leads the host's memory. A load's renumbering follows it.
     bw_env env;
     bw_errors errors;
     bw_interrupts interrupts;
     bw_event_log events;
     bw_stats stats;
     float reach;
+    uint32_t restore_count;
 } rehearsal;
 
 /// Of the observer's bits.
@@ -31,8 +33,17 @@ static size_t wanted_size(const bw_world *world) {
     return (world->env.def.max_bullets / 32 + 1) * sizeof(uint32_t);
 }
 
+/// Of the renumbering that a load has left for the host, in memory that a step works in.
+static size_t renumbering_size(const bw_world *world) {
+    const bw_storage *const storage = &world->storage;
+    return storage->loaded.slots != NULL && storage->loaded_at == world->env.step.end
+               ? storage->loaded.count * sizeof(uint32_t)
+               : 0;
+}
+
 uint64_t bw_rehearsal_size(bw_world *world) {
-    return bw_checkpoint_write(world, NULL) + sizeof(uint32_t) + wanted_size(world);
+    return bw_checkpoint_write(world, NULL) + renumbering_size(world) + sizeof(uint32_t) +
+           wanted_size(world);
 }
 
 static void begin(rehearsal *r, bw_world *world, const bw_forecast_def *def) {
@@ -44,8 +55,11 @@ static void begin(rehearsal *r, bw_world *world, const bw_forecast_def *def) {
                      .interrupts = world->interrupts,
                      .events = world->events,
                      .stats = world->stats,
-                     .reach = world->motion.reach};
-    unsigned char *const rest = (unsigned char *)def->memory + r->checkpoint_size;
+                     .reach = world->motion.reach,
+                     .restore_count = world->storage.restore_count};
+    unsigned char *const renumbering = (unsigned char *)def->memory + r->checkpoint_size;
+    memcpy(renumbering, world->contacts.queue.places, renumbering_size(world));
+    unsigned char *const rest = renumbering + renumbering_size(world);
     r->observer.wanted =
         memset(rest + (0u - (uintptr_t)rest) % sizeof(uint32_t), 0, wanted_size(world));
     r->observer.start = world->env.step.end;
@@ -69,6 +83,9 @@ static void end(const rehearsal *r) {
     world->events = r->events;
     world->stats = r->stats;
     world->motion.reach = r->reach;
+    world->storage.restore_count = r->restore_count;
+    memcpy(world->contacts.queue.places, (unsigned char *)r->def.memory + r->checkpoint_size,
+           renumbering_size(world));
 }
 
 /// Has the observer's shape make its move of a step.
@@ -90,24 +107,39 @@ static void move_shape(bw_observer *observer, const bw_forecast_shape *shape, bw
     }
 }
 
+static void look_away(void *context) {
+    ((bw_world *)context)->bullets.observer = NULL;
+}
+
+/// The first step makes the moves that the host has given, and so must have the length that they
+/// are meant for. If the forecast ends sooner, an interrupt stops the observer there.
+static bw_ticks plan_first_step(const rehearsal *r, bw_ticks chosen, bw_ticks last) {
+    const bw_ticks usual = r->env.step.end - r->env.step.start;
+    const bw_ticks length = chosen > 0  ? chosen
+                            : usual > 0 ? bw_earlier(usual, bw_ticks_from(BW_LONGEST_STEP))
+                                        : USUAL_STEP;
+    r->world->interrupts.items[0] =
+        (bw_pending_call){look_away, r->world, last - r->observer.start, BW_NEVER};
+    r->world->interrupts.count = 1;
+    return r->observer.start + length;
+}
+
 /// Steps until the time is up, or nothing is left to watch. `shape` may be null.
 static void play(rehearsal *r, const bw_forecast_shape *shape) {
     bw_world *const world = r->world;
     bw_observer *const observer = &r->observer;
     const bw_ring *const ring = &world->bullets.rows.ring;
-    const bw_ticks last = observer->start + bw_ticks_from(r->def.seconds);
+    // Only a step that takes time sweeps the ages of what was fired late.
+    const bw_ticks last =
+        observer->start + bw_later(bw_ticks_from(r->def.seconds), world->env.lateness > 0 ? 1 : 0);
     const bw_ticks chosen = bw_ticks_from(r->def.step);
-    const bw_ticks usual = r->env.step.end - r->env.step.start;
     observer->fresh = (bw_bullet_id){ring->cursor, ring->lap};
     observer->box = (bw_box){{-BW_FAR, -BW_FAR, -BW_FAR}, {BW_FAR, BW_FAR, BW_FAR}};
     world->bullets.observer = observer;
-    // The moves that the host has given are meant for a step of the usual length.
-    for (bw_ticks length = chosen > 0  ? chosen
-                           : usual > 0 ? usual
-                                       : USUAL_STEP;
+    for (bw_ticks until = plan_first_step(r, chosen, last);
          world->env.step.end < last && observer->left > 0;
-         length = chosen > 0 ? chosen : LONG_STEP) {
-        const bw_span step = {world->env.step.end, bw_earlier(world->env.step.end + length, last)};
+         until = bw_earlier(until + (chosen > 0 ? chosen : LONG_STEP), last)) {
+        const bw_span step = {world->env.step.end, until};
         if (shape != NULL) {
             move_shape(observer, shape, step);
         }
@@ -179,13 +211,13 @@ size_t bw_rehearse_shot(bw_world *world, const bw_forecast_def *def, uint32_t ty
     if (taken->count == taken->capacity) {
         clear_the_stage(world, BW_NONE);
     }
-    const bw_bullet_id id =
-        bw_fire_bullet(&world->emitting.firing, type, shot, 1, world->env.step.end, 0);
+    const bw_ticks moment = bw_late_moment(&world->env, (double)shot->age);
+    const bw_bullet_id id = bw_fire_bullet(&world->emitting.firing, type, shot, 1, moment, 0);
     clear_the_stage(world, id.index);
     watch(observer, id);
-    bw_observer_add_point(observer,
-                          &(bw_path_point){.position = shot->position,
-                                           .velocity = bw_shown_velocity(shot->velocity)});
+    bw_observer_add_point(observer, &(bw_path_point){.position = shot->position,
+                                                     .velocity = bw_shown_velocity(shot->velocity),
+                                                     .time = bw_observer_time(observer, moment)});
     play(&r, NULL);
     end(&r);
     return observer->count;
