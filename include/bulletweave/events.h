@@ -151,7 +151,10 @@ typedef struct bw_events {
     /// simulation is the same without them, and no damage is lost: past `max_hit_events`, each
     /// target or part gets one more hit, which holds the damage of all the rest.
     uint32_t missed;
-    uint32_t reserved[8];
+    /// The sum of the origin's shifts since that step. Subtract it from a position in these arrays
+    /// to get that place as it is now.
+    bw_vec3 origin_shift;
+    uint32_t reserved[5];
 } bw_events;
 
 /// The last step's events. No call changes the arrays until the next step begins, so the host may

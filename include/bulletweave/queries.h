@@ -25,6 +25,29 @@ typedef struct bw_filter {
     uint32_t reserved[5];
 } bw_filter;
 
+/// What it takes to draw a trail behind a bullet. `trail`, `wrap` and `reflect` are of the
+/// version of its type that it flies with, which may have been replaced or removed since.
+typedef struct bw_trailed_bullet {
+    bw_bullet_id bullet;
+    double age;
+    bw_vec3 position;
+    float time_scale; ///< How fast it ages now, by its attack's time scale or by fields.
+    uint32_t trail;
+    uint32_t wrap, reflect; ///< As in its `edges`.
+    uint32_t edges_met;     ///< The times that it has wrapped or reflected, modulo 65,536.
+    bw_bool has_become; ///< `age` and `edges_met` count from a `become`, and not from its birth.
+    uint32_t reserved[3];
+} bw_trailed_bullet;
+
+/// One page of the bullets that have a trail. Start with all zero but `bullets` and `capacity`.
+typedef struct bw_trailed_page {
+    bw_trailed_bullet *bullets;
+    uint32_t capacity;
+    uint32_t count;  ///< Written. It is below `capacity` on the last page.
+    uint64_t cursor; ///< Where the next page starts. It holds until the world changes.
+    uint32_t reserved[4];
+} bw_trailed_page;
+
 /// A ray, or a sphere swept along a segment.
 typedef struct bw_cast {
     bw_vec3 from, to;
@@ -57,6 +80,10 @@ BW_API bw_filter bw_filter_default(void);
 /// many it picks. Either array may be null.
 BW_API size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *bullets,
                               bw_vec3 *positions, size_t capacity);
+
+/// Writes the next page of the active bullets whose `trail` is not 0. bw_trails_follow does this
+/// itself; call it to draw trails of your own.
+BW_API bw_result bw_bullets_find_trailed(bw_world *world, bw_trailed_page *page);
 
 /// Of the bullets that `filter` picks, the one whose centre is nearest to `point`, or a null id.
 BW_API bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);

@@ -40,6 +40,66 @@ size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *b
     return count;
 }
 
+BW_INLINE void read_trailed(const bw_bullets *bullets, uint32_t row, const bw_type *type,
+                            bw_vec3 position, bw_trailed_bullet *out) {
+    const bw_rows *const rows = &bullets->rows;
+    const uint32_t attack = bw_bullet_attack(bullets, row);
+    // Member by member, since a compound literal is copied through the stack, at thrice the cost.
+    out->age = bw_seconds_from(bw_bullet_age(bullets, row, bw_env_reached(bullets->env)));
+    out->bullet = rows->records[row].id;
+    out->position = position;
+    out->time_scale = attack != BW_NONE ? bullets->attacks.items[attack].time_scale
+                                        : (float)bw_row_pace(rows, row);
+    out->trail = type->def.trail;
+    out->wrap = type->traits.edges.wrap;
+    out->reflect = type->traits.edges.reflect;
+    out->edges_met = bw_row_get_cold(rows, row)->edges;
+    out->has_become = (rows->records[row].flags & BW_HAS_BECOME) != 0;
+    memset(out->reserved, 0, sizeof out->reserved);
+}
+
+/// The cursor holds a place in the sequence of blocks, and in its low word a row of that block.
+static void write_trailed(const bw_bullets *bullets, bw_trailed_page *page) {
+    const bw_rows *const rows = &bullets->rows;
+    bw_placement at;
+    bw_placement_begin(&at);
+    uint32_t place = (uint32_t)(page->cursor >> 32);
+    uint32_t first = (uint32_t)page->cursor;
+    for (page->count = 0; place < rows->block_count; place++, first = 0) {
+        const uint32_t block = rows->sequence[place];
+        const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
+        if (type->def.trail == 0) {
+            continue;
+        }
+        bw_place_block(bullets, block, bw_env_reached(bullets->env), 0, &at);
+        for (uint32_t i = bw_placement_next(&at, bw_min_u32(first, at.count)); i < at.count;
+             i = bw_placement_next(&at, i + 1)) {
+            if (page->count == page->capacity) {
+                page->cursor = (uint64_t)place << 32 | i;
+                return;
+            }
+            read_trailed(bullets, block * BW_GRANULE + i, type,
+                         bw_columns_get(at.placed.position, i), &page->bullets[page->count++]);
+        }
+    }
+    page->cursor = (uint64_t)place << 32;
+}
+
+bw_result bw_bullets_find_trailed(bw_world *world, bw_trailed_page *page) {
+    bw_call call;
+    const bool good =
+        bw_call_begin(&call, world, __func__, BW_READS) &&
+        bw_check_pointer(&world->errors, "page", page) &&
+        bw_check_count(&world->errors, "page.capacity", page->capacity, 1, UINT32_MAX) &&
+        bw_check_array(&world->errors, "page.bullets", page->bullets, page->capacity) &&
+        bw_check_reserved(&world->errors, "page", page->reserved, sizeof page->reserved);
+    if (good) {
+        bw_rows_sequence(&world->bullets.rows);
+        write_trailed(&world->bullets, page);
+    }
+    return bw_call_end(&call, good);
+}
+
 bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point) {
     bw_call call;
     bw_picker walk;

@@ -1113,6 +1113,41 @@ namespace Bulletweave
         private fixed uint reserved[5];
     }
 
+    /// <summary>What it takes to draw a trail behind a bullet. `trail`, `wrap` and `reflect` are of the
+    /// version of its type that it flies with, which may have been replaced or removed since.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwTrailedBullet
+    {
+        public BwBulletId Bullet;
+        public double Age;
+        public BwVec3 Position;
+        /// <summary>How fast it ages now, by its attack's time scale or by fields.</summary>
+        public float TimeScale;
+        public uint Trail;
+        /// <summary>As in its `edges`.</summary>
+        public uint Wrap;
+        /// <summary>As in its `edges`.</summary>
+        public uint Reflect;
+        /// <summary>The times that it has wrapped or reflected, modulo 65,536.</summary>
+        public uint EdgesMet;
+        /// <summary>`age` and `edges_met` count from a `become`, and not from its birth.</summary>
+        public BwBool HasBecome;
+        private fixed uint reserved[3];
+    }
+
+    /// <summary>One page of the bullets that have a trail. Start with all zero but `bullets` and `capacity`.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BwTrailedPage
+    {
+        public BwTrailedBullet* Bullets;
+        public uint Capacity;
+        /// <summary>Written. It is below `capacity` on the last page.</summary>
+        public uint Count;
+        /// <summary>Where the next page starts. It holds until the world changes.</summary>
+        public ulong Cursor;
+        private fixed uint reserved[4];
+    }
+
     /// <summary>A ray, or a sphere swept along a segment.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwCast
@@ -1607,7 +1642,10 @@ namespace Bulletweave
         /// simulation is the same without them, and no damage is lost: past `max_hit_events`, each
         /// target or part gets one more hit, which holds the damage of all the rest.</summary>
         public uint Missed;
-        private fixed uint reserved[8];
+        /// <summary>The sum of the origin's shifts since that step. Subtract it from a position in these arrays
+        /// to get that place as it is now.</summary>
+        public BwVec3 OriginShift;
+        private fixed uint reserved[5];
     }
 
     /// <summary>A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
@@ -2625,7 +2663,7 @@ namespace Bulletweave
         public uint MaxPoints;
         /// <summary>Styles are numbered from 1 to this. Default 64; at most 65,535.</summary>
         public uint MaxStyles;
-        /// <summary>Of the world that is followed. Default 1,024; at most 2^20.</summary>
+        /// <summary>Ignored: the world may have any number.</summary>
         public uint MaxBulletTypes;
         /// <summary>A bw_simd.</summary>
         public BwSimd Simd;
@@ -3609,6 +3647,15 @@ namespace Bulletweave
         /// many it picks. Either array may be null.</summary>
         public static long BulletsFind(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, long capacity) =>
             (long)BwNative.bw_bullets_find(world, filter, bullets, positions, checked((UIntPtr)(ulong)capacity));
+
+        /// <summary>Writes the next page of the active bullets whose `trail` is not 0. bw_trails_follow does this
+        /// itself; call it to draw trails of your own.</summary>
+        public static BwResult BulletsFindTrailed(BwWorld world, out BwTrailedPage page)
+        {
+            page = default(BwTrailedPage);
+            fixed (BwTrailedPage* pagePointer = &page)
+                return BwNative.bw_bullets_find_trailed(world, pagePointer);
+        }
 
         /// <summary>Of the bullets that `filter` picks, the one whose centre is nearest to `point`, or a null id.</summary>
         public static BwBulletId BulletsNearest(BwWorld world, BwFilter filter, BwVec3 point) =>
@@ -5154,6 +5201,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern UIntPtr bw_bullets_find(BwWorld world, BwFilter* filter, BwBulletId* bullets, BwVec3* positions, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_bullets_find_trailed(BwWorld world, BwTrailedPage* page);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwBulletId bw_bullets_nearest(BwWorld world, BwFilter* filter, BwVec3 point);

@@ -69,6 +69,8 @@ typedef struct bw_beam_state bw_beam_state;
 typedef struct bw_shape bw_shape;
 typedef struct bw_mesh_def bw_mesh_def;
 typedef struct bw_filter bw_filter;
+typedef struct bw_trailed_bullet bw_trailed_bullet;
+typedef struct bw_trailed_page bw_trailed_page;
 typedef struct bw_cast bw_cast;
 typedef struct bw_cast_hit bw_cast_hit;
 typedef struct bw_effects bw_effects;
@@ -442,6 +444,25 @@ struct bw_filter {
     uint32_t type_count;
     uint32_t reserved[5];
 };
+struct bw_trailed_bullet {
+    bw_bullet_id bullet;
+    double age;
+    bw_vec3 position;
+    float time_scale;
+    uint32_t trail;
+    uint32_t wrap;
+    uint32_t reflect;
+    uint32_t edges_met;
+    bw_bool has_become;
+    uint32_t reserved[3];
+};
+struct bw_trailed_page {
+    bw_trailed_bullet *bullets;
+    uint32_t capacity;
+    uint32_t count;
+    uint64_t cursor;
+    uint32_t reserved[4];
+};
 struct bw_cast {
     bw_vec3 from;
     bw_vec3 to;
@@ -692,7 +713,8 @@ struct bw_events {
     uint32_t explosion_count;
     uint32_t break_count;
     uint32_t missed;
-    uint32_t reserved[8];
+    bw_vec3 origin_shift;
+    uint32_t reserved[5];
 };
 struct bw_host_cast {
     bw_bullet_id bullet;
@@ -1383,6 +1405,7 @@ bw_mesh_id bw_mesh_create(bw_world *world, const bw_mesh_def *def);
 bw_mesh_id bw_mesh_find(const bw_world *world, const char *name);
 bw_filter bw_filter_default(void);
 size_t bw_bullets_find(bw_world *world, const bw_filter *filter, bw_bullet_id *bullets, bw_vec3 *positions, size_t capacity);
+bw_result bw_bullets_find_trailed(bw_world *world, bw_trailed_page *page);
 bw_bullet_id bw_bullets_nearest(bw_world *world, const bw_filter *filter, bw_vec3 point);
 size_t bw_bullets_cancel(bw_world *world, const bw_filter *filter);
 bw_cast bw_cast_default(bw_vec3 from, bw_vec3 to);

@@ -120,5 +120,6 @@ bw_events bw_event_log_events(const bw_event_log *events) {
                        .graze_count = page->counts[BW_EVENT_GRAZE],
                        .explosion_count = page->counts[BW_EVENT_EXPLOSION],
                        .break_count = page->counts[BW_EVENT_BREAK],
-                       .missed = page->missed};
+                       .missed = page->missed,
+                       .origin_shift = page->origin_shift};
 }

@@ -26,6 +26,7 @@ typedef struct bw_event_page {
     void *items[BW_EVENT_KINDS];
     uint32_t counts[BW_EVENT_KINDS];
     uint32_t missed;
+    bw_vec3 origin_shift; ///< Since the page was shown, after which its events do not change.
 } bw_event_page;
 
 typedef struct bw_event_log {

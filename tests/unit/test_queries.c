@@ -198,8 +198,59 @@ static void a_cast_sees_the_latest_transform_and_skips_what_it_is_told_to(void *
     assert_null_id(cast(world, plain).target);
 }
 
+static void trailed_bullets_come_once_each_in_pages_of_any_size(void **state) {
+    (void)state;
+    enum { COUNT = 700 };
+    bw_world *world = make_world(2 * COUNT);
+    bw_bullet_def def = bw_bullet_def_default();
+    const bw_bullet_type_id plain = add_type(world, &def);
+    def.trail = 3;
+    const bw_bullet_type_id trailed = add_type(world, &def);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        shoot(world, plain, v3(i, 0, 0), v3(0, 0, 0));
+        shoot(world, trailed, v3(i, 0, 0), v3(0, 4, 0));
+    }
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = 0.5f;
+    bw_field_create(world, &slow);
+    step(world, 0.5);
+
+    static bw_trailed_bullet found[COUNT + 1];
+    static const uint32_t capacities[] = {1, 33, 512, COUNT, COUNT + 1};
+    for (size_t k = 0; k < COUNT_OF(capacities); k++) {
+        bw_trailed_page page = {.bullets = found, .capacity = capacities[k]};
+        uint32_t times[COUNT] = {0};
+        do {
+            assert_ok(bw_bullets_find_trailed(world, &page));
+            for (uint32_t i = 0; i < page.count; i++) {
+                const bw_vec3 position = get_bullet(world, found[i].bullet).position;
+                assert_vec3(found[i].position, position.x, 1, 0, 1e-4);
+                assert_near(found[i].age, 0.25, 1e-6);
+                assert_near(found[i].time_scale, 0.5, 0);
+                assert_int_equal(found[i].trail, 3);
+                times[(uint32_t)position.x]++;
+            }
+        } while (page.count == page.capacity);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            assert_int_equal(times[i], 1);
+        }
+    }
+
+    bw_trailed_page page = {.bullets = found, .capacity = 1, .cursor = UINT32_MAX};
+    assert_ok(bw_bullets_find_trailed(world, &page));
+    page.cursor = UINT64_MAX;
+    assert_ok(bw_bullets_find_trailed(world, &page));
+    assert_int_equal(page.count, 0);
+    page.capacity = 0;
+    assert_int_equal(bw_bullets_find_trailed(world, &page), BW_ERROR_ARGUMENT);
+    page = (bw_trailed_page){.capacity = 1};
+    assert_int_equal(bw_bullets_find_trailed(world, &page), BW_ERROR_ARGUMENT);
+    assert_int_equal(bw_bullets_find_trailed(world, NULL), BW_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WORLD_TEST(trailed_bullets_come_once_each_in_pages_of_any_size),
         TEST_IN_WORLD(a_region_picks_the_bullets_that_touch_it),
         TEST_IN_WORLD(a_filter_picks_by_type_team_attack_and_activity),
         TEST_IN_WORLD(a_filter_takes_several_types),

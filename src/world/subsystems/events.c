@@ -113,8 +113,10 @@ static void load(bw_loader *loader) {
     load_kind(loader, BW_EVENT_VOLLEY, &volley_table);
 }
 
-/// The events of calls since the last step have yet to be shown.
+/// The events of calls since the last step have yet to be shown. Those that are shown stay as they
+/// are.
 static void shift_events(bw_world *world, bw_vec origin) {
+    bw_shift(&world->events.shown.origin_shift, bw_scale(origin, -1.0));
     bw_event_page *const page = &world->events.open;
     bw_death_event *const deaths = page->items[BW_EVENT_DEATH];
     bw_volley_event *const volleys = page->items[BW_EVENT_VOLLEY];
