@@ -28,7 +28,7 @@ typedef struct bw_trails_def {
     /// Of each trail, from 2 to BW_MAX_TRAIL_POINTS; a full trail drops its oldest. Default 64.
     uint32_t max_points;
     uint32_t max_styles;       ///< Styles are numbered from 1 to this. Default 64; at most 65,535.
-    uint32_t max_bullet_types; ///< Of the world that is followed. Default 1,024; at most 2^20.
+    uint32_t max_bullet_types; ///< Ignored: the world may have any number.
     uint32_t simd;             ///< A bw_simd.
     uint32_t reserved[11];
 } bw_trails_def;

@@ -62,7 +62,6 @@ bool simulation_open(simulation *sim, bw_world_def def, uint32_t max_trails, uin
     def.max_definition_bytes = DEFINITION_BYTES;
     bw_trails_def trails = bw_trails_def_default();
     trails.max_trails = max_trails;
-    trails.max_bullet_types = MAX_BULLET_TYPES;
     def.workers = trails.workers = bw_threads_workers(sim->threads);
     def.on_error = trails.on_error = report;
     def.error_context = trails.error_context = sim;

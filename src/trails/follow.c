@@ -8,7 +8,7 @@
 #include <bulletweave/bullet_types.h>
 #include <bulletweave/bullets.h>
 #include <bulletweave/events.h>
-#include <bulletweave/queries.h>
+#include <bulletweave/fields.h>
 #include <bulletweave/snapshot.h>
 #include <bulletweave/world.h>
 #include <string.h>
@@ -17,6 +17,23 @@
 #define TIME_TOLERANCE 1e-6
 /// How far a bullet's path may be from a straight one, as a share of its length, across a rollback.
 #define MOST_BEND 0.25
+
+/// What one bw_trails_follow works with.
+typedef struct follower {
+    bw_trails *trails;
+    bw_world *world;
+    double seconds;   ///< Of the world's time since the last call. A rollback can make it negative.
+    float per_second; ///< 1 / `seconds`, if those are above 0.
+    bool has_gone_back; ///< The world has been restored, so an id may name another bullet.
+    vec3s bounds_size;  ///< Zero if there are no bounds.
+} follower;
+
+/// A bullet's move since the last call, had it flown straight.
+typedef struct move {
+    vec3s velocity; ///< Now, by the world's time.
+    vec3s flown;
+    vec3s jump; ///< How far wraps at the bounds have carried it besides.
+} move;
 
 /// The slot of the table that holds a bullet's trail, or else BW_NONE.
 static uint32_t *find_slot(const bw_trails *trails, bw_bullet_id bullet) {
@@ -47,184 +64,264 @@ static void index_trails(bw_trails *trails) {
     }
 }
 
-/// Where a bullet was `seconds` ago, had it flown straight.
-static vec3s traced_back(const bw_bullet_state *state, bw_vec3 position, double seconds) {
-    return glms_vec3_muladds(bw_to_cglm(state->velocity), (float)-seconds, bw_to_cglm(position));
+static vec3s scaled(bw_vec3 vector, double factor) {
+    return glms_vec3_scale(bw_to_cglm(vector), (float)factor);
 }
 
-/// Starts a bullet's trail. Its first starts at the muzzle, if it was fired since the last call.
-static uint32_t start_trail(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
-                            bw_vec3 position, bool is_first) {
-    const double now = bw_world_time(world);
-    const double seconds =
-        bw_min(now - trails->followed_at, (double)trails->styles[style].lifetime);
+static vec3s between(bw_vec3 from, bw_vec3 to) {
+    return glms_vec3_sub(bw_to_cglm(to), bw_to_cglm(from));
+}
+
+static bw_vec3 minus(bw_vec3 position, vec3s offset) {
+    return bw_from_cglm(glms_vec3_sub(bw_to_cglm(position), offset));
+}
+
+static bw_bullet_state state_of(const follower *f, const bw_trailed_bullet *found) {
     bw_bullet_state state = {.age = 0.0};
-    if (bw_bullet_get(world, bullet, &state) == BW_OK && is_first && state.bounces == 0 &&
-        state.age <= seconds + TIME_TOLERANCE) {
-        position = bw_from_cglm(traced_back(&state, position, state.age));
-    }
-    const uint32_t index = bw_trails_take(trails, style, position);
-    trails->items[index].born = now - state.age;
-    return index;
+    (void)bw_bullet_get(f->world, found->bullet, &state);
+    return state;
 }
 
-/// After a rollback, whether a trail goes on behind the bullet that now has its id. That must have
-/// the same birth and have passed the trail's head. If time has gone back, so does the trail.
-static bool resume(const bw_trails *trails, bw_world *world, bw_trail *trail, bw_vec3 position) {
-    const double seconds = bw_world_time(world) - trails->followed_at;
-    bw_bullet_state state;
-    if (bw_bullet_get(world, trail->bullet, &state) != BW_OK ||
-        fabs(bw_world_time(world) - state.age - trail->born) > TIME_TOLERANCE) {
-        return false;
-    }
-    const double gap =
-        (double)glms_vec3_distance(traced_back(&state, position, seconds), bw_to_cglm(trail->goal));
-    const double flown = (double)glms_vec3_norm(bw_to_cglm(state.velocity)) * fabs(seconds);
-    if (gap > (double)trails->styles[trail->style].spacing + MOST_BEND * flown) {
-        return false;
-    }
-    if (seconds < 0.0) {
-        bw_trail_path_rewind(&trail->path, -seconds, position);
-    }
-    return true;
+/// A free bullet's velocity is given by its own time, and that of a leaf by the world's.
+static bool is_free(const bw_bullet_state *state) {
+    return state->attack.generation == 0;
 }
 
-/// How far a wrap at the bounds has carried a bullet, if it has come from `from` to `to` by a move
-/// of about `flown`.
-static vec3s jump_between(const bw_trails *trails, bw_vec3 from, bw_vec3 to, vec3s flown) {
-    const vec3s periods = bw_to_cglm(trails->periods);
-    vec3s jump = glms_vec3_sub(glms_vec3_sub(bw_to_cglm(to), bw_to_cglm(from)), flown);
-    for (size_t i = 0; i < 3; i++) {
-        const float period = periods.raw[i];
-        jump.raw[i] = period > 0.0f ? period * roundf(jump.raw[i] / period) : 0.0f;
-    }
-    return jump;
+static vec3s world_velocity(const bw_bullet_state *state, const bw_trailed_bullet *found) {
+    return scaled(state->velocity, is_free(state) ? (double)found->time_scale : 1.0);
 }
 
-/// The jump that a trail's bullet has made at the bounds on its way to `position`, or zero.
-static vec3s jump_of(const bw_trails *trails, bw_world *world, const bw_trail *trail,
-                     bw_vec3 position) {
-    bw_bullet_state state;
-    if (bw_vec3_is_zero(trails->periods) || bw_bullet_get(world, trail->bullet, &state) != BW_OK) {
-        return glms_vec3_zero();
-    }
-    const float seconds = (float)(bw_world_time(world) - trails->followed_at);
-    return jump_between(trails, trail->goal, position,
-                        glms_vec3_scale(bw_to_cglm(state.velocity), seconds));
-}
-
-static void follow_bullet(bw_trails *trails, bw_world *world, bw_bullet_id bullet, uint32_t style,
-                          bw_vec3 position) {
-    uint32_t index = *find_slot(trails, bullet);
-    const bool goes_on =
-        index != BW_NONE && trails->items[index].style == style &&
-        (!trails->has_gone_back || resume(trails, world, &trails->items[index], position));
-    const vec3s jump = goes_on && !trails->has_gone_back
-                           ? jump_of(trails, world, &trails->items[index], position)
-                           : glms_vec3_zero();
-    const bool has_wrapped = !bw_vec3_is_zero(bw_from_cglm(jump));
-    bw_vec3 entry = position;
-    if (has_wrapped) { // Its trail runs out over one side, and a new one comes in over the other.
-        entry = bw_from_cglm(glms_vec3_add(bw_to_cglm(trails->items[index].goal), jump));
-        trails->items[index].goal = bw_from_cglm(glms_vec3_sub(bw_to_cglm(position), jump));
-    }
-    if (!goes_on || has_wrapped) {
-        if (trails->pool.taken.count == trails->def.max_trails) {
-            trails->stats.refused++;
-            return;
+/// The fastest that fields may make time run within `distance` of a point, which is at least 1; or
+/// 0 if none there has a time scale.
+static double fastest_time_near(const follower *f, bw_vec3 point, float distance) {
+    bw_field_id *const fields = f->trails->search.fields;
+    const size_t count = bw_fields_list(f->world, fields, BW_TRAIL_FIELDS);
+    double fastest = 0.0;
+    for (size_t i = 0; i < count && i < BW_TRAIL_FIELDS; i++) {
+        bw_field_def def;
+        if (bw_field_get(f->world, fields[i], &def) != BW_OK || def.time_scale == 1.0f) {
+            continue;
         }
-        index = start_trail(trails, world, bullet, style, entry, !has_wrapped);
+        const float radius = def.shape.kind == BW_SHAPE_BOX
+                                 ? glms_vec3_norm(scaled(def.shape.size, 0.5))
+                                 : def.shape.radius;
+        if (def.shape.kind == BW_SHAPE_NONE ||
+            glms_vec3_norm(between(point, def.transform.position)) <= radius + distance) {
+            fastest = bw_min(bw_max(fastest, 1.0) * bw_max((double)def.time_scale, 1.0),
+                             BW_MAX_MAGNITUDE);
+        }
     }
-    bw_trail *const trail = &trails->items[index];
-    trail->owner = BW_TRAIL_BULLET;
-    trail->bullet = bullet;
-    trail->goal = position;
+    return fastest;
 }
 
-static void follow_type(bw_trails *trails, bw_world *world, bw_bullet_type_id type,
-                        uint32_t style) {
-    const bw_trail_search *const search = &trails->search;
-    bw_filter filter = bw_filter_default();
-    filter.type = type;
-    const uint32_t capacity = style <= trails->def.max_styles ? trails->def.max_trails : 0;
-    const uint32_t found =
-        (uint32_t)bw_bullets_find(world, &filter, search->bullets, search->positions, capacity);
-    const uint32_t count = bw_min_u32(found, capacity);
-    for (uint32_t i = 0; i < count; i++) {
-        follow_bullet(trails, world, search->bullets[i], style, search->positions[i]);
+/// Where a bullet's first trail starts: at the muzzle, if it has flown straight from there since
+/// the last call, or else where it is.
+static bw_vec3 first_point(const follower *f, const bw_trailed_bullet *found,
+                           const bw_bullet_state *state) {
+    if (state->bounces != 0 || (found->edges_met != 0 && found->reflect != 0)) {
+        return found->position;
     }
-    trails->stats.refused += found - count;
+    const double most =
+        bw_min(f->seconds, (double)f->trails->styles[found->trail].lifetime) + TIME_TOLERANCE;
+    const double scale = (double)found->time_scale;
+    if (!is_free(state)) {
+        return scale > 0.0 && found->age <= most * scale
+                   ? minus(found->position, scaled(state->velocity, found->age / scale))
+                   : found->position;
+    }
+    const vec3s flown = scaled(state->velocity, found->age);
+    // It may have left the field that sped it up.
+    const bool is_new =
+        found->age <= most * bw_max(scale, 1.0) ||
+        found->age <= most * fastest_time_near(f, found->position, glms_vec3_norm(flown));
+    return is_new ? minus(found->position, flown) : found->position;
+}
+
+/// The whole lengths of the bounds in `offset`, along the axes of the sides in `wrap`.
+static vec3s jump_in(const follower *f, uint32_t wrap, vec3s offset) {
+    static const uint32_t sides[] = {BW_SIDES_X, BW_SIDES_Y, BW_SIDES_Z};
+    for (size_t i = 0; i < 3; i++) {
+        const float period = (wrap & sides[i]) != 0 ? f->bounds_size.raw[i] : 0.0f;
+        offset.raw[i] = period > 0.0f ? period * roundf(offset.raw[i] / period) : 0.0f;
+    }
+    return offset;
+}
+
+/// Whether a bullet's age and its count of edges may have started again between two sightings.
+static bool may_have_become(const follower *f, const bw_trail_sighting *seen,
+                            const bw_trailed_bullet *found) {
+    const double scale = bw_max((double)found->time_scale, (double)seen->time_scale);
+    const double lately = fabs(f->seconds) * bw_max(scale, 1.0) + TIME_TOLERANCE;
+    return f->has_gone_back ? found->has_become || seen->has_become
+                            : found->has_become && found->age <= lately;
+}
+
+static move move_of(const follower *f, const bw_trail *trail, const bw_trailed_bullet *found) {
+    const bw_trail_sighting *const seen = &trail->seen;
+    const bw_bullet_state state = state_of(f, found);
+    const bool has_become = may_have_become(f, seen, found);
+    move result = {.velocity = world_velocity(&state, found)};
+    result.flown = is_free(&state) && !has_become
+                       ? scaled(state.velocity, found->age - seen->age)
+                       : glms_vec3_scale(result.velocity, (float)f->seconds);
+    // If it has met no edge, whatever else has moved it is a teleport.
+    const bool may_have_wrapped = has_become || found->edges_met != seen->edges_met;
+    result.jump = jump_in(f, may_have_wrapped ? found->wrap | seen->wrap : 0,
+                          glms_vec3_sub(between(trail->goal, found->position), result.flown));
+    return result;
+}
+
+/// Whether a bullet that is now at `position` has passed a trail's head. The move may have had one
+/// turn, from the velocity that was last seen.
+static bool has_passed(const follower *f, const bw_trail *trail, const move *last,
+                       bw_vec3 position) {
+    const float gap =
+        glms_vec3_distance(between(trail->goal, position), glms_vec3_add(last->flown, last->jump));
+    const float turn = glms_vec3_distance(last->velocity, bw_to_cglm(trail->seen.velocity));
+    return (double)gap <= (double)f->trails->styles[trail->style].spacing +
+                              MOST_BEND * (double)glms_vec3_norm(last->flown) +
+                              (double)turn * fabs(f->seconds);
+}
+
+/// Whether a bullet's age shows that it was born at another time than the one that was seen. It
+/// shows nothing if it may have started again, or run at a changing rate.
+static bool has_other_birth(const follower *f, const bw_trail_sighting *seen,
+                            const bw_trailed_bullet *found) {
+    const double scale = (double)found->time_scale;
+    return fabs(found->age - seen->age - f->seconds * scale) >
+               TIME_TOLERANCE * bw_max(scale, 1.0) &&
+           found->time_scale == seen->time_scale && !may_have_become(f, seen, found) &&
+           fastest_time_near(f, found->position, HUGE_VALF) == 0.0;
+}
+
+static void attach(bw_trail *trail, const bw_trailed_bullet *found, vec3s velocity) {
+    trail->owner = BW_TRAIL_BULLET;
+    trail->bullet = found->bullet;
+    trail->goal = found->position;
+    trail->seen = (bw_trail_sighting){.age = found->age,
+                                      .velocity = bw_from_cglm(velocity),
+                                      .time_scale = found->time_scale,
+                                      .edges_met = (uint16_t)found->edges_met,
+                                      .wrap = (uint8_t)found->wrap,
+                                      .has_become = found->has_become != 0};
+}
+
+/// Gives a bullet a new trail from `entry`, or with null its first; or counts it as refused.
+static void start_trail(const follower *f, const bw_trailed_bullet *found, const bw_vec3 *entry) {
+    bw_trails *const trails = f->trails;
+    if (found->trail > trails->def.max_styles ||
+        trails->pool.taken.count == trails->def.max_trails) {
+        trails->stats.refused++;
+        return;
+    }
+    const bw_bullet_state state = state_of(f, found);
+    const uint32_t index = bw_trails_take(trails, found->trail,
+                                          entry != NULL ? *entry : first_point(f, found, &state));
+    attach(&trails->items[index], found, world_velocity(&state, found));
+}
+
+/// Moves on the trail of a bullet that may have wrapped, or whose id may have been handed out
+/// again.
+static void follow_closely(const follower *f, bw_trail *trail, const bw_trailed_bullet *found) {
+    const move last = move_of(f, trail, found);
+    if (f->has_gone_back && (has_other_birth(f, &trail->seen, found) ||
+                             !has_passed(f, trail, &last, found->position))) {
+        start_trail(f, found, NULL);
+        return;
+    }
+    const bw_vec3 end = minus(found->position, last.jump);
+    if (f->seconds < 0.0) {
+        bw_trail_path_rewind(&trail->path, -f->seconds, end);
+    }
+    if (bw_vec3_is_zero(bw_from_cglm(last.jump))) {
+        attach(trail, found, last.velocity);
+        return;
+    }
+    // Its trail runs out over one side, and a new one comes in over the other.
+    const bw_vec3 entry =
+        f->seconds < 0.0 ? found->position : minus(trail->goal, glms_vec3_negate(last.jump));
+    trail->goal = end;
+    start_trail(f, found, &entry);
+}
+
+static void follow_bullet(const follower *f, const bw_trailed_bullet *found) {
+    const uint32_t index = *find_slot(f->trails, found->bullet);
+    if (index == BW_NONE || f->trails->items[index].style != found->trail) {
+        start_trail(f, found, NULL);
+        return;
+    }
+    bw_trail *const trail = &f->trails->items[index];
+    if (f->has_gone_back || (found->wrap | trail->seen.wrap) != 0) {
+        follow_closely(f, trail, found);
+    } else if (f->seconds > 0.0) {
+        const vec3s flown = between(trail->goal, found->position);
+        attach(trail, found, glms_vec3_scale(flown, f->per_second));
+    } else {
+        attach(trail, found, bw_to_cglm(trail->seen.velocity));
+    }
 }
 
 /// Sends the trails of bullets that have just died to the places where they did.
-static void follow_deaths(bw_trails *trails, const bw_world *world) {
-    const bw_events events = bw_world_events(world);
+static void follow_deaths(const follower *f) {
+    const bw_events events = bw_world_events(f->world);
     for (uint32_t i = 0; i < events.death_count; i++) {
-        const uint32_t index = *find_slot(trails, events.deaths[i].bullet);
-        if (index != BW_NONE) {
-            bw_trail *const trail = &trails->items[index];
-            const bw_vec3 end = events.deaths[i].position;
-            trail->goal = bw_from_cglm(glms_vec3_sub(
-                bw_to_cglm(end), jump_between(trails, trail->goal, end, glms_vec3_zero())));
+        const uint32_t index = *find_slot(f->trails, events.deaths[i].bullet);
+        if (index == BW_NONE) {
+            continue;
+        }
+        bw_trail *const trail = &f->trails->items[index];
+        const bw_vec3 end = minus(events.deaths[i].position, bw_to_cglm(events.origin_shift));
+        move last = {.velocity = bw_to_cglm(trail->seen.velocity),
+                     .flown = scaled(trail->seen.velocity, (double)events.deaths[i].time)};
+        last.jump =
+            jump_in(f, trail->seen.wrap, glms_vec3_sub(between(trail->goal, end), last.flown));
+        if (!f->has_gone_back || (f->seconds > 0.0 && has_passed(f, trail, &last, end))) {
+            trail->goal = minus(end, last.jump);
         }
     }
 }
 
-/// Checks that the world can be read now, which it cannot in a step, and lists its bullet types.
-static bool list_types(bw_trails *trails, bw_world *world, size_t *count) {
-    const uint32_t capacity = trails->def.max_bullet_types;
-    *count = bw_bullet_types_list(world, trails->search.types, capacity);
-    if (*count > capacity) {
-        bw_refuse_capacity(&trails->errors, "max_bullet_types", capacity, *count, capacity);
-        return false;
-    }
-    bw_bullet_def def;
-    if (*count > 0 && bw_bullet_type_get(world, trails->search.types[0], &def) != BW_OK) {
-        const bw_error *const error = bw_world_last_error(world);
-        bw_refuse(&trails->errors, (bw_result)error->code, "%.400s", error->message);
-        return false;
-    }
-    return true;
-}
-
-static void find_periods(bw_trails *trails, bw_world *world, size_t type_count) {
-    uint32_t sides = 0;
-    for (size_t i = 0; i < type_count; i++) {
-        bw_bullet_def def;
-        if (bw_bullet_type_get(world, trails->search.types[i], &def) == BW_OK && def.traits) {
-            sides |= def.trail != 0 ? def.traits->edges.wrap : 0;
-        }
-    }
+static follower make_follower(bw_trails *trails, bw_world *world) {
     const bw_world_def def = bw_world_get_def(world);
-    const vec3s size = glms_vec3_sub(bw_to_cglm(def.bounds_max), bw_to_cglm(def.bounds_min));
-    sides = def.has_bounds ? sides : 0;
-    trails->periods = (bw_vec3){(sides & BW_SIDES_X) != 0 ? size.raw[0] : 0.0f,
-                                (sides & BW_SIDES_Y) != 0 ? size.raw[1] : 0.0f,
-                                (sides & BW_SIDES_Z) != 0 ? size.raw[2] : 0.0f};
+    const double seconds = bw_world_time(world) - trails->followed_at;
+    return (follower){.trails = trails,
+                      .world = world,
+                      .seconds = seconds,
+                      .per_second = seconds > 0.0 ? (float)(1.0 / seconds) : 0.0f,
+                      .has_gone_back = trails->restore_count != bw_world_restore_count(world),
+                      .bounds_size = def.has_bounds ? between(def.bounds_min, def.bounds_max)
+                                                    : glms_vec3_zero()};
+}
+
+/// Fails if the world cannot be read now, as in a step.
+static bool read_page(bw_trails *trails, bw_world *world, bw_trailed_page *page) {
+    const bw_result result = bw_bullets_find_trailed(world, page);
+    if (result != BW_OK) {
+        bw_refuse(&trails->errors, result, "%.400s", bw_world_last_error(world)->message);
+    }
+    return result == BW_OK;
 }
 
 bw_result bw_trails_follow(bw_trails *trails, bw_world *world) {
-    size_t type_count = 0;
-    if (!bw_trails_enter(trails, __func__) || !bw_check_pointer(&trails->errors, "world", world) ||
-        !list_types(trails, world, &type_count)) {
+    if (!bw_trails_enter(trails, __func__) || !bw_check_pointer(&trails->errors, "world", world)) {
+        return bw_trails_result(trails, false);
+    }
+    bw_trailed_page page = {.bullets = trails->search.bullets, .capacity = BW_TRAIL_PAGE};
+    if (!read_page(trails, world, &page)) {
         return bw_trails_result(trails, false);
     }
     const bw_float_mode host = bw_float_mode_enter();
+    const follower f = make_follower(trails, world);
     trails->stats.refused = 0;
-    trails->has_gone_back = trails->restore_count != bw_world_restore_count(world);
-    trails->restore_count = bw_world_restore_count(world);
-    find_periods(trails, world, type_count);
     index_trails(trails);
-    for (size_t i = 0; i < type_count; i++) {
-        bw_bullet_def def;
-        if (bw_bullet_type_get(world, trails->search.types[i], &def) == BW_OK && def.trail != 0) {
-            follow_type(trails, world, trails->search.types[i], def.trail);
+    do {
+        for (uint32_t i = 0; i < page.count; i++) {
+            follow_bullet(&f, &page.bullets[i]);
         }
-    }
-    if (!trails->has_gone_back) {
-        follow_deaths(trails, world);
-    }
+    } while (page.count == page.capacity && read_page(trails, world, &page));
+    follow_deaths(&f);
     trails->followed_at = bw_world_time(world);
+    trails->restore_count = bw_world_restore_count(world);
     bw_float_mode_leave(host);
     return BW_OK;
 }

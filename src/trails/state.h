@@ -6,6 +6,13 @@
 #include "base/pool.h"
 #include "trails/ribbon.h"
 
+#include <bulletweave/queries.h>
+
+/// The bullets that are read from the world at a time.
+#define BW_TRAIL_PAGE 256u
+/// The most fields that a world can have.
+#define BW_TRAIL_FIELDS 1024u
+
 /// Who moves a trail's head.
 typedef enum bw_trail_owner {
     BW_TRAIL_HOST,
@@ -14,13 +21,23 @@ typedef enum bw_trail_owner {
     BW_TRAIL_FADING,   ///< Nobody.
 } bw_trail_owner;
 
+/// A trail's bullet, as the last bw_trails_follow saw it at the trail's goal.
+typedef struct bw_trail_sighting {
+    double age;
+    bw_vec3 velocity; ///< By the world's time. Unless it wraps, the mean over its last move.
+    float time_scale;
+    uint16_t edges_met;
+    uint8_t wrap; ///< The sides at which it wraps.
+    bool has_become;
+} bw_trail_sighting;
+
 typedef struct bw_trail {
     bw_trail_path path;
     bw_vec3 goal;   ///< Where the next update takes the head.
     uint32_t style; ///< Its number.
     bw_trail_owner owner;
     bw_bullet_id bullet;
-    double born; ///< The world's time when that bullet's age was 0.
+    bw_trail_sighting seen;
 } bw_trail;
 
 /// One trail's share of an update.
@@ -32,9 +49,8 @@ typedef struct bw_trail_work {
 
 /// The scratch space of bw_trails_follow.
 typedef struct bw_trail_search {
-    bw_bullet_type_id *types;
-    bw_bullet_id *bullets;
-    bw_vec3 *positions;
+    bw_trailed_bullet *bullets; ///< One page.
+    bw_field_id *fields;
     uint32_t *table; ///< Open addressing, from a bullet's index to its trail.
     uint32_t table_size;
 } bw_trail_search;
@@ -49,8 +65,6 @@ struct bw_trails {
     bw_trail_search search;
     double followed_at;     ///< The world's time at the last bw_trails_follow...
     uint32_t restore_count; ///< ...and its count then.
-    bool has_gone_back;     ///< The count has changed, so an id may name another bullet.
-    bw_vec3 periods; ///< The lengths of the bounds along the axes where some type wraps; else 0.
     bw_trail_stats stats;
 
     // The update that is running.

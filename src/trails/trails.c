@@ -7,13 +7,11 @@
 
 #define MOST_POINTS (1u << 24)
 #define MOST_STYLES 65535u
-#define MOST_BULLET_TYPES (1u << 20)
 #define LEAST_SETTING 1e-6
 #define LONGEST_LIFETIME 3600.0
 
 bw_trails_def bw_trails_def_default(void) {
-    return (bw_trails_def){
-        .max_trails = 1024, .max_points = 64, .max_styles = 64, .max_bullet_types = 1024};
+    return (bw_trails_def){.max_trails = 1024, .max_points = 64, .max_styles = 64};
 }
 
 bw_trail_style bw_trail_style_default(void) {
@@ -30,8 +28,6 @@ static bool check_def(bw_errors *errors, const bw_trails_def *def) {
            bw_check_count(errors, "max_trails", def->max_trails, 1,
                           MOST_POINTS / def->max_points) &&
            bw_check_count(errors, "max_styles", def->max_styles, 1, MOST_STYLES) &&
-           bw_check_count(errors, "max_bullet_types", def->max_bullet_types, 0,
-                          MOST_BULLET_TYPES) &&
            bw_check_simd(errors, def->simd) && bw_check_workers(errors, &def->workers) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved);
 }
@@ -52,9 +48,8 @@ static bw_trails *carve(bw_trails *parts, bw_arena *arena, const bw_trails_def *
     parts->columns = bw_arena_take(arena, count * bw_trail_stride(def->max_points),
                                    BW_TRAIL_COLUMNS * sizeof(float));
     parts->styles = bw_arena_take(arena, def->max_styles + 1, sizeof(bw_trail_style));
-    parts->search.types = bw_arena_take(arena, def->max_bullet_types, sizeof(bw_bullet_type_id));
-    parts->search.bullets = bw_arena_take(arena, count, sizeof(bw_bullet_id));
-    parts->search.positions = bw_arena_take(arena, count, sizeof(bw_vec3));
+    parts->search.bullets = bw_arena_take(arena, BW_TRAIL_PAGE, sizeof(bw_trailed_bullet));
+    parts->search.fields = bw_arena_take(arena, BW_TRAIL_FIELDS, sizeof(bw_field_id));
     parts->search.table = bw_arena_take(arena, 2 * count + 1, sizeof(uint32_t));
     return trails;
 }

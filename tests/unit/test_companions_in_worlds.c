@@ -216,20 +216,6 @@ static void every_target_of_a_large_crowd_follows_its_agent(void **state) {
     }
 }
 
-static void trails_refuse_a_world_with_more_types_than_they_can_list(void **state) {
-    (void)state;
-    bw_world *world = make_world(16);
-    bw_trails_def def = bw_trails_def_default();
-    def.max_trails = 4;
-    def.max_bullet_types = 1;
-    bw_trails *trails = make_trails_from(&def);
-    add_trailed_type(world, 1, 1);
-    assert_ok(bw_trails_follow(trails, world));
-    add_trailed_type(world, 1, 1);
-    assert_int_equal(bw_trails_follow(trails, world), BW_ERROR_CAPACITY);
-    assert_error(bw_trails_last_error(trails), BW_ERROR_CAPACITY, "max_bullet_types");
-}
-
 static void trails_stay_with_their_bullets_across_a_rollback(void **state) {
     (void)state;
     static unsigned char checkpoint[1 << 16];
@@ -301,7 +287,6 @@ int main(void) {
         BOTH_TEST(an_agent_is_hit_on_its_way_but_not_in_a_jump),
         BOTH_TEST(agents_that_find_no_target_get_one_when_there_is_room),
         BOTH_TEST(every_target_of_a_large_crowd_follows_its_agent),
-        BOTH_TEST(trails_refuse_a_world_with_more_types_than_they_can_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,6 @@ void open_companions(host *h, bw_simd simd) {
     trails.max_trails = TRAILS;
     trails.max_points = POINTS;
     trails.max_styles = STYLES;
-    trails.max_bullet_types = 8;
     trails.simd = simd;
     size_t size = bw_trails_memory_size(&trails);
     h->trails_memory = malloc(size);
