@@ -1,84 +1,14 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
 #include "step/impact.h"
 #include "attacks/become.h"
-#include "attacks/homing.h"
 #include "collision/damage.h"
 #include "collision/response.h"
 #include "step/changes/effects.h"
 #include "step/death.h"
+#include "step/rebound.h"
 #include "step/segment_end.h"
 
-/// A bullet that begins a segment within this many skins of the ground is lying on it.
-#define RESTING_GAP 3.0
-/// A bullet that is pushed from deep inside one shape into another so often has no way out.
-#define MOST_WEDGED 3
-/// So many bounces on one spot show that a bullet will not get away from it.
-#define ROUNDS_OF_A_TRAP 12
-/// At a slower pace a bullet's time stands still, and it cannot outrun a wall that moves.
-#define LEAST_PACE (1.0 / 1024)
-
-/// A contact that is being applied.
-typedef struct meeting {
-    bw_contact_pass *pass;
-    const bw_flight *flight;
-    const bw_type *type;
-    uint32_t row;
-    bw_ticks moment;
-    bw_contact contact;
-    bw_vec center, velocity;
-    bw_vec surface; ///< The velocity of that, where they touch, by the bullet's own time...
-    double pace;    ///< ...which runs at this rate.
-    bw_vec gravity; ///< The acceleration of its type, and of the fields that it is in.
-    bw_impact impact;
-    bool is_silent; ///< It is only a landed bullet's contact with the ground.
-} meeting;
-
-static bw_rows *rows_of(const meeting *at) {
-    return &at->pass->bullets->rows;
-}
-
-static bool has_left(uint32_t count, uint32_t used) {
-    return count == BW_UNLIMITED || used < count;
-}
-
-/// How often in a row, with this, the bullet has been found deep inside a shape at this moment.
-static uint32_t times_wedged(const meeting *at) {
-    const bw_cold *const cold = bw_row_get_cold(rows_of(at), at->row);
-    const bool is_deep =
-        at->contact.distance < 0.75 * at->flight->sweep.radius - 16.0 * bw_skin(at->center);
-    return !is_deep ? 0 : cold->stopped_at == at->moment ? cold->wedged + 1u : 1;
-}
-
-/// Whether the bullet goes to and fro in a crease that closes on it, and gets nowhere.
-static bool is_trapped(const meeting *at) {
-    const bw_ticks flown = at->moment - bw_row_get_cold(rows_of(at), at->row)->stopped_at;
-    const double speed = bw_length(bw_sub(at->velocity, at->surface)) * at->pace;
-    return bw_rounds_so_far(at->pass, at->row, at->moment) >= ROUNDS_OF_A_TRAP &&
-           bw_seconds_from(flown - 1) * speed <= 16.0 * bw_skin(at->center);
-}
-
-static bw_outcome outcome_of_stop(meeting *at) {
-    const bw_bullet_def *const def = &at->type->def;
-    const bw_vec normal = at->contact.normal;
-    const double landing = bw_landing_speed(at->type, at->gravity);
-    const double approach = -bw_dot(bw_sub(at->velocity, at->surface), normal);
-    const bool bounces =
-        has_left(def->bounce.count, bw_row_get_cold(rows_of(at), at->row)->bounces);
-    if (times_wedged(at) > MOST_WEDGED) {
-        return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
-    }
-    at->is_silent = landing > 0.0 && (rows_of(at)->records[at->row].flags & BW_LANDED) != 0 &&
-                    approach <= landing;
-    if (bounces) {
-        const bool is_spent = approach * (double)def->bounce.keep < landing &&
-                              (bw_dot(at->gravity, normal) < 0.0 || bw_can_press(at->type));
-        const bool lands = landing > 0.0 && (is_spent || is_trapped(at));
-        return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
-    }
-    return def->sticks ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
-}
-
-static void decide(meeting *at, uint32_t groups) {
+static void decide(bw_encounter *at, uint32_t groups) {
     const bw_bullets *const bullets = at->pass->bullets;
     const bw_bullet_def *const def = &at->type->def;
     bw_hit_event *const hit = &at->impact.hit;
@@ -91,28 +21,14 @@ static void decide(meeting *at, uint32_t groups) {
                                ? bw_bullet_damage(bullets, at->row, at->moment, at->center)
                                : 0.0f);
     if ((groups & def->stopped_by) != 0) {
-        hit->outcome = outcome_of_stop(at);
-    } else if (has_left(def->pierce.count, bw_row_get_cold(&bullets->rows, at->row)->pierces)) {
+        hit->outcome = bw_outcome_of_stop(at);
+    } else if (bw_has_left(def->pierce.count, bw_row_get_cold(&bullets->rows, at->row)->pierces)) {
         hit->outcome = BW_OUTCOME_PIERCED;
     }
 }
 
-/// Gives the bullet a new course from a moment on, out of its tree if it was in one.
-static void change_course(meeting *at, bw_vec position, bw_vec velocity, bw_ticks moment) {
-    bw_contact_pass *const pass = at->pass;
-    if (bw_bullet_attack(pass->bullets, at->row) != BW_NONE) {
-        at->row = bw_bullet_release(pass->bullets, pass->events, at->row, at->moment);
-    }
-
-    const bw_motion motion = {bw_vec3_from(position),
-                              bw_keep_heading(bw_vec3_from(bw_curbed(velocity)), at->velocity)};
-    bw_motion_redirect(pass->env, rows_of(at), at->row, motion, moment);
-    bw_record_put(&rows_of(at)->records[at->row], BW_ROLLED, false);
-    at->velocity = bw_vec_from(motion.velocity);
-}
-
 /// Goes on into the target, which it may hit again after `delay`. False if it cannot remember that.
-static bool enter(const meeting *at, double delay) {
+static bool enter(const bw_encounter *at, double delay) {
     bw_contact_pass *const pass = at->pass;
     bw_passage *const passage =
         bw_open_passage(pass, at->flight->progress.slot, at->type, at->contact.piece);
@@ -133,200 +49,14 @@ static bool enter(const meeting *at, double delay) {
     return passage != NULL;
 }
 
-/// Where the bullet is just clear of the surface, which moves on between the contact and its tick.
-/// A capsule has turned to its new velocity, which is `relative` to the surface, unless it `lands`.
-static bw_vec clear_of_surface(const meeting *at, bw_vec relative, bool lands) {
-    const bw_flight *const flight = at->flight;
-    const bw_contact *const contact = &at->contact;
-    const double late = (double)(at->moment - flight->segment.start) -
-                        contact->fraction * (double)(flight->segment.end - flight->segment.start);
-    bw_sweep sweep = flight->sweep;
-    sweep.lies = sweep.lies || lands;
-    const bw_vec clear =
-        bw_contact_clear(at->pass->targets, &sweep, contact, bw_add(relative, at->surface),
-                         flight->slack + bw_skin(at->center));
-    return bw_add_scaled(clear, at->surface, late * BW_SECONDS_PER_TICK * at->pace);
-}
-
-/// Leaves the surface from a position and a moment, with a velocity relative to it.
-static void rebound(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
-    const uint32_t wedged = times_wedged(at);
-    change_course(at, position, bw_add(relative, at->surface), moment);
-    (void)bw_count_round(at->pass, at->row, at->moment);
-    rows_of(at)->cold[at->row].wedged = (uint16_t)wedged;
-    bw_record_put(&rows_of(at)->records[at->row], BW_REBOUNDED, true);
-}
-
-/// The mean acceleration that a bullet would have in the air, from its new anchor up to `end`. It
-/// moves that up if the rules change sooner.
-static bw_vec pull_until(const meeting *at, bw_ticks *end) {
-    const bw_rows *const rows = rows_of(at);
-    const uint32_t row = at->row;
-    bw_steer_row_briefly(at->pass->bullets, at->pass->targets, row, *end);
-    const bw_ticks length = bw_row_arc_end(rows, row) - bw_row_anchor(rows, row);
-    if (!bw_row_is(rows, row, BW_HAS_ARC) || length == 0 || bw_row_pace(rows, row) == 0.0) {
-        return at->gravity;
-    }
-    *end = bw_earlier(*end, bw_later(bw_row_arc_end(rows, row), at->moment + 1));
-    bw_vec last = bw_vec_from((bw_vec3){rows->end_vx[row], rows->end_vy[row], rows->end_vz[row]});
-    if (bw_row_is(rows, row, BW_EASING) &&
-        rows->cold[row].speed_until > bw_free_age(rows, row, bw_row_anchor(rows, row))) {
-        // A speed that is being eased gives nothing up to the ground.
-        const bw_vec normal = at->contact.normal;
-        const double rise = bw_dot(at->surface, normal);
-        last = bw_add_scaled(bw_scale(normal, rise), bw_unit_or(bw_reject(last, normal), last),
-                             sqrt(bw_max(bw_dot(last, last) - rise * rise, 0.0)));
-    }
-    return bw_scale(bw_sub(last, at->velocity),
-                    1.0 / (bw_seconds_from(length) * bw_row_pace(rows, row)));
-}
-
-/// Whether a bullet that rests on the surface will go on doing so, whatever else happens.
-static bool stays_put(const meeting *at) {
-    return at->type->def.steering.thrust == 0.0f && !bw_row_is(rows_of(at), at->row, BW_EASING) &&
-           at->pass->bullets->fields.pool.taken.count == 0 &&
-           !bw_piece_is_breakable(at->pass->targets, at->contact.piece);
-}
-
-/// The heading that a bullet keeps if it comes to rest. A capsule that falls straight tips over.
-static bw_vec heading_on_ground(const meeting *at) {
-    const bw_vec along = bw_reject(at->velocity, at->contact.normal);
-    if (bw_largest(along) > 0.0 || at->flight->sweep.half_length == 0.0) {
-        return bw_largest(along) > 0.0 ? along : at->velocity;
-    }
-    return bw_unit_or(bw_reject(at->pass->env->axes.forward, at->contact.normal),
-                      bw_cross(at->pass->env->axes.up, at->contact.normal));
-}
-
-/// What the bullet rolled on when it met the surface. Both may be parts of one body.
-static bw_ground ground_before(const meeting *at) {
-    const bw_vec normal = bw_vec_from(bw_row_get_cold(rows_of(at), at->row)->ground);
-    const double rise = bw_dot(bw_sub(at->velocity, at->surface), normal);
-    const double noise = 1e-3 * bw_max(bw_largest(at->velocity), 1.0);
-    return (bw_ground){normal, fabs(rise) > noise ? rise : 0.0};
-}
-
-/// Rolls along the surface, from a position and a moment to the end of the substep.
-static void roll_on(meeting *at, bw_vec position, bw_vec relative, bw_ticks moment) {
-    const bw_env *const env = at->pass->env;
-    bw_rows *const rows = rows_of(at);
-    const bw_vec normal = at->contact.normal;
-    // If it has met this surface while it rolled along another, it follows their crease.
-    const bool was_rolling = (rows->records[at->row].flags & BW_ROLLED) != 0;
-    const bw_ground ground = ground_before(at);
-    at->velocity = heading_on_ground(at);
-    rebound(at, position, bw_reject(relative, normal), moment);
-    bw_ticks end = bw_earlier(bw_substep_end(env, at->moment), env->slice.end);
-    const bw_vec pull = pull_until(at, &end);
-    const double seconds = bw_seconds_from(end - moment) * bw_row_pace(rows, at->row);
-    const bw_roll roll = bw_roll_along(at->type, bw_reject(relative, normal), pull, normal,
-                                       was_rolling ? &ground : NULL, seconds);
-    const bw_vec3 travel = bw_vec3_from(
-        bw_add_scaled(roll.travel, at->surface, bw_seconds_from(end - moment) * at->pace));
-    const bw_vec3 velocity =
-        bw_keep_heading(bw_vec3_from(bw_add(roll.velocity, at->surface)), at->velocity);
-    if (bw_is_at_rest(velocity) && bw_is_at_rest(bw_vec3_from(at->velocity)) &&
-        bw_largest(roll.travel) == 0.0 && seconds > 0.0 && stays_put(at)) {
-        end = bw_earlier(env->slice.end, moment + BW_MOST_SUBSTEPS * BW_SUBSTEP);
-        rows->cold[at->row].stopped_at = bw_later(end - 1, at->moment); // It touches throughout.
-    }
-    // An arc's length is a float, which must not round up past the end.
-    const bw_ticks length = end - moment < 1 << 24 ? end - moment : (end - moment) >> 9 << 9;
-    bw_row_set_arc(rows, at->row, travel, velocity, length);
-    rows->cold[at->row].ground = bw_vec3_from(normal);
-    bw_record_put(&rows->records[at->row], BW_LANDED, true);
-    bw_record_put(&rows->records[at->row], BW_ROLLED, true);
-}
-
-/// The normal of the plane through the origin that a flat game keeps the bullet in, or null.
-/// Its centre, its `relative` velocity and `other` all lie in that.
-static const bw_vec *flat_plane(const meeting *at, bw_vec relative, bw_vec other) {
-    static const bw_vec z_axis = {0.0, 0.0, 1.0};
-    const bw_vec *const normals[] = {&z_axis, &at->pass->env->axes.up};
-    for (size_t i = 0; i < BW_COUNT_OF(normals); i++) {
-        if (fabs(bw_dot(at->center, *normals[i])) <= 4.0 * bw_skin(at->center) &&
-            fabs(bw_dot(relative, *normals[i])) <= 1e-5 * bw_largest(relative) &&
-            fabs(bw_dot(other, *normals[i])) <= 1e-5 * bw_max(bw_largest(other), 1.0)) {
-            return normals[i];
-        }
-    }
-    return NULL;
-}
-
-static void bounce(meeting *at, bool lands) {
-    const uint32_t seed = bw_mix(bw_bullet_seed(at->pass->bullets, at->row),
-                                 bw_row_get_cold(rows_of(at), at->row)->bounces);
-    const bw_vec arriving = bw_sub(at->velocity, at->surface);
-    const bw_vec leaving = bw_bounce_velocity(&at->type->def.bounce, arriving, at->contact.normal,
-                                              seed, flat_plane(at, arriving, at->contact.normal));
-    if (lands) {
-        roll_on(at, clear_of_surface(at, leaving, true), leaving, at->moment);
-    } else {
-        rebound(at, clear_of_surface(at, leaving, false), leaving, at->moment);
-    }
-}
-
-/// A landed bullet meets the ground again. If it was lying there as its segment began, it rolls
-/// from that very spot, so that one at rest keeps its bits.
-static void settle(meeting *at) {
-    const bw_flight *const flight = at->flight;
-    const bw_rows *const rows = rows_of(at);
-    const bw_ticks start = flight->segment.start;
-    const bw_vec clear = clear_of_surface(at, bw_sub(at->velocity, at->surface), true);
-    const bw_vec carried = bw_add_scaled(flight->sweep.from, at->surface,
-                                         bw_seconds_from(at->moment - start) * at->pace);
-    const double skins =
-        1.0 + bw_dot(bw_sub(carried, clear), at->contact.normal) / bw_skin(at->center);
-    if ((rows->records[at->row].flags & BW_ROLLED) == 0 && skins > 0.25 && skins <= RESTING_GAP &&
-        (double)(at->moment - start) * at->pace <= (double)BW_SUBSTEP) {
-        at->velocity = bw_vec_from(bw_motion_at(at->pass->env, rows, at->row, start).velocity);
-        roll_on(at, flight->sweep.from, bw_sub(at->velocity, at->surface), start);
-    } else {
-        roll_on(at, clear, bw_sub(at->velocity, at->surface), at->moment);
-    }
-}
-
-static bw_pose pose_at(const meeting *at, bw_ticks moment) {
-    return bw_piece_pose(at->pass->targets, at->contact.piece,
-                         bw_env_fraction(at->pass->env, moment));
-}
-
-static void stick(meeting *at) {
-    const bw_vec position = bw_contact_lifted(&at->contact);
-    change_course(at, position, bw_scale(at->surface, at->pace), at->moment);
-    (void)bw_count_round(at->pass, at->row, at->moment); // A change may free it in no time.
-    bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);
-    cold->offset = bw_vec3_from(bw_piece_to_local(at->pass->targets, at->contact.piece, position,
-                                                  bw_env_fraction(at->pass->env, at->moment)));
-    cold->piece = at->contact.piece;
-    cold->generation = bw_piece_generation(at->pass->targets, cold->piece);
-    bw_record_put(&rows_of(at)->records[at->row], BW_STUCK, true);
-    bw_record_put(&rows_of(at)->records[at->row], BW_LANDED, false);
-    bw_passages_forget(&at->pass->bullets->passages, at->flight->progress.slot);
-}
-
-/// A bullet that is out of rounds, or frozen, waits out the substep on the surface, and keeps its
-/// velocity.
-static void hold_back(meeting *at) {
-    const bw_ticks end = bw_end_of_wait(at->pass, at->row, at->moment);
-    const bw_pose poses[] = {pose_at(at, at->moment), pose_at(at, end)};
-    change_course(
-        at,
-        bw_to_world(
-            &poses[1],
-            bw_to_local(&poses[0], clear_of_surface(at, bw_sub(at->velocity, at->surface), false))),
-        at->velocity, end);
-    at->pass->stats->waiting++;
-}
-
 /// Whether the hook's new velocity leads into the target.
-static bool is_sent_inward(const meeting *at) {
+static bool is_sent_inward(const bw_encounter *at) {
     return bw_dot(bw_sub(bw_vec_from(at->impact.velocity), at->surface), at->contact.normal) < 0.0;
 }
 
 /// Settles the outcome by the hook's answer. A bullet that would go on into the target dies instead
 /// if there is no room to remember that.
-static void commit_to_outcome(meeting *at) {
+static void commit_to_outcome(bw_encounter *at) {
     bw_hit_event *const hit = &at->impact.hit;
     bw_hit_set_damage(hit, at->impact.action == BW_IMPACT_PARRY ? 0.0f : hit->damage);
     if (at->impact.action == BW_IMPACT_PARRY) {
@@ -341,7 +71,7 @@ static void commit_to_outcome(meeting *at) {
 }
 
 /// Makes the bullet a shot of the target that it has hit.
-static void parry(meeting *at) {
+static void parry(bw_encounter *at) {
     bw_contact_pass *const pass = at->pass;
     const bw_target_id target = at->impact.hit.target;
     const bw_ownership owner = {target.generation, pass->targets->items[target.index].team};
@@ -350,7 +80,7 @@ static void parry(meeting *at) {
 }
 
 /// The velocity that the hook has asked for, or for a parry that names none, the reflection.
-static bw_vec velocity_asked(const meeting *at) {
+static bw_vec velocity_asked(const bw_encounter *at) {
     if (at->impact.action != BW_IMPACT_PARRY || !bw_vec3_is_zero(at->impact.velocity)) {
         return bw_vec_from(at->impact.velocity);
     }
@@ -361,7 +91,7 @@ static bw_vec velocity_asked(const meeting *at) {
 }
 
 /// Sends a bullet that survives its hit on.
-static bw_sequel go_on(meeting *at) {
+static bw_sequel go_on(bw_encounter *at) {
     const double keep = (double)at->type->def.pierce.keep;
     const bw_vec redirected = velocity_asked(at);
     switch (at->impact.hit.outcome) {
@@ -369,26 +99,25 @@ static bw_sequel go_on(meeting *at) {
         if (keep == 1.0) {
             return BW_SEQUEL_SAME_COURSE;
         }
-        change_course(at, at->center, bw_scale(at->velocity, keep), at->moment);
+        bw_change_course(at, at->center, bw_scale(at->velocity, keep), at->moment);
         break;
     case BW_OUTCOME_STUCK:
-        stick(at);
+        bw_stick(at);
         break;
     case BW_OUTCOME_REDIRECTED:
         if (at->impact.action == BW_IMPACT_PARRY) {
-            change_course(at, at->center, redirected, at->moment);
+            bw_change_course(at, at->center, redirected, at->moment);
             (void)bw_count_round(at->pass, at->row, at->moment); // Two may parry it to and fro.
             parry(at);
         } else if (is_sent_inward(at)) {
-            change_course(at, at->center, redirected, at->moment);
+            bw_change_course(at, at->center, redirected, at->moment);
         } else {
-            const bw_vec relative = bw_sub(redirected, at->surface);
-            rebound(at, clear_of_surface(at, relative, false), relative, at->moment);
+            bw_leave_surface(at, redirected);
         }
         break;
     default:
-        bounce(at, at->impact.hit.outcome == BW_OUTCOME_LANDED);
-        bw_record_put(&rows_of(at)->records[at->row], BW_MEETS_SHOOTER,
+        bw_bounce_off(at, at->impact.hit.outcome == BW_OUTCOME_LANDED);
+        bw_record_put(&at->pass->bullets->rows.records[at->row], BW_MEETS_SHOOTER,
                       at->type->def.bounce.hurts_shooter != 0);
         if ((bw_piece_groups(at->pass->targets, at->contact.piece) &
              at->type->def.bounce.parried_by) != 0) {
@@ -399,7 +128,7 @@ static bw_sequel go_on(meeting *at) {
 }
 
 /// Deals the hit, sends the bullet on or ends it, and then fires its children.
-static bw_sequel strike(meeting *at, uint32_t groups) {
+static bw_sequel strike(bw_encounter *at, uint32_t groups) {
     bw_contact_pass *const pass = at->pass;
     const bw_hit_event *const hit = &at->impact.hit;
     const uint32_t slot = at->flight->progress.slot;
@@ -437,59 +166,28 @@ static bw_sequel strike(meeting *at, uint32_t groups) {
     return sequel;
 }
 
-/// Finds what a bullet's new course depends on: the fields that it is in, and how the surface
-/// moves.
-static void feel_surroundings(meeting *at) {
-    const bw_env *const env = at->pass->env;
-    const bw_bullets *const bullets = at->pass->bullets;
-    const double when = bw_sweep_when(&at->flight->sweep, at->flight->fraction);
-    at->gravity = bw_vec_from(at->type->def.acceleration);
-    if (bullets->fields.pool.taken.count > 0) {
-        bw_forces forces;
-        bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, at->row));
-        const bw_felt felt = BW_KERNEL_FOR(env->simd, bw_forces_feel)(
-            &forces, (bw_motion){bw_vec3_from(at->center), bw_vec3_from(at->velocity)},
-            bullets->rows.records[at->row].team, (float)when);
-        at->gravity = bw_add(at->gravity, bw_vec_from(felt.acceleration));
-        at->pace = bw_max((double)felt.pace, LEAST_PACE);
-    }
-    at->surface = bw_scale(bw_piece_velocity(at->pass->targets, at->contact.piece,
-                                             at->contact.point, when, bw_env_step_seconds(env)),
-                           1.0 / at->pace);
-}
-
-/// Whether a bullet that would bounce is frozen, and so cannot get away from a surface that moves.
-static bool is_pushed_along(const meeting *at) {
-    const uint32_t outcome = at->impact.hit.outcome;
-    return at->pace == LEAST_PACE && bw_largest(at->surface) > 0.0 &&
-           (at->is_silent || outcome == BW_OUTCOME_BOUNCED || outcome == BW_OUTCOME_LANDED);
-}
-
 bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const bw_targets *const targets = pass->targets;
     const uint32_t groups = bw_piece_groups(targets, flight->contact.piece);
     bw_type_room room;
-    meeting at = {.pass = pass,
-                  .flight = flight,
-                  .type = bw_row_own_type(&pass->bullets->rows, row, &room),
-                  .row = row,
-                  .moment = flight->moment,
-                  .contact = flight->contact,
-                  .pace = 1.0,
-                  .center = bw_flight_center(flight, flight->fraction),
-                  .velocity = bw_vec_from(bw_bullet_velocity(pass->bullets, row, flight->moment))};
+    bw_encounter at = {.pass = pass,
+                       .flight = flight,
+                       .type = bw_row_own_type(&pass->bullets->rows, row, &room),
+                       .row = row,
+                       .moment = flight->moment,
+                       .contact = flight->contact,
+                       .pace = 1.0,
+                       .center = bw_flight_center(flight, flight->fraction),
+                       .velocity =
+                           bw_vec_from(bw_bullet_velocity(pass->bullets, row, flight->moment))};
     const bool stops = (groups & at.type->def.stopped_by) != 0;
     const bool may_turn = stops || pass->host->hooks->impact != NULL;
-    if (stops && at.contact.distance < 0.0) {
-        bw_contact_escape(targets, &flight->sweep, at.type->def.stopped_by,
-                          flat_plane(&at, at.velocity, pose_at(&at, at.moment).position),
-                          &at.contact);
-    } else if (stops) {
-        bw_contact_weld(targets, &flight->sweep, at.type->def.stopped_by, &at.contact);
+    if (stops) {
+        bw_meet_surface(&at);
     }
     if (may_turn || at.type->def.pierce.keep != 1.0f || at.type->def.bounce.count > 0) {
-        feel_surroundings(&at);
+        bw_feel_surroundings(&at);
     }
     // A wide bullet that goes straight on leaves its many passages for the end of the segment.
     const bool is_wide =
@@ -499,16 +197,16 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     }
     if (may_turn && bw_rounds_so_far(pass, row, at.moment) >=
                         bw_min_u32(pass->env->def.max_rounds, UINT16_MAX)) {
-        hold_back(&at);
+        bw_hold_back(&at);
         return BW_SEQUEL_NEW_COURSE;
     }
     decide(&at, groups);
-    if (is_pushed_along(&at)) {
-        hold_back(&at);
+    if (bw_is_pushed_along(&at)) {
+        bw_hold_back(&at);
         return BW_SEQUEL_NEW_COURSE;
     }
     if (at.is_silent) {
-        settle(&at);
+        bw_settle(&at);
         return BW_SEQUEL_NEW_COURSE;
     }
     bw_host_review(pass->host, &at.impact);
