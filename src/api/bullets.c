@@ -140,6 +140,7 @@ static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
     bw_rows *const rows = &world->bullets.rows;
     const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_motion motion = {position, bw_bullet_velocity(&world->bullets, row, now)};
+    bw_bullet_drop_beams(&world->bullets, row, now, bw_bullet_position(&world->bullets, row, now));
     bw_motion_anchor(rows, row, motion, now);
     bw_bit_set(rows->masks[BW_FRESH], row);
     lift(&rows->records[row]);

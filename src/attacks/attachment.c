@@ -14,9 +14,9 @@ void bw_attachment_send(bw_bullets *bullets, const bw_targets *targets, uint32_t
     bw_attack_extra *const extra = &bullets->attacks.extras[attack];
     const bool is_carried = piece != BW_NONE;
     extra->offset = offset;
-    extra->attachment = is_carried ? BW_ATTACHMENT_ATTACHING : BW_ATTACHMENT_MOVE;
-    extra->carrier = is_carried ? piece : 0;
-    extra->carrier_generation = is_carried ? bw_piece_generation(targets, piece) : 0;
+    bw_attack_set_attachment(extra, is_carried ? BW_ATTACHMENT_ATTACHING : BW_ATTACHMENT_MOVE,
+                             is_carried ? piece : 0,
+                             is_carried ? bw_piece_generation(targets, piece) : 0);
     bw_index_set_put(&bullets->attacks.moving, attack, true);
 }
 

@@ -129,8 +129,9 @@ bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span 
                                           attacks, attack, bw_span_fraction(step, moment)));
     }
     if (item->drifts) {
-        const bw_vec drifted = bw_add_scaled(bw_vec_from(pose.position),
-                                             bw_vec_from(extra->velocity), bw_seconds_from(age));
+        const bw_vec drifted =
+            bw_add_scaled(bw_vec_from(pose.position), bw_vec_from(extra->velocity),
+                          bw_seconds_from(age) + (double)extra->head_start);
         pose.position = bw_vec3_from(
             bw_route_exists(&extra->route)
                 ? bw_add(drifted, bw_route_offset(attacks->routes, &extra->route, moment))

@@ -39,14 +39,23 @@ typedef struct bw_attack_extra {
     bw_target_id goal;  ///< What its bullets home on once they are free.
     bw_transform start; ///< Its pose at the start of the step, if it moves.
     bw_transform offset;
-    bw_vec3 pivot;       ///< The point, in its own frame, that goes straight while it moves.
-    bw_vec3 velocity;    ///< It drifts by this times its age.
-    uint32_t attachment; ///< A bw_attachment.
-    uint32_t carrier, carrier_generation; ///< A piece of a target, or an emitter.
+    bw_vec3 pivot;           ///< The point, in its own frame, that goes straight while it moves.
+    bw_vec3 velocity;        ///< It drifts by this times its age...
+    float head_start;        ///< ...and these seconds, for which its emitter had drifted before.
+    uint32_t attachment : 3; ///< A bw_attachment.
+    uint32_t carrier : 29;   ///< A piece of a target, or an emitter.
+    uint32_t carrier_generation;
     uint32_t bullets;
     bw_arguments arguments;
     bw_route route; ///< Of the emitter that it follows, or has followed. It is part of its drift.
 } bw_attack_extra;
+
+BW_INLINE void bw_attack_set_attachment(bw_attack_extra *extra, uint32_t attachment,
+                                        uint32_t carrier, uint32_t generation) {
+    extra->attachment = attachment & 7u;
+    extra->carrier = carrier & 0x1fffffffu;
+    extra->carrier_generation = generation;
+}
 
 typedef struct bw_attacks {
     bw_pool pool;

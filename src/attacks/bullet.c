@@ -170,10 +170,7 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
     if (event != NULL) {
         *event = bw_death_of(bullets, row, cause, moment, position);
     }
-    if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) {
-        bullets->head_listener.on_end(bullets->head_listener.context, rows->records[row].id, moment,
-                                      bw_keep_finite_vec3(position));
-    }
+    bw_bullet_drop_beams(bullets, row, moment, position);
     if (bw_list_type(rows, list)->look.fade_out > 0.0f) {
         bw_fade_begin(&bullets->fades, &(bw_dying){bullets->env, rows, &bullets->attacks, row,
                                                    moment, position, cause != BW_DEATH_HIT});

@@ -233,4 +233,15 @@ BW_INLINE uint32_t bw_child_seed(const bw_bullets *bullets, uint32_t row, bw_pat
                        bw_mix(volley, (uint32_t)cold->pierces << 16 | cold->bounces));
 }
 
+/// Ends the curved beams behind a bullet, which dies or jumps away at a moment and a position.
+BW_INLINE void bw_bullet_drop_beams(bw_bullets *bullets, uint32_t row, bw_ticks moment,
+                                    bw_vec3 position) {
+    bw_record *const record = &bullets->rows.records[row];
+    if ((record->flags & BW_HEADS_BEAM) != 0) {
+        bullets->head_listener.on_end(bullets->head_listener.context, record->id, moment,
+                                      bw_keep_finite_vec3(position));
+        bw_record_put(record, BW_HEADS_BEAM, false);
+    }
+}
+
 #endif

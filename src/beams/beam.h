@@ -13,7 +13,7 @@ typedef struct bw_track {
     bw_ticks moments[BW_MAX_BEAM_POINTS]; ///< Rising strictly.
     bw_vec3 points[BW_MAX_BEAM_POINTS];
     uint32_t count;  ///< 0 for a straight beam. Between steps, below BW_MAX_BEAM_POINTS.
-    bw_bool is_over; ///< The head died at the last sample.
+    bw_bool is_over; ///< The head died, or jumped away, at the last sample.
 } bw_track;
 
 /// The graze rings that a beam is in. Unused entries are zero.
@@ -44,7 +44,7 @@ typedef struct bw_beam {
 typedef struct bw_burn {
     bw_vec3 point, normal; ///< Of the first contact...
     double fraction;       ///< ...at this fraction of the step...
-    uint32_t piece;        ///< ...with this piece, or BW_NONE if they never touch.
+    uint32_t piece;        ///< ...with this piece.
     bool is_ring;
     double share; ///< Of the step, for which they touch.
     double last;  ///< The last fraction at which they do.
@@ -103,7 +103,7 @@ void bw_track_add(bw_track *track, bw_ticks moment, bw_vec3 point);
 /// Makes room for another sample, by dropping those that a beam of `tail` seconds can do without.
 void bw_track_thin(bw_track *track, bw_ticks now, double tail);
 
-/// Writes what a beam does in a part of `step` to `beams->burns`, in order of piece, and returns
+/// Writes what a beam does in a part of `step` to `beams->burns`, and returns
 /// how many there are.
 uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step,
                        bw_span part);

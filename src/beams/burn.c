@@ -82,22 +82,51 @@ static void deal(const bw_env *env, const bw_beams *beams, uint32_t index, const
     bw_hit_deal(targets, events, burn->piece, &hit, span);
 }
 
+/// Whether a head has begun the step away from its track, because its carrier has been teleported.
+static bool was_carried_off(const bw_bullets *bullets, const bw_targets *targets, uint32_t head,
+                            const bw_track *track) {
+    const uint32_t attack = bw_bullet_attack(bullets, head);
+    if (attack == BW_NONE) {
+        return (bullets->rows.records[head].flags & BW_STUCK) != 0 &&
+               targets->items[targets->pieces[bullets->rows.cold[head].piece].target].placing ==
+                   BW_PLACED_BY_TELEPORT &&
+               bullets->rows.cold[head].stopped_at < bullets->env->step.start;
+    }
+    const bw_vec last = bw_vec_from(track->points[track->count - 1]);
+    return bullets->attacks.items[attack].jumped &&
+           bw_length(bw_sub(
+               bw_vec_from(bw_bullet_position(bullets, head, bullets->env->step.start)), last)) >
+               64.0 * bw_skin(last);
+}
+
+/// Lays a curved beam's track up to the end of a part of the step.
+static void follow_head(const bw_bullets *bullets, const bw_targets *targets, bw_beam *beam,
+                        bw_span part) {
+    bw_track *const track = &beam->track;
+    const uint32_t head = bw_rows_find(&bullets->rows, beam->head);
+    if (head == BW_NONE) {
+        return;
+    }
+    beam->shooter = bullets->rows.records[head].shooter; // A parry changes these.
+    beam->team = bullets->rows.records[head].team;
+    track->is_over = track->moments[track->count - 1] == bullets->env->step.start &&
+                     was_carried_off(bullets, targets, head, track);
+    if (!track->is_over) {
+        track_head(bullets, track, head, part.end);
+    }
+}
+
 void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
                    bw_event_log *events) {
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
-        const uint32_t head = bw_beam_is_curved(beam) && !beam->track.is_over
-                                  ? bw_rows_find(&bullets->rows, beam->head)
-                                  : BW_NONE;
-        if (head != BW_NONE) {
-            track_head(bullets, &beam->track, head, part.end);
-            beam->shooter = bullets->rows.records[head].shooter; // A parry changes these.
-            beam->team = bullets->rows.records[head].team;
+        if (bw_beam_is_curved(beam) && !beam->track.is_over) {
+            follow_head(bullets, targets, beam, part);
         }
         const bool is_wrecked = bw_mount_is_wrecked(&beam->mount, targets);
         const uint32_t count =
             is_wrecked ? 0 : bw_beam_sweep(beams, beam, targets, bullets->env->step, part);
-        if (beam->def.grazes && !is_wrecked) {
+        if (beam->def.grazes) {
             bw_beam_graze(bullets->env, beams, i, targets, part, count, events);
         }
         for (uint32_t k = 0; k < count; k++) {

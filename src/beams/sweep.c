@@ -20,7 +20,8 @@ typedef struct sample {
     double fraction;
     touch touch;
     double reached; ///< The fraction of the line at which it meets the target...
-    uint32_t wall;  ///< ...and the piece that shields that.
+    uint32_t wall;  ///< ...and the piece that shields that...
+    bw_burn *burn;  ///< ...or what it adds to, if it burns.
 } sample;
 
 /// A beam in one step, and the target that it is being tested against.
@@ -40,7 +41,9 @@ typedef struct encounter {
     double extent;        ///< It stays this near to its first point meanwhile.
     double size;
     uint32_t samples;
-    bw_burn burn;
+    bool is_ring;
+    bw_burn *own_burns; ///< The first that is of this test...
+    bw_burn *burns_end; ///< ...and the place for the next.
 } encounter;
 
 /// Writes a line, and returns how far from it the beam may be between two fractions of the step.
@@ -56,16 +59,15 @@ static double cover(const encounter *e, double first, double last, bw_polyline *
 
 /// Whether a piece is among those that the beam is being tested against.
 static bool is_burnt(const encounter *e, uint32_t piece) {
-    return !e->burn.is_ring &&
-           (e->piece != BW_NONE
-                ? piece == e->piece
-                : e->targets->pieces[piece].target == e->target &&
-                      (bw_piece_groups(e->targets, piece) & e->beam->def.hurts) != 0);
+    return !e->is_ring && (e->piece != BW_NONE ? piece == e->piece
+                                               : e->targets->pieces[piece].target == e->target &&
+                                                     (bw_piece_groups(e->targets, piece) &
+                                                      e->beam->def.hurts) != 0);
 }
 
 static bw_contact contact_on(const encounter *e, const bw_sweep *sweep) {
     bw_contact first = bw_no_contact();
-    if (e->burn.is_ring) {
+    if (e->is_ring) {
         first.fraction = bw_sweep_ring(e->targets, e->target,
                                        (double)e->targets->items[e->target].graze_radius, sweep);
         first.piece = first.fraction <= 1.0 ? e->target : BW_NONE;
@@ -104,27 +106,38 @@ static bw_contact first_contact(const encounter *e, const bw_polyline *line, dou
     return first;
 }
 
+static bw_burn *burn_on(encounter *e, uint32_t piece) {
+    bw_burn *burn = e->own_burns;
+    while (burn < e->burns_end && burn->piece != piece) {
+        burn++;
+    }
+    if (burn == e->burns_end) {
+        *e->burns_end++ = (bw_burn){.fraction = BW_MISS, .piece = piece, .is_ring = e->is_ring};
+    }
+    return burn;
+}
+
 static sample sample_at(encounter *e, double fraction) {
     bw_polyline line;
     (void)cover(e, fraction, fraction, &line);
     e->samples++;
     const bw_contact contact = first_contact(e, &line, fraction, 0.0, fraction);
     if (contact.piece == BW_NONE) {
-        return (sample){fraction, TOUCH_NONE, 0.0, BW_NONE};
+        return (sample){fraction, TOUCH_NONE, 0.0, BW_NONE, NULL};
     }
     const bw_contact wall =
         bw_beam_wall(e->beams, e->beam, e->targets, &line, (bw_instant){e->step, fraction});
     if (wall.fraction < contact.fraction) {
-        return (sample){fraction, TOUCH_SHIELDED, contact.fraction, wall.piece};
+        return (sample){fraction, TOUCH_SHIELDED, contact.fraction, wall.piece, NULL};
     }
-    if (fraction < e->burn.fraction) {
-        e->burn.point = bw_vec3_from(contact.point);
-        e->burn.normal = bw_vec3_from(contact.normal);
-        e->burn.fraction = fraction;
-        e->burn.piece = contact.piece;
+    bw_burn *const burn = burn_on(e, contact.piece);
+    if (fraction < burn->fraction) {
+        burn->point = bw_vec3_from(contact.point);
+        burn->normal = bw_vec3_from(contact.normal);
+        burn->fraction = fraction;
     }
-    e->burn.last = bw_max(e->burn.last, fraction);
-    return (sample){fraction, TOUCH_BURNING, contact.fraction, BW_NONE};
+    burn->last = bw_max(burn->last, fraction);
+    return (sample){fraction, TOUCH_BURNING, contact.fraction, BW_NONE, burn};
 }
 
 static bool may_touch(const encounter *e, double first, double last) {
@@ -167,7 +180,7 @@ static bool may_flicker(const encounter *e, sample first, sample last) {
 static bool is_in_doubt(const encounter *e, sample first, sample last) {
     const double share = last.fraction - first.fraction;
     const double travel = share * (e->beam_travel + e->target_travel);
-    if (first.touch != last.touch) {
+    if (first.touch != last.touch || first.burn != last.burn) {
         return travel > FINE_SHARE * e->size || share > e->least_share;
     }
     if (first.touch != TOUCH_NONE) {
@@ -186,8 +199,12 @@ static void add_up(encounter *e, sample first, sample last, uint32_t halvings) {
         return;
     }
     const double half = 0.5 * (last.fraction - first.fraction);
-    e->burn.share += first.touch == TOUCH_BURNING ? half : 0.0;
-    e->burn.share += last.touch == TOUCH_BURNING ? half : 0.0;
+    if (first.burn != NULL) {
+        first.burn->share += half;
+    }
+    if (last.burn != NULL) {
+        last.burn->share += half;
+    }
 }
 
 /// How far the points of a target that are within `reach` of its origin go in a whole step.
@@ -242,9 +259,8 @@ static void meet(encounter *e, uint32_t target, bw_vec anchor) {
     e->beam_travel = e->stride.travel + e->stride.turn * arm;
 }
 
-/// Adds up how the beam touches a piece of the target, all of it, or its ring. Returns whether it
-/// does at all.
-static bool measure(encounter *e, uint32_t piece, bool is_ring) {
+/// Adds up how the beam touches a piece of the target, all of it, or its ring.
+static void measure(encounter *e, uint32_t piece, bool is_ring) {
     const bw_target *const item = &e->targets->items[e->target];
     const double size = is_ring            ? (double)item->graze_radius
                         : piece != BW_NONE ? bw_piece_reach(e->targets, piece)
@@ -252,10 +268,10 @@ static bool measure(encounter *e, uint32_t piece, bool is_ring) {
     e->piece = piece;
     e->size = bw_min(size, e->extent) + (double)e->beam->def.radius;
     e->samples = 0;
-    e->burn = (bw_burn){.fraction = BW_MISS, .piece = BW_NONE, .is_ring = is_ring};
+    e->is_ring = is_ring;
+    e->own_burns = e->burns_end;
     const sample start = sample_at(e, e->first);
     add_up(e, start, sample_at(e, e->last), 0);
-    return e->burn.piece != BW_NONE;
 }
 
 /// Marks the parts of the target that the beam may touch.
@@ -321,7 +337,8 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
                    .targets = targets,
                    .step = step,
                    .first = first,
-                   .last = last};
+                   .last = last,
+                   .burns_end = beams->burns};
     e.stride = stride_of(beam, targets, step, part);
     // However far it turns, its tip strays by no more than twice its length.
     e.beam_travel =
@@ -338,15 +355,13 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
     for (uint32_t i = 1; i < line.count; i++) {
         e.extent += bw_length(bw_sub(line.points[i], line.points[i - 1]));
     }
-    uint32_t count = 0;
     for (uint32_t i = bw_marks_take(targets); i != BW_NONE; i = bw_marks_take(targets)) {
         const uint32_t target = targets->pieces[i].target;
         if (target != e.target || i == target) {
             meet(&e, target, line.points[0]);
         }
-        if (i == target && beam->def.grazes && targets->items[i].graze_radius > 0.0f &&
-            measure(&e, BW_NONE, true)) {
-            beams->burns[count++] = e.burn;
+        if (i == target && beam->def.grazes && targets->items[i].graze_radius > 0.0f) {
+            measure(&e, BW_NONE, true);
         }
         const bool by_part = beam->def.by_part && targets->items[target].part_count > 0;
         if (by_part && i == target) {
@@ -354,9 +369,9 @@ uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets
         }
         const bool is_hurt = targets->pieces[i].solid.form != BW_FORM_EMPTY &&
                              (bw_piece_groups(targets, i) & beam->def.hurts) != 0;
-        if ((is_hurt || !by_part) && measure(&e, by_part ? i : BW_NONE, false)) {
-            beams->burns[count++] = e.burn;
+        if (is_hurt || !by_part) {
+            measure(&e, by_part ? i : BW_NONE, false);
         }
     }
-    return count;
+    return (uint32_t)(e.burns_end - beams->burns);
 }

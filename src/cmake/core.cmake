@@ -4,7 +4,8 @@ set(core_sources "")
 foreach(folder base base/expressions base/storage bullets output collision attacks attacks/layers
                attacks/commit
                collision/shapes beams emitters world world/storage world/storage/rows
-               world/subsystems step step/forecast step/changes step/pairs api trails crowd)
+               world/subsystems step step/forecast step/changes step/impacts step/pairs api
+               trails crowd)
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "src/${folder}/*.c")
     list(APPEND core_sources ${sources})
 endforeach()

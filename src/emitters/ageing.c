@@ -64,7 +64,9 @@ bool bw_volley_has_ended(const bw_bullets *bullets, const bw_payload *load, bw_t
         return have_all_expired(bullets, load->pattern, age);
     }
     return load->bullet.generation != 0
-               ? has_expired(bullets, load->bullet, age)
+               ? has_expired(bullets, load->bullet,
+                             load->has_beam ? bw_later(age - bw_ticks_from(load->beam.tail), 0)
+                                            : age)
                : age >= bw_ticks_from(load->beam.warning + load->beam.duration);
 }
 
@@ -93,11 +95,26 @@ static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment,
     }
 }
 
+/// Has an attack that follows a drifting emitter, and is posed where that is now, come along its
+/// way for an age. With an age of 0 it is left to the emitter again.
+static void lend_drift(const bw_emitting *with, uint32_t attack, bw_ticks age) {
+    bw_attacks *const attacks = &with->firing.bullets->attacks;
+    bw_attack_extra *const extra = &attacks->extras[attack];
+    if (extra->attachment == BW_ATTACHMENT_FOLLOWING) {
+        extra->velocity = age > 0 ? with->emitters->items[extra->carrier].mount.velocity
+                                  : (bw_vec3){0.0f, 0.0f, 0.0f};
+        extra->head_start = (float)bw_seconds_from(-age);
+        attacks->items[attack].drifts =
+            !bw_vec3_is_zero(extra->velocity) || bw_route_exists(&extra->route);
+    }
+}
+
 static bool age_attack(bw_emitting *with, bw_span flown, bw_volley_event *volley,
                        bw_event_log *unheard) {
     bw_bullets *const bullets = with->firing.bullets;
     const bw_attacks *const attacks = &bullets->attacks;
     bool is_any_left = false;
+    lend_drift(with, volley->attack.index, flown.end - flown.start);
     for (uint32_t leaf =
              bw_tree_first_leaf(&attacks->nodes, attacks->items[volley->attack.index].root);
          leaf != BW_NONE;) {
@@ -110,8 +127,9 @@ static bool age_attack(bw_emitting *with, bw_span flown, bw_volley_event *volley
         }
         is_any_left = is_any_left || bw_index_set_has(&bullets->rows.ring.taken, slot);
     }
-    if (is_any_left &&
-        !bw_pool_has(&attacks->pool, volley->attack.index, volley->attack.generation)) {
+    if (bw_pool_has(&attacks->pool, volley->attack.index, volley->attack.generation)) {
+        lend_drift(with, volley->attack.index, 0);
+    } else if (is_any_left) {
         const bw_attack_end_event end = {.attack = volley->attack,
                                          .pattern = volley->pattern,
                                          .user_data = volley->user_data,
@@ -126,11 +144,13 @@ static void age_beam(bw_emitting *with, bw_span flown, bw_volley_event *volley,
                      bw_event_log *unheard) {
     const bw_bullets *const bullets = with->firing.bullets;
     bw_beam *const beam = &with->beams->items[volley->beam.index];
-    const bw_ticks tail = bw_earlier(bw_ticks_from(beam->def.tail), flown.end - flown.start);
+    const bw_ticks tail =
+        bw_earlier(bw_ticks_from(beam->def.tail), TAIL_STRETCHES * (flown.end - flown.start));
     bw_span stretch = {flown.start, flown.start};
     for (int left = TAIL_STRETCHES;
          left >= 0 && bw_rows_find(&bullets->rows, volley->bullet) != BW_NONE; left--) {
-        stretch = (bw_span){stretch.end, flown.end - tail * left / TAIL_STRETCHES};
+        stretch =
+            (bw_span){stretch.end, bw_later(flown.end - tail * left / TAIL_STRETCHES, flown.start)};
         if (stretch.end > stretch.start) {
             with->catch_up(with->context, volley->bullet.index, stretch, unheard);
         }

@@ -32,9 +32,8 @@ void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_tr
     bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[attack];
     bw_attachment_send(with->firing.bullets, with->firing.targets, attack, BW_NONE,
                        bw_env_with_basis(with->firing.bullets->env, muzzle));
-    extra->attachment = BW_ATTACHMENT_FOLLOWING;
-    extra->carrier = emitter;
-    extra->carrier_generation = bw_emitter_id_of(with->emitters, emitter).generation;
+    bw_attack_set_attachment(extra, BW_ATTACHMENT_FOLLOWING, emitter,
+                             bw_emitter_id_of(with->emitters, emitter).generation);
     extra->route = *route;
     item->drifts = bw_route_exists(route);
     item->pose = led_pose(with, extra, 0.0);
@@ -62,20 +61,24 @@ void bw_follower_leave(bw_emitting *with, uint32_t attack) {
     if (bw_vec3_is_zero(mount->velocity)) {
         return;
     }
-    // An attack drifts by its own age, so that much is taken out of the poses that it has.
-    const bw_vec velocity = bw_vec_from(mount->velocity);
-    const double age = bw_seconds_from(bw_attack_age(item, with->firing.bullets->env->step.end));
+    // The attack takes the drift over, so that is taken out of the poses that it has.
+    bw_bullets *const bullets = with->firing.bullets;
+    const bw_ticks now = bullets->env->step.end;
+    const bw_ticks age = bw_attack_age(item, now);
     extra->velocity = mount->velocity;
+    extra->head_start = is_carried ? (float)bw_seconds_from(now - mount->since - age) : 0.0f;
     item->drifts = true;
-    displace(&item->pose, velocity, -age);
+    const bw_vec velocity = bw_vec_from(mount->velocity);
+    const double drifted = bw_seconds_from(age) + (double)extra->head_start;
+    displace(&item->pose, velocity, -drifted);
     displace(&extra->start, velocity,
-             bw_env_step_seconds(with->firing.bullets->env) * (double)item->time_scale - age);
-    if (is_carried) {
-        const double when =
-            bw_env_when(with->firing.bullets->env, with->firing.bullets->env->step.end);
-        const bw_pose carrier = bw_piece_pose(with->firing.targets, mount->carrier, when);
-        displace(&extra->offset, bw_unrotate(carrier.rotation, velocity),
-                 bw_seconds_from(with->firing.bullets->env->step.end - mount->since) - age);
+             bw_env_step_seconds(bullets->env) * (double)item->time_scale - drifted);
+    // That rounds the places of its bullets another way.
+    const bw_nodes *const nodes = &bullets->attacks.nodes;
+    for (uint32_t leaf = bw_tree_first_leaf(nodes, item->root); leaf != BW_NONE;
+         leaf = bw_tree_next_leaf(nodes, leaf)) {
+        bw_bit_set(bullets->rows.masks[BW_UNPLACED],
+                   bullets->rows.ring.rows[bw_leaf_slot(nodes, leaf)]);
     }
 }
 

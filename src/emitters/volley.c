@@ -17,6 +17,7 @@ typedef struct launch {
     bool follows;    ///< It goes with its emitter's mount.
     bw_pose mount;   ///< As it was when the volley fell due, unless the volley follows it.
     bw_pose muzzle;  ///< In the world, from the host's axes.
+    bw_vec origin;   ///< Where the muzzle was when the volley fell due. It is aimed from there.
     bw_vec velocity; ///< Of a free bullet, or the drift of what is left behind.
     bw_route route;  ///< That it goes along if it follows. `mount` has been moved by it.
 } launch;
@@ -252,7 +253,7 @@ static bw_vec lead(const bw_emitting *with, const launch *out, double speed, uin
             : bw_vec_from(targets->items[targets->pieces[piece].target].velocity);
     // A volley that is fired with an age leads the target from where that was then.
     const bw_vec then = bw_add_scaled(center, velocity, -bw_seconds_from(out->age));
-    const bw_chase chase = {.position = bw_sub(then, out->muzzle.position),
+    const bw_chase chase = {.position = bw_sub(then, out->origin),
                             .velocity = velocity,
                             .inherited = out->velocity,
                             .speed = speed};
@@ -274,14 +275,14 @@ static bw_rotation aim(bw_emitting *with, const launch *out, const bw_volley *vo
     bw_targets_refresh(with->firing.targets);
     const double when = bw_env_when(with->firing.bullets->env, out->moment);
     const uint32_t piece = aimed_target(with->firing.targets, &with->emitters->items[out->emitter],
-                                        def->aim_groups, out->muzzle.position, when);
+                                        def->aim_groups, out->origin, when);
     bw_rotation rotation = own;
     if (piece != BW_NONE) {
         const bw_vec center = center_of(with->firing.targets, piece, when);
         const bool flies = def->pattern.generation != 0 || has_bullet(out->load);
         const bw_vec direction = def->aim == BW_AIM_LEAD && flies && volley->speed > 0.0
                                      ? lead(with, out, volley->speed, piece, center)
-                                     : bw_sub(center, out->muzzle.position);
+                                     : bw_sub(center, out->origin);
         rotation =
             bw_rotation_toward(bw_unit_or(direction, bw_rotate(own, bw_vec_of(1.0, 0.0, 0.0))),
                                bw_rotate(own, bw_vec_of(0.0, 0.0, 1.0)));
@@ -314,6 +315,15 @@ void bw_volley_fire(bw_emitting *with, uint32_t emitter, const bw_volley *volley
         out.route = moved.route;
         out.mount.position = bw_add(out.mount.position,
                                     bw_route_offset(&with->emitters->routes, &out.route, moment));
+    }
+
+    out.origin = out.muzzle.position;
+    if (out.follows && age > 0) {
+        const bw_moved then =
+            bw_run_moved(with->emitters, emitter, volley->run, volley->age, moment);
+        out.origin = bw_add_scaled(bw_add(out.origin, bw_sub(then.offset, moved.offset)),
+                                   bw_vec_from(item->mount.velocity), -bw_seconds_from(age));
+        out.velocity = bw_add(out.velocity, bw_sub(then.velocity, moved.velocity));
     }
 
     bw_rotation rotation = bw_rotation_mul(out.mount.rotation, basis);

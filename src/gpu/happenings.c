@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "collision/damage.h"
 #include "step/changes/orders.h"
-#include "step/death.h"
+#include "step/impacts/death.h"
 
 /// A sort key has a happening's place, or its rank, in its low bits.
 #define PLACE_BITS 24u

@@ -7,7 +7,7 @@
 #include "step/changes/triggers.h"
 #include "step/forecast/observer.h"
 #include "step/host_casts.h"
-#include "step/impact.h"
+#include "step/impacts/impact.h"
 #include "step/motion.h"
 #include "step/pairs/clash.h"
 #include "step/pairs/sides.h"

@@ -3,7 +3,7 @@
 #include "attacks/become.h"
 #include "attacks/homing.h"
 #include "step/changes/effects.h"
-#include "step/death.h"
+#include "step/impacts/death.h"
 
 /// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
 #define LONGEST_AIRBORNE (32 * BW_SUBSTEP)

@@ -123,6 +123,40 @@ static void by_part_it_burns_every_part_up_to_a_wall(void **state) {
     }
 }
 
+static void a_beam_that_passes_two_parts_burns_each_for_its_own_time(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(8);
+        const bw_target_id ship =
+            add_target(world, (bw_shape){.kind = BW_SHAPE_NONE}, v3(40, 0, 0));
+        const bw_part_id parts[] = {add_part(world, ship, bw_shape_sphere(0.3f), v3(0, 1, 0)),
+                                    add_part(world, ship, bw_shape_sphere(0.3f), v3(0, 2, 0))};
+        bw_beam_def def = laser();
+        def.turn = 30;
+        def.duration = 0.1;
+        def.damage = 1000;
+        fire_beam(world, def);
+        play(world, 0.25, rates[i]);
+        for (size_t k = 0; k < 2; k++) {
+            assert_near(get_part(world, parts[k]).damage,
+                        1000 * 2 * asin(0.3 / hypot(40, 1.0 + (double)k)) / 30, 5e-3);
+        }
+    }
+}
+
+static void a_beam_whose_carrier_breaks_leaves_its_rings(void **state) {
+    bw_target_def def = player(0);
+    def.transform = bw_transform_at(5, 0.5f, 0);
+    add_target_from(*state, &def);
+    bw_fire_def from = bw_fire_def_default();
+    from.attach_to = add_target_in(*state, 4, bw_shape_sphere(0.3f), v3(0, 0, 0));
+    const bw_beam_def beam = laser();
+    assert_id(bw_beam_fire(*state, &beam, &from));
+    assert_int_equal(step(*state, 0.25).graze_count, 0);
+    assert_ok(bw_target_set_health(*state, from.attach_to, 0));
+    assert_int_equal(step(*state, 0.25).graze_count, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_beam_grazes_as_it_leaves_a_ring_unless_it_has_hit),
@@ -130,6 +164,8 @@ int main(void) {
         TEST_IN_WORLD(a_wall_shields_a_ring),
         WORLD_TEST(it_passes_through_what_is_invulnerable_until_that_ends),
         WORLD_TEST(by_part_it_burns_every_part_up_to_a_wall),
+        WORLD_TEST(a_beam_that_passes_two_parts_burns_each_for_its_own_time),
+        TEST_IN_WORLD(a_beam_whose_carrier_breaks_leaves_its_rings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -367,6 +367,50 @@ static void a_curved_beam_ends_where_its_head_wraps(void **state) {
     assert_vec3(get_beam(world, beam).to, 10, 0, 0, 1e-2);
 }
 
+static void a_curved_beam_burns_nothing_that_its_head_jumps_over(void **state) {
+    (void)state;
+    enum { FREE, CARRIED, STUCK, KINDS };
+    for (int kind = 0; kind < KINDS; kind++) {
+        bw_world *const world = make_world(8);
+        add_target(world, bw_shape_sphere(0.3f), v3(0, 0, 0));
+        bw_fire_def from = bw_fire_def_default();
+        from.attach_to = add_target_in(world, 4, bw_shape_sphere(0.3f), v3(5, 0, 0));
+        bw_bullet_def type = bw_bullet_def_default();
+        type.hurts = 0;
+        type.sticks = true;
+        type.stopped_by = kind == STUCK ? 4 : 0;
+        const bw_layer ahead = bw_layer_ring(1, 0, 1);
+        const bw_bullet_id head =
+            kind == CARRIED
+                ? get_leaf(world,
+                           fire_from(world, add_pattern(world, add_type(world, &type), &ahead, 1),
+                                     &from),
+                           0)
+                : shoot(world, add_type(world, &type), v3(4, 0, 0), v3(4, 0, 0));
+        const bw_beam_def def = endless();
+        const bw_beam_id beam = bw_beam_follow(world, &def, head);
+        play(world, 0.3, 60);
+        assert_ok(kind == FREE
+                      ? bw_bullet_set_position(world, head, v3(-9, 0, 0))
+                      : bw_target_teleport(world, from.attach_to, bw_transform_at(-9, 0, 0)));
+        assert_int_equal(play(world, 1.5, 60)->hit_count, 0);
+        assert_false(bw_beam_is_alive(world, beam));
+    }
+}
+
+static void a_second_beam_on_a_head_that_has_jumped_does_not_revive_the_first(void **state) {
+    const bw_bullet_id head = shoot(*state, add_plain_type(*state, 0), v3(9, 0, 0), v3(2, 0, 0));
+    const bw_beam_def def = endless();
+    const bw_beam_id first = bw_beam_follow(*state, &def, head);
+    play(*state, 0.5, 60);
+    assert_ok(bw_bullet_set_position(*state, head, v3(-9, 0, 0)));
+    assert_id(bw_beam_follow(*state, &def, head));
+    play(*state, 0.1, 60);
+    assert_ok(bw_bullet_kill(*state, head));
+    play(*state, 0.1, 60);
+    assert_vec3(get_beam(*state, first).to, 10, 0, 0, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_beam_warns_then_burns_for_its_duration_at_any_frame_rate),
@@ -385,6 +429,8 @@ int main(void) {
         WORLD_TEST(bad_beams_are_refused),
         WORLD_TEST(a_beam_that_is_attached_to_a_part_sweeps_with_its_ship),
         WORLD_TEST(a_curved_beam_ends_where_its_head_wraps),
+        WORLD_TEST(a_curved_beam_burns_nothing_that_its_head_jumps_over),
+        TEST_IN_WORLD(a_second_beam_on_a_head_that_has_jumped_does_not_revive_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,12 +78,64 @@ static void a_bullet_that_has_been_stuck_far_out_can_be_restored(void **state) {
         bw_world_restore(world, snapshot, bw_world_snapshot(world, snapshot, sizeof snapshot)));
 }
 
+/// An emitter that drifts, and whose bullets follow it.
+static bw_emitter_id start_drifting(bw_world *world, bw_fire_def from, float speed) {
+    bw_bullet_def harmless = bw_bullet_def_default();
+    harmless.hurts = 0;
+    const bw_layer here = bw_layer_ring(1, 0, 0);
+    bw_emitter_def def = bw_emitter_def_default();
+    def.pattern = add_pattern(world, add_type(world, &harmless), &here, 1);
+    def.follow = true;
+    def.every = 0.25;
+    from.velocity.x = speed;
+    return start_from(world, &def, &from);
+}
+
+static void what_followed_a_drifting_emitter_on_a_spinning_target_drifts_on_straight(void **state) {
+    bw_fire_def from = bw_fire_def_default();
+    from.attach_to = add_target(*state, bw_shape_sphere(0.1f), v3(0, 0, 0));
+    const bw_emitter_id emitter = start_drifting(*state, from, 4);
+    for (int frame = 1; frame <= 10; frame++) {
+        bw_transform spun = bw_transform_at(0, 0, 0);
+        spun.rotation = bw_quat_from_axis_angle(v3(0, 0, 1), 0.3f * (float)frame);
+        assert_ok(bw_target_move(*state, from.attach_to, spun));
+        step(*state, 0.1);
+        if (frame == 3) {
+            assert_ok(bw_emitter_stop(*state, emitter));
+        }
+    }
+    const bw_filter all = bw_filter_default();
+    bw_vec3 places[2];
+    assert_int_equal(bw_bullets_find(*state, &all, NULL, places, 2), 2);
+    assert_vec3(places[0], 4, 0, 0, 1e-5);
+    assert_vec3(places[1], 4, 0, 0, 1e-5);
+}
+
+static void a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped(void **state) {
+    (void)state;
+    static unsigned char bytes[1 << 16];
+    for (int i = 0; i < 100; i++) {
+        bw_world *const world = make_world(8);
+        bw_fire_def from = bw_fire_def_default();
+        from.transform.position.x = 0.37f * (float)(i % 10) - 2;
+        const bw_emitter_id emitter = start_drifting(world, from, 1 + 0.037f * (float)i);
+        play(world, 0.7, 10);
+        assert_ok(bw_emitter_stop(world, emitter));
+        const uint64_t hash = bw_world_hash(world);
+        assert_ok(bw_world_restore(world, bytes, bw_world_snapshot(world, bytes, sizeof bytes)));
+        assert_int_equal(bw_world_hash(world), hash);
+        free_world(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_broken_turret_holds_its_fire_and_its_beam_ends),
         TEST_IN_WORLD(a_teleport_sweeps_no_part_that_was_moved),
         TEST_IN_WORLD(a_lead_hits_when_shooter_and_target_both_drift_fast),
         TEST_IN_WORLD(a_bullet_that_has_been_stuck_far_out_can_be_restored),
+        TEST_IN_WORLD(what_followed_a_drifting_emitter_on_a_spinning_target_drifts_on_straight),
+        WORLD_TEST(a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

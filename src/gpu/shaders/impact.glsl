@@ -1,5 +1,5 @@
 // What a contact does to a bullet: it pierces, bounces, rolls, sticks or dies, as in
-// src/step/impact.c.
+// src/step/impacts/impact.c.
 #include "seams.glsl"
 
 // A bullet that is pushed from deep inside one shape into another so often has no way out.

@@ -48,10 +48,34 @@ static bool fly(bw_contact_pass *pass, uint32_t slot) {
     return true;
 }
 
+/// Takes the leaf's attack back to its birth meanwhile. The age that it is fired with is its own,
+/// whatever its time scale, and its carrier counts as having been still.
+static bool fly_leaf(bw_contact_pass *pass, uint32_t slot, uint32_t attack) {
+    bw_attacks *const attacks = &pass->bullets->attacks;
+    bw_attack *const item = &attacks->items[attack];
+    const bw_attack present = *item;
+    const bw_span flown = pass->env->slice;
+    if (item->moves) {
+        item->pose = bw_transform_from(
+            bw_attack_carried_pose(attacks, attack, bw_env_fraction(pass->env, flown.end)));
+    }
+    item->moves = false;
+    item->time_scale = 1.0f;
+    item->since = flown.start;
+    item->age = 0;
+    attacks->extras[attack].pruned_at = flown.end;
+    const bool lives = fly(pass, slot);
+    item->pose = present.pose;
+    item->moves = present.moves;
+    item->time_scale = present.time_scale;
+    item->since = flown.end;
+    item->age = flown.end - flown.start;
+    return lives;
+}
+
 void bw_catch_up(void *context, uint32_t slot, bw_span flown, bw_event_log *events) {
     bw_world *const world = context;
     bw_rows *const rows = &world->bullets.rows;
-    bw_attacks *const attacks = &world->bullets.attacks;
     const uint32_t attack = bw_bullet_attack(&world->bullets, rows->ring.rows[slot]);
     const bw_span slice = world->env.slice;
     bw_contact_pass pass = bw_contact_pass_of(world);
@@ -59,20 +83,7 @@ void bw_catch_up(void *context, uint32_t slot, bw_span flown, bw_event_log *even
     pass.is_catching_up = true;
     bw_targets_refresh(&world->targets);
     world->env.slice = flown;
-    // The age that an attack is fired with is its own, whatever its time scale.
-    const float time_scale = attack != BW_NONE ? attacks->items[attack].time_scale : 1.0f;
-    if (attack != BW_NONE) {
-        attacks->items[attack].time_scale = 1.0f;
-        attacks->items[attack].since = flown.start;
-        attacks->items[attack].age = 0;
-        attacks->extras[attack].pruned_at = flown.end;
-    }
-    const bool lives = fly(&pass, slot);
-    if (attack != BW_NONE) {
-        attacks->items[attack].time_scale = time_scale;
-        attacks->items[attack].since = flown.end;
-        attacks->items[attack].age = flown.end - flown.start;
-    }
+    const bool lives = attack != BW_NONE ? fly_leaf(&pass, slot, attack) : fly(&pass, slot);
     world->env.slice = slice;
     if (!lives) {
         return;

@@ -3,7 +3,7 @@
 #include "attacks/become.h"
 #include "attacks/homing.h"
 #include "step/changes/timers.h"
-#include "step/death.h"
+#include "step/impacts/death.h"
 
 /// A type that a bullet has had for less than this, 0.1 ms, it has only passed through...
 #define PASSING_AGE ((bw_ticks)70560)

@@ -83,15 +83,10 @@ typedef struct crossing {
 /// Takes a bullet to the opposite side. A curved beam cannot follow it there.
 static void wrap(bw_contact_pass *pass, const crossing *at, bw_ticks moment, bw_ticks start) {
     bw_bullets *const bullets = pass->bullets;
-    bw_record *const record = &bullets->rows.records[at->row];
     const bw_world_def *const def = &pass->env->def;
     const bw_vec size = bw_sub(bw_vec_from(def->bounds_max), bw_vec_from(def->bounds_min));
     const bw_vec jump = bw_scale(at->outward, -fabs(bw_dot(size, at->outward)));
-    if ((record->flags & BW_HEADS_BEAM) != 0) {
-        bullets->head_listener.on_end(bullets->head_listener.context, record->id, moment,
-                                      bw_vec3_from(at->position));
-        bw_record_put(record, BW_HEADS_BEAM, false);
-    }
+    bw_bullet_drop_beams(bullets, at->row, moment, bw_vec3_from(at->position));
     const bw_vec position =
         bw_vec_min(bw_vec_max(bw_add(at->position, jump), bw_vec_from(def->bounds_min)),
                    bw_vec_from(def->bounds_max));

@@ -2,7 +2,7 @@
 #include "step/pairs/clash.h"
 #include "attacks/become.h"
 #include "step/changes/effects.h"
-#include "step/death.h"
+#include "step/impacts/death.h"
 #include "step/pairs/damage.h"
 
 /// One bullet of two.

@@ -21,6 +21,7 @@ static const bw_member extra_members[] = {
     BW_SAVED(bw_attack_extra, goal),
     BW_SAVED(bw_attack_extra, velocity, BW_WITHIN(BW_MOST_SPEED)),
     BW_SAVED(bw_attack_extra, bullets, .low = 1, .high = UINT32_MAX),
+    BW_SAVED(bw_attack_extra, head_start, BW_WITHIN(FLT_MAX)),
 };
 static const bw_table extra_table = BW_TABLE("an attack", bw_attack_extra, extra_members);
 
@@ -165,9 +166,10 @@ static void load_attachment(bw_loader *loader, bw_attack_extra *extra) {
     extra->start = saved.start;
     extra->pivot = saved.pivot;
     extra->offset = saved.offset;
-    extra->attachment = saved.attachment;
-    extra->carrier = saved.attachment == BW_ATTACHMENT_FOLLOWING ? saved.emitter : saved.piece;
-    extra->carrier_generation = saved.carrier_generation;
+    bw_attack_set_attachment(extra, saved.attachment,
+                             saved.attachment == BW_ATTACHMENT_FOLLOWING ? saved.emitter
+                                                                         : saved.piece,
+                             saved.carrier_generation);
 }
 
 /// Makes each attack one more user of its pattern, or one less. The loader holds them all, so none

@@ -206,6 +206,61 @@ static void an_emitter_leaves_only_the_curved_beams_that_still_burn(void **state
     assert_vec3(get_beam(*state, only).to, 4, 4, 0, 1e-2);
 }
 
+static void a_follower_was_aimed_and_has_stopped_where_its_emitter_was_by_then(void **state) {
+    bw_change stop = change_at(0.5);
+    stop.effects.speed = 0;
+    bw_emitter_def emitter = bw_emitter_def_default();
+    emitter.pattern = add_dart(*state, add_changing(*state, &stop, 1), 2);
+    emitter.follow = true;
+    emitter.aim = BW_AIM_DIRECT;
+    emitter.every = 50;
+    bw_fire_def from = aged(3);
+    from.target = add_ball(*state, MARKS, 0.1, 5, 0);
+    from.velocity.y = 2;
+    start_from(*state, &emitter, &from);
+    fly(*state, 0.25);
+    assert_vec3(only_bullet(*state).position, 1, 1, 0, 1e-4);
+}
+
+static void a_curved_beam_has_all_of_its_tail_even_if_its_head_has_died(void **state) {
+    bw_bullet_def head = plain_def();
+    bw_beam_def beam = bw_beam_def_default();
+    beam.duration = 5;
+    beam.tail = 1;
+    bw_emitter_def emitter = bw_emitter_def_default();
+    emitter.speed = 10;
+    emitter.every = 50;
+    emitter.beam = &beam;
+    for (int lives = 0; lives < 2; lives++) {
+        bw_world *const world = lives ? *state : make_world(8);
+        head.lifetime = lives ? 9 : 0.4;
+        emitter.bullet = add_type(world, &head);
+        const bw_fire_def from = aged(0.5);
+        start_from(world, &emitter, &from);
+        fly(world, 0.5);
+        bw_beam_id only;
+        assert_int_equal(bw_beams_list(world, &only, 1), 1);
+        assert_vec3(get_beam(world, only).from, 0, 0, 0, 1e-2);
+        assert_vec3(get_beam(world, only).to, lives ? 10 : 4, 0, 0, 1e-2);
+    }
+}
+
+static void a_delayed_attack_on_a_target_gives_its_drift_once_to_what_it_releases(void **state) {
+    const bw_layer ahead = bw_layer_ring(1, 0, 3);
+    bw_pattern_def def = bw_pattern_def_default();
+    def.layers = &ahead;
+    def.layer_count = 1;
+    def.release = 0.5;
+    def.bullet = add_changing(*state, NULL, 0);
+    bw_fire_def from = aged(2);
+    from.attach_to = add_ball(*state, MARKS, 0.1, 0, 0);
+    from.velocity.y = 1;
+    assert_id(bw_attack_fire_after(*state, bw_pattern_define(*state, &def), &from, 0.11));
+    fly(*state, 0.25);
+    assert_vec3(only_bullet(*state).position, 3 * 2.14, 2.14, 0, 1e-4);
+    assert_vec3(only_bullet(*state).velocity, 3, 1, 0, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(it_has_stopped_and_aimed_and_has_hit_and_fired_nothing),
@@ -216,6 +271,9 @@ int main(void) {
         FLOCK_TEST(what_has_ended_is_gone_and_sets_nothing_off),
         FLOCK_TEST(it_has_aged_slowly_in_slow_time),
         FLOCK_TEST(an_emitter_leaves_only_the_curved_beams_that_still_burn),
+        FLOCK_TEST(a_follower_was_aimed_and_has_stopped_where_its_emitter_was_by_then),
+        FLOCK_TEST(a_curved_beam_has_all_of_its_tail_even_if_its_head_has_died),
+        FLOCK_TEST(a_delayed_attack_on_a_target_gives_its_drift_once_to_what_it_releases),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

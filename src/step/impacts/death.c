@@ -1,5 +1,5 @@
 // Sets off explosions, which cost a target once and do not pass what stops their bullet.
-#include "step/death.h"
+#include "step/impacts/death.h"
 #include "collision/damage.h"
 
 /// A bw_cover_fn.

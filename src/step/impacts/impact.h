@@ -1,6 +1,6 @@
 // What a flight's contact does: damage, and death, piercing, bouncing, landing or sticking.
-#ifndef BW_STEP_IMPACT_H
-#define BW_STEP_IMPACT_H
+#ifndef BW_STEP_IMPACTS_IMPACT_H
+#define BW_STEP_IMPACTS_IMPACT_H
 
 #include "step/contact_pass.h"
 

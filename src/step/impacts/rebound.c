@@ -1,5 +1,5 @@
 // Sends a bullet on from a surface.
-#include "step/rebound.h"
+#include "step/impacts/rebound.h"
 #include "attacks/homing.h"
 #include "collision/response.h"
 #include "step/segment_end.h"

@@ -1,11 +1,11 @@
 // Decides the outcome of a contact, and sends the bullet on from it.
-#include "step/impact.h"
+#include "step/impacts/impact.h"
 #include "attacks/become.h"
 #include "collision/damage.h"
 #include "collision/response.h"
 #include "step/changes/effects.h"
-#include "step/death.h"
-#include "step/rebound.h"
+#include "step/impacts/death.h"
+#include "step/impacts/rebound.h"
 #include "step/segment_end.h"
 
 static void decide(bw_encounter *at, uint32_t groups) {

@@ -1,8 +1,8 @@
 // What becomes of a bullet at a surface that stops it: it bounces, rolls, sticks or waits.
-#ifndef BW_STEP_REBOUND_H
-#define BW_STEP_REBOUND_H
+#ifndef BW_STEP_IMPACTS_REBOUND_H
+#define BW_STEP_IMPACTS_REBOUND_H
 
-#include "step/impact.h"
+#include "step/impacts/impact.h"
 
 /// A contact that is being applied.
 typedef struct bw_encounter {

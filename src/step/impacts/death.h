@@ -1,6 +1,6 @@
 // The end of a bullet by a hit or by its lifetime, with what that sets off.
-#ifndef BW_STEP_DEATH_H
-#define BW_STEP_DEATH_H
+#ifndef BW_STEP_IMPACTS_DEATH_H
+#define BW_STEP_IMPACTS_DEATH_H
 
 #include "step/changes/children.h"
 #include "step/pairs/damage.h"
