@@ -6,8 +6,9 @@
 #include "base/ticks.h"
 #include "output/events.h"
 
+/// `context` is the world.
 /// A free bullet is anchored at the start of `flown`; a leaf's attack has been fired at its end,
 /// with its length as the age. One that dies on the way sets nothing off. It may move any row.
-void bw_catch_up(void *world, uint32_t slot, bw_span flown, bw_event_log *events);
+void bw_catch_up(void *context, uint32_t slot, bw_span flown, bw_event_log *events);
 
 #endif
