@@ -1,5 +1,5 @@
 // The scene `free` with ten million bullets on the GPU: on each API against a kernel that only
-// moves the bytes, and in both of its modes against one core.
+// moves the bytes, and in both of its modes against one core. Before those, it times a cold start.
 #define _POSIX_C_SOURCE 200809L
 
 #include "field.h"
@@ -13,7 +13,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { BULLETS = 10000000, BULLETS_IN_SOFTWARE = 200000, TURNS = 3, FRAMES = 25 };
 enum { PROFILED = 50, PACED = 120, BATCHES = 60, FLOOR_GROUP = 256 };
@@ -315,9 +317,13 @@ static void against_cpu(bw_headless *host, const char *variant, uint32_t latency
     gpu_stage_close(&ours);
 }
 
+static bw_headless *open_host(bool is_vulkan) {
+    return is_vulkan ? bw_headless_vulkan(2, false) : bw_headless_opengl();
+}
+
 static void on_each_api(void) {
     for (int is_vulkan = 0; is_vulkan <= 1; is_vulkan++) {
-        bw_headless *const host = is_vulkan ? bw_headless_vulkan(2, false) : bw_headless_opengl();
+        bw_headless *const host = open_host(is_vulkan);
         if (host == NULL) {
             bench_note("no device has %s", is_vulkan ? "Vulkan" : "OpenGL 4.3 through EGL");
             continue;
@@ -334,14 +340,71 @@ static void on_each_api(void) {
     }
 }
 
-void scene_gpu(void) {
+static void with_workers(void (*run)(void)) {
 #ifdef BW_HAS_THREADS
     const bw_threads_def def = bw_threads_def_default();
     bw_threads *const threads = bw_threads_create(&def, NULL);
     workers = bw_threads_workers(threads);
-    on_each_api();
+    run();
+    workers = (bw_workers){.count = 0};
     bw_threads_destroy(threads);
 #else
-    on_each_api();
+    run();
 #endif
+}
+
+/// Prints how long a GPU with the default def takes to start. It leaves all open, for its process
+/// to end.
+static void note_start(const bw_headless *host) {
+    if (host == NULL) {
+        return;
+    }
+    bw_world_def world_def = stage_def(1);
+    world_def.workers = workers;
+    bw_world *const world = stage_open(&world_def).world;
+    const bw_gpu_def def = bw_gpu_def_default(bw_headless_loader);
+    const size_t size = bw_gpu_memory_size(world, &def);
+    void *const memory = malloc(size);
+    const uint64_t start = clock_ns(NULL);
+    (void)bw_headless_attach(host, world, &def, memory, size);
+    bench_note("a cold start with %" PRIu32 " workers takes %.2f s on %s", workers.count,
+               1e-9 * (double)(clock_ns(NULL) - start), host->name);
+}
+
+static void start_opengl(void) {
+    note_start(open_host(false));
+}
+
+static void start_vulkan(void) {
+    note_start(open_host(true));
+}
+
+static void start_vulkan_with_workers(void) {
+    with_workers(start_vulkan);
+}
+
+/// A driver keeps what it has compiled in memory as well as on disk, so each start gets a process
+/// of its own. This one must not have loaded a driver yet.
+static void start_cold(const char *variant, void (*start)(void)) {
+    if (!bench_wants("floor") || !bench_wants_variant(variant)) {
+        return;
+    }
+    const pid_t child = fork();
+    if (child == 0) {
+        (void)setenv("__GL_SHADER_DISK_CACHE", "0", 1); // NVIDIA's.
+        (void)setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+        start();
+        _exit(0);
+    }
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
+        bench_fail("%s has failed", variant);
+    }
+}
+
+void scene_gpu(void) {
+    start_cold("gl-start", start_opengl);
+    start_cold("vulkan-start", start_vulkan);
+    start_cold("vulkan-start", start_vulkan_with_workers);
+    with_workers(on_each_api);
 }
