@@ -48,7 +48,7 @@ float step_fraction(bw_ticks moment) {
 }
 
 float step_time(bw_ticks moment) {
-    return is_ahead() ? 0.0 : seconds_between(span.start, moment);
+    return mix(seconds_between(span.start, moment), 0.0, is_ahead());
 }
 
 // As bw_path_tolerance.
@@ -66,18 +66,17 @@ void change_course() {
 
 // Whether a piece has yet to break at a moment. Of hits at one moment, lower slots come first.
 bool stands(bw_gpu_piece piece, bw_ticks moment) {
-    return is_before(moment, piece.gone_at) ||
-           (moment == piece.gone_at &&
-            FIRST_SLOT + bullet.slot <= piece.flags >> BW_PIECE_BREAKER_SHIFT);
+    bool comes_first = FIRST_SLOT + bullet.slot <= piece.flags >> BW_PIECE_BREAKER_SHIFT;
+    return either(is_before(moment, piece.gone_at), both(moment == piece.gone_at, comes_first));
 }
 
 // Whether it stands still for now; see wait_until.
 bool is_waiting() {
-    return !is_in_tree(bullet) && is_before(record.clock, anchor_of(bullet));
+    return both(!is_in_tree(bullet), is_before(record.clock, anchor_of(bullet)));
 }
 
 void begin_stretch(bw_ticks moment) {
-    put(BW_IS_ARRIVING, is(BW_IS_ARRIVING) && moment == record.clock);
+    put(BW_IS_ARRIVING, both(is(BW_IS_ARRIVING), moment == record.clock));
     record.clock = moment;
     record.last_fraction = -1.0;
 }
@@ -85,7 +84,7 @@ void begin_stretch(bw_ticks moment) {
 // When the bullet reaches an age, if its time goes on at the pace of its arc.
 bw_ticks moment_at_age(bw_ticks age) {
     bw_ticks moment = add_ticks(record.identity.born, age);
-    if (bullet.arc.pace != 1.0 && is_before(anchor_of(bullet), moment)) {
+    if (both(bullet.arc.pace != 1.0, is_before(anchor_of(bullet), moment))) {
         float ticks =
             float_of(subtract_ticks(moment, anchor_of(bullet))) / max(bullet.arc.pace, 1e-18);
         moment = add_ticks(anchor_of(bullet), ticks_of(min(ceil(ticks), 1e18)));

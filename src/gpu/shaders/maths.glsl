@@ -14,6 +14,17 @@ bool has(uint bits, uint any_of) {
     return (bits & any_of) != 0u;
 }
 
+// Unlike && and ||, these work out both sides, and so make no branch. Measure each new use
+// on both APIs: one can slow a whole kernel on NVIDIA's OpenGL driver.
+
+bool both(bool a, bool b) {
+    return a && b;
+}
+
+bool either(bool a, bool b) {
+    return a || b;
+}
+
 // Ticks are signed 64-bit numbers, with the low word in x.
 
 bw_ticks subtract_ticks(bw_ticks a, bw_ticks b) {

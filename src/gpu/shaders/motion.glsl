@@ -69,7 +69,7 @@ bw_ticks paced_birth(Bullet bullet, bw_ticks born, bw_ticks moment) {
 }
 
 bool is_shown(bw_gpu_arm arm, bw_ticks moment) {
-    return !is_before(moment, arm.shown) && is_before(moment, arm.hidden);
+    return both(!is_before(moment, arm.shown), is_before(moment, arm.hidden));
 }
 
 bool is_active(Bullet bullet, bw_ticks moment) {

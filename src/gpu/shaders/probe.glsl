@@ -26,14 +26,13 @@ bool needs_answer; // Its stretch comes near a remote shape.
 
 bool precedes(float fraction, uint kind, uint index, float other_fraction, uint other_kind,
               uint other_index) {
-    return fraction != other_fraction ? fraction < other_fraction
-           : kind != other_kind       ? kind < other_kind
-                                      : index < other_index;
+    bool wins_tie = either(kind < other_kind, both(kind == other_kind, index < other_index));
+    return either(fraction < other_fraction, both(fraction == other_fraction, wins_tie));
 }
 
 bool is_sooner(float fraction, uint kind, uint index) {
-    return fraction <= 1.0 &&
-           precedes(fraction, kind, index, next.touch.fraction, next.kind, next.index);
+    return both(fraction <= 1.0,
+                precedes(fraction, kind, index, next.touch.fraction, next.kind, next.index));
 }
 
 void offer(float fraction, uint kind, uint index) {
@@ -102,23 +101,30 @@ bool is_remote(uint kind) {
     return kind == BW_SHAPE_MESH || kind == BW_SHAPE_HOST;
 }
 
+bool is_solid(bw_gpu_piece piece) {
+    return both(has(piece.flags, BW_PIECE_COLLIDES), piece.kind != BW_SHAPE_NONE);
+}
+
 // Offers a contact that the bullet has not dealt with yet. Returns whether it has started inside a
 // target whose passage it may have forgotten.
 bool offer_contact(Touch touch, uint kind, uint index, float last) {
     // Stops end a stretch, so what it has dealt with has only been pierced.
     bool is_new = precedes(record.last_fraction, EVENT_CONTACT, record.last_piece, touch.fraction,
                            kind, index);
-    bool is_forgotten = is(BW_IS_CROWDED) && kind == EVENT_CONTACT && touch.fraction == 0.0 &&
-                        !(is(BW_IS_ARRIVING) && index > record.last_piece);
+    bool is_arriving = both(is(BW_IS_ARRIVING), index > record.last_piece);
+    bool is_forgotten =
+        all(bvec4(is(BW_IS_CROWDED), kind == EVENT_CONTACT, touch.fraction == 0.0, !is_arriving));
     // One that is squeezed between walls would never be done waiting.
-    bool is_squeezed = kind == EVENT_STOP && touch.fraction == 0.0 && is_waiting();
+    bool is_squeezed = all(bvec3(kind == EVENT_STOP, touch.fraction == 0.0, is_waiting()));
     // Of the shapes that it starts in, the deepest stops it.
     bool goes_by_depth = kind == EVENT_STOP && next.kind == EVENT_STOP && touch.fraction == 0.0 &&
                          next.touch.fraction == 0.0 &&
                          touch.surface.distance != next.touch.surface.distance;
-    if (is_new && !is_squeezed && !is_forgotten && touch.fraction <= last &&
-        (goes_by_depth ? touch.surface.distance < next.touch.surface.distance
-                       : is_sooner(touch.fraction, kind, index))) {
+    bool is_deeper = touch.surface.distance < next.touch.surface.distance;
+    bool is_earlier = is_sooner(touch.fraction, kind, index);
+    bool is_in_time = touch.fraction <= last;
+    if (is_new && !is_squeezed && !is_forgotten && is_in_time &&
+        (goes_by_depth ? is_deeper : is_earlier)) {
         next = Event(kind, index, touch, false);
     }
     return is_forgotten;
@@ -131,7 +137,7 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
     bool stops = is_contact && has(target.groups, type.stopped_by);
     bool is_ring = is_contact && target.graze_radius > 0.0 && has(target.groups, type.hurts);
     uint key = key_of(index, target.generation);
-    bool is_shunned = is(BW_IS_SHUNNING) && is_recent(own_chooser(), key);
+    bool is_shunned = both(is(BW_IS_SHUNNING), is_recent(own_chooser(), key));
     float skin = skin_at(sweep.from);
     Leniency leniency =
         Leniency(is(BW_IS_REBOUNDED) ? 4.0 * skin : 0.0,
@@ -141,10 +147,9 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
     while (index != BW_NONE) {
         bw_gpu_piece piece = piece_of(span, index);
         Body body = body_of(piece, index, target.track);
-        bool is_there =
-            has(piece.flags, BW_PIECE_COLLIDES) && piece.kind != BW_SHAPE_NONE &&
-            (!is_contact || stops ||
-             !(is_shunned || holds(record.passages, passage_key(piece, index, target))));
+        bool is_inside = holds(record.passages, passage_key(piece, index, target));
+        bool is_passed = is_contact && !stops && (is_shunned || is_inside);
+        bool is_there = both(is_solid(piece), !is_passed);
         float first = is_ring                              ? first_graze(target, key)
                       : is_there && !is_remote(piece.kind) ? 0.0
                                                            : MISS;
@@ -161,7 +166,8 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
                 touch.fraction == 0.0 || touch.fraction > 1.0 ? MISS : 1.0 - touch.fraction;
         }
         bw_ticks moment = moment_of(record.clock, record.stop, touch.fraction);
-        touch.fraction = stands(target, moment) && stands(piece, moment) ? touch.fraction : MISS;
+        touch.fraction =
+            mix(MISS, touch.fraction, both(stands(target, moment), stands(piece, moment)));
         if (is_ring) {
             offer(touch.fraction, EVENT_GRAZE, index);
         } else if (!is_contact) {
@@ -203,8 +209,10 @@ void probe_targets(Sweep own, float last) {
                 break;
             }
             bw_gpu_piece target = piece_of(span, index);
-            if (has(target.flags, BW_PIECE_COLLIDES) && crosses(ray, target.low, target.high) &&
-                (is_foe(target, side) || (meets_shooter && target.generation == side.shooter)) &&
+            bool is_sought = either(is_foe(target, side),
+                                    both(meets_shooter, target.generation == side.shooter));
+            if (all(bvec3(is_sought, has(target.flags, BW_PIECE_COLLIDES),
+                          crosses(ray, target.low, target.high))) &&
                 probe_target(sweep, target, index, sensed, last)) {
                 has_forgotten = true;
             }
@@ -226,9 +234,10 @@ void probe_fields(Sweep sweep, float last) {
         vec3 from = to_local(pose_on(field.track, sweep.start), sweep.from);
         vec3 to = to_local(pose_on(field.track, sweep.end), sweep.to);
         bw_stay stay = bw_stay_in(field.kind == BW_SHAPE_SPHERE, field.a + margin, from, to - from);
-        bool meets = is_taken && max(stay.enter, 0.0) < stay.leave;
-        float fraction = is_inside ? (meets && stay.enter <= 0.0 ? stay.leave : 0.0)
-                                   : (meets ? max(stay.enter, 0.0) : MISS);
+        float entry = max(stay.enter, 0.0);
+        bool meets = both(is_taken, entry < stay.leave);
+        float exit = mix(0.0, stay.leave, meets && entry == 0.0);
+        float fraction = is_inside ? exit : meets ? entry : MISS;
         offer(fraction <= last ? fraction : MISS, EVENT_FIELD, address);
         address += field.size;
     }
@@ -239,20 +248,18 @@ void cross_bounds(Sweep sweep, out float entry, out float exit, out uint side) {
     vec3 start = clamp(sweep.from, constants.bounds_min, constants.bounds_max);
     vec3 end = clamp(sweep.to, constants.bounds_min, constants.bounds_max);
     vec3 travel = sweep.to - sweep.from;
-    entry = 0.0;
+    vec3 outside = sign(sweep.from - start);
+    vec3 beyond = sign(sweep.to - end);
+    vec3 entries = mix((start - sweep.from) / travel, vec3(3), equal(outside, beyond));
+    entries = mix(entries, vec3(0), equal(outside, vec3(0)));
+    vec3 exits = mix((end - sweep.from) / travel, vec3(MISS), equal(beyond * travel, vec3(0)));
+    entry = max(max(entries.x, entries.y), max(entries.z, 0.0));
     exit = MISS;
     side = 0u;
     for (uint axis = 0u; axis < 3u; axis++) {
-        bool ends_out = end[axis] != sweep.to[axis];
-        if (start[axis] != sweep.from[axis]) {
-            bool stays_out =
-                ends_out && (sweep.from[axis] < start[axis]) == (sweep.to[axis] < end[axis]);
-            entry = max(entry, stays_out ? 3.0 : (start[axis] - sweep.from[axis]) / travel[axis]);
-        }
-        float fraction =
-            ends_out && travel[axis] != 0.0 ? (end[axis] - sweep.from[axis]) / travel[axis] : MISS;
-        side = fraction < exit ? 2u * axis + uint(sweep.to[axis] > end[axis]) : side;
-        exit = min(exit, fraction);
+        uint crossed = 2u * axis + uint(beyond[axis] > 0.0);
+        side = exits[axis] < exit ? crossed : side;
+        exit = min(exit, exits[axis]);
     }
     exit = entry <= exit ? max(exit, 0.0) : MISS;
 }
@@ -278,12 +285,12 @@ void probe_answer() {
     bw_gpu_answer answer = answers[record.answer];
     float fraction = fraction_of(record.clock, record.stop, record.cleared);
     bw_gpu_piece piece = piece_of(span, answer.piece);
-    uint kind =
-        !stands(piece, record.cleared) || !stands(piece_of(span, piece.target), record.cleared)
-            ? EVENT_GONE
-        : answer.near != BW_NONE             ? EVENT_NEAR
-        : has(piece.groups, type.stopped_by) ? EVENT_STOP
-                                             : EVENT_CONTACT;
+    bool is_standing =
+        both(stands(piece, record.cleared), stands(piece_of(span, piece.target), record.cleared));
+    uint kind = !is_standing                         ? EVENT_GONE
+                : answer.near != BW_NONE             ? EVENT_NEAR
+                : has(piece.groups, type.stopped_by) ? EVENT_STOP
+                                                     : EVENT_CONTACT;
     uint index = answer.near != BW_NONE ? answer.near : answer.piece;
     if (is_sooner(fraction, kind, index)) {
         bw_nearest surface = bw_nearest(answer.point, answer.normal, answer.distance);
@@ -306,9 +313,9 @@ bool probe(Sweep sweep, float last) {
     if (constants.has_bounds != 0u) {
         probe_bounds(sweep);
     }
-    if (record.answer != BW_NONE && !is_before(record.stop, record.cleared)) {
+    if (both(record.answer != BW_NONE, !is_before(record.stop, record.cleared))) {
         probe_answer();
         return true;
     }
-    return !needs_answer || !is_before(record.cleared, record.stop);
+    return either(!needs_answer, !is_before(record.cleared, record.stop));
 }

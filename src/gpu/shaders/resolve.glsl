@@ -98,7 +98,7 @@ void store(bool is_held) {
 }
 
 bw_ticks cut_at(bw_ticks stop, bw_ticks moment) {
-    return is_before(record.clock, moment) ? earlier(stop, moment) : stop;
+    return both(is_before(record.clock, moment), !is_before(stop, moment)) ? moment : stop;
 }
 
 // Where the bullet's stretch ends. A curve is cut evenly, as the core cuts it.
@@ -223,8 +223,9 @@ bool fly(bool sweeps, bool is_last) {
     bool jumps =
         is_in_tree(bullet) &&
         deviation > 4.0 * tolerance + (length(here.velocity) + length(there.velocity)) * seconds;
-    if (sweeps && !is_waiting() && record.last_fraction < 0.0 &&
-        max(0.25 * deviation, growth) > tolerance && ticks > (jumps ? JUMP : SHORTEST_STRETCH)) {
+    bool can_halve = all(bvec3(!is_waiting(), record.last_fraction < 0.0,
+                               ticks > (jumps ? JUMP : SHORTEST_STRETCH)));
+    if (all(bvec3(sweeps, can_halve, max(0.25 * deviation, growth) > tolerance))) {
         longest = 0.5 * ticks;
         calm_stretches = 0u;
         return true;
@@ -253,7 +254,7 @@ bool fly(bool sweeps, bool is_last) {
 }
 
 void end_step(bool is_present) {
-    if (is_present && is_beyond_reach(here.position)) {
+    if (both(is_present, is_beyond_reach(here.position))) {
         die(BW_DEATH_BOUNDS, record.clock, here.position);
         return;
     }
@@ -289,10 +290,11 @@ uint pass() {
         load_arm(constants.arms + (is_in_tree(bullet) ? bullet.motion.low : 0u) * ARM_QUADS);
     uint address = order_address(record.next_order);
     bw_gpu_zone order = load_zone(address);
-    bool has_order = record.next_order != constants.orders &&
-                     (order.leads == 0u || is_ahead() || !is_before(span.start, order.moment));
+    bool has_order =
+        both(record.next_order != constants.orders,
+             any(bvec3(order.leads == 0u, is_ahead(), !is_before(span.start, order.moment))));
     bw_ticks expiry = moment_at_age(type.lifetime);
-    bool is_present = !is_in_tree(bullet) || is_shown(arm, record.clock);
+    bool is_present = either(!is_in_tree(bullet), is_shown(arm, record.clock));
     bool is_acting = record.due != 0u || is(BW_IS_ENDING) || is_doomed(bullet.tag);
     if (record.last_fraction < 0.0) {
         record.stop = is_ahead()  ? (starts_step ? span.start : record.clock)
@@ -305,7 +307,7 @@ uint pass() {
     }
 
     bool has_arc_ended =
-        has(bullet.tag, BW_TAG_ON_ARC) && !is_before(record.clock, arc_end_of(bullet));
+        both(has(bullet.tag, BW_TAG_ON_ARC), !is_before(record.clock, arc_end_of(bullet)));
     // A shot that was fired with an age flies the arcs of that first.
     bool is_behind_arcs = has_arc_ended && arc_end_of(bullet) != record.clock;
     if (record.due != 0u) {
@@ -318,13 +320,14 @@ uint pass() {
         return GOES_ON;
     }
     bool is_timely = !is_ahead() && !is_behind_arcs;
-    bool has_order_now = has_order && !is_before(record.clock, order.moment);
-    if (has_order_now && (is_ahead() || (is_timely && order.leads != 0u) ||
-                          (is_timely && is_before(record.clock, expiry)))) {
+    bool has_expired = !is_before(record.clock, expiry);
+    bool has_order_now = both(has_order, !is_before(record.clock, order.moment));
+    bool order_comes_first = either(order.leads != 0u, !has_expired);
+    if (both(has_order_now, either(is_ahead(), is_timely && order_comes_first))) {
         obey(order, address);
     } else if (is_ahead()) {
         return RESTS;
-    } else if (is_timely && !is_before(record.clock, expiry)) {
+    } else if (is_timely && has_expired) {
         bool was_shown = !is_in_tree(bullet) || (is_before(arm.shown, record.clock) &&
                                                  !is_before(arm.hidden, record.clock));
         if (was_shown && !has(type.traits, BW_TYPE_QUIET)) {
@@ -337,7 +340,7 @@ uint pass() {
     } else if (is_timely &&
                (is_in_tree(bullet) ? !is_before(record.clock, arm.freed) : must_restart())) {
         anchor(here.position, here.velocity, record.clock);
-    } else if (is_timely && record.clock == span.end) {
+    } else if (both(is_timely, record.clock == span.end)) {
         end_step(is_present);
         bool has_more = death != BW_NONE || !is_ahead() || record.next_order != constants.orders;
         return has_more ? GOES_ON : RESTS;

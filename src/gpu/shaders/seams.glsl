@@ -64,9 +64,10 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
         bw_gpu_piece target = piece_of(span, piece.target);
         Solid solid = solid_at(index, moment);
         bw_nearest surface = surface_in_world(solid, point);
-        if (surface.distance <= radius && has(piece.flags, BW_PIECE_COLLIDES) &&
-            piece.kind != BW_SHAPE_NONE && !is_remote(piece.kind) && is_foe(target, own_side()) &&
-            stands(piece, moment) && stands(target, moment)) {
+        bool stops =
+            all(bvec3(is_solid(piece), !is_remote(piece.kind), is_foe(target, own_side())));
+        if (all(bvec4(surface.distance <= radius, stops, stands(piece, moment),
+                      stands(target, moment)))) {
             if (index < found.first) {
                 found.first = index;
                 found.solid = solid;
@@ -101,21 +102,22 @@ bool leave(Solid solid, vec3 start, vec3 direction, float radius, out bw_nearest
 
 // Whether the bullet, a velocity and a vector of length about 1 all lie square to an axis.
 bool is_flat(vec3 axis, vec3 velocity, vec3 other) {
-    return abs(dot(here.position, axis)) <= 4.0 * skin_at(here.position) &&
-           abs(dot(velocity, axis)) <= 1e-5 * largest(velocity) && abs(dot(other, axis)) <= 1e-5;
+    vec3 rises = vec3(dot(here.position, axis), dot(velocity, axis), dot(other, axis));
+    vec3 limits = vec3(4.0 * skin_at(here.position), 1e-5 * largest(velocity), 1e-5);
+    return all(lessThanEqual(abs(rises), limits));
 }
 
 // Whether a way out of `struck` keeps the bullet in the plane of a flat game, if it is in one.
 bool is_level(vec3 direction, Solid struck) {
     vec3 origin = struck.pose.position / max(largest(struck.pose.position), 1.0);
     vec3 axis = is_flat(vec3(0, 0, 1), here.velocity, origin) ? vec3(0, 0, 1) : constants.up;
-    return !is_flat(axis, here.velocity, origin) || abs(dot(direction, axis)) < 1e-5;
+    return either(!is_flat(axis, here.velocity, origin), abs(dot(direction, axis)) < 1e-5);
 }
 
 // Takes a search out of one more shape. Where there is none, `touch` moves to that way out.
 void escape_on(inout Escape escape, inout Touch touch, Neighbours around, Solid struck,
                float radius) {
-    bool carries_on = around.first != BW_NONE && is_level(escape.direction, struck);
+    bool carries_on = both(around.first != BW_NONE, is_level(escape.direction, struck));
     if (carries_on) {
         carries_on = leave(around.solid, escape.point, escape.direction, radius, escape.exit);
         vec3 center = escape.exit.point + escape.exit.normal * radius;
@@ -142,8 +144,8 @@ void weld(inout bw_nearest contact, Solid struck, bw_nearest under, vec3 back, f
     vec3 up = under.normal;
     // The side of a tile ends at that surface. A wall that rises from it does not.
     bw_nearest top = surface_in_world(struck, contact.point + up * (SEAM_SKINS * skin));
-    if (abs(dot(contact.point - under.point, up)) <= 2.0 * skin && dot(up, back) > 0.0 &&
-        dot(up, contact.normal) < 0.999 && dot(up, top.normal) >= 0.999) {
+    if (all(bvec4(abs(dot(contact.point - under.point, up)) <= 2.0 * skin, dot(up, back) > 0.0,
+                  dot(up, contact.normal) < 0.999, dot(up, top.normal) >= 0.999))) {
         contact.point += (contact.normal - up) * contact.distance;
         contact.normal = up;
     }

@@ -52,15 +52,16 @@ bool crosses(Ray ray, vec3 low, vec3 high) {
 // The next target in some groups whose box a ray crosses, or BW_NONE once there is none.
 uint next_target(inout Walk walk, Ray ray, uint groups) {
     uint target = BW_NONE;
-    while (goes_on(walk) && target == BW_NONE) {
+    while (both(goes_on(walk), target == BW_NONE)) {
         bw_gpu_box box = load_box(walk.next);
-        target = walk_on(walk, box, has(box.groups, groups) && crosses(ray, box.low, box.high));
+        target = walk_on(walk, box, both(has(box.groups, groups), crosses(ray, box.low, box.high)));
     }
     return target;
 }
 
 bool is_foe(bw_gpu_piece target, Side side) {
-    return target.generation != side.shooter && (side.team == 0u || target.team != side.team);
+    return both(target.generation != side.shooter,
+                either(side.team == 0u, target.team != side.team));
 }
 
 uint key_of(uint piece, uint generation) {

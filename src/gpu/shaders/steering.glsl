@@ -15,7 +15,7 @@ struct Choice {
 };
 
 bool is_recent(Chooser chooser, uint key) {
-    return holds(chooser.recent, key) || holds(chooser.older, key);
+    return either(holds(chooser.recent, key), holds(chooser.older, key));
 }
 
 vec3 center_of(bw_gpu_piece target, float when) {
@@ -26,8 +26,8 @@ vec3 center_of(bw_gpu_piece target, float when) {
 
 // What goes by the clock may choose a target until a little after it has broken.
 bool lures(bw_gpu_piece target, bw_ticks moment, bool is_timed) {
-    return is_before(moment, after(target.gone_at, is_timed ? BW_GPU_REACTION + 1u : 0u)) &&
-           target.generation != 0u;
+    return both(is_before(moment, after(target.gone_at, is_timed ? BW_GPU_REACTION + 1u : 0u)),
+                target.generation != 0u);
 }
 
 // As bw_targets_nearest, among those that lure at `moment`.
@@ -38,14 +38,14 @@ Choice nearest_target(bw_gpu_span span, Chooser chooser, uint groups, float rang
     for (Walk walk = begin_walk(span); goes_on(walk);) {
         bw_gpu_box box = load_box(walk.next);
         vec3 gap = max(max(box.low - point, point - box.high) - skin_at(point), 0.0);
-        uint index = walk_on(walk, box, has(box.groups, groups) && dot(gap, gap) <= least);
+        uint index = walk_on(walk, box, both(has(box.groups, groups), dot(gap, gap) <= least));
         if (index != BW_NONE) {
             bw_gpu_piece target = piece_of(span, index);
             vec3 center = center_of(target, when);
             float squared = dot(center - point, center - point);
-            if (lures(target, moment, is_timed) && is_foe(target, chooser.side) &&
-                !is_recent(chooser, key_of(index, target.generation)) &&
-                (squared < least || (squared == least && index < best.target))) {
+            bool is_nearer = either(squared < least, both(squared == least, index < best.target));
+            if (all(bvec4(is_nearer, lures(target, moment, is_timed), is_foe(target, chooser.side),
+                          !is_recent(chooser, key_of(index, target.generation))))) {
                 best = Choice(index, center);
                 least = squared;
             }
@@ -62,11 +62,11 @@ uint find_goal(inout bw_flyer flyer, bw_gpu_span span, bw_gpu_type type, bw_gpu_
     bool is_named = goal != BW_NONE;
     if (is_named) {
         bw_gpu_piece named = piece_of(span, goal);
-        is_named = named.generation == status.goal_generation && lures(named, moment, true);
+        is_named = both(named.generation == status.goal_generation, lures(named, moment, true));
         goal = is_named ? goal : BW_NONE;
     }
-    bool keeps = is_named && (has(type.traits, BW_TYPE_RETURNS) ||
-                              !is_recent(chooser, key_of(goal, status.goal_generation)));
+    bool keeps = both(is_named, either(has(type.traits, BW_TYPE_RETURNS),
+                                       !is_recent(chooser, key_of(goal, status.goal_generation))));
     if (type.homing_groups != 0u && !keeps) {
         uint nearest = nearest_target(span, chooser, type.homing_groups, type.homing_range,
                                       flyer.position, when, moment, true).target;
@@ -105,8 +105,8 @@ void finish_arc(inout Bullet bullet) {
 }
 
 bool needs_arcs(uint tag, bw_gpu_type type, uint field_flags) {
-    return has(tag, BW_TAG_EASING) || has(type.traits, BW_TYPE_STEERS) ||
-           has(field_flags, BW_FIELDS_PUSH);
+    return any(bvec3(has(tag, BW_TAG_EASING), has(type.traits, BW_TYPE_STEERS),
+                     has(field_flags, BW_FIELDS_PUSH)));
 }
 
 // Plans the arc from a bullet's anchor, and returns the target that it homes on or BW_NONE.

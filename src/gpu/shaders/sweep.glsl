@@ -99,8 +99,8 @@ vec3 cut(Body body, Sweep sweep) {
     vec3 swing = arm_at(sweep, 1.0) - arm_at(sweep, 0.0);
     float chords = 1.0 + floor(length(swing) / max(CHORD_TURN * sweep.half_length, 1e-20));
     float angle = TAU * (body.outer.turns + body.inner.turns) * abs(sweep.end - sweep.start);
-    bool is_round = body.shape.kind == BW_SHAPE_SPHERE && body.inner.from == vec3(0) &&
-                    body.inner.to == vec3(0);
+    bool is_round = all(bvec3(body.shape.kind == BW_SHAPE_SPHERE, body.inner.from == vec3(0),
+                              body.inner.to == vec3(0)));
     vec2 part = vec2(0, 1);
     if (angle > 0.0 && !is_round) {
         vec3 from = sweep.from - mix(body.outer.from, body.outer.to, sweep.start);
@@ -145,7 +145,7 @@ Touch sweep_body(Body body, Sweep sweep, float first, Leniency leniency) {
                                : fraction == 0.0 && gap <= leniency.cling && approach > 0.0;
 
         float next = min(fraction + part.z, part.y);
-        bool arrives = gap > close && gap - approach * (next - fraction) <= 4.0 * close;
+        bool arrives = both(gap > close, gap - approach * (next - fraction) <= 4.0 * close);
         // A long path has too few fractions to come close. One that cannot go on is there.
         float nearer = min(fraction + gap / max(approach, 1e-20), next);
         touches = touches || (arrives && approach > 0.0 && nearer <= fraction && fraction < part.y);
