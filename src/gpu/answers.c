@@ -66,6 +66,23 @@ static double earliest_hit(const void *context, uint32_t piece) {
     return passes ? BW_MISS : 0.0;
 }
 
+/// Finds how far a capsule's centre can go down, to lie on a surface, and up, to stand on it.
+static void measure_room(bw_verdict *verdict, const bw_targets *targets, bw_sweep sweep) {
+    const bw_contact *const contact = &verdict->contact;
+    verdict->room_below = verdict->room_above = (float)BW_GPU_ENDLESS;
+    if (sweep.half_length == 0.0 || !sweep.keeps_clear || sweep.lies ||
+        (bw_piece_groups(targets, contact->piece) & sweep.walls) == 0) {
+        return;
+    }
+    const bw_vec center = bw_lerp(sweep.from, sweep.to, contact->fraction);
+    const bw_vec high =
+        bw_contact_clear(targets, &sweep, contact, contact->normal, bw_skin(center));
+    sweep.lies = true;
+    const bw_vec low = bw_contact_clear(targets, &sweep, contact, contact->normal, bw_skin(center));
+    verdict->room_below = (float)bw_max(bw_dot(bw_sub(center, low), contact->normal), 0.0);
+    verdict->room_above = (float)bw_max(bw_dot(bw_sub(high, center), contact->normal), 0.0);
+}
+
 /// Makes a contact of a question's sweep its verdict, if it is the first.
 static void offer(bw_gpu *gpu, const bw_gpu_question *question, const bw_contact *contact,
                   uint32_t near) {
@@ -84,6 +101,7 @@ static void offer(bw_gpu *gpu, const bw_gpu_question *question, const bw_contact
         verdict->surface_velocity = bw_piece_velocity(
             &past->targets, contact->piece, contact->point,
             bw_sweep_when(&question->sweep, contact->fraction), bw_span_seconds(past->span));
+        measure_room(verdict, &past->targets, question->sweep);
     }
 }
 
@@ -158,6 +176,7 @@ static void sense(bw_gpu *gpu, const probing *on, bw_gpu_question question) {
         const bw_change *const change = &type->changes[bw_lowest_bit(waiting)];
         question.sweep.radius = (double)change->within;
         question.sweep.half_length = 0.0;
+        question.sweep.walls = 0;
         question.sweep.filter.groups = change->groups;
         question.sweep.filter.meets_shooter = type->def.steering.homes_on_shooter;
         const bw_contact contact = bw_probe_next(
@@ -238,7 +257,9 @@ uint32_t bw_answers_find(bw_gpu *gpu) {
                             .host_part = contact->host_part,
                             .cleared = verdict->cleared,
                             .slot = verdict->slot,
-                            .course = verdict->course};
+                            .course = verdict->course,
+                            .room_below = verdict->room_below,
+                            .room_above = verdict->room_above};
     }
     return answers->verdict_count;
 }

@@ -13,6 +13,7 @@ typedef struct bw_verdict {
     bw_vec surface_velocity;
     uint32_t near; ///< As in bw_gpu_answer.
     uint32_t slot, course;
+    float room_below, room_above; ///< As in bw_gpu_answer.
 } bw_verdict;
 
 /// What a cast that the host is given stands for.

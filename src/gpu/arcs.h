@@ -107,12 +107,17 @@ BW_SHARED bw_surroundings bw_feel_field(bw_flyer flyer, bw_gpu_zone field, bw_po
     const bw_vec move = bw_sub(bw_vec_from(field.track.to), bw_vec_from(field.track.from));
     const bw_vec offset = bw_sub(flyer.position, pose.position);
     const bw_vec velocity = bw_add_scaled(flyer.velocity, move, -1.0 / step_seconds);
+    const bool is_ball = field.kind == BW_SHAPE_SPHERE;
+    const bw_real spin =
+        is_ball ? 0.0 : 6.283185307 * bw_real_from(field.track.turns) / step_seconds;
+    const bw_vec drift =
+        bw_add_scaled(velocity, bw_cross(bw_vec_from(field.track.axis), offset), -spin);
     const bw_stay stay =
-        bw_stay_in(field.kind == BW_SHAPE_SPHERE, bw_vec_from(field.a),
-                   bw_unrotate(pose.rotation, offset), bw_unrotate(pose.rotation, velocity));
+        bw_stay_in(is_ball, bw_vec_from(field.a), bw_unrotate(pose.rotation, offset),
+                   bw_unrotate(pose.rotation, drift));
     // A bullet that an arc has brought to the boundary counts as on the side that it goes to.
     const bw_real skin = 1e-6 * (bw_largest(flyer.position) + 2.0);
-    const bw_real soon = bw_min(skin / bw_max(bw_largest(velocity), 1e-13), beat);
+    const bw_real soon = bw_min(skin / bw_max(bw_largest(drift), 1e-13), beat);
     bw_surroundings felt = flyer.felt;
     if (bw_max(stay.enter, soon) >= stay.leave) {
         return felt;
@@ -128,6 +133,20 @@ BW_SHARED bw_surroundings bw_feel_field(bw_flyer flyer, bw_gpu_zone field, bw_po
         felt.pace = bw_min(felt.pace * field.time_scale, 1000.0);
     }
     return felt;
+}
+
+/// Has an arc end within some seconds of the world's time.
+BW_SHARED bw_surroundings bw_felt_for(bw_surroundings felt, bw_real seconds) {
+    felt.seconds = bw_min(felt.seconds, seconds * bw_max(felt.pace, 1e-9));
+    return felt;
+}
+
+/// Fields move by the world's time, and bullets by their own. This ends an arc at the boundary that
+/// a bullet crosses in `seconds`, at its velocity times its pace.
+BW_SHARED bw_surroundings bw_felt_at_pace(bw_surroundings felt, bw_real seconds) {
+    const bool crosses = seconds < 0.999 * BW_GPU_BEAT / BW_TICKS_PER_SECOND;
+    return bw_felt_for(felt, crosses ? bw_max(seconds, BW_GPU_LEAST_BEAT / BW_TICKS_PER_SECOND)
+                                     : BW_GPU_ENDLESS);
 }
 
 /// The ticks in which a rate of turning or slowing comes to `amount`.
@@ -199,8 +218,8 @@ BW_SHARED bw_vec bw_way_to_goal(bw_gpu_type type, bw_flyer flyer) {
     }
     const bw_vec moving = flyer.goal_velocity;
     const bw_real away = bw_dot(moving, bw_unit_or(offset, offset));
-    const bw_real spare =
-        bw_dot(flyer.velocity, flyer.velocity) - (bw_dot(moving, moving) - away * away);
+    const bw_vec velocity = bw_scale(flyer.velocity, flyer.felt.pace);
+    const bw_real spare = bw_dot(velocity, velocity) - (bw_dot(moving, moving) - away * away);
     // One that cannot catch up leads by no more than a few times the distance.
     const bw_real closing =
         bw_max(sqrt(bw_max(spare, 0.0)) - away, 0.25 * bw_length(moving) + 1e-9);

@@ -44,7 +44,8 @@ static void find_goal(bw_flyer *flyer, const bw_past *past, uint32_t goal, doubl
     if (goal != BW_NONE && bw_piece_generation(targets, goal) != 0) {
         const bw_piece *const own = &targets->pieces[goal];
         flyer->has_goal = true;
-        flyer->goal = bw_target_center(targets, goal, when);
+        const bw_pose pose = bw_piece_pose(targets, goal, when);
+        flyer->goal = bw_to_world(&pose, bw_vec_from(bw_whole_center(&targets->items[goal])));
         flyer->goal_velocity =
             bw_scale(bw_sub(bw_vec_from(own->to.position), bw_vec_from(own->from.position)),
                      1.0 / bw_span_seconds(past->span));
@@ -94,7 +95,13 @@ static void begin_arc(bw_gpu_course *course) {
                       .easing = course->easing,
                       .felt = bw_no_surroundings(has_forces)};
     find_goal(&flyer, past, type->homing > 0.0f ? course->candidate->mark : BW_NONE, when);
+    bw_flyer paced = flyer;
     feel_fields(&flyer, past, type, course->candidate->team, when);
+    if (flyer.felt.pace != 1.0) {
+        paced.velocity = bw_scale(paced.velocity, flyer.felt.pace);
+        feel_fields(&paced, past, type, course->candidate->team, when);
+        flyer.felt = bw_felt_at_pace(flyer.felt, paced.felt.seconds);
+    }
     const bw_planned_arc arc = bw_plan_arc(*type, flyer);
     course->arc = (bw_gpu_arc){bw_vec3_from(arc.travel), (uint32_t)arc.ticks,
                                bw_vec3_from(arc.velocity), (float)flyer.felt.pace};
@@ -170,7 +177,8 @@ static bw_sweep sweep_between(const bw_gpu_course *course, bw_motion from, bw_mo
                       .has_rebounded = (candidate->flags & BW_IS_REBOUNDED) != 0,
                       .half_length = (double)(0.5f * def->hitbox_length * scale),
                       .velocities = {from.velocity, to.velocity},
-                      .walls = def->stopped_by};
+                      .walls = def->hitbox_length > 0.0f ? def->stopped_by : 0,
+                      .lies = (candidate->flags & BW_IS_LANDED) != 0};
     if (course->arm != NULL) {
         sweep.velocities[0] = sweep.velocities[1] = bw_vec3_from(bw_sub(sweep.to, sweep.from));
     }

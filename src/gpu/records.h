@@ -129,6 +129,7 @@ typedef struct bw_gpu_pair {
 #define BW_TYPE_BLASTS_ON_LIFETIME 0x0800u
 #define BW_TYPE_CHOOSES 0x1000u
 #define BW_TYPE_RETURNS 0x2000u ///< It homes on its shooter.
+#define BW_TYPE_LANDS 0x4000u   ///< It lands rather than make a short hop.
 
 // What the fields of a step do.
 #define BW_FIELDS_PUSH 1u    ///< Some have forces or a time scale, so all free bullets fly arcs.
@@ -266,8 +267,9 @@ BW_TABLE(bw_gpu_type) {
     uint32_t homing_groups;
     float homing_range, lead;
     float beat; ///< In ticks.
-    float friction, landing_speed;
-    uint32_t changes; ///< The address of the first.
+    float friction;
+    float landing_speed; ///< With no gravity.
+    uint32_t changes;    ///< The address of the first.
     uint32_t wrap, reflect, edges;
     // The rest have a bit for each change.
     uint32_t children;
@@ -362,7 +364,7 @@ BW_TABLE(bw_gpu_piece) {
     uint32_t groups; ///< Its target's.
     bw_vec3 high;
     uint32_t team;
-    bw_vec3 whole_center; ///< Of a target's bounding sphere.
+    bw_vec3 whole_center; ///< Of a target's bounding sphere, as the step starts.
     float whole_radius;
     uint32_t target, next, generation, flags;
     bw_ticks gone_at; ///< When it broke, or will in this step; see gpu/rehearsal.h.
@@ -474,7 +476,8 @@ BW_RECORD(bw_gpu_answer) {
     uint64_t host_part;
     bw_ticks cleared;
     uint32_t course;
-    uint32_t unused[3];
+    float room_below, room_above; ///< How far a capsule's centre can move along the normal.
+    uint32_t unused;
 };
 
 /// A hit, a graze, an explosion or a child attack. The CPU deals the blast of an explosion, and

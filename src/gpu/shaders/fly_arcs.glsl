@@ -50,7 +50,7 @@ void main() {
     for (; !is_busy && is_before(arc_end_of(bullet), stop); arcs++) {
         is_busy = arcs == MOST_ARCS || !needs_arcs(bullet.tag, type, span.field_flags);
         finish_arc(bullet);
-        uint goal = plan_arc(bullet, easing, span, type, status, chooser);
+        uint goal = plan_arc(bullet, easing, span, type, status, chooser, BW_GPU_ENDLESS);
         is_busy = is_busy || bullet.arc.pace != 1.0 || (is_followed && goal != mark);
         slowest = min(slowest, bullet.arc.velocity);
         fastest = max(fastest, bullet.arc.velocity);

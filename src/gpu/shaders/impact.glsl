@@ -1,9 +1,14 @@
 // What a contact does to a bullet: it pierces, bounces, rolls, sticks or dies, as in
-// src/step/impacts/impact.c.
+// src/step/impacts.
 #include "seams.glsl"
 
 // A bullet that is pushed from deep inside one shape into another so often has no way out.
 #define MOST_WEDGED 3u
+
+// As in src/step/impacts/rebound.c and src/collision/response.c.
+#define ROUNDS_OF_A_TRAP 12u
+#define LEAST_PACE (1.0 / 1024.0)
+#define SHORTEST_HOP (1.0 / 15.0)
 
 // A contact that is being applied. `here` is the bullet at its moment.
 struct Impact {
@@ -12,7 +17,18 @@ struct Impact {
     vec3 offset;           // As in bw_contact.
     vec3 surface_velocity;
     float radius, half_length;
+    vec2 room; // As in bw_gpu_answer.
 };
+
+// What strike leaves for roll_on, which follows in the same pass once an arc has been planned.
+struct Landing {
+    bool is_due;
+    vec3 surface_velocity; // By the bullet's own time.
+    vec3 ground;           // The normal of what it rolled on before, or 0...
+    float rise;            // ...and as in bw_ground.
+};
+
+Landing landing;
 
 vec3 reflect_inward(vec3 velocity, vec3 normal) {
     return velocity - 2.0 * min(dot(velocity, normal), 0.0) * normal;
@@ -39,19 +55,37 @@ vec3 bounce_velocity(vec3 velocity, vec3 normal) {
     return reflect_inward(heading * length(reflected), normal);
 }
 
-// Where the bullet is just clear of the surface, once a capsule has turned to `velocity`.
-vec3 clear_of_surface(Impact impact, vec3 velocity) {
+// Where the bullet is just clear of the surface, once a capsule has turned to `velocity`; unless it
+// `lies` down. A capsule stops short of another wall on its way there, as in bw_contact_clear.
+vec3 clear_of_surface(Impact impact, vec3 velocity, bool lies) {
     vec3 normal = impact.surface.normal;
-    vec3 arm = impact.half_length * unit_or(keep_heading(velocity, here.velocity), vec3(0));
+    vec3 arm =
+        (lies ? 0.0 : impact.half_length) * unit_or(keep_heading(velocity, here.velocity), vec3(0));
     float skin = skin_at(here.position);
+    float was = dot(here.position - impact.surface.point, normal);
+    float height = abs(dot(arm, normal)) + max(impact.radius, 0.5 * skin) + skin;
     return impact.surface.point + reject(impact.offset, normal) +
-           normal * (abs(dot(arm, normal)) + max(impact.radius, 0.5 * skin) + skin);
+           normal * clamp(height, was - impact.room.x, was + impact.room.y);
+}
+
+// The heading that a bullet keeps if it comes to rest. A capsule that falls straight tips over.
+vec3 heading_on_ground(vec3 normal) {
+    vec3 along = reject(here.velocity, normal);
+    vec3 tipped = unit_or(reject(constants.forward, normal), cross(constants.up, normal));
+    return largest(along) > 0.0 ? along : type.half_length > 0.0 ? tipped : here.velocity;
+}
+
+// The ticks from the bullet's clock to the end of its substep, or of the step.
+uint rest_of_substep() {
+    bw_ticks past = after(subtract_ticks(record.clock, span.start), span.substep_phase);
+    divide_ticks(past, bw_ticks(SUBSTEP, 0));
+    return earlier(after(record.clock, SUBSTEP - past.x), span.end).x - record.clock.x;
 }
 
 // As roll in src/collision/response.c: the travel and the last velocity.
 mat2x3 roll(vec3 velocity, vec3 pull, float load, float seconds) {
     float braking = type.friction * load;
-    vec3 unbraked = velocity * exp(-type.drag * seconds) + pull * seconds;
+    vec3 unbraked = velocity + pull * seconds;
     float speed = length(unbraked);
     if (speed <= braking * seconds + 1e-6 * (length(pull) + load) * seconds + 1e-9) {
         float stop = braking > 0.0 ? min(length(velocity) / braking, seconds) : 0.0;
@@ -61,27 +95,67 @@ mat2x3 roll(vec3 velocity, vec3 pull, float load, float seconds) {
     return mat2x3((velocity + last) * (0.5 * seconds), last);
 }
 
-// Gives a bullet that has just been anchored on a surface an arc along it, to the end of the
-// substep. If it has met this while it rolled on the `other`, it follows their crease.
-void roll_on(Impact impact, vec3 relative, vec3 other) {
-    vec3 normal = impact.surface.normal;
-    bw_ticks past = after(subtract_ticks(impact.moment, span.start), span.substep_phase);
-    divide_ticks(past, bw_ticks(SUBSTEP, 0));
-    bw_ticks end = earlier(after(impact.moment, SUBSTEP - past.x), span.end);
-    float seconds = seconds_between(impact.moment, end);
-    float load = max(-dot(type.acceleration, normal), 0.0);
-    mat2x3 rolled = roll(relative, type.acceleration + normal * load, load, seconds);
-    vec3 crease = cross(normal, other);
-    if (dot(rolled[0], other) < 0.0 && length(crease) >= 1e-3) {
+// Turns the arc that a bullet which has just landed would fly into one along the surface, of at
+// most `ticks`. If it has met this while it rolled on another, it follows their crease.
+void roll_on(uint ticks, bool eases_speed) {
+    vec3 normal = record.normal;
+    vec3 surface = landing.surface_velocity;
+    // An arc that was cut to those ticks may be short of them by its rounding.
+    ticks = bullet.arc.ticks + 8u < ticks ? bullet.arc.ticks : ticks;
+    float own_tick = bullet.arc.pace / BW_TICKS_PER_SECOND;
+    float seconds = float(ticks) * own_tick;
+    vec3 last = bullet.arc.velocity;
+    // A speed that is being eased gives nothing up to the ground.
+    float lift = dot(surface, normal);
+    vec3 eased = normal * lift + unit_or(reject(last, normal), last) *
+                                     sqrt(max(dot(last, last) - lift * lift, 0.0));
+    vec3 pull = ((eases_speed ? eased : last) - bullet.motion.velocity) /
+                max(float(bullet.arc.ticks) * own_tick, 1e-12);
+    vec3 relative = reject(bullet.motion.velocity - surface, normal);
+    float load = max(-dot(pull, normal), 0.0);
+    mat2x3 rolled = roll(relative, pull + normal * load, load, seconds);
+    vec3 crease = cross(normal, landing.ground);
+    if (both(dot(rolled[0], landing.ground) < landing.rise * seconds, length(crease) >= 1e-3)) {
         vec3 along = normalize(crease);
-        rolled = roll(along * dot(relative, along), along * dot(type.acceleration, along),
-                      length(reject(type.acceleration, along)), seconds);
+        rolled = roll(along * dot(relative, along), along * dot(pull, along),
+                      length(reject(pull, along)), seconds);
+        // The crease itself slides across this surface as the other one moves.
+        surface += reject(landing.ground, normal) * (landing.rise / dot(crease, crease));
     }
     bullet.tag |= BW_TAG_ON_ARC;
-    bullet.arc =
-        bw_gpu_arc(rolled[0] + impact.surface_velocity * seconds, end.x - impact.moment.x,
-                   keep_heading(rolled[1] + impact.surface_velocity, bullet.motion.velocity), 1.0);
-    put(BW_IS_LANDED | BW_IS_ROLLING, true);
+    bullet.arc = bw_gpu_arc(rolled[0] + surface * seconds, ticks,
+                            keep_heading(rolled[1] + surface, bullet.motion.velocity),
+                            bullet.arc.pace);
+    put(BW_IS_ROLLING, true);
+}
+
+// Has a bullet that was just anchored, and whose time stands still, go with a wall for some ticks.
+void push_along(vec3 wall_velocity, uint ticks, float pace) {
+    bw_ticks end = after(record.clock, ticks);
+    bullet.motion =
+        bw_gpu_motion(bullet.motion.position + wall_velocity * (float(ticks) / BW_TICKS_PER_SECOND),
+                      end.x, bullet.motion.velocity, end.y);
+    record.identity.born = after(record.identity.born, uint(float(ticks) * (1.0 - pace)));
+    record.rounds = 0u;
+}
+
+// What the fields do to a bullet that may bounce, at a moment.
+bw_surroundings felt_at(bw_ticks moment) {
+    bw_flyer flyer = bw_flyer(here.position, here.velocity, vec3(0), vec3(0),
+                              bw_easing(0.0, 0.0, 0.0, 0.0), bw_no_surroundings(true), false,
+                              vec3(0), vec3(0), 0.0);
+    if (all(bvec3(has(span.field_flags, BW_FIELDS_PUSH), next.kind == EVENT_STOP,
+                  type.bounces > 0u))) {
+        feel_fields(flyer, span, type, record.identity.team, moment);
+    }
+    return flyer.felt;
+}
+
+// Whether the bullet goes to and fro in a crease that closes on it, and gets nowhere.
+bool is_trapped(bw_ticks moment, float speed) {
+    float flown = (float(coarse(moment) - record.stopped_at) - 1.0) *
+                  (float(1u << BW_COARSE_BITS) / BW_TICKS_PER_SECOND);
+    return both(record.rounds >= ROUNDS_OF_A_TRAP, flown * speed <= 16.0 * skin_at(here.position));
 }
 
 // How often in a row, with this, it has been found deep inside a shape at this moment.
@@ -93,18 +167,14 @@ uint times_wedged(Impact impact) {
     return is_deep ? before + 1u : 0u;
 }
 
-uint outcome_of(bool stops, bool is_wedged, float approach, vec3 normal) {
+uint outcome_of(bool stops, bool is_wedged, bool lands) {
     if (!stops) {
         return record.pierces < type.pierces ? BW_OUTCOME_PIERCED : BW_OUTCOME_DIED;
     }
     if (record.bounces >= type.bounces || is_wedged) {
         return has(type.traits, BW_TYPE_STICKS) ? BW_OUTCOME_STUCK : BW_OUTCOME_DIED;
     }
-    bool is_pressed = dot(type.acceleration, normal) < 0.0 || has(type.traits, BW_TYPE_PRESSES);
-    return is_pressed && type.landing_speed > 0.0 &&
-                   approach * type.bounce_keep < type.landing_speed
-               ? BW_OUTCOME_LANDED
-               : BW_OUTCOME_BOUNCED;
+    return lands ? BW_OUTCOME_LANDED : BW_OUTCOME_BOUNCED;
 }
 
 // Counts a hit, and has the changes and the children that it sets off fall due.
@@ -138,17 +208,32 @@ bool strike(Impact impact) {
     bw_gpu_piece piece = piece_of(span, next.index);
     bw_gpu_piece target = piece_of(span, piece.target);
     vec3 normal = impact.surface.normal;
-    vec3 relative = here.velocity - impact.surface_velocity;
+    bw_surroundings felt = felt_at(impact.moment);
+    float pace = max(felt.pace, LEAST_PACE);
+    vec3 surface = impact.surface_velocity / pace;
+    vec3 relative = here.velocity - surface;
     float approach = -dot(relative, normal);
     bool stops = next.kind == EVENT_STOP;
     bool waits = stops && is_out_of_rounds(impact.moment);
     uint wedged = times_wedged(impact);
+    vec3 gravity = type.acceleration + felt.acceleration;
+    float landing_speed = has(type.traits, BW_TYPE_LANDS)
+                              ? type.landing_speed + 0.5 * SHORTEST_HOP * length(gravity)
+                              : 0.0;
+    bool is_spent = both(approach * type.bounce_keep < landing_speed,
+                         either(dot(gravity, normal) < 0.0, has(type.traits, BW_TYPE_PRESSES)));
+    bool lands = both(landing_speed > 0.0,
+                      either(is_spent, is_trapped(impact.moment, length(relative) * pace)));
     // A landed bullet meets the ground again and again, with no events.
-    bool is_silent =
-        stops && wedged <= MOST_WEDGED && is(BW_IS_LANDED) && approach <= type.landing_speed;
+    bool is_silent = all(bvec4(stops, wedged <= MOST_WEDGED, is(BW_IS_LANDED),
+                               both(landing_speed > 0.0, approach <= landing_speed)));
     uint outcome = waits       ? BW_OUTCOME_BOUNCED
                    : is_silent ? BW_OUTCOME_LANDED
-                               : outcome_of(stops, wedged > MOST_WEDGED, approach, normal);
+                               : outcome_of(stops, wedged > MOST_WEDGED, lands);
+    bool rebounds = either(outcome == BW_OUTCOME_BOUNCED, outcome == BW_OUTCOME_LANDED);
+    bool is_pushed = all(bvec3(rebounds, pace == LEAST_PACE, largest(surface) > 0.0));
+    waits = either(waits, is_pushed);
+    outcome = is_pushed ? BW_OUTCOME_BOUNCED : outcome;
     if (!waits && !is_silent) {
         if (!announce(outcome, impact.moment, impact.surface.point, here.velocity)) {
             return false;
@@ -187,9 +272,12 @@ bool strike(Impact impact) {
         return true;
     }
 
-    bool rebounds = outcome == BW_OUTCOME_BOUNCED || outcome == BW_OUTCOME_LANDED;
-    relative = outcome == BW_OUTCOME_LANDED ? reject(relative, normal) : relative;
-    vec3 velocity = rebounds                        ? relative + impact.surface_velocity
+    bool has_landed = outcome == BW_OUTCOME_LANDED;
+    float rise = dot(here.velocity - surface, ground);
+    landing = Landing(both(has_landed, !is_far_behind), surface, ground,
+                      abs(rise) > 1e-3 * max(largest(here.velocity), 1.0) ? rise : 0.0);
+    relative = has_landed ? reject(relative, normal) : relative;
+    vec3 velocity = both(rebounds, !waits)          ? relative + surface
                     : outcome == BW_OUTCOME_STUCK   ? impact.surface_velocity
                     : outcome == BW_OUTCOME_PIERCED ? here.velocity * type.pierce_keep
                                                     : here.velocity;
@@ -197,22 +285,25 @@ bool strike(Impact impact) {
     vec3 position = outcome == BW_OUTCOME_STUCK && impact.surface.distance < 0.0
                         ? impact.surface.point + normal * impact.surface.distance + impact.offset
                         : here.position;
-    vec3 clear = clear_of_surface(impact, velocity);
+    vec3 clear = clear_of_surface(impact, velocity, either(has_landed, is(BW_IS_LANDED)));
     // One that lies on the ground rolls from that very spot, so that at rest it keeps its bits.
     bool lies = is_silent && !is(BW_IS_ROLLING) &&
                 abs(dot(position - clear, normal)) < 0.5 * skin_at(position);
+    here.velocity = has_landed ? heading_on_ground(normal) : here.velocity;
     anchor(rebounds && !lies ? clear : position, velocity, impact.moment);
     if (rebounds) {
         count_round(impact.moment);
         record.flags = bitfieldInsert(record.flags, wedged, BW_WEDGED_SHIFT, 3);
         put(BW_IS_REBOUNDED, true);
     }
-    if (is_far_behind) {
+    if (is_pushed) {
+        push_along(impact.surface_velocity, rest_of_substep(), felt.pace);
+    } else if (is_far_behind) {
         wait_until(constants.end);
     } else if (waits) {
         wait_for_rounds();
-    } else if (outcome == BW_OUTCOME_LANDED) {
-        roll_on(impact, relative, ground);
+    } else if (has_landed) {
+        put(BW_IS_LANDED, true);
     } else if (outcome == BW_OUTCOME_STUCK) {
         bullet.tag |= BW_TAG_ON_ARC;
         record.mark = next.index;

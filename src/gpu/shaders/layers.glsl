@@ -3,11 +3,16 @@
 #include "formulas.glsl"
 #include "pairs.glsl"
 
+// The share of its last rate that a stage keeps once it has stopped, to give its leaves a heading.
+#define KEPT_RATE 1e-12
+#define LONG_AGO 1e28
+
 // A stage at one moment.
 struct Amount {
     vec2 value;
     float rate;
     vec3 stretch, stretch_rate; // What a scale adds on each axis.
+    vec2 past;                  // The seconds since it stopped, or LONG_AGO; and its rate before.
 };
 
 // A bullet at one moment.
@@ -39,8 +44,8 @@ vec3 ease_terms(uint ease) {
 }
 
 // The value and the rate of some keyframes. Each is six words, with its time and its value as
-// floats in the first two, and its ease in the fifth.
-vec2 keyed(uint keys, uint count, float t) {
+// floats in the first two, and its ease in the fifth. `past` is as in an Amount.
+vec2 keyed(uint keys, uint count, float t, inout vec2 past) {
     // At a key that is no jump it looks back, so a bullet that leaves then has the speed that it
     // had.
     vec2 from = vec2(0);
@@ -53,6 +58,8 @@ vec2 keyed(uint keys, uint count, float t) {
         ease = i > 0u ? table_word(keys + 6u * i + 4u) : BW_EASE_STEP;
         from = i > 0u ? from : to;
         has_passed = to.x <= t * (ease == BW_EASE_STEP ? 1.0000002 : 0.9999998);
+        bool has_moved = all(bvec3(has_passed, ease != BW_EASE_STEP, to.y != from.y));
+        past = has_moved ? vec2(t - to.x, (to.y - from.y) / max(to.x - from.x, 1e-3)) : past;
     }
     float duration = max(to.x - from.x, 1e-20);
     float u = clamp((t - from.x) / duration, 0.0, 1.0);
@@ -64,7 +71,8 @@ vec2 keyed(uint keys, uint count, float t) {
 
 // Adds what the easing, the keyframes, the wave and the formulas do at the curve's own time.
 void add_extras(inout Amount amount, bw_gpu_stage stage, vec2 t) {
-    vec2 extra = stage.key_count > 0u ? keyed(stage.keys, stage.key_count, t.x) : vec2(0);
+    vec2 past = stage.gain.x != 0.0 ? vec2(t.x - stage.ease_time, -stage.gain.x) : amount.past;
+    vec2 extra = stage.key_count > 0u ? keyed(stage.keys, stage.key_count, t.x, past) : vec2(0);
     vec2 wave =
         stage.wave_amplitude *
         unit_circle(fraction_of_pair(multiply_pairs(t, stage.wave_frequency)) + stage.wave_phase);
@@ -83,6 +91,7 @@ void add_extras(inout Amount amount, bw_gpu_stage stage, vec2 t) {
     // What is left of a speed that has been eased to nothing is only rounding, and has no heading.
     float rate = amount.rate + stage.gain.x * share;
     amount.rate = (abs(rate) > 1e-6 * abs(amount.rate) ? rate : 0.0) + extra.y;
+    amount.past = both(amount.rate == 0.0, past.x >= 0.0) ? past : amount.past;
 }
 
 Amount amount_at(bw_gpu_stage stage, bw_ticks age) {
@@ -95,7 +104,8 @@ Amount amount_at(bw_gpu_stage stage, bw_ticks age) {
     vec2 t = seconds_of(age);
     vec2 mean_speed = add_pairs(stage.speed, multiply_pairs(t, stage.half_accel));
     Amount amount = Amount(add_pairs(stage.start, multiply_pairs(t, mean_speed)),
-                           stage.speed.x + 2.0 * t.x * stage.half_accel.x, vec3(0), vec3(0));
+                           stage.speed.x + 2.0 * t.x * stage.half_accel.x, vec3(0), vec3(0),
+                           vec2(LONG_AGO, 0));
     if (stage.is_parabola == 0u) {
         add_extras(amount, stage, t);
     }
@@ -104,7 +114,7 @@ Amount amount_at(bw_gpu_stage stage, bw_ticks age) {
         amount.stretch += stage.stretch + t.x * (stage.stretch_speed + 0.5 * gain);
         amount.stretch_rate += stage.stretch_speed + gain;
     }
-    return waits ? Amount(amount.value, 0.0, amount.stretch, vec3(0)) : amount;
+    return waits ? Amount(amount.value, 0.0, amount.stretch, vec3(0), vec2(LONG_AGO, 0)) : amount;
 }
 
 vec3 path_column(uint word, uint count) {
@@ -207,9 +217,17 @@ void stretch(inout Place place, bw_gpu_stage stage, Amount amount) {
 Place place_leaf(bw_gpu_arm arm, uint leaf, bw_ticks age) {
     Place place = Place(vec3(0), vec3(0), NO_ROTATION, 1.0);
     uint node = leaf;
+    float least_idle = 0.5 * LONG_AGO;
     for (uint i = arm.stage_count; i-- > 0u;) {
         bw_gpu_stage stage = load_stage(arm.stages + i * STAGE_QUADS);
         Amount amount = amount_at(stage, age);
+        // A leaf at rest heads as the last of its stages to stop was moving it.
+        if (amount.past.x < least_idle + 1e-5) {
+            bool is_stale = both(amount.past.x < least_idle - 1e-5, largest(place.velocity) < 1e-7);
+            place.velocity = is_stale ? vec3(0) : place.velocity;
+            amount.rate = KEPT_RATE * amount.past.y;
+            least_idle = amount.past.x;
+        }
         if (stage.kind == BW_LAYER_SCALE) {
             stretch(place, stage, amount);
         } else {

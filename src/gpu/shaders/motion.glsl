@@ -132,8 +132,10 @@ Place place_in_tree(Bullet bullet, uint step, bw_ticks moment) {
                    seconds_between(span.start, span.end);
     }
     vec4 rotation = compose(pose.rotation, leaf.rotation);
-    velocity = keep_heading(velocity + rotate(pose.rotation, leaf.velocity),
-                            rotate(rotation, vec3(1, 0, 0)));
+    velocity += rotate(pose.rotation, leaf.velocity);
+    // One that has stopped may still have the trace of a velocity; see KEPT_RATE.
+    vec3 heading = largest(velocity) > 2e-15 ? velocity : rotate(rotation, vec3(1, 0, 0));
+    velocity = keep_heading(velocity, heading);
     return Place(to_world(pose, leaf.position), velocity, rotation, leaf.scale);
 }
 

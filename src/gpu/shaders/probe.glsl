@@ -139,9 +139,12 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
     uint key = key_of(index, target.generation);
     bool is_shunned = both(is(BW_IS_SHUNNING), is_recent(own_chooser(), key));
     float skin = skin_at(sweep.from);
+    // As bw_sweep.lies.
+    float solid_length = both(stops, is(BW_IS_LANDED)) ? 0.0 : sweep.half_length;
+    float ring_length = sweep.half_length;
     Leniency leniency =
         Leniency(is(BW_IS_REBOUNDED) ? 4.0 * skin : 0.0,
-                 stops && is(BW_IS_REBOUNDED) && sweep.half_length > 0.0,
+                 stops && is(BW_IS_REBOUNDED) && solid_length > 0.0,
                  stops && is(BW_IS_LANDED) && !is(BW_IS_ROLLING) ? 3.0 * skin : 0.0);
     bool has_forgotten = false;
     while (index != BW_NONE) {
@@ -159,6 +162,7 @@ bool probe_target(Sweep sweep, bw_gpu_piece target, uint index, uint sensed, flo
         if (is_ring) {
             body.shape = ball(vec3(0), target.graze_radius);
         }
+        sweep.half_length = is_ring ? ring_length : solid_length;
         Touch touch = sweep_body(body, leaves ? reversed(sweep) : sweep, first,
                                  is_contact && !is_ring ? leniency : STRICT);
         if (leaves) {

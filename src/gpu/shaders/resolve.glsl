@@ -127,7 +127,7 @@ void recall_shooter() {
     }
 }
 
-// Goes on from the end of an arc: along the next, or along a parabola.
+// Goes on from the end of an arc, or from a landing: along the next, or along a parabola.
 void begin_arc() {
     record.identity.born = birth_at(arc_end_of(bullet));
     finish_arc(bullet);
@@ -139,14 +139,26 @@ void begin_arc() {
     }
     if (is(BW_IS_STUCK)) {
         ride();
-    } else if (!needs_arcs(bullet.tag, type, span.field_flags)) {
+    } else if (!either(landing.is_due, needs_arcs(bullet.tag, type, span.field_flags))) {
         bullet.tag &= ~BW_TAG_ON_ARC;
     } else {
         if (has(type.traits, BW_TYPE_RETURNS) && record.identity.shooter != 0u &&
             record.identity.shooter != status.goal_generation) {
             recall_shooter();
         }
-        uint goal = plan_arc(bullet, easing, span, type, status, own_chooser());
+        uint rolling = landing.is_due ? rest_of_substep() : 0u;
+        vec2 eased = easing.xz;
+        float most = landing.is_due ? float(rolling) / BW_TICKS_PER_SECOND : BW_GPU_ENDLESS;
+        uint goal = plan_arc(bullet, easing, span, type, status, own_chooser(), most);
+        if (is(BW_IS_LANDED)) {
+            // The ground will cut this arc short, and anchor resumes only an easing that has a tick
+            // left.
+            easing.xz = max(easing.xz, vec2(greaterThan(eased, vec2(1024))));
+            bullet.tag |= easing.x + easing.z > 0.0 ? BW_TAG_EASING : 0u;
+        }
+        if (landing.is_due) {
+            roll_on(rolling, eased.x > 0.0);
+        }
         if (goal != record.mark) {
             record.mark = goal;
             change_course();
@@ -174,18 +186,20 @@ bool meet(Sweep sweep) {
                  here.rotation, mix(here.scale, there.scale, fraction));
     if (next.kind == EVENT_CONTACT || next.kind == EVENT_STOP) {
         Touch touch = next.touch;
+        vec2 room = vec2(BW_GPU_ENDLESS);
         if (next.is_answer) {
+            room = vec2(answers[record.answer].room_below, answers[record.answer].room_above);
             here.position =
                 touch.surface.point + touch.surface.normal * touch.surface.distance + touch.offset;
         }
         if (next.kind == EVENT_STOP) {
-            join_shapes(touch, sweep, moment);
+            join_shapes(touch, room, sweep, moment);
         }
         return strike(Impact(moment, touch.surface, touch.offset,
                              touch.travel / seconds_between(span.start, span.end),
                              max(sweep.radius, max(type.radius * here.scale,
                                                    next.is_answer ? touch.surface.distance : 0.0)),
-                             sweep.half_length));
+                             sweep.half_length, room));
     }
     if (next.kind == EVENT_GRAZE) {
         return graze(moment);
@@ -344,11 +358,15 @@ uint pass() {
         end_step(is_present);
         bool has_more = death != BW_NONE || !is_ahead() || record.next_order != constants.orders;
         return has_more ? GOES_ON : RESTS;
-    } else if (has_arc_ended) {
-        begin_arc();
     } else {
-        return go_on_if(fly(is_present, record.stop == expiry ||
-                                            (is_in_tree(bullet) && record.stop == arm.hidden)));
+        landing = Landing(false, vec3(0), vec3(0), 0.0);
+        bool is_last = record.stop == expiry || (is_in_tree(bullet) && record.stop == arm.hidden);
+        if (!has_arc_ended && !fly(is_present, is_last)) {
+            return WAITS;
+        }
+        if (either(has_arc_ended, landing.is_due)) {
+            begin_arc();
+        }
     }
     return GOES_ON;
 }

@@ -18,6 +18,7 @@ struct Neighbours {
     uint first;         // The lowest of the pieces, or BW_NONE...
     Solid solid;        // ...and that one.
     bw_nearest nearest; // Of those that the point is outside. Its normal is 0 if there is none.
+    vec2 room; // How far the bullet is sure to pass the others, against and along a normal.
 };
 
 // A search for the nearest way out. It goes along the contact's normal, and then both ways along
@@ -47,9 +48,11 @@ bw_nearest surface_in_world(Solid solid, vec3 point) {
                    local.distance);
 }
 
-Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
+// Those within `radius`. The room is that of a sphere of `thickness`, from the piece of `next`.
+Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment, vec3 normal, float thickness) {
     Solid none = Solid(ball(point, 0.0), Pose(point, NO_ROTATION), vec3(0));
-    Neighbours found = Neighbours(BW_NONE, none, bw_nearest(point, vec3(0), radius));
+    Neighbours found = Neighbours(BW_NONE, none, bw_nearest(point, vec3(0), radius),
+                                  vec2(BW_GPU_ENDLESS));
     Walk walk = begin_walk(span);
     uint index = BW_NONE;
     while (index != BW_NONE || goes_on(walk)) {
@@ -75,6 +78,10 @@ Neighbours neighbours_of(vec3 point, float radius, bw_ticks moment) {
             if (surface.distance > 0.0 && surface.distance < found.nearest.distance) {
                 found.nearest = surface;
             }
+            // A convex shape lies wholly behind the plane at its nearest point.
+            vec2 slopes = vec2(1, -1) * (index != next.index ? dot(surface.normal, normal) : 0.0);
+            vec2 ways = max(surface.distance - thickness, 0.0) / max(slopes, 1e-3);
+            found.room = mix(found.room, min(found.room, ways), greaterThan(slopes, vec2(1e-3)));
         }
         index = piece.generation != 0u ? piece.next : BW_NONE;
     }
@@ -151,14 +158,17 @@ void weld(inout bw_nearest contact, Solid struck, bw_nearest under, vec3 back, f
     }
 }
 
-// Corrects the touch of `next`, which stops the bullet, for the shapes around its piece.
-void join_shapes(inout Touch touch, Sweep sweep, bw_ticks moment) {
+// Corrects the touch of `next`, which stops the bullet, for the shapes around its piece. For a
+// capsule that may bounce or land, it finds the `room` that they leave.
+void join_shapes(inout Touch touch, inout vec2 room, Sweep sweep, bw_ticks moment) {
     float skin = skin_at(touch.surface.point);
     float seam = SEAM_SKINS * skin;
     bool is_inside = touch.fraction == 0.0 && touch.surface.distance < 0.0;
     bool is_ray = touch.fraction > 0.0 && sweep.radius <= seam && !next.is_answer &&
                   piece_of(span, next.index).kind != BW_SHAPE_SPHERE;
-    if (!is_inside && !is_ray) {
+    bool measures = all(bvec4(sweep.half_length > 0.0, type.bounces > 0u, !is(BW_IS_LANDED),
+                              !either(is_inside, next.is_answer)));
+    if (!any(bvec3(is_inside, is_ray, measures))) {
         return;
     }
     Solid struck = solid_at(next.index, moment);
@@ -167,14 +177,19 @@ void join_shapes(inout Touch touch, Sweep sweep, bw_ticks moment) {
     vec3 behind = touch.surface.point + touch.surface.normal * touch.surface.distance + back * seam;
     Escape escape =
         Escape(0u, touch.surface.normal, 0u, here.position, touch.surface, BW_GPU_ENDLESS);
-    // One loop serves both, so that the kernel has one copy of neighbours_of.
+    // One loop serves all three, so that the kernel has one copy of neighbours_of.
     do {
-        Neighbours around = neighbours_of(is_ray ? behind : escape.point,
-                                          is_ray ? 2.0 * seam : sweep.radius, moment);
+        float reach = is_ray ? 2.0 * seam : sweep.radius + (measures ? sweep.half_length : 0.0);
+        Neighbours around = neighbours_of(is_ray ? behind : escape.point, reach, moment,
+                                          touch.surface.normal, sweep.radius + skin);
         if (is_ray) {
             weld(touch.surface, struck, around.nearest, back, skin);
-        } else {
+        } else if (is_inside) {
             escape_on(escape, touch, around, struck, sweep.radius);
+        } else {
+            room = around.room;
+            measures = false;
         }
-    } while (is_inside && escape.tried < 7u);
+        is_ray = false;
+    } while (either(measures, both(is_inside, escape.tried < 7u)));
 }

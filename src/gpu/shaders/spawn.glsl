@@ -12,6 +12,15 @@ uint passage_through(bw_gpu_span span, bw_gpu_type type, uint key) {
                      : 0u;
 }
 
+// Keeps a bullet that passes through the target of a key from entering its ring.
+void spare_ring(inout bw_gpu_record record, bw_gpu_span span, uint key) {
+    uint flags = piece_of(span, key % (1u << BW_KEY_INDEX_BITS)).flags;
+    if (key != 0u && has(flags, BW_PIECE_GRAZES_ON_ENTRY) &&
+        !any(equal(record.grazed, uvec4(key)))) {
+        record.grazed = uvec4(key, record.grazed.xyz);
+    }
+}
+
 // Gives a leaf what its parent remembers of its hits, as inherit in src/step/changes/children.c.
 void inherit(inout bw_gpu_record record, bw_gpu_birth birth, bw_gpu_type type, bw_gpu_arm arm) {
     bw_gpu_heritage heritage = load_heritage(birth.heritage);
@@ -27,6 +36,10 @@ void inherit(inout bw_gpu_record record, bw_gpu_birth birth, bw_gpu_type type, b
         bw_gpu_span span = span_of(birth.step);
         for (uvec4 rest = heritage.inside; rest.x != 0u; rest = uvec4(rest.yzw, 0)) {
             record.passages = uvec4(passage_through(span, type, rest.x), record.passages.xyz);
+            spare_ring(record, span, record.passages.x);
+        }
+        for (uvec4 rest = heritage.recent; is_aimed && rest.x != 0u; rest = uvec4(rest.yzw, 0)) {
+            spare_ring(record, span, rest.x);
         }
         record.margin = max(heritage.radius - type.radius, 0.0);
     }

@@ -110,9 +110,9 @@ bool needs_arcs(uint tag, bw_gpu_type type, uint field_flags) {
 }
 
 // Plans the arc from a bullet's anchor, and returns the target that it homes on or BW_NONE.
-// `easing` has the members of a bw_easing.
+// `easing` has the members of a bw_easing. The arc lasts no longer than `most_seconds`.
 uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_type type,
-              bw_gpu_status status, Chooser chooser) {
+              bw_gpu_status status, Chooser chooser, float most_seconds) {
     bool has_forces = has(span.field_flags, BW_FIELDS_PUSH);
     bw_flyer flyer = bw_flyer(bullet.motion.position, bullet.motion.velocity, constants.forward,
                               constants.up, bw_easing(easing.x, easing.y, easing.z, easing.w),
@@ -121,8 +121,17 @@ uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_t
     if (type.homing > 0.0) {
         goal = find_goal(flyer, span, type, status, chooser, anchor_of(bullet));
     }
-    if (has_forces) {
-        feel_fields(flyer, span, type, chooser.side.team, anchor_of(bullet));
+    // If its time runs fast or slow, it feels the fields once more at the speed that they see.
+    bw_flyer paced = flyer;
+    for (bool feels = has_forces, is_first = true; feels; is_first = false) {
+        paced.felt = bw_no_surroundings(true);
+        feel_fields(paced, span, type, chooser.side.team, anchor_of(bullet));
+        flyer.felt = is_first ? paced.felt : bw_felt_at_pace(flyer.felt, paced.felt.seconds);
+        paced.velocity *= flyer.felt.pace;
+        feels = is_first && flyer.felt.pace != 1.0;
+    }
+    if (most_seconds < BW_GPU_ENDLESS) {
+        flyer.felt = bw_felt_for(flyer.felt, most_seconds);
     }
     bw_planned_arc arc = bw_plan_arc(type, flyer);
     bullet.arc = bw_gpu_arc(arc.travel, uint(arc.ticks), arc.velocity, flyer.felt.pace);

@@ -134,7 +134,7 @@ static uint32_t encode_target(bw_history *history, const bw_world *world, uint32
     own->low = corner(targets->boxes[target].low);
     own->high = corner(targets->boxes[target].high);
     own->team = item->team;
-    own->whole_center = item->center;
+    own->whole_center = bw_whole_center(item);
     own->whole_radius = (float)bw_min((double)item->radius, 10.0 * (double)BW_FARTHEST);
     own->flags |= item->grazes_on_entry ? BW_PIECE_GRAZES_ON_ENTRY : 0;
     own->graze_radius = item->graze_radius;

@@ -71,4 +71,9 @@ static inline bool bw_shape_is_remote(uint32_t kind) {
     return kind == BW_SHAPE_MESH || kind == BW_SHAPE_HOST;
 }
 
+/// A target's centre in its own frame. The kernels keep it for a whole step, though parts move it.
+static inline bw_vec3 bw_whole_center(const bw_target *target) {
+    return bw_vec3_from(bw_add(bw_vec_from(target->center), bw_vec_from(target->drift)));
+}
+
 #endif

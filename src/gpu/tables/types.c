@@ -39,6 +39,10 @@ static uint32_t bit_if(bool is_set, uint32_t bit) {
     return is_set ? bit : 0;
 }
 
+static bool lands(const bw_type *type) {
+    return bw_landing_speed(type, bw_vec_of(0.0, 0.0, 1.0)) > 0.0;
+}
+
 static uint32_t traits_of(const bw_type *type) {
     const bw_bullet_def *const def = &type->def;
     const bool blasts = def->explosion.radius > 0.0f;
@@ -55,7 +59,7 @@ static uint32_t traits_of(const bw_type *type) {
                   BW_TYPE_QUIET) |
            bit_if(blasts && def->explosion.on_impact, BW_TYPE_BLASTS_ON_IMPACT) |
            bit_if(blasts && def->explosion.on_lifetime, BW_TYPE_BLASTS_ON_LIFETIME) |
-           bit_if(type->chooses, BW_TYPE_CHOOSES) |
+           bit_if(type->chooses, BW_TYPE_CHOOSES) | bit_if(lands(type), BW_TYPE_LANDS) |
            bit_if(def->steering.homes_on_shooter, BW_TYPE_RETURNS);
 }
 
@@ -98,8 +102,7 @@ static bw_gpu_type encode_type(const bw_type *type, uint32_t generation, uint32_
                          .lead = steering->lead,
                          .beat = (float)type->beat,
                          .friction = def->bounce.friction,
-                         .landing_speed =
-                             (float)bw_landing_speed(type, bw_vec_from(type->def.acceleration)),
+                         .landing_speed = (float)bw_landing_speed(type, bw_vec_of(0.0, 0.0, 0.0)),
                          .changes = changes,
                          .wrap = type->traits.edges.wrap,
                          .reflect = type->traits.edges.reflect,

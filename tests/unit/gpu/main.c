@@ -25,7 +25,8 @@ int main(int argc, char **argv) {
     // Sanitizers see only the C, of which these run nothing more on Vulkan.
     if (SIZED(true, is_gl)) {
         failed += run_flight_tests() + run_attack_tests() + run_feature_tests() +
-                  run_round_trip_tests() + run_refusal_tests();
+                  run_rolling_tests() + run_interplay_tests() + run_round_trip_tests() +
+                  run_refusal_tests();
     }
 #ifdef BW_HAS_VULKAN
     failed += is_gl ? 0 : run_vulkan_tests();

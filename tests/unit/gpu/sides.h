@@ -120,6 +120,8 @@ int run_attack_tests(void);
 int run_round_trip_tests(void);
 int run_instance_tests(void);
 int run_feature_tests(void);
+int run_rolling_tests(void);
+int run_interplay_tests(void);
 int run_refusal_tests(void);
 int run_opengl_tests(void);
 int run_vulkan_tests(void);

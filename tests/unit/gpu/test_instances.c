@@ -157,6 +157,47 @@ static void every_look_and_layout_of_attacks_matches_the_cpu(void **state) {
     compare_views(true);
 }
 
+/// Bullets at rest that point nearly straight up, and level rings.
+static void play_still_life(side *playing) {
+    bw_world *const world = playing->world;
+    bw_bullet_type_id types[TYPES];
+    for (uint32_t i = 0; i < TYPES; i++) {
+        bw_bullet_def def = bw_bullet_def_default();
+        def.size = v3(0.3, 0.2, 0.1);
+        def.facing = i % 3;
+        types[i] = add_type(world, &def);
+    }
+    for (uint32_t k = 0; k < 60; k++) {
+        side_shoot_at(playing, types[k % TYPES], 1 + k, v3(k, 0, 0),
+                      v3(0.02 * cos(k), 0.02 * sin(k), 1));
+    }
+    const bw_filter all = bw_filter_default();
+    bw_effects stop = bw_effects_default();
+    stop.speed = 0;
+    (void)bw_bullets_change(world, &all, &stop);
+    const bw_layer layers[] = {bw_layer_rotate(BW_AXIS_Z, 2), bw_layer_ring(32, 1, 1)};
+    const bw_fire_def from = bw_fire_def_default();
+    for (uint32_t i = 0; i < TYPES; i++) {
+        side_fire(playing, add_pattern(world, types[i], layers, 2), &from);
+    }
+    side_play(playing, 2);
+}
+
+static void upright_bullets_and_level_leaves_match_the_cpu_with_y_forward(void **state) {
+    (void)state;
+    bw_world_def world = world_def(MOST);
+    world.forward = v3(0, 1, 0);
+    const bw_gpu_def def = gpu_def(MOST, 2);
+    side *const cpu = open_side(&world, NULL);
+    side *const gpu = open_side(&world, &def);
+    play_still_life(cpu);
+    play_still_life(gpu);
+    bw_view view = bw_view_default();
+    view.stride = 64;
+    view.camera = v3(3, 4, 20);
+    assert_same_instances(cpu, gpu, &view, 16);
+}
+
 static void draw_spheres(const side *gpu, float (*spheres)[4], size_t size, command *commands,
                          size_t commands_size) {
     bw_view view = bw_view_default();
@@ -279,6 +320,7 @@ int run_instance_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(every_look_and_layout_of_free_bullets_matches_the_cpu),
         GPU_TEST(every_look_and_layout_of_attacks_matches_the_cpu),
+        GPU_TEST(upright_bullets_and_level_leaves_match_the_cpu_with_y_forward),
         GPU_TEST(more_types_than_a_group_counts_each_get_their_command),
         GPU_TEST(thousands_of_bullets_with_gaps_are_each_drawn_once),
         GPU_TEST(a_layers_colours_fade_in_and_out),
