@@ -227,7 +227,8 @@ static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volle
         return event->attack.generation != 0;
     }
     const uint32_t version = bw_gpu_require_type(&gpu->walk, load->bullet);
-    if (version == BW_NONE || !make_room(gpu, version, 1)) {
+    if (version == BW_NONE || !bw_gpu_check_age(world, version, bw_ticks_from(def->age)) ||
+        !make_room(gpu, version, 1)) {
         return false;
     }
     event->bullet = add_shot(gpu, version, def, volley->moment);

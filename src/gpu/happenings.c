@@ -126,6 +126,7 @@ static void report_explosion(bw_gpu *gpu, const bw_gpu_happening *happening) {
 static bw_origin origin_of(const bw_gpu *gpu, const bw_gpu_happening *happening) {
     const bw_zones *const zones = &gpu->zones;
     bw_origin origin = bw_gpu_origin(gpu, gpu->constants.end);
+    origin.is_child = true;
     if (2 * (origin.step - happening->step) <= gpu->def.max_lag &&
         happening->type <= CASCADE_DEPTH) {
         const bool is_kept = zones->end - happening->next_order <= zones->end - zones->first;

@@ -151,7 +151,9 @@ uint32_t bw_trees_fire(bw_trees *trees, bw_pattern_id pattern, const bw_fire_def
     const uint32_t seed = bw_mix(world->env.seed, trees->pool.last_generation);
     bw_gpu_attack item = {.user_data = def->user_data, .pattern = version, .mover = BW_NONE};
     item.arguments = bw_pattern_draw(data, &world->parameters, def->volley, seed);
-    if (!check_fit(trees, &world->errors, data, &item.arguments) ||
+    const bw_ticks age = origin->is_child ? 0 : bw_ticks_from(def->age);
+    if (!bw_gpu_check_attack_age(world, data, &item.arguments, age) ||
+        !check_fit(trees, &world->errors, data, &item.arguments) ||
         !hold_types(trees, data, origin->stamp) || !hold_tables(trees, &item, origin->heritage)) {
         return BW_NONE;
     }

@@ -25,9 +25,10 @@ typedef struct bw_gpu_attack {
 /// When and how an attack comes to the GPU.
 typedef struct bw_origin {
     bw_ticks moment;
-    uint32_t step;                   ///< That holds that moment, or starts with it.
-    uint32_t next_order;             ///< The first that can act on it.
-    bool is_late;                    ///< Its bullets are held, and catch up from there.
+    uint32_t step;       ///< That holds that moment, or starts with it.
+    uint32_t next_order; ///< The first that can act on it.
+    bool is_late;        ///< Its bullets are held, and catch up from there.
+    bool is_child;       ///< Any age that it has comes from late news, and is not refused.
     const bw_gpu_heritage *heritage; ///< Of a child attack; or null.
     bw_stamp stamp;                  ///< Of the round that will first see it.
 } bw_origin;

@@ -1,6 +1,7 @@
 // What the GPU has, and the names by which it refuses the rest. docs/gpu.md has them as a table.
 #include "gpu/tables/features.h"
 
+#include "attacks/fire.h"
 #include "gpu/records.h"
 
 /// Whether a def sets only members that the GPU has. It lacks any that is not named here.
@@ -208,6 +209,41 @@ bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version) {
         bw_refuse(&walk->world->errors, BW_ERROR_UNSUPPORTED,
                   "the GPU lacks follow together with move");
         return false;
+    }
+    return good;
+}
+
+bool bw_gpu_check_age(bw_world *world, uint32_t version, bw_ticks age) {
+    const bw_type *const type = bw_type_at(&world->types, version);
+    if (!bw_type_catches_up(&world->bullets, type, age)) {
+        return true;
+    }
+    const bool is_timed = type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0;
+    const char *const cause = is_timed                                     ? "timed changes"
+                              : type->has_edges                            ? "edges"
+                              : world->bullets.fields.pool.taken.count > 0 ? "fields"
+                                                                           : "BW_CULL_AFTER_ENTRY";
+    bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED,
+              "the GPU lacks an age with %s, for the bullet type \"%s\"", cause,
+              bw_registry_name(&world->types, version));
+    return false;
+}
+
+bool bw_gpu_check_attack_age(bw_world *world, const bw_pattern *pattern,
+                             const bw_arguments *arguments, bw_ticks age) {
+    bool good = true;
+    for (uint32_t i = 0; good && bw_age_can_be_flown(age) && i < pattern->branch_count; i++) {
+        bw_varied_branch varied;
+        bw_branch_vary(&varied, pattern, i, arguments);
+        if (varied.branch->release < age) {
+            bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks an age past a release");
+            return false;
+        }
+        const bw_type_cycle cycle = bw_branch_types(pattern, varied.branch, varied.stages);
+        for (uint32_t k = 0; good && k < cycle.type_count; k++) {
+            good = bw_gpu_check_age(
+                world, bw_registry_current(&world->types, BW_HANDLE(cycle.types[k])), age);
+        }
     }
     return good;
 }

@@ -33,6 +33,13 @@ bool bw_gpu_check_load(bw_feature_walk *walk, const bw_payload *load);
 /// Checks a version of an emitter type, with its phases.
 bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version);
 
+/// Checks that a version of a type can be fired with an age by only flying on through that.
+bool bw_gpu_check_age(bw_world *world, uint32_t version, bw_ticks age);
+
+/// Likewise for all the bullets of an attack.
+bool bw_gpu_check_attack_age(bw_world *world, const bw_pattern *pattern,
+                             const bw_arguments *arguments, bw_ticks age);
+
 /// Checks the world's settings, hooks, targets and fields.
 bool bw_gpu_check_world(bw_feature_walk *walk);
 

@@ -158,6 +158,58 @@ static void formulas_that_it_lacks_are_refused_by_name(void **state) {
     assert_dvec3(sum, d3((4 + 8) * 1.5, 4, 0), 1e-4);
 }
 
+static void assert_age_refused(const side *gpu, bw_pattern_id pattern, const char *word) {
+    bw_fire_def from = bw_fire_def_default();
+    from.age = 0.5;
+    const uint32_t bullets = bw_gpu_stats(gpu->gpu).bullets;
+    assert_null_id(bw_gpu_attack_fire(gpu->gpu, pattern, &from));
+    assert_refused(gpu->world, BW_ERROR_UNSUPPORTED, word);
+    assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, bullets);
+    from.age = 0;
+    assert_id(bw_gpu_attack_fire(gpu->gpu, pattern, &from));
+}
+
+static void an_age_that_needs_a_flight_is_refused_by_name(void **state) {
+    (void)state;
+    side *const gpu = open_gpu(gpu_def(16, 1));
+    bw_world *const world = gpu->world;
+    bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.1;
+    change.effects.turn = 1;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.changes = &change;
+    def.change_count = 1;
+    bw_emitter_def gun = bw_emitter_def_default();
+    gun.bullet = add_type(world, &def);
+    gun.every = 1;
+    assert_age_refused(gpu, add_pattern(world, gun.bullet, NULL, 0), "an age with timed changes");
+
+    // An emitter loses the volleys that fell due within its age.
+    bw_fire_def from = bw_fire_def_default();
+    from.age = 0.5;
+    (void)bw_emitter_start(world, bw_emitter_type_create(world, &gun), &from);
+    assert_refused(world, BW_ERROR_UNSUPPORTED, "an age with timed changes");
+    assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 1);
+
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.edges.wrap = BW_SIDES_X;
+    def = bw_bullet_def_default();
+    def.traits = &traits;
+    assert_age_refused(gpu, add_pattern(world, add_type(world, &def), NULL, 0),
+                       "an age with edges");
+
+    bw_pattern_def pattern = bw_pattern_def_default();
+    pattern.bullet = add_plain_type(world, 1);
+    pattern.release = 0.25;
+    assert_age_refused(gpu, bw_pattern_define(world, &pattern), "an age past a release");
+    pattern.release = 0.75;
+    const bw_pattern_id unreleased = bw_pattern_define(world, &pattern);
+    assert_id(bw_gpu_attack_fire(gpu->gpu, unreleased, &from));
+    const bw_field_def field = bw_field_def_default();
+    assert_id(bw_field_create(world, &field));
+    assert_age_refused(gpu, unreleased, "an age with fields");
+}
+
 static void ignore_impacts(void *unused, bw_impact *impacts, uint32_t count) {
     (void)unused, (void)impacts, (void)count;
 }
@@ -240,6 +292,7 @@ int run_refusal_tests(void) {
         GPU_TEST(whatever_leads_to_a_lacking_type_is_refused_too),
         GPU_TEST(combat_that_it_lacks_is_refused_by_name),
         GPU_TEST(formulas_that_it_lacks_are_refused_by_name),
+        GPU_TEST(an_age_that_needs_a_flight_is_refused_by_name),
         GPU_TEST(world_features_that_it_lacks_are_refused_by_name),
         GPU_TEST(bad_arguments_change_nothing),
     };
