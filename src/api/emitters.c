@@ -45,9 +45,11 @@ bw_emitter_type_id bw_emitter_type_find(const bw_world *world, const char *name)
                                     : (bw_handle){0, 0});
 }
 
-static bool suits_backend(const bw_world *world, uint32_t type, const bw_payload *load) {
+static bool suits_backend(const bw_world *world, uint32_t type, const bw_payload *load,
+                          double age) {
     const bw_backend *const backend = &world->backend;
-    return backend->check_emitter == NULL || backend->check_emitter(backend->context, type, load);
+    return backend->check_emitter == NULL ||
+           backend->check_emitter(backend->context, type, load, bw_ticks_from(age));
 }
 
 /// Starts an emitter of a type's version, or else with a single load, if the rest is good.
@@ -55,7 +57,8 @@ static bw_emitter_id start(bw_world *world, uint32_t type, const bw_payload *loa
                            const bw_fire_def *def, double delay) {
     bw_emitters *const emitters = &world->emitters;
     if (!bw_check_fire_def(world, def, load->pattern.generation != 0) ||
-        !bw_check_size(&world->errors, "delay", delay) || !suits_backend(world, type, load) ||
+        !bw_check_size(&world->errors, "delay", delay) ||
+        !suits_backend(world, type, load, def->age) ||
         !bw_pool_check_room(&emitters->schedules.pool, &world->errors, "max_emitters", 1)) {
         return (bw_emitter_id){0, 0};
     }
@@ -274,7 +277,7 @@ bw_result bw_emitter_switch(bw_world *world, bw_emitter_id emitter, bw_emitter_t
     bw_call call;
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
     const uint32_t version = item != NULL ? require_type(world, type) : BW_NONE;
-    const bool good = version != BW_NONE && suits_backend(world, version, NULL);
+    const bool good = version != BW_NONE && suits_backend(world, version, NULL, 0.0);
     if (good) {
         item->head_start = 0;
         item->volleys = 0;

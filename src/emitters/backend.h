@@ -29,7 +29,7 @@ typedef struct bw_backend {
 
     // These three are null if emitters go on firing in the world.
     /// Checks all that a version of an emitter type fires, or `load` if that is BW_NONE.
-    bool (*check_emitter)(void *context, uint32_t type, const bw_payload *load);
+    bool (*check_emitter)(void *context, uint32_t type, const bw_payload *load, bw_ticks age);
     /// Fires a volley and names what it fired in `event`, or refuses it.
     bool (*fire)(void *context, const bw_backend_volley *volley, bw_volley_event *event);
     /// Hears that an emitter which attacks may be following is about to end.

@@ -207,10 +207,10 @@ bw_result bw_gpu_attack_implode(bw_gpu *gpu, bw_attack_id attack) {
     return bw_call_end(&call, good);
 }
 
-static bool check_emitter(void *context, uint32_t type, const bw_payload *load) {
+static bool check_emitter(void *context, uint32_t type, const bw_payload *load, bw_ticks age) {
     bw_gpu *const gpu = context;
-    return type != BW_NONE ? bw_gpu_check_emitter_type(&gpu->walk, type)
-                           : bw_gpu_check_load(&gpu->walk, load);
+    return type != BW_NONE ? bw_gpu_check_emitter_type(&gpu->walk, type, age)
+                           : bw_gpu_check_load(&gpu->walk, load, age);
 }
 
 static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volley_event *event) {
@@ -227,7 +227,7 @@ static bool fire_volley(void *context, const bw_backend_volley *volley, bw_volle
         return event->attack.generation != 0;
     }
     const uint32_t version = bw_gpu_require_type(&gpu->walk, load->bullet);
-    if (version == BW_NONE || !bw_gpu_check_age(world, version, bw_ticks_from(def->age)) ||
+    if (version == BW_NONE || !bw_gpu_check_age(world, load->bullet, bw_ticks_from(def->age)) ||
         !make_room(gpu, version, 1)) {
         return false;
     }

@@ -152,7 +152,7 @@ uint32_t bw_trees_fire(bw_trees *trees, bw_pattern_id pattern, const bw_fire_def
     bw_gpu_attack item = {.user_data = def->user_data, .pattern = version, .mover = BW_NONE};
     item.arguments = bw_pattern_draw(data, &world->parameters, def->volley, seed);
     const bw_ticks age = origin->is_child ? 0 : bw_ticks_from(def->age);
-    if (!bw_gpu_check_attack_age(world, data, &item.arguments, age) ||
+    if (!bw_gpu_check_attack_age(world, pattern, age) ||
         !check_fit(trees, &world->errors, data, &item.arguments) ||
         !hold_types(trees, data, origin->stamp) || !hold_tables(trees, &item, origin->heritage)) {
         return BW_NONE;

@@ -174,12 +174,50 @@ bool bw_gpu_check_effects(bw_feature_walk *walk, const bw_effects *effects) {
     return finish(walk);
 }
 
-bool bw_gpu_check_load(bw_feature_walk *walk, const bw_payload *load) {
-    // A beam stays in the world, with the bullet at its head.
-    if (!load->has_beam) {
-        visit_both(walk, load->bullet, load->pattern);
+bool bw_gpu_check_age(bw_world *world, bw_bullet_type_id id, bw_ticks age) {
+    const uint32_t version = bw_registry_current(&world->types, BW_HANDLE(id));
+    if (version == BW_NONE || !bw_age_can_be_flown(age)) {
+        return true;
     }
-    return finish(walk);
+    const bw_type *const type = bw_type_at(&world->types, version);
+    const bool is_timed = type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0;
+    const char *const lacked = is_timed                                     ? "timed changes"
+                               : type->has_edges                            ? "edges"
+                               : world->bullets.fields.pool.taken.count > 0 ? "fields"
+                                                                            : NULL;
+    if (lacked != NULL) {
+        bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED,
+                  "the GPU lacks an age with %s, for the bullet type \"%s\"", lacked,
+                  bw_registry_name(&world->types, version));
+    }
+    return lacked == NULL;
+}
+
+bool bw_gpu_check_attack_age(bw_world *world, bw_pattern_id id, bw_ticks age) {
+    const uint32_t version = bw_registry_current(&world->patterns, BW_HANDLE(id));
+    if (version == BW_NONE || age == 0) {
+        return true;
+    }
+    const bw_pattern *const pattern = bw_registry_data(&world->patterns, version);
+    bool good = true;
+    for (uint32_t i = 0; good && i < pattern->branch_count; i++) {
+        const bw_branch *const branch = &pattern->branches[i];
+        const bw_type_cycle cycle =
+            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        for (uint32_t k = 0; good && k < cycle.type_count; k++) {
+            good = bw_gpu_check_age(world, cycle.types[k], age);
+        }
+    }
+    return good;
+}
+
+bool bw_gpu_check_load(bw_feature_walk *walk, const bw_payload *load, bw_ticks age) {
+    if (load->has_beam) {
+        return true; // It stays in the world, with the bullet at its head.
+    }
+    visit_both(walk, load->bullet, load->pattern);
+    return finish(walk) && bw_gpu_check_age(walk->world, load->bullet, age) &&
+           bw_gpu_check_attack_age(walk->world, load->pattern, age);
 }
 
 static bool check_phases(bw_feature_walk *walk, const bw_emitter_type *type) {
@@ -193,14 +231,14 @@ static bool check_phases(bw_feature_walk *walk, const bw_emitter_type *type) {
     return good;
 }
 
-bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version) {
+bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version, bw_ticks age) {
     bool good = true;
     bool moves = false;
     bool follows = false;
     for (visit(&walk->emitter_types, version); good && walk->emitter_types.pending.count > 0;) {
         const bw_emitter_type *const type =
             bw_emitter_type_at(&walk->world->emitter_types, take(&walk->emitter_types.pending));
-        good = bw_gpu_check_load(walk, &type->load) && check_phases(walk, type);
+        good = bw_gpu_check_load(walk, &type->load, age) && check_phases(walk, type);
         moves |= type->move.exists;
         follows |= type->def.follow && type->def.pattern.generation != 0;
     }
@@ -209,41 +247,6 @@ bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version) {
         bw_refuse(&walk->world->errors, BW_ERROR_UNSUPPORTED,
                   "the GPU lacks follow together with move");
         return false;
-    }
-    return good;
-}
-
-bool bw_gpu_check_age(bw_world *world, uint32_t version, bw_ticks age) {
-    const bw_type *const type = bw_type_at(&world->types, version);
-    if (!bw_type_catches_up(&world->bullets, type, age)) {
-        return true;
-    }
-    const bool is_timed = type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0;
-    const char *const cause = is_timed                                     ? "timed changes"
-                              : type->has_edges                            ? "edges"
-                              : world->bullets.fields.pool.taken.count > 0 ? "fields"
-                                                                           : "BW_CULL_AFTER_ENTRY";
-    bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED,
-              "the GPU lacks an age with %s, for the bullet type \"%s\"", cause,
-              bw_registry_name(&world->types, version));
-    return false;
-}
-
-bool bw_gpu_check_attack_age(bw_world *world, const bw_pattern *pattern,
-                             const bw_arguments *arguments, bw_ticks age) {
-    bool good = true;
-    for (uint32_t i = 0; good && bw_age_can_be_flown(age) && i < pattern->branch_count; i++) {
-        bw_varied_branch varied;
-        bw_branch_vary(&varied, pattern, i, arguments);
-        if (varied.branch->release < age) {
-            bw_refuse(&world->errors, BW_ERROR_UNSUPPORTED, "the GPU lacks an age past a release");
-            return false;
-        }
-        const bw_type_cycle cycle = bw_branch_types(pattern, varied.branch, varied.stages);
-        for (uint32_t k = 0; good && k < cycle.type_count; k++) {
-            good = bw_gpu_check_age(
-                world, bw_registry_current(&world->types, BW_HANDLE(cycle.types[k])), age);
-        }
     }
     return good;
 }

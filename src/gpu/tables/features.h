@@ -27,18 +27,17 @@ uint32_t bw_gpu_require_pattern(bw_feature_walk *walk, bw_pattern_id pattern);
 
 bool bw_gpu_check_effects(bw_feature_walk *walk, const bw_effects *effects);
 
-/// Checks what a volley fires.
-bool bw_gpu_check_load(bw_feature_walk *walk, const bw_payload *load);
+/// Checks what a volley fires, with an age.
+bool bw_gpu_check_load(bw_feature_walk *walk, const bw_payload *load, bw_ticks age);
 
 /// Checks a version of an emitter type, with its phases.
-bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version);
+bool bw_gpu_check_emitter_type(bw_feature_walk *walk, uint32_t version, bw_ticks age);
 
-/// Checks that a version of a type can be fired with an age by only flying on through that.
-bool bw_gpu_check_age(bw_world *world, uint32_t version, bw_ticks age);
+/// Checks that a type can be fired with an age by only flying on through that.
+bool bw_gpu_check_age(bw_world *world, bw_bullet_type_id id, bw_ticks age);
 
 /// Likewise for all the bullets of an attack.
-bool bw_gpu_check_attack_age(bw_world *world, const bw_pattern *pattern,
-                             const bw_arguments *arguments, bw_ticks age);
+bool bw_gpu_check_attack_age(bw_world *world, bw_pattern_id id, bw_ticks age);
 
 /// Checks the world's settings, hooks, targets and fields.
 bool bw_gpu_check_world(bw_feature_walk *walk);

@@ -184,10 +184,9 @@ static void an_age_that_needs_a_flight_is_refused_by_name(void **state) {
     gun.every = 1;
     assert_age_refused(gpu, add_pattern(world, gun.bullet, NULL, 0), "an age with timed changes");
 
-    // An emitter loses the volleys that fell due within its age.
     bw_fire_def from = bw_fire_def_default();
     from.age = 0.5;
-    (void)bw_emitter_start(world, bw_emitter_type_create(world, &gun), &from);
+    assert_null_id(bw_emitter_start(world, bw_emitter_type_create(world, &gun), &from));
     assert_refused(world, BW_ERROR_UNSUPPORTED, "an age with timed changes");
     assert_int_equal(bw_gpu_stats(gpu->gpu).bullets, 1);
 
@@ -201,13 +200,11 @@ static void an_age_that_needs_a_flight_is_refused_by_name(void **state) {
     bw_pattern_def pattern = bw_pattern_def_default();
     pattern.bullet = add_plain_type(world, 1);
     pattern.release = 0.25;
-    assert_age_refused(gpu, bw_pattern_define(world, &pattern), "an age past a release");
-    pattern.release = 0.75;
-    const bw_pattern_id unreleased = bw_pattern_define(world, &pattern);
-    assert_id(bw_gpu_attack_fire(gpu->gpu, unreleased, &from));
+    const bw_pattern_id plain = bw_pattern_define(world, &pattern);
+    assert_id(bw_gpu_attack_fire(gpu->gpu, plain, &from));
     const bw_field_def field = bw_field_def_default();
     assert_id(bw_field_create(world, &field));
-    assert_age_refused(gpu, unreleased, "an age with fields");
+    assert_age_refused(gpu, plain, "an age with fields");
 }
 
 static void ignore_impacts(void *unused, bw_impact *impacts, uint32_t count) {
