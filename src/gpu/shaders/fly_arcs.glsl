@@ -1,5 +1,6 @@
 // Screens the bullets that fly arcs, and takes those to which nothing happens through the step.
 #define WITH_TREES false
+#define AT_ANY_PACE 0
 #include "screen.glsl"
 #include "steering.glsl"
 

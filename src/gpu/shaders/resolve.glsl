@@ -5,6 +5,7 @@
 // So the kernel has one copy of each large function, which a driver would take long to compile.
 #pragma optionNV(unroll none) // NVIDIA's OpenGL driver would take longer still.
 #define WITH_TREES true
+#define AT_ANY_PACE 1
 #include "changes.glsl"
 #include "impact.glsl"
 

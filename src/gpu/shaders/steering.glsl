@@ -111,6 +111,7 @@ bool needs_arcs(uint tag, bw_gpu_type type, uint field_flags) {
 
 // Plans the arc from a bullet's anchor, and returns the target that it homes on or BW_NONE.
 // `easing` has the members of a bw_easing. The arc lasts no longer than `most_seconds`.
+// A kernel defines AT_ANY_PACE as 0 if it keeps only arcs whose pace is 1, which saves registers.
 uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_type type,
               bw_gpu_status status, Chooser chooser, float most_seconds) {
     bool has_forces = has(span.field_flags, BW_FIELDS_PUSH);
@@ -121,6 +122,7 @@ uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_t
     if (type.homing > 0.0) {
         goal = find_goal(flyer, span, type, status, chooser, anchor_of(bullet));
     }
+#if AT_ANY_PACE
     // If its time runs fast or slow, it feels the fields once more at the speed that they see.
     bw_flyer paced = flyer;
     for (bool feels = has_forces, is_first = true; feels; is_first = false) {
@@ -130,6 +132,11 @@ uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_t
         paced.velocity *= flyer.felt.pace;
         feels = is_first && flyer.felt.pace != 1.0;
     }
+#else
+    if (has_forces) {
+        feel_fields(flyer, span, type, chooser.side.team, anchor_of(bullet));
+    }
+#endif
     if (most_seconds < BW_GPU_ENDLESS) {
         flyer.felt = bw_felt_for(flyer.felt, most_seconds);
     }

@@ -194,6 +194,7 @@ static void a_missile_follows_the_centre_of_a_compound_whose_part_moves(void **s
 }
 
 static void play_split_in_ring(side *playing) {
+    playing->age_tolerance = 1e-4;
     bw_world *const world = playing->world;
     bw_target_def player = bw_target_def_default();
     player.shape = bw_shape_sphere(0.3f);
