@@ -140,7 +140,10 @@ static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
     bw_rows *const rows = &world->bullets.rows;
     const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_motion motion = {position, bw_bullet_velocity(&world->bullets, row, now)};
-    bw_bullet_drop_beams(&world->bullets, row, now, bw_bullet_position(&world->bullets, row, now));
+    if ((rows->records[row].flags & BW_HEADS_BEAM) != 0) { // Only then is its old place needed.
+        bw_bullet_drop_beams(&world->bullets, row, now,
+                             bw_bullet_position(&world->bullets, row, now));
+    }
     bw_motion_anchor(rows, row, motion, now);
     bw_bit_set(rows->masks[BW_FRESH], row);
     lift(&rows->records[row]);

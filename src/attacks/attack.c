@@ -29,9 +29,7 @@ bw_type_cycle bw_branch_types(const bw_pattern *pattern, const bw_branch *branch
 bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types,
                             bw_errors *errors) {
     for (uint32_t i = 0; i < pattern->branch_count; i++) {
-        const bw_branch *const branch = &pattern->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        const bw_type_cycle cycle = bw_defined_types(pattern, i);
         for (uint32_t k = 0; k < cycle.type_count; k++) {
             if (bw_registry_require(types, errors, "the pattern's bullet type",
                                     BW_HANDLE(cycle.types[k])) == BW_NONE) {

@@ -81,6 +81,12 @@ typedef struct bw_type_cycle {
 bw_type_cycle bw_branch_types(const bw_pattern *pattern, const bw_branch *branch,
                               const bw_stage *stages);
 
+/// Those of a pattern's branch as it was defined. Its formulas change only how they alternate.
+BW_INLINE bw_type_cycle bw_defined_types(const bw_pattern *pattern, uint32_t branch) {
+    const bw_branch *const defined = &pattern->branches[branch];
+    return bw_branch_types(pattern, defined, bw_pattern_data(pattern, defined->stages));
+}
+
 /// Checks that every bullet type that a pattern fires still exists.
 bool bw_pattern_check_types(const bw_pattern *pattern, const bw_registry *types, bw_errors *errors);
 

@@ -146,9 +146,8 @@ uint32_t bw_fire_attack(bw_firing *firing, bw_pattern_id pattern, const bw_fire_
 bool bw_type_catches_up(const bw_bullets *bullets, const bw_type *type, bw_ticks age) {
     const bool may_have_entered =
         bullets->env->def.has_bounds && type->def.culling == BW_CULL_AFTER_ENTRY;
-    return bw_age_can_be_flown(age) &&
-           (type->has_edges || type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0 ||
-            may_have_entered || bullets->fields.pool.taken.count > 0);
+    return bw_age_can_be_flown(age) && (type->has_edges || bw_type_changes_in_time(type) ||
+                                        may_have_entered || bullets->fields.pool.taken.count > 0);
 }
 
 bool bw_leaf_catches_up(const bw_bullets *bullets, uint32_t row, bw_ticks age) {

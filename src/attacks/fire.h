@@ -37,6 +37,11 @@ BW_INLINE bool bw_age_can_be_flown(bw_ticks age) {
     return age > 0 && age <= bw_ticks_from(BW_MAX_SWEPT_AGE);
 }
 
+/// Whether a type has a timed change other than its `children`, which come first.
+BW_INLINE bool bw_type_changes_in_time(const bw_type *type) {
+    return type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0;
+}
+
 /// Whether a bullet of a type that is fired with an age needs a flight through that, since a timer,
 /// a field or the bounds may have acted on it.
 bool bw_type_catches_up(const bw_bullets *bullets, const bw_type *type, bw_ticks age);

@@ -46,9 +46,7 @@ static bool have_all_expired(const bw_bullets *bullets, bw_pattern_id id, bw_tic
         bw_registry_data(patterns, bw_registry_current(patterns, BW_HANDLE(id)));
     bool all = true;
     for (uint32_t i = 0; all && i < pattern->branch_count; i++) {
-        const bw_branch *const branch = &pattern->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        const bw_type_cycle cycle = bw_defined_types(pattern, i);
         for (uint32_t k = 0; all && k < cycle.type_count; k++) {
             all = has_expired(bullets, cycle.types[k], age);
         }

@@ -234,8 +234,7 @@ static uint32_t flying_type(const bw_bullets *bullets, const bw_payload *load) {
     }
     const bw_pattern *const pattern = bw_registry_data(patterns, version);
     const bw_branch *const first = &pattern->branches[0];
-    const bw_type_cycle cycle =
-        bw_branch_types(pattern, first, bw_pattern_data(pattern, first->stages));
+    const bw_type_cycle cycle = bw_defined_types(pattern, 0);
     return first->release == 0 && first->releases[0] == 0
                ? bw_registry_current(bullets->rows.types, BW_HANDLE(cycle.types[0]))
                : BW_NONE;

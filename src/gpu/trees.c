@@ -53,9 +53,7 @@ static bool hold_types(const bw_trees *trees, const bw_pattern *pattern, bw_stam
     const bw_registry *const registry = &trees->types->world->types;
     bool good = true;
     for (uint32_t i = 0; good && i < pattern->branch_count; i++) {
-        const bw_branch *const branch = &pattern->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        const bw_type_cycle cycle = bw_defined_types(pattern, i);
         for (uint32_t k = 0; good && k < cycle.type_count; k++) {
             good = bw_gpu_types_hold(
                 trees->types, bw_registry_current(registry, BW_HANDLE(cycle.types[k])), until);

@@ -141,6 +141,20 @@ bw_mesh_id add_box_mesh(bw_world *world, bw_vec3 size) {
     return mesh;
 }
 
+bw_mesh_id add_valley_mesh(bw_world *world) {
+    static const float corners[] = {-50, -50, 25, 0, -50, 0, 50, -50, 25,
+                                    -50, 50,  25, 0, 50,  0, 50, 50,  25};
+    static const uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
+    bw_mesh_def def = bw_mesh_def_default();
+    def.positions = corners;
+    def.vertex_count = 6;
+    def.indices = indices;
+    def.triangle_count = 4;
+    const bw_mesh_id mesh = bw_mesh_create(world, &def);
+    require(world, mesh.generation != 0);
+    return mesh;
+}
+
 bw_bullet_id shoot(bw_world *world, bw_bullet_type_id type, bw_vec3 position, bw_vec3 velocity) {
     bw_shot shot = bw_shot_default();
     shot.position = position;

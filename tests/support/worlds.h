@@ -50,6 +50,8 @@ bw_target_id add_target_in(bw_world *world, uint32_t groups, bw_shape shape, bw_
 bw_part_id add_part(bw_world *world, bw_target_id target, bw_shape shape, bw_vec3 position);
 /// A mesh of the 12 triangles of a box of these whole lengths.
 bw_mesh_id add_box_mesh(bw_world *world, bw_vec3 size);
+/// A valley along Y, with slopes of 1 in 2.
+bw_mesh_id add_valley_mesh(bw_world *world);
 bw_bullet_id shoot(bw_world *world, bw_bullet_type_id type, bw_vec3 position, bw_vec3 velocity);
 bw_attack_id fire_from(bw_world *world, bw_pattern_id pattern, const bw_fire_def *def);
 /// Fires from the origin.

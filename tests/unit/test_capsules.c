@@ -219,26 +219,13 @@ static void a_bad_length_is_refused(void **state) {
     assert_refused(*state, BW_ERROR_ARGUMENT, "hitbox_length");
 }
 
-/// A valley along Y, with slopes of 1 in 2.
-static bw_shape add_valley(bw_world *world) {
-    static const float corners[] = {-50, -50, 25, 0, -50, 0, 50, -50, 25,
-                                    -50, 50,  25, 0, 50,  0, 50, 50,  25};
-    static const uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
-    bw_mesh_def def = bw_mesh_def_default();
-    def.positions = corners;
-    def.vertex_count = 6;
-    def.indices = indices;
-    def.triangle_count = 4;
-    return bw_shape_mesh(bw_mesh_create(world, &def));
-}
-
 static void knives_come_to_rest_at_the_bottom_of_a_valley_or_a_bowl(void **state) {
     (void)state;
     for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
         bw_world *const world = make_world(32);
         bw_shape bowl = bw_shape_sphere(3);
         bowl.hollow = true;
-        add_target_in(world, WALL, i % 2 == 0 ? add_valley(world) : bowl,
+        add_target_in(world, WALL, i % 2 == 0 ? bw_shape_mesh(add_valley_mesh(world)) : bowl,
                       v3(0, 0, i % 2 == 0 ? 0 : 3));
         bw_bullet_def def = knife();
         def.hitbox_length = 1;

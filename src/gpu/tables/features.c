@@ -180,7 +180,7 @@ bool bw_gpu_check_age(bw_world *world, bw_bullet_type_id id, bw_ticks age) {
         return true;
     }
     const bw_type *const type = bw_type_at(&world->types, version);
-    const bool is_timed = type->triggered[BW_TRIGGER_TIME] >> type->def.child_count != 0;
+    const bool is_timed = bw_type_changes_in_time(type);
     const char *const lacked = is_timed                                     ? "timed changes"
                                : type->has_edges                            ? "edges"
                                : world->bullets.fields.pool.taken.count > 0 ? "fields"
@@ -201,9 +201,7 @@ bool bw_gpu_check_attack_age(bw_world *world, bw_pattern_id id, bw_ticks age) {
     const bw_pattern *const pattern = bw_registry_data(&world->patterns, version);
     bool good = true;
     for (uint32_t i = 0; good && i < pattern->branch_count; i++) {
-        const bw_branch *const branch = &pattern->branches[i];
-        const bw_type_cycle cycle =
-            bw_branch_types(pattern, branch, bw_pattern_data(pattern, branch->stages));
+        const bw_type_cycle cycle = bw_defined_types(pattern, i);
         for (uint32_t k = 0; good && k < cycle.type_count; k++) {
             good = bw_gpu_check_age(world, cycle.types[k], age);
         }

@@ -61,16 +61,8 @@ static void a_capsule_that_lands_lies_down_and_keeps_its_heading(void **state) {
 
 /// A valley along Y, with slopes of 1 in 2.
 static void add_valley(bw_world *world, bool is_mesh) {
-    static const float corners[] = {-50, -50, 25, 0, -50, 0, 50, -50, 25,
-                                    -50, 50,  25, 0, 50,  0, 50, 50,  25};
-    static const uint32_t indices[] = {0, 1, 4, 0, 4, 3, 1, 2, 5, 1, 5, 4};
-    bw_mesh_def def = bw_mesh_def_default();
-    def.positions = corners;
-    def.vertex_count = 6;
-    def.indices = indices;
-    def.triangle_count = 4;
     if (is_mesh) {
-        add_target_in(world, WALLS, bw_shape_mesh(bw_mesh_create(world, &def)), v3(0, 0, 0));
+        add_target_in(world, WALLS, bw_shape_mesh(add_valley_mesh(world)), v3(0, 0, 0));
     } else {
         add_target_in(world, WALLS, bw_shape_plane(v3(1, 0, 2)), v3(0, 0, 0));
         add_target_in(world, WALLS, bw_shape_plane(v3(-1, 0, 2)), v3(0, 0, 0));
