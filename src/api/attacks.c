@@ -184,10 +184,7 @@ bw_result bw_attack_set_time_scale(bw_world *world, bw_attack_id attack, double 
     const bool good = begin(&call, world, __func__, BW_CHANGES, attack) &&
                       bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good && world->bullets.attacks.items[attack.index].time_scale != (float)scale) {
-        bw_attack *const item = &world->bullets.attacks.items[attack.index];
-        item->age = bw_attack_age(item, world->env.step.end);
-        item->since = world->env.step.end;
-        item->time_scale = (float)scale;
+        bw_attack_rescale(&world->bullets.attacks, attack.index, world->env.step.end, (float)scale);
     }
     return bw_call_end(&call, good);
 }

@@ -4,6 +4,7 @@
 #include "attacks/bullet.h"
 #include "attacks/fire.h"
 #include "attacks/hitbox.h"
+#include "attacks/homing.h"
 #include "world/late.h"
 
 bw_shot bw_shot_default(void) {
@@ -127,13 +128,13 @@ BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
         return bw_bullet_release(&world->bullets, &world->events, row,
                                  bw_env_call_moment(&world->env));
     }
-    bw_record_put(&world->bullets.rows.records[row], BW_STUCK, false);
+    bw_record *const record = &world->bullets.rows.records[row];
+    if ((record->flags & BW_LATE) != 0) { // It flies its arcs now, since no sweep will.
+        bw_targets_refresh(&world->targets);
+        bw_steer_row_until(&world->bullets, &world->targets, row, bw_env_call_moment(&world->env));
+    }
+    bw_record_put(record, BW_STUCK, false);
     return row;
-}
-
-static void lift(bw_record *record) {
-    bw_record_put(record, BW_LANDED, false);
-    bw_record_put(record, BW_ROLLED, false);
 }
 
 static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
@@ -146,7 +147,7 @@ static void teleport(bw_world *world, uint32_t row, bw_vec3 position) {
     }
     bw_motion_anchor(rows, row, motion, now);
     bw_bit_set(rows->masks[BW_FRESH], row);
-    lift(&rows->records[row]);
+    rows->records[row].flags &= (uint8_t) ~(BW_LANDED | BW_ROLLED);
 }
 
 bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 position) {
@@ -163,10 +164,13 @@ BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) 
     const uint32_t loose = loosen(world, row);
     const bw_ticks now = bw_env_call_moment(&world->env);
     const bw_vec3 position = bw_motion_at(&world->env, &world->bullets.rows, loose, now).position;
+    if ((world->bullets.rows.records[loose].flags & BW_LANDED) != 0) {
+        bw_bullet_lift(&world->bullets, loose, now, *velocity);
+    }
     bw_bit_clear(world->bullets.rows.masks[BW_EASING], loose);
     bw_motion_redirect(&world->env, &world->bullets.rows, loose, (bw_motion){position, *velocity},
                        now);
-    lift(&world->bullets.rows.records[loose]);
+    bw_record_put(&world->bullets.rows.records[loose], BW_ROLLED, false);
 }
 
 bw_result bw_bullet_set_velocity(bw_world *world, bw_bullet_id bullet, bw_vec3 velocity) {
@@ -224,7 +228,6 @@ static bool retype(bw_world *world, uint32_t row, bw_bullet_type_id type) {
         const uint32_t moved =
             bw_bullet_retype(&world->bullets, loose, version, bw_env_call_moment(&world->env));
         bw_bit_set(rows->masks[BW_FRESH], moved);
-        lift(&rows->records[moved]);
     }
     return true;
 }

@@ -367,9 +367,6 @@ bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, doub
         item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good) {
         set_clock(item, world->env.step.end, bw_emitter_clock(item, world->env.step.end), scale);
-        if (item->leads) {
-            bw_followers_keep_pace(&world->emitting, emitter.index);
-        }
     }
     return bw_call_end(&call, good);
 }

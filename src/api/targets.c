@@ -1,5 +1,6 @@
 // The entry points of targets.h.
 #include "api/call.h"
+#include "step/impacts/stuck.h"
 
 bw_target_def bw_target_def_default(void) {
     return (bw_target_def){.transform = bw_transform_at(0.0f, 0.0f, 0.0f),
@@ -174,6 +175,7 @@ bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform 
     const bool good = begin(&call, world, __func__, BW_CHANGES, target) &&
                       bw_check_transform(&world->errors, "transform", transform);
     if (good) {
+        bw_stuck_prepare_teleport(&world->bullets, &world->targets, target.index);
         bw_target_teleport_to(&world->targets, target.index, bw_transform_unit(transform));
     }
     return bw_call_end(&call, good);
@@ -383,6 +385,7 @@ bw_result bw_part_teleport(bw_world *world, bw_part_id part, bw_transform transf
     const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
     const bool good = piece != BW_NONE && move_part(world, piece, transform);
     if (good) {
+        bw_stuck_prepare_teleport(&world->bullets, &world->targets, piece);
         bw_piece_arrive(&world->targets.pieces[piece]);
     }
     return bw_call_end(&call, good);

@@ -104,6 +104,20 @@ bw_ticks bw_attack_moment(const bw_attack *attack, bw_ticks age) {
     return age >= BW_NEVER || wait >= BW_NEVER ? BW_NEVER : attack->since + wait;
 }
 
+void bw_attack_rescale(bw_attacks *attacks, uint32_t attack, bw_ticks moment, float scale) {
+    bw_attack *const item = &attacks->items[attack];
+    bw_attack_extra *const extra = &attacks->extras[attack];
+    const bw_ticks age = bw_attack_age(item, moment);
+    if (extra->drifts_with_world) {
+        extra->head_start = (float)((double)extra->head_start +
+                                    bw_seconds_from(bw_unscaled_age(item, moment) - age));
+    }
+    extra->past_scale = item->since < moment ? item->time_scale : extra->past_scale;
+    item->age = age;
+    item->since = moment;
+    item->time_scale = scale;
+}
+
 bw_pose bw_attack_carried_pose(const bw_attacks *attacks, uint32_t attack, double fraction) {
     const bw_attack_extra *const extra = &attacks->extras[attack];
     const bw_pose start = bw_pose_from(&extra->start);
@@ -127,9 +141,10 @@ bw_transform bw_attack_pose(const bw_attacks *attacks, uint32_t attack, bw_span 
                                           attacks, attack, bw_span_fraction(step, moment)));
     }
     if (item->drifts) {
+        const bw_ticks drifting = extra->drifts_with_world ? bw_unscaled_age(item, moment) : age;
         const bw_vec drifted =
             bw_add_scaled(bw_vec_from(pose.position), bw_vec_from(extra->velocity),
-                          bw_seconds_from(age) + (double)extra->head_start);
+                          bw_seconds_from(drifting) + (double)extra->head_start);
         pose.position = bw_vec3_from(
             bw_route_exists(&extra->route)
                 ? bw_add(drifted, bw_route_offset(attacks->routes, &extra->route, moment))

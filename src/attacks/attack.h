@@ -46,6 +46,8 @@ typedef struct bw_attack_extra {
     uint32_t carrier : 29;   ///< A piece of a target, or an emitter.
     uint32_t carrier_generation;
     uint32_t bullets;
+    float past_scale;       ///< Its time scale before `since`, by which the last step is drawn.
+    bool drifts_with_world; ///< It has its drift from an emitter, and no time scale acts on that.
     bw_arguments arguments;
     bw_route route; ///< Of the emitter that it follows, or has followed. It is part of its drift.
 } bw_attack_extra;
@@ -114,6 +116,25 @@ BW_INLINE bw_ticks bw_attack_age(const bw_attack *attack, bw_ticks moment) {
     }
     return bw_earlier(attack->age + bw_ticks_scaled(elapsed, attack->time_scale), BW_NEVER - 1);
 }
+
+/// Likewise, as if it had no time scale.
+BW_INLINE bw_ticks bw_unscaled_age(const bw_attack *attack, bw_ticks moment) {
+    return attack->age + (moment - attack->since);
+}
+
+/// As bw_attack_age, but it goes back through a change of time scale at the end of the last step.
+BW_INLINE bw_ticks bw_attack_drawn_age(const bw_attacks *attacks, uint32_t attack,
+                                       bw_ticks moment) {
+    const bw_attack *const item = &attacks->items[attack];
+    return moment >= item->since
+               ? bw_attack_age(item, moment)
+               : bw_later(item->age - bw_ticks_scaled(item->since - moment,
+                                                      attacks->extras[attack].past_scale),
+                          0);
+}
+
+/// Has an attack age at another rate from a moment on.
+void bw_attack_rescale(bw_attacks *attacks, uint32_t attack, bw_ticks moment, float scale);
 
 BW_INLINE bw_attack_id bw_attack_id_of(const bw_attacks *attacks, uint32_t attack) {
     return (bw_attack_id){attack, attacks->pool.generations[attack]};

@@ -1,5 +1,6 @@
 // Moves bullets between types and owners, and works out what depends on how long they have had one.
 #include "attacks/become.h"
+#include "collision/response.h"
 
 uint32_t bw_bullet_retype(bw_bullets *bullets, uint32_t row, uint32_t version, bw_ticks moment) {
     const bw_env *const env = bullets->env;
@@ -110,6 +111,18 @@ uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_
     bw_record_put(record, BW_MEETS_SHOOTER, false);
     bw_passages_forget(&bullets->passages, record->id.index);
     return row;
+}
+
+void bw_bullet_lift(bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec3 velocity) {
+    bw_rows *const rows = &bullets->rows;
+    const bw_type *const type = bw_bullet_type(bullets, row);
+    const bw_vec before = bw_vec_from(bw_motion_at(bullets->env, rows, row, moment).velocity);
+    const double rise = bw_dot(bw_sub(bw_vec_from(velocity), before),
+                               bw_vec_from(bw_row_get_cold(rows, row)->ground));
+    if (rise > bw_landing_speed(type, bw_vec_from(type->def.acceleration)) +
+                   1e-3 * bw_largest(bw_vec_from(velocity))) {
+        bw_record_put(&rows->records[row], BW_LANDED, false);
+    }
 }
 
 float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec center) {

@@ -33,4 +33,8 @@ bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation);
 /// The damage of a bullet's hit, with its centre at `center`.
 float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec center);
 
+/// Has a landed bullet fly again if the `velocity` that it is about to get is a jump off its
+/// ground.
+void bw_bullet_lift(bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec3 velocity);
+
 #endif

@@ -71,7 +71,7 @@ void bw_frame_set_age(bw_frame *frame, bw_ticks age);
 BW_INLINE void bw_frame_set(bw_frame *frame, const bw_attacks *attacks, uint32_t attack,
                             bw_span step, bw_ticks moment) {
     const bw_attack *const item = &attacks->items[attack];
-    const bw_ticks age = bw_attack_age(item, moment);
+    const bw_ticks age = bw_attack_drawn_age(attacks, attack, moment);
     frame->pose = item->moves || item->drifts ? bw_attack_pose(attacks, attack, step, moment, age)
                                               : item->pose;
     bw_frame_set_age(frame, age);

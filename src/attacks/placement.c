@@ -87,7 +87,7 @@ static void keep_finite(bw_points *points, uint32_t count) {
 }
 
 static void fill_ages(const bw_leaf_run *run, bw_ticks born, bw_ticks moment, bw_placement *out) {
-    const bw_ticks age = bw_attack_age(&run->bullets->attacks.items[run->attack], moment);
+    const bw_ticks age = bw_attack_drawn_age(&run->bullets->attacks, run->attack, moment);
     fill(out->age + run->first, run->end - run->first,
          (float)bw_seconds_from(bw_later(age - born, 0)));
 }
@@ -116,6 +116,15 @@ static void describe_run(bw_leaf_run *run, bw_ticks moment, uint32_t wants, bw_p
     }
 }
 
+/// The moment at which an attack is drawn with an age; see bw_attack_drawn_age.
+static bw_ticks drawn_moment(const bw_attacks *attacks, uint32_t attack, bw_ticks age) {
+    const bw_attack *const item = &attacks->items[attack];
+    const float past_scale = attacks->extras[attack].past_scale;
+    return age < item->age && past_scale > 0.0f
+               ? item->since - bw_ticks_unscaled(item->age - age, past_scale)
+               : bw_attack_moment(item, age);
+}
+
 /// Places each run of a block. If it `needs_flat`, it gives up at the first whose rotations do not
 /// follow from their turns and their attack's pose.
 static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks moment, uint32_t wants,
@@ -138,9 +147,10 @@ static bool place_runs(const bw_bullets *bullets, uint32_t block, bw_ticks momen
         bw_leaf_run_open(&run);
         const bw_frame *const frame = &run.frame;
         const bw_attack *const attack = &bullets->attacks.items[run.attack];
-        const bw_ticks appears = moment < now && (wants & BW_WANT_HIDDEN) == 0
-                                     ? bw_attack_moment(attack, frame->varied.branch->active.start)
-                                     : moment;
+        const bw_ticks appears =
+            moment < now && (wants & BW_WANT_HIDDEN) == 0
+                ? drawn_moment(&bullets->attacks, run.attack, frame->varied.branch->active.start)
+                : moment;
         const bw_ticks shown = bw_earlier(bw_later(moment, appears), now);
         bw_leaf_run_place(&run, shown, positions, &out->ahead);
         if (needs_flat && !(frame->is_flat && bw_leaf_run_scale(&run) == 1.0f &&

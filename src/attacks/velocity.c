@@ -106,13 +106,15 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
         offsets_at(frame, simd, leaves, bw_later(at - i * h, smooth.start), &samples[i]);
     }
     const double rate = 0.5 / bw_seconds_from(h);
-    const bw_vec drift = item->drifts ? bw_vec_from(attacks->extras[leaves->attack].velocity)
-                                      : bw_vec_of(0.0, 0.0, 0.0);
+    const bw_attack_extra *const extra = &attacks->extras[leaves->attack];
     const bool has_route = bw_attack_has_route(attacks, leaves->attack);
-    const bw_vec along =
-        has_route
-            ? bw_route_velocity(attacks->routes, &attacks->extras[leaves->attack].route, moment)
-            : bw_vec_of(0.0, 0.0, 0.0);
+    const bool is_led = item->drifts && extra->drifts_with_world;
+    const bw_vec none = {0.0, 0.0, 0.0};
+    const bw_vec drift = item->drifts && !is_led ? bw_vec_from(extra->velocity) : none;
+    // No time scale acts on what it has from an emitter.
+    const bw_vec route =
+        has_route ? bw_route_velocity(attacks->routes, &extra->route, moment) : none;
+    const bw_vec along = is_led ? bw_add(route, bw_vec_from(extra->velocity)) : route;
     const bw_differencing how = {
         bw_vec3_from(bw_add_scaled(along, drift, (double)item->time_scale)),
         (float)(rate * (double)item->time_scale), (float)ROUNDING};
@@ -131,7 +133,7 @@ void bw_frame_velocities(bw_frame *frame, const bw_attacks *attacks, bw_simd sim
         const bw_vec sum = bw_add_scaled(bw_sub(oldest, last), bw_sub(here, last), 3.0);
         const bw_vec own = bw_add_scaled(drift, sum, is_motion(sum, here) ? rate : 0.0);
         bw_vec velocity = bw_scale(own, (double)item->time_scale);
-        velocity = has_route ? bw_add(velocity, along) : velocity;
+        velocity = has_route || is_led ? bw_add(velocity, along) : velocity;
         if (item->moves && step.end > step.start) {
             velocity = bw_add(velocity,
                               carried_velocity(frame, attacks, leaves->attack, step, moment, here));

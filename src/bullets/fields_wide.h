@@ -15,6 +15,7 @@ typedef struct wide_swimmers {
     float per_second; ///< 1 over the seconds of the step, or 0 between steps.
     float beat;       ///< The seconds for which a force may be taken as constant.
     float gain;       ///< The most that the bullets speed up by themselves in a second.
+    const wide *pace; ///< At which they were found to go, if they feel the fields a second time.
 } wide_swimmers;
 
 typedef struct wide_surroundings {
@@ -137,7 +138,45 @@ BW_INLINE wide3 wide_field_drift(const bw_field_item *field, const wide_swimmers
                             wide_set(1.0f / seconds));
 }
 
-/// `reach` is how far a bullet can get in a beat, and `skin` the least way that moves it at all.
+/// How lines pass a field. One that an arc has brought to the boundary counts as on the side that
+/// it goes to.
+typedef struct wide_passing {
+    widei is_inside, has_left;
+    wide seconds; ///< To the next boundary; endless if there is none.
+} wide_passing;
+
+/// `skin` is the least way that moves a bullet at all.
+BW_INLINE wide_passing wide_pass(const bw_field_item *field, wide3 local, wide3 drift, wide skin,
+                                 float beat) {
+    const wide soon = wide_min(
+        wide_div(skin, wide_max(wide3_largest(drift), wide_set(BW_SHORTEST))), wide_set(beat));
+    const wide_stay stay = wide_stay_in(field, local, drift);
+    const widei has_entered = wide_less_equal(stay.enter, soon);
+    const widei meets = wide_less(wide_max(stay.enter, soon), stay.leave);
+    return (wide_passing){
+        widei_and(meets, has_entered),
+        widei_and(wide_less(stay.enter, stay.leave), widei_not(meets)),
+        wide_select(meets, wide_select(has_entered, stay.leave, stay.enter), wide_set(BW_ENDLESS))};
+}
+
+/// Fields move by the world's time, and bullets by their own. This corrects which lanes are
+/// `inside` a field by how they pass it at their pace. One that the two clocks put on different
+/// sides rides on the boundary, and would cross it ever more often; so it keeps its side for 1/960
+/// s.
+BW_INLINE widei wide_keep_pace(const wide_swimmers *w, widei lanes, widei inside,
+                               wide_passing paced, wide_surroundings *s) {
+    lanes = widei_and(lanes,
+                      widei_not(widei_equal(wide_to_bits(*w->pace), wide_to_bits(wide_set(1.0f)))));
+    const widei flips = widei_and(lanes, widei_or(widei_and(inside, paced.has_left),
+                                                  widei_and(widei_not(inside), paced.is_inside)));
+    const wide seconds = wide_select(flips, wide_set(w->beat / 16), paced.seconds);
+    s->paced_ticks = wide_select(
+        widei_and(lanes, wide_less(seconds, wide_set(w->beat))),
+        wide_min(s->paced_ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS))), s->paced_ticks);
+    return widei_xor(inside, flips);
+}
+
+/// `reach` is how far a bullet can get in a beat.
 BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *w, wide reach,
                                wide skin, wide_surroundings *s) {
     wide3 offset = wide3_sub(w->position, wide3_set(field->from.position));
@@ -164,19 +203,17 @@ BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *
     widei inside = wide_less(distance, wide_negate(reach));
     const widei at_boundary = widei_and(is_near, widei_not(inside));
     if (widei_signs(at_boundary) != 0) {
-        // A bullet that an arc has brought to the boundary counts as on the side that it goes to.
         const wide3 drift = is_turned ? wide_field_drift(field, w, offset, velocity) : velocity;
-        const wide soon =
-            wide_min(wide_div(skin, wide_max(wide3_largest(drift), wide_set(BW_SHORTEST))),
-                     wide_set(w->beat));
-        const wide_stay stay = wide_stay_in(field, local, drift);
-        const widei has_entered = wide_less_equal(stay.enter, soon);
-        const widei meets =
-            widei_and(at_boundary, wide_less(wide_max(stay.enter, soon), stay.leave));
-        inside = widei_or(inside, widei_and(meets, has_entered));
-        s->seconds = wide_select(
-            meets, wide_min(s->seconds, wide_select(has_entered, stay.leave, stay.enter)),
-            s->seconds);
+        const wide_passing own = wide_pass(field, local, drift, skin, w->beat);
+        inside = widei_or(inside, widei_and(at_boundary, own.is_inside));
+        s->seconds = wide_select(at_boundary, wide_min(s->seconds, own.seconds), s->seconds);
+        if (w->pace != NULL && !bw_transform_equal(&field->from, &field->to)) {
+            const wide3 paced =
+                wide3_add(wide3_sub(velocity, w->velocity), wide3_scale(w->velocity, *w->pace));
+            const wide3 seen = is_turned ? wide_field_drift(field, w, offset, paced) : paced;
+            inside = wide_keep_pace(w, at_boundary, inside,
+                                    wide_pass(field, local, seen, skin, w->beat), s);
+        }
     }
     if (widei_signs(inside) != 0) {
         wide_feel_forces(field, inside,
@@ -206,27 +243,18 @@ BW_INLINE wide_surroundings wide_feel_all(const bw_forces *forces, const wide_sw
     return s;
 }
 
-/// Fields move by the world's time, and bullets by their own. One that follows a boundary would
-/// cross it ever more often, so this gives no less than 1/960 s.
-static inline wide wide_paced_ticks(const bw_forces *forces, wide_swimmers w, wide speed,
-                                    wide pace) {
-    w.velocity = wide3_scale(w.velocity, pace);
-    const wide seconds = wide_feel_all(forces, &w, wide_mul(speed, pace)).seconds;
-    const widei counts =
-        widei_and(wide_less(seconds, wide_set(w.beat)),
-                  widei_not(widei_equal(wide_to_bits(pace), wide_to_bits(wide_set(1.0f)))));
-    return wide_select(counts,
-                       wide_mul(wide_max(seconds, wide_set(w.beat / 16)), wide_set(BW_FLOAT_TICKS)),
-                       wide_set(BW_ENDLESS));
+static inline wide_surroundings wide_feel_at_pace(const bw_forces *forces, wide_swimmers w,
+                                                  wide speed, wide pace) {
+    w.pace = &pace;
+    return wide_feel_all(forces, &w, wide_mul(speed, wide_max(pace, wide_set(1.0f))));
 }
 
 BW_INLINE wide_surroundings wide_feel_fields(const bw_forces *forces, const wide_swimmers *w,
                                              wide speed) {
-    wide_surroundings s = wide_feel_all(forces, w, speed);
-    if (forces->pace > 0.0 && forces->fields->top_speed > 0.0f) {
-        s.paced_ticks = wide_paced_ticks(forces, *w, speed, s.pace);
-    }
-    return s;
+    const wide_surroundings s = wide_feel_all(forces, w, speed);
+    return forces->pace > 0.0 && forces->fields->top_speed > 0.0f
+               ? wide_feel_at_pace(forces, *w, speed, s.pace)
+               : s;
 }
 
 #endif

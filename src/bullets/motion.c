@@ -25,7 +25,7 @@ bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row,
 void bw_motion_redirect(const bw_env *env, bw_rows *rows, uint32_t row, bw_motion motion,
                         bw_ticks moment) {
     const bw_vec3 previous = bw_position_within(env, rows, row, env->step.start);
-    if (bw_is_at_rest(motion.velocity)) {
+    if (bw_largest(bw_vec_from(motion.velocity)) < 0.5 * (double)BW_CREEP) {
         const bw_vec before = bw_vec_from(bw_motion_at(env, rows, row, moment).velocity);
         motion.velocity = bw_keep_heading(motion.velocity, before);
     }

@@ -102,6 +102,7 @@ bw_motion bw_motion_on_arc(bw_simd simd, const bw_rows *rows, uint32_t row, bw_t
 bw_vec3 bw_position_within(const bw_env *env, const bw_rows *rows, uint32_t row, bw_ticks moment);
 
 /// Gives a free bullet a new course from a moment of the step, to which it has flown on the old.
+/// A velocity of less than a creep keeps its heading.
 void bw_motion_redirect(const bw_env *env, bw_rows *rows, uint32_t row, bw_motion motion,
                         bw_ticks moment);
 

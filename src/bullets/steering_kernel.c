@@ -273,7 +273,7 @@ static void plan_uncommon(const planner *p, const waypoint *at, terms t) {
     if (plan->forces->count > 0) {
         feel_fields(p, c, easing.lanes,
                     (wide_swimmers){at->position, at->velocity, at->fraction, widei_set(0),
-                                    p->per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f},
+                                    p->per_tick * BW_FLOAT_TICKS, 0.0f, 0.0f, NULL},
                     &rule, &t);
     } else if (!plan->type->is_steered) {
         cohort_put(c, lanes & ~easing.lanes, rows->masks[BW_HAS_ARC], false);

@@ -64,15 +64,16 @@ void bw_follower_leave(bw_emitting *with, uint32_t attack) {
     // The attack takes the drift over, so that is taken out of the poses that it has.
     bw_bullets *const bullets = with->firing.bullets;
     const bw_ticks now = bullets->env->step.end;
-    const bw_ticks age = bw_attack_age(item, now);
+    const bw_ticks age = bw_unscaled_age(item, now);
     extra->velocity = mount->velocity;
     extra->head_start = is_carried ? (float)bw_seconds_from(now - mount->since - age) : 0.0f;
+    extra->drifts_with_world = true;
     item->drifts = true;
     const bw_vec velocity = bw_vec_from(mount->velocity);
     const double drifted = bw_seconds_from(age) + (double)extra->head_start;
+    const bw_ticks in_step = bw_later(now - bw_later(bullets->env->step.start, mount->since), 0);
     displace(&item->pose, velocity, -drifted);
-    displace(&extra->start, velocity,
-             bw_env_step_seconds(bullets->env) * (double)item->time_scale - drifted);
+    displace(&extra->start, velocity, bw_seconds_from(in_step) - drifted);
     // That rounds the places of its bullets another way.
     const bw_nodes *const nodes = &bullets->attacks.nodes;
     for (uint32_t leaf = bw_tree_first_leaf(nodes, item->root); leaf != BW_NONE;
@@ -82,33 +83,31 @@ void bw_follower_leave(bw_emitting *with, uint32_t attack) {
     }
 }
 
-void bw_followers_leave(bw_emitting *with, uint32_t emitter) {
-    const bw_index_set *const moving = &with->firing.bullets->attacks.moving;
-    for (uint32_t i = bw_index_set_next(moving, 0); i != BW_NONE;
-         i = bw_index_set_next(moving, i + 1)) {
-        const bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[i];
-        if (extra->attachment == BW_ATTACHMENT_FOLLOWING && extra->carrier == emitter) {
-            bw_follower_leave(with, i);
-        }
+/// Has a route go at its emitter's time scale from a moment on. A call that sets that leaves the
+/// route alone, since the last step may still be drawn.
+static void keep_pace(const bw_emitting *with, bw_route *route, uint32_t emitter, bw_ticks moment) {
+    const double pace = with->emitters->items[emitter].time_scale;
+    if (bw_route_exists(route) && route->pace != pace) {
+        bw_route_set_pace(route, moment, pace);
     }
 }
 
-void bw_followers_keep_pace(bw_emitting *with, uint32_t emitter) {
+void bw_followers_leave(bw_emitting *with, uint32_t emitter) {
     const bw_ticks now = with->firing.bullets->env->step.end;
-    const double pace = with->emitters->items[emitter].time_scale;
     const bw_index_set *const moving = &with->firing.bullets->attacks.moving;
     for (uint32_t i = bw_index_set_next(moving, 0); i != BW_NONE;
          i = bw_index_set_next(moving, i + 1)) {
         bw_attack_extra *const extra = &with->firing.bullets->attacks.extras[i];
         if (extra->attachment == BW_ATTACHMENT_FOLLOWING && extra->carrier == emitter) {
-            bw_route_set_pace(&extra->route, now, pace);
+            keep_pace(with, &extra->route, emitter, now);
+            bw_follower_leave(with, i);
         }
     }
     bw_beams *const beams = with->beams;
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
         if (bw_emitters_have(with->emitters, beam->leader) && beam->leader.index == emitter) {
-            bw_route_set_pace(&beam->route, now, pace);
+            keep_pace(with, &beam->route, emitter, now);
         }
     }
 }
@@ -124,11 +123,21 @@ void bw_beams_follow_leaders(bw_emitting *with) {
 }
 
 void bw_followers_advance(bw_emitting *with) {
+    const bw_ticks start = with->firing.bullets->env->step.start;
     bw_attacks *const attacks = &with->firing.bullets->attacks;
     for (uint32_t i = attacks->moving.count > 0 ? bw_index_set_next(&attacks->moving, 0) : BW_NONE;
          i != BW_NONE; i = bw_index_set_next(&attacks->moving, i + 1)) {
-        if (attacks->extras[i].attachment == BW_ATTACHMENT_FOLLOWING) {
-            advance_follower(with, &attacks->items[i], &attacks->extras[i]);
+        bw_attack_extra *const extra = &attacks->extras[i];
+        if (extra->attachment == BW_ATTACHMENT_FOLLOWING) {
+            keep_pace(with, &extra->route, extra->carrier, start);
+            advance_follower(with, &attacks->items[i], extra);
+        }
+    }
+    bw_beams *const beams = with->beams;
+    for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
+        bw_beam *const beam = &beams->items[i];
+        if (bw_emitters_have(with->emitters, beam->leader)) {
+            keep_pace(with, &beam->route, beam->leader.index, start);
         }
     }
 }

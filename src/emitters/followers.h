@@ -8,9 +8,6 @@
 void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_transform muzzle,
                      const bw_route *route);
 
-/// Has what follows an emitter go along its route at the emitter's time scale, from now on.
-void bw_followers_keep_pace(bw_emitting *with, uint32_t emitter);
-
 /// Gives an attack the drift and the carrier of the emitter that it follows, which is ending.
 void bw_follower_leave(bw_emitting *with, uint32_t attack);
 
@@ -19,7 +16,8 @@ void bw_followers_leave(bw_emitting *with, uint32_t emitter);
 /// Gives each beam that follows an emitter the mount of that.
 void bw_beams_follow_leaders(bw_emitting *with);
 
-/// Gives each attack that follows an emitter its poses for the step that has begun.
+/// Gives what follows an emitter its pace, and each such attack its poses, for the step that has
+/// begun.
 void bw_followers_advance(bw_emitting *with);
 
 #endif

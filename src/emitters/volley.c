@@ -189,6 +189,7 @@ void bw_volley_fire_single(bw_emitting *with, uint32_t emitter, bw_ticks moment,
     const uint32_t attack = fire(with, &out);
     if (attack != BW_NONE && out.follows) {
         bw_follower_leave(with, attack);
+        with->firing.bullets->attacks.extras[attack].drifts_with_world = false;
     }
     if (attack != BW_NONE && takes_drift) {
         with->firing.bullets->attacks.extras[attack].velocity = drift;

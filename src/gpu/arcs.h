@@ -27,6 +27,7 @@ BW_RECORD(bw_surroundings) {
     bw_vec acceleration;
     bw_real drag, pace;
     bw_real seconds; ///< Of its own time, for which that stays so. Endless if there is no field.
+    bool has_left;   ///< It is at the boundary of a field, on its way out.
 };
 
 /// A bullet at the start of an arc.
@@ -66,6 +67,7 @@ BW_SHARED bw_surroundings bw_no_surroundings(bool has_fields) {
     felt.acceleration = bw_vec_of(0.0, 0.0, 0.0);
     felt.drag = 0.0;
     felt.pace = 1.0;
+    felt.has_left = false;
     felt.seconds = has_fields ? BW_GPU_BEAT / BW_TICKS_PER_SECOND : BW_GPU_ENDLESS;
     return felt;
 }
@@ -120,6 +122,7 @@ BW_SHARED bw_surroundings bw_feel_field(bw_flyer flyer, bw_gpu_zone field, bw_po
     const bw_real soon = bw_min(skin / bw_max(bw_largest(drift), 1e-13), beat);
     bw_surroundings felt = flyer.felt;
     if (bw_max(stay.enter, soon) >= stay.leave) {
+        felt.has_left = felt.has_left || bw_max(stay.enter, -soon) < stay.leave;
         return felt;
     }
     felt.seconds = bw_min(felt.seconds, stay.enter <= soon ? stay.leave : stay.enter);
@@ -141,12 +144,14 @@ BW_SHARED bw_surroundings bw_felt_for(bw_surroundings felt, bw_real seconds) {
     return felt;
 }
 
-/// Fields move by the world's time, and bullets by their own. This ends an arc at the boundary that
-/// a bullet crosses in `seconds`, at its velocity times its pace.
-BW_SHARED bw_surroundings bw_felt_at_pace(bw_surroundings felt, bw_real seconds) {
-    const bool crosses = seconds < 0.999 * BW_GPU_BEAT / BW_TICKS_PER_SECOND;
-    return bw_felt_for(felt, crosses ? bw_max(seconds, BW_GPU_LEAST_BEAT / BW_TICKS_PER_SECOND)
-                                     : BW_GPU_ENDLESS);
+/// Fields move by the world's time, and bullets by their own. This corrects what a bullet has felt
+/// by what it feels at its velocity times its pace, as wide_keep_pace does.
+BW_SHARED bw_surroundings bw_felt_at_pace(bw_surroundings felt, bw_surroundings paced) {
+    const bool crosses = paced.seconds < 0.999 * BW_GPU_BEAT / BW_TICKS_PER_SECOND;
+    if (paced.has_left && !felt.has_left) {
+        return bw_felt_for(paced, BW_GPU_LEAST_BEAT / BW_TICKS_PER_SECOND);
+    }
+    return bw_felt_for(felt, crosses ? paced.seconds : BW_GPU_ENDLESS);
 }
 
 /// The ticks in which a rate of turning or slowing comes to `amount`.

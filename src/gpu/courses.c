@@ -100,7 +100,7 @@ static void begin_arc(bw_gpu_course *course) {
     if (flyer.felt.pace != 1.0) {
         paced.velocity = bw_scale(paced.velocity, flyer.felt.pace);
         feel_fields(&paced, past, type, course->candidate->team, when);
-        flyer.felt = bw_felt_at_pace(flyer.felt, paced.felt.seconds);
+        flyer.felt = bw_felt_at_pace(flyer.felt, paced.felt);
     }
     const bw_planned_arc arc = bw_plan_arc(*type, flyer);
     course->arc = (bw_gpu_arc){bw_vec3_from(arc.travel), (uint32_t)arc.ticks,

@@ -260,6 +260,9 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
     if (flight->entry <= flight->fraction) {
         bw_bit_set(rows->masks[BW_ENTERED], row);
     }
+    if (flight->event != BW_FLIGHT_CONTACT && flight->event != BW_FLIGHT_SEGMENT_END) {
+        bw_flight_close_passages(pass, flight); // A change may turn it back, or make it larger.
+    }
     switch (flight->event) {
     case BW_FLIGHT_CONTACT: {
         const bool is_inside =
@@ -356,6 +359,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
         bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
     } else if (is_flying(rows, slot)) {
         bw_flight_go_on(pass->bullets, &flight, sequel);
+        bw_flight_come_of_age(pass, &flight);
         if (has_pairs(pass) &&
             (sequel != BW_SEQUEL_SAME_COURSE || flight.event == BW_FLIGHT_SEGMENT_END)) {
             flight.progress.seeks = true;

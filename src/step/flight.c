@@ -26,6 +26,7 @@ void bw_flight_go_on(const bw_bullets *bullets, bw_flight *flight, bw_sequel seq
                         flight->moment <= flight->segment.start || sequel == BW_SEQUEL_NEW_TYPE;
     progress->since = flight->moment;
     progress->dozed = 0;
+    progress->has_rung_newborn &= sequel != BW_SEQUEL_NEW_TYPE;
     progress->is_newborn =
         sequel == BW_SEQUEL_NEW_TYPE &&
         bw_comes_to_life(bullets, bw_flight_row(bullets, flight), flight->moment);
@@ -247,6 +248,30 @@ static void find_trigger(const bw_flight_input *in, bw_flight *flight, uint32_t 
     }
 }
 
+/// A landed bullet falls through a gap of a few skins in each substep, and is then put back to
+/// roll. If the slice ends before it is down, this finds the ground for it.
+static void find_ground(const bw_flight_input *in, bw_flight *flight, bw_probe probe,
+                        uint32_t row) {
+    const bw_rows *const rows = &in->bullets->rows;
+    const bw_ticks length = flight->segment.end - flight->segment.start;
+    if ((rows->records[row].flags & BW_ROLLED) != 0 || flight->event != BW_FLIGHT_SEGMENT_END ||
+        flight->moment != in->bullets->env->slice.end || length == 0 || length > BW_SUBSTEP) {
+        return;
+    }
+    bw_sweep *const drop = &probe.sweep;
+    drop->from = drop->to;
+    drop->to = bw_add_scaled(drop->from, bw_vec_from(rows->cold[row].ground),
+                             -BW_RESTING_GAP * bw_skin(drop->from));
+    drop->start = drop->end;
+    drop->filter.groups &= probe.stopped_by;
+    bool is_host_near = false;
+    bw_contact contact = bw_probe_next(in->targets, &probe, &is_host_near);
+    if (contact.piece != BW_NONE) {
+        contact.fraction = 1.0;
+        bw_flight_offer(in, flight, &contact);
+    }
+}
+
 /// Finds the first event on a laid segment. Returns whether the flight must stop there.
 static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) {
     const bw_type *const type = bw_bullet_type(in->bullets, row);
@@ -274,6 +299,9 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
         const bw_contact contact =
             bw_probe_next(in->targets, &probe, in->host_casts ? &flight->host_is_near : NULL);
         bw_flight_offer(in, flight, &contact);
+        if (flight->sweep.lies) {
+            find_ground(in, flight, probe, row);
+        }
     }
     if (in->pairs != NULL) {
         bw_flight_find_clash(in, flight);
@@ -292,6 +320,12 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
            flight->entry <= 1.0;
 }
 
+static bool may_be_paced(const bw_bullets *bullets, uint32_t row) {
+    bw_forces forces;
+    bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, row));
+    return forces.pace > 0.0;
+}
+
 /// A stuck bullet hits nothing. It is carried on at each change, and as often as it could come
 /// loose.
 static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *course,
@@ -306,6 +340,7 @@ static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *c
         ride.end = ride.start;
     } else if (bw_piece_is_breakable(in->targets, cold->piece) ||
                (record->flags & BW_HEADS_BEAM) != 0 || env->def.has_bounds ||
+               may_be_paced(in->bullets, course->row) ||
                (senses(in->bullets, course->row) &&
                 (piece->turn > 0.0f || in->targets->pieces[piece->target].turn > 0.0f))) {
         ride.end = bw_earlier(ride.end, bw_substep_end(env, ride.start));

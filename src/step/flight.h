@@ -4,6 +4,9 @@
 
 #include "world/scratch.h"
 
+/// A bullet that begins a segment within this many skins of the ground is lying on it.
+#define BW_RESTING_GAP 3.0
+
 /// What planning reads.
 typedef struct bw_flight_input {
     const bw_bullets *bullets;

@@ -3,6 +3,7 @@
 #include "attacks/homing.h"
 #include "step/changes/timers.h"
 #include "step/course.h"
+#include "step/impacts/stuck.h"
 #include "step/pairs/watch.h"
 #include "step/screen.h"
 
@@ -31,6 +32,9 @@ static void restart_courses(free_pass *f) {
             bw_motion_anchor(
                 rows, row, (bw_motion){bw_points_get(&pass->from, i), bw_points_get(&pass->to, i)},
                 env->slice.start);
+        }
+        if (bw_bit(pass->watched, i) && (rows->records[row].flags & BW_STUCK) != 0) {
+            bw_stuck_keep_pace(pass->bullets, row);
         }
         bw_row_drop_summary(rows, row);
     }

@@ -4,6 +4,7 @@
 #include "attacks/homing.h"
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
+#include "step/impacts/stuck.h"
 
 /// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
 #define LONGEST_AIRBORNE (32 * BW_SUBSTEP)
@@ -144,57 +145,6 @@ static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks momen
                           : finish(pass, row,
                                    is_placed ? bw_row_position(&bullets->rows, row)
                                              : bw_bullet_position(bullets, row, moment));
-}
-
-/// A stuck bullet's offset, as its piece grows between two fractions of the step. Its distance from
-/// the surface does not grow.
-static bw_vec regrown_offset(const bw_contact_pass *pass, uint32_t row, double from, double to) {
-    const bw_targets *const targets = pass->targets;
-    const bw_cold *const cold = &pass->bullets->rows.cold[row];
-    const bw_vec offset = bw_vec_from(cold->offset);
-    const double share =
-        bw_piece_scale(targets, cold->piece, from) / bw_piece_scale(targets, cold->piece, to);
-    if (share == 1.0) {
-        return offset;
-    }
-    const bw_vec center = bw_piece_to_world(targets, cold->piece, offset, from);
-    const double radius = 2.0 * bw_bullet_reach(pass->bullets, row);
-    const bw_sweep about = {
-        .from = center, .to = center, .radius = radius, .start = from, .end = from};
-    bw_contact nearest;
-    return bw_sweep_piece(targets, cold->piece, &about, 0.0, &nearest) && nearest.distance > 0.0
-               ? bw_lerp(bw_piece_to_local(targets, cold->piece, nearest.point, from), offset,
-                         share)
-               : offset;
-}
-
-void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
-    const bw_env *const env = pass->env;
-    bw_rows *const rows = &pass->bullets->rows;
-    bw_cold *const cold = &rows->cold[row];
-    if (bw_piece_generation(pass->targets, cold->piece) == cold->generation) {
-        const double when = bw_env_fraction(env, moment);
-        const bw_vec offset = bw_vec_from(cold->offset);
-        cold->offset = bw_vec3_from(
-            regrown_offset(pass, row, bw_env_fraction(env, bw_row_anchor(rows, row)), when));
-        const bw_vec position =
-            bw_piece_to_world(pass->targets, cold->piece, bw_vec_from(cold->offset), when);
-        const bw_vec velocity =
-            bw_piece_velocity(pass->targets, cold->piece, position, when, bw_env_step_seconds(env));
-        const bw_vec heading = bw_vec_from((bw_vec3){rows->vx[row], rows->vy[row], rows->vz[row]});
-        const bool was_stuck = bw_row_anchor(rows, row) <= env->step.start;
-        bw_motion_redirect(
-            env, rows, row,
-            (bw_motion){bw_vec3_from(position), bw_keep_heading(bw_vec3_from(velocity), heading)},
-            moment);
-        if (was_stuck) {
-            // That is not where the last step left it, if its target has been teleported since.
-            bw_row_set_previous(
-                rows, row,
-                bw_vec3_from(bw_piece_to_world(pass->targets, cold->piece, offset, 0.0)));
-        }
-    }
-    bw_record_put(&rows->records[row], BW_STUCK, !bw_has_come_loose(cold, pass->targets));
 }
 
 /// Whether the bounds end a stuck bullet where it is now.

@@ -11,9 +11,6 @@ bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitb
 /// Ends the passages that a bullet is out of at its flight's event.
 void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
 
-/// Carries a stuck bullet along with its piece up to a moment.
-void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
-
 // Each of these applies a flight's event.
 
 bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight);

@@ -84,10 +84,11 @@ typedef struct bw_progress {
     /// that no result depends on who is woken in vain.
     bw_ticks dozed;
     uint32_t slot;
-    bool is_past : 1;      ///< No contact at that very moment can be left.
-    bool is_newborn : 1;   ///< Its age is 0, and its timers for that age are still to come.
-    bool skips_grazes : 1; ///< It has no room to remember one.
-    bool skips_timers : 1; ///< The step has no room for more child attacks.
+    bool is_past : 1;          ///< No contact at that very moment can be left.
+    bool is_newborn : 1;       ///< Its age is 0, and its timers for that age are still to come.
+    bool has_rung_newborn : 1; ///< They have come, while it was a leaf.
+    bool skips_grazes : 1;     ///< It has no room to remember one.
+    bool skips_timers : 1;     ///< The step has no room for more child attacks.
     bool seeks : 1; ///< It looks for bullets that hit it too, since those may not know its course.
     /// It is planned again, and was still stuck the first time. It notices a break only at its
     /// turn.

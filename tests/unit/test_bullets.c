@@ -371,6 +371,15 @@ static void a_bullet_that_changes_type_still_dies_on_time_among_younger_ones(voi
     assert_near(log->deaths[1].time, 3, 1e-5);
 }
 
+static void a_velocity_of_the_heading_speed_turns_a_bullet_at_rest(void **state) {
+    const bw_bullet_id bullet = shoot(*state, add_plain_type(*state, 1), v3(0, 0, 0), v3(1, 0, 0));
+    assert_ok(bw_bullet_set_velocity(*state, bullet, v3(0, (double)BW_HEADING_SPEED, 0)));
+    assert_vec3(get_bullet(*state, bullet).heading, 0, 1, 0, 1e-6);
+    assert_ok(bw_bullet_set_velocity(*state, bullet, v3(0, 0, 0)));
+    assert_vec3(get_bullet(*state, bullet).heading, 0, 1, 0, 1e-6);
+    assert_vec3(get_bullet(*state, bullet).velocity, 0, 0, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_shot_reads_back_as_it_was_given),
@@ -392,6 +401,7 @@ int main(void) {
         TEST_IN_WORLD(a_setter_takes_a_bullet_out_of_its_tree),
         TEST_IN_WORLD(a_new_type_keeps_the_id_and_the_age),
         TEST_IN_WORLD(a_bullet_that_changes_type_still_dies_on_time_among_younger_ones),
+        TEST_IN_WORLD(a_velocity_of_the_heading_speed_turns_a_bullet_at_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

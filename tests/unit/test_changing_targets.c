@@ -357,6 +357,25 @@ static void a_bullet_aims_at_where_a_growing_or_sliding_compound_is(void **state
     }
 }
 
+static void what_is_stuck_keeps_its_distance_when_a_teleport_completes_a_growth(void **state) {
+    (void)state;
+    for (int is_part = 0; is_part < 2; is_part++) {
+        bw_world *const world = make_world(16);
+        const bw_target_id boss = add_target_in(world, WALL, bw_shape_sphere(0.1f), v3(5, 0, 0));
+        const bw_part_id shell = add_part(world, boss, bw_shape_sphere(1), v3(0, 0, 0));
+        bw_bullet_def dart = piercer();
+        dart.sticks = true;
+        const bw_bullet_id bullet = shoot_def(world, dart, v3(0, 0, 0), v3(10, 0, 0));
+        play(world, 1, 10);
+        assert_ok(bw_target_set_scale(world, boss, 2));
+        assert_ok(bw_part_set_scale(world, shell, 1.5f));
+        assert_ok(is_part ? bw_part_teleport(world, shell, at(v3(0, 0, 0)))
+                          : bw_target_teleport(world, boss, at(v3(5, 0, 0))));
+        play(world, 0.2, 10);
+        assert_vec3(get_bullet(world, bullet).position, 5 - 3 - 0.1, 0, 0, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(a_target_keeps_its_health_and_its_passages),
@@ -376,6 +395,7 @@ int main(void) {
         WORLD_TEST(a_passage_through_a_part_outlasts_a_change_of_the_hulls_groups),
         WORLD_TEST(nothing_homes_on_or_grazes_a_ship_for_a_part_that_has_broken),
         WORLD_TEST(a_bullet_aims_at_where_a_growing_or_sliding_compound_is),
+        WORLD_TEST(what_is_stuck_keeps_its_distance_when_a_teleport_completes_a_growth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -336,6 +336,26 @@ static void wrong_formulas_are_refused_by_name(void **state) {
     }
 }
 
+static void a_new_time_scale_leaves_the_last_step_to_be_drawn_as_it_was(void **state) {
+    bw_world *world = *state;
+    const bw_emitter_def def = follower(world, "move.x = 30 * t", 2);
+    const bw_emitter_id emitter = start(world, &def);
+    const bw_layer ahead = bw_layer_ring(1, 0, 30);
+    const bw_attack_id attack =
+        fire(world, add_pattern(world, add_plain_type(world, 1), &ahead, 1));
+    play(world, 1, 30);
+    for (int scale = 0; scale <= 10; scale += 10) {
+        assert_ok(bw_emitter_set_time_scale(world, emitter, scale));
+        assert_ok(bw_attack_set_time_scale(world, attack, scale));
+        bw_view view = bw_view_default();
+        view.interpolation = 0.25f;
+        float matrices[2][16];
+        assert_int_equal(bw_world_write_instances(world, &view, matrices, 2), 2);
+        assert_near(matrices[0][12], 29.25, 1e-4);
+        assert_near(matrices[1][12], 29.25, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(an_attack_keeps_the_parameters_that_it_was_fired_with),
@@ -352,6 +372,7 @@ int main(void) {
         WORLD_TEST(what_follows_an_emitter_goes_along_its_path_even_after_it_ends),
         TEST_IN_WORLD(followers_keep_to_their_emitters_time_scale),
         TEST_IN_WORLD(wrong_formulas_are_refused_by_name),
+        TEST_IN_WORLD(a_new_time_scale_leaves_the_last_step_to_be_drawn_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,6 +128,46 @@ static void a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped(v
     }
 }
 
+static void a_delayed_attack_on_a_target_has_its_whole_drift_at_once(void **state) {
+    static const double rates[] = {10, 60, 240};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(16);
+        bw_fire_def from = bw_fire_def_default();
+        from.shooter = from.attach_to = add_target(world, bw_shape_sphere(1), v3(0, 0, 0));
+        from.velocity = v3(0, 10, 0);
+        const bw_layer ahead = bw_layer_ring(1, 0, 5);
+        bw_pattern_def pattern = bw_pattern_def_default();
+        pattern.bullet = add_plain_type(world, 0.1f);
+        pattern.layers = &ahead;
+        pattern.layer_count = 1;
+        pattern.release = 0;
+        assert_id(bw_attack_fire_after(world, bw_pattern_define(world, &pattern), &from, 0.09));
+        play(world, 1, rates[i]);
+        const bw_filter all = bw_filter_default();
+        bw_vec3 place;
+        assert_int_equal(bw_bullets_find(world, &all, NULL, &place, 1), 1);
+        assert_vec3(place, 5 * 0.91, 10 * 0.91, 0, 1e-3);
+    }
+}
+
+static void no_time_scale_of_an_attack_acts_on_the_drift_of_its_emitter(void **state) {
+    const bw_emitter_id emitter = start_drifting(*state, bw_fire_def_default(), 4);
+    const bw_filter all = bw_filter_default();
+    bw_bullet_id bullet;
+    assert_int_equal(bw_bullets_find(*state, &all, &bullet, NULL, 1), 1);
+    const bw_attack_id attack = get_bullet(*state, bullet).attack;
+    assert_ok(bw_attack_set_time_scale(*state, attack, 0));
+    play(*state, 0.2, 10);
+    assert_ok(bw_emitter_stop(*state, emitter));
+    play(*state, 0.3, 10);
+    assert_vec3(get_bullet(*state, bullet).position, 2, 0, 0, 1e-5);
+    assert_ok(bw_attack_set_time_scale(*state, attack, 3));
+    play(*state, 0.5, 10);
+    assert_vec3(get_bullet(*state, bullet).position, 4, 0, 0, 1e-5);
+    assert_vec3(get_bullet(*state, bullet).velocity, 4, 0, 0, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_broken_turret_holds_its_fire_and_its_beam_ends),
@@ -136,6 +176,8 @@ int main(void) {
         TEST_IN_WORLD(a_bullet_that_has_been_stuck_far_out_can_be_restored),
         TEST_IN_WORLD(what_followed_a_drifting_emitter_on_a_spinning_target_drifts_on_straight),
         WORLD_TEST(a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped),
+        TEST_IN_WORLD(a_delayed_attack_on_a_target_has_its_whole_drift_at_once),
+        TEST_IN_WORLD(no_time_scale_of_an_attack_acts_on_the_drift_of_its_emitter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,9 +57,12 @@ void steer(bw_gpu_change change, Choice aim) {
     heading =
         is_sudden && change.turn != 0.0 ? bw_turned(heading, constants.up, change.turn) : heading;
     float speed = is_sudden && change.speed >= 0.0 ? change.speed : length(here.velocity);
-    here.velocity = heading * max(speed, BW_GPU_CREEP);
+    vec3 velocity = heading * max(speed, BW_GPU_CREEP);
+    bool jumps = dot(velocity - here.velocity, record.normal) >
+                 landing_speed_in(type.acceleration) + 1e-3 * speed;
+    here.velocity = velocity;
     anchor(here.position, here.velocity, record.clock);
-    put(BW_IS_LANDED, false);
+    put(BW_IS_LANDED, is(BW_IS_LANDED) && !jumps);
 
     easing.z = change.aim != 0u ? 0.0 : easing.z;
     easing.xy = change.speed >= 0.0 ? vec2(change.over, change.speed) : easing.xy;

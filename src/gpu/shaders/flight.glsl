@@ -120,6 +120,14 @@ void anchor(vec3 position, vec3 velocity, bw_ticks moment) {
     change_course();
 }
 
+#define SHORTEST_HOP (1.0 / 15.0)
+
+// As bw_landing_speed.
+float landing_speed_in(vec3 gravity) {
+    return has(type.traits, BW_TYPE_LANDS) ? type.landing_speed + 0.5 * SHORTEST_HOP * length(gravity)
+                                           : 0.0;
+}
+
 // Has a bullet that was just anchored stand still until `moment`.
 void wait_until(bw_ticks moment) {
     bullet.motion.low = moment.x;

@@ -8,7 +8,6 @@
 // As in src/step/impacts/rebound.c and src/collision/response.c.
 #define ROUNDS_OF_A_TRAP 12u
 #define LEAST_PACE (1.0 / 1024.0)
-#define SHORTEST_HOP (1.0 / 15.0)
 
 // A contact that is being applied. `here` is the bullet at its moment.
 struct Impact {
@@ -217,9 +216,7 @@ bool strike(Impact impact) {
     bool waits = stops && is_out_of_rounds(impact.moment);
     uint wedged = times_wedged(impact);
     vec3 gravity = type.acceleration + felt.acceleration;
-    float landing_speed = has(type.traits, BW_TYPE_LANDS)
-                              ? type.landing_speed + 0.5 * SHORTEST_HOP * length(gravity)
-                              : 0.0;
+    float landing_speed = landing_speed_in(gravity);
     bool is_spent = both(approach * type.bounce_keep < landing_speed,
                          either(dot(gravity, normal) < 0.0, has(type.traits, BW_TYPE_PRESSES)));
     bool lands = both(landing_speed > 0.0,

@@ -232,9 +232,10 @@ void probe_fields(Sweep sweep, float last) {
         bool is_inside = has(record.fields, field.bit);
         bool is_taken = field.bit != 0u && takes(field, address, type, record.identity.team);
         // It has left only once it is farther out than two reckonings of its path can differ.
+        // It has entered as soon as it can feel the field.
         float margin = is_inside ? 2.0 * path_tolerance() + 16.0 * skin_at(sweep.from) +
                                        4.0 * length(here.velocity) / BW_TICKS_PER_SECOND
-                                 : 0.0;
+                                 : 8.0 * skin_at(sweep.from);
         vec3 from = to_local(pose_on(field.track, sweep.start), sweep.from);
         vec3 to = to_local(pose_on(field.track, sweep.end), sweep.to);
         bw_stay stay = bw_stay_in(field.kind == BW_SHAPE_SPHERE, field.a + margin, from, to - from);

@@ -128,7 +128,7 @@ uint plan_arc(inout Bullet bullet, inout vec4 easing, bw_gpu_span span, bw_gpu_t
     for (bool feels = has_forces, is_first = true; feels; is_first = false) {
         paced.felt = bw_no_surroundings(true);
         feel_fields(paced, span, type, chooser.side.team, anchor_of(bullet));
-        flyer.felt = is_first ? paced.felt : bw_felt_at_pace(flyer.felt, paced.felt.seconds);
+        flyer.felt = is_first ? paced.felt : bw_felt_at_pace(flyer.felt, paced.felt);
         paced.velocity *= flyer.felt.pace;
         feels = is_first && flyer.felt.pace != 1.0;
     }

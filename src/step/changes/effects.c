@@ -152,11 +152,14 @@ void bw_effects_steer_batch(bw_contact_pass *pass, const bw_effects *effects,
     for (uint32_t i = 0; i < batch->count; i++) {
         const uint32_t row = rows->ring.rows[batch->slots[i]];
         const bw_vec3 previous = bw_position_within(env, rows, row, env->step.start);
+        if ((rows->records[row].flags & BW_LANDED) != 0) {
+            bw_bullet_lift(pass->bullets, row, batch->moments[i], bw_points_get(&velocities, i));
+        }
         ease(rows, row, effects, batch->moments[i]);
         bw_motion_anchor(rows, row, (bw_motion){positions[i], bw_points_get(&velocities, i)},
                          batch->moments[i]);
         bw_row_set_previous(rows, row, previous);
-        rows->records[row].flags &= (uint8_t) ~(BW_STUCK | BW_LANDED | BW_ROLLED);
+        rows->records[row].flags &= (uint8_t) ~(BW_STUCK | BW_ROLLED);
     }
 }
 

@@ -4,6 +4,8 @@
 #include "step/course.h"
 
 #define MOST_CHORDS 128.0
+/// A bullet may feel a field from this many skins outside it; see wide_feel_field.
+#define FIELD_SKINS 8.0
 
 static bw_target_filter near_filter(const bw_bullets *bullets, uint32_t row,
                                     const bw_change *change) {
@@ -72,10 +74,12 @@ static double find_field(const bw_field_item *field, const bw_flight *flight, bo
     const double ticks = bw_max((double)(flight->segment.end - flight->segment.start), 1.0);
     const double margin = 2.0 * tolerance + 16.0 * bw_skin(sweep->from) +
                           4.0 * (travel + distance * angle) / ticks + stray / (chords * chords);
+    // It has entered as soon as it can feel the field, which may stop its time there and then.
+    const double early = FIELD_SKINS * bw_skin(sweep->from);
     for (uint32_t i = bw_min_u32((uint32_t)(flight->first * chords), chords - 1); i < chords; i++) {
         const double part[] = {(double)i / chords, (double)(i + 1) / chords};
         const double first = bw_max(flight->first * chords - i, 0.0);
-        const bw_crossing crossing = cross_field(field, sweep, part, is_inside ? margin : 0.0);
+        const bw_crossing crossing = cross_field(field, sweep, part, is_inside ? margin : early);
         const double found = is_inside ? (crossing.entry > first ? first : crossing.exit)
                              : crossing.exit >= first ? crossing.entry
                                                       : BW_MISS;
@@ -159,7 +163,7 @@ static void screen_field(bw_block_pass *pass, const bw_chords *chords, const uin
     const bw_columns ends[] = {chords->from, chords->to};
     const double travel =
         bw_length(bw_sub(bw_vec_from(field->to.position), bw_vec_from(field->from.position)));
-    const float margin = pass->sag + (float)(travel + bw_field_swing(field) + 1e-6);
+    const float margin = pass->sag + (float)(travel + bw_field_swing(field) + 1e-5);
     uint32_t inside[BW_BLOCK_WORDS] = {0};
     uint32_t near[BW_BLOCK_WORDS] = {0};
     BW_KERNEL_FOR(env->simd, bw_field_sort_chords)

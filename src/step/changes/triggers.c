@@ -3,6 +3,7 @@
 #include "step/changes/effects.h"
 #include "step/changes/timers.h"
 #include "step/flight.h"
+#include "step/impacts/stuck.h"
 #include "step/segment_end.h"
 
 /// The row of a flight's bullet. If that is stuck, it is first carried on to the flight's event.
@@ -12,6 +13,17 @@ static uint32_t arrive(bw_contact_pass *pass, const bw_flight *flight) {
         bw_bullet_ride(pass, row, flight->moment);
     }
     return row;
+}
+
+void bw_flight_come_of_age(bw_contact_pass *pass, bw_flight *flight) {
+    bw_rows *const rows = &pass->bullets->rows;
+    const uint32_t row = bw_flight_row(pass->bullets, flight);
+    if (flight->progress.has_rung_newborn && bw_bullet_attack(pass->bullets, row) == BW_NONE) {
+        flight->progress.has_rung_newborn = false;
+        if (rows->fields->taken.count > 0 && bw_free_age(rows, row, flight->moment) == 0) {
+            rows->born[row]--;
+        }
+    }
 }
 
 bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
@@ -40,10 +52,8 @@ bw_sequel bw_flight_time(bw_contact_pass *pass, bw_flight *flight) {
         }
         flight->progress.skips_timers = true;
     }
-    if (ages.end == 0 && rows->fields->taken.count > 0 &&
-        bw_bullet_attack(pass->bullets, row) == BW_NONE) {
-        rows->born[row]--; // If a field stops its time, it must not be newborn again.
-    }
+    flight->progress.has_rung_newborn = ages.end == 0;
+    bw_flight_come_of_age(pass, flight);
     return bw_changes_run(
         pass, &(bw_occasion){flight->progress.slot, changes, flight->moment, NULL, &ages});
 }
@@ -106,7 +116,6 @@ bw_sequel bw_flight_edge(bw_contact_pass *pass, const bw_flight *flight) {
         .row = bw_flight_row(bullets, flight),
         .outward = {axis == 0 ? sign : 0.0, axis == 1 ? sign : 0.0, axis == 2 ? sign : 0.0}};
     const bw_type *const type = bw_bullet_type(bullets, at.row);
-    bw_flight_close_passages(pass, flight);
     if (bw_bullet_attack(bullets, at.row) != BW_NONE) {
         at.row = bw_bullet_release(bullets, pass->events, at.row, flight->moment);
     }

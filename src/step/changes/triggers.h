@@ -26,4 +26,8 @@ bw_sequel bw_flight_near(bw_contact_pass *pass, const bw_flight *flight);
 bw_sequel bw_flight_field(bw_contact_pass *pass, const bw_flight *flight);
 bw_sequel bw_flight_edge(bw_contact_pass *pass, const bw_flight *flight);
 
+/// Ages a free bullet by a tick if its timers for the age 0 have rung. If a field stops its time,
+/// it must not be newborn again.
+void bw_flight_come_of_age(bw_contact_pass *pass, bw_flight *flight);
+
 #endif

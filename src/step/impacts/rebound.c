@@ -2,10 +2,9 @@
 #include "step/impacts/rebound.h"
 #include "attacks/homing.h"
 #include "collision/response.h"
+#include "step/impacts/stuck.h"
 #include "step/segment_end.h"
 
-/// A bullet that begins a segment within this many skins of the ground is lying on it.
-#define RESTING_GAP 3.0
 /// A bullet that is pushed from deep inside one shape into another so often has no way out.
 #define MOST_WEDGED 3
 /// So many bounces on one spot show that a bullet will not get away from it.
@@ -209,8 +208,8 @@ void bw_settle(bw_encounter *at) {
                                          bw_seconds_from(at->moment - start) * at->pace);
     const double skins =
         1.0 + bw_dot(bw_sub(carried, clear), at->contact.normal) / bw_skin(at->center);
-    if ((rows->records[at->row].flags & BW_ROLLED) == 0 && skins > 0.25 && skins <= RESTING_GAP &&
-        (double)(at->moment - start) * at->pace <= (double)BW_SUBSTEP) {
+    if ((rows->records[at->row].flags & BW_ROLLED) == 0 && skins > 0.25 &&
+        skins <= BW_RESTING_GAP && (double)(at->moment - start) * at->pace <= (double)BW_SUBSTEP) {
         at->velocity = bw_vec_from(bw_motion_at(at->pass->env, rows, at->row, start).velocity);
         roll_on(at, flight->sweep.from, bw_sub(at->velocity, at->surface), start);
     } else {
@@ -235,6 +234,7 @@ void bw_stick(bw_encounter *at) {
     bw_record_put(&rows_of(at)->records[at->row], BW_STUCK, true);
     bw_record_put(&rows_of(at)->records[at->row], BW_LANDED, false);
     bw_passages_forget(&at->pass->bullets->passages, at->flight->progress.slot);
+    bw_stuck_keep_pace(at->pass->bullets, at->row);
 }
 
 void bw_hold_back(bw_encounter *at) {

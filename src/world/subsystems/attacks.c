@@ -22,6 +22,8 @@ static const bw_member extra_members[] = {
     BW_SAVED(bw_attack_extra, velocity, BW_WITHIN(BW_MOST_SPEED)),
     BW_SAVED(bw_attack_extra, bullets, .low = 1, .high = UINT32_MAX),
     BW_SAVED(bw_attack_extra, head_start, BW_WITHIN(FLT_MAX)),
+    BW_SAVED(bw_attack_extra, past_scale, .high = BW_MAX_TIME_SCALE),
+    BW_SAVED(bw_attack_extra, drifts_with_world),
 };
 static const bw_table extra_table = BW_TABLE("an attack", bw_attack_extra, extra_members);
 

@@ -1,3 +1,6 @@
-foreach(name ages changes combat edges fields orders rolling)
+foreach(name ages changes combat edges orders rolling)
     bw_add_test(unit_${name} SOURCES test_${name}.c flock.c LABELS unit)
+endforeach()
+foreach(name fields gates slow_time)
+    bw_add_test(unit_${name} SOURCES test_${name}.c flock.c zones.c LABELS unit)
 endforeach()

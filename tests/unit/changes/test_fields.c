@@ -1,24 +1,6 @@
-// Wind, wells, drag, slow time, and changes on entry.
-#include "flock.h"
+// Wind, wells and drag, and the calls on fields.
 #include "world/world.h"
-
-static bw_field_id add_field(bw_world *world, const bw_field_def *def) {
-    const bw_field_id field = bw_field_create(world, def);
-    assert_id(field);
-    return field;
-}
-
-/// A tall box between two values of x.
-static bw_field_def band(double from, double to) {
-    bw_field_def def = bw_field_def_default();
-    def.shape = bw_shape_box((float)(to - from), 100, 2);
-    def.transform = at(v3((from + to) / 2, 0, 0));
-    return def;
-}
-
-static const flock *launch_plain(bw_world *world, double speed) {
-    return launch_free(world, add_changing(world, NULL, 0), speed);
-}
+#include "zones.h"
 
 static void wind_acts_only_inside_its_box(void **state) {
     bw_field_def wind = band(1, 3);
@@ -50,19 +32,6 @@ static void a_gale_bends_a_path_onto_a_small_target(void **state) {
     const event_log *const log = fly(*state, 0.25);
     assert_int_equal(log->hit_count, f->count);
     assert_near(log->hits[0].time, 1.0 / 30 - (0.05 + plain_def().radius) / 307, 1e-4);
-}
-
-static void slow_time_is_drawn_where_it_is(void **state) {
-    bw_field_def slow = bw_field_def_default();
-    slow.time_scale = 0.25f;
-    slow.acceleration.y = 64;
-    add_field(*state, &slow);
-    launch_plain(*state, 8);
-    fly(*state, 0.75);
-    float matrix[16];
-    bw_world_write_instances(*state, NULL, matrix, 1);
-    assert_near(matrix[12], 8 * 0.1875, 1e-4);
-    assert_near(matrix[13], 32 * 0.1875 * 0.1875, 1e-4);
 }
 
 static void forces_leave_a_leaf_on_its_path(void **state) {
@@ -116,58 +85,6 @@ static void drag_takes_speed_in_proportion_to_the_way_through_it(void **state) {
     const flock *const f = launch_plain(*state, 10);
     fly(*state, 1);
     assert_flock(f, 3 + 2 * (0.9 - log(5) / 4), 0, 2, 0, 2e-3);
-}
-
-static void slow_time_slows_motion_age_timers_and_lifetime(void **state) {
-    bw_field_def slow = band(1, 2);
-    slow.time_scale = 0.5f;
-    add_field(*state, &slow);
-    add_field(*state, &slow);
-    bw_change change = change_at(0.3);
-    change.effects.fire = add_spark(*state, 0);
-    bw_bullet_def def = plain_def();
-    def.lifetime = 0.7;
-    def.changes = &change;
-    def.change_count = 1;
-    const flock *const f = launch_free(*state, add_type(*state, &def), 5);
-    const event_log *log = fly(*state, 0.75);
-    assert_int_equal(log->volley_count, f->count);
-    assert_near(log->volleys[0].time, 0.6, 1e-4);
-    assert_flock(f, 1 + 1.25 * 0.55, 0, 5, 0, 1e-3);
-    assert_near(first_of(f).age, 0.2 + 0.55 / 4, 1e-4);
-    log = fly(*state, 0.75);
-    assert_int_equal(log->death_count, f->count);
-    assert_near(log->deaths[0].time, 1.3 - 0.75, 1e-4);
-    assert_vec3(log->deaths[0].position, 3.5, 0, 0, 1e-3);
-}
-
-static void fast_time_tunnels_through_nothing(void **state) {
-    bw_field_def fast = band(1, 101);
-    fast.time_scale = 1000;
-    add_field(*state, &fast);
-    add_ball(*state, SHIPS, 0.1, 51.2, 0);
-    const flock *const f = launch_plain(*state, 5);
-    const event_log *const log = fly(*state, 0.25);
-    assert_int_equal(log->hit_count, f->count);
-    assert_near(log->hits[0].time, 0.21, 1e-4);
-    assert_vec3(log->hits[0].velocity, 5, 0, 0, 1e-4);
-}
-
-static void stopped_time_holds_a_bullet_until_the_field_goes(void **state) {
-    bw_change changes[] = {change_at(0), change_at(0.6)};
-    changes[0].effects.turn = changes[1].effects.turn = (float)(PI / 2);
-    const flock *const f = launch_free(*state, add_changing(*state, changes, 2), 2);
-    bw_field_def stop = bw_field_def_default();
-    stop.time_scale = 0;
-    for (int i = 0; i < 2; i++) {
-        const bw_field_id field = add_field(*state, &stop);
-        fly(*state, 1);
-        assert_vec3(first_of(f).position, 0, i, 0, 1e-3);
-        assert_near(first_of(f).age, 0.5 * i, 1e-6);
-        assert_ok(bw_field_remove(*state, field));
-        fly(*state, 0.5);
-    }
-    assert_flock(f, -0.8, 1.2, -2, 0, 1e-3);
 }
 
 static void a_field_acts_from_its_creation_until_its_removal(void **state) {
@@ -232,94 +149,6 @@ static void a_moving_field_pushes_the_bullets_on_its_way(void **state) {
     fly(*state, 0.25);
     const double speed = 100 * flock_step() / 10;
     assert_flock(f, 0, speed * (0.25 - flock_step() / 2), 0, speed, 2e-3);
-}
-
-static void a_gate_changes_even_a_fast_bullet_where_it_enters(void **state) {
-    bw_effects effects = bw_effects_default();
-    effects.speed = 0;
-    bw_field_def gate = bw_field_def_default();
-    gate.shape = bw_shape_sphere(0.5f);
-    gate.transform = at(v3(40, 0.3, 0));
-    gate.change = &effects;
-    add_field(*state, &gate);
-    const flock *const f = launch(*state, add_changing(*state, NULL, 0), 700);
-    fly(*state, 0.5);
-    assert_flock(f, 39.6, 0, 0, 0, 1e-3);
-}
-
-static void a_change_comes_once_for_each_entry(void **state) {
-    add_ball(*state, WALLS, 0.9, 5, 0);
-    bw_effects effects = bw_effects_default();
-    bw_bullet_def def = plain_def();
-    def.bounce.count = 1;
-    effects.become = add_type(*state, &def);
-    bw_field_def gate = band(1, 3);
-    gate.change = &effects;
-    const bw_field_id field = add_field(*state, &gate);
-    const flock *const f = launch(*state, add_changing(*state, NULL, 0), 5);
-    fly(*state, 0.25);
-    assert_same_id(first_of(f).attack, f->attack);
-    gate.shape.size.y = 50;
-    assert_ok(bw_field_set(*state, field, &gate));
-    fly(*state, 0.5);
-    assert_near(first_of(f).age, 0.75 - 0.2, 1e-4);
-    fly(*state, 1);
-    assert_near(first_of(f).age, 1.75 - 1, 1e-3);
-}
-
-static void a_bullet_enters_by_birth_and_by_the_arrival_of_a_field(void **state) {
-    bw_effects effects = bw_effects_default();
-    effects.turn = (float)(PI / 2);
-    bw_field_def gate = bw_field_def_default();
-    gate.change = &effects;
-    const bw_field_id first = add_field(*state, &gate);
-    const flock *const f = launch(*state, add_changing(*state, NULL, 0), 2);
-    fly(*state, 0.5);
-    assert_ok(bw_field_remove(*state, first));
-    add_field(*state, &gate);
-    fly(*state, 0.5);
-    assert_flock(f, -1, 1, -2, 0, 1e-3);
-}
-
-static void a_moving_gate_changes_what_it_sweeps_over(void **state) {
-    bw_effects effects = bw_effects_default();
-    effects.end = true;
-    bw_field_def gate = band(-11, -9);
-    gate.change = &effects;
-    const bw_field_id field = add_field(*state, &gate);
-    const flock *const f = launch(*state, add_changing(*state, NULL, 0), 0);
-    assert_int_equal(fly(*state, 0.25)->death_count, 0);
-    assert_ok(bw_field_move(*state, field, at(v3(10, 0, 0))));
-    const event_log *const log = fly(*state, 0.25);
-    assert_int_equal(log->death_count, f->count);
-    assert_near(log->deaths[0].time, 0.45 * flock_step(), 1e-5);
-}
-
-static void a_gate_catches_a_bullet_that_is_stuck(void **state) {
-    add_ball(*state, WALLS, 0.9, 2, 0);
-    bw_bullet_def def = plain_def();
-    def.sticks = true;
-    const flock *const f = launch(*state, add_type(*state, &def), 5);
-    fly(*state, 0.5);
-    bw_effects effects = bw_effects_default();
-    effects.end = true;
-    bw_field_def gate = band(0, 2);
-    gate.change = &effects;
-    add_field(*state, &gate);
-    assert_int_equal(fly(*state, 0.25)->death_count, f->count);
-}
-
-static void a_gate_that_fires_into_itself_does_not_hold_up_the_step(void **state) {
-    bw_effects effects = bw_effects_default();
-    effects.fire = add_spark(*state, 1);
-    effects.end = true;
-    bw_field_def gate = bw_field_def_default();
-    gate.change = &effects;
-    add_field(*state, &gate);
-    shoot(*state, add_changing(*state, NULL, 0), v3(0, 0, 0), v3(1, 0, 0));
-    fly(*state, 0.25);
-    assert_int_equal(bw_world_last_error(*state)->code, BW_ERROR_CAPACITY);
-    assert_int_equal(bw_world_stats(*state).bullets, 0);
 }
 
 static void fields_move_with_the_origin(void **state) {
@@ -419,140 +248,26 @@ static void fields_are_refused_beyond_their_limits(void **state) {
     assert_refused(*state, BW_ERROR_CAPACITY, "max_fields");
 }
 
-/// A bar of length 40 at the origin, which turns half a turn a second for some seconds.
-static uint32_t count_volleys_under_bar(bw_world *world, bw_field_def bar, double seconds) {
-    bar.shape = bw_shape_box(40, 0.1f, 2);
-    bar.transform = turned(v3(0, 0, 0), PI / 4);
-    const bw_field_id field = add_field(world, &bar);
-    uint32_t volleys = 0;
-    for (int frame = 1; frame * flock_step() < seconds + 1e-6; frame++) {
-        assert_ok(
-            bw_field_move(world, field, turned(v3(0, 0, 0), PI / 4 + PI * frame * flock_step())));
-        volleys += step(world, flock_step()).volley_count;
-    }
-    return volleys;
-}
-
-static void a_spinning_gate_changes_a_bullet_near_its_axis_in_each_pass(void **state) {
-    const bw_bullet_type_id type = add_changing(*state, NULL, 0);
-    bw_bullet_def spark = plain_def();
-    spark.lifetime = 0.01;
-    bw_field_def gate = bw_field_def_default();
-    gate.types = &type;
-    gate.type_count = 1;
-    bw_effects flash = bw_effects_default();
-    flash.fire = add_pattern(*state, add_type(*state, &spark), NULL, 0);
-    gate.change = &flash;
-    const flock *const f = launch_shot(*state, type, &(bw_shot){.position = v3(0.7, 0, 0)});
-    assert_int_equal(count_volleys_under_bar(*state, gate, 3), 3 * f->count);
-}
-
-static void a_spinning_bar_stops_time_for_as_long_as_it_takes_to_pass(void **state) {
-    bw_field_def frost = bw_field_def_default();
-    frost.time_scale = 0;
-    const bw_bullet_id bullet =
-        shoot(*state, add_changing(*state, NULL, 0), v3(4, 0, 0), v3(0, 0, 0));
-    count_volleys_under_bar(*state, frost, 2);
-    assert_near(get_bullet(*state, bullet).age, 2 - 2 * 2 * asin(0.05 / 4) / PI, 2.5e-3);
-}
-
-static void a_change_at_birth_does_not_wait_for_stopped_time(void **state) {
-    bw_field_def frost = bw_field_def_default();
-    frost.time_scale = 0;
-    add_field(*state, &frost);
-    bw_change change = change_at(0);
-    change.effects.become = add_changing(*state, NULL, 0);
-    const flock *const f = launch_free(*state, add_changing(*state, &change, 1), 1);
-    fly(*state, 0.25);
-    assert_same_id(first_of(f).type, change.effects.become);
-    assert_flock(f, 0, 0, 1, 0, 1e-6);
-}
-
-/// The wall's face comes from x = 1.5 at 1 a second.
-static const flock *launch_at_coming_wall(bw_world *world, float pace, uint32_t *hits) {
-    bw_field_def slow = bw_field_def_default();
-    slow.time_scale = pace;
-    add_field(world, &slow);
-    const bw_target_id wall = add_target_in(world, WALLS, bw_shape_box(1, 9, 9), v3(2, 0, 0));
-    bw_bullet_def def = plain_def();
-    def.bounce.count = 5;
-    const flock *const f = launch_free(world, add_type(world, &def), 1);
-    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
-        assert_ok(bw_target_move(world, wall, at(v3(2 - frame * flock_step(), 0, 0))));
-        *hits += step(world, flock_step()).hit_count;
-    }
-    return f;
-}
-
-/// They meet at 1.12 s, at 1.25 a second, so it leaves at 2.25 a second of the world's time.
-static void in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off(void **state) {
-    uint32_t hits = 0;
-    const flock *const f = launch_at_coming_wall(*state, 0.25f, &hits);
-    assert_int_equal(hits, f->count);
-    assert_flock(f, 0.28 - 2.25 * 0.88, 0, -9, 0, 1e-3);
-}
-
-static void in_stopped_time_a_wall_pushes_a_bullet_along(void **state) {
-    uint32_t hits = 0;
-    const flock *const f = launch_at_coming_wall(*state, 0, &hits);
-    assert_int_equal(hits, 0);
-    assert_flock(f, -0.6, 0, 1, 0, 5e-3);
-    assert_near(first_of(f).age, 0, 1e-3);
-}
-
-static void a_frozen_bullet_keeps_its_age_as_a_wall_pushes_it(void **state) {
-    const bw_target_id wall = add_target_in(*state, WALLS, bw_shape_box(1, 9, 9), v3(-1, 0, 0));
-    bw_bullet_def def = plain_def();
-    def.bounce.count = BW_UNLIMITED;
-    const bw_bullet_id bullet = shoot(*state, add_type(*state, &def), v3(0, 0, 0), v3(0, 1, 0));
-    fly(*state, 0.5);
-    bw_field_def frost = bw_field_def_default();
-    frost.time_scale = 0;
-    add_field(*state, &frost);
-    for (int frame = 1; frame * flock_step() < 2 + 1e-6; frame++) {
-        assert_ok(bw_target_move(*state, wall, at(v3(frame * flock_step() - 1, 0, 0))));
-        step(*state, flock_step());
-        assert_near(get_bullet(*state, bullet).age, 0.5, 1e-4);
-    }
-    assert_vec3(get_bullet(*state, bullet).position, 1.6, 0.5, 0, 5e-3);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_acts_only_inside_its_box),
         FLOCK_TEST(a_fast_bullet_feels_a_thin_turned_field_in_the_hosts_axes),
         FLOCK_TEST(a_gale_bends_a_path_onto_a_small_target),
-        FLOCK_TEST(slow_time_is_drawn_where_it_is),
         FLOCK_TEST(forces_leave_a_leaf_on_its_path),
         FLOCK_TEST(a_well_holds_a_bullet_in_a_circle),
         FLOCK_TEST(drags_add_up_with_the_bullets_own),
         FLOCK_TEST(a_bullet_that_mud_has_stopped_stays_there_on_long_arcs),
         FLOCK_TEST(drag_takes_speed_in_proportion_to_the_way_through_it),
-        FLOCK_TEST(slow_time_slows_motion_age_timers_and_lifetime),
-        FLOCK_TEST(fast_time_tunnels_through_nothing),
-        FLOCK_TEST(stopped_time_holds_a_bullet_until_the_field_goes),
         FLOCK_TEST(a_field_acts_from_its_creation_until_its_removal),
         FLOCK_TEST(a_field_picks_bullets_by_type_and_team),
         FLOCK_TEST(a_parried_bullet_feels_the_fields_of_its_new_team_at_once),
         FLOCK_TEST(a_moving_field_pushes_the_bullets_on_its_way),
-        FLOCK_TEST(a_gate_changes_even_a_fast_bullet_where_it_enters),
-        FLOCK_TEST(a_change_comes_once_for_each_entry),
-        FLOCK_TEST(a_bullet_enters_by_birth_and_by_the_arrival_of_a_field),
-        FLOCK_TEST(a_moving_gate_changes_what_it_sweeps_over),
-        FLOCK_TEST(a_gate_catches_a_bullet_that_is_stuck),
-        FLOCK_TEST(a_gate_that_fires_into_itself_does_not_hold_up_the_step),
         FLOCK_TEST(fields_move_with_the_origin),
         FLOCK_TEST(a_world_with_an_idle_field_restores_after_a_shift),
         FLOCK_TEST(a_capsule_that_a_target_slows_hits_it_once_among_fields),
         FLOCK_TEST(a_field_is_listed_and_read_back),
         FLOCK_TEST(bad_fields_are_refused_and_change_nothing),
         FLOCK_TEST(fields_are_refused_beyond_their_limits),
-        FLOCK_TEST(a_spinning_gate_changes_a_bullet_near_its_axis_in_each_pass),
-        FLOCK_TEST(a_spinning_bar_stops_time_for_as_long_as_it_takes_to_pass),
-        FLOCK_TEST(a_change_at_birth_does_not_wait_for_stopped_time),
-        FLOCK_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
-        FLOCK_TEST(in_stopped_time_a_wall_pushes_a_bullet_along),
-        FLOCK_TEST(a_frozen_bullet_keeps_its_age_as_a_wall_pushes_it),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

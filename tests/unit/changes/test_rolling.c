@@ -127,6 +127,38 @@ static void a_capsule_slides_on_a_floor_that_grows(void **state) {
     assert_near(get_bullet(*state, bullet).position.y, 0.25 * 1.4 + RADIUS, 1e-3);
 }
 
+static void at_rest_it_keeps_its_heading_however_the_steps_fall(void **state) {
+    const bw_bullet_def def = marble(0.5f);
+    const bw_bullet_id bullet = bowl(*state, &def, 1);
+    fly(*state, 1);
+    for (int frame = 0; frame < 100; frame++) {
+        step(*state, frame % 10 == 0 ? 1e-4 : flock_step() + 0.002 * sin(frame));
+        assert_vec3(get_bullet(*state, bullet).heading, 1, 0, 0, 1e-4);
+    }
+}
+
+static void it_lands_anew_after_a_jump_but_not_after_a_change_along_the_ground(void **state) {
+    bw_change change = change_at(0.6);
+    change.effects.speed = 3;
+    bw_bullet_def def = marble(0);
+    def.bounce.keep = 0.1f;
+    const bw_bullet_type_id other = add_type(*state, &def);
+    def.changes = &change;
+    def.change_count = 1;
+    const bw_bullet_id bullet = bowl(*state, &def, 1);
+    assert_int_equal(fly(*state, 1)->hit_count, 1);
+    assert_ok(bw_bullet_set_type(*state, bullet, other));
+    assert_int_equal(fly(*state, 0.25)->hit_count, 0);
+    assert_ok(bw_bullet_set_velocity(*state, bullet, v3(-2, 0, 0)));
+    assert_int_equal(fly(*state, 0.25)->hit_count, 0);
+    assert_rolls(*state, bullet, 0.1 * 0.6 + 3 * 0.65 - 0.5, -2);
+    assert_ok(bw_bullet_set_velocity(*state, bullet, v3(0, 2, 0)));
+    assert_false(get_bullet(*state, bullet).landed);
+    const event_log *const log = fly(*state, 0.5);
+    assert_int_equal(log->hit_count, 1);
+    assert_near(log->hits[0].time, 0.4, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FLOCK_TEST(wind_blows_it_along_within_its_box),
@@ -137,6 +169,8 @@ int main(void) {
         FLOCK_TEST(a_wall_pushes_it_up_a_ramp_without_a_flood_of_hits),
         FLOCK_TEST(a_lift_does_not_take_it_past_the_speed_that_it_eases_to),
         FLOCK_TEST(a_capsule_slides_on_a_floor_that_grows),
+        FLOCK_TEST(at_rest_it_keeps_its_heading_however_the_steps_fall),
+        FLOCK_TEST(it_lands_anew_after_a_jump_but_not_after_a_change_along_the_ground),
     };
     return run_for_flocks(tests, COUNT_OF(tests));
 }

@@ -236,6 +236,76 @@ static void a_call_that_ends_a_bullet_sets_off_its_fuse(void **state) {
     compare(play_ended_fuse, 1, 1);
 }
 
+static void play_stopping_gate(side *playing) {
+    const bw_bullet_type_id type = add_changing(playing, NULL);
+    bw_effects effects = bw_effects_default();
+    effects.turn = 3;
+    bw_field_def frost = bw_field_def_default();
+    frost.shape = bw_shape_sphere(2);
+    frost.time_scale = 0;
+    frost.change = &effects;
+    const bw_field_id field = bw_field_create(playing->world, &frost);
+    for (uint64_t name = 1; name <= 12; name++) {
+        const double angle = 0.5 * (double)name;
+        side_shoot_at(playing, type, name, v3(3 * cos(angle), 3 * sin(angle), 0),
+                      v3(-7 * cos(angle), -7 * sin(angle), 0));
+    }
+    side_play(playing, 12);
+    assert_ok(bw_field_remove(playing->world, field));
+    playing->age_tolerance = 1e-5;
+    side_play(playing, 4);
+}
+
+static void a_gate_that_stops_time_changes_every_bullet_that_it_stops(void **state) {
+    (void)state;
+    compare(play_stopping_gate, 0, 0);
+}
+
+/// A bullet catches a bubble of slow time up, and rides on its edge.
+static void play_chase(side *playing) {
+    const bw_bullet_type_id type = add_changing(playing, NULL);
+    bw_bullet_def spark = plain();
+    spark.lifetime = 0.01;
+    bw_effects flash = bw_effects_default();
+    flash.fire = add_pattern(playing->world, add_type(playing->world, &spark), NULL, 0);
+    bw_field_def bubble = bw_field_def_default();
+    bubble.shape = bw_shape_sphere(2);
+    bubble.time_scale = 0.25f;
+    bubble.change = &flash;
+    bubble.types = &type;
+    bubble.type_count = 1;
+    const bw_field_id field = bw_field_create(playing->world, &bubble);
+    side_shoot_at(playing, type, 1, v3(-2.05, 0, 0), v3(0.6, 0, 0));
+    playing->age_tolerance = 1.1e-3;
+    for (int frame = 1; frame <= 30; frame++) {
+        assert_ok(bw_field_move(playing->world, field, at(v3(0.3 * frame * DT, 0, 0))));
+        side_play(playing, 1);
+    }
+}
+
+static void a_bullet_that_rides_on_the_edge_of_slow_time_enters_once(void **state) {
+    (void)state;
+    compare(play_chase, 0, 1);
+}
+
+static void play_turning_back(side *playing) {
+    add_target_in(playing->world, SHIPS, bw_shape_sphere(0.1f), v3(0.3, 0, 0));
+    bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.013;
+    change.effects.turn = (float)PI;
+    bw_bullet_def def = plain();
+    def.pierce.count = 9;
+    def.changes = &change;
+    def.change_count = 1;
+    side_shoot_at(playing, add_type(playing->world, &def), 1, v3(0, 0, 0), v3(42, 0, 0));
+    side_play(playing, 3);
+}
+
+static void a_bullet_that_is_turned_back_pierces_what_it_has_just_left_again(void **state) {
+    (void)state;
+    compare(play_turning_back, 2, 0);
+}
+
 int run_interplay_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
@@ -248,6 +318,9 @@ int run_interplay_tests(void) {
         GPU_TEST(a_missile_follows_the_centre_of_a_compound_whose_part_moves),
         GPU_TEST(the_child_of_a_hit_does_not_enter_the_ring_that_it_is_born_in),
         GPU_TEST(a_call_that_ends_a_bullet_sets_off_its_fuse),
+        GPU_TEST(a_gate_that_stops_time_changes_every_bullet_that_it_stops),
+        GPU_TEST(a_bullet_that_rides_on_the_edge_of_slow_time_enters_once),
+        GPU_TEST(a_bullet_that_is_turned_back_pierces_what_it_has_just_left_again),
     };
     return cmocka_run_group_tests_name("interplay", tests, NULL, NULL);
 }

@@ -231,6 +231,23 @@ static void a_wall_pushes_a_bullet_up_a_ramp_without_a_flood_of_hits(void **stat
     assert_vec3(only_bullet(gpu).velocity, -3, 0, 3 * tan(0.3), 1e-2);
 }
 
+static void play_turn_on_the_ground(side *playing) {
+    add_floor(playing);
+    bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.2;
+    change.effects.turn = 1;
+    bw_bullet_def def = marble(0);
+    def.changes = &change;
+    def.change_count = 1;
+    bowl(playing, 1, &def, 2);
+    side_play(playing, 30);
+}
+
+static void a_turn_along_the_ground_is_no_second_landing(void **state) {
+    (void)state;
+    compare(play_turn_on_the_ground);
+}
+
 int run_rolling_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(a_capsule_that_lands_lies_down_and_keeps_its_heading),
@@ -242,6 +259,7 @@ int run_rolling_tests(void) {
         GPU_TEST(a_landed_bullet_eases_thrusts_turns_and_drags),
         GPU_TEST(a_lift_takes_a_bullet_no_faster_than_it_eases_to),
         GPU_TEST(a_wall_pushes_a_bullet_up_a_ramp_without_a_flood_of_hits),
+        GPU_TEST(a_turn_along_the_ground_is_no_second_landing),
     };
     return cmocka_run_group_tests_name("rolling", tests, NULL, NULL);
 }
