@@ -43,6 +43,15 @@ BW_INLINE uint32_t bw_lowest_bit(uint32_t word) {
 #endif
 }
 
+BW_INLINE uint32_t bw_lowest_bit_64(uint64_t word) {
+#ifdef BW_MSVC
+    return (uint32_t)word != 0 ? bw_lowest_bit((uint32_t)word)
+                               : 32 + bw_lowest_bit((uint32_t)(word >> 32));
+#else
+    return (uint32_t)__builtin_ctzll(word);
+#endif
+}
+
 BW_INLINE uint32_t bw_count_bits(uint32_t word) {
     word -= (word >> 1) & 0x55555555u;
     word = (word & 0x33333333u) + ((word >> 2) & 0x33333333u);

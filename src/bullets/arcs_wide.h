@@ -77,15 +77,4 @@ BW_INLINE void wide3_store_lanes(uint32_t lanes, float *x, float *y, float *z, w
     }
 }
 
-/// The greatest of the lanes, or 0.
-BW_INLINE float wide_greatest(wide a) {
-    float lanes[BW_LANES];
-    wide_store(lanes, a);
-    float greatest = 0.0f;
-    for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-        greatest = lanes[lane] > greatest ? lanes[lane] : greatest;
-    }
-    return greatest;
-}
-
 #endif

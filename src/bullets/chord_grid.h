@@ -2,6 +2,7 @@
 //
 // A path is filed under the cell of its middle, in a hash table that cells of all sizes share. Each
 // level has cells four times as wide as the last, and takes the paths that are too large for that.
+// Most cells are empty, which a finer table of bits tells without leaving the cache.
 #ifndef BW_BULLETS_CHORD_GRID_H
 #define BW_BULLETS_CHORD_GRID_H
 
@@ -10,23 +11,41 @@
 
 #define BW_GRID_LEVELS 16u
 /// Cells are counted up to this far from the origin, where floats hardly tell them apart.
-#define BW_LAST_CELL 4194304.0f
-/// A level takes the chords whose extent is up to this share of its cells' width.
-#define BW_CELL_FILL 0.75f
-// A cell's bucket is x + ((y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> shift). The
-// top bits of multiples of the golden ratio spread evenly, so the cells of a flat game seldom share
+#define BW_LAST_CELL 1048575.0f
+/// The number of the cell at the origin. All sums with it are rounded alike.
+#define BW_ORIGIN_CELL 3145728.0f
+/// A bucket has this many bits in the sieve.
+#define BW_SIEVE_BITS 8u
+// A cell's hash is x + ((y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> shift). The top
+// bits of multiples of the golden ratio spread evenly, so the cells of a flat game seldom share
 // one.
 #define BW_HASH_Y 0x9E3779B1u
 #define BW_HASH_Z 0xC13FA9A9u
 #define BW_HASH_LEVEL 0x846CA68Bu
 
+/// The steps of a packed half in an extent, and what that is made larger by for their rounding.
+#define BW_HALF_STEPS 511.0f
+#define BW_HALF_SLACK 1.004f
+
 /// A sphere that holds a bullet while it moves evenly through the slice.
 typedef struct bw_chord {
     bw_vec3 middle;
-    float radius;  ///< Negative if the bullet has no chord.
-    bw_vec3 half;  ///< From its middle to its end.
-    uint32_t next; ///< In its bucket.
+    float radius; ///< Negative if the bullet has no chord.
+    bw_vec3 half; ///< From its middle to its end.
 } bw_chord;
+
+/// The cube about a chord, by which most pairs are ruled out.
+typedef struct bw_chord_cube {
+    bw_vec3 middle;
+    float extent; ///< How far it reaches from that along any axis. Negative if there is no chord.
+} bw_chord_cube;
+
+/// The chords of all rows. A radius is what the longest axis of the half leaves of the extent.
+typedef struct bw_chord_table {
+    bw_chord_cube *cubes;
+    uint32_t *halves; ///< Ten bits for each axis, in which 1 is minus the extent and 1023 is plus.
+    uint32_t *next;   ///< In its bucket.
+} bw_chord_table;
 
 typedef struct bw_grid_level {
     bw_vec3 low, high; ///< Of its chords' middles.
@@ -35,10 +54,14 @@ typedef struct bw_grid_level {
 } bw_grid_level;
 
 typedef struct bw_chord_grid {
-    bw_chord *chords; ///< By row. Grids may share them, if no row is filed in two.
-    uint32_t *filed;  ///< A bit for each row.
+    bw_chord_table chords; ///< Grids may share them, if no row is filed in two.
+    uint32_t *filed;       ///< A bit for each row.
     uint32_t *buckets;
-    uint32_t most_buckets, mask, shift;
+    /// A bit for each hash, which is set if a chord has been filed under it. One more, which is
+    /// always set, spares a search the wrap from the last to the first.
+    uint32_t *sieve;
+    uint32_t most_buckets, bucket_mask, hash_mask, shift;
+    float fill; ///< A level takes the chords whose extent is up to this share of its cells' width.
     uint32_t used_levels; ///< As bits.
     bw_grid_level levels[BW_GRID_LEVELS];
 } bw_chord_grid;
@@ -47,11 +70,19 @@ typedef struct bw_chord_grid {
 /// `query`. The row may have died since it was filed.
 typedef void bw_chord_fn(void *context, uint32_t query, uint32_t row);
 
-void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, bw_chord *chords, uint32_t granules,
-                         uint32_t max_bullets);
+void bw_chord_table_carve(bw_chord_table *table, bw_arena *arena, uint32_t granules);
 
-/// Empties a grid, and tunes it for some `count` chords and cells of a width.
-void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t granules, uint32_t count, float cell_width);
+void bw_chord_grid_carve(bw_chord_grid *grid, bw_arena *arena, const bw_chord_table *chords,
+                         uint32_t granules, uint32_t max_bullets);
+
+/// The greatest extents of ordinary chords, or 0 where there are none to go by.
+typedef struct bw_grid_tuning {
+    float filed, seeking;
+} bw_grid_tuning;
+
+/// Empties a grid, and tunes it for some `count` chords.
+void bw_chord_grid_reset(bw_chord_grid *grid, uint32_t granules, uint32_t count,
+                         bw_grid_tuning tuning);
 
 /// Files the chord of a row, which must not change until it is dropped.
 void bw_chord_grid_file(bw_chord_grid *grid, uint32_t row);
@@ -73,8 +104,13 @@ typedef struct bw_block_paths {
         *uneven; ///< Those whose pace is unknown. Each gets a sphere about all of its path.
 } bw_block_paths;
 
-/// Writes the chords of a block in whole vectors, and returns the sum of their extents.
-BW_KERNEL_DECLARE(float, bw_chords_keep, (const bw_block_paths *paths, bw_chord *chords));
+typedef struct bw_extents {
+    float sum, greatest;
+} bw_extents;
+
+/// Writes the chords of a block in whole vectors, from the row `first` on.
+BW_KERNEL_DECLARE(bw_extents, bw_chords_keep,
+                  (const bw_block_paths *paths, const bw_chord_table *chords, uint32_t first));
 
 /// Some rows of a block, whose chords have been written.
 typedef struct bw_chord_rows {
@@ -90,13 +126,41 @@ BW_KERNEL_DECLARE(void, bw_chords_search,
                   (const bw_chord_grid *grid, const bw_chord_rows *rows, bw_chord_fn *visit,
                    void *context));
 
-/// How far a chord reaches from its middle along any axis.
-BW_INLINE float bw_chord_extent(const bw_chord *chord) {
-    const float x = fabsf(chord->half.x);
-    const float y = fabsf(chord->half.y);
-    const float z = fabsf(chord->half.z);
+BW_INLINE float bw_longest_axis(bw_vec3 v) {
+    const float x = fabsf(v.x);
+    const float y = fabsf(v.y);
+    const float z = fabsf(v.z);
     const float flat = x > y ? x : y;
-    return chord->radius + (flat > z ? flat : z);
+    return flat > z ? flat : z;
+}
+
+/// A row's chord, which holds the one that was put there.
+BW_INLINE bw_chord bw_chord_get(const bw_chord_table *table, uint32_t row) {
+    const bw_chord_cube cube = table->cubes[row];
+    const uint32_t word = table->halves[row];
+    const float step = cube.extent * (1.0f / BW_HALF_STEPS);
+    const bw_vec3 half = {((float)(word & 1023u) - 512.0f) * step,
+                          ((float)(word >> 10 & 1023u) - 512.0f) * step,
+                          ((float)(word >> 20) - 512.0f) * step};
+    return (bw_chord){cube.middle,
+                      cube.extent >= 0.0f ? cube.extent - bw_longest_axis(half) : -1.0f, half};
+}
+
+void bw_chord_put(const bw_chord_table *table, uint32_t row, const bw_chord *chord);
+
+/// The number of the cell of a coordinate, along its axis.
+BW_INLINE uint32_t bw_cell_index(float coordinate, float scale) {
+    const float cells = coordinate * scale;
+    const float above = cells > -BW_LAST_CELL ? cells : -BW_LAST_CELL;
+    return (uint32_t)((above < BW_LAST_CELL ? above : BW_LAST_CELL) + BW_ORIGIN_CELL);
+}
+
+/// Puts a row first in the bucket of a hash.
+BW_INLINE void bw_chord_grid_link(const bw_chord_grid *grid, uint32_t hash, uint32_t row) {
+    uint32_t *const bucket = &grid->buckets[hash & grid->bucket_mask];
+    bw_bit_set(grid->sieve, hash);
+    grid->chords.next[row] = *bucket;
+    *bucket = row;
 }
 
 #endif

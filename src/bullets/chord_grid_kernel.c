@@ -5,39 +5,22 @@
 
 #define MOST_LEADS 512u
 
-typedef struct wide_chords {
-    wide3 middle, half;
-    wide radius, extent;
-    widei next;
-} wide_chords;
+typedef struct wide_cubes {
+    wide3 middle;
+    wide extent;
+} wide_cubes;
 
-_Static_assert(sizeof(bw_chord) == sizeof(wide), "a chord is one vector");
+_Static_assert(sizeof(bw_chord_cube) == sizeof(float[4]), "a cube is one quad");
 
-BW_INLINE wide extent_of(wide3 half, wide radius) {
-    return wide_add(radius,
-                    wide_max(wide_max(wide_abs(half.x), wide_abs(half.y)), wide_abs(half.z)));
+BW_INLINE wide_cubes gather_cubes(const bw_chord_cube *cubes, const uint32_t rows[BW_LANES]) {
+    wide words[4];
+    wide_gather_quads(cubes, rows, words);
+    return (wide_cubes){{words[0], words[1], words[2]}, words[3]};
 }
 
-BW_INLINE wide_chords chords_from(wide v[BW_LANES]) {
-    wide_transpose(v);
-    const wide3 half = {v[4], v[5], v[6]};
-    return (wide_chords){{v[0], v[1], v[2]}, half, v[3], extent_of(half, v[3]), wide_to_bits(v[7])};
-}
-
-BW_INLINE wide_chords gather_chords(const bw_chord *chords, const uint32_t *rows) {
-    wide v[BW_LANES];
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        v[lane] = wide_load(&chords[rows[lane]]);
-    }
-    return chords_from(v);
-}
-
-BW_INLINE wide_chords load_chords(const bw_chord *from) {
-    wide v[BW_LANES];
-    for (size_t lane = 0; lane < BW_LANES; lane++) {
-        v[lane] = wide_load(from + lane);
-    }
-    return chords_from(v);
+BW_INLINE wide_cubes load_cubes(const bw_chord_cube *from) {
+    static const uint32_t in_order[BW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return gather_cubes(from, in_order);
 }
 
 /// The lanes of a vector at `first` that are below `count`.
@@ -45,10 +28,26 @@ BW_INLINE uint32_t lanes_below(uint32_t first, uint32_t count) {
     return count - first >= BW_LANES ? 0xFFu : (1u << (count - first)) - 1;
 }
 
-float BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, bw_chord *chords) {
+BW_INLINE widei pack_half(wide3 half, wide extent) {
+    const wide steps = wide_div(wide_set(BW_HALF_STEPS), extent);
+    const wide zero = wide_set(512.5f);
+    return widei_or(wide_to_int(wide_add_scaled(zero, half.x, steps)),
+                    widei_or(widei_left(wide_to_int(wide_add_scaled(zero, half.y, steps)), 10),
+                             widei_left(wide_to_int(wide_add_scaled(zero, half.z, steps)), 20)));
+}
+
+BW_INLINE wide unpack_axis(widei halves, uint32_t shift, wide step) {
+    const wide steps = wide_from_int(widei_and(widei_right(halves, shift), widei_set(1023)));
+    return wide_mul(wide_sub(steps, wide_set(512.0f)), step);
+}
+
+bw_extents BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, const bw_chord_table *chords,
+                                     uint32_t first) {
     const wide zero = wide_set(0.0f);
     const bw_block_paths p = *paths;
-    wide extents = zero;
+    const bw_chord_table out = *chords;
+    wide sum = zero;
+    wide greatest = zero;
     for (uint32_t i = 0; i < p.count; i += BW_LANES) {
         const wide3 from = wide3_load(p.from.x + i, p.from.y + i, p.from.z + i);
         wide3 half = wide3_scale(wide3_sub(wide3_load(p.to.x + i, p.to.y + i, p.to.z + i), from),
@@ -66,33 +65,45 @@ float BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, bw_chord *chords) {
         const widei is_sound =
             widei_and(widei_from_byte(bw_lanes_at(p.swept, i)),
                       wide_less(wide_add(size, radius), wide_set(32.0f * BW_FARTHEST)));
-        extents = wide_add(extents, wide_select(is_sound, extent_of(half, radius), zero));
-        wide v[BW_LANES] = {
-            middle.x, middle.y, middle.z, wide_select(is_sound, radius, wide_set(-1.0f)),
-            half.x,   half.y,   half.z,   zero};
-        wide_transpose(v);
-        for (uint32_t lane = 0; lane < BW_LANES; lane++) {
-            wide_store(&chords[i + lane], v[lane]);
-        }
+        const wide whole = wide_mul(wide_add(radius, wide3_largest(half)), wide_set(BW_HALF_SLACK));
+        const wide extent = wide_select(is_sound, whole, wide_set(-1.0f));
+        sum = wide_add(sum, wide_max(extent, zero));
+        greatest = wide_max(greatest, extent);
+        const wide words[] = {middle.x, middle.y, middle.z, extent};
+        const size_t row = (size_t)first + i;
+        wide_store_quads(out.cubes + row, sizeof(bw_chord_cube), words);
+        widei_store(out.halves + row, widei_and(is_sound, pack_half(half, whole)));
     }
     float sums[BW_LANES];
-    wide_store(sums, extents);
-    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) +
-           ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    wide_store(sums, sum);
+    return (bw_extents){((sums[0] + sums[1]) + (sums[2] + sums[3])) +
+                            ((sums[4] + sums[5]) + (sums[6] + sums[7])),
+                        wide_greatest(greatest)};
 }
 
+/// bw_cell_index for eight.
 BW_INLINE widei index_of(wide coordinate, wide scale) {
     const wide last = wide_set(BW_LAST_CELL);
-    return wide_to_int(
-        wide_add(wide_clamp(wide_mul(coordinate, scale), wide_negate(last), last), last));
+    return wide_to_int(wide_add(wide_clamp(wide_mul(coordinate, scale), wide_negate(last), last),
+                                wide_set(BW_ORIGIN_CELL)));
 }
 
-BW_INLINE widei hash_of(widei y, widei z) {
-    return widei_add(widei_mul(y, widei_set(BW_HASH_Y)), widei_mul(z, widei_set(BW_HASH_Z)));
+/// What the lines of cells at some points add to their hashes, before the shift.
+BW_INLINE widei line_of(wide3 point, wide scale) {
+    return widei_add(widei_mul(index_of(point.y, scale), widei_set(BW_HASH_Y)),
+                     widei_mul(index_of(point.z, scale), widei_set(BW_HASH_Z)));
 }
 
-BW_INLINE widei bucket_of(widei hash, widei x, const bw_chord_grid *grid) {
-    return widei_and(widei_add(widei_right(hash, grid->shift), x), widei_set(grid->mask));
+BW_INLINE widei hash_of(widei line, widei x, const bw_chord_grid *grid) {
+    return widei_and(widei_add(widei_right(line, grid->shift), x), widei_set(grid->hash_mask));
+}
+
+/// NaN outside a mask, which wide_min and wide_max pass over as their first operand.
+BW_INLINE wide3 nan_unless(widei mask, wide3 v) {
+    const widei nan = widei_not(mask);
+    return (wide3){wide_from_bits(widei_or(wide_to_bits(v.x), nan)),
+                   wide_from_bits(widei_or(wide_to_bits(v.y), nan)),
+                   wide_from_bits(widei_or(wide_to_bits(v.z), nan))};
 }
 
 /// Lowers a bound to the least of some lanes, or with a `sign` of -1 raises it to their greatest.
@@ -106,47 +117,44 @@ static void widen(float *bound, wide values, float sign) {
 
 void BW_KERNEL(bw_chords_file)(bw_chord_grid *grid, const bw_chord_rows *rows) {
     bw_grid_level *const level = &grid->levels[0];
-    bw_chord *const chords = grid->chords;
-    uint32_t *const heads = grid->buckets;
+    const bw_chord_grid copy = *grid; // The compiler knows that no link changes this.
     const wide scale = wide_set(level->scale);
     wide3 low = wide3_set(level->low);
     wide3 high = wide3_set(level->high);
     wide extent = wide_set(0.0f);
+    uint32_t large[BW_BLOCK_WORDS] = {0};
     for (uint32_t word = 0; word < rows->words; word++) {
         const uint32_t first = (rows->block + word) * BW_GRANULE;
         const uint32_t mask = rows->mask[word];
-        uint32_t buckets[32];
+        uint32_t hashes[32];
         uint32_t small = 0;
-        uint32_t large = 0;
+        uint32_t chords = 0;
         for (uint32_t i = 0; i < 32 && mask >> i != 0; i += BW_LANES) {
-            const wide_chords c = load_chords(chords + first + i);
+            const wide_cubes c = load_cubes(copy.chords.cubes + first + i);
             const widei is_chord =
-                widei_and(widei_from_byte(mask >> i), wide_less_equal(wide_set(0.0f), c.radius));
+                widei_and(widei_from_byte(mask >> i), wide_less_equal(wide_set(0.0f), c.extent));
             const widei fits = widei_and(
-                is_chord, wide_less_equal(wide_mul(c.extent, scale), wide_set(BW_CELL_FILL)));
-            const wide3 lower = wide3_select(fits, c.middle, low);
-            const wide3 higher = wide3_select(fits, c.middle, high);
-            low = (wide3){wide_min(low.x, lower.x), wide_min(low.y, lower.y),
-                          wide_min(low.z, lower.z)};
-            high = (wide3){wide_max(high.x, higher.x), wide_max(high.y, higher.y),
-                           wide_max(high.z, higher.z)};
+                is_chord, wide_less_equal(wide_mul(c.extent, scale), wide_set(copy.fill)));
+            const wide3 own = nan_unless(fits, c.middle);
+            low = (wide3){wide_min(own.x, low.x), wide_min(own.y, low.y), wide_min(own.z, low.z)};
+            high =
+                (wide3){wide_max(own.x, high.x), wide_max(own.y, high.y), wide_max(own.z, high.z)};
             extent = wide_max(extent, wide_where(fits, c.extent));
-            widei_store(buckets + i,
-                        bucket_of(hash_of(index_of(c.middle.y, scale), index_of(c.middle.z, scale)),
-                                  index_of(c.middle.x, scale), grid));
+            widei_store(hashes + i,
+                        hash_of(line_of(c.middle, scale), index_of(c.middle.x, scale), &copy));
             small |= widei_signs(fits) << i;
-            large |= (widei_signs(is_chord) & ~widei_signs(fits)) << i;
+            chords |= widei_signs(is_chord) << i;
         }
+        large[word] = chords & ~small;
         grid->filed[rows->block + word] |= small;
         grid->used_levels |= small != 0 ? 1u : 0u;
         for (; small != 0; small &= small - 1) {
-            const uint32_t i = bw_lowest_bit(small);
-            chords[first + i].next = heads[buckets[i]];
-            heads[buckets[i]] = first + i;
+            bw_chord_grid_link(&copy, hashes[bw_lowest_bit(small)], first + bw_lowest_bit(small));
         }
-        for (; large != 0; large &= large - 1) {
-            bw_chord_grid_file(grid, first + bw_lowest_bit(large));
-        }
+    }
+    for (uint32_t i = bw_bit_next(large, 0, BW_BLOCK_ROWS); i < BW_BLOCK_ROWS;
+         i = bw_bit_next(large, i + 1, BW_BLOCK_ROWS)) {
+        bw_chord_grid_file(grid, rows->block * BW_GRANULE + i);
     }
     widen(&level->low.x, low.x, 1.0f);
     widen(&level->low.y, low.y, 1.0f);
@@ -157,137 +165,197 @@ void BW_KERNEL(bw_chords_file)(bw_chord_grid *grid, const bw_chord_rows *rows) {
     widen(&level->extent, extent, -1.0f);
 }
 
-/// A search under way. Its leads are chords that are still to be tested, with those after them.
+/// Pairs of rows: one that seeks, and one that is filed.
+typedef struct pairs {
+    uint32_t count;
+    uint32_t queries[MOST_LEADS + BW_LANES], rows[MOST_LEADS + BW_LANES];
+} pairs;
+
+/// A search under way.
 typedef struct search {
     const bw_chord_grid *grid;
     bw_chord_fn *visit;
     void *context;
-    uint32_t count;
-    uint32_t queries[MOST_LEADS + BW_LANES], rows[MOST_LEADS + BW_LANES];
+    pairs leads; ///< Still to be tested, with the chords after them in their buckets.
+    pairs close; ///< Their cubes overlap.
 } search;
 
-BW_INLINE uint32_t meet(const wide_chords *a, const wide_chords *b) {
-    const wide3 gap = wide3_sub(a->middle, b->middle);
-    const wide3 move = wide3_sub(b->half, a->half);
+/// Fills the last vector of some pairs with the first.
+BW_INLINE void pad(pairs *p) {
+    widei_store(p->queries + p->count, widei_set(p->queries[0]));
+    widei_store(p->rows + p->count, widei_set(p->rows[0]));
+}
+
+BW_INLINE wide3 gather_halves(const bw_chord_table *chords, const uint32_t *rows, wide extent) {
+    const widei halves = wide_to_bits(wide_gather(chords->halves, widei_load(rows)));
+    const wide step = wide_mul(extent, wide_set(1.0f / BW_HALF_STEPS));
+    return (wide3){unpack_axis(halves, 0, step), unpack_axis(halves, 10, step),
+                   unpack_axis(halves, 20, step)};
+}
+
+/// The lanes in which the chords of two vectors of rows meet.
+BW_INLINE uint32_t meet(const bw_chord_table *chords, const uint32_t *a, const uint32_t *b) {
+    const wide_cubes cubes[] = {gather_cubes(chords->cubes, a), gather_cubes(chords->cubes, b)};
+    const wide3 halves[] = {gather_halves(chords, a, cubes[0].extent),
+                            gather_halves(chords, b, cubes[1].extent)};
+    const wide3 gap = wide3_sub(cubes[0].middle, cubes[1].middle);
+    const wide3 move = wide3_sub(halves[1], halves[0]);
     const wide along =
         wide_div(wide3_dot(gap, move), wide_add(wide3_dot(move, move), wide_set(1e-30f)));
     const wide3 nearest =
         wide3_sub(gap, wide3_scale(move, wide_clamp(along, wide_set(-1.0f), wide_set(1.0f))));
-    const wide reach = wide_add(a->radius, b->radius);
+    const wide reach = wide_add(wide_sub(cubes[0].extent, wide3_largest(halves[0])),
+                                wide_sub(cubes[1].extent, wide3_largest(halves[1])));
     return widei_signs(wide_less_equal(wide3_dot(nearest, nearest), wide_mul(reach, reach)));
+}
+
+static void test_close(search *s) {
+    pairs *const close = &s->close;
+    if (close->count > 0) {
+        pad(close);
+    }
+    for (uint32_t i = 0; i < close->count; i += BW_LANES) {
+        for (uint32_t bits = meet(&s->grid->chords, close->queries + i, close->rows + i) &
+                             lanes_below(i, close->count);
+             bits != 0; bits &= bits - 1) {
+            s->visit(s->context, close->queries[i + bw_lowest_bit(bits)],
+                     close->rows[i + bw_lowest_bit(bits)]);
+        }
+    }
+    close->count = 0;
+}
+
+/// Appends the pairs of a mask, which has a bit for each of `count`. `to` may be where they are.
+BW_INLINE void take(pairs *to, const uint32_t *queries, const uint32_t *rows, const uint64_t *mask,
+                    uint32_t count) {
+    uint32_t taken = to->count;
+    for (uint32_t first = 0; first < count; first += 64) {
+        for (uint64_t bits = mask[first / 64]; bits != 0; bits &= bits - 1, taken++) {
+            to->queries[taken] = queries[first + bw_lowest_bit_64(bits)];
+            to->rows[taken] = rows[first + bw_lowest_bit_64(bits)];
+        }
+    }
+    to->count = taken;
 }
 
 /// Tests each lead, and moves it on to the next chord of its bucket, until at most `left` remain.
 static void follow_leads(search *s, uint32_t left) {
-    const bw_chord *const chords = s->grid->chords;
-    while (s->count > left) {
-        const uint32_t count = s->count;
-        uint32_t goes_on[MOST_LEADS / 32] = {0};
-        widei_store(s->queries + count, widei_set(s->queries[0]));
-        widei_store(s->rows + count, widei_set(s->rows[0]));
+    const bw_chord_table chords = s->grid->chords;
+    pairs *const leads = &s->leads;
+    while (leads->count > left) {
+        const uint32_t count = leads->count;
+        uint64_t overlap[MOST_LEADS / 64] = {0};
+        uint64_t goes_on[MOST_LEADS / 64] = {0};
+        uint32_t next[MOST_LEADS];
+        pad(leads);
         for (uint32_t i = 0; i < count; i += BW_LANES) {
-            const wide_chords own = gather_chords(chords, s->queries + i);
-            const wide_chords other = gather_chords(chords, s->rows + i);
-            for (uint32_t bits = meet(&own, &other) & lanes_below(i, count); bits != 0;
-                 bits &= bits - 1) {
-                s->visit(s->context, s->queries[i + bw_lowest_bit(bits)],
-                         s->rows[i + bw_lowest_bit(bits)]);
-            }
-            widei_store(s->rows + i, other.next);
-            goes_on[i / 32] |= (~widei_signs(other.next) & lanes_below(i, count)) << i % 32;
+            const wide_cubes own = gather_cubes(chords.cubes, leads->queries + i);
+            const wide_cubes other = gather_cubes(chords.cubes, leads->rows + i);
+            const widei overlaps =
+                wide_less_equal(wide3_largest(wide3_sub(own.middle, other.middle)),
+                                wide_add(own.extent, other.extent));
+            const widei after = wide_to_bits(wide_gather(chords.next, widei_load(leads->rows + i)));
+            widei_store(next + i, after);
+            overlap[i / 64] |= (uint64_t)(widei_signs(overlaps) & lanes_below(i, count)) << i % 64;
+            goes_on[i / 64] |= (uint64_t)(~widei_signs(after) & lanes_below(i, count)) << i % 64;
         }
-        uint32_t kept = 0;
-        for (uint32_t word = 0; word * 32 < count; word++) {
-            for (uint32_t bits = goes_on[word]; bits != 0; bits &= bits - 1, kept++) {
-                s->queries[kept] = s->queries[word * 32 + bw_lowest_bit(bits)];
-                s->rows[kept] = s->rows[word * 32 + bw_lowest_bit(bits)];
-            }
+        if (s->close.count + count > MOST_LEADS) {
+            test_close(s);
         }
-        s->count = kept;
+        take(&s->close, leads->queries, leads->rows, overlap, count);
+        leads->count = 0;
+        take(leads, leads->queries, next, goes_on, count);
     }
 }
 
-/// The cells about the chords of a granule, on one level: up to two along each axis. The bits of a
-/// cell's number say along which it is the second.
+/// A level, as a search sees it.
+typedef struct level_view {
+    wide3 low, high;
+    wide extent, scale;
+    /// What is added to the line of a search's first cell for each line that it looks along: up to
+    /// two along Y and Z, or one if the level is flat that way.
+    uint32_t lines[4];
+    uint32_t line_count;
+} level_view;
+
+BW_INLINE level_view view_of(const bw_grid_level *level, uint32_t index) {
+    level_view view = {wide3_set(level->low),  wide3_set(level->high),  wide_set(level->extent),
+                       wide_set(level->scale), {index * BW_HASH_LEVEL}, 1};
+    if (bw_cell_index(level->low.y, level->scale) != bw_cell_index(level->high.y, level->scale)) {
+        view.lines[view.line_count++] = view.lines[0] + BW_HASH_Y;
+    }
+    if (bw_cell_index(level->low.z, level->scale) != bw_cell_index(level->high.z, level->scale)) {
+        for (uint32_t i = 0; i < view.line_count; i++) {
+            view.lines[view.line_count + i] = view.lines[i] + BW_HASH_Z;
+        }
+        view.line_count *= 2;
+    }
+    return view;
+}
+
+/// The cells about the chords of a granule, on one level: two along X, in each of its lines.
 typedef struct neighbourhood {
-    uint32_t heads[8][BW_GRANULE]; ///< The first chord that is filed in each.
-    uint32_t taken[8]; ///< A bit for each chord that needs the cell, and finds one there.
-    uint32_t large;    ///< The chords that have more cells.
+    uint32_t hashes[4][BW_GRANULE]; ///< Of the first of the two.
+    uint64_t
+        taken[4];   ///< A bit for each chord whose first is in the sieve, and then each's second.
+    uint32_t large; ///< The chords that reach into more cells.
 } neighbourhood;
 
-/// The cells that eight chords reach into along one axis.
-typedef struct wide_cells {
-    widei first;
-    uint32_t one, two; ///< The lanes that have so many.
-    uint32_t some;
-} wide_cells;
-
-BW_INLINE wide_cells cells_along(wide middle, wide reach, float least, float most, wide scale) {
-    const wide low = wide_max(wide_sub(middle, reach), wide_set(least));
-    const wide high = wide_min(wide_add(middle, reach), wide_set(most));
-    const widei first = index_of(low, scale);
-    const widei last = index_of(high, scale);
-    return (wide_cells){first, widei_signs(widei_equal(first, last)),
-                        widei_signs(widei_equal(widei_add(first, widei_set(1)), last)),
-                        widei_signs(wide_less_equal(low, high))};
-}
-
-/// Looks up the cell of a number and the next along X, for some `lanes` of the chords at `at`.
-BW_INLINE void look_along(const bw_chord_grid *grid, widei hash, const wide_cells *x,
-                          uint32_t lanes, uint32_t at, uint32_t cell, neighbourhood *n) {
-    const widei first = bucket_of(hash, x->first, grid);
-    const widei buckets[] = {first,
-                             widei_and(widei_add(first, widei_set(1)), widei_set(grid->mask))};
-    for (uint32_t i = 0; i < 2; i++) {
-        const widei heads = wide_to_bits(wide_gather(grid->buckets, buckets[i]));
-        widei_store(n->heads[cell + i] + at, heads);
-        n->taken[cell + i] |= (lanes & (i == 0 ? ~0u : x->two) & ~widei_signs(heads)) << at;
-    }
-}
-
-BW_INLINE void look_about(const bw_chord_grid *grid, uint32_t index, const wide_chords *c,
+BW_INLINE void look_about(const bw_chord_grid *grid, const level_view *level, wide_cubes c,
                           uint32_t lanes, uint32_t at, neighbourhood *n) {
-    const bw_grid_level *const level = &grid->levels[index];
-    const wide scale = wide_set(level->scale);
-    const wide reach = wide_add(c->extent, wide_set(level->extent));
-    const wide_cells x = cells_along(c->middle.x, reach, level->low.x, level->high.x, scale);
-    const wide_cells y = cells_along(c->middle.y, reach, level->low.y, level->high.y, scale);
-    const wide_cells z = cells_along(c->middle.z, reach, level->low.z, level->high.z, scale);
-    lanes &= widei_signs(wide_less_equal(wide_set(0.0f), c->radius)) & x.some & y.some & z.some;
-    const uint32_t fit = lanes & (x.one | x.two) & (y.one | y.two) & (z.one | z.two);
-    const widei hash = widei_add(hash_of(y.first, z.first), widei_set(index * BW_HASH_LEVEL));
+    const wide reach = wide_add(c.extent, level->extent);
+    const wide3 corner = {wide_max(wide_sub(c.middle.x, reach), level->low.x),
+                          wide_max(wide_sub(c.middle.y, reach), level->low.y),
+                          wide_max(wide_sub(c.middle.z, reach), level->low.z)};
+    const wide3 below = wide3_sub(level->low, c.middle);
+    const wide3 above = wide3_sub(c.middle, level->high);
+    const wide outside = wide_max(wide_max(wide_max(below.x, above.x), wide_max(below.y, above.y)),
+                                  wide_max(below.z, above.z));
+    lanes &= widei_signs(
+        widei_and(wide_less_equal(wide_set(0.0f), c.extent), wide_less_equal(outside, reach)));
+    const uint32_t fit =
+        lanes & widei_signs(wide_less_equal(wide_mul(reach, level->scale), wide_set(0.4995f)));
     n->large |= (lanes & ~fit) << at;
-    look_along(grid, hash, &x, fit, at, 0, n);
-    look_along(grid, widei_add(hash, widei_set(BW_HASH_Y)), &x, fit & y.two, at, 2, n);
-    if ((fit & z.two) != 0) {
-        const widei above = widei_add(hash, widei_set(BW_HASH_Z));
-        look_along(grid, above, &x, fit & z.two, at, 4, n);
-        look_along(grid, widei_add(above, widei_set(BW_HASH_Y)), &x, fit & y.two & z.two, at, 6, n);
+    if (fit == 0) {
+        return;
+    }
+    const widei line = line_of(corner, level->scale);
+    const widei x = index_of(corner.x, level->scale);
+    for (uint32_t i = 0; i < level->line_count; i++) {
+        const widei hash = hash_of(widei_add(line, widei_set(level->lines[i])), x, grid);
+        widei_store(n->hashes[i] + at, hash);
+        n->taken[i] |= (wide_test_bit_pairs(grid->sieve, hash) & ((uint64_t)fit << 32 | fit)) << at;
     }
 }
 
 /// Searches one level for some chords of a granule, which starts at the row `first`.
-BW_INLINE void search_granule(search *s, uint32_t level, uint32_t first, uint32_t mask) {
+BW_INLINE void search_granule(search *s, const level_view *level, uint32_t first, uint32_t mask) {
     const bw_chord_grid *const grid = s->grid;
-    const bw_chord *const chords = grid->chords;
+    const uint32_t *const buckets = grid->buckets;
+    const uint32_t bucket_mask = grid->bucket_mask;
     neighbourhood n;
     memset(n.taken, 0, sizeof n.taken);
     n.large = 0;
     for (uint32_t i = 0; i < BW_GRANULE && mask >> i != 0; i += BW_LANES) {
-        const wide_chords c = load_chords(chords + first + i);
-        look_about(grid, level, &c, mask >> i, i, &n);
+        look_about(grid, level, load_cubes(grid->chords.cubes + first + i), mask >> i, i, &n);
     }
-    uint32_t count = s->count;
-    for (uint32_t cell = 0; cell < 8; cell++) {
-        for (uint32_t bits = n.taken[cell]; bits != 0; bits &= bits - 1, count++) {
-            s->queries[count] = first + bw_lowest_bit(bits);
-            s->rows[count] = n.heads[cell][bw_lowest_bit(bits)];
+    uint32_t count = s->leads.count;
+    for (uint32_t line = 0; line < level->line_count; line++) {
+        for (uint64_t bits = n.taken[line]; bits != 0; bits &= bits - 1) {
+            const uint32_t bit = bw_lowest_bit_64(bits);
+            const uint32_t head = buckets[(n.hashes[line][bit % 32] + bit / 32) & bucket_mask];
+            if (head == BW_NONE) { // Seldom, so a branch lets the loads overlap.
+                continue;
+            }
+            s->leads.queries[count] = first + bit % 32;
+            s->leads.rows[count++] = head;
         }
     }
-    s->count = count;
+    s->leads.count = count;
     for (; n.large != 0; n.large &= n.large - 1) {
         const uint32_t row = first + bw_lowest_bit(n.large);
-        bw_chord_grid_search(grid, &chords[row], row, s->visit, s->context);
+        const bw_chord chord = bw_chord_get(&grid->chords, row);
+        bw_chord_grid_search(grid, &chord, row, s->visit, s->context);
     }
 }
 
@@ -297,13 +365,17 @@ void BW_KERNEL(bw_chords_search)(const bw_chord_grid *grid, const bw_chord_rows 
     s.grid = grid;
     s.visit = visit;
     s.context = context;
-    s.count = 0;
+    s.leads.count = s.close.count = 0;
     for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
+        const level_view level =
+            view_of(&grid->levels[bw_lowest_bit(levels)], bw_lowest_bit(levels));
         for (uint32_t word = 0; word < rows->words; word++) {
-            search_granule(&s, bw_lowest_bit(levels), (rows->block + word) * BW_GRANULE,
-                           rows->mask[word]);
-            follow_leads(&s, MOST_LEADS - 8 * BW_GRANULE);
+            search_granule(&s, &level, (rows->block + word) * BW_GRANULE, rows->mask[word]);
+            if (s.leads.count > MOST_LEADS - 8 * BW_GRANULE) {
+                follow_leads(&s, MOST_LEADS - 8 * BW_GRANULE);
+            }
         }
     }
     follow_leads(&s, 0);
+    test_close(&s);
 }

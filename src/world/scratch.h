@@ -16,12 +16,12 @@ typedef enum bw_pair_side {
 
 /// Who is where among such bullets, in the slice.
 typedef struct bw_pairs {
-    uint32_t groups;  ///< Of the types that are shootable. If there is none, the rest is unused.
-    bw_chord *chords; ///< By row. They go with the rows that move in the slice.
-    uint32_t *kept;   ///< A bit for each row whose chord has been written.
+    uint32_t groups; ///< Of the types that are shootable. If there is none, the rest is unused.
+    bw_chord_table chords; ///< They go with the rows that move in the slice.
+    uint32_t *kept;        ///< A bit for each row whose chord has been written.
     bw_chord_grid grids[BW_NO_SIDE];
-    float cell_width;
-    bool has_shooters;    ///< Their grid has been filled. Most slices need only the victims'.
+    float extents[BW_NO_SIDE]; ///< The greatest among the ordinary chords of each side.
+    bool has_shooters;         ///< Their grid has been filled. Most slices need only the victims'.
     bool has_arcs;        ///< Some victims have arcs that wait for the end of the contact pass.
     bw_ticks now;         ///< That the contact pass has reached.
     bw_index_set roused;  ///< Slots that need a flight from then on. Empty between turns.
@@ -33,7 +33,7 @@ typedef struct bw_pairs {
 typedef struct bw_block_report {
     bw_ticks first_death; ///< Of those that it doomed.
     float reach;          ///< Of an ordinary bullet.
-    float extent;         ///< The mean of its chords, if they are kept.
+    float extent;         ///< The greatest among its ordinary chords, if they are kept.
     uint16_t moved, candidates, doomed;
     bool has_touching, has_changing, has_coasting;
     bool has_arcs; ///< They have not been flown to the end of the slice.

@@ -132,6 +132,13 @@ BW_INLINE uint32_t wide_test_bits(const uint32_t *words, widei bit) {
     return widei_signs(_mm256_sllv_epi32(word, _mm256_andnot_si256(bit, widei_set(31))));
 }
 
+BW_INLINE uint64_t wide_test_bit_pairs(const uint32_t *words, widei bit) {
+    const widei bytes = _mm256_i32gather_epi32((const int *)words, widei_right(bit, 3), 1);
+    const widei second =
+        _mm256_sllv_epi32(bytes, _mm256_sub_epi32(widei_set(30), widei_and(bit, widei_set(7))));
+    return widei_signs(widei_add(second, second)) | (uint64_t)widei_signs(second) << 32;
+}
+
 BW_INLINE wide wide_elapsed(double now, const double *since, double unit) {
     const __m256d end = _mm256_set1_pd(now);
     const __m256d scale = _mm256_set1_pd(unit);
@@ -178,6 +185,17 @@ BW_INLINE void wide_transpose(wide rows[8]) {
         rows[i] = _mm256_permute2f128_ps(top[i], bottom[i], 0x20);
         rows[i + 4] = _mm256_permute2f128_ps(top[i], bottom[i], 0x31);
     }
+}
+
+BW_INLINE void wide_gather_quads(const void *table, const uint32_t *index, wide words[4]) {
+    const float *const floats = table;
+    wide pairs[4];
+    for (size_t i = 0; i < 4; i++) {
+        const __m128 low = _mm_loadu_ps(floats + 4 * (size_t)index[i]);
+        const __m128 high = _mm_loadu_ps(floats + 4 * (size_t)index[i + 4]);
+        pairs[i] = _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
+    }
+    wide_transpose_halves(pairs, words);
 }
 
 BW_INLINE void wide_store_quads(void *to, size_t stride, const wide words[4]) {

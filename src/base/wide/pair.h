@@ -116,6 +116,11 @@ BW_INLINE uint32_t wide_test_bits(const uint32_t *words, widei bit) {
     return found;
 }
 
+BW_INLINE uint64_t wide_test_bit_pairs(const uint32_t *words, widei bit) {
+    return wide_test_bits(words, bit) |
+           (uint64_t)wide_test_bits(words, widei_add(bit, widei_set(1))) << 32;
+}
+
 BW_INLINE void wide_transpose(wide rows[8]) {
     quad low[8];
     quad high[8];
@@ -130,6 +135,18 @@ BW_INLINE void wide_transpose(wide rows[8]) {
     for (int i = 0; i < 4; i++) {
         rows[i] = (wide){low[i], low[i + 4]};
         rows[i + 4] = (wide){high[i], high[i + 4]};
+    }
+}
+
+BW_INLINE void wide_gather_quads(const void *table, const uint32_t *index, wide words[4]) {
+    quad quads[8];
+    for (size_t i = 0; i < 8; i++) {
+        quads[i] = quad_load((const char *)table + sizeof(quad) * index[i]);
+    }
+    quad_transpose(quads);
+    quad_transpose(quads + 4);
+    for (size_t i = 0; i < 4; i++) {
+        words[i] = (wide){quads[i], quads[i + 4]};
     }
 }
 

@@ -15,9 +15,12 @@
 //   wide_gather(table, index)      the four-byte items at eight indices
 //   wide_pick(items, index)        likewise, for indices below 8
 //   wide_test_bits(words, bit)     eight bits of a bit set, as a byte
+//   wide_test_bit_pairs(words, bit) likewise, and from bit 32 on the bits after them; it may read
+//                                  the word after theirs
 //   wide_elapsed(now, since, unit) (now - since[i]) * unit, in double, rounded to float
 //   wide_transpose(rows)           8x8, in place
 //   wide_store_quads(to, stride, words) each lane of four vectors as four words, `stride` apart
+//   wide_gather_quads(table, index, words) the reverse, for the items at eight indices
 //   widei_add, mul, and, or, xor, equal, left, right
 //   widei_signs                    the top bit of each lane, as a byte
 #ifndef BW_BASE_WIDE_WIDE_H
@@ -80,6 +83,17 @@ BW_INLINE wide wide_add_scaled(wide a, wide b, wide c) {
 /// NaN becomes `low`.
 BW_INLINE wide wide_clamp(wide a, wide low, wide high) {
     return wide_min(wide_max(a, low), high);
+}
+
+/// The greatest of the lanes, or 0.
+BW_INLINE float wide_greatest(wide a) {
+    float lanes[BW_LANES];
+    wide_store(lanes, a);
+    float greatest = 0.0f;
+    for (uint32_t lane = 0; lane < BW_LANES; lane++) {
+        greatest = lanes[lane] > greatest ? lanes[lane] : greatest;
+    }
+    return greatest;
 }
 
 /// Adding this to a float below 2^22 rounds it to a whole number, held in the sum's low bits.

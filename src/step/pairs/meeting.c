@@ -64,6 +64,11 @@ static double share_toward(bw_vec arm, bw_vec offset) {
 void bw_sweeps_nearest(const bw_sweep *a, double along_a, const bw_sweep *b, double along_b,
                        bw_vec nearest[2]) {
     const bw_vec centers[] = {bw_lerp(a->from, a->to, along_a), bw_lerp(b->from, b->to, along_b)};
+    if (a->half_length == 0.0 && b->half_length == 0.0) {
+        nearest[0] = centers[0];
+        nearest[1] = centers[1];
+        return;
+    }
     const bw_vec arms[] = {arm_of(a, along_a), arm_of(b, along_b)};
     // Seen along the second axis, that is a point.
     const double square = bw_dot(arms[1], arms[1]);

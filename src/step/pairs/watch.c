@@ -31,10 +31,10 @@ void bw_pairs_note(bw_block_pass *pass, bw_columns from) {
         const bw_block_paths paths = {from,        bw_points_columns(&pass->to),
                                       pass->count, pass->radius + pass->sag,
                                       pass->swept, pass->unusual};
+        const bw_extents extents = BW_KERNEL_FOR(pass->bullets->env->simd, bw_chords_keep)(
+            &paths, &pass->in.pairs->chords, pass->block * BW_GRANULE);
         pass->report.extent =
-            BW_KERNEL_FOR(pass->bullets->env->simd, bw_chords_keep)(
-                &paths, pass->in.pairs->chords + (size_t)pass->block * BW_GRANULE) /
-            (float)bw_max_u32(pass->report.moved, 1);
+            fminf(extents.greatest, 2.0f * extents.sum / (float)bw_max_u32(pass->report.moved, 1));
         memcpy(pass->in.pairs->kept + pass->block, pass->covered,
                bw_pass_words(pass) * sizeof(uint32_t));
         pass->report.has_arcs = pass->has_arcs;
@@ -65,7 +65,9 @@ static void fill_grid(bw_contact_pass *pass, bw_pair_side side) {
                      ? rows->lists[rows->order[i]].live
                      : 0;
     }
-    bw_chord_grid_reset(&pairs->grids[side], rows->granules.capacity, count, pairs->cell_width);
+    const bw_grid_tuning tuning = {pairs->extents[side],
+                                   fmaxf(pairs->extents[BW_VICTIMS], pairs->extents[BW_SHOOTERS])};
+    bw_chord_grid_reset(&pairs->grids[side], rows->granules.capacity, count, tuning);
     for (uint32_t i = 0; i < rows->list_count; i++) {
         for (uint32_t block = rows->lists[rows->order[i]].head;
              block != BW_NONE && side_of_block(pass, block) == side;
@@ -96,38 +98,58 @@ static bool has_prey(const bw_rows *rows, uint32_t list) {
     return found;
 }
 
-/// The shooters of a block, while they are screened.
+/// A shooter whose chord meets a victim's.
+typedef struct sighting {
+    uint32_t row, victim;
+    bw_block_report *report;
+} sighting;
+
+/// The shooters of some blocks, while they are screened. Their latest sightings wait for their rows
+/// to be fetched.
 typedef struct hunt {
     bw_bullets *bullets;
-    bw_block_report *report;
+    bw_block_report *report; ///< Of the block at hand.
+    sighting waiting[16];
+    size_t count; ///< Of all so far.
 } hunt;
 
-static void mark_shooter(void *context, uint32_t row, uint32_t victim) {
-    const hunt *const h = context;
-    bw_rows *const rows = &h->bullets->rows;
-    // Most of those that come so near do meet.
-    bw_row_prefetch(rows, row);
-    bw_row_prefetch(rows, victim);
-    bw_prefetch(&rows->cold[victim]);
-    bw_prefetch(&rows->cold[victim].damage);
-    if (!bw_row_is(rows, row, BW_TOUCHING) &&
-        bw_shot_due(h->bullets, row, victim) <= h->bullets->env->slice.end) {
-        bw_bit_set(rows->masks[BW_TOUCHING], row);
-        h->report->has_touching = true;
+static void mark_shooter(bw_bullets *bullets, const sighting *seen) {
+    if (!bw_row_is(&bullets->rows, seen->row, BW_TOUCHING) &&
+        bw_shot_due(bullets, seen->row, seen->victim) <= bullets->env->slice.end) {
+        bw_bit_set(bullets->rows.masks[BW_TOUCHING], seen->row);
+        seen->report->has_touching = true;
     }
+}
+
+static void sight(void *context, uint32_t row, uint32_t victim) {
+    hunt *const h = context;
+    sighting *const place = &h->waiting[h->count % BW_COUNT_OF(h->waiting)];
+    if (h->count++ >= BW_COUNT_OF(h->waiting)) {
+        mark_shooter(h->bullets, place);
+    }
+    *place = (sighting){row, victim, h->report};
+    // Most of those that come so near do meet.
+    bw_row_prefetch(&h->bullets->rows, row);
+    bw_row_prefetch(&h->bullets->rows, victim);
+    bw_prefetch(&h->bullets->rows.cold[victim]);
+    bw_prefetch(&h->bullets->rows.cold[victim].damage);
 }
 
 static void screen_blocks(void *data, uint32_t first, uint32_t end) {
     const bw_motion_pass *const motion = data;
     const bw_rows *const rows = &motion->bullets->rows;
+    hunt h = {.bullets = motion->bullets};
     for (uint32_t i = first; i < end; i++) {
         if (has_prey(rows, rows->blocks[motion->blocks[i]].list)) {
             const bw_chord_rows own = rows_with_chords(motion->in.pairs, rows, motion->blocks[i],
                                                        rows->masks[BW_TOUCHING]);
+            h.report = &motion->reports[i];
             BW_KERNEL_FOR(motion->bullets->env->simd, bw_chords_search)
-            (&motion->in.pairs->grids[BW_VICTIMS], &own, mark_shooter,
-             &(hunt){motion->bullets, &motion->reports[i]});
+            (&motion->in.pairs->grids[BW_VICTIMS], &own, sight, &h);
         }
+    }
+    for (size_t i = 0; i < h.count && i < BW_COUNT_OF(h.waiting); i++) {
+        mark_shooter(h.bullets, &h.waiting[i]);
     }
 }
 
@@ -143,7 +165,7 @@ static bw_pair_side drop(bw_pairs *pairs, uint32_t row) {
 /// Gives a row another chord, and files that on a side.
 static void put_chord(bw_pairs *pairs, uint32_t row, const bw_chord *chord, bw_pair_side side) {
     (void)drop(pairs, row);
-    pairs->chords[row] = *chord;
+    bw_chord_put(&pairs->chords, row, chord);
     bw_bit_set(pairs->kept, row);
     if (chord->radius >= 0.0f &&
         (side == BW_VICTIMS || (side == BW_SHOOTERS && pairs->has_shooters))) {
@@ -151,33 +173,51 @@ static void put_chord(bw_pairs *pairs, uint32_t row, const bw_chord *chord, bw_p
     }
 }
 
-static const bw_chord *chord_of(const bw_pairs *pairs, uint32_t row) {
-    return bw_bit(pairs->kept, row) ? &pairs->chords[row] : &no_chord;
+static bw_chord chord_of(const bw_pairs *pairs, uint32_t row) {
+    return bw_bit(pairs->kept, row) ? bw_chord_get(&pairs->chords, row) : no_chord;
 }
 
 static void move_chord(void *pairs, uint32_t from, uint32_t to) {
-    put_chord(pairs, to, chord_of(pairs, from), drop(pairs, from));
+    const bw_chord chord = chord_of(pairs, from);
+    put_chord(pairs, to, &chord, drop(pairs, from));
+}
+
+/// The greatest extent among the ordinary chords of a side, or 0 if it has none.
+static float ordinary_extent(const bw_contact_pass *pass, const bw_motion_pass *motion,
+                             bw_pair_side side) {
+    const uint32_t count = motion->is_late ? 0 : motion->block_count;
+    bw_reaches extents = {.total = 0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (side_of_block(pass, motion->blocks[i]) == side) {
+            bw_reaches_add(&extents, motion->reports[i].extent, motion->reports[i].moved);
+        }
+    }
+    // That is only right to within a factor, and cells that are wider than they need be cost time.
+    const float limit = 1.5f * bw_reaches_ordinary(&extents);
+    float greatest = 0.25f * limit;
+    for (uint32_t i = 0; i < count; i++) {
+        if (motion->reports[i].extent <= limit && side_of_block(pass, motion->blocks[i]) == side) {
+            greatest = fmaxf(greatest, motion->reports[i].extent);
+        }
+    }
+    return greatest;
 }
 
 void bw_pairs_screen(bw_contact_pass *pass, bw_motion_pass *motion) {
     bw_pairs *const pairs = &pass->scratch->pairs;
-    bw_reaches extents[BW_NO_SIDE + 1] = {{.total = 0}, {.total = 0}, {.total = 0}};
     pairs->has_arcs = false;
     for (uint32_t i = 0; i < motion->block_count && !motion->is_late; i++) {
-        const bw_block_report *const report = &motion->reports[i];
-        const bw_pair_side side = side_of_block(pass, motion->blocks[i]);
-        bw_reaches_add(&extents[side], report->extent, report->moved);
-        pairs->has_arcs |= side == BW_VICTIMS && report->has_arcs;
+        pairs->has_arcs |=
+            motion->reports[i].has_arcs && side_of_block(pass, motion->blocks[i]) == BW_VICTIMS;
     }
-    const float victim = bw_reaches_ordinary(&extents[BW_VICTIMS]);
-    const float both = victim + fmaxf(victim, bw_reaches_ordinary(&extents[BW_SHOOTERS]));
-    pairs->cell_width = both > 0.0f ? 3.0f * both : 1.0f;
+    pairs->extents[BW_VICTIMS] = ordinary_extent(pass, motion, BW_VICTIMS);
+    pairs->extents[BW_SHOOTERS] = ordinary_extent(pass, motion, BW_SHOOTERS);
     pairs->has_shooters = false;
     pairs->now = pass->env->slice.start;
     memset(pairs->stirred, 0, ((size_t)pass->env->def.max_bullets / 32 + 1) * sizeof(uint32_t));
     fill_grid(pass, BW_VICTIMS);
     pass->bullets->rows.listener = (bw_move_listener){move_chord, pairs};
-    if (!motion->is_late && extents[BW_VICTIMS].total > 0) {
+    if (pairs->extents[BW_VICTIMS] > 0.0f) {
         bw_job_run(&pass->env->def.workers, screen_blocks, motion, motion->block_count, GRAIN);
     }
 }
@@ -210,13 +250,14 @@ static void rouse(void *context, uint32_t query, uint32_t row) {
 /// Rouses the bullets near a row's chord whose arcs end in the slice, or all if it mows.
 static void rouse_near(bw_contact_pass *pass, uint32_t row, bool shooters_too) {
     const bw_pairs *const pairs = &pass->scratch->pairs;
-    const bw_chord *const chord = chord_of(pairs, row);
     caller by = {pass, row, bw_type_mows(bw_bullet_type(pass->bullets, row))};
-    if (chord->radius >= 0.0f && (by.mows || pairs->has_arcs)) {
-        bw_chord_grid_search(&pairs->grids[BW_VICTIMS], chord, 0, rouse, &by);
+    const bool victims_too = by.mows || pairs->has_arcs;
+    const bw_chord chord = victims_too || shooters_too ? chord_of(pairs, row) : no_chord;
+    if (chord.radius >= 0.0f && victims_too) {
+        bw_chord_grid_search(&pairs->grids[BW_VICTIMS], &chord, 0, rouse, &by);
     }
-    if (chord->radius >= 0.0f && shooters_too) {
-        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], chord, 0, rouse, &by);
+    if (chord.radius >= 0.0f && shooters_too) {
+        bw_chord_grid_search(&pairs->grids[BW_SHOOTERS], &chord, 0, rouse, &by);
     }
 }
 
@@ -258,8 +299,8 @@ void bw_pairs_follow(bw_contact_pass *pass, uint32_t row, bool has_turned) {
     const bw_pair_side side = bw_side_of(type, pairs->groups);
     bw_bit_set(pairs->stirred, slot);
     bool is_held = !has_turned && side != BW_NO_SIDE;
-    const bw_chord chord =
-        side != BW_NO_SIDE ? chord_ahead(pass, row, chord_of(pairs, row), &is_held) : no_chord;
+    const bw_chord old = chord_of(pairs, row);
+    const bw_chord chord = side != BW_NO_SIDE ? chord_ahead(pass, row, &old, &is_held) : no_chord;
     if (!is_held) {
         put_chord(pairs, row, &chord, side);
     }
@@ -286,7 +327,7 @@ bool bw_pairs_set_off(bw_contact_pass *pass, uint32_t row, bool is_late) {
     if (bw_side_of(type, pairs->groups) == BW_NO_SIDE) {
         return false;
     }
-    if (is_late || chord_of(pairs, row)->radius < 0.0f) {
+    if (is_late || chord_of(pairs, row).radius < 0.0f) {
         bw_pairs_follow(pass, row, true);
         return true;
     }

@@ -18,11 +18,11 @@ static void carve_for_snapshots(bw_storage *scratch, bw_arena *arena, const bw_w
 }
 
 static void carve_for_pairs(bw_pairs *pairs, bw_arena *arena, uint32_t slots, uint32_t granules) {
-    pairs->chords = bw_arena_take(arena, (uint64_t)granules * BW_GRANULE, sizeof(bw_chord));
+    bw_chord_table_carve(&pairs->chords, arena, granules);
     pairs->kept = bw_arena_take(arena, granules, sizeof(uint32_t));
     pairs->stirred = bw_arena_take(arena, words_for(slots), sizeof(uint32_t));
-    bw_chord_grid_carve(&pairs->grids[BW_VICTIMS], arena, pairs->chords, granules, slots);
-    bw_chord_grid_carve(&pairs->grids[BW_SHOOTERS], arena, pairs->chords, granules, slots);
+    bw_chord_grid_carve(&pairs->grids[BW_VICTIMS], arena, &pairs->chords, granules, slots);
+    bw_chord_grid_carve(&pairs->grids[BW_SHOOTERS], arena, &pairs->chords, granules, slots);
     bw_index_set_carve(&pairs->roused, arena, slots);
     bw_index_set_carve(&pairs->blasted, arena, slots);
 }
