@@ -40,9 +40,9 @@ void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world, double share)
         move_origin(emitter, bw_add(bw_ml_to_pixels(plane, position),
                                     bw_ml_to_pixels(plane, emitter->offset)));
     }
-    if (find_target(world, emitter->target, share, &position)) {
-        emitter->aim = bw_ml_to_pixels(plane, position);
-        emitter->has_aim = true;
+    emitter->sees_target = find_target(world, emitter->target, share, &position);
+    if (emitter->sees_target) {
+        emitter->target_position = bw_ml_to_pixels(plane, position);
     }
 }
 

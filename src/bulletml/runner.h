@@ -25,7 +25,10 @@ typedef struct bw_ml_emitter {
     bw_ml_plane plane;
     bw_ml_body body;
     bw_vec origin; ///< Where the host has put it, in pixels. Its body has moved on from there.
-    bw_vec aim;    ///< In pixels.
+    bw_vec aim;    ///< The host's point, in pixels.
+    /// Where `target` is, in pixels, if `sees_target`. Both are worked out anew for each frame.
+    bw_vec target_position;
+    bool sees_target;
     double rank, rand_min, rand_max;
     int64_t last_frame; ///< The last frame in which its top actions may run.
     int64_t budget;     ///< Operations left in the frame that is running.
@@ -134,7 +137,7 @@ static inline bool bw_ml_enter(bw_bulletml_runner *runner, const char *call) {
     return runner != NULL;
 }
 
-/// Brings an emitter's origin and aim up to date with the targets that they follow.
+/// Brings an emitter's origin and `target_position` up to date with the targets that they follow.
 /// `share` is how far through the step it looks.
 void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world, double share);
 

@@ -42,8 +42,10 @@ static bw_vec locate(play *p) {
 static double aim(bw_ml_turn *turn) {
     play *const p = (play *)turn;
     if (!p->is_aimed) {
-        const bw_vec way =
-            p->emitter->has_aim ? bw_sub(p->emitter->aim, locate(p)) : bw_vec_of(0.0, 1.0, 0.0);
+        const bw_ml_emitter *const emitter = p->emitter;
+        const bw_vec point = emitter->sees_target ? emitter->target_position : emitter->aim;
+        const bw_vec way = emitter->sees_target || emitter->has_aim ? bw_sub(point, locate(p))
+                                                                    : bw_vec_of(0.0, 1.0, 0.0);
         p->aim = bw_atan2(way.x, -way.y) * 180.0 / BW_PI;
         p->is_aimed = true;
     }

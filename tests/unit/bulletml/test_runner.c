@@ -432,6 +432,24 @@ static void hits_agree_at_every_step_rate(void **state) {
     }
 }
 
+static void once_its_target_is_gone_an_emitter_aims_at_its_point_or_down(void **state) {
+    (void)state;
+    for (bw_bool has_aim = 0; has_aim <= 1; has_aim++) {
+        arcade a = arcade_of(BULLETML(TOP(REPEAT("2", "<fire><bullet/></fire>" WAIT("5")))));
+        bw_bulletml_start_def def = arcade_start_def();
+        def.target = add_target(a.world, bw_shape_sphere(1.0f), v3(100, 0, 0));
+        def.aim = v3(-100, 0, 0);
+        def.has_aim = has_aim;
+        arcade_start(&a, &def);
+        arcade_run(&a, 2, FRAME);
+        assert_ok(bw_target_remove(a.world, def.target));
+        arcade_run(&a, 9, FRAME);
+        assert_vec3(arcade_bullet(&a, 0).position, 10, 0, 0, 1e-4);
+        assert_vec3(arcade_bullet(&a, 1).position, has_aim ? -5 : 0, has_aim ? 0 : 5, 0, 1e-4);
+        arcade_close(&a);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -455,6 +473,7 @@ int main(void) {
         WORLD_TEST(bad_start_defs_are_refused),
         WORLD_TEST(bad_calls_are_refused),
         WORLD_TEST(hits_agree_at_every_step_rate),
+        WORLD_TEST(once_its_target_is_gone_an_emitter_aims_at_its_point_or_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
