@@ -5,10 +5,11 @@
 /// drawn facing the way that it will go.
 #define CREEP (1.0 / 65536.0)
 
-/// A bullet is on course within this many pixels, plus this share of its distance from the origin.
-/// Both are more than the rounding of the world's floats.
+/// A bullet is on course within this many pixels, plus a share of its distance from its emitter for
+/// the rounding that adds up in flight, plus a few of the world's floats at its place.
 #define COURSE_PIXELS 0.01
 #define COURSE_SHARE 1e-4
+#define ROUNDING_SHARE 2.5e-7
 
 static bw_vec3 within_limits(bw_vec v) {
     return (bw_vec3){(float)bw_clamp(v.x, -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE),
@@ -62,14 +63,17 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
     return body->bullet.generation != 0;
 }
 
-void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, int64_t frame) {
+void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, bw_vec origin,
+                       int64_t frame) {
     bw_bullet_state state;
     if (bw_bullet_get(world, body->bullet, &state) != BW_OK) {
         return;
     }
     const bw_vec expected = bw_ml_body_position(body, frame);
     const bw_vec miss = bw_sub(bw_ml_to_pixels(plane, state.position), expected);
-    if (bw_largest(miss) > COURSE_PIXELS + COURSE_SHARE * bw_largest(expected)) {
+    const double tolerance = COURSE_PIXELS + COURSE_SHARE * bw_largest(bw_sub(expected, origin)) +
+                             ROUNDING_SHARE * bw_largest(expected);
+    if (bw_largest(miss) > tolerance) {
         body->position = bw_add(expected, miss);
         body->since = frame;
     }

@@ -95,6 +95,8 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
                       bw_bullet_type_id type, bw_shot *shot);
 
 /// Moves a body to its live bullet, if the world or the host has taken that off its course.
-void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, int64_t frame);
+/// `origin` is its emitter's.
+void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, bw_vec origin,
+                       int64_t frame);
 
 #endif

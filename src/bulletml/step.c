@@ -31,7 +31,8 @@ typedef struct play {
 static bw_vec locate(play *p) {
     if (!p->is_located) {
         if (p->body->bullet.generation != 0) {
-            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->frame);
+            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->emitter->origin,
+                              p->frame);
         }
         p->position = bw_ml_body_position(p->body, p->frame);
         p->is_located = true;

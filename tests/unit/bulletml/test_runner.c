@@ -450,6 +450,24 @@ static void once_its_target_is_gone_an_emitter_aims_at_its_point_or_down(void **
     }
 }
 
+static void a_script_follows_its_falling_bullet_far_from_the_origin(void **state) {
+    (void)state;
+    arcade a = arcade_of(LAYER);
+    bw_bullet_def falling = bw_bullet_def_default();
+    falling.acceleration = v3(0, 1, 0);
+    const bw_bulletml_pattern_def pattern =
+        bw_bulletml_pattern_def_default(a.file, add_type(a.world, &falling));
+    a.pattern = bw_bulletml_pattern_create(a.runner, &pattern);
+    bw_bulletml_start_def def = arcade_start_def();
+    def.position = v3(5000, 0, 0);
+    def.scale = 0.05;
+    arcade_start(&a, &def);
+    arcade_run(&a, 42, FRAME);
+    const double seconds = 40 * FRAME;
+    assert_vec3(arcade_bullet(&a, 1).position, 5002, seconds * seconds / 2, 0, 2e-3);
+    arcade_close(&a);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -474,6 +492,7 @@ int main(void) {
         WORLD_TEST(bad_calls_are_refused),
         WORLD_TEST(hits_agree_at_every_step_rate),
         WORLD_TEST(once_its_target_is_gone_an_emitter_aims_at_its_point_or_down),
+        WORLD_TEST(a_script_follows_its_falling_bullet_far_from_the_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
