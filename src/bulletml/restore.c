@@ -131,6 +131,7 @@ static void load_actor(const pass *p, const bw_ml_actor *saved, uint32_t sleep, 
     bw_index_set_put(&runner->emitter_pool.taken, saved->emitter, true);
     bw_ml_actor *const actor =
         bw_ml_actor_add(runner, saved->emitter, saved->is_top != 0, runner->frame + sleep);
+    actor->may_stick = saved->may_stick;
     actor->body = saved->body;
     actor->script = saved->script;
     if (p->loader.purpose == BW_FOR_SAVE) {

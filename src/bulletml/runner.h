@@ -46,6 +46,9 @@ typedef struct bw_ml_emitter {
 typedef struct bw_ml_actor {
     uint32_t emitter;
     uint32_t is_top;
+    /// Its bullet's type sticks, or has changes and so can become one that does. Only such a bullet
+    /// is read before each new velocity, which would pull it off what it is stuck to.
+    bool may_stick;
     bw_ml_body body;
     bw_ml_script script;
     double cells[];
@@ -93,6 +96,9 @@ struct bw_bulletml_runner {
     /// The world has had no room in this step, and nothing has vanished since. Asking it again
     /// would only format the same error message for every shot.
     bool world_is_full;
+    /// The type of this frame's latest shot, or null, and whether its bullets may stick.
+    bw_bullet_type_id latest_type;
+    bool latest_may_stick;
     bw_ml_outbox outbox;
 };
 
@@ -126,6 +132,7 @@ BW_INLINE bw_ml_actor *bw_ml_actor_add(bw_bulletml_runner *runner, uint32_t emit
     bw_ml_actor *const actor = bw_ml_actor_at(runner, index);
     actor->emitter = emitter;
     actor->is_top = is_top;
+    actor->may_stick = false;
     return actor;
 }
 

@@ -86,6 +86,7 @@ static const bw_table bw_ml_emitter_table =
 static const bw_member bw_ml_actor_members[] = {
     BW_SAVED(bw_ml_actor, emitter),
     BW_SAVED(bw_ml_actor, is_top, .high = 1),
+    BW_SAVED(bw_ml_actor, may_stick),
     BW_SAVED_AS(bw_ml_actor, body.bullet, BW_HOLDS_BYTES),
     BW_ML_BODY_MEMBERS(bw_ml_actor),
     BW_ML_FRAME(bw_ml_actor, script.clock),

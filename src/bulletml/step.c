@@ -6,6 +6,7 @@
 
 #include "base/float_mode.h"
 
+#include <bulletweave/bullet_types.h>
 #include <bulletweave/hooks.h>
 #include <bulletweave/world.h>
 
@@ -75,6 +76,17 @@ static void refuse_shot(bw_bulletml_runner *runner) {
     }
 }
 
+static bool may_stick(bw_bulletml_runner *runner, bw_bullet_type_id type) {
+    if (type.index != runner->latest_type.index ||
+        type.generation != runner->latest_type.generation) {
+        bw_bullet_def def;
+        runner->latest_type = type;
+        runner->latest_may_stick = bw_bullet_type_get(runner->world, type, &def) == BW_OK &&
+                                   (def.sticks || def.change_count > 0);
+    }
+    return runner->latest_may_stick;
+}
+
 static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
     play *const p = (play *)turn;
     bw_bulletml_runner *const runner = p->runner;
@@ -90,13 +102,14 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
                      .team = emitter->team};
     bw_ml_body body;
     bw_ml_body_start(&body, locate(p), first_frame, shot->direction, shot->speed);
-    if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane,
-                          type_of(&runner->patterns[emitter->pattern], shot->label), &whose)) {
+    const bw_bullet_type_id type = type_of(&runner->patterns[emitter->pattern], shot->label);
+    if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane, type, &whose)) {
         runner->world_is_full = bw_world_last_error(runner->world)->code == BW_ERROR_CAPACITY;
         refuse_shot(runner);
         return;
     }
     bw_ml_actor *const actor = bw_ml_actor_add(runner, p->emitter_index, false, first_frame);
+    actor->may_stick = may_stick(runner, type);
     actor->body = body;
     bw_ml_script_start(&actor->script, actor->cells, turn->file, shot->routine, shot->frame,
                        first_frame, shot->seed);
@@ -199,8 +212,15 @@ BW_INLINE void post(bw_bulletml_runner *runner, const bw_ml_actor *actor, bw_ml_
     }
 }
 
+static bool is_stuck(bw_world *world, bw_bullet_id bullet) {
+    bw_bullet_state state;
+    return bw_bullet_is_alive(world, bullet) && bw_bullet_get(world, bullet, &state) == BW_OK &&
+           state.stuck_to.generation != 0;
+}
+
 BW_INLINE void steer_bullet(bw_bulletml_runner *runner, bw_ml_actor *actor, int64_t frame) {
-    if (bw_ml_body_steer(&actor->body, frame)) {
+    if (bw_ml_body_steer(&actor->body, frame) &&
+        !(actor->may_stick && is_stuck(runner->world, actor->body.bullet))) {
         post(runner, actor, actor->body.velocity);
     }
 }
@@ -375,6 +395,7 @@ static bw_ticks snap(bw_ticks ticks) {
 
 static void run_next_frame(bw_bulletml_runner *runner) {
     runner->world_is_full = false;
+    runner->latest_type = (bw_bullet_type_id){0};
     run_frame(runner, runner->frame);
     runner->frame++;
     flush(runner);

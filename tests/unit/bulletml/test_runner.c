@@ -468,6 +468,39 @@ static void a_script_follows_its_falling_bullet_far_from_the_origin(void **state
     arcade_close(&a);
 }
 
+static void a_bullet_that_sticks_stays_stuck_while_its_script_goes_on(void **state) {
+    (void)state;
+    // The wall is met in flight, or as the bullet is fired; by its own type, or one that it
+    // becomes.
+    static const struct {
+        double wall;
+        bool becomes;
+    } cases[] = {{10, false}, {0.1, false}, {10, true}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        arcade a = arcade_of(
+            BULLETML(TOP(SHOT("90", "1", ACTION(SPEED_UP("3", "99") WAIT("50") "<vanish/>")))));
+        const bw_target_id wall =
+            add_target(a.world, bw_shape_plane(v3(-1, 0, 0)), v3(cases[i].wall, 0, 0));
+        bw_bullet_def dart = bw_bullet_def_default();
+        dart.stopped_by = BW_GROUP_ALL;
+        dart.sticks = true;
+        bw_change ripen = bw_change_default(BW_TRIGGER_TIME);
+        ripen.at = 0.05;
+        ripen.effects.become = add_type(a.world, &dart);
+        bw_bullet_def seed = bw_bullet_def_default();
+        seed.changes = &ripen;
+        seed.change_count = 1;
+        start_with_type(&a, cases[i].becomes ? &seed : &dart);
+        arcade_run(&a, 10, 5 * FRAME);
+        assert_same_id(arcade_bullet(&a, 0).stuck_to, wall);
+        assert_near(get_target(a.world, wall).damage, 1.0, 0.0);
+        arcade_run(&a, 2, FRAME);
+        assert_int_equal(arcade_count(&a), 0);
+        assert_int_equal(bw_world_last_error(a.world)->code, BW_OK);
+        arcade_close(&a);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -493,6 +526,7 @@ int main(void) {
         WORLD_TEST(hits_agree_at_every_step_rate),
         WORLD_TEST(once_its_target_is_gone_an_emitter_aims_at_its_point_or_down),
         WORLD_TEST(a_script_follows_its_falling_bullet_far_from_the_origin),
+        WORLD_TEST(a_bullet_that_sticks_stays_stuck_while_its_script_goes_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
