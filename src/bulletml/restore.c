@@ -116,13 +116,13 @@ static bool read_emitter(pass *p) {
     return !part.has_file || emitter.pattern != BW_NONE || tell_missing(p, &name);
 }
 
-/// The id that a saved bullet has in the loaded world. One that is dead must name no other.
+/// The id that a saved bullet has in the loaded world. A dead one gets an id that names nothing,
+/// since a world that has renumbered its bullets can hand the old one out again.
 static bw_bullet_id bullet_now(bw_world *world, bw_bullet_id saved) {
     const bw_bullet_id loaded = bw_world_loaded_bullet(world, saved);
-    if (loaded.generation == 0 && bw_bullet_is_alive(world, saved)) {
-        saved.index = BW_NONE;
-    }
-    return loaded.generation != 0 ? loaded : saved;
+    return loaded.generation != 0 || saved.generation == 0
+               ? loaded
+               : (bw_bullet_id){BW_NONE, saved.generation};
 }
 
 /// An emitter's counts of its actors are not trusted, but made again.

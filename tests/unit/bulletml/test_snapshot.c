@@ -205,6 +205,36 @@ static void a_save_follows_its_bullets_into_a_smaller_pool(void **state) {
     arcade_close(&c);
 }
 
+static void a_dead_bullets_script_takes_over_no_bullet_after_a_load(void **state) {
+    (void)state;
+    static unsigned char world[1 << 16];
+    static unsigned char runner[1 << 16];
+    const char *const text =
+        BULLETML(TOP(REPEAT("9", SHOT("0", "1", ACTION(TURN("sequence", "3", "999"))))));
+    arcade a = arcade_play(text, 3);
+    const bw_filter all = bw_filter_default();
+    assert_int_equal(bw_bullets_cancel(a.world, &all), 9);
+    for (int i = 0; i < 200; i++) {
+        assert_ok(bw_bullet_kill(a.world, shoot(a.world, a.type, v3(0, 0, 0), v3(0, 0, 0))));
+    }
+    shoot(a.world, a.type, v3(0, 0, 0), v3(0, 0, 0));
+    arcade_run(&a, 1, FRAME);
+    const size_t world_size = bw_world_save(a.world, world, sizeof world);
+    const size_t size = bw_bulletml_runner_save(a.runner, runner, sizeof runner);
+
+    const bw_world_def small = world_def(100);
+    const bw_bulletml_runner_def def = bw_bulletml_runner_def_default();
+    arcade b = arcade_open(compile_text(text), &small, &def);
+    assert_ok(bw_world_load(b.world, world, world_size, NULL));
+    assert_ok(bw_bulletml_runner_load(b.runner, runner, size, NULL));
+    const bw_bullet_id own = shoot(b.world, b.type, v3(0, 0, 0), v3(2, 0, 0));
+    arcade_run(&b, 60, FRAME);
+    assert_vec3(get_bullet(b.world, own).position, 2, 0, 0, 1e-5);
+    assert_int_equal(bw_bulletml_runner_stats(b.runner).scripts, 0);
+    arcade_close(&a);
+    arcade_close(&b);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_restored_runner_plays_on_alike_here_or_elsewhere),
@@ -213,6 +243,7 @@ int main(void) {
         WORLD_TEST(every_cut_and_every_flipped_byte_is_refused),
         WORLD_TEST(a_save_follows_its_bullets_into_a_smaller_pool),
         WORLD_TEST(a_forged_snapshot_is_refused_or_plays_safely),
+        WORLD_TEST(a_dead_bullets_script_takes_over_no_bullet_after_a_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
