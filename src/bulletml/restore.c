@@ -56,19 +56,26 @@ static bool read_header(pass *p) {
                      "a header");
 }
 
-/// The pattern of the same file and place among its twins, or else the last of those; or BW_NONE.
+/// The pattern of the same file, or BW_NONE. Of several, those whose types have the same names come
+/// first, and then the one at the same place among its twins, or else the nearest before that.
 static uint32_t find_pattern(const bw_bulletml_runner *runner, const bw_ml_saved_part *part) {
     const bw_pool *const pool = &runner->pattern_pool;
-    uint32_t found = BW_NONE;
-    uint64_t twins = 0;
-    for (uint32_t i = bw_pool_next(pool, 0); part->has_file && twins <= part->twin && i != BW_NONE;
+    uint32_t by_place = BW_NONE;
+    uint32_t by_names = BW_NONE;
+    uint32_t twin = 0;
+    for (uint32_t i = bw_pool_next(pool, 0); part->has_file && i != BW_NONE;
          i = bw_pool_next(pool, i + 1)) {
-        if (runner->patterns[i].file->digest == part->digest) {
-            found = i;
-            twins++;
+        const bw_ml_pattern *const pattern = &runner->patterns[i];
+        if (pattern->file->digest != part->digest) {
+            continue;
+        }
+        const bool is_in_reach = twin++ <= part->twin;
+        by_place = is_in_reach ? i : by_place;
+        if (pattern->type_names == part->type_names && (is_in_reach || by_names == BW_NONE)) {
+            by_names = i;
         }
     }
-    return found;
+    return by_names != BW_NONE ? by_names : by_place;
 }
 
 /// Refuses a snapshot whose file the runner lacks, or tells the host that loads a save.

@@ -2,9 +2,11 @@
 #include "bulletml/runner.h"
 
 #include "base/random.h"
+#include "base/storage/tagged.h"
 
 #include <bulletweave/bullet_types.h>
 #include <bulletweave/world.h>
+#include <string.h>
 
 #define MAX_CAPACITY (1u << 26)
 #define MAX_STACK_SIZE 65536u
@@ -115,6 +117,14 @@ static bool check_type(bw_bulletml_runner *runner, const char *name, bw_bullet_t
     return result == BW_OK;
 }
 
+/// What a valid type adds to `type_names` as that of `label`, which is BW_NONE for all others.
+static uint64_t name_digest(bw_world *world, bw_bullet_type_id type, uint32_t label) {
+    bw_bullet_def def;
+    const char *const name =
+        bw_bullet_type_get(world, type, &def) == BW_OK && def.name != NULL ? def.name : "";
+    return bw_fnv((const unsigned char *)name, strlen(name)) * (2 * (uint64_t)label + 1);
+}
+
 static bool check_pattern(bw_bulletml_runner *runner, const bw_bulletml_pattern_def *def) {
     bw_errors *const errors = &runner->errors;
     if (!bw_check_pointer(errors, "def", def) || !bw_check_pointer(errors, "file", def->file) ||
@@ -146,6 +156,7 @@ static bool add_label(bw_bulletml_runner *runner, bw_ml_pattern *pattern,
                   BW_BULLETML_MAX_LABELS);
         return false;
     }
+    pattern->type_names += name_digest(runner->world, label->bullet, index);
     pattern->labels[pattern->label_count] = index;
     pattern->label_types[pattern->label_count++] = label->bullet;
     return true;
@@ -156,7 +167,9 @@ bw_bulletml_pattern_id bw_bulletml_pattern_create(bw_bulletml_runner *runner,
     if (!bw_ml_enter(runner, __func__) || !check_pattern(runner, def)) {
         return (bw_bulletml_pattern_id){0};
     }
-    bw_ml_pattern pattern = {.file = def->file, .type = def->bullet};
+    bw_ml_pattern pattern = {.file = def->file,
+                             .type = def->bullet,
+                             .type_names = name_digest(runner->world, def->bullet, BW_NONE)};
     for (uint32_t i = 0; i < def->label_count; i++) {
         if (!add_label(runner, &pattern, &def->labels[i])) {
             return (bw_bulletml_pattern_id){0};

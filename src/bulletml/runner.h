@@ -19,6 +19,9 @@ typedef struct bw_ml_pattern {
     uint32_t label_count;
     uint32_t labels[BW_BULLETML_MAX_LABELS];
     bw_bullet_type_id label_types[BW_BULLETML_MAX_LABELS];
+    /// A digest of its types' names and their labels, in any order. Saves hold it, so it must be
+    /// worked out alike in every release.
+    uint64_t type_names;
 } bw_ml_pattern;
 
 typedef struct bw_ml_emitter {

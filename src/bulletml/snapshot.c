@@ -18,8 +18,13 @@ static void save_emitter(bw_saver *saver, const bw_bulletml_runner *runner, uint
     const bw_ml_emitter *const emitter = &runner->emitters[index];
     const bw_bulletml *const file = bw_ml_file_of(runner, emitter);
     const bw_pool *const patterns = &runner->pattern_pool;
-    bw_ml_saved_part part = {index, runner->emitter_pool.generations[index], file != NULL,
-                             file != NULL ? file->digest : 0, 0};
+    bw_ml_saved_part part = {.index = index,
+                             .generation = runner->emitter_pool.generations[index],
+                             .has_file = file != NULL};
+    if (file != NULL) {
+        part.digest = file->digest;
+        part.type_names = runner->patterns[emitter->pattern].type_names;
+    }
     for (uint32_t i = bw_pool_next(patterns, 0); file != NULL && i < emitter->pattern;
          i = bw_pool_next(patterns, i + 1)) {
         part.twin += runner->patterns[i].file->digest == file->digest ? 1 : 0;

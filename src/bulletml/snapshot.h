@@ -44,8 +44,9 @@ static const bw_table bw_ml_header_table =
 typedef struct bw_ml_saved_part {
     uint32_t index, generation; ///< The emitter's id.
     bool has_file;
-    uint64_t digest; ///< Of the file.
-    uint32_t twin;   ///< How many patterns of that file come before its own.
+    uint64_t digest;     ///< Of the file.
+    uint32_t twin;       ///< How many patterns of that file come before its own.
+    uint64_t type_names; ///< Of its pattern.
 } bw_ml_saved_part;
 
 static const bw_member bw_ml_part_members[] = {
@@ -54,6 +55,7 @@ static const bw_member bw_ml_part_members[] = {
     BW_SAVED(bw_ml_saved_part, has_file),
     BW_SAVED(bw_ml_saved_part, digest),
     BW_SAVED(bw_ml_saved_part, twin),
+    BW_SAVED(bw_ml_saved_part, type_names),
 };
 static const bw_table bw_ml_part_table =
     BW_TABLE("an emitter", bw_ml_saved_part, bw_ml_part_members);

@@ -235,6 +235,44 @@ static void a_dead_bullets_script_takes_over_no_bullet_after_a_load(void **state
     arcade_close(&b);
 }
 
+/// Adds a pattern of the arcade's file, whose bullets with the label "b" are called `name`.
+static bw_bulletml_pattern_id add_twin(const arcade *a, const char *name, float radius) {
+    bw_bullet_def bullet = bw_bullet_def_default();
+    bullet.name = name;
+    bullet.radius = radius;
+    const bw_bulletml_label label = {"b", add_type(a->world, &bullet)};
+    bw_bulletml_pattern_def def = bw_bulletml_pattern_def_default(a->file, a->type);
+    def.labels = &label;
+    def.label_count = 1;
+    return bw_bulletml_pattern_create(a->runner, &def);
+}
+
+static void patterns_of_one_file_are_told_apart_by_their_bullet_types(void **state) {
+    (void)state;
+    static unsigned char save[1 << 12];
+    const char *const text = BULLETML(TOP(WAIT("5") "<fire><bullet label='b'/></fire>"));
+    arcade a = arcade_of(text);
+    a.pattern = add_twin(&a, "red", 2.0f);
+    assert_id(add_twin(&a, "blue", 3.0f));
+    const bw_bulletml_start_def start = arcade_start_def();
+    arcade_start(&a, &start);
+    const saved snapshot = save_runner(&a);
+    const size_t size = bw_bulletml_runner_save(a.runner, save, sizeof save);
+    for (int loads = 0; loads <= 1; loads++) {
+        arcade b = arcade_of(text);
+        assert_id(add_twin(&b, "blue", 3.0f));
+        assert_id(add_twin(&b, "red", 2.0f));
+        assert_id(add_twin(&b, "green", 4.0f));
+        assert_ok(loads ? bw_bulletml_runner_load(b.runner, save, size, NULL)
+                        : bw_bulletml_runner_restore(b.runner, snapshot.bytes, snapshot.size));
+        arcade_run(&b, 6, FRAME);
+        assert_near(arcade_bullet(&b, 0).radius, 2.0, 0.0);
+        arcade_close(&b);
+    }
+    free(snapshot.bytes);
+    arcade_close(&a);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_restored_runner_plays_on_alike_here_or_elsewhere),
@@ -244,6 +282,7 @@ int main(void) {
         WORLD_TEST(a_save_follows_its_bullets_into_a_smaller_pool),
         WORLD_TEST(a_forged_snapshot_is_refused_or_plays_safely),
         WORLD_TEST(a_dead_bullets_script_takes_over_no_bullet_after_a_load),
+        WORLD_TEST(patterns_of_one_file_are_told_apart_by_their_bullet_types),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
