@@ -33,11 +33,6 @@ bw_bulletml_pattern_def bw_file_bulletml_pattern(const bw_file *file, const bw_w
         .label_count = model->label_count};
 }
 
-void bw_scripts_close(bw_scripts *scripts) {
-    free(scripts->memory);
-    free(scripts->patterns);
-}
-
 #ifndef BW_HAS_BULLETML
 
 bool bw_bulletml_model_compile(bw_model_bulletml *model, const char *path, const void *text,
@@ -68,12 +63,17 @@ void bw_scripts_report(const bw_scripts *scripts) {
     (void)scripts;
 }
 
+void bw_scripts_close(bw_scripts *scripts) {
+    (void)scripts;
+}
+
 #else
 
 #include "base/maths.h"
 
 /// A runner gets fewer scripts than its world has bullets, if those would take more than this.
 #define MAX_RUNNER_BYTES ((size_t)96 << 20)
+#define FRAME_SECONDS (1.0 / 60.0)
 
 bool bw_bulletml_model_compile(bw_model_bulletml *model, const char *path, const void *text,
                                size_t size, bw_mistakes *mistakes) {
@@ -208,6 +208,39 @@ void bw_scripts_report(const bw_scripts *scripts) {
     if (stats.refused > 0 || stats.runaways > 0) {
         warn(scripts, scripts->binding.file->bulletml->place);
     }
+}
+
+/// A new bullet rests until the runner's next frame, so this stops the scripts and runs that frame.
+static void launch_resting_bullets(const bw_scripts *scripts) {
+    bw_world *world = scripts->binding.world;
+    for (uint32_t i = 0; i < bw_section_count(scripts->binding.file, BW_SECTION_BULLETML); i++) {
+        (void)bw_bulletml_pattern_remove(scripts->runner, scripts->patterns[i]);
+    }
+    const double time_scale = bw_world_time_scale(world);
+    (void)bw_world_set_time_scale(world, 1.0);
+    // If the first step leaves its frame to an interrupt, the second catches up on it.
+    (void)bw_bulletml_runner_step(scripts->runner, FRAME_SECONDS);
+    (void)bw_bulletml_runner_step(scripts->runner, FRAME_SECONDS);
+    (void)bw_world_set_time_scale(world, time_scale);
+}
+
+static void do_nothing(void *context) {
+    (void)context;
+}
+
+void bw_scripts_close(bw_scripts *scripts) {
+    if (bw_bulletml_runner_stats(scripts->runner).scripts > 0) {
+        launch_resting_bullets(scripts);
+    }
+    if (scripts->runner) {
+        // Takes back the runner's interrupt of a step that has not come.
+        bw_interrupt never = bw_interrupt_default();
+        never.call = do_nothing;
+        never.context = scripts->runner;
+        (void)bw_world_interrupt(scripts->binding.world, &never);
+    }
+    free(scripts->memory);
+    free(scripts->patterns);
 }
 
 #endif

@@ -36,6 +36,7 @@ void bw_scripts_step(const bw_scripts *scripts, double dt);
 /// After that step, tells the host of refused shots and stopped scripts.
 void bw_scripts_report(const bw_scripts *scripts);
 
+/// Ends the scripts and frees the runner. Their bullets fly on.
 void bw_scripts_close(bw_scripts *scripts);
 
 #endif

@@ -180,6 +180,37 @@ static void mistakes_are_reported_in_the_file_that_has_them(void **state) {
     assert_mistake(HEAD "scene: {fire: [{bullet: orb, rank: 1}]}", FAN, "'rank' does not apply");
 }
 
+static void a_stopped_scenes_newest_bullets_fly_on(void **state) {
+    (void)state;
+    static const double steps[] = {FRAME, FRAME / 3};
+    for (size_t i = 0; i < 2 * COUNT_OF(steps); i++) {
+        show s;
+        put_on(&s, "level/a.yaml", FIRING("rand: 0.5"), 1, steps[i / 2]);
+        const double time_scale = (double)(i % 2);
+        assert_ok(bw_world_set_time_scale(s.world, time_scale));
+        bw_scene_stop(s.scene);
+        s.scene = NULL;
+        assert_near(bw_world_time_scale(s.world), time_scale, 0.0);
+        assert_ok(bw_world_set_time_scale(s.world, 1.0));
+        step(s.world, 10 * FRAME);
+        assert_vec3(place_of(&s, "orb"), 10, 0, 0, 1e-4);
+        assert_vec3(place_of(&s, "big"), 0, -10, 0, 1e-4);
+        stop(&s);
+    }
+}
+
+static void a_scene_can_be_stopped_just_before_a_step(void **state) {
+    (void)state;
+    show s;
+    put_on(&s, "a.xml", BULLETML(TOP(REPEAT("99", SHOT("90", "1", "") WAIT("1")))), 0, FRAME);
+    assert_ok(bw_scene_before_step(s.scene, 10 * FRAME));
+    bw_scene_stop(s.scene);
+    s.scene = NULL;
+    step(s.world, 10 * FRAME);
+    assert_vec3(place_of(&s, "bullet"), 10, 0, 0, 1e-4);
+    stop(&s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(an_entry_sets_the_place_turn_scale_rank_rand_and_aim),
@@ -191,6 +222,8 @@ int main(void) {
         WORLD_TEST(labels_that_cannot_be_names_get_the_plain_type),
         WORLD_TEST(the_host_hears_of_a_script_that_never_waits),
         WORLD_TEST(mistakes_are_reported_in_the_file_that_has_them),
+        WORLD_TEST(a_stopped_scenes_newest_bullets_fly_on),
+        WORLD_TEST(a_scene_can_be_stopped_just_before_a_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
