@@ -51,7 +51,7 @@ bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def
     return true;
 }
 
-void bw_scripts_play(const bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue) {
+void bw_scripts_play(bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue) {
     (void)scripts, (void)entry, (void)cue;
 }
 
@@ -124,6 +124,43 @@ static bool report(const bw_scripts *scripts, bw_place place, bw_mistakes *mista
     return bw_mistake_result(mistakes, place, (bw_result)refusal->code, refusal->message);
 }
 
+/// The def of pattern `number`, with the types that its names have now.
+static bw_bulletml_pattern_def pattern_def(bw_binding binding, uint32_t number,
+                                           bw_bulletml_label *labels) {
+    return bw_file_bulletml_pattern(binding.file, binding.world,
+                                    bw_section_name(binding.file, BW_SECTION_BULLETML, number),
+                                    labels);
+}
+
+static bool add_pattern(bw_scripts *scripts, uint32_t number) {
+    bw_bound_script *bound = &scripts->patterns[number];
+    const bw_bulletml_pattern_def def = pattern_def(scripts->binding, number, bound->labels);
+    bound->bullet = def.bullet;
+    bound->id = bw_bulletml_pattern_create(scripts->runner, &def);
+    return bound->id.generation != 0;
+}
+
+static bool is_same_type(bw_bullet_type_id a, bw_bullet_type_id b) {
+    return a.index == b.index && a.generation == b.generation;
+}
+
+/// Makes a pattern again if reloads have removed one of its types, and all are back.
+static void refresh_pattern(bw_scripts *scripts, uint32_t number) {
+    const bw_bound_script *bound = &scripts->patterns[number];
+    bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
+    const bw_bulletml_pattern_def def = pattern_def(scripts->binding, number, labels);
+    bool has_all = def.bullet.generation != 0;
+    bool is_current = is_same_type(def.bullet, bound->bullet);
+    for (uint32_t i = 0; i < def.label_count; i++) {
+        has_all = has_all && labels[i].bullet.generation != 0;
+        is_current = is_current && is_same_type(labels[i].bullet, bound->labels[i].bullet);
+    }
+    if (has_all && !is_current) {
+        (void)bw_bulletml_pattern_remove(scripts->runner, bound->id);
+        (void)add_pattern(scripts, number);
+    }
+}
+
 bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def *hooks,
                      bw_mistakes *mistakes) {
     const bw_file *file = binding.file;
@@ -142,11 +179,7 @@ bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def
     }
     scripts->runner = bw_bulletml_runner_init(binding.world, &def, scripts->memory, size);
     for (uint32_t i = 0; i < count; i++) {
-        bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
-        const bw_bulletml_pattern_def pattern = bw_file_bulletml_pattern(
-            file, binding.world, bw_section_name(file, BW_SECTION_BULLETML, i), labels);
-        scripts->patterns[i] = bw_bulletml_pattern_create(scripts->runner, &pattern);
-        if (scripts->patterns[i].generation == 0) {
+        if (!add_pattern(scripts, i)) {
             return report(scripts, file->bulletml[i].place, mistakes);
         }
     }
@@ -186,9 +219,10 @@ static bw_bulletml_start_def start_def(const bw_world *world, const bw_model_scr
         .has_aim = script->has_aim};
 }
 
-void bw_scripts_play(const bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue) {
+void bw_scripts_play(bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue) {
     const bw_scene_def *hooks = scripts->hooks;
-    const bw_bulletml_pattern_id pattern = scripts->patterns[entry->bulletml.index];
+    refresh_pattern(scripts, entry->bulletml.index);
+    const bw_bulletml_pattern_id pattern = scripts->patterns[entry->bulletml.index].id;
     bw_bulletml_start_def start = start_def(scripts->binding.world, &entry->script, &cue);
     cue.bulletml = &start;
     const bool is_taken = hooks->on_cue && hooks->on_cue(hooks->context, &cue);
@@ -214,7 +248,7 @@ void bw_scripts_report(const bw_scripts *scripts) {
 static void launch_resting_bullets(const bw_scripts *scripts) {
     bw_world *world = scripts->binding.world;
     for (uint32_t i = 0; i < bw_section_count(scripts->binding.file, BW_SECTION_BULLETML); i++) {
-        (void)bw_bulletml_pattern_remove(scripts->runner, scripts->patterns[i]);
+        (void)bw_bulletml_pattern_remove(scripts->runner, scripts->patterns[i].id);
     }
     const double time_scale = bw_world_time_scale(world);
     (void)bw_world_set_time_scale(world, 1.0);

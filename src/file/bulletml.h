@@ -6,13 +6,20 @@
 
 #include "file/binding.h"
 
+/// A pattern of a scene's runner, and the bullet types that it was made with.
+typedef struct bw_bound_script {
+    bw_bulletml_pattern_id id;
+    bw_bullet_type_id bullet;
+    bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
+} bw_bound_script;
+
 /// A scene's runner. All zero if its file has no BulletML.
 typedef struct bw_scripts {
     bw_binding binding;
     const bw_scene_def *hooks;
     bw_bulletml_runner *runner;
     void *memory;
-    bw_bulletml_pattern_id *patterns; ///< By their numbers in the file.
+    bw_bound_script *patterns; ///< By their numbers in the file.
 } bw_scripts;
 
 /// Compiles the text of the BulletML file at `path` into `model`. Its own mistakes are reported
@@ -28,7 +35,7 @@ bool bw_scripts_open(bw_scripts *scripts, bw_binding binding, const bw_scene_def
                      bw_mistakes *mistakes);
 
 /// Offers a `fire` entry of BulletML to the host, and starts it unless the host has.
-void bw_scripts_play(const bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue);
+void bw_scripts_play(bw_scripts *scripts, const bw_model_cue *entry, bw_cue cue);
 
 /// Runs the scripts for the coming step.
 void bw_scripts_step(const bw_scripts *scripts, double dt);

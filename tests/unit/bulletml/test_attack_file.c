@@ -211,6 +211,28 @@ static void a_scene_can_be_stopped_just_before_a_step(void **state) {
     stop(&s);
 }
 
+static void an_entry_finds_a_bullet_type_that_a_reload_has_brought_back(void **state) {
+    (void)state;
+    static const char *const drafts[] = {"bulletweave: 1\nbullets: {orb: {radius: 0.1}}",
+                                         "bulletweave: 1\nbullets: {big: {radius: 2}}"};
+    for (size_t i = 0; i < COUNT_OF(drafts); i++) {
+        show s = {.file = parse("level/a.yaml", FIRING("time: 0.25, rand: 0.5"), FAN, NULL),
+                  .world = make_world(16)};
+        assert_ok(bw_file_install(s.file, s.world, NULL));
+        const bw_scene_def def = {.on_refusal = keep_warning, .context = &s};
+        s.scene = bw_scene_start(s.file, s.world, &def, NULL);
+        bw_file *draft = parse("level/a.yaml", drafts[i], FAN, NULL);
+        assert_ok(bw_file_install(draft, s.world, NULL));
+        assert_ok(bw_file_install(s.file, s.world, NULL));
+        assert_ok(bw_scene_step(s.scene, 1.0));
+        assert_string_equal(s.warning.text, "");
+        assert_vec3(place_of(&s, "orb"), 44, 0, 0, 1e-3);
+        assert_vec3(place_of(&s, "big"), 0, -44, 0, 1e-3);
+        bw_file_free(draft);
+        stop(&s);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(an_entry_sets_the_place_turn_scale_rank_rand_and_aim),
@@ -224,6 +246,7 @@ int main(void) {
         WORLD_TEST(mistakes_are_reported_in_the_file_that_has_them),
         WORLD_TEST(a_stopped_scenes_newest_bullets_fly_on),
         WORLD_TEST(a_scene_can_be_stopped_just_before_a_step),
+        WORLD_TEST(an_entry_finds_a_bullet_type_that_a_reload_has_brought_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
