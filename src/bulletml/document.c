@@ -321,11 +321,12 @@ static void report_malformed(const reader *r, const char *bytes, size_t size) {
 /// Passes blank lines before an XML declaration, which XML forbids but pasted files often have.
 static void skip_to_declaration(reader *r, const char **bytes, size_t *size) {
     uint32_t lines = 0;
-    size_t at = 0;
+    size_t at = *size >= 3 && memcmp(*bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; // A byte-order mark.
+    const size_t first = at;
     for (; at < *size && (*bytes)[at] != '\0' && strchr(" \t\r\n", (*bytes)[at]) != NULL; at++) {
         lines += (*bytes)[at] == '\n';
     }
-    if (*size - at >= 5 && memcmp(*bytes + at, "<?xml", 5) == 0) {
+    if (at > first && *size - at >= 5 && memcmp(*bytes + at, "<?xml", 5) == 0) {
         r->skipped_lines = lines;
         *bytes += at;
         *size -= at;

@@ -275,6 +275,7 @@ static void byte_encodings_load(void **state) {
     assert_text_label(JAPANESE("UTF-8", TAMA), TAMA);
     assert_text_label("\xEF\xBB\xBF" JAPANESE("UTF-8", TAMA), TAMA);
     assert_text_label("\r\n" JAPANESE("UTF-8", TAMA) "\x1A", TAMA);
+    assert_text_label("\xEF\xBB\xBF\r\n" JAPANESE("UTF-8", TAMA), TAMA);
     assert_text_label(JAPANESE("Shift_JIS", "\x92\x65"), converted);
     assert_text_label(JAPANESE("EUC-JP", "\xC3\xC6"), converted);
     assert_text_label(JAPANESE("ISO-8859-1", "\xE9"), "\xC3\xA9");
