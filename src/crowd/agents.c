@@ -76,7 +76,7 @@ bw_result bw_agent_remove(bw_crowd *crowd, bw_agent_id agent) {
     const uint32_t row = crowd->rows[agent.index];
     // There is room: a sync leaves no orphans, and at most max_agents targets.
     if (crowd->records[row].target.generation != 0) {
-        crowd->orphans[crowd->orphan_count++] = crowd->records[row].target;
+        crowd->orphans[crowd->orphan_count++] = crowd->records[row];
     }
     bw_pool_release(&crowd->pool, agent.index);
     copy_row(crowd, row, bw_crowd_count(crowd));

@@ -70,7 +70,7 @@ static bw_crowd *carve(bw_crowd *parts, bw_arena *arena, uint32_t count) {
     bw_pool_carve(&parts->pool, arena, count);
     parts->rows = bw_arena_take(arena, count, sizeof(uint32_t));
     parts->records = bw_arena_take(arena, count, sizeof(bw_agent_record));
-    parts->orphans = bw_arena_take(arena, count, sizeof(bw_target_id));
+    parts->orphans = bw_arena_take(arena, count, sizeof(bw_agent_record));
     parts->columns.position = carve_column3(arena, count);
     parts->columns.heading = carve_column3(arena, count);
     parts->columns.goal = carve_column3(arena, count);

@@ -24,8 +24,9 @@ struct bw_crowd {
     uint32_t *rows; ///< By the index of an id.
     bw_agent_columns columns;
     bw_agent_record *records; ///< By row.
-    bw_target_id *orphans;    ///< The targets of agents that were removed since the last sync.
+    bw_agent_record *orphans; ///< Of agents with targets that were removed since the last sync.
     uint32_t orphan_count;
+    uint32_t restore_count; ///< The world's, at the last sync.
 
     // The work that is running.
     bool updating;

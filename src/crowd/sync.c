@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 
+#include <bulletweave/snapshot.h>
 #include <bulletweave/world.h>
 
 /// The targets that are moved with one call.
@@ -30,10 +31,36 @@ static bool note(target_sync *s, bool succeeded) {
     return succeeded;
 }
 
+/// Forgets the targets that are gone, and those whose ids now name targets of other user data.
+static bool forget_lost_targets(target_sync *s, bw_agent_record *records, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        bw_target_state state;
+        const bool is_alive = bw_target_is_alive(s->world, records[i].target);
+        if (is_alive && !note(s, bw_target_get(s->world, records[i].target, &state) == BW_OK)) {
+            return false;
+        }
+        if (!is_alive || state.user_data != records[i].user_data) {
+            records[i].target = (bw_target_id){0, 0};
+        }
+    }
+    return true;
+}
+
+/// A world that has gone back hands out ids again, so this comes before any target is made.
+static bool follow_restore(target_sync *s) {
+    bw_crowd *const crowd = s->crowd;
+    const uint32_t restore_count = bw_world_restore_count(s->world);
+    const bool followed = restore_count == crowd->restore_count ||
+                          (forget_lost_targets(s, crowd->records, bw_crowd_count(crowd)) &&
+                           forget_lost_targets(s, crowd->orphans, crowd->orphan_count));
+    crowd->restore_count = followed ? restore_count : crowd->restore_count;
+    return followed;
+}
+
 static bool remove_orphans(target_sync *s) {
     bw_crowd *const crowd = s->crowd;
     for (; crowd->orphan_count > 0; crowd->orphan_count--) {
-        const bw_target_id target = crowd->orphans[crowd->orphan_count - 1];
+        const bw_target_id target = crowd->orphans[crowd->orphan_count - 1].target;
         if (bw_target_is_alive(s->world, target) &&
             !note(s, bw_target_remove(s->world, target) == BW_OK)) {
             return false;
@@ -94,7 +121,7 @@ bw_result bw_crowd_sync_targets(bw_crowd *crowd, bw_world *world, const bw_targe
     target_sync s = {.crowd = crowd, .world = world, .def = def};
     s.from_model = bw_rotation_inverse(
         bw_rotation_toward(bw_vec_from(crowd->axes.forward), bw_vec_from(crowd->axes.up)));
-    if (remove_orphans(&s)) {
+    if (follow_restore(&s) && remove_orphans(&s)) {
         for (uint32_t row = 0; row < bw_crowd_count(crowd); row++) {
             sync_row(&s, row);
         }

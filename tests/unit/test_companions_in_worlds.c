@@ -275,6 +275,77 @@ static void an_id_that_is_handed_out_again_joins_no_two_ribbons(void **state) {
     }
 }
 
+static bw_agent_id add_numbered_agent(bw_crowd *crowd, uint64_t number) {
+    bw_agent_def def = bw_agent_def_default();
+    def.user_data = number;
+    def.position = v3((double)number, 0, 0);
+    return bw_agent_create(crowd, &def);
+}
+
+static void a_crowd_leaves_alone_the_ids_that_a_rollback_hands_out_again(void **state) {
+    (void)state;
+    enum { AGENTS = 4 };
+    // The host makes so many targets after the rollback, which get the ids of the first agents'.
+    for (uint32_t own_count = 0; own_count <= 2; own_count++) {
+        static unsigned char checkpoint[1 << 16];
+        bw_world *world = make_world(16);
+        const size_t size = bw_world_checkpoint(world, checkpoint, sizeof checkpoint);
+        const bw_crowd_def def = bw_crowd_def_default();
+        bw_crowd *crowd = make_crowd_from(&def);
+        const bw_target_def body = ball();
+        bw_agent_id agents[AGENTS];
+        for (uint32_t i = 0; i < AGENTS; i++) {
+            agents[i] = add_numbered_agent(crowd, 1 + i);
+        }
+        assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+        assert_ok(bw_agent_remove(crowd, agents[0]));
+
+        assert_ok(bw_world_roll_back(world, checkpoint, size));
+        bw_target_id own[2];
+        for (uint32_t i = 0; i < own_count; i++) {
+            own[i] = add_target(world, body.shape, v3(0, 9, 0));
+        }
+        assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+        assert_int_equal(bw_world_stats(world).targets, own_count + AGENTS - 1);
+        for (uint32_t i = 0; i < own_count; i++) {
+            assert_vec3(get_target(world, own[i]).transform.position, 0, 9, 0, 0);
+        }
+        for (uint32_t i = 1; i < AGENTS; i++) {
+            const bw_target_state target = get_target(world, get_agent(crowd, agents[i]).target);
+            assert_int_equal(target.user_data, 1 + i);
+            assert_vec3(target.transform.position, 1 + i, 0, 0, 0);
+        }
+    }
+}
+
+static void a_crowd_rolls_back_as_a_copy_of_its_block(void **state) {
+    (void)state;
+    static unsigned char checkpoint[1 << 16];
+    static unsigned char block[1 << 17];
+    static unsigned char copy[sizeof block];
+    bw_world *world = make_world(16);
+    bw_crowd_def def = bw_crowd_def_default();
+    def.max_agents = 2;
+    bw_crowd *crowd = bw_crowd_init(&def, block, sizeof block);
+    const bw_target_def body = ball();
+    const bw_agent_id leaver = add_numbered_agent(crowd, 1);
+    const bw_agent_id walker = add_agent(crowd, v3(0, 0, 0), v3(0, 1, 0));
+    assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+    const bw_target_id target = get_agent(crowd, walker).target;
+    const size_t size = bw_world_checkpoint(world, checkpoint, sizeof checkpoint);
+    memcpy(copy, block, sizeof block);
+    for (int round = 0; round < 2; round++) {
+        assert_ok(bw_agent_remove(crowd, leaver));
+        assert_ok(bw_crowd_update(crowd, 0.25));
+        assert_ok(bw_crowd_sync_targets(crowd, world, &body));
+        step(world, 0.25);
+        assert_int_equal(bw_world_stats(world).targets, 1);
+        assert_vec3(get_target(world, target).transform.position, 0, 1 - exp(-1.0), 0, 1e-5);
+        assert_ok(bw_world_roll_back(world, checkpoint, size));
+        memcpy(block, copy, sizeof block);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         BOTH_TEST(a_trail_follows_its_bullet_to_the_wall_and_fades),
@@ -287,6 +358,8 @@ int main(void) {
         BOTH_TEST(an_agent_is_hit_on_its_way_but_not_in_a_jump),
         BOTH_TEST(agents_that_find_no_target_get_one_when_there_is_room),
         BOTH_TEST(every_target_of_a_large_crowd_follows_its_agent),
+        BOTH_TEST(a_crowd_leaves_alone_the_ids_that_a_rollback_hands_out_again),
+        BOTH_TEST(a_crowd_rolls_back_as_a_copy_of_its_block),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
