@@ -100,6 +100,10 @@ typedef struct course {
     wide factor;
 } course;
 
+BW_INLINE wide3 levelled(wide3 v, wide3 level) {
+    return wide3_sub(v, wide3_scale(level, wide3_dot(v, level)));
+}
+
 BW_INLINE void move(const bw_agent_columns *columns, const bw_easing *easing, uint32_t row,
                     course *next) {
     wide3 position = load_column(columns->position, row);
@@ -110,7 +114,10 @@ BW_INLINE void move(const bw_agent_columns *columns, const bw_easing *easing, ui
     store_flushed(columns->position, row, wide3_scale(position, wide_set(easing->decay)));
 
     const wide3 level = wide3_set(easing->level);
-    const wide3 travel = wide3_sub(wide3_scale(level, wide3_dot(position, level)), position);
+    wide3 travel = wide3_sub(wide3_scale(level, wide3_dot(position, level)), position);
+    if (easing->is_oblique) {
+        travel = levelled(travel, level);
+    }
     const wide hold = wide_set(easing->hold_distance);
     const wide distance = wide_max(wide_sqrt(wide3_dot(travel, travel)), hold);
     next->direction = wide3_scale(travel, wide_div(wide_set(1.0f), distance));
@@ -137,7 +144,10 @@ BW_INLINE void time_turn(const bw_easing *easing, wide whole, course *next) {
 BW_INLINE void turn(const bw_agent_columns *columns, const bw_easing *easing, uint32_t row,
                     const course *next) {
     const wide3 heading = load_column(columns->heading, row);
-    const wide3 eased = turned(&easing->axes, heading, next->direction, next->factor);
+    wide3 eased = turned(&easing->axes, heading, next->direction, next->factor);
+    if (easing->is_oblique) {
+        eased = levelled(eased, wide3_set(easing->level));
+    }
     const widei turns = wide_less(next->factor, wide_set(1.0f));
     store_flushed(columns->heading, row, wide3_select(turns, eased, heading));
 }

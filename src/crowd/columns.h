@@ -27,6 +27,9 @@ typedef struct bw_crowd_axes {
 typedef struct bw_easing {
     bw_crowd_axes axes;
     bw_vec3 level; ///< What headings stay at right angles to: up, or zero in 3D.
+    /// `level` lies along no axis, so what is level is only so within rounding. A steep course or a
+    /// reversal would magnify that.
+    bool is_oblique;
     float dt;
     float decay;     ///< Of the distance to the goal.
     float move_time; ///< In which that falls by a factor of e.

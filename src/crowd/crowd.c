@@ -136,8 +136,11 @@ bool bw_crowd_enter(bw_crowd *crowd, const char *call) {
 
 static bw_easing easing_of(const bw_crowd *crowd, double dt) {
     const bw_crowd_def *const def = &crowd->def;
+    const bw_vec3 up = crowd->axes.up;
     return (bw_easing){.axes = crowd->axes,
-                       .level = def->planar ? crowd->axes.up : (bw_vec3){0.0f, 0.0f, 0.0f},
+                       .level = def->planar ? up : (bw_vec3){0.0f, 0.0f, 0.0f},
+                       .is_oblique =
+                           def->planar && (up.x != 0.0f) + (up.y != 0.0f) + (up.z != 0.0f) > 1,
                        .dt = (float)dt,
                        .decay = (float)bw_exp(-(double)def->move_rate * dt),
                        .move_time = (float)(1.0 / bw_max((double)def->move_rate, 1e-20)),

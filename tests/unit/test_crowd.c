@@ -197,6 +197,27 @@ static void bad_settings_and_calls_are_refused(void **state) {
     assert_vec3(get_agent(crowd, agent).position, 1 - exp(-1), 0, 0, TOLERANCE);
 }
 
+static void headings_stay_level_about_an_oblique_up(void **state) {
+    (void)state;
+    enum { AGENTS = 200 };
+    bw_crowd_def def = bw_crowd_def_default();
+    def.forward = v3(2, -1, 0);
+    def.up = v3(1, 2, 2);
+    def.hold_distance = 0.0f;
+    bw_crowd *crowd = make_crowd_from(&def);
+    // Each rises along `up`, and every other one also turns about.
+    bw_agent_id agents[AGENTS];
+    for (int i = 0; i < AGENTS; i++) {
+        const double rise = 0.001 * i;
+        const double back = 0.01 * (i % 2);
+        agents[i] = add_agent(crowd, v3(0, 0, 0), v3(rise - 2 * back, 2 * rise + back, 2 * rise));
+    }
+    run(crowd, 60, 60);
+    for (int i = 0; i < AGENTS; i++) {
+        assert_near(d3_dot(widen(get_agent(crowd, agents[i]).heading), d3(1, 2, 2)), 0, 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         COMPANION_TEST(position_and_heading_ease_alike_at_any_frame_rate),
@@ -207,6 +228,7 @@ int main(void) {
         COMPANION_TEST(agents_come_and_go),
         COMPANION_TEST(goals_are_set_all_or_none),
         COMPANION_TEST(bad_settings_and_calls_are_refused),
+        COMPANION_TEST(headings_stay_level_about_an_oblique_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
