@@ -63,6 +63,12 @@ bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plan
     return body->bullet.generation != 0;
 }
 
+void bw_ml_body_face(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane) {
+    // A bullet that is stopped keeps the heading that it had.
+    bw_bullet_set_velocity(world, body->bullet, bw_ml_to_world_velocity(plane, body->unit));
+    bw_bullet_set_velocity(world, body->bullet, (bw_vec3){0.0f, 0.0f, 0.0f});
+}
+
 void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, bw_vec origin,
                        int64_t frame) {
     bw_bullet_state state;

@@ -94,6 +94,9 @@ BW_INLINE bool bw_ml_body_steer(bw_ml_body *body, int64_t frame) {
 bool bw_ml_body_shoot(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane,
                       bw_bullet_type_id type, bw_shot *shot);
 
+/// Gives the body's bullet, which is at rest, the body's direction as its heading.
+void bw_ml_body_face(const bw_ml_body *body, bw_world *world, const bw_ml_plane *plane);
+
 /// Moves a body to its live bullet, if the world or the host has taken that off its course.
 /// `origin` is its emitter's.
 void bw_ml_body_locate(bw_ml_body *body, bw_world *world, const bw_ml_plane *plane, bw_vec origin,

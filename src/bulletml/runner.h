@@ -69,6 +69,13 @@ typedef struct bw_ml_outbox {
     bw_vec3 velocities[BW_ML_OUTBOX_SIZE];
 } bw_ml_outbox;
 
+/// What a shot must know of its bullet type.
+typedef struct bw_ml_type_notes {
+    bw_bullet_type_id id;
+    bool may_stick;
+    bool uses_heading; ///< To be drawn, to collide, to steer or to fire.
+} bw_ml_type_notes;
+
 struct bw_bulletml_runner {
     bw_world *world;
     bw_bulletml_runner_def def;
@@ -99,9 +106,7 @@ struct bw_bulletml_runner {
     /// The world has had no room in this step, and nothing has vanished since. Asking it again
     /// would only format the same error message for every shot.
     bool world_is_full;
-    /// The type of this frame's latest shot, or null, and whether its bullets may stick.
-    bw_bullet_type_id latest_type;
-    bool latest_may_stick;
+    bw_ml_type_notes latest_type; ///< Of this frame's latest shot. Its id is null before the first.
     bw_ml_outbox outbox;
 };
 

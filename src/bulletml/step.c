@@ -76,15 +76,19 @@ static void refuse_shot(bw_bulletml_runner *runner) {
     }
 }
 
-static bool may_stick(bw_bulletml_runner *runner, bw_bullet_type_id type) {
-    if (type.index != runner->latest_type.index ||
-        type.generation != runner->latest_type.generation) {
-        bw_bullet_def def;
-        runner->latest_type = type;
-        runner->latest_may_stick = bw_bullet_type_get(runner->world, type, &def) == BW_OK &&
-                                   (def.sticks || def.change_count > 0);
+static bool uses_heading(const bw_bullet_def *def) {
+    return def->facing == BW_FACING_VELOCITY || def->stretch > 0.0f || def->hitbox_length > 0.0f ||
+           def->steering.thrust != 0.0f || def->child_count > 0 || def->change_count > 0;
+}
+
+static bw_ml_type_notes notes_on(bw_bulletml_runner *runner, bw_bullet_type_id type) {
+    bw_ml_type_notes *const notes = &runner->latest_type;
+    bw_bullet_def def;
+    if ((type.index != notes->id.index || type.generation != notes->id.generation) &&
+        bw_bullet_type_get(runner->world, type, &def) == BW_OK) {
+        *notes = (bw_ml_type_notes){type, def.sticks || def.change_count > 0, uses_heading(&def)};
     }
-    return runner->latest_may_stick;
+    return *notes;
 }
 
 static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
@@ -108,8 +112,12 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
         refuse_shot(runner);
         return;
     }
+    const bw_ml_type_notes notes = notes_on(runner, type);
+    if (shot->speed == 0.0 && notes.uses_heading) {
+        bw_ml_body_face(&body, runner->world, &emitter->plane);
+    }
     bw_ml_actor *const actor = bw_ml_actor_add(runner, p->emitter_index, false, first_frame);
-    actor->may_stick = may_stick(runner, type);
+    actor->may_stick = notes.may_stick;
     actor->body = body;
     bw_ml_script_start(&actor->script, actor->cells, turn->file, shot->routine, shot->frame,
                        first_frame, shot->seed);
@@ -395,7 +403,7 @@ static bw_ticks snap(bw_ticks ticks) {
 
 static void run_next_frame(bw_bulletml_runner *runner) {
     runner->world_is_full = false;
-    runner->latest_type = (bw_bullet_type_id){0};
+    runner->latest_type.id = (bw_bullet_type_id){0};
     run_frame(runner, runner->frame);
     runner->frame++;
     flush(runner);

@@ -501,6 +501,24 @@ static void a_bullet_that_sticks_stays_stuck_while_its_script_goes_on(void **sta
     }
 }
 
+static void a_bullet_of_speed_0_faces_its_direction_if_its_type_has_a_front(void **state) {
+    (void)state;
+    const bw_bullet_def plain = bw_bullet_def_default();
+    bw_bullet_def types[] = {plain, plain, plain, plain};
+    types[0].facing = BW_FACING_VELOCITY;
+    types[1].stretch = 0.1f;
+    types[2].hitbox_length = 1.0f;
+    types[3].steering.thrust = 10.0f;
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        arcade a = arcade_of(BULLETML(TOP(SHOT("180", "0", ""))));
+        start_with_type(&a, &types[i]);
+        arcade_run(&a, 60, FRAME);
+        assert_vec3(arcade_bullet(&a, 0).heading, 0, 1, 0, 1e-6);
+        assert_vec3(arcade_bullet(&a, 0).position, 0, types[i].steering.thrust / 2, 0, 1e-3);
+        arcade_close(&a);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -527,6 +545,7 @@ int main(void) {
         WORLD_TEST(once_its_target_is_gone_an_emitter_aims_at_its_point_or_down),
         WORLD_TEST(a_script_follows_its_falling_bullet_far_from_the_origin),
         WORLD_TEST(a_bullet_that_sticks_stays_stuck_while_its_script_goes_on),
+        WORLD_TEST(a_bullet_of_speed_0_faces_its_direction_if_its_type_has_a_front),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
