@@ -56,19 +56,26 @@ static bool read_header(pass *p) {
                      "a header");
 }
 
-/// The pattern of the same file and place among its twins, or else the last of those; or BW_NONE.
+/// The pattern of the same file, or BW_NONE. Of several, those whose types have the same names come
+/// first, and then the one at the same place among its twins, or else the nearest before that.
 static uint32_t find_pattern(const bw_bulletml_runner *runner, const bw_ml_saved_part *part) {
     const bw_pool *const pool = &runner->pattern_pool;
-    uint32_t found = BW_NONE;
-    uint64_t twins = 0;
-    for (uint32_t i = bw_pool_next(pool, 0); part->has_file && twins <= part->twin && i != BW_NONE;
+    uint32_t by_place = BW_NONE;
+    uint32_t by_names = BW_NONE;
+    uint32_t twin = 0;
+    for (uint32_t i = bw_pool_next(pool, 0); part->has_file && i != BW_NONE;
          i = bw_pool_next(pool, i + 1)) {
-        if (runner->patterns[i].file->digest == part->digest) {
-            found = i;
-            twins++;
+        const bw_ml_pattern *const pattern = &runner->patterns[i];
+        if (pattern->file->digest != part->digest) {
+            continue;
+        }
+        const bool is_in_reach = twin++ <= part->twin;
+        by_place = is_in_reach ? i : by_place;
+        if (pattern->type_names == part->type_names && (is_in_reach || by_names == BW_NONE)) {
+            by_names = i;
         }
     }
-    return found;
+    return by_names != BW_NONE ? by_names : by_place;
 }
 
 /// Refuses a snapshot whose file the runner lacks, or tells the host that loads a save.
@@ -116,13 +123,13 @@ static bool read_emitter(pass *p) {
     return !part.has_file || emitter.pattern != BW_NONE || tell_missing(p, &name);
 }
 
-/// The id that a saved bullet has in the loaded world. One that is dead must name no other.
+/// The id that a saved bullet has in the loaded world. A dead one gets an id that names nothing,
+/// since a world that has renumbered its bullets can hand the old one out again.
 static bw_bullet_id bullet_now(bw_world *world, bw_bullet_id saved) {
     const bw_bullet_id loaded = bw_world_loaded_bullet(world, saved);
-    if (loaded.generation == 0 && bw_bullet_is_alive(world, saved)) {
-        saved.index = BW_NONE;
-    }
-    return loaded.generation != 0 ? loaded : saved;
+    return loaded.generation != 0 || saved.generation == 0
+               ? loaded
+               : (bw_bullet_id){BW_NONE, saved.generation};
 }
 
 /// An emitter's counts of its actors are not trusted, but made again.
@@ -131,6 +138,7 @@ static void load_actor(const pass *p, const bw_ml_actor *saved, uint32_t sleep, 
     bw_index_set_put(&runner->emitter_pool.taken, saved->emitter, true);
     bw_ml_actor *const actor =
         bw_ml_actor_add(runner, saved->emitter, saved->is_top != 0, runner->frame + sleep);
+    actor->may_stick = saved->may_stick;
     actor->body = saved->body;
     actor->script = saved->script;
     if (p->loader.purpose == BW_FOR_SAVE) {

@@ -19,13 +19,19 @@ typedef struct bw_ml_pattern {
     uint32_t label_count;
     uint32_t labels[BW_BULLETML_MAX_LABELS];
     bw_bullet_type_id label_types[BW_BULLETML_MAX_LABELS];
+    /// A digest of its types' names and their labels, in any order. Saves hold it, so it must be
+    /// worked out alike in every release.
+    uint64_t type_names;
 } bw_ml_pattern;
 
 typedef struct bw_ml_emitter {
     bw_ml_plane plane;
     bw_ml_body body;
     bw_vec origin; ///< Where the host has put it, in pixels. Its body has moved on from there.
-    bw_vec aim;    ///< In pixels.
+    bw_vec aim;    ///< The host's point, in pixels.
+    /// Where `target` is, in pixels, if `sees_target`. Both are worked out anew for each frame.
+    bw_vec target_position;
+    bool sees_target;
     double rank, rand_min, rand_max;
     int64_t last_frame; ///< The last frame in which its top actions may run.
     int64_t budget;     ///< Operations left in the frame that is running.
@@ -43,6 +49,9 @@ typedef struct bw_ml_emitter {
 typedef struct bw_ml_actor {
     uint32_t emitter;
     uint32_t is_top;
+    /// Its bullet's type sticks, or has changes and so can become one that does. Only such a bullet
+    /// is read before each new velocity, which would pull it off what it is stuck to.
+    bool may_stick;
     bw_ml_body body;
     bw_ml_script script;
     double cells[];
@@ -59,6 +68,13 @@ typedef struct bw_ml_outbox {
     bw_bullet_id bullets[BW_ML_OUTBOX_SIZE];
     bw_vec3 velocities[BW_ML_OUTBOX_SIZE];
 } bw_ml_outbox;
+
+/// What a shot must know of its bullet type.
+typedef struct bw_ml_type_notes {
+    bw_bullet_type_id id;
+    bool may_stick;
+    bool uses_heading; ///< To be drawn, to collide, to steer or to fire.
+} bw_ml_type_notes;
 
 struct bw_bulletml_runner {
     bw_world *world;
@@ -90,6 +106,7 @@ struct bw_bulletml_runner {
     /// The world has had no room in this step, and nothing has vanished since. Asking it again
     /// would only format the same error message for every shot.
     bool world_is_full;
+    bw_ml_type_notes latest_type; ///< Of this frame's latest shot. Its id is null before the first.
     bw_ml_outbox outbox;
 };
 
@@ -123,6 +140,7 @@ BW_INLINE bw_ml_actor *bw_ml_actor_add(bw_bulletml_runner *runner, uint32_t emit
     bw_ml_actor *const actor = bw_ml_actor_at(runner, index);
     actor->emitter = emitter;
     actor->is_top = is_top;
+    actor->may_stick = false;
     return actor;
 }
 
@@ -134,7 +152,7 @@ static inline bool bw_ml_enter(bw_bulletml_runner *runner, const char *call) {
     return runner != NULL;
 }
 
-/// Brings an emitter's origin and aim up to date with the targets that they follow.
+/// Brings an emitter's origin and `target_position` up to date with the targets that they follow.
 /// `share` is how far through the step it looks.
 void bw_ml_emitter_follow(bw_ml_emitter *emitter, bw_world *world, double share);
 

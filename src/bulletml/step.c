@@ -6,6 +6,7 @@
 
 #include "base/float_mode.h"
 
+#include <bulletweave/bullet_types.h>
 #include <bulletweave/hooks.h>
 #include <bulletweave/world.h>
 
@@ -31,7 +32,8 @@ typedef struct play {
 static bw_vec locate(play *p) {
     if (!p->is_located) {
         if (p->body->bullet.generation != 0) {
-            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->frame);
+            bw_ml_body_locate(p->body, p->runner->world, &p->emitter->plane, p->emitter->origin,
+                              p->frame);
         }
         p->position = bw_ml_body_position(p->body, p->frame);
         p->is_located = true;
@@ -42,8 +44,10 @@ static bw_vec locate(play *p) {
 static double aim(bw_ml_turn *turn) {
     play *const p = (play *)turn;
     if (!p->is_aimed) {
-        const bw_vec way =
-            p->emitter->has_aim ? bw_sub(p->emitter->aim, locate(p)) : bw_vec_of(0.0, 1.0, 0.0);
+        const bw_ml_emitter *const emitter = p->emitter;
+        const bw_vec point = emitter->sees_target ? emitter->target_position : emitter->aim;
+        const bw_vec way = emitter->sees_target || emitter->has_aim ? bw_sub(point, locate(p))
+                                                                    : bw_vec_of(0.0, 1.0, 0.0);
         p->aim = bw_atan2(way.x, -way.y) * 180.0 / BW_PI;
         p->is_aimed = true;
     }
@@ -72,6 +76,21 @@ static void refuse_shot(bw_bulletml_runner *runner) {
     }
 }
 
+static bool uses_heading(const bw_bullet_def *def) {
+    return def->facing == BW_FACING_VELOCITY || def->stretch > 0.0f || def->hitbox_length > 0.0f ||
+           def->steering.thrust != 0.0f || def->child_count > 0 || def->change_count > 0;
+}
+
+static bw_ml_type_notes notes_on(bw_bulletml_runner *runner, bw_bullet_type_id type) {
+    bw_ml_type_notes *const notes = &runner->latest_type;
+    bw_bullet_def def;
+    if ((type.index != notes->id.index || type.generation != notes->id.generation) &&
+        bw_bullet_type_get(runner->world, type, &def) == BW_OK) {
+        *notes = (bw_ml_type_notes){type, def.sticks || def.change_count > 0, uses_heading(&def)};
+    }
+    return *notes;
+}
+
 static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
     play *const p = (play *)turn;
     bw_bulletml_runner *const runner = p->runner;
@@ -87,13 +106,18 @@ static void shoot(bw_ml_turn *turn, const bw_ml_shot *shot) {
                      .team = emitter->team};
     bw_ml_body body;
     bw_ml_body_start(&body, locate(p), first_frame, shot->direction, shot->speed);
-    if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane,
-                          type_of(&runner->patterns[emitter->pattern], shot->label), &whose)) {
+    const bw_bullet_type_id type = type_of(&runner->patterns[emitter->pattern], shot->label);
+    if (!bw_ml_body_shoot(&body, runner->world, &emitter->plane, type, &whose)) {
         runner->world_is_full = bw_world_last_error(runner->world)->code == BW_ERROR_CAPACITY;
         refuse_shot(runner);
         return;
     }
+    const bw_ml_type_notes notes = notes_on(runner, type);
+    if (shot->speed == 0.0 && notes.uses_heading) {
+        bw_ml_body_face(&body, runner->world, &emitter->plane);
+    }
     bw_ml_actor *const actor = bw_ml_actor_add(runner, p->emitter_index, false, first_frame);
+    actor->may_stick = notes.may_stick;
     actor->body = body;
     bw_ml_script_start(&actor->script, actor->cells, turn->file, shot->routine, shot->frame,
                        first_frame, shot->seed);
@@ -196,8 +220,15 @@ BW_INLINE void post(bw_bulletml_runner *runner, const bw_ml_actor *actor, bw_ml_
     }
 }
 
+static bool is_stuck(bw_world *world, bw_bullet_id bullet) {
+    bw_bullet_state state;
+    return bw_bullet_is_alive(world, bullet) && bw_bullet_get(world, bullet, &state) == BW_OK &&
+           state.stuck_to.generation != 0;
+}
+
 BW_INLINE void steer_bullet(bw_bulletml_runner *runner, bw_ml_actor *actor, int64_t frame) {
-    if (bw_ml_body_steer(&actor->body, frame)) {
+    if (bw_ml_body_steer(&actor->body, frame) &&
+        !(actor->may_stick && is_stuck(runner->world, actor->body.bullet))) {
         post(runner, actor, actor->body.velocity);
     }
 }
@@ -372,6 +403,7 @@ static bw_ticks snap(bw_ticks ticks) {
 
 static void run_next_frame(bw_bulletml_runner *runner) {
     runner->world_is_full = false;
+    runner->latest_type.id = (bw_bullet_type_id){0};
     run_frame(runner, runner->frame);
     runner->frame++;
     flush(runner);

@@ -432,6 +432,93 @@ static void hits_agree_at_every_step_rate(void **state) {
     }
 }
 
+static void once_its_target_is_gone_an_emitter_aims_at_its_point_or_down(void **state) {
+    (void)state;
+    for (bw_bool has_aim = 0; has_aim <= 1; has_aim++) {
+        arcade a = arcade_of(BULLETML(TOP(REPEAT("2", "<fire><bullet/></fire>" WAIT("5")))));
+        bw_bulletml_start_def def = arcade_start_def();
+        def.target = add_target(a.world, bw_shape_sphere(1.0f), v3(100, 0, 0));
+        def.aim = v3(-100, 0, 0);
+        def.has_aim = has_aim;
+        arcade_start(&a, &def);
+        arcade_run(&a, 2, FRAME);
+        assert_ok(bw_target_remove(a.world, def.target));
+        arcade_run(&a, 9, FRAME);
+        assert_vec3(arcade_bullet(&a, 0).position, 10, 0, 0, 1e-4);
+        assert_vec3(arcade_bullet(&a, 1).position, has_aim ? -5 : 0, has_aim ? 0 : 5, 0, 1e-4);
+        arcade_close(&a);
+    }
+}
+
+static void a_script_follows_its_falling_bullet_far_from_the_origin(void **state) {
+    (void)state;
+    arcade a = arcade_of(LAYER);
+    bw_bullet_def falling = bw_bullet_def_default();
+    falling.acceleration = v3(0, 1, 0);
+    const bw_bulletml_pattern_def pattern =
+        bw_bulletml_pattern_def_default(a.file, add_type(a.world, &falling));
+    a.pattern = bw_bulletml_pattern_create(a.runner, &pattern);
+    bw_bulletml_start_def def = arcade_start_def();
+    def.position = v3(5000, 0, 0);
+    def.scale = 0.05;
+    arcade_start(&a, &def);
+    arcade_run(&a, 42, FRAME);
+    const double seconds = 40 * FRAME;
+    assert_vec3(arcade_bullet(&a, 1).position, 5002, seconds * seconds / 2, 0, 2e-3);
+    arcade_close(&a);
+}
+
+static void a_bullet_that_sticks_stays_stuck_while_its_script_goes_on(void **state) {
+    (void)state;
+    // The wall is met in flight, or as the bullet is fired; by its own type, or one that it
+    // becomes.
+    static const struct {
+        double wall;
+        bool becomes;
+    } cases[] = {{10, false}, {0.1, false}, {10, true}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        arcade a = arcade_of(
+            BULLETML(TOP(SHOT("90", "1", ACTION(SPEED_UP("3", "99") WAIT("50") "<vanish/>")))));
+        const bw_target_id wall =
+            add_target(a.world, bw_shape_plane(v3(-1, 0, 0)), v3(cases[i].wall, 0, 0));
+        bw_bullet_def dart = bw_bullet_def_default();
+        dart.stopped_by = BW_GROUP_ALL;
+        dart.sticks = true;
+        bw_change ripen = bw_change_default(BW_TRIGGER_TIME);
+        ripen.at = 0.05;
+        ripen.effects.become = add_type(a.world, &dart);
+        bw_bullet_def seed = bw_bullet_def_default();
+        seed.changes = &ripen;
+        seed.change_count = 1;
+        start_with_type(&a, cases[i].becomes ? &seed : &dart);
+        arcade_run(&a, 10, 5 * FRAME);
+        assert_same_id(arcade_bullet(&a, 0).stuck_to, wall);
+        assert_near(get_target(a.world, wall).damage, 1.0, 0.0);
+        arcade_run(&a, 2, FRAME);
+        assert_int_equal(arcade_count(&a), 0);
+        assert_int_equal(bw_world_last_error(a.world)->code, BW_OK);
+        arcade_close(&a);
+    }
+}
+
+static void a_bullet_of_speed_0_faces_its_direction_if_its_type_has_a_front(void **state) {
+    (void)state;
+    const bw_bullet_def plain = bw_bullet_def_default();
+    bw_bullet_def types[] = {plain, plain, plain, plain};
+    types[0].facing = BW_FACING_VELOCITY;
+    types[1].stretch = 0.1f;
+    types[2].hitbox_length = 1.0f;
+    types[3].steering.thrust = 10.0f;
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        arcade a = arcade_of(BULLETML(TOP(SHOT("180", "0", ""))));
+        start_with_type(&a, &types[i]);
+        arcade_run(&a, 60, FRAME);
+        assert_vec3(arcade_bullet(&a, 0).heading, 0, 1, 0, 1e-6);
+        assert_vec3(arcade_bullet(&a, 0).position, 0, types[i].steering.thrust / 2, 0, 1e-3);
+        arcade_close(&a);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(the_host_chooses_the_plane_and_the_scale),
@@ -455,6 +542,10 @@ int main(void) {
         WORLD_TEST(bad_start_defs_are_refused),
         WORLD_TEST(bad_calls_are_refused),
         WORLD_TEST(hits_agree_at_every_step_rate),
+        WORLD_TEST(once_its_target_is_gone_an_emitter_aims_at_its_point_or_down),
+        WORLD_TEST(a_script_follows_its_falling_bullet_far_from_the_origin),
+        WORLD_TEST(a_bullet_that_sticks_stays_stuck_while_its_script_goes_on),
+        WORLD_TEST(a_bullet_of_speed_0_faces_its_direction_if_its_type_has_a_front),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
