@@ -8,6 +8,7 @@
 
 /// Pages that are never used cost nothing, so definitions get far more room than most games need.
 enum { MAX_DEFINITIONS = 4096, DEFINITION_BYTES = 64 << 20, QUIET_STEPS = 300 };
+enum { MAX_BULLET_TYPES = 1024 };
 
 uint32_t to_count(gd_value integer) {
     const int64_t count = gd_to_int(integer);
@@ -49,8 +50,7 @@ static bool make_objects(simulation *sim, const bw_world_def *def, const bw_trai
     sim->world = bw_world_init(def, memory, sizes[0]);
     sim->runner = bw_bulletml_runner_init(sim->world, &runner, memory + sizes[0], sizes[1]);
     sim->trails = bw_trails_init(trails, memory + sizes[0] + sizes[1], sizes[2]);
-    sim->type_names = calloc(MAX_BULLET_TYPES, sizeof *sim->type_names);
-    return sim->world && sim->runner && sim->trails && sim->type_names;
+    return sim->world && sim->runner && sim->trails;
 }
 
 bool simulation_open(simulation *sim, bw_world_def def, uint32_t max_trails, uint32_t threads) {
@@ -71,6 +71,12 @@ bool simulation_open(simulation *sim, bw_world_def def, uint32_t max_trails, uin
     return sim->world != NULL;
 }
 
+static void forget_types(simulation *sim) {
+    for (; sim->type_count > 0; sim->type_count--) {
+        gd_keep(&sim->types[sim->type_count - 1].name, GD_NULL);
+    }
+}
+
 void simulation_close(simulation *sim) {
     for (size_t i = 0; i < sim->file_count; i++) {
         gd_keep(&sim->files[i].resource, GD_NULL);
@@ -78,12 +84,10 @@ void simulation_close(simulation *sim) {
         edition_release(sim->files[i].tried);
         free(sim->files[i].attacks);
     }
-    for (size_t i = 0; sim->type_names && i < MAX_BULLET_TYPES; i++) {
-        gd_keep(&sim->type_names[i], GD_NULL);
-    }
+    forget_types(sim);
     bw_threads_destroy(sim->threads);
     free(sim->files);
-    free(sim->type_names);
+    free(sim->types);
     free(sim->memory);
     *sim = (simulation){.revision = sim->revision + 1};
 }
@@ -118,6 +122,50 @@ void simulation_stop(const simulation *sim, attack_ref run) {
     } else {
         bw_bulletml_emitter_stop(sim->runner, UNPACK_ID(bw_bulletml_emitter_id, run.id));
     }
+}
+
+static bool is_before(bw_bullet_type_id a, bw_bullet_type_id b) {
+    return a.index != b.index ? a.index < b.index : a.generation < b.generation;
+}
+
+static int compare_types(const void *left, const void *right) {
+    const bw_bullet_type_id a = ((const known_type *)left)->id;
+    const bw_bullet_type_id b = ((const known_type *)right)->id;
+    return is_before(b, a) - is_before(a, b);
+}
+
+size_t simulation_type_place(const simulation *sim, bw_bullet_type_id type) {
+    const known_type *found = sim->type_count > 0
+                                  ? bsearch(&(known_type){.id = type}, sim->types, sim->type_count,
+                                            sizeof *sim->types, compare_types)
+                                  : NULL;
+    return found ? (size_t)(found - sim->types) : sim->type_count;
+}
+
+static void learn_type(simulation *sim, bw_bullet_type_id type) {
+    bw_bullet_def def;
+    if (bw_bullet_type_get(sim->world, type, &def) != BW_OK) {
+        return;
+    }
+    size_t place = simulation_type_place(sim, type);
+    if (place == sim->type_count) {
+        sim->types = gd_grow(sim->types, ++sim->type_count, sizeof *sim->types);
+        for (; place > 0 && is_before(type, sim->types[place - 1].id); place--) {
+            sim->types[place] = sim->types[place - 1];
+        }
+        sim->types[place] = (known_type){.id = type};
+    }
+    gd_keep(&sim->types[place].name, gd_string(def.name ? def.name : "unnamed"));
+    sim->types[place].draw_order = def.look->draw_order;
+}
+
+static void learn_installed_types(simulation *sim) {
+    bw_bullet_type_id *types = gd_scratch(MAX_BULLET_TYPES, sizeof *types);
+    const size_t count = bw_bullet_types_list(sim->world, types, MAX_BULLET_TYPES);
+    for (size_t i = 0; i < count; i++) {
+        learn_type(sim, types[i]);
+    }
+    sim->revision++;
 }
 
 static size_t count_attacks(const file_edition *edition) {
@@ -175,13 +223,8 @@ static void install(simulation *sim, installed_file *entry, file_edition *editio
                 (attack_ref){kind, define_attack(sim, file, kind, bw_file_name(file, kind, i))};
         }
     }
-    for (size_t i = 0; i < bw_file_count(file, BW_FILE_BULLETS); i++) {
-        const char *name = bw_file_name(file, BW_FILE_BULLETS, i);
-        const bw_bullet_type_id type =
-            bw_set_find_bullet_type(sim->world, bw_file_set_name(file), name);
-        gd_keep(&sim->type_names[type.index], gd_string(name));
-    }
-    entry->revision = ++sim->revision;
+    learn_installed_types(sim);
+    entry->revision = sim->revision;
 }
 
 const installed_file *simulation_install(simulation *sim, gd_value resource) {
@@ -228,19 +271,18 @@ void simulation_install_paths(simulation *sim, gd_value paths) {
     }
 }
 
-void simulation_name_types(simulation *sim) {
+void simulation_relearn_types(simulation *sim) {
+    forget_types(sim);
+    learn_installed_types(sim);
     const size_t most = bw_world_stats(sim->world).bullets;
     bw_bullet_id *ids = gd_scratch(most, sizeof *ids);
     bw_filter all = bw_filter_default();
     all.include_inactive = true;
     for (size_t i = bw_bullets_find(sim->world, &all, ids, NULL, most); i-- > 0;) {
         bw_bullet_state state;
-        bw_bullet_def def;
         if (bw_bullet_get(sim->world, ids[i], &state) == BW_OK &&
-            !gd_true(sim->type_names[state.type.index]) &&
-            bw_bullet_type_get(sim->world, state.type, &def) == BW_OK) {
-            gd_keep(&sim->type_names[state.type.index], gd_string(def.name ? def.name : "unnamed"));
-            sim->revision++;
+            simulation_type_place(sim, state.type) == sim->type_count) {
+            learn_type(sim, state.type);
         }
     }
 }
@@ -279,7 +321,8 @@ bw_bullet_type_id simulation_find_type(const simulation *sim, gd_value name) {
 }
 
 gd_value simulation_type_name(const simulation *sim, bw_bullet_type_id type) {
-    return gd_as(type.generation ? sim->type_names[type.index] : GD_NULL, GD(STRING));
+    const size_t place = simulation_type_place(sim, type);
+    return gd_as(place < sim->type_count ? sim->types[place].name : GD_NULL, GD(STRING));
 }
 
 /// Only a set can be removed, so each mesh has one to itself.

@@ -11,8 +11,6 @@
 #include <bulletweave/threads.h>
 #include <bulletweave/trails.h>
 
-enum { MAX_BULLET_TYPES = 1024 };
-
 /// Something that can be fired, or a run of it.
 typedef struct attack_ref {
     bw_file_list kind; ///< One of `attack_lists`.
@@ -28,6 +26,13 @@ typedef struct installed_file {
     uint64_t revision; ///< Counts its editions.
 } installed_file;
 
+/// A bullet type that the world has, or that it had while bullets of it may still be reported.
+typedef struct known_type {
+    bw_bullet_type_id id;
+    gd_value name;
+    float draw_order;
+} known_type;
+
 typedef struct simulation {
     bw_world *world; ///< Null while it is closed.
     bw_bulletml_runner *runner;
@@ -37,10 +42,12 @@ typedef struct simulation {
 
     installed_file *files;
     size_t file_count;
-    gd_value *type_names; ///< By the index of a bullet type's id.
-    uint64_t revision;    ///< Changes when the bullet types do.
-    uint64_t mesh_count;  ///< Of all that were ever made.
-    int quiet_steps;      ///< Until a full pool is reported again.
+    /// In the order of their ids. A removed type may share the index of its id with others.
+    known_type *types;
+    size_t type_count;
+    uint64_t revision;   ///< Changes when the bullet types do.
+    uint64_t mesh_count; ///< Of all that were ever made.
+    int quiet_steps;     ///< Until a full pool is reported again.
 } simulation;
 
 /// Makes the world of `def` and its companions. Reports why not.
@@ -68,8 +75,8 @@ gd_value simulation_paths(const simulation *sim);
 /// Installs those of such paths that are attack files, and are not installed yet.
 void simulation_install_paths(simulation *sim, gd_value paths);
 
-/// Learns the names of types that no file has, whose bullets a save has brought.
-void simulation_name_types(simulation *sim);
+/// Learns the bullet types afresh after a load, which gives new ids to those that no file has.
+void simulation_relearn_types(simulation *sim);
 
 /// Looks `name` up in `file`, or if that is null in every file, the latest first. An empty name is
 /// a file's first attack. Reports a name that is unknown.
@@ -78,6 +85,9 @@ bool simulation_find_attack(const simulation *sim, const installed_file *file, c
 
 /// The bullet type called `name`. Reports one that is unknown, and gives a null id.
 bw_bullet_type_id simulation_find_type(const simulation *sim, gd_value name);
+
+/// The place of a type in `types`, or `type_count` if it is not there.
+size_t simulation_type_place(const simulation *sim, bw_bullet_type_id type);
 
 /// A String, which is empty for a beam.
 gd_value simulation_type_name(const simulation *sim, bw_bullet_type_id type);

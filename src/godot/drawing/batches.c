@@ -148,20 +148,13 @@ static int compare_ranks(const void *left, const void *right) {
                                 : (a->index > b->index) - (a->index < b->index);
 }
 
-/// Every type that has a name, in draw order. One that a reload has removed has the order 0.
-static const ranked_type *rank_types(const simulation *sim, size_t count) {
-    ranked_type *ranks = gd_scratch(count, sizeof *ranks);
-    for (uint32_t i = 0; i < count; i++) {
-        ranks[i].index = i;
+/// The places of the simulation's types, in draw order.
+static const ranked_type *rank_types(const simulation *sim) {
+    ranked_type *ranks = gd_scratch(sim->type_count, sizeof *ranks);
+    for (uint32_t i = 0; i < sim->type_count; i++) {
+        ranks[i] = (ranked_type){sim->types[i].draw_order, i};
     }
-    bw_bullet_type_id *types = gd_scratch(MAX_BULLET_TYPES, sizeof *types);
-    for (size_t i = bw_bullet_types_list(sim->world, types, MAX_BULLET_TYPES); i-- > 0;) {
-        bw_bullet_def def;
-        if (types[i].index < count && bw_bullet_type_get(sim->world, types[i], &def) == BW_OK) {
-            ranks[types[i].index].order = def.look->draw_order;
-        }
-    }
-    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    qsort(ranks, sim->type_count, sizeof *ranks, compare_ranks);
     return ranks;
 }
 
@@ -169,20 +162,16 @@ static const ranked_type *rank_types(const simulation *sim, size_t count) {
 static void make_batches(batches *self, draw_canvas *canvas, const simulation *sim,
                          gd_value looks) {
     const bullet_look *plain = gd_instance_of(gd_new(look_class.name), &look_class);
-    for (size_t i = 0; i < MAX_BULLET_TYPES; i++) {
-        self->count = gd_true(sim->type_names[i]) ? i + 1 : self->count;
-    }
+    self->count = sim->type_count;
     self->items = gd_grow(NULL, self->count, sizeof(batch));
-    const ranked_type *ranks = rank_types(sim, self->count);
+    const ranked_type *ranks = rank_types(sim);
     for (size_t rank = 0; rank < self->count; rank++) {
+        const known_type *type = &sim->types[ranks[rank].index];
+        const bullet_look *own = find_look(looks, type->name);
         batch *next = &self->items[ranks[rank].index];
-        const gd_value name = sim->type_names[ranks[rank].index];
         *next = (batch){0};
-        if (gd_true(name)) {
-            const bullet_look *own = find_look(looks, name);
-            make_batch(next, canvas, own ? own : plain, name);
-            self->has_ages = self->has_ages || (own && needs_age(own, canvas->is_2d));
-        }
+        make_batch(next, canvas, own ? own : plain, type->name);
+        self->has_ages = self->has_ages || (own && needs_age(own, canvas->is_2d));
         if (!canvas->is_2d) {
             // A step that floats still tell apart at the distance FAR.
             gd_set(next->node, "sorting_offset", gd_float((double)rank / 32));
@@ -255,12 +244,13 @@ static float *copy_range(float *out, const float *instances, const bw_range *ran
 }
 
 /// A type that has been reloaded has a range for each version in flight.
-static void fill(batch *self, size_t type, bw_ranges ranges, const float *instances, format from) {
+static void fill(batch *self, bw_bullet_type_id type, bw_ranges ranges, const float *instances,
+                 format from) {
     make_room(self, from.transform + (self->has_colors ? from.color : 0) + from.custom);
     float *out = gd_items(self->buffer);
     uint32_t color = 0;
     for (const bw_range *range = ranges.items; range < ranges.items + ranges.count; range++) {
-        if (range->type.index == type) {
+        if (PACK_ID(range->type) == PACK_ID(type)) {
             out = copy_range(out, instances, range, from, self->has_colors);
             color = range->color;
         }
@@ -301,7 +291,11 @@ void batches_draw(batches *self, draw_canvas *canvas, const simulation *sim, gd_
     const bool had_colors = self->has_colors;
     bw_ranges ranges = write_instances(self, sim->world, view, format_of(self, canvas));
     for (size_t i = 0; i < ranges.count; i++) {
-        batch *next = &self->items[ranges.items[i].type.index];
+        const size_t place = simulation_type_place(sim, ranges.items[i].type);
+        if (place == self->count) {
+            continue;
+        }
+        batch *next = &self->items[place];
         next->wanted += ranges.items[i].count;
         if (ranges.items[i].colors_vary && !next->has_colors) {
             give_colors(next);
@@ -315,7 +309,7 @@ void batches_draw(batches *self, draw_canvas *canvas, const simulation *sim, gd_
     for (size_t type = 0; type < self->count; type++) {
         batch *next = &self->items[type];
         if (next->wanted > 0) {
-            fill(next, type, ranges, self->instances, format_of(self, canvas));
+            fill(next, sim->types[type].id, ranges, self->instances, format_of(self, canvas));
         }
         if ((next->wanted > 0) != (next->shown > 0)) {
             gd_set(next->node, "visible", gd_bool(next->wanted > 0));

@@ -6,7 +6,7 @@
 #include "simulation.h"
 
 typedef struct batches {
-    struct batch *items; ///< By the index of a bullet type's id.
+    struct batch *items; ///< One for each of the simulation's `types`.
     size_t count;
     uint64_t fingerprint; ///< Of the types and looks that they were made for.
     bool has_ages;        ///< Whether a look needs each bullet's age.

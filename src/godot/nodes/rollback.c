@@ -159,8 +159,10 @@ static gd_value load_state(void *instance, const gd_value *arguments) {
     simulation_install_paths(&self->sim, gd_as(gd_get(given, "files"), GD(PACKED_STRING_ARRAY)));
     self->sim.quiet_steps = 0; // A save that does not fit is always reported.
     bw_load_report reports[2];
-    if (load_simulation(&self->sim, gd_get(given, "save"), gd_get(given, "bulletml"), reports)) {
-        simulation_name_types(&self->sim);
+    const bool is_loaded =
+        load_simulation(&self->sim, gd_get(given, "save"), gd_get(given, "bulletml"), reports);
+    simulation_relearn_types(&self->sim); // Going back after a failure is a load too.
+    if (is_loaded) {
         bw_trails_clear(self->sim.trails);
         resume(self, given);
         gd_set(result, "changed", gd_int(reports[0].changed + reports[1].changed));

@@ -110,3 +110,13 @@ func frames(count):
 
 func write(path, text):
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+
+
+## An attack file with this text after its version. Another text under the same name reloads it.
+func attack_file(name, text):
+	write("user://%s.yaml" % name, "bulletweave: 1\n" + text)
+	var was_loaded = ResourceLoader.has_cached("user://%s.yaml" % name)
+	var file = load("user://%s.yaml" % name)
+	if was_loaded:
+		file.reload()
+	return file

@@ -125,6 +125,28 @@ func test_types_are_drawn_in_their_files_order_unless_it_sets_one():
 	shows(image, 1.5, 0, Color.BLUE)
 
 
+func test_bullets_of_removed_types_keep_their_colours_and_order():
+	var text = "bullets: {top: {radius: 2, color: '#00f', draw_order: 1}, under: {radius: 2, color: '#f00'}}"
+	var world = add_square_world()
+	world.files = [attack_file("renamed", text)]
+	world.reset()
+	world.shoot("top", v(-3, 0), v(0, 0))
+	world.shoot("under", v(-6, 0), v(0, 0))
+	attack_file("renamed", "bullets: {other: {}}")
+	world.step(0)
+	attack_file("renamed", "bullets: {other: {}, new: {radius: 2, color: '#0f0'}}")
+	world.step(0)
+	world.shoot("new", v(0, 0), v(0, 0))
+	for is_loaded in [false, true]:
+		if is_loaded:
+			world.load_state(world.save_state())
+		var image = await photograph()
+		shows(image, -7, 0, Color.RED)
+		shows(image, -4.5, 0, Color.BLUE)
+		shows(image, -1.5, 0, Color.BLUE)
+		shows(image, 1, 0, Color.GREEN)
+
+
 func test_a_layer_colours_bullets_beside_those_that_it_does_not():
 	var world = add_square_world()
 	world.shoot("under", v(8, 0), v(0, 0))

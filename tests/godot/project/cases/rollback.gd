@@ -134,3 +134,20 @@ func test_a_bad_save_changes_nothing():
 	var small = add_world({max_bullets = 1})
 	equal(small.load_state(world.save_state()), {})
 	expect_error("max_bullets")
+
+
+func test_bullets_of_types_that_a_patch_has_removed_keep_their_names():
+	var saves = []
+	for names in [["a", "b"], ["c", "d"]]:
+		var old = add_world({files = [attack_file("patched", "bullets: {%s: {}, %s: {}}" % names)]})
+		saves.append([names, names.map(func(name): return old.shoot(name, v(0, 0), v(0, 0))), old.save_state()])
+		old.free()
+	var world = add_world({files = [attack_file("patched", "bullets: {z: {}}")]})
+	for save in saves:
+		equal(world.load_state(save[2]).removed, 2)
+		equal(save[1].map(func(id): return world.get_bullet(id).type), save[0])
+		equal(world.load_state(save[2].merged({bulletml = PackedByteArray([0])}, true)), {})
+		expect_error("save")
+		world.cancel_bullets()
+		world.step(0)
+		equal(Array(world.get_deaths().type), save[0])
