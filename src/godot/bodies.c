@@ -136,27 +136,62 @@ static const char *layer_name(bool is_2d, int number) {
     return gd_true(name) ? gd_text(name) : gd_format("layer_%d", number);
 }
 
+enum { LAYER_COUNT = 32 };
+
+/// Finds the target of each layer in `mask`, and removes those of other layers.
+static void keep_layers(bw_world *world, uint32_t mask, bw_target_id kept[LAYER_COUNT]) {
+    const size_t count = bw_targets_list(world, NULL, 0);
+    bw_target_id *targets = gd_scratch(count, sizeof *targets);
+    bw_targets_list(world, targets, count);
+    for (size_t i = 0; i < count; i++) {
+        bw_target_state state;
+        if (bw_target_get(world, targets[i], &state) != BW_OK ||
+            state.shape.kind != BW_SHAPE_HOST) {
+            continue;
+        }
+        int layer = 0;
+        while (layer < LAYER_COUNT && state.user_data != 1u << layer) {
+            layer++;
+        }
+        if (layer < LAYER_COUNT && mask >> layer & 1) {
+            kept[layer] = targets[i];
+        } else {
+            bw_target_remove(world, targets[i]);
+        }
+    }
+}
+
+void bodies_match_layers(const bodies *self, bw_world *world) {
+    bw_target_id kept[LAYER_COUNT] = {0};
+    keep_layers(world, self->mask, kept);
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        if (self->mask >> layer & 1) {
+            bw_target_def def = bw_target_def_default();
+            def.shape = bw_shape_host(REACH);
+            def.groups = bw_group_create(world, layer_name(self->space->is_2d, layer + 1));
+            def.user_data = 1u << layer;
+            if (kept[layer].generation != 0) {
+                bw_target_set_groups(world, kept[layer], def.groups);
+            } else {
+                bw_target_create(world, &def);
+            }
+        }
+    }
+}
+
 void bodies_open(bodies *self, bw_world *world, const world_space *space, GDExtensionObjectPtr node,
                  uint32_t mask) {
     if (mask == 0) {
         return;
     }
     const bool is_2d = space->is_2d;
-    *self = (bodies){.space = space, .node = node};
+    *self = (bodies){.space = space, .node = node, .mask = mask};
     gd_keep(&self->ball,
             gd_call(server(self), is_2d ? "circle_shape_create" : "sphere_shape_create"));
     gd_keep(&self->sweep, gd_new(gd_format("PhysicsShapeQueryParameters%dD", is_2d ? 2 : 3)));
     gd_keep(&self->ray, gd_new(gd_format("PhysicsRayQueryParameters%dD", is_2d ? 2 : 3)));
     gd_set(self->sweep, "shape_rid", self->ball);
-    for (int layer = 0; layer < 32; layer++) {
-        if (mask >> layer & 1) {
-            bw_target_def def = bw_target_def_default();
-            def.shape = bw_shape_host(REACH);
-            def.groups = bw_group_create(world, layer_name(is_2d, layer + 1));
-            def.user_data = 1u << layer;
-            bw_target_create(world, &def);
-        }
-    }
+    bodies_match_layers(self, world);
     bw_world_set_hooks(world, &(bw_hooks){.cast = cast_all, .context = self});
 }
 
@@ -168,4 +203,5 @@ void bodies_close(bodies *self) {
     gd_keep(&self->sweep, GD_NULL);
     gd_keep(&self->ray, GD_NULL);
     self->space = NULL;
+    self->mask = 0;
 }

@@ -165,6 +165,7 @@ static gd_value load_state(void *instance, const gd_value *arguments) {
     if (is_loaded) {
         bw_trails_clear(self->sim.trails);
         resume(self, given);
+        bodies_match_layers(&self->bodies, self->sim.world);
         gd_set(result, "changed", gd_int(reports[0].changed + reports[1].changed));
         gd_set(result, "removed", gd_int(reports[0].removed + reports[1].removed));
         gd_set(result, "renumbered", gd_bool(reports[0].renumbered));

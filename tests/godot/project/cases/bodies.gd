@@ -125,3 +125,16 @@ func test_a_blast_hurts_a_body_only_within_its_radius():
 	world.shoot("bomb", v(1, 0), v(0, 0))
 	run(world, 1)
 	equal(hits.map(func(hit): return [hit.bullet, hit.node]), [[close, wall]])
+
+
+func test_a_save_takes_the_collision_mask_of_the_world_that_loads_it():
+	var walls = [add_wall(5, 1), add_wall(10, 2)]
+	await settle()
+	for masks in [[1, 2, [walls[1]]], [0, 1, [walls[0]]], [3, 3, [walls[0]]], [1, 0, []]]:
+		var old = add_world({collision_mask = masks[0]})
+		old.shoot("orb", v(0, 0), v(20, 0))
+		var world = add_world({collision_mask = masks[1]})
+		var hits = record(world.hit)
+		check(world.load_state(old.save_state()))
+		run(world, 1)
+		equal(hits.map(func(hit): return hit.node), masks[2])
