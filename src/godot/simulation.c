@@ -204,12 +204,29 @@ static void retire(simulation *sim, installed_file *entry) {
     edition_release(entry->edition);
 }
 
+/// The world keeps a parameter across a reload, but whoever edits its value wants to see that.
+static void take_edited_parameters(simulation *sim, const bw_file *old, const bw_file *file) {
+    for (size_t i = 0; i < bw_file_count(file, BW_FILE_PARAMETERS); i++) {
+        const char *name = bw_file_name(file, BW_FILE_PARAMETERS, i);
+        const double value = bw_file_parameter(file, name);
+        for (size_t k = 0; k < bw_file_count(old, BW_FILE_PARAMETERS); k++) {
+            if (strcmp(name, bw_file_name(old, BW_FILE_PARAMETERS, k)) == 0 &&
+                value != bw_file_parameter(old, name)) {
+                bw_parameter_set(sim->world, bw_parameter_find(sim->world, name), value);
+            }
+        }
+    }
+}
+
 static void install(simulation *sim, installed_file *entry, file_edition *edition) {
     const bw_file *file = edition->file;
     bw_file_error mistake;
     if (bw_file_install(file, sim->world, &mistake) != BW_OK) {
         report_mistake(&mistake);
         return;
+    }
+    if (entry->edition) {
+        take_edited_parameters(sim, entry->edition->file, file);
     }
     retire(sim, entry);
     entry->edition = edition;

@@ -78,3 +78,14 @@ func test_saving_restarts_emitters_in_the_editors_games_alone():
 	await world.stepped
 	await frames(2)
 	equal(world.get_bullet_count(), 8 if OS.has_feature("editor") else 3)
+
+
+func test_a_reload_sets_the_parameters_that_were_edited_and_no_others():
+	var text = RING.trim_prefix("bulletweave: 1\n") % "arms" + "parameters: {arms: %d, health: 100}"
+	var world = add_world({files = []})
+	add_emitter("slow", {file = attack_file("tuned", text % 3)})
+	world.set_parameter("health", 40)
+	world.step(0.1)
+	attack_file("tuned", text % 5)
+	world.step(0.1)
+	equal([world.get_bullet_count(), world.get_parameter("health")], [3 + 5, 40.0])
