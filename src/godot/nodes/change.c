@@ -4,13 +4,31 @@
 #include "methods.h"
 #include "target.h"
 
+#include <string.h>
+
 /// What can be changed of a bullet, in the order in which it is done.
-enum { POSITION, VELOCITY, TARGET, AIM, TURN, SPEED, OVER, FIRE, INHERIT, BECOME, END, KEY_COUNT };
+enum {
+    POSITION,
+    VELOCITY,
+    TARGET,
+    AIM,
+    TURN,
+    SPEED,
+    OVER,
+    FIRE,
+    HEADING,
+    GROUPS,
+    INHERIT,
+    BECOME,
+    END,
+    KEY_COUNT
+};
 
 static const gd_field keys[] = {{"position", GD_VECTOR},  {"velocity", GD_VECTOR},
                                 {"target", TARGET_OR_ID}, {"aim", GD(PACKED_STRING_ARRAY)},
                                 {"turn", GD(FLOAT)},      {"speed", GD(FLOAT)},
                                 {"over", GD(FLOAT)},      {"fire", GD(STRING)},
+                                {"heading", GD(STRING)},  {"groups", GD(PACKED_STRING_ARRAY)},
                                 {"inherit", GD(FLOAT)},   {"become", GD(STRING)},
                                 {"end", GD(BOOL)},        {0}};
 
@@ -27,6 +45,20 @@ static bool read_pattern(const simulation *sim, gd_value name, bw_pattern_id *pa
     *pattern = UNPACK_ID(bw_pattern_id, found.id);
     return found.kind == BW_FILE_PATTERNS ||
            GD_ERROR("a bullet can fire only a pattern, which '%s' is not", gd_text(name));
+}
+
+static bool read_heading(gd_value word, uint32_t *heading) {
+    static const char *const words[] = {[BW_HEADING_VELOCITY] = "velocity",
+                                        [BW_HEADING_WORLD] = "world",
+                                        [BW_HEADING_NORMAL] = "normal",
+                                        [BW_HEADING_TARGET] = "target"};
+    for (*heading = 0; *heading < GD_COUNT(words); ++*heading) {
+        if (strcmp(gd_text(word), words[*heading]) == 0) {
+            return true;
+        }
+    }
+    return GD_ERROR("'heading' is '%s', but must be velocity, world, normal or target",
+                    gd_text(word));
 }
 
 static bool read_changes(world_node *self, gd_value dictionary, changes *read) {
@@ -46,12 +78,14 @@ static bool read_changes(world_node *self, gd_value dictionary, changes *read) {
                          ? BW_KEEP_SPEED
                          : (float)gd_to_float(given[SPEED]) / self->space.scale;
     effects->over = (float)gd_to_float(given[OVER]);
+    effects->groups = simulation_groups(&self->sim, given[GROUPS], effects->groups);
     effects->inherit = (float)gd_to_float(given[INHERIT]);
     effects->end = gd_true(given[END]);
     if (!gd_is_null(given[BECOME])) {
         effects->become = simulation_find_type(&self->sim, given[BECOME]);
     }
     return (gd_is_null(given[BECOME]) || effects->become.generation != 0) &&
+           (gd_is_null(given[HEADING]) || read_heading(given[HEADING], &effects->heading)) &&
            (gd_is_null(given[FIRE]) || read_pattern(&self->sim, given[FIRE], &effects->fire));
 }
 
@@ -132,7 +166,9 @@ const gd_method change_methods[] = {
      "[code]turn[/code], in radians as a node turns, and [code]speed[/code]. With "
      "[code]over[/code], they are reached evenly in so many seconds.\n"
      "[code]fire[/code]: a pattern, which drifts at the share [code]inherit[/code] of the "
-     "bullet's velocity.\n"
+     "bullet's velocity. Its [code]heading[/code] is the bullet's [code]\"velocity\"[/code], the "
+     "[code]\"world\"[/code]'s forward, or the nearest [code]\"target\"[/code] in a list of "
+     "[code]groups[/code].\n"
      "[code]become[/code]: another type, whose lifetime and timers start now.\n"
      "[code]end[/code]: if true, it is as if its lifetime had ended, so its fuse goes off.\n"
      "A change of place, motion or target takes a bullet out of its pattern."},

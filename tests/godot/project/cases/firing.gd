@@ -122,6 +122,21 @@ func test_a_change_aims_fires_and_ends():
 		expect_error(mistake[1])
 
 
+func test_a_change_fires_along_a_heading():
+	var world = add_world()
+	add_target(3, -40, {hit_groups = ["players"]})
+	add_target(3, 20)
+	for case in [[{}, v(-2, 0)], [{heading = "world"}, v(8, 0)], [{heading = "target"}, v(3, 5)],
+			[{heading = "target", groups = ["players"]}, v(3, -5)]]:
+		world.cancel_bullets()
+		world.shoot("ghost", v(3, 0), v(-1, 0))
+		equal(world.change_all(case[0].merged({fire = "single", end = true})), 1)
+		run(world, 0.5)
+		near(positions(world)[0], case[1])
+	equal(world.change_all({fire = "single", heading = "up"}), 0)
+	expect_error("velocity, world, normal or target")
+
+
 func test_bounds_and_the_time_scale_apply():
 	var bounds = Rect2(v(-1, -2), v(2, 10)) if is_2d else AABB(Vector3(-2, -1, -1), Vector3(10, 2, 2))
 	var world = add_world({bounds = bounds, time_scale = 0.5, threads = 2})
