@@ -30,7 +30,7 @@ typedef struct event_kind {
     size_t array, count; ///< Offsets in bw_events.
     size_t size;
     size_t target; ///< The offset of the id of the target that also has the signal, or SIZE_MAX.
-    event_column columns[10];
+    event_column columns[11];
 } event_kind;
 
 #define ARRAY_OF(type, one, many)                                                                  \
@@ -49,6 +49,7 @@ static const event_kind hits = {"hit",
                                 offsetof(bw_hit_event, target),
                                 {OF_BULLET(bw_hit_event),
                                  OF_TARGET(bw_hit_event, HIT_NODE),
+                                 {"victim", ID, offsetof(bw_hit_event, victim)},
                                  {"damage", NUMBER, offsetof(bw_hit_event, damage)},
                                  {"position", POINT, offsetof(bw_hit_event, point)},
                                  {"normal", DIRECTION, offsetof(bw_hit_event, normal)},
@@ -210,10 +211,12 @@ const gd_method event_methods[] = {
     {"get_hits", get_hits, GD(DICTIONARY),
      .help =
          "The last step's hits, as one array for each of the keys " BULLET_KEYS TARGET_KEYS
-         ", [code]damage[/code], [code]position[/code], [code]normal[/code] and "
+         ", [code]victim[/code], [code]damage[/code], [code]position[/code], [code]normal[/code] "
+         "and "
          "[code]velocity[/code]. The signal [signal hit] has the same keys.\n"
          "[code]bullet[/code] and [code]target[/code] are ids. [code]node[/code] is the target's "
-         "node, or the body or tile map that was hit, or null. A beam has no bullet or type."},
+         "node, or the body or tile map that was hit, or null. A beam has no bullet or type. If a "
+         "shootable bullet was hit, [code]victim[/code] is its id and [code]target[/code] is 0."},
     {"get_grazes", get_grazes, GD(DICTIONARY),
      .help = "As [method get_hits], with the keys " BULLET_KEYS TARGET_KEYS
              " and [code]position[/code]."},

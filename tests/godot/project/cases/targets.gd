@@ -188,3 +188,16 @@ func test_a_moved_world_still_speaks_in_global_coordinates():
 	add_emitter("single")
 	run(world, 1)
 	near(hits[0].position, v(9, 0))
+
+
+func test_a_hit_names_the_bullet_that_was_shot():
+	var text = "bullets: {missile: {radius: 1, hurts: [players], shootable: {group: missiles}}, ray: {radius: 0}}"
+	var world = add_world({files = [attack_file("shootable", text)]})
+	var wall = add_target(5, 9)
+	var hits = record(world.hit)
+	var missile = world.shoot("missile", v(3, 0), v(0, 0))
+	world.shoot_many("ray", [v(0, 0), v(0, 9)], [v(10, 0), v(10, 0)])
+	world.step(1)
+	equal(hits.map(func(hit): return [hit.get("victim"), hit.target]), [[missile, 0], [0, wall.get_id()]])
+	near(hits[0].position, v(2, 0))
+	check(missile in world.get_hits().victim and missile in world.get_deaths().bullet)
