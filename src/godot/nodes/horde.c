@@ -14,8 +14,10 @@ static gd_value add_targets(void *instance, const gd_value *arguments) {
     }
     const placement place = space_place(&self->space, GD_NULL);
     const shape_outline outline = read_outline(arguments[0], place.stretch);
-    if (!gd_true(arguments[0]) || outline.shape.kind == BW_SHAPE_MESH) {
-        gd_error("add_targets takes a circle, a sphere, a rectangle, a box or a capsule");
+    if (outline.shape.kind == BW_SHAPE_NONE || outline.shape.kind == BW_SHAPE_MESH ||
+        glms_vec3_norm2(outline.offset) > 0.0f) {
+        gd_error("add_targets takes a circle, a sphere, a rectangle, a box, a capsule, or a "
+                 "boundary whose distance is 0");
         return GD_NULL;
     }
     bw_target_def def = bw_target_def_default();

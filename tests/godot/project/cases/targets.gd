@@ -201,3 +201,16 @@ func test_a_hit_names_the_bullet_that_was_shot():
 	equal(hits.map(func(hit): return [hit.get("victim"), hit.target]), [[missile, 0], [0, wall.get_id()]])
 	near(hits[0].position, v(2, 0))
 	check(missile in world.get_hits().victim and missile in world.get_deaths().bullet)
+
+
+func test_a_horde_refuses_a_shape_that_it_would_misplace_or_lack():
+	var world = add_world()
+	var boundary = func(distance):
+		if is_2d:
+			return make("WorldBoundaryShape2D", {normal = direction(-1, 0), distance = distance * unit()})
+		return make("WorldBoundaryShape3D", {plane = Plane(direction(-1, 0), distance)})
+	for shape in [boundary.call(-5), make("ConcavePolygonShape#D"), null]:
+		equal(world.add_targets(shape, [v(0, 0)]).size(), 0)
+		expect_error("add_targets takes")
+	world.add_targets(boundary.call(0), [v(5, 0)])
+	near(world.cast(v(0, 0), v(9, 0)).position, v(5, 0))
