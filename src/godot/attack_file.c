@@ -58,7 +58,10 @@ static bw_file *parse(attack_file *self) {
         report_mistake(&mistake);
     }
     for (size_t i = 0; i < bw_file_count(file, BW_FILE_WARNINGS); i++) {
-        gd.print_warning(bw_file_name(file, BW_FILE_WARNINGS, i), "bulletweave", path, 0, false);
+        const char *warning = bw_file_name(file, BW_FILE_WARNINGS, i);
+        if (!strstr(warning, "while the scene has no 'bounds'")) { // Here the world node has them.
+            gd.print_warning(warning, "bulletweave", path, 0, false);
+        }
     }
     return file;
 }

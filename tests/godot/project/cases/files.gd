@@ -89,3 +89,15 @@ func test_a_reload_sets_the_parameters_that_were_edited_and_no_others():
 	attack_file("tuned", text % 5)
 	world.step(0.1)
 	equal([world.get_bullet_count(), world.get_parameter("health")], [3 + 5, 40.0])
+
+
+func test_edges_are_the_sides_of_the_worlds_bounds_and_need_no_scene():
+	var file = attack_file("edges", "bullets: {ball: {edges: {reflect: [%s]}}}" % ("min_y" if is_2d else "max_x"))
+	var bounds = Rect2(v(-5, -5), v(10, 10)) if is_2d else AABB(-5 * Vector3.ONE, 10 * Vector3.ONE)
+	var world = add_world({files = [file], bounds = bounds})
+	world.shoot_many("ball", [v(0, 0), v(0, 0)], [v(0, 4), v(0, -4)])
+	run(world, 2)
+	equal(world.get_bullet_count(), 1)
+	near(positions(world)[0], v(0, 5 - 3))
+	attack_file("edges", "bullets: {ball: {bounce: 1}}")
+	expect_error("'bounce' has no effect")
