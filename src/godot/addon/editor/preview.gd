@@ -11,9 +11,9 @@ const FOLLOWED: Array[StringName] = [
 ]
 ## What it takes once. When one of these changes, the preview starts again.
 const SETTINGS: Array[StringName] = [
-	&"files", &"pixels_per_unit", &"bounds", &"max_bullets", &"max_trails", &"recycle", &"seed",
+	&"files", &"pixels_per_unit", &"bounds", &"max_bullets", &"max_targets", &"max_trails", &"recycle", &"seed",
 	&"file", &"attack", &"team", &"bulletml_scale", &"target", &"shooter",
-	&"shape", &"hit_groups", &"enabled"
+	&"shape", &"hollow", &"graze_radius", &"hit_groups", &"enabled"
 ]
 
 var _world: Node

@@ -42,10 +42,20 @@ func check_preview(dimension):
 	write("res://edited_%s.yaml" % dimension, RING % ["second", 5])
 	await eventually("a reload", func(): return previewed(dimension) == 8)
 	await eventually("the list of attacks", func(): return hint_of(gun, "attack") == "second,ring")
+	await check_copies(gun.get_node("Target"), {hollow = true, graze_radius = 2.0, team = 3})
 	EditorInterface.save_scene_as(path, false)
 	await eventually("a clean scene", func(): return load(path).get_state().get_node_count() == 2 and gun.emitting)
 	EditorInterface.get_selection().clear()
 	await eventually("the preview's end", func(): return previewed(dimension) == -1)
+
+
+## The preview's copy of a node takes each of these values.
+func check_copies(node, values):
+	for key in values:
+		node.set(key, values[key])
+		await eventually("the preview's " + key, func():
+			var copies = get_tree().root.find_children("*", node.get_class(), true, false)
+			return copies.any(func(copy): return copy != node and copy.get(key) == values[key]))
 
 
 func previewed(dimension):
