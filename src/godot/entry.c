@@ -2,6 +2,7 @@
 #include "drawing/looks.h"
 #include "loader.h"
 #include "nodes/emitter.h"
+#include "nodes/field.h"
 #include "nodes/target.h"
 #include "nodes/world.h"
 
@@ -38,7 +39,7 @@ static const gd_class plugin_class = {.name = "BulletweaveEditorPlugin",
 
 static const gd_class *const classes[] = {&attack_file_class, &loader_class, &look_class,
                                           &trail_look_class,  &target_class, &emitter_class,
-                                          &world_class};
+                                          &field_class,       &world_class};
 
 static void start(void *data, GDExtensionInitializationLevel level) {
     const gd_scope scope = gd_open();

@@ -1,4 +1,5 @@
 // A world's methods for changing bullets in flight.
+#include "change.h"
 #include "binding/fields.h"
 #include "filter.h"
 #include "methods.h"
@@ -61,9 +62,11 @@ static bool read_heading(gd_value word, uint32_t *heading) {
                     gd_text(word));
 }
 
-static bool read_changes(world_node *self, gd_value dictionary, changes *read) {
+/// Takes the keys from `first` on.
+static bool read_changes(world_node *self, gd_value dictionary, size_t first, changes *read) {
     const gd_value *given = read->given;
-    if (!self || !gd_read_options(dictionary, keys, self->base.is_2d, read->given)) {
+    if (!self ||
+        !gd_read_options(dictionary, keys + first, self->base.is_2d, read->given + first)) {
         return false;
     }
     if (gd_to_float(given[SPEED]) < 0.0) {
@@ -87,6 +90,13 @@ static bool read_changes(world_node *self, gd_value dictionary, changes *read) {
     return (gd_is_null(given[BECOME]) || effects->become.generation != 0) &&
            (gd_is_null(given[HEADING]) || read_heading(given[HEADING], &effects->heading)) &&
            (gd_is_null(given[FIRE]) || read_pattern(&self->sim, given[FIRE], &effects->fire));
+}
+
+bool read_effects(world_node *self, gd_value dictionary, bw_effects *effects) {
+    changes read = {0};
+    const bool is_read = read_changes(self, dictionary, AIM, &read);
+    *effects = read.effects;
+    return is_read;
 }
 
 static bool change_one(const world_node *self, bw_bullet_id id, const changes *wanted) {
@@ -119,7 +129,7 @@ static gd_value change_each(const world_node *self, const bw_bullet_id *ids, siz
 static gd_value change_bullets(void *instance, const gd_value *arguments) {
     world_node *self = world_ready(instance);
     changes wanted = {0};
-    return read_changes(self, arguments[1], &wanted)
+    return read_changes(self, arguments[1], POSITION, &wanted)
                ? change_each(self, unpack_ids(arguments[0]), gd_size(arguments[0]), &wanted)
                : gd_int(0);
 }
@@ -128,7 +138,8 @@ static gd_value change_all(void *instance, const gd_value *arguments) {
     world_node *self = world_ready(instance);
     changes wanted = {0};
     bw_filter filter;
-    if (!read_changes(self, arguments[0], &wanted) || !read_filter(self, arguments[1], &filter)) {
+    if (!read_changes(self, arguments[0], POSITION, &wanted) ||
+        !read_filter(self, arguments[1], &filter)) {
         return gd_int(0);
     }
     bw_world *world = self->sim.world;

@@ -1,4 +1,4 @@
-// How a target or an emitter finds its world, and leaves it.
+// How a target, a field or an emitter finds its world, and leaves it.
 #include "member.h"
 
 /// A notification of our own, far from the engine's.

@@ -1,4 +1,4 @@
-// How a target or an emitter finds its world, and leaves it.
+// How a target, a field or an emitter finds its world, and leaves it.
 #ifndef BW_GODOT_MEMBER_H
 #define BW_GODOT_MEMBER_H
 

@@ -1,10 +1,11 @@
 // A world's methods for snapshots and saves. Each holds the simulation, and what ties each node to
 // it.
 #include "emitter.h"
+#include "field.h"
 #include "methods.h"
 #include "world_state.h"
 
-static const char *const role_keys[ROLE_COUNT] = {"targets", "emitters"};
+static const char *const role_keys[ROLE_COUNT] = {"targets", "fields", "emitters"};
 
 /// Paths, unlike instance ids, mean the same in another run of the game.
 static gd_value path_of(const member *node) {
@@ -72,7 +73,7 @@ static gd_value restore_members(const world_node *self, int role, gd_value saved
     return gd_call(left, "values");
 }
 
-/// Whether a dictionary is as with_members makes it.
+/// Whether a dictionary is as with_members makes it. Its fields may be left out.
 static bool has_parts(gd_value given, const char *key) {
     return gd_type_of(gd_get(given, key)) == GD(PACKED_BYTE_ARRAY) &&
            gd_type_of(gd_get(given, "bulletml")) == GD(PACKED_BYTE_ARRAY) &&
@@ -90,6 +91,10 @@ static void resume(world_node *self, gd_value given) {
         if (bw_target_is_alive(self->sim.world, id) && !self->owners[id.index]) {
             bw_target_remove(self->sim.world, id);
         }
+    }
+    const gd_value fields = restore_members(self, ROLE_FIELD, gd_get(given, role_keys[ROLE_FIELD]));
+    for (size_t i = 0; i < gd_size(fields); i++) {
+        field_discard(&self->sim, gd_at(fields, i));
     }
     const gd_value runs =
         restore_members(self, ROLE_EMITTER, gd_get(given, role_keys[ROLE_EMITTER]));
@@ -184,7 +189,7 @@ const gd_method rollback_methods[] = {
      .help = "The state of every bullet, emitter, target and parameter, for [method restore]. "
              "It is for rollback: to keep a game, use [method save_state]. The properties of nodes "
              "are not in it, but "
-             "for a target's health and whether targets and emitters are on."},
+             "for a target's health and whether targets, fields and emitters are on."},
     {"restore",
      restore,
      GD(BOOL),

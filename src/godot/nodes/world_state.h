@@ -1,4 +1,4 @@
-// What a world node holds, and the targets and emitters that have joined it.
+// What a world node holds, and the targets, fields and emitters that have joined it.
 #ifndef BW_GODOT_WORLD_STATE_H
 #define BW_GODOT_WORLD_STATE_H
 
@@ -9,7 +9,7 @@ typedef struct member member;
 typedef struct world_node world_node;
 
 /// Targets come first, so that emitters can aim at those that are new.
-typedef enum member_role { ROLE_TARGET, ROLE_EMITTER, ROLE_COUNT } member_role;
+typedef enum member_role { ROLE_TARGET, ROLE_FIELD, ROLE_EMITTER, ROLE_COUNT } member_role;
 
 /// What a world asks of a kind of node. The world is open for each, and no script runs in any.
 typedef struct member_kind {

@@ -1,11 +1,12 @@
 @tool
 extends Node
-## Shows the shape and the graze ring of each 2D target in the edited scene.
+## Shows the shape and the graze ring of each 2D target, and the shape of each field, in the edited scene.
 
 const COLOR := Color(1.0, 0.4, 0.5, 0.4)
+const FIELD_COLOR := Color(0.6, 0.5, 0.95, 0.25)
 const RING_POINTS := 48
 
-## The canvas item that draws each target, by the target's instance id.
+## The canvas item that draws each node, by the node's instance id.
 var _items: Dictionary[int, RID] = {}
 
 
@@ -13,11 +14,11 @@ func _process(_delta: float) -> void:
 	var left := _items
 	_items = {}
 	for node: Node in get_tree().get_nodes_in_group(&"_bulletweave_members"):
-		if node is BulletweaveTarget2D:
+		if node is BulletweaveTarget2D or node is BulletweaveField2D:
 			var id := node.get_instance_id()
 			_items[id] = left[id] if left.has(id) else RenderingServer.canvas_item_create()
 			left.erase(id)
-			_outline(node as BulletweaveTarget2D, _items[id])
+			_outline(node as Node2D, _items[id])
 	_free(left)
 
 
@@ -31,12 +32,14 @@ func _free(items: Dictionary[int, RID]) -> void:
 	items.clear()
 
 
-func _outline(target: BulletweaveTarget2D, item: RID) -> void:
-	RenderingServer.canvas_item_set_parent(item, target.get_canvas_item())
+func _outline(node: Node2D, item: RID) -> void:
+	RenderingServer.canvas_item_set_parent(item, node.get_canvas_item())
 	RenderingServer.canvas_item_clear(item)
-	if target.shape:
-		target.shape.draw(item, COLOR)
-	if target.graze_radius > 0.0:
+	var shape: Shape2D = node.get(&"shape")
+	var target := node as BulletweaveTarget2D
+	if shape:
+		shape.draw(item, COLOR if target else FIELD_COLOR)
+	if target and target.graze_radius > 0.0:
 		var ring := PackedVector2Array()
 		for i: int in RING_POINTS + 1:
 			var offset := Vector2.from_angle(TAU * i / RING_POINTS) * target.graze_radius

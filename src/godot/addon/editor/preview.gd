@@ -1,19 +1,20 @@
 @tool
 extends Node
-## Plays the attacks of the selected emitters, among the scene's targets.
+## Plays the attacks of the selected emitters, among the scene's targets and fields.
 ##
 ## It plays copies of them in a world of its own, so the scene's nodes never change.
 
 const LONGEST_STEP := 0.1
 ## What a copy takes from its node in each frame, where the node has it.
 const FOLLOWED: Array[StringName] = [
-	&"looks", &"trails", &"trail_material", &"beam_material", &"time_scale", &"rank", &"global_transform"
+	&"looks", &"trails", &"trail_material", &"beam_material", &"time_scale", &"rank", &"global_transform",
+	&"acceleration", &"pull", &"drag"
 ]
 ## What it takes once. When one of these changes, the preview starts again.
 const SETTINGS: Array[StringName] = [
 	&"files", &"pixels_per_unit", &"bounds", &"max_bullets", &"max_targets", &"max_trails", &"recycle", &"seed",
 	&"file", &"attack", &"team", &"bulletml_scale", &"target", &"shooter",
-	&"shape", &"hollow", &"graze_radius", &"hit_groups", &"enabled"
+	&"shape", &"hollow", &"graze_radius", &"hit_groups", &"enabled", &"change", &"types", &"except_team"
 ]
 
 var _world: Node
@@ -38,7 +39,7 @@ func _exit_tree() -> void:
 	_start([])
 
 
-## The scene's world, if it has one, then its targets, then the selected emitters.
+## The scene's world, if it has one, then its targets and fields, then the selected emitters.
 func _nodes_to_copy() -> Array[Node]:
 	var scene := EditorInterface.get_edited_scene_root()
 	for dimension: String in ["2D", "3D"]:
@@ -47,7 +48,8 @@ func _nodes_to_copy() -> Array[Node]:
 		)
 		if scene and emitters:
 			var worlds := _find(scene, "BulletweaveWorld" + dimension).slice(0, 1)
-			return worlds + _find(scene, "BulletweaveTarget" + dimension) + emitters
+			var fields := _find(scene, "BulletweaveField" + dimension)
+			return worlds + _find(scene, "BulletweaveTarget" + dimension) + fields + emitters
 	return []
 
 

@@ -9,6 +9,7 @@ const SCENE = """[gd_scene format=3]
 [node name="Gun" type="BulletweaveEmitter%s"]
 file = ExtResource("1")
 [node name="Target" type="BulletweaveTarget%s" parent="."]
+[node name="Field" type="BulletweaveField%s" parent="."]
 """
 
 
@@ -32,7 +33,7 @@ func _ready():
 func check_preview(dimension):
 	var path = "res://edited_%s.tscn" % dimension
 	write("res://edited_%s.yaml" % dimension, RING % ["first", 3])
-	write(path, SCENE % [dimension, dimension, dimension])
+	write(path, SCENE % [dimension, dimension, dimension, dimension])
 	EditorInterface.open_scene_from_path(path)
 	await eventually("opening", func(): return EditorInterface.get_edited_scene_root() != null and EditorInterface.get_edited_scene_root().scene_file_path == path)
 	var gun = EditorInterface.get_edited_scene_root()
@@ -43,8 +44,10 @@ func check_preview(dimension):
 	await eventually("a reload", func(): return previewed(dimension) == 8)
 	await eventually("the list of attacks", func(): return hint_of(gun, "attack") == "second,ring")
 	await check_copies(gun.get_node("Target"), {hollow = true, graze_radius = 2.0, team = 3})
+	var ball = CircleShape2D.new() if dimension == "2D" else SphereShape3D.new()
+	await check_copies(gun.get_node("Field"), {shape = ball, pull = 2.0, change = {turn = 1}})
 	EditorInterface.save_scene_as(path, false)
-	await eventually("a clean scene", func(): return load(path).get_state().get_node_count() == 2 and gun.emitting)
+	await eventually("a clean scene", func(): return load(path).get_state().get_node_count() == 3 and gun.emitting)
 	EditorInterface.get_selection().clear()
 	await eventually("the preview's end", func(): return previewed(dimension) == -1)
 
