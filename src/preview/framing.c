@@ -69,7 +69,8 @@ static bool add_bullets(framer *seen, bw_world *world) {
 static void add_target(framer *seen, const bw_target_state *target) {
     if (target->shape.kind == BW_SHAPE_BOX && target->part_count == 0) {
         const bw_quat q = target->transform.rotation;
-        const bw_vec3 size = target->shape.size;
+        const bw_vec3 size =
+            bw_from_cglm(glms_vec3_scale(bw_to_cglm(target->shape.size), target->scale));
         for (int corner = 0; corner < 4; corner++) {
             const vec3s local = {
                 {(corner & 1 ? 0.5F : -0.5F) * size.x, (corner & 2 ? 0.5F : -0.5F) * size.y, 0.0F}};

@@ -124,6 +124,11 @@ scene:
             for half in (rows[:15], rows[25:]):
                 self.assertGreater(max(map(max, half)), 90)
 
+    def test_the_camera_allows_for_a_targets_scale(self):
+        text = "\nscene: {targets: [{name: a, box: [%s], scale: %s}]}"
+        self.assertTrue(self.picture(text % ("2, 1, 1", 4), "--size", SIZE) ==
+                        self.picture(text % ("8, 4, 4", 1), "--size", SIZE))
+
     def test_an_animation_has_thirty_frames_a_second(self):
         self.bw("render", self.write(RING), "-o", "a.gif", *FRAMED)
         data = (self.folder / "a.gif").read_bytes()
