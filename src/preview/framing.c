@@ -12,13 +12,14 @@
 #define EYE_DISTANCE 3.5F
 #define MARGIN 1.08F
 #define MOST_WIDENING 5.0F
-/// Bounds that are more than this many times as large as the scene are left out of the picture.
+/// Bounds or a field more than this many times as large as the scene are left out of the picture.
 #define LARGEST_BOUNDS 8.0F
 /// A picture is at least this many times as large as any bullet in it.
 #define ROOM_FOR_A_BULLET 8.0F
 
 /// One look samples at most this many bullets, and fewer targets and beams.
 enum { BULLETS_A_LOOK = 2048, MAX_BALLS = (FRAMER_LOOKS + 1) * BULLETS_A_LOOK * 3 };
+enum { FIELDS_A_LOOK = 64, MAX_REGIONS = (FRAMER_LOOKS + 1) * FIELDS_A_LOOK };
 
 /// Something that the picture should show.
 typedef struct ball {
@@ -27,10 +28,18 @@ typedef struct ball {
     bool is_bullet; ///< A few bullets that stray far may be left out.
 } ball;
 
+/// A field at one moment: the corners of a box, or four times the centre of a sphere.
+typedef struct region {
+    vec3s points[4];
+    float radius;
+} region;
+
 struct framer {
     ball balls[MAX_BALLS];
     float scratch[MAX_BALLS];
     size_t count;
+    region regions[MAX_REGIONS];
+    size_t region_count;
 };
 
 typedef struct interval {
@@ -66,16 +75,19 @@ static bool add_bullets(framer *seen, bw_world *world) {
 }
 
 /// A box counts as its outline in XY, so that the height of a wall does not make a scene 3D.
+static vec3s box_corner(bw_transform pose, bw_vec3 size, float scale, int corner) {
+    const bw_quat q = pose.rotation;
+    const vec3s local = {
+        {(corner & 1 ? 0.5F : -0.5F) * size.x, (corner & 2 ? 0.5F : -0.5F) * size.y, 0.0F}};
+    const vec3s turned = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, local);
+    return glms_vec3_muladds(turned, scale, bw_to_cglm(pose.position));
+}
+
 static void add_target(framer *seen, const bw_target_state *target) {
     if (target->shape.kind == BW_SHAPE_BOX && target->part_count == 0) {
-        const bw_quat q = target->transform.rotation;
-        const bw_vec3 size =
-            bw_from_cglm(glms_vec3_scale(bw_to_cglm(target->shape.size), target->scale));
         for (int corner = 0; corner < 4; corner++) {
-            const vec3s local = {
-                {(corner & 1 ? 0.5F : -0.5F) * size.x, (corner & 2 ? 0.5F : -0.5F) * size.y, 0.0F}};
-            const vec3s turned = glms_quat_rotatev((versors){{q.x, q.y, q.z, q.w}}, local);
-            add_ball(seen, glms_vec3_add(bw_to_cglm(target->transform.position), turned), 0, false);
+            add_ball(seen, box_corner(target->transform, target->shape.size, target->scale, corner),
+                     0, false);
         }
     } else if (target->shape.kind != BW_SHAPE_PLANE) {
         add_ball(seen, bw_to_cglm(target->bounds_center),
@@ -111,9 +123,26 @@ static void add_beams(framer *seen, bw_world *world) {
     }
 }
 
+static void note_fields(framer *seen, bw_world *world) {
+    bw_field_id fields[FIELDS_A_LOOK];
+    const size_t count = bw_fields_list(world, fields, FIELDS_A_LOOK);
+    for (size_t i = 0; i < count && i < FIELDS_A_LOOK && seen->region_count < MAX_REGIONS; i++) {
+        bw_field_def field;
+        if (bw_field_get(world, fields[i], &field) == BW_OK && field.shape.kind != BW_SHAPE_NONE) {
+            const bool is_box = field.shape.kind == BW_SHAPE_BOX;
+            region *added = &seen->regions[seen->region_count++];
+            added->radius = is_box ? 0.0F : field.shape.radius;
+            for (int k = 0; k < 4; k++) {
+                added->points[k] = box_corner(field.transform, field.shape.size, is_box ? 1 : 0, k);
+            }
+        }
+    }
+}
+
 bool framer_look(framer *seen, bw_world *world) {
     add_targets(seen, world);
     add_beams(seen, world);
+    note_fields(seen, world);
     return add_bullets(seen, world);
 }
 
@@ -219,11 +248,23 @@ static vec3s choose_center(framing *view, framer *seen) {
     return half;
 }
 
-/// Adds the corners of the bounds, unless they would dwarf a scene of the size `half`.
-static void add_bounds(framer *seen, const bw_world_def *world, const framing *view, vec3s half) {
+/// Adds each field that lies within `limit` of the view's centre.
+static void add_fields(framer *seen, const framing *view, float limit) {
+    for (const region *one = seen->regions; one < seen->regions + seen->region_count; one++) {
+        float reach = 0.0F;
+        for (int k = 0; k < 4; k++) {
+            reach = fmaxf(reach, glms_vec3_distance(one->points[k], view->center) + one->radius);
+        }
+        for (int k = 0; k < 4 && reach <= limit; k++) {
+            add_ball(seen, one->points[k], one->radius, false);
+        }
+    }
+}
+
+/// Adds the corners of the bounds, unless half of a side is longer than `limit`.
+static void add_bounds(framer *seen, const bw_world_def *world, const framing *view, float limit) {
     bw_debug_line edges[BOUNDS_EDGES];
     const size_t count = bounds_edges(world, view->center.raw[2], edges);
-    const float limit = seen->count > 0 ? LARGEST_BOUNDS * glms_vec3_max(half) : INFINITY;
     for (size_t i = 0; i < count; i++) {
         if (glms_vec3_distance(bw_to_cglm(edges[i].to), bw_to_cglm(edges[i].from)) > 2.0F * limit) {
             return;
@@ -260,7 +301,10 @@ static float fitting_radius(const framing *view, const framer *seen, vec3s half,
 framing framer_fit(framer *seen, const bw_preview *wish, const bw_world_def *world, float aspect) {
     framing view;
     const bool is_flat = choose_angles(&view, seen, wish, world);
-    add_bounds(seen, world, &view, choose_center(&view, seen));
+    const float size = glms_vec3_max(choose_center(&view, seen));
+    const float limit = seen->count > 0 ? LARGEST_BOUNDS * size : INFINITY;
+    add_bounds(seen, world, &view, limit);
+    add_fields(seen, &view, limit);
     const vec3s half = choose_center(&view, seen);
     const bool is_given = wish->radius > 0.0F;
     view.center = is_given ? bw_to_cglm(wish->center) : view.center;

@@ -129,6 +129,18 @@ scene:
         self.assertTrue(self.picture(text % ("2, 1, 1", 4), "--size", SIZE) ==
                         self.picture(text % ("8, 4, 4", 1), "--size", SIZE))
 
+    def test_the_camera_takes_in_a_field_unless_it_dwarfs_the_scene(self):
+        text = ("\nscene: {targets: [{name: a, sphere: 2, position: [-5, 0]}],"
+                " fields: [{%s, drag: 1}]}")
+        # Target and field reach from x = -7 to 7, and the view has a margin of 8%.
+        for field in ("sphere: 3, position: [4, 0]", "box: [6, 4], position: [4, 0]"):
+            chosen = self.picture(text % field, "--size", SIZE)
+            given = self.picture(text % field, "--size", SIZE, "--radius", 7 * 1.08)
+            gaps = [abs(a - b) for rows in zip(chosen, given) for a, b in zip(*rows)]
+            self.assertLessEqual(max(gaps), 2)
+        self.assertTrue(self.picture(text % "box: [900, 900]", "--size", SIZE) ==
+                        self.picture(text % "pull: 1", "--size", SIZE))
+
     def test_an_animation_has_thirty_frames_a_second(self):
         self.bw("render", self.write(RING), "-o", "a.gif", *FRAMED)
         data = (self.folder / "a.gif").read_bytes()
