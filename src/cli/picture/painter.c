@@ -9,7 +9,7 @@
 typedef struct instance {
     float rows[3][4];
     uint8_t color[4];
-    float nearness; ///< For sorting; the world does not write it.
+    float order, nearness; ///< For sorting; the world does not write them.
 } instance;
 
 /// Of more bullets than this, only an even sample leaves streaks.
@@ -289,10 +289,30 @@ static void draw_bullet(painter *artist, const instance *bullet) {
     }
 }
 
-static int compare_nearness(const void *left, const void *right) {
-    const float a = ((const instance *)left)->nearness;
-    const float b = ((const instance *)right)->nearness;
-    return (a > b) - (a < b);
+/// A file's `draw_order` is the whole part of a type's, and the rest is its place in the file.
+static int compare_depths(const void *left, const void *right) {
+    const instance *a = left;
+    const instance *b = right;
+    if (floorf(a->order) == floorf(b->order) && a->nearness != b->nearness) {
+        return a->nearness < b->nearness ? -1 : 1;
+    }
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+/// Puts the bullets of each draw order in order of depth, the farthest first.
+static void sort_by_depth(const painter *artist, instance *bullets, size_t count) {
+    bw_world *world = artist->playing->world;
+    const bw_ranges ranges = bw_world_instance_ranges(world);
+    for (const bw_range *range = ranges.items; range < ranges.items + ranges.count; range++) {
+        bw_bullet_def type;
+        const bool is_known = bw_bullet_type_get(world, range->type, &type) == BW_OK;
+        for (size_t i = range->first; i < range->first + range->count; i++) {
+            bullets[i].order = is_known ? type.look->draw_order : 0.0F;
+            bullets[i].nearness =
+                glms_mat4_mulv3(artist->eye.view, column_of(&bullets[i], 3), 1.0F).raw[2];
+        }
+    }
+    qsort(bullets, count, sizeof *bullets, compare_depths);
 }
 
 static bool draw_bullets(painter *artist) {
@@ -302,11 +322,7 @@ static bool draw_bullets(painter *artist) {
         return false;
     }
     if (artist->eye.distance > 0.0F) {
-        for (size_t i = 0; i < count; i++) {
-            bullets[i].nearness =
-                glms_mat4_mulv3(artist->eye.view, column_of(&bullets[i], 3), 1.0F).raw[2];
-        }
-        qsort(bullets, count, sizeof *bullets, compare_nearness);
+        sort_by_depth(artist, bullets, count);
     }
     for (size_t i = 0; i < count; i++) {
         draw_bullet(artist, &bullets[i]);

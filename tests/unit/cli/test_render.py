@@ -68,6 +68,14 @@ scene:
         red, _, blue = self.light_at(self.picture(text, *FRAMED), 5, 3)
         self.assertGreater(red, blue + 30)
 
+    def test_in_perspective_the_draw_order_comes_before_depth(self):
+        text = ("\nbullets: {far: {radius: 4, color: '#f00', draw_order: %d},"
+                " near: {radius: 4, color: '#00f'}}"
+                "\nscene: {fire: [{bullet: far, position: [0, 0, -1]}, {bullet: near}]}")
+        for order, is_red in [(1, True), (0, False), (-1, False)]:
+            red, _, blue = self.light_at(self.picture(text % order, *FRAMED), 3, 0)
+            self.assertEqual(red > blue, is_red, order)
+
     def test_a_stretched_bullet_reaches_back(self):
         self.assert_lit("\nbullets: {a: {radius: 0.5, stretch: 1}}"
                         "\nscene: {fire: [{bullet: a, time: 1, velocity: [5, 0]}]}",
