@@ -6,7 +6,7 @@
 #include <bulletweave/bulletweave.h>
 #include <stdlib.h>
 
-enum { MAX_BEAMS = 4096 };
+enum { MAX_BEAMS = 4096, MAX_PARTS = 1024 };
 
 static double distance_to_segment(bw_vec point, bw_vec from, bw_vec to) {
     const bw_vec run = bw_sub(to, from);
@@ -122,11 +122,28 @@ static double to_blasts(bw_world *world, const bw_target_state *target) {
     return nearest;
 }
 
+/// The groups of a target, with those that its parts have of their own.
+static uint32_t groups_of(bw_world *world, bw_target_id id, const bw_target_state *target) {
+    bw_part_id parts[MAX_PARTS];
+    const size_t count = bw_target_parts(world, id, parts, MAX_PARTS);
+    uint32_t groups = target->shape.kind != BW_SHAPE_NONE ? target->groups : 0;
+    for (size_t i = 0; i < count && i < MAX_PARTS; i++) {
+        bw_part_state part = {0};
+        (void)bw_part_get(world, parts[i], &part);
+        groups |= part.groups != 0 ? part.groups : target->groups;
+    }
+    return groups;
+}
+
 double clearance_measure(clearance_gauge *gauge, const player *steered, double dt, double limit) {
     bw_world *world = steered->world;
     bw_target_state target = {0};
     (void)bw_target_get(world, steered->target, &target);
     gauge->examined = 0;
+    if (target.invulnerable > 0.0F) {
+        return INFINITY;
+    }
+    target.groups = groups_of(world, steered->target, &target);
     const double bullets =
         to_bullets(gauge, world, &target, dt * bw_world_time_scale(world), limit);
     const double others = bw_min(to_beams(gauge, world, &target), to_blasts(world, &target));

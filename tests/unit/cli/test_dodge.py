@@ -90,6 +90,18 @@ class Dodge(CommandTest):
         clearance = self.clearance(self.dodge(text, 0.001, 2, "yes"))
         self.assertAlmostEqual(clearance, 4 - 1 - 1.5 - 0.25 - 0.25, delta=0.01)
 
+    def test_the_clearance_counts_what_could_hit_a_part_and_nothing_while_invulnerable(self):
+        # The bullet passes y from the player's centre at 1 s, and is 2 further on at 1.5 s.
+        text = ("\nbullets: {orb: {radius: 0.25, hurts: [core]}}"
+                "\nscene: {targets: [{name: me, %s}],"
+                " fire: [{bullet: orb, position: [-4, %s], velocity: [4, 0]}]}")
+        for player, y, gap in [("parts: [{sphere: 0.25, group: core}]", 1, 1 - 0.5),
+                               ("sphere: 0.25, group: core, invulnerable: 1.51", 0, 2 - 0.5)]:
+            clearance = self.clearance(self.dodge(text % (player, y), 0.001, 2, "yes"))
+            self.assertAlmostEqual(clearance, gap, delta=0.01)
+        armoured = "group: core, parts: [{sphere: 0.25, group: armour}]"
+        self.assertNotIn("clearance", self.dodge(text % (armoured, 0), 0.001, 2, "yes"))
+
     def test_narrow_gaps_far_apart_are_threaded_in_turn(self):
         self.dodge(walls(4, -4, 3, width=1.3), 6, 9, "yes", effort=0.5)
 
