@@ -15,10 +15,13 @@ static void print_verdict(const char *path) {
 }
 
 static void print_capacities(const bw_world_def *def) {
-    printf("  max_bullets %u, max_attacks %u, max_nodes %u, max_child_attacks %u\n",
+    printf("  max_bullets %u, max_attacks %u, max_nodes %u, max_child_attacks %u",
            (unsigned)def->max_bullets, (unsigned)def->max_attacks, (unsigned)def->max_nodes,
            (unsigned)def->max_child_attacks);
-    printf("  max_emitters %u, max_beams %u, max_targets %u, max_parts %u, max_fields %u\n",
+    if (def->max_fading != BW_AUTO) {
+        printf(", max_fading %u", (unsigned)def->max_fading);
+    }
+    printf("\n  max_emitters %u, max_beams %u, max_targets %u, max_parts %u, max_fields %u\n",
            (unsigned)def->max_emitters, (unsigned)def->max_beams, (unsigned)def->max_targets,
            (unsigned)def->max_parts, (unsigned)def->max_fields);
     printf("  max_bullet_types %u, max_patterns %u, max_emitter_types %u, max_meshes %u, "

@@ -1,5 +1,6 @@
 """bw check, usage and exit statuses."""
 
+import re
 import unittest
 
 from command import EXAMPLES, RING, CommandTest
@@ -14,6 +15,14 @@ class Commands(CommandTest):
                          "bad.yaml:3:9: error: unknown key 'raduis'; did you mean 'radius'?")
         self.assertIn("gone.yaml:1:1: error: cannot read", errors[1])
         self.assertIn("a.yaml: ok\n  max_bullets 4, max_attacks 1,", result.stdout)
+
+    def test_check_gives_the_room_that_fading_bullets_need(self):
+        self.assertNotIn("max_fading", self.bw("check", self.write(RING)).stdout)
+        # A hundred die each second, and each then fades for 10 s.
+        self.write("\nbullets: {orb: {lifetime: 0.1, fade_out: 10}}"
+                   "\nemitters: {gun: {bullet: orb, every: 0.01}}")
+        (room,) = re.findall(r"max_fading (\d+)\n", self.bw("check", "a.yaml").stdout)
+        self.assertGreaterEqual(int(room), 1000)
 
     def test_check_warns_of_a_group_that_looks_misspelt_but_not_of_the_hosts_own(self):
         self.write("\nbullets: {orb: {hurts: [players], stopped_by: [wall]}}"
