@@ -209,7 +209,7 @@ static const option rules[] = {
     {"--debug", COMMAND_RENDER, .offset = AT(debug)},
 };
 
-static const option *find_rule(const char *argument, command which) {
+static const option *find_rule(const char *argument, unsigned which) {
     const size_t length = strcspn(argument, "=");
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
         if ((rules[i].commands & which) && strlen(rules[i].name) == length &&
@@ -220,11 +220,24 @@ static const option *find_rule(const char *argument, command which) {
     return NULL;
 }
 
+/// Names the commands that do take an option, if any does.
+static bool refuse_option(const char *argument) {
+    const option *rule = find_rule(argument, ANY);
+    if (!rule) {
+        return complain("unknown option '%s'", argument);
+    }
+    static const char *const takers[ANY + 1] = {
+        [COMMAND_TRACE] = "trace",      [COMMAND_RENDER] = "render",
+        [COMMAND_DODGE] = "dodge",      [SHOWING] = "trace and render",
+        [WRITING] = "render and dodge", [PLAYING] = "trace, render and dodge"};
+    return complain("%s is an option only of %s", rule->name, takers[rule->commands]);
+}
+
 /// Reads the option at `*at`, and moves on to the last argument that it takes.
 static bool read_option(options *chosen, int count, char **arguments, int *at) {
     const option *rule = find_rule(arguments[*at], chosen->command);
     if (!rule) {
-        return complain("unknown option '%s'", arguments[*at]);
+        return refuse_option(arguments[*at]);
     }
     const char *equals = strchr(arguments[*at], '=');
     if (!rule->read) {
