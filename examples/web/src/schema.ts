@@ -23,11 +23,17 @@ interface Schema {
 const SECTIONS = new Map([
     ["bullet", "bullets"],
     ["bullets", "bullets"],
+    ["become", "bullets"],
     ["pattern", "patterns"],
+    ["fire", "patterns"],
+    ["bulletml", "bulletml"],
     ["emitter", "emitters"],
     ["beam", "beams"],
     ["parameter", "parameters"],
 ]);
+
+/** The keys that name one of the scene's targets. */
+const TARGET_KEYS = new Set(["target", "attach", "shooter"]);
 
 /** A schema, and all that it refers to or offers as a choice. */
 function expand(schema: Schema): Schema[] {
@@ -85,12 +91,26 @@ function keyOptions(path: Path, hasColon: boolean): Completion[] {
     }));
 }
 
-function valueOptions(path: Path, text: string): Completion[] {
-    const section = SECTIONS.get(path.findLast((key) => key !== null) ?? "");
-    const names = entries(section && path.length > 2 ? text : "")
-        .filter((entry) => entry.path.length === 2 && entry.path[0] === section)
+/** The names that the text defines for the key at `path` to take. */
+function namesFor(path: Path, text: string): string[] {
+    const place = path.findLastIndex((key) => key !== null);
+    const key = path[place] ?? "";
+    // A section, a definition's own name and the scene's `fire` are no such keys.
+    if (place < 2) {
+        return [];
+    }
+    if (TARGET_KEYS.has(key)) {
+        return entries(text)
+            .filter((entry) => entry.path.join() === "scene,targets,,name")
+            .map((entry) => entry.value.trim().replace(/^["']|["']$/g, ""));
+    }
+    return entries(SECTIONS.has(key) ? text : "")
+        .filter((entry) => entry.path.length === 2 && entry.path[0] === SECTIONS.get(key))
         .map((entry) => String(entry.path[1]));
-    return [...choices(schemasAt(path)), ...names].map((label) => ({ label }));
+}
+
+function valueOptions(path: Path, text: string): Completion[] {
+    return [...choices(schemasAt(path)), ...namesFor(path, text)].map((label) => ({ label }));
 }
 
 export function complete(context: CompletionContext): CompletionResult | null {

@@ -117,6 +117,16 @@ test("keys, words and names complete where they belong", async () => {
         [`${start}    facing: `, "ve", "", ["velocity"]],
         [`${start}patterns:\n  a:\n    bullet: `, "o", "", ["orb", "oval"]],
         [`${start}patterns:\n  a:\n    layers:\n      - `, "spi", "", ["spiral"]],
+        [`${start}    changes:\n      - become: `, "o", "", ["orb", "oval"]],
+        [`${start}    changes: [{fire: `, "f", "}]\npatterns: {fan: {}}", ["fan"]],
+        [
+            `${start}bulletml: {xevious: {}}\nscene:\n  fire:\n    - bulletml: `,
+            "x",
+            "",
+            ["xevious"],
+        ],
+        [`${start}patterns: {veil: {}}\nscene:\n  fire:\n    - `, "ve", "", ["velocity"]],
+        [`${start}scene:\n  targets: [{name: "ogre"}]\n  fire:\n    - attach: `, "o", "", ["ogre"]],
         [`${start}patterns: {a: {layers: [arc: {`, "spr", "}]}}", ["spread"]],
     ]) {
         await type(before + after);
