@@ -57,6 +57,18 @@ test("bullets have their layer's colours, and fade in and out", async () => {
     }
 });
 
+test("a field is outlined in violet, which has less green than a target's blue", async () => {
+    const greenest = async (list) => {
+        await visit(linkTo(`bulletweave: 1\nscene: {${list}}\npreview: {radius: 10}`));
+        await seek(0.25);
+        const across = Array.from({ length: 41 }, (_, i) => [3.2 + i / 50, 3.1]);
+        return Math.max(...(await greenAt(across)));
+    };
+    const target = await greenest("targets: [{name: a, sphere: 5}]");
+    const field = await greenest("fields: [{sphere: 5, drag: 1}]");
+    assert.ok(field > 40 && field < 0.85 * target, `${field} and ${target}`);
+});
+
 test("time runs until it is paused", async () => {
     await visit(linkTo(RING));
     await page.getByLabel("Play", { exact: true }).click();

@@ -129,7 +129,8 @@ static void draw_outlines(bw_world *world, bw_bool debug) {
         const uint32_t color = lines[i].color;
         const bool is_broken = color >> 24 == (color >> 16 & 0xFF);
         const uint32_t calm = is_broken ? 0x58343CFF : 0x86A8E8FF;
-        strokes_add((stroke){lines[i].from, lines[i].to, 0.0F, 0.7F, debug ? color : calm});
+        const bool keeps_color = debug || lines[i].kind == BW_DEBUG_FIELDS;
+        strokes_add((stroke){lines[i].from, lines[i].to, 0.0F, 0.7F, keeps_color ? color : calm});
     }
 }
 
