@@ -110,8 +110,9 @@ bool player_steer(const player *steered, const playfield *field, bw_vec3 goal, d
 
 static bool is_player(const player *steered, bw_target_id target) {
     const bw_target_id own = steered->target;
-    return own.generation == 0 ||
-           (target.index == own.index && target.generation == own.generation);
+    // A hit on a shootable bullet has no target.
+    return own.generation == 0 ? target.generation != 0
+                               : target.index == own.index && target.generation == own.generation;
 }
 
 static bool is_among(toucher one, const toucher *all, size_t count) {

@@ -64,6 +64,22 @@ test("keys steer the player, and the try can be watched again", async () => {
     await finishCourse();
 });
 
+test("with no player, the hits are those on targets and not on shootable bullets", async () => {
+    await visit(
+        linkTo(`bulletweave: 1
+bullets: {mine: {hurts: [players], shootable: {group: mines}}, shot: {}}
+scene:
+  targets: [{name: rock, sphere: 1, position: [3, 3]}]
+  fire:
+    - {bullet: mine, position: [2, 0]}
+    - {bullet: shot, velocity: [2, 0]}
+    - {bullet: shot, velocity: [2, 2]}
+preview: {time: 2}`),
+    );
+    await seek(2);
+    assert.deepEqual([await number("#bullets"), await number("#hits")], [0, 1]);
+});
+
 test("the player follows the mouse", async () => {
     const { x, y } = (await startSteering())(7, 0);
     await page.mouse.move(x, y);
