@@ -1,10 +1,11 @@
 // A world's methods for snapshots and saves. Each holds the simulation, and what ties each node to
 // it.
 #include "emitter.h"
+#include "field.h"
 #include "methods.h"
 #include "world_state.h"
 
-static const char *const role_keys[ROLE_COUNT] = {"targets", "emitters"};
+static const char *const role_keys[ROLE_COUNT] = {"targets", "fields", "emitters"};
 
 /// Paths, unlike instance ids, mean the same in another run of the game.
 static gd_value path_of(const member *node) {
@@ -72,7 +73,7 @@ static gd_value restore_members(const world_node *self, int role, gd_value saved
     return gd_call(left, "values");
 }
 
-/// Whether a dictionary is as with_members makes it.
+/// Whether a dictionary is as with_members makes it. Its fields may be left out.
 static bool has_parts(gd_value given, const char *key) {
     return gd_type_of(gd_get(given, key)) == GD(PACKED_BYTE_ARRAY) &&
            gd_type_of(gd_get(given, "bulletml")) == GD(PACKED_BYTE_ARRAY) &&
@@ -90,6 +91,10 @@ static void resume(world_node *self, gd_value given) {
         if (bw_target_is_alive(self->sim.world, id) && !self->owners[id.index]) {
             bw_target_remove(self->sim.world, id);
         }
+    }
+    const gd_value fields = restore_members(self, ROLE_FIELD, gd_get(given, role_keys[ROLE_FIELD]));
+    for (size_t i = 0; i < gd_size(fields); i++) {
+        field_discard(&self->sim, gd_at(fields, i));
     }
     const gd_value runs =
         restore_members(self, ROLE_EMITTER, gd_get(given, role_keys[ROLE_EMITTER]));
@@ -159,10 +164,13 @@ static gd_value load_state(void *instance, const gd_value *arguments) {
     simulation_install_paths(&self->sim, gd_as(gd_get(given, "files"), GD(PACKED_STRING_ARRAY)));
     self->sim.quiet_steps = 0; // A save that does not fit is always reported.
     bw_load_report reports[2];
-    if (load_simulation(&self->sim, gd_get(given, "save"), gd_get(given, "bulletml"), reports)) {
-        simulation_name_types(&self->sim);
+    const bool is_loaded =
+        load_simulation(&self->sim, gd_get(given, "save"), gd_get(given, "bulletml"), reports);
+    simulation_relearn_types(&self->sim); // Going back after a failure is a load too.
+    if (is_loaded) {
         bw_trails_clear(self->sim.trails);
         resume(self, given);
+        bodies_match_layers(&self->bodies, self->sim.world);
         gd_set(result, "changed", gd_int(reports[0].changed + reports[1].changed));
         gd_set(result, "removed", gd_int(reports[0].removed + reports[1].removed));
         gd_set(result, "renumbered", gd_bool(reports[0].renumbered));
@@ -181,7 +189,7 @@ const gd_method rollback_methods[] = {
      .help = "The state of every bullet, emitter, target and parameter, for [method restore]. "
              "It is for rollback: to keep a game, use [method save_state]. The properties of nodes "
              "are not in it, but "
-             "for a target's health and whether targets and emitters are on."},
+             "for a target's health and whether targets, fields and emitters are on."},
     {"restore",
      restore,
      GD(BOOL),

@@ -1,5 +1,6 @@
 """bw check, usage and exit statuses."""
 
+import re
 import unittest
 
 from command import EXAMPLES, RING, CommandTest
@@ -14,6 +15,14 @@ class Commands(CommandTest):
                          "bad.yaml:3:9: error: unknown key 'raduis'; did you mean 'radius'?")
         self.assertIn("gone.yaml:1:1: error: cannot read", errors[1])
         self.assertIn("a.yaml: ok\n  max_bullets 4, max_attacks 1,", result.stdout)
+
+    def test_check_gives_the_room_that_fading_bullets_need(self):
+        self.assertNotIn("max_fading", self.bw("check", self.write(RING)).stdout)
+        # A hundred die each second, and each then fades for 10 s.
+        self.write("\nbullets: {orb: {lifetime: 0.1, fade_out: 10}}"
+                   "\nemitters: {gun: {bullet: orb, every: 0.01}}")
+        (room,) = re.findall(r"max_fading (\d+)\n", self.bw("check", "a.yaml").stdout)
+        self.assertGreaterEqual(int(room), 1000)
 
     def test_check_warns_of_a_group_that_looks_misspelt_but_not_of_the_hosts_own(self):
         self.write("\nbullets: {orb: {hurts: [players], stopped_by: [wall]}}"
@@ -39,6 +48,10 @@ class Commands(CommandTest):
                                  ("check", "no file"),
                                  ("trace a.yaml a.yaml", "only one file"),
                                  ("trace a.yaml --fast", "unknown option '--fast'"),
+                                 ("trace a.yaml --time 2", "only of render and dodge"),
+                                 ("check a.yaml --hz=30", "only of trace, render and dodge"),
+                                 ("dodge a.yaml --path a.csv", "only of trace and render"),
+                                 ("render a.yaml --hash", "--hash is an option only of trace"),
                                  ("trace a.yaml --steps", "--steps needs"),
                                  ("trace a.yaml --steps -1", "not '-1'"),
                                  ("trace a.yaml --steps 1.5", "whole number"),

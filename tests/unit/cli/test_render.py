@@ -68,6 +68,14 @@ scene:
         red, _, blue = self.light_at(self.picture(text, *FRAMED), 5, 3)
         self.assertGreater(red, blue + 30)
 
+    def test_in_perspective_the_draw_order_comes_before_depth(self):
+        text = ("\nbullets: {far: {radius: 4, color: '#f00', draw_order: %d},"
+                " near: {radius: 4, color: '#00f'}}"
+                "\nscene: {fire: [{bullet: far, position: [0, 0, -1]}, {bullet: near}]}")
+        for order, is_red in [(1, True), (0, False), (-1, False)]:
+            red, _, blue = self.light_at(self.picture(text % order, *FRAMED), 3, 0)
+            self.assertEqual(red > blue, is_red, order)
+
     def test_a_stretched_bullet_reaches_back(self):
         self.assert_lit("\nbullets: {a: {radius: 0.5, stretch: 1}}"
                         "\nscene: {fire: [{bullet: a, time: 1, velocity: [5, 0]}]}",
@@ -123,6 +131,23 @@ scene:
             self.assertEqual((len(rows[0]), len(rows)), (240, 40))
             for half in (rows[:15], rows[25:]):
                 self.assertGreater(max(map(max, half)), 90)
+
+    def test_the_camera_allows_for_a_targets_scale(self):
+        text = "\nscene: {targets: [{name: a, box: [%s], scale: %s}]}"
+        self.assertTrue(self.picture(text % ("2, 1, 1", 4), "--size", SIZE) ==
+                        self.picture(text % ("8, 4, 4", 1), "--size", SIZE))
+
+    def test_the_camera_takes_in_a_field_unless_it_dwarfs_the_scene(self):
+        text = ("\nscene: {targets: [{name: a, sphere: 2, position: [-5, 0]}],"
+                " fields: [{%s, drag: 1}]}")
+        # Target and field reach from x = -7 to 7, and the view has a margin of 8%.
+        for field in ("sphere: 3, position: [4, 0]", "box: [6, 4], position: [4, 0]"):
+            chosen = self.picture(text % field, "--size", SIZE)
+            given = self.picture(text % field, "--size", SIZE, "--radius", 7 * 1.08)
+            gaps = [abs(a - b) for rows in zip(chosen, given) for a, b in zip(*rows)]
+            self.assertLessEqual(max(gaps), 2)
+        self.assertTrue(self.picture(text % "box: [900, 900]", "--size", SIZE) ==
+                        self.picture(text % "pull: 1", "--size", SIZE))
 
     def test_an_animation_has_thirty_frames_a_second(self):
         self.bw("render", self.write(RING), "-o", "a.gif", *FRAMED)
