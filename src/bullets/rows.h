@@ -193,6 +193,9 @@ BW_INLINE void bw_row_prefetch(const bw_rows *rows, uint32_t row) {
     }
     BW_COLUMNS(BW_FETCH)
 #undef BW_FETCH
+    if (bw_row_is(rows, row, BW_HAS_COLD)) {
+        bw_prefetch(&rows->cold[row].scale);
+    }
 }
 
 /// Has the next pass look at a row's granule anew.

@@ -45,6 +45,10 @@ function(bw_compile_as_core target)
     target_include_directories(${target}
         PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" PRIVATE src)
     target_include_directories(${target} SYSTEM PRIVATE ${BW_CGLM_HEADERS})
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND BW_ARCH_X86_64)
+        # Else it copies and clears structs of a few hundred bytes with `rep`, which starts slowly.
+        target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+    endif()
     if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
         # Lets public functions be inlined into each other in position-independent code.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)

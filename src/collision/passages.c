@@ -1,8 +1,14 @@
-// Keeps passages in a list for each bullet, and in a hash table by bullet and piece.
+// Keeps passages in a list for each bullet. Those far down a list are also in a hash table by
+// bullet and piece, which most bullets never touch.
 #include "collision/passages.h"
 #include "base/random.h"
 
 #include <string.h>
+
+/// A search looks at so many of a bullet's latest passages before it turns to the table.
+#define WALKED 3u
+/// The `chain` of a passage that is in no bucket.
+#define UNFILED (BW_NONE - 1)
 
 void bw_passages_carve(bw_passages *passages, bw_arena *arena, uint32_t capacity,
                        uint32_t max_bullets) {
@@ -25,14 +31,14 @@ static uint32_t bucket_of(const bw_passages *passages, uint32_t slot, uint32_t p
 }
 
 static uint32_t index_of(const bw_passages *passages, uint32_t slot, uint32_t piece) {
-    const uint32_t latest = bw_passages_first(passages, slot);
-    if (latest == BW_NONE || passages->items[latest].piece == piece) {
-        return latest;
+    uint32_t i = bw_passages_first(passages, slot);
+    for (uint32_t walked = 0; walked < WALKED && i != BW_NONE; walked++) {
+        if (passages->items[i].piece == piece) {
+            return i;
+        }
+        i = passages->items[i].next;
     }
-    if (passages->items[latest].next == BW_NONE) {
-        return BW_NONE;
-    }
-    uint32_t i = passages->buckets[bucket_of(passages, slot, piece)];
+    i = i != BW_NONE ? passages->buckets[bucket_of(passages, slot, piece)] : BW_NONE;
     while (i != BW_NONE && (passages->items[i].slot != slot || passages->items[i].piece != piece)) {
         i = passages->items[i].chain;
     }
@@ -47,21 +53,45 @@ const bw_passage *bw_passages_find(const bw_passages *passages, const bw_targets
                : NULL;
 }
 
+static void file(bw_passages *passages, uint32_t index) {
+    bw_passage *const passage = &passages->items[index];
+    if (passage->chain == UNFILED) {
+        uint32_t *const bucket =
+            &passages->buckets[bucket_of(passages, passage->slot, passage->piece)];
+        passage->chain = *bucket;
+        *bucket = index;
+    }
+}
+
 bw_passage *bw_passages_add(bw_passages *passages, uint32_t slot, uint32_t piece) {
     uint32_t i = passages->first_free;
     if (i != BW_NONE) {
         passages->first_free = passages->items[i].next;
+        bw_passage_fetch(passages, passages->first_free);
     } else {
         i = passages->untouched++;
     }
-    uint32_t *const bucket = &passages->buckets[bucket_of(passages, slot, piece)];
     passages->items[i] = (bw_passage){
-        .slot = slot, .piece = piece, .next = bw_passages_first(passages, slot), .chain = *bucket};
-    *bucket = i;
+        .slot = slot, .piece = piece, .next = bw_passages_first(passages, slot), .chain = UNFILED};
+    uint32_t pushed = i; // Out of a search's walk.
+    for (uint32_t walked = 0; walked < WALKED && pushed != BW_NONE; walked++) {
+        pushed = passages->items[pushed].next;
+    }
+    if (pushed != BW_NONE) {
+        file(passages, pushed);
+    }
     passages->heads[slot] = i;
     bw_index_set_put(&passages->owners, slot, true);
     passages->count++;
     return &passages->items[i];
+}
+
+void bw_passages_demote(bw_passages *passages, uint32_t slot, bw_passage *older) {
+    const uint32_t latest = passages->heads[slot];
+    passages->heads[slot] = passages->items[latest].next;
+    passages->items[latest].next = older->next;
+    older->next = latest;
+    file(passages, latest);
 }
 
 bw_passage *bw_passages_mark(bw_passages *passages, const bw_targets *targets, uint32_t slot,
@@ -82,11 +112,13 @@ bw_passage *bw_passages_mark(bw_passages *passages, const bw_targets *targets, u
 static void unlink_passage(bw_passages *passages, uint32_t *link) {
     const uint32_t index = *link;
     bw_passage *const old = &passages->items[index];
-    uint32_t *chain = &passages->buckets[bucket_of(passages, old->slot, old->piece)];
-    while (*chain != index) {
-        chain = &passages->items[*chain].chain;
+    if (old->chain != UNFILED) {
+        uint32_t *chain = &passages->buckets[bucket_of(passages, old->slot, old->piece)];
+        while (*chain != index) {
+            chain = &passages->items[*chain].chain;
+        }
+        *chain = old->chain;
     }
-    *chain = old->chain;
     *link = old->next;
     if (passages->heads[old->slot] == BW_NONE) {
         bw_index_set_remove(&passages->owners, old->slot);

@@ -29,7 +29,7 @@ typedef struct bw_passage {
     uint32_t flags;
     float margin;   ///< On the bullet's radius, if it is open: a child has its parent's passage.
     uint32_t next;  ///< The bullet's next, which is older.
-    uint32_t chain; ///< The next of its bucket.
+    uint32_t chain; ///< The next of its bucket, if it is in one.
 } bw_passage;
 
 typedef struct bw_passages {
@@ -53,6 +53,9 @@ const bw_passage *bw_passages_find(const bw_passages *passages, const bw_targets
 
 /// Adds a blank passage, for which there is room, as a bullet's latest.
 bw_passage *bw_passages_add(bw_passages *passages, uint32_t slot, uint32_t piece);
+
+/// Moves a bullet's latest passage to just behind an `older` one, as when they are loaded in order.
+void bw_passages_demote(bw_passages *passages, uint32_t slot, bw_passage *older);
 
 /// Sets a flag of what a bullet remembers of a piece, and returns that; or null if the pool is
 /// full.
@@ -98,13 +101,17 @@ BW_INLINE uint32_t bw_passages_first(const bw_passages *passages, uint32_t slot)
                                                                        : BW_NONE;
 }
 
-/// Fetches that into the cache.
-BW_INLINE void bw_passages_fetch(const bw_passages *passages, uint32_t slot) {
-    const uint32_t first = bw_passages_first(passages, slot);
-    if (first != BW_NONE) {
-        bw_prefetch(&passages->items[first]);
-        bw_prefetch(&passages->items[first].next);
+/// Fetches a passage into the cache, unless it is BW_NONE.
+BW_INLINE void bw_passage_fetch(const bw_passages *passages, uint32_t index) {
+    if (index != BW_NONE) {
+        bw_prefetch(&passages->items[index]);
+        bw_prefetch(&passages->items[index].next);
     }
+}
+
+/// Likewise a bullet's latest.
+BW_INLINE void bw_passages_fetch(const bw_passages *passages, uint32_t slot) {
+    bw_passage_fetch(passages, bw_passages_first(passages, slot));
 }
 
 /// Whether a passage has a flag, and its piece is still the one that it was made for.

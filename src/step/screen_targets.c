@@ -6,6 +6,7 @@
 
 /// So many rows near one target are worth screening together.
 #define FEWEST_IN_GROUP 4u
+#define FETCHED_PASSAGES 2u
 
 /// Whether a bullet that the broadphase has let through needs a flight. Most are near misses.
 static bool needs_flight(const bw_block_pass *pass, const bw_chords *chords, uint32_t i,
@@ -233,14 +234,30 @@ static uint32_t count_candidates(const bw_block_pass *pass, const bw_nearby *nea
     return count;
 }
 
-/// Fetches the passages of the block's bullets, in a loop whose misses overlap.
+/// Fetches the latest passages of the block's bullets. It takes one of each in turn, so that the
+/// misses overlap.
 static void fetch_passages(const bw_block_pass *pass) {
+    const bw_passages *const passages = &pass->bullets->passages;
     const bw_record *const records = pass->bullets->rows.records + (size_t)pass->block * BW_GRANULE;
+    uint32_t links[BW_BLOCK_ROWS];
+    uint32_t count = 0;
     for (uint32_t word = 0; word < bw_pass_words(pass); word++) {
         for (uint32_t bits = pass->passing[word]; bits != 0; bits &= bits - 1) {
-            bw_passages_fetch(&pass->bullets->passages,
-                              records[word * 32 + bw_lowest_bit(bits)].id.index);
+            links[count] =
+                bw_passages_first(passages, records[word * 32 + bw_lowest_bit(bits)].id.index);
+            count += links[count] != BW_NONE ? 1 : 0;
         }
+    }
+    for (uint32_t depth = 0; depth < FETCHED_PASSAGES; depth++) {
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            links[left] = passages->items[links[i]].next;
+            left += links[left] != BW_NONE ? 1 : 0;
+        }
+        count = left;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bw_passage_fetch(passages, links[i]);
     }
 }
 

@@ -81,9 +81,7 @@ static void load(bw_loader *loader) {
         }
         bw_passage *const passage = bw_passages_add(passages, saved.slot, saved.piece);
         if (passage->next != BW_NONE && last != NULL) {
-            // It has been added as its bullet's latest, but is the oldest so far.
-            last->next = passages->heads[saved.slot];
-            passages->heads[saved.slot] = passage->next;
+            bw_passages_demote(passages, saved.slot, last);
         }
         saved.chain = passage->chain;
         *passage = saved;

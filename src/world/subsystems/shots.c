@@ -69,11 +69,7 @@ static void load(bw_loader *loader) {
             continue;
         }
         if (last != NULL && last->slot == item.slot) {
-            // It has been added as its bullet's latest, but is the oldest so far.
-            const uint32_t index = passages->heads[item.slot];
-            passages->heads[item.slot] = passage->next;
-            passage->next = last->next;
-            last->next = index;
+            bw_passages_demote(passages, item.slot, last);
         }
         last = passage;
     }
