@@ -24,6 +24,7 @@ bw_contact bw_probe_next(const bw_targets *targets, const bw_probe *probe, bool 
     bw_contact first = bw_no_contact();
     bw_search search;
     bw_search_begin(&search, targets, &probe->sweep);
+    search.skipped = probe->skipped;
     while (bw_search_target(&search) != BW_NONE) {
         for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
             const double earliest = probe->earliest(probe->context, i);
@@ -111,6 +112,7 @@ bool bw_probe_is_eventful(const bw_targets *targets, const bw_probe *probe, doub
     } else {
         bw_search_begin(&search, targets, &wider);
     }
+    search.skipped = probe->skipped;
     for (uint32_t t = bw_search_target(&search); t != BW_NONE; t = bw_search_target(&search)) {
         if (targets->items[t].graze_radius > 0.0f &&
             may_graze(targets, t, sweep, margin + bw_skin(sweep->to))) {
@@ -250,8 +252,9 @@ bw_vec bw_contact_clear(const bw_targets *targets, const bw_sweep *sweep, const 
         contact->normal, fabs(bw_dot(arm, contact->normal)) + height);
 
     // The plane of the face that its tip has touched may lie behind the next face.
-    bw_probe probe = {bw_sweep_still(sweep, contact->fraction, 0.0), sweep->walls, from_start,
-                      NULL};
+    bw_probe probe = {.sweep = bw_sweep_still(sweep, contact->fraction, 0.0),
+                      .stopped_by = sweep->walls,
+                      .earliest = from_start};
     bw_sweep *const way = &probe.sweep;
     const double length = bw_length(bw_sub(clear, way->from));
     const double was = bw_dot(bw_sub(way->from, contact->point), contact->normal);

@@ -15,6 +15,7 @@ typedef struct bw_probe {
     uint32_t stopped_by;
     bw_earliest_fn *earliest; ///< Only for bw_probe_is_eventful may it be null.
     const void *context;
+    const bw_skipped *skipped; ///< Null, or targets that are known to do nothing to it.
 } bw_probe;
 
 /// A probe's next contact. If `host_is_near` is not null, targets that the host resolves are left

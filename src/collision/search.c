@@ -1,11 +1,16 @@
 // Finds the targets and the pieces that are near a sweep.
 #include "collision/sweep.h"
 
-void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
+static void open_search(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
     search->targets = targets;
     search->sweep = sweep;
+    search->skipped = NULL;
     search->piece = BW_NONE;
     search->tree = NULL;
+}
+
+void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
+    open_search(search, targets, sweep);
     const double least =
         sweep->keeps_clear || sweep->half_length > 0.0 ? 4.0 * bw_skin(sweep->from) : 0.0;
     bw_bvh_walk_begin(&search->walk, &targets->bvh, targets->nodes, sweep->from, sweep->to,
@@ -14,10 +19,7 @@ void bw_search_begin(bw_search *search, const bw_targets *targets, const bw_swee
 
 void bw_search_begin_at(bw_search *search, const bw_targets *targets, const bw_sweep *sweep,
                         uint32_t place) {
-    search->targets = targets;
-    search->sweep = sweep;
-    search->piece = BW_NONE;
-    search->tree = NULL;
+    open_search(search, targets, sweep);
     bw_bvh_walk_begin_at(&search->walk, &targets->bvh, place);
 }
 
@@ -50,7 +52,8 @@ uint32_t bw_search_target(bw_search *search) {
     uint32_t (*const next)(bw_bvh_walk *) = BW_KERNEL_FOR(targets->simd, bw_bvh_walk_next);
     for (uint32_t i = next(&search->walk); i != BW_NONE; i = next(&search->walk)) {
         const uint32_t target = targets->order[i].index;
-        if (bw_index_set_has(&targets->pool.taken, target) &&
+        if (!bw_skipped_has(search->skipped, target) &&
+            bw_index_set_has(&targets->pool.taken, target) &&
             bw_filter_meets(targets, search->sweep->filter, target)) {
             search->tree = NULL;
             if (targets->items[target].part_count > 0) {

@@ -56,11 +56,25 @@ typedef struct bw_contact {
     uint64_t host_part;
 } bw_contact;
 
+/// Some targets that a search need not look at. Each has one place, which another may take from it.
+typedef struct bw_skipped {
+    uint32_t targets[256]; ///< BW_NONE where there is none.
+} bw_skipped;
+
+BW_INLINE void bw_skipped_add(bw_skipped *skipped, uint32_t target) {
+    skipped->targets[target % BW_COUNT_OF(skipped->targets)] = target;
+}
+
+BW_INLINE bool bw_skipped_has(const bw_skipped *skipped, uint32_t target) {
+    return skipped != NULL && skipped->targets[target % BW_COUNT_OF(skipped->targets)] == target;
+}
+
 /// A search for the targets, and then the pieces of each, that a sweep may touch. The order in
 /// which it finds them is not simulation state.
 typedef struct bw_search {
     const bw_targets *targets;
     const bw_sweep *sweep;
+    const bw_skipped *skipped; ///< Null, unless the caller sets it.
     bw_bvh_walk walk;
     uint32_t piece;           ///< The next of the current target.
     bw_vec from, to;          ///< For a compound, the sweep in its frame...

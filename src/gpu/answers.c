@@ -180,7 +180,7 @@ static void sense(bw_gpu *gpu, const probing *on, bw_gpu_question question) {
         question.sweep.filter.groups = change->groups;
         question.sweep.filter.meets_shooter = type->def.steering.homes_on_shooter;
         const bw_contact contact = bw_probe_next(
-            on->targets, &(bw_probe){question.sweep, 0, earliest_hit, &sensing}, NULL);
+            on->targets, &(bw_probe){question.sweep, 0, earliest_hit, &sensing, NULL}, NULL);
         offer(gpu, &question, &contact, bw_lowest_bit(waiting));
     }
 }
@@ -192,7 +192,7 @@ static void sweep_stretch(bw_gpu *gpu, const bw_gpu_course *course,
     bool host_is_near = false;
     const uint32_t stopped_by = course->type->def.stopped_by;
     bw_contact contact = bw_probe_next(
-        targets, &(bw_probe){question->sweep, stopped_by, earliest_hit, &on},
+        targets, &(bw_probe){question->sweep, stopped_by, earliest_hit, &on, NULL},
         bw_host_casts(&gpu->world->host, &gpu->world->targets) ? &host_is_near : NULL);
     if (contact.piece != BW_NONE && (bw_piece_groups(targets, contact.piece) & stopped_by) != 0) {
         bw_contact_weld(targets, &question->sweep, stopped_by, &contact);

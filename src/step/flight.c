@@ -295,7 +295,8 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
     }
     if (type->groups != 0) {
         const bw_flight_view view = {in, flight};
-        const bw_probe probe = {flight->sweep, type->def.stopped_by, bw_flight_earliest, &view};
+        const bw_probe probe = {flight->sweep, type->def.stopped_by, bw_flight_earliest, &view,
+                                NULL};
         const bw_contact contact =
             bw_probe_next(in->targets, &probe, in->host_casts ? &flight->host_is_near : NULL);
         bw_flight_offer(in, flight, &contact);

@@ -58,7 +58,9 @@ typedef enum passing {
     MAY_HIT, ///< It is due to, or could leave and come back.
 } passing;
 
-static passing follow_passages(const bw_block_pass *pass, uint32_t row, bw_vec end) {
+/// Adds the targets that can do nothing to the bullet to `passed`, unless that is null.
+static passing follow_passages(const bw_block_pass *pass, uint32_t row, bw_vec end,
+                               bw_skipped *passed) {
     const bw_targets *const targets = pass->in.targets;
     const bw_passages *const passages = &pass->bullets->passages;
     const bool by_part = pass->type->def.pierce.by_part != 0;
@@ -79,6 +81,11 @@ static passing follow_passages(const bw_block_pass *pass, uint32_t row, bw_vec e
             (by_part && piece->solid.form == BW_FORM_SURFACE) || !is_quiet(pass, row, passage)) {
             return MAY_HIT;
         }
+        if (passed != NULL && piece->target == passage->piece && piece->next == BW_NONE &&
+            (passage->flags & BW_PASSAGE_SOFT) == 0 &&
+            (targets->graze_count == 0 || targets->items[piece->target].graze_radius == 0.0f)) {
+            bw_skipped_add(passed, piece->target);
+        }
         is_open = true;
         has_ended |= !bw_sphere_is_passing(targets, passage->piece, by_part, end,
                                            (double)pass->type->def.radius + (double)passage->margin,
@@ -94,7 +101,12 @@ static void screen_passer(bw_block_pass *pass, const bw_chords *chords, const bw
     if (!bw_pass_is_plain(pass, chords, i) || bw_bit(pass->bent, i)) {
         return;
     }
-    const passing fate = follow_passages(pass, row, bw_vec_from(bw_columns_get(chords->to, i)));
+    bw_skipped room;
+    bw_skipped *const passed = bw_bit(nearby->rows, i) && nearby->only[i] == BW_NONE
+                                   ? memset(&room, 0xFF, sizeof room)
+                                   : NULL;
+    const passing fate =
+        follow_passages(pass, row, bw_vec_from(bw_columns_get(chords->to, i)), passed);
     if (fate == MAY_HIT || (fate == EMERGES && !bw_can_coast(pass->bullets, pass->in.pairs, row))) {
         return;
     }
@@ -104,6 +116,7 @@ static void screen_passer(bw_block_pass *pass, const bw_chords *chords, const bw
         probe.sweep.filter = bw_bullet_filter(pass->bullets, row, pass->type->groups);
         probe.earliest = unless_passing;
         probe.context = &bullet;
+        probe.skipped = passed;
         if (bw_probe_is_eventful(pass->in.targets, &probe, bw_type_overhang(pass->type),
                                  nearby->only[i])) {
             return;
@@ -208,13 +221,16 @@ static void screen_finds(bw_block_pass *pass, const bw_chords *chords, bw_nearby
     bw_meetings meetings;
     meetings.count = 0;
     for (uint32_t i = 0; i < finds->count; i++) {
+        const uint32_t row = bw_find_box(finds, i);
+        const bool is_searched = bw_bit(nearby->rows, row) && nearby->only[row] == BW_NONE;
         uint32_t count = meetings.count;
-        for (uint32_t lanes = finds->lanes[i]; lanes != 0; lanes &= lanes - 1, count++) {
-            meetings.rows[count] = bw_find_box(finds, i);
+        for (uint32_t lanes = is_searched ? 0 : finds->lanes[i]; lanes != 0;
+             lanes &= lanes - 1, count++) {
+            meetings.rows[count] = row;
             meetings.places[count] = bw_find_place(finds, i, lanes);
         }
         meetings.count = count;
-        if (count > BW_MOST_MEETINGS - BW_LANES || i + 1 == finds->count) {
+        if (count > BW_MOST_MEETINGS - BW_LANES || (count > 0 && i + 1 == finds->count)) {
             screen_meetings(pass, chords, &meetings, nearby);
         }
     }
