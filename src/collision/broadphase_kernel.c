@@ -207,7 +207,8 @@ typedef struct wide_occupancy {
     wide3 twice_position;
     wide3 axes[3]; ///< Each gives one coordinate, in cells...
     wide offsets[3];
-    wide counts[3], lasts[3];
+    wide lasts[3];
+    widei counts[3];
     wide longest; ///< The longest chord that the grid can tell about.
 } wide_occupancy;
 
@@ -222,7 +223,7 @@ static wide_occupancy occupancy_of(const bw_oversized *oversized, float radius) 
                               axis == 2 ? half : 0.0};
         found.axes[axis] = wide3_set(bw_vec3_from(bw_rotate(pose.rotation, along)));
         found.offsets[axis] = wide_set(-grid->origin[axis] * grid->inverse_cell);
-        found.counts[axis] = wide_set(grid->counts[axis]);
+        found.counts[axis] = widei_set((uint32_t)grid->counts[axis]);
         found.lasts[axis] = wide_set(grid->counts[axis] - 1.0f);
     }
     // The slack allows for the rounding of any point that is near the target.
@@ -240,13 +241,13 @@ BW_INLINE uint32_t find_occupancy(const wide_occupancy *grid, bool is_turned, wi
         is_turned ? wide3_dot(sum, grid->axes[0]) : wide_mul(sum.x, grid->axes[0].x),
         is_turned ? wide3_dot(sum, grid->axes[1]) : wide_mul(sum.y, grid->axes[1].y),
         is_turned ? wide3_dot(sum, grid->axes[2]) : wide_mul(sum.z, grid->axes[2].z)};
-    wide cell = wide_set(0.0f);
-    for (int axis = 2; axis >= 0; axis--) {
-        const wide place = wide_clamp(wide_add(scaled[axis], grid->offsets[axis]), wide_set(0.0f),
-                                      grid->lasts[axis]);
-        cell = wide_add_scaled(wide_from_int(wide_to_int(place)), cell, grid->counts[axis]);
+    widei places[3];
+    for (int axis = 0; axis < 3; axis++) {
+        places[axis] = wide_to_int(wide_clamp(wide_add(scaled[axis], grid->offsets[axis]),
+                                              wide_set(0.0f), grid->lasts[axis]));
     }
-    widei_store(cells, wide_to_int(cell));
+    const widei line = widei_add(widei_mul(places[2], grid->counts[1]), places[1]);
+    widei_store(cells, widei_add(widei_mul(line, grid->counts[0]), places[0]));
     const wide length = is_turned ? wide_sqrt(wide3_dot(chord, chord)) : wide3_largest(chord);
     return widei_signs(wide_less(grid->longest, length));
 }

@@ -5,7 +5,7 @@
 
 #include "collision/bvh.h"
 
-/// With no more words than this, a float holds the number of every cell.
+/// A finer grid than this misses the cache more than it saves.
 #define BW_MOST_OCCUPANCY_WORDS (1u << 19)
 
 /// Where the cells lie. They are kept apart from this, with X as the lowest digit of their number.
