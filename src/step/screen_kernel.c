@@ -65,6 +65,13 @@ BW_INLINE uint32_t are_within(distances d, float radius, wide slack) {
     return widei_signs(wide_less(d.most, wide_mul(reach, reach)));
 }
 
+/// Fetches the records of a vector that lies some rows on.
+BW_INLINE void fetch_records(const bw_record *records, size_t rows) {
+    for (size_t line = 0; line < BW_LANES * sizeof *records; line += BW_CACHE_LINE) {
+        bw_prefetch_after(records, rows * sizeof *records + line);
+    }
+}
+
 /// Adds to `spared` the rows of `mask` that are in a team, and pass through its targets.
 static void find_friends(const bw_block_pass *pass, uint32_t team, const uint32_t *mask,
                          uint32_t *spared) {
@@ -79,6 +86,7 @@ static void find_friends(const bw_block_pass *pass, uint32_t team, const uint32_
     _Static_assert(offsetof(bw_record, team) + sizeof(uint32_t) == sizeof(bw_record), "see above");
     for (uint32_t i = 0; i < pass->count; i += BW_LANES) {
         if (bw_lanes_at(mask, i) != 0) {
+            fetch_records(records + i, BW_BLOCK_ROWS);
             const widei own = wide_to_bits(wide_gather(
                 &records[i].team, widei_mul(widei_lanes(), widei_set(sizeof(bw_record) / 4))));
             const widei same =
@@ -118,10 +126,7 @@ void BW_KERNEL(bw_screen_about)(const bw_block_pass *pass, const bw_chords *chor
         const distances own = distances_from(&balls[0], from, to);
         uint32_t calm = bw_lanes_at(mask, i);
         if (bw_lanes_at(pass->passing, i) != 0) {
-            // The caller needs their ids next.
-            for (size_t k = 0; k < BW_LANES; k += BW_CACHE_LINE / sizeof *records) {
-                bw_prefetch(records + i + k);
-            }
+            fetch_records(records + i, 0); // The caller needs their ids next.
         }
         if (item->graze_radius > 0.0f) {
             calm &=
