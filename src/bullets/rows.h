@@ -198,6 +198,22 @@ BW_INLINE void bw_row_prefetch(const bw_rows *rows, uint32_t row) {
     }
 }
 
+/// Whether there are too many bullets to stay in the cache, so that fetching ahead pays.
+BW_INLINE bool bw_rows_are_many(const bw_rows *rows) {
+    return rows->ring.taken.count > 32768u;
+}
+
+/// If so, fetches a column, of `size` bytes a row, for the block after one in its list.
+BW_INLINE void bw_block_fetch_next(const bw_rows *rows, uint32_t block, const void *column,
+                                   size_t size) {
+    const uint32_t next = rows->blocks[block].next;
+    const size_t bytes =
+        next != BW_NONE && bw_rows_are_many(rows) ? rows->blocks[next].used * size : 0;
+    for (size_t line = 0; line < bytes; line += BW_CACHE_LINE) {
+        bw_prefetch_after(column, (size_t)next * BW_GRANULE * size + line);
+    }
+}
+
 /// Has the next pass look at a row's granule anew.
 BW_INLINE void bw_row_drop_summary(bw_rows *rows, uint32_t row) {
     rows->summaries[row / BW_GRANULE] = (bw_summary){.due = 0};

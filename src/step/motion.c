@@ -5,8 +5,6 @@
 
 /// Blocks that a thread claims at once: some ten microseconds of work.
 #define GRAIN 16u
-/// So many bullets stay in the cache from step to step, and need no fetching ahead.
-#define MOST_CACHED 32768u
 
 /// Starts the pass of a block, and returns how many rows it covers.
 static uint32_t cover(bw_block_pass *pass, uint32_t index) {
@@ -88,7 +86,7 @@ static void move_blocks(void *data, uint32_t first, uint32_t end) {
     pass.fractions[0] = bw_env_fraction(all->bullets->env, all->bullets->env->slice.start);
     pass.fractions[1] = bw_env_fraction(all->bullets->env, all->bullets->env->slice.end);
     pass.clean = 0;
-    const bool looks_ahead = !all->is_late && rows->ring.taken.count > MOST_CACHED;
+    const bool looks_ahead = !all->is_late && bw_rows_are_many(rows);
     for (uint32_t i = first; i < end; i++) {
         // Another worker may be writing the masks of the block after `end`.
         if (looks_ahead && (i + 1 < end || all->bullets->env->def.workers.count == 0)) {

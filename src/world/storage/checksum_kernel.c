@@ -4,7 +4,7 @@
 #include "base/wide/wide.h"
 #include "world/storage/snapshot.h"
 
-enum { VECTORS = 8 };
+enum { VECTORS = 8, FETCHED_AHEAD = 4096 };
 
 uint64_t BW_KERNEL(bw_checksum)(const unsigned char *bytes, size_t size) {
     widei states[VECTORS];
@@ -13,6 +13,9 @@ uint64_t BW_KERNEL(bw_checksum)(const unsigned char *bytes, size_t size) {
     }
     const size_t whole = size / sizeof states * sizeof states;
     for (size_t i = 0; i < whole; i += sizeof states) {
+        for (size_t line = 0; line < sizeof states; line += BW_CACHE_LINE) {
+            bw_prefetch_after(bytes + i, FETCHED_AHEAD + line);
+        }
         for (size_t k = 0; k < VECTORS; k++) {
             const widei words = wide_to_bits(wide_load(bytes + i + k * sizeof(widei)));
             const widei sum = widei_add(states[k], words);

@@ -20,6 +20,9 @@ static void write_block(unsigned char *leaves, bw_leaf_cursor *cursors, const bw
     const uint32_t end = block + bw_block_words(&rows->blocks[block]);
     uint32_t owner = owners[bw_block_first(rows, block, BW_LIVE)];
     bw_leaf_cursor cursor = cursors[bw_owner_attack(owner)];
+    bw_block_fetch_next(rows, block, records, sizeof *records);
+    bw_block_fetch_next(rows, block, owners, sizeof *owners);
+    bw_block_fetch_next(rows, block, numbers, sizeof *numbers);
     for (uint32_t word = block; word < end; word++) {
         for (uint32_t bits = rows->masks[BW_LIVE][word]; bits != 0; bits &= bits - 1) {
             const size_t row = word * BW_GRANULE + bw_lowest_bit(bits);

@@ -146,6 +146,9 @@ static void write_columns(unsigned char **places, const bw_rows *rows, uint32_t 
                 bw_select_rows(&picked, rows->masks[mask], i * BW_GRANULE,
                                i * BW_GRANULE + rows->blocks[i].used);
             }
+            if (mask == BW_LIVE) {
+                bw_block_fetch_next(rows, i, bw_column_at(rows, column, 0), column->size);
+            }
             gather(places[k], bw_column_at(rows, column, picked.first), &picked, column->size);
             places[k] += (size_t)picked.count * column->size;
         }
