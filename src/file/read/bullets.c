@@ -185,8 +185,9 @@ static void read_if_there(bw_file_reader *reader, const bw_yaml *map, const char
     }
 }
 
-static void read_look(bw_file_reader *reader, const bw_yaml *node, bw_look *look) {
+static void read_look(bw_file_reader *reader, const bw_yaml *node, float rank, bw_look *look) {
     read_if_there(reader, node, "draw_order", &draw_order, &look->draw_order);
+    bw_read_add_fraction(reader, &look->draw_order, rank);
     read_if_there(reader, node, "fade_in", &bw_not_negative, &look->fade_in);
     read_if_there(reader, node, "fade_out", &bw_not_negative, &look->fade_out);
     read_if_there(reader, node, "spin", &bw_angle, &look->spin);
@@ -230,7 +231,7 @@ static void check_speeds(bw_file_reader *reader, const bw_yaml *node, bw_steerin
     }
 }
 
-void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
+void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name, float rank,
                     bw_model_bullet *bullet) {
     bw_bullet_def *def = &bullet->def;
     *def = bw_bullet_def_default();
@@ -244,7 +245,7 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
         !bw_yaml_get(node, "facing")) {
         def->facing = BW_FACING_VELOCITY; // As its hitbox lies.
     }
-    read_look(reader, node, &bullet->look);
+    read_look(reader, node, rank, &bullet->look);
     def->look = &bullet->look;
     read_size(reader, bw_yaml_get(node, "size"), &def->size);
     read_counted(reader, node, &bw_pierce_keys, &def->pierce, &def->pierce.count);

@@ -18,6 +18,8 @@ typedef struct waiting {
     bw_model_formula formula;
     double first;  ///< Its value with the file's own parameters, at the first volley and at age 0.
     bool may_warn; ///< It names only parameters, and has had no warning yet.
+    bool has_fraction; ///< It is rounded to a whole number, and `fraction` is added to that.
+    float fraction;
 } waiting;
 
 static uint32_t find_parameter(const void *context, const char *name, size_t length) {
@@ -131,15 +133,16 @@ bool bw_read_expression(bw_file_reader *reader, const bw_number_site *site, doub
     if (!kept) {
         return false;
     }
-    waiting entry = {*site,
-                     {.member = site->member,
-                      .terms = memcpy(kept, terms, parser.count * sizeof *kept),
-                      .type = site->type,
-                      .low = quantity->low + (quantity->excludes_low ? BW_SMALLEST_POSITIVE : 0.0),
-                      .high = quantity->high,
-                      .unit = quantity->unit},
-                     first_value(reader, &parser),
-                     parser.uses == BW_USES(PARAMETER)};
+    waiting entry = {
+        .site = *site,
+        .formula = {.member = site->member,
+                    .terms = memcpy(kept, terms, parser.count * sizeof *kept),
+                    .type = site->type,
+                    .low = quantity->low + (quantity->excludes_low ? BW_SMALLEST_POSITIVE : 0.0),
+                    .high = quantity->high,
+                    .unit = quantity->unit},
+        .first = first_value(reader, &parser),
+        .may_warn = parser.uses == BW_USES(PARAMETER)};
     reader->draws = parser.draws;
     *number = fit_first(reader, &entry, quantity->expected, 0.0);
     return bw_array_add(&reader->waiting, &entry, 1, sizeof entry) ||
@@ -220,6 +223,15 @@ void bw_read_rescale(bw_file_reader *reader, double *member, double factor) {
     }
 }
 
+void bw_read_add_fraction(bw_file_reader *reader, float *member, float fraction) {
+    waiting *entry = waiting_for(reader, member);
+    *member += fraction;
+    if (entry) {
+        entry->has_fraction = true;
+        entry->fraction = fraction;
+    }
+}
+
 /// Where a member lies among some structs.
 typedef struct owner {
     uint32_t names;              ///< That have a meaning in it.
@@ -249,10 +261,20 @@ static bool is_own_limit(double limit, double closer) {
     return closer > UNNOTICED && limit == floor(limit) && fabs(limit) < BW_MAX_MAGNITUDE;
 }
 
+/// Whether `text`, which wraps what `parser` has compiled, is neither too long nor too deep.
+static bool still_compiles(const bw_parser *parser, const char *text) {
+    return bw_parse(&(bw_parser){.next = text,
+                                 .end = text + strlen(text),
+                                 .terms = parser->terms,
+                                 .allowed = parser->allowed,
+                                 .find_parameter = find_parameter,
+                                 .context = parser->context});
+}
+
 /// The expression that the core is given. Where a key allows less than C does, it is written to
 /// `room` inside a `max` and a `min`, unless it is too long or too deep for those.
-static const char *confine(const waiting *entry, const bw_live_number *known, bw_parser parser,
-                           char *room, size_t size) {
+static const char *confine(const waiting *entry, const bw_live_number *known,
+                           const bw_parser *parser, char *room, size_t size) {
     const bw_model_formula *formula = &entry->formula;
     const bool has_low = is_own_limit(formula->low, formula->low * formula->unit - known->low);
     const bool has_high = is_own_limit(formula->high, known->high - formula->high * formula->unit);
@@ -260,24 +282,31 @@ static const char *confine(const waiting *entry, const bw_live_number *known, bw
     if (!has_low && !has_high) {
         return plain;
     }
-    const int length =
-        snprintf(room, size, "max(%.0f, min(%.0f, %s))", has_low ? formula->low : -BW_MAX_MAGNITUDE,
-                 has_high ? formula->high : BW_MAX_MAGNITUDE, plain);
-    parser = (bw_parser){.next = room,
-                         .end = room + length,
-                         .terms = parser.terms,
-                         .allowed = parser.allowed,
-                         .find_parameter = find_parameter,
-                         .context = parser.context};
-    return bw_parse(&parser) ? room : plain;
+    (void)snprintf(room, size, "max(%.0f, min(%.0f, %s))",
+                   has_low ? formula->low : -BW_MAX_MAGNITUDE,
+                   has_high ? formula->high : BW_MAX_MAGNITUDE, plain);
+    return still_compiles(parser, room) ? room : plain;
+}
+
+/// Likewise, rounds an expression and adds its fraction. That is written as a ratio, which needs no
+/// decimal point of the locale's.
+static const char *add_fraction(const waiting *entry, const char *plain, const bw_parser *parser,
+                                char *room, size_t size) {
+    if (!entry->has_fraction) {
+        return plain;
+    }
+    (void)snprintf(room, size, "floor(%s + 1/2) + %.0f/2^24", plain,
+                   (double)entry->fraction * 0x1p24);
+    return still_compiles(parser, room) ? room : plain;
 }
 
 /// Adds "NAME = EXPRESSION;" to the text of a def's formulas. `parser` has compiled the expression.
 static bool write_formula(bw_array *text, const waiting *entry, owner of, const bw_parser *parser) {
     const char *name = of.known->name;
     const char *brackets = strstr(name, "[]");
-    char room[BW_MAX_EXPRESSION + 64];
-    const char *expression = confine(entry, of.known, *parser, room, sizeof room);
+    char rooms[2][BW_MAX_EXPRESSION + 64];
+    const char *confined = confine(entry, of.known, parser, rooms[0], sizeof rooms[0]);
+    const char *expression = add_fraction(entry, confined, parser, rooms[1], sizeof rooms[1]);
     const char *unit = entry->formula.unit == 1.0 ? "" : " degrees";
     char line[BW_MAX_EXPRESSION + 128];
     const int length =

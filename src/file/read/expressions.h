@@ -61,4 +61,8 @@ bool bw_read_lengths_at_least(bw_file_reader *reader, const bw_vec3 *lengths, do
 /// Multiplies a member that has been read, and the expression that may be waiting for it.
 void bw_read_rescale(bw_file_reader *reader, double *member, double factor);
 
+/// Adds to a whole number that has been read into a float. The expression that may be waiting for
+/// it is rounded, and then gets the same.
+void bw_read_add_fraction(bw_file_reader *reader, float *member, float fraction);
+
 #endif

@@ -28,7 +28,8 @@ void bw_read_bulletml_file(bw_file_reader *reader, const void *text, size_t size
 
 // Each of these reads the definition called `name`.
 
-void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
+/// `rank`, from 0 to below 1, says which of the types of one `draw_order` is on top.
+void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name, float rank,
                     bw_model_bullet *bullet);
 void bw_read_pattern(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_pattern_def *def);

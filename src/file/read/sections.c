@@ -100,9 +100,8 @@ static void read_bullets(bw_file_reader *reader, section from) {
     bw_model_bullet *bullets = take_section(reader, from, sizeof *bullets);
     for (uint32_t i = 0; name_at(reader, from, i); i++) {
         bullets[i].place = bw_yaml_key(from.map, i)->place;
-        bw_read_bullet(reader, bw_yaml_value(from.map, i), name_at(reader, from, i), &bullets[i]);
-        // Within one `draw_order`, a type is drawn over those before it in the file.
-        bullets[i].look.draw_order += (float)i / MAX_DEFINITIONS;
+        bw_read_bullet(reader, bw_yaml_value(from.map, i), name_at(reader, from, i),
+                       (float)i / MAX_DEFINITIONS, &bullets[i]);
     }
     reader->file->bullets = bullets;
 }

@@ -20,7 +20,7 @@ static size_t draw(bw_world *world) {
 
 // Installs some bullets with names of one letter, shoots each, and gives the names from the bottom.
 static const char *order_after(bw_world *world, const char *bullets) {
-    const bw_file *file = parse(text_of(VERSION "bullets: {%s}\n", bullets));
+    const bw_file *file = parse(text_of(VERSION "parameters: {k: 1}\nbullets: {%s}\n", bullets));
     assert_ok(bw_file_install(file, world, NULL));
     for (size_t i = 0; i < bw_file_count(file, BW_FILE_BULLETS); i++) {
         shoot(world, bw_bullet_type_find(world, bw_file_name(file, BW_FILE_BULLETS, i)),
@@ -90,12 +90,28 @@ static void a_files_world_has_room_for_fades_that_outlast_their_bullets(void **s
     assert_int_equal(draw(playing.world), 20 * 100);
 }
 
+static void an_order_with_a_formula_is_whole_and_keeps_its_place_in_the_file(void **state) {
+    (void)state;
+    const char *const ones[] = {"k", "0.6*k", "1.4*k"};
+    for (size_t i = 0; i < COUNT_OF(ones); i++) {
+        const char *bullets =
+            text_of("z: {draw_order: %s}, y: {draw_order: 1}, a: {draw_order: %s}, b: {}", ones[i],
+                    ones[i]);
+        assert_string_equal(order_after(make_world(16), bullets), "bzya");
+    }
+    assert_string_equal(
+        order_after(make_world(16),
+                    "z: {draw_order: 100}, a: {draw_order: 500*k}, b: {draw_order: 100}"),
+        "zab");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_file_draws_in_its_own_order_unless_it_sets_one_and_a_reload_keeps_to_it),
         FILE_TEST(a_layer_alternates_or_blends_its_colours),
         FILE_TEST(spin_is_in_degrees_and_fades_are_in_seconds),
         FILE_TEST(a_files_world_has_room_for_fades_that_outlast_their_bullets),
+        FILE_TEST(an_order_with_a_formula_is_whole_and_keeps_its_place_in_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
