@@ -4,6 +4,8 @@
 #include "file/formulas.h"
 #include "file/scene/targets.h"
 
+#include <string.h>
+
 /// A field's def in one world, with what that points to.
 typedef struct bound_field {
     bw_model_field model;
@@ -59,19 +61,30 @@ static bool are_equal(bw_vec3 a, bw_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/// Whether two defs of one field agree in all that a formula, or the loss of its types, can
+static bool pick_alike(const bw_field_def *a, const bw_field_def *b) {
+    return a->team == b->team && a->except_team == b->except_team &&
+           a->type_count == b->type_count &&
+           (a->type_count == 0 ||
+            memcmp(a->types, b->types, a->type_count * sizeof *a->types) == 0);
+}
+
+static bool change_alike(const bw_effects *a, const bw_effects *b) {
+    if (!a || !b) {
+        return a == b;
+    }
+    return a->turn == b->turn && a->speed == b->speed && a->over == b->over &&
+           a->inherit == b->inherit && memcmp(&a->become, &b->become, sizeof a->become) == 0 &&
+           memcmp(&a->fire, &b->fire, sizeof a->fire) == 0;
+}
+
+/// Whether two defs of one field agree in all that a formula, or a reload of what it names, can
 /// change, but for its place.
 static bool act_alike(const bw_field_def *a, const bw_field_def *b) {
-    const bw_effects *x = a->change;
-    const bw_effects *y = b->change;
     return (a->shape.kind == BW_SHAPE_BOX ? are_equal(a->shape.size, b->shape.size)
                                           : a->shape.radius == b->shape.radius) &&
            are_equal(a->acceleration, b->acceleration) && a->pull == b->pull &&
-           a->drag == b->drag && a->time_scale == b->time_scale && a->team == b->team &&
-           a->except_team == b->except_team && !x == !y &&
-           (!x || !y ||
-            (x->turn == y->turn && x->speed == y->speed && x->over == y->over &&
-             x->inherit == y->inherit));
+           a->drag == b->drag && a->time_scale == b->time_scale && pick_alike(a, b) &&
+           change_alike(a->change, b->change);
 }
 
 static void move_field(bw_binding binding, const bw_model_field *home, bw_field_id id,

@@ -248,6 +248,43 @@ static void a_scene_that_starts_after_a_reload_has_idle_fields_for_a_removed_typ
     bw_scene_stop(playing.scene);
 }
 
+static void
+a_field_with_formulas_follows_the_names_that_reloads_remove_and_bring_back(void **state) {
+    (void)state;
+    // `orb` would fly along X at 1 from 1 s to 3 s. The field halves that where it acts.
+    static const struct {
+        const char *field, *between;
+        bool is_back;
+        double x;
+    } cases[] = {
+        {"bullets: [orb, slow], time_scale: k/2", "slow: {}", true, 1},
+        {"sphere: 9*k, change: {become: slow}", "orb: {}", true, 1},
+        {"sphere: 9*k, change: {become: slow}", "orb: {}", false, 2},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        show playing = {
+            parse(text_of(
+                TYPES("orb: {}, slow: {changes: [{at: 1, speed: 0}]}") "scene: {fields: [{%s}], "
+                                                                       "fire: [{bullet: orb, time: "
+                                                                       "1, velocity: [1, 0]}]}",
+                cases[i].field)),
+            make_world(16), NULL};
+        assert_ok(bw_file_install(playing.file, playing.world, NULL));
+        playing.scene = bw_scene_start(playing.file, playing.world, NULL, NULL);
+        install(playing.world, text_of(TYPES("%s"), cases[i].between));
+        run(playing, 0.5);
+        if (cases[i].is_back) {
+            assert_ok(bw_file_install(playing.file, playing.world, NULL));
+        }
+        run(playing, 2.5);
+        bw_bullet_state orb;
+        assert_int_equal(list_bullets(playing.world, &orb, 1), 1);
+        assert_vec3(orb.position, cases[i].x, 0, 0, 1e-4);
+        bw_scene_stop(playing.scene);
+        free_readings(NULL);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(new_shots_change_while_those_in_flight_finish_as_they_were),
@@ -260,6 +297,7 @@ int main(void) {
         FILE_TEST(a_file_is_unloaded_by_its_path_however_long),
         FILE_TEST(a_filter_picks_nothing_for_a_type_that_a_reload_has_removed),
         FILE_TEST(a_scene_that_starts_after_a_reload_has_idle_fields_for_a_removed_type),
+        FILE_TEST(a_field_with_formulas_follows_the_names_that_reloads_remove_and_bring_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
