@@ -13,6 +13,9 @@
 #include <bulletweave/file.h>
 #include <bulletweave/scene.h>
 
+/// The core has no flat boxes, but a 2D file gives a box two lengths.
+#define BW_THINNEST_BOX 1e-7F
+
 /// The kinds of name in a file. The first seven are those of bw_file_list.
 typedef enum bw_section {
     BW_SECTION_BULLETS,

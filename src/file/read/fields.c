@@ -52,7 +52,6 @@ static void read_field(bw_file_reader *reader, const bw_yaml *node, bw_model_fie
         return;
     }
     bw_read_shape(reader, node, false, &field->def.shape);
-    bw_deepen_flat_box(&field->def.shape);
     bw_filter *filter = &field->order.filter;
     bw_read_filter_types(reader, node, BW_MAX_FIELD_TYPES, filter);
     if (bw_yaml_get(node, "change")) {

@@ -77,9 +77,6 @@ bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node);
 /// Reads the one shape among the keys of `map`, if it has any.
 void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required, bw_shape *shape);
 
-/// Takes the faces of a flat box far from its plane, so that it has an inside there.
-void bw_deepen_flat_box(bw_shape *shape);
-
 void bw_read_targets(bw_file_reader *reader, const bw_yaml *node);
 
 /// Warns of a group that has no members and looks like a slip. It may be the host's own.

@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/// The core has no flat boxes, but a 2D file gives a box two lengths.
-#define THINNEST_BOX 1e-7F
-
 enum { MAX_TARGETS = 262144, MAX_PARTS = 262144, PART_KEY_SIZE = BW_MAX_NAME + 16 };
 
 static const bw_quantity scale_number = {"a number from 0.000001 to 1000000", 1e-6, 1e6, .unit = 1};
@@ -114,14 +111,14 @@ bw_trajectory bw_trajectory_default(void) {
 
 static void read_box(bw_file_reader *reader, const bw_yaml *node, bw_shape *box) {
     bw_read_vector_member(reader, node, "box", 0.0F, &box->size);
-    const bool is_positive = bw_read_lengths_at_least(reader, &box->size, (double)THINNEST_BOX);
+    const bool is_positive = bw_read_lengths_at_least(reader, &box->size, (double)BW_THINNEST_BOX);
     const bw_vec3 size = box->size;
     if (!is_positive || bw_vec3_is_zero(size)) {
         bw_mistake(reader->mistakes, node->place,
                    "the lengths of a 'box' must not be negative, or all zero");
     }
-    *box = bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
-                        fmaxf(size.z, THINNEST_BOX));
+    *box = bw_shape_box(fmaxf(size.x, BW_THINNEST_BOX), fmaxf(size.y, BW_THINNEST_BOX),
+                        fmaxf(size.z, BW_THINNEST_BOX));
 }
 
 static bw_shape read_plane(bw_file_reader *reader, const bw_yaml *node) {
@@ -159,25 +156,14 @@ void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required,
     }
 }
 
-void bw_deepen_flat_box(bw_shape *shape) {
-    if (shape->kind == BW_SHAPE_BOX) {
-        const bw_vec3 size = shape->size;
-        const float depth = fminf(size.x + size.y + size.z, (float)BW_MAX_MAGNITUDE);
-        shape->size = (bw_vec3){size.x > THINNEST_BOX ? size.x : depth,
-                                size.y > THINNEST_BOX ? size.y : depth,
-                                size.z > THINNEST_BOX ? size.z : depth};
-    }
-}
-
 /// The shape of a target or a part, which may be hollow.
 static void read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required,
                        bw_shape *shape) {
     bw_read_shape(reader, map, is_required, shape);
     const bw_yaml *hollow = bw_yaml_get(map, "hollow");
     shape->hollow = hollow && bw_read_bool(reader, hollow, "hollow");
-    if (shape->hollow && shape->kind == BW_SHAPE_BOX) {
-        bw_deepen_flat_box(shape); // A flat one is an outline.
-    } else if (shape->hollow && shape->kind != BW_SHAPE_SPHERE && shape->kind != BW_SHAPE_CAPSULE) {
+    if (shape->hollow && shape->kind != BW_SHAPE_BOX && shape->kind != BW_SHAPE_SPHERE &&
+        shape->kind != BW_SHAPE_CAPSULE) {
         bw_mistake(reader->mistakes, hollow->place,
                    "only a 'sphere', a 'box' or a 'capsule' can be 'hollow'");
     }

@@ -24,6 +24,7 @@ static const bw_field_def *bind_field(bw_binding binding, const bw_model_field *
         *def = bw_field_def_default(); // It has no type left to act on.
         def->shape = home->def.shape;
     }
+    bw_deepen_flat_box(binding.file, &home->def.shape, &def->shape);
     def->change = def->change ? &field->order.effects : NULL;
     def->types = room->types;
     def->type_count = filter.type_count;

@@ -28,7 +28,24 @@ static bw_transform bound_transform(bw_binding binding, const bw_trajectory *hom
     return bw_trajectory_at(&trajectory, time);
 }
 
-static bw_shape bound_shape(const bw_scene_targets *targets, bw_shape shape) {
+static bool is_flat(const bw_file *file, const float *length) {
+    return *length <= BW_THINNEST_BOX && !bw_model_find_formula(file, length, sizeof *length);
+}
+
+void bw_deepen_flat_box(const bw_file *file, const bw_shape *home, bw_shape *box) {
+    if (box->kind == BW_SHAPE_BOX) {
+        const bw_vec3 size = box->size;
+        const float depth = fminf(size.x + size.y + size.z, (float)BW_MAX_MAGNITUDE);
+        box->size = (bw_vec3){is_flat(file, &home->size.x) ? depth : size.x,
+                              is_flat(file, &home->size.y) ? depth : size.y,
+                              is_flat(file, &home->size.z) ? depth : size.z};
+    }
+}
+
+static bw_shape bound_shape(const bw_scene_targets *targets, const bw_shape *home, bw_shape shape) {
+    if (shape.hollow) { // A flat one is an outline.
+        bw_deepen_flat_box(targets->binding.file, home, &shape);
+    }
     return shape.kind == BW_SHAPE_MESH ? bw_shape_mesh(targets->meshes[shape.mesh.index]) : shape;
 }
 
@@ -62,7 +79,7 @@ static bool create_part(bw_scene_targets *targets, bw_target_id target, uint32_t
     const bw_model_part *part = (bw_model_part *)targets->binding.file->scene.parts.items + number;
     bw_part_def def = part->def;
     bw_bound_numbers(targets->binding, &part->home->def, sizeof def, 0.0, &def);
-    def.shape = bound_shape(targets, def.shape);
+    def.shape = bound_shape(targets, &part->home->def.shape, def.shape);
     def.groups = bw_bound_groups(targets->binding, def.groups);
     def.transform = bound_transform(targets->binding, &part->home->trajectory, 0.0);
     const bw_part_id id = bw_part_create(targets->binding.world, target, &def);
@@ -80,7 +97,7 @@ static bool create_target(bw_scene_targets *targets, const bw_model_target *targ
     bw_model_target bound = *target;
     bw_bound_numbers(targets->binding, target, sizeof bound, 0.0, &bound);
     bw_target_def def = bound.def;
-    def.shape = bound_shape(targets, def.shape);
+    def.shape = bound_shape(targets, &target->def.shape, def.shape);
     def.groups = bw_bound_groups(targets->binding, def.groups);
     def.transform = bound_transform(targets->binding, &target->trajectory, 0.0);
     const bw_target_id id = bw_target_create(targets->binding.world, &def);

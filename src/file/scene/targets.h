@@ -25,6 +25,10 @@ bw_transform bw_trajectory_at(const bw_trajectory *trajectory, double time);
 /// Whether a trajectory of the file may ever leave its start.
 bool bw_trajectory_moves(const bw_file *file, const bw_trajectory *trajectory);
 
+/// Takes the faces of a flat box far from its plane, so that it has an inside there. `box` is the
+/// file's shape at `home`, with its formulas worked out. A length that has one is never deepened.
+void bw_deepen_flat_box(const bw_file *file, const bw_shape *home, bw_shape *box);
+
 /// Takes memory for the targets from `store`, and creates none yet. Close them either way.
 bool bw_scene_targets_open(bw_scene_targets *targets, bw_binding binding, bw_store *store);
 

@@ -411,6 +411,27 @@ static void numbers_that_are_at_odds_play_as_the_manual_says(void **state) {
     }
 }
 
+static void a_flat_box_has_an_inside_at_whatever_size_its_formulas_give(void **state) {
+    (void)state;
+    // The box is 10 wide once `k` is 1, so the orb touches its side at x = 4.9.
+    const char *const targets[] = {"hollow: true, box: [10*k, 10*k]",
+                                   "parts: [{hollow: true, box: [10*k, 10*k]}]"};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        show playing = {parse(text_of(ORB "parameters: {k: 0}\nscene: {targets: [{name: room, "
+                                          "%s}], fire: [{bullet: orb, velocity: [1, 0]}]}",
+                                      targets[i])),
+                        make_world(16), NULL};
+        assert_ok(bw_file_install(playing.file, playing.world, NULL));
+        assert_ok(bw_parameter_set(playing.world, bw_parameter_find(playing.world, "k"), 1));
+        playing.scene = bw_scene_start(playing.file, playing.world, NULL, NULL);
+        assert_ok(bw_scene_step(playing.scene, 6));
+        const bw_events events = bw_world_events(playing.world);
+        assert_int_equal(events.hit_count, 1);
+        assert_near(events.hits[0].time, 4.9, 1e-4);
+        bw_scene_stop(playing.scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(arithmetic_is_as_at_school),
@@ -430,6 +451,7 @@ int main(void) {
         FILE_TEST(a_value_beyond_the_cores_limits_or_at_odds_with_another_has_one_warning),
         FILE_TEST(a_value_keeps_to_its_keys_range_and_leaves_plain_numbers_alone),
         FILE_TEST(numbers_that_are_at_odds_play_as_the_manual_says),
+        FILE_TEST(a_flat_box_has_an_inside_at_whatever_size_its_formulas_give),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
