@@ -337,14 +337,58 @@ bw_result bw_scene_resync(bw_scene *scene) {
     return BW_OK;
 }
 
+/// Whether an emitter has the type and the age that one which a cue started would have by now.
+static bool is_started_by(const bw_scene *scene, const bw_model_cue *entry,
+                          const bw_emitter_state *state) {
+    const bw_emitter_type_id type =
+        bw_set_find_emitter_type(scene->binding.world, scene->binding.file->set, entry->cue.name);
+    const double age = bw_scene_time(scene) - entry->time + entry->cue.fire.age;
+    return type.index == state->type.index && type.generation == state->type.generation &&
+           fabs(state->age - age) < 1e-6;
+}
+
+static void adopt_emitter(bw_scene *scene, bw_emitter_id emitter) {
+    bw_emitter_state state;
+    if (bw_emitter_get(scene->binding.world, emitter, &state) != BW_OK) {
+        return;
+    }
+    for (uint32_t i = 0; i < scene->next_timed; i++) {
+        bw_emitter_id *own = &scene->emitters[i];
+        if (own->index == emitter.index && own->generation == emitter.generation) {
+            return;
+        }
+        if (scene->cues[i].cue.kind == BW_CUE_EMITTER &&
+            !bw_emitter_is_alive(scene->binding.world, *own) &&
+            is_started_by(scene, &scene->cues[i], &state)) {
+            *own = emitter;
+            return;
+        }
+    }
+}
+
+/// A save does not say which of its emitters were the scene's, for bw_scene_stop to end.
+static void adopt_emitters(bw_scene *scene) {
+    const size_t count = bw_emitters_list(scene->binding.world, NULL, 0);
+    bw_emitter_id *emitters = calloc(count + 1, sizeof *emitters);
+    if (emitters) {
+        (void)bw_emitters_list(scene->binding.world, emitters, count);
+        for (size_t i = 0; i < count; i++) {
+            adopt_emitter(scene, emitters[i]);
+        }
+    }
+    free(emitters);
+}
+
 bw_result bw_scene_resume(bw_scene *scene, double seconds) {
     if (!scene || !(seconds >= 0.0 && seconds <= BW_MAX_MAGNITUDE)) {
         return BW_ERROR_ARGUMENT;
     }
     const bw_float_mode host = bw_float_mode_enter();
     scene->start = bw_ticks_from(bw_world_time(scene->binding.world)) - bw_ticks_from(seconds);
+    const bw_result result = bw_scene_resync(scene);
+    adopt_emitters(scene);
     bw_float_mode_leave(host);
-    return bw_scene_resync(scene);
+    return result;
 }
 
 bw_scene_def bw_scene_def_default(void) {

@@ -392,6 +392,34 @@ static void a_time_scale_does_not_stretch_the_age_that_an_entry_catches_up_on(vo
     assert_same_id(bullets[1].type, bullets[2].type);
 }
 
+static void a_resumed_scene_stops_its_own_emitters_and_not_the_hosts(void **state) {
+    (void)state;
+    const bw_file *file = parse(ORB "emitters: {e: {bullet: orb}}\n"
+                                    "scene: {fire: [emitter: e, {emitter: e, time: 0.71}, "
+                                    "{emitter: e, time: 0.71}, {emitter: e, time: 1, age: 3}]}");
+    show games[2];
+    for (size_t i = 0; i < 2; i++) {
+        games[i] = (show){file, make_world(64), NULL};
+        assert_ok(bw_file_install(file, games[i].world, NULL));
+        games[i].scene = bw_scene_start(file, games[i].world, NULL, NULL);
+    }
+    run(games[0], 0.5);
+    const bw_fire_def from = bw_fire_def_default();
+    const bw_emitter_id hosts =
+        bw_emitter_start(games[0].world, bw_emitter_type_find(games[0].world, "e"), &from);
+    run(games[0], 1.5);
+    static char save[1 << 16];
+    const size_t size = bw_world_save(games[0].world, save, sizeof save);
+    assert_ok(bw_world_load(games[1].world, save, size, NULL));
+    assert_ok(bw_scene_resume(games[1].scene, bw_scene_time(games[0].scene)));
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(bw_world_stats(games[i].world).emitters, 5);
+        bw_scene_stop(games[i].scene);
+        assert_int_equal(bw_world_stats(games[i].world).emitters, 1);
+        assert_true(bw_emitter_is_alive(games[i].world, hosts));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(without_a_scene_the_first_emitter_plays_or_else_the_first_pattern),
@@ -414,6 +442,7 @@ int main(void) {
         FILE_TEST(an_entry_with_a_time_scale_is_swept_from_its_own_moment),
         FILE_TEST(a_gate_turns_an_entry_with_a_time_scale_in_its_first_step),
         FILE_TEST(a_time_scale_does_not_stretch_the_age_that_an_entry_catches_up_on),
+        FILE_TEST(a_resumed_scene_stops_its_own_emitters_and_not_the_hosts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
