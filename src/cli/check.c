@@ -21,6 +21,9 @@ static void print_capacities(const bw_world_def *def) {
     if (def->max_fading != BW_AUTO) {
         printf(", max_fading %u", (unsigned)def->max_fading);
     }
+    if (def->max_passages != BW_AUTO) {
+        printf(", max_passages %u", (unsigned)def->max_passages);
+    }
     printf("\n  max_emitters %u, max_beams %u, max_targets %u, max_parts %u, max_fields %u\n",
            (unsigned)def->max_emitters, (unsigned)def->max_beams, (unsigned)def->max_targets,
            (unsigned)def->max_parts, (unsigned)def->max_fields);

@@ -132,6 +132,9 @@ static void set_max_bullets(bw_world_def *def, double bullets) {
         (uint32_t)fmin(growth * def->max_nodes, fmin(2 * BW_MAX_LAYERS * room, 1 << 28));
     def->max_child_attacks =
         (uint32_t)fmin(growth * def->max_child_attacks, fmin(BW_MAX_CHILDREN * room, 1 << 26));
+    if (def->max_passages != BW_AUTO) {
+        def->max_passages = (uint32_t)fmin(growth * def->max_passages, 1 << 26);
+    }
 }
 
 /// Makes the playback's world from `def`, with what the options say of its size, seed and threads.

@@ -10,6 +10,10 @@
 #define SCRIPT_BULLETS 32768.0
 #define SCRIPT_BULLETS_A_SECOND 16384.0
 
+#define SPARE_PASSAGES 16384.0
+/// Beyond one for each bullet. Few scenes have all their bullets inside many targets at once.
+#define MOST_FURTHER_PASSAGES 2097152.0
+
 static load cue_load(estimator *estimate, const bw_model_cue *entry) {
     load fired = {0};
     if (entry->cue.kind == BW_CUE_PATTERN) {
@@ -163,6 +167,29 @@ static uint32_t fading_for(const estimator *estimate, uint32_t bullets) {
     return lifetimes > 0.0 ? (uint32_t)fmin((lifetimes + 1.0) * bullets, 1 << 21) : BW_AUTO;
 }
 
+/// The most targets and parts that one bullet remembers at once: those that it has grazed, and
+/// those that it is passing through.
+static double passages_of_a_bullet(const estimator *estimate) {
+    const bw_file *file = estimate->file;
+    double most = 0.0;
+    for (uint32_t i = 0; i < bw_section_count(file, BW_SECTION_BULLETS); i++) {
+        most = fmax(most, MOST(file->bullets[i].def.pierce.count));
+    }
+    for (uint32_t i = 0; i < file->scene.target_count; i++) {
+        most += MOST(file->scene.targets[i].def.graze_radius) > 0.0;
+    }
+    return fmin(most, (double)file->scene.target_count + (double)file->scene.parts.count);
+}
+
+/// The automatic pool has one passage for each bullet, and some to spare. A larger one spares as
+/// many.
+static uint32_t passages_for(const estimator *estimate, const bw_world_def *def) {
+    const double further =
+        fmin((passages_of_a_bullet(estimate) - 1.0) * def->max_bullets, MOST_FURTHER_PASSAGES);
+    const double spare = SPARE_PASSAGES + 16.0 * (def->max_targets + def->max_parts);
+    return further > SPARE_PASSAGES ? (uint32_t)(def->max_bullets + further + spare) : BW_AUTO;
+}
+
 bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double longest_step,
                                    const double *parameters) {
     if (!file) {
@@ -186,6 +213,7 @@ bw_world_def bw_file_world_def_for(const bw_file *file, double seconds, double l
     def.max_targets = file->scene.target_count ? file->scene.target_count : 1;
     def.max_fields = file->scene.field_count ? file->scene.field_count : 1;
     def.max_parts = file->scene.parts.count ? (uint32_t)file->scene.parts.count : 1;
+    def.max_passages = passages_for(&estimate, &def);
     return def;
 }
 

@@ -81,12 +81,35 @@ static void random_scenes_play_with_no_refusal(void **state) {
     }
 }
 
+static void every_bullet_can_be_inside_many_targets_or_graze_rings_at_once(void **state) {
+    (void)state;
+    // 4,000 bullets are born inside each of 12 spheres, or of their rings.
+    const char *const cases[][2] = {{"pierce: unlimited", "sphere: 20"},
+                                    {"pierce: 12", "sphere: 20"},
+                                    {"", "sphere: 1, graze: {radius: 20, when: enter}"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *head =
+            text_of(VERSION "bullets: {orb: {%s}}\n"
+                            "patterns: {p: {bullet: orb, layers: [ring: {count: 4000}]}}\n"
+                            "scene:\n  fire: [pattern: p]\n  targets:\n",
+                    cases[i][0]);
+        const char *target = text_of("  - {name: t#, position: [#, 5], %s}\n", cases[i][1]);
+        const show playing = start_text(repeated(head, target, 12, ""));
+        assert_ok(bw_scene_step(playing.scene, 0.1));
+        assert_ok(bw_scene_step(playing.scene, 0.1));
+        const bw_events events = bw_world_events(playing.world);
+        assert_int_equal(events.hit_count + events.graze_count, 0);
+        assert_int_equal(bw_world_stats(playing.world).bullets, 4000);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(a_steady_emitter_gets_room_for_one_lifetime_of_volleys),
         FILE_TEST(a_curved_beam_takes_room_only_until_its_tail_has_run_out),
         FILE_TEST(a_pattern_that_feeds_itself_gets_a_bounded_pool),
         FILE_TEST(random_scenes_play_with_no_refusal),
+        FILE_TEST(every_bullet_can_be_inside_many_targets_or_graze_rings_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
