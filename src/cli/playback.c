@@ -16,9 +16,24 @@
 
 enum { SMALL_WORLD = 131072 };
 
+/// Warns of a limit that the step ran into. Refused shots and missed events have their own
+/// warnings.
+static void warn_of_limit(playback *playing, const bw_error *before) {
+    const bw_error *after = bw_world_last_error(playing->world);
+    if (strcmp(before->message, after->message) != 0 &&
+        bw_world_stats(playing->world).refused == 0 &&
+        bw_world_events(playing->world).missed == 0) {
+        playback_warn(playing, after->message);
+    }
+}
+
 static bool step_world(playback *playing, double dt) {
-    return bw_world_step(playing->world, dt) == BW_OK ||
-           complain("%s", bw_world_last_error(playing->world)->message);
+    const bw_error before = *bw_world_last_error(playing->world);
+    if (bw_world_step(playing->world, dt) != BW_OK) {
+        return complain("%s", bw_world_last_error(playing->world)->message);
+    }
+    warn_of_limit(playing, &before);
+    return true;
 }
 
 static playback_bullet *list_world_bullets(playback *playing, size_t *count) {

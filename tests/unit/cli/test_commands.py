@@ -24,6 +24,21 @@ class Commands(CommandTest):
         (room,) = re.findall(r"max_fading (\d+)\n", self.bw("check", "a.yaml").stdout)
         self.assertGreaterEqual(int(room), 1000)
 
+    def test_check_gives_the_room_that_piercing_bullets_need(self):
+        self.assertNotIn("max_passages", self.bw("check", self.write(RING)).stdout)
+        targets = ", ".join(f"{{name: t{k}, sphere: 9}}" for k in range(10))
+        self.write("\nbullets: {orb: {pierce: unlimited}}"
+                   "\npatterns: {p: {bullet: orb, layers: [ring: {count: 5000}]}}"
+                   f"\nscene: {{targets: [{targets}], fire: [pattern: p]}}")
+        (room,) = re.findall(r"max_passages (\d+)", self.bw("check", "a.yaml").stdout)
+        self.assertGreaterEqual(int(room), 5000 * 10)
+
+    def test_a_limit_that_a_step_runs_into_is_a_warning(self):
+        self.write("\nbullets: {orb: {changes: [{near: {within: 2}, become: orb}]}}"
+                   "\nscene: {targets: [{name: t, sphere: 1, position: [2, 0]}],"
+                   " fire: [bullet: orb]}")
+        self.assertRegex(self.bw("trace", "a.yaml").stderr, r'warning: step 1: .*type "orb"')
+
     def test_check_warns_of_a_group_that_looks_misspelt_but_not_of_the_hosts_own(self):
         self.write("\nbullets: {orb: {hurts: [players], stopped_by: [wall]}}"
                    "\nscene: {targets: [{name: a, group: walls, sphere: 1}]}")
