@@ -255,11 +255,11 @@ void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *nam
     bw_read_traits(reader, node, bullet);
     bullet->info = (bw_file_bullet){.name = name, .color = def->color};
     read_user(reader, bw_yaml_get(node, "user"), &bullet->info);
+    bw_check_bullet_keys(reader, node, def);
     const bw_holders holders[] = {BW_HOLDERS(def, 1, BW_IN_BULLET),
                                   BW_HOLDERS(def->children, def->child_count, BW_IN_CHILD),
                                   BW_HOLDERS(def->changes, def->change_count, BW_IN_CHANGE),
                                   BW_HOLDERS(def->traits, def->traits != NULL, BW_IN_TRAITS),
                                   BW_HOLDERS(def->look, 1, BW_IN_LOOK)};
     def->formulas = bw_take_formulas(reader, holders, sizeof holders / sizeof *holders);
-    bw_check_bullet_keys(reader, node, def);
 }

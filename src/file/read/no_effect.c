@@ -3,6 +3,8 @@
 #include "file/read/no_effect.h"
 
 #include "file/lineage.h"
+#include "file/read/expressions.h"
+#include "text/characters.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -59,6 +61,11 @@ static bool varies(const bw_yaml *map, const char *key) {
     return bw_yaml_is(bw_yaml_get(map, key), BW_YAML_MAP);
 }
 
+/// Whether a member of the definition that is being read has no formula.
+#define IS_PLAIN(member) (!bw_read_is_waiting(reader, &(member)))
+/// Whether it is 0, whatever the parameters are.
+#define IS_ZERO(member) ((member) == 0 && IS_PLAIN(member))
+
 static bool has_directions(const bw_yaml *paths) {
     for (uint32_t i = 0; bw_yaml_is(paths, BW_YAML_LIST) && i < paths->count; i++) {
         if (bw_has_any_key(&paths->items[i], "direction")) {
@@ -106,7 +113,7 @@ static void check_contact(bw_file_reader *reader, const bw_yaml *node, const cha
                           uint32_t trigger, const bw_bullet_def *def) {
     const bool has_edges = def->traits && (def->traits->edges.wrap | def->traits->edges.reflect);
     const check checks[] = {
-        {trigger == BW_TRIGGER_BOUNCE && def->bounce.count == 0, node, key,
+        {trigger == BW_TRIGGER_BOUNCE && IS_ZERO(def->bounce.count), node, key,
          "as 'bounce' on a bullet without 'bounce'"},
         {trigger == BW_TRIGGER_EDGE && !has_edges, node, key,
          "as 'edge' on a bullet without 'edges'"},
@@ -114,10 +121,20 @@ static void check_contact(bw_file_reader *reader, const bw_yaml *node, const cha
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
+/// Whether the `aim` of a change is written as an emitter's is, or as a switch.
+static bool is_aim_word(const bw_yaml *aim) {
+    return bw_yaml_is(aim, BW_YAML_TEXT) &&
+           (bw_text_is_word(aim->text, "true") || bw_text_is_word(aim->text, "direct") ||
+            bw_text_is_word(aim->text, "lead"));
+}
+
 void bw_check_effect_keys(bw_file_reader *reader, const bw_yaml *node, const bw_effects *effects,
                           bool is_of_hit) {
     const bool fires = effects->fire.generation != 0;
     const check checks[] = {
+        {effects->aim == 0, node, "aim", "with no group"},
+        {is_aim_word(bw_yaml_get(node, "aim")), node, "aim",
+         "unless a group has that name; a change aims at groups, as in 'aim: [players]'"},
         {!bw_has_any_key(node, "speed turn"), node, "over", "without 'speed' or 'turn'"},
         {!fires, node, "heading groups inherit", "without 'fire'"},
         {fires && effects->heading != BW_HEADING_TARGET, node, "groups",
@@ -128,20 +145,35 @@ void bw_check_effect_keys(bw_file_reader *reader, const bw_yaml *node, const bw_
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
+/// Whether a bullet is gone at an age. It does nothing at the moment when its lifetime ends.
+static bool is_dead_at(const bw_file_reader *reader, const bw_bullet_def *def, const double *age) {
+    return *age >= def->lifetime && IS_PLAIN(*age) && IS_PLAIN(def->lifetime);
+}
+
+static bool is_forestalled(const bw_file_reader *reader, const bw_change *change,
+                           const bw_bullet_def *def) {
+    bool is = false;
+    for (uint32_t i = 0; i < def->change_count; i++) {
+        const bw_change *other = &def->changes[i];
+        is |= other->trigger == BW_TRIGGER_TIME && other->at < change->at && IS_PLAIN(other->at) &&
+              bw_ends_stay(&other->effects);
+    }
+    return is && IS_PLAIN(change->at);
+}
+
 static void check_change_keys(bw_file_reader *reader, const bw_yaml *node, const bw_change *change,
                               const bw_bullet_def *def) {
     const bool is_timed = change->trigger == BW_TRIGGER_TIME;
-    const bool outlives_hits = def->pierce.count > 0 || def->bounce.count > 0 || def->sticks;
-    bool is_too_late = false;
-    for (uint32_t i = 0; is_timed && i < def->change_count; i++) {
-        const bw_change *other = &def->changes[i];
-        is_too_late |= other->trigger == BW_TRIGGER_TIME && other->at < change->at &&
-                       bw_ends_stay(&other->effects);
-    }
+    const bool outlives_hits =
+        !IS_ZERO(def->pierce.count) || !IS_ZERO(def->bounce.count) || def->sticks;
     const check checks[] = {
-        {is_timed && change->at > def->lifetime, node, "at", "after the bullet's 'lifetime'"},
-        {is_too_late, node, "at", "after a change that ends the bullet or gives it another type"},
-        {is_timed && change->count == 1, node, "every", "with a 'count' of 1"},
+        {is_timed && is_dead_at(reader, def, &change->at), node, "at",
+         "at or after the end of the bullet's 'lifetime'"},
+        {is_timed && is_forestalled(reader, change, def), node, "at",
+         "after a change that ends the bullet or gives it another type"},
+        {is_timed && change->count == 1 && IS_PLAIN(change->count), node, "every",
+         "with a 'count' of 1"},
+        {change->groups == 0, node, "near", "with no group"},
         {is_timed && change->count > 1 && bw_ends_stay(&change->effects), node, "every",
          "with 'become' or 'end'"},
         {change->trigger == BW_TRIGGER_HIT && !outlives_hits, node, "when",
@@ -161,39 +193,46 @@ static void check_child_keys(bw_file_reader *reader, const bw_yaml *node, const 
         {child->heading != BW_HEADING_TARGET, node, "groups", "without 'heading: target'"},
         {is_timed && child->heading == BW_HEADING_NORMAL, node, "heading",
          "as 'normal' on a child that time fires, since nothing was hit"},
-        {is_timed && child->count == 1, node, "every", "with a 'count' of 1"},
-        {is_timed && child->delay > def->lifetime, node, "pattern",
-         "with a 'delay' that is longer than the bullet's 'lifetime'"},
+        {is_timed && child->count == 1 && IS_PLAIN(child->count), node, "every",
+         "with a 'count' of 1"},
+        {is_timed && is_dead_at(reader, def, &child->delay), node, "pattern",
+         "with a 'delay' that is no shorter than the bullet's 'lifetime'"},
     };
     run_checks(reader, checks, sizeof checks / sizeof *checks);
 }
 
 void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def) {
-    if (bw_read_failed(reader) || def->formulas) {
+    if (bw_read_failed(reader)) {
         return;
     }
     const bw_explosion *blast = &def->explosion;
-    const bw_edges edges = def->traits ? def->traits->edges : (bw_edges){0};
+    const bw_bullet_traits *traits = def->traits;
     const bw_yaml *homing = bw_yaml_get(node, "homing");
     const check checks[] = {
-        {def->stopped_by == 0 && def->bounce.count > 0, node, "bounce", "without 'stopped_by'"},
+        {def->stopped_by == 0 && !IS_ZERO(def->bounce.count), node, "bounce",
+         "without 'stopped_by'"},
         {def->stopped_by == 0 && def->sticks, node, "sticks", "without 'stopped_by'"},
-        {def->hurts == 0 && def->pierce.count > 0, node, "pierce", "while 'hurts' is empty"},
+        {def->hurts == 0 && !IS_ZERO(def->pierce.count), node, "pierce", "while 'hurts' is empty"},
         {def->hurts == 0 && def->damage != 0.0F, node, "damage", "while 'hurts' is empty"},
-        {def->pierce.count == 0, bw_yaml_get(node, "pierce"), "keep delay by_part",
+        {IS_ZERO(def->pierce.count), bw_yaml_get(node, "pierce"), "keep delay by_part",
          "with a 'count' of 0"},
-        {def->bounce.count == 0, bw_yaml_get(node, "bounce"),
+        {IS_ZERO(def->bounce.count), bw_yaml_get(node, "bounce"),
          "keep scatter friction parried_by hurts_shooter", "with a 'count' of 0"},
-        {blast->radius == 0.0F || !(blast->on_impact || blast->on_lifetime), node, "explosion",
+        {IS_ZERO(blast->radius) || !(blast->on_impact || blast->on_lifetime), node, "explosion",
          "with a 'radius' of 0, or with neither 'on_impact' nor 'on_lifetime'"},
-        {def->steering.thrust <= 0.0F, node, "max_speed", "without a positive 'thrust'"},
-        {def->steering.thrust >= 0.0F, node, "min_speed", "without a negative 'thrust'"},
-        {def->stretch > 0.0F, node, "spin", "with 'stretch', which lays a bullet along its path"},
+        {def->steering.thrust <= 0.0F && IS_PLAIN(def->steering.thrust), node, "max_speed",
+         "without a positive 'thrust'"},
+        {def->steering.thrust >= 0.0F && IS_PLAIN(def->steering.thrust), node, "min_speed",
+         "without a negative 'thrust'"},
+        {def->stretch > 0.0F && IS_PLAIN(def->stretch), node, "spin",
+         "with 'stretch', which lays a bullet along its path"},
         {def->steering.homing_groups == 0, homing, "range", "without 'groups'"},
-        {def->steering.homing == 0.0F, homing, "groups lead on_shooter", "with a 'turn' of 0"},
-        {(edges.wrap | edges.reflect) == 0 || edges.count == 0, node, "edges",
-         "with no side to 'wrap' or 'reflect', or with a 'count' of 0"},
-        {def->hurts == 0 || def->damage == 0.0F, node, "falloff",
+        {IS_ZERO(def->steering.homing), homing, "groups lead on_shooter", "with a 'turn' of 0"},
+        {traits && traits->shootable.group == 0, node, "shootable", "with no group"},
+        {traits &&
+             ((traits->edges.wrap | traits->edges.reflect) == 0 || IS_ZERO(traits->edges.count)),
+         node, "edges", "with no side to 'wrap' or 'reflect', or with a 'count' of 0"},
+        {def->hurts == 0 || IS_ZERO(def->damage), node, "falloff",
          "on a bullet that does no damage"},
     };
     run_checks(reader, checks, sizeof checks / sizeof *checks);

@@ -16,8 +16,10 @@ void bw_warn_no_effect(bw_file_reader *reader, const bw_yaml *map, const char *k
                        const char *why);
 
 void bw_check_layer_keys(bw_file_reader *reader, const bw_yaml *node, const bw_layer *layer);
-void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def);
 void bw_check_emitter_keys(bw_file_reader *reader, const bw_yaml *node, const bw_emitter_def *def);
+
+/// Comes before bw_take_formulas, while it is known which of the bullet's numbers have any.
+void bw_check_bullet_keys(bw_file_reader *reader, const bw_yaml *node, const bw_bullet_def *def);
 
 /// Checks the effects of a change, which may come of a hit.
 void bw_check_effect_keys(bw_file_reader *reader, const bw_yaml *node, const bw_effects *effects,

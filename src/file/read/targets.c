@@ -287,12 +287,27 @@ static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t nu
     }
 }
 
-static void warn_of_group(bw_file_reader *reader, bw_place place, const bw_suggestion *suggestion) {
-    char cause[400];
-    (void)snprintf(cause, sizeof cause,
-                   "no target of the scene is in the group '%s'; did you mean '%s'?",
-                   suggestion->wrong, suggestion->nearest);
-    bw_read_warn(reader, place, cause);
+/// Warns of a group with no members, if it is a target's name or is near to one of the `filled`.
+static void check_empty_group(bw_file_reader *reader, uint32_t group, uint32_t filled) {
+    const bw_file *file = reader->file;
+    bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, group)};
+    for (uint32_t k = 0; k < bw_section_count(file, BW_SECTION_GROUPS); k++) {
+        if (filled >> k & 1U) {
+            bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
+        }
+    }
+    const bool is_target =
+        bw_lookup_find(&file->names[BW_SECTION_TARGETS], suggestion.wrong) != BW_NOT_FOUND;
+    if (suggestion.nearest || is_target) {
+        char cause[400];
+        (void)snprintf(
+            cause, sizeof cause,
+            suggestion.nearest ? "no target of the scene is in the group '%s'; did you mean '%s'?"
+                               : "no target of the scene is in the group '%s'; the target of that "
+                                 "name needs 'group: %s'",
+            suggestion.wrong, suggestion.nearest ? suggestion.nearest : suggestion.wrong);
+        bw_read_warn(reader, reader->group_places[group], cause);
+    }
 }
 
 void bw_check_groups(bw_file_reader *reader) {
@@ -309,14 +324,8 @@ void bw_check_groups(bw_file_reader *reader) {
         filled |= file->bullets[i].traits.shootable.group;
     }
     for (uint32_t i = 0; i < count; i++) {
-        bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};
-        for (uint32_t k = 0; k < count && !(filled >> i & 1U); k++) {
-            if (filled >> k & 1U) {
-                bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
-            }
-        }
-        if (suggestion.nearest) {
-            warn_of_group(reader, reader->group_places[i], &suggestion);
+        if (!(filled >> i & 1U)) {
+            check_empty_group(reader, i, filled);
         }
     }
 }

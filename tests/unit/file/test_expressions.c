@@ -350,17 +350,19 @@ static void a_value_beyond_the_cores_limits_or_at_odds_with_another_has_one_warn
         {OF_BULLET("pierce: {count: 1, delay: k - 2}"),
          "'delay' must be a number of seconds above 0"},
         {OF_BULLET("pierce: {count: 1, delay: k/1e6}"), "'delay' must be at least 0.0001"},
-        {OF_BULLET("bounce: {count: 1, keep: 1000*k}"), "'keep' must be at most 1000"},
+        {OF_BULLET("stopped_by: a, bounce: {count: 1, keep: 1000*k}"),
+         "'keep' must be at most 1000"},
         {OF_BULLET("children: [{pattern: p, every: k/1e6}]"), "'every' must be at least 0.0001"},
         {OF_BULLET("size: [1, -k]"), "'size' must be at least 0"},
-        {OF_BULLET("min_speed: k, max_speed: 1"), "'min_speed' must be at most 'max_speed'"},
+        {OF_BULLET("thrust: k, min_speed: k, max_speed: 1"),
+         "'min_speed' must be at most 'max_speed'"},
         {OF_RING("wave: {amplitude: 1, period: k - 2}"), "'period' must be a number above 0"},
         {OF_RING("active: [3, k]"), "'active' must be no earlier than its start"},
         {OF_LAYER("polygon: {sides: k, count: 4}"), "'sides' must be at least 3"},
         {OF_LAYER("rotate: {axis: [k - 2, 0], speed: 1}"), "'axis' must be a direction"},
         {OF_EMITTER("bullet: b, aim: lead, speed: k - 2"), "'speed' must be above 0"},
         // These are in range.
-        {OF_BULLET("pierce: 1e5*k, bounce: {count: 1, scatter: 90*k}"), NULL},
+        {OF_BULLET("pierce: 1e5*k, stopped_by: a, bounce: {count: 1, scatter: 90*k}"), NULL},
         {OF_SCENE("targets: [{name: a, box: [1, k - 2]}], fire: [pattern: p]"), NULL},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -150,6 +150,70 @@ static void keys_of_changes_and_fields(void **state) {
     assert_all_warned(pairs, COUNT_OF(pairs));
 }
 
+static void a_formula_excuses_only_the_keys_that_depend_on_it(void **state) {
+    (void)state;
+#define VARIED(keys) BULLET(keys) "\nparameters: {k: 0}"
+    static const pair pairs[] = {
+        {VARIED("radius: k, ^bounce: 2"), VARIED("bounce: k, stopped_by: a")},
+        {VARIED("radius: k, bounce: {count: 0, ^keep: 0.5}"),
+         VARIED("stopped_by: a, bounce: {count: k, keep: 0.5}")},
+        {VARIED("radius: k, pierce: {count: 0, ^keep: 0.5}"),
+         VARIED("pierce: {count: k, keep: 0.5}")},
+        {VARIED("radius: k, ^explosion: {radius: 0}"), VARIED("explosion: {radius: k}")},
+        {VARIED("radius: k, ^max_speed: 3"), VARIED("thrust: k, min_speed: 1, max_speed: 3")},
+        {VARIED("radius: k, stretch: 1, ^spin: 9"), VARIED("stretch: 1 - k, spin: 9")},
+        {VARIED("radius: k, homing: {turn: 0, ^groups: a}"),
+         VARIED("homing: {turn: k, groups: a}")},
+        {VARIED("radius: k, damage: 0, ^falloff: {by: age, to: 1}"),
+         VARIED("damage: k, falloff: {by: age, to: 1}")},
+        {VARIED("radius: k, changes: [{^when: hit, turn: 9}]"),
+         VARIED("pierce: k, changes: [{when: hit, turn: 9}]")},
+        {VARIED("radius: k, changes: [{^when: bounce, turn: 9}]"),
+         VARIED("stopped_by: a, bounce: k, changes: [{when: bounce, turn: 9}]")},
+        {VARIED("changes: [{^at: 40, turn: k}]"),
+         VARIED("lifetime: k + 1, changes: [{at: 40, turn: 9}]")},
+        {VARIED("changes: [{at: 1, end: true}, {^at: 2, turn: k}]"),
+         VARIED("changes: [{at: k, end: true}, {at: 2, turn: 9}, {at: 40 - k, turn: 9}]")},
+        {VARIED("changes: [{at: k, count: 1, ^every: 1, turn: 9}]"),
+         VARIED("changes: [{at: 1, count: k + 1, every: 1, turn: 9}]")},
+        {VARIED("radius: k, children: [{^pattern: p, delay: 40}]"),
+         VARIED("children: [{pattern: p, delay: 40 - k, count: k + 1, every: 1}]")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void what_falls_due_as_the_lifetime_ends_is_too_late(void **state) {
+    (void)state;
+    static const pair pairs[] = {
+        {CHANGE("^at: 2, become: orb"), CHANGE("at: 1.99, become: orb")},
+        {CHILD("^pattern: p, delay: 2"), CHILD("pattern: p, delay: 1.99")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void groups_that_are_empty_or_are_no_groups(void **state) {
+    (void)state;
+    static const pair pairs[] = {
+        {CHANGE("at: 1, ^aim: []"), CHANGE("at: 1, aim: [a]")},
+        {CHANGE("at: 1, ^aim: true"), CHANGE("at: 1, aim: players")},
+        {CHANGE("at: 1, ^aim: direct"), CHANGE("at: 1, aim: [direct]")},
+        {CHANGE("^near: {groups: [], within: 1}, end: true"),
+         CHANGE("near: {within: 1}, end: true")},
+        {BULLET("^shootable: {group: []}"), BULLET("shootable: {group: a}")},
+    };
+    assert_all_warned(pairs, COUNT_OF(pairs));
+}
+
+static void a_targets_name_is_no_group(void **state) {
+    (void)state;
+#define AIMING(keys)                                                                               \
+    CHANGE("at: 1, aim: [player]") "\nscene: {targets: [{name: player, sphere: 1" keys "}]}"
+    assert_says(bw_file_name(parse(AIMING("")), BW_FILE_WARNINGS, 0),
+                "no target of the scene is in the group 'player'; the target of that name needs "
+                "'group: player'");
+    assert_int_equal(bw_file_count(parse(AIMING(", group: player")), BW_FILE_WARNINGS), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(keys_of_layers),
@@ -157,6 +221,10 @@ int main(void) {
         FILE_TEST(keys_of_bullets),
         FILE_TEST(keys_of_emitters_beams_and_the_scene),
         FILE_TEST(an_alias_is_warned_of_once),
+        FILE_TEST(a_formula_excuses_only_the_keys_that_depend_on_it),
+        FILE_TEST(what_falls_due_as_the_lifetime_ends_is_too_late),
+        FILE_TEST(groups_that_are_empty_or_are_no_groups),
+        FILE_TEST(a_targets_name_is_no_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
