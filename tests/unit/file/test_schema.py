@@ -55,6 +55,14 @@ class Schema(unittest.TestCase):
                 errors = VALIDATOR.iter_errors(yaml.safe_load(text))
                 self.assertEqual([error.message for error in errors], [])
 
+    def test_it_accepts_a_list_that_is_left_empty(self):
+        for text in ["bullets: {a: {changes: , children: , edges: {wrap: , reflect: }}}",
+                     "patterns: {p: {bullet: a, layers: }}",
+                     "scene: {targets: [{name: t, sphere: 1, parts: }], fields: , fire: }",
+                     "scene: {targets: }"]:
+            with self.subTest(text=text):
+                self.assertTrue(VALIDATOR.is_valid(yaml.safe_load(f"bulletweave: 1\n{text}")))
+
     def test_it_refuses_mistakes(self):
         for mistake in ["bulets: {}",
                         "bullets: {a: {radius: -1}}",
