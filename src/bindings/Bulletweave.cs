@@ -3109,6 +3109,8 @@ namespace Bulletweave
         public const float HeadingSpeed = 1e-11f;
         /// <summary>The most changes of one bullet type.</summary>
         public const int MaxChanges = 24;
+        /// <summary>The `speed` of effects that leave a bullet's speed as it is.</summary>
+        public const float KeepSpeed = -1.0f;
         /// <summary>The group that targets are in unless they say otherwise. Its name is "default".</summary>
         public const uint GroupDefault = 1u;
         /// <summary>Every group, present or future.</summary>

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
+# Its comment, its name and its literal. A negative one stands in brackets.
+NUMBER_MACRO = re.compile(r"((?:///.*\n)*)#define (BW_\w+) \(?(-?\d[^\s)]*)")
 
 Node = dict[str, Any]
 
@@ -187,7 +189,7 @@ def read() -> Api:
         if node.get("name", "").startswith("bw_"):
             reader.add(node)
     for header in headers():
-        macros = re.findall(r"((?:///.*\n)*)#define (BW_\w+) (-?\d\S*)", header.read_text("utf-8"))
+        macros = NUMBER_MACRO.findall(header.read_text("utf-8"))
         reader.api.constants += [
             Constant(name, literal, strip_slashes(comment)) for comment, name, literal in macros
         ]

@@ -1685,6 +1685,7 @@ local constants = {
     BULLETML_MAX_LABELS = 32,
     HEADING_SPEED = 1e-11,
     MAX_CHANGES = 24,
+    KEEP_SPEED = -1.0,
     GROUP_DEFAULT = 1,
     GROUP_ALL = 0xFFFFFFFF,
     MAX_PARAMETERS = 64,

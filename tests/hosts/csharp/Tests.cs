@@ -63,6 +63,22 @@ static class Tests
         }
     }
 
+    public static void AChangeWithKeepSpeedOnlyTurns()
+    {
+        using (BwOwnedWorld world = MakeWorld())
+        {
+            BwShot shot = Bw.ShotDefault();
+            shot.Velocity = new BwVec3(3, 0, 0);
+            BwBulletId bullet = Bw.BulletShoot(world, Bw.BulletTypeCreate(world, Bw.BulletDefDefault()), shot);
+            BwEffects effects = Bw.EffectsDefault();
+            effects.Speed = Bw.KeepSpeed;
+            effects.Turn = (float)Math.PI / 2;
+            Check.Equal(BwResult.Ok, Bw.BulletChange(world, bullet, effects), "the change");
+            Bw.BulletGet(world, bullet, out BwBulletState state);
+            Check.Near(3, state.Velocity.Y, "the speed");
+        }
+    }
+
     public static void NoLayoutWritesPastItsSpan()
     {
         using (BwOwnedWorld world = MakeWorld())

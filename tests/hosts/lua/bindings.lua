@@ -51,4 +51,6 @@ assert(bw.bullet_get(world, bullet, state) == bw.OK)
 assert(state.position.x == 1 and state.position.y == -2)
 assert(bw.world_step(world, -1) == bw.ERROR_ARGUMENT)
 
+assert(bw.effects_default().speed == bw.KEEP_SPEED, "a negative constant is bound too")
+
 print(facts .. " facts are as in C")
