@@ -16,9 +16,24 @@
 
 enum { SMALL_WORLD = 131072 };
 
+/// Warns of a limit that the step ran into. Refused shots and missed events have their own
+/// warnings.
+static void warn_of_limit(playback *playing, const bw_error *before) {
+    const bw_error *after = bw_world_last_error(playing->world);
+    if (strcmp(before->message, after->message) != 0 &&
+        bw_world_stats(playing->world).refused == 0 &&
+        bw_world_events(playing->world).missed == 0) {
+        playback_warn(playing, after->message);
+    }
+}
+
 static bool step_world(playback *playing, double dt) {
-    return bw_world_step(playing->world, dt) == BW_OK ||
-           complain("%s", bw_world_last_error(playing->world)->message);
+    const bw_error before = *bw_world_last_error(playing->world);
+    if (bw_world_step(playing->world, dt) != BW_OK) {
+        return complain("%s", bw_world_last_error(playing->world)->message);
+    }
+    warn_of_limit(playing, &before);
+    return true;
 }
 
 static playback_bullet *list_world_bullets(playback *playing, size_t *count) {
@@ -132,6 +147,9 @@ static void set_max_bullets(bw_world_def *def, double bullets) {
         (uint32_t)fmin(growth * def->max_nodes, fmin(2 * BW_MAX_LAYERS * room, 1 << 28));
     def->max_child_attacks =
         (uint32_t)fmin(growth * def->max_child_attacks, fmin(BW_MAX_CHILDREN * room, 1 << 26));
+    if (def->max_passages != BW_AUTO) {
+        def->max_passages = (uint32_t)fmin(growth * def->max_passages, 1 << 26);
+    }
 }
 
 /// Makes the playback's world from `def`, with what the options say of its size, seed and threads.

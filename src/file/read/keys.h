@@ -28,7 +28,8 @@ void bw_read_bulletml_file(bw_file_reader *reader, const void *text, size_t size
 
 // Each of these reads the definition called `name`.
 
-void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name,
+/// `rank`, from 0 to below 1, says which of the types of one `draw_order` is on top.
+void bw_read_bullet(bw_file_reader *reader, const bw_yaml *node, const char *name, float rank,
                     bw_model_bullet *bullet);
 void bw_read_pattern(bw_file_reader *reader, const bw_yaml *node, const char *name,
                      bw_pattern_def *def);
@@ -75,9 +76,6 @@ bw_mesh_id bw_read_mesh_shape(bw_file_reader *reader, const bw_yaml *node);
 
 /// Reads the one shape among the keys of `map`, if it has any.
 void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required, bw_shape *shape);
-
-/// Takes the faces of a flat box far from its plane, so that it has an inside there.
-void bw_deepen_flat_box(bw_shape *shape);
 
 void bw_read_targets(bw_file_reader *reader, const bw_yaml *node);
 

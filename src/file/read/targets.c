@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/// The core has no flat boxes, but a 2D file gives a box two lengths.
-#define THINNEST_BOX 1e-7F
-
 enum { MAX_TARGETS = 262144, MAX_PARTS = 262144, PART_KEY_SIZE = BW_MAX_NAME + 16 };
 
 static const bw_quantity scale_number = {"a number from 0.000001 to 1000000", 1e-6, 1e6, .unit = 1};
@@ -114,14 +111,14 @@ bw_trajectory bw_trajectory_default(void) {
 
 static void read_box(bw_file_reader *reader, const bw_yaml *node, bw_shape *box) {
     bw_read_vector_member(reader, node, "box", 0.0F, &box->size);
-    const bool is_positive = bw_read_lengths_at_least(reader, &box->size, (double)THINNEST_BOX);
+    const bool is_positive = bw_read_lengths_at_least(reader, &box->size, (double)BW_THINNEST_BOX);
     const bw_vec3 size = box->size;
     if (!is_positive || bw_vec3_is_zero(size)) {
         bw_mistake(reader->mistakes, node->place,
                    "the lengths of a 'box' must not be negative, or all zero");
     }
-    *box = bw_shape_box(fmaxf(size.x, THINNEST_BOX), fmaxf(size.y, THINNEST_BOX),
-                        fmaxf(size.z, THINNEST_BOX));
+    *box = bw_shape_box(fmaxf(size.x, BW_THINNEST_BOX), fmaxf(size.y, BW_THINNEST_BOX),
+                        fmaxf(size.z, BW_THINNEST_BOX));
 }
 
 static bw_shape read_plane(bw_file_reader *reader, const bw_yaml *node) {
@@ -159,25 +156,14 @@ void bw_read_shape(bw_file_reader *reader, const bw_yaml *map, bool is_required,
     }
 }
 
-void bw_deepen_flat_box(bw_shape *shape) {
-    if (shape->kind == BW_SHAPE_BOX) {
-        const bw_vec3 size = shape->size;
-        const float depth = fminf(size.x + size.y + size.z, (float)BW_MAX_MAGNITUDE);
-        shape->size = (bw_vec3){size.x > THINNEST_BOX ? size.x : depth,
-                                size.y > THINNEST_BOX ? size.y : depth,
-                                size.z > THINNEST_BOX ? size.z : depth};
-    }
-}
-
 /// The shape of a target or a part, which may be hollow.
 static void read_solid(bw_file_reader *reader, const bw_yaml *map, bool is_required,
                        bw_shape *shape) {
     bw_read_shape(reader, map, is_required, shape);
     const bw_yaml *hollow = bw_yaml_get(map, "hollow");
     shape->hollow = hollow && bw_read_bool(reader, hollow, "hollow");
-    if (shape->hollow && shape->kind == BW_SHAPE_BOX) {
-        bw_deepen_flat_box(shape); // A flat one is an outline.
-    } else if (shape->hollow && shape->kind != BW_SHAPE_SPHERE && shape->kind != BW_SHAPE_CAPSULE) {
+    if (shape->hollow && shape->kind != BW_SHAPE_BOX && shape->kind != BW_SHAPE_SPHERE &&
+        shape->kind != BW_SHAPE_CAPSULE) {
         bw_mistake(reader->mistakes, hollow->place,
                    "only a 'sphere', a 'box' or a 'capsule' can be 'hollow'");
     }
@@ -301,12 +287,27 @@ static void read_target(bw_file_reader *reader, const bw_yaml *node, uint32_t nu
     }
 }
 
-static void warn_of_group(bw_file_reader *reader, bw_place place, const bw_suggestion *suggestion) {
-    char cause[400];
-    (void)snprintf(cause, sizeof cause,
-                   "no target of the scene is in the group '%s'; did you mean '%s'?",
-                   suggestion->wrong, suggestion->nearest);
-    bw_read_warn(reader, place, cause);
+/// Warns of a group with no members, if it is a target's name or is near to one of the `filled`.
+static void check_empty_group(bw_file_reader *reader, uint32_t group, uint32_t filled) {
+    const bw_file *file = reader->file;
+    bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, group)};
+    for (uint32_t k = 0; k < bw_section_count(file, BW_SECTION_GROUPS); k++) {
+        if (filled >> k & 1U) {
+            bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
+        }
+    }
+    const bool is_target =
+        bw_lookup_find(&file->names[BW_SECTION_TARGETS], suggestion.wrong) != BW_NOT_FOUND;
+    if (suggestion.nearest || is_target) {
+        char cause[400];
+        (void)snprintf(
+            cause, sizeof cause,
+            suggestion.nearest ? "no target of the scene is in the group '%s'; did you mean '%s'?"
+                               : "no target of the scene is in the group '%s'; the target of that "
+                                 "name needs 'group: %s'",
+            suggestion.wrong, suggestion.nearest ? suggestion.nearest : suggestion.wrong);
+        bw_read_warn(reader, reader->group_places[group], cause);
+    }
 }
 
 void bw_check_groups(bw_file_reader *reader) {
@@ -323,14 +324,8 @@ void bw_check_groups(bw_file_reader *reader) {
         filled |= file->bullets[i].traits.shootable.group;
     }
     for (uint32_t i = 0; i < count; i++) {
-        bw_suggestion suggestion = {.wrong = bw_section_name(file, BW_SECTION_GROUPS, i)};
-        for (uint32_t k = 0; k < count && !(filled >> i & 1U); k++) {
-            if (filled >> k & 1U) {
-                bw_suggestion_offer(&suggestion, bw_section_name(file, BW_SECTION_GROUPS, k));
-            }
-        }
-        if (suggestion.nearest) {
-            warn_of_group(reader, reader->group_places[i], &suggestion);
+        if (!(filled >> i & 1U)) {
+            check_empty_group(reader, i, filled);
         }
     }
 }
