@@ -38,6 +38,13 @@ void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight) {
 bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);
     const uint32_t target = flight->contact.piece;
+    bw_passage *const passage = bw_remember(pass, flight->progress.slot, target, BW_PASSAGE_GRAZED);
+    if (passage == NULL) {
+        flight->progress.skips_grazes = true; // Or it would be found again and again.
+        if (pass->targets->items[target].grazes_on_entry) {
+            return BW_SEQUEL_SAME_COURSE; // The next slice would report it again, so it waits.
+        }
+    }
     const bw_record *const record = &pass->bullets->rows.records[row];
     const bw_graze_event event = {.bullet = record->id,
                                   .type = bw_bullet_type_id_of(pass->bullets, row),
@@ -52,10 +59,7 @@ bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight) {
                                bw_bullet_type(pass->bullets, row)->triggered[BW_TRIGGER_GRAZE],
                                flight->moment, NULL, NULL};
     const float every = pass->targets->items[target].graze_every;
-    bw_passage *const passage = bw_remember(pass, flight->progress.slot, target, BW_PASSAGE_GRAZED);
-    if (passage == NULL) {
-        flight->progress.skips_grazes = true; // Or it would be found again and again.
-    } else if (every > 0.0f) {
+    if (passage != NULL && every > 0.0f) {
         passage->flags |= BW_PASSAGE_GRAZING;
         passage->due = flight->moment + bw_ticks_from(bw_max((double)every, 0.001));
     }

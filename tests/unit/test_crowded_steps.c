@@ -60,6 +60,25 @@ static void a_full_pool_of_passages_is_named_and_hits_nothing_twice(void **state
     assert_false(bw_bullet_is_alive(world, aura));
 }
 
+static void a_graze_on_entry_waits_for_room_in_that_pool_and_comes_once(void **state) {
+    (void)state;
+    bw_world_def def = world_def(8);
+    def.max_passages = 1;
+    bw_world *world = make_world_from(&def);
+    bw_target_def player = bw_target_def_default();
+    player.shape = bw_shape_sphere(0.1f);
+    player.graze_radius = 5;
+    player.graze_on_entry = 1;
+    bw_target_create(world, &player);
+    const bw_bullet_type_id type = add_plain_type(world, 0.1f);
+    const bw_bullet_id first = shoot(world, type, v3(2, 0, 0), v3(0, 0, 0));
+    shoot(world, type, v3(3, 0, 0), v3(0, 0, 0));
+    assert_int_equal(play(world, 0.5, 60)->graze_count, 1);
+    assert_refused(world, BW_ERROR_CAPACITY, "max_passages");
+    bw_bullet_kill(world, first);
+    assert_int_equal(play(world, 0.5, 60)->graze_count, 1);
+}
+
 static void hits_that_overflow_keep_their_damage(void **state) {
     (void)state;
     bw_world_def def = world_def(512);
@@ -172,6 +191,7 @@ int main(void) {
         TEST_IN_WORLD(an_aura_hits_what_spawns_in_it),
         TEST_IN_WORLD(pierce_by_part_counts_each_wall_of_a_mesh),
         WORLD_TEST(a_full_pool_of_passages_is_named_and_hits_nothing_twice),
+        WORLD_TEST(a_graze_on_entry_waits_for_room_in_that_pool_and_comes_once),
         WORLD_TEST(hits_that_overflow_keep_their_damage),
         WORLD_TEST(by_default_every_bullet_can_hit_die_and_split_in_one_step),
         WORLD_TEST(a_bullet_hits_before_a_later_shot_recycles_it),
