@@ -40,7 +40,7 @@ void bw_row_keep(bw_rows *rows, uint32_t row) {
         return;
     }
     bw_bit_set(rows->masks[BW_HAS_KEPT], row);
-    rows->kept[row] = type->values;
+    rows->kept[row] = type->kept;
     if (type->scale != 1.0f) {
         bw_cold *const cold = bw_row_edit_cold(rows, row);
         cold->scale = bw_scales_joined(cold->scale, type->scale);

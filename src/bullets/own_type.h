@@ -19,7 +19,7 @@ typedef union bw_type_room {
 /// Whether a bullet's own numbers may differ from those that its type has now.
 BW_INLINE bool bw_row_is_dated(const bw_rows *rows, const bw_type *type, uint32_t row) {
     return type->keeps && bw_row_is(rows, row, BW_HAS_KEPT) &&
-           !bw_kept_equal(&rows->kept[row], &type->values);
+           !bw_kept_equal(&rows->kept[row], &type->kept);
 }
 
 /// The type that a bullet has, with its own numbers, which may be worked out in `room`. Its radius

@@ -151,6 +151,9 @@ void bw_type_work_out(bw_type *copy, const bw_type *type, const bw_kept *values,
     bw_bullet_def *const def = &copy->def;
     const bw_inputs inputs = {.parameters = values->values};
     copy->values = *values;
+    for (uint32_t i = 0; i < BW_MAX_TYPE_PARAMETERS; i++) {
+        copy->kept.values[i] = i < type->simulated_count ? values->values[i] : 0.0;
+    }
     def->size = with_shared ? type->given_size : def->size;
     BW_FOR_FORMULAS (formula, type, type->formulas) {
         const bw_live_number *const number = bw_live_number_at(formula->row);
@@ -293,6 +296,7 @@ static uint32_t create(bw_registry *types, bw_formula_writer writer, const bw_bu
         memcpy(writer.bytes + end, def->formulas, text);
     }
     type->parameter_count = writer.named_count;
+    type->simulated_count = writer.simulated_count;
     memcpy(type->parameters, writer.named, writer.named_count);
     type->given_size = def->size;
     type->scale = 1.0f;

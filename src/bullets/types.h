@@ -57,8 +57,10 @@ typedef struct bw_type {
     bw_formula_list formulas;
     bw_vec3 given_size;
     uint32_t parameter_count;
+    uint32_t simulated_count; ///< Of those, the first ones. Only its looks name the rest.
     uint8_t parameters[BW_MAX_TYPE_PARAMETERS];
     bw_kept values;
+    bw_kept kept; ///< The simulated ones of those, which a bullet that takes it now keeps.
 
     bw_change changes[]; ///< One for each child of its def, which is derived, and then its own.
 } bw_type;

@@ -359,6 +359,32 @@ static void looks_change_no_hash_and_no_snapshot_depends_on_them(void **state) {
     }
 }
 
+static void nor_do_the_formulas_of_looks_or_the_parameters_that_only_they_name(void **state) {
+    (void)state;
+    const char *const formulas[] = {"lifetime = life", "look.spin = glow; lifetime = life ;",
+                                    "size.x = life * glow; lifetime = life; stretch = 2 * glow"};
+    bw_world *worlds[COUNT_OF(formulas)];
+    for (size_t i = 0; i < COUNT_OF(formulas); i++) {
+        worlds[i] = make_world(8);
+        const bw_parameter_id glow = bw_parameter_create(worlds[i], "glow", 5 + (double)i);
+        const bw_parameter_id life = bw_parameter_create(worlds[i], "life", 2);
+        bw_bullet_def def = bw_bullet_def_default();
+        def.formulas = formulas[i];
+        shoot(worlds[i], add_type(worlds[i], &def), v3(0, 0, 0), v3(1, 0, 0));
+        assert_ok(bw_parameter_set(worlds[i], glow, 9 + (double)i));
+        assert_ok(bw_parameter_set(worlds[i], life, 7));
+        step(worlds[i], 1);
+        assert_int_equal(bw_world_hash(worlds[i]), bw_world_hash(worlds[0]));
+    }
+    static unsigned char snapshot[1 << 14];
+    const size_t size = bw_world_snapshot(worlds[1], snapshot, sizeof snapshot);
+    for (size_t i = 0; i < COUNT_OF(formulas); i++) {
+        assert_ok(bw_world_restore(worlds[i], snapshot, size));
+        assert_int_equal(step(worlds[i], 0.99).death_count, 0);
+        assert_int_equal(step(worlds[i], 0.02).death_count, 1);
+    }
+}
+
 static void bad_looks_are_refused_by_name(void **state) {
     bw_world *world = *state;
     const char *const names[] = {"fade_in", "fade_out", "spin", "draw_order"};
@@ -451,6 +477,7 @@ int main(void) {
         TEST_IN_WORLD(a_gradient_runs_from_the_first_child_to_the_last_of_the_innermost_layer),
         TEST_IN_WORLD(a_bullet_keeps_its_colour_until_it_becomes_a_type_of_another),
         WORLD_TEST(looks_change_no_hash_and_no_snapshot_depends_on_them),
+        WORLD_TEST(nor_do_the_formulas_of_looks_or_the_parameters_that_only_they_name),
         TEST_IN_WORLD(bad_looks_are_refused_by_name),
         TEST_IN_WORLD(a_bullet_of_a_replaced_type_fades_out_as_it_was),
         TEST_IN_WORLD(past_four_looks_the_latest_fades_follow_the_next),

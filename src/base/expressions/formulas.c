@@ -192,14 +192,45 @@ static const char *trimmed(const char *start, const char *end) {
     return end;
 }
 
-/// Compiles `NAME = EXPRESSION`, which runs from `start` to `end`.
-static bool write_formula(bw_formula_writer *writer, const bw_formula_source *source,
-                          const char *start, const char *end) {
-    const char *const equals = memchr(start, '=', (size_t)(end - start));
+/// Copies the name that a formula sets, and returns its '=', or null.
+static const char *read_name(bw_formula_text text, char name[LONGEST_NAME + 1]) {
+    const char *const equals = memchr(text.start, '=', (size_t)(text.end - text.start));
+    const size_t length =
+        (size_t)(trimmed(text.start, equals != NULL ? equals : text.end) - text.start);
+    (void)snprintf(name, LONGEST_NAME + 1, "%.*s",
+                   length < LONGEST_NAME ? (int)length : LONGEST_NAME, text.start);
+    return equals;
+}
+
+static bool sets_look(bw_formula_text text) {
     char name[LONGEST_NAME + 1];
-    const size_t length = (size_t)(trimmed(start, equals != NULL ? equals : end) - start);
-    (void)snprintf(name, sizeof name, "%.*s", length < LONGEST_NAME ? (int)length : LONGEST_NAME,
-                   start);
+    (void)read_name(text, name);
+    for (uint32_t row = 0; bw_live_number_at(row) != NULL; row++) {
+        if (bw_live_number_at(row)->is_look && strcmp(bw_live_number_at(row)->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bw_formula_text_next(bw_formula_text *formula, bool of_look) {
+    do {
+        const char *start = formula->end;
+        while (is_space(*start) || *start == ';') {
+            start++;
+        }
+        const char *const semicolon = strchr(start, ';');
+        *formula = (bw_formula_text){
+            start, trimmed(start, semicolon != NULL ? semicolon : start + strlen(start))};
+    } while (formula->start < formula->end && sets_look(*formula) != of_look);
+    return formula->start < formula->end;
+}
+
+static bool write_formula(bw_formula_writer *writer, const bw_formula_source *source,
+                          bw_formula_text text) {
+    char name[LONGEST_NAME + 1];
+    const char *const equals = read_name(text, name);
+    const char *const end = text.end;
     if (equals == NULL) {
         bw_refuse(writer->errors, BW_ERROR_ARGUMENT, "formulas has no '=' in \"%s\"", name);
         return false;
@@ -242,21 +273,24 @@ static bool write_formula(bw_formula_writer *writer, const bw_formula_source *so
     return true;
 }
 
-static bool write_text(bw_formula_writer *writer, const bw_formula_source *source) {
-    const char *const last = source->text + strlen(source->text);
-    bool good = bw_check_count(writer->errors, "the length of formulas",
-                               (uint64_t)(last - source->text), 0, BW_MAX_FORMULA_BYTES);
-    for (const char *start = source->text; good && start < last;) {
-        if (is_space(*start) || *start == ';') {
-            start++;
-            continue;
-        }
-        const char *const semicolon = strchr(start, ';');
-        const char *const end = semicolon != NULL ? semicolon : last;
-        good = write_formula(writer, source, start, trimmed(start, end));
-        start = end;
+static bool write_some(bw_formula_writer *writer, const bw_formula_source *source, bool of_looks) {
+    bool good = true;
+    for (bw_formula_text text = {.end = source->text};
+         good && bw_formula_text_next(&text, of_looks);) {
+        good = write_formula(writer, source, text);
     }
     return good;
+}
+
+/// Looks go last, so that they do not change the places of the other formulas' parameters.
+static bool write_text(bw_formula_writer *writer, const bw_formula_source *source) {
+    if (!bw_check_count(writer->errors, "the length of formulas", strlen(source->text), 0,
+                        BW_MAX_FORMULA_BYTES) ||
+        !write_some(writer, source, false)) {
+        return false;
+    }
+    writer->simulated_count = writer->named_count;
+    return write_some(writer, source, true);
 }
 
 bool bw_formulas_write(bw_formula_writer *writer, const bw_formula_source *source,

@@ -28,6 +28,7 @@ typedef struct bw_formula_writer {
     /// The parameters that have been named, in order. That is the same in any world.
     uint8_t named[BW_MAX_PARAMETERS];
     uint32_t named_count;
+    uint32_t simulated_count; ///< Of those, the first ones. Only looks name the rest.
     bool renumbers; ///< A term gives a parameter's place in `named`, and not in the world.
     /// Variation k has draw k, and each `random` of a text has one from BW_MAX_VARIATIONS up.
     uint32_t variations, randoms;
@@ -53,6 +54,15 @@ bool bw_check_variation(const bw_parameters *parameters, bw_errors *errors,
 /// Checks and adds the formulas of a def, and writes where they lie to `list`.
 bool bw_formulas_write(bw_formula_writer *writer, const bw_formula_source *source,
                        bw_formula_list *list);
+
+/// One `NAME = EXPRESSION` of a def's text.
+typedef struct bw_formula_text {
+    const char *start, *end;
+} bw_formula_text;
+
+/// Moves on from a formula's `end` to the next that sets a look, or to the next that does not.
+/// False if there is none.
+bool bw_formula_text_next(bw_formula_text *formula, bool of_look);
 
 /// The `uses` of the last def's members that lie in `size` bytes from `offset` of a holder.
 uint32_t bw_formulas_written(const bw_formula_writer *writer, bw_holder holder, size_t offset,

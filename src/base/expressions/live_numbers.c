@@ -27,9 +27,10 @@
 #define TRAIT(member, ...)                                                                         \
     ROW("traits.", BW_IN_TRAITS, bw_bullet_traits, member, BW_LIVE_NAMES, __VA_ARGS__)
 #define LOOK(member, ...)                                                                          \
-    ROW("look.", BW_IN_LOOK, bw_look, member, BW_LIVE_NAMES, __VA_ARGS__, SHARED)
+    ROW("look.", BW_IN_LOOK, bw_look, member, BW_LIVE_NAMES, __VA_ARGS__, DRAWN)
 
 #define SHARED .is_shared = true
+#define DRAWN SHARED, .is_look = true
 /// One more than a bullet can count, which stands for BW_UNLIMITED.
 #define CONTACTS 0, 65536
 #define ANY -BW_MAX_MAGNITUDE, BW_MAX_MAGNITUDE
@@ -98,10 +99,10 @@ static const bw_live_number numbers[] = {
     BULLET(steering.homing_range, FROM(0), SHARED),
     BULLET(steering.lead, 0, 1, SHARED),
     BULLET(hitbox_length, FROM(0), SHARED),
-    BULLET(size.x, FROM(0), SHARED),
-    BULLET(size.y, FROM(0), SHARED),
-    BULLET(size.z, FROM(0), SHARED),
-    BULLET(stretch, FROM(0), SHARED),
+    BULLET(size.x, FROM(0), DRAWN),
+    BULLET(size.y, FROM(0), DRAWN),
+    BULLET(size.z, FROM(0), DRAWN),
+    BULLET(stretch, FROM(0), DRAWN),
 
     CHILD(delay, FROM(0)),
     CHILD(every, FROM(1e-4)),

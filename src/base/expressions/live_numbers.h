@@ -43,6 +43,7 @@ typedef struct bw_live_number {
     uint32_t names;   ///< What its formula may use.
     double low, high; ///< The formula's value is kept within these.
     bool is_shared;   ///< It is a bullet type's, and its bullets do not each keep their own.
+    bool is_look;     ///< It is shared, and only drawing reads it.
 } bw_live_number;
 
 /// The names that have a meaning in any formula, and in those that are drawn at each firing.

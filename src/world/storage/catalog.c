@@ -151,12 +151,12 @@ static uint64_t bits_at(const uint8_t *indices, uint32_t count) {
     return bits;
 }
 
-/// Those of its formulas and variations, and of the conditions of its phases.
+/// Those of its formulas, but for looks, and of its variations and its phases' conditions.
 static uint64_t parameters_of(const bw_world *world, const bw_registry *registry,
                               uint32_t version) {
     if (registry == &world->types) {
         const bw_type *const type = bw_type_at(registry, version);
-        return bits_at(type->parameters, type->parameter_count);
+        return bits_at(type->parameters, type->simulated_count);
     }
     if (registry == &world->patterns) {
         const bw_pattern *const pattern = bw_registry_data(registry, version);
