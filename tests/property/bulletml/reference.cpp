@@ -156,10 +156,12 @@ reference_point reference_position(const reference *game, size_t index) {
 }
 
 void reference_write_matrices(const reference *game, float radius, float *matrices) {
+    // A matrix that is built anew for each bullet, and then copied, would wait for its own stores.
+    const float matrix[16] = {radius, 0, 0, 0, 0, radius, 0, 0, 0, 0, radius, 0, 0, 0, 0, 1};
     for (const mover &bullet : game->bullets) {
-        const float x = static_cast<float>(bullet.x);
-        const float y = static_cast<float>(bullet.y);
-        const float matrix[16] = {radius, 0, 0, 0, 0, radius, 0, 0, 0, 0, radius, 0, x, y, 0, 1};
-        matrices = std::copy_n(matrix, 16, matrices);
+        std::copy_n(matrix, 16, matrices);
+        matrices[12] = static_cast<float>(bullet.x);
+        matrices[13] = static_cast<float>(bullet.y);
+        matrices += 16;
     }
 }
