@@ -19,8 +19,9 @@ BW_INLINE wide_cubes gather_cubes(const bw_chord_cube *cubes, const uint32_t row
 }
 
 BW_INLINE wide_cubes load_cubes(const bw_chord_cube *from) {
-    static const uint32_t in_order[BW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return gather_cubes(from, in_order);
+    wide words[4];
+    wide_load_quads(from, words);
+    return (wide_cubes){{words[0], words[1], words[2]}, words[3]};
 }
 
 /// The lanes of a vector at `first` that are below `count`.

@@ -10,6 +10,8 @@
 /// The grid spans a sample of the bullets, but for those few that lie farthest out.
 #define SAMPLES 48u
 #define OUTLIERS 2u
+/// Entries are written all over the index, so a large one fetches them this many rows ahead.
+#define FETCHED_AHEAD 24u
 
 static uint32_t entries_for(uint32_t max_bullets) {
     return (max_bullets + 2 * BW_LANES) / BW_LANES * BW_LANES;
@@ -26,7 +28,7 @@ static uint32_t keys_for(uint32_t max_bullets) {
 
 uint64_t bw_bullet_index_size(uint32_t max_bullets, uint32_t blocks) {
     return (uint64_t)keys_for(max_bullets) * 2 * sizeof(uint64_t) +
-           (uint64_t)entries_for(max_bullets) * (sizeof(bw_bullet_id) + 4 * sizeof(float)) +
+           (uint64_t)entries_for(max_bullets) * (sizeof(bw_bullet_id) + sizeof(bw_index_sphere)) +
            ((uint64_t)cells_for(max_bullets) + 2 + blocks) * sizeof(uint32_t);
 }
 
@@ -37,11 +39,8 @@ void bw_bullet_index_init(bw_bullet_index *index, void *memory, uint32_t max_bul
         index->keys = memory;
         index->spare = index->keys + index->key_capacity;
         index->ids = (void *)(index->spare + index->key_capacity);
-        index->x = (void *)(index->ids + entries);
-        index->y = index->x + entries;
-        index->z = index->y + entries;
-        index->reach = index->z + entries;
-        index->starts = (void *)(index->reach + entries);
+        index->spheres = (void *)(index->ids + entries);
+        index->starts = (void *)(index->spheres + entries);
         index->places = index->starts + cells_for(max_bullets) + 2;
     }
 }
@@ -100,10 +99,7 @@ static bw_cell_grid grid_for(const bw_bullets *bullets, uint32_t most) {
 
 static void set_entry(bw_bullet_index *index, uint32_t entry, bw_vec3 position, float reach,
                       bw_bullet_id id) {
-    index->x[entry] = position.x;
-    index->y[entry] = position.y;
-    index->z[entry] = position.z;
-    index->reach[entry] = reach;
+    index->spheres[entry] = (bw_index_sphere){position, reach};
     index->ids[entry] = id;
 }
 
@@ -129,11 +125,18 @@ static void enter_block(bw_bullet_index *index, const bw_rows *rows, uint32_t bl
     const bw_placed placed = at->placed;
     const bw_type *const type = bw_list_type(rows, rows->blocks[block].list);
     const float reach = type->reach;
+    const uint32_t fetching =
+        bw_rows_are_many(rows) && at->count > FETCHED_AHEAD ? at->count - FETCHED_AHEAD : 0;
     for (uint32_t word = 0; word * 32 < at->count; word++) {
         own.has_hidden |= rows->masks[BW_HIDDEN][block + word] != 0;
         for (uint32_t bits = at->mask[word]; bits != 0; bits &= bits - 1) {
             const uint32_t i = word * 32 + bw_lowest_bit(bits);
             const float scaled = placed.scale != NULL ? reach * placed.scale[i] : reach;
+            if (i < fetching) {
+                const uint32_t entry = own.starts[cells[i + FETCHED_AHEAD] + 1];
+                bw_prefetch(&own.spheres[entry]);
+                bw_prefetch(&own.ids[entry]);
+            }
             own.most_reach = scaled > own.most_reach ? scaled : own.most_reach;
             set_entry(&own, own.starts[cells[i] + 1]++, bw_columns_get(placed.position, i), scaled,
                       placed.records[i].id);

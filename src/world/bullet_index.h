@@ -15,6 +15,12 @@ typedef struct bw_cell_grid {
     uint32_t sides[3];
 } bw_cell_grid;
 
+/// What holds an entry's hitbox. Entries are written in no order, so each keeps to one cache line.
+typedef struct bw_index_sphere {
+    bw_vec3 center;
+    float reach;
+} bw_index_sphere;
+
 typedef enum bw_index_state {
     BW_INDEX_UNBUILT,
     BW_INDEX_READY,
@@ -27,7 +33,7 @@ typedef struct bw_bullet_index {
 
     bw_cell_grid grid;
     uint32_t *starts; ///< The first entry of each cell, and then that of the tail.
-    float *x, *y, *z, *reach;
+    bw_index_sphere *spheres;
     bw_bullet_id *ids;
     uint32_t sorted, count, capacity; ///< Entries in cells, in all, and at most.
     bw_bullet_id next;                ///< Every entry was fired before this.

@@ -47,9 +47,11 @@ void BW_KERNEL(bw_index_scan_on)(bw_index_scan *restrict scan,
     while (count < BW_SCAN_BATCH && (scan->at < scan->end || next_line(scan, index))) {
         const uint32_t i = scan->at;
         const uint32_t left = bw_min_u32(scan->end - i, BW_LANES);
-        const wide3 gap = wide3_sub(wide3_load(index->x + i, index->y + i, index->z + i), center);
+        wide words[4];
+        wide_load_quads(index->spheres + i, words);
+        const wide3 gap = wide3_sub((wide3){words[0], words[1], words[2]}, center);
         const wide square = wide3_dot(gap, gap);
-        const wide reach = wide_load(index->reach + i);
+        const wide reach = words[3];
         const wide outer =
             wide_add_scaled(wide_set(scan->outer), reach, wide_set(scan->outer_reach));
         const wide inner =

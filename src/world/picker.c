@@ -116,7 +116,7 @@ BW_INLINE bool visit(bw_picker *walk, uint32_t entry) {
     const bw_rows *const rows = &walk->bullets->rows;
     walk->row = index->has_changed ? bw_rows_find(rows, index->ids[entry])
                                    : rows->ring.rows[index->ids[entry].index];
-    walk->position = (bw_vec3){index->x[entry], index->y[entry], index->z[entry]};
+    walk->position = index->spheres[entry].center;
     return walk->row != BW_NONE;
 }
 
@@ -236,8 +236,7 @@ static void scan_for_nearest(bw_picker *walk, bw_vec point, closest *best) {
     while (scan_on(walk)) {
         for (uint32_t i = 0; i < walk->scan.count; i++) {
             const uint32_t entry = walk->scan.found[i];
-            const double square =
-                square_to((bw_vec3){index->x[entry], index->y[entry], index->z[entry]}, point);
+            const double square = square_to(index->spheres[entry].center, point);
             if (square <= best->square && picks_found(walk, entry) &&
                 (square < best->square ||
                  (best->row != BW_NONE && bw_bullet_index_rank(index, rows, walk->row) <

@@ -252,4 +252,10 @@ BW_INLINE void wide3_store_where(widei mask, float *x, float *y, float *z, wide3
     wide3_store(x, y, z, wide3_select(mask, v, wide3_load(x, y, z)));
 }
 
+/// As wide_gather_quads, for eight items in a row.
+BW_INLINE void wide_load_quads(const void *items, wide words[4]) {
+    static const uint32_t in_order[BW_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    wide_gather_quads(items, in_order, words);
+}
+
 #endif
