@@ -21,6 +21,33 @@ static void an_aura_hits_what_spawns_in_it(void **state) {
     }
 }
 
+static void an_aura_inside_hundreds_hits_each_newcomer_once_through_restores(void **state) {
+    (void)state;
+    enum { CROWD = 600 };
+    bw_world_def def = world_def(8);
+    def.max_targets = CROWD;
+    bw_world *world = make_world_from(&def);
+    for (uint32_t i = 0; i < CROWD; i++) {
+        add_target(world, bw_shape_sphere(1), v3(7.005 + 0.02 * i, 0, 0));
+    }
+    shoot(world, add_aura(world, BW_FOREVER), v3(0, 0, 0), v3(4, 0, 0));
+    static unsigned char snapshot[1 << 18];
+    uint32_t hits = 0;
+    for (uint32_t frame = 0; frame < 1000; frame++) {
+        const bw_events events = step(world, 0.004);
+        for (uint32_t i = 0; i < events.hit_count; i++, hits++) {
+            assert_int_equal(events.hits[i].target.index, hits);
+            assert_near(0.004 * frame + (double)events.hits[i].time, (1.005 + 0.02 * hits) / 4,
+                        1e-4);
+        }
+        if (frame % 200 == 199) {
+            const size_t size = bw_world_snapshot(world, snapshot, sizeof snapshot);
+            assert_ok(bw_world_restore(world, snapshot, size));
+        }
+    }
+    assert_int_equal(hits, CROWD);
+}
+
 static void pierce_by_part_counts_each_wall_of_a_mesh(void **state) {
     bw_world *world = *state;
     bw_vec3 corners[15];
@@ -189,6 +216,7 @@ static void a_child_gets_the_room_of_a_bullet_that_expires_at_that_moment(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_IN_WORLD(an_aura_hits_what_spawns_in_it),
+        WORLD_TEST(an_aura_inside_hundreds_hits_each_newcomer_once_through_restores),
         TEST_IN_WORLD(pierce_by_part_counts_each_wall_of_a_mesh),
         WORLD_TEST(a_full_pool_of_passages_is_named_and_hits_nothing_twice),
         WORLD_TEST(a_graze_on_entry_waits_for_room_in_that_pool_and_comes_once),
