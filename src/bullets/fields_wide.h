@@ -176,9 +176,13 @@ BW_INLINE widei wide_keep_pace(const wide_swimmers *w, widei lanes, widei inside
     return widei_xor(inside, flips);
 }
 
-/// `reach` is how far a bullet can get in a beat.
-BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *w, wide reach,
-                               wide skin, wide_surroundings *s) {
+/// Bullets as a field sees them, which may be moving.
+typedef struct wide_sighting {
+    wide3 offset, velocity; ///< From its centre, in the world's axes.
+    wide3 local;            ///< The offset in its own.
+} wide_sighting;
+
+BW_INLINE wide_sighting wide_sight(const bw_field_item *field, const wide_swimmers *w) {
     wide3 offset = wide3_sub(w->position, wide3_set(field->from.position));
     wide3 velocity = w->velocity;
     if (!bw_vec3_equal(field->from.position, field->to.position)) {
@@ -187,37 +191,45 @@ BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *
         offset = wide3_add_scaled(offset, move, w->fraction);
         velocity = wide3_add_scaled(velocity, move, wide_set(w->per_second));
     }
+    return (wide_sighting){offset, velocity,
+                           bw_field_is_turned(field)
+                               ? wide3_rotate(wide_field_unturn(field, w->fraction), offset)
+                               : offset};
+}
+
+/// As wide_field_distance, and endless for the bullets that a field does not take.
+BW_INLINE wide wide_distance_to(const bw_field_item *field, const wide_swimmers *w) {
+    const wide distance = wide_field_distance(field, wide_sight(field, w).local);
+    return (field->team | field->except_team) != 0
+               ? wide_select(wide_field_takes(field, w->teams), distance, wide_set(BW_ENDLESS))
+               : distance;
+}
+
+/// For a field that some are within `reach` of, which is how far they can get in a beat.
+BW_INLINE void wide_feel_field(const bw_field_item *field, const wide_swimmers *w, wide distance,
+                               wide reach, wide skin, wide_surroundings *s) {
+    const wide_sighting at = wide_sight(field, w);
     const bool is_turned = bw_field_is_turned(field);
-    const wide3 local =
-        is_turned ? wide3_rotate(wide_field_unturn(field, w->fraction), offset) : offset;
-    wide distance = wide_field_distance(field, local);
-    if ((field->team | field->except_team) != 0) {
-        distance = wide_select(wide_field_takes(field, w->teams), distance, wide_set(BW_ENDLESS));
-    }
-    s->clearance = wide_min(s->clearance, distance);
-    s->margin = wide_min(s->margin, wide_abs(distance));
     const widei is_near = wide_less(distance, reach);
-    if (widei_signs(is_near) == 0) {
-        return;
-    }
     widei inside = wide_less(distance, wide_negate(reach));
     const widei at_boundary = widei_and(is_near, widei_not(inside));
     if (widei_signs(at_boundary) != 0) {
-        const wide3 drift = is_turned ? wide_field_drift(field, w, offset, velocity) : velocity;
-        const wide_passing own = wide_pass(field, local, drift, skin, w->beat);
+        const wide3 drift =
+            is_turned ? wide_field_drift(field, w, at.offset, at.velocity) : at.velocity;
+        const wide_passing own = wide_pass(field, at.local, drift, skin, w->beat);
         inside = widei_or(inside, widei_and(at_boundary, own.is_inside));
         s->seconds = wide_select(at_boundary, wide_min(s->seconds, own.seconds), s->seconds);
         if (w->pace != NULL && !bw_transform_equal(&field->from, &field->to)) {
             const wide3 paced =
-                wide3_add(wide3_sub(velocity, w->velocity), wide3_scale(w->velocity, *w->pace));
-            const wide3 seen = is_turned ? wide_field_drift(field, w, offset, paced) : paced;
+                wide3_add(wide3_sub(at.velocity, w->velocity), wide3_scale(w->velocity, *w->pace));
+            const wide3 seen = is_turned ? wide_field_drift(field, w, at.offset, paced) : paced;
             inside = wide_keep_pace(w, at_boundary, inside,
-                                    wide_pass(field, local, seen, skin, w->beat), s);
+                                    wide_pass(field, at.local, seen, skin, w->beat), s);
         }
     }
     if (widei_signs(inside) != 0) {
         wide_feel_forces(field, inside,
-                         wide3_add_scaled(offset, velocity, wide_set(0.5f * w->beat)), s);
+                         wide3_add_scaled(at.offset, at.velocity, wide_set(0.5f * w->beat)), s);
     }
 }
 
@@ -236,11 +248,42 @@ BW_INLINE wide_surroundings wide_feel_all(const bw_forces *forces, const wide_sw
                            .paced_ticks = endless,
                            .clearance = endless,
                            .margin = endless};
-    for (uint32_t i = 0; i < forces->count; i++) {
-        wide_feel_field(&forces->fields->items[forces->indices[i]], w, reach, skin, &s);
+    // Which fields are near cannot be predicted, so they are all measured before any is felt.
+    for (uint32_t first = 0; first < forces->count; first += 32) {
+        const bw_field_item *const items = forces->fields->items;
+        const uint16_t *const indices = forces->indices + first;
+        wide distances[32];
+        uint32_t near = 0;
+        for (uint32_t i = 0; i < bw_min_u32(forces->count - first, 32); i++) {
+            distances[i] = wide_distance_to(&items[indices[i]], w);
+            s.clearance = wide_min(s.clearance, distances[i]);
+            s.margin = wide_min(s.margin, wide_abs(distances[i]));
+            near |= (widei_signs(wide_less(distances[i], reach)) != 0 ? 1u : 0u) << i;
+        }
+        for (; near != 0; near &= near - 1) {
+            const uint32_t i = bw_lowest_bit(near);
+            wide_feel_field(&items[indices[i]], w, distances[i], reach, skin, &s);
+        }
     }
     s.is_near = wide_less(s.clearance, reach);
     return s;
+}
+
+/// The seconds until straight lines from outside the fields first enter one. None of those moves.
+static inline wide wide_first_entry(const bw_forces *forces, const wide_swimmers *w) {
+    wide first = wide_set(BW_ENDLESS);
+    for (uint32_t i = 0; i < forces->count; i++) {
+        const bw_field_item *const field = &forces->fields->items[forces->indices[i]];
+        const wide_sighting at = wide_sight(field, w);
+        const wide3 drift = bw_field_is_turned(field)
+                                ? wide_field_drift(field, w, at.offset, at.velocity)
+                                : at.velocity;
+        const wide_stay stay = wide_stay_in(field, at.local, drift);
+        const widei meets = widei_and(wide_less(wide_max(stay.enter, wide_set(0.0f)), stay.leave),
+                                      wide_field_takes(field, w->teams));
+        first = wide_select(meets, wide_min(first, stay.enter), first);
+    }
+    return first;
 }
 
 static inline wide_surroundings wide_feel_at_pace(const bw_forces *forces, wide_swimmers w,

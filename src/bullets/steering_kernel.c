@@ -162,7 +162,8 @@ BW_INLINE wide slowing_of(const wide_surroundings *s, wide speed, float gain) {
 }
 
 /// Near a field's boundary, under a pull, or while steering in a field, an arc is short, and it
-/// ends at the boundary. Elsewhere it ends before one can be reached.
+/// ends at the boundary. Elsewhere it ends before one can be reached, or if it is straight and the
+/// fields are still, before it meets one.
 BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, wide_swimmers w,
                            arc_rule *rule, terms *t) {
     const bw_forces *const forces = p->plan->forces;
@@ -187,7 +188,15 @@ BW_INLINE void feel_fields(const planner *p, const cohort *c, uint32_t easing, w
     const wide fastest =
         wide_add_scaled(wide_add(speed, wide_set(forces->fields->top_speed + BW_CREEP)), t->ticks,
                         wide_set(w.gain * (float)BW_SECONDS_PER_TICK));
-    const wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), fastest);
+    wide clear = wide_div(wide_min(s.clearance, wide_set(1e15f)), fastest);
+    const bool goes_straight =
+        !p->plan->type->steers && !p->plan->type->accelerates && forces->fields->top_speed == 0.0f;
+    const uint32_t aimed = goes_straight ? c->lanes & ~easing & ~widei_signs(s.is_near) : 0;
+    if (aimed != 0) {
+        // It stops half a beat short, and so is near that field as it plans its next arc.
+        const wide entry = wide_sub(wide_first_entry(forces, &w), wide_set(0.5f * w.beat));
+        clear = wide_select(widei_from_byte(aimed), wide_max(clear, entry), clear);
+    }
     const wide seconds =
         wide_select(s.is_near, wide_mul(s.seconds, count), wide_min(clear, wide_set(1e6f)));
     t->ticks = wide_min(t->ticks, wide_mul(seconds, wide_set(BW_FLOAT_TICKS)));
@@ -348,6 +357,16 @@ static void plan_common(const planner *p, common_arcs *tile, uint32_t count) {
     }
 }
 
+/// Fetches what planning needs of a row, and laying its chord did not.
+BW_INLINE void fetch_rest(const bw_rows *rows, uint32_t row) {
+    bw_prefetch(&rows->was_x[row]);
+    bw_prefetch(&rows->was_y[row]);
+    bw_prefetch(&rows->was_z[row]);
+    const uint32_t paced = bw_row_is(rows, row, BW_PACED) ? row : 0;
+    bw_prefetch(&rows->born[paced]);
+    bw_prefetch(&rows->pace[paced]);
+}
+
 /// Lists the cohorts that hold the rows of a block's `mask`, and returns how many they are.
 static uint32_t list_cohorts(const bw_rows *rows, uint32_t block, const uint32_t *mask,
                              cohort *cohorts) {
@@ -364,6 +383,9 @@ static uint32_t list_cohorts(const bw_rows *rows, uint32_t block, const uint32_t
         for (uint32_t bits = is_dense ? 0 : mask[word]; bits != 0; bits &= bits - 1) {
             scattered[loose++] = row + bw_lowest_bit(bits);
         }
+    }
+    for (uint32_t i = 0; bw_rows_are_many(rows) && i < loose; i++) {
+        fetch_rest(rows, scattered[i]);
     }
     for (uint32_t i = 0; i < loose; i += BW_LANES) {
         cohorts[count++] = cohort_gathered(scattered + i, loose - i);

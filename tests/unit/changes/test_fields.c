@@ -87,6 +87,32 @@ static void drag_takes_speed_in_proportion_to_the_way_through_it(void **state) {
     assert_flock(f, 3 + 2 * (0.9 - log(5) / 4), 0, 2, 0, 2e-3);
 }
 
+/// Each loses a unit of speed for each unit of its way through the mud. The fields before those
+/// two lie off their plane.
+static void bullets_from_afar_feel_just_what_they_cross_of_many_fields(void **state) {
+    bw_field_def mud = bw_field_def_default();
+    mud.drag = 1;
+    mud.shape = bw_shape_sphere(2);
+    for (int i = 0; i <= 40; i++) {
+        mud.transform = at(v3(30, 0, 3 * (40 - i)));
+        add_field(*state, &mud);
+    }
+    mud.shape = bw_shape_box(40, 0.5f, 2);
+    mud.transform = turned(v3(60, 0, 0), PI / 6);
+    add_field(*state, &mud);
+    const bw_bullet_type_id type = add_changing(*state, NULL, 0);
+    bw_bullet_id bullets[23];
+    for (size_t i = 0; i < COUNT_OF(bullets); i++) {
+        bullets[i] = shoot(*state, type, v3(-(double)i, 0.23 * (double)i - 2.5, 0), v3(50, 0, 0));
+    }
+    play(*state, 2.5, 30);
+    for (size_t i = 0; i < COUNT_OF(bullets); i++) {
+        const double y = 0.23 * (double)i - 2.5;
+        const double way = 2 * sqrt(fmax(4 - y * y, 0)) + 0.5 / sin(PI / 6);
+        assert_vec3(get_bullet(*state, bullets[i]).velocity, 50 - way, 0, 0, 5e-3);
+    }
+}
+
 static void a_field_acts_from_its_creation_until_its_removal(void **state) {
     const flock *const f = launch_plain(*state, 1);
     fly(*state, 0.25);
@@ -258,6 +284,7 @@ int main(void) {
         FLOCK_TEST(drags_add_up_with_the_bullets_own),
         FLOCK_TEST(a_bullet_that_mud_has_stopped_stays_there_on_long_arcs),
         FLOCK_TEST(drag_takes_speed_in_proportion_to_the_way_through_it),
+        FLOCK_TEST(bullets_from_afar_feel_just_what_they_cross_of_many_fields),
         FLOCK_TEST(a_field_acts_from_its_creation_until_its_removal),
         FLOCK_TEST(a_field_picks_bullets_by_type_and_team),
         FLOCK_TEST(a_parried_bullet_feels_the_fields_of_its_new_team_at_once),
