@@ -33,7 +33,7 @@ static void restart_courses(free_pass *f) {
                 rows, row, (bw_motion){bw_points_get(&pass->from, i), bw_points_get(&pass->to, i)},
                 env->slice.start);
         }
-        if (bw_bit(pass->watched, i) && (rows->records[row].flags & BW_STUCK) != 0) {
+        if (bw_bit(pass->watched, i)) {
             bw_stuck_keep_pace(pass->bullets, row);
         }
         bw_row_drop_summary(rows, row);

@@ -2,6 +2,7 @@
 #include "step/changes/bulk.h"
 #include "step/changes/timers.h"
 #include "step/forecast/observer.h"
+#include "step/impacts/stuck.h"
 
 /// A bullet's first timers in the slice.
 typedef struct alarm {
@@ -169,8 +170,9 @@ void bw_bulk_order(bw_contact_pass *pass, const bw_ownership *owner, const bw_ef
     const bw_ticks moment = bw_env_reached(pass->env);
     for (uint32_t slot = owner != NULL ? bw_index_set_next(picked, 0) : BW_NONE; slot != BW_NONE;
          slot = bw_index_set_next(picked, slot + 1)) {
-        (void)bw_bullet_hand_over(pass->bullets, pass->targets, pass->events, rows->ring.rows[slot],
-                                  *owner, moment);
+        const uint32_t row = bw_bullet_hand_over(pass->bullets, pass->targets, pass->events,
+                                                 rows->ring.rows[slot], *owner, moment);
+        bw_stuck_keep_pace(pass->bullets, row);
     }
     if (bw_effects_steer(effects)) {
         steer_picked(pass, effects, moment);

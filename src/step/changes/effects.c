@@ -4,6 +4,7 @@
 #include "attacks/homing.h"
 #include "step/changes/timers.h"
 #include "step/impacts/death.h"
+#include "step/impacts/stuck.h"
 
 /// A type that a bullet has had for less than this, 0.1 ms, it has only passed through...
 #define PASSING_AGE ((bw_ticks)70560)
@@ -185,7 +186,7 @@ bool bw_effects_become(bw_contact_pass *pass, const bw_effects *effects, uint32_
         bw_cold *const cold = bw_row_edit_cold(rows, row);
         cold->flips = is_flip ? (uint16_t)(cold->flips + 1) : 0;
     }
-    (void)bw_bullet_become(pass->bullets, row, version, moment);
+    bw_stuck_keep_pace(pass->bullets, bw_bullet_become(pass->bullets, row, version, moment));
     return true;
 }
 

@@ -25,6 +25,9 @@ static void regrow(bw_bullets *bullets, const bw_targets *targets, uint32_t row,
 
 void bw_stuck_keep_pace(bw_bullets *bullets, uint32_t row) {
     bw_rows *const rows = &bullets->rows;
+    if ((rows->records[row].flags & BW_STUCK) == 0) {
+        return;
+    }
     bw_forces forces;
     bw_forces_find(&forces, &bullets->fields, bw_bullet_type_id_of(bullets, row));
     if (forces.pace > 0.0 && bw_row_is(rows, row, BW_HAS_ARC)) {

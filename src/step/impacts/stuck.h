@@ -7,7 +7,8 @@
 /// Carries a stuck bullet along with its piece up to a moment.
 void bw_bullet_ride(bw_contact_pass *pass, uint32_t row, bw_ticks moment);
 
-/// Has the time of a stuck bullet that has just been anchored run as the fields there say.
+/// If a bullet is stuck, has its time run as the fields at its anchor say, from that moment on.
+/// Call it when the bullet gets a new anchor, type or team.
 void bw_stuck_keep_pace(bw_bullets *bullets, uint32_t row);
 
 /// Readies the bullets that are stuck to a piece, or to its parts, for a teleport. That also takes

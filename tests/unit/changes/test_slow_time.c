@@ -184,6 +184,31 @@ static void the_fuse_of_a_stuck_bullet_burns_by_slow_time(void **state) {
     assert_near(log->deaths[0].time, 4 * (2 - age), 1e-4);
 }
 
+static void a_stuck_bullet_takes_the_pace_of_its_new_type_or_team_at_once(void **state) {
+    add_ball(*state, WALLS, 0.9, 2, 0);
+    const bw_bullet_type_id mine = add_changing(*state, NULL, 0);
+    bw_change arming = change_at(0.401);
+    arming.effects.become = mine;
+    bw_bullet_def def = plain_def();
+    def.sticks = true;
+    def.changes = &arming;
+    def.change_count = 1;
+    bw_field_def slow = bw_field_def_default();
+    slow.time_scale = 0.25f;
+    slow.types = &mine;
+    slow.type_count = 1;
+    slow.except_team = 2;
+    add_field(*state, &slow);
+    const flock *const f = launch(*state, add_type(*state, &def), 5);
+    fly(*state, 0.5);
+    assert_near(first_of(f).age, 0.099 / 4, 1e-6);
+    const bw_filter all = bw_filter_default();
+    assert_int_equal(bw_bullets_parry(*state, &all, (bw_target_id){0}, 2, NULL), f->count);
+    fly(*state, 0.5);
+    assert_near(first_of(f).age, 0.099 / 4 + 0.5, 1e-6);
+    assert_near(first_of(f).velocity.x, 0, 1e-6);
+}
+
 static void a_leaf_that_is_freed_at_birth_in_stopped_time_fires_its_child_once(void **state) {
     bw_field_def frost = bw_field_def_default();
     frost.time_scale = 0;
@@ -228,6 +253,7 @@ int main(void) {
         FLOCK_TEST(a_frozen_bullet_keeps_its_age_as_a_wall_pushes_it),
         FLOCK_TEST(a_bullet_flies_on_at_once_when_stopped_time_moves_off_it),
         FLOCK_TEST(the_fuse_of_a_stuck_bullet_burns_by_slow_time),
+        FLOCK_TEST(a_stuck_bullet_takes_the_pace_of_its_new_type_or_team_at_once),
         FLOCK_TEST(a_leaf_that_is_freed_at_birth_in_stopped_time_fires_its_child_once),
         FLOCK_TEST(a_call_on_a_shot_with_an_age_keeps_its_flight_through_slow_time),
     };
