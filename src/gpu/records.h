@@ -135,6 +135,7 @@ typedef struct bw_gpu_pair {
 #define BW_FIELDS_PUSH 1u    ///< Some have forces or a time scale, so all free bullets fly arcs.
 #define BW_FIELDS_CHANGE 2u  ///< Some have a change.
 #define BW_FIELDS_RESTART 4u ///< Arcs that were planned before this step no longer hold.
+#define BW_FIELDS_PACE 8u    ///< Some have a time scale.
 
 // The flags of a piece.
 #define BW_PIECE_COLLIDES 1u

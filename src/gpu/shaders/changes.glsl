@@ -133,7 +133,7 @@ void become(uint version) {
                here.velocity, record.clock);
     }
     change_course();
-    record.identity.born = record.clock;
+    record.identity.born = add_ticks(record.identity.born, age_now());
     record.identity.color = type.color != old.color ? type.color : record.identity.color;
     record.alarm = type.first_timer;
     record.margin = max(record.margin - growth, 0.0);

@@ -138,13 +138,12 @@ void push_along(vec3 wall_velocity, uint ticks, float pace) {
     record.rounds = 0u;
 }
 
-// What the fields do to a bullet that may bounce, at a moment.
-bw_surroundings felt_at(bw_ticks moment) {
-    bw_flyer flyer = bw_flyer(here.position, here.velocity, vec3(0), vec3(0),
+// What the fields do to the bullet at a moment and a place; or nothing, unless that `matters`.
+bw_surroundings felt_at(bw_ticks moment, vec3 position, vec3 velocity, bool matters) {
+    bw_flyer flyer = bw_flyer(position, velocity, vec3(0), vec3(0),
                               bw_easing(0.0, 0.0, 0.0, 0.0), bw_no_surroundings(true), false,
                               vec3(0), vec3(0), 0.0);
-    if (all(bvec3(has(span.field_flags, BW_FIELDS_PUSH), next.kind == EVENT_STOP,
-                  type.bounces > 0u))) {
+    if (matters) {
         feel_fields(flyer, span, type, record.identity.team, moment);
     }
     return flyer.felt;
@@ -207,7 +206,9 @@ bool strike(Impact impact) {
     bw_gpu_piece piece = piece_of(span, next.index);
     bw_gpu_piece target = piece_of(span, piece.target);
     vec3 normal = impact.surface.normal;
-    bw_surroundings felt = felt_at(impact.moment);
+    bw_surroundings felt = felt_at(impact.moment, here.position, here.velocity,
+                                   all(bvec3(has(span.field_flags, BW_FIELDS_PUSH),
+                                             next.kind == EVENT_STOP, type.bounces > 0u)));
     float pace = max(felt.pace, LEAST_PACE);
     vec3 surface = impact.surface_velocity / pace;
     vec3 relative = here.velocity - surface;
@@ -324,7 +325,10 @@ void ride() {
         return;
     }
     Body body = body_of(piece, record.mark, target.track);
-    bw_ticks end = earlier(earlier(span.end, gone_at), after(record.clock, uint(BW_GPU_BEAT)));
+    // Its time is set anew in each substep, as by bw_stuck_keep_pace.
+    bool is_paced = has(span.field_flags, BW_FIELDS_PACE);
+    bw_ticks end = earlier(earlier(span.end, gone_at),
+                           after(record.clock, is_paced ? rest_of_substep() : uint(BW_GPU_BEAT)));
     mat2x3 places = mat2x3(0);
     for (uint left = end == record.clock ? 1u : 2u; left > 0u; left--) {
         float when = step_fraction(left == 2u ? record.clock : end);
@@ -340,7 +344,8 @@ void ride() {
     vec3 velocity =
         keep_heading(travel / seconds_between(record.clock, end), bullet.motion.velocity);
     bullet.motion = bw_gpu_motion(places[0], record.clock.x, velocity, record.clock.y);
-    bullet.arc = bw_gpu_arc(travel, end.x - record.clock.x, velocity, 1.0);
+    bullet.arc = bw_gpu_arc(travel, end.x - record.clock.x, velocity,
+                            felt_at(record.clock, places[0], vec3(0), is_paced).pace);
 }
 
 // Wraps or reflects a bullet at a side of the bounds, as bw_flight_edge does.

@@ -11,6 +11,7 @@ struct Bullet {
     bw_gpu_motion motion;
     bw_gpu_arc arc; // If it is on one.
     float scale;    // Of a free one.
+    bool is_carried; // It is stuck, so its arc goes by the world's time, whatever the pace of its own.
 };
 
 #define FARTHEST 1e12 // As BW_FARTHEST.
@@ -20,7 +21,7 @@ struct Bullet {
 
 // A bullet with its motion alone.
 Bullet glance_at(uint slot) {
-    return Bullet(slot, TAG(slot), read_motion(slot), blank_arc(vec3(0)), 1.0);
+    return Bullet(slot, TAG(slot), read_motion(slot), blank_arc(vec3(0)), 1.0, false);
 }
 
 // For a group that takes `run` pages: its first, and the end of them.
@@ -30,7 +31,8 @@ uvec2 pages_of_group(uint run) {
 
 // This thread's bullet in a page; or none, in one that is past `end`.
 Bullet glance_in(uint page, uint end) {
-    Bullet none = Bullet(0u, 0u, bw_gpu_motion(vec3(0), 0u, vec3(0), 0u), blank_arc(vec3(0)), 1.0);
+    Bullet none =
+        Bullet(0u, 0u, bw_gpu_motion(vec3(0), 0u, vec3(0), 0u), blank_arc(vec3(0)), 1.0, false);
     return page < end ? glance_at(slot_in(page)) : none;
 }
 
@@ -42,6 +44,7 @@ bool coasts(uint tag) {
 void read_rest(inout Bullet bullet) {
     if (has(bullet.tag, BW_TAG_ON_ARC)) {
         bullet.arc = read_arc(bullet.slot);
+        bullet.is_carried = bullet.arc.pace != 1.0 && has(records[bullet.slot].flags, BW_IS_STUCK);
     }
     if (has(bullet.tag, BW_TAG_SCALED)) {
         bullet.scale = records[bullet.slot].scale;
@@ -90,8 +93,13 @@ vec3 shown_velocity(vec3 velocity) {
     return is_at_rest(velocity) ? vec3(0) : velocity;
 }
 
+float pace_of_path(Bullet bullet) {
+    return bullet.is_carried ? 1.0 : bullet.arc.pace;
+}
+
 // Before its anchor, a bullet waits there.
 Place place_on_arc(Bullet bullet, bw_ticks moment) {
+    bullet.arc.pace = pace_of_path(bullet);
     float u =
         float_of(subtract_ticks(moment, anchor_of(bullet))) / max(float(bullet.arc.ticks), 1.0);
     bw_arc_point point = bw_arc_at(bullet.arc, bullet.motion.velocity,

@@ -231,7 +231,7 @@ bool meet(Sweep sweep) {
 // Takes the bullet along its stretch, to what it meets or to the end. False if it must wait.
 bool fly(bool sweeps, bool is_last) {
     float ticks = float_of(subtract_ticks(record.stop, record.clock));
-    float seconds = ticks / BW_TICKS_PER_SECOND * bullet.arc.pace;
+    float seconds = ticks / BW_TICKS_PER_SECOND * pace_of_path(bullet);
     float tolerance = path_tolerance() + 2.0 * skin_at(here.position);
     float deviation = length(deviation_of(here, there, seconds));
     float growth = abs(there.scale - here.scale) * (type.radius + type.half_length);
@@ -301,6 +301,7 @@ uint pass() {
     uint step = min(record.step, constants.step);
     span = span_of(step);
     type = type_of(bullet.tag);
+    bullet.is_carried = is(BW_IS_STUCK);
     bw_gpu_arm arm =
         load_arm(constants.arms + (is_in_tree(bullet) ? bullet.motion.low : 0u) * ARM_QUADS);
     uint address = order_address(record.next_order);

@@ -106,6 +106,7 @@ void bw_zones_encode_fields(bw_zones *zones, unsigned char *quads, bw_gpu_span *
         encode_field(zones, zone, &fields->items[i], until);
         span->fields_end += zone->size;
         span->field_flags |= zone->pushes ? BW_FIELDS_PUSH : 0;
+        span->field_flags |= zone->time_scale != 1.0f ? BW_FIELDS_PACE : 0;
         if (zone->bit != 0) {
             const uint32_t bit = bw_lowest_bit(zone->bit);
             owners[bit] = fields->pool.generations[i];

@@ -306,6 +306,57 @@ static void a_bullet_that_is_turned_back_pierces_what_it_has_just_left_again(voi
     compare(play_turning_back, 2, 0);
 }
 
+/// Darts stick in a ball, which carries them through a zone of another pace. There they become
+/// mines, whose fuses go off before or after they leave.
+static void play_carried_fuse(side *playing, float pace) {
+    bw_world *const world = playing->world;
+    const bw_target_id ball = add_target_in(world, WALLS, bw_shape_sphere(1), v3(0, 0, 0));
+    bw_field_def zone = bw_field_def_default();
+    zone.shape = bw_shape_box(1.5f, 20, 20);
+    zone.transform = at(v3(2.5, 0, 0));
+    zone.time_scale = pace;
+    assert_id(bw_field_create(world, &zone));
+    for (uint64_t name = 1; name <= 6; name++) {
+        bw_bullet_def mine = plain();
+        mine.lifetime = 0.0617 * (double)name;
+        bw_change arming = bw_change_default(BW_TRIGGER_TIME);
+        arming.at = 0.2 + 0.0713 * (double)name;
+        arming.effects.become = add_type(world, &mine);
+        bw_bullet_def dart = plain();
+        dart.sticks = true;
+        dart.changes = &arming;
+        dart.change_count = name < 6;
+        const double angle = (double)name;
+        side_shoot_at(playing, add_type(world, &dart), name, v3(2 * cos(angle), 2 * sin(angle), 0),
+                      v3(-40 * cos(angle), -40 * sin(angle), 0));
+    }
+    playing->age_tolerance = 1e-4;
+    side_play(playing, 3);
+    for (int frame = 1; frame <= 80; frame++) {
+        assert_ok(bw_target_move(world, ball, at(v3(5.3 * frame * DT, 0, 0))));
+        side_play(playing, 1);
+    }
+}
+
+static void play_slow_fuse(side *playing) {
+    play_carried_fuse(playing, 0.25f);
+}
+
+static void play_stopped_fuse(side *playing) {
+    play_carried_fuse(playing, 0);
+}
+
+static void play_fast_fuse(side *playing) {
+    play_carried_fuse(playing, 30);
+}
+
+static void the_fuse_of_a_stuck_bullet_burns_by_the_time_that_it_is_carried_through(void **state) {
+    (void)state;
+    compare(play_slow_fuse, 6, 0);
+    compare(play_stopped_fuse, 6, 0);
+    compare(play_fast_fuse, 6, 0);
+}
+
 int run_interplay_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
@@ -321,6 +372,7 @@ int run_interplay_tests(void) {
         GPU_TEST(a_gate_that_stops_time_changes_every_bullet_that_it_stops),
         GPU_TEST(a_bullet_that_rides_on_the_edge_of_slow_time_enters_once),
         GPU_TEST(a_bullet_that_is_turned_back_pierces_what_it_has_just_left_again),
+        GPU_TEST(the_fuse_of_a_stuck_bullet_burns_by_the_time_that_it_is_carried_through),
     };
     return cmocka_run_group_tests_name("interplay", tests, NULL, NULL);
 }
