@@ -50,7 +50,7 @@ static uint32_t readable_version(const bw_world *world, bw_bullet_type_id type) 
     uint32_t version = bw_registry_current(&world->types, BW_HANDLE(type));
     for (uint32_t i = rows->list_count; version == BW_NONE && i-- > 0;) {
         const bw_bullet_type_id id = bw_list_type_id(rows, rows->order[i]);
-        if (id.index == type.index && id.generation == type.generation) {
+        if (BW_SAME_ID(id, type)) {
             version = bw_list_version(rows->order[i]);
         }
     }

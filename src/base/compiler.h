@@ -32,6 +32,9 @@
 
 #define BW_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/// For two ids of any one kind.
+#define BW_SAME_ID(a, b) ((a).index == (b).index && (a).generation == (b).generation)
+
 /// The position of the lowest set bit of a nonzero word.
 BW_INLINE uint32_t bw_lowest_bit(uint32_t word) {
 #ifdef BW_MSVC

@@ -43,8 +43,7 @@ void bw_beams_lose_head(void *context, bw_bullet_id head, bw_ticks moment, bw_ve
     bw_beams *const beams = context;
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
-        if (beam->head.index == head.index && beam->head.generation == head.generation &&
-            !beam->track.is_over) {
+        if (BW_SAME_ID(beam->head, head) && !beam->track.is_over) {
             bw_track_add(&beam->track, moment, position);
             beam->track.is_over = true;
         }

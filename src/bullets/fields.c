@@ -44,7 +44,7 @@ void bw_fields_settle(bw_fields *fields) {
 
 bool bw_field_takes_type(const bw_field_item *field, bw_bullet_type_id type) {
     for (uint32_t i = 0; i < field->type_count; i++) {
-        if (field->types[i].generation == type.generation && field->types[i].index == type.index) {
+        if (BW_SAME_ID(field->types[i], type)) {
             return true;
         }
     }

@@ -140,20 +140,16 @@ static bool add_pattern(bw_scripts *scripts, uint32_t number) {
     return bound->id.generation != 0;
 }
 
-static bool is_same_type(bw_bullet_type_id a, bw_bullet_type_id b) {
-    return a.index == b.index && a.generation == b.generation;
-}
-
 /// Makes a pattern again if reloads have removed one of its types, and all are back.
 static void refresh_pattern(bw_scripts *scripts, uint32_t number) {
     const bw_bound_script *bound = &scripts->patterns[number];
     bw_bulletml_label labels[BW_BULLETML_MAX_LABELS];
     const bw_bulletml_pattern_def def = pattern_def(scripts->binding, number, labels);
     bool has_all = def.bullet.generation != 0;
-    bool is_current = is_same_type(def.bullet, bound->bullet);
+    bool is_current = BW_SAME_ID(def.bullet, bound->bullet);
     for (uint32_t i = 0; i < def.label_count; i++) {
         has_all = has_all && labels[i].bullet.generation != 0;
-        is_current = is_current && is_same_type(labels[i].bullet, bound->labels[i].bullet);
+        is_current = is_current && BW_SAME_ID(labels[i].bullet, bound->labels[i].bullet);
     }
     if (has_all && !is_current) {
         (void)bw_bulletml_pattern_remove(scripts->runner, bound->id);

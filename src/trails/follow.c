@@ -42,7 +42,7 @@ static uint32_t *find_slot(const bw_trails *trails, bw_bullet_id bullet) {
     uint32_t slot = (uint32_t)((uint64_t)scrambled * search->table_size >> 32);
     while (search->table[slot] != BW_NONE) {
         const bw_bullet_id held = trails->items[search->table[slot]].bullet;
-        if (held.index == bullet.index && held.generation == bullet.generation) {
+        if (BW_SAME_ID(held, bullet)) {
             break;
         }
         slot = slot + 1 < search->table_size ? slot + 1 : 0;

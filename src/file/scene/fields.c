@@ -1,6 +1,7 @@
 // Creates, moves and removes the fields of a scene.
 #include "file/scene/fields.h"
 
+#include "base/maths.h"
 #include "file/formulas.h"
 #include "file/scene/targets.h"
 
@@ -58,10 +59,6 @@ bool bw_scene_fields_create(bw_scene_fields *fields, bw_binding binding, bw_stor
     return true;
 }
 
-static bool are_equal(bw_vec3 a, bw_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 static bool pick_alike(const bw_field_def *a, const bw_field_def *b) {
     return a->team == b->team && a->except_team == b->except_team &&
            a->type_count == b->type_count &&
@@ -74,16 +71,16 @@ static bool change_alike(const bw_effects *a, const bw_effects *b) {
         return a == b;
     }
     return a->turn == b->turn && a->speed == b->speed && a->over == b->over &&
-           a->inherit == b->inherit && memcmp(&a->become, &b->become, sizeof a->become) == 0 &&
-           memcmp(&a->fire, &b->fire, sizeof a->fire) == 0;
+           a->inherit == b->inherit && BW_SAME_ID(a->become, b->become) &&
+           BW_SAME_ID(a->fire, b->fire);
 }
 
 /// Whether two defs of one field agree in all that a formula, or a reload of what it names, can
 /// change, but for its place.
 static bool act_alike(const bw_field_def *a, const bw_field_def *b) {
-    return (a->shape.kind == BW_SHAPE_BOX ? are_equal(a->shape.size, b->shape.size)
+    return (a->shape.kind == BW_SHAPE_BOX ? bw_vec3_equal(a->shape.size, b->shape.size)
                                           : a->shape.radius == b->shape.radius) &&
-           are_equal(a->acceleration, b->acceleration) && a->pull == b->pull &&
+           bw_vec3_equal(a->acceleration, b->acceleration) && a->pull == b->pull &&
            a->drag == b->drag && a->time_scale == b->time_scale && pick_alike(a, b) &&
            change_alike(a->change, b->change);
 }

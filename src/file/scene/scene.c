@@ -343,8 +343,7 @@ static bool is_started_by(const bw_scene *scene, const bw_model_cue *entry,
     const bw_emitter_type_id type =
         bw_set_find_emitter_type(scene->binding.world, scene->binding.file->set, entry->cue.name);
     const double age = bw_scene_time(scene) - entry->time + entry->cue.fire.age;
-    return type.index == state->type.index && type.generation == state->type.generation &&
-           fabs(state->age - age) < 1e-6;
+    return BW_SAME_ID(type, state->type) && fabs(state->age - age) < 1e-6;
 }
 
 static void adopt_emitter(bw_scene *scene, bw_emitter_id emitter) {
@@ -354,7 +353,7 @@ static void adopt_emitter(bw_scene *scene, bw_emitter_id emitter) {
     }
     for (uint32_t i = 0; i < scene->next_timed; i++) {
         bw_emitter_id *own = &scene->emitters[i];
-        if (own->index == emitter.index && own->generation == emitter.generation) {
+        if (BW_SAME_ID(*own, emitter)) {
             return;
         }
         if (scene->cues[i].cue.kind == BW_CUE_EMITTER &&

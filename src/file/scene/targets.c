@@ -201,7 +201,7 @@ const char *bw_scene_targets_name(const bw_scene_targets *targets, bw_target_id 
     }
     const uint32_t number = targets->target_numbers[target.index];
     const bw_target_id own = targets->ids[number];
-    const bool is_own = own.index == target.index && own.generation == target.generation;
+    const bool is_own = BW_SAME_ID(own, target);
     return is_own ? targets->binding.file->scene.targets[number].name : NULL;
 }
 
@@ -212,5 +212,5 @@ const char *bw_scene_targets_part_name(const bw_scene_targets *targets, bw_part_
     const uint32_t number = targets->part_numbers[part.index];
     const bw_part_id own = targets->parts[number];
     const bw_model_part *parts = targets->binding.file->scene.parts.items;
-    return own.index == part.index && own.generation == part.generation ? parts[number].name : NULL;
+    return BW_SAME_ID(own, part) ? parts[number].name : NULL;
 }

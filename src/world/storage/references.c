@@ -105,10 +105,6 @@ bw_saver bw_saver_for(const bw_world *world, bw_purpose purpose) {
                       .world = world};
 }
 
-static bool is_same(bw_handle a, bw_handle b) {
-    return a.index == b.index && a.generation == b.generation;
-}
-
 const bw_match *bw_match_of(const bw_matches *matches, bw_handle saved) {
     uint32_t low = bw_min_u32(matches->replaced, matches->count);
     for (uint32_t high = matches->count; low < high;) {
@@ -119,11 +115,11 @@ const bw_match *bw_match_of(const bw_matches *matches, bw_handle saved) {
             high = middle;
         }
     }
-    if (low < matches->count && is_same(matches->items[low].saved, saved)) {
+    if (low < matches->count && BW_SAME_ID(matches->items[low].saved, saved)) {
         return &matches->items[low];
     }
     for (uint32_t i = 0; i < bw_min_u32(matches->replaced, matches->count); i++) {
-        if (is_same(matches->items[i].saved, saved)) {
+        if (BW_SAME_ID(matches->items[i].saved, saved)) {
             return &matches->items[i];
         }
     }
