@@ -11,7 +11,8 @@ struct Bullet {
     bw_gpu_motion motion;
     bw_gpu_arc arc; // If it is on one.
     float scale;    // Of a free one.
-    bool is_carried; // It is stuck, so its arc goes by the world's time, whatever the pace of its own.
+    // It is stuck, so its arc goes by the world's time, whatever the pace of its own.
+    bool is_carried;
 };
 
 #define FARTHEST 1e12 // As BW_FARTHEST.
