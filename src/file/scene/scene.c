@@ -340,10 +340,13 @@ bw_result bw_scene_resync(bw_scene *scene) {
 /// Whether an emitter has the type and the age that one which a cue started would have by now.
 static bool is_started_by(const bw_scene *scene, const bw_model_cue *entry,
                           const bw_emitter_state *state) {
+    const double age = bw_scene_time(scene) - entry->time + entry->cue.fire.age;
+    if (fabs(state->age - age) >= 1e-6) {
+        return false;
+    }
     const bw_emitter_type_id type =
         bw_set_find_emitter_type(scene->binding.world, scene->binding.file->set, entry->cue.name);
-    const double age = bw_scene_time(scene) - entry->time + entry->cue.fire.age;
-    return BW_SAME_ID(type, state->type) && fabs(state->age - age) < 1e-6;
+    return BW_SAME_ID(type, state->type);
 }
 
 static void adopt_emitter(bw_scene *scene, bw_emitter_id emitter) {
@@ -365,28 +368,25 @@ static void adopt_emitter(bw_scene *scene, bw_emitter_id emitter) {
     }
 }
 
-/// A save does not say which of its emitters were the scene's, for bw_scene_stop to end.
-static void adopt_emitters(bw_scene *scene) {
-    const size_t count = bw_emitters_list(scene->binding.world, NULL, 0);
-    bw_emitter_id *emitters = calloc(count + 1, sizeof *emitters);
-    if (emitters) {
-        (void)bw_emitters_list(scene->binding.world, emitters, count);
-        for (size_t i = 0; i < count; i++) {
-            adopt_emitter(scene, emitters[i]);
-        }
-    }
-    free(emitters);
-}
-
 bw_result bw_scene_resume(bw_scene *scene, double seconds) {
     if (!scene || !(seconds >= 0.0 && seconds <= BW_MAX_MAGNITUDE)) {
         return BW_ERROR_ARGUMENT;
     }
+    // A save does not say which of its emitters were the scene's, for bw_scene_stop to end.
+    const size_t count = bw_emitters_list(scene->binding.world, NULL, 0);
+    bw_emitter_id *emitters = calloc(count + 1, sizeof *emitters);
+    if (!emitters) {
+        return BW_ERROR_CAPACITY;
+    }
+    (void)bw_emitters_list(scene->binding.world, emitters, count);
     const bw_float_mode host = bw_float_mode_enter();
     scene->start = bw_ticks_from(bw_world_time(scene->binding.world)) - bw_ticks_from(seconds);
     const bw_result result = bw_scene_resync(scene);
-    adopt_emitters(scene);
+    for (size_t i = 0; i < count; i++) {
+        adopt_emitter(scene, emitters[i]);
+    }
     bw_float_mode_leave(host);
+    free(emitters);
     return result;
 }
 
