@@ -42,10 +42,10 @@ static uint32_t saved_registers(void) {
 
 static bool has_avx2(void) {
     const uint32_t popcnt_osxsave_avx = 1u << 23 | 1u << 27 | 1u << 28;
-    const uint32_t bmi1_avx2 = 1u << 3 | 1u << 5;
+    const uint32_t bmi_avx2 = 1u << 3 | 1u << 8 | 1u << 5;
     const uint32_t xmm_ymm = 6;
     return read_leaf(0).a >= 7 && (read_leaf(1).c & popcnt_osxsave_avx) == popcnt_osxsave_avx &&
-           (saved_registers() & xmm_ymm) == xmm_ymm && (read_leaf(7).b & bmi1_avx2) == bmi1_avx2;
+           (saved_registers() & xmm_ymm) == xmm_ymm && (read_leaf(7).b & bmi_avx2) == bmi_avx2;
 }
 #endif
 

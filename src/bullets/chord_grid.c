@@ -29,12 +29,18 @@ void bw_chord_put(const bw_chord_table *table, uint32_t row, const bw_chord *cho
         table->halves[row] = 0;
         return;
     }
-    const float extent = BW_HALF_SLACK * (chord->radius + bw_longest_axis(chord->half));
-    const float steps = BW_HALF_STEPS / most(extent, FLT_MIN * BW_HALF_STEPS);
-    table->cubes[row] = (bw_chord_cube){chord->middle, extent};
-    table->halves[row] = (uint32_t)(chord->half.x * steps + 512.5f) |
-                         (uint32_t)(chord->half.y * steps + 512.5f) << 10 |
-                         (uint32_t)(chord->half.z * steps + 512.5f) << 20;
+    const float longest = bw_longest_axis(chord->half);
+    const float least_step = (BW_HALF_ROOM * longest + 1e-30f) / 64;
+    uint32_t exponent;
+    float step;
+    memcpy(&exponent, &least_step, sizeof exponent);
+    exponent &= 0x7F800000u;
+    memcpy(&step, &exponent, sizeof step);
+    table->cubes[row] =
+        (bw_chord_cube){chord->middle, 1.000002f * chord->radius + BW_HALF_SLACK * longest};
+    table->halves[row] = (uint32_t)(chord->half.x / step + 128.5f) |
+                         (uint32_t)(chord->half.y / step + 128.5f) << 8 |
+                         (uint32_t)(chord->half.z / step + 128.5f) << 16 | exponent << 1;
 }
 
 static uint32_t sieve_words(uint32_t buckets) {

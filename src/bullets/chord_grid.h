@@ -12,8 +12,8 @@
 #define BW_GRID_LEVELS 16u
 /// Cells are counted up to this far from the origin, where floats hardly tell them apart.
 #define BW_LAST_CELL 1048575.0f
-/// The number of the cell at the origin. All sums with it are rounded alike.
-#define BW_ORIGIN_CELL 3145728.0f
+/// Adding this rounds a count of cells to a whole number, whose bits then number the cell.
+#define BW_CELL_ROUNDER 12582912.0f
 /// A bucket has this many bits in the sieve.
 #define BW_SIEVE_BITS 8u
 // A cell's hash is x + ((y * BW_HASH_Y + z * BW_HASH_Z + level * BW_HASH_LEVEL) >> shift). The top
@@ -23,9 +23,10 @@
 #define BW_HASH_Z 0xC13FA9A9u
 #define BW_HASH_LEVEL 0x846CA68Bu
 
-/// The steps of a packed half in an extent, and what that is made larger by for their rounding.
-#define BW_HALF_STEPS 511.0f
-#define BW_HALF_SLACK 1.004f
+/// A packed half has steps of 1/64 of the power of two below its longest axis times this...
+#define BW_HALF_ROOM 1.01f
+/// ...and an extent takes that axis times this, for the rounding to those.
+#define BW_HALF_SLACK 1.023f
 
 /// A sphere that holds a bullet while it moves evenly through the slice.
 typedef struct bw_chord {
@@ -43,7 +44,7 @@ typedef struct bw_chord_cube {
 /// The chords of all rows. A radius is what the longest axis of the half leaves of the extent.
 typedef struct bw_chord_table {
     bw_chord_cube *cubes;
-    uint32_t *halves; ///< Ten bits for each axis, in which 1 is minus the extent and 1023 is plus.
+    uint32_t *halves; ///< A byte for each axis, of its steps plus 128, and one for their exponent.
     uint32_t *next;   ///< In its bucket.
 } bw_chord_table;
 
@@ -138,10 +139,12 @@ BW_INLINE float bw_longest_axis(bw_vec3 v) {
 BW_INLINE bw_chord bw_chord_get(const bw_chord_table *table, uint32_t row) {
     const bw_chord_cube cube = table->cubes[row];
     const uint32_t word = table->halves[row];
-    const float step = cube.extent * (1.0f / BW_HALF_STEPS);
-    const bw_vec3 half = {((float)(word & 1023u) - 512.0f) * step,
-                          ((float)(word >> 10 & 1023u) - 512.0f) * step,
-                          ((float)(word >> 20) - 512.0f) * step};
+    const uint32_t exponent = word >> 24 << 23;
+    float step;
+    memcpy(&step, &exponent, sizeof step);
+    const bw_vec3 half = {((float)(word & 255u) - 128.0f) * step,
+                          ((float)(word >> 8 & 255u) - 128.0f) * step,
+                          ((float)(word >> 16 & 255u) - 128.0f) * step};
     return (bw_chord){cube.middle,
                       cube.extent >= 0.0f ? cube.extent - bw_longest_axis(half) : -1.0f, half};
 }
@@ -152,7 +155,10 @@ void bw_chord_put(const bw_chord_table *table, uint32_t row, const bw_chord *cho
 BW_INLINE uint32_t bw_cell_index(float coordinate, float scale) {
     const float cells = coordinate * scale;
     const float above = cells > -BW_LAST_CELL ? cells : -BW_LAST_CELL;
-    return (uint32_t)((above < BW_LAST_CELL ? above : BW_LAST_CELL) + BW_ORIGIN_CELL);
+    const float rounded = (above < BW_LAST_CELL ? above : BW_LAST_CELL) + BW_CELL_ROUNDER;
+    uint32_t index;
+    memcpy(&index, &rounded, sizeof index);
+    return index;
 }
 
 /// Puts a row first in the bucket of a hash.

@@ -29,51 +29,68 @@ BW_INLINE uint32_t lanes_below(uint32_t first, uint32_t count) {
     return count - first >= BW_LANES ? 0xFFu : (1u << (count - first)) - 1;
 }
 
-BW_INLINE widei pack_half(wide3 half, wide extent) {
-    const wide steps = wide_div(wide_set(BW_HALF_STEPS), extent);
-    const wide zero = wide_set(512.5f);
-    return widei_or(wide_to_int(wide_add_scaled(zero, half.x, steps)),
-                    widei_or(widei_left(wide_to_int(wide_add_scaled(zero, half.y, steps)), 10),
-                             widei_left(wide_to_int(wide_add_scaled(zero, half.z, steps)), 20)));
+BW_INLINE widei pack_axis(wide half, wide rounder) {
+    return widei_and(wide_to_bits(wide_add(half, rounder)), widei_set(255));
+}
+
+BW_INLINE widei pack_half(wide3 half, wide longest) {
+    const wide least_step = wide_add_scaled(wide_set(1e-32f), longest, wide_set(BW_HALF_ROOM / 64));
+    const widei exponent = widei_and(wide_to_bits(least_step), widei_set(0x7F800000u));
+    // The last bit of this is a step, and it has 128 of them in its last byte.
+    const wide rounder = wide_from_bits(widei_add(exponent, widei_set(23u << 23 | 1u << 22 | 128)));
+    return widei_or(widei_or(pack_axis(half.x, rounder), widei_left(pack_axis(half.y, rounder), 8)),
+                    widei_or(widei_left(pack_axis(half.z, rounder), 16), widei_left(exponent, 1)));
 }
 
 BW_INLINE wide unpack_axis(widei halves, uint32_t shift, wide step) {
-    const wide steps = wide_from_int(widei_and(widei_right(halves, shift), widei_set(1023)));
-    return wide_mul(wide_sub(steps, wide_set(512.0f)), step);
+    const wide steps = wide_from_int(widei_and(widei_right(halves, shift), widei_set(255)));
+    return wide_mul(wide_sub(steps, wide_set(128.0f)), step);
 }
 
 bw_extents BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, const bw_chord_table *chords,
                                      uint32_t first) {
     const wide zero = wide_set(0.0f);
     const bw_block_paths p = *paths;
-    const bw_chord_table out = *chords;
+    bw_chord_cube *const cubes = chords->cubes + first;
+    uint32_t *const halves = chords->halves + first;
+    // A long loop keeps the processor waiting for its last results. Two short ones do not.
+    float spreads[BW_BLOCK_ROWS];
+    for (uint32_t i = 0; i < p.count; i += BW_LANES) {
+        wide3 half = wide3_scale(wide3_sub(wide3_load(p.to.x + i, p.to.y + i, p.to.z + i),
+                                           wide3_load(p.from.x + i, p.from.y + i, p.from.z + i)),
+                                 wide_set(0.5f));
+        wide spread = wide3_largest(half);
+        if (bw_lanes_at(p.uneven, i) != 0) {
+            const widei is_uneven = widei_from_byte(bw_lanes_at(p.uneven, i));
+            spread = wide_select(is_uneven, wide3_sum_of_sizes(half), spread);
+            half = wide3_select(is_uneven, (wide3){zero, zero, zero}, half);
+        }
+        wide_store(spreads + i, spread);
+        widei_store(halves + i, pack_half(half, spread));
+        bw_prefetch(cubes + i);
+        bw_prefetch(cubes + i + 4);
+    }
+    const wide radius = wide_set(1.000004f * p.radius + 4e-6f);
     wide sum = zero;
     wide greatest = zero;
     for (uint32_t i = 0; i < p.count; i += BW_LANES) {
-        const wide3 from = wide3_load(p.from.x + i, p.from.y + i, p.from.z + i);
-        wide3 half = wide3_scale(wide3_sub(wide3_load(p.to.x + i, p.to.y + i, p.to.z + i), from),
-                                 wide_set(0.5f));
-        const wide3 middle = wide3_add(from, half);
-        const wide length = wide3_sum_of_sizes(half);
-        const wide size = wide_add_scaled(wide3_sum_of_sizes(from), length, wide_set(8.0f));
-        wide radius =
-            wide_add_scaled(wide_set(1.000002f * p.radius + 4e-6f), size, wide_set(2e-6f));
-        if (bw_lanes_at(p.uneven, i) != 0) {
-            const widei is_uneven = widei_from_byte(bw_lanes_at(p.uneven, i));
-            radius = wide_select(is_uneven, wide_add(radius, length), radius);
-            half = wide3_select(is_uneven, (wide3){zero, zero, zero}, half);
-        }
+        const wide3 middle =
+            wide3_scale(wide3_add(wide3_load(p.to.x + i, p.to.y + i, p.to.z + i),
+                                  wide3_load(p.from.x + i, p.from.y + i, p.from.z + i)),
+                        wide_set(0.5f));
+        const wide size = wide3_sum_of_sizes(middle);
+        const wide whole = wide_add_scaled(
+            wide_add_scaled(radius, wide_load(spreads + i), wide_set(BW_HALF_SLACK)), size,
+            wide_set(2e-6f));
         const widei is_sound =
             widei_and(widei_from_byte(bw_lanes_at(p.swept, i)),
-                      wide_less(wide_add(size, radius), wide_set(32.0f * BW_FARTHEST)));
-        const wide whole = wide_mul(wide_add(radius, wide3_largest(half)), wide_set(BW_HALF_SLACK));
-        const wide extent = wide_select(is_sound, whole, wide_set(-1.0f));
-        sum = wide_add(sum, wide_max(extent, zero));
+                      wide_less(wide_add(size, whole), wide_set(32.0f * BW_FARTHEST)));
+        const wide extent = wide_where(is_sound, whole);
+        sum = wide_add(sum, extent);
         greatest = wide_max(greatest, extent);
-        const wide words[] = {middle.x, middle.y, middle.z, extent};
-        const size_t row = (size_t)first + i;
-        wide_store_quads(out.cubes + row, sizeof(bw_chord_cube), words);
-        widei_store(out.halves + row, widei_and(is_sound, pack_half(half, whole)));
+        const wide words[] = {middle.x, middle.y, middle.z,
+                              wide_select(is_sound, whole, wide_set(-1.0f))};
+        wide_store_quads(cubes + i, sizeof(bw_chord_cube), words);
     }
     float sums[BW_LANES];
     wide_store(sums, sum);
@@ -82,11 +99,10 @@ bw_extents BW_KERNEL(bw_chords_keep)(const bw_block_paths *paths, const bw_chord
                         wide_greatest(greatest)};
 }
 
-/// bw_cell_index for eight.
+/// bw_cell_index for eight. A chord that fits a cell is never beyond the last, since its extent
+/// grows with its distance from the origin.
 BW_INLINE widei index_of(wide coordinate, wide scale) {
-    const wide last = wide_set(BW_LAST_CELL);
-    return wide_to_int(wide_add(wide_clamp(wide_mul(coordinate, scale), wide_negate(last), last),
-                                wide_set(BW_ORIGIN_CELL)));
+    return wide_to_bits(wide_add_scaled(wide_set(BW_CELL_ROUNDER), coordinate, scale));
 }
 
 /// What the lines of cells at some points add to their hashes, before the shift.
@@ -95,8 +111,18 @@ BW_INLINE widei line_of(wide3 point, wide scale) {
                      widei_mul(index_of(point.z, scale), widei_set(BW_HASH_Z)));
 }
 
-BW_INLINE widei hash_of(widei line, widei x, const bw_chord_grid *grid) {
-    return widei_and(widei_add(widei_right(line, grid->shift), x), widei_set(grid->hash_mask));
+/// What turns cells into a grid's hashes.
+typedef struct hasher {
+    widei mask;
+    uint32_t shift;
+} hasher;
+
+BW_INLINE hasher hasher_of(const bw_chord_grid *grid) {
+    return (hasher){widei_set(grid->hash_mask), grid->shift};
+}
+
+BW_INLINE widei hash_of(widei line, widei x, hasher hash) {
+    return widei_and(widei_add(widei_right(line, hash.shift), x), hash.mask);
 }
 
 /// NaN outside a mask, which wide_min and wide_max pass over as their first operand.
@@ -116,42 +142,56 @@ static void widen(float *bound, wide values, float sign) {
     }
 }
 
+/// Puts some rows of a granule first in the buckets of their hashes.
+BW_INLINE void link_granule(const bw_chord_grid *grid, uint32_t granule, uint32_t mask,
+                            const uint32_t *hashes) {
+    grid->filed[granule] |= mask;
+    for (; mask != 0; mask &= mask - 1) {
+        bw_chord_grid_link(grid, hashes[bw_lowest_bit(mask)],
+                           granule * BW_GRANULE + bw_lowest_bit(mask));
+    }
+}
+
 void BW_KERNEL(bw_chords_file)(bw_chord_grid *grid, const bw_chord_rows *rows) {
     bw_grid_level *const level = &grid->levels[0];
-    const bw_chord_grid copy = *grid; // The compiler knows that no link changes this.
+    const bw_chord_cube *const cubes = grid->chords.cubes + (size_t)rows->block * BW_GRANULE;
+    const hasher hash = hasher_of(grid);
     const wide scale = wide_set(level->scale);
+    const wide fill = wide_set(grid->fill);
     wide3 low = wide3_set(level->low);
     wide3 high = wide3_set(level->high);
     wide extent = wide_set(0.0f);
+    uint32_t hashes[BW_BLOCK_ROWS];
+    uint32_t small[BW_BLOCK_WORDS] = {0};
     uint32_t large[BW_BLOCK_WORDS] = {0};
     for (uint32_t word = 0; word < rows->words; word++) {
-        const uint32_t first = (rows->block + word) * BW_GRANULE;
         const uint32_t mask = rows->mask[word];
-        uint32_t hashes[32];
-        uint32_t small = 0;
+        uint32_t fitting = 0;
         uint32_t chords = 0;
         for (uint32_t i = 0; i < 32 && mask >> i != 0; i += BW_LANES) {
-            const wide_cubes c = load_cubes(copy.chords.cubes + first + i);
+            const size_t at = (size_t)word * BW_GRANULE + i;
+            const wide_cubes c = load_cubes(cubes + at);
             const widei is_chord =
                 widei_and(widei_from_byte(mask >> i), wide_less_equal(wide_set(0.0f), c.extent));
-            const widei fits = widei_and(
-                is_chord, wide_less_equal(wide_mul(c.extent, scale), wide_set(copy.fill)));
+            const widei fits =
+                widei_and(is_chord, wide_less_equal(wide_mul(c.extent, scale), fill));
             const wide3 own = nan_unless(fits, c.middle);
             low = (wide3){wide_min(own.x, low.x), wide_min(own.y, low.y), wide_min(own.z, low.z)};
             high =
                 (wide3){wide_max(own.x, high.x), wide_max(own.y, high.y), wide_max(own.z, high.z)};
             extent = wide_max(extent, wide_where(fits, c.extent));
-            widei_store(hashes + i,
-                        hash_of(line_of(c.middle, scale), index_of(c.middle.x, scale), &copy));
-            small |= widei_signs(fits) << i;
+            widei_store(hashes + at,
+                        hash_of(line_of(c.middle, scale), index_of(c.middle.x, scale), hash));
+            fitting |= widei_signs(fits) << i;
             chords |= widei_signs(is_chord) << i;
         }
-        large[word] = chords & ~small;
-        grid->filed[rows->block + word] |= small;
-        grid->used_levels |= small != 0 ? 1u : 0u;
-        for (; small != 0; small &= small - 1) {
-            bw_chord_grid_link(&copy, hashes[bw_lowest_bit(small)], first + bw_lowest_bit(small));
-        }
+        small[word] = fitting;
+        large[word] = chords & ~fitting;
+        grid->used_levels |= fitting != 0 ? 1u : 0u;
+    }
+    const bw_chord_grid copy = *grid; // The compiler knows that no link changes this.
+    for (uint32_t word = 0; word < rows->words; word++) {
+        link_granule(&copy, rows->block + word, small[word], hashes + (size_t)word * BW_GRANULE);
     }
     for (uint32_t i = bw_bit_next(large, 0, BW_BLOCK_ROWS); i < BW_BLOCK_ROWS;
          i = bw_bit_next(large, i + 1, BW_BLOCK_ROWS)) {
@@ -187,18 +227,17 @@ BW_INLINE void pad(pairs *p) {
     widei_store(p->rows + p->count, widei_set(p->rows[0]));
 }
 
-BW_INLINE wide3 gather_halves(const bw_chord_table *chords, const uint32_t *rows, wide extent) {
+BW_INLINE wide3 gather_halves(const bw_chord_table *chords, const uint32_t *rows) {
     const widei halves = wide_to_bits(wide_gather(chords->halves, widei_load(rows)));
-    const wide step = wide_mul(extent, wide_set(1.0f / BW_HALF_STEPS));
-    return (wide3){unpack_axis(halves, 0, step), unpack_axis(halves, 10, step),
-                   unpack_axis(halves, 20, step)};
+    const wide step = wide_from_bits(widei_left(widei_right(halves, 24), 23));
+    return (wide3){unpack_axis(halves, 0, step), unpack_axis(halves, 8, step),
+                   unpack_axis(halves, 16, step)};
 }
 
 /// The lanes in which the chords of two vectors of rows meet.
 BW_INLINE uint32_t meet(const bw_chord_table *chords, const uint32_t *a, const uint32_t *b) {
     const wide_cubes cubes[] = {gather_cubes(chords->cubes, a), gather_cubes(chords->cubes, b)};
-    const wide3 halves[] = {gather_halves(chords, a, cubes[0].extent),
-                            gather_halves(chords, b, cubes[1].extent)};
+    const wide3 halves[] = {gather_halves(chords, a), gather_halves(chords, b)};
     const wide3 gap = wide3_sub(cubes[0].middle, cubes[1].middle);
     const wide3 move = wide3_sub(halves[1], halves[0]);
     const wide along =
@@ -271,7 +310,7 @@ static void follow_leads(search *s, uint32_t left) {
 
 /// A level, as a search sees it.
 typedef struct level_view {
-    wide3 low, high;
+    wide3 low;
     wide extent, scale;
     /// What is added to the line of a search's first cell for each line that it looks along: up to
     /// two along Y and Z, or one if the level is flat that way.
@@ -280,8 +319,11 @@ typedef struct level_view {
 } level_view;
 
 BW_INLINE level_view view_of(const bw_grid_level *level, uint32_t index) {
-    level_view view = {wide3_set(level->low),  wide3_set(level->high),  wide_set(level->extent),
-                       wide_set(level->scale), {index * BW_HASH_LEVEL}, 1};
+    level_view view = {wide3_set(level->low),
+                       wide_set(level->extent),
+                       wide_set(level->scale),
+                       {index * BW_HASH_LEVEL},
+                       1};
     if (bw_cell_index(level->low.y, level->scale) != bw_cell_index(level->high.y, level->scale)) {
         view.lines[view.line_count++] = view.lines[0] + BW_HASH_Y;
     }
@@ -294,74 +336,85 @@ BW_INLINE level_view view_of(const bw_grid_level *level, uint32_t index) {
     return view;
 }
 
-/// The cells about the chords of a granule, on one level: two along X, in each of its lines.
+/// The cells about the chords of a block, on one level: two along X, in each of some lines.
 typedef struct neighbourhood {
-    uint32_t hashes[4][BW_GRANULE]; ///< Of the first of the two.
-    uint64_t
-        taken[4];   ///< A bit for each chord whose first is in the sieve, and then each's second.
-    uint32_t large; ///< The chords that reach into more cells.
+    uint32_t xs[BW_BLOCK_ROWS], lines[BW_BLOCK_ROWS]; ///< Of the first cell.
+    uint32_t small[BW_BLOCK_WORDS];                   ///< The chords that those cells suffice for.
+    uint32_t large[BW_BLOCK_WORDS];
 } neighbourhood;
 
-BW_INLINE void look_about(const bw_chord_grid *grid, const level_view *level, wide_cubes c,
-                          uint32_t lanes, uint32_t at, neighbourhood *n) {
-    const wide reach = wide_add(c.extent, level->extent);
-    const wide3 corner = {wide_max(wide_sub(c.middle.x, reach), level->low.x),
-                          wide_max(wide_sub(c.middle.y, reach), level->low.y),
-                          wide_max(wide_sub(c.middle.z, reach), level->low.z)};
-    const wide3 below = wide3_sub(level->low, c.middle);
-    const wide3 above = wide3_sub(c.middle, level->high);
-    const wide outside = wide_max(wide_max(wide_max(below.x, above.x), wide_max(below.y, above.y)),
-                                  wide_max(below.z, above.z));
-    lanes &= widei_signs(
-        widei_and(wide_less_equal(wide_set(0.0f), c.extent), wide_less_equal(outside, reach)));
-    const uint32_t fit =
-        lanes & widei_signs(wide_less_equal(wide_mul(reach, level->scale), wide_set(0.4995f)));
-    n->large |= (lanes & ~fit) << at;
-    if (fit == 0) {
-        return;
-    }
-    const widei line = line_of(corner, level->scale);
-    const widei x = index_of(corner.x, level->scale);
-    for (uint32_t i = 0; i < level->line_count; i++) {
-        const widei hash = hash_of(widei_add(line, widei_set(level->lines[i])), x, grid);
-        widei_store(n->hashes[i] + at, hash);
-        n->taken[i] |= (wide_test_bit_pairs(grid->sieve, hash) & ((uint64_t)fit << 32 | fit)) << at;
+static void look_about(const bw_chord_cube *cubes, const bw_chord_rows *rows,
+                       const level_view *level, neighbourhood *n) {
+    const level_view own = *level;
+    for (uint32_t word = 0; word < rows->words; word++) {
+        const uint32_t mask = rows->mask[word];
+        uint32_t lacking = 0;
+        uint32_t fitting = 0;
+        for (uint32_t i = 0; i < 32 && mask >> i != 0; i += BW_LANES) {
+            const size_t at = (size_t)word * BW_GRANULE + i;
+            const wide_cubes c = load_cubes(cubes + at);
+            const wide reach = wide_add(c.extent, own.extent);
+            const wide3 corner = {wide_sub(c.middle.x, reach),
+                                  wide_max(wide_sub(c.middle.y, reach), own.low.y),
+                                  wide_max(wide_sub(c.middle.z, reach), own.low.z)};
+            widei_store(n->xs + at, index_of(corner.x, own.scale));
+            widei_store(n->lines + at, line_of(corner, own.scale));
+            lacking |= widei_signs(wide_to_bits(c.extent)) << i;
+            fitting |= widei_signs(wide_less_equal(wide_mul(reach, own.scale), wide_set(0.4995f)))
+                       << i;
+        }
+        n->small[word] = mask & ~lacking & fitting;
+        n->large[word] = mask & ~lacking & ~fitting;
     }
 }
 
-/// Searches one level for some chords of a granule, which starts at the row `first`.
-BW_INLINE void search_granule(search *s, const level_view *level, uint32_t first, uint32_t mask) {
-    const bw_chord_grid *const grid = s->grid;
-    const uint32_t *const buckets = grid->buckets;
-    const uint32_t bucket_mask = grid->bucket_mask;
-    neighbourhood n;
-    memset(n.taken, 0, sizeof n.taken);
-    n.large = 0;
-    for (uint32_t i = 0; i < BW_GRANULE && mask >> i != 0; i += BW_LANES) {
-        look_about(grid, level, load_cubes(grid->chords.cubes + first + i), mask >> i, i, &n);
+/// Adds the leads in one line of each chord's cells, which is `offset` from its first.
+static void search_line(search *s, const bw_chord_rows *rows, const neighbourhood *n,
+                        uint32_t offset) {
+    const uint32_t *const sieve = s->grid->sieve;
+    const uint32_t *const buckets = s->grid->buckets;
+    const uint32_t bucket_mask = s->grid->bucket_mask;
+    const hasher hash = hasher_of(s->grid);
+    uint32_t hashes[BW_BLOCK_ROWS];
+    // A bit for each chord whose first cell is in the sieve, and then for each one's second.
+    uint64_t taken[BW_BLOCK_WORDS];
+    for (uint32_t word = 0; word < rows->words; word++) {
+        const uint32_t mask = n->small[word];
+        uint64_t bits = 0;
+        for (uint32_t i = 0; i < 32 && mask >> i != 0; i += BW_LANES) {
+            const size_t at = (size_t)word * BW_GRANULE + i;
+            const widei own = hash_of(widei_add(widei_load(n->lines + at), widei_set(offset)),
+                                      widei_load(n->xs + at), hash);
+            widei_store(hashes + at, own);
+            bits |= wide_test_bit_pairs(sieve, own) << i;
+        }
+        taken[word] = bits & ((uint64_t)mask << 32 | mask);
     }
     uint32_t count = s->leads.count;
-    for (uint32_t line = 0; line < level->line_count; line++) {
-        for (uint64_t bits = n.taken[line]; bits != 0; bits &= bits - 1) {
+    for (uint32_t word = 0; word < rows->words; word++) {
+        if (count > MOST_LEADS - 2 * BW_GRANULE) {
+            s->leads.count = count;
+            follow_leads(s, MOST_LEADS / 2);
+            count = s->leads.count;
+        }
+        for (uint64_t bits = taken[word]; bits != 0; bits &= bits - 1) {
             const uint32_t bit = bw_lowest_bit_64(bits);
-            const uint32_t head = buckets[(n.hashes[line][bit % 32] + bit / 32) & bucket_mask];
+            const uint32_t at = word * BW_GRANULE + bit % 32;
+            const uint32_t head = buckets[(hashes[at] + bit / 32) & bucket_mask];
             if (head == BW_NONE) { // Seldom, so a branch lets the loads overlap.
                 continue;
             }
-            s->leads.queries[count] = first + bit % 32;
+            s->leads.queries[count] = rows->block * BW_GRANULE + at;
             s->leads.rows[count++] = head;
         }
     }
     s->leads.count = count;
-    for (; n.large != 0; n.large &= n.large - 1) {
-        const uint32_t row = first + bw_lowest_bit(n.large);
-        const bw_chord chord = bw_chord_get(&grid->chords, row);
-        bw_chord_grid_search(grid, &chord, row, s->visit, s->context);
-    }
 }
 
 void BW_KERNEL(bw_chords_search)(const bw_chord_grid *grid, const bw_chord_rows *rows,
                                  bw_chord_fn *visit, void *context) {
+    const uint32_t first = rows->block * BW_GRANULE;
+    const uint32_t end = rows->words * BW_GRANULE;
     search s;
     s.grid = grid;
     s.visit = visit;
@@ -370,11 +423,15 @@ void BW_KERNEL(bw_chords_search)(const bw_chord_grid *grid, const bw_chord_rows 
     for (uint32_t levels = grid->used_levels; levels != 0; levels &= levels - 1) {
         const level_view level =
             view_of(&grid->levels[bw_lowest_bit(levels)], bw_lowest_bit(levels));
-        for (uint32_t word = 0; word < rows->words; word++) {
-            search_granule(&s, &level, (rows->block + word) * BW_GRANULE, rows->mask[word]);
-            if (s.leads.count > MOST_LEADS - 8 * BW_GRANULE) {
-                follow_leads(&s, MOST_LEADS - 8 * BW_GRANULE);
-            }
+        neighbourhood n;
+        look_about(grid->chords.cubes + first, rows, &level, &n);
+        for (uint32_t line = 0; line < level.line_count; line++) {
+            search_line(&s, rows, &n, level.lines[line]);
+        }
+        for (uint32_t i = bw_bit_next(n.large, 0, end); i < end;
+             i = bw_bit_next(n.large, i + 1, end)) {
+            const bw_chord chord = bw_chord_get(&grid->chords, first + i);
+            bw_chord_grid_search(grid, &chord, first + i, visit, context);
         }
     }
     follow_leads(&s, 0);

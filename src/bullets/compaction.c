@@ -1,12 +1,21 @@
 // Moves survivors together, in order, so that time follows what is alive.
 #include "bullets/rows.h"
 
-/// Moves a live row to the end of a block that is being filled.
-static void move_row(bw_rows *rows, uint32_t row, uint32_t into) {
-    const uint32_t to = into * BW_GRANULE + rows->blocks[into].used++;
-    if (to != row) {
-        bw_rows_move(rows, row, to, bw_list_kind(rows->blocks[into].list));
+/// Moves the live rows of a block, from `first` on, to the end of one that is being filled, as many
+/// as fit. Returns how many that is.
+static uint32_t move_live(bw_rows *rows, uint32_t first, uint32_t end, uint32_t into) {
+    bw_block *const block = &rows->blocks[into];
+    const uint32_t *const live = rows->masks[BW_LIVE];
+    const uint32_t room = (uint32_t)(block->capacity - block->used);
+    uint32_t from[BW_BLOCK_ROWS];
+    uint32_t count = 0;
+    for (uint32_t row = first; row < end && count < room; row++) {
+        from[count] = row;
+        count += bw_bit(live, row) ? 1 : 0;
     }
+    bw_rows_move(rows, from, count, into * BW_GRANULE + block->used, bw_list_kind(block->list));
+    block->used = (uint16_t)(block->used + count);
+    return count;
 }
 
 /// Closes a block's own holes.
@@ -15,14 +24,12 @@ static void squeeze(bw_rows *rows, uint32_t index) {
     if (block->live == block->used) {
         return;
     }
-    const uint32_t end = index * BW_GRANULE + block->used;
-    const uint32_t *const live = rows->masks[BW_LIVE];
-    block->used = 0;
+    const uint32_t start = index * BW_GRANULE;
+    const uint32_t end = start + block->used;
+    const uint32_t hole = bw_bit_scan(rows->masks[BW_LIVE], start, end, ~0u);
+    block->used = (uint16_t)(hole - start);
     block->oldest = BW_NONE;
-    for (uint32_t row = bw_bit_next(live, index * BW_GRANULE, end); row < end;
-         row = bw_bit_next(live, row + 1, end)) {
-        move_row(rows, row, index);
-    }
+    (void)move_live(rows, hole, end, index);
 }
 
 /// Fills a squeezed block from the front of the next one, which is freed if that empties it.
@@ -35,13 +42,10 @@ static void draw_from_next(bw_rows *rows, uint32_t index) {
     block->is_flat &= next->is_flat;
     block->oldest = BW_NONE;
     next->oldest = BW_NONE;
-    for (uint32_t row = bw_block_first(rows, source, BW_LIVE);
-         row != BW_NONE && block->used < block->capacity;
-         row = bw_block_next(rows, source, BW_LIVE, row + 1)) {
-        move_row(rows, row, index);
-        block->live++;
-        next->live--;
-    }
+    const uint32_t count =
+        move_live(rows, source * BW_GRANULE, source * BW_GRANULE + next->used, index);
+    block->live = (uint16_t)(block->live + count);
+    next->live = (uint16_t)(next->live - count);
     if (next->live == 0) {
         bw_rows_free_block(rows, source);
     }

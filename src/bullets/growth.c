@@ -122,7 +122,7 @@ uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list) {
     const uint32_t slot = rows->records[row].id.index;
     const uint32_t to = bw_rows_append(rows, list, 1);
     const uint32_t from = rows->ring.rows[slot];
-    bw_rows_move(rows, from, to, bw_list_kind(bw_row_list(rows, from)));
+    bw_rows_move(rows, &from, 1, to, bw_list_kind(bw_row_list(rows, from)));
     const uint32_t color = bw_list_type(rows, list)->def.color;
     if (bw_row_is(rows, to, BW_HAS_LOOK) &&
         color != bw_list_type(rows, bw_row_list(rows, from))->def.color) {

@@ -88,22 +88,56 @@ void bw_rows_remove(bw_rows *rows, uint32_t row) {
     bw_rows_vacate(rows, rows->block_of[row / BW_GRANULE], 1);
 }
 
-void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind) {
-#define COPY(type, name, storage, used, saved, mask, meaning)                                      \
-    if ((kind & (used)) != 0 && ((mask) == BW_LIVE || bw_row_is(rows, from, mask))) {              \
-        rows->name[to] = rows->name[from];                                                         \
-    }
-    BW_COLUMNS(COPY)
-    for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
-        if (bw_bit(rows->masks[mask], from)) {
-            bw_bit_clear(rows->masks[mask], from);
-            bw_bit_set(rows->masks[mask], to);
+/// The masks that any of some rows, or of their neighbours, is in; as bits.
+BW_INLINE uint32_t masks_about(const bw_rows *rows, uint32_t first, uint32_t last) {
+    uint32_t found = 0;
+    for (uint32_t word = first / 32; word <= last / 32; word++) {
+        const uint32_t wanted = first == last ? 1u << first % 32 : ~0u;
+        for (int mask = 0; mask < BW_MASK_COUNT; mask++) {
+            found |= ((rows->masks[mask][word] & wanted) != 0 ? 1u : 0u) << mask;
         }
     }
-    bw_row_drop_summary(rows, to);
-    rows->ring.rows[rows->records[to].id.index] = to;
-    if (rows->listener.on_move != NULL) {
-        rows->listener.on_move(rows->listener.context, from, to);
+    return found;
+}
+
+BW_INLINE void move_rows(bw_rows *rows, const uint32_t *from, uint32_t count, uint32_t to,
+                         bw_row_kind kind) {
+    const uint32_t masks = masks_about(rows, from[0], from[count - 1]);
+#define COPY(type, name, storage, used, saved, mask, meaning)                                      \
+    if ((kind & (used)) != 0 && ((mask) == BW_LIVE || (masks >> (mask)&1u) != 0)) {                \
+        for (uint32_t i = 0; i < count; i++) {                                                     \
+            if ((mask) == BW_LIVE || bw_row_is(rows, from[i], mask)) {                             \
+                rows->name[to + i] = rows->name[from[i]];                                          \
+            }                                                                                      \
+        }                                                                                          \
+    }
+    BW_COLUMNS(COPY)
+    for (uint32_t bits = masks; bits != 0; bits &= bits - 1) {
+        uint32_t *const words = rows->masks[bw_lowest_bit(bits)];
+        for (uint32_t i = 0; i < count; i++) {
+            if (bw_bit(words, from[i])) {
+                bw_bit_clear(words, from[i]);
+                bw_bit_set(words, to + i);
+            }
+        }
+    }
+    for (uint32_t row = to; row < to + count; row = (row | (BW_GRANULE - 1)) + 1) {
+        bw_row_drop_summary(rows, row);
+    }
+    for (uint32_t row = to; row < to + count; row++) {
+        rows->ring.rows[rows->records[row].id.index] = row;
+    }
+    for (uint32_t i = 0; rows->listener.on_move != NULL && i < count; i++) {
+        rows->listener.on_move(rows->listener.context, from[i], to + i);
+    }
+}
+
+void bw_rows_move(bw_rows *rows, const uint32_t *from, uint32_t count, uint32_t to,
+                  bw_row_kind kind) {
+    if (count == 1) {
+        move_rows(rows, from, 1, to, kind); // With no loops.
+    } else if (count > 1) {
+        move_rows(rows, from, count, to, kind);
     }
 }
 

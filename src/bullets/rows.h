@@ -101,9 +101,11 @@ void bw_rows_remove(bw_rows *rows, uint32_t row);
 /// Moves a bullet to the end of another list, and returns its new row. It may move any row.
 uint32_t bw_rows_transfer(bw_rows *rows, uint32_t row, uint32_t list);
 
-/// Moves a bullet to a row that is in no other mask than BW_LIVE, with the columns of a kind of
-/// row, and points its id there. The row that it leaves is in no mask.
-void bw_rows_move(bw_rows *rows, uint32_t from, uint32_t to, bw_row_kind kind);
+/// Moves bullets from ascending rows of one block to the rows from `to` on, with the columns of a
+/// kind of row, and points their ids there. Each new row is in no other mask than BW_LIVE, or an
+/// earlier one of the bullets has left it. A row that is left is in no mask.
+void bw_rows_move(bw_rows *rows, const uint32_t *from, uint32_t count, uint32_t to,
+                  bw_row_kind kind);
 
 /// Brings `sequence` and `block_count` up to date. Removing rows leaves the array as it is.
 void bw_rows_sequence(bw_rows *rows);
