@@ -144,9 +144,9 @@ double bw_track_speed(const bw_track *track) {
 
 void bw_track_add(bw_track *track, bw_ticks moment, bw_vec3 point) {
     if (track->count == 0 || moment > track->moments[track->count - 1]) {
-        track->moments[track->count++] = moment;
+        track->moments[track->count] = moment;
+        track->points[track->count++] = point;
     }
-    track->points[track->count - 1] = point;
 }
 
 static void drop(bw_track *track, uint32_t sample) {

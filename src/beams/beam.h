@@ -97,7 +97,7 @@ void bw_track_line(const bw_track *track, bw_instant instant, double seconds, bw
 /// The head's greatest speed along a track.
 double bw_track_speed(const bw_track *track);
 
-/// Adds a sample to a track that has room. It replaces the last if it is no later.
+/// Adds a sample to a track that has room, unless it is no later than the last.
 void bw_track_add(bw_track *track, bw_ticks moment, bw_vec3 point);
 
 /// Makes room for another sample, by dropping those that a beam of `tail` seconds can do without.

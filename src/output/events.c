@@ -1,6 +1,9 @@
 // Carves, turns and shows the pages of events.
 #include "output/events.h"
 
+/// The length of `singed`.
+#define SINGED 512u
+
 void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_def *def) {
     static const size_t sizes[BW_EVENT_KINDS] = {
         sizeof(bw_hit_event),    sizeof(bw_death_event), sizeof(bw_attack_end_event),
@@ -23,10 +26,11 @@ void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_de
             is_of_calls ? bw_arena_take(arena, room, sizes[kind]) : events->open.items[kind];
     }
     events->links = bw_arena_take(arena, def->max_hit_events + pieces, sizeof(uint32_t));
-    events->spilled = bw_arena_take(arena, 2 * pieces, sizeof(uint32_t));
+    events->spilled = bw_arena_take(arena, 2 * pieces + SINGED, sizeof(uint32_t));
     if (events->spilled != NULL) {
         events->burnt = events->spilled + pieces;
-        memset(events->spilled, 0, 2 * pieces * sizeof(uint32_t));
+        events->singed = events->burnt + pieces;
+        memset(events->spilled, 0, (2 * pieces + SINGED) * sizeof(uint32_t));
     }
 }
 
@@ -79,6 +83,28 @@ void bw_event_log_add_hit(bw_event_log *events, uint32_t piece, const bw_hit_eve
         events->burnt[piece] = count;
     }
     hits[events->open.counts[BW_EVENT_HIT]++] = *hit;
+}
+
+void bw_event_log_add_wound(bw_event_log *events, const bw_hit_event *hit) {
+    bw_hit_event *const hits = events->open.items[BW_EVENT_HIT];
+    const uint32_t count = events->open.counts[BW_EVENT_HIT];
+    uint32_t *const head = &events->singed[hit->victim.index % SINGED];
+    const bool is_beam = hit->outcome == BW_OUTCOME_BEAM;
+    const bool has_chain = is_beam && *head < count && hits[*head].outcome == BW_OUTCOME_BEAM &&
+                           hits[*head].victim.generation != 0 &&
+                           hits[*head].victim.index % SINGED == hit->victim.index % SINGED;
+    const uint32_t latest = has_chain ? *head : BW_NONE;
+    for (uint32_t i = latest; i != BW_NONE; i = events->links[i]) {
+        if (BW_SAME_ID(hits[i].victim, hit->victim) && BW_SAME_ID(hits[i].beam, hit->beam)) {
+            hits[i].damage += hit->damage;
+            return;
+        }
+    }
+    bw_event_log_write(events, BW_EVENT_HIT, hit, sizeof *hit);
+    if (is_beam && events->open.counts[BW_EVENT_HIT] > count) {
+        events->links[count] = latest;
+        *head = count;
+    }
 }
 
 void bw_event_log_report(const bw_event_log *events, bw_errors *errors) {

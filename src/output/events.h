@@ -39,8 +39,9 @@ typedef struct bw_event_log {
     // Hits that are added to, by piece. The array of hits has room for one more for each piece.
     uint32_t
         *spilled; ///< The hit that holds what did not fit. It is stale unless it names the piece.
-    uint32_t *burnt; ///< Likewise, the latest beam's hit...
-    uint32_t *links; ///< ...and for each of those, that of the beam before.
+    uint32_t *burnt;  ///< Likewise, the latest beam's hit...
+    uint32_t *links;  ///< ...and for each of those, that of the beam before.
+    uint32_t *singed; ///< As `burnt`, for the bullets whose slots are alike in their low bits.
 } bw_event_log;
 
 void bw_event_log_carve(bw_event_log *events, bw_arena *arena, const bw_world_def *def);
@@ -56,6 +57,9 @@ bw_events bw_event_log_events(const bw_event_log *events);
 /// Adds a hit on a piece. A beam has one for each piece in a step. What does not fit is added to
 /// one last hit for its piece, so that no damage is lost.
 void bw_event_log_add_hit(bw_event_log *events, uint32_t piece, const bw_hit_event *hit);
+
+/// Adds a hit on a bullet, if it fits. A beam has one for each bullet in a step.
+void bw_event_log_add_wound(bw_event_log *events, const bw_hit_event *hit);
 
 /// Refuses by name a capacity that has been too small since the last turn.
 void bw_event_log_report(const bw_event_log *events, bw_errors *errors);

@@ -10,6 +10,7 @@ typedef struct bw_contact_pass {
     const bw_env *env;
     bw_bullets *bullets;
     bw_targets *targets;
+    bw_beams *beams;
     bw_event_log *events;
     bw_errors *errors;
     bw_stats *stats;

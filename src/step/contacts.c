@@ -9,6 +9,7 @@
 #include "step/host_casts.h"
 #include "step/impacts/impact.h"
 #include "step/motion.h"
+#include "step/pairs/burn.h"
 #include "step/pairs/clash.h"
 #include "step/pairs/sides.h"
 #include "step/pairs/watch.h"
@@ -25,7 +26,8 @@ static bool has_pairs(const bw_contact_pass *pass) {
 
 static bw_flight_input input_of(const bw_contact_pass *pass) {
     return (bw_flight_input){pass->bullets, pass->targets, bw_host_casts(pass->host, pass->targets),
-                             has_pairs(pass) ? &pass->scratch->pairs : NULL};
+                             has_pairs(pass) ? &pass->scratch->pairs : NULL,
+                             bw_burning_beams(pass)};
 }
 
 typedef struct planning {
@@ -88,8 +90,9 @@ static void queue_batch(bw_contact_pass *pass, uint32_t count) {
     }
 }
 
-/// Gives a bullet that another has disturbed a flight from the present moment.
-static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
+/// Gives a bullet that another has disturbed a flight from the present moment. What it had due at
+/// that very moment is still to come, unless that `is_over`.
+static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel, bool is_over) {
     bw_flight_queue *const queue = &pass->scratch->queue;
     bw_rows *const rows = &pass->bullets->rows;
     const uint32_t row = rows->ring.rows[slot];
@@ -105,11 +108,8 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
                                         .slot = slot,
                                         .is_past = true,
                                         .is_newborn = bw_comes_to_life(pass->bullets, row, now)};
-    } else if (flight.progress.since < now) {
-        // What it had due at this very moment is still to come.
-        flight.progress.dozed += now - flight.progress.since - (flight.progress.is_past ? 1 : 0);
-        flight.progress.since = now - 1;
-        flight.progress.is_past = true;
+    } else {
+        bw_progress_doze(&flight.progress, is_over ? now : now - 1);
     }
     // The shooters are only filed for one that is followed.
     flight.progress.seeks = !bw_row_is(rows, row, BW_FINISHED);
@@ -121,7 +121,7 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel) {
     bw_queue_push(queue, &flight, rank_of(pass, &flight));
 }
 
-static void wake_roused(bw_contact_pass *pass) {
+static void wake_roused(bw_contact_pass *pass, bool is_over) {
     bw_index_set *const roused = &pass->scratch->pairs.roused;
     const bw_rows *const rows = &pass->bullets->rows;
     while (roused->count > 0) {
@@ -129,7 +129,7 @@ static void wake_roused(bw_contact_pass *pass) {
         bw_index_set_remove(roused, slot);
         if (bw_index_set_has(&rows->ring.taken, slot) &&
             !bw_row_is(rows, rows->ring.rows[slot], BW_ENDING)) {
-            wake(pass, slot, BW_SEQUEL_SAME_COURSE);
+            wake(pass, slot, BW_SEQUEL_SAME_COURSE, is_over);
         }
     }
 }
@@ -166,7 +166,7 @@ static void run_late(bw_contact_pass *pass, bw_motion_pass *motion, bool are_any
     bw_motion_run_late(motion, pass->stats, are_anywhere);
     queue_touching(pass, motion);
     bw_motion_forget_fresh(motion);
-    wake_roused(pass);
+    wake_roused(pass, false);
 }
 
 /// Queues the bullets that the motion pass has picked out, and makes the changes that need no turn.
@@ -184,7 +184,8 @@ static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
         bw_bulk_run_timers(pass);
         run_late(pass, motion, true);
     }
-    wake_roused(pass);
+    bw_beams_rouse(pass, INT64_MIN);
+    wake_roused(pass, false);
 }
 
 /// Sets off what has just been fired. What is fired at the very end of the slice waits for the
@@ -249,7 +250,7 @@ static bw_sequel clash(bw_contact_pass *pass, const bw_flight *flight) {
     // If it only goes on, its plans hold. They are checked against what it remembers now.
     bw_bit_set(pass->scratch->pairs.stirred, flight->progress.slot);
     if (other < BW_SEQUEL_SAME_COURSE && bw_rows_find(rows, id) != BW_NONE) {
-        wake(pass, id.index, other);
+        wake(pass, id.index, other, false);
     }
     return sequel;
 }
@@ -260,7 +261,8 @@ static bw_sequel apply(bw_contact_pass *pass, bw_flight *flight) {
     if (flight->entry <= flight->fraction) {
         bw_bit_set(rows->masks[BW_ENTERED], row);
     }
-    if (flight->event != BW_FLIGHT_CONTACT && flight->event != BW_FLIGHT_SEGMENT_END) {
+    if (flight->event != BW_FLIGHT_CONTACT && flight->event != BW_FLIGHT_SEGMENT_END &&
+        flight->event != BW_FLIGHT_CLASH) {
         bw_flight_close_passages(pass, flight); // A change may turn it back, or make it larger.
     }
     switch (flight->event) {
@@ -351,6 +353,15 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
             return;
         }
     }
+    if (flight.is_exposed) {
+        bw_flight_burn(pass, &flight);
+    }
+    if (flight.event == BW_FLIGHT_BURN) {
+        bw_progress_doze(&flight.progress, flight.moment);
+        plan(pass, &flight, 1);
+        enqueue(pass, &flight);
+        return;
+    }
     const uint32_t fired = pass->bullets->attacks.pool.last_generation;
     bw_observer *const observer = pass->bullets->observer;
     const bw_sequel sequel =
@@ -371,7 +382,16 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (pass->bullets->attacks.pool.last_generation != fired) {
         start_fresh(pass, motion, now);
     }
-    wake_roused(pass);
+    wake_roused(pass, false);
+}
+
+static void burn_beams(bw_contact_pass *pass, bw_span part) {
+    bw_beams_burn(pass->bullets, part, pass->beams, pass->targets, pass->events);
+    if (has_pairs(pass) && part.end < pass->env->slice.end) {
+        pass->scratch->pairs.now = bw_later(pass->scratch->pairs.now, part.end);
+        bw_beams_rouse_at_heads(pass);
+        wake_roused(pass, true);
+    }
 }
 
 static void finish_slice(bw_contact_pass *pass, bw_ticks moment, bool *is_finished) {
@@ -390,15 +410,14 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
     for (;;) {
         const bw_ticks turn = bw_queue_next_moment(&pass->scratch->queue);
         const bw_ticks volley = bw_emitters_next_moment(emitting->emitters);
-        const bool has_beams = emitting->beams->pool.taken.count > 0 && pass->env->lateness == 0;
+        const bool has_beams = bw_burning_beams(pass) != NULL;
         const bw_ticks burn = has_beams && burnt < slice.end
                                   ? bw_earlier(bw_substep_end(pass->env, burnt), slice.end)
                                   : BW_NEVER;
         if (turn <= bw_earlier(volley, burn) && turn < BW_NEVER) {
             take_turn(pass, motion);
         } else if (burn <= volley && burn < BW_NEVER) {
-            bw_beams_burn(pass->bullets, (bw_span){burnt, burn}, emitting->beams, pass->targets,
-                          pass->events);
+            burn_beams(pass, (bw_span){burnt, burn});
             burnt = burn;
         } else if (volley <= slice.end) {
             burnt = has_beams ? burnt : volley;
@@ -406,7 +425,8 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
             finish_slice(pass, volley, &is_finished);
             bw_emitters_run(emitting, volley);
             start_fresh(pass, motion, volley);
-            wake_roused(pass);
+            bw_beams_rouse(pass, volley);
+            wake_roused(pass, false);
         } else {
             finish_slice(pass, slice.end, &is_finished);
             bw_pairs_finish(pass);

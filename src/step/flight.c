@@ -4,6 +4,7 @@
 #include "step/changes/triggers.h"
 #include "step/course.h"
 #include "step/forecast/observer.h"
+#include "step/pairs/burn.h"
 #include "step/pairs/meeting.h"
 
 bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
@@ -22,6 +23,10 @@ bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row) {
 
 void bw_flight_go_on(const bw_bullets *bullets, bw_flight *flight, bw_sequel sequel) {
     bw_progress *const progress = &flight->progress;
+    if (flight->event == BW_FLIGHT_CLASH && sequel == BW_SEQUEL_SAME_COURSE) {
+        bw_progress_doze(progress, flight->moment - 1); // As if the other had found it.
+        return;
+    }
     progress->is_past = flight->event == BW_FLIGHT_SEGMENT_END ||
                         flight->moment <= flight->segment.start || sequel == BW_SEQUEL_NEW_TYPE;
     progress->since = flight->moment;
@@ -30,12 +35,6 @@ void bw_flight_go_on(const bw_bullets *bullets, bw_flight *flight, bw_sequel seq
     progress->is_newborn =
         sequel == BW_SEQUEL_NEW_TYPE &&
         bw_comes_to_life(bullets, bw_flight_row(bullets, flight), flight->moment);
-}
-
-/// The moment from which a flight looks for contacts. One that was rounded up to `since` is not
-/// lost.
-static bw_ticks reached(const bw_flight *flight) {
-    return flight->progress.is_past ? flight->progress.since : flight->progress.since - 1;
 }
 
 static void set_event(bw_flight *flight, bw_flight_event event, double fraction) {
@@ -126,7 +125,7 @@ static double past_wall(const bw_targets *targets, const bw_flight *flight, uint
 static bw_ticks passage_check(const bw_flight_input *in, const bw_flight *flight,
                               const bw_type *type) {
     const bw_passages *const passages = &in->bullets->passages;
-    const bw_ticks now = bw_later(reached(flight), flight->segment.start);
+    const bw_ticks now = bw_later(bw_progress_reached(&flight->progress), flight->segment.start);
     bw_ticks moment = BW_NEVER;
     for (uint32_t i = bw_passages_first(passages, flight->progress.slot); i != BW_NONE;
          i = passages->items[i].next) {
@@ -161,9 +160,12 @@ static void find_exit(const bw_bullets *bullets, bw_flight *flight, uint32_t row
     bool is_edge = ((edges->wrap | edges->reflect) >> crossing.side & 1u) != 0 &&
                    (edges->count == BW_UNLIMITED ||
                     bw_row_get_cold(&bullets->rows, row)->edges < edges->count);
+    // It may have come in on this very segment, before its last event.
+    const double inside_by =
+        culling == BW_CULL_AFTER_ENTRY ? fraction_at(flight, flight->progress.since + 1) : 0.0;
     if (culling == BW_CULL_AFTER_ENTRY && !bw_row_is(&bullets->rows, row, BW_ENTERED)) {
         flight->entry = crossing.entry;
-    } else if (crossing.entry > 0.0 && culling != BW_CULL_NEVER) {
+    } else if (crossing.entry > inside_by && culling != BW_CULL_NEVER) {
         crossing.exit = 0.0;
         is_edge = false;
     }
@@ -224,13 +226,13 @@ static void find_graze(const bw_flight_input *in, bw_flight *flight, const bw_ty
 static void lay(bw_flight *flight, bw_course *course, bw_span segment, const bw_sphere ends[2]) {
     flight->segment = segment;
     flight->slack = bw_course_sweep(course, segment, ends, &flight->sweep);
-    flight->first = fraction_at(flight, reached(flight) - flight->progress.dozed);
+    flight->first = fraction_at(flight, bw_progress_set_out(&flight->progress));
     flight->last = course->is_last && segment.end == course->span.end
                        ? fraction_at(flight, segment.end - BW_OPEN_END)
                        : 1.0;
     flight->entry = BW_MISS;
     flight->index = 0;
-    flight->host_is_near = false;
+    flight->host_is_near = flight->is_exposed = false;
     flight->contact = bw_no_contact();
     set_event(flight, BW_FLIGHT_SEGMENT_END, 1.0);
 }
@@ -317,8 +319,11 @@ static bool examine(const bw_flight_input *in, bw_flight *flight, uint32_t row) 
             set_event(flight, BW_FLIGHT_TOUCH, touch);
         }
     }
+    if (in->beams != NULL && type->traits.shootable.group != 0) {
+        bw_flight_find_burn(in, flight);
+    }
     return flight->event != BW_FLIGHT_SEGMENT_END || check != BW_NEVER || flight->host_is_near ||
-           flight->entry <= 1.0;
+           flight->is_exposed || flight->entry <= 1.0;
 }
 
 static bool may_be_paced(const bw_bullets *bullets, uint32_t row) {
@@ -365,11 +370,13 @@ static void plan_ride(const bw_flight_input *in, bw_flight *flight, bw_course *c
 /// Lays the flight along the segments of its course, from the one that it has reached.
 static void follow(const bw_flight_input *in, bw_flight *flight, bw_course *course,
                    bw_ticks timer) {
-    const double share = course->span.end > course->span.start
-                             ? bw_span_fraction(course->span, reached(flight))
-                             : 0.0;
+    const double share =
+        course->span.end > course->span.start
+            ? bw_span_fraction(course->span, bw_progress_reached(&flight->progress))
+            : 0.0;
     uint32_t index = bw_min_u32((uint32_t)(share * course->segments), course->segments - 1);
-    while (index + 1 < course->segments && bw_course_cut(course, index + 1) <= reached(flight)) {
+    while (index + 1 < course->segments &&
+           bw_course_cut(course, index + 1) <= bw_progress_reached(&flight->progress)) {
         index++;
     }
     bw_sphere ends[2] = {[1] = bw_course_at(course, bw_course_cut(course, index))};
@@ -389,7 +396,8 @@ void bw_flight_plan(const bw_flight_input *in, bw_flight *flight) {
     const uint32_t row = bw_flight_row(bullets, flight);
     const bw_ticks timer = bw_next_timer(bullets, row, &flight->progress);
     bw_course course;
-    bw_course_open(&course, bullets, row, bw_later(reached(flight), slice.start));
+    bw_course_open(&course, bullets, row,
+                   bw_later(bw_progress_reached(&flight->progress), slice.start));
     if ((bullets->rows.records[row].flags & BW_STUCK) != 0) {
         plan_ride(in, flight, &course, timer);
     } else {

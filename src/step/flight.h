@@ -2,6 +2,7 @@
 #ifndef BW_STEP_FLIGHT_H
 #define BW_STEP_FLIGHT_H
 
+#include "beams/beam.h"
 #include "world/scratch.h"
 
 /// A bullet that begins a segment within this many skins of the ground is lying on it.
@@ -13,6 +14,7 @@ typedef struct bw_flight_input {
     const bw_targets *targets; ///< Null if a flight meets nothing but the bounds.
     bool host_casts;           ///< The host is asked about its targets afterwards.
     const bw_pairs *pairs;     ///< Null if bullets meet none of their own kind.
+    const bw_beams *beams;     ///< Null if none burns.
 } bw_flight_input;
 
 /// A flight, with what it is planned from. It is the context of bw_flight_earliest.
@@ -44,6 +46,26 @@ BW_INLINE bool bw_comes_to_life(const bw_bullets *bullets, uint32_t row, bw_tick
 
 /// The progress of a bullet that has yet to start on the slice.
 bw_progress bw_progress_of(const bw_bullets *bullets, uint32_t row);
+
+/// The moment from which a flight looks for contacts. One that was rounded up to `since` is not
+/// lost.
+BW_INLINE bw_ticks bw_progress_reached(const bw_progress *progress) {
+    return progress->is_past ? progress->since : progress->since - 1;
+}
+
+/// What that was after its last event, before it dozed.
+BW_INLINE bw_ticks bw_progress_set_out(const bw_progress *progress) {
+    return bw_progress_reached(progress) - progress->dozed;
+}
+
+/// Moves a bullet on past a moment up to which nothing is left to happen to it.
+BW_INLINE void bw_progress_doze(bw_progress *progress, bw_ticks moment) {
+    if (progress->since <= moment) {
+        progress->dozed += moment - bw_progress_reached(progress);
+        progress->since = moment;
+        progress->is_past = true;
+    }
+}
 
 /// Fills in a flight from its `progress`. There always is an event, if only the end of the slice.
 void bw_flight_plan(const bw_flight_input *in, bw_flight *flight);

@@ -72,6 +72,7 @@ typedef enum bw_flight_event {
     BW_FLIGHT_FIELD, ///< It enters or leaves the field `index`.
     BW_FLIGHT_TOUCH, ///< It touches the shape of a forecast.
     BW_FLIGHT_CLASH, ///< It meets the bullet in the slot `index`.
+    BW_FLIGHT_BURN,  ///< A beam may have burnt it; see step/pairs/burn.h.
     BW_FLIGHT_FALL,  ///< It is in BW_FINISHED.
 } bw_flight_event;
 
@@ -80,8 +81,8 @@ typedef enum bw_flight_event {
 /// How far a bullet has got in a slice. All else that its next event depends on is in its row.
 typedef struct bw_progress {
     bw_ticks since; ///< Its last event.
-    /// How far it has been moved on just by being woken. Its sweeps start as they would have, so
-    /// that no result depends on who is woken in vain.
+    /// How far it has been moved on just by being woken, or burnt. Its sweeps start as they would
+    /// have, so that no result depends on who is woken in vain.
     bw_ticks dozed;
     uint32_t slot;
     bool is_past : 1;          ///< No contact at that very moment can be left.
@@ -108,6 +109,7 @@ typedef struct bw_flight {
     double slack;      ///< How far the sweep's sphere may be from the bullet's.
     double entry;      ///< The fraction at which it first comes within the bounds, or BW_MISS.
     bool host_is_near; ///< The host has yet to be asked about the segment.
+    bool is_exposed;   ///< A beam may touch it on the segment.
 
     bw_flight_event event;
     uint32_t index;

@@ -1,15 +1,18 @@
 // No result depends on which bullets get a closer look in vain, or on how many plans the queue
 // keeps. Both differ between a world and its restored copy. The twin of each world here has a
-// harmless shape of the host's about everything, and room for two plans.
+// harmless shape of the host's about everything, a beam whose shadow lies over the fight, and room
+// for two plans.
 #include "digest.h"
 #include "support.h"
 
 enum { SEEDS = SIZED(24, 3), STEPS = 40, TYPES = 6, TARGETS = 8, MISSILES = 4, HAZE = 8 };
+enum { SHADE = 16 };
 
 typedef struct fight {
     bw_world *world;
     rng random;
     bw_bullet_type_id types[TYPES];
+    uint32_t burns; ///< Of bullets.
 } fight;
 
 static void miss(void *context, bw_host_cast *casts, uint32_t count) {
@@ -66,20 +69,53 @@ static fight open_fight(uint64_t seed, bool is_thorough, uint32_t *questions) {
         add_target_from(f.world, &target);
     }
     add_target_in(f.world, HAZE, bw_shape_host(100), v3(0, 0, is_thorough ? 0 : 1000));
+    add_target_in(f.world, SHADE, bw_shape_sphere(1), v3(-90, 0, 0));
+    bw_beam_def shaded = bw_beam_def_default();
+    shaded.duration = BW_FOREVER;
+    shaded.length = is_thorough ? 200.0f : 1.0f;
+    shaded.radius = 6;
+    shaded.hurts = MISSILES;
+    shaded.stopped_by = SHADE;
+    bw_fire_def from = bw_fire_def_default();
+    from.transform.position.x = -100;
+    assert_id(bw_beam_fire(f.world, &shaded, &from));
     return f;
+}
+
+/// A straight one that turns, or a curved one if its head has found room.
+static void fire_random_beam(fight *f, bw_bullet_id head) {
+    bw_beam_def def = bw_beam_def_default();
+    def.warning = random_between(&f->random, 0, 0.05);
+    def.duration = random_between(&f->random, 0.05, 0.3);
+    def.turn = random_between(&f->random, -9, 9);
+    def.tail = 0.2;
+    def.damage = (float)random_between(&f->random, 1, 60);
+    def.hurts = MISSILES;
+    def.stopped_by = random_below(&f->random, 4);
+    const bw_fire_def from = bw_fire_def_default();
+    if (random_chance(&f->random, 0.5) && head.generation != 0) {
+        assert_id(bw_beam_follow(f->world, &def, head));
+    } else {
+        assert_id(bw_beam_fire(f->world, &def, &from));
+    }
 }
 
 /// Takes a step, and returns a digest of its events and of the bullets that are left.
 static uint64_t step_fight(fight *f) {
     const bw_bullet_type_id type = f->types[random_below(&f->random, TYPES)];
+    bw_bullet_id last = {0, 0};
     for (int i = 0; i < 30; i++) {
         bw_shot shot = bw_shot_default();
         shot.position = random_point(&f->random, 8);
         shot.velocity = random_point(&f->random, 15);
         shot.position.z = shot.velocity.z = 0;
-        (void)bw_bullet_shoot(f->world, type, &shot); // The pool is often full.
+        last = bw_bullet_shoot(f->world, type, &shot); // The pool is often full.
     }
-    step(f->world, 1.0 / 30);
+    fire_random_beam(f, last);
+    const bw_events events = step(f->world, 1.0 / 30);
+    for (uint32_t i = 0; i < events.hit_count; i++) {
+        f->burns += events.hits[i].outcome == BW_OUTCOME_BEAM ? 1 : 0;
+    }
     uint64_t digest = digest_events(0, f->world);
     const bw_filter all = bw_filter_default();
     bw_bullet_id bullets[300];
@@ -92,6 +128,7 @@ static uint64_t step_fight(fight *f) {
 }
 
 static void a_closer_look_at_every_bullet_changes_no_bit(void **state) {
+    uint32_t burns = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         uint32_t questions[2] = {0, 0};
         fight quick = open_fight(seed, false, &questions[0]);
@@ -103,8 +140,10 @@ static void a_closer_look_at_every_bullet_changes_no_bit(void **state) {
         }
         assert_int_equal(questions[0], 0);
         assert_true(questions[1] > 1000);
+        burns += quick.burns;
         (void)free_worlds(state);
     }
+    assert_in_range(burns, 20 * SEEDS, UINT32_MAX);
 }
 
 int main(void) {

@@ -20,8 +20,9 @@ void bw_order_one(bw_world *world, uint32_t slot, const bw_ownership *owner,
 
 BW_INLINE bw_contact_pass bw_contact_pass_of(bw_world *world) {
     return (bw_contact_pass){
-        &world->env,   &world->bullets, &world->targets,         &world->events,   &world->errors,
-        &world->stats, &world->host,    &world->emitting.firing, &world->contacts, false};
+        &world->env,    &world->bullets, &world->targets, &world->beams,           &world->events,
+        &world->errors, &world->stats,   &world->host,    &world->emitting.firing, &world->contacts,
+        false};
 }
 
 /// Gives a step, or a call between steps, its allowance of child attacks.

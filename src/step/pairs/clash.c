@@ -4,6 +4,7 @@
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
 #include "step/pairs/damage.h"
+#include "step/segment_end.h"
 
 /// One bullet of two.
 typedef struct party {
@@ -127,6 +128,11 @@ bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_seq
     bw_sequel sequels[2];
     for (size_t i = 0; i < 2; i++) {
         sequels[i] = meet_fate(pass, &parties[i]);
+        if (sequels[i] == BW_SEQUEL_NEW_TYPE || sequels[i] == BW_SEQUEL_NEW_COURSE) {
+            // It may have turned back, or grown.
+            (void)bw_close_passages(pass, bullets->rows.ring.rows[parties[i].id.index],
+                                    &parties[i].hitbox);
+        }
     }
     bw_brood_fire(pass, &parties[0].brood);
     bw_brood_fire(pass, &parties[1].brood);

@@ -15,7 +15,7 @@ void bw_bullet_wound(bw_contact_pass *pass, uint32_t victim, const bw_hit_event 
     if (falls) {
         bw_bit_set(pass->bullets->rows.masks[BW_FINISHED], victim);
     }
-    bw_event_log_write(pass->events, BW_EVENT_HIT, hit, sizeof *hit);
+    bw_event_log_add_wound(pass->events, hit);
 }
 
 bool bw_hitbox_at(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_sweep *hitbox) {

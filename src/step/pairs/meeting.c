@@ -97,21 +97,19 @@ static bw_vec travel_of(stretch s) {
     return bw_scale(bw_sub(s.sweep->to, s.sweep->from), s.share);
 }
 
-/// A bound on how far the tips of a capsule swing.
-static double swing_of(stretch s) {
-    const bw_vec first = bw_vec_from(s.sweep->velocities[0]);
-    const bw_vec last = bw_vec_from(s.sweep->velocities[1]);
+double bw_sweep_swing(const bw_sweep *sweep) {
+    const bw_vec first = bw_vec_from(sweep->velocities[0]);
+    const bw_vec last = bw_vec_from(sweep->velocities[1]);
     const double change = bw_length(bw_sub(last, first));
     const double slowest = bw_length(bw_nearest_on_segment(first, last, bw_vec_of(0.0, 0.0, 0.0)));
-    return change > 0.0 ? s.sweep->half_length * s.share * change / bw_max(slowest, change / 64)
-                        : 0.0;
+    return change > 0.0 ? sweep->half_length * change / bw_max(slowest, change / 64) : 0.0;
 }
 
 /// The first fraction from `from` on at which two stretches touch, or BW_MISS. Each stride is as
 /// long as they take to close their gap, at the least.
 static double close_in(stretch a, stretch b, double from) {
     const bw_vec closing = bw_sub(travel_of(b), travel_of(a));
-    const double swing = swing_of(a) + swing_of(b);
+    const double swing = a.share * bw_sweep_swing(a.sweep) + b.share * bw_sweep_swing(b.sweep);
     const double reach = a.sweep->radius + b.sweep->radius;
     const double near = 1e-6 * reach + bw_skin(a.sweep->from);
     for (double u = from, strides = 0.0; u <= 1.0; strides++) {

@@ -29,6 +29,9 @@ bool bw_legs_next(bw_legs *legs);
 /// A chord for a sphere that stays still, which is larger by what rounding could cost.
 bw_chord bw_chord_about(bw_vec center, double radius);
 
+/// A bound on how far the tips of a capsule swing along a sweep, at their fastest.
+double bw_sweep_swing(const bw_sweep *sweep);
+
 /// The nearest points of the axes of what two sweeps carry, each at its own fraction.
 void bw_sweeps_nearest(const bw_sweep *a, double along_a, const bw_sweep *b, double along_b,
                        bw_vec nearest[2]);

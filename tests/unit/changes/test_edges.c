@@ -97,6 +97,20 @@ static void a_bullet_flies_in_before_its_edges_hold_it(void **state) {
     }
 }
 
+static void a_bullet_that_flies_in_and_pierces_within_one_step_lives_on(void **state) {
+    (void)state;
+    bw_world *const world = make_arena();
+    const bw_target_id target = add_target(world, bw_shape_sphere(0.5f), v3(-3, 0, 0));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.culling = BW_CULL_AFTER_ENTRY;
+    def.pierce.count = 1;
+    const bw_bullet_id id = shoot(world, add_type(world, &def), v3(-6, 0, 0), v3(10, 0, 0));
+    assert_int_equal(step(world, 1).death_count, 0);
+    assert_near(get_target(world, target).damage, 1, 0);
+    assert_vec3(get_bullet(world, id).position, 4, 0, 0, 1e-5);
+    assert_near(step(world, 1).deaths[0].time, 0.1, 1e-5);
+}
+
 static void an_edge_sets_off_changes_and_children(void **state) {
     (void)state;
     bw_world *const world = make_arena();
@@ -155,6 +169,7 @@ int main(void) {
         WORLD_TEST(a_reflection_sweeps_the_way_out_and_back),
         WORLD_TEST(it_leaves_by_other_sides_and_after_its_count),
         WORLD_TEST(a_bullet_flies_in_before_its_edges_hold_it),
+        WORLD_TEST(a_bullet_that_flies_in_and_pierces_within_one_step_lives_on),
         WORLD_TEST(an_edge_sets_off_changes_and_children),
         WORLD_TEST(a_falling_bullet_keeps_its_height_off_the_floor),
         WORLD_TEST(a_bullet_that_is_pressed_against_a_side_slides_along_it),
