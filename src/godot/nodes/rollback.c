@@ -189,7 +189,8 @@ const gd_method rollback_methods[] = {
      .help = "The state of every bullet, emitter, target and parameter, for [method restore]. "
              "It is for rollback: to keep a game, use [method save_state]. The properties of nodes "
              "are not in it, but "
-             "for a target's health and whether targets, fields and emitters are on."},
+             "for a target's health and invulnerability, and whether targets, fields and emitters "
+             "are on."},
     {"restore",
      restore,
      GD(BOOL),

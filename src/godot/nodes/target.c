@@ -9,8 +9,9 @@
 
 typedef struct target {
     member member;
-    gd_value shape, hollow, hit_groups, team, graze_radius, enabled, breakable, health;
-    bw_target_id id; ///< Null while it is not in the simulation.
+    gd_value shape, hollow, hit_groups, team, graze_radius, enabled, breakable, health, recovery;
+    double good_recovery; ///< The last that was accepted.
+    bw_target_id id;      ///< Null while it is not in the simulation.
     uint64_t mesh;
     bw_mesh_id mesh_id;
     mat4s stretch; ///< That the shape was made with.
@@ -74,6 +75,7 @@ static void join(target *self, bw_transform pose) {
     world_node *world = self->member.world;
     bw_target_def def = bw_target_def_default();
     def.transform = pose;
+    def.recovery = (float)self->good_recovery;
     self->id = bw_target_create(world->sim.world, &def);
     self->is_shaped = self->is_made = false;
     if (simulated(self)) {
@@ -215,6 +217,50 @@ static void reshape(void *self) {
     remake(self);
 }
 
+static double invulnerable_time(const target *self) {
+    bw_target_state state;
+    if (!simulated(self) || bw_target_get(simulated(self), self->id, &state) != BW_OK) {
+        return 0.0;
+    }
+    return (double)state.invulnerable > BW_FOREVER / 2 ? HUGE_VAL : (double)state.invulnerable;
+}
+
+/// The library takes a recovery only with a new target.
+static void change_recovery(void *instance) {
+    target *self = instance;
+    const double seconds = gd_to_float(self->recovery);
+    if (!(seconds >= 0.0 && seconds <= BW_MAX_MAGNITUDE)) {
+        GD_ERROR("recovery is %g, but must be from 0 to %g", seconds, BW_MAX_MAGNITUDE);
+        self->recovery = gd_float(self->good_recovery);
+        return;
+    }
+    const bool is_stale = simulated(self) && seconds != self->good_recovery;
+    self->good_recovery = seconds;
+    if (is_stale && world_ready(self->member.world)) {
+        const double left = invulnerable_time(self);
+        const bool should_jump = self->should_jump;
+        withdraw(&self->member);
+        follow_node(&self->member);
+        self->should_jump = should_jump;
+        bw_target_set_invulnerable(simulated(self), self->id, left);
+    }
+}
+
+bw_target_id target_id_now(const world_node *world, gd_value node) {
+    target *self = gd_instance_of(node, &target_class);
+    if (!self || !world || self->member.world != world) {
+        gd_error("the target must be a node that has joined the world: add both to the scene tree");
+        return (bw_target_id){0};
+    }
+    if (!simulated(self)) {
+        follow_node(&self->member); // After a reset it would wait for the next step.
+    }
+    if (!simulated(self)) {
+        gd_error("the world has refused the target: it may need a greater max_targets");
+    }
+    return self->id;
+}
+
 bw_target_id target_id_of(const world_node *world, gd_value node_or_id) {
     const target *node = gd_instance_of(node_or_id, &target_class);
     if (node && node->member.world == world) {
@@ -226,6 +272,20 @@ bw_target_id target_id_of(const world_node *world, gd_value node_or_id) {
 static gd_value teleport(void *self, const gd_value *arguments) {
     ((target *)self)->should_jump = true;
     return GD_NULL;
+}
+
+static gd_value set_invulnerable(void *instance, const gd_value *arguments) {
+    const target *self = instance;
+    const world_node *world = self->member.world ? world_ready(self->member.world) : NULL;
+    const bw_target_id id = target_id_now(world, gd_self(self));
+    if (world && id.generation != 0) {
+        bw_target_set_invulnerable(world->sim.world, id, gd_to_float(arguments[0]));
+    }
+    return GD_NULL;
+}
+
+static gd_value get_invulnerable_time(void *self, const gd_value *arguments) {
+    return gd_float(invulnerable_time(self));
 }
 
 static gd_value get_id(void *self, const gd_value *arguments) {
@@ -276,6 +336,13 @@ static const gd_property properties[] = {
      {1},
      .changed = write_health,
      .refresh = read_health},
+    {{"recovery", GD(FLOAT), GD_HINT_RANGE, "0,5,0.01,or_greater,suffix:s"},
+     offsetof(target, recovery),
+     "After each bullet or blast that does it damage, it is invulnerable for so many seconds, from "
+     "that very moment of the step. See [method set_invulnerable].\n"
+     "Set it before the fight. A change gives it a new id, so attacks that have started no longer "
+     "know it as their shooter.",
+     .changed = change_recovery},
     {{0}},
 };
 
@@ -284,6 +351,15 @@ static const gd_method methods[] = {
      .help =
          "Makes its next move a jump, which meets no bullets on the way. "
          "With physics interpolation on, [method Node.reset_physics_interpolation] does so too."},
+    {"set_invulnerable",
+     set_invulnerable,
+     GD(NIL),
+     {{"seconds", GD(FLOAT)}},
+     "Lets bullets, blasts and beams pass through it for [param seconds] of the world's time, "
+     "which may be [code]INF[/code]; 0 ends that. They still aim at it, home on it and graze it, "
+     "and a bullet that overlaps it as the time runs out hits then."},
+    {"get_invulnerable_time", get_invulnerable_time, GD(FLOAT),
+     .help = "The seconds that are left of [method set_invulnerable] or [member recovery], or 0."},
     {"get_id", get_id, GD(INT),
      .help = "The number that events give as [code]target[/code], or 0 while it has no world."},
     {"_get_configuration_warnings", warnings, GD(PACKED_STRING_ARRAY)},

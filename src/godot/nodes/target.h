@@ -12,4 +12,8 @@ extern const gd_class target_class;
 /// The id of a target node in `world`, or an id that a script holds. Otherwise a null id.
 bw_target_id target_id_of(const world_node *world, gd_value node_or_id);
 
+/// The id of a target node that must be in `world`, which is ready or null. Reports one that is
+/// not, and gives a null id.
+bw_target_id target_id_now(const world_node *world, gd_value node);
+
 #endif

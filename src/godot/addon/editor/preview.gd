@@ -14,7 +14,8 @@ const FOLLOWED: Array[StringName] = [
 const SETTINGS: Array[StringName] = [
 	&"files", &"pixels_per_unit", &"bounds", &"max_bullets", &"max_targets", &"max_trails", &"recycle", &"seed",
 	&"file", &"attack", &"team", &"bulletml_scale", &"target", &"shooter",
-	&"shape", &"hollow", &"graze_radius", &"hit_groups", &"enabled", &"change", &"types", &"except_team"
+	&"shape", &"hollow", &"graze_radius", &"hit_groups", &"enabled", &"change", &"types", &"except_team",
+	&"recovery"
 ]
 
 var _world: Node

@@ -43,7 +43,7 @@ func check_preview(dimension):
 	write("res://edited_%s.yaml" % dimension, RING % ["second", 5])
 	await eventually("a reload", func(): return previewed(dimension) == 8)
 	await eventually("the list of attacks", func(): return hint_of(gun, "attack") == "second,ring")
-	await check_copies(gun.get_node("Target"), {hollow = true, graze_radius = 2.0, team = 3})
+	await check_copies(gun.get_node("Target"), {hollow = true, graze_radius = 2.0, team = 3, recovery = 0.5})
 	var ball = CircleShape2D.new() if dimension == "2D" else SphereShape3D.new()
 	await check_copies(gun.get_node("Field"), {shape = ball, pull = 2.0, change = {turn = 1}})
 	EditorInterface.save_scene_as(path, false)
