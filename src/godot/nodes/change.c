@@ -152,6 +152,40 @@ static gd_value change_all(void *instance, const gd_value *arguments) {
     return change_each(self, ids, bw_bullets_find(world, &filter, ids, NULL, most), &wanted);
 }
 
+static uint32_t team_of(gd_value target) {
+    return to_count(gd_get(target, "team"));
+}
+
+static gd_value parry_bullets(void *instance, const gd_value *arguments) {
+    const world_node *self = world_ready(instance);
+    const bw_target_id by = target_id_now(self, arguments[1]);
+    const uint32_t team = team_of(arguments[1]);
+    const bw_bullet_id *ids = unpack_ids(arguments[0]);
+    int64_t parried = 0;
+    for (size_t i = 0, count = self && by.generation != 0 ? gd_size(arguments[0]) : 0; i < count;
+         i++) {
+        const bool is_alive = bw_bullet_is_alive(self->sim.world, ids[i]);
+        if (is_alive && bw_bullet_parry(self->sim.world, ids[i], by, team) != BW_OK) {
+            break;
+        }
+        parried += is_alive;
+    }
+    return gd_int(parried);
+}
+
+static gd_value parry_all(void *instance, const gd_value *arguments) {
+    world_node *self = world_ready(instance);
+    const bw_target_id by = target_id_now(self, arguments[0]);
+    bw_effects effects;
+    bw_filter filter;
+    if (by.generation == 0 || !read_filter(self, arguments[2], &filter) ||
+        !read_effects(self, arguments[1], &effects)) {
+        return gd_int(0);
+    }
+    return gd_int(
+        (int64_t)bw_bullets_parry(self->sim.world, &filter, by, team_of(arguments[0]), &effects));
+}
+
 static gd_value set_velocities(void *instance, const gd_value *arguments) {
     const world_node *self = world_ready(instance);
     if (self && are_paired(arguments[0], arguments[1])) {
@@ -164,6 +198,8 @@ static gd_value set_velocities(void *instance, const gd_value *arguments) {
 
 #define CHANGES                                                                                    \
     { "changes", GD(DICTIONARY) }
+#define BY                                                                                         \
+    { "by", GD(OBJECT), 0, "BulletweaveTarget#D" }
 
 const gd_method change_methods[] = {
     {"change_bullets",
@@ -189,6 +225,22 @@ const gd_method change_methods[] = {
      {CHANGES, FILTER},
      "As [method change_bullets], for all that [method find_bullets] would find. "
      "[code]change_all({speed = 0, become = \"ice\"})[/code] freezes the screen."},
+    {"parry_bullets",
+     parry_bullets,
+     GD(INT),
+     {BULLETS, BY},
+     "Makes these bullets shots of the target [param by] and of its team, passes over dead ones, "
+     "and returns how many it parried. They forget what they have hit or grazed, and those that "
+     "home turn on their old shooter. The others fly on, until [method change_bullets] turns them. "
+     "To hit the other side, their type must hurt it."},
+    {"parry_all",
+     parry_all,
+     GD(INT),
+     {BY, CHANGES, FILTER},
+     "As [method parry_bullets], for all that [method find_bullets] would find. Then it makes the "
+     "[param changes], which are those of [method change_bullets] from [code]aim[/code] on. "
+     "[code]parry_all(player, {turn = PI}, {except_team = player.team})[/code] sends back every "
+     "bullet of the other teams."},
     {"set_velocities",
      set_velocities,
      GD(NIL),
