@@ -103,6 +103,13 @@ bool simulation_step(simulation *sim, double dt) {
     return true;
 }
 
+bw_forecast_def simulation_forecast(const simulation *sim, double seconds) {
+    const size_t size = bw_forecast_memory_size(sim->world);
+    bw_forecast_def def = bw_forecast_def_default(gd_scratch(size, 1), size);
+    def.seconds = seconds;
+    return def;
+}
+
 bool simulation_is_firing(const simulation *sim, attack_ref run) {
     if (run.kind == BW_FILE_EMITTERS) {
         return bw_emitter_is_alive(sim->world, UNPACK_ID(bw_emitter_id, run.id));

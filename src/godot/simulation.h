@@ -59,6 +59,9 @@ void simulation_close(simulation *sim);
 /// Returns false if `dt` is refused.
 bool simulation_step(simulation *sim, double dt);
 
+/// A forecast of `seconds`, in temporary memory.
+bw_forecast_def simulation_forecast(const simulation *sim, double seconds);
+
 /// Whether a run of an emitter or of BulletML has more to fire.
 bool simulation_is_firing(const simulation *sim, attack_ref run);
 

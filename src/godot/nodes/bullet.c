@@ -1,4 +1,5 @@
-// A world's methods for finding, reading and cancelling bullets.
+// A world's methods for finding, foreseeing, reading and cancelling bullets.
+#include "event.h"
 #include "filter.h"
 #include "methods.h"
 
@@ -32,6 +33,23 @@ static gd_value nearest_bullet(void *instance, const gd_value *arguments) {
     const bw_bullet_id id =
         bw_bullets_nearest(self->sim.world, &filter, point_in(&self->space, arguments[0]));
     return gd_int(PACK_ID(id));
+}
+
+static gd_value forecast_bullets(void *instance, const gd_value *arguments) {
+    const world_node *self = world_ready(instance);
+    bw_filter filter;
+    bw_forecast_shape shape = {0};
+    if (!read_filter(self, arguments[3], &filter) ||
+        !read_region(self, "forecast", arguments[0], arguments[1], &shape.shape,
+                     &shape.transform)) {
+        return pack_touches(instance, NULL, 0);
+    }
+    filter.include_inactive = true;
+    const bw_forecast_def def = simulation_forecast(&self->sim, gd_to_float(arguments[2]));
+    const size_t most = bw_world_stats(self->sim.world).bullets;
+    bw_forecast_touch *touches = gd_scratch(most, sizeof *touches);
+    return pack_touches(self, touches,
+                        bw_bullets_forecast(self->sim.world, &def, &filter, &shape, touches, most));
 }
 
 static gd_value get_bullet(void *instance, const gd_value *arguments) {
@@ -80,6 +98,19 @@ const gd_method bullet_methods[] = {
      GD(INT),
      {{"position", GD_VECTOR}, FILTER},
      "The id of the nearest bullet that [method find_bullets] would find, or 0."},
+    {"forecast_bullets",
+     forecast_bullets,
+     GD(DICTIONARY),
+     {{"shape", GD(OBJECT), GD_HINT_RESOURCE, "Shape#D"},
+      {"transform", GD_TRANSFORM},
+      {"seconds", GD(FLOAT)},
+      FILTER},
+     "Which bullets will touch a shape within [param seconds], at most 60, the earliest first. It "
+     "gives one array for each of the keys [code]bullet[/code], [code]type[/code], "
+     "[code]user_data[/code], [code]time[/code], [code]position[/code] on the shape, and "
+     "[code]velocity[/code]. The filter is that of [method cancel_bullets].\n"
+     "It plays the whole world ahead and puts it back, which costs many steps. Targets stand "
+     "still, BulletML steers nothing, and bullets that are fired meanwhile are left out."},
     {"cancel_bullets",
      cancel_bullets,
      GD(INT),

@@ -1,5 +1,5 @@
 // Hands the events of a step to scripts: one dictionary for each in signals, or one packed array
-// for each key. Both come from the same table of columns.
+// for each key. Both come from the same table of columns, and so do the results of forecasts.
 #include "event.h"
 #include "binding/fields.h"
 #include "methods.h"
@@ -9,6 +9,7 @@
 typedef enum column_kind {
     ID,
     INTEGER,
+    FLAG,
     NUMBER,
     LENGTH,
     POINT,
@@ -80,6 +81,20 @@ static const event_kind deaths = {
     SIZE_MAX,
     {OF_BULLET(bw_death_event), {"position", POINT, offsetof(bw_death_event, position)}}};
 
+static const event_kind touches = {
+    .size = sizeof(bw_forecast_touch),
+    .columns = {OF_BULLET(bw_forecast_touch),
+                {"time", NUMBER, offsetof(bw_forecast_touch, time)},
+                {"position", POINT, offsetof(bw_forecast_touch, point)},
+                {"velocity", VECTOR, offsetof(bw_forecast_touch, velocity)}}};
+
+static const event_kind corners = {
+    .size = sizeof(bw_path_point),
+    .columns = {OF_TARGET(bw_path_point, NODE),
+                {"time", NUMBER, offsetof(bw_path_point, time)},
+                {"position", POINT, offsetof(bw_path_point, position)},
+                {"jumped", FLAG, offsetof(bw_path_point, jumped)}}};
+
 typedef struct event_list {
     const char *items;
     uint32_t count;
@@ -102,6 +117,8 @@ static gd_value read_cell(const world_node *self, const event_column *column, co
         memcpy(&integer, cell, sizeof integer);
         return gd_int(integer);
     }
+    case FLAG:
+        return gd_int(*(const bw_bool *)cell != 0);
     case NUMBER:
         return gd_float((double)*(const float *)cell);
     case LENGTH:
@@ -122,9 +139,10 @@ static gd_value read_cell(const world_node *self, const event_column *column, co
     }
 }
 
-static gd_value as_columns(void *instance, const event_kind *kind) {
+static gd_value list_as_columns(const world_node *self, const event_kind *kind, event_list list) {
     static const int array_types[] = {[ID] = GD(PACKED_INT64_ARRAY),
                                       [INTEGER] = GD(PACKED_INT64_ARRAY),
+                                      [FLAG] = GD(PACKED_BYTE_ARRAY),
                                       [NUMBER] = GD(PACKED_FLOAT32_ARRAY),
                                       [LENGTH] = GD(PACKED_FLOAT32_ARRAY),
                                       [POINT] = GD_VECTORS,
@@ -133,9 +151,6 @@ static gd_value as_columns(void *instance, const event_kind *kind) {
                                       [TYPE] = GD(PACKED_STRING_ARRAY),
                                       [NODE] = GD(ARRAY),
                                       [HIT_NODE] = GD(ARRAY)};
-    const world_node *self = instance;
-    world_ready(instance); // One that cannot open has no events.
-    const event_list list = list_of(self, kind);
     const gd_value result = gd_empty(GD(DICTIONARY));
     for (const event_column *column = kind->columns; column->key; column++) {
         const gd_value array =
@@ -146,6 +161,19 @@ static gd_value as_columns(void *instance, const event_kind *kind) {
         gd_set(result, column->key, array);
     }
     return result;
+}
+
+static gd_value as_columns(void *self, const event_kind *kind) {
+    world_ready(self); // One that cannot open has no events.
+    return list_as_columns(self, kind, list_of(self, kind));
+}
+
+gd_value pack_touches(const world_node *self, const bw_forecast_touch *items, size_t count) {
+    return list_as_columns(self, &touches, (event_list){(const char *)items, (uint32_t)count});
+}
+
+gd_value pack_path(const world_node *self, const bw_path_point *items, size_t count) {
+    return list_as_columns(self, &corners, (event_list){(const char *)items, (uint32_t)count});
 }
 
 static gd_value as_dictionary(const world_node *self, const event_kind *kind, const void *event) {

@@ -19,6 +19,20 @@ static bool read_types(const world_node *self, gd_value one, gd_value several, b
     return true;
 }
 
+bool read_region(const world_node *self, const char *owner, gd_value resource, gd_value transform,
+                 bw_shape *shape, bw_transform *pose) {
+    const placement place = space_place(&self->space, transform);
+    const shape_outline outline = read_outline(resource, place.stretch);
+    if (gd_true(resource) &&
+        (outline.shape.kind == BW_SHAPE_MESH || outline.shape.kind == BW_SHAPE_NONE)) {
+        return GD_ERROR("a %s's shape is a circle, sphere, rectangle, box, capsule or boundary",
+                        owner);
+    }
+    *shape = outline.shape;
+    *pose = offset_pose(place.pose, outline.offset);
+    return true;
+}
+
 bool read_filter(const world_node *self, gd_value given, bw_filter *filter) {
     enum { SHAPE, TRANSFORM, TYPE, TYPES, TEAM, EXCEPT_TEAM, OPTION_COUNT };
     static const gd_field fields[] = {{"shape", GD(OBJECT), GD_HINT_RESOURCE, "Shape#D"},
@@ -32,17 +46,10 @@ bool read_filter(const world_node *self, gd_value given, bw_filter *filter) {
     if (!self || !gd_read_options(given, fields, self->base.is_2d, options)) {
         return false;
     }
-    const placement place = space_place(&self->space, options[TRANSFORM]);
-    const shape_outline outline = read_outline(options[SHAPE], place.stretch);
-    if (gd_true(options[SHAPE]) &&
-        (outline.shape.kind == BW_SHAPE_MESH || outline.shape.kind == BW_SHAPE_NONE)) {
-        return gd_error(
-            "a filter's shape is a circle, sphere, rectangle, box, capsule or boundary");
-    }
     *filter = bw_filter_default();
-    filter->region = outline.shape;
-    filter->transform = offset_pose(place.pose, outline.offset);
     filter->team = to_count(options[TEAM]);
     filter->except_team = to_count(options[EXCEPT_TEAM]);
-    return read_types(self, options[TYPE], options[TYPES], filter);
+    return read_region(self, "filter", options[SHAPE], options[TRANSFORM], &filter->region,
+                       &filter->transform) &&
+           read_types(self, options[TYPE], options[TYPES], filter);
 }

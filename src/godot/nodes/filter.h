@@ -10,6 +10,10 @@
 #define FILTER                                                                                     \
     { "filter", GD(DICTIONARY) }
 
+/// Reads a solid shape, or null for none, at a global transform. Reports any other as `owner`'s.
+bool read_region(const world_node *self, const char *owner, gd_value resource, gd_value transform,
+                 bw_shape *shape, bw_transform *pose);
+
 /// Reports a mistake. `self` may be null, which fails too. The filter's types are temporary.
 bool read_filter(const world_node *self, gd_value given, bw_filter *filter);
 

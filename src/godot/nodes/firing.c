@@ -1,6 +1,7 @@
 // A world's methods for firing attacks and bullets, and for the parameters that attacks read.
 #include "firing.h"
 #include "binding/fields.h"
+#include "event.h"
 #include "methods.h"
 #include "target.h"
 
@@ -68,6 +69,15 @@ static gd_value fire(void *instance, const gd_value *arguments) {
     return gd_bool(start_attack(&self->sim, found, &how).id != 0);
 }
 
+static bw_shot shot_of(const launch *how, bw_vec3 position, bw_vec3 velocity) {
+    return (bw_shot){.position = position,
+                     .velocity = velocity,
+                     .user_data = how->fire.user_data,
+                     .shooter = how->fire.shooter,
+                     .target = how->fire.target,
+                     .team = how->fire.team};
+}
+
 /// `arguments` are those of shoot or shoot_many. Returns the ids, or null if nothing was shot.
 static const bw_bullet_id *shoot_all(const world_node *self, const gd_value *arguments,
                                      const bw_vec3 *positions, const bw_vec3 *velocities,
@@ -79,12 +89,7 @@ static const bw_bullet_id *shoot_all(const world_node *self, const gd_value *arg
     }
     bw_shot *shots = gd_scratch(count, sizeof *shots);
     for (size_t i = 0; i < count; i++) {
-        shots[i] = (bw_shot){.position = positions[i],
-                             .velocity = velocities[i],
-                             .user_data = how.fire.user_data,
-                             .shooter = how.fire.shooter,
-                             .target = how.fire.target,
-                             .team = how.fire.team};
+        shots[i] = shot_of(&how, positions[i], velocities[i]);
     }
     bw_bullet_id *ids = gd_scratch(count, sizeof *ids);
     return bw_bullets_shoot(self->sim.world, type, shots, count, ids) == BW_OK ? ids : NULL;
@@ -111,6 +116,27 @@ static gd_value shoot_many(void *instance, const gd_value *arguments) {
         shoot_all(self, arguments, unpack_vectors(arguments[1], self->space.to_world, 1.0f),
                   unpack_vectors(arguments[2], self->space.to_world, 0.0f), count);
     return pack_ids(ids, ids ? count : 0);
+}
+
+static gd_value forecast_shot(void *instance, const gd_value *arguments) {
+    enum { USUAL_POINTS = 256 };
+    const world_node *self = world_ready(instance);
+    launch how;
+    if (!self || !read_launch(self, arguments[4], &how)) {
+        return pack_path(instance, NULL, 0);
+    }
+    const bw_bullet_type_id type = simulation_find_type(&self->sim, arguments[0]);
+    const bw_shot shot =
+        shot_of(&how, point_in(&self->space, arguments[1]), vector_in(&self->space, arguments[2]));
+    const bw_forecast_def def = simulation_forecast(&self->sim, gd_to_float(arguments[3]));
+    bw_path_point *points = NULL;
+    size_t count = type.generation != 0 ? USUAL_POINTS : 0;
+    for (size_t room = 0; count > room;) { // A longer path takes a second go.
+        room = count;
+        points = gd_scratch(room, sizeof *points);
+        count = bw_shot_forecast(self->sim.world, &def, type, &shot, points, room);
+    }
+    return pack_path(self, points, count);
 }
 
 /// Emitters install their files when they start, so a parameter may be set before any file has it.
@@ -165,6 +191,19 @@ const gd_method firing_methods[] = {
       {"velocities", GD_VECTORS},
       {"options", GD(DICTIONARY)}},
      "As [method shoot] for each position and velocity, all or none."},
+    {"forecast_shot",
+     forecast_shot,
+     GD(DICTIONARY),
+     {{"type", GD(STRING)},
+      {"position", GD_VECTOR},
+      {"velocity", GD_VECTOR},
+      {"seconds", GD(FLOAT)},
+      {"options", GD(DICTIONARY)}},
+     "The path that [method shoot] would give a bullet in [param seconds], at most 60, among "
+     "targets that stand still. It fires nothing. The corners of the path come as one array for "
+     "each key: [code]position[/code], [code]time[/code], the [code]target[/code] hit there or 0, "
+     "its [code]node[/code], which is null for Godot's bodies, and [code]jumped[/code], which is 1 "
+     "if no line leads there, as after a wrap."},
     {"set_parameter",
      set_parameter,
      GD(NIL),
