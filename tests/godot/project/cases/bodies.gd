@@ -138,3 +138,12 @@ func test_a_save_takes_the_collision_mask_of_the_world_that_loads_it():
 		check(world.load_state(old.save_state()))
 		run(world, 1)
 		equal(hits.map(func(hit): return hit.node), masks[2])
+
+
+func test_a_forecast_of_a_shot_ends_at_a_body():
+	var world = add_world({collision_mask = 1})
+	add_wall(10, 1)
+	await settle()
+	var path = world.forecast_shot("orb", v(0, 2), v(20, 0), 1)
+	near(path.position[-1], v(9.4, 2), 0.05)
+	check(path.target[-1] != 0)
