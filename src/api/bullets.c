@@ -163,13 +163,14 @@ bw_result bw_bullet_set_position(bw_world *world, bw_bullet_id bullet, bw_vec3 p
 BW_INLINE void redirect(bw_world *world, uint32_t row, const bw_vec3 *velocity) {
     const uint32_t loose = loosen(world, row);
     const bw_ticks now = bw_env_call_moment(&world->env);
-    const bw_vec3 position = bw_motion_at(&world->env, &world->bullets.rows, loose, now).position;
+    const bw_motion motion = bw_motion_at(&world->env, &world->bullets.rows, loose, now);
+    bw_bullet_swing(&world->bullets, loose, bw_vec_from(motion.velocity), bw_vec_from(*velocity));
     if ((world->bullets.rows.records[loose].flags & BW_LANDED) != 0) {
         bw_bullet_lift(&world->bullets, loose, now, *velocity);
     }
     bw_bit_clear(world->bullets.rows.masks[BW_EASING], loose);
-    bw_motion_redirect(&world->env, &world->bullets.rows, loose, (bw_motion){position, *velocity},
-                       now);
+    bw_motion_redirect(&world->env, &world->bullets.rows, loose,
+                       (bw_motion){motion.position, *velocity}, now);
     bw_record_put(&world->bullets.rows.records[loose], BW_ROLLED, false);
 }
 

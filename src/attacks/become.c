@@ -54,11 +54,36 @@ static void start_again(bw_bullets *bullets, uint32_t row, bw_ticks age, double 
     bw_record_put(&rows->records[row], BW_HAS_BECOME, true);
 }
 
+void bw_bullet_swing(bw_bullets *bullets, uint32_t row, bw_vec before, bw_vec after) {
+    bw_passages *const passages = &bullets->passages;
+    const double half = 0.5 * (double)bw_bullet_type(bullets, row)->def.hitbox_length *
+                        (double)bw_row_get_cold(&bullets->rows, row)->scale;
+    const bw_vec none = {0.0, 0.0, 0.0};
+    for (uint32_t i = half > 0.0 ? bw_passages_first(passages, bullets->rows.records[row].id.index)
+                                 : BW_NONE;
+         i != BW_NONE; i = passages->items[i].next) {
+        bw_passage *const passage = &passages->items[i];
+        // A margin of half its length allows for any heading.
+        if ((passage->flags & BW_PASSAGE_OPEN) != 0 && (double)passage->margin < half) {
+            const bw_vec sine = bw_cross(bw_unit_or(before, none), bw_unit_or(after, none));
+            passage->margin =
+                (float)bw_min((double)passage->margin + half * bw_length(sine), BW_MAX_MAGNITUDE);
+        }
+    }
+}
+
+/// As bw_bullet_reach, across its heading.
+static double girth_of(const bw_bullets *bullets, uint32_t row) {
+    return (double)bw_bullet_type(bullets, row)->def.radius *
+           (double)bw_row_get_cold(&bullets->rows, row)->scale;
+}
+
 uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, bw_ticks moment) {
     bw_rows *const rows = &bullets->rows;
     const uint32_t attack = bw_bullet_attack(bullets, row);
     const bw_ticks age = bw_bullet_age(bullets, row, moment);
     const double reach = bw_bullet_reach(bullets, row);
+    const double girth = girth_of(bullets, row);
     if (attack == BW_NONE) {
         row = bw_bullet_retype(bullets, row, version, moment);
         rows->born[row] = moment;
@@ -75,7 +100,8 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
         rows->lists[list].shuffled = true;
         bw_bit_set(rows->masks[BW_UNPLACED], row);
     }
-    start_again(bullets, row, age, reach - bw_bullet_reach(bullets, row));
+    start_again(bullets, row, age,
+                bw_max(reach - bw_bullet_reach(bullets, row), girth - girth_of(bullets, row)));
     return row;
 }
 

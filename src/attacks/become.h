@@ -11,6 +11,10 @@ uint32_t bw_bullet_retype(bw_bullets *bullets, uint32_t row, uint32_t version, b
 /// Likewise for any bullet, whose age and counts start again. A leaf stays in its tree.
 uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, bw_ticks moment);
 
+/// For a bullet whose velocity changes at once: a capsule has not left what it is passing through
+/// just because its tip has swung out.
+void bw_bullet_swing(bw_bullets *bullets, uint32_t row, bw_vec before, bw_vec after);
+
 /// Who a bullet is the shot of.
 typedef struct bw_ownership {
     uint32_t shooter; ///< The generation of a target, or 0.

@@ -1,4 +1,4 @@
-// A bullet's hitbox at one moment, for the calls that only read.
+// A bullet's hitbox at one moment.
 #ifndef BW_ATTACKS_HITBOX_H
 #define BW_ATTACKS_HITBOX_H
 

@@ -1,8 +1,8 @@
 // Finds the targets, parts and rings that a beam may touch in a substep, and measures each.
-#include "beams/encounter.h"
+#include "beams/exposure.h"
 
 /// Turns to a target. Throughout the step, the beam is within its extent of `anchor`.
-static void meet(bw_encounter *e, uint32_t target, bw_vec anchor) {
+static void meet(bw_exposure *e, uint32_t target, bw_vec anchor) {
     const bw_piece *const pieces = e->targets->pieces;
     const bw_target *const item = &e->targets->items[target];
     const bw_motion_bound own = bw_piece_motion_bound(&pieces[target]);
@@ -22,7 +22,7 @@ static void meet(bw_encounter *e, uint32_t target, bw_vec anchor) {
 }
 
 /// Adds up how the beam touches a piece of the target, all of it, or its ring.
-static void measure(bw_encounter *e, uint32_t piece, bool is_ring) {
+static void measure(bw_exposure *e, uint32_t piece, bool is_ring) {
     const bw_target *const item = &e->targets->items[e->target];
     const double size = is_ring            ? (double)item->graze_radius
                         : piece != BW_NONE ? bw_piece_reach(e->targets, piece)
@@ -30,13 +30,13 @@ static void measure(bw_encounter *e, uint32_t piece, bool is_ring) {
     e->piece = piece;
     e->size = bw_min(size, e->extent) + (double)e->beam->def.radius;
     e->is_ring = is_ring;
-    bw_encounter_measure(e);
+    bw_exposure_measure(e);
 }
 
 /// Marks the parts of the target that the beam may touch.
-static void mark_parts(const bw_encounter *e, bw_index_set *marks) {
+static void mark_parts(const bw_exposure *e, bw_index_set *marks) {
     bw_polyline line;
-    const double margin = bw_encounter_cover(e, e->first, e->last, &line) +
+    const double margin = bw_exposure_cover(e, e->first, e->last, &line) +
                           0.5 * (e->last - e->first) * e->target_travel;
     for (uint32_t i = 0; i + 1 < line.count; i++) {
         bw_sweep sweep = bw_beam_segment(e->beams, e->beam, &line, i, 0.5 * (e->first + e->last),
@@ -67,14 +67,14 @@ static void mark_targets(const bw_beams *beams, bw_targets *targets, const bw_be
 
 uint32_t bw_beam_sweep(bw_beams *beams, const bw_beam *beam, bw_targets *targets, bw_span step,
                        bw_span part) {
-    bw_encounter e;
-    if (!bw_encounter_open(&e, beams, beam, targets, step, part)) {
+    bw_exposure e;
+    if (!bw_exposure_open(&e, beams, beam, targets, step, part)) {
         return 0;
     }
     e.burns_end = beams->burns;
     mark_targets(beams, targets, beam, &e.line, e.margin);
     if (targets->marks.count > 0) {
-        bw_encounter_find_walls(&e);
+        bw_exposure_find_walls(&e);
     }
     for (uint32_t i = bw_marks_take(targets); i != BW_NONE; i = bw_marks_take(targets)) {
         const uint32_t target = targets->pieces[i].target;

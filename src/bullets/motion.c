@@ -80,7 +80,10 @@ size_t bw_motion_redirect_straight(const bw_env *env, bw_rows *rows, const bw_bu
         }
         const uint32_t list = bw_row_list(rows, row);
         if ((list != straight_list && !is_list_straight(rows, list)) ||
-            !goes_straight(rows, row, start) || bw_is_at_rest(velocities[done])) {
+            !goes_straight(rows, row, start) ||
+            (bw_row_is(rows, row, BW_PASSING) &&
+             bw_list_type(rows, list)->def.hitbox_length > 0.0f) ||
+            bw_is_at_rest(velocities[done])) {
             break;
         }
         straight_list = list;

@@ -8,6 +8,7 @@
 #include "step/forecast/observer.h"
 #include "step/host_casts.h"
 #include "step/impacts/impact.h"
+#include "step/impacts/passing.h"
 #include "step/motion.h"
 #include "step/pairs/burn.h"
 #include "step/pairs/clash.h"
@@ -149,6 +150,9 @@ static void queue_touching(bw_contact_pass *pass, const bw_motion_pass *motion) 
              row != BW_NONE; row = bw_block_next(rows, block, BW_TOUCHING, row + 1)) {
             if (motion->is_late && !bw_row_is(rows, row, BW_FRESH)) {
                 continue;
+            }
+            if (bw_row_is(rows, row, BW_PASSING) && !motion->is_late) {
+                bw_close_passages_at_start(pass, row);
             }
             bw_progress *const progress = &pass->scratch->batch[count++].progress;
             *progress = bw_progress_of(pass->bullets, row);
@@ -304,8 +308,8 @@ static bool still_holds(const bw_contact_pass *pass, const bw_flight *flight) {
     case BW_FLIGHT_CONTACT:
         return bw_piece_collides(targets, piece) &&
                targets->items[targets->pieces[piece].target].safe_until <= flight->moment;
-    case BW_FLIGHT_GRAZE:
-        return bw_piece_collides(targets, piece);
+    case BW_FLIGHT_GRAZE: // The only part that it hurts may have broken.
+        return bw_piece_collides(targets, piece) && targets->items[piece].part_count == 0;
     case BW_FLIGHT_CLASH:
         return bw_row_in_play(pass->bullets, flight->index) != BW_NONE &&
                !bw_bit(pass->scratch->pairs.stirred, flight->index);
@@ -369,6 +373,7 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
     if (is_flying(rows, slot) && sequel == BW_SEQUEL_NONE) {
         bw_bit_clear(rows->masks[BW_TOUCHING], rows->ring.rows[slot]);
     } else if (is_flying(rows, slot)) {
+        bw_close_passages_after(pass, &flight);
         bw_flight_go_on(pass->bullets, &flight, sequel);
         bw_flight_come_of_age(pass, &flight);
         if (has_pairs(pass) &&

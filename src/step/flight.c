@@ -157,16 +157,18 @@ static void find_exit(const bw_bullets *bullets, bw_flight *flight, uint32_t row
     }
     const bw_edges *const edges = &type->traits.edges;
     bw_crossing crossing = bw_cross_bounds(def, flight->sweep.from, flight->sweep.to);
+    if (crossing.exit < flight->first) {
+        crossing = (bw_crossing){BW_MISS, BW_MISS, 0}; // It has left as another type.
+    }
     bool is_edge = ((edges->wrap | edges->reflect) >> crossing.side & 1u) != 0 &&
                    (edges->count == BW_UNLIMITED ||
                     bw_row_get_cold(&bullets->rows, row)->edges < edges->count);
-    // It may have come in on this very segment, before its last event.
-    const double inside_by =
-        culling == BW_CULL_AFTER_ENTRY ? fraction_at(flight, flight->progress.since + 1) : 0.0;
+    // It may have come in on this very segment, by the tick of its last event.
+    const double inside_by = fraction_at(flight, bw_progress_set_out(&flight->progress) + 2);
     if (culling == BW_CULL_AFTER_ENTRY && !bw_row_is(&bullets->rows, row, BW_ENTERED)) {
         flight->entry = crossing.entry;
     } else if (crossing.entry > inside_by && culling != BW_CULL_NEVER) {
-        crossing.exit = 0.0;
+        crossing.exit = flight->first;
         is_edge = false;
     }
     if (crossing.exit <= flight->fraction && (is_edge || culling != BW_CULL_NEVER)) {

@@ -46,7 +46,8 @@ static void screen_entries(bw_block_pass *pass, const bw_chords *chords, const u
         return;
     }
     uint32_t found[BW_BLOCK_WORDS] = {0};
-    const bw_box bounds = bounds_grown(def, 0.0f);
+    // The chord of an arc only starts near the bullet.
+    const bw_box bounds = bounds_grown(def, pass->has_arcs ? -bounds_margin(pass) : 0.0f);
     const bw_box near = bounds_grown(def, bounds_margin(pass));
     if (!follow) {
         find_inside(pass, chords->from, &bounds, found);

@@ -59,7 +59,7 @@ typedef enum passing {
 } passing;
 
 /// Adds the targets that can do nothing to the bullet to `passed`, unless that is null.
-static passing follow_passages(const bw_block_pass *pass, uint32_t row, bw_vec end,
+static passing follow_passages(const bw_block_pass *pass, uint32_t row, const bw_vec ends[2],
                                bw_skipped *passed) {
     const bw_targets *const targets = pass->in.targets;
     const bw_passages *const passages = &pass->bullets->passages;
@@ -86,9 +86,13 @@ static passing follow_passages(const bw_block_pass *pass, uint32_t row, bw_vec e
             (targets->graze_count == 0 || targets->items[piece->target].graze_radius == 0.0f)) {
             bw_skipped_add(passed, piece->target);
         }
+        const double radius = (double)pass->type->def.radius + (double)passage->margin;
+        if (!bw_sphere_is_passing(targets, passage->piece, by_part, ends[0], radius,
+                                  pass->fractions[0])) {
+            return MAY_HIT; // One of them has jumped.
+        }
         is_open = true;
-        has_ended |= !bw_sphere_is_passing(targets, passage->piece, by_part, end,
-                                           (double)pass->type->def.radius + (double)passage->margin,
+        has_ended |= !bw_sphere_is_passing(targets, passage->piece, by_part, ends[1], radius,
                                            pass->fractions[1]);
     }
     return !is_open ? MAY_HIT : has_ended ? EMERGES : STAYS_INSIDE;
@@ -105,8 +109,9 @@ static void screen_passer(bw_block_pass *pass, const bw_chords *chords, const bw
     bw_skipped *const passed = bw_bit(nearby->rows, i) && nearby->only[i] == BW_NONE
                                    ? memset(&room, 0xFF, sizeof room)
                                    : NULL;
-    const passing fate =
-        follow_passages(pass, row, bw_vec_from(bw_columns_get(chords->to, i)), passed);
+    const bw_vec ends[] = {bw_vec_from(bw_columns_get(chords->from, i)),
+                           bw_vec_from(bw_columns_get(chords->to, i))};
+    const passing fate = follow_passages(pass, row, ends, passed);
     if (fate == MAY_HIT || (fate == EMERGES && !bw_can_coast(pass->bullets, pass->in.pairs, row))) {
         return;
     }

@@ -4,36 +4,11 @@
 #include "attacks/homing.h"
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
+#include "step/impacts/passing.h"
 #include "step/impacts/stuck.h"
 
 /// A landed bullet that has not touched the ground for this long, 2/15 s, is flying again.
 #define LONGEST_AIRBORNE (32 * BW_SUBSTEP)
-
-bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitbox) {
-    bw_passages *const passages = &pass->bullets->passages;
-    const uint32_t slot = pass->bullets->rows.records[row].id.index;
-    const bool by_part = bw_bullet_type(pass->bullets, row)->def.pierce.by_part != 0;
-    for (uint32_t i = bw_passages_first(passages, slot); i != BW_NONE;
-         i = passages->items[i].next) {
-        bw_passage *const passage = &passages->items[i];
-        bw_sweep still = *hitbox;
-        still.radius += (double)passage->margin;
-        if (bw_passage_is(passage, pass->targets, BW_PASSAGE_OPEN) &&
-            !(bw_is_reachable(bw_vec3_from(still.from)) &&
-              bw_is_passing(pass->targets, passage->piece, by_part, still))) {
-            passage->flags &= ~(uint32_t)(BW_PASSAGE_OPEN | BW_PASSAGE_SOFT);
-            passage->margin = 0.0f;
-        }
-    }
-    return bw_passages_tidy(passages, pass->targets, slot);
-}
-
-void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight) {
-    if (bw_passages_first(&pass->bullets->passages, flight->progress.slot) != BW_NONE) {
-        const bw_sweep hitbox = bw_sweep_still(&flight->sweep, flight->fraction, flight->slack);
-        (void)bw_close_passages(pass, bw_flight_row(pass->bullets, flight), &hitbox);
-    }
-}
 
 bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight) {
     const uint32_t row = bw_flight_row(pass->bullets, flight);

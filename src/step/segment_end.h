@@ -4,13 +4,6 @@
 
 #include "step/contact_pass.h"
 
-/// Closes the passages that a bullet's hitbox, which stands still, is out of. Returns whether any
-/// is left open.
-bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitbox);
-
-/// Ends the passages that a bullet is out of at its flight's event.
-void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
-
 // Each of these applies a flight's event.
 
 bw_sequel bw_flight_graze(bw_contact_pass *pass, bw_flight *flight);

@@ -1,8 +1,8 @@
 // Ends coasts, and has the workers plan the arcs that have waited.
 #include "step/slice_end.h"
 #include "attacks/homing.h"
+#include "step/impacts/passing.h"
 #include "step/pairs/sides.h"
-#include "step/segment_end.h"
 
 /// Blocks that a thread claims at once.
 #define GRAIN 16u

@@ -74,6 +74,28 @@ static void a_player_grazes_by_moving_unless_disabled(void **state) {
     assert_int_equal(step(world, 1.0).graze_count, 0);
 }
 
+static void nothing_grazes_a_ship_once_the_only_part_that_it_hurts_has_broken(void **state) {
+    (void)state;
+    bw_world *const world = make_world(16);
+    bw_target_def hull = bw_target_def_default();
+    hull.graze_radius = 3;
+    hull.graze_on_entry = true;
+    bw_part_def core = bw_part_def_default();
+    core.shape = bw_shape_sphere(0.5f);
+    core.groups = 2;
+    core.health = 1;
+    assert_id(bw_part_create(world, add_target_from(world, &hull), &core));
+    bw_bullet_def def = bw_bullet_def_default();
+    def.hurts = 2;
+    const bw_bullet_type_id type = add_type(world, &def);
+    const bw_bullet_id first = shoot(world, type, v3(-1, 0, 0), v3(10, 0, 0));
+    shoot(world, type, v3(0, 5, 0), v3(0, -10, 0));
+    const bw_events events = step(world, 0.25);
+    assert_int_equal(events.break_count, 1);
+    assert_int_equal(events.graze_count, 1);
+    assert_same_id(events.grazes[0].bullet, first);
+}
+
 static void one_bullet_grazes_two_players(void **state) {
     bw_world *world = *state;
     add_player(world, v3(0, 0, 0));
@@ -91,6 +113,7 @@ int main(void) {
         TEST_IN_WORLD(hits_wide_misses_and_harmless_bullets_do_not_graze),
         TEST_IN_WORLD(a_bullet_that_dies_inside_the_ring_does_not_graze),
         TEST_IN_WORLD(a_player_grazes_by_moving_unless_disabled),
+        WORLD_TEST(nothing_grazes_a_ship_once_the_only_part_that_it_hurts_has_broken),
         TEST_IN_WORLD(one_bullet_grazes_two_players),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

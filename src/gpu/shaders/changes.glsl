@@ -60,6 +60,7 @@ void steer(bw_gpu_change change, Choice aim) {
     vec3 velocity = heading * max(speed, BW_GPU_CREEP);
     bool jumps = dot(velocity - here.velocity, record.normal) >
                  landing_speed_in(type.acceleration) + 1e-3 * speed;
+    swing_to(velocity);
     here.velocity = velocity;
     anchor(here.position, here.velocity, record.clock);
     put(BW_IS_LANDED, is(BW_IS_LANDED) && !jumps);
@@ -114,6 +115,21 @@ bool fire(bw_gpu_change change, Choice aim) {
     return true;
 }
 
+// As bw_regroup_passages. It does not look for the parts that it is in, but counts as having
+// forgotten them.
+void regroup_passages() {
+    uvec4 kept = uvec4(0);
+    for (uvec4 rest = record.passages.wzyx; rest != uvec4(0); rest = uvec4(rest.yzw, 0)) {
+        uint index = rest.x % (1u << BW_KEY_INDEX_BITS);
+        bw_gpu_piece piece = piece_of(span, index);
+        if (both(piece.generation != 0u, key_of(index, piece.generation) == rest.x)) {
+            kept = uvec4(key_of(piece.target, piece_of(span, piece.target).generation), kept.xyz);
+            put(BW_IS_CROWDED, is(BW_IS_CROWDED) || has(type.traits, BW_TYPE_BY_PART));
+        }
+    }
+    record.passages = kept;
+}
+
 void become(uint version) {
     uint flips = is_before(age_now(), PASSING_AGE)
                      ? bitfieldExtract(record.flags, BW_FLIPS_SHIFT, 8) + 1u
@@ -136,7 +152,10 @@ void become(uint version) {
     record.identity.born = add_ticks(record.identity.born, age_now());
     record.identity.color = type.color != old.color ? type.color : record.identity.color;
     record.alarm = type.first_timer;
-    record.margin = max(record.margin - growth, 0.0);
+    record.margin = max(record.margin - min(growth, (type.radius - old.radius) * here.scale), 0.0);
+    if (has(type.traits ^ old.traits, BW_TYPE_BY_PART)) {
+        regroup_passages();
+    }
     record.appears = 0.0;
     record.pierces = record.bounces = record.edges = record.spent = 0u;
 }

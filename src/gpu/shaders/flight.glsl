@@ -100,6 +100,13 @@ bw_ticks age_now() {
     return subtract_ticks(record.clock, birth_at(record.clock));
 }
 
+// As bw_bullet_swing.
+void swing_to(vec3 velocity) {
+    float arm = type.half_length * here.scale;
+    float sine = length(cross(unit_or(here.velocity, vec3(0)), unit_or(velocity, vec3(0))));
+    record.margin += both(record.passages.x != 0u, record.margin < arm) ? arm * sine : 0.0;
+}
+
 // Starts the bullet's free flight anew, out of its tree or off its piece.
 void anchor(vec3 position, vec3 velocity, bw_ticks moment) {
     record.identity.born = birth_at(moment);

@@ -287,6 +287,7 @@ bool strike(Impact impact) {
     // One that lies on the ground rolls from that very spot, so that at rest it keeps its bits.
     bool lies = is_silent && !is(BW_IS_ROLLING) &&
                 abs(dot(position - clear, normal)) < 0.5 * skin_at(position);
+    swing_to(velocity);
     here.velocity = has_landed ? heading_on_ground(normal) : here.velocity;
     anchor(rebounds && !lies ? clear : position, velocity, impact.moment);
     if (rebounds) {
@@ -360,8 +361,10 @@ void cross_edge(Sweep sweep, bw_ticks moment) {
                                    max(seconds_between(record.clock, record.stop), 1e-4);
     bool waits = is_out_of_rounds(moment);
     vec3 jump = outward * -abs(dot(constants.bounds_max - constants.bounds_min, outward));
+    vec3 velocity = wraps ? here.velocity : here.velocity - 2.0 * push * outward;
+    swing_to(velocity);
     anchor(wraps ? clamp(position + jump, constants.bounds_min, constants.bounds_max) : position,
-           wraps ? here.velocity : here.velocity - 2.0 * push * outward, moment);
+           velocity, moment);
     count_round(moment);
     record.previous = wraps ? bullet.motion.position : record.previous;
     if (wraps || speed > 0.0) {

@@ -4,6 +4,7 @@
 #include "attacks/homing.h"
 #include "step/changes/timers.h"
 #include "step/impacts/death.h"
+#include "step/impacts/passing.h"
 #include "step/impacts/stuck.h"
 
 /// A type that a bullet has had for less than this, 0.1 ms, it has only passed through...
@@ -156,6 +157,11 @@ void bw_effects_steer_batch(bw_contact_pass *pass, const bw_effects *effects,
         if ((rows->records[row].flags & BW_LANDED) != 0) {
             bw_bullet_lift(pass->bullets, row, batch->moments[i], bw_points_get(&velocities, i));
         }
+        if (bw_passages_first(&pass->bullets->passages, batch->slots[i]) != BW_NONE) {
+            bw_bullet_swing(pass->bullets, row,
+                            bw_vec_from(bw_motion_at(env, rows, row, batch->moments[i]).velocity),
+                            bw_vec_from(bw_points_get(&velocities, i)));
+        }
         ease(rows, row, effects, batch->moments[i]);
         bw_motion_anchor(rows, row, (bw_motion){positions[i], bw_points_get(&velocities, i)},
                          batch->moments[i]);
@@ -186,7 +192,13 @@ bool bw_effects_become(bw_contact_pass *pass, const bw_effects *effects, uint32_
         bw_cold *const cold = bw_row_edit_cold(rows, row);
         cold->flips = is_flip ? (uint16_t)(cold->flips + 1) : 0;
     }
+    const bool regroups = bw_passages_first(&pass->bullets->passages, slot) != BW_NONE &&
+                          !bw_bullet_type(pass->bullets, row)->def.pierce.by_part !=
+                              !bw_type_at(rows->types, version)->def.pierce.by_part;
     bw_stuck_keep_pace(pass->bullets, bw_bullet_become(pass->bullets, row, version, moment));
+    if (regroups) {
+        bw_regroup_passages(pass, rows->ring.rows[slot], moment);
+    }
     return true;
 }
 

@@ -1,5 +1,6 @@
 // Applies the changes that a flight's timers, near targets, fields and edges set off.
 #include "step/changes/triggers.h"
+#include "attacks/become.h"
 #include "step/changes/effects.h"
 #include "step/changes/timers.h"
 #include "step/flight.h"
@@ -134,6 +135,7 @@ bw_sequel bw_flight_edge(bw_contact_pass *pass, const bw_flight *flight) {
         const double push =
             speed > 0.0 ? speed : beyond / bw_max(bw_span_seconds(flight->segment), 1e-4);
         const bw_vec velocity = bw_curbed(bw_add_scaled(at.velocity, at.outward, -2.0 * push));
+        bw_bullet_swing(bullets, at.row, at.velocity, velocity);
         bw_motion_redirect(env, &bullets->rows, at.row,
                            (bw_motion){bw_vec3_from(at.position), bw_vec3_from(velocity)}, start);
         if (speed <= 0.0) {

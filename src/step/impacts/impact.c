@@ -5,6 +5,7 @@
 #include "collision/response.h"
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
+#include "step/impacts/passing.h"
 #include "step/impacts/rebound.h"
 #include "step/segment_end.h"
 
@@ -192,7 +193,8 @@ bw_sequel bw_impact_apply(bw_contact_pass *pass, const bw_flight *flight) {
     // A wide bullet that goes straight on leaves its many passages for the end of the segment.
     const bool is_wide =
         4.0 * flight->sweep.radius > bw_length(bw_sub(flight->sweep.to, flight->sweep.from));
-    if (may_turn || !is_wide || at.type->def.pierce.keep != 1.0f) {
+    const bool may_change = at.type->triggered[BW_TRIGGER_HIT] >> at.type->def.child_count != 0;
+    if (may_turn || may_change || !is_wide || at.type->def.pierce.keep != 1.0f) {
         bw_flight_close_passages(pass, flight);
     }
     if (may_turn && bw_rounds_so_far(pass, row, at.moment) >=

@@ -1,5 +1,6 @@
 // Sends a bullet on from a surface.
 #include "step/impacts/rebound.h"
+#include "attacks/become.h"
 #include "attacks/homing.h"
 #include "collision/response.h"
 #include "step/impacts/stuck.h"
@@ -61,6 +62,7 @@ void bw_change_course(bw_encounter *at, bw_vec position, bw_vec velocity, bw_tic
 
     const bw_motion motion = {bw_vec3_from(position),
                               bw_keep_heading(bw_vec3_from(bw_curbed(velocity)), at->velocity)};
+    bw_bullet_swing(pass->bullets, at->row, at->velocity, bw_vec_from(motion.velocity));
     bw_motion_redirect(pass->env, rows_of(at), at->row, motion, moment);
     bw_record_put(&rows_of(at)->records[at->row], BW_ROLLED, false);
     at->velocity = bw_vec_from(motion.velocity);

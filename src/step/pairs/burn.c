@@ -1,6 +1,6 @@
 // Finds the bullets near beams, and burns them a stint at a time.
 #include "step/pairs/burn.h"
-#include "beams/encounter.h"
+#include "beams/exposure.h"
 #include "step/pairs/damage.h"
 #include "step/pairs/meeting.h"
 
@@ -70,14 +70,14 @@ void bw_beams_rouse(bw_contact_pass *pass, bw_ticks since) {
     const bw_span rest = {pass->scratch->pairs.now, pass->env->slice.end};
     for (uint32_t i = next_danger(pass, 0); i != BW_NONE; i = next_danger(pass, i + 1)) {
         const bw_beam *const beam = &pass->beams->items[i];
-        bw_encounter e;
+        bw_exposure e;
         if (beam->fired < since ||
-            !bw_encounter_open(&e, pass->beams, beam, pass->targets, pass->env->step, rest)) {
+            !bw_exposure_open(&e, pass->beams, beam, pass->targets, pass->env->step, rest)) {
             continue;
         }
         if (bw_beam_is_curved(beam)) { // It may lie as it did up to a substep earlier.
-            (void)bw_encounter_cover(&e, bw_env_fraction(pass->env, pass->env->slice.start), e.last,
-                                     &e.line);
+            (void)bw_exposure_cover(&e, bw_env_fraction(pass->env, pass->env->slice.start), e.last,
+                                    &e.line);
         }
         for (uint32_t k = 1; k < e.line.count; k++) {
             rouse_along((swathe){pass, beam, e.line.points[k - 1], e.line.points[k],
@@ -118,20 +118,20 @@ static bw_ticks stint_start(const bw_flight *flight, bw_ticks stint, bw_ticks mo
                     bw_progress_set_out(&flight->progress));
 }
 
-/// Opens a beam's encounter with a flight's bullet. False if they are sure not to touch in `span`.
-static bool may_meet(bw_encounter *e, const bw_flight_input *in, const bw_flight *flight,
+/// Opens a flight's exposure to a beam. False if they are sure not to touch in `span`.
+static bool may_meet(bw_exposure *e, const bw_flight_input *in, const bw_flight *flight,
                      const bw_beam *beam, bw_span span) {
     const bw_env *const env = in->bullets->env;
     if (!can_burn(beam, in->bullets, bw_flight_row(in->bullets, flight)) ||
-        !bw_encounter_open(e, in->beams, beam, in->targets, env->step, span)) {
+        !bw_exposure_open(e, in->beams, beam, in->targets, env->step, span)) {
         return false;
     }
     // A track is known as far as the start of the substep.
     const bw_ticks laid =
         bw_later(bw_substep_end(env, span.start) - bw_substep_end(env, 0), env->slice.start);
-    bw_encounter_meet_hitbox(e, &flight->sweep, bw_sweep_swing(&flight->sweep),
-                             bw_env_fraction(env, laid));
-    return bw_encounter_may_touch(e, e->first, e->last);
+    bw_exposure_meet_hitbox(e, &flight->sweep, bw_sweep_swing(&flight->sweep),
+                            bw_env_fraction(env, laid));
+    return bw_exposure_may_touch(e, e->first, e->last);
 }
 
 void bw_flight_find_burn(const bw_flight_input *in, bw_flight *flight) {
@@ -144,7 +144,7 @@ void bw_flight_find_burn(const bw_flight_input *in, bw_flight *flight) {
     bw_ticks clear = segment.end; // No beam touches it before this.
     for (uint32_t i = bw_beams_next(in->beams, 0); i != BW_NONE && clear > start;
          i = bw_beams_next(in->beams, i + 1)) {
-        bw_encounter e;
+        bw_exposure e;
         while (clear > start &&
                may_meet(&e, in, flight, &in->beams->items[i], (bw_span){start, clear})) {
             clear = clear - start > stint ? start + (clear - start) / 2 : start;
@@ -192,13 +192,13 @@ void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight) {
                            flight->moment};
     for (uint32_t i = bw_beams_next(in.beams, 0); i != BW_NONE && bw_is_in_play(in.bullets, row);
          i = bw_beams_next(in.beams, i + 1)) {
-        bw_encounter e;
+        bw_exposure e;
         bw_burn burn;
         if (may_meet(&e, &in, flight, &in.beams->items[i], stint) &&
             !bw_mount_is_wrecked(&e.beam->mount, pass->targets)) {
             e.burns_end = &burn;
-            bw_encounter_find_walls(&e);
-            bw_encounter_measure(&e);
+            bw_exposure_find_walls(&e);
+            bw_exposure_measure(&e);
             if (e.burns_end != &burn) {
                 deal(pass, i, row, &burn);
             }

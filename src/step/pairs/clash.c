@@ -3,8 +3,8 @@
 #include "attacks/become.h"
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
+#include "step/impacts/passing.h"
 #include "step/pairs/damage.h"
-#include "step/segment_end.h"
 
 /// One bullet of two.
 typedef struct party {

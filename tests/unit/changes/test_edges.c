@@ -111,6 +111,48 @@ static void a_bullet_that_flies_in_and_pierces_within_one_step_lives_on(void **s
     assert_near(step(world, 1).deaths[0].time, 0.1, 1e-5);
 }
 
+static void a_bullet_that_curves_in_is_not_culled_on_its_way(void **state) {
+    (void)state;
+    bw_world *const world = make_arena();
+    bw_bullet_def def = plain_def();
+    def.culling = BW_CULL_AFTER_ENTRY;
+    def.steering.turn = 0.25f;
+    const bw_bullet_type_id type = add_type(world, &def);
+    for (int i = 0; i < 30; i++) {
+        shoot(world, type, v3(5.2 + 0.0137 * i, -2.5, 0), v3(-4, 4, 0));
+    }
+    assert_int_equal(fly(world, 0.5)->death_count, 0);
+}
+
+/// Launches from `x` at 10 a second, as a type that is not culled and becomes another after 0.2 s.
+static const flock *launch_to_become(bw_world *world, double x, uint32_t culling, bw_edges edges) {
+    bw_bullet_def def = plain_def();
+    def.culling = culling;
+    bw_change change = change_at(0.2);
+    change.effects.become = add_edged(world, def, edges);
+    def.culling = BW_CULL_NEVER;
+    def.changes = &change;
+    def.change_count = 1;
+    return launch_shot(world, add_type(world, &def),
+                       &(bw_shot){.position = v3(x, 0, 0), .velocity = {10, 0, 0}});
+}
+
+static void a_new_type_meets_the_bounds_only_from_where_it_begins(void **state) {
+    (void)state;
+    static const struct {
+        double x;
+        uint32_t culling, reflect;
+    } cases[] = {
+        {-6, BW_CULL_OUTSIDE, 0}, {4, BW_CULL_AFTER_ENTRY, 0}, {4, BW_CULL_NEVER, BW_SIDES_X}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        bw_world *const world = make_arena();
+        const flock *const f = launch_to_become(world, cases[i].x, cases[i].culling,
+                                                (bw_edges){0, cases[i].reflect, BW_UNLIMITED});
+        assert_int_equal(fly(world, 0.5)->death_count, 0);
+        assert_flock(f, cases[i].x + 5, 0, 10, 0, 1e-3);
+    }
+}
+
 static void an_edge_sets_off_changes_and_children(void **state) {
     (void)state;
     bw_world *const world = make_arena();
@@ -170,6 +212,8 @@ int main(void) {
         WORLD_TEST(it_leaves_by_other_sides_and_after_its_count),
         WORLD_TEST(a_bullet_flies_in_before_its_edges_hold_it),
         WORLD_TEST(a_bullet_that_flies_in_and_pierces_within_one_step_lives_on),
+        WORLD_TEST(a_bullet_that_curves_in_is_not_culled_on_its_way),
+        WORLD_TEST(a_new_type_meets_the_bounds_only_from_where_it_begins),
         WORLD_TEST(an_edge_sets_off_changes_and_children),
         WORLD_TEST(a_falling_bullet_keeps_its_height_off_the_floor),
         WORLD_TEST(a_bullet_that_is_pressed_against_a_side_slides_along_it),

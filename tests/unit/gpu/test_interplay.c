@@ -71,6 +71,51 @@ static void play_frozen_birth(side *playing) {
     side_play(playing, 4);
 }
 
+/// A knife is turned as its tip goes in, a ball grows thin, and two drills change how they count
+/// parts.
+static void play_changes_inside(side *playing) {
+    bw_world *const world = playing->world;
+    add_target(world, bw_shape_sphere(1), v3(0, 0, 0));
+    bw_bullet_def def = plain();
+    def.pierce.count = BW_UNLIMITED;
+    def.hitbox_length = 1;
+    bw_change change = bw_change_default(BW_TRIGGER_HIT);
+    const bw_bullet_type_id knife = add_type(world, &def);
+    def.changes = &change;
+    def.change_count = 1;
+    change.effects.turn = 0.2f;
+    side_shoot_at(playing, add_type(world, &def), 1, v3(-2, 0.7, 0), v3(4, 0, 0));
+    change.effects.turn = 0;
+    change.effects.become = knife;
+    def.hitbox_length = 0;
+    def.radius = 0.6f;
+    side_shoot_at(playing, add_type(world, &def), 2, v3(-2, 0.9, 0), v3(4, 0, 0));
+
+    bw_target_def hull = bw_target_def_default();
+    hull.transform.position.y = 9;
+    const bw_target_id ship = add_target_from(world, &hull);
+    add_part(world, ship, bw_shape_sphere(1), v3(-1, 0, 0));
+    add_part(world, ship, bw_shape_sphere(0.5f), v3(1, 0, 0));
+    def.radius = 0.1f;
+    change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.21;
+    for (uint32_t by_part = 0; by_part < 2; by_part++) {
+        def.change_count = 0;
+        def.pierce.by_part = by_part;
+        change.effects.become = add_type(world, &def);
+        def.change_count = 1;
+        def.pierce.by_part = !by_part;
+        side_shoot_at(playing, add_type(world, &def), 3 + by_part, v3(-3, 9, 0), v3(10, 0, 0));
+    }
+    playing->age_tolerance = 1e-4;
+    side_play(playing, 40);
+}
+
+static void a_change_inside_a_target_gives_no_second_hit(void **state) {
+    (void)state;
+    compare(play_changes_inside, 5, 0);
+}
+
 static void a_change_at_birth_does_not_wait_for_stopped_time(void **state) {
     (void)state;
     compare(play_frozen_birth, 0, 0);
@@ -361,6 +406,7 @@ int run_interplay_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(in_slow_time_a_bullet_outruns_the_wall_that_it_bounces_off),
         GPU_TEST(in_stopped_time_a_wall_pushes_a_bullet_along),
+        GPU_TEST(a_change_inside_a_target_gives_no_second_hit),
         GPU_TEST(a_change_at_birth_does_not_wait_for_stopped_time),
         GPU_TEST(a_spinning_gate_changes_each_bullet_that_it_passes),
         GPU_TEST(a_field_stops_time_for_as_long_as_it_takes_to_pass),

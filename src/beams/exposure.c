@@ -1,6 +1,6 @@
-// Halves the time of an encounter wherever its outcome is in doubt. The recursion is no deeper than
+// Halves the time of an exposure wherever its outcome is in doubt. The recursion is no deeper than
 // MOST_HALVINGS.
-#include "beams/encounter.h"
+#include "beams/exposure.h"
 #include "collision/shapes/geometry.h"
 
 // A stretch of time is halved until the two move against each other by these shares of their size:
@@ -25,7 +25,7 @@ typedef struct sample {
     bw_burn *burn;  ///< ...or what it adds to, if it burns.
 } sample;
 
-double bw_encounter_cover(const bw_encounter *e, double first, double last, bw_polyline *line) {
+double bw_exposure_cover(const bw_exposure *e, double first, double last, bw_polyline *line) {
     if (bw_beam_is_curved(e->beam) && e->hitbox != NULL) {
         bw_track_line(&e->beam->track, (bw_instant){e->step, e->laid}, e->beam->def.tail, line);
         return 0.0;
@@ -40,7 +40,7 @@ double bw_encounter_cover(const bw_encounter *e, double first, double last, bw_p
 }
 
 /// Whether a piece is among those that the beam is being tested against.
-static bool is_burnt(const bw_encounter *e, uint32_t piece) {
+static bool is_burnt(const bw_exposure *e, uint32_t piece) {
     return !e->is_ring && (e->piece != BW_NONE ? piece == e->piece
                                                : e->targets->pieces[piece].target == e->target &&
                                                      (bw_piece_groups(e->targets, piece) &
@@ -71,7 +71,7 @@ static bw_contact contact_with_hitbox(const bw_sweep *hitbox, const bw_sweep *sw
     return contact;
 }
 
-static bw_contact contact_on(const bw_encounter *e, const bw_sweep *sweep) {
+static bw_contact contact_on(const bw_exposure *e, const bw_sweep *sweep) {
     if (e->hitbox != NULL) {
         return contact_with_hitbox(e->hitbox, sweep);
     }
@@ -103,7 +103,7 @@ static bw_contact contact_on(const bw_encounter *e, const bw_sweep *sweep) {
 
 /// The first contact with the target along a line that is `margin` thicker than the beam, if the
 /// target is vulnerable by the fraction `exposed`.
-static bw_contact first_contact(const bw_encounter *e, const bw_polyline *line, double fraction,
+static bw_contact first_contact(const bw_exposure *e, const bw_polyline *line, double fraction,
                                 double margin, double exposed) {
     bw_contact first = bw_no_contact();
     for (uint32_t i = 0; i + 1 < line->count && first.piece == BW_NONE; i++) {
@@ -115,7 +115,7 @@ static bw_contact first_contact(const bw_encounter *e, const bw_polyline *line, 
     return first;
 }
 
-static bw_burn *burn_on(bw_encounter *e, uint32_t piece) {
+static bw_burn *burn_on(bw_exposure *e, uint32_t piece) {
     bw_burn *burn = e->own_burns;
     while (burn < e->burns_end && burn->piece != piece) {
         burn++;
@@ -126,9 +126,9 @@ static bw_burn *burn_on(bw_encounter *e, uint32_t piece) {
     return burn;
 }
 
-static sample sample_at(bw_encounter *e, double fraction) {
+static sample sample_at(bw_exposure *e, double fraction) {
     bw_polyline line;
-    (void)bw_encounter_cover(e, fraction, fraction, &line);
+    (void)bw_exposure_cover(e, fraction, fraction, &line);
     e->samples++;
     const bw_contact contact = first_contact(e, &line, fraction, 0.0, fraction);
     if (contact.piece == BW_NONE) {
@@ -149,15 +149,15 @@ static sample sample_at(bw_encounter *e, double fraction) {
     return (sample){fraction, TOUCH_BURNING, contact.fraction, BW_NONE, burn};
 }
 
-bool bw_encounter_may_touch(const bw_encounter *e, double first, double last) {
+bool bw_exposure_may_touch(const bw_exposure *e, double first, double last) {
     bw_polyline line;
     const double margin =
-        bw_encounter_cover(e, first, last, &line) + 0.5 * (last - first) * e->target_travel;
+        bw_exposure_cover(e, first, last, &line) + 0.5 * (last - first) * e->target_travel;
     return first_contact(e, &line, 0.5 * (first + last), margin, last).piece != BW_NONE;
 }
 
 /// Whether a shadow may begin and end, or end and begin, between two samples that agree.
-static bool may_flicker(const bw_encounter *e, sample first, sample last) {
+static bool may_flicker(const bw_exposure *e, sample first, sample last) {
     const double travel = e->beam_travel + e->wall_travel;
     if (travel == 0.0 || e->beam->def.stopped_by == 0 || bw_beam_is_curved(e->beam)) {
         return false;
@@ -170,7 +170,7 @@ static bool may_flicker(const bw_encounter *e, sample first, sample last) {
     }
     bw_polyline line;
     const double middle = 0.5 * (first.fraction + last.fraction);
-    (void)bw_encounter_cover(e, middle, middle, &line);
+    (void)bw_exposure_cover(e, middle, middle, &line);
     line.points[1] = bw_lerp(line.points[0], line.points[1], bw_max(first.reached, last.reached));
     bw_sweep sweep = bw_beam_segment(e->beams, e->beam, &line, 0, middle, e->beam->def.stopped_by);
     sweep.radius += (middle - first.fraction) * travel;
@@ -187,7 +187,7 @@ static bool may_flicker(const bw_encounter *e, sample first, sample last) {
     return false;
 }
 
-static bool is_in_doubt(const bw_encounter *e, sample first, sample last) {
+static bool is_in_doubt(const bw_exposure *e, sample first, sample last) {
     const double share = last.fraction - first.fraction;
     const double travel = share * (e->beam_travel + e->target_travel);
     if (first.touch != last.touch || first.burn != last.burn) {
@@ -197,11 +197,10 @@ static bool is_in_doubt(const bw_encounter *e, sample first, sample last) {
         return travel > COARSE_SHARE * e->size ||
                (share > e->least_share && may_flicker(e, first, last));
     }
-    return travel > FINE_SHARE * e->size &&
-           bw_encounter_may_touch(e, first.fraction, last.fraction);
+    return travel > FINE_SHARE * e->size && bw_exposure_may_touch(e, first.fraction, last.fraction);
 }
 
-static void add_up(bw_encounter *e, sample first, sample last, uint32_t halvings) {
+static void add_up(bw_exposure *e, sample first, sample last, uint32_t halvings) {
     const uint32_t most = e->samples < MANY_SAMPLES ? MOST_HALVINGS : FEW_HALVINGS;
     if (halvings < most && is_in_doubt(e, first, last)) {
         const sample middle = sample_at(e, 0.5 * (first.fraction + last.fraction));
@@ -229,7 +228,7 @@ double bw_target_travel(const bw_targets *targets, uint32_t target, double reach
     return own.travel + own.turn * reach + part_travel * bw_largest_scale(&pieces[target]);
 }
 
-void bw_encounter_find_walls(bw_encounter *e) {
+void bw_exposure_find_walls(bw_exposure *e) {
     if (e->beam->def.stopped_by == 0) {
         return;
     }
@@ -270,28 +269,28 @@ static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets,
     return stride;
 }
 
-bool bw_encounter_open(bw_encounter *e, const bw_beams *beams, const bw_beam *beam,
-                       const bw_targets *targets, bw_span step, bw_span part) {
+bool bw_exposure_open(bw_exposure *e, const bw_beams *beams, const bw_beam *beam,
+                      const bw_targets *targets, bw_span step, bw_span part) {
     const bw_span burning = bw_beam_burning(beam);
     const double first = bw_span_fraction(step, bw_later(burning.start, part.start));
     const double last = bw_span_fraction(step, bw_earlier(burning.end, part.end));
     if (first >= last) {
         return false;
     }
-    *e = (bw_encounter){.beams = beams,
-                        .beam = beam,
-                        .targets = targets,
-                        .step = step,
-                        .stride = stride_of(beam, targets, step, part),
-                        .target = BW_NONE,
-                        .piece = BW_NONE,
-                        .least_share = LONGEST_DOUBT * (last - first),
-                        .first = first,
-                        .last = last};
+    *e = (bw_exposure){.beams = beams,
+                       .beam = beam,
+                       .targets = targets,
+                       .step = step,
+                       .stride = stride_of(beam, targets, step, part),
+                       .target = BW_NONE,
+                       .piece = BW_NONE,
+                       .least_share = LONGEST_DOUBT * (last - first),
+                       .first = first,
+                       .last = last};
     // However far it turns, its tip strays by no more than twice its length.
     e->beam_travel =
         e->stride.travel + bw_min(e->stride.turn, 4.0 / (last - first)) * (double)beam->def.length;
-    e->margin = bw_encounter_cover(e, first, last, &e->line);
+    e->margin = bw_exposure_cover(e, first, last, &e->line);
     e->extent = e->margin;
     for (uint32_t i = 1; i < e->line.count; i++) {
         e->extent += bw_length(bw_sub(e->line.points[i], e->line.points[i - 1]));
@@ -299,7 +298,7 @@ bool bw_encounter_open(bw_encounter *e, const bw_beams *beams, const bw_beam *be
     return true;
 }
 
-void bw_encounter_meet_hitbox(bw_encounter *e, const bw_sweep *hitbox, double swing, double laid) {
+void bw_exposure_meet_hitbox(bw_exposure *e, const bw_sweep *hitbox, double swing, double laid) {
     const double reach = hitbox->radius + hitbox->half_length + (double)e->beam->def.radius;
     const double apart = bw_max(bw_length(bw_sub(hitbox->from, e->line.points[0])),
                                 bw_length(bw_sub(hitbox->to, e->line.points[0])));
@@ -312,7 +311,7 @@ void bw_encounter_meet_hitbox(bw_encounter *e, const bw_sweep *hitbox, double sw
     e->beam_travel = bw_beam_is_curved(e->beam) ? 0.0 : e->stride.travel + e->stride.turn * arm;
 }
 
-void bw_encounter_measure(bw_encounter *e) {
+void bw_exposure_measure(bw_exposure *e) {
     e->samples = 0;
     e->own_burns = e->burns_end;
     const sample start = sample_at(e, e->first);

@@ -1,11 +1,11 @@
 // Finds for how long a beam touches one thing: a target, a part, a graze ring or a bullet.
-#ifndef BW_BEAMS_ENCOUNTER_H
-#define BW_BEAMS_ENCOUNTER_H
+#ifndef BW_BEAMS_EXPOSURE_H
+#define BW_BEAMS_EXPOSURE_H
 
 #include "beams/beam.h"
 
 /// A beam in a part of a step, and what it is being tested against.
-typedef struct bw_encounter {
+typedef struct bw_exposure {
     const bw_beams *beams;
     const bw_beam *beam;
     const bw_targets *targets;
@@ -30,28 +30,28 @@ typedef struct bw_encounter {
     uint32_t samples;
     bw_burn *own_burns; ///< The first that is of this test...
     bw_burn *burns_end; ///< ...and the place for the next.
-} bw_encounter;
+} bw_exposure;
 
 /// Starts with nothing to meet. False if the beam does not burn in `part`.
-bool bw_encounter_open(bw_encounter *e, const bw_beams *beams, const bw_beam *beam,
-                       const bw_targets *targets, bw_span step, bw_span part);
+bool bw_exposure_open(bw_exposure *e, const bw_beams *beams, const bw_beam *beam,
+                      const bw_targets *targets, bw_span step, bw_span part);
 
 /// Sets `wall_travel`, which measuring needs.
-void bw_encounter_find_walls(bw_encounter *e);
+void bw_exposure_find_walls(bw_exposure *e);
 
-/// Turns to a bullet, whose sweep takes some time and covers the encounter's. The tips of a capsule
+/// Turns to a bullet, whose sweep takes some time and covers the exposure's. The tips of a capsule
 /// swing by up to `swing` along it.
-void bw_encounter_meet_hitbox(bw_encounter *e, const bw_sweep *hitbox, double swing, double laid);
+void bw_exposure_meet_hitbox(bw_exposure *e, const bw_sweep *hitbox, double swing, double laid);
 
 /// Writes a line, and returns how far from it the beam may be between two fractions of the step.
-double bw_encounter_cover(const bw_encounter *e, double first, double last, bw_polyline *line);
+double bw_exposure_cover(const bw_exposure *e, double first, double last, bw_polyline *line);
 
 /// False if the two are sure to stay apart between two fractions of the step. It asks the host
 /// nothing about a bullet.
-bool bw_encounter_may_touch(const bw_encounter *e, double first, double last);
+bool bw_exposure_may_touch(const bw_exposure *e, double first, double last);
 
 /// Adds a burn at `burns_end` for each piece that the beam touches, or one for a bullet.
-void bw_encounter_measure(bw_encounter *e);
+void bw_exposure_measure(bw_exposure *e);
 
 /// How far the points of a target that are within `reach` of its origin go in a whole step.
 double bw_target_travel(const bw_targets *targets, uint32_t target, double reach);
