@@ -1,8 +1,8 @@
 // Lasers: straight beams, and curved ones that lie along the path of a bullet.
 //
-// A beam gives each target or part that it hurts one hit event a step, with the outcome
-// BW_OUTCOME_BEAM and the damage for the time that it touched. It is swept, so nothing slips
-// between two steps.
+// A beam gives each target, part or shootable bullet that it hurts one hit event a step, with the
+// outcome BW_OUTCOME_BEAM and the damage for the time that it touched. It is swept, so nothing
+// slips between two steps.
 #ifndef BULLETWEAVE_BEAMS_H
 #define BULLETWEAVE_BEAMS_H
 

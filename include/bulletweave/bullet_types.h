@@ -108,8 +108,8 @@ typedef struct bw_edges {
     uint32_t count;   ///< After so many times it leaves. Default BW_UNLIMITED.
 } bw_edges;
 
-/// Being shot down. Bullets and blasts that hurt `group` hit it, unless they share its type, its
-/// team or its shooter. One bullet hits it once, or again after each `pierce.delay`.
+/// Being shot down. Bullets, blasts and beams that hurt `group` hit it, unless they share its type,
+/// its team or its shooter. One bullet hits it once, or again after each `pierce.delay`.
 typedef struct bw_shootable {
     uint32_t group; ///< Default none: it cannot be hit.
     float health;   ///< At zero it dies, as by a hit of its own. Default 1.

@@ -127,6 +127,9 @@ BW_API bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_
 /// bullet that overlaps it as the time runs out hits then.
 BW_API bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, double seconds);
 
+/// Gives a target another `recovery`, for its hits from now on.
+BW_API bw_result bw_target_set_recovery(bw_world *world, bw_target_id target, float seconds);
+
 /// Sets a target's health, with no event. Above zero, a broken target collides again.
 BW_API bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);
 

@@ -37,6 +37,11 @@ static bool check_scale(bw_world *world, float scale) {
            allows(world, scale != 1.0f, "scale");
 }
 
+static bool check_recovery(bw_world *world, float seconds) {
+    return bw_check_size(&world->errors, "recovery", (double)seconds) &&
+           allows(world, seconds > 0.0f, "recovery");
+}
+
 static bool check_graze_radius(bw_world *world, float radius) {
     return bw_check_size(&world->errors, "graze_radius", (double)radius);
 }
@@ -60,8 +65,7 @@ static bool check_target_def(bw_world *world, const bw_target_def *def) {
            (def->graze_every == 0.0f ||
             bw_check_range(errors, "graze_every", (double)def->graze_every, 0.001,
                            BW_MAX_MAGNITUDE)) &&
-           bw_check_size(errors, "recovery", (double)def->recovery) &&
-           allows(world, def->recovery > 0.0f, "recovery") &&
+           check_recovery(world, def->recovery) &&
            bw_check_reserved(errors, "def", def->reserved, sizeof def->reserved) &&
            bw_pool_check_room(&world->targets.pool, errors, "max_targets", 1);
 }
@@ -274,6 +278,16 @@ bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, doubl
         bw_ticks *const until = &world->targets.items[target.index].safe_until;
         *until = bw_earlier(world->env.step.end + bw_ticks_from(seconds),
                             seconds > 0.0 ? BW_NEVER : *until);
+    }
+    return bw_call_end(&call, good);
+}
+
+bw_result bw_target_set_recovery(bw_world *world, bw_target_id target, float seconds) {
+    bw_call call;
+    const bool good =
+        begin(&call, world, __func__, BW_CHANGES, target) && check_recovery(world, seconds);
+    if (good) {
+        world->targets.items[target.index].recovery = seconds;
     }
     return bw_call_end(&call, good);
 }

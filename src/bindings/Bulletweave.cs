@@ -1366,8 +1366,8 @@ namespace Bulletweave
         public uint Count;
     }
 
-    /// <summary>Being shot down. Bullets and blasts that hurt `group` hit it, unless they share its type, its
-    /// team or its shooter. One bullet hits it once, or again after each `pierce.delay`.</summary>
+    /// <summary>Being shot down. Bullets, blasts and beams that hurt `group` hit it, unless they share its type,
+    /// its team or its shooter. One bullet hits it once, or again after each `pierce.delay`.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwShootable
     {
@@ -4260,6 +4260,10 @@ namespace Bulletweave
         public static BwResult TargetSetInvulnerable(BwWorld world, BwTargetId target, double seconds) =>
             BwNative.bw_target_set_invulnerable(world, target, seconds);
 
+        /// <summary>Gives a target another `recovery`, for its hits from now on.</summary>
+        public static BwResult TargetSetRecovery(BwWorld world, BwTargetId target, float seconds) =>
+            BwNative.bw_target_set_recovery(world, target, seconds);
+
         /// <summary>Sets a target's health, with no event. Above zero, a broken target collides again.</summary>
         public static BwResult TargetSetHealth(BwWorld world, BwTargetId target, float health) =>
             BwNative.bw_target_set_health(world, target, health);
@@ -5542,6 +5546,9 @@ namespace Bulletweave
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_target_set_invulnerable(BwWorld world, BwTargetId target, double seconds);
+
+        [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
+        public static extern BwResult bw_target_set_recovery(BwWorld world, BwTargetId target, float seconds);
 
         [DllImport(Library, CallingConvention = Cdecl, ExactSpelling = true)]
         public static extern BwResult bw_target_set_health(BwWorld world, BwTargetId target, float health);

@@ -1518,6 +1518,7 @@ bw_result bw_target_teleport(bw_world *world, bw_target_id target, bw_transform 
 bw_result bw_targets_move(bw_world *world, const bw_target_id *targets, size_t count, const bw_vec3 *positions, size_t position_stride, const bw_quat *rotations, size_t rotation_stride);
 bw_result bw_target_set_enabled(bw_world *world, bw_target_id target, bw_bool enabled);
 bw_result bw_target_set_invulnerable(bw_world *world, bw_target_id target, double seconds);
+bw_result bw_target_set_recovery(bw_world *world, bw_target_id target, float seconds);
 bw_result bw_target_set_health(bw_world *world, bw_target_id target, float health);
 bw_result bw_target_set_shape(bw_world *world, bw_target_id target, const bw_shape *shape);
 bw_result bw_target_set_scale(bw_world *world, bw_target_id target, float scale);

@@ -18,6 +18,7 @@ uint32_t to_count(gd_value integer) {
 /// A full pool refuses again in every step, which would drown the log.
 static void report(void *context, const bw_error *error) {
     simulation *sim = context;
+    sim->refusals++;
     if (error->code != BW_ERROR_CAPACITY) {
         gd_error(error->message);
     } else if (sim->quiet_steps == 0) {

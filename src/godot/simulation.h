@@ -48,6 +48,7 @@ typedef struct simulation {
     uint64_t revision;   ///< Changes when the bullet types do.
     uint64_t mesh_count; ///< Of all that were ever made.
     int quiet_steps;     ///< Until a full pool is reported again.
+    uint32_t refusals;   ///< So far. It tells of those that a call's result does not.
 } simulation;
 
 /// Makes the world of `def` and its companions. Reports why not.

@@ -242,6 +242,8 @@ static void bad_changes_are_refused_and_change_nothing(void **state) {
     assert_refused(world, BW_ERROR_ARGUMENT, "team");
     bw_target_set_graze_radius(world, ship, -1);
     assert_refused(world, BW_ERROR_ARGUMENT, "graze_radius");
+    bw_target_set_recovery(world, ship, NAN);
+    assert_refused(world, BW_ERROR_ARGUMENT, "recovery");
     bw_part_set_damage_share(world, part, -1);
     assert_refused(world, BW_ERROR_ARGUMENT, "damage_share");
     bw_filter filter = bw_filter_default();

@@ -112,10 +112,31 @@ static bool change_one(const world_node *self, bw_bullet_id id, const changes *w
            bw_bullet_change(world, id, &wanted->effects) == BW_OK;
 }
 
+/// Has the library check all that comes after the position, on no bullet, so that none is left half
+/// changed.
+static bool is_accepted(const world_node *self, const changes *wanted) {
+    const gd_value *given = wanted->given;
+    bw_world *world = self->sim.world;
+    const uint32_t refusals = self->sim.refusals;
+    if (!gd_is_null(given[VELOCITY])) {
+        const bw_vec3 velocity = vector_in(&self->space, given[VELOCITY]);
+        bw_bullets_set_velocities(world, &(bw_bullet_id){0}, &velocity, 1);
+    }
+    const bw_target_id target = target_id_of(self, given[TARGET]);
+    if (target.generation != 0) {
+        bw_target_get(world, target, &(bw_target_state){0});
+    }
+    bw_filter nothing = bw_filter_default();
+    nothing.team = nothing.except_team = 1;
+    bw_bullets_change(world, &nothing, &wanted->effects);
+    return self->sim.refusals == refusals;
+}
+
 /// Returns how many were changed, before any refusal.
 static gd_value change_each(const world_node *self, const bw_bullet_id *ids, size_t count,
                             const changes *wanted) {
     int64_t changed = 0;
+    count = is_accepted(self, wanted) ? count : 0;
     for (size_t i = 0; i < count; i++) {
         const bool is_alive = bw_bullet_is_alive(self->sim.world, ids[i]);
         if (is_alive && !change_one(self, ids[i], wanted)) {

@@ -18,7 +18,7 @@ typedef struct target {
     vec3s offset;
     bool is_symmetric;
     bool is_shaped;   ///< Whether the simulation has seen its present shape...
-    bool is_made;     ///< ...and its groups, team and graze radius.
+    bool is_made;     ///< ...and its groups, team, graze radius and recovery.
     bool should_jump; ///< Whether its next move meets nothing on the way.
 } target;
 
@@ -57,6 +57,12 @@ static void write_enabled(void *instance) {
     }
 }
 
+static void write_recovery(const target *self) {
+    if (simulated(self)) {
+        bw_target_set_recovery(simulated(self), self->id, (float)self->good_recovery);
+    }
+}
+
 static void withdraw(member *node) {
     target *self = (target *)node;
     if (simulated(self)) {
@@ -75,7 +81,6 @@ static void join(target *self, bw_transform pose) {
     world_node *world = self->member.world;
     bw_target_def def = bw_target_def_default();
     def.transform = pose;
-    def.recovery = (float)self->good_recovery;
     self->id = bw_target_create(world->sim.world, &def);
     self->is_shaped = self->is_made = false;
     if (simulated(self)) {
@@ -109,6 +114,7 @@ static void write_properties(target *self) {
     bw_target_set_team(world->sim.world, self->id, to_count(self->team));
     bw_target_set_graze_radius(world->sim.world, self->id,
                                (float)gd_to_float(self->graze_radius) / world->space.scale);
+    write_recovery(self);
     self->is_made = true;
 }
 
@@ -225,7 +231,6 @@ static double invulnerable_time(const target *self) {
     return (double)state.invulnerable > BW_FOREVER / 2 ? HUGE_VAL : (double)state.invulnerable;
 }
 
-/// The library takes a recovery only with a new target.
 static void change_recovery(void *instance) {
     target *self = instance;
     const double seconds = gd_to_float(self->recovery);
@@ -234,16 +239,8 @@ static void change_recovery(void *instance) {
         self->recovery = gd_float(self->good_recovery);
         return;
     }
-    const bool is_stale = simulated(self) && seconds != self->good_recovery;
     self->good_recovery = seconds;
-    if (is_stale && world_ready(self->member.world)) {
-        const double left = invulnerable_time(self);
-        const bool should_jump = self->should_jump;
-        withdraw(&self->member);
-        follow_node(&self->member);
-        self->should_jump = should_jump;
-        bw_target_set_invulnerable(simulated(self), self->id, left);
-    }
+    write_recovery(self);
 }
 
 bw_target_id target_id_now(const world_node *world, gd_value node) {
@@ -339,9 +336,7 @@ static const gd_property properties[] = {
     {{"recovery", GD(FLOAT), GD_HINT_RANGE, "0,5,0.01,or_greater,suffix:s"},
      offsetof(target, recovery),
      "After each bullet or blast that does it damage, it is invulnerable for so many seconds, from "
-     "that very moment of the step. See [method set_invulnerable].\n"
-     "Set it before the fight. A change gives it a new id, so attacks that have started no longer "
-     "know it as their shooter.",
+     "that very moment of the step. See [method set_invulnerable].",
      .changed = change_recovery},
     {{0}},
 };

@@ -104,7 +104,7 @@ static void change_part(host *h) {
 static void reshape_target(host *h) {
     const bw_target_id target = take_target(h);
     const bw_shape shape = take_shape(h);
-    switch (take_below(&h->in, 5)) {
+    switch (take_below(&h->in, 6)) {
     case 0:
         bw_target_set_shape(h->world, target, &shape);
         break;
@@ -116,6 +116,9 @@ static void reshape_target(host *h) {
         break;
     case 3:
         bw_target_set_graze_radius(h->world, target, shape.radius);
+        break;
+    case 4:
+        bw_target_set_recovery(h->world, target, shape.radius);
         break;
     default:
         bw_target_set_scale(h->world, target, shape.radius);

@@ -271,6 +271,17 @@ static void a_target_recovers_after_each_hit(void **state) {
     }
 }
 
+static void a_new_recovery_holds_from_the_next_hit(void **state) {
+    (void)state;
+    bw_world *const world = make_world(4);
+    const bw_target_id player = add_ball(world, SHIPS, 0.9, 2, 0);
+    assert_ok(bw_target_set_recovery(world, player, 2));
+    assert_near(get_target(world, player).invulnerable, 0, 0);
+    shoot(world, add_changing(world, NULL, 0), v3(0, 0, 0), v3(4, 0, 0));
+    fly(world, 1);
+    assert_near(get_target(world, player).invulnerable, 1.25, 1e-4);
+}
+
 static void a_hit_that_costs_nothing_starts_no_recovery(void **state) {
     bw_target_def wall = ball_def(WALLS, 0.9, 2, 0);
     wall.recovery = 9;
@@ -478,6 +489,7 @@ int main(void) {
         FLOCK_TEST(aiming_homing_and_graze_go_on_meanwhile),
         FLOCK_TEST(a_blast_passes_through_an_invulnerable_wall),
         FLOCK_TEST(a_target_recovers_after_each_hit),
+        WORLD_TEST(a_new_recovery_holds_from_the_next_hit),
         FLOCK_TEST(a_hit_that_costs_nothing_starts_no_recovery),
         FLOCK_TEST(a_graze_on_entry_counts_even_before_a_hit),
         FLOCK_TEST(a_graze_repeats_while_the_bullet_is_in_the_ring_and_until_it_hits),

@@ -45,9 +45,8 @@ func test_a_recovery_starts_at_the_moment_of_a_hit():
 	equal(hits.map(func(hit): return hit.bullet), [ids[0], ids[2]])
 	near(target.get_invulnerable_time(), 0.5)
 	var id = target.get_id()
-	target.recovery = 1
-	equal(target.get_id(), id)
 	target.recovery = 3
+	equal(target.get_id(), id)
 	equal(target.health, 6.0)
 	world.shoot("orb", v(0, 0), v(0, 0))
 	world.step(1)
@@ -168,6 +167,17 @@ func test_mistakes_in_combat_are_named_and_change_nothing():
 			[{}, {type = "obr"}, "called 'obr'"]]:
 		equal(world.parry_all(player, mistake[0], mistake[1]), 0)
 		expect_error(mistake[2])
+	equal(world.get_hash(), before)
+	var gone = add_target(50, 0)
+	var gone_id = gone.get_id()
+	gone.free()
+	before = world.get_hash()
+	for mistake in [[{over = -1}, "over"], [{velocity = v(NAN, 0)}, "velocity"], [{target = gone_id}, "target"]]:
+		var changes = mistake[0].merged({position = v(7, 0)})
+		equal(world.change_bullets([id], changes), 0)
+		expect_error(mistake[1])
+		equal(world.change_all(changes), 0)
+		expect_error(mistake[1])
 	for seconds in [-1, 61, NAN]:
 		equal(world.forecast_bullets(ball(9), at(0, 0), seconds).time.size(), 0)
 		expect_error("seconds")
