@@ -12,6 +12,7 @@ void bw_beams_carve(bw_beams *beams, bw_arena *arena, const bw_rotation *basis, 
     beams->basis = basis;
     bw_pool_carve(&beams->pool, arena, max_beams);
     beams->items = bw_arena_take(arena, max_beams, sizeof(bw_beam));
+    beams->swathes = bw_arena_take(arena, max_beams, sizeof(bw_swathe));
     beams->burns =
         bw_arena_take(arena, max_beams > 0 ? 2 * max_targets + max_parts : 0, sizeof(bw_burn));
 }

@@ -50,12 +50,19 @@ typedef struct bw_burn {
     double last;  ///< The last fraction at which they do.
 } bw_burn;
 
+/// All that is within `radius` of a segment.
+typedef struct bw_swathe {
+    bw_vec from, to;
+    double radius;
+} bw_swathe;
+
 typedef struct bw_beams {
     bw_pool pool;
     bw_beam *items;
     const bw_rotation *basis; ///< From a pattern's axes to the host's.
     bw_host *host;            ///< Who is asked about the targets that the host resolves.
     bw_burn *burns;           ///< Scratch, with room for every piece and every ring.
+    bw_swathe *swathes; ///< Scratch: what each stays within in the slice, if it may burn bullets.
 } bw_beams;
 
 /// The centre line of a beam.

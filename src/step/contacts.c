@@ -178,6 +178,7 @@ static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
     const bw_flight_input in = input_of(pass);
     if (has_pairs(pass)) {
         bw_pairs_screen(pass, motion);
+        bw_beams_rouse(pass, INT64_MIN);
     }
     bw_bulk_pick(pass, &in, motion);
     queue_touching(pass, motion);
@@ -188,7 +189,6 @@ static void start_slice(bw_contact_pass *pass, bw_motion_pass *motion) {
         bw_bulk_run_timers(pass);
         run_late(pass, motion, true);
     }
-    bw_beams_rouse(pass, INT64_MIN);
     wake_roused(pass, false);
 }
 
@@ -429,8 +429,8 @@ void bw_contacts_run(bw_contact_pass *pass, bw_emitting *emitting, bw_motion_pas
             pass->scratch->pairs.now = volley;
             finish_slice(pass, volley, &is_finished);
             bw_emitters_run(emitting, volley);
-            start_fresh(pass, motion, volley);
             bw_beams_rouse(pass, volley);
+            start_fresh(pass, motion, volley);
             wake_roused(pass, false);
         } else {
             finish_slice(pass, slice.end, &is_finished);

@@ -189,22 +189,39 @@ static void query(void *context) {
     }
 }
 
-/// With a size there are that many turning beams, and without one 100 wide piercing bullets.
-static void build_sweepers(ledge *side) {
-    bw_world *const world = open_world(side, 1000, CROWD, 0);
-    add_crowd(side, side->is_hard ? CROWD : CROWD / 10, 0, HORDE);
-    bw_bullet_def def = bw_bullet_def_default();
-    def.radius = 5;
-    def.pierce.count = BW_UNLIMITED;
-    scatter(side, def, side->size == 0 ? 100 : 0, 100);
+static void add_beams(ledge *side) {
     for (uint32_t i = 0; i < bench_sized(side->size); i++) {
         bw_beam_def beam = bw_beam_def_default();
         beam.duration = BW_FOREVER;
         beam.turn = 1;
         bw_fire_def from = bw_fire_def_default();
         from.transform.position = flat_point(side, 50);
-        bw_beam_fire(world, &beam, &from);
+        bw_beam_fire(side->stage.world, &beam, &from);
     }
+}
+
+/// With a size there are that many turning beams, and without one 100 wide piercing bullets.
+static void build_sweepers(ledge *side) {
+    open_world(side, 1000, CROWD, 0);
+    add_crowd(side, side->is_hard ? CROWD : CROWD / 10, 0, HORDE);
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 5;
+    def.pierce.count = BW_UNLIMITED;
+    scatter(side, def, side->size == 0 ? 100 : 0, 100);
+    add_beams(side);
+}
+
+static void build_lasers(ledge *side) {
+    open_world(side, CROWD, CROWD, 0);
+    add_crowd(side, side->is_hard ? 0 : CROWD, 0, HORDE);
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.shootable = (bw_shootable){HORDE, 1000};
+    bw_bullet_def def = bw_bullet_def_default();
+    def.radius = 0.5f;
+    def.hurts = BOSS;
+    def.traits = &traits;
+    scatter(side, def, side->is_hard ? CROWD : 0, 100);
+    add_beams(side);
 }
 
 static void build_roomy(ledge *side) {
@@ -237,6 +254,7 @@ static const cliff cliffs[] = {
     {"nearest", build_queries, query, 0, 30},
     {"wide", build_sweepers, step, 0, 12},
     {"beams", build_sweepers, step, 64, 12},
+    {"lasers", build_lasers, step, 16, 0},
     {"capacity", build_roomy, move_and_step, 500000, 1.2},
 };
 

@@ -82,12 +82,14 @@ static void the_scene_meets_every_outcome_and_every_death(void **state) {
     uint32_t causes = 0;
     uint32_t grazes = 0;
     uint32_t breaks = 0;
+    uint32_t on_bullets = 0; // Outcomes.
     for (int frame = 0; frame < 900; frame++) {
         everything_act(&scene, world);
         everything_step(&scene, world);
         const bw_events events = bw_world_events(world);
         for (uint32_t i = 0; i < events.hit_count; i++) {
             outcomes |= 1u << events.hits[i].outcome;
+            on_bullets |= events.hits[i].victim.generation != 0 ? 1u << events.hits[i].outcome : 0;
         }
         for (uint32_t i = 0; i < events.death_count; i++) {
             causes |= 1u << events.deaths[i].cause;
@@ -97,7 +99,7 @@ static void the_scene_meets_every_outcome_and_every_death(void **state) {
     }
     assert_int_equal(outcomes, (2u << BW_OUTCOME_BEAM) - 1);
     assert_int_equal(causes, (2u << BW_DEATH_RECYCLED) - 1);
-    assert_true(grazes > 0 && breaks > 0);
+    assert_true(grazes > 0 && breaks > 0 && (on_bullets & 1u << BW_OUTCOME_BEAM) != 0);
 }
 
 /// One of the three ways to keep a state.

@@ -16,43 +16,59 @@ static bool can_burn(const bw_beam *beam, const bw_bullets *bullets, uint32_t ro
            (beam->shooter == 0 || beam->shooter != record->shooter);
 }
 
-/// All that is within `radius` of a segment of a beam.
-typedef struct swathe {
+/// Whether a sphere reaches into a swathe.
+static bool reaches(const bw_swathe *swathe, bw_vec center, double radius) {
+    const bw_vec gap = bw_sub(center, bw_nearest_on_segment(swathe->from, swathe->to, center));
+    const double reach = swathe->radius + radius;
+    return bw_dot(gap, gap) <= reach * reach;
+}
+
+/// A beam that looks for bullets along a stretch.
+typedef struct hunter {
     bw_contact_pass *pass;
     const bw_beam *beam;
-    bw_vec from, to;
-    double radius;
-} swathe;
+    bw_swathe swathe;
+} hunter;
 
 static void rouse(void *context, uint32_t query, uint32_t row) {
     (void)query;
-    const swathe *const s = context;
-    const bw_bullets *const bullets = s->pass->bullets;
-    bw_pairs *const pairs = &s->pass->scratch->pairs;
+    const hunter *const by = context;
+    const bw_bullets *const bullets = by->pass->bullets;
+    bw_pairs *const pairs = &by->pass->scratch->pairs;
     const bw_chord chord = bw_chord_get(&pairs->chords, row);
-    const bw_vec middle = bw_vec_from(chord.middle);
-    if (bw_length(bw_sub(middle, bw_nearest_on_segment(s->from, s->to, middle))) <=
-            s->radius + (double)chord.radius + bw_length(bw_vec_from(chord.half)) &&
-        bw_is_in_play(bullets, row) && can_burn(s->beam, bullets, row)) {
+    if (reaches(&by->swathe, bw_vec_from(chord.middle),
+                (double)chord.radius + bw_length(bw_vec_from(chord.half))) &&
+        bw_is_in_play(bullets, row) && can_burn(by->beam, bullets, row)) {
         bw_index_set_put(&pairs->roused, bullets->rows.records[row].id.index, true);
     }
 }
 
 /// Searches a row of spheres, or one about them all if the grid holds too little for that to pay.
-static void rouse_along(swathe s) {
-    const bw_chord_grid *const grid = &s.pass->scratch->pairs.grids[BW_VICTIMS];
+static void rouse_along(bw_contact_pass *pass, const bw_beam *beam, bw_swathe s) {
+    const bw_chord_grid *const grid = &pass->scratch->pairs.grids[BW_VICTIMS];
     const double length = bw_length(bw_sub(s.to, s.from));
     const double wanted =
         ceil(0.5 * length / bw_max(s.radius, 1.0 / (double)grid->levels[0].scale));
     const uint32_t count = 8.0 * wanted < grid->bucket_mask ? bw_max_u32((uint32_t)wanted, 1) : 1;
+    hunter by = {pass, beam, s};
     for (uint32_t i = 0; i < count; i++) {
         const bw_chord sphere =
             bw_chord_about(bw_lerp(s.from, s.to, (i + 0.5) / count),
                            bw_min(s.radius + 0.5 * length / count, 3.9 * (double)BW_FARTHEST));
         if (sphere.radius >= 0.0f) {
-            bw_chord_grid_search(grid, &sphere, 0, rouse, &s);
+            bw_chord_grid_search(grid, &sphere, 0, rouse, &by);
         }
     }
+}
+
+/// Rouses the bullets along a stretch of a curved beam, and widens its swathe to hold that.
+static void add_stretch(bw_contact_pass *pass, uint32_t index, bw_vec from, bw_vec to) {
+    const bw_beam *const beam = &pass->beams->items[index];
+    bw_swathe *const whole = &pass->beams->swathes[index];
+    const double farthest =
+        bw_max(bw_length(bw_sub(from, whole->from)), bw_length(bw_sub(to, whole->from)));
+    whole->radius = bw_max(whole->radius, farthest + (double)beam->def.radius);
+    rouse_along(pass, beam, (bw_swathe){from, to, (double)beam->def.radius});
 }
 
 /// The first beam from `from` on that hurts any shootable type, or BW_NONE.
@@ -71,29 +87,33 @@ void bw_beams_rouse(bw_contact_pass *pass, bw_ticks since) {
     for (uint32_t i = next_danger(pass, 0); i != BW_NONE; i = next_danger(pass, i + 1)) {
         const bw_beam *const beam = &pass->beams->items[i];
         bw_exposure e;
-        if (beam->fired < since ||
-            !bw_exposure_open(&e, pass->beams, beam, pass->targets, pass->env->step, rest)) {
+        if (beam->fired < since) {
             continue;
         }
-        if (bw_beam_is_curved(beam)) { // It may lie as it did up to a substep earlier.
+        bw_swathe *const swathe = &pass->beams->swathes[i];
+        if (!bw_exposure_open(&e, pass->beams, beam, pass->targets, pass->env->step, rest)) {
+            *swathe = (bw_swathe){.radius = 0.0};
+        } else if (bw_beam_is_curved(beam)) { // It may lie as it did up to a substep earlier.
             (void)bw_exposure_cover(&e, bw_env_fraction(pass->env, pass->env->slice.start), e.last,
                                     &e.line);
-        }
-        for (uint32_t k = 1; k < e.line.count; k++) {
-            rouse_along((swathe){pass, beam, e.line.points[k - 1], e.line.points[k],
-                                 e.margin + (double)beam->def.radius});
+            *swathe = (bw_swathe){e.line.points[0], e.line.points[0], 0.0};
+            for (uint32_t k = 1; k < e.line.count; k++) {
+                add_stretch(pass, i, e.line.points[k - 1], e.line.points[k]);
+            }
+        } else {
+            *swathe = (bw_swathe){e.line.points[0], e.line.points[1],
+                                  e.margin + (double)beam->def.radius};
+            rouse_along(pass, beam, *swathe);
         }
     }
 }
 
 void bw_beams_rouse_at_heads(bw_contact_pass *pass) {
     for (uint32_t i = next_danger(pass, 0); i != BW_NONE; i = next_danger(pass, i + 1)) {
-        const bw_beam *const beam = &pass->beams->items[i];
-        const bw_track *const track = &beam->track;
+        const bw_track *const track = &pass->beams->items[i].track;
         // Thinning may have straightened the stretch before the last.
         for (uint32_t k = bw_max_u32(track->count, 3) - 2; k < track->count; k++) {
-            rouse_along((swathe){pass, beam, bw_vec_from(track->points[k - 1]),
-                                 bw_vec_from(track->points[k]), (double)beam->def.radius});
+            add_stretch(pass, i, bw_vec_from(track->points[k - 1]), bw_vec_from(track->points[k]));
         }
     }
 }
@@ -118,12 +138,20 @@ static bw_ticks stint_start(const bw_flight *flight, bw_ticks stint, bw_ticks mo
                     bw_progress_set_out(&flight->progress));
 }
 
+/// Whether a flight's segment comes into the swathe of a beam that can burn its bullet.
+static bool is_near(const bw_flight_input *in, const bw_flight *flight, uint32_t beam) {
+    const bw_sweep *const sweep = &flight->sweep;
+    const bw_vec half = bw_scale(bw_sub(sweep->to, sweep->from), 0.5);
+    return can_burn(&in->beams->items[beam], in->bullets, bw_flight_row(in->bullets, flight)) &&
+           reaches(&in->beams->swathes[beam], bw_add(sweep->from, half),
+                   sweep->radius + sweep->half_length + bw_length(half) + bw_skin(sweep->to));
+}
+
 /// Opens a flight's exposure to a beam. False if they are sure not to touch in `span`.
 static bool may_meet(bw_exposure *e, const bw_flight_input *in, const bw_flight *flight,
                      const bw_beam *beam, bw_span span) {
     const bw_env *const env = in->bullets->env;
-    if (!can_burn(beam, in->bullets, bw_flight_row(in->bullets, flight)) ||
-        !bw_exposure_open(e, in->beams, beam, in->targets, env->step, span)) {
+    if (!bw_exposure_open(e, in->beams, beam, in->targets, env->step, span)) {
         return false;
     }
     // A track is known as far as the start of the substep.
@@ -144,10 +172,19 @@ void bw_flight_find_burn(const bw_flight_input *in, bw_flight *flight) {
     bw_ticks clear = segment.end; // No beam touches it before this.
     for (uint32_t i = bw_beams_next(in->beams, 0); i != BW_NONE && clear > start;
          i = bw_beams_next(in->beams, i + 1)) {
+        const bw_beam *const beam = &in->beams->items[i];
         bw_exposure e;
-        while (clear > start &&
-               may_meet(&e, in, flight, &in->beams->items[i], (bw_span){start, clear})) {
-            clear = clear - start > stint ? start + (clear - start) / 2 : start;
+        if (!is_near(in, flight, i) || !may_meet(&e, in, flight, beam, (bw_span){start, clear})) {
+            continue;
+        }
+        // It looks twice as far each time, and mostly stops at once.
+        const bw_ticks end = clear;
+        clear = start;
+        for (bw_ticks length = stint;
+             start + length < end &&
+             !may_meet(&e, in, flight, beam, (bw_span){clear, start + length});
+             length *= 2) {
+            clear = start + length;
         }
     }
     const bw_ticks stop =
@@ -194,7 +231,7 @@ void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight) {
          i = bw_beams_next(in.beams, i + 1)) {
         bw_exposure e;
         bw_burn burn;
-        if (may_meet(&e, &in, flight, &in.beams->items[i], stint) &&
+        if (is_near(&in, flight, i) && may_meet(&e, &in, flight, &in.beams->items[i], stint) &&
             !bw_mount_is_wrecked(&e.beam->mount, pass->targets)) {
             e.burns_end = &burn;
             bw_exposure_find_walls(&e);

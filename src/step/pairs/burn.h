@@ -13,7 +13,8 @@ BW_INLINE const bw_beams *bw_burning_beams(const bw_contact_pass *pass) {
     return pass->beams->pool.taken.count > 0 && pass->env->lateness == 0 ? pass->beams : NULL;
 }
 
-/// Rouses the bullets that the beams fired from `since` on may touch in the rest of the slice.
+/// Rouses the bullets that the beams fired from `since` on may touch in the rest of the slice, and
+/// gives those beams their swathes, which planning reads.
 void bw_beams_rouse(bw_contact_pass *pass, bw_ticks since);
 
 /// Likewise, those near the stretches by which curved beams have just grown.
