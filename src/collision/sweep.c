@@ -1,5 +1,6 @@
 // Follows a sweep in the moving frame of a piece.
 #include "collision/sweep.h"
+#include "collision/asking.h"
 
 /// A sweep is cut into no more chords than this, whatever BW_CHORD_ERROR asks.
 #define MOST_CHORDS 128.0
@@ -12,23 +13,20 @@ typedef struct encounter {
     const bw_sweep *sweep;
     const bw_solid *solid;
     uint32_t piece;
-    bool is_round;  ///< The frame is a target's, but keeps the world's axes however that spins.
-    bool is_scaled; ///< It has the piece's scale, which may not be 1.
-    double first, last;
-    uint32_t chords; ///< That the stretch is cut into for the frame's sake.
+    bool is_round;      ///< The frame is a target's, but keeps the world's axes however that spins.
+    bool is_scaled;     ///< It has the piece's scale, which may not be 1.
+    bw_sweep_legs legs; ///< That the stretch is cut into for the frame's sake.
     bw_segment segment;
 } encounter;
 
-/// Narrows a stretch to where it is within reach of a piece that turns or grows, so that a long,
-/// fast sweep needs few chords. False if it never is.
-static bool cut_for_turning(encounter *e, double turn, double growth) {
-    const bw_sweep *const sweep = e->sweep;
-    const bw_piece *const piece = &e->targets->pieces[e->piece];
-    const bw_piece *const own = &e->targets->pieces[piece->target];
+bw_sweep_legs bw_sweep_cut(const bw_targets *targets, uint32_t index, const bw_sweep *sweep,
+                           double earliest, bw_bending bending) {
+    const bw_piece *const piece = &targets->pieces[index];
+    const bw_piece *const own = &targets->pieces[piece->target];
     bw_vec from;
     bw_vec to;
     bw_sweep_relative(own, sweep, &from, &to);
-    double reach = bw_piece_reach(e->targets, e->piece);
+    double reach = bw_piece_reach(targets, index);
     double slide = 0.0;
     if (piece != own) {
         const bw_vec start = bw_scale(bw_vec_from(piece->from.position), bw_largest_scale(own));
@@ -41,19 +39,18 @@ static bool cut_for_turning(encounter *e, double turn, double growth) {
     double enter = 0.0;
     double leave = 0.0;
     if (!bw_cross_sphere(from, bw_sub(to, from), 1.001 * reach, &enter, &leave)) {
-        return false;
+        return (bw_sweep_legs){.count = 0};
     }
-    e->first = bw_max(e->first, enter);
-    e->last = bw_min(leave, 1.0);
-    const double share = e->last - e->first;
+    const bw_sweep_leg whole = {bw_max(earliest, enter), bw_min(leave, 1.0)};
+    const double share = whole.last - whole.first;
     const double error = bw_stray((bw_length(bw_sub(to, from)) + slide) * share, reach,
-                                  turn * (sweep->end - sweep->start) * share);
+                                  bending.turn * (sweep->end - sweep->start) * share);
     // A chord keeps one radius, in a frame whose unit is changing.
-    const double swelling = radius * growth * (sweep->end - sweep->start) * share;
-    const double allowed = BW_CHORD_ERROR * reach;
-    e->chords =
-        (uint32_t)bw_clamp(1.0 + sqrt(error / allowed) + swelling / allowed, 1.0, MOST_CHORDS);
-    return share >= 0.0;
+    const double swelling = radius * bending.growth * (sweep->end - sweep->start) * share;
+    const double allowed = bending.error * reach;
+    const double count =
+        bw_clamp(1.0 + sqrt(error / allowed) + swelling / allowed, 1.0, MOST_CHORDS);
+    return (bw_sweep_legs){whole, share >= 0.0 ? (uint32_t)count : 0};
 }
 
 /// The fraction up to which a capsule's ends go straight enough, from `first` on.
@@ -97,14 +94,13 @@ BW_INLINE double follow_chords(encounter *e, bw_nearest *nearest) {
     bw_segment *const segment = &e->segment;
     const double radius = segment->radius;
     const double slop = segment->slop;
-    double first = e->first;
+    double first = e->legs.whole.first;
     segment->from = local_center(e, first);
     if (segment->is_capsule) {
         segment->arm = local_arm(e, segment->from, first);
     }
-    for (uint32_t i = 1; i <= e->chords;) {
-        const double cut =
-            i == e->chords ? e->last : e->first + (e->last - e->first) * i / e->chords;
+    for (uint32_t i = 0; i < e->legs.count;) {
+        const double cut = bw_sweep_leg_at(e->legs, i).last;
         const double last = segment->is_capsule ? bw_min(end_of_swing(e->sweep, first), cut) : cut;
         const bw_vec end = local_center(e, last);
         i += last < cut ? 0 : 1;
@@ -132,7 +128,7 @@ BW_INLINE double follow_chords(encounter *e, bw_nearest *nearest) {
     return BW_MISS;
 }
 
-static void note_offset(const bw_sweep *sweep, bw_contact *contact) {
+void bw_contact_note_offset(bw_contact *contact, const bw_sweep *sweep) {
     if (sweep->half_length > 0.0) {
         contact->offset =
             bw_vec3_from(bw_sub(bw_lerp(sweep->from, sweep->to, contact->fraction),
@@ -140,8 +136,8 @@ static void note_offset(const bw_sweep *sweep, bw_contact *contact) {
     }
 }
 
-static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
-                        double earliest, bw_contact *contact) {
+bool bw_sweep_shape(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                    double earliest, bw_contact *contact) {
     const bw_piece *const item = &targets->pieces[piece];
     const bw_piece *const own = &targets->pieces[item->target];
     const bool is_part = item != own;
@@ -153,9 +149,7 @@ static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_swee
                    .is_round = !is_part && (item->solid.form == BW_FORM_ROUND ||
                                             item->solid.kind == BW_SHAPE_SPHERE),
                    .is_scaled = !bw_piece_is_unscaled(item) || !bw_piece_is_unscaled(own),
-                   .first = earliest,
-                   .last = 1.0,
-                   .chords = 1,
+                   .legs = {{earliest, 1.0}, 1},
                    .segment = {.radius = bw_sweep_radius(sweep, item),
                                .slop = sweep->has_rebounded ? 4.0 * bw_skin(sweep->from) : 0.0,
                                .is_capsule = sweep->half_length > 0.0 && !(is_wall && sweep->lies),
@@ -164,8 +158,12 @@ static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_swee
         e.is_scaled ? bw_piece_growth(item) + (is_part ? bw_piece_growth(own) : 0.0) : 0.0;
     const double turn =
         e.is_round ? growth : (double)item->turn + (is_part ? (double)own->turn : 0.0);
-    if (turn > 0.0 && !cut_for_turning(&e, turn, growth)) {
-        return false;
+    if (turn > 0.0) {
+        e.legs = bw_sweep_cut(targets, piece, sweep, earliest,
+                              (bw_bending){turn, growth, BW_CHORD_ERROR});
+        if (e.legs.count == 0) {
+            return false;
+        }
     }
     bw_nearest nearest;
     const double fraction = follow_chords(&e, &nearest);
@@ -180,7 +178,7 @@ static bool sweep_shape(const bw_targets *targets, uint32_t piece, const bw_swee
                             .normal = bw_rotate(pose.rotation, nearest.normal),
                             .distance = nearest.distance * scale,
                             .piece = piece};
-    note_offset(sweep, contact);
+    bw_contact_note_offset(contact, sweep);
     return true;
 }
 
@@ -192,92 +190,22 @@ double bw_sweep_ring(const bw_targets *targets, uint32_t target, double ring,
                    .solid = &solid,
                    .piece = target,
                    .is_round = true,
-                   .last = 1.0,
-                   .chords = 1,
+                   .legs = {{0.0, 1.0}, 1},
                    .segment = {.radius = sweep->radius, .is_capsule = sweep->half_length > 0.0}};
     bw_nearest nearest;
     return follow_chords(&e, &nearest);
 }
 
-/// Carries a point along with a target, from one fraction of the step to another.
-static bw_vec carry(const bw_targets *targets, uint32_t target, bw_vec point, double from,
-                    double to) {
-    const bw_pose before = bw_piece_pose(targets, target, from);
-    const bw_pose after = bw_piece_pose(targets, target, to);
-    return bw_to_world(&after, bw_to_local(&before, point));
-}
-
-bool bw_sweep_ask(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
-                  double earliest, bw_host_cast *cast) {
-    // The bounding sphere is no surface to be leaving.
-    bw_sweep plain = *sweep;
-    plain.has_rebounded = false;
-    bw_contact contact;
-    if (!sweep_shape(targets, target, &plain, earliest, &contact)) {
-        return false;
-    }
-    // The host sweeps spheres. A capsule's goes from its tail at the start to its tip at the end.
-    bw_vec from = bw_lerp(sweep->from, sweep->to, earliest);
-    bw_vec to = sweep->to;
-    if (sweep->half_length > 0.0) {
-        from = bw_sub(from, bw_sweep_arm(sweep, earliest));
-        to = bw_add(to, bw_sweep_arm(sweep, 1.0));
-    }
-    *cast = (bw_host_cast){
-        .target = bw_piece_target_id(targets, target),
-        .target_user_data = targets->pieces[target].user_data,
-        .from = bw_vec3_from(carry(targets, target, from, bw_sweep_when(sweep, earliest), 1.0)),
-        .to = bw_vec3_from(carry(targets, target, to, sweep->end, 1.0)),
-        .radius = (float)sweep->radius,
-    };
-    return true;
-}
-
-bool bw_sweep_hear(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
-                   double earliest, const bw_host_cast *cast, bw_contact *contact) {
-    const bw_vec travel = bw_sub(bw_vec_from(cast->to), bw_vec_from(cast->from));
-    if (!cast->hit || !bw_is_sane((double)cast->fraction) || !bw_is_sane_vec3(cast->point) ||
-        !bw_is_sane_vec3(cast->normal)) {
-        return false;
-    }
-    const bw_vec backward = bw_unit_or(bw_scale(travel, -1.0), bw_vec_of(1.0, 0.0, 0.0));
-    const bw_vec normal = bw_unit_or(bw_vec_from(cast->normal), backward);
-    if (sweep->has_rebounded && bw_dot(travel, normal) >= 0.0) {
-        return false; // The host's own margins still hold a bullet that has just bounced.
-    }
-    double share = (double)cast->fraction;
-    if (sweep->half_length > 0.0) {
-        const double tip = 2.0 * sweep->half_length / bw_length(travel);
-        share = share > tip ? (share - tip) / (1.0 - tip) : 0.0;
-    }
-    const double fraction = earliest + (1.0 - earliest) * bw_clamp(share, 0.0, 1.0);
-    const double when = bw_sweep_when(sweep, fraction);
-    const bw_vec point = carry(targets, target, bw_vec_from(cast->point), 1.0, when);
-    const bw_vec tip = carry(targets, target, bw_add(bw_vec_from(cast->point), normal), 1.0, when);
-    *contact = (bw_contact){.fraction = fraction,
-                            .point = point,
-                            .normal = bw_sub(tip, point),
-                            .distance = sweep->radius,
-                            .piece = target,
-                            .host_part = cast->part_user_data};
-    note_offset(sweep, contact);
-    return true;
-}
-
 bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
                     double earliest, bw_contact *contact) {
-    bw_host *const host = sweep->host;
+    const bw_host *const host = sweep->host;
     if (host == NULL || targets->pieces[piece].solid.kind != BW_SHAPE_HOST ||
         host->hooks->cast == NULL) {
-        return sweep_shape(targets, piece, sweep, earliest, contact);
+        return bw_sweep_shape(targets, piece, sweep, earliest, contact);
     }
     // A cast that the hook itself makes passes through the host's targets, or it might never end.
-    bw_host_cast cast;
-    if (host->is_casting || !bw_sweep_ask(targets, piece, sweep, earliest, &cast)) {
-        return false;
-    }
-    bw_host_ask_casts(host, &cast, 1);
-    return bw_sweep_hear(targets, piece, sweep, earliest, &cast, contact);
+    return !host->is_casting &&
+           bw_asking_first(&(bw_asking){targets, targets, sweep, piece}, earliest, contact);
 }
 
 bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep) {

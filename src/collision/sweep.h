@@ -127,14 +127,41 @@ typedef struct bw_choice {
 uint32_t bw_targets_nearest(const bw_targets *targets, const bw_choice *choice, bw_vec point,
                             double fraction);
 
-/// Fills in the host's cast against a target, from the fraction `earliest` of a sweep on. False if
-/// the sweep does not reach that target's sphere.
-bool bw_sweep_ask(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
-                  double earliest, bw_host_cast *cast);
+/// As bw_sweep_piece, with a host-resolved target taken for its sphere.
+bool bw_sweep_shape(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                    double earliest, bw_contact *contact);
 
-/// Reads the host's answer to such a cast. False if it is a miss.
-bool bw_sweep_hear(const bw_targets *targets, uint32_t target, const bw_sweep *sweep,
-                   double earliest, const bw_host_cast *cast, bw_contact *contact);
+/// Sets a capsule's `offset` from the rest of a contact.
+void bw_contact_note_offset(bw_contact *contact, const bw_sweep *sweep);
+
+/// A stretch of a sweep, between two of its fractions.
+typedef struct bw_sweep_leg {
+    double first, last;
+} bw_sweep_leg;
+
+/// A stretch that is cut into equal legs.
+typedef struct bw_sweep_legs {
+    bw_sweep_leg whole;
+    uint32_t count;
+} bw_sweep_legs;
+
+BW_INLINE bw_sweep_leg bw_sweep_leg_at(bw_sweep_legs legs, uint32_t index) {
+    const double length = legs.whole.last - legs.whole.first;
+    return (bw_sweep_leg){legs.whole.first + length * index / legs.count,
+                          index + 1 == legs.count
+                              ? legs.whole.last
+                              : legs.whole.first + length * (index + 1) / legs.count};
+}
+
+/// How a frame turns and grows in a step, and the share of a piece's reach that a chord may stray.
+typedef struct bw_bending {
+    double turn, growth, error;
+} bw_bending;
+
+/// Cuts a sweep, from the fraction `earliest` on, into legs that are straight enough in a piece's
+/// frame. They cover only what is within reach of the piece, so a long, fast sweep needs few.
+bw_sweep_legs bw_sweep_cut(const bw_targets *targets, uint32_t index, const bw_sweep *sweep,
+                           double earliest, bw_bending bending);
 
 /// How far from a surface a bullet near `point` is set, to stay clear of it as a float.
 BW_INLINE double bw_skin(bw_vec point) {

@@ -1,4 +1,5 @@
 // Sweeps candidates against meshes, and has the host cast them against its own shapes.
+#include "collision/asking.h"
 #include "gpu/courses.h"
 
 /// The most casts in one call of the host's hook.
@@ -105,31 +106,11 @@ static void offer(bw_gpu *gpu, const bw_gpu_question *question, const bw_contact
     }
 }
 
-/// The transform that takes a target from where it ends a step of `from` to where it does in `to`.
-static bw_pose carry_between(const bw_targets *from, const bw_targets *to, uint32_t target) {
-    const bw_pose before = bw_piece_pose(from, target, 1.0);
-    const bw_pose after = bw_piece_pose(to, target, 1.0);
-    const bw_rotation turn = bw_rotation_mul(after.rotation, bw_rotation_inverse(before.rotation));
-    return (bw_pose){bw_sub(after.position, bw_rotate(turn, before.position)), turn};
-}
-
-static bw_vec3 carried(const bw_pose *carry, bw_vec3 point) {
-    return bw_vec3_from(bw_to_world(carry, bw_vec_from(point)));
-}
-
-static void carry_cast(bw_host_cast *cast, bw_pose carry) {
-    cast->from = carried(&carry, cast->from);
-    cast->to = carried(&carry, cast->to);
-}
-
-static void hear(bw_gpu *gpu, const bw_gpu_question *question, bw_host_cast cast) {
-    const bw_targets *const targets = &bw_history_at(&gpu->history, question->step)->targets;
-    const bw_pose back = carry_between(&gpu->world->targets, targets, question->target);
-    carry_cast(&cast, back);
-    cast.point = carried(&back, cast.point);
-    cast.normal = bw_vec3_from(bw_rotate(back.rotation, bw_vec_from(cast.normal)));
+static void hear(bw_gpu *gpu, const bw_gpu_question *question, const bw_host_cast *cast) {
+    const bw_asking asking = {&bw_history_at(&gpu->history, question->step)->targets,
+                              &gpu->world->targets, &question->sweep, question->target};
     bw_contact heard;
-    if (bw_sweep_hear(targets, question->target, &question->sweep, 0.0, &cast, &heard)) {
+    if (bw_asking_hear(&asking, question->leg, cast, &heard)) {
         offer(gpu, question, &heard, BW_NONE);
     }
 }
@@ -139,30 +120,33 @@ static void ask_host(bw_gpu *gpu) {
     bw_answers *const answers = &gpu->answers;
     bw_host_ask_casts(&world->host, answers->casts, answers->cast_count);
     for (uint32_t i = 0; i < answers->cast_count; i++) {
-        hear(gpu, &answers->questions[i], answers->casts[i]);
+        hear(gpu, &answers->questions[i], &answers->casts[i]);
     }
     answers->cast_count = 0;
 }
 
-/// Adds a cast for each of the host's targets that `question`'s sweep reaches.
+/// Adds the casts for each of the host's targets that `question`'s sweep reaches.
 static void add_casts(bw_gpu *gpu, const probing *on, bw_gpu_question question) {
     const bw_gpu_candidate *const candidate = on->course->candidate;
     bw_answers *const answers = &gpu->answers;
     bw_search search;
     bw_search_begin(&search, on->targets, &question.sweep);
     for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
-        bw_host_cast *const cast = &answers->casts[answers->cast_count];
-        if (on->targets->pieces[i].solid.kind != BW_SHAPE_HOST || earliest_hit(on, i) > 1.0 ||
-            !bw_sweep_ask(on->targets, i, &question.sweep, 0.0, cast)) {
+        if (on->targets->pieces[i].solid.kind != BW_SHAPE_HOST || earliest_hit(on, i) > 1.0) {
             continue;
         }
-        // The host only has its targets as they are now.
-        carry_cast(cast, carry_between(on->targets, &gpu->world->targets, i));
-        cast->bullet = bw_gpu_bullet_id(gpu, candidate->slot, candidate->generation);
+        const bw_asking asking = {on->targets, &gpu->world->targets, &question.sweep, i};
+        const bw_sweep_legs legs = bw_asking_legs(&asking, 0.0);
         question.target = i;
-        answers->questions[answers->cast_count++] = question;
-        if (answers->cast_count == answers->cast_capacity) {
-            ask_host(gpu);
+        for (uint32_t leg = 0; leg < legs.count; leg++) {
+            question.leg = bw_sweep_leg_at(legs, leg);
+            bw_host_cast *const cast = &answers->casts[answers->cast_count];
+            *cast = bw_asking_cast(&asking, question.leg);
+            cast->bullet = bw_gpu_bullet_id(gpu, candidate->slot, candidate->generation);
+            answers->questions[answers->cast_count++] = question;
+            if (answers->cast_count == answers->cast_capacity) {
+                ask_host(gpu);
+            }
         }
     }
 }

@@ -20,6 +20,7 @@ typedef struct bw_verdict {
 typedef struct bw_gpu_question {
     bw_sweep sweep;
     bw_span stretch;
+    bw_sweep_leg leg;
     uint32_t step, target, verdict;
 } bw_gpu_question;
 

@@ -1,5 +1,6 @@
 // Gathers casts for the host, and reads its answers.
 #include "step/host_casts.h"
+#include "collision/asking.h"
 
 static void ask(bw_contact_pass *pass, const bw_flight_input *in, bw_flight *flights,
                 uint32_t count) {
@@ -9,8 +10,8 @@ static void ask(bw_contact_pass *pass, const bw_flight_input *in, bw_flight *fli
         const bw_question *const question = &scratch->questions[i];
         bw_flight *const flight = &flights[question->flight];
         bw_contact contact;
-        if (bw_sweep_hear(pass->targets, question->target, &flight->sweep, question->earliest,
-                          &scratch->casts[i], &contact)) {
+        const bw_asking asking = {pass->targets, pass->targets, &flight->sweep, question->target};
+        if (bw_asking_hear(&asking, question->leg, &scratch->casts[i], &contact)) {
             bw_flight_offer(in, flight, &contact);
         }
     }
@@ -30,16 +31,20 @@ void bw_flights_ask_host(bw_contact_pass *pass, const bw_flight_input *in, bw_fl
         bw_search_begin(&search, targets, &flight->sweep);
         for (uint32_t i = bw_search_target(&search); i != BW_NONE; i = bw_search_target(&search)) {
             const double earliest = bw_flight_earliest(&(bw_flight_view){in, flight}, i);
-            if (targets->pieces[i].solid.kind != BW_SHAPE_HOST || earliest > 1.0 ||
-                !bw_sweep_ask(targets, i, &flight->sweep, earliest, &scratch->casts[asked])) {
+            if (targets->pieces[i].solid.kind != BW_SHAPE_HOST || earliest > 1.0) {
                 continue;
             }
-            scratch->casts[asked].bullet =
-                pass->bullets->rows.records[bw_flight_row(pass->bullets, flight)].id;
-            scratch->questions[asked++] = (bw_question){earliest, k, i};
-            if (asked == pass->env->def.max_contacts) {
-                ask(pass, in, flights, asked);
-                asked = 0;
+            const bw_asking asking = {targets, targets, &flight->sweep, i};
+            const bw_sweep_legs legs = bw_asking_legs(&asking, earliest);
+            for (uint32_t leg = 0; leg < legs.count; leg++) {
+                scratch->casts[asked] = bw_asking_cast(&asking, bw_sweep_leg_at(legs, leg));
+                scratch->casts[asked].bullet =
+                    pass->bullets->rows.records[bw_flight_row(pass->bullets, flight)].id;
+                scratch->questions[asked++] = (bw_question){bw_sweep_leg_at(legs, leg), k, i};
+                if (asked == pass->env->def.max_contacts) {
+                    ask(pass, in, flights, asked);
+                    asked = 0;
+                }
             }
         }
     }

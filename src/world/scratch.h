@@ -140,7 +140,7 @@ typedef struct bw_flight_queue {
 
 /// Whose cast the host has been asked for.
 typedef struct bw_question {
-    double earliest;
+    bw_sweep_leg leg;
     uint32_t flight, target;
 } bw_question;
 

@@ -274,6 +274,62 @@ static void spare_the_first_and_halve_the_rest(void *context, bw_impact *impacts
     }
 }
 
+/// The host's target is a ball at the origin, whose radius is its scale.
+static void cast_against_ball(void *context, bw_host_cast *casts, uint32_t count) {
+    for (bw_host_cast *cast = casts; cast < casts + count; cast++) {
+        const double radius = (double)get_target(context, cast->target).scale;
+        const double reach = radius + (double)cast->radius;
+        const dvec3 from = widen(cast->from);
+        const dvec3 way = d3_sub(widen(cast->to), from);
+        const double nearest = -d3_dot(from, way) / d3_dot(way, way);
+        const double half_squared =
+            nearest * nearest - (d3_dot(from, from) - reach * reach) / d3_dot(way, way);
+        const double entry = fmax(nearest - sqrt(fmax(half_squared, 0)), 0);
+        if (half_squared >= 0 && nearest > 0 && entry <= 1) {
+            const dvec3 normal = d3_unit(d3_add(from, d3_scale(way, entry)));
+            cast->hit = true;
+            cast->fraction = (float)entry;
+            cast->normal = narrow(normal);
+            cast->point = narrow(d3_scale(normal, radius));
+        }
+    }
+}
+
+typedef struct restless {
+    double spin, growth;
+    bw_vec3 from, velocity;
+} restless;
+
+static bw_hit_event hit_on(bw_shape shape, restless ball, int hz) {
+    bw_world *const world = make_world(8);
+    assert_ok(bw_world_set_hooks(world, &(bw_hooks){.cast = cast_against_ball, .context = world}));
+    const bw_target_id target = add_target(world, shape, v3(0, 0, 0));
+    shoot(world, add_plain_type(world, 0.1f), ball.from, ball.velocity);
+    bw_events events = {.hit_count = 0};
+    for (int i = 1; i <= hz && events.hit_count == 0; i++) {
+        assert_ok(bw_target_move(world, target, turned(v3(0, 0, 0), ball.spin * i / hz)));
+        assert_ok(bw_target_set_scale(world, target, (float)(1 + ball.growth * i / hz)));
+        events = step(world, 1.0 / hz);
+    }
+    assert_int_equal(events.hit_count, 1);
+    return events.hits[0];
+}
+
+static void a_host_s_target_that_spins_or_grows_is_hit_as_a_shape_is(void **state) {
+    (void)state;
+    const restless balls[] = {{3, 0, {-25, 0.85f, 0}, {3000, 0, 0}},
+                              {-3, 0, {-25, 0.85f, 0}, {3000, 0, 0}},
+                              {0, 1, {-2, 0.3f, 0}, {10, 0, 0}}};
+    for (size_t i = 0; i < COUNT_OF(balls); i++) {
+        const bw_hit_event real = hit_on(bw_shape_sphere(1), balls[i], 60);
+        for (int hz = 4; hz <= 256; hz *= 4) {
+            const bw_hit_event hit = hit_on(bw_shape_host(1.3f), balls[i], hz);
+            assert_dvec3(widen(hit.point), widen(real.point), 0.005);
+            assert_dvec3(widen(hit.normal), widen(real.normal), 0.005);
+        }
+    }
+}
+
 static void a_blast_goes_through_the_impact_hook(void **state) {
     bw_world *world = *state;
     assert_ok(bw_world_set_hooks(world, &(bw_hooks){.impact = spare_the_first_and_halve_the_rest}));
@@ -365,6 +421,7 @@ int main(void) {
         TEST_IN_WORLD(an_impact_is_dropped_if_an_earlier_one_breaks_its_target),
         WORLD_TEST(more_casts_than_one_batch_holds_are_all_asked),
         TEST_IN_WORLD(casts_beams_and_blasts_ask_the_host_about_its_level),
+        WORLD_TEST(a_host_s_target_that_spins_or_grows_is_hit_as_a_shape_is),
         TEST_IN_WORLD(a_blast_goes_through_the_impact_hook),
         TEST_IN_WORLD(an_interrupt_steers_a_bullet_inside_one_step),
         TEST_IN_WORLD(an_interrupt_finds_an_inactive_bullet_where_it_is_by_then),
