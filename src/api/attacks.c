@@ -179,12 +179,25 @@ bw_result bw_attack_detach(bw_world *world, bw_attack_id attack) {
     return bw_call_end(&call, good);
 }
 
+/// The present, or the moment of an attack's firing if it has yet to sweep its age.
+static bw_ticks moment_reached(const bw_world *world, uint32_t attack) {
+    const bw_attacks *const attacks = &world->bullets.attacks;
+    const bw_rows *const rows = &world->bullets.rows;
+    const uint32_t leaf = bw_tree_first_leaf(&attacks->nodes, attacks->items[attack].root);
+    return leaf != BW_NONE &&
+                   (rows->records[rows->ring.rows[bw_leaf_slot(&attacks->nodes, leaf)]].flags &
+                    BW_LATE) != 0
+               ? attacks->items[attack].since
+               : world->env.step.end;
+}
+
 bw_result bw_attack_set_time_scale(bw_world *world, bw_attack_id attack, double scale) {
     bw_call call;
     const bool good = begin(&call, world, __func__, BW_CHANGES, attack) &&
                       bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good && world->bullets.attacks.items[attack.index].time_scale != (float)scale) {
-        bw_attack_rescale(&world->bullets.attacks, attack.index, world->env.step.end, (float)scale);
+        bw_attack_rescale(&world->bullets.attacks, attack.index,
+                          moment_reached(world, attack.index), (float)scale);
     }
     return bw_call_end(&call, good);
 }

@@ -132,6 +132,7 @@ BW_INLINE uint32_t loosen(bw_world *world, uint32_t row) {
     if ((record->flags & BW_LATE) != 0) { // It flies its arcs now, since no sweep will.
         bw_targets_refresh(&world->targets);
         bw_steer_row_until(&world->bullets, &world->targets, row, bw_env_call_moment(&world->env));
+        bw_bullet_index_note(&world->bullet_index, false);
     }
     bw_record_put(record, BW_STUCK, false);
     return row;

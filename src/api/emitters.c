@@ -366,7 +366,8 @@ bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, doub
     const bool good =
         item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good) {
-        set_clock(item, world->env.step.end, bw_emitter_clock(item, world->env.step.end), scale);
+        const bw_ticks now = item->is_late ? item->since : world->env.step.end;
+        set_clock(item, now, bw_emitter_clock(item, now), scale);
     }
     return bw_call_end(&call, good);
 }

@@ -220,6 +220,7 @@ static bool set_shape(bw_world *world, uint32_t piece, const bw_shape *shape) {
     const bool good = check_shape(world, shape, use);
     if (good) {
         bw_piece_set_shape(targets, piece, shape);
+        bw_piece_note_altered(targets, piece);
         bw_rewind_reshape(&world->past, targets, targets->pieces[piece].target);
     }
     return good;
@@ -330,6 +331,7 @@ bw_part_id bw_part_create(bw_world *world, bw_target_id target, const bw_part_de
         check_part_def(world, target.index, def)) {
         id = bw_piece_part_id(&world->targets,
                               bw_targets_add_part(&world->targets, target.index, def));
+        bw_piece_note_altered(&world->targets, target.index);
     }
     (void)bw_call_end(&call, id.generation != 0);
     return id;
@@ -339,6 +341,7 @@ bw_result bw_part_remove(bw_world *world, bw_part_id part) {
     bw_call call;
     const uint32_t piece = begin_part(&call, world, __func__, BW_CHANGES, part);
     if (piece != BW_NONE) {
+        bw_piece_note_altered(&world->targets, piece);
         bw_targets_remove(&world->targets, piece);
     }
     return bw_call_end(&call, piece != BW_NONE);
@@ -401,6 +404,7 @@ bw_result bw_part_teleport(bw_world *world, bw_part_id part, bw_transform transf
     if (good) {
         bw_stuck_prepare_teleport(&world->bullets, &world->targets, piece);
         bw_piece_arrive(&world->targets.pieces[piece]);
+        bw_piece_note_altered(&world->targets, piece);
     }
     return bw_call_end(&call, good);
 }

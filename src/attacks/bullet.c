@@ -162,6 +162,18 @@ uint32_t bw_bullet_release(bw_bullets *bullets, bw_event_log *events, uint32_t r
     return bullets->rows.ring.rows[slot];
 }
 
+void bw_bullet_discard(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ticks moment) {
+    bw_rows *const rows = &bullets->rows;
+    if (bw_list_is_tree(bw_row_list(rows, row))) {
+        bw_leaf_prune(bullets, events, bw_owner_attack(rows->owner[row]), rows->node[row], moment);
+    }
+    if (bullets->passages.count > 0) {
+        bw_passages_forget(&bullets->passages, rows->records[row].id.index);
+    }
+    bullets->ending_count -= bw_row_is(rows, row, BW_ENDING) ? 1 : 0;
+    bw_rows_remove(rows, row);
+}
+
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
                    bw_ticks moment, bw_vec3 position) {
     bw_rows *const rows = &bullets->rows;
@@ -175,12 +187,5 @@ void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_d
         bw_fade_begin(&bullets->fades, &(bw_dying){bullets->env, rows, &bullets->attacks, row,
                                                    moment, position, cause != BW_DEATH_HIT});
     }
-    if (bw_list_is_tree(list)) {
-        bw_leaf_prune(bullets, events, bw_owner_attack(rows->owner[row]), rows->node[row], moment);
-    }
-    if (bullets->passages.count > 0) {
-        bw_passages_forget(&bullets->passages, rows->records[row].id.index);
-    }
-    bullets->ending_count -= bw_row_is(rows, row, BW_ENDING) ? 1 : 0;
-    bw_rows_remove(rows, row);
+    bw_bullet_discard(bullets, events, row, moment);
 }

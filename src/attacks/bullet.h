@@ -78,6 +78,9 @@ void bw_leaf_prune(bw_bullets *bullets, bw_event_log *events, uint32_t attack, u
 void bw_bullet_end(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_death_cause cause,
                    bw_ticks moment, bw_vec3 position);
 
+/// Removes a bullet that heads no beam, with no death event and no fade.
+void bw_bullet_discard(bw_bullets *bullets, bw_event_log *events, uint32_t row, bw_ticks moment);
+
 /// Has a bullet die with no effect at a moment of the step, for bw_bullets_end_due to remove. That
 /// is quicker in the order of the rows than in that of time. Any thread may do it for its own
 /// block.

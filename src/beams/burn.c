@@ -116,12 +116,16 @@ static void follow_head(const bw_bullets *bullets, const bw_targets *targets, bw
     }
 }
 
-void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
+bool bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
                    bw_event_log *events) {
+    bool is_any_parried = false;
     for (uint32_t i = bw_beams_next(beams, 0); i != BW_NONE; i = bw_beams_next(beams, i + 1)) {
         bw_beam *const beam = &beams->items[i];
         if (bw_beam_is_curved(beam) && !beam->track.is_over) {
+            const uint32_t shooter = beam->shooter;
+            const uint32_t team = beam->team;
             follow_head(bullets, targets, beam, part);
+            is_any_parried |= beam->shooter != shooter || beam->team != team;
         }
         const bool is_wrecked = bw_mount_is_wrecked(&beam->mount, targets);
         const uint32_t count =
@@ -139,6 +143,7 @@ void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_
             bw_pool_release(&beams->pool, i);
         }
     }
+    return is_any_parried;
 }
 
 void bw_beams_settle(bw_beams *beams, const bw_targets *targets) {

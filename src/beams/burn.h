@@ -18,8 +18,8 @@ bw_beam_id bw_beams_add_curved(bw_beams *beams, bw_bullets *bullets, const bw_be
                                uint32_t head, bw_vec3 origin, bw_ticks moment, bw_ticks age);
 
 /// Deals the damage of a part of the step, no longer than a substep, and ends the beams that are
-/// over.
-void bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
+/// over. Returns whether a beam has changed sides, because its head was parried.
+bool bw_beams_burn(const bw_bullets *bullets, bw_span part, bw_beams *beams, bw_targets *targets,
                    bw_event_log *events);
 
 /// Ends a step: every beam is now where it was going.

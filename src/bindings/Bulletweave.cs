@@ -1651,8 +1651,9 @@ namespace Bulletweave
     /// <summary>A stretch of a bullet's path, or a cast, a beam or a blast's line of sight, through the bounding
     /// sphere of a host-resolved target. For a blast's own sphere, `from` equals `to`. The host
     /// sweeps a sphere from `from` to `to` against that target alone, at its latest pose: the target's
-    /// own motion during the step is already folded into the segment. For a bullet that is a
-    /// capsule, the segment leads from its tail at the start to its tip at the end.</summary>
+    /// own motion during the step is already folded into the segment. If it turns or grows, that bends
+    /// a path, which then comes as several segments. For a bullet that is a capsule, a segment leads
+    /// from its tail at the start to its tip at the end.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe struct BwHostCast
     {

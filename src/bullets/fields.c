@@ -3,6 +3,7 @@
 
 void bw_fields_carve(bw_fields *fields, bw_arena *arena, uint32_t capacity) {
     *fields = (bw_fields){.items = bw_arena_take(arena, capacity, sizeof(bw_field_item))};
+    fields->moves = bw_arena_take(arena, capacity, sizeof *fields->moves);
     bw_pool_carve(&fields->pool, arena, capacity);
 }
 
@@ -32,6 +33,25 @@ void bw_fields_prepare(bw_fields *fields, double seconds) {
             fields->top_speed = (float)(2.0 * speed);
             fields->have_changed = true;
         }
+    }
+}
+
+void bw_fields_pin(bw_fields *fields, double fraction) {
+    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
+        bw_field_item *const field = &fields->items[i];
+        fields->moves[i][0] = field->from;
+        fields->moves[i][1] = field->to;
+        if (fraction > 0.0 && !bw_transform_equal(&field->from, &field->to)) {
+            field->from = bw_transform_from(bw_pose_between(&field->from, &field->to, fraction));
+        }
+        field->to = field->from;
+    }
+}
+
+void bw_fields_unpin(bw_fields *fields) {
+    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
+        fields->items[i].from = fields->moves[i][0];
+        fields->items[i].to = fields->moves[i][1];
     }
 }
 

@@ -24,7 +24,8 @@ typedef struct bw_field_item {
 typedef struct bw_fields {
     bw_pool pool;
     bw_field_item *items;
-    float top_speed; ///< The arcs that are outside fields allow for those to move so fast.
+    bw_transform (*moves)[2]; ///< Scratch: each one's `from` and `to`, while they are pinned.
+    float top_speed;          ///< The arcs that are outside fields allow for those to move so fast.
     /// The arcs and the times that bullets have planned no longer hold. The next step starts them
     /// afresh.
     bw_bool have_changed;
@@ -41,6 +42,12 @@ typedef struct bw_forces {
 } bw_forces;
 
 void bw_fields_carve(bw_fields *fields, bw_arena *arena, uint32_t capacity);
+
+/// Has every field stand where it is at a fraction of the step, for bullets that fly in the past.
+void bw_fields_pin(bw_fields *fields, double fraction);
+
+/// Gives them back their moves.
+void bw_fields_unpin(bw_fields *fields);
 
 /// The bits that fields have.
 uint32_t bw_fields_bits(const bw_fields *fields);

@@ -7,7 +7,7 @@
 static bw_pose pose_before_drift(const bw_mount *mount, const bw_targets *targets,
                                  double fraction) {
     if (!bw_mount_is_carried(mount, targets)) {
-        return bw_pose_between(&mount->from, &mount->to, fraction);
+        return bw_pose_between(&mount->from, &mount->to, targets->are_held ? 0.0 : fraction);
     }
     const bw_pose carrier = bw_piece_pose(targets, mount->carrier, fraction);
     const bw_pose offset = bw_pose_from(&mount->offset);

@@ -162,7 +162,8 @@ bool bw_is_passing(const bw_targets *targets, uint32_t piece, bool by_part, bw_s
     if (!by_part && (target->part_count > 0 || item->solid.form == BW_FORM_SURFACE)) {
         return bw_sweep_distance(&still, 0.0,
                                  bw_target_center(targets, item->target, still.start)) <=
-               still.radius + (double)target->radius;
+               still.radius +
+                   (double)target->radius * bw_own_scale(own, still.start) / bw_largest_scale(own);
     }
     if (item == own && item->solid.form == BW_FORM_ROUND) {
         return still.half_length == 0.0

@@ -95,6 +95,14 @@ static void set_placing(bw_targets *targets, uint32_t target, bw_placing placing
     targets->items[target].placing = (uint8_t)placing;
 }
 
+void bw_piece_note_altered(bw_targets *targets, uint32_t piece) {
+    const uint32_t target = targets->pieces[piece].target;
+    if (targets->items[target].placing == BW_PLACED_BY_MOVE) {
+        set_placing(targets, target, BW_PLACED_ALTERED);
+        bw_piece_mark_moving(targets, target, target);
+    }
+}
+
 void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to) {
     bw_piece_move(targets, target, to);
     for (uint32_t i = target; i != BW_NONE; i = targets->pieces[i].next) {

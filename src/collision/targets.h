@@ -37,6 +37,7 @@ typedef enum bw_placing {
     BW_PLACED_BY_MOVE,
     BW_PLACED_NEW,         ///< Its velocity is not known yet.
     BW_PLACED_BY_TELEPORT, ///< Likewise, and its parts jump with it.
+    BW_PLACED_ALTERED,     ///< By a move, but its shape or its parts have changed at a stroke.
 } bw_placing;
 
 typedef struct bw_target {
@@ -90,7 +91,8 @@ typedef struct bw_targets {
     bw_simd simd;
     uint32_t host_count;  ///< Targets that the host resolves.
     uint32_t graze_count; ///< Targets that have a graze ring.
-    uint32_t new_count;   ///< Targets whose velocity is not known yet.
+    uint32_t new_count;   ///< Targets that are not BW_PLACED_BY_MOVE.
+    bool are_held;        ///< Late firings are being swept, so nothing has begun the step's move.
     bw_index_set moving;  ///< Pieces that have a move to make, or made one in the last step.
 
     // The rest is derived; see bw_targets_refresh.
@@ -126,6 +128,9 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
 
 /// Removes a part, or a target with its parts.
 void bw_targets_remove(bw_targets *targets, uint32_t piece);
+
+/// Notes that a piece has a new shape, has jumped, has come or is going.
+void bw_piece_note_altered(bw_targets *targets, uint32_t piece);
 
 /// Puts a target at `to` at once, with its parts where they were going.
 void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to);
@@ -240,6 +245,11 @@ BW_INLINE double bw_own_scale(const bw_piece *piece, double fraction) {
     const double from = (double)piece->scale_from;
     const double to = (double)piece->scale_to;
     return fraction >= 1.0 ? to : from + (to - from) * fraction;
+}
+
+/// Whether a target's velocity in the last step is known.
+BW_INLINE bool bw_target_has_velocity(const bw_target *item) {
+    return item->placing == BW_PLACED_BY_MOVE || item->placing == BW_PLACED_ALTERED;
 }
 
 BW_INLINE double bw_largest_scale(const bw_piece *piece) {

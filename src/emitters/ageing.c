@@ -88,8 +88,7 @@ static void drop_if_dead(bw_bullets *bullets, uint32_t row, bw_ticks moment,
         is_dead = !bw_is_in_bounds(def, bw_vec_from(bw_bullet_position(bullets, row, moment)));
     }
     if (is_dead) {
-        bw_bullet_end(bullets, unheard, row, BW_DEATH_LIFETIME, moment,
-                      bw_row_position(&bullets->rows, row));
+        bw_bullet_discard(bullets, unheard, row, moment);
     }
 }
 

@@ -10,13 +10,22 @@ static bw_transform led_pose(const bw_emitting *with, const bw_attack_extra *ext
     return bw_transform_from(bw_pose_mul(&leader, &offset));
 }
 
+static void displace(bw_transform *transform, bw_vec way, double factor) {
+    transform->position =
+        bw_vec3_from(bw_add_scaled(bw_vec_from(transform->position), way, factor));
+}
+
 static void advance_follower(const bw_emitting *with, bw_attack *item, bw_attack_extra *extra) {
+    const bw_mount *const mount = &with->emitters->items[extra->carrier].mount;
+    const bw_ticks wait = mount->since - with->firing.bullets->env->step.start;
     extra->start = led_pose(with, extra, 0.0);
+    if (wait > 0) { // A drift that begins within the step is drawn back to its start.
+        displace(&extra->start, bw_vec_from(mount->velocity), -bw_seconds_from(wait));
+    }
     item->jumped = !bw_transform_equal(&extra->start, &item->pose);
     item->pose = led_pose(with, extra, 1.0);
     item->moves = !bw_transform_equal(&extra->start, &item->pose);
     const bw_targets *const targets = with->firing.targets;
-    const bw_mount *const mount = &with->emitters->items[extra->carrier].mount;
     const bw_instant end = {bw_env_now(with->firing.bullets->env).step, 1.0};
     const bw_vec pivot = bw_mount_is_carried(mount, targets)
                              ? bw_piece_pivot(targets, mount->carrier)
@@ -40,11 +49,6 @@ void bw_follower_add(bw_emitting *with, uint32_t attack, uint32_t emitter, bw_tr
     if (with->firing.bullets->env->is_stepping) {
         advance_follower(with, item, extra);
     }
-}
-
-static void displace(bw_transform *transform, bw_vec way, double factor) {
-    transform->position =
-        bw_vec3_from(bw_add_scaled(bw_vec_from(transform->position), way, factor));
 }
 
 void bw_follower_leave(bw_emitting *with, uint32_t attack) {
@@ -71,7 +75,7 @@ void bw_follower_leave(bw_emitting *with, uint32_t attack) {
     item->drifts = true;
     const bw_vec velocity = bw_vec_from(mount->velocity);
     const double drifted = bw_seconds_from(age) + (double)extra->head_start;
-    const bw_ticks in_step = bw_later(now - bw_later(bullets->env->step.start, mount->since), 0);
+    const bw_ticks in_step = now - bullets->env->step.start;
     displace(&item->pose, velocity, -drifted);
     displace(&extra->start, velocity, bw_seconds_from(in_step) - drifted);
     // That rounds the places of its bullets another way.

@@ -91,7 +91,7 @@ static bool needs_a_step(const bw_emitting *with, uint32_t index) {
     const bw_targets *const targets = with->firing.targets;
     const bw_emitter *const emitter = &with->emitters->items[index];
     const bw_emitter_type *const type = bw_schedule_next_type(&with->emitters->schedules, index);
-    if (targets->new_count == 0 || type == NULL || type->def.phase_count > 0) {
+    if (type == NULL || type->def.phase_count > 0) {
         return false;
     }
     const bool leads = type->def.aim == BW_AIM_LEAD;
@@ -100,12 +100,15 @@ static bool needs_a_step(const bw_emitting *with, uint32_t index) {
                                            offsetof(bw_emitter_def, inherit)) != NULL;
     const bw_target_id carrier = bw_mount_target(&emitter->mount, targets);
     if (inherits && carrier.generation != 0 &&
-        targets->items[carrier.index].placing != BW_PLACED_BY_MOVE) {
-        return true;
+        (!bw_target_has_velocity(&targets->items[carrier.index]) ||
+         bw_index_set_has(&targets->moving, carrier.index) ||
+         bw_index_set_has(&targets->moving, emitter->mount.carrier))) {
+        return true; // Its turn and its parts move the muzzle too.
     }
-    return leads && (bw_target_is_present(targets, emitter->target)
-                         ? targets->items[emitter->target.index].placing != BW_PLACED_BY_MOVE
-                         : type->def.aim_groups != 0);
+    return leads && targets->new_count > 0 &&
+           (bw_target_is_present(targets, emitter->target)
+                ? !bw_target_has_velocity(&targets->items[emitter->target.index])
+                : type->def.aim_groups != 0);
 }
 
 void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter) {

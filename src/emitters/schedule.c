@@ -402,8 +402,14 @@ static bw_ticks next_turn(const bw_schedules *schedules, uint32_t index, uint32_
     bw_ticks turn = run->limit;
     *may_change = *may_change || reaches_change(schedules->types, run->type, 1, &budget);
     allowance = bw_min_u32(allowance, run->allowance);
+    uint32_t children = 0;
     for (uint32_t child = run->child; child != BW_NONE; child = schedules->runs[child].sibling) {
-        turn = bw_earlier(turn, next_turn(schedules, child, allowance, may_change));
+        children++;
+    }
+    for (uint32_t child = run->child; child != BW_NONE; child = schedules->runs[child].sibling) {
+        // Phases side by side use the allowance up together, and one of them fires its share.
+        const uint32_t share = allowance == BW_UNLIMITED ? allowance : allowance / children;
+        turn = bw_earlier(turn, next_turn(schedules, child, share, may_change));
     }
     const bw_emitter_type *const type = run->type != BW_NONE ? type_of(schedules, run) : NULL;
     if (type == NULL || type->def.phase_count > 0) {

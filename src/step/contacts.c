@@ -391,10 +391,14 @@ static void take_turn(bw_contact_pass *pass, bw_motion_pass *motion) {
 }
 
 static void burn_beams(bw_contact_pass *pass, bw_span part) {
-    bw_beams_burn(pass->bullets, part, pass->beams, pass->targets, pass->events);
+    const bool is_any_parried =
+        bw_beams_burn(pass->bullets, part, pass->beams, pass->targets, pass->events);
     if (has_pairs(pass) && part.end < pass->env->slice.end) {
         pass->scratch->pairs.now = bw_later(pass->scratch->pairs.now, part.end);
         bw_beams_rouse_at_heads(pass);
+        if (is_any_parried) {
+            bw_beams_rouse(pass, INT64_MIN);
+        }
         wake_roused(pass, true);
     }
 }

@@ -164,7 +164,7 @@ static void find_exit(const bw_bullets *bullets, bw_flight *flight, uint32_t row
                    (edges->count == BW_UNLIMITED ||
                     bw_row_get_cold(&bullets->rows, row)->edges < edges->count);
     // It may have come in on this very segment, by the tick of its last event.
-    const double inside_by = fraction_at(flight, bw_progress_set_out(&flight->progress) + 2);
+    const double inside_by = fraction_at(flight, bw_progress_reached(&flight->progress) + 2);
     if (culling == BW_CULL_AFTER_ENTRY && !bw_row_is(&bullets->rows, row, BW_ENTERED)) {
         flight->entry = crossing.entry;
     } else if (crossing.entry > inside_by && culling != BW_CULL_NEVER) {

@@ -3,6 +3,7 @@
 #include "attacks/become.h"
 #include "attacks/homing.h"
 #include "step/changes/effects.h"
+#include "step/course.h"
 #include "step/impacts/death.h"
 #include "step/impacts/passing.h"
 #include "step/impacts/stuck.h"
@@ -107,8 +108,24 @@ static bw_sequel finish(bw_contact_pass *pass, uint32_t row, bw_vec3 position) {
     return BW_SEQUEL_NONE;
 }
 
+/// Ends the curved beams behind a leaf, if it jumps at a moment.
+static void drop_beams_at_jump(bw_bullets *bullets, uint32_t row, bw_ticks moment) {
+    bw_course course;
+    bw_course_open(&course, bullets, row, bw_later(moment - 1, bullets->env->slice.start));
+    if (course.jumps && course.span.end == moment) {
+        const bw_vec3 before = bw_course_at(&course, moment).center;
+        const bw_vec after = bw_vec_from(bw_bullet_position(bullets, row, moment));
+        if (bw_length(bw_sub(after, bw_vec_from(before))) > 64.0 * bw_skin(after)) {
+            bw_bullet_drop_beams(bullets, row, moment, before);
+        }
+    }
+}
+
 static bw_sequel end_in_tree(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
     bw_bullets *const bullets = pass->bullets;
+    if ((bullets->rows.records[row].flags & BW_HEADS_BEAM) != 0) {
+        drop_beams_at_jump(bullets, row, moment);
+    }
     const bw_window window = bw_leaf_window(bullets, row);
     if (moment < window.stop) {
         return BW_SEQUEL_SAME_COURSE;

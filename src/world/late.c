@@ -52,6 +52,7 @@ static void set_fresh_aside(bw_world *world) {
 /// Has the targets stay where they are, or else go on to where they were going.
 static void hold_targets(bw_world *world, bool holds) {
     bw_targets *const targets = &world->targets;
+    targets->are_held = holds;
     for (uint32_t i = bw_index_set_next(&targets->moving, 0); i != BW_NONE;
          i = bw_index_set_next(&targets->moving, i + 1)) {
         bw_piece *const piece = &targets->pieces[i];
@@ -65,17 +66,6 @@ static void hold_targets(bw_world *world, bool holds) {
     }
 }
 
-static void hold_fields(bw_world *world, bool holds) {
-    bw_fields *const fields = &world->bullets.fields;
-    for (uint32_t i = bw_fields_next(fields, 0); i != BW_NONE; i = bw_fields_next(fields, i + 1)) {
-        bw_field_item *const field = &fields->items[i];
-        if (holds) {
-            world->held_fields[i] = field->to;
-        }
-        field->to = holds ? field->from : world->held_fields[i];
-    }
-}
-
 bw_late_step bw_late_begin(bw_world *world) {
     bw_env *const env = &world->env;
     const bw_ring *const ring = &world->bullets.rows.ring;
@@ -85,7 +75,7 @@ bw_late_step bw_late_begin(bw_world *world) {
     world->interrupts.count = 0;
     set_fresh_aside(world);
     hold_targets(world, true);
-    hold_fields(world, true);
+    bw_fields_pin(&world->bullets.fields, 0.0);
     bw_emitters_plan(&world->emitters, env->step, true);
     return late;
 }
@@ -134,7 +124,7 @@ void bw_late_end(const bw_late_step *late) {
         }
     }
     hold_targets(world, false);
-    hold_fields(world, false);
+    bw_fields_unpin(&world->bullets.fields);
     world->interrupts.count = late->interrupts;
     world->env.step = late->step;
     world->env.lateness = 0;

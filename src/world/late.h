@@ -1,8 +1,8 @@
 // Late firings: those whose age is to be swept. Each is made at its moment in the past, and waits.
 //
 // The next step is then preceded by one that runs from the earliest of those moments until now.
-// Targets and fields stand still in it, and it moves only the late bullets and what comes of them,
-// by making those, and no others, fresh for each slice.
+// Targets, fields and mounts stand still in it, and it moves only the late bullets and what comes
+// of them, by making those, and no others, fresh for each slice.
 #ifndef BW_WORLD_LATE_H
 #define BW_WORLD_LATE_H
 

@@ -62,7 +62,6 @@ struct bw_world {
     bw_contact_scratch contacts;
     bw_storage storage;
     bw_stance *held_moves;           ///< For each piece, while late firings are swept.
-    bw_transform *held_fields;       ///< For each field, likewise.
     const struct bw_late_step *late; ///< Null, unless that is running.
 };
 

@@ -367,6 +367,25 @@ static void a_curved_beam_ends_where_its_head_wraps(void **state) {
     assert_vec3(get_beam(world, beam).to, 10, 0, 0, 1e-2);
 }
 
+static void a_curved_beam_ends_at_a_stepped_key_of_its_head(void **state) {
+    (void)state;
+    for (int hz = 4; hz <= 256; hz *= 8) {
+        bw_world *const world = make_world(8);
+        add_target(world, bw_shape_sphere(0.5f), v3(10, 0, 0));
+        const bw_key keys[] = {{0, 0, BW_EASE_LINEAR, 0}, {0.1, 20, BW_EASE_STEP, 0}};
+        bw_layer layer = bw_layer_ring(1, 0, 0);
+        layer.amount.keys = keys;
+        layer.amount.key_count = 2;
+        const bw_attack_id attack =
+            fire(world, add_pattern(world, add_plain_type(world, 0.1f), &layer, 1));
+        const bw_beam_def def = endless();
+        const bw_beam_id beam = bw_beam_follow(world, &def, get_leaf(world, attack, 0));
+        assert_id(beam);
+        assert_int_equal(play(world, 2, hz)->hit_count, 0);
+        assert_false(bw_beam_is_alive(world, beam));
+    }
+}
+
 static void a_curved_beam_burns_nothing_that_its_head_jumps_over(void **state) {
     (void)state;
     enum { FREE, CARRIED, STUCK, KINDS };
@@ -429,6 +448,7 @@ int main(void) {
         WORLD_TEST(bad_beams_are_refused),
         WORLD_TEST(a_beam_that_is_attached_to_a_part_sweeps_with_its_ship),
         WORLD_TEST(a_curved_beam_ends_where_its_head_wraps),
+        WORLD_TEST(a_curved_beam_ends_at_a_stepped_key_of_its_head),
         WORLD_TEST(a_curved_beam_burns_nothing_that_its_head_jumps_over),
         TEST_IN_WORLD(a_second_beam_on_a_head_that_has_jumped_does_not_revive_the_first),
     };

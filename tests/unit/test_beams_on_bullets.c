@@ -179,6 +179,38 @@ static void a_wall_a_team_a_shooter_a_warning_or_another_group_spares_it(void **
     assert_same_id(events.deaths[0].bullet, exposed);
 }
 
+static void a_curved_beam_burns_its_old_side_once_its_head_is_parried(void **state) {
+    (void)state;
+    for (size_t r = 0; r < COUNT_OF(rates); r++) {
+        bw_world *const world = make_world(8);
+        bw_target_def shield = bw_target_def_default();
+        shield.shape = bw_shape_sphere(1);
+        shield.transform = at(v3(11.9, 0, 0));
+        shield.groups = 8;
+        shield.team = 2;
+        add_target_from(world, &shield);
+        bw_shot shot = bw_shot_default();
+        shot.team = 1;
+        shot.position = v3(4, 0, 0);
+        const bw_bullet_id missile = bw_bullet_shoot(world, add_plain_missile(world, 1), &shot);
+        bw_bullet_def head = bw_bullet_def_default();
+        head.hurts = 0;
+        head.stopped_by = head.bounce.parried_by = 8;
+        head.bounce.count = 1;
+        head.bounce.keep = 0.1f;
+        shot.position = v3(0, 0, 0);
+        shot.velocity = v3(40, 0, 0);
+        bw_beam_def def = laser(100);
+        def.tail = 0.4;
+        assert_id(
+            bw_beam_follow(world, &def, bw_bullet_shoot(world, add_type(world, &head), &shot)));
+        const event_log *const log = play(world, 1, rates[r]);
+        assert_int_equal(log->death_count, 1);
+        assert_same_id(log->deaths[0].bullet, missile);
+        assert_near(log->deaths[0].time, 0.27 + 0.01, 1.0 / 240);
+    }
+}
+
 static void an_emitter_s_beam_burns_from_the_moment_that_it_is_fired(void **state) {
     (void)state;
     for (size_t r = 0; r < COUNT_OF(rates); r++) {
@@ -221,6 +253,7 @@ int main(void) {
         WORLD_TEST(a_beam_that_whips_round_burns_each_for_its_share_of_the_turn),
         WORLD_TEST(a_capsule_and_a_turning_missile_are_burnt_along_their_true_paths),
         TEST_IN_WORLD(a_wall_a_team_a_shooter_a_warning_or_another_group_spares_it),
+        WORLD_TEST(a_curved_beam_burns_its_old_side_once_its_head_is_parried),
         WORLD_TEST(an_emitter_s_beam_burns_from_the_moment_that_it_is_fired),
         WORLD_TEST(a_curved_beam_burns_while_it_runs_through),
     };

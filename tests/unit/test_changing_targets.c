@@ -253,6 +253,29 @@ static void bad_changes_are_refused_and_change_nothing(void **state) {
     assert_int_equal(bw_world_hash(world), hash);
 }
 
+static void a_bullet_that_stuck_to_a_growing_ball_leaves_it_without_a_hit(void **state) {
+    (void)state;
+    for (int hz = 4; hz <= 256; hz *= 8) {
+        bw_world *const world = make_world(8);
+        const bw_target_id ball = add_target_in(world, WALL, bw_shape_sphere(1), v3(0, 0, 0));
+        bw_bullet_def def = piercer();
+        def.radius = 0.4f;
+        def.sticks = true;
+        const bw_bullet_id bullet =
+            shoot(world, add_type(world, &def), v3(-3, 0.5, 0), v3(10, 0, 0));
+        uint32_t hits = 0;
+        for (int i = 1; i <= hz; i++) {
+            assert_ok(bw_target_set_scale(world, ball, (float)(1 + 0.05 * i / hz)));
+            hits += step(world, 1.0 / hz).hit_count;
+            if (4 * i == 3 * hz) {
+                const dvec3 away = d3_unit(widen(get_bullet(world, bullet).position));
+                assert_ok(bw_bullet_set_velocity(world, bullet, narrow(d3_scale(away, 20))));
+            }
+        }
+        assert_int_equal(hits, 1);
+    }
+}
+
 static void a_stuck_knife_keeps_its_distance_from_a_surface_that_grows(void **state) {
     (void)state;
     for (int is_mesh = 0; is_mesh < 2; is_mesh++) {
@@ -392,6 +415,7 @@ int main(void) {
         TEST_IN_WORLD(a_part_passes_its_share_of_hits_blasts_and_beams_to_the_hull),
         TEST_IN_WORLD(a_part_changes_and_teleports_past_a_bullet),
         TEST_IN_WORLD(bad_changes_are_refused_and_change_nothing),
+        WORLD_TEST(a_bullet_that_stuck_to_a_growing_ball_leaves_it_without_a_hit),
         WORLD_TEST(a_stuck_knife_keeps_its_distance_from_a_surface_that_grows),
         TEST_IN_WORLD(a_passage_through_soft_parts_is_one_hit_and_ends_at_a_hard_hull),
         WORLD_TEST(a_passage_through_a_part_outlasts_a_change_of_the_hulls_groups),

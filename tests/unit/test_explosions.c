@@ -94,6 +94,33 @@ static void a_blast_spares_its_side_and_reaches_each_part(void **state) {
     assert_near(get_part(world, far).damage, 40, 1e-3);
 }
 
+static void a_wall_that_a_blast_breaks_still_covers_a_bullet(void **state) {
+    (void)state;
+    for (int breaks = 0; breaks < 2; breaks++) {
+        bw_world *const world = make_world(8);
+        bw_target_def wall = bw_target_def_default();
+        wall.shape = bw_shape_box(0.2f, 10, 10);
+        wall.transform = at(v3(1, 0, 0));
+        wall.groups = 2;
+        wall.health = breaks ? 1 : 1000;
+        wall.recovery = 0.5f;
+        add_target_from(world, &wall);
+        bw_bullet_traits traits = bw_bullet_traits_default();
+        traits.shootable.group = 4;
+        bw_bullet_def def = bw_bullet_def_default();
+        def.traits = &traits;
+        const bw_bullet_type_id missile = add_type(world, &def);
+        const bw_bullet_id covered = shoot(world, missile, v3(2, 0, 0), v3(0, 0, 0));
+        const bw_bullet_id bare = shoot(world, missile, v3(-2, 0, 0), v3(0, 0, 0));
+        def = shell();
+        def.stopped_by = 2;
+        shoot(world, add_type(world, &def), v3(0, 0, 0), v3(0, 0, 0));
+        assert_int_equal(play(world, 1, 60)->break_count, breaks);
+        assert_true(bw_bullet_is_alive(world, covered));
+        assert_false(bw_bullet_is_alive(world, bare));
+    }
+}
+
 static void a_blast_finds_a_moving_target_where_it_is_at_that_moment(void **state) {
     bw_world *world = *state;
     const bw_bullet_def def = shell();
@@ -127,6 +154,7 @@ int main(void) {
         TEST_IN_WORLD(an_impact_deals_its_own_damage_and_then_the_blast),
         TEST_IN_WORLD(each_trigger_can_be_turned_off_and_a_kill_never_explodes),
         TEST_IN_WORLD(a_blast_spares_its_side_and_reaches_each_part),
+        WORLD_TEST(a_wall_that_a_blast_breaks_still_covers_a_bullet),
         TEST_IN_WORLD(a_blast_finds_a_moving_target_where_it_is_at_that_moment),
         TEST_IN_WORLD(a_fuse_burns_on_while_the_bullet_is_stuck),
     };

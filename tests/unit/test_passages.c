@@ -187,6 +187,67 @@ static void grow_thin(scene *s) {
     play_for(s, 1);
 }
 
+static void teleport_a_part_ahead(scene *s) {
+    const bw_target_def hull = bw_target_def_default();
+    const bw_part_id part =
+        add_part(s->world, add_target_from(s->world, &hull), bw_shape_sphere(0.5f), v3(2.5, 0, 0));
+    bw_bullet_def def = drill();
+    def.pierce.by_part = true;
+    shoot_def(s, def, v3(0, 0, 0), 10);
+    play_for(s, 0.25);
+    assert_ok(bw_part_teleport(s->world, part, at(v3(4, 0, 0))));
+    play_for(s, 0.5);
+}
+
+static void make_the_target_small(scene *s) {
+    const bw_target_id ball = add_target(s->world, bw_shape_sphere(2), v3(4, 0, 0));
+    shoot_def(s, drill(), v3(0, 0, 0), 10);
+    play_for(s, 0.25);
+    const bw_shape small = bw_shape_sphere(0.5f);
+    assert_ok(bw_target_set_shape(s->world, ball, &small));
+    play_for(s, 0.5);
+}
+
+/// It turns back 0.26 outside a compound, where that will be by the end of a long step.
+static void leave_a_growing_compound(scene *s) {
+    const bw_target_id ship = add_target(s->world, bw_shape_sphere(1), v3(0, 0, 0));
+    add_part(s->world, ship, bw_shape_sphere(0.2f), v3(0, 0, 0));
+    bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.08;
+    change.effects.turn = (float)PI;
+    shoot(s->world, add_changing(s, drill(), change), v3(0, 0, 0), v3(20, 0, 0));
+    for (int i = 1; i <= (int)s->hz / 4; i++) {
+        assert_ok(bw_target_set_scale(s->world, ship, (float)(1 + 3 * i / s->hz)));
+        play_for(s, 1 / s->hz);
+    }
+}
+
+static void a_passage_ends_by_what_the_target_is_at_that_moment(void **state) {
+    (void)state;
+    assert_hits(teleport_a_part_ahead, 2);
+    assert_hits(make_the_target_small, 2);
+    assert_hits(leave_a_growing_compound, 2);
+}
+
+static void come_in_and_clash(scene *s) {
+    bw_bullet_traits traits = bw_bullet_traits_default();
+    traits.shootable.group = 4;
+    bw_bullet_def orb = bw_bullet_def_default();
+    orb.traits = &traits;
+    bw_bullet_def def = drill();
+    def.culling = BW_CULL_AFTER_ENTRY;
+    def.pierce.count = 2;
+    const bw_bullet_id shot = shoot_def(s, def, v3(6, 0, 0), -20);
+    shoot_def(s, orb, v3(3.2, 0, 0), 0);
+    play_for(s, 0.5);
+    assert_vec3(get_bullet(s->world, shot).position, -4, 0, 0, 1e-4);
+}
+
+static void a_bullet_that_has_just_come_in_flies_on_after_a_clash(void **state) {
+    (void)state;
+    assert_hits(come_in_and_clash, 1);
+}
+
 static void a_capsule_has_not_left_just_because_it_has_swung_or_shrunk(void **state) {
     (void)state;
     assert_hits(swerve_on_the_hit, 1);
@@ -229,6 +290,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_jump_out_of_a_target_ends_the_passage),
         WORLD_TEST(a_bullet_that_a_hit_turns_back_hits_what_it_has_left),
+        WORLD_TEST(a_passage_ends_by_what_the_target_is_at_that_moment),
+        WORLD_TEST(a_bullet_that_has_just_come_in_flies_on_after_a_clash),
         WORLD_TEST(a_capsule_has_not_left_just_because_it_has_swung_or_shrunk),
         WORLD_TEST(a_type_that_counts_parts_otherwise_does_not_hit_the_same_one_again),
     };

@@ -148,6 +148,33 @@ static void a_pause_with_no_limit_waits_for_the_host(void **state) {
     assert_int_equal(step(world, 0).volley_count, 1);
 }
 
+static void a_change_follows_on_time_when_guns_side_by_side_use_up_a_count(void **state) {
+    (void)state;
+    for (int hz = 4; hz <= 256; hz *= 8) {
+        bw_world *const world = make_world(16);
+        add_target(world, bw_shape_sphere(0.1f), v3(2.1, 0, 0));
+        const bw_emitter_def one = gun(world, 10, 0.05);
+        const bw_phase side = bw_phase_default(add_emitter_type(world, &one));
+        const bw_phase sides[] = {side, side};
+        bw_emitter_def both = sequence(sides, 2, 1);
+        both.together = true;
+        bw_effects freeze = bw_effects_default();
+        freeze.speed = 0;
+        bw_phase phases[] = {bw_phase_default(add_emitter_type(world, &both)),
+                             bw_phase_default((bw_emitter_type_id){0, 0})};
+        phases[0].count = 6;
+        phases[1].change = &freeze;
+        bw_emitter_def def = sequence(phases, 2, 1);
+        def.delay = 0.24;
+        start(world, &def);
+        assert_int_equal(play(world, 1, hz)->hit_count, 0);
+        const bw_filter all = bw_filter_default();
+        bw_vec3 places[6];
+        assert_int_equal(bw_bullets_find(world, &all, NULL, places, 6), 6);
+        assert_vec3(places[0], 1.5, 0, 0, 1e-4);
+    }
+}
+
 static void an_emitter_that_contains_itself_is_bounded(void **state) {
     (void)state;
     for (int together = 0; together < 2; together++) {
@@ -202,6 +229,7 @@ int main(void) {
         WORLD_TEST(a_phase_lasts_until_a_parameter_crosses_its_threshold),
         WORLD_TEST(the_host_can_jump_to_a_phase),
         WORLD_TEST(a_pause_with_no_limit_waits_for_the_host),
+        WORLD_TEST(a_change_follows_on_time_when_guns_side_by_side_use_up_a_count),
         WORLD_TEST(an_emitter_that_contains_itself_is_bounded),
         WORLD_TEST(bad_phases_are_refused),
     };

@@ -1,4 +1,5 @@
 // Own seeds, ages that are swept, and casts against the past.
+#include "emitting.h"
 #include "support.h"
 
 #include <math.h>
@@ -301,6 +302,67 @@ static void a_phase_in_a_swept_age_changes_only_what_is_late(void **state) {
                 0, 1e-5);
 }
 
+static bw_fire_def swept_for(double age) {
+    bw_fire_def def = bw_fire_def_default();
+    def.age = age;
+    def.sweeps_age = true;
+    return def;
+}
+
+static void a_time_scale_that_follows_a_late_firing_counts_from_its_moment(void **state) {
+    (void)state;
+    for (int is_emitter = 0; is_emitter < 2; is_emitter++) {
+        bw_world *const world = make_world(8);
+        add_target(world, bw_shape_sphere(0.5f), v3(2.5, 0, 0));
+        const bw_fire_def from = swept_for(0.5);
+        const bw_layer ahead = bw_layer_ring(1, 0, 10);
+        bw_emitter_def def = bw_emitter_def_default();
+        def.pattern = add_pattern(world, add_plain_type(world, 0), &ahead, 1);
+        def.delay = 0.1;
+        def.every = 10;
+        assert_ok(is_emitter
+                      ? bw_emitter_set_time_scale(world, start_from(world, &def, &from), 0.5)
+                      : bw_attack_set_time_scale(world, fire_from(world, def.pattern, &from), 0.5));
+        const bw_events events = step(world, FRAME);
+        assert_int_equal(events.hit_count, 1);
+        assert_near(events.hits[0].time, -0.1, 1e-5);
+    }
+}
+
+static void a_late_emitter_makes_its_move_in_the_step_and_not_in_the_past(void **state) {
+    (void)state;
+    bw_world *const world = make_world(8);
+    const bw_emitter_def def = gun(world, 10, 0.2);
+    const bw_fire_def from = swept_for(0.5);
+    assert_ok(bw_emitter_move(world, start_from(world, &def, &from), at(v3(0, 1, 0))));
+    const bw_events events = step(world, 0.2);
+    assert_int_equal(events.volley_count, 4);
+    for (uint32_t i = 0; i < 4; i++) {
+        assert_near(events.volleys[i].transform.position.y, i == 3 ? 0.5 : 0, 1e-5);
+    }
+}
+
+static void a_query_finds_a_late_shot_that_has_been_given_a_new_course(void **state) {
+    (void)state;
+    bw_world *const world = make_world(128);
+    const bw_bullet_type_id plain = add_plain_type(world, 0.1f);
+    for (int i = 0; i < 64; i++) {
+        shoot(world, plain, v3(i, -20, 0), v3(0, 0, 0));
+    }
+    bw_bullet_def def = ray_def();
+    def.steering.turn = 2;
+    const bw_bullet_id bullet = shoot_aged(world, add_type(world, &def), 10, 0.5f);
+    bw_filter near = bw_filter_default();
+    near.region = bw_shape_sphere(0.5f);
+    near.transform.position = v3(0, 20, 0);
+    for (int i = 0; i < 5; i++) { // So many that the world indexes its bullets.
+        assert_int_equal(bw_bullets_find(world, &near, NULL, NULL, 0), 0);
+    }
+    assert_ok(bw_bullet_set_velocity(world, bullet, v3(1, 0, 0)));
+    near.transform.position = get_bullet(world, bullet).position;
+    assert_int_equal(bw_bullets_cancel(world, &near), 1);
+}
+
 static void late_bullets_meet_each_other_and_no_others(void **state) {
     bw_world *world = *state;
     bw_bullet_traits traits = bw_bullet_traits_default();
@@ -424,6 +486,9 @@ int main(void) {
         WORLD_TEST(fields_and_changes_act_in_a_swept_age),
         TEST_IN_WORLD(a_field_that_is_about_to_move_stands_where_it_is),
         TEST_IN_WORLD(a_phase_in_a_swept_age_changes_only_what_is_late),
+        WORLD_TEST(a_time_scale_that_follows_a_late_firing_counts_from_its_moment),
+        WORLD_TEST(a_late_emitter_makes_its_move_in_the_step_and_not_in_the_past),
+        WORLD_TEST(a_query_finds_a_late_shot_that_has_been_given_a_new_course),
         TEST_IN_WORLD(late_bullets_meet_each_other_and_no_others),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),

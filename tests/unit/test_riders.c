@@ -128,6 +128,51 @@ static void a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped(v
     }
 }
 
+static void a_follower_drifts_from_where_its_delayed_emitter_starts(void **state) {
+    (void)state;
+    for (int hz = 4; hz <= 256; hz *= 8) {
+        bw_world *const world = make_world(8);
+        add_target(world, bw_shape_sphere(0.1f), v3(0.5, 0, 0));
+        const bw_layer still = bw_layer_ring(1, 0, 0);
+        bw_emitter_def def = bw_emitter_def_default();
+        def.pattern = add_pattern(world, add_plain_type(world, 0.1f), &still, 1);
+        def.follow = true;
+        def.every = 10;
+        bw_fire_def from = bw_fire_def_default();
+        from.velocity = v3(20, 0, 0);
+        assert_id(bw_emitter_start_after(world, add_emitter_type(world, &def), &from, 0.1));
+        const event_log *const log = play(world, 0.5, hz);
+        assert_int_equal(log->hit_count, 1);
+        assert_near(log->hits[0].time, 0.1 + 0.3 / 20, 1e-5);
+    }
+}
+
+static void a_first_volley_inherits_the_turn_of_a_ship_and_the_slide_of_a_part(void **state) {
+    (void)state;
+    for (int slides = 0; slides < 2; slides++) {
+        bw_world *const world = make_world(8);
+        bw_fire_def from = bw_fire_def_default();
+        from.attach_to = add_target(world, bw_shape_sphere(0.1f), v3(0, 0, 0));
+        from.attach_part = add_part(world, from.attach_to, bw_shape_sphere(0.1f), v3(0, 0, 0));
+        bw_emitter_def def = gun(world, 0, 10);
+        def.inherit = 1;
+        def.offset = v3(2, 0, 0);
+        for (int i = 1; i <= 4; i++) {
+            assert_ok(
+                slides ? bw_part_move(world, from.attach_part, at(v3(0, 4.0 * i / 60, 0)))
+                       : bw_target_move(world, from.attach_to, turned(v3(0, 0, 0), 2.0 * i / 60)));
+            step(world, 1.0 / 60);
+            if (i == 3) {
+                start_from(world, &def, &from);
+            }
+        }
+        const bw_filter all = bw_filter_default();
+        bw_bullet_id bullet;
+        assert_int_equal(bw_bullets_find(world, &all, &bullet, NULL, 1), 1);
+        assert_near(d3_length(widen(get_bullet(world, bullet).velocity)), 4, 1e-2);
+    }
+}
+
 static void a_delayed_attack_on_a_target_has_its_whole_drift_at_once(void **state) {
     static const double rates[] = {10, 60, 240};
     (void)state;
@@ -176,6 +221,8 @@ int main(void) {
         TEST_IN_WORLD(a_bullet_that_has_been_stuck_far_out_can_be_restored),
         TEST_IN_WORLD(what_followed_a_drifting_emitter_on_a_spinning_target_drifts_on_straight),
         WORLD_TEST(a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped),
+        WORLD_TEST(a_follower_drifts_from_where_its_delayed_emitter_starts),
+        WORLD_TEST(a_first_volley_inherits_the_turn_of_a_ship_and_the_slide_of_a_part),
         TEST_IN_WORLD(a_delayed_attack_on_a_target_has_its_whole_drift_at_once),
         TEST_IN_WORLD(no_time_scale_of_an_attack_acts_on_the_drift_of_its_emitter),
     };

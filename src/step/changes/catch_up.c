@@ -82,9 +82,16 @@ void bw_catch_up(void *context, uint32_t slot, bw_span flown, bw_event_log *even
     pass.events = events;
     pass.is_catching_up = true;
     bw_targets_refresh(&world->targets);
+    const bool pins = world->late == NULL; // Or else they stand still already.
+    if (pins) {
+        bw_fields_pin(&world->bullets.fields, bw_env_when(&world->env, flown.end));
+    }
     world->env.slice = flown;
     const bool lives = attack != BW_NONE ? fly_leaf(&pass, slot, attack) : fly(&pass, slot);
     world->env.slice = slice;
+    if (pins) {
+        bw_fields_unpin(&world->bullets.fields);
+    }
     if (!lives) {
         return;
     }

@@ -164,10 +164,11 @@ static void explode(bw_contact_pass *pass, uint32_t row, const bw_bullet_def *de
                                    .type = event.type,
                                    .user_data = event.user_data,
                                    .velocity = bw_shown_velocity(cause->motion.velocity)}};
-    bw_blast_targets(pass, &b, pass->targets);
+    // Bullets come first, so that a wall which the blast breaks still covers them.
     if ((def->hurts & pass->scratch->pairs.groups) != 0) {
         bw_blast_bullets(pass, row, &b, is_behind_wall);
     }
+    bw_blast_targets(pass, &b, pass->targets);
 }
 
 void bw_bullet_die(bw_contact_pass *pass, uint32_t row, const bw_cause *cause, bw_brood *brood) {

@@ -14,7 +14,7 @@ bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitb
 /// Ends the passages that a bullet is out of at its flight's event.
 void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
 
-/// Likewise as a slice starts, if the bullet or a target may have been teleported.
+/// Likewise as a slice starts, if the bullet or a target may have been teleported or reshaped.
 void bw_close_passages_at_start(bw_contact_pass *pass, uint32_t row);
 
 /// Likewise once a flight's event has been applied, if that may have been a jump.

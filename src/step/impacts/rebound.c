@@ -225,7 +225,14 @@ static bw_pose pose_at(const bw_encounter *at, bw_ticks moment) {
 }
 
 void bw_stick(bw_encounter *at) {
-    const bw_vec position = bw_contact_lifted(&at->contact);
+    // A piece that grows is met a little late.
+    const bw_piece *const piece = &at->pass->targets->pieces[at->contact.piece];
+    bw_contact contact = at->contact;
+    const bw_piece *const own = &at->pass->targets->pieces[piece->target];
+    if (at->flight->fraction > 0.0 && bw_piece_growth(piece) + bw_piece_growth(own) > 0.0) {
+        contact.distance = bw_max(contact.distance, at->flight->sweep.radius);
+    }
+    const bw_vec position = bw_contact_lifted(&contact);
     bw_change_course(at, position, bw_scale(at->surface, at->pace), at->moment);
     (void)bw_count_round(at->pass, at->row, at->moment); // A change may free it in no time.
     bw_cold *const cold = bw_row_edit_cold(rows_of(at), at->row);

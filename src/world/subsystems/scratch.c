@@ -75,7 +75,6 @@ static void carve(bw_world *world, bw_arena *arena) {
     carve_for_pairs(&world->contacts.pairs, arena, def->max_bullets, blocks);
     carve_for_snapshots(&world->storage, arena, def);
     world->held_moves = bw_arena_take(arena, def->max_targets + def->max_parts, sizeof(bw_stance));
-    world->held_fields = bw_arena_take(arena, def->max_fields, sizeof(bw_transform));
     bw_drawing_carve(&world->drawing, arena, blocks, def->max_bullet_types);
 }
 

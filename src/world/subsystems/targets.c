@@ -6,7 +6,7 @@ static const bw_member target_members[] = {
     BW_SAVED(bw_target, broke_at),
     BW_SAVED(bw_target, team),
     BW_SAVED(bw_target, enabled),
-    BW_SAVED(bw_target, placing, .high = BW_PLACED_BY_TELEPORT),
+    BW_SAVED(bw_target, placing, .high = BW_PLACED_ALTERED),
     BW_SAVED(bw_target, graze_radius, .high = BW_MAX_MAGNITUDE),
     BW_SAVED(bw_target, velocity, BW_WITHIN(BW_MOST_SPEED)),
     BW_SAVED(bw_target, safe_until, .high = (double)BW_NEVER),

@@ -222,6 +222,50 @@ static void a_follower_was_aimed_and_has_stopped_where_its_emitter_was_by_then(v
     assert_vec3(only_bullet(*state).position, 1, 1, 0, 1e-4);
 }
 
+static void what_died_within_an_age_does_not_fade_now(void **state) {
+    (void)state;
+    for (int has_pattern = 0; has_pattern < 2; has_pattern++) {
+        bw_world *const world = make_screen();
+        bw_look look = bw_look_default();
+        look.fade_out = 0.2f;
+        bw_bullet_def orb = bw_bullet_def_default();
+        orb.look = &look;
+        bw_emitter_def def = bw_emitter_def_default();
+        def.speed = 4;
+        def.every = 0.7;
+        if (has_pattern) {
+            def.pattern = add_dart(world, add_type(world, &orb), 4);
+        } else {
+            def.bullet = add_type(world, &orb);
+        }
+        const bw_fire_def from = aged(3.9);
+        start_from(world, &def, &from);
+        assert_int_equal(bw_world_stats(world).bullets, 2);
+        assert_int_equal(bw_world_stats(world).fading, 0);
+    }
+}
+
+static void a_delayed_shot_ages_in_a_moving_field_where_that_is_by_then(void **state) {
+    (void)state;
+    for (int hz = 4; hz <= 256; hz *= 8) {
+        bw_world *const world = make_world(8);
+        bw_field_def slow = bw_field_def_default();
+        slow.shape = bw_shape_box(20, 4, 4);
+        slow.transform = at(v3(0, -3, 0));
+        slow.time_scale = 0.2f;
+        const bw_field_id field = bw_field_create(world, &slow);
+        bw_emitter_def def = gun(world, 10, 1);
+        def.count = 1;
+        const bw_fire_def from = aged(0.5);
+        assert_id(bw_emitter_start_after(world, add_emitter_type(world, &def), &from, 0.2));
+        for (int i = 1; i <= hz / 4; i++) {
+            assert_ok(bw_field_move(world, field, at(v3(0, -3 + 10.0 * i / hz, 0))));
+            step(world, 1.0 / hz);
+        }
+        assert_vec3(only_bullet(world).position, 0.55 * 0.2 * 10, 0, 0, 1e-3);
+    }
+}
+
 static void a_curved_beam_has_all_of_its_tail_even_if_its_head_has_died(void **state) {
     bw_bullet_def head = plain_def();
     bw_beam_def beam = bw_beam_def_default();
@@ -272,6 +316,8 @@ int main(void) {
         FLOCK_TEST(it_has_aged_slowly_in_slow_time),
         FLOCK_TEST(an_emitter_leaves_only_the_curved_beams_that_still_burn),
         FLOCK_TEST(a_follower_was_aimed_and_has_stopped_where_its_emitter_was_by_then),
+        WORLD_TEST(what_died_within_an_age_does_not_fade_now),
+        WORLD_TEST(a_delayed_shot_ages_in_a_moving_field_where_that_is_by_then),
         FLOCK_TEST(a_curved_beam_has_all_of_its_tail_even_if_its_head_has_died),
         FLOCK_TEST(a_delayed_attack_on_a_target_gives_its_drift_once_to_what_it_releases),
     };
