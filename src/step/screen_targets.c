@@ -3,6 +3,7 @@
 #include "step/screen_targets.h"
 #include "step/course.h"
 #include "step/flight.h"
+#include "step/impacts/passing.h"
 
 /// So many rows near one target are worth screening together.
 #define FEWEST_IN_GROUP 4u
@@ -87,9 +88,10 @@ static passing follow_passages(const bw_block_pass *pass, uint32_t row, const bw
             bw_skipped_add(passed, piece->target);
         }
         const double radius = (double)pass->type->def.radius + (double)passage->margin;
-        if (!bw_sphere_is_passing(targets, passage->piece, by_part, ends[0], radius,
+        if (bw_may_have_jumped(pass->bullets, targets, row) &&
+            !bw_sphere_is_passing(targets, passage->piece, by_part, ends[0], radius,
                                   pass->fractions[0])) {
-            return MAY_HIT; // One of them has jumped.
+            return MAY_HIT;
         }
         is_open = true;
         has_ended |= !bw_sphere_is_passing(targets, passage->piece, by_part, ends[1], radius,

@@ -58,11 +58,8 @@ static void close_at(bw_contact_pass *pass, uint32_t row, bw_ticks moment) {
 }
 
 void bw_close_passages_at_start(bw_contact_pass *pass, uint32_t row) {
-    const bw_rows *const rows = &pass->bullets->rows;
-    const bw_ticks start = pass->env->slice.start;
-    if (pass->targets->new_count > 0 || bw_bullet_attack(pass->bullets, row) != BW_NONE ||
-        (bw_row_anchor(rows, row) == start && !bw_row_is(rows, row, BW_HAS_PREVIOUS))) {
-        close_at(pass, row, start);
+    if (bw_may_have_jumped(pass->bullets, pass->targets, row)) {
+        close_at(pass, row, pass->env->slice.start);
     }
 }
 

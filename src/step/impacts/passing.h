@@ -14,7 +14,16 @@ bool bw_close_passages(bw_contact_pass *pass, uint32_t row, const bw_sweep *hitb
 /// Ends the passages that a bullet is out of at its flight's event.
 void bw_flight_close_passages(bw_contact_pass *pass, const bw_flight *flight);
 
-/// Likewise as a slice starts, if the bullet or a target may have been teleported or reshaped.
+/// Whether a bullet may have got out of a target at a stroke as the slice starts, because one of
+/// them was teleported or reshaped.
+BW_INLINE bool bw_may_have_jumped(const bw_bullets *bullets, const bw_targets *targets,
+                                  uint32_t row) {
+    return targets->new_count > 0 || bw_bullet_attack(bullets, row) != BW_NONE ||
+           (bw_row_anchor(&bullets->rows, row) == bullets->env->slice.start &&
+            !bw_row_is(&bullets->rows, row, BW_HAS_PREVIOUS));
+}
+
+/// Ends the passages that such a bullet is out of.
 void bw_close_passages_at_start(bw_contact_pass *pass, uint32_t row);
 
 /// Likewise once a flight's event has been applied, if that may have been a jump.
