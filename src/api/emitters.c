@@ -65,8 +65,7 @@ static bw_emitter_id start(bw_world *world, uint32_t type, const bw_payload *loa
     // An age that is swept is a start that much earlier.
     bw_fire_def from = *def;
     from.age = def->sweeps_age ? 0.0 : def->age;
-    delay -= def->age - from.age;
-    const bw_ticks now = bw_late_moment(&world->env, -delay);
+    const bw_ticks now = bw_late_moment(&world->env, def->age - from.age);
     const uint32_t seed =
         def->seed != 0
             ? bw_mix(0, def->seed)
@@ -252,10 +251,25 @@ size_t bw_emitters_list(const bw_world *world, bw_emitter_id *emitters, size_t c
     return all->roots.count;
 }
 
+/// Fires the volleys that a call would make an emitter drop. False if those were its last.
+static bool outlasts_flush(bw_world *world, bw_emitter_id emitter) {
+    bw_emitter_flush(&world->emitting, emitter.index);
+    return bw_emitters_have(&world->emitters, emitter);
+}
+
+/// Likewise, for a call that is refused if they were.
+static bool check_outlasts_flush(bw_world *world, bw_emitter_id emitter) {
+    const bool lives = outlasts_flush(world, emitter);
+    if (!lives) {
+        bw_refuse_id(&world->errors, "emitter", emitter.index, emitter.generation);
+    }
+    return lives;
+}
+
 bw_result bw_emitter_stop(bw_world *world, bw_emitter_id emitter) {
     bw_call call;
     const bool good = begin(&call, world, __func__, BW_CHANGES, emitter) != NULL;
-    if (good) {
+    if (good && outlasts_flush(world, emitter)) {
         bw_emitter_end(&world->emitting, emitter.index);
     }
     return bw_call_end(&call, good);
@@ -277,7 +291,8 @@ bw_result bw_emitter_switch(bw_world *world, bw_emitter_id emitter, bw_emitter_t
     bw_call call;
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
     const uint32_t version = item != NULL ? require_type(world, type) : BW_NONE;
-    const bool good = version != BW_NONE && suits_backend(world, version, NULL, 0.0);
+    const bool good = version != BW_NONE && suits_backend(world, version, NULL, 0.0) &&
+                      check_outlasts_flush(world, emitter);
     if (good) {
         item->head_start = 0;
         item->volleys = 0;
@@ -302,7 +317,8 @@ static bool check_phase(bw_world *world, uint32_t emitter, uint32_t phase) {
 bw_result bw_emitter_set_phase(bw_world *world, bw_emitter_id emitter, uint32_t phase) {
     bw_call call;
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
-    const bool good = item != NULL && check_phase(world, emitter.index, phase);
+    const bool good = item != NULL && check_phase(world, emitter.index, phase) &&
+                      check_outlasts_flush(world, emitter);
     if (good) {
         const bw_ticks now = world->env.step.end;
         set_clock(item, now, bw_later(bw_emitter_clock(item, now), 0), item->time_scale);
@@ -365,7 +381,7 @@ bw_result bw_emitter_set_time_scale(bw_world *world, bw_emitter_id emitter, doub
     bw_emitter *const item = begin(&call, world, __func__, BW_CHANGES, emitter);
     const bool good =
         item != NULL && bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
-    if (good) {
+    if (good && (scale > 0.0 || outlasts_flush(world, emitter))) {
         const bw_ticks now = item->is_late ? item->since : world->env.step.end;
         set_clock(item, now, bw_emitter_clock(item, now), scale);
     }

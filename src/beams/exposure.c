@@ -261,10 +261,11 @@ static bw_motion_bound stride_of(const bw_beam *beam, const bw_targets *targets,
         bw_mount_motion_bound(&beam->mount, targets, step, bw_vec_from(beam->muzzle.position));
     stride.turn += fabs(beam->def.turn) * seconds;
     if (bw_route_exists(&beam->route)) {
-        // A route that jumps has no greatest speed.
+        // A route that jumps has no greatest speed, and may be its whole way from where it is
+        // halfway through the time.
         const bw_route_bound way = bw_route_bound_over(targets->routes, &beam->route, part);
-        stride.travel +=
-            seconds * (bw_is_sane(way.speed) ? way.speed : way.distance / bw_span_seconds(part));
+        const double leap = 2.0 * way.distance / bw_span_seconds(part);
+        stride.travel += seconds * (bw_is_sane(way.speed) ? way.speed : leap);
     }
     return stride;
 }
@@ -281,7 +282,7 @@ bool bw_exposure_open(bw_exposure *e, const bw_beams *beams, const bw_beam *beam
                        .beam = beam,
                        .targets = targets,
                        .step = step,
-                       .stride = stride_of(beam, targets, step, part),
+                       .stride = stride_of(beam, targets, step, bw_span_overlap(burning, part)),
                        .target = BW_NONE,
                        .piece = BW_NONE,
                        .least_share = LONGEST_DOUBT * (last - first),

@@ -111,12 +111,22 @@ static bool needs_a_step(const bw_emitting *with, uint32_t index) {
                 : type->def.aim_groups != 0);
 }
 
-void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter) {
+static void act_now(bw_emitting *with, uint32_t emitter, bool may_wait) {
     const bw_ticks now = with->firing.bullets->env->step.end;
     bw_due_action action = {next_moment(with->emitters, emitter, now), emitter, 0};
     bool is_due = action.moment == now;
-    while (is_due && !needs_a_step(with, emitter)) {
+    while (is_due && !(may_wait && needs_a_step(with, emitter))) {
         is_due = act(with, &action);
+    }
+}
+
+void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter) {
+    act_now(with, emitter, true);
+}
+
+void bw_emitter_flush(bw_emitting *with, uint32_t emitter) {
+    if (!with->firing.bullets->env->is_stepping && !with->emitters->items[emitter].is_late) {
+        act_now(with, emitter, false);
     }
 }
 

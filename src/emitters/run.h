@@ -21,6 +21,9 @@ void bw_emitters_run(bw_emitting *with, bw_ticks moment);
 /// Fires what one emitter has due now, between steps. This may end it.
 void bw_emitter_catch_up(bw_emitting *with, uint32_t emitter);
 
+/// Likewise, with the volleys that were waiting for the next step, and would be lost by then.
+void bw_emitter_flush(bw_emitting *with, uint32_t emitter);
+
 /// Frees an emitter. What follows it keeps its drift and its carrier.
 void bw_emitter_end(bw_emitting *with, uint32_t emitter);
 

@@ -211,6 +211,66 @@ static void a_curved_beam_burns_its_old_side_once_its_head_is_parried(void **sta
     }
 }
 
+static void a_beam_that_jumps_burns_for_as_long_as_it_lies_on_a_bullet(void **state) {
+    (void)state;
+    for (size_t r = 0; r < COUNT_OF(rates); r++) {
+        bw_world *const world = make_world(8);
+        shoot(world, add_plain_missile(world, 100), v3(5, 2, 0), v3(0, 0, 0));
+        const bw_beam_def beam = laser(1);
+        bw_emitter_def def = bw_emitter_def_default();
+        def.beam = &beam;
+        def.count = 1;
+        def.follow = true;
+        def.formulas = "move.y = 2 * floor((t - 0.14) / 0.24)";
+        start(world, &def);
+        assert_near(damage_in(world, 1, rates[r]), 0.24, 1e-3);
+    }
+}
+
+static void a_curved_beam_spares_its_own_head(void **state) {
+    (void)state;
+    bw_world *const world = make_world(8);
+    const bw_bullet_id head = shoot(world, add_plain_missile(world, 1), v3(0, 0, 0), v3(5, 0, 0));
+    const bw_beam_def def = laser(10);
+    assert_id(bw_beam_follow(world, &def, head));
+    assert_int_equal(play(world, 1, 60)->hit_count, 0);
+    assert_true(bw_bullet_is_alive(world, head));
+}
+
+/// It has no health left by 0.014 s, is slowed by a clash at 0.015 s, and is then about to hit.
+static void a_clash_does_not_save_a_bullet_from_its_burns(void **state) {
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        bw_world *const world = make_world(8);
+        const bw_target_id ship = add_target(world, bw_shape_sphere(1), v3(5, 1.1, 0));
+        bw_bullet_traits traits = bw_bullet_traits_default();
+        traits.shootable = (bw_shootable){8, 1};
+        bw_bullet_def def = bw_bullet_def_default();
+        def.hurts = 0;
+        def.traits = &traits;
+        const bw_bullet_type_id orb = add_type(world, &def);
+        def = bw_bullet_def_default();
+        def.hurts = 1 | 8;
+        def.pierce.count = 1;
+        def.pierce.keep = 0.9f;
+        for (size_t k = 0; k < 2; k++) { // Either may have the lower slot.
+            if (k == i % 2) {
+                shoot(world, orb, v3(5, 0.18, 0), v3(0, 0, 0));
+            } else {
+                shoot(world, add_missile(world, def, 1), v3(5, -1.17, 0), v3(0, 50, 0));
+            }
+        }
+        bw_beam_def beam = laser(1000);
+        beam.radius = 0.02f;
+        fire_along_x(world, beam);
+        const event_log *const log = play(world, 1, rates[i / 2]);
+        assert_int_equal(log->death_count, 2);
+        for (uint32_t k = 0; k < log->hit_count; k++) {
+            assert_false(SAME_ID(log->hits[k].target, ship));
+        }
+    }
+}
+
 static void an_emitter_s_beam_burns_from_the_moment_that_it_is_fired(void **state) {
     (void)state;
     for (size_t r = 0; r < COUNT_OF(rates); r++) {
@@ -254,6 +314,9 @@ int main(void) {
         WORLD_TEST(a_capsule_and_a_turning_missile_are_burnt_along_their_true_paths),
         TEST_IN_WORLD(a_wall_a_team_a_shooter_a_warning_or_another_group_spares_it),
         WORLD_TEST(a_curved_beam_burns_its_old_side_once_its_head_is_parried),
+        WORLD_TEST(a_beam_that_jumps_burns_for_as_long_as_it_lies_on_a_bullet),
+        WORLD_TEST(a_curved_beam_spares_its_own_head),
+        WORLD_TEST(a_clash_does_not_save_a_bullet_from_its_burns),
         WORLD_TEST(an_emitter_s_beam_burns_from_the_moment_that_it_is_fired),
         WORLD_TEST(a_curved_beam_burns_while_it_runs_through),
     };

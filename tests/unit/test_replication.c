@@ -363,6 +363,19 @@ static void a_query_finds_a_late_shot_that_has_been_given_a_new_course(void **st
     assert_int_equal(bw_bullets_cancel(world, &near), 1);
 }
 
+static void such_a_time_scale_shortens_the_delay_too(void **state) {
+    (void)state;
+    bw_world *const world = make_world(8);
+    const bw_emitter_def def = gun(world, 10, 10);
+    const bw_fire_def from = swept_for(0.5);
+    const bw_emitter_id emitter =
+        bw_emitter_start_after(world, add_emitter_type(world, &def), &from, 0.6);
+    assert_ok(bw_emitter_set_time_scale(world, emitter, 2));
+    const bw_events events = step(world, FRAME);
+    assert_int_equal(events.volley_count, 1);
+    assert_near(events.volleys[0].time, -0.5 + 0.6 / 2, 1e-6);
+}
+
 static void late_bullets_meet_each_other_and_no_others(void **state) {
     bw_world *world = *state;
     bw_bullet_traits traits = bw_bullet_traits_default();
@@ -489,6 +502,7 @@ int main(void) {
         WORLD_TEST(a_time_scale_that_follows_a_late_firing_counts_from_its_moment),
         WORLD_TEST(a_late_emitter_makes_its_move_in_the_step_and_not_in_the_past),
         WORLD_TEST(a_query_finds_a_late_shot_that_has_been_given_a_new_course),
+        WORLD_TEST(such_a_time_scale_shortens_the_delay_too),
         TEST_IN_WORLD(late_bullets_meet_each_other_and_no_others),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),

@@ -173,6 +173,31 @@ static void a_first_volley_inherits_the_turn_of_a_ship_and_the_slide_of_a_part(v
     }
 }
 
+static void a_tap_of_the_trigger_fires_from_a_moving_ship(void **state) {
+    (void)state;
+    enum { STOP, HOLD, SWITCH, CALLS };
+    for (int call = 0; call < CALLS; call++) {
+        bw_world *const world = make_world(8);
+        bw_fire_def from = bw_fire_def_default();
+        from.attach_to = add_target(world, bw_shape_sphere(0.1f), v3(0, 0, 0));
+        step(world, 0.25);
+        assert_ok(bw_target_move(world, from.attach_to, at(v3(0, 1, 0))));
+        step(world, 0.25);
+        bw_emitter_def def = gun(world, 10, 1);
+        def.inherit = 1;
+        const bw_emitter_id emitter = start_from(world, &def, &from);
+        def.delay = 1;
+        assert_ok(call == STOP ? bw_emitter_stop(world, emitter)
+                  : call == HOLD
+                      ? bw_emitter_set_time_scale(world, emitter, 0)
+                      : bw_emitter_switch(world, emitter, add_emitter_type(world, &def)));
+        const bw_filter all = bw_filter_default();
+        bw_bullet_id bullet;
+        assert_int_equal(bw_bullets_find(world, &all, &bullet, NULL, 1), 1);
+        assert_vec3(get_bullet(world, bullet).velocity, 10, 4, 0, 1e-5);
+    }
+}
+
 static void a_delayed_attack_on_a_target_has_its_whole_drift_at_once(void **state) {
     static const double rates[] = {10, 60, 240};
     (void)state;
@@ -223,6 +248,7 @@ int main(void) {
         WORLD_TEST(a_world_restores_to_the_same_hash_as_a_drifting_emitter_is_stopped),
         WORLD_TEST(a_follower_drifts_from_where_its_delayed_emitter_starts),
         WORLD_TEST(a_first_volley_inherits_the_turn_of_a_ship_and_the_slide_of_a_part),
+        WORLD_TEST(a_tap_of_the_trigger_fires_from_a_moving_ship),
         TEST_IN_WORLD(a_delayed_attack_on_a_target_has_its_whole_drift_at_once),
         TEST_IN_WORLD(no_time_scale_of_an_attack_acts_on_the_drift_of_its_emitter),
     };

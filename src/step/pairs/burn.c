@@ -12,7 +12,7 @@ _Static_assert(BW_SUBSTEP % MOST_STINTS == 0, "every substep ends a stint");
 static bool can_burn(const bw_beam *beam, const bw_bullets *bullets, uint32_t row) {
     const bw_record *const record = &bullets->rows.records[row];
     return (beam->def.hurts & bw_bullet_type(bullets, row)->traits.shootable.group) != 0 &&
-           (beam->team == 0 || beam->team != record->team) &&
+           !BW_SAME_ID(beam->head, record->id) && (beam->team == 0 || beam->team != record->team) &&
            (beam->shooter == 0 || beam->shooter != record->shooter);
 }
 
@@ -244,4 +244,22 @@ void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight) {
     if (bw_row_is(&pass->bullets->rows, row, BW_FINISHED)) {
         flight->event = BW_FLIGHT_FALL;
     }
+}
+
+bool bw_flight_before_clash(const bw_contact_pass *pass, const bw_progress *progress,
+                            bw_ticks moment, bw_flight *flight) {
+    const bw_flight_input in = {
+        .bullets = pass->bullets, .targets = pass->targets, .beams = pass->beams};
+    const uint32_t row = pass->bullets->rows.ring.rows[progress->slot];
+    if (bw_burning_beams(pass) == NULL ||
+        bw_bullet_type(pass->bullets, row)->traits.shootable.group == 0) {
+        return false;
+    }
+    flight->progress = *progress;
+    flight->progress.seeks = false;
+    bw_progress_doze(&flight->progress, moment - 1);
+    bw_flight_plan(&in, flight);
+    flight->event = BW_FLIGHT_BURN;
+    flight->moment = moment;
+    return flight->is_exposed && flight->segment.end >= moment;
 }

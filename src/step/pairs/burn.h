@@ -2,7 +2,8 @@
 //
 // A bullet near a beam gets a flight, which stops at the end of each stint in which the two may
 // touch: a substep, or a share of one if the bullet is fast. It is then burnt for that stint, as it
-// is before any event of its own but a clash. A stop at which nothing touches changes no result.
+// is before any event of its own but a clash, and after a clash that changes its course. A stop at
+// which nothing touches changes no result.
 #ifndef BW_STEP_PAIRS_BURN_H
 #define BW_STEP_PAIRS_BURN_H
 
@@ -26,5 +27,10 @@ void bw_flight_find_burn(const bw_flight_input *in, bw_flight *flight);
 
 /// Burns an exposed flight's bullet up to its event, which becomes its fall if that finishes it.
 void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight);
+
+/// Lays the flight by which a bullet has come to a clash, which it is burnt for if that changes its
+/// course. False if no beam can have touched it.
+bool bw_flight_before_clash(const bw_contact_pass *pass, const bw_progress *progress,
+                            bw_ticks moment, bw_flight *flight);
 
 #endif
