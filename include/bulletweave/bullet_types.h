@@ -119,6 +119,7 @@ typedef struct bw_shootable {
 typedef enum bw_measure {
     BW_MEASURE_AGE = 0,
     /// In a straight line from where it, or its attack, was fired, or where it became its type.
+    /// That place moves with it when it wraps at an edge.
     BW_MEASURE_DISTANCE = 1,
 } bw_measure;
 

@@ -90,7 +90,8 @@ BW_API size_t bw_bullets_change(bw_world *world, const bw_filter *filter,
                                 const bw_effects *effects);
 
 /// Makes a bullet a shot of `shooter`, which may be null, and of `team`. It forgets the targets
-/// that it has hit or grazed, and one that homes turns on its old shooter.
+/// that it has hit or grazed, and one that homes turns on its old shooter, unless it
+/// `homes_on_shooter`.
 BW_API bw_result bw_bullet_parry(bw_world *world, bw_bullet_id bullet, bw_target_id shooter,
                                  uint32_t team);
 

@@ -105,14 +105,6 @@ uint32_t bw_bullet_become(bw_bullets *bullets, uint32_t row, uint32_t version, b
     return row;
 }
 
-bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation) {
-    uint32_t i = generation != 0 ? bw_pool_next(&targets->pool, 0) : BW_NONE;
-    while (i != BW_NONE && targets->pool.generations[i] != generation) {
-        i = bw_pool_next(&targets->pool, i + 1);
-    }
-    return (bw_target_id){i, generation};
-}
-
 uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_event_log *events,
                              uint32_t row, bw_ownership owner, bw_ticks moment) {
     bw_rows *const rows = &bullets->rows;
@@ -121,7 +113,8 @@ uint32_t bw_bullet_hand_over(bw_bullets *bullets, const bw_targets *targets, bw_
         row = bw_bullet_release(bullets, events, row, moment);
     }
     bw_record *const record = &rows->records[row];
-    if (record->shooter != 0 || bw_bullet_goal(bullets, row).generation != 0) {
+    const bool is_own = owner.shooter != 0 && record->shooter == owner.shooter;
+    if (!is_own && (record->shooter != 0 || bw_bullet_goal(bullets, row).generation != 0)) {
         // Even with no shooter, the id is not all zero.
         bw_row_set_goal(rows, row, bw_shooter_id(targets, record->shooter));
     }

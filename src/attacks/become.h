@@ -31,9 +31,6 @@ BW_INLINE double bw_bullet_reach(const bw_bullets *bullets, uint32_t row) {
            (double)bw_row_get_cold(&bullets->rows, row)->scale;
 }
 
-/// The id of the target that has a generation, which is stale if none has. It looks through all.
-bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation);
-
 /// The damage of a bullet's hit, with its centre at `center`.
 float bw_bullet_damage(const bw_bullets *bullets, uint32_t row, bw_ticks moment, bw_vec center);
 

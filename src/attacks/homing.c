@@ -2,20 +2,30 @@
 #include "attacks/homing.h"
 #include "attacks/become.h"
 
+/// Whether a target is there to be homed on, for one that has noticed the breaks before a moment.
+static bool is_goal(const bw_targets *targets, bw_target_id goal, bw_ticks noticed) {
+    return goal.generation != 0 && bw_pool_has(&targets->pool, goal.index, goal.generation) &&
+           targets->items[goal.index].enabled &&
+           (targets->pieces[goal.index].health > 0.0 ||
+            targets->items[goal.index].broke_at >= noticed);
+}
+
 /// The target that a bullet homes on as its arc ends at `moment`, or BW_NONE.
 static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *targets, uint32_t row,
                              const bw_steering *steering, bw_ticks moment) {
     const bw_env *const env = bullets->env;
     const bw_rows *const rows = &bullets->rows;
     const bw_ticks noticed = bw_noticed_by(env, moment);
+    if (steering->homes_on_shooter) {
+        const bw_target_id shooter = bw_shooter_id(targets, rows->records[row].shooter);
+        if (is_goal(targets, shooter, noticed)) {
+            return shooter.index;
+        }
+    }
     const bw_target_id goal = bw_row_get_cold(rows, row)->goal;
-    const bool has_goal = goal.generation != 0 &&
-                          bw_pool_has(&targets->pool, goal.index, goal.generation) &&
-                          targets->items[goal.index].enabled &&
-                          (targets->pieces[goal.index].health > 0.0 ||
-                           targets->items[goal.index].broke_at >= noticed);
+    const bool has_goal = is_goal(targets, goal, noticed);
     const uint32_t named = has_goal ? goal.index : BW_NONE;
-    if (steering->homing_groups == 0 || (has_goal && steering->homes_on_shooter) ||
+    if (steering->homing_groups == 0 ||
         (has_goal && !bw_passage_is(bw_passages_find(&bullets->passages, targets,
                                                      rows->records[row].id.index, named),
                                     targets, BW_PASSAGE_RECENT))) {
@@ -31,19 +41,6 @@ static uint32_t aimed_target(const bw_bullets *bullets, const bw_targets *target
             ? bw_targets_nearest(targets, &choice, bw_vec_from(position), bw_env_when(env, moment))
             : BW_NONE;
     return nearest != BW_NONE ? nearest : named;
-}
-
-/// Makes the shooter of each boomerang its goal.
-static void recall_shooters(bw_rows *rows, const bw_targets *targets, uint32_t block,
-                            const uint32_t *due) {
-    const uint32_t used = rows->blocks[block].used;
-    for (uint32_t i = bw_bit_next(due, 0, used); i < used; i = bw_bit_next(due, i + 1, used)) {
-        const uint32_t row = block * BW_GRANULE + i;
-        const uint32_t shooter = rows->records[row].shooter;
-        if (shooter != 0 && bw_row_get_cold(rows, row)->goal.generation != shooter) {
-            bw_row_set_goal(rows, row, bw_shooter_id(targets, shooter));
-        }
-    }
 }
 
 /// From where a target is to where a bullet at the end of its arc would meet it, flying straight.
@@ -101,7 +98,8 @@ static bw_goal goal_of(const bw_bullets *bullets, const bw_targets *targets, con
 static uint32_t common_target(const bw_bullets *bullets, const bw_targets *targets,
                               const bw_type *type, uint32_t row) {
     const bw_target_id named = bw_row_get_cold(&bullets->rows, row)->goal;
-    return (type->def.steering.homing_groups == 0 || bullets->passages.count == 0) &&
+    return !type->def.steering.homes_on_shooter &&
+                   (type->def.steering.homing_groups == 0 || bullets->passages.count == 0) &&
                    bw_target_is_present(targets, named) && is_even_goal(targets, type, named.index)
                ? named.index
                : BW_NONE;
@@ -174,9 +172,6 @@ bool bw_steer_once(bw_bullets *bullets, const bw_targets *targets, const bw_stee
                         steered->span,
                         steered->is_cut};
     if (plan.type->def.steering.homing > 0.0f) {
-        if (plan.type->def.steering.homes_on_shooter) {
-            recall_shooters(rows, targets, steered->block, steered->mask);
-        }
         find_goals(bullets, targets, steered->block, steered->mask, &goals);
         plan.goals = &goals;
     }

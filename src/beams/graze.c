@@ -17,6 +17,10 @@ static void report(const grazing *g, uint32_t target, bw_ticks moment) {
     const bw_vec origin = bw_target_origin(&g->targets->pieces[target], instant.fraction);
     bw_polyline line;
     bw_beam_whole_line(g->beams, beam, g->targets, instant, &line);
+    const bw_contact wall = bw_beam_wall(g->beams, beam, g->targets, &line, instant);
+    if (wall.piece != BW_NONE) {
+        line.points[1] = bw_lerp(line.points[0], line.points[1], wall.fraction);
+    }
     bw_vec nearest = line.points[0];
     for (uint32_t i = 1; i < line.count; i++) {
         const bw_vec point = bw_nearest_on_segment(line.points[i - 1], line.points[i], origin);
@@ -70,6 +74,16 @@ static bool follow_ring(const grazing *g, uint32_t target, bw_ticks *due) {
     return stays;
 }
 
+/// Whether a target is one that the beam can graze. If it is no longer, the beam has not left.
+static bool can_graze(const grazing *g, bw_target_id target) {
+    const bw_beam *const beam = &g->beams->items[g->index];
+    const bw_target_filter filter = {
+        .groups = beam->def.hurts, .shooter = beam->shooter, .team = beam->team};
+    return bw_target_is_present(g->targets, target) &&
+           g->targets->items[target.index].graze_radius > 0.0f &&
+           bw_filter_chooses(g->targets, filter, target.index);
+}
+
 /// Gives a ring an entry, unless it has one or there is no room.
 static void enter_ring(bw_rings *rings, bw_target_id target) {
     uint32_t place = BW_NONE;
@@ -96,8 +110,8 @@ void bw_beam_graze(const bw_env *env, bw_beams *beams, uint32_t index, const bw_
     }
     for (uint32_t i = 0; i < BW_MAX_BEAM_RINGS; i++) {
         const bw_target_id target = {rings->targets[i], rings->generations[i]};
-        if (target.generation != 0 && !(bw_target_is_present(targets, target) &&
-                                        follow_ring(&g, target.index, &rings->due[i]))) {
+        if (target.generation != 0 &&
+            !(can_graze(&g, target) && follow_ring(&g, target.index, &rings->due[i]))) {
             rings->due[i] = 0;
             rings->targets[i] = rings->generations[i] = 0;
         }

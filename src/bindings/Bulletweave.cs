@@ -279,7 +279,8 @@ namespace Bulletweave
     public enum BwMeasure : uint
     {
         Age = 0,
-        /// <summary>In a straight line from where it, or its attack, was fired, or where it became its type.</summary>
+        /// <summary>In a straight line from where it, or its attack, was fired, or where it became its type.
+        /// That place moves with it when it wraps at an edge.</summary>
         Distance = 1,
     }
 
@@ -3699,7 +3700,8 @@ namespace Bulletweave
             (long)BwNative.bw_bullets_change(world, &filter, &effects);
 
         /// <summary>Makes a bullet a shot of `shooter`, which may be null, and of `team`. It forgets the targets
-        /// that it has hit or grazed, and one that homes turns on its old shooter.</summary>
+        /// that it has hit or grazed, and one that homes turns on its old shooter, unless it
+        /// `homes_on_shooter`.</summary>
         public static BwResult BulletParry(BwWorld world, BwBulletId bullet, BwTargetId shooter, uint team) =>
             BwNative.bw_bullet_parry(world, bullet, shooter, team);
 

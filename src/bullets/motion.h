@@ -34,6 +34,10 @@ typedef struct bw_motion {
 /// drawing all find it where they find any other. The host is shown zero.
 #define BW_CREEP BW_HEADING_SPEED
 
+/// Below this cosine a goal is dead astern. That is a quarter of a degree, since a bullet that has
+/// flown through its goal is off the line by rounding alone.
+#define BW_ASTERN (-0.99999)
+
 /// Some rows of a block of free bullets: whole vectors, from `first` up to `end` within it.
 typedef struct bw_stretch {
     const bw_rows *rows;

@@ -200,12 +200,14 @@ BW_INLINE headings home(const arc_rule *rule, wide3 heading, wide speed, wide3 o
     const wide along = wide3_dot(heading, wanted);
     const wide3 across = wide3_add_scaled(wanted, heading, wide_negate(along));
     // With the goal dead astern any way round will do, and a level turn suits a flat game.
+    const widei is_astern = wide_less(along, wide_set((float)BW_ASTERN));
     wide3 level = heading;
-    if (widei_signs(wide_less(wide_set(2e-10f), wide3_dot(across, across))) != 0xFFu) {
+    if (widei_signs(wide_less(wide_set(2e-10f), wide3_dot(across, across))) != 0xFFu ||
+        widei_signs(is_astern) != 0) {
         level = wide3_unit_or(wide3_cross(wide3_set(rule->up), heading), 1e-3f,
                               wide3_set(rule->forward));
     }
-    const wide3 side = wide3_unit_or(across, 1e-5f, level);
+    const wide3 side = wide3_select(is_astern, level, wide3_unit_or(across, 1e-5f, level));
     const wide3 farthest =
         wide3_add_scaled(wide3_scale(heading, rule->homing.cos), side, rule->homing.sin);
     wide3 last = wide3_select(wide_less(along, rule->homing.cos), farthest, wanted);

@@ -14,6 +14,11 @@ void bw_targets_carve(bw_targets *targets, bw_arena *arena, bw_registry *meshes,
     bw_pool_carve(&targets->parts, arena, max_parts);
     targets->pieces = bw_arena_take(arena, max_targets + max_parts, sizeof(bw_piece));
     targets->items = bw_arena_take(arena, max_targets, sizeof(bw_target));
+    targets->chain_heads = bw_arena_take(arena, max_targets, sizeof(uint32_t));
+    if (arena->base != NULL) {
+        memset(targets->chain_heads, 0, max_targets * sizeof(uint32_t));
+    }
+    targets->chain_links = bw_arena_take(arena, max_targets, sizeof(uint32_t));
     targets->boxes = bw_arena_take(arena, max_targets + 1, sizeof(bw_box)); // See bw_bvh_gather.
     targets->order = bw_arena_take(arena, max_targets, sizeof(bw_bvh_item));
     targets->nodes = bw_arena_take(arena, largest.first[largest.level_count], sizeof(bw_bvh_node));
@@ -112,6 +117,32 @@ void bw_target_teleport_to(bw_targets *targets, uint32_t target, bw_transform to
     bw_target_mark_stale(targets, target);
 }
 
+static uint32_t *chain_of(const bw_targets *targets, uint32_t generation) {
+    return &targets->chain_heads[generation % targets->pool.taken.capacity];
+}
+
+void bw_targets_file(bw_targets *targets, uint32_t target) {
+    uint32_t *const head = chain_of(targets, targets->pool.generations[target]);
+    targets->chain_links[target] = *head;
+    *head = target + 1;
+}
+
+static void unfile(bw_targets *targets, uint32_t target) {
+    uint32_t *link = chain_of(targets, targets->pool.generations[target]);
+    while (*link != target + 1) {
+        link = &targets->chain_links[*link - 1];
+    }
+    *link = targets->chain_links[target];
+}
+
+bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation) {
+    uint32_t link = targets->pool.taken.count > 0 ? *chain_of(targets, generation) : 0;
+    while (link != 0 && targets->pool.generations[link - 1] != generation) {
+        link = targets->chain_links[link - 1];
+    }
+    return (bw_target_id){link != 0 ? link - 1 : BW_NONE, generation};
+}
+
 uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
     const uint32_t target = bw_pool_take(&targets->pool);
     const bw_part_def own = {.shape = def->shape,
@@ -132,6 +163,7 @@ uint32_t bw_targets_add(bw_targets *targets, const bw_target_def *def) {
                     .recovery = def->recovery,
                     .last = target};
     targets->graze_count += def->graze_radius > 0.0f ? 1 : 0;
+    bw_targets_file(targets, target);
     set_placing(targets, target, BW_PLACED_NEW);
     bw_target_mark_stale(targets, target);
     targets->has_new_groups = true;
@@ -169,6 +201,7 @@ void bw_targets_remove(bw_targets *targets, uint32_t piece) {
     bw_target_mark_stale(targets, target);
     targets->has_new_parts |= item->part_count >= BW_MANY_PARTS;
     if (piece == target) {
+        unfile(targets, target);
         set_placing(targets, target, BW_PLACED_BY_MOVE);
         targets->graze_count -= item->graze_radius > 0.0f ? 1 : 0;
         for (; piece != BW_NONE; piece = targets->pieces[piece].next) {

@@ -96,6 +96,9 @@ typedef struct bw_targets {
     bw_index_set moving;  ///< Pieces that have a move to make, or made one in the last step.
 
     // The rest is derived; see bw_targets_refresh.
+    /// Chains of the targets whose generations leave the same remainder by the capacity: the first
+    /// for each remainder, and the next for each target. Each is 1 + an index, or 0.
+    uint32_t *chain_heads, *chain_links;
     bw_index_set stale; ///< Targets whose derived fields and boxes are out of date.
     bw_box *boxes;      ///< Each holds its target throughout the step.
     uint32_t revision;  ///< Changes whenever a box does.
@@ -128,6 +131,13 @@ uint32_t bw_targets_add_part(bw_targets *targets, uint32_t target, const bw_part
 
 /// Removes a part, or a target with its parts.
 void bw_targets_remove(bw_targets *targets, uint32_t piece);
+
+/// Files a target that has been added or loaded under its generation.
+void bw_targets_file(bw_targets *targets, uint32_t target);
+
+/// The id of the target that has a generation, as bullets name their shooters. Its index is BW_NONE
+/// if that is gone.
+bw_target_id bw_shooter_id(const bw_targets *targets, uint32_t generation);
 
 /// Notes that a piece has a new shape, has jumped, has come or is going.
 void bw_piece_note_altered(bw_targets *targets, uint32_t piece);

@@ -21,6 +21,8 @@ static const char *validate_parts(const bw_targets *targets, uint32_t target) {
         last = piece;
         groups |= targets->pieces[piece].groups;
     }
+    BW_REQUIRE(bw_shooter_id(targets, targets->pool.generations[target]).index != BW_NONE,
+               "a target is not filed under its generation");
     BW_REQUIRE(groups == item->groups, "a target's groups are not those of its pieces");
     BW_REQUIRE(last == item->last && targets->pieces[last].next == BW_NONE,
                "a target miscounts its parts");

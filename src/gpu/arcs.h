@@ -237,7 +237,7 @@ BW_SHARED bw_vec bw_home(bw_gpu_type type, bw_flyer flyer, bw_vec heading, bw_ve
     const bw_vec wanted = bw_unit_or(offset, heading);
     const bw_real along = bw_dot(heading, wanted);
     bw_vec side = bw_add_scaled(wanted, heading, -along);
-    if (bw_dot(side, side) <= 1e-10) {
+    if (bw_dot(side, side) <= 1e-10 || along < BW_GPU_ASTERN) {
         // With the goal dead astern any way round will do, and a level turn suits a flat game.
         side = bw_cross(flyer.up, heading);
         side = bw_dot(side, side) > 1e-6 ? side : flyer.forward;

@@ -159,6 +159,8 @@ typedef struct bw_gpu_pair {
 /// The most rehearsals of a pipelined round.
 #define BW_JUDGED_REHEARSALS 6u
 
+/// As BW_ASTERN.
+#define BW_GPU_ASTERN (-0.99999)
 /// As BW_REACTION.
 #define BW_GPU_REACTION 24000000u
 

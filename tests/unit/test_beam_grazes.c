@@ -144,6 +144,55 @@ static void a_beam_that_passes_two_parts_burns_each_for_its_own_time(void **stat
     }
 }
 
+/// The beam that lies along X is in its ring from 4 to 6.
+static bw_target_def bystander(void) {
+    bw_target_def def = player(0);
+    def.transform = at(v3(5, 1, 0));
+    def.graze_radius = (float)sqrt(2);
+    return def;
+}
+
+static void a_beam_has_not_left_a_ring_that_is_taken_away_or_becomes_its_own(void **state) {
+    (void)state;
+    for (int is_parried = 0; is_parried < 2; is_parried++) {
+        bw_world *const world = make_world(8);
+        const bw_target_def target = bystander();
+        const bw_target_id ship = add_target_from(world, &target);
+        const bw_bullet_id head = shoot(world, add_plain_type(world, 0), v3(0, 0, 0), v3(5, 0, 0));
+        bw_beam_def def = laser();
+        def.duration = 5;
+        assert_id(bw_beam_follow(world, &def, head));
+        play(world, 1, 60);
+        assert_ok(is_parried ? bw_bullet_parry(world, head, ship, 0)
+                             : bw_target_set_graze_radius(world, ship, 0));
+        assert_int_equal(play(world, 2, 60)->graze_count, 0);
+    }
+}
+
+static void a_beam_does_not_graze_a_ship_for_a_part_that_has_broken(void **state) {
+    bw_target_def target = bystander();
+    target.groups = 4;
+    target.graze_on_entry = true;
+    bw_part_def part = bw_part_def_default();
+    part.shape = bw_shape_sphere(0.2f);
+    part.groups = FLESH;
+    assert_ok(bw_part_set_health(
+        *state, bw_part_create(*state, add_target_from(*state, &target), &part), 0));
+    assert_id(fire_beam(*state, laser()));
+    assert_int_equal(play(*state, 1, 60)->graze_count, 0);
+}
+
+static void a_graze_lies_no_farther_than_the_wall_that_stops_the_beam(void **state) {
+    bw_target_def target = bystander();
+    target.graze_on_entry = true;
+    add_target_from(*state, &target);
+    add_target_in(*state, WALL, bw_shape_sphere(0.25f), v3(4.75, 0, 0));
+    assert_id(fire_beam(*state, laser()));
+    const event_log *const log = play(*state, 0.25, 60);
+    assert_int_equal(log->graze_count, 1);
+    assert_vec3(log->grazes[0].position, 4.5, 0, 0, 1e-4);
+}
+
 static void a_beam_whose_carrier_breaks_leaves_its_rings(void **state) {
     bw_target_def def = player(0);
     def.transform = bw_transform_at(5, 0.5f, 0);
@@ -165,6 +214,9 @@ int main(void) {
         WORLD_TEST(it_passes_through_what_is_invulnerable_until_that_ends),
         WORLD_TEST(by_part_it_burns_every_part_up_to_a_wall),
         WORLD_TEST(a_beam_that_passes_two_parts_burns_each_for_its_own_time),
+        WORLD_TEST(a_beam_has_not_left_a_ring_that_is_taken_away_or_becomes_its_own),
+        TEST_IN_WORLD(a_beam_does_not_graze_a_ship_for_a_part_that_has_broken),
+        TEST_IN_WORLD(a_graze_lies_no_farther_than_the_wall_that_stops_the_beam),
         TEST_IN_WORLD(a_beam_whose_carrier_breaks_leaves_its_rings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

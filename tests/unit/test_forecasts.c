@@ -106,6 +106,20 @@ static void the_ids_of_a_load_can_still_be_asked_for_after_a_forecast(void **sta
     }
 }
 
+static void a_path_has_a_point_where_a_waiting_shot_sets_off(void **state) {
+    bw_change launch = bw_change_default(BW_TRIGGER_TIME);
+    launch.at = 1;
+    launch.effects.speed = 10;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.changes = &launch;
+    def.change_count = 1;
+    const bw_shot shot = {.position = v3(1, 1, 0)};
+    assert_int_equal(trace(*state, add_type(*state, &def), &shot, 2), 3);
+    assert_near(points[1].time, 1, 1e-6);
+    assert_vec3(points[1].position, 1, 1, 0, 1e-6);
+    assert_vec3(points[1].velocity, 10, 0, 0, 1e-5);
+}
+
 static void a_shot_with_an_age_sets_off_in_the_past(void **state) {
     bw_world *world = *state;
     const bw_target_id wall = add_target_in(world, WALL, bw_shape_plane(v3(-1, 0, 0)), v3(5, 0, 0));
@@ -181,6 +195,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WORLD_TEST(a_forecast_counts_as_no_restore_and_changes_nothing_that_is_seen),
         WORLD_TEST(the_ids_of_a_load_can_still_be_asked_for_after_a_forecast),
+        TEST_IN_WORLD(a_path_has_a_point_where_a_waiting_shot_sets_off),
         TEST_IN_WORLD(a_shot_with_an_age_sets_off_in_the_past),
         TEST_IN_WORLD(a_forecast_shorter_than_a_step_does_not_hurry_the_moves_of_targets),
         TEST_IN_WORLD(a_shot_that_starts_inside_several_targets_has_a_point_for_each_hit),

@@ -36,7 +36,8 @@ void main() {
     bullet.scale = has(old_tag, BW_TAG_SCALED) ? records[bullet.slot].scale : 1.0;
     // Answers about its course last only for as long as its goal does.
     bool is_followed = has(type.sensed, constants.remote_groups);
-    uint mark = is_followed ? records[bullet.slot].mark : BW_NONE;
+    bool returns = has(type.traits, BW_TYPE_RETURNS) && chooser.side.shooter != 0u;
+    uint mark = is_followed || returns ? records[bullet.slot].mark : BW_NONE;
 
     bw_ticks start;
     bw_ticks stop;
@@ -45,13 +46,13 @@ void main() {
     vec3 slowest = min(bullet.motion.velocity, bullet.arc.velocity);
     vec3 fastest = max(bullet.motion.velocity, bullet.arc.velocity);
     bool is_busy = is_watched(old_tag) || has(constants.field_flags, BW_FIELDS_RESTART) ||
-                   (has(type.traits, BW_TYPE_RETURNS) && chooser.side.shooter != 0u &&
-                    chooser.side.shooter != status.goal_generation);
+                   (returns && !is_homeward(span, chooser.side.shooter, mark, stop));
+    bw_gpu_status aim = returns ? bw_gpu_status(status.due, mark, chooser.side.shooter) : status;
     uint arcs = 0u;
     for (; !is_busy && is_before(arc_end_of(bullet), stop); arcs++) {
         is_busy = arcs == MOST_ARCS || !needs_arcs(bullet.tag, type, span.field_flags);
         finish_arc(bullet);
-        uint goal = plan_arc(bullet, easing, span, type, status, chooser, BW_GPU_ENDLESS);
+        uint goal = plan_arc(bullet, easing, span, type, aim, chooser, BW_GPU_ENDLESS);
         is_busy = is_busy || bullet.arc.pace != 1.0 || (is_followed && goal != mark);
         slowest = min(slowest, bullet.arc.velocity);
         fastest = max(fastest, bullet.arc.velocity);

@@ -120,12 +120,21 @@ bw_ticks end_of_stretch(bw_gpu_arm arm, bw_ticks expiry, bw_ticks order) {
     return later(earlier(cut_at(stop, order), moment_at_age(record.alarm)), record.clock);
 }
 
-// Makes the shooter of a boomerang its goal.
-void recall_shooter() {
-    status = bw_gpu_status(status.due, BW_NONE, record.identity.shooter);
-    for (uint i = 0u; i < span.target_count; i++) {
-        status.goal = piece_of(span, i).generation == record.identity.shooter ? i : status.goal;
+// The status by which a bullet homes. A boomerang keeps its own goal for what it becomes or fires.
+bw_gpu_status homing_status() {
+    uint shooter = has(type.traits, BW_TYPE_RETURNS) ? record.identity.shooter : 0u;
+    uint home = record.mark;
+    if (shooter != 0u && !is_homeward(span, shooter, home, anchor_of(bullet))) {
+        home = BW_NONE;
+        for (uint i = 0u; i < span.target_count; i++) {
+            home = piece_of(span, i).generation == shooter ? i : home;
+        }
+        // One that is gone never comes back, and need not be looked for again.
+        record.identity.shooter = home != BW_NONE ? shooter : 0u;
     }
+    return shooter != 0u && is_homeward(span, shooter, home, anchor_of(bullet))
+               ? bw_gpu_status(status.due, home, shooter)
+               : status;
 }
 
 // Goes on from the end of an arc, or from a landing: along the next, or along a parabola.
@@ -143,14 +152,10 @@ void begin_arc() {
     } else if (!either(landing.is_due, needs_arcs(bullet.tag, type, span.field_flags))) {
         bullet.tag &= ~BW_TAG_ON_ARC;
     } else {
-        if (has(type.traits, BW_TYPE_RETURNS) && record.identity.shooter != 0u &&
-            record.identity.shooter != status.goal_generation) {
-            recall_shooter();
-        }
         uint rolling = landing.is_due ? rest_of_substep() : 0u;
         vec2 eased = easing.xz;
         float most = landing.is_due ? float(rolling) / BW_TICKS_PER_SECOND : BW_GPU_ENDLESS;
-        uint goal = plan_arc(bullet, easing, span, type, status, own_chooser(), most);
+        uint goal = plan_arc(bullet, easing, span, type, homing_status(), own_chooser(), most);
         if (is(BW_IS_LANDED)) {
             // The ground will cut this arc short, and anchor resumes only an easing that has a tick
             // left.

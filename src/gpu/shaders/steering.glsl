@@ -54,6 +54,12 @@ Choice nearest_target(bw_gpu_span span, Chooser chooser, uint groups, float rang
     return best;
 }
 
+// Whether a boomerang's arc is still to be homed on its shooter, if that is the piece `mark`.
+bool is_homeward(bw_gpu_span span, uint shooter, uint mark, bw_ticks moment) {
+    return mark < span.target_count && piece_of(span, mark).generation == shooter &&
+           lures(piece_of(span, mark), moment, true);
+}
+
 // Gives a flyer the target that it homes on from `moment`, and returns that or BW_NONE.
 uint find_goal(inout bw_flyer flyer, bw_gpu_span span, bw_gpu_type type, bw_gpu_status status,
                Chooser chooser, bw_ticks moment) {
@@ -65,7 +71,8 @@ uint find_goal(inout bw_flyer flyer, bw_gpu_span span, bw_gpu_type type, bw_gpu_
         is_named = both(named.generation == status.goal_generation, lures(named, moment, true));
         goal = is_named ? goal : BW_NONE;
     }
-    bool keeps = both(is_named, either(has(type.traits, BW_TYPE_RETURNS),
+    bool keeps = both(is_named, either(both(has(type.traits, BW_TYPE_RETURNS),
+                                            status.goal_generation == chooser.side.shooter),
                                        !is_recent(chooser, key_of(goal, status.goal_generation))));
     if (type.homing_groups != 0u && !keeps) {
         uint nearest = nearest_target(span, chooser, type.homing_groups, type.homing_range,

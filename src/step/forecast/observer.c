@@ -56,16 +56,18 @@ static void note_touch(bw_observer *observer, const bw_bullets *bullets, const b
     forget(observer, record->id);
 }
 
-/// Whether a point only goes on as the one before it did.
-static bool is_on_the_way(const bw_path_point *point, const bw_path_point *before) {
+/// Whether a point only goes on as the one before it did. One that ends a wait does not.
+static bool is_on_the_way(const bw_path_point *point, const bw_path_point *before,
+                          const bw_path_point *next) {
     return point->target.generation == 0 && !point->jumped &&
            (bw_vec3_equal(point->velocity, before->velocity) ||
-            bw_vec3_equal(point->position, before->position));
+            (bw_vec3_equal(point->position, before->position) &&
+             (point->time == before->time || bw_vec3_equal(point->position, next->position))));
 }
 
 void bw_observer_add_point(bw_observer *observer, const bw_path_point *point) {
     bw_path_point *const latest = observer->latest;
-    if (observer->count < 2 || point->jumped || !is_on_the_way(&latest[0], &latest[1])) {
+    if (observer->count < 2 || point->jumped || !is_on_the_way(&latest[0], &latest[1], point)) {
         latest[1] = latest[0];
         observer->count++;
     }

@@ -165,6 +165,7 @@ static void load_target(bw_loader *loader, bw_targets *targets) {
         item.last = part;
     }
     targets->items[target] = item;
+    bw_targets_file(targets, target);
     targets->host_count += targets->pieces[target].solid.kind == BW_SHAPE_HOST ? 1 : 0;
     targets->graze_count += item.graze_radius > 0.0f ? 1 : 0;
     if (item.placing != BW_PLACED_BY_MOVE) {

@@ -178,6 +178,92 @@ static void a_boomerang_comes_back_and_is_caught(void **state) {
     assert_near(d3_distance(widen(log->deaths[0].position), d3(-2, 0, 0)), 1, 2e-3);
 }
 
+static void a_boomerang_that_becomes_a_missile_goes_for_its_own_target(void **state) {
+    (void)state;
+    for (int is_named = 0; is_named < 2; is_named++) {
+        bw_world *const world = make_world(8);
+        bw_shot shot = {.position = v3(1, 0, 0), .velocity = v3(10, 0, 0)};
+        shot.shooter = add_ball(world, MARKS, 0.5, 0, 0);
+        const bw_target_id foe = add_ball(world, SHIPS, 0.5, 12, 8);
+        shot.target = is_named ? foe : (bw_target_id){0, 0};
+        bw_bullet_def def = plain_def();
+        def.steering.homing = 6;
+        def.steering.homing_groups = is_named ? 0 : SHIPS;
+        bw_change change = change_at(0.1);
+        change.effects.become = add_type(world, &def);
+        def.steering.homing = 0.1f;
+        def.steering.homes_on_shooter = true;
+        def.changes = &change;
+        def.change_count = 1;
+        assert_id(bw_bullet_shoot(world, add_type(world, &def), &shot));
+        play(world, 2, 60);
+        assert_near(damage_of(world, foe), 1, 0);
+    }
+}
+
+/// Each of the throwers is made after so many others that they share a chain.
+static void each_boomerang_finds_its_thrower_after_targets_have_come_and_gone(void **state) {
+    (void)state;
+    bw_world_def small = world_def(8);
+    small.max_targets = 4;
+    bw_world *const world = make_world_from(&small);
+    bw_target_id throwers[3];
+    for (int i = 0; i < 3; i++) {
+        throwers[i] = add_ball(world, MARKS, 0.5, 0, 20 * i);
+        for (int k = 0; k < 3; k++) {
+            assert_ok(bw_target_remove(world, add_ball(world, MARKS, 0.5, 0, 0)));
+        }
+    }
+    bw_change caught = bw_change_default(BW_TRIGGER_NEAR);
+    caught.within = 0.5f;
+    caught.effects.end = true;
+    bw_bullet_def def = plain_def();
+    def.steering.homing = 8;
+    def.steering.homes_on_shooter = true;
+    def.changes = &caught;
+    def.change_count = 1;
+    bw_bullet_id thrown[3];
+    for (int i = 0; i < 3; i++) {
+        const bw_shot shot = {
+            .position = v3(2, 20 * i, 0), .velocity = v3(4, 0, 0), .shooter = throwers[i]};
+        thrown[i] = bw_bullet_shoot(world, add_type(world, &def), &shot);
+    }
+    assert_ok(bw_target_remove(world, throwers[1]));
+    assert_int_equal(play(world, 1.5, 60)->death_count, 2);
+    assert_vec3(get_bullet(world, thrown[1]).position, 8, 20, 0, 1e-3);
+}
+
+static void a_second_parry_by_the_same_player_leaves_a_missile_its_goal(void **state) {
+    (void)state;
+    bw_world *const world = make_world(8);
+    const bw_target_id player = add_member(world, SHIPS, 1, -4);
+    const bw_target_id boss = add_member(world, SHIPS, 2, 6);
+    bw_bullet_def def = plain_def();
+    def.steering.homing = 6;
+    const bw_shot shot = {.velocity = v3(-8, 0, 0), .shooter = boss, .target = player, .team = 2};
+    const bw_bullet_id missile = bw_bullet_shoot(world, add_type(world, &def), &shot);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(bw_bullet_parry(world, missile, player, 1));
+        step(world, 1.0 / 60);
+    }
+    play(world, 2, 60);
+    assert_near(damage_of(world, boss), 1, 0);
+}
+
+static void a_missile_turns_the_same_way_from_a_hair_to_either_side_of_dead_astern(void **state) {
+    (void)state;
+    for (int side = -1; side <= 1; side++) {
+        bw_world *const world = make_world(8);
+        bw_bullet_def def = plain_def();
+        def.steering.homing = 2;
+        const bw_shot shot = {.velocity = v3(1, 0, 0),
+                              .target = add_ball(world, MARKS, 0.1, -4, 1e-3 * side)};
+        const bw_bullet_id missile = bw_bullet_shoot(world, add_type(world, &def), &shot);
+        play(world, 0.5, 60);
+        assert_vec3(get_bullet(world, missile).velocity, cos(1), sin(1), 0, 1e-3);
+    }
+}
+
 static void a_missile_that_leads_flies_straight_to_the_meeting(void **state) {
     const bw_target_id ship = add_ball(*state, SHIPS, 0.1, 8, -6);
     bw_bullet_def def = plain_def();
@@ -482,6 +568,10 @@ int main(void) {
         FLOCK_TEST(a_ricochet_can_hurt_its_shooter_but_not_its_team),
         FLOCK_TEST(a_blast_can_hurt_its_shooter_but_not_its_team),
         FLOCK_TEST(a_boomerang_comes_back_and_is_caught),
+        WORLD_TEST(a_boomerang_that_becomes_a_missile_goes_for_its_own_target),
+        WORLD_TEST(each_boomerang_finds_its_thrower_after_targets_have_come_and_gone),
+        WORLD_TEST(a_second_parry_by_the_same_player_leaves_a_missile_its_goal),
+        WORLD_TEST(a_missile_turns_the_same_way_from_a_hair_to_either_side_of_dead_astern),
         FLOCK_TEST(a_missile_that_leads_flies_straight_to_the_meeting),
         FLOCK_TEST(bullets_pass_through_an_invulnerable_target),
         FLOCK_TEST(a_bullet_that_overlaps_as_invulnerability_ends_hits_then),

@@ -67,6 +67,44 @@ static void thrust_turning_and_homing_match_the_cpu(void **state) {
     run_among_movers(play_steering, 0);
 }
 
+/// Each turns back toward its thrower, and then becomes a missile for the target that it was given.
+static void play_boomerangs(side *playing) {
+    bw_world *const world = playing->world;
+    playing->age_tolerance = 1e-4;
+    bw_bullet_def def = bw_bullet_def_default();
+    def.hurts = SHIPS;
+    def.steering.homing = 20;
+    bw_change change = bw_change_default(BW_TRIGGER_TIME);
+    change.at = 0.25;
+    change.effects.become = add_type(world, &def);
+    def.steering.homes_on_shooter = true;
+    def.changes = &change;
+    def.change_count = 1;
+    const bw_bullet_type_id boomerang = add_type(world, &def);
+    bw_target_id throwers[8];
+    for (int i = 0; i < 8; i++) {
+        throwers[i] = add_target_in(world, GHOSTS, bw_shape_sphere(0.5f), v3(-9, 0, 5 * i));
+        const bw_shot shot = {
+            .position = v3(0, 0, 5 * i),
+            .velocity = v3(20, 0, 0),
+            .user_data = (uint64_t)i + 1,
+            .shooter = throwers[i],
+            .target = add_target_in(world, SHIPS, bw_shape_sphere(1), v3(0, -6, 5 * i))};
+        side_shoot(playing, boomerang, &shot);
+    }
+    side_play(playing, 6);
+    assert_ok(bw_target_remove(world, throwers[3]));
+    side_play(playing, 54);
+}
+
+static void a_boomerang_keeps_its_own_target_as_on_the_cpu(void **state) {
+    (void)state;
+    trial tried = trial_of(play_boomerangs, 64);
+    tried.tolerance = 5e-3;
+    tried.least_hits = 8;
+    run_trial(&tried);
+}
+
 static void play_changes(side *playing) {
     arena scene = arena_open(playing, 22);
     bw_change changes[] = {bw_change_default(BW_TRIGGER_TIME), bw_change_default(BW_TRIGGER_TIME),
@@ -489,6 +527,7 @@ static void a_bullet_that_is_born_in_walls_has_only_a_few_hits(void **state) {
 int run_feature_tests(void) {
     const struct CMUnitTest tests[] = {
         GPU_TEST(thrust_turning_and_homing_match_the_cpu),
+        GPU_TEST(a_boomerang_keeps_its_own_target_as_on_the_cpu),
         GPU_TEST(every_trigger_and_effect_matches_the_cpu),
         GPU_TEST(child_attacks_and_blasts_match_the_cpu),
         GPU_TEST(capsule_hitboxes_and_sticking_match_the_cpu),
