@@ -1,5 +1,5 @@
-// Finds the targets and the pieces that are near a sweep.
-#include "collision/sweep.h"
+// Finds the targets and the pieces that are near a sweep, and its first contact with those.
+#include "collision/asking.h"
 
 static void open_search(bw_search *search, const bw_targets *targets, const bw_sweep *sweep) {
     search->targets = targets;
@@ -111,4 +111,33 @@ uint32_t bw_marks_take(bw_targets *targets) {
         bw_index_set_remove(&targets->marks, piece);
     }
     return piece;
+}
+
+bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
+                    double earliest, bw_contact *contact) {
+    const bw_host *const host = sweep->host;
+    if (host == NULL || targets->pieces[piece].solid.kind != BW_SHAPE_HOST ||
+        host->hooks->cast == NULL) {
+        return bw_sweep_shape(targets, piece, sweep, earliest, contact);
+    }
+    // A cast that the hook itself makes passes through the host's targets, or it might never end.
+    return !host->is_casting &&
+           bw_asking_first(&(bw_asking){targets, targets, sweep, piece}, earliest, contact);
+}
+
+bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep) {
+    bw_contact first = bw_no_contact();
+    bw_search search;
+    bw_search_begin(&search, targets, sweep);
+    while (bw_search_target(&search) != BW_NONE) {
+        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
+            bw_contact contact;
+            if (bw_sweep_piece(targets, i, sweep, 0.0, &contact) &&
+                bw_contact_precedes(&contact, &first)) {
+                first = contact;
+                search.walk.limit = (float)first.fraction;
+            }
+        }
+    }
+    return first;
 }

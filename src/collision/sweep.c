@@ -1,6 +1,5 @@
 // Follows a sweep in the moving frame of a piece.
 #include "collision/sweep.h"
-#include "collision/asking.h"
 
 /// A sweep is cut into no more chords than this, whatever BW_CHORD_ERROR asks.
 #define MOST_CHORDS 128.0
@@ -194,35 +193,6 @@ double bw_sweep_ring(const bw_targets *targets, uint32_t target, double ring,
                    .segment = {.radius = sweep->radius, .is_capsule = sweep->half_length > 0.0}};
     bw_nearest nearest;
     return follow_chords(&e, &nearest);
-}
-
-bool bw_sweep_piece(const bw_targets *targets, uint32_t piece, const bw_sweep *sweep,
-                    double earliest, bw_contact *contact) {
-    const bw_host *const host = sweep->host;
-    if (host == NULL || targets->pieces[piece].solid.kind != BW_SHAPE_HOST ||
-        host->hooks->cast == NULL) {
-        return bw_sweep_shape(targets, piece, sweep, earliest, contact);
-    }
-    // A cast that the hook itself makes passes through the host's targets, or it might never end.
-    return !host->is_casting &&
-           bw_asking_first(&(bw_asking){targets, targets, sweep, piece}, earliest, contact);
-}
-
-bw_contact bw_sweep_first(const bw_targets *targets, const bw_sweep *sweep) {
-    bw_contact first = bw_no_contact();
-    bw_search search;
-    bw_search_begin(&search, targets, sweep);
-    while (bw_search_target(&search) != BW_NONE) {
-        for (uint32_t i = bw_search_piece(&search); i != BW_NONE; i = bw_search_piece(&search)) {
-            bw_contact contact;
-            if (bw_sweep_piece(targets, i, sweep, 0.0, &contact) &&
-                bw_contact_precedes(&contact, &first)) {
-                first = contact;
-                search.walk.limit = (float)first.fraction;
-            }
-        }
-    }
-    return first;
 }
 
 /// A capsule leaves a ring where it would enter it backward.

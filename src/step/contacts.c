@@ -249,24 +249,8 @@ static bw_sequel pierce_crowd(bw_contact_pass *pass, bw_flight *flight) {
 static bw_sequel clash(bw_contact_pass *pass, const bw_flight *flight) {
     const bw_rows *const rows = &pass->bullets->rows;
     const bw_bullet_id id = rows->records[rows->ring.rows[flight->index]].id;
-    const bw_flight_queue *const queue = &pass->scratch->queue;
-    bw_flight before[2];
-    const bool burns[] = {
-        bw_flight_before_clash(pass, &flight->progress, flight->moment, &before[0]),
-        bw_row_is(rows, rows->ring.rows[id.index], BW_TOUCHING) &&
-            bw_index_set_has(&queue->slots, id.index) &&
-            bw_flight_before_clash(pass, &queue->heap[queue->places[id.index]].progress,
-                                   flight->moment, &before[1])};
     bw_sequel other = BW_SEQUEL_NONE;
     const bw_sequel sequel = bw_flight_clash(pass, flight, &other);
-    for (size_t k = 0; k < 2; k++) {
-        const size_t i =
-            flight->progress.slot < id.index ? k : 1 - k; // In the order of their slots.
-        const bw_sequel own = i == 0 ? sequel : other;
-        if (burns[i] && (own == BW_SEQUEL_NEW_COURSE || own == BW_SEQUEL_NEW_TYPE)) {
-            bw_flight_burn(pass, &before[i]);
-        }
-    }
     // If it only goes on, its plans hold. They are checked against what it remembers now.
     bw_bit_set(pass->scratch->pairs.stirred, flight->progress.slot);
     if (other < BW_SEQUEL_SAME_COURSE && bw_rows_find(rows, id) != BW_NONE) {

@@ -245,21 +245,3 @@ void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight) {
         flight->event = BW_FLIGHT_FALL;
     }
 }
-
-bool bw_flight_before_clash(const bw_contact_pass *pass, const bw_progress *progress,
-                            bw_ticks moment, bw_flight *flight) {
-    const bw_flight_input in = {
-        .bullets = pass->bullets, .targets = pass->targets, .beams = pass->beams};
-    const uint32_t row = pass->bullets->rows.ring.rows[progress->slot];
-    if (bw_burning_beams(pass) == NULL ||
-        bw_bullet_type(pass->bullets, row)->traits.shootable.group == 0) {
-        return false;
-    }
-    flight->progress = *progress;
-    flight->progress.seeks = false;
-    bw_progress_doze(&flight->progress, moment - 1);
-    bw_flight_plan(&in, flight);
-    flight->event = BW_FLIGHT_BURN;
-    flight->moment = moment;
-    return flight->is_exposed && flight->segment.end >= moment;
-}

@@ -28,9 +28,4 @@ void bw_flight_find_burn(const bw_flight_input *in, bw_flight *flight);
 /// Burns an exposed flight's bullet up to its event, which becomes its fall if that finishes it.
 void bw_flight_burn(bw_contact_pass *pass, bw_flight *flight);
 
-/// Lays the flight by which a bullet has come to a clash, which it is burnt for if that changes its
-/// course. False if no beam can have touched it.
-bool bw_flight_before_clash(const bw_contact_pass *pass, const bw_progress *progress,
-                            bw_ticks moment, bw_flight *flight);
-
 #endif

@@ -4,6 +4,7 @@
 #include "step/changes/effects.h"
 #include "step/impacts/death.h"
 #include "step/impacts/passing.h"
+#include "step/pairs/burn.h"
 #include "step/pairs/damage.h"
 
 /// One bullet of two.
@@ -13,6 +14,8 @@ typedef struct party {
     bw_contact contact; ///< With the other.
     bw_cause cause;
     bool hits, pierces;
+    bool is_exposed; ///< If so, it has an approach, for which it is burnt if its course changes.
+    bw_flight approach;
     bw_brood brood;
 } party;
 
@@ -93,6 +96,35 @@ static bw_sequel meet_fate(bw_contact_pass *pass, party *own) {
                                                                      &own->cause, &own->brood));
 }
 
+/// Lays the flight by which a bullet has come to a flight's clash. False if no beam can have
+/// touched it on the way.
+static bool lay_approach(const bw_contact_pass *pass, const bw_flight *flight, uint32_t slot,
+                         bw_flight *approach) {
+    const bw_flight_queue *const queue = &pass->scratch->queue;
+    const uint32_t row = pass->bullets->rows.ring.rows[slot];
+    if (bw_burning_beams(pass) == NULL ||
+        bw_bullet_type(pass->bullets, row)->traits.shootable.group == 0) {
+        return false;
+    }
+    if (slot == flight->progress.slot) {
+        approach->progress = flight->progress;
+    } else if (bw_row_is(&pass->bullets->rows, row, BW_TOUCHING) &&
+               bw_index_set_has(&queue->slots, slot)) {
+        approach->progress = queue->heap[queue->places[slot]].progress;
+    } else {
+        return false;
+    }
+    approach->progress.seeks = false;
+    bw_progress_doze(&approach->progress, flight->moment - 1);
+    bw_flight_plan(&(bw_flight_input){.bullets = pass->bullets,
+                                      .targets = pass->targets,
+                                      .beams = pass->beams},
+                   approach);
+    approach->event = BW_FLIGHT_BURN;
+    approach->moment = flight->moment;
+    return approach->is_exposed && approach->segment.end >= flight->moment;
+}
+
 bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_sequel *other) {
     const bw_bullets *const bullets = pass->bullets;
     const bw_ticks moment = flight->moment;
@@ -117,6 +149,7 @@ bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_seq
         p->hits = bw_shot_due(bullets, rows[i], rows[1 - i]) <= moment;
         p->pierces = false;
         p->brood.count = 0;
+        p->is_exposed = lay_approach(pass, flight, p->id.index, &p->approach);
     }
     for (size_t i = 0; i < 2; i++) {
         parties[i].contact = bw_hitbox_contact(&parties[i].hitbox, &parties[1 - i].hitbox,
@@ -132,6 +165,9 @@ bw_sequel bw_flight_clash(bw_contact_pass *pass, const bw_flight *flight, bw_seq
             // It may have turned back, or grown.
             (void)bw_close_passages(pass, bullets->rows.ring.rows[parties[i].id.index],
                                     &parties[i].hitbox);
+            if (parties[i].is_exposed) {
+                bw_flight_burn(pass, &parties[i].approach);
+            }
         }
     }
     bw_brood_fire(pass, &parties[0].brood);
