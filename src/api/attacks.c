@@ -179,16 +179,23 @@ bw_result bw_attack_detach(bw_world *world, bw_attack_id attack) {
     return bw_call_end(&call, good);
 }
 
-/// The present, or the moment of an attack's firing if it has yet to sweep its age.
-static bw_ticks moment_reached(const bw_world *world, uint32_t attack) {
-    const bw_attacks *const attacks = &world->bullets.attacks;
-    const bw_rows *const rows = &world->bullets.rows;
-    const uint32_t leaf = bw_tree_first_leaf(&attacks->nodes, attacks->items[attack].root);
-    return leaf != BW_NONE &&
-                   (rows->records[rows->ring.rows[bw_leaf_slot(&attacks->nodes, leaf)]].flags &
-                    BW_LATE) != 0
-               ? attacks->items[attack].since
-               : world->env.step.end;
+/// Rescales an attack from now on, or from its firing if it has yet to sweep its age.
+static void rescale(bw_world *world, uint32_t attack, float scale) {
+    bw_attacks *const attacks = &world->bullets.attacks;
+    const bw_attack *const item = &attacks->items[attack];
+    bw_rows *const rows = &world->bullets.rows;
+    const bw_ticks now = world->env.step.end;
+    uint32_t leaf = bw_tree_first_leaf(&attacks->nodes, item->root);
+    const bool is_late =
+        leaf != BW_NONE &&
+        (rows->records[rows->ring.rows[bw_leaf_slot(&attacks->nodes, leaf)]].flags & BW_LATE) != 0;
+    bw_attack_rescale(attacks, attack, is_late ? item->since : now, scale);
+    for (; is_late && leaf != BW_NONE; leaf = bw_tree_next_leaf(&attacks->nodes, leaf)) {
+        const uint32_t row = rows->ring.rows[bw_leaf_slot(&attacks->nodes, leaf)];
+        if ((rows->records[row].flags & BW_HAS_BECOME) != 0) { // A call has done that just now.
+            rows->born[row] = bw_attack_age(item, now);
+        }
+    }
 }
 
 bw_result bw_attack_set_time_scale(bw_world *world, bw_attack_id attack, double scale) {
@@ -196,8 +203,7 @@ bw_result bw_attack_set_time_scale(bw_world *world, bw_attack_id attack, double 
     const bool good = begin(&call, world, __func__, BW_CHANGES, attack) &&
                       bw_check_range(&world->errors, "scale", scale, 0.0, BW_MAX_TIME_SCALE);
     if (good && world->bullets.attacks.items[attack.index].time_scale != (float)scale) {
-        bw_attack_rescale(&world->bullets.attacks, attack.index,
-                          moment_reached(world, attack.index), (float)scale);
+        rescale(world, attack.index, (float)scale);
     }
     return bw_call_end(&call, good);
 }

@@ -376,6 +376,24 @@ static void such_a_time_scale_shortens_the_delay_too(void **state) {
     assert_near(events.volleys[0].time, -0.5 + 0.6 / 2, 1e-6);
 }
 
+static void such_a_time_scale_leaves_a_leaf_that_has_become_its_new_lifetime(void **state) {
+    (void)state;
+    bw_world *const world = make_world(8);
+    const bw_layer ahead = bw_layer_ring(1, 0, 10);
+    const bw_fire_def from = swept_for(0.5);
+    const bw_attack_id attack =
+        fire_from(world, add_pattern(world, add_plain_type(world, 0), &ahead, 1), &from);
+    bw_bullet_def brief = ray_def();
+    brief.lifetime = 0.125;
+    bw_effects effects = bw_effects_default();
+    effects.become = add_type(world, &brief);
+    assert_ok(bw_bullet_change(world, get_leaf(world, attack, 0), &effects));
+    assert_ok(bw_attack_set_time_scale(world, attack, 0.25));
+    const event_log *const log = play(world, 1, 60);
+    assert_int_equal(log->death_count, 1);
+    assert_near(log->deaths[0].time, 0.125 / 0.25, 1e-6);
+}
+
 static void late_bullets_meet_each_other_and_no_others(void **state) {
     bw_world *world = *state;
     bw_bullet_traits traits = bw_bullet_traits_default();
@@ -503,6 +521,7 @@ int main(void) {
         WORLD_TEST(a_late_emitter_makes_its_move_in_the_step_and_not_in_the_past),
         WORLD_TEST(a_query_finds_a_late_shot_that_has_been_given_a_new_course),
         WORLD_TEST(such_a_time_scale_shortens_the_delay_too),
+        WORLD_TEST(such_a_time_scale_leaves_a_leaf_that_has_become_its_new_lifetime),
         TEST_IN_WORLD(late_bullets_meet_each_other_and_no_others),
         WORLD_TEST(a_cast_meets_targets_where_they_were),
         WORLD_TEST(a_cast_meets_parts_as_they_were_turned_and_only_what_was_there),
