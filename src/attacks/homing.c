@@ -1,6 +1,5 @@
 // Finds each homing bullet's goal as its arc ends, and has the kernel plan the next.
 #include "attacks/homing.h"
-#include "attacks/become.h"
 
 /// Whether a target is there to be homed on, for one that has noticed the breaks before a moment.
 static bool is_goal(const bw_targets *targets, bw_target_id goal, bw_ticks noticed) {

@@ -91,9 +91,10 @@ bool bw_asking_hear(const bw_asking *asking, bw_sweep_leg leg, const bw_host_cas
 bool bw_asking_first(const bw_asking *asking, double earliest, bw_contact *contact) {
     const bw_sweep_legs legs = bw_asking_legs(asking, earliest);
     for (uint32_t i = 0; i < legs.count; i++) {
-        bw_host_cast cast = bw_asking_cast(asking, bw_sweep_leg_at(legs, i));
+        const bw_sweep_leg leg = bw_sweep_leg_at(legs, i);
+        bw_host_cast cast = bw_asking_cast(asking, leg);
         bw_host_ask_casts(asking->sweep->host, &cast, 1);
-        if (bw_asking_hear(asking, bw_sweep_leg_at(legs, i), &cast, contact)) {
+        if (bw_asking_hear(asking, leg, &cast, contact)) {
             return true;
         }
     }

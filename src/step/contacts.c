@@ -98,12 +98,10 @@ static void wake(bw_contact_pass *pass, uint32_t slot, bw_sequel sequel, bool is
     bw_rows *const rows = &pass->bullets->rows;
     const uint32_t row = rows->ring.rows[slot];
     const bw_ticks now = pass->scratch->pairs.now;
-    const bool is_queued =
-        bw_row_is(rows, row, BW_TOUCHING) && bw_index_set_has(&queue->slots, slot);
+    const bw_progress *const queued = bw_queued_progress(queue, rows, slot);
     bw_pairs_catch_up(pass, row);
     bw_flight flight;
-    flight.progress =
-        is_queued ? queue->heap[queue->places[slot]].progress : bw_progress_of(pass->bullets, row);
+    flight.progress = queued != NULL ? *queued : bw_progress_of(pass->bullets, row);
     if (sequel == BW_SEQUEL_NEW_TYPE) {
         flight.progress = (bw_progress){.since = now,
                                         .slot = slot,

@@ -36,11 +36,12 @@ void bw_flights_ask_host(bw_contact_pass *pass, const bw_flight_input *in, bw_fl
             }
             const bw_asking asking = {targets, targets, &flight->sweep, i};
             const bw_sweep_legs legs = bw_asking_legs(&asking, earliest);
-            for (uint32_t leg = 0; leg < legs.count; leg++) {
-                scratch->casts[asked] = bw_asking_cast(&asking, bw_sweep_leg_at(legs, leg));
+            for (uint32_t n = 0; n < legs.count; n++) {
+                const bw_sweep_leg leg = bw_sweep_leg_at(legs, n);
+                scratch->casts[asked] = bw_asking_cast(&asking, leg);
                 scratch->casts[asked].bullet =
                     pass->bullets->rows.records[bw_flight_row(pass->bullets, flight)].id;
-                scratch->questions[asked++] = (bw_question){bw_sweep_leg_at(legs, leg), k, i};
+                scratch->questions[asked++] = (bw_question){leg, k, i};
                 if (asked == pass->env->def.max_contacts) {
                     ask(pass, in, flights, asked);
                     asked = 0;

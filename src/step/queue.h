@@ -27,6 +27,16 @@ bool bw_queue_pop(bw_flight_queue *queue, bw_flight *flight);
 /// Whether any turn comes before a planned flight that is not in the queue.
 bool bw_queue_has_earlier(bw_flight_queue *queue, const bw_flight *flight, bw_rank rank);
 
+/// The progress with which a bullet waits for its turn, or null if it does not. A turn that an
+/// earlier bullet of its slot has left is not its own.
+BW_INLINE const bw_progress *bw_queued_progress(const bw_flight_queue *queue, const bw_rows *rows,
+                                                uint32_t slot) {
+    return bw_row_is(rows, rows->ring.rows[slot], BW_TOUCHING) &&
+                   bw_index_set_has(&queue->slots, slot)
+               ? &queue->heap[queue->places[slot]].progress
+               : NULL;
+}
+
 /// The moment of the earliest turn, or BW_NEVER.
 BW_INLINE bw_ticks bw_queue_next_moment(const bw_flight_queue *queue) {
     return queue->count > 0 ? queue->heap[0].moment : BW_NEVER;

@@ -6,6 +6,7 @@
 #include "step/impacts/passing.h"
 #include "step/pairs/burn.h"
 #include "step/pairs/damage.h"
+#include "step/queue.h"
 
 /// One bullet of two.
 typedef struct party {
@@ -100,20 +101,19 @@ static bw_sequel meet_fate(bw_contact_pass *pass, party *own) {
 /// touched it on the way.
 static bool lay_approach(const bw_contact_pass *pass, const bw_flight *flight, uint32_t slot,
                          bw_flight *approach) {
-    const bw_flight_queue *const queue = &pass->scratch->queue;
     const uint32_t row = pass->bullets->rows.ring.rows[slot];
     if (bw_burning_beams(pass) == NULL ||
         bw_bullet_type(pass->bullets, row)->traits.shootable.group == 0) {
         return false;
     }
-    if (slot == flight->progress.slot) {
-        approach->progress = flight->progress;
-    } else if (bw_row_is(&pass->bullets->rows, row, BW_TOUCHING) &&
-               bw_index_set_has(&queue->slots, slot)) {
-        approach->progress = queue->heap[queue->places[slot]].progress;
-    } else {
+    const bw_progress *const progress =
+        slot == flight->progress.slot
+            ? &flight->progress
+            : bw_queued_progress(&pass->scratch->queue, &pass->bullets->rows, slot);
+    if (progress == NULL) {
         return false;
     }
+    approach->progress = *progress;
     approach->progress.seeks = false;
     bw_progress_doze(&approach->progress, flight->moment - 1);
     bw_flight_plan(&(bw_flight_input){.bullets = pass->bullets,
